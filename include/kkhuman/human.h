@@ -1,0 +1,94 @@
+/* The human: a body baked from a look, and the state that makes reshaping it cheap. */
+#ifndef KKHUMAN_HUMAN_H
+#define KKHUMAN_HUMAN_H
+
+#include "body.h"
+#include "look.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct kkh_human kkh_human;
+
+typedef enum kkh_skeleton {
+    KKH_SKELETON_MAKEHUMAN = 0, /* the pack's own: 163 bones, with a face */
+    KKH_SKELETON_UAL = 1        /* the 65 joints of Quaternius' Universal Animation Library */
+} kkh_skeleton;
+
+typedef enum kkh_rest_pose {
+    KKH_REST_AS_MODELLED = 0, /* for a body baked from a look, an A */
+    KKH_REST_T = 1            /* needs KKH_SKELETON_UAL */
+} kkh_rest_pose;
+
+typedef enum kkh_bake_flags {
+    KKH_BAKE_TANGENTS = 1,
+    KKH_BAKE_FACE_SHAPES = 2, /* ARKit's 52 shapes and the 15 Oculus visemes, as morphs */
+    /* Leaves the base layer off an adult. A person under 18 wears it whatever the flags say. */
+    KKH_BAKE_NO_BASE_LAYER = 4,
+    /* The pack's own eyes and flat colours: no painted skin, no eyeballs of ours, no brows or lashes. */
+    KKH_BAKE_PLAIN_FACE = 8
+} kkh_bake_flags;
+
+typedef struct kkh_bake_options {
+    size_t size;
+    kkh_allocator allocator; /* zero takes the pack's */
+    kkh_reporter reporter;   /* hears of garments and hairstyles that are missing; kept for kkh_restyle */
+    const struct kkh_assets *assets; /* more to wear than what is built in; must outlive the human */
+    uint32_t flags;                  /* kkh_bake_flags */
+    kkh_skeleton skeleton;
+    kkh_rest_pose rest_pose;
+    uint32_t lod;            /* 0 is full detail; 1, 2 and 3 have about 50%, 20% and 6% of the triangles */
+    uint32_t hair_triangles; /* the most that grown hair may have at full detail; zero means 15,000 */
+} kkh_bake_options;
+
+typedef struct kkh_range {
+    uint32_t first;
+    uint32_t count;
+} kkh_range;
+
+#define KKH_MAX_RANGES 32
+
+/* What to upload after a change. */
+typedef struct kkh_changes {
+    /* The vertices whose positions, normals or tangents changed lie in these ascending, disjoint ranges. */
+    uint32_t range_count;
+    kkh_range ranges[KKH_MAX_RANGES];
+    bool joints_moved;      /* the rig's rest pose and inverse bind matrices */
+    bool colours_changed;   /* the vertex colours */
+    bool materials_changed; /* the materials' numbers */
+    bool images_changed;    /* the pixels of images that the library made */
+    bool rebuilt;           /* every array of the body is new, and so are its counts */
+} kkh_changes;
+
+/* Bakes a look. The result is the same, bit for bit, on every machine. The look is copied. Allocates.
+ * Many threads may bake from one pack. */
+KKH_API kkh_human *kkh_bake(const kkh_look *look, const kkh_bake_options *options, kkh_error *error);
+
+/* Puts the look's clothes and hair on any rigged body, which must outlive the result. The look's sliders
+ * and the options' skeleton and rest pose play no part. Allocates. Any thread. */
+KKH_API kkh_human *kkh_dress(const kkh_body *body, const kkh_look *look, const kkh_bake_options *options,
+                             kkh_error *error);
+
+KKH_API void kkh_human_destroy(kkh_human *human);
+
+/* The human's body. The pointer lasts as long as the human, and its arrays until kkh_restyle.
+ * No allocation. */
+KKH_API const kkh_body *kkh_human_body(const kkh_human *human);
+
+/* Gives the human the sliders and colours of `look`, in place. Skin, skeleton and clothes then equal a fresh
+ * bake bit for bit. Grown hair rides the scalp, and face shapes stay as they were, until kkh_restyle.
+ * A look that wears something else is KKH_ERROR_RESTYLE. `changes` may be NULL. No allocation. */
+KKH_API kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes,
+                               kkh_error *error);
+
+/* Gives the human all of `look`: changes its garments and hairstyle, regrows its hair and remakes its face
+ * shapes, so that it equals a fresh bake. Call it when a slider comes to rest. Allocates. */
+KKH_API kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes,
+                               kkh_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

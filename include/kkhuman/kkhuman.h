@@ -1,0 +1,50 @@
+/* libkkhuman: people for any game. This header includes all the others.
+ *
+ * Unless a call says otherwise:
+ *
+ * Units       Metres, seconds and radians. Right-handed, +Y up, a body faces +Z with its left on +X and
+ *             its soles on y = 0. Matrices are column-major, quaternions are x, y, z, w, and UVs start
+ *             at the top left, all as in glTF. Text and paths are UTF-8.
+ * Errors      A call that can fail returns a kkh_status or NULL, fills `error` if that is not NULL, and
+ *             leaves its other arguments as they were.
+ * Options     `options` may be NULL. Otherwise zero the struct, set `size` to its sizeof, and set what
+ *             you need: zero is always the default.
+ * Ownership   What a call returns as a pointer to non-const is yours, and has a _destroy call that
+ *             accepts NULL. A pointer to const is lent by the object that it came from.
+ * Threads     There is no global state and the library starts no threads. Any number of threads may pass
+ *             one object as const; a call that takes it as non-const needs it to itself.
+ */
+#ifndef KKHUMAN_H
+#define KKHUMAN_H
+
+#include "base.h"
+#include "body.h"
+#include "human.h"
+#include "look.h"
+#include "pack.h"
+#if __has_include("anim.h")
+#include "anim.h"
+#endif
+#if __has_include("autorig.h")
+#include "autorig.h"
+#endif
+#if __has_include("creator.h")
+#include "creator.h"
+#endif
+#if __has_include("dress.h")
+#include "dress.h"
+#endif
+#if __has_include("export.h")
+#include "export.h"
+#endif
+#if __has_include("face.h")
+#include "face.h"
+#endif
+#if __has_include("hair.h")
+#include "hair.h"
+#endif
+#if __has_include("io.h")
+#include "io.h"
+#endif
+
+#endif

@@ -1,0 +1,28 @@
+/* Choosing among the builds of a *_wide.c file, which CMake compiles once for each instruction set.
+ *
+ * Such a file defines `const my_kernels KKH_WIDE_NAME(kkh_my_kernels) = {...}`. Its header says
+ * KKH_DECLARE_WIDE(my_kernels, kkh_my_kernels), and callers use KKH_PICK_WIDE(kkh_my_kernels, kernel). */
+#ifndef KKH_BASE_KERNEL_H
+#define KKH_BASE_KERNEL_H
+
+#include <kkhuman/base.h>
+
+/* Turns KKH_KERNEL_BEST into a real kernel, and refuses one that this machine cannot run. */
+kkh_status kkh_kernel_resolve(kkh_kernel wanted, kkh_kernel *kernel, kkh_error *error);
+
+#define KKH_DECLARE_WIDE(type, name)                                                                         \
+    extern const type name##_scalar, name##_sse, name##_avx2, name##_avx512, name##_neon
+
+#if defined(KKH_HAS_X86_KERNELS)
+#define KKH_PICK_WIDE(name, kernel)                                                                          \
+    ((kernel) == KKH_KERNEL_AVX512 ? &name##_avx512                                                          \
+     : (kernel) == KKH_KERNEL_AVX2 ? &name##_avx2                                                            \
+     : (kernel) == KKH_KERNEL_SSE  ? &name##_sse                                                             \
+                                   : &name##_scalar)
+#elif defined(KKH_HAS_NEON_KERNELS)
+#define KKH_PICK_WIDE(name, kernel) ((kernel) == KKH_KERNEL_NEON ? &name##_neon : &name##_scalar)
+#else
+#define KKH_PICK_WIDE(name, kernel) ((void)(kernel), &name##_scalar)
+#endif
+
+#endif

@@ -1,0 +1,26 @@
+/* The few calls of the operating system that C lacks. On failure each leaves the cause in errno. */
+#ifndef KKH_BASE_SYSTEM_H
+#define KKH_BASE_SYSTEM_H
+
+#include "base/file.h"
+
+#include <stdio.h>
+
+enum {
+    KKH_MAX_PATH = 4096
+};
+
+/* `size` is the length of a regular file, and 0 for anything else. */
+kkh_file_kind kkh_system_examine(const char *path, uint64_t *size);
+FILE *kkh_system_open(const char *path);
+/* Creates a file that must not exist yet, with the permissions of `model` if that does. */
+FILE *kkh_system_create(const char *path, const char *model);
+FILE *kkh_system_open_device(const char *path);
+/* Follows symbolic links; a path that leads nowhere is copied as it is. */
+bool kkh_system_resolve(const char *path, char resolved[KKH_MAX_PATH]);
+bool kkh_system_flush_to_disk(FILE *file);
+bool kkh_system_rename_over(const char *from, const char *to);
+void kkh_system_remove(const char *path);
+bool kkh_system_list(const char *path, void (*visit)(void *user, const char *name), void *user);
+
+#endif
