@@ -1,0 +1,43 @@
+/* The benchmark's harness. Each cases/NAME.c defines `void bench_NAME(bench *)`, which the build lists. */
+#ifndef KKH_TOOLS_BENCH_H
+#define KKH_TOOLS_BENCH_H
+
+#include <kkhuman/kkhuman.h>
+
+typedef struct bench {
+    const kkh_pack *pack;
+    const char *pack_path;
+    const char *assets_path;        /* a folder of MakeHuman's assets, or NULL */
+    struct baseline_pack *baseline; /* see baseline.h */
+    struct bench_results *results;
+} bench;
+
+/* One side of a comparison. `turn` counts up from 0, so that calls can differ. */
+typedef struct bench_work {
+    void (*run)(void *user, uint32_t turn);
+    void *user;
+} bench_work;
+
+typedef struct bench_times {
+    double ours_us;
+    double baseline_us; /* 0 if the case has no baseline */
+} bench_times;
+
+/* Whether the command line asks for this case. */
+bool bench_wants(const bench *run, const char *name);
+
+/* The median time of one call of each. They take turns in short rounds, so that both meet the same noise. */
+bench_times bench_compare(bench_work ours, bench_work baseline);
+
+/* Reports a case. `floor` is the ratio that it must reach, or 0. */
+void bench_report(bench *run, const char *name, bench_times times, double floor);
+
+/* Adds a figure, such as "read_us", to the case that was reported last. */
+void bench_figure(bench *run, const char *key, double value);
+
+double bench_now_us(void);
+
+/* Ends the program with the error's message unless `ok`. */
+void bench_require(bool ok, const kkh_error *error);
+
+#endif
