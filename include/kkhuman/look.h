@@ -1,6 +1,8 @@
 /* The look: all that makes one person, as a small value. It is what a game saves and sends.
  *
- * Only kkh_look_create allocates, unless a call says otherwise. */
+ * Only kkh_look_create allocates, unless a call says otherwise. A colour is three sRGB channels from 0 to 1.
+ * A name is up to 127 bytes of printable UTF-8 on one line; spaces around it are dropped. A look does not
+ * know the catalogues, so a name that nothing has is carried along, and the bake reports it. */
 #ifndef KKHUMAN_LOOK_H
 #define KKHUMAN_LOOK_H
 
@@ -17,11 +19,172 @@ typedef struct kkh_look kkh_look;
 KKH_API kkh_look *kkh_look_create(const kkh_pack *pack, kkh_error *error);
 KKH_API void kkh_look_destroy(kkh_look *look);
 
+/* Makes the look as it was when it was created. */
+KKH_API void kkh_look_reset(kkh_look *look);
+
+/* Both looks must be of one pack; otherwise KKH_ERROR_MISMATCH. */
+KKH_API kkh_status kkh_look_copy(kkh_look *to, const kkh_look *from, kkh_error *error);
+
+/* Whether two looks have the same pack id, and exactly the same values, colours and names. */
+KKH_API bool kkh_look_equals(const kkh_look *a, const kkh_look *b);
+
+/* ---- Sliders ---- */
+
 /* Sets a slider, clamped to its range. Setting one ancestry rescales the other two, so that the three sum
  * to 1. An unknown name is KKH_ERROR_NOT_FOUND (kkh_pack_find_slider words it, with the nearest name); a
  * NaN or an index past the last is KKH_ERROR_ARGUMENT. */
 KKH_API kkh_status kkh_look_set(kkh_look *look, const char *slider, float value);
 KKH_API kkh_status kkh_look_set_at(kkh_look *look, uint32_t slider, float value);
+
+/* A slider's value, or NaN if there is no such slider. */
+KKH_API float kkh_look_get(const kkh_look *look, const char *slider);
+KKH_API float kkh_look_get_at(const kkh_look *look, uint32_t slider);
+
+/* Between "macrodetails/Age" and years: 0, 0.1875, 0.5 and 1 are 1, 10, 25 and 90. Both clamp. */
+KKH_API float kkh_age_to_years(float age);
+KKH_API float kkh_age_from_years(float years);
+
+typedef enum kkh_mirroring {
+    KKH_MIRROR_LEFT_TO_RIGHT = 0, /* each right slider takes its left twin's value */
+    KKH_MIRROR_RIGHT_TO_LEFT = 1,
+    KKH_MIRROR_SWAP = 2 /* twins trade values */
+} kkh_mirroring;
+
+KKH_API void kkh_look_mirror(kkh_look *look, kkh_mirroring how);
+
+/* ---- Colours, hair, garments and assets ---- */
+
+typedef enum kkh_look_colour {
+    KKH_COLOUR_SKIN = 0,
+    KKH_COLOUR_IRIS = 1,
+    KKH_COLOUR_HAIR_ROOT = 2,
+    KKH_COLOUR_HAIR_TIP = 3
+} kkh_look_colour;
+
+/* Channels are clamped; a NaN is KKH_ERROR_ARGUMENT. */
+KKH_API kkh_status kkh_look_set_colour(kkh_look *look, kkh_look_colour which, const float colour[3]);
+/* Three channels, or NULL for an unknown `which`. Like the names below, lent until the look changes. */
+KKH_API const float *kkh_look_get_colour(const kkh_look *look, kkh_look_colour which);
+
+/* NULL or "" is no hair. */
+KKH_API kkh_status kkh_look_set_hair(kkh_look *look, const char *style, kkh_error *error);
+KKH_API const char *kkh_look_get_hair(const kkh_look *look);
+
+/* Multiplies the style's length. It starts at 1 and is clamped to 0..2; a NaN is KKH_ERROR_ARGUMENT. */
+KKH_API kkh_status kkh_look_set_hair_length(kkh_look *look, float length);
+KKH_API float kkh_look_get_hair_length(const kkh_look *look);
+
+/* Adds a garment, or recolours one that is worn. With a NULL `colour` a new garment is light grey and a worn
+ * one stays as it is. A look holds 16; one more is KKH_ERROR_TOO_LARGE. */
+KKH_API kkh_status kkh_look_wear(kkh_look *look, const char *garment, const float colour[3],
+                                 kkh_error *error);
+
+/* NULL takes off everything. A garment that is not worn is KKH_ERROR_NOT_FOUND. */
+KKH_API kkh_status kkh_look_take_off(kkh_look *look, const char *garment);
+
+/* The name of the garment at `index`, in the order of putting on, or NULL past the last. Fills `colour`
+ * unless that is NULL. */
+KKH_API const char *kkh_look_get_garment(const kkh_look *look, uint32_t index, float colour[3]);
+
+/* Where one of MakeHuman's assets may stand in for the library's own part. */
+typedef enum kkh_look_slot {
+    KKH_LOOK_SKIN = 0,
+    KKH_LOOK_EYES = 1,
+    KKH_LOOK_BROWS = 2,
+    KKH_LOOK_LASHES = 3,
+    KKH_LOOK_TEETH = 4,
+    KKH_LOOK_TONGUE = 5,
+    KKH_LOOK_PROXY = 6 /* another mesh for the whole skin */
+} kkh_look_slot;
+
+/* NULL or "" is the library's own part. Saves keep these choices; share codes have no room for them. */
+KKH_API kkh_status kkh_look_set_asset(kkh_look *look, kkh_look_slot slot, const char *name, kkh_error *error);
+KKH_API const char *kkh_look_get_asset(const kkh_look *look, kkh_look_slot slot);
+
+/* ---- Share codes: kk-engine's "kh1." text, or its payload as bytes ---- */
+
+/* Room for any look of any pack. The text's size counts its terminator. */
+#define KKH_LOOK_CODE_SIZE 2400
+#define KKH_LOOK_BYTES_SIZE 1792
+
+/* Rounds the look as a code rounds it. Bake this, and you see what everyone who gets your code sees.
+ * `reporter`, which may be NULL, hears what a code has no room for: assets, their uuids, and the part of a
+ * name past 32 bytes. */
+KKH_API void kkh_look_quantise(kkh_look *look, const kkh_reporter *reporter);
+
+/* Write the quantised look. Too small a `capacity` is KKH_ERROR_TOO_LARGE. */
+KKH_API kkh_status kkh_look_to_code(const kkh_look *look, char *code, size_t capacity, kkh_error *error);
+KKH_API kkh_status kkh_look_to_bytes(const kkh_look *look, void *bytes, size_t capacity, size_t *size,
+                                     kkh_error *error);
+
+/* Replace the whole look. Safe on a stranger's input. White space, line breaks and quotes in or around a
+ * code are ignored. A code from a pack with other sliders is KKH_ERROR_MISMATCH. */
+KKH_API kkh_status kkh_look_from_code(kkh_look *look, const char *code, kkh_error *error);
+KKH_API kkh_status kkh_look_from_bytes(kkh_look *look, const void *bytes, size_t size, kkh_error *error);
+
+/* ---- Saves. These calls allocate, from the pack's allocator. ---- */
+
+typedef enum kkh_look_format {
+    KKH_LOOK_KKHUMAN = 0, /* kk-engine's JSON, as in a .kkhuman file */
+    KKH_LOOK_MHM = 1      /* MakeHuman's */
+} kkh_look_format;
+
+/* Replace the whole look with a kk-human save, a .mhm or a share code, told apart by content. `reporter`,
+ * which may be NULL, hears what was skipped or clamped. */
+KKH_API kkh_status kkh_look_load(kkh_look *look, const char *path, const kkh_reporter *reporter,
+                                 kkh_error *error);
+KKH_API kkh_status kkh_look_load_memory(kkh_look *look, const void *data, size_t size,
+                                        const kkh_reporter *reporter, kkh_error *error);
+
+/* Either format loads back as exactly this look. A file is replaced whole or not at all. */
+KKH_API kkh_status kkh_look_save(const kkh_look *look, const char *path, kkh_look_format format,
+                                 kkh_error *error);
+KKH_API kkh_buffer *kkh_look_save_memory(const kkh_look *look, kkh_look_format format, kkh_error *error);
+
+/* ---- Limits and random people. A pack's first height allocates in the pack; nothing else here does. ---- */
+
+/* What a game lets in. NULL, or all zero but `size`, means any adult. Each list ends with a NULL. */
+typedef struct kkh_limits {
+    size_t size;
+    float min_years;  /* zero means 18; 1 lets everyone in */
+    float max_years;  /* zero means no limit */
+    float min_height; /* of the bare body, in metres; zero means no limit */
+    float max_height;
+    /* Sliders, or groups of them such as "measure", that must stay at their defaults. */
+    const char *const *banned_sliders;
+    /* NULL allows every name, and an empty list none. A look with no hair or no clothes always passes. */
+    const char *const *allowed_hair;
+    const char *const *allowed_garments;
+} kkh_limits;
+
+/* KKH_ERROR_NOT_ALLOWED, with the reason, if the look is outside the limits, or is under 18 with an
+ * adult-only slider moved. Any other error is a fault in the limits. */
+KKH_API kkh_status kkh_look_check(const kkh_look *look, const kkh_limits *limits, kkh_error *error);
+
+/* Pulls the look inside the limits, so that both it and its share code pass kkh_look_check. `reporter`,
+ * which may be NULL, hears each change. KKH_ERROR_NOT_ALLOWED if no body within them is found. */
+KKH_API kkh_status kkh_look_constrain(kkh_look *look, const kkh_limits *limits, const kkh_reporter *reporter,
+                                      kkh_error *error);
+
+typedef enum kkh_random_aspects {
+    KKH_RANDOM_SHAPE = 1,
+    KKH_RANDOM_COLOURS = 2, /* of skin, iris and hair */
+    KKH_RANDOM_HAIR = 4,    /* style and length */
+    KKH_RANDOM_CLOTHES = 8
+} kkh_random_aspects;
+
+typedef struct kkh_random_options {
+    size_t size;
+    uint32_t aspects; /* kkh_random_aspects; zero means all, or the shape alone if `sliders` is given */
+    /* The sliders, or groups of them such as "nose", to draw, ending with a NULL. NULL means all. */
+    const char *const *sliders;
+    const kkh_limits *limits; /* NULL means any adult */
+} kkh_random_options;
+
+/* Draws a believable person, or some aspects of one to suit the rest, and pulls the look inside the limits.
+ * A seed gives the same result on every platform. What is drawn is already quantised. */
+KKH_API kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_options *options,
+                                      kkh_error *error);
 
 #ifdef __cplusplus
 }
