@@ -1,14 +1,50 @@
 # Each AREA/test_NAME.c becomes the test AREA_NAME, linked with the other .c files of its folder.
 # An AREA/tests.cmake may add more, or give them libraries.
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+find_package(Threads REQUIRED)
+find_path(KKH_CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(KKH_CMOCKA_LIBRARY cmocka)
+mark_as_advanced(KKH_CMOCKA_INCLUDE_DIR KKH_CMOCKA_LIBRARY)
+if(NOT KKH_CMOCKA_INCLUDE_DIR OR NOT KKH_CMOCKA_LIBRARY)
+  message(WARNING "kkhuman: the tests are not built, because cmocka is not installed")
+  return()
+endif()
+
+if(NOT WIN32) # there, programs must lie beside the DLL
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+# kkh_add_test(NAME COMMAND...): a test that skips with status 77. Its environment has KKH_TEST_SCRATCH, a
+# folder of its own, and KKH_PACK.
+function(kkh_add_test name)
+  set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
+  file(MAKE_DIRECTORY ${scratch})
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+    ENVIRONMENT "KKH_TEST_SCRATCH=${scratch};KKH_PACK=${KKH_PACK}")
+endfunction()
+
+# kkh_test_needs_npm(NAME...): installs package.json's pinned tools in tests/node_modules before these tests.
+# Without npm or a network they are left out, and the tests skip.
+function(kkh_test_needs_npm)
+  set_property(TEST ${ARGN} APPEND PROPERTY FIXTURES_REQUIRED npm)
+  set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT NODE_PATH=${CMAKE_CURRENT_SOURCE_DIR}/node_modules)
+  if(NOT TEST npm_tools)
+    kkh_add_test(npm_tools bash ${PROJECT_SOURCE_DIR}/tools/scripts/npm-install.sh ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(npm_tools PROPERTIES FIXTURES_SETUP npm)
+  endif()
+endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(kkhuman_test_support STATIC ${support_sources})
 target_include_directories(kkhuman_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/tools)
-target_link_libraries(kkhuman_test_support PUBLIC kkhuman_internal PkgConfig::cmocka)
+target_include_directories(kkhuman_test_support SYSTEM PUBLIC ${KKH_CMOCKA_INCLUDE_DIR})
+target_link_libraries(kkhuman_test_support PUBLIC kkhuman_internal ${KKH_CMOCKA_LIBRARY} Threads::Threads)
 target_compile_definitions(kkhuman_test_support PRIVATE
   KKH_TEST_SHARED_DIR="${KKH_SHARED_DIR}" KKH_TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   KKH_TEST_SCRATCH_DIR="${CMAKE_CURRENT_BINARY_DIR}" KKH_TEST_PACK="${KKH_PACK}")
+
+# The programs named *threads*, which are all that a ThreadSanitizer build needs.
+add_custom_target(kkhuman-thread-tests)
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(program IN LISTS programs)
@@ -26,11 +62,10 @@ foreach(program IN LISTS programs)
   endif()
   add_executable(test_${name} ${program})
   target_link_libraries(test_${name} PRIVATE kkhuman_test_${area}_helpers)
-  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
-  add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
-    ENVIRONMENT KKH_TEST_SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
+  kkh_add_test(${name} test_${name})
+  if(name MATCHES "threads")
+    add_dependencies(kkhuman-thread-tests test_${name})
+  endif()
 endforeach()
 
 file(GLOB extras CONFIGURE_DEPENDS */tests.cmake)

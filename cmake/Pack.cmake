@@ -1,0 +1,15 @@
+# The target kkhuman-pack cooks KKH_PACK. It always runs, so that it sees KKH_DATA in the environment of
+# each build, and returns at once when nothing has changed.
+if(CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "kkhuman: a cross build cannot run the cooker. Cook in a native build, and set "
+    "KKH_COOK=OFF and KKH_PACK to its pack, which suits every platform.")
+endif()
+
+add_custom_target(kkhuman-pack ALL
+  COMMAND ${CMAKE_COMMAND} -DCOOKER=$<TARGET_FILE:kkhuman-cli> -DPACK=${KKH_PACK}
+    -DWORK=${PROJECT_BINARY_DIR}/data -DARCHIVES=${KKH_SHARED_DIR}/data
+    -DKKH_DATA=${KKH_DATA} -DKKH_DATA_UNLOCKED=${KKH_DATA_UNLOCKED}
+    -P ${PROJECT_SOURCE_DIR}/tools/makehuman/cook.cmake
+  WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+  COMMENT "Checking the pack" USES_TERMINAL VERBATIM)
+add_dependencies(kkhuman-pack kkhuman-cli)
