@@ -1,0 +1,127 @@
+/* Moving a body: clips, poses and skinning.
+ *
+ *     kkh_clips  --kkh_motion_bind-->  kkh_motion  --kkh_motion_sample-->  pose  -->  matrices  -->  skin
+ *
+ * A pose is an array of yours with one kkh_transform for each joint of a rig, relative to its parent. The
+ * rig's `rest` is one. Nothing that a game calls in each frame allocates. io.h loads clips from files. */
+#ifndef KKHUMAN_ANIM_H
+#define KKHUMAN_ANIM_H
+
+#include "body.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A set of clips and the skeleton that they were made on. */
+typedef struct kkh_clips kkh_clips;
+
+/* One clip, fitted to one body. */
+typedef struct kkh_motion kkh_motion;
+
+/* The joint that plays a role on any humanoid rig, or KKH_NONE. Roles have the names of UAL's joints, in any
+ * case ("pelvis", "spine_03", "head", "hand_l", "index_01_r", "foot_l"), or are "eye_l" and "eye_r". It reads
+ * all of the rig's names, so keep the result. No allocation; any thread. */
+KKH_API uint32_t kkh_rig_find_role(const kkh_rig *rig, const char *role);
+
+/* The library's own clips, "idle" and "walk". Both loop on the spot. `allocator` may be NULL. Allocates.
+ * Any thread. */
+KKH_API kkh_clips *kkh_clips_builtin(const kkh_allocator *allocator, kkh_error *error);
+KKH_API void kkh_clips_destroy(kkh_clips *clips);
+
+/* Past the last clip, the name is NULL and the duration 0. A name lasts as long as the set. kkh_clips_find
+ * prefers the exact name to one in another case, and gives KKH_NONE for neither. No allocation; any thread.
+ */
+KKH_API uint32_t kkh_clips_count(const kkh_clips *clips);
+KKH_API const char *kkh_clips_name(const kkh_clips *clips, uint32_t clip);
+KKH_API float kkh_clips_duration(const kkh_clips *clips, uint32_t clip);
+KKH_API uint32_t kkh_clips_find(const kkh_clips *clips, const char *name);
+
+typedef enum kkh_motion_flags {
+    KKH_MOTION_IN_PLACE = 1,     /* takes out the clip's steady travel, for a game that moves the body */
+    KKH_MOTION_NO_GROUNDING = 2, /* the hips keep the clip's height, scaled, wherever that leaves the soles */
+    KKH_MOTION_NO_ARM_SPREAD = 4 /* the arms point as in the clip, even into a heavy body's sides */
+} kkh_motion_flags;
+
+typedef struct kkh_motion_options {
+    size_t size;
+    kkh_allocator allocator; /* zero takes the clips' */
+    uint32_t flags;          /* kkh_motion_flags */
+    float start;             /* the part of the clip to use, in seconds */
+    float end;               /* zero means the clip's end */
+} kkh_motion_options;
+
+/* Retargets a clip onto a body, whatever the names, rest pose, unit and axes of either skeleton. Travel is
+ * scaled to the body's legs, and planted soles or shoes meet the floor. If either skeleton lacks arms or
+ * legs, it is KKH_ERROR_MISMATCH and the message names them. The motion needs neither the clips nor the body
+ * afterwards. Allocates. Any thread. */
+KKH_API kkh_motion *kkh_motion_bind(const kkh_clips *clips, uint32_t clip, const kkh_body *body,
+                                    const kkh_motion_options *options, kkh_error *error);
+KKH_API void kkh_motion_destroy(kkh_motion *motion);
+
+typedef struct kkh_motion_info {
+    const char *name;
+    float duration;
+    /* How fast the planted feet pass under the hips, in metres a second. Move a body that walks on the spot
+     * at this speed, and its feet do not slide. */
+    float ground_speed;
+    uint32_t key_count;
+    const float *key_times; /* ascending from 0. Linear keys at these times reproduce the motion */
+} kkh_motion_info;
+
+/* It lasts as long as the motion, and later releases may add fields. No allocation; any thread. */
+KKH_API const kkh_motion_info *kkh_motion_describe(const kkh_motion *motion);
+
+typedef enum kkh_playback {
+    KKH_PLAY_LOOP = 0,
+    KKH_PLAY_CLAMP = 1 /* holds the first and the last pose */
+} kkh_playback;
+
+/* Writes the whole pose at `time`. `rig` is the bound body's, as it is now: after kkh_reshape the motion
+ * follows the new limbs, and binding again once the slider rests makes the soles exact. A rig with other
+ * joints is KKH_ERROR_MISMATCH. No allocation; any thread. */
+KKH_API kkh_status kkh_motion_sample(const kkh_motion *motion, const kkh_rig *rig, float time,
+                                     kkh_playback playback, kkh_transform *pose, kkh_error *error);
+
+/* Moves `pose` towards `other` by `share`, from 0 to 1. `mask` is NULL, or a further factor for each joint,
+ * as for a wave over a walk. No allocation; any thread. */
+KKH_API void kkh_pose_blend(const kkh_rig *rig, kkh_transform *pose, const kkh_transform *other, float share,
+                            const float *mask);
+
+/* Stands any body on the floor: moves the pose up or down until its lowest sole or shoe is on y = 0. Start
+ * from a copy of the rig's `rest`, or from any pose. It reads every vertex's weights, and a bound motion does
+ * not need it. No allocation; any thread. */
+KKH_API kkh_status kkh_pose_stand(const kkh_body *body, kkh_transform *pose, kkh_error *error);
+
+/* Write 16 floats for each joint. A joint matrix goes from the joint's space to the model's, as for holding a
+ * sword. A skinning matrix is that times the inverse bind matrix, for a shader or for kkh_skin.
+ * No allocation; any thread. */
+KKH_API void kkh_pose_joint_matrices(const kkh_rig *rig, const kkh_transform *pose, float *matrices);
+KKH_API void kkh_pose_skinning_matrices(const kkh_rig *rig, const kkh_transform *pose, float *matrices);
+
+/* Zero it and set `size`, as with options. */
+typedef struct kkh_skinning {
+    size_t size;
+    const float *matrices;      /* from kkh_pose_skinning_matrices */
+    const float *morph_weights; /* one for each of the body's morphs, or NULL */
+    /* Where vertex 0 goes, whatever `first_vertex` is. Normals and tangents may be NULL. */
+    float *positions;
+    float *normals;
+    float *tangents; /* 4 floats a vertex; the body must have tangents */
+    /* Bytes from one vertex to the next in an interleaved buffer, a multiple of 4. Zero means packed arrays.
+     */
+    size_t stride;
+    uint32_t first_vertex; /* for sharing one body among threads */
+    uint32_t vertex_count; /* zero means all the rest */
+    kkh_kernel kernel;
+} kkh_skinning;
+
+/* Adds the morphs and then skins, on the CPU. It only writes to the outputs, so they may be mapped GPU
+ * memory. No allocation; any thread. */
+KKH_API kkh_status kkh_skin(const kkh_body *body, const kkh_skinning *skinning, kkh_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
