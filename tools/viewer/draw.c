@@ -1,0 +1,296 @@
+/* The passes of one picture. */
+#include "studio.h"
+
+#include <string.h>
+
+/* A blended surface is drawn twice: what is all but solid writes depth, so cards need no sorting. */
+#define SOLID_ALPHA 0.95f
+
+typedef enum layer {
+    LAYER_SOLID,
+    LAYER_SHEER
+} layer;
+
+typedef struct drawing {
+    viewer_studio *studio;
+    const viewer_gl *gl;
+    const viewer_scene *scene;
+    viewer_staging staging;
+    const viewer_matrix *projection;
+    GLuint program;
+    kkh_error *error;
+} drawing;
+
+static GLint uniform(const drawing *draw, const char *name)
+{
+    return draw->gl->GetUniformLocation(draw->program, name);
+}
+
+static void set_enabled(const viewer_gl *gl, GLenum capability, bool enabled)
+{
+    (enabled ? gl->Enable : gl->Disable)(capability);
+}
+
+static kkh_status use_program(drawing *draw, viewer_pass pass, unsigned features)
+{
+    const viewer_gl *gl = draw->gl;
+    const viewer_staging *staging = &draw->staging;
+    KKH_TRY(viewer_use_program(draw->studio, pass, features, &draw->program, draw->error));
+    gl->UniformMatrix4fv(uniform(draw, "projection"), 1, GL_FALSE, draw->projection->at);
+    gl->UniformMatrix4fv(uniform(draw, "to_shadow"), SHADOW_LAYERS, GL_FALSE, staging->to_shadow[0].at);
+    gl->Uniform3fv(uniform(draw, "towards_light"), LIGHT_COUNT, staging->towards_light);
+    gl->Uniform3fv(uniform(draw, "eye"), 1, staging->eye);
+    gl->Uniform4fv(uniform(draw, "floor_patch"), 1, staging->floor);
+    gl->Uniform1f(uniform(draw, "shadow_texel"), staging->shadow_texel);
+    return KKH_OK;
+}
+
+static void set_material(const drawing *draw, const kkh_surface *surface, viewer_pass pass, layer drawn)
+{
+    const viewer_gl *gl = draw->gl;
+    const kkh_material *material = surface->material;
+    float least_alpha = material->alpha_cutoff;
+    if (material->alpha_mode == KKH_ALPHA_BLEND)
+        least_alpha = pass == PASS_SHADOW ? 0.5f : drawn == LAYER_SOLID ? SOLID_ALPHA : 0.004f;
+    gl->Uniform1f(uniform(draw, "least_alpha"), least_alpha);
+    gl->Uniform1f(uniform(draw, "most_alpha"), drawn == LAYER_SOLID ? 2.0f : SOLID_ALPHA);
+    gl->Uniform4fv(uniform(draw, "base_colour"), 1, material->colour);
+    gl->Uniform3fv(uniform(draw, "emissive"), 1, material->emissive);
+    gl->Uniform1f(uniform(draw, "metallic"), material->metallic);
+    gl->Uniform1f(uniform(draw, "roughness"), material->roughness);
+    gl->Uniform1f(uniform(draw, "fleshiness"),
+                  surface->name && strcmp(surface->name, "skin") == 0 ? 1.0f : 0.0f);
+    set_enabled(gl, GL_CULL_FACE, pass != PASS_SHADOW && !material->double_sided);
+    set_enabled(gl, GL_SAMPLE_ALPHA_TO_COVERAGE, pass == PASS_LIT && material->alpha_mode == KKH_ALPHA_MASK);
+}
+
+static unsigned features_for(viewer_pass pass, kkh_alpha_mode alpha_mode, unsigned images)
+{
+    if (pass == PASS_LIT)
+        return images | (alpha_mode == KKH_ALPHA_MASK ? FEATURE_MASK : 0) |
+               (alpha_mode == KKH_ALPHA_BLEND ? FEATURE_BLEND : 0);
+    if (pass == PASS_SHADOW && alpha_mode != KKH_ALPHA_OPAQUE)
+        return (images & FEATURE_COLOUR_IMAGE) | FEATURE_MASK;
+    return 0;
+}
+
+static kkh_status draw_surface(drawing *draw, const viewer_figure *figure, const kkh_surface *surface,
+                               viewer_pass pass, layer drawn)
+{
+    const viewer_gl *gl = draw->gl;
+    const kkh_alpha_mode alpha_mode = surface->material->alpha_mode;
+    if (surface->index_count == 0 || (drawn == LAYER_SHEER && alpha_mode != KKH_ALPHA_BLEND))
+        return KKH_OK;
+    const unsigned images = viewer_bind_images(figure, surface->material);
+    KKH_TRY(use_program(draw, pass, features_for(pass, alpha_mode, images)));
+    set_material(draw, surface, pass, drawn);
+    gl->UniformMatrix4fv(uniform(draw, "placement"), 1, GL_FALSE, figure->placement);
+    gl->Uniform1i(uniform(draw, "unskinned_first"), (GLint)figure->unskinned.first);
+    gl->Uniform1i(uniform(draw, "unskinned_end"), (GLint)(figure->unskinned.first + figure->unskinned.count));
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer */
+    const void *offset = (const void *)(surface->first_index * sizeof(uint32_t));
+    gl->DrawElements(GL_TRIANGLES, (GLsizei)surface->index_count, GL_UNSIGNED_INT, offset);
+    return KKH_OK;
+}
+
+static kkh_status draw_figures(drawing *draw, viewer_pass pass, layer drawn)
+{
+    for (size_t index = 0; index < draw->scene->figure_count; index++) {
+        const viewer_figure *figure = draw->scene->figures[index];
+        if (!figure->drawable)
+            continue;
+        viewer_bind_figure(figure);
+        /* The outermost surfaces come last in a body, and drawn first they spare the shading of the rest. */
+        const uint32_t count = figure->body->surface_count;
+        for (uint32_t step = 0; step < count; step++)
+            KKH_TRY(draw_surface(draw, figure,
+                                 &figure->body->surfaces[drawn == LAYER_SOLID ? count - 1 - step : step],
+                                 pass, drawn));
+    }
+    draw->gl->Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    draw->gl->Disable(GL_CULL_FACE);
+    draw->gl->BindVertexArray(draw->studio->empty_vertex_array);
+    return KKH_OK;
+}
+
+static kkh_status draw_shadows(drawing *draw)
+{
+    const viewer_gl *gl = draw->gl;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, draw->studio->shadow_framebuffer);
+    gl->DrawBuffer(GL_NONE);
+    gl->ReadBuffer(GL_NONE);
+    gl->Viewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
+    gl->Enable(GL_DEPTH_TEST);
+    for (GLint light = 0; light < SHADOW_LAYERS; light++) {
+        gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, draw->studio->shadow_texture, 0,
+                                    light);
+        gl->Clear(GL_DEPTH_BUFFER_BIT);
+        draw->projection = &draw->staging.to_shadow[light];
+        KKH_TRY(draw_figures(draw, PASS_SHADOW, LAYER_SOLID));
+    }
+    gl->Disable(GL_DEPTH_TEST);
+    gl->ActiveTexture(GL_TEXTURE0 + UNIT_SHADOWS);
+    gl->BindTexture(GL_TEXTURE_2D_ARRAY, draw->studio->shadow_texture);
+    return KKH_OK;
+}
+
+static kkh_status draw_room(drawing *draw)
+{
+    const viewer_gl *gl = draw->gl;
+    KKH_TRY(use_program(draw, PASS_BACKDROP, 0));
+    gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    KKH_TRY(use_program(draw, PASS_FLOOR, 0));
+    gl->Enable(GL_BLEND);
+    gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    gl->Disable(GL_BLEND);
+    return KKH_OK;
+}
+
+static kkh_status draw_people(drawing *draw)
+{
+    const viewer_gl *gl = draw->gl;
+    gl->Enable(GL_DEPTH_TEST);
+    gl->PolygonOffset(1.0f, 1.0f);
+    set_enabled(gl, GL_POLYGON_OFFSET_FILL, draw->scene->wireframe);
+    KKH_TRY(draw_figures(draw, PASS_LIT, LAYER_SOLID));
+    gl->Enable(GL_BLEND);
+    gl->DepthMask(GL_FALSE);
+    KKH_TRY(draw_figures(draw, PASS_LIT, LAYER_SHEER));
+    if (!draw->scene->wireframe)
+        return KKH_OK;
+    gl->PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    return draw_figures(draw, PASS_WIRE, LAYER_SOLID);
+}
+
+static void reset_state(const viewer_gl *gl)
+{
+    static const GLenum capabilities[] = {GL_DEPTH_TEST,          GL_BLEND,
+                                          GL_CULL_FACE,           GL_SCISSOR_TEST,
+                                          GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                          GL_FRAMEBUFFER_SRGB};
+    for (size_t capability = 0; capability < KKH_COUNT_OF(capabilities); capability++)
+        gl->Disable(capabilities[capability]);
+    gl->DepthMask(GL_TRUE);
+    gl->DepthFunc(GL_LESS);
+    gl->BlendEquation(GL_FUNC_ADD);
+    gl->BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    gl->ActiveTexture(GL_TEXTURE0);
+}
+
+static kkh_status draw_marks(drawing *draw, int width, int height)
+{
+    const viewer_gl *gl = draw->gl;
+    reset_state(gl);
+    gl->Enable(GL_BLEND);
+    for (size_t index = 0; index < draw->scene->mark_count; index++) {
+        const viewer_mark *mark = &draw->scene->marks[index];
+        const float ends[6] = {mark->from[0], mark->from[1], mark->from[2],
+                               mark->to[0],   mark->to[1],   mark->to[2]};
+        const float size[3] = {(float)width, (float)height, mark->width};
+        KKH_TRY(use_program(draw, PASS_MARK, 0));
+        gl->Uniform3fv(uniform(draw, "ends"), 2, ends);
+        gl->Uniform3fv(uniform(draw, "mark_size"), 1, size);
+        gl->Uniform3fv(uniform(draw, "mark_colour"), 1, mark->colour);
+        gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    }
+    return KKH_OK;
+}
+
+/* Binds a target, which is remade if its size is another. Only a multisampled one has depth. */
+static kkh_status bind_target(const viewer_studio *studio, viewer_target *target, int width, int height,
+                              GLsizei samples, kkh_error *error)
+{
+    const viewer_gl *gl = &studio->gl;
+    if (width < 1 || height < 1 || width > studio->largest_picture || height > studio->largest_picture)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the driver cannot draw %d x %d pixels", width, height);
+    if (!target->framebuffer) {
+        gl->GenFramebuffers(1, &target->framebuffer);
+        gl->GenRenderbuffers(2, target->buffers);
+    }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    if (target->width == width && target->height == height)
+        return KKH_OK;
+    for (int buffer = 0; buffer < (samples > 0 ? 2 : 1); buffer++) {
+        gl->BindRenderbuffer(GL_RENDERBUFFER, target->buffers[buffer]);
+        gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, buffer ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
+                                           width, height);
+        gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, buffer ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                    GL_RENDERBUFFER, target->buffers[buffer]);
+    }
+    const bool complete = gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    target->width = complete ? width : 0;
+    target->height = height;
+    return complete ? KKH_OK
+                    : kkh_fail(error, KKH_ERROR_MEMORY, "the driver has no room for %d x %d pixels", width,
+                               height);
+}
+
+/* Leaves the picture in the studio's resolved target. */
+static kkh_status draw_scene(drawing *draw, int width, int height)
+{
+    const viewer_gl *gl = draw->gl;
+    viewer_studio *studio = draw->studio;
+    const int scale = draw->scene->supersample ? 2 : 1;
+    const int wide = scale * width;
+    const int high = scale * height;
+    KKH_TRY(bind_target(studio, &studio->resolved, wide, high, 0, draw->error));
+    KKH_TRY(draw_shadows(draw));
+    KKH_TRY(bind_target(studio, &studio->multisampled, wide, high, 4, draw->error));
+    gl->Viewport(0, 0, wide, high);
+    gl->Clear(GL_DEPTH_BUFFER_BIT);
+    draw->projection = &draw->staging.to_screen;
+    KKH_TRY(draw_room(draw));
+    KKH_TRY(draw_people(draw));
+    KKH_TRY(draw_marks(draw, width, height));
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, studio->resolved.framebuffer);
+    gl->BlitFramebuffer(0, 0, wide, high, 0, 0, wide, high, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    return KKH_OK;
+}
+
+kkh_status viewer_draw(viewer_studio *studio, const viewer_scene *scene, int x, int y, int width, int height,
+                       kkh_error *error)
+{
+    const viewer_gl *gl = &studio->gl;
+    if (width < 1 || height < 1 || width > studio->largest_picture || height > studio->largest_picture)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "cannot draw a picture of %d x %d pixels", width, height);
+    GLint destination = 0;
+    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &destination);
+    drawing draw = {.studio = studio, .gl = gl, .scene = scene, .error = error};
+    draw.staging = viewer_stage(scene, (float)width / (float)height);
+    reset_state(gl);
+    const kkh_status status = draw_scene(&draw, width, height);
+    reset_state(gl);
+    gl->BindVertexArray(0);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, (GLuint)destination);
+    if (status != KKH_OK)
+        return status;
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, studio->resolved.framebuffer);
+    gl->BlitFramebuffer(0, 0, studio->resolved.width, studio->resolved.height, x, y, x + width, y + height,
+                        GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)destination);
+    gl->Viewport(x, y, width, height);
+    return KKH_OK;
+}
+
+kkh_status viewer_draw_pixels(viewer_studio *studio, const viewer_scene *scene, int width, int height,
+                              uint8_t *pixels, size_t stride, kkh_error *error)
+{
+    const viewer_gl *gl = &studio->gl;
+    GLint previous = 0;
+    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &previous);
+    kkh_status status = bind_target(studio, &studio->picture, width, height, 0, error);
+    if (status == KKH_OK)
+        status = viewer_draw(studio, scene, 0, 0, width, height, error);
+    for (int row = 0; status == KKH_OK && row < height; row++) {
+        uint8_t *line = pixels + (size_t)row * stride;
+        gl->ReadPixels(0, height - 1 - row, width, 1, GL_RGBA, GL_UNSIGNED_BYTE, line);
+        for (size_t column = 0; column < (size_t)width; column++)
+            line[4 * column + 3] = 255;
+    }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, (GLuint)previous);
+    const GLenum fault = gl->GetError();
+    if (status == KKH_OK && fault != GL_NO_ERROR)
+        return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "OpenGL reports error 0x%x", (unsigned)fault);
+    return status;
+}

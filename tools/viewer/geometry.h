@@ -1,0 +1,43 @@
+/* The arithmetic that the viewer shares with whoever frames its pictures. It needs no GL. */
+#ifndef KKH_VIEWER_GEOMETRY_H
+#define KKH_VIEWER_GEOMETRY_H
+
+#include "base/maths.h"
+
+#include <kkhuman/body.h>
+
+typedef struct viewer_axes {
+    kkh_vec3 right;
+    kkh_vec3 up;
+    kkh_vec3 back; /* towards whoever looks */
+} viewer_axes;
+
+static inline viewer_axes viewer_orbit_axes(float yaw, float pitch)
+{
+    const kkh_vec3 back = kkh_v3(sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch));
+    const kkh_vec3 right = kkh_v3(cosf(yaw), 0.0f, -sinf(yaw));
+    return (viewer_axes){right, kkh_v3_cross(back, right), back};
+}
+
+static inline kkh_vec3 viewer_move_point(const float matrix[16], kkh_vec3 point)
+{
+    kkh_vec3 moved = kkh_v3_at(matrix + 12, 0);
+    moved = kkh_v3_add_scaled(moved, kkh_v3_at(matrix, 0), point.x);
+    moved = kkh_v3_add_scaled(moved, kkh_v3_at(matrix + 4, 0), point.y);
+    return kkh_v3_add_scaled(moved, kkh_v3_at(matrix + 8, 0), point.z);
+}
+
+/* `pose` has a skinning matrix for each joint, or is NULL. */
+static inline kkh_vec3 viewer_posed_vertex(const kkh_body *body, const float *pose, size_t vertex)
+{
+    const kkh_vec3 rest = kkh_v3_at(body->positions, vertex);
+    if (!pose || !body->joints)
+        return rest;
+    kkh_vec3 posed = {0.0f, 0.0f, 0.0f};
+    for (size_t at = 4 * vertex; at < 4 * vertex + 4; at++)
+        posed = kkh_v3_add_scaled(posed, viewer_move_point(pose + 16 * (size_t)body->joints[at], rest),
+                                  body->weights[at]);
+    return posed;
+}
+
+#endif
