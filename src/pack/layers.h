@@ -13,6 +13,7 @@
 enum {
     KKH_BLOCK_VALUES = 3 * KKH_BLOCK, /* 16 x, then 16 y, then 16 z, in tenths of a millimetre */
     KKH_NO_VERTEX = 0xFFFF,
+    KKH_MAX_BLOCKS = 4112,         /* of slots: enough for 65,535 vertices with no twins */
     KKH_MAX_LAYER_BLOCKS = 1 << 20 /* in all the layers: 96 MB */
 };
 
@@ -36,7 +37,7 @@ typedef struct kkh_target {
 
 typedef struct kkh_layers {
     uint32_t vertex_count;
-    uint32_t block_count;
+    uint32_t block_count;         /* even */
     const uint16_t *vertex_in[2]; /* each slot's first and second twin, or KKH_NO_VERTEX */
     uint32_t layer_count;
     const kkh_layer *layers;
@@ -47,13 +48,21 @@ typedef struct kkh_layers {
 /* Writes a target's x, y and z offsets for every vertex, in tenths of a millimetre. */
 void kkh_layers_expand(const kkh_layers *layers, uint32_t target, int16_t *offsets);
 
-/* Gives a target's name and its offsets for every vertex, in the form of kkh_layers_expand. They start as
- * zeros. The name must outlive the layers. Targets are asked for in order. */
-typedef kkh_status kkh_target_source(void *user, uint32_t target, const char **name, int16_t *offsets,
-                                     kkh_error *error);
+/* The block's values in a layer, or NULL if the layer leaves it alone. */
+const int16_t *kkh_layer_block(const kkh_layer *layer, uint32_t block);
 
-kkh_status kkh_layers_build(kkh_arena *arena, const float *positions, uint32_t vertex_count,
-                            uint32_t target_count, kkh_target_source *source, void *user, kkh_layers *layers,
-                            kkh_error *error);
+/* Gives the pack's vertices their slots: neighbours near each other, so that a small target touches few
+ * blocks, and the skin apart from the helpers. It needs the pack's mesh and groups. */
+struct kkh_pack;
+kkh_status kkh_layers_lay_out(kkh_arena *arena, const struct kkh_pack *pack, kkh_layers *layers,
+                              kkh_error *error);
+
+/* Fills laid-out layers from kk-engine's target block: its TGTZ chunk, inflated. */
+kkh_status kkh_layers_from_plain(kkh_arena *arena, kkh_bytes plain, kkh_layers *layers, kkh_error *error);
+
+/* Our TGTB chunk. docs/formats-pack.md has the format. */
+kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_count, kkh_layers *layers,
+                             kkh_error *error);
+void kkh_layers_encode(const kkh_layers *layers, kkh_writer *chunk);
 
 #endif

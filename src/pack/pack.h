@@ -106,6 +106,7 @@ struct kkh_pack {
     const uint16_t *face_groups;
     uint32_t group_count;
     const char *const *group_names; /* names repeat */
+    const uint8_t *group_kinds;     /* kkh_group_kind */
 
     kkh_layers layers; /* the targets */
     const kkh_pack_name *targets_by_name;
@@ -124,6 +125,21 @@ struct kkh_pack {
     kkh_bytes pose_units; /* the POSE chunk, which src/anim reads; it starts with a u32 count. May be empty */
     kkh_bytes levels;     /* the LODS chunk, which src/human reads. May be empty */
 };
+
+/* The groups of faces that a bake draws, in the order of its surfaces, and then the rest. */
+typedef enum kkh_group_kind {
+    KKH_GROUP_SKIN,
+    KKH_GROUP_EYES,
+    KKH_GROUP_TEETH,
+    KKH_GROUP_TONGUE,
+    KKH_GROUP_JOINT,
+    KKH_GROUP_HELPER
+} kkh_group_kind;
+
+static inline kkh_group_kind kkh_pack_face_kind(const kkh_pack *pack, uint32_t face)
+{
+    return (kkh_group_kind)pack->group_kinds[pack->face_groups[face]];
+}
 
 /* The target's index, or KKH_NONE. Read its offsets with kkh_layers_expand. */
 uint32_t kkh_pack_find_target(const kkh_pack *pack, const char *name);

@@ -1,0 +1,225 @@
+#include "pack/container.h"
+
+#include "pack/pack.h"
+
+#include <string.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum {
+    TAG_SIZE = 4,
+    ID_SIZE = 64,
+    MAX_DEFLATE_RATIO = 1032,
+    MAX_OTHER_CHUNK = 16 << 20 /* any but the targets */
+};
+
+static const char magic[] = "KKHPACK1";
+static const char deflated_tag[] = "DEFL";
+static const char checksum_tag[] = "CSUM";
+
+const char *kkh_chunk_tag(kkh_chunk chunk)
+{
+    static const char *const tags[] = {"META", "VPOS", "VTUV", "FACE", "TGTZ",
+                                       "WGHT", "TGTB", "POSE", "LODS"};
+    return tags[chunk];
+}
+
+void kkh_explain_chunk(const kkh_arena *arena, kkh_chunk chunk, const char *cause, kkh_error *error)
+{
+    if (arena->failed)
+        (void)kkh_fail_memory(error);
+    else
+        kkh_set_error(error, KKH_ERROR_FORMAT, "the %s chunk is damaged: %s", kkh_chunk_tag(chunk), cause);
+}
+
+const char *kkh_read_name(kkh_reader *reader, kkh_arena *arena)
+{
+    const size_t length = kkh_read_u16(reader);
+    const char *text = (const char *)kkh_read_bytes(reader, length, 1);
+    return text && !memchr(text, 0, length) ? kkh_arena_text(arena, text, length) : NULL;
+}
+
+void kkh_write_name(kkh_writer *writer, const char *name)
+{
+    kkh_write_u16(writer, (uint16_t)strlen(name));
+    kkh_write_text(writer, name);
+}
+
+static voidpf allocate_for_zlib(voidpf arena, uInt count, uInt size)
+{
+    return kkh_arena_raw(arena, count, size);
+}
+
+static void free_for_zlib(voidpf arena, voidpf memory)
+{
+    kkh_arena_free(arena, memory);
+}
+
+/* Replaces a u32 size and a zlib stream by what they hold. */
+static kkh_status inflate_chunk(kkh_arena *arena, kkh_chunk chunk, size_t limit, kkh_bytes *payload,
+                                kkh_error *error)
+{
+    kkh_reader reader = {.bytes = *payload};
+    const uint32_t size = kkh_read_u32(&reader);
+    if (size > limit)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the %s chunk would inflate past the limit of %zu bytes",
+                        kkh_chunk_tag(chunk), limit);
+    uint8_t *data =
+        reader.overrun || size / MAX_DEFLATE_RATIO > payload->size ? NULL : KKH_NEW_RAW(arena, uint8_t, size);
+    z_stream stream = {.next_in = payload->data + reader.at,
+                       .avail_in = (uInt)(payload->size - reader.at),
+                       .next_out = data,
+                       .avail_out = size,
+                       .zalloc = allocate_for_zlib,
+                       .zfree = free_for_zlib,
+                       .opaque = arena};
+    const bool whole = data && inflateInit(&stream) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END &&
+                       stream.avail_out == 0;
+    (void)inflateEnd(&stream);
+    if (!whole)
+        return kkh_fail_chunk(arena, chunk, "it does not inflate to its stated size", error);
+    *payload = (kkh_bytes){data, size};
+    return KKH_OK;
+}
+
+static uint32_t checksum_of(const uint8_t *data, size_t size)
+{
+    return (uint32_t)crc32(0, data, (uInt)size);
+}
+
+static kkh_status check_sum(kkh_bytes file, kkh_bytes payload, kkh_digest *id, kkh_error *error)
+{
+    kkh_reader reader = {.bytes = payload};
+    const uint8_t *hex = kkh_read_bytes(&reader, ID_SIZE, 1);
+    const uint32_t stated = kkh_read_u32(&reader);
+    if (hex)
+        memcpy(id->hex, hex, ID_SIZE);
+    if (!hex || reader.overrun || strspn(id->hex, "0123456789abcdef") != ID_SIZE ||
+        checksum_of(file.data, (size_t)(hex - file.data) + ID_SIZE) != stated)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "the pack is corrupt: its checksum does not match");
+    return KKH_OK;
+}
+
+static kkh_status read_header(kkh_reader *reader, uint32_t *chunk_count, kkh_error *error)
+{
+    if (reader->bytes.size > KKH_MAX_PACK_BYTES)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a pack may have at most %d bytes", KKH_MAX_PACK_BYTES);
+    const uint8_t *start = kkh_read_bytes(reader, sizeof magic - 1, 1);
+    if (!start || memcmp(start, magic, sizeof magic - 2) != 0)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "not a pack: it does not start with %s", magic);
+    const uint32_t version = kkh_read_u32(reader);
+    *chunk_count = kkh_read_u32(reader);
+    if (reader->overrun)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "the pack is truncated: it ends inside its header");
+    if (version != 1 || memcmp(start, magic, sizeof magic - 1) != 0)
+        return kkh_fail(error, KKH_ERROR_UNSUPPORTED,
+                        "the pack is %.8s version %u, and this library reads version 1: use a newer library",
+                        (const char *)start, version);
+    return KKH_OK;
+}
+
+kkh_status kkh_container_read(kkh_arena *arena, kkh_bytes file, kkh_chunks *chunks, kkh_error *error)
+{
+    *chunks = (kkh_chunks){0};
+    kkh_reader reader = {.bytes = file};
+    uint32_t count = 0;
+    KKH_TRY(read_header(&reader, &count, error));
+
+    bool deflated[KKH_CHUNK_COUNT] = {false};
+    for (uint32_t index = 0; index < count && !chunks->id.hex[0]; index++) {
+        const uint8_t *tag = kkh_read_bytes(&reader, TAG_SIZE, 1);
+        kkh_bytes payload = {.size = kkh_read_u32(&reader)};
+        payload.data = kkh_read_bytes(&reader, payload.size, 1);
+        kkh_read_padding(&reader);
+        if (!tag || !payload.data || reader.overrun)
+            return kkh_fail(error, KKH_ERROR_FORMAT,
+                            "the pack is truncated: chunk %u of %u runs past its end", index + 1, count);
+        if (memcmp(tag, checksum_tag, TAG_SIZE) == 0)
+            KKH_TRY(check_sum(file, payload, &chunks->id, error));
+        const bool wrapped = memcmp(tag, deflated_tag, TAG_SIZE) == 0 && payload.size >= TAG_SIZE;
+        if (wrapped) {
+            tag = payload.data;
+            payload = (kkh_bytes){payload.data + TAG_SIZE, payload.size - TAG_SIZE};
+        }
+        for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
+            if (memcmp(tag, kkh_chunk_tag(chunk), TAG_SIZE) == 0) {
+                chunks->of[chunk] = payload;
+                deflated[chunk] = wrapped || chunk == KKH_CHUNK_PLAIN_TARGETS;
+            }
+        }
+    }
+    if (chunks->of[KKH_CHUNK_DENSE_TARGETS].data && !chunks->id.hex[0])
+        return kkh_fail(error, KKH_ERROR_FORMAT, "the pack is corrupt: its checksum is missing");
+
+    for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
+        const bool targets = chunk == KKH_CHUNK_PLAIN_TARGETS || chunk == KKH_CHUNK_DENSE_TARGETS;
+        if (!targets && chunks->of[chunk].size > MAX_OTHER_CHUNK)
+            return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the %s chunk is over the limit of %d bytes",
+                            kkh_chunk_tag(chunk), MAX_OTHER_CHUNK);
+        const size_t limit = chunk == KKH_CHUNK_PLAIN_TARGETS ? KKH_MAX_PACK_BYTES : MAX_OTHER_CHUNK;
+        if (deflated[chunk])
+            KKH_TRY(inflate_chunk(arena, chunk, limit, &chunks->of[chunk], error));
+    }
+    return KKH_OK;
+}
+
+static void write_deflated(kkh_writer *out, kkh_bytes payload)
+{
+    kkh_write_u32(out, (uint32_t)payload.size);
+    const uLong room = compressBound((uLong)payload.size);
+    uLong used = room;
+    uint8_t *space = kkh_write_space(out, room);
+    if (space && compress2(space, &used, payload.data, (uLong)payload.size, Z_DEFAULT_COMPRESSION) == Z_OK)
+        out->size -= room - used;
+    else
+        out->arena.failed = true;
+}
+
+static void patch_u32(kkh_writer *out, size_t at, size_t value)
+{
+    const uint32_t narrow = (uint32_t)value;
+    if (!out->arena.failed)
+        memcpy(out->data + at, &narrow, sizeof narrow);
+}
+
+static void write_chunk(kkh_writer *out, kkh_chunk chunk, kkh_bytes payload, bool wrapped)
+{
+    kkh_write_text(out, wrapped ? deflated_tag : kkh_chunk_tag(chunk));
+    kkh_write_u32(out, 0);
+    const size_t start = out->size;
+    if (wrapped)
+        kkh_write_text(out, kkh_chunk_tag(chunk));
+    if (wrapped || chunk == KKH_CHUNK_PLAIN_TARGETS)
+        write_deflated(out, payload);
+    else
+        kkh_write_bytes(out, payload.data, payload.size);
+    patch_u32(out, start - sizeof(uint32_t), out->size - start);
+    kkh_write_padding(out, 0);
+}
+
+kkh_buffer *kkh_container_write(const kkh_chunks *chunks, bool compatible, kkh_error *error)
+{
+    kkh_writer out = {.arena = kkh_arena_make(NULL)};
+    kkh_write_text(&out, magic);
+    kkh_write_u32(&out, 1);
+    const size_t count_at = out.size;
+    kkh_write_u32(&out, 0);
+    size_t count = 0;
+    for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
+        if (!chunks->of[chunk].data ||
+            (compatible ? chunk >= KKH_CHUNK_DENSE_TARGETS : chunk == KKH_CHUNK_PLAIN_TARGETS))
+            continue;
+        const bool shrinks_well = chunk >= KKH_CHUNK_FACES && chunk != KKH_CHUNK_DENSE_TARGETS;
+        write_chunk(&out, chunk, chunks->of[chunk], shrinks_well && !compatible);
+        count++;
+    }
+    patch_u32(&out, count_at, count + (compatible ? 0 : 1));
+    if (!compatible) {
+        kkh_write_text(&out, checksum_tag);
+        kkh_write_u32(&out, ID_SIZE + sizeof(uint32_t));
+        kkh_write_bytes(&out, chunks->id.hex, ID_SIZE);
+        kkh_write_u32(&out, checksum_of(out.data, out.size));
+    }
+    return kkh_writer_finish(&out, error);
+}

@@ -1,0 +1,302 @@
+/* The TGTB chunk: each layer as its difference from a like one, packed at the fewest bits for each row of 16.
+ * It is smaller than deflate makes the same values, and several times quicker to read. */
+#include "pack/container.h"
+#include "pack/pack.h"
+
+#include <string.h>
+
+enum {
+    VERSION = 1,
+    NO_LAYER = 0xFFFF,
+    WIDTH_BITS = 5,
+    STEPPED = 1 << 15, /* in a block's header: each value is stored less the one before it */
+    CANDIDATES = 160,  /* earlier layers that the writer tries as a model */
+    SAMPLES = 10       /* blocks that it tries them on */
+};
+
+/* What a layer is stored against: an earlier layer, or nothing, times 1 or -1. */
+typedef struct model {
+    const kkh_layer *layer;
+    uint16_t sign;
+} model;
+
+static const int16_t *model_block(model like, uint32_t block)
+{
+    static const int16_t zeros[KKH_BLOCK_VALUES];
+    const int16_t *values = like.layer ? kkh_layer_block(like.layer, block) : NULL;
+    return values ? values : zeros;
+}
+
+/* Folds signs into the lowest bit, and returns the block's header. `last` is each axis's running value. */
+static uint16_t fold_block(const int16_t *values, const int16_t *like, uint16_t sign, bool stepped,
+                           uint16_t last[3], uint16_t *codes)
+{
+    unsigned header = stepped ? STEPPED : 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        unsigned any = 0;
+        for (size_t at = axis * KKH_BLOCK; at < (axis + 1) * KKH_BLOCK; at++) {
+            const uint16_t rest = (uint16_t)((unsigned)values[at] - (unsigned)like[at] * sign);
+            const unsigned stored = (uint16_t)(stepped ? rest - last[axis] : rest);
+            codes[at] = (uint16_t)(stored << 1 ^ (0u - (stored >> 15)));
+            any |= codes[at];
+            last[axis] = rest;
+        }
+        for (; any != 0; any >>= 1)
+            header += 1u << axis * WIDTH_BITS;
+    }
+    return (uint16_t)header;
+}
+
+static unsigned width_of(unsigned header, size_t axis)
+{
+    return header >> axis * WIDTH_BITS & ((1u << WIDTH_BITS) - 1);
+}
+
+static unsigned total_width(unsigned header)
+{
+    return width_of(header, 0) + width_of(header, 1) + width_of(header, 2);
+}
+
+static uint16_t fold_best(const kkh_layer *layer, size_t at, model like, uint16_t last[3], uint16_t *codes)
+{
+    const int16_t *values = layer->values + at * KKH_BLOCK_VALUES;
+    const int16_t *like_values = model_block(like, layer->blocks[at]);
+    uint16_t unused[3] = {0};
+    uint16_t plain[KKH_BLOCK_VALUES];
+    const uint16_t plain_header = fold_block(values, like_values, like.sign, false, unused, plain);
+    const uint16_t stepped_header = fold_block(values, like_values, like.sign, true, last, codes);
+    if (total_width(stepped_header) < total_width(plain_header))
+        return stepped_header;
+    memcpy(codes, plain, sizeof plain);
+    return plain_header;
+}
+
+static unsigned sampled_cost(const kkh_layer *layer, model like)
+{
+    unsigned cost = 0;
+    for (size_t sample = 0; sample < SAMPLES; sample++) {
+        const size_t at = (2 * sample + 1) * layer->block_count / (2 * (size_t)SAMPLES);
+        uint16_t last[3] = {0};
+        uint16_t codes[KKH_BLOCK_VALUES];
+        if (at > 0)
+            (void)fold_best(layer, at - 1, like, last, codes);
+        cost += total_width(fold_best(layer, at, like, last, codes));
+    }
+    return cost;
+}
+
+static model choose_model(const kkh_layers *layers, uint32_t index)
+{
+    const kkh_layer *layer = &layers->layers[index];
+    model best = {NULL, 1};
+    unsigned least = sampled_cost(layer, best);
+    for (uint32_t earlier = index > CANDIDATES ? index - CANDIDATES : 0; earlier < index; earlier++) {
+        if (!kkh_layer_block(&layers->layers[earlier], layer->blocks[layer->block_count / 2]))
+            continue;
+        for (size_t negated = 0; negated < 2; negated++) {
+            const model tried = {&layers->layers[earlier], negated ? UINT16_MAX : 1};
+            const unsigned cost = sampled_cost(layer, tried);
+            if (cost < least) {
+                least = cost;
+                best = tried;
+            }
+        }
+    }
+    return best;
+}
+
+static void write_row(kkh_writer *chunk, const uint16_t *codes, unsigned width)
+{
+    uint8_t bytes[2 * KKH_BLOCK + 2] = {0};
+    for (size_t lane = 0; lane < KKH_BLOCK; lane++) {
+        const size_t bit = lane * width;
+        for (size_t byte = 0; byte < 3; byte++)
+            bytes[bit / 8 + byte] |= (uint8_t)((uint32_t)codes[lane] << bit % 8 >> 8 * byte);
+    }
+    kkh_write_bytes(chunk, bytes, 2 * (size_t)width);
+}
+
+static void write_layer(const kkh_layers *layers, uint32_t index, kkh_writer *chunk)
+{
+    const kkh_layer *layer = &layers->layers[index];
+    const model like = choose_model(layers, index);
+    kkh_write_u16(chunk, like.layer ? (uint16_t)(like.layer - layers->layers) : (uint16_t)NO_LAYER);
+    kkh_write_u16(chunk, like.sign);
+    uint64_t listed[(KKH_MAX_BLOCKS + 63) / 64] = {0};
+    for (size_t at = 0; at < layer->block_count; at++)
+        kkh_bit_set(listed, layer->blocks[at]);
+    kkh_write_bytes(chunk, listed, (layers->block_count + 7) / 8);
+    uint16_t last[3] = {0};
+    for (size_t at = 0; at < layer->block_count; at++) {
+        uint16_t codes[KKH_BLOCK_VALUES];
+        const uint16_t header = fold_best(layer, at, like, last, codes);
+        kkh_write_u16(chunk, header);
+        for (size_t axis = 0; axis < 3; axis++)
+            write_row(chunk, codes + axis * KKH_BLOCK, width_of(header, axis));
+    }
+}
+
+void kkh_layers_encode(const kkh_layers *layers, kkh_writer *chunk)
+{
+    uint32_t total_blocks = 0;
+    for (uint32_t layer = 0; layer < layers->layer_count; layer++)
+        total_blocks += layers->layers[layer].block_count;
+    const uint32_t counts[] = {VERSION, layers->block_count, layers->layer_count, layers->target_count,
+                               total_blocks};
+    kkh_write_bytes(chunk, counts, sizeof counts);
+    for (size_t twin = 0; twin < 2; twin++)
+        kkh_write_bytes(chunk, layers->vertex_in[twin],
+                        (size_t)layers->block_count * KKH_BLOCK * sizeof(uint16_t));
+    for (uint32_t target = 0; target < layers->target_count; target++) {
+        kkh_write_name(chunk, layers->targets[target].name);
+        for (size_t side = 0; side < KKH_LAYER_SIDES; side++)
+            kkh_write_u16(chunk, (uint16_t)layers->targets[target].layers[side]);
+    }
+    for (uint32_t layer = 0; layer < layers->layer_count; layer++)
+        write_layer(layers, layer, chunk);
+}
+
+static bool read_block(kkh_reader *reader, const int16_t *like, uint16_t sign, uint16_t last[3],
+                       int16_t *values)
+{
+    const unsigned header = kkh_read_u16(reader);
+    const size_t size = 2 * (size_t)total_width(header);
+    const uint8_t *row = kkh_read_bytes(reader, size, 1);
+    uint8_t padded[2 * KKH_BLOCK_VALUES + sizeof(uint64_t)];
+    if (!row || width_of(header, 0) > 16 || width_of(header, 1) > 16 || width_of(header, 2) > 16)
+        return false;
+    if (reader->bytes.size - reader->at < sizeof(uint64_t)) /* whole words are read below */
+        row = memcpy(memset(padded, 0, sizeof padded), row, size);
+
+    const unsigned carried = header & STEPPED ? UINT16_MAX : 0;
+    uint16_t rests[KKH_BLOCK_VALUES];
+    for (size_t axis = 0; axis < 3; axis++) {
+        const unsigned width = width_of(header, axis);
+        const uint64_t mask = ((uint64_t)1 << width) - 1;
+        unsigned rest = last[axis];
+        for (size_t first = 0; first < KKH_BLOCK; first += 4) {
+            uint64_t word;
+            memcpy(&word, row + first * width / 8, sizeof word);
+            word >>= first * width % 8;
+            for (size_t lane = first; lane < first + 4; lane++, word >>= width) {
+                const unsigned code = (unsigned)(word & mask);
+                rest = (rest & carried) + (code >> 1 ^ (0u - (code & 1)));
+                rests[axis * KKH_BLOCK + lane] = (uint16_t)rest;
+            }
+        }
+        last[axis] = (uint16_t)rest;
+        row += 2 * (size_t)width;
+    }
+    for (size_t at = 0; at < KKH_BLOCK_VALUES; at++)
+        rests[at] = (uint16_t)(rests[at] + (unsigned)like[at] * sign);
+    memcpy(values, rests, sizeof rests);
+    return true;
+}
+
+/* Every layer's blocks and values lie in one pair of arrays. */
+typedef struct store {
+    uint16_t *blocks;
+    int16_t *values;
+    size_t room;
+} store;
+
+static bool read_layer(kkh_reader *reader, uint32_t block_count, kkh_layer *layers, uint32_t index,
+                       store *free_part)
+{
+    const uint16_t earlier = kkh_read_u16(reader);
+    const uint16_t sign = kkh_read_u16(reader);
+    const uint8_t *listed = kkh_read_bytes(reader, (block_count + 7) / 8, 1);
+    if (!listed || (earlier != NO_LAYER && earlier >= index))
+        return false;
+    const model like = {earlier == NO_LAYER ? NULL : &layers[earlier], sign};
+    kkh_layer *layer = &layers[index];
+    *layer = (kkh_layer){0, free_part->blocks, free_part->values};
+    uint16_t last[3] = {0};
+    for (uint32_t block = 0; block < block_count; block++) {
+        if (!(listed[block / 8] >> block % 8 & 1))
+            continue;
+        if (free_part->room == 0 ||
+            !read_block(reader, model_block(like, block), sign, last, free_part->values))
+            return false;
+        *free_part->blocks++ = (uint16_t)block;
+        free_part->values += KKH_BLOCK_VALUES;
+        free_part->room--;
+        layer->block_count++;
+    }
+    return true;
+}
+
+/* True if every vertex has exactly one place. */
+static bool read_slots(kkh_arena *arena, kkh_reader *reader, kkh_layers *layers)
+{
+    const size_t slot_count = (size_t)layers->block_count * KKH_BLOCK;
+    const uint8_t *stored = kkh_read_bytes(reader, 2 * slot_count, sizeof(uint16_t));
+    const uint16_t *vertices =
+        stored ? kkh_arena_copy(arena, stored, 2 * slot_count, sizeof(uint16_t)) : NULL;
+    if (!vertices)
+        return false;
+    uint64_t placed[(KKH_MAX_PACK_VERTICES + 63) / 64] = {0};
+    uint32_t count = 0;
+    for (size_t at = 0; at < 2 * slot_count; at++) {
+        if (vertices[at] == KKH_NO_VERTEX)
+            continue;
+        if (vertices[at] >= layers->vertex_count || kkh_bit_test(placed, vertices[at]))
+            return false;
+        kkh_bit_set(placed, vertices[at]);
+        count++;
+    }
+    layers->vertex_in[0] = vertices;
+    layers->vertex_in[1] = vertices + slot_count;
+    return count == layers->vertex_count;
+}
+
+static bool read_targets(kkh_arena *arena, kkh_reader *reader, kkh_layers *layers)
+{
+    kkh_target *targets = KKH_NEW(arena, kkh_target, layers->target_count);
+    layers->targets = targets;
+    for (uint32_t target = 0; targets && target < layers->target_count; target++) {
+        targets[target].name = kkh_read_name(reader, arena);
+        for (size_t side = 0; side < KKH_LAYER_SIDES; side++) {
+            const uint16_t layer = kkh_read_u16(reader);
+            if (!targets[target].name || (layer != NO_LAYER && layer >= layers->layer_count))
+                return false;
+            targets[target].layers[side] = layer == NO_LAYER ? KKH_NONE : layer;
+        }
+    }
+    return targets && !reader->overrun;
+}
+
+kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_count, kkh_layers *layers,
+                             kkh_error *error)
+{
+    kkh_reader reader = {.bytes = chunk};
+    const uint32_t version = kkh_read_u32(&reader);
+    if (version != VERSION)
+        return kkh_fail(
+            error, KKH_ERROR_UNSUPPORTED,
+            "the pack's targets are version %u, and this library reads version %d: use a newer library",
+            version, VERSION);
+    *layers = (kkh_layers){.vertex_count = vertex_count};
+    layers->block_count = kkh_read_u32(&reader);
+    layers->layer_count = kkh_read_u32(&reader);
+    layers->target_count = kkh_read_u32(&reader);
+    store free_part = {.room = kkh_read_u32(&reader)};
+    if (layers->block_count > KKH_MAX_BLOCKS || layers->layer_count > 2 * KKH_MAX_TARGETS ||
+        layers->target_count > KKH_MAX_TARGETS || free_part.room > KKH_MAX_LAYER_BLOCKS)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE,
+                        "the pack's targets are past the limits in number or size");
+    if (layers->block_count % 2 != 0 || free_part.room > chunk.size / 2 ||
+        !read_slots(arena, &reader, layers) || !read_targets(arena, &reader, layers))
+        return kkh_fail_chunk(arena, KKH_CHUNK_DENSE_TARGETS, "its tables are wrong", error);
+
+    kkh_layer *decoded = KKH_NEW(arena, kkh_layer, layers->layer_count);
+    free_part.blocks = KKH_NEW_RAW(arena, uint16_t, free_part.room);
+    free_part.values = KKH_NEW_RAW(arena, int16_t, free_part.room * KKH_BLOCK_VALUES);
+    if (!decoded || !free_part.blocks || !free_part.values)
+        return kkh_fail_memory(error);
+    layers->layers = decoded;
+    for (uint32_t layer = 0; layer < layers->layer_count; layer++)
+        if (!read_layer(&reader, layers->block_count, decoded, layer, &free_part))
+            return kkh_fail_chunk(arena, KKH_CHUNK_DENSE_TARGETS, "a layer is wrong or cut short", error);
+    return KKH_OK;
+}
