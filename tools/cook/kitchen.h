@@ -1,0 +1,39 @@
+/* What the cooker's steps share. Each fills a chunk, or writes members of META. */
+#ifndef KKH_COOK_KITCHEN_H
+#define KKH_COOK_KITCHEN_H
+
+#include "base/json.h"
+#include "io/obj.h"
+#include "pack/container.h"
+
+enum {
+    COOK_MAX_FILE = 64 << 20,
+    COOK_NAME_SIZE = 256
+};
+
+typedef struct kitchen {
+    kkh_arena arena;
+    const char *folder;
+    bool is_mpfb;
+    kkh_obj mesh;
+    kkh_writer chunks[KKH_CHUNK_COUNT];
+    kkh_json_writer meta;
+} kitchen;
+
+/* Reads a file of the data folder. */
+kkh_status cook_read(kitchen *cooking, const char *name, kkh_bytes *bytes, kkh_error *error);
+bool cook_has(kitchen *cooking, const char *name);
+
+/* Parses a JSON file of the data folder and hands it to `use`, whose errors get the file's name. */
+typedef kkh_status cook_json_user(kitchen *cooking, const cJSON *root, kkh_error *error);
+kkh_status cook_with_json(kitchen *cooking, const char *name, cook_json_user *use, kkh_error *error);
+
+kkh_status cook_mesh(kitchen *cooking, kkh_error *error);
+kkh_status cook_targets(kitchen *cooking, kkh_error *error);
+kkh_status cook_sliders(kitchen *cooking, kkh_error *error);
+kkh_status cook_skeleton(kitchen *cooking, kkh_error *error);
+
+/* MakeHuman's folder for a target that MPFB2 keeps in `folder`. */
+const char *cook_makehuman_folder(const char *folder, const char *target);
+
+#endif
