@@ -5,6 +5,7 @@
 #ifndef KKHUMAN_IO_H
 #define KKHUMAN_IO_H
 
+#include "anim.h"
 #include "body.h"
 
 #ifdef __cplusplus
@@ -59,21 +60,11 @@ KKH_API kkh_model *kkh_model_load(const char *path, const kkh_load_options *opti
 KKH_API kkh_model *kkh_model_load_memory(const void *data, size_t size, const kkh_load_options *options,
                                          kkh_error *error);
 
-/* The clips of one file. */
-typedef struct kkh_clips kkh_clips;
-
 /* Loads every animation of a glTF, which needs no mesh, or the one of a BVH, which is named after its file.
  * A file with none is an error. */
 KKH_API kkh_clips *kkh_clips_load(const char *path, const kkh_load_options *options, kkh_error *error);
 KKH_API kkh_clips *kkh_clips_load_memory(const void *data, size_t size, const kkh_load_options *options,
                                          kkh_error *error);
-KKH_API void kkh_clips_destroy(kkh_clips *clips);
-
-/* These lend a clip for as long as `clips` lasts, and allocate nothing. Past the last, or for an unknown
- * name, they give NULL, and `error` names the nearest. */
-KKH_API uint32_t kkh_clips_count(const kkh_clips *clips);
-KKH_API const struct kkh_clip *kkh_clips_at(const kkh_clips *clips, uint32_t index);
-KKH_API const struct kkh_clip *kkh_clips_find(const kkh_clips *clips, const char *name, kkh_error *error);
 
 #ifdef __cplusplus
 }
