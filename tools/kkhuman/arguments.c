@@ -12,7 +12,7 @@ enum {
 
 const cli_option cli_common_options[] = {
     {"--pack", "FILE", "the pack to use, in place of the installed one", CLI_ONCE},
-    {"--assets", "DIR", "a folder of more things to wear", CLI_REPEATED},
+    {"--assets", "DIR", "a folder of more things to wear", CLI_ONCE},
     {"--help", NULL, "print this help", CLI_REPEATED},
     {0}};
 
@@ -205,6 +205,21 @@ kkh_status cli_choice(cli_run *run, const char *option, uint32_t *choice)
     if (place == KKH_NONE)
         return cli_fail_usage(run, "%s takes %s, not \"%s\"", option, given->option->value, given->value);
     *choice = place;
+    return KKH_OK;
+}
+
+kkh_status cli_assignment(cli_run *run, const char *option, const char *text, const char **name, float *value)
+{
+    const char *equals = strrchr(text, '=');
+    if (!equals)
+        return cli_fail_usage(run, "%s takes NAME=VALUE, not \"%s\"", option, text);
+    const kkh_span before = kkh_span_trim((kkh_span){text, (size_t)(equals - text)});
+    *name = kkh_arena_text(&run->arena, before.start, before.length);
+    if (!*name)
+        return kkh_fail_memory(&run->error);
+    if (!kkh_span_to_float(kkh_span_trim(kkh_span_of(equals + 1)), value))
+        return kkh_fail(&run->error, KKH_ERROR_ARGUMENT, "%s %s: \"%s\" is not a finite number", option,
+                        *name, equals + 1);
     return KKH_OK;
 }
 

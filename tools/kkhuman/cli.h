@@ -40,11 +40,11 @@ typedef struct cli_run {
     cli_given *given;
     size_t given_count;
     kkh_pack *pack; /* NULL until cli_open_pack */
-    struct kkh_assets *assets;
+    kkh_assets *assets;
 } cli_run;
 
 enum {
-    CLI_OPTION_TABLES = 6
+    CLI_OPTION_TABLES = 8
 };
 
 typedef struct cli_command {
@@ -86,6 +86,10 @@ kkh_status cli_index(cli_run *run, const char *option, uint32_t least, uint32_t 
 /* The place of the option's value among the words of its table entry, such as "a|t". */
 kkh_status cli_choice(cli_run *run, const char *option, uint32_t *choice);
 
+/* Splits one NAME=NUMBER that was given to `option`. */
+kkh_status cli_assignment(cli_run *run, const char *option, const char *text, const char **name,
+                          float *value);
+
 /* The place of `word` in "a|b|c", whatever its case, or KKH_NONE. */
 uint32_t cli_find_choice(const char *choices, const char *word, size_t length);
 bool cli_has_extension(const char *path, const char *extension);
@@ -94,6 +98,12 @@ kkh_status cli_output(cli_run *run, const char *extension, const char **path);
 
 /* Opens --pack, or the default pack, into `run->pack`, once. */
 kkh_status cli_open_pack(cli_run *run);
+
+/* Options that send a loader's notes to the user. */
+static inline kkh_load_options cli_load_options(const cli_run *run)
+{
+    return (kkh_load_options){.size = sizeof(kkh_load_options), .reporter = run->reporter};
+}
 
 /* Formats one line that is safe to print, whatever a file put in it. */
 void cli_format(char *line, size_t capacity, const char *format, ...) KKH_PRINTF(3, 4);

@@ -114,7 +114,7 @@ int main(int argument_count, char **arguments)
     if (status != KKH_OK && run.bad_usage)
         (void)fprintf(stderr, "Try 'kkhuman %s%s--help'.\n", run.command ? run.command->name : "",
                       run.command ? " " : "");
-    cli_close_assets(&run);
+    kkh_assets_destroy(run.assets);
     kkh_pack_destroy(run.pack);
     kkh_arena_release(&run.arena);
     if (status == KKH_OK)

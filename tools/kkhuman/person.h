@@ -6,21 +6,30 @@
 
 #define CLI_LOOK_HELP "LOOK is a .kkhuman or .mhm file, a share code, 'default' or 'random:SEED'."
 
+#define CLI_RANDOM "random:"
+
 extern const cli_option cli_look_options[];     /* --set, --skin, --iris */
 extern const cli_option cli_wear_options[];     /* --wear, --hair and the hair's colour and length */
-extern const cli_option cli_skeleton_options[]; /* --rig, --rest, --face */
+extern const cli_option cli_skeleton_options[]; /* --rig, --rest, --face, --morph */
 extern const cli_option cli_detail_options[];   /* --lod, --tangents */
-extern const cli_option cli_clip_options[];     /* --clip, repeated */
+extern const cli_option cli_clip_options[];     /* --clip, --in-place */
 
 /* A body and its owners. Start it as {0}, and release it whether or not a call failed. */
 typedef struct cli_person {
     kkh_look *look;
     kkh_model *model;
+    kkh_mesh *mesh;
     kkh_human *human;
     const kkh_body *body; /* the human's if there is one, or else the model's */
 } cli_person;
 
 void cli_person_release(cli_person *person);
+
+/* Gives `work` an empty person, and releases it afterwards. */
+kkh_status cli_with_person(cli_run *run, kkh_status (*work)(cli_run *run, cli_person *person));
+
+/* True if the text is a whole number that fits. */
+bool cli_read_seed(const char *text, size_t length, uint64_t *seed);
 
 /* Reads a LOOK into `person->look`, and changes it as the options say. A NULL `text` gives a look with no
  * sliders, and opens no pack. */
@@ -32,11 +41,30 @@ kkh_status cli_bake(cli_run *run, const char *text, uint32_t flags, cli_person *
 /* Takes the body of `person->model`, and puts on it what --wear and --hair name, if anything. */
 kkh_status cli_dress(cli_run *run, cli_person *person);
 
+/* Whether the operand names an OBJ or a glTF, and not a look. */
+bool cli_is_mesh_file(const char *operand);
+
+/* Loads a mesh file. One that is skinned to UAL is dressed as by cli_dress. Any other gives a body with no
+ * rig, joints or weights. */
+kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person);
+
+/* The motions that every --clip names. Start it as {0}, and release it whether or not the call failed. */
+typedef struct cli_motions {
+    kkh_motion **items;
+    uint32_t count;
+} cli_motions;
+
+/* A FILE with no #NAME gives all of its clips, or with `first_only` the first. */
+kkh_status cli_bind_clips(cli_run *run, const kkh_body *body, bool first_only, cli_motions *motions);
+void cli_motions_release(cli_motions *motions);
+
+/* The weights that --morph gives the body's morphs, or NULL without it. */
+kkh_status cli_morph_weights(cli_run *run, const kkh_body *body, const float **weights);
+
 /* Writes the body and every --clip. */
 kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const char *path);
 
-/* Opens every --assets folder into `run->assets`, once. */
+/* Opens the --assets folder, if there is one, into `run->assets`, once. */
 kkh_status cli_open_assets(cli_run *run);
-void cli_close_assets(cli_run *run);
 
 #endif

@@ -87,7 +87,6 @@ static kkh_status draw_surface(drawing *draw, const viewer_figure *figure, const
     gl->UniformMatrix4fv(uniform(draw, "placement"), 1, GL_FALSE, figure->placement);
     gl->Uniform1i(uniform(draw, "unskinned_first"), (GLint)figure->unskinned.first);
     gl->Uniform1i(uniform(draw, "unskinned_end"), (GLint)(figure->unskinned.first + figure->unskinned.count));
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer */
     const void *offset = (const void *)(surface->first_index * sizeof(uint32_t));
     gl->DrawElements(GL_TRIANGLES, (GLsizei)surface->index_count, GL_UNSIGNED_INT, offset);
     return KKH_OK;

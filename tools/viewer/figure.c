@@ -223,7 +223,7 @@ void viewer_figure_bounds(const viewer_figure *figure, kkh_vec3 *low, kkh_vec3 *
     const uint32_t step = 1 + figure->body->vertex_count / 2048;
     for (uint32_t vertex = 0; figure->drawable && vertex < figure->body->vertex_count; vertex += step) {
         const kkh_vec3 point =
-            viewer_move_point(figure->placement, viewer_posed_vertex(figure->body, figure->pose, vertex));
+            kkh_matrix_move(figure->placement, viewer_posed_vertex(figure->body, figure->pose, vertex));
         *low = kkh_v3_min(*low, point);
         *high = kkh_v3_max(*high, point);
     }

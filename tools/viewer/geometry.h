@@ -2,9 +2,7 @@
 #ifndef KKH_VIEWER_GEOMETRY_H
 #define KKH_VIEWER_GEOMETRY_H
 
-#include "base/maths.h"
-
-#include <kkhuman/body.h>
+#include "body/transform.h"
 
 typedef struct viewer_axes {
     kkh_vec3 right;
@@ -19,14 +17,6 @@ static inline viewer_axes viewer_orbit_axes(float yaw, float pitch)
     return (viewer_axes){right, kkh_v3_cross(back, right), back};
 }
 
-static inline kkh_vec3 viewer_move_point(const float matrix[16], kkh_vec3 point)
-{
-    kkh_vec3 moved = kkh_v3_at(matrix + 12, 0);
-    moved = kkh_v3_add_scaled(moved, kkh_v3_at(matrix, 0), point.x);
-    moved = kkh_v3_add_scaled(moved, kkh_v3_at(matrix + 4, 0), point.y);
-    return kkh_v3_add_scaled(moved, kkh_v3_at(matrix + 8, 0), point.z);
-}
-
 /* `pose` has a skinning matrix for each joint, or is NULL. */
 static inline kkh_vec3 viewer_posed_vertex(const kkh_body *body, const float *pose, size_t vertex)
 {
@@ -35,7 +25,7 @@ static inline kkh_vec3 viewer_posed_vertex(const kkh_body *body, const float *po
         return rest;
     kkh_vec3 posed = {0.0f, 0.0f, 0.0f};
     for (size_t at = 4 * vertex; at < 4 * vertex + 4; at++)
-        posed = kkh_v3_add_scaled(posed, viewer_move_point(pose + 16 * (size_t)body->joints[at], rest),
+        posed = kkh_v3_add_scaled(posed, kkh_matrix_move(pose + 16 * (size_t)body->joints[at], rest),
                                   body->weights[at]);
     return posed;
 }

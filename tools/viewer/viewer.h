@@ -87,6 +87,9 @@ kkh_status viewer_draw(viewer_studio *studio, const viewer_scene *scene, int x, 
 kkh_status viewer_draw_pixels(viewer_studio *studio, const viewer_scene *scene, int width, int height,
                               uint8_t *pixels, size_t stride, kkh_error *error);
 
+/* Writes a line of ASCII in the top left corner of such pixels. It needs no GL. */
+void viewer_write_label(const char *text, int width, int height, uint8_t *pixels, size_t stride);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,87 @@
+/* Getting a body out: as a glTF file, or straight into an engine's own vertex buffer. */
+#ifndef KKHUMAN_EXPORT_H
+#define KKHUMAN_EXPORT_H
+
+#include "body.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct kkh_motion;
+
+typedef struct kkh_glb_options {
+    size_t size;
+    kkh_allocator allocator;
+    const char *name;      /* of the mesh and its node; NULL means "human" */
+    const char *copyright; /* for the file's header, or NULL */
+    /* Each becomes an animation. They must have been bound to this body by kkh_motion_bind. */
+    const struct kkh_motion *const *motions;
+    uint32_t motion_count;
+    const float *morph_weights; /* what the file opens with: one for each of the body's morphs, or NULL */
+} kkh_glb_options;
+
+/* Write a body as binary glTF 2.0 with no extensions: its skeleton, and one skinned mesh that has a primitive
+ * and a material for each surface, named after it. Images are embedded, and morphs are sparse targets named
+ * in `extras.targetNames`. Empty surfaces and unused vertices are left out. A file is replaced whole or not
+ * at all. They allocate. Any thread. */
+KKH_API kkh_status kkh_body_save_glb(const kkh_body *body, const char *path, const kkh_glb_options *options,
+                                     kkh_error *error);
+KKH_API kkh_buffer *kkh_body_save_glb_memory(const kkh_body *body, const kkh_glb_options *options,
+                                             kkh_error *error);
+
+/* With the components that each has in a body. */
+typedef enum kkh_attribute {
+    KKH_ATTRIBUTE_POSITION = 0, /* 3 */
+    KKH_ATTRIBUTE_NORMAL = 1,   /* 3 */
+    KKH_ATTRIBUTE_UV = 2,       /* 2 */
+    KKH_ATTRIBUTE_TANGENT = 3,  /* 4; the body must have tangents */
+    KKH_ATTRIBUTE_COLOUR = 4,   /* 4, linear; white if the body has none */
+    KKH_ATTRIBUTE_JOINTS = 5,   /* 4 */
+    KKH_ATTRIBUTE_WEIGHTS = 6   /* 4; in UNORM formats they sum to exactly 255 or 65535 */
+} kkh_attribute;
+
+/* Values round to the nearest. Positions take the two float formats. Joints take those and the UINT formats,
+ * which nothing else does. Normals and tangents take no UNORM format, and weights no SNORM one. */
+typedef enum kkh_vertex_format {
+    KKH_FORMAT_FLOAT32 = 0,
+    KKH_FORMAT_FLOAT16 = 1,
+    KKH_FORMAT_UNORM8 = 2, /* clamped to 0..1 */
+    KKH_FORMAT_UNORM16 = 3,
+    KKH_FORMAT_SNORM8 = 4, /* clamped to -1..1 */
+    KKH_FORMAT_SNORM16 = 5,
+    KKH_FORMAT_SNORM10 = 6, /* for a normal or a tangent: x, y, z, w in 10, 10, 10 and 2 bits, from bit 0 */
+    KKH_FORMAT_UINT8 = 7,   /* for a rig of up to 256 joints */
+    KKH_FORMAT_UINT16 = 8,
+    KKH_FORMAT_UINT32 = 9
+} kkh_vertex_format;
+
+typedef struct kkh_vertex_element {
+    kkh_attribute attribute;
+    kkh_vertex_format format;
+    uint32_t offset; /* in bytes, with any alignment */
+    /* Zero means the attribute's own. A position may have 4, ending in 1, and a normal 4, ending in 0.
+     * A tangent or a colour may have 3. */
+    uint32_t components;
+} kkh_vertex_element;
+
+/* Zero it and set `size`, as with options. */
+typedef struct kkh_vertex_layout {
+    size_t size;
+    const kkh_vertex_element *elements; /* they may not overlap */
+    uint32_t element_count;
+    uint32_t stride; /* bytes from one vertex to the next */
+} kkh_vertex_layout;
+
+/* Writes `count` vertices, from vertex `first` on, to the start of `vertices`, which has `capacity` bytes.
+ * Bytes that no element covers are left alone, and nothing is read back, so it may be mapped GPU memory.
+ * No allocation. Any thread. */
+KKH_API kkh_status kkh_body_write_vertices(const kkh_body *body, const kkh_vertex_layout *layout,
+                                           uint32_t first, uint32_t count, void *vertices, size_t capacity,
+                                           kkh_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

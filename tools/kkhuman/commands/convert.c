@@ -1,0 +1,30 @@
+#include "person.h"
+
+static kkh_status save(cli_run *run, cli_person *person)
+{
+    const char *path = cli_value(run, "-o");
+    const bool for_makehuman = cli_has_extension(path, ".mhm");
+    if (!for_makehuman && cli_output(run, ".kkhuman", &path) != KKH_OK)
+        return cli_fail_usage(run, "convert writes a .kkhuman or .mhm file, and \"%s\" is named as neither",
+                              path);
+    KKH_TRY(cli_load_look(run, run->operands[0], person));
+    return kkh_look_save(person->look, path, for_makehuman ? KKH_LOOK_MHM : KKH_LOOK_KKHUMAN, &run->error);
+}
+
+static kkh_status run_convert(cli_run *run)
+{
+    return cli_with_person(run, save);
+}
+
+static const cli_option options[] = {
+    {"-o", "FILE.kkhuman|FILE.mhm", "the save to write, in the format that its name gives", CLI_REQUIRED},
+    {0}};
+
+const cli_command cli_command_convert = {.name = "convert",
+                                         .operands = "LOOK",
+                                         .summary = "Save a look, for this library or for MakeHuman.",
+                                         .details = CLI_LOOK_HELP,
+                                         .least_operands = 1,
+                                         .most_operands = 1,
+                                         .options = {options, cli_look_options, cli_wear_options},
+                                         .run = run_convert};

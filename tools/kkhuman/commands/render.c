@@ -1,0 +1,74 @@
+#include "person.h"
+#include "sheet.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct cast {
+    cli_person people[CLI_MOST_CELLS];
+    cli_subject subjects[CLI_MOST_CELLS];
+    size_t count;
+} cast;
+
+static kkh_status add_one(cli_run *run, const char *operand, cast *all)
+{
+    if (all->count == CLI_MOST_CELLS)
+        return cli_fail_usage(run, "a sheet has at most %d cells", CLI_MOST_CELLS);
+    cli_person *person = &all->people[all->count];
+    cli_subject *subject = &all->subjects[all->count++];
+    KKH_TRY(cli_is_mesh_file(operand) ? cli_load_figure(run, operand, person)
+                                      : cli_bake(run, operand, 0, person));
+    const char *slash = strrchr(operand, '/');
+    subject->body = person->body;
+    subject->label = kkh_arena_string(&run->arena, slash ? slash + 1 : operand);
+    return KKH_OK;
+}
+
+static kkh_status add_operand(cli_run *run, const char *operand, cast *all)
+{
+    const char *dots = strstr(operand, "..");
+    if (strncmp(operand, CLI_RANDOM, strlen(CLI_RANDOM)) != 0 || !dots)
+        return add_one(run, operand, all);
+    const char *start = operand + strlen(CLI_RANDOM);
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (!cli_read_seed(start, (size_t)(dots - start), &first) ||
+        !cli_read_seed(dots + 2, strlen(dots + 2), &last) || last < first || last - first >= CLI_MOST_CELLS)
+        return cli_fail_usage(run, "\"%s\": a range is random:FIRST..LAST, with 1 to %d seeds", operand,
+                              CLI_MOST_CELLS);
+    for (uint64_t step = 0; step <= last - first; step++) {
+        char one[32];
+        cli_format(one, sizeof one, CLI_RANDOM "%" PRIu64, first + step);
+        KKH_TRY(add_one(run, one, all));
+    }
+    return KKH_OK;
+}
+
+static kkh_status run_render(cli_run *run)
+{
+    const char *path = NULL;
+    KKH_TRY(cli_output(run, ".png", &path));
+    cast all = {0};
+    kkh_status status = KKH_OK;
+    for (size_t operand = 0; status == KKH_OK && operand < run->operand_count; operand++)
+        status = add_operand(run, run->operands[operand], &all);
+    if (status == KKH_OK)
+        status = cli_draw_sheet(run, all.subjects, all.count, "body", path);
+    for (size_t person = 0; person < all.count; person++)
+        cli_person_release(&all.people[person]);
+    return status;
+}
+
+static const cli_option options[] = {{"-o", "FILE.png", "the picture to write", CLI_REQUIRED}, {0}};
+
+const cli_command cli_command_render = {
+    .name = "render",
+    .operands = "LOOK|FILE...",
+    .summary = "Draw a picture, or a contact sheet of several people, views and moments.",
+    .details = CLI_LOOK_HELP "\n'random:FIRST..LAST' is a range of seeds. FILE is a .glb, .gltf or .obj. "
+                             "No display is needed.",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .options = {options, cli_sheet_options, cli_clip_options, cli_look_options, cli_wear_options,
+                cli_skeleton_options, cli_detail_options},
+    .run = run_render};

@@ -1,0 +1,192 @@
+/* From a LOOK and the options that change it, to a look. */
+#include "person.h"
+
+#include "base/decimal.h"
+#include "base/file.h"
+#include "base/text.h"
+
+#include <string.h>
+
+const cli_option cli_look_options[] = {
+    {"--set", "NAME=VALUE", "set a slider; 'kkhuman sliders' lists them", CLI_REPEATED},
+    {"--skin", "#RRGGBB", "the colour of the skin", CLI_ONCE},
+    {"--iris", "#RRGGBB", "the colour of the eyes", CLI_ONCE},
+    {0}};
+
+const cli_option cli_wear_options[] = {
+    {"--wear", "GARMENT[=#RRGGBB]", "put on a garment; 'none' takes off all before it", CLI_REPEATED},
+    {"--hair", "STYLE", "a hairstyle, or 'none'; 'kkhuman styles' lists hair and garments", CLI_ONCE},
+    {"--hair-colour", "#ROOT[,#TIP]", "the colour of the hair, each as #RRGGBB", CLI_ONCE},
+    {"--hair-length", "FACTOR", "from 0 to 2 times the style's length", CLI_ONCE},
+    {0}};
+
+kkh_status cli_open_assets(cli_run *run)
+{
+    if (run->assets || !cli_has(run, "--assets"))
+        return KKH_OK;
+    const kkh_assets_options options = {.size = sizeof options, .reporter = run->reporter};
+    run->assets = kkh_assets_open(cli_value(run, "--assets"), &options, &run->error);
+    return run->assets ? KKH_OK : cli_failure(run);
+}
+
+bool cli_read_seed(const char *text, size_t length, uint64_t *seed)
+{
+    *seed = 0;
+    for (size_t at = 0; at < length; at++) {
+        const unsigned digit = (unsigned)(text[at] - '0');
+        if (digit > 9 || *seed > (UINT64_MAX - digit) / 10)
+            return false;
+        *seed = *seed * 10 + digit;
+    }
+    return length > 0;
+}
+
+static kkh_status read_look(cli_run *run, const char *text, kkh_look *look)
+{
+    const kkh_span span = kkh_span_trim(kkh_span_of(text));
+    if (kkh_span_equals_any_case(span, "default"))
+        return KKH_OK;
+    if (kkh_span_starts_with(span, CLI_RANDOM) || kkh_span_equals(span, "random")) {
+        const size_t skipped = strlen(CLI_RANDOM);
+        uint64_t seed = 0;
+        if (span.length < skipped || !cli_read_seed(span.start + skipped, span.length - skipped, &seed))
+            return kkh_fail(&run->error, KKH_ERROR_ARGUMENT,
+                            "\"%s\": a random person is random:SEED, with a whole number below 2^64", text);
+        return kkh_look_randomise(look, seed, NULL, &run->error);
+    }
+    const bool exists = kkh_file_kind_of(text) != KKH_FILE_ABSENT;
+    if (exists || cli_has_extension(text, ".kkhuman") || cli_has_extension(text, ".mhm") || strchr(text, '/'))
+        return kkh_look_load(look, text, &run->reporter, &run->error);
+    if (strstr(text, "kh") && strchr(text, '.'))
+        return kkh_look_from_code(look, text, &run->error);
+    return kkh_fail(&run->error, KKH_ERROR_FILE,
+                    "\"%.*s\" is no file, and is not a share code, 'default' or 'random:SEED'",
+                    KKH_SPAN_ARGS(span));
+}
+
+static kkh_status set_slider(cli_run *run, kkh_look *look, const char *text)
+{
+    const char *name = NULL;
+    float value = 0.0f;
+    KKH_TRY(cli_assignment(run, "--set", text, &name, &value));
+    const uint32_t index = kkh_pack_find_slider(run->pack, name, &run->error);
+    if (index == KKH_NONE)
+        return cli_failure(run);
+    const kkh_slider *slider = kkh_pack_slider(run->pack, index);
+    if (value < slider->minimum || value > slider->maximum)
+        kkh_note(&run->reporter, KKH_NOTE_CLAMPED, name, "%s runs from %s to %s, so %s is clamped.", name,
+                 kkh_decimal(slider->minimum).text, kkh_decimal(slider->maximum).text,
+                 kkh_decimal(value).text);
+    return kkh_look_set_at(look, index, value);
+}
+
+/* The # is optional, since a shell takes it for the start of a comment. */
+static kkh_status read_colour(cli_run *run, const char *option, kkh_span text, float colour[3])
+{
+    static const char digits[] = "0123456789abcdef";
+    const kkh_span hex = kkh_span_trim(text);
+    const size_t start = kkh_span_starts_with(hex, "#") ? 1 : 0;
+    unsigned value = 0;
+    bool sound = hex.length == start + 6;
+    for (size_t at = start; sound && at < hex.length; at++) {
+        const char *digit = strchr(digits, kkh_ascii_lower(hex.start[at]));
+        sound = digit != NULL;
+        value = value * 16 + (digit ? (unsigned)(digit - digits) : 0);
+    }
+    if (!sound)
+        return cli_fail_usage(run, "%s takes a colour such as #c68863, not \"%.*s\"", option,
+                              KKH_SPAN_ARGS(text));
+    for (int channel = 0; channel < 3; channel++)
+        colour[channel] = (float)(value >> (16 - 8 * channel) & 255) / 255.0f;
+    return KKH_OK;
+}
+
+static kkh_status set_colour(cli_run *run, const char *option, kkh_span text, kkh_look_colour which,
+                             kkh_look *look)
+{
+    float colour[3];
+    KKH_TRY(read_colour(run, option, text, colour));
+    return kkh_look_set_colour(look, which, colour);
+}
+
+static kkh_status set_colours(cli_run *run, kkh_look *look)
+{
+    if (cli_has(run, "--skin"))
+        KKH_TRY(set_colour(run, "--skin", kkh_span_of(cli_value(run, "--skin")), KKH_COLOUR_SKIN, look));
+    if (cli_has(run, "--iris"))
+        KKH_TRY(set_colour(run, "--iris", kkh_span_of(cli_value(run, "--iris")), KKH_COLOUR_IRIS, look));
+    const char *hair = cli_value(run, "--hair-colour");
+    if (!hair)
+        return KKH_OK;
+    const kkh_span root = {hair, strcspn(hair, ",")};
+    const kkh_span tip = hair[root.length] ? kkh_span_of(hair + root.length + 1) : root;
+    KKH_TRY(set_colour(run, "--hair-colour", root, KKH_COLOUR_HAIR_ROOT, look));
+    return set_colour(run, "--hair-colour", tip, KKH_COLOUR_HAIR_TIP, look);
+}
+
+static bool is_none(const char *text)
+{
+    return kkh_span_equals_any_case(kkh_span_trim(kkh_span_of(text)), "none");
+}
+
+static kkh_status wear(cli_run *run, const kkh_wardrobe *wardrobe, kkh_look *look, const char *text)
+{
+    if (is_none(text))
+        return kkh_look_take_off(look, NULL);
+    const kkh_span typed = kkh_span_trim((kkh_span){text, strcspn(text, "=")});
+    const char *name = kkh_arena_text(&run->arena, typed.start, typed.length);
+    if (!name)
+        return kkh_fail_memory(&run->error);
+    static const float untinted[3] = {1.0f, 1.0f, 1.0f};
+    float colour[3];
+    const char *equals = strchr(text, '=');
+    if (equals)
+        KKH_TRY(read_colour(run, "--wear", kkh_span_of(equals + 1), colour));
+    if (kkh_assets_find(run->assets, KKH_ASSET_CLOTHES, name))
+        return kkh_look_wear(look, name, equals ? colour : untinted, &run->error);
+    const kkh_status status = kkh_wardrobe_wear(wardrobe, look, name, equals ? colour : NULL, &run->error);
+    /* A look may name what only the game has. The bake reports it. */
+    return status == KKH_ERROR_NOT_FOUND ? kkh_look_wear(look, name, equals ? colour : NULL, &run->error)
+                                         : status;
+}
+
+static kkh_status wear_all(cli_run *run, kkh_look *look)
+{
+    if (!cli_has(run, "--wear"))
+        return KKH_OK;
+    const kkh_wardrobe_options options = {
+        .size = sizeof options, .reporter = run->reporter, .assets = run->assets};
+    kkh_wardrobe *wardrobe = kkh_wardrobe_create(&options, &run->error);
+    kkh_status status = wardrobe ? KKH_OK : cli_failure(run);
+    for (size_t index = 0; status == KKH_OK && cli_value_at(run, "--wear", index); index++)
+        status = wear(run, wardrobe, look, cli_value_at(run, "--wear", index));
+    kkh_wardrobe_destroy(wardrobe);
+    return status;
+}
+
+static kkh_status set_hair(cli_run *run, kkh_look *look)
+{
+    const char *style = cli_value(run, "--hair");
+    if (style)
+        KKH_TRY(kkh_look_set_hair(look, is_none(style) ? NULL : style, &run->error));
+    float length = kkh_look_get_hair_length(look);
+    KKH_TRY(cli_float(run, "--hair-length", 0.0f, 2.0f, &length));
+    return kkh_look_set_hair_length(look, length);
+}
+
+kkh_status cli_load_look(cli_run *run, const char *text, cli_person *person)
+{
+    if (text)
+        KKH_TRY(cli_open_pack(run));
+    KKH_TRY(cli_open_assets(run));
+    person->look = kkh_look_create(text ? run->pack : NULL, &run->error);
+    if (!person->look)
+        return cli_failure(run);
+    if (text)
+        KKH_TRY(read_look(run, text, person->look));
+    for (size_t index = 0; text && cli_value_at(run, "--set", index); index++)
+        KKH_TRY(set_slider(run, person->look, cli_value_at(run, "--set", index)));
+    KKH_TRY(set_colours(run, person->look));
+    KKH_TRY(set_hair(run, person->look));
+    return wear_all(run, person->look);
+}

@@ -1,0 +1,200 @@
+/* From a look or a mesh file to a body. */
+#include "person.h"
+
+#include "base/maths.h"
+#include "base/text.h"
+
+#include <string.h>
+
+const cli_option cli_skeleton_options[] = {
+    {"--rig", "makehuman|ual", "MakeHuman's 163 bones (the default), or UAL's 65", CLI_ONCE},
+    {"--rest", "a|t", "the rest pose; t needs --rig ual", CLI_ONCE},
+    {"--face", NULL, "add ARKit's 52 shapes and 15 visemes as morphs", CLI_ONCE},
+    {"--morph", "NAME=WEIGHT", "set a morph, such as jawOpen=1; implies --face", CLI_REPEATED},
+    {0}};
+
+const cli_option cli_detail_options[] = {{"--lod", "N", "the level of detail, from 0 (full) to 3", CLI_ONCE},
+                                         {"--tangents", NULL, "give every vertex a tangent", CLI_ONCE},
+                                         {0}};
+
+void cli_person_release(cli_person *person)
+{
+    kkh_human_destroy(person->human);
+    kkh_model_destroy(person->model);
+    kkh_mesh_destroy(person->mesh);
+    kkh_look_destroy(person->look);
+    *person = (cli_person){0};
+}
+
+kkh_status cli_with_person(cli_run *run, kkh_status (*work)(cli_run *run, cli_person *person))
+{
+    cli_person person = {0};
+    const kkh_status status = work(run, &person);
+    cli_person_release(&person);
+    return status;
+}
+
+static kkh_status read_detail(cli_run *run, kkh_bake_options *options)
+{
+    KKH_TRY(cli_open_assets(run));
+    *options = (kkh_bake_options){.size = sizeof *options, .reporter = run->reporter, .assets = run->assets};
+    if (cli_has(run, "--tangents"))
+        options->flags |= KKH_BAKE_TANGENTS;
+    return cli_index(run, "--lod", 0, 3, &options->lod);
+}
+
+static kkh_status read_skeleton(cli_run *run, kkh_bake_options *options)
+{
+    uint32_t skeleton = KKH_SKELETON_MAKEHUMAN;
+    uint32_t rest_pose = KKH_REST_AS_MODELLED;
+    KKH_TRY(cli_choice(run, "--rig", &skeleton));
+    KKH_TRY(cli_choice(run, "--rest", &rest_pose));
+    if (rest_pose == KKH_REST_T && skeleton != KKH_SKELETON_UAL)
+        return cli_fail_usage(run, "--rest t needs --rig ual");
+    options->skeleton = (kkh_skeleton)skeleton;
+    options->rest_pose = (kkh_rest_pose)rest_pose;
+    if (cli_has(run, "--face") || cli_has(run, "--morph"))
+        options->flags |= KKH_BAKE_FACE_SHAPES;
+    return KKH_OK;
+}
+
+static kkh_status keep_human(cli_run *run, kkh_human *human, cli_person *person)
+{
+    if (!human)
+        return cli_failure(run);
+    person->human = human;
+    person->body = kkh_human_body(human);
+    return KKH_OK;
+}
+
+kkh_status cli_bake(cli_run *run, const char *text, uint32_t flags, cli_person *person)
+{
+    kkh_bake_options options;
+    KKH_TRY(read_detail(run, &options));
+    KKH_TRY(read_skeleton(run, &options));
+    options.flags |= flags;
+    KKH_TRY(cli_load_look(run, text, person));
+    return keep_human(run, kkh_bake(person->look, &options, &run->error), person);
+}
+
+kkh_status cli_dress(cli_run *run, cli_person *person)
+{
+    kkh_bake_options options;
+    KKH_TRY(read_detail(run, &options));
+    person->body = kkh_model_body(person->model);
+    if (!cli_has(run, "--wear") && !cli_has(run, "--hair") && options.lod == 0 && options.flags == 0)
+        return KKH_OK;
+    KKH_TRY(cli_load_look(run, NULL, person));
+    return keep_human(run, kkh_dress(person->body, person->look, &options, &run->error), person);
+}
+
+bool cli_is_mesh_file(const char *operand)
+{
+    return cli_has_extension(operand, ".glb") || cli_has_extension(operand, ".gltf") ||
+           cli_has_extension(operand, ".obj");
+}
+
+static const float *smooth_normals(kkh_arena *arena, const kkh_mesh *mesh)
+{
+    float *normals = KKH_NEW(arena, float, 3 * (size_t)mesh->vertex_count);
+    for (size_t first = 0; normals && first + 2 < mesh->index_count; first += 3) {
+        const uint32_t *corners = mesh->indices + first;
+        const kkh_vec3 origin = kkh_v3_at(mesh->positions, corners[0]);
+        const kkh_vec3 normal = kkh_v3_cross(kkh_v3_sub(kkh_v3_at(mesh->positions, corners[1]), origin),
+                                             kkh_v3_sub(kkh_v3_at(mesh->positions, corners[2]), origin));
+        for (int corner = 0; corner < 3; corner++)
+            kkh_v3_put(normals, corners[corner], kkh_v3_add(kkh_v3_at(normals, corners[corner]), normal));
+    }
+    for (size_t vertex = 0; normals && vertex < mesh->vertex_count; vertex++)
+        kkh_v3_put(normals, vertex, kkh_v3_unit(kkh_v3_at(normals, vertex)));
+    return normals;
+}
+
+static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *person)
+{
+    static const kkh_material clay = {.colour = {0.55f, 0.5f, 0.45f, 1.0f}, .roughness = 0.6f};
+    const kkh_load_options options = cli_load_options(run);
+    const kkh_mesh *mesh = person->mesh = kkh_mesh_load(path, &options, &run->error);
+    if (!mesh)
+        return cli_failure(run);
+    kkh_body *body = KKH_NEW(&run->arena, kkh_body, 1);
+    kkh_surface *whole = KKH_NEW(&run->arena, kkh_surface, 1);
+    const float *normals = mesh->normals ? mesh->normals : smooth_normals(&run->arena, mesh);
+    if (!body || !whole || !normals)
+        return kkh_fail_memory(&run->error);
+    *whole = (kkh_surface){"mesh", 0, mesh->index_count, &clay};
+    *body = (kkh_body){.vertex_count = mesh->vertex_count,
+                       .positions = mesh->positions,
+                       .normals = normals,
+                       .uvs = mesh->uvs,
+                       .colours = mesh->colours,
+                       .index_count = mesh->index_count,
+                       .indices = mesh->indices,
+                       .surface_count = mesh->surface_count ? mesh->surface_count : 1,
+                       .surfaces = mesh->surface_count ? mesh->surfaces : whole};
+    person->body = body;
+    return KKH_OK;
+}
+
+kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person)
+{
+    const kkh_load_options options = cli_load_options(run);
+    person->model = kkh_model_load(path, &options, &run->error);
+    if (person->model)
+        return cli_dress(run, person);
+    const kkh_error why_not = run->error;
+    KKH_TRY(load_unrigged(run, path, person));
+    if (cli_has(run, "--clip") || cli_has(run, "--wear") || cli_has(run, "--hair"))
+        return kkh_fail(&run->error, KKH_ERROR_MISMATCH, "%s; to move or dress it, see 'kkhuman rig --help'",
+                        why_not.message);
+    return KKH_OK;
+}
+
+static kkh_status set_morph(cli_run *run, const kkh_body *body, const char *text, float *weights)
+{
+    const char *name = NULL;
+    float weight = 0.0f;
+    KKH_TRY(cli_assignment(run, "--morph", text, &name, &weight));
+    if (body->morph_count == 0)
+        return kkh_fail(&run->error, KKH_ERROR_NOT_FOUND, "--morph %s: this body has no morphs", name);
+    uint32_t nearest = 0;
+    for (uint32_t morph = 0; morph < body->morph_count; morph++) {
+        if (kkh_span_equals_any_case(kkh_span_of(name), body->morphs[morph].name)) {
+            weights[morph] = weight;
+            return KKH_OK;
+        }
+        if (kkh_name_distance(kkh_span_of(name), body->morphs[morph].name) <
+            kkh_name_distance(kkh_span_of(name), body->morphs[nearest].name))
+            nearest = morph;
+    }
+    return kkh_fail(&run->error, KKH_ERROR_NOT_FOUND, "there is no morph \"%s\"; did you mean \"%s\"?", name,
+                    body->morphs[nearest].name);
+}
+
+kkh_status cli_morph_weights(cli_run *run, const kkh_body *body, const float **weights)
+{
+    *weights = NULL;
+    if (!cli_has(run, "--morph"))
+        return KKH_OK;
+    float *set = KKH_NEW(&run->arena, float, body->morph_count);
+    if (!set)
+        return kkh_fail_memory(&run->error);
+    for (size_t index = 0; cli_value_at(run, "--morph", index); index++)
+        KKH_TRY(set_morph(run, body, cli_value_at(run, "--morph", index), set));
+    *weights = set;
+    return KKH_OK;
+}
+
+kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const char *path)
+{
+    kkh_glb_options options = {.size = sizeof options};
+    KKH_TRY(cli_morph_weights(run, body, &options.morph_weights));
+    cli_motions motions = {0};
+    kkh_status status = cli_bind_clips(run, body, false, &motions);
+    options.motions = (const kkh_motion *const *)motions.items;
+    options.motion_count = motions.count;
+    if (status == KKH_OK)
+        status = kkh_body_save_glb(body, path, &options, &run->error);
+    cli_motions_release(&motions);
+    return status;
+}
