@@ -19,3 +19,13 @@ target_link_libraries(kkhuman-cli PRIVATE
   $<TARGET_NAME_IF_EXISTS:kkhuman_cook> $<TARGET_NAME_IF_EXISTS:kkhuman_viewer> kkhuman_internal)
 # Until the whole library is in place.
 target_link_options(kkhuman-cli PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
+set(pending "#include <stdio.h>\n#include <stdlib.h>\n")
+foreach(name assets_destroy human_destroy motion_destroy wardrobe_destroy)
+  string(APPEND pending "__attribute__((weak)) void kkh_${name}(void) {}\n")
+endforeach()
+foreach(name assets_open bake body_save_glb clips_builtin dress look_randomise model_load motion_bind wardrobe_create)
+  string(APPEND pending "__attribute__((weak)) void kkh_${name}(void) { puts(\"kkh_${name} is not there yet\"); exit(1); }\n")
+endforeach()
+file(CONFIGURE OUTPUT pending.c CONTENT "${pending}")
+add_library(kkhuman_pending STATIC ${CMAKE_CURRENT_BINARY_DIR}/pending.c)
+target_link_libraries(kkhuman-cli PRIVATE kkhuman_pending)

@@ -139,7 +139,10 @@ static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *pers
 kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person)
 {
     const kkh_load_options options = cli_load_options(run);
-    person->model = kkh_model_load(path, &options, &run->error);
+    if (cli_has_extension(path, ".obj"))
+        kkh_set_error(&run->error, KKH_ERROR_MISMATCH, "%s has no skeleton", path);
+    else
+        person->model = kkh_model_load(path, &options, &run->error);
     if (person->model)
         return cli_dress(run, person);
     const kkh_error why_not = run->error;
