@@ -70,6 +70,10 @@ KKH_API uint32_t kkh_assets_count(const kkh_assets *assets, kkh_asset_kind kind)
 KKH_API const kkh_asset *kkh_assets_at(const kkh_assets *assets, kkh_asset_kind kind, uint32_t index);
 KKH_API const kkh_asset *kkh_assets_find(const kkh_assets *assets, kkh_asset_kind kind, const char *name);
 
+/* Reads all of one of the catalogue's assets now, as its first bake would, and says why if it is broken.
+ * Allocates. Any thread. */
+KKH_API kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error);
+
 /* The authors and licences of exactly what `look` wears, in the form of credits.json: its pack's, and then
  * one entry for each sound asset that it takes from `assets`, which may be NULL. Allocates from the look's
  * pack, or else the catalogue. Any thread. */

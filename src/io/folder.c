@@ -31,6 +31,13 @@ kkh_span kkh_path_stem(kkh_span path)
     return file;
 }
 
+bool kkh_path_equals(const char *a, const char *b)
+{
+    for (; *a && (*a == *b || (is_slash(*a) && is_slash(*b))); a++)
+        b++;
+    return *a == *b;
+}
+
 /* Adds the steps of `rest` to a path that is empty or ends in a slash. False if they climb above it. */
 static bool walk(char *path, size_t *length, kkh_span rest)
 {

@@ -10,6 +10,9 @@ kkh_span kkh_path_file(kkh_span path);
 kkh_span kkh_path_stem(kkh_span path);
 kkh_span kkh_path_folder(kkh_span path);
 
+/* Whether two paths are spelt alike, with slashes of either kind. */
+bool kkh_path_equals(const char *a, const char *b);
+
 /* Where `reference` leads from `folder`, which is a clean relative path and may be empty: forward slashes, no
  * "." and no "..". One that is absolute or climbs above the start is KKH_ERROR_FORMAT. */
 kkh_status kkh_path_follow(kkh_arena *arena, kkh_span folder, kkh_span reference, const char **path,

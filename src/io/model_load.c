@@ -1,0 +1,223 @@
+/* The third producer of bodies: a glTF that is already skinned to UAL's skeleton. */
+#include "body/model.h"
+#include "body/roles.h"
+#include "io/gltf_rig.h"
+#include "io/gltf_scene.h"
+
+#include <float.h>
+#include <string.h>
+
+static const char *next_letter(const char *text)
+{
+    while (*text && strchr("._- ", *text))
+        text++;
+    return text;
+}
+
+/* Tools change the case of names, put a namespace before them, and drop or replace their dots. */
+static bool is_spelling_of(const char *written, const char *name)
+{
+    for (written = next_letter(written); *name; name = next_letter(name + 1)) {
+        if (kkh_ascii_lower(*written) != kkh_ascii_lower(*name))
+            return false;
+        written = next_letter(written + 1);
+    }
+    return *written == '\0';
+}
+
+static uint32_t ual_joint_named(const char *written)
+{
+    for (const char *at = written; *at; at++)
+        if (*at == ':' || *at == '|')
+            written = at + 1;
+    written = next_letter(written);
+    for (uint32_t joint = 0; joint < KKH_UAL_COUNT; joint++)
+        if (is_spelling_of(written, kkh_ual_names[joint]) ||
+            (kkh_ual_def_names[joint] && is_spelling_of(written, kkh_ual_def_names[joint])))
+            return joint;
+    return KKH_NONE;
+}
+
+static bool is_finger(uint32_t joint)
+{
+    return (joint > KKH_UAL_HAND_L && joint < KKH_UAL_CLAVICLE_R) ||
+           (joint > KKH_UAL_HAND_R && joint < KKH_UAL_THIGH_L);
+}
+
+static bool is_needed(uint32_t joint)
+{
+    return kkh_ual_takes_skin(joint) && !is_finger(joint);
+}
+
+/* A skin's joints have the first claim, since a mesh may be called "Head" too. Other nodes can be joints
+ * that an exporter left out of the skin for having no weight. */
+static kkh_status find_joints(kkh_gltf *gltf, uint32_t node_of[KKH_UAL_COUNT])
+{
+    kkh_load *load = gltf->load;
+    if (gltf->lists[KKH_GLTF_SKIN].count == 0)
+        return kkh_fail(load->error, KKH_ERROR_MISMATCH, "it has no skin; rig it as a mesh instead");
+    bool *in_skin = KKH_NEW(&load->scratch, bool, gltf->node_count);
+    if (!in_skin)
+        return kkh_fail_memory(load->error);
+    KKH_TRY(kkh_gltf_mark_joints(gltf, in_skin));
+    kkh_roles roles;
+    memset(&roles, 0xFF, sizeof roles);
+    for (uint32_t at = 0; at < gltf->node_count; at++) {
+        const uint32_t node = gltf->node_order[at];
+        const uint32_t joint = ual_joint_named(gltf->nodes[node].name);
+        if (joint == KKH_NONE ||
+            (!in_skin[node] && kkh_json_get(gltf->lists[KKH_GLTF_NODE].items[node], "mesh")))
+            continue;
+        /* An exporter's own "Root" may hold the whole scene. It has no parent, and is no joint. */
+        if (!in_skin[node] && gltf->nodes[node].parent == KKH_NONE)
+            continue;
+        if (roles.joint[joint] == KKH_NONE || (in_skin[node] && !in_skin[roles.joint[joint]]))
+            roles.joint[joint] = node;
+    }
+    memcpy(node_of, roles.joint, sizeof roles.joint);
+    return kkh_roles_require(&roles, is_needed, "it is not skinned to UAL's skeleton: it", load->error);
+}
+
+/* Continues from the parent as the mannequin does, in proportion to the bone before. */
+static kkh_frame invent_joint(const kkh_frame *frames, uint32_t joint)
+{
+    const uint32_t parent = kkh_ual_parents[joint];
+    const uint32_t before = kkh_ual_parents[parent];
+    const kkh_frame *model = kkh_ual_rest;
+    const float scale = kkh_v3_distance(frames[parent].origin, frames[before].origin) /
+                        kkh_v3_distance(model[parent].origin, model[before].origin);
+    const kkh_quat turn = kkh_quat_mul(frames[parent].rotation, kkh_quat_inverse(model[parent].rotation));
+    const kkh_vec3 reach = kkh_quat_rotate(turn, kkh_v3_sub(model[joint].origin, model[parent].origin));
+    return (kkh_frame){kkh_v3_add_scaled(frames[parent].origin, reach, scale),
+                       kkh_quat_unit(kkh_quat_mul(turn, model[joint].rotation))};
+}
+
+static void place_joints(const kkh_gltf *gltf, const uint32_t *node_of, kkh_frame *frames)
+{
+    bool lacks_fingers = false;
+    frames[KKH_UAL_ROOT] = kkh_ual_rest[KKH_UAL_ROOT];
+    for (uint32_t joint = 0; joint < KKH_UAL_COUNT; joint++) {
+        if (node_of[joint] != KKH_NONE)
+            frames[joint] = kkh_affine_frame(&gltf->nodes[node_of[joint]].world);
+        else if (joint != KKH_UAL_ROOT)
+            frames[joint] = invent_joint(frames, joint);
+        lacks_fingers |= node_of[joint] == KKH_NONE && kkh_ual_takes_skin(joint);
+    }
+    if (lacks_fingers)
+        kkh_note(&gltf->load->options.reporter, KKH_NOTE_REPLACED, gltf->load->name,
+                 "%s: the finger joints that it lacks were added, and move no skin.", gltf->load->name);
+}
+
+/* What follows another node goes to the nearest joint above that node, or else to the root. */
+static kkh_status move_weights(const kkh_gltf *gltf, const uint32_t *node_of, const kkh_gltf_scene *scene)
+{
+    uint16_t *joint_of = KKH_NEW(&gltf->load->scratch, uint16_t, gltf->node_count);
+    if (!joint_of)
+        return kkh_fail_memory(gltf->load->error);
+    for (uint32_t joint = 0; joint < KKH_UAL_COUNT; joint++)
+        if (node_of[joint] != KKH_NONE)
+            joint_of[node_of[joint]] = (uint16_t)joint;
+    for (uint32_t at = 0; at < gltf->node_count; at++) {
+        const uint32_t node = gltf->node_order[at];
+        if (joint_of[node] == KKH_UAL_ROOT && gltf->nodes[node].parent != KKH_NONE)
+            joint_of[node] = joint_of[gltf->nodes[node].parent];
+    }
+    for (size_t first = 0; first < 4 * (size_t)scene->mesh.vertex_count; first += 4) {
+        uint16_t joints[4];
+        float weights[4];
+        for (size_t at = 0; at < 4; at++) {
+            joints[at] = joint_of[scene->nodes[first + at]];
+            weights[at] = scene->weights[first + at];
+        }
+        kkh_keep_four_weights(joints, weights, 4, scene->nodes + first, scene->weights + first);
+    }
+    return KKH_OK;
+}
+
+/* The floor is under the feet's own skin, so that a tail does not set it. Hair alone has the root's. */
+static void measure(kkh_body *body, const kkh_frame *frames)
+{
+    kkh_vec3 low = kkh_v3_at(body->positions, 0);
+    kkh_vec3 high = low;
+    float sole = FLT_MAX;
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        const kkh_vec3 position = kkh_v3_at(body->positions, vertex);
+        low = kkh_v3_min(low, position);
+        high = kkh_v3_max(high, position);
+        if (kkh_role_is_foot(body->joints[4 * vertex]))
+            sole = kkh_min(sole, position.y);
+    }
+    kkh_vec3 root = kkh_v3_lerp(frames[KKH_UAL_FOOT_L].origin, frames[KKH_UAL_FOOT_R].origin, 0.5f);
+    root.y = sole < FLT_MAX ? sole : frames[KKH_UAL_ROOT].origin.y;
+    kkh_v3_put(body->root, 0, root);
+    kkh_v3_put(body->bounds_min, 0, low);
+    kkh_v3_put(body->bounds_max, 0, high);
+}
+
+static void take_scene(kkh_body *body, const kkh_gltf_scene *scene)
+{
+    body->vertex_count = scene->mesh.vertex_count;
+    body->positions = scene->mesh.positions;
+    body->normals = scene->mesh.normals;
+    body->uvs = scene->mesh.uvs;
+    body->tangents = scene->tangents;
+    body->colours = scene->mesh.colours;
+    body->joints = scene->nodes;
+    body->weights = scene->weights;
+    body->index_count = scene->mesh.index_count;
+    body->indices = scene->mesh.indices;
+    body->surface_count = scene->mesh.surface_count;
+    body->surfaces = scene->mesh.surfaces;
+}
+
+static kkh_status read_model(kkh_gltf *gltf, void *user)
+{
+    kkh_model *model = user;
+    const char *source = gltf->load->options.name;
+    uint32_t node_of[KKH_UAL_COUNT];
+    kkh_frame frames[KKH_UAL_COUNT];
+    kkh_gltf_scene scene;
+    KKH_TRY(find_joints(gltf, node_of));
+    KKH_TRY(kkh_gltf_read_scene(gltf, &model->arena, true, &scene));
+    KKH_TRY(move_weights(gltf, node_of, &scene));
+    kkh_transform *rest = KKH_NEW(&model->arena, kkh_transform, KKH_UAL_COUNT);
+    float *inverse_bind = KKH_NEW(&model->arena, float, 16 * (size_t)KKH_UAL_COUNT);
+    model->made = (kkh_made){.producer = KKH_MADE_FROM_SKIN,
+                             .source = source ? kkh_arena_string(&model->arena, source) : NULL};
+    if (model->arena.failed)
+        return kkh_fail_memory(gltf->load->error);
+    place_joints(gltf, node_of, frames);
+    for (size_t joint = 0; joint < KKH_UAL_COUNT; joint++)
+        kkh_frame_to_joint(&frames[joint], joint == KKH_UAL_ROOT ? NULL : &frames[kkh_ual_parents[joint]],
+                           &rest[joint], inverse_bind + 16 * joint);
+    model->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, inverse_bind};
+    take_scene(&model->body, &scene);
+    measure(&model->body, frames);
+    return KKH_OK;
+}
+
+static kkh_status load_model(kkh_load *load, void *result)
+{
+    kkh_model *model = kkh_model_create(&load->options.allocator, load->error);
+    const kkh_status status = model ? kkh_gltf_with(load, read_model, model) : KKH_ERROR_MEMORY;
+    if (status == KKH_OK)
+        *(kkh_model **)result = model;
+    else
+        kkh_model_destroy(model);
+    return status;
+}
+
+kkh_model *kkh_model_load(const char *path, const kkh_load_options *options, kkh_error *error)
+{
+    kkh_model *model = NULL;
+    (void)kkh_load_path(path, options, load_model, (void *)&model, error);
+    return model;
+}
+
+kkh_model *kkh_model_load_memory(const void *data, size_t size, const kkh_load_options *options,
+                                 kkh_error *error)
+{
+    kkh_model *model = NULL;
+    (void)kkh_load_memory(data, size, options, load_model, (void *)&model, error);
+    return model;
+}
