@@ -29,6 +29,13 @@ kkh_status cli_open_assets(cli_run *run)
     return run->assets ? KKH_OK : cli_failure(run);
 }
 
+kkh_wardrobe *cli_open_wardrobe(cli_run *run)
+{
+    const kkh_wardrobe_options options = {
+        .size = sizeof options, .reporter = run->reporter, .assets = run->assets};
+    return kkh_wardrobe_create(&options, &run->error);
+}
+
 bool cli_read_seed(const char *text, size_t length, uint64_t *seed)
 {
     *seed = 0;
@@ -154,9 +161,7 @@ static kkh_status wear_all(cli_run *run, kkh_look *look)
 {
     if (!cli_has(run, "--wear"))
         return KKH_OK;
-    const kkh_wardrobe_options options = {
-        .size = sizeof options, .reporter = run->reporter, .assets = run->assets};
-    kkh_wardrobe *wardrobe = kkh_wardrobe_create(&options, &run->error);
+    kkh_wardrobe *wardrobe = cli_open_wardrobe(run);
     kkh_status status = wardrobe ? KKH_OK : cli_failure(run);
     for (size_t index = 0; status == KKH_OK && cli_value_at(run, "--wear", index); index++)
         status = wear(run, wardrobe, look, cli_value_at(run, "--wear", index));

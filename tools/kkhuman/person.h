@@ -67,4 +67,7 @@ kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const char *path);
 /* Opens the --assets folder, if there is one, into `run->assets`, once. */
 kkh_status cli_open_assets(cli_run *run);
 
+/* The built-in garments and those of `run->assets`, for the caller to destroy. */
+kkh_wardrobe *cli_open_wardrobe(cli_run *run);
+
 #endif

@@ -1,0 +1,74 @@
+#include "person.h"
+
+#include "base/file.h"
+#include "base/maths.h"
+#include "dress/assets.h"
+
+/* The lead's. */
+kkh_status kkh_human_pack_positions(const kkh_human *human, float *xyz);
+
+/* Replaces the pack's positions with those of the asset, fitted to them. */
+static kkh_status fit_asset(cli_run *run, const kkh_body *body, const float **positions, uint32_t *count)
+{
+    float *points = KKH_NEW(&run->arena, float, 4 * (size_t)*count);
+    uint32_t *point_of = KKH_NEW(&run->arena, uint32_t, *count);
+    if (!points || !point_of)
+        return kkh_fail_memory(&run->error);
+    for (uint32_t vertex = 0; vertex < *count; vertex++) {
+        kkh_v3_put(points + 4 * (size_t)vertex, 0, kkh_v3_at(*positions, vertex));
+        point_of[vertex] = vertex;
+    }
+    const kkh_wearer wearer = {.body = body,
+                               .reference = body,
+                               .pack = run->pack,
+                               .points = points,
+                               .point_of = point_of,
+                               .reference_points = points,
+                               .point_count = *count,
+                               .kernel = kkh_pack_get_info(run->pack)->kernel,
+                               .options = body->made->bake_options};
+    return kkh_asset_fit_file(&wearer, cli_value(run, "--fit"), &run->arena, positions, count, &run->error);
+}
+
+static kkh_status write_shape(cli_run *run, cli_person *person)
+{
+    KKH_TRY(cli_load_look(run, run->operands[0], person));
+    /* Nothing that is worn changes the shape, so none of it is made or missed. */
+    KKH_TRY(kkh_look_take_off(person->look, NULL));
+    KKH_TRY(kkh_look_set_hair(person->look, NULL, &run->error));
+    const kkh_bake_options options = {.size = sizeof options,
+                                      .flags = KKH_BAKE_PLAIN_FACE | KKH_BAKE_NO_BASE_LAYER};
+    person->human = kkh_bake(person->look, &options, &run->error);
+    if (!person->human)
+        return cli_failure(run);
+
+    uint32_t count = kkh_pack_get_info(run->pack)->vertex_count;
+    float *shape = KKH_NEW(&run->arena, float, 3 * (size_t)count);
+    if (!shape || kkh_human_pack_positions(person->human, shape) != KKH_OK)
+        return kkh_fail_memory(&run->error);
+    const float *positions = shape;
+    if (cli_has(run, "--fit"))
+        KKH_TRY(fit_asset(run, kkh_human_body(person->human), &positions, &count));
+    return kkh_file_replace(cli_value(run, "-o"), positions, 3 * sizeof(float) * count, &run->error);
+}
+
+static kkh_status run_shape(cli_run *run)
+{
+    return cli_with_person(run, write_shape);
+}
+
+static const cli_option options[] = {{"-o", "FILE.f32", "the positions to write", CLI_REQUIRED},
+                                     {"--fit", "ASSET.mhclo",
+                                      "write this asset's vertices, fitted to the shape, in its OBJ's order",
+                                      CLI_ONCE},
+                                     {0}};
+
+const cli_command cli_command_shape = {
+    .name = "shape",
+    .operands = "LOOK",
+    .summary = "Write every vertex of the pack as little-endian float32 x, y, z, in metres.",
+    .details = CLI_LOOK_HELP "\nThe bare skin's soles are on y = 0.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {options, cli_look_options, cli_wear_options},
+    .run = run_shape};

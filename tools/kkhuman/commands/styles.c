@@ -1,0 +1,63 @@
+#include "person.h"
+#include "report.h"
+
+static void report_name(cli_report *report, const char *name, const char *key, const char *value)
+{
+    cli_report_begin_row(report, name);
+    cli_report_text(report, key, value);
+    cli_report_end_row(report);
+}
+
+static void report_assets(cli_report *report, const kkh_assets *assets, kkh_asset_kind kind, const char *key)
+{
+    for (uint32_t index = 0; index < kkh_assets_count(assets, kind); index++)
+        report_name(report, kkh_assets_at(assets, kind, index)->name, key, "asset");
+}
+
+static kkh_status report_hair(cli_run *run, cli_report *report)
+{
+    kkh_hairstyles *styles = kkh_hairstyles_create(run->assets, NULL, &run->error);
+    if (!styles)
+        return cli_failure(run);
+    cli_report_begin_list(report, "hair");
+    for (uint32_t index = 0; index < kkh_hairstyles_count(styles); index++)
+        report_name(report, kkh_hairstyles_at(styles, index)->name, "group",
+                    kkh_hairstyles_at(styles, index)->group);
+    report_assets(report, run->assets, KKH_ASSET_HAIR, "group");
+    cli_report_end_list(report);
+    kkh_hairstyles_destroy(styles);
+    return KKH_OK;
+}
+
+static kkh_status report_garments(cli_run *run, cli_report *report)
+{
+    kkh_wardrobe *wardrobe = cli_open_wardrobe(run);
+    if (!wardrobe)
+        return cli_failure(run);
+    cli_report_begin_list(report, "garments");
+    for (uint32_t index = 0; index < kkh_wardrobe_count(wardrobe); index++) {
+        const kkh_garment *garment = kkh_wardrobe_at(wardrobe, index);
+        report_name(report, garment->name, "slot", kkh_garment_slot_name(garment->slot));
+    }
+    report_assets(report, run->assets, KKH_ASSET_CLOTHES, "slot");
+    cli_report_end_list(report);
+    kkh_wardrobe_destroy(wardrobe);
+    return KKH_OK;
+}
+
+static kkh_status run_styles(cli_run *run)
+{
+    KKH_TRY(cli_open_assets(run));
+    cli_report report;
+    cli_report_begin(run, &report);
+    const kkh_status status = report_hair(run, &report);
+    return cli_report_end(run, &report, status == KKH_OK ? report_garments(run, &report) : status);
+}
+
+static const cli_option options[] = {{"--json", NULL, "print a JSON object", CLI_ONCE}, {0}};
+
+const cli_command cli_command_styles = {.name = "styles",
+                                        .operands = "",
+                                        .summary = "List the names that --hair and --wear take.",
+                                        .options = {options},
+                                        .run = run_styles};
