@@ -18,6 +18,7 @@
  * A `wide_int` is WIDE 32-bit integers whose sums wrap, and a `wide_short` is twice as many of 16 bits.
  *
  *   wide_int_splat wide_int_load wide_int_store wide_int_add wide_int_to_float wide_short_load
+ *   wide_shorts_times(from, weight)   the WIDE shorts at `from`, each times a 32-bit weight
  *   wide_short_weigh(a, b, weights, low, high)   adds a x weights.low16 + b x weights.high16 to the sums.
  *                                     Of each eight shorts, the first four go to `low` and the rest to `high`
  *   wide_int_in_order(low, high)      turns such sums into the first and second half of the shorts
@@ -98,6 +99,16 @@ WIDE_INLINE void wide_store_xyz0(float *to, wide3 value)
     wide_store_quads(to + 4, 16, rows[1]);
     wide_store_quads(to + 8, 16, rows[2]);
     wide_store_quads(to + 12, 16, rows[3]);
+}
+
+WIDE_INLINE float wide_least(wide a)
+{
+    float lanes[WIDE];
+    wide_store(lanes, a);
+    for (size_t half = WIDE / 2; half > 0; half /= 2)
+        for (size_t lane = 0; lane < half; lane++)
+            lanes[lane] = lanes[lane] < lanes[lane + half] ? lanes[lane] : lanes[lane + half];
+    return lanes[0] + 0.0f; /* which of 0 and -0 won depends on the width */
 }
 
 /* These match the kkh_v3 functions of the same names bit for bit. */

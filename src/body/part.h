@@ -95,6 +95,7 @@ typedef struct kkh_parts {
     kkh_arena *arena; /* for the parts and their state; it lasts until the next restyle */
     uint32_t count;
     kkh_part *items[KKH_MAX_PARTS];
+    const float *positions[KKH_MAX_PARTS]; /* of earlier makers' parts, which are already fitted */
 } kkh_parts;
 
 /* What each maker of parts looks like. It adds none, one or several. */

@@ -67,4 +67,10 @@ WIDE_INLINE void wide_int_in_order(wide_int *low, wide_int *high)
     *low = first;
 }
 
+WIDE_INLINE wide_int wide_shorts_times(const int16_t *from, int32_t weight)
+{
+    return _mm256_mullo_epi32(_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)from)),
+                              _mm256_set1_epi32(weight));
+}
+
 #endif

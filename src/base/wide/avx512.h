@@ -76,4 +76,12 @@ WIDE_INLINE void wide_int_in_order(wide_int *low, wide_int *high)
     *low = first;
 }
 
+WIDE_INLINE wide_int wide_shorts_times(const int16_t *from, int32_t weight)
+{
+    const __m256i first = _mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)from));
+    const __m256i second = _mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)(from + 8)));
+    return _mm512_mullo_epi32(_mm512_inserti64x4(_mm512_castsi256_si512(first), second, 1),
+                              _mm512_set1_epi32(weight));
+}
+
 #endif

@@ -87,4 +87,10 @@ WIDE_INLINE void wide_int_in_order(wide_int *low, wide_int *high)
     (void)high;
 }
 
+WIDE_INLINE wide_int wide_shorts_times(const int16_t *from, int32_t weight)
+{
+    return vreinterpretq_s32_u32(
+        vmulq_n_u32(vreinterpretq_u32_s32(vmovl_s16(vld1_s16(from))), (uint32_t)weight));
+}
+
 #endif

@@ -159,4 +159,12 @@ WIDE_INLINE void wide_int_in_order(wide_int *low, wide_int *high)
     (void)high;
 }
 
+WIDE_INLINE wide_int wide_shorts_times(const int16_t *from, int32_t weight)
+{
+    wide_int product;
+    for (size_t lane = 0; lane < 4; lane++)
+        product.lane[lane] = (uint32_t)from[lane] * (uint32_t)weight;
+    return product;
+}
+
 #endif

@@ -66,4 +66,13 @@ WIDE_INLINE void wide_int_in_order(wide_int *low, wide_int *high)
     (void)high;
 }
 
+WIDE_INLINE wide_int wide_shorts_times(const int16_t *from, int32_t weight)
+{
+    /* SSE2 multiplies only 16 bits by 16, so the weight goes in two halves. */
+    const wide_int shorts = _mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)from), _mm_setzero_si128());
+    const wide_int high_half = _mm_set1_epi32((int32_t)(((uint32_t)weight + 0x8000u) >> 16));
+    return _mm_add_epi32(_mm_madd_epi16(shorts, _mm_set1_epi32(weight)),
+                         _mm_slli_epi32(_mm_madd_epi16(shorts, high_half), 16));
+}
+
 #endif

@@ -1,0 +1,108 @@
+#include "shape/probe.h"
+
+#include "base/random.h"
+
+#include <float.h>
+
+enum {
+    SAMPLE_BODIES = 96
+};
+
+static float reach_of(const kkh_shape *shape, uint32_t point, size_t direction)
+{
+    const float coordinate = shape->points[4 * (size_t)point + direction / 2];
+    return direction % 2 == 1 ? coordinate : -coordinate;
+}
+
+/* From mild bodies to wild ones, so that a list that fills up has the likeliest vertices. */
+static void draw_values(const kkh_pack *pack, uint32_t body, float *values)
+{
+    kkh_random random = {body};
+    float ancestry = 0.0f;
+    for (uint32_t index = 0; index < pack->info.slider_count; index++) {
+        const kkh_slider *slider = &pack->sliders[index].shown;
+        const float any = kkh_random_between(&random, slider->minimum, slider->maximum);
+        const bool moves =
+            (slider->flags & KKH_SLIDER_MACRO) || kkh_random_below(&random, 2 * SAMPLE_BODIES) < body;
+        values[index] = moves ? any : slider->default_value;
+        ancestry += slider->flags & KKH_SLIDER_ANCESTRY ? values[index] : 0.0f;
+    }
+    for (uint32_t index = 0; index < pack->info.slider_count; index++)
+        if (pack->sliders[index].shown.flags & KKH_SLIDER_ANCESTRY)
+            values[index] /= kkh_max(ancestry, FLT_MIN);
+}
+
+static void note_extremes(const kkh_shape *shape, kkh_outline *outline)
+{
+    const kkh_shape_plan *plan = shape->plan;
+    float reach[KKH_DIRECTIONS] = {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
+    uint32_t farthest[KKH_DIRECTIONS] = {0};
+    for (uint32_t point = 0; point < plan->point_count; point++) {
+        for (size_t direction = 0; plan->floor_bias[point] == 0.0f && direction < KKH_DIRECTIONS;
+             direction++) {
+            if (reach_of(shape, point, direction) > reach[direction]) {
+                reach[direction] = reach_of(shape, point, direction);
+                farthest[direction] = point;
+            }
+        }
+    }
+    for (size_t direction = 0; direction < KKH_DIRECTIONS; direction++) {
+        const uint32_t block = farthest[direction] / KKH_BLOCK;
+        const uint32_t slot = block / 2 * KKH_BLOCK + farthest[direction] % KKH_BLOCK;
+        /* Its twin costs nothing more, and is the farthest on the mirrored body. */
+        for (size_t twin = 0; twin < 2; twin++) {
+            const uint32_t vertex = plan->layers->vertex_in[twin][slot];
+            const size_t list = direction < 2 && twin != block % 2 ? 1 - direction : direction;
+            uint32_t at = 0;
+            while (at < outline->counts[list] && outline->vertices[list][at] != vertex)
+                at++;
+            if (vertex != KKH_NO_VERTEX && at == outline->counts[list] &&
+                at < KKH_COUNT_OF(outline->vertices[list]))
+                outline->vertices[list][outline->counts[list]++] = vertex;
+        }
+    }
+}
+
+static kkh_status build_outline(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const kkh_shape_plan *plan = NULL;
+    KKH_TRY(kkh_shape_plan_get(context, &plan, error));
+    kkh_outline *outline = KKH_NEW(arena, kkh_outline, 1);
+    void *memory = kkh_arena_raw(arena, kkh_shape_size(plan, true), 1);
+    if (!outline || !memory)
+        return kkh_fail_memory(error);
+    for (uint32_t body = 0; body < SAMPLE_BODIES; body++) {
+        float values[KKH_MAX_SLIDERS];
+        kkh_shape shape;
+        draw_values(plan->pack, body, values);
+        kkh_shape_start(&shape, plan, true, memory);
+        (void)kkh_shape_update(&shape, body == 0 ? plan->default_values : values);
+        note_extremes(&shape, outline);
+    }
+    kkh_arena_free(arena, memory);
+    *item = outline;
+    return KKH_OK;
+}
+
+kkh_status kkh_outline_get(const kkh_pack *pack, const kkh_outline **outline, kkh_error *error)
+{
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(pack->cache, build_outline, "", pack, &item, error));
+    *outline = item;
+    return KKH_OK;
+}
+
+void kkh_outline_add(const kkh_outline *outline, size_t direction, kkh_vertex_set *set)
+{
+    for (uint32_t at = 0; at < outline->counts[direction]; at++)
+        kkh_bit_set(set->bits, outline->vertices[direction][at]);
+}
+
+float kkh_outline_reach(const kkh_outline *outline, size_t direction, const kkh_shape *shape)
+{
+    float reach = -FLT_MAX;
+    for (uint32_t at = 0; at < outline->counts[direction]; at++)
+        reach = kkh_max(reach,
+                        reach_of(shape, shape->plan->point_of[outline->vertices[direction][at]], direction));
+    return direction % 2 == 1 ? reach : -reach;
+}

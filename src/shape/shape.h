@@ -1,0 +1,68 @@
+/* From slider values to points: every vertex of the pack, in metres, with the skin's lowest on y = 0.
+ *
+ * The targets are summed in integers. So a change adds only the weights that differ, and gives the same bits
+ * as starting afresh. Block 2 b of the points holds the first twins of block b of the slots, and block
+ * 2 b + 1 the second. */
+#ifndef KKH_SHAPE_SHAPE_H
+#define KKH_SHAPE_SHAPE_H
+
+#include "base/maths.h"
+#include "pack/pack.h"
+
+enum {
+    KKH_POINT_WORDS = (2 * KKH_MAX_BLOCKS + 63) / 64 /* of a set with a bit for each block of points */
+};
+
+/* What all shapes of some layers share. */
+typedef struct kkh_shape_plan {
+    const kkh_pack *pack;
+    const kkh_layers *layers;
+    uint32_t point_count;
+    const uint32_t *point_of; /* for each of the pack's vertices; KKH_NONE if the layers leave it out */
+    const int32_t *base;      /* the sums of the first and second twins with no target */
+    const float *floor_bias;  /* for each point: 0 on the skin, and elsewhere too much for it to be lowest */
+    const float *default_values;
+} kkh_shape_plan;
+
+/* The plan of the whole pack, from its cache. */
+kkh_status kkh_shape_plan_get(const kkh_pack *pack, const kkh_shape_plan **plan, kkh_error *error);
+/* A plan for layers that hold only some of the pack's slots. */
+kkh_status kkh_shape_plan_build(kkh_arena *arena, const kkh_pack *pack, const kkh_layers *layers,
+                                kkh_shape_plan *plan, kkh_error *error);
+
+typedef struct kkh_shape {
+    const kkh_shape_plan *plan;
+    float *points; /* x, y, z, 0 */
+    int32_t *sums; /* for each kkh_layer_side */
+    float *lowest; /* for each block of points, before the floor is taken off */
+    int32_t
+        *pending; /* for each side of each layer, so that targets that share one are summed once; or NULL */
+    float *values;
+    bool has_values;
+    float floor;
+    /* After an update: the blocks of points that it changed, or NULL for all. */
+    const uint64_t *moved;
+    uint64_t moved_bits[KKH_POINT_WORDS];
+} kkh_shape;
+
+/* Starts a shape in `memory`, which has kkh_shape_size bytes. Its points are set by the first update. */
+size_t kkh_shape_size(const kkh_shape_plan *plan, bool merges);
+void kkh_shape_start(kkh_shape *shape, const kkh_shape_plan *plan, bool merges, void *memory);
+
+/* `values` has one for each slider, within its range. Returns whether any point moved. */
+bool kkh_shape_update(kkh_shape *shape, const float *values);
+
+static inline kkh_vec3 kkh_point_at(const float *points, uint32_t point)
+{
+    return kkh_v3_at(points + 4 * (size_t)point, 0);
+}
+
+static inline kkh_vec3 kkh_shape_vertex(const kkh_shape *shape, uint32_t vertex)
+{
+    return kkh_point_at(shape->points, shape->plan->point_of[vertex]);
+}
+
+/* The mean of the joint's vertices. */
+kkh_vec3 kkh_shape_joint(const kkh_shape *shape, uint32_t joint);
+
+#endif

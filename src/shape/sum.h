@@ -1,0 +1,29 @@
+/* The kernels that add weighted layers into integer sums, and turn the sums into points. */
+#ifndef KKH_SHAPE_SUM_H
+#define KKH_SHAPE_SUM_H
+
+#include "base/kernel.h"
+#include "pack/layers.h"
+
+enum {
+    KKH_DENSE_BATCH = 8 /* layers that one pass over the sums takes */
+};
+
+/* Of the sums: a tenth of a millimetre, over the weights' 2^16. They reach 3.27 m from MakeHuman's origin. */
+#define KKH_METRES_PER_UNIT (1e-4f / 65536.0f)
+
+/* Sums are laid out as a layer's values are. */
+typedef struct kkh_sum_kernels {
+    /* Whole layers, two at a time: an odd `count` needs one more with a weight of 0. */
+    void (*add_dense)(int32_t *sums, uint32_t block_count, const int16_t *const *values,
+                      const int16_t *weights, size_t count);
+    void (*add_sparse)(int32_t *sums, const kkh_layer *layer, int32_t weight);
+    /* The least y + bias, in metres, of one block of one twin: the sum of `own` and `both`. */
+    float (*lowest)(const int32_t *own, const int32_t *both, const float *bias);
+    float (*least)(const float *values, size_t count); /* a multiple of 16 */
+    void (*place)(const int32_t *own, const int32_t *both, bool mirrored, float floor, float *points);
+} kkh_sum_kernels;
+
+KKH_DECLARE_WIDE(kkh_sum_kernels, kkh_sum);
+
+#endif
