@@ -31,4 +31,8 @@ float kkh_level_share(uint32_t level);
 kkh_status kkh_simplify(kkh_arena *arena, const kkh_simplify_mesh *mesh, uint32_t triangle_count,
                         kkh_index_list *result, kkh_error *error);
 
+/* Orders triangles in place, so that a GPU's vertex cache shades each vertex few times. */
+kkh_status kkh_order_triangles(const kkh_allocator *allocator, uint32_t *indices, uint32_t index_count,
+                               uint32_t vertex_count, kkh_error *error);
+
 #endif

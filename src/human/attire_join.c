@@ -1,0 +1,114 @@
+/* One set of vertex arrays for the bare body and all its parts. Where there are no parts, the finished body
+ * borrows the bare body's. */
+#include "human/human.h"
+
+#include <string.h>
+
+static void move_to_ual(const kkh_ual_rig *ual, const kkh_part *part, uint16_t *joints, float *weights)
+{
+    const uint16_t *joint_of_bone = kkh_ual_joint_of_bone(ual->binding);
+    for (size_t at = 0; at < 4 * (size_t)part->vertex_count; at += 4) {
+        uint16_t merged[4];
+        float shares[4];
+        for (size_t slot = 0; slot < 4; slot++) {
+            merged[slot] = joint_of_bone[part->joints[at + slot]];
+            shares[slot] = part->weights[at + slot];
+        }
+        if (shares[1] > 0.0f) {
+            kkh_keep_four_weights(merged, shares, 4, joints + at, weights + at);
+        } else {
+            memcpy(joints + at, (const uint16_t[4]){merged[0]}, sizeof merged);
+            memcpy(weights + at, shares, sizeof shares);
+        }
+    }
+}
+
+/* Hands out pieces of one block, for the reason in bare.c. */
+static void *take(char **next, size_t count, size_t size)
+{
+    void *start = *next;
+    *next += (count * size + KKH_ALIGNMENT - 1) / KKH_ALIGNMENT * KKH_ALIGNMENT;
+    return start;
+}
+
+static bool join_arrays(const kkh_human *human, kkh_attire *attire)
+{
+    enum {
+        VERTEX_SIZE = 13 * sizeof(float) + 4 * sizeof(uint16_t) + 4,
+        ARRAYS = 7
+    };
+    kkh_body *body = &attire->body;
+    const size_t count = body->vertex_count;
+    const size_t bare_count = attire->pieces[0].vertex_count;
+    char *next = kkh_arena_raw(&attire->arena, count + (size_t)ARRAYS * KKH_ALIGNMENT, VERTEX_SIZE);
+    if (!next)
+        return false;
+    attire->positions = take(&next, count + 1, 3 * sizeof(float));
+    attire->normals = take(&next, count + 1, 3 * sizeof(float));
+    attire->colours = memset(take(&next, count, 4), 0xFF, 4 * count);
+    float *uvs = memcpy(take(&next, count, 2 * sizeof(float)), body->uvs, 2 * bare_count * sizeof(float));
+    uint16_t *joints =
+        memcpy(take(&next, count, 4 * sizeof(uint16_t)), body->joints, 4 * bare_count * sizeof(uint16_t));
+    float *weights =
+        memcpy(take(&next, count, 4 * sizeof(float)), body->weights, 4 * bare_count * sizeof(float));
+    if (body->colours)
+        memcpy(attire->colours, body->colours, 4 * bare_count);
+    if (body->source_vertex) {
+        uint32_t *source = take(&next, count, sizeof(uint32_t));
+        memset(source + bare_count, 0xFF, (count - bare_count) * sizeof *source);
+        body->source_vertex = memcpy(source, body->source_vertex, bare_count * sizeof *source);
+    }
+    for (const kkh_piece *piece = attire->pieces + 1; piece < attire->pieces + attire->piece_count; piece++) {
+        const size_t first = piece->first_vertex;
+        if (piece->vertex_count == 0)
+            continue;
+        memcpy(uvs + 2 * first, piece->part->uvs, 2 * sizeof *uvs * piece->vertex_count);
+        if (human->ual) {
+            move_to_ual(human->ual, piece->part, joints + 4 * first, weights + 4 * first);
+        } else {
+            memcpy(joints + 4 * first, piece->part->joints, 4 * sizeof *joints * piece->vertex_count);
+            memcpy(weights + 4 * first, piece->part->weights, 4 * sizeof *weights * piece->vertex_count);
+        }
+    }
+    body->positions = attire->positions;
+    body->normals = attire->normals;
+    body->colours = attire->colours;
+    body->uvs = uvs;
+    body->joints = joints;
+    body->weights = weights;
+    return true;
+}
+
+kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error *error)
+{
+    const kkh_body *bare = human->wearer.body;
+    const kkh_piece *last = &attire->pieces[attire->piece_count - 1];
+    kkh_arena *arena = &attire->arena;
+    kkh_body *body = &attire->body;
+    *body = *bare;
+    body->vertex_count = last->first_vertex + last->vertex_count;
+    if (human->ual) {
+        const kkh_bare_weights *merged = NULL;
+        KKH_TRY(kkh_bare_weights_get(human->look.pack, KKH_SKELETON_UAL, &merged, error));
+        body->joints = merged->joints;
+        body->weights = merged->weights;
+    }
+    const bool reposed = human->options.rest_pose == KKH_REST_T;
+    if ((attire->parts.count > 0 || reposed) && !join_arrays(human, attire))
+        return kkh_fail_memory(error);
+    if (reposed) {
+        attire->posed_positions = KKH_NEW_RAW(arena, float, 3 * (size_t)body->vertex_count);
+        attire->posed_normals = KKH_NEW_RAW(arena, float, 3 * (size_t)body->vertex_count);
+    }
+    if (bare->tangents || (human->options.flags & KKH_BAKE_TANGENTS))
+        body->tangents = attire->tangents = KKH_NEW_RAW(arena, float, 4 * (size_t)body->vertex_count);
+    const uint32_t block_count = kkh_blocks_for(body->vertex_count);
+    attire->moved = KKH_NEW(arena, uint64_t, kkh_words_for(block_count));
+    attire->boxes = KKH_NEW(arena, kkh_box, block_count / KKH_BOX_BLOCKS + 1);
+    attire->bare_materials = KKH_NEW(arena, kkh_material, bare->surface_count);
+    if (arena->failed)
+        return kkh_fail_memory(error);
+    for (uint32_t surface = 0; surface < bare->surface_count; surface++)
+        attire->bare_materials[surface] = *bare->surfaces[surface].material;
+    return KKH_OK;
+}

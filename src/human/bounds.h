@@ -1,0 +1,25 @@
+/* Kernels over runs of packed positions. */
+#ifndef KKH_HUMAN_BOUNDS_H
+#define KKH_HUMAN_BOUNDS_H
+
+#include "base/kernel.h"
+#include "base/maths.h"
+
+typedef struct kkh_box {
+    kkh_vec3 low;
+    kkh_vec3 high;
+} kkh_box;
+
+typedef struct kkh_bounds_kernels {
+    kkh_box (*box)(const float *positions, size_t count); /* of one or more */
+    void (*lift)(const float *from, size_t count, float lift, float *to);
+} kkh_bounds_kernels;
+
+KKH_DECLARE_WIDE(kkh_bounds_kernels, kkh_bounds);
+
+static inline kkh_box kkh_box_around(kkh_kernel kernel, const float *positions, size_t count)
+{
+    return KKH_PICK_WIDE(kkh_bounds, kernel)->box(positions, count);
+}
+
+#endif

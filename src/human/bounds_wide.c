@@ -1,0 +1,56 @@
+#include "human/bounds.h"
+
+#include "base/wide.h"
+
+/* WIDE positions fill three vectors, in which each lane always meets the same axis. */
+enum {
+    PERIOD = 3 * WIDE
+};
+
+static kkh_box box(const float *positions, size_t count)
+{
+    kkh_box found = {kkh_v3_at(positions, 0), kkh_v3_at(positions, 0)};
+    const size_t whole = count / WIDE * WIDE;
+    if (whole > 0) {
+        wide low[3];
+        wide high[3];
+        for (size_t part = 0; part < 3; part++)
+            low[part] = high[part] = wide_load(positions + part * WIDE);
+        for (size_t at = PERIOD; at < 3 * whole; at += PERIOD) {
+            for (size_t part = 0; part < 3; part++) {
+                low[part] = wide_min(low[part], wide_load(positions + at + part * WIDE));
+                high[part] = wide_max(high[part], wide_load(positions + at + part * WIDE));
+            }
+        }
+        float lows[PERIOD];
+        float highs[PERIOD];
+        for (size_t part = 0; part < 3; part++) {
+            wide_store(lows + part * WIDE, low[part]);
+            wide_store(highs + part * WIDE, high[part]);
+        }
+        for (size_t lane = 0; lane < WIDE; lane++)
+            found = (kkh_box){kkh_v3_min(found.low, kkh_v3_at(lows, lane)),
+                              kkh_v3_max(found.high, kkh_v3_at(highs, lane))};
+    }
+    for (size_t at = whole; at < count; at++)
+        found = (kkh_box){kkh_v3_min(found.low, kkh_v3_at(positions, at)),
+                          kkh_v3_max(found.high, kkh_v3_at(positions, at))};
+    const kkh_vec3 zero = {0.0f, 0.0f, 0.0f}; /* which of 0 and -0 won depends on the width */
+    return (kkh_box){kkh_v3_add(found.low, zero), kkh_v3_add(found.high, zero)};
+}
+
+static void lift(const float *from, size_t count, float height, float *to)
+{
+    float steps[PERIOD] = {0.0f};
+    for (size_t lane = 0; lane < WIDE; lane++)
+        steps[3 * lane + 1] = height;
+    const wide step[3] = {wide_load(steps), wide_load(steps + WIDE), wide_load(steps + (size_t)2 * WIDE)};
+    size_t at = 0;
+    for (; at + PERIOD <= 3 * count; at += PERIOD)
+        for (size_t part = 0; part < 3; part++)
+            wide_store(to + at + part * WIDE, wide_add(wide_load(from + at + part * WIDE), step[part]));
+    for (; at < 3 * count; at++)
+        to[at] = from[at] + steps[at % 3];
+}
+
+const kkh_bounds_kernels KKH_WIDE_NAME(kkh_bounds) = {box, lift};

@@ -1,0 +1,216 @@
+/* From fitted pieces to the finished body: the skeleton, the rest pose, the lift of shoes, and what changed.
+ */
+#include "human/human.h"
+
+#include "body/transform.h"
+
+#include <float.h>
+#include <string.h>
+
+/* The next run of moved vertices in a piece, from block `*block` on. Its count is 0 after the last. */
+static kkh_range next_run(const kkh_piece *piece, bool everything, uint32_t *block)
+{
+    const uint32_t block_count = kkh_blocks_for(piece->vertex_count);
+    const uint32_t first = everything ? *block : kkh_bit_next(piece->shape.moved, *block, block_count);
+    *block = everything ? block_count : first;
+    while (*block < block_count && kkh_bit_test(piece->shape.moved, *block))
+        ++*block;
+    if (first == block_count)
+        return (kkh_range){0, 0};
+    const uint32_t end = *block == block_count ? piece->vertex_count : *block * KKH_BLOCK;
+    return (kkh_range){first * KKH_BLOCK, end - first * KKH_BLOCK};
+}
+
+static bool has_moved(const kkh_piece *piece, bool everything)
+{
+    uint32_t block = 0;
+    return next_run(piece, everything, &block).count > 0;
+}
+
+/* Returns whether any of UAL's joints moved: most of the pack's face joints have no part in them. */
+static bool place_ual(kkh_human *human, bool everything)
+{
+    kkh_ual_rig *ual = human->ual;
+    kkh_frame frames[KKH_UAL_COUNT];
+    kkh_ual_place(ual->binding, human->bare->rig.joints, frames);
+    if (!everything && memcmp((const void *)frames, (const void *)ual->modelled, sizeof frames) == 0)
+        return false;
+    memcpy(ual->modelled, frames, sizeof frames);
+    const bool reposed = human->options.rest_pose == KKH_REST_T;
+    if (reposed)
+        kkh_ual_t_pose(ual->modelled, frames);
+    for (size_t joint = 0; joint < KKH_UAL_COUNT; joint++) {
+        const uint32_t parent = kkh_ual_parents[joint];
+        kkh_frame_to_joint(&frames[joint], parent == KKH_NONE ? NULL : &frames[parent], &ual->rest[joint],
+                           ual->inverse_bind[joint]);
+        if (!reposed)
+            continue;
+        kkh_transform move = {.scale = {1.0f, 1.0f, 1.0f}};
+        const kkh_quat turn =
+            kkh_quat_mul(frames[joint].rotation, kkh_quat_inverse(ual->modelled[joint].rotation));
+        kkh_quat_store(move.rotation, turn);
+        kkh_v3_put(move.translation, 0,
+                   kkh_v3_sub(frames[joint].origin, kkh_quat_rotate(turn, ual->modelled[joint].origin)));
+        kkh_transform_to_matrix(&move, ual->to_rest[joint]);
+    }
+    return true;
+}
+
+static void repose_run(const kkh_human *human, const kkh_piece *piece, kkh_range run)
+{
+    const kkh_attire *attire = human->attire;
+    for (size_t local = run.first; local < run.first + run.count; local++) {
+        const size_t vertex = piece->first_vertex + local;
+        const uint16_t *joints = attire->body.joints + 4 * vertex;
+        const float *weights = attire->body.weights + 4 * vertex;
+        float blend[16] = {0.0f};
+        for (size_t slot = 0; slot < 4 && weights[slot] > 0.0f; slot++)
+            for (size_t at = 0; at < 16; at++)
+                blend[at] += weights[slot] * human->ual->to_rest[joints[slot]][at];
+        kkh_v3_put(attire->posed_positions, vertex,
+                   kkh_matrix_move(blend, kkh_v3_at(piece->shape.positions, local)));
+        blend[12] = blend[13] = blend[14] = 0.0f;
+        kkh_v3_put(attire->posed_normals, vertex,
+                   kkh_v3_unit(kkh_matrix_move(blend, kkh_v3_at(piece->shape.normals, local))));
+    }
+}
+
+static kkh_part_shape rest_shape(const kkh_attire *attire, const kkh_piece *piece)
+{
+    if (!attire->posed_positions)
+        return piece->shape;
+    const size_t first = 3 * (size_t)piece->first_vertex;
+    return (kkh_part_shape){attire->posed_positions + first, attire->posed_normals + first, NULL};
+}
+
+/* Brings the pieces into the rest pose, and returns how far they must rise to stand on the floor. */
+static float pose_pieces(kkh_human *human, bool everything)
+{
+    kkh_attire *attire = human->attire;
+    const float floor = human->wearer.body->root[1];
+    float lowest = FLT_MAX;
+    for (kkh_piece *piece = attire->pieces; piece < attire->pieces + attire->piece_count; piece++) {
+        uint32_t block = 0;
+        for (kkh_range run; attire->posed_positions && (run = next_run(piece, everything, &block)).count > 0;)
+            repose_run(human, piece, run);
+        const bool may_leave_floor = piece->part ? piece->part->stands : attire->posed_positions != NULL;
+        if (!may_leave_floor || piece->vertex_count == 0)
+            piece->lowest = piece->part ? FLT_MAX : floor;
+        else if (has_moved(piece, everything))
+            piece->lowest =
+                kkh_box_around(human->wearer.kernel, rest_shape(attire, piece).positions, piece->vertex_count)
+                    .low.y;
+        lowest = kkh_min(lowest, piece->lowest);
+    }
+    return floor - lowest;
+}
+
+static void lift_rig(kkh_human *human)
+{
+    const kkh_rig *from = human->ual ? &human->ual->rig : human->wearer.body->rig;
+    const float lift = human->attire->lift;
+    memcpy(human->rest, from->rest, from->joint_count * sizeof *from->rest);
+    memcpy(human->inverse_bind, from->inverse_bind, 16 * sizeof(float) * from->joint_count);
+    for (size_t joint = 0; lift != 0.0f && joint < from->joint_count; joint++) {
+        float *matrix = human->inverse_bind + 16 * joint;
+        for (size_t row = 0; row < 3; row++)
+            matrix[12 + row] -= lift * matrix[4 + row];
+        if (from->parents[joint] == KKH_NONE)
+            human->rest[joint].translation[1] += lift;
+    }
+}
+
+static void mark_moved(kkh_attire *attire, uint32_t first, uint32_t count)
+{
+    for (uint32_t block = first / KKH_BLOCK; block < kkh_blocks_for(first + count); block++)
+        kkh_bit_set(attire->moved, block);
+}
+
+static void write_piece(const kkh_human *human, const kkh_piece *piece, bool everything)
+{
+    kkh_attire *attire = human->attire;
+    const kkh_part_shape from = rest_shape(attire, piece);
+    uint32_t block = 0;
+    for (kkh_range run; (run = next_run(piece, everything, &block)).count > 0;) {
+        const size_t local = 3 * (size_t)run.first;
+        const size_t joined = local + 3 * (size_t)piece->first_vertex;
+        mark_moved(attire, piece->first_vertex + run.first, run.count);
+        if (!attire->positions)
+            continue;
+        KKH_PICK_WIDE(kkh_bounds, human->wearer.kernel)
+            ->lift(from.positions + local, run.count, attire->lift, attire->positions + joined);
+        memcpy(attire->normals + joined, from.normals + local, 3 * sizeof(float) * run.count);
+    }
+    /* A bare vertex is marked when its neighbour moves. A part's need not be, yet its tangent changes. */
+    if (attire->tangents && piece->part && has_moved(piece, everything))
+        mark_moved(attire, piece->first_vertex, piece->vertex_count);
+}
+
+static void update_bounds(kkh_human *human)
+{
+    enum {
+        BOX_VERTICES = KKH_BOX_BLOCKS * KKH_BLOCK
+    };
+    const kkh_attire *attire = human->attire;
+    kkh_body *body = &human->body;
+    kkh_box all = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    for (size_t box = 0; box * BOX_VERTICES < body->vertex_count; box++) {
+        const size_t left = body->vertex_count - box * BOX_VERTICES;
+        const uint32_t first_block = (uint32_t)box * KKH_BOX_BLOCKS;
+        if ((uint32_t)(attire->moved[first_block / 64] >> first_block % 64) != 0)
+            attire->boxes[box] =
+                kkh_box_around(human->wearer.kernel, body->positions + 3 * box * BOX_VERTICES,
+                               left < BOX_VERTICES ? left : BOX_VERTICES);
+        all = (kkh_box){kkh_v3_min(all.low, attire->boxes[box].low),
+                        kkh_v3_max(all.high, attire->boxes[box].high)};
+    }
+    kkh_v3_put(body->bounds_min, 0, all.low);
+    kkh_v3_put(body->bounds_max, 0, all.high);
+}
+
+/* False if there are too many ranges, even with gaps of up to `gap` vertices bridged. */
+static bool list_ranges(const kkh_human *human, uint32_t gap, kkh_changes *changes)
+{
+    const uint32_t vertex_count = human->body.vertex_count;
+    kkh_range *last = NULL;
+    changes->range_count = 0;
+    KKH_EACH_BIT (block, human->attire->moved, kkh_blocks_for(vertex_count)) {
+        const uint32_t first = block * KKH_BLOCK;
+        if (!last || first > last->first + last->count + gap) {
+            if (changes->range_count == KKH_MAX_RANGES)
+                return false;
+            last = &changes->ranges[changes->range_count++];
+            last->first = first;
+        }
+        last->count = (first + KKH_BLOCK < vertex_count ? first + KKH_BLOCK : vertex_count) - last->first;
+    }
+    return true;
+}
+
+void kkh_human_finish(kkh_human *human, bool everything, kkh_changes *changes)
+{
+    kkh_attire *attire = human->attire;
+    changes->joints_moved = everything || human->bare->joints_moved;
+    if (human->ual && changes->joints_moved)
+        changes->joints_moved = place_ual(human, everything);
+    everything = everything || (attire->posed_positions && changes->joints_moved);
+
+    const float lift = pose_pieces(human, everything);
+    if (lift != attire->lift)
+        everything = changes->joints_moved = true;
+    attire->lift = lift;
+    if (changes->joints_moved)
+        lift_rig(human);
+    memcpy(human->body.root, human->wearer.body->root, sizeof human->body.root);
+
+    const kkh_piece *end = attire->pieces + attire->piece_count;
+    memset(attire->moved, 0, kkh_words_for(kkh_blocks_for(human->body.vertex_count)) * sizeof(uint64_t));
+    for (const kkh_piece *piece = attire->pieces; piece < end; piece++)
+        write_piece(human, piece, everything);
+    for (const kkh_piece *piece = attire->pieces; attire->tangents && piece < end; piece++)
+        if (has_moved(piece, everything))
+            kkh_piece_tangents(human, piece);
+    update_bounds(human);
+    for (uint32_t gap = 0; !list_ranges(human, gap, changes);)
+        gap = 2 * gap + 2 * KKH_BLOCK;
+}

@@ -1,0 +1,250 @@
+#include "human/human.h"
+
+#include "body/check.h"
+#include "body/simplify.h"
+
+#include <string.h>
+
+enum {
+    DEFAULT_HAIR_TRIANGLES = 15000,
+    MOST_HAIR_TRIANGLES = 1000000,
+    KNOWN_FLAGS = KKH_BAKE_TANGENTS | KKH_BAKE_FACE_SHAPES | KKH_BAKE_NO_BASE_LAYER | KKH_BAKE_PLAIN_FACE
+};
+
+static kkh_status check_options(const kkh_bake_options *options, kkh_error *error)
+{
+    if ((options->flags & ~(uint32_t)KNOWN_FLAGS) != 0 || (uint32_t)options->skeleton > KKH_SKELETON_UAL ||
+        (uint32_t)options->rest_pose > KKH_REST_T)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the options have an unknown flag, skeleton or rest pose");
+    if (options->lod >= KKH_LEVELS)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "there is no level of detail %u; the lowest is %d",
+                        options->lod, KKH_LEVELS - 1);
+    if (options->hair_triangles > MOST_HAIR_TRIANGLES)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "hair may have at most %d triangles",
+                        MOST_HAIR_TRIANGLES);
+    return KKH_OK;
+}
+
+static uint32_t flags_for(const kkh_human *human, const kkh_look *look)
+{
+    return kkh_look_is_minor(look) ? human->asked.flags & ~(uint32_t)KKH_BAKE_NO_BASE_LAYER
+                                   : human->asked.flags;
+}
+
+static kkh_human *create_human(const kkh_look *look, const kkh_bake_options *options, kkh_error *error)
+{
+    kkh_bake_options asked;
+    if (!look) {
+        kkh_set_error(error, KKH_ERROR_ARGUMENT, "the look is NULL");
+        return NULL;
+    }
+    if (kkh_read_options(&asked, sizeof asked, options, error) != KKH_OK ||
+        check_options(&asked, error) != KKH_OK)
+        return NULL;
+    kkh_arena arena = kkh_arena_make(asked.allocator.allocate ? &asked.allocator : kkh_look_allocator(look));
+    kkh_human *human = KKH_NEW(&arena, kkh_human, 1);
+    if (!human) {
+        (void)kkh_fail_memory(error);
+        return NULL;
+    }
+    human->arena = arena;
+    human->own_cache.allocator = arena.allocator;
+    kkh_look_assign(&human->look, look);
+    human->asked = human->options = asked;
+    human->options.allocator = arena.allocator;
+    human->options.flags = flags_for(human, look);
+    if (asked.hair_triangles == 0)
+        human->options.hair_triangles = DEFAULT_HAIR_TRIANGLES;
+    human->wearer.options = &human->options;
+    return human;
+}
+
+static bool shape_bare(kkh_human *human, const kkh_look *look)
+{
+    float values[KKH_MAX_SLIDERS];
+    if (!human->bare)
+        return false;
+    kkh_look_shape_values(look, values);
+    return kkh_bare_update(human->bare, values);
+}
+
+static kkh_status start_from_look(kkh_human *human, kkh_error *error)
+{
+    const kkh_pack *pack = human->look.pack;
+    if (!pack)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT,
+                        "a look that has no pack cannot be baked, only put on a body");
+    if (human->options.rest_pose == KKH_REST_T && human->options.skeleton != KKH_SKELETON_UAL)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the T rest pose needs the UAL skeleton");
+    KKH_TRY(kkh_bare_create(&human->arena, pack, &human->bare, error));
+    if (human->options.skeleton == KKH_SKELETON_UAL) {
+        kkh_ual_rig *ual = human->ual = KKH_NEW(&human->arena, kkh_ual_rig, 1);
+        if (!ual)
+            return kkh_fail_memory(error);
+        KKH_TRY(kkh_ual_binding_get(pack, &ual->binding, error));
+        ual->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, ual->rest, ual->inverse_bind[0]};
+    }
+    const kkh_bare *reference = NULL;
+    KKH_TRY(kkh_bare_reference(pack, &reference, error));
+    (void)shape_bare(human, &human->look);
+    human->wearer = (kkh_wearer){.body = &human->bare->body,
+                                 .reference = &reference->body,
+                                 .cache = pack->cache,
+                                 .pack = pack,
+                                 .points = human->bare->shape.points,
+                                 .point_of = human->bare->shape.plan->point_of,
+                                 .reference_points = reference->shape.points,
+                                 .point_count = human->bare->shape.plan->point_count,
+                                 .kernel = pack->info.kernel,
+                                 .options = &human->options};
+    human->made.producer = KKH_MADE_FROM_LOOK;
+    return KKH_OK;
+}
+
+/* A copy with one float more, as the wearer promises. */
+static const float *padded_copy(kkh_arena *arena, const float *triples, size_t count)
+{
+    float *copy = KKH_NEW(arena, float, 3 * count + 1);
+    return copy ? memcpy(copy, triples, 3 * count * sizeof *copy) : NULL;
+}
+
+static kkh_status start_from_body(kkh_human *human, const kkh_body *body, kkh_error *error)
+{
+    KKH_TRY(kkh_body_check(body, error));
+    kkh_body *copy = kkh_arena_copy(&human->arena, body, 1, sizeof *body);
+    if (!copy)
+        return kkh_fail_memory(error);
+    copy->positions = padded_copy(&human->arena, body->positions, body->vertex_count);
+    copy->normals = padded_copy(&human->arena, body->normals, body->vertex_count);
+    human->options.skeleton = KKH_SKELETON_MAKEHUMAN;
+    human->options.rest_pose = KKH_REST_AS_MODELLED;
+    human->wearer.body = human->wearer.reference = copy;
+    human->wearer.cache = &human->own_cache;
+    if (body->made)
+        human->made = *body->made;
+    const kkh_pack *pack = human->look.pack;
+    return kkh_kernel_resolve(pack ? pack->info.kernel : KKH_KERNEL_BEST, &human->wearer.kernel, error);
+}
+
+static void put_on(kkh_human *human, kkh_attire *attire, kkh_changes *changes)
+{
+    kkh_attire_destroy(human->attire);
+    human->attire = attire;
+    human->body = attire->body;
+    human->body.rig = &human->rig;
+    human->body.made = &human->made;
+    kkh_attire_paint(human, &human->look, NULL, changes);
+    kkh_human_finish(human, true, changes);
+    changes->colours_changed = changes->materials_changed = changes->images_changed = changes->rebuilt = true;
+}
+
+static kkh_status complete(kkh_human *human, kkh_error *error)
+{
+    human->rig = human->ual ? human->ual->rig : *human->wearer.body->rig;
+    human->rig.rest = human->rest = KKH_NEW_RAW(&human->arena, kkh_transform, human->rig.joint_count);
+    human->rig.inverse_bind = human->inverse_bind =
+        KKH_NEW_RAW(&human->arena, float, 16 * (size_t)human->rig.joint_count);
+    if (human->arena.failed)
+        return kkh_fail_memory(error);
+    human->made.look = &human->look;
+    human->made.bake_options = &human->asked;
+    kkh_attire *attire = NULL;
+    KKH_TRY(kkh_attire_create(human, &human->look, &attire, error));
+    put_on(human, attire, &(kkh_changes){0});
+    return KKH_OK;
+}
+
+kkh_human *kkh_bake(const kkh_look *look, const kkh_bake_options *options, kkh_error *error)
+{
+    kkh_human *human = create_human(look, options, error);
+    if (human && start_from_look(human, error) == KKH_OK && complete(human, error) == KKH_OK)
+        return human;
+    kkh_human_destroy(human);
+    return NULL;
+}
+
+kkh_human *kkh_dress(const kkh_body *body, const kkh_look *look, const kkh_bake_options *options,
+                     kkh_error *error)
+{
+    kkh_human *human = create_human(look, options, error);
+    if (human && start_from_body(human, body, error) == KKH_OK && complete(human, error) == KKH_OK)
+        return human;
+    kkh_human_destroy(human);
+    return NULL;
+}
+
+void kkh_human_destroy(kkh_human *human)
+{
+    if (!human)
+        return;
+    kkh_attire_destroy(human->attire);
+    kkh_cache_release(&human->own_cache);
+    kkh_arena_release(&human->arena);
+}
+
+const kkh_body *kkh_human_body(const kkh_human *human)
+{
+    return human ? &human->body : NULL;
+}
+
+static kkh_status check_change(const kkh_human *human, const kkh_look *look, kkh_error *error)
+{
+    if (!human || !look)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the human or the look is NULL");
+    if (human->bare && look->pack != human->look.pack)
+        return kkh_fail(error, KKH_ERROR_MISMATCH, "the look is of another pack than the human");
+    return KKH_OK;
+}
+
+kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
+{
+    KKH_TRY(check_change(human, look, error));
+    if (!kkh_look_wears_same(look, &human->look))
+        return kkh_fail(error, KKH_ERROR_RESTYLE, "the look has other hair or clothes; use kkh_restyle");
+    if (human->bare && flags_for(human, look) != human->options.flags)
+        return kkh_fail(error, KKH_ERROR_RESTYLE,
+                        "the age crosses 18, under which the base layer is always worn; use kkh_restyle");
+    kkh_changes found = {0};
+    if (shape_bare(human, look)) {
+        kkh_wearer wearer = human->wearer;
+        wearer.moved_points = human->bare->shape.moved;
+        wearer.moved_vertices = wearer.moved_points ? human->bare->surfacing.moved_vertices : NULL;
+        kkh_attire_fit(human->attire, &wearer);
+        kkh_human_finish(human, false, &found);
+    }
+    kkh_attire_paint(human, look, &human->look, &found);
+    kkh_look_assign(&human->look, look);
+    if (changes)
+        *changes = found;
+    return KKH_OK;
+}
+
+kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
+{
+    KKH_TRY(check_change(human, look, error));
+    const uint32_t old_flags = human->options.flags;
+    human->options.flags = flags_for(human, look);
+    (void)shape_bare(human, look);
+    kkh_attire *attire = NULL;
+    const kkh_status status = kkh_attire_create(human, look, &attire, error);
+    if (status != KKH_OK) {
+        human->options.flags = old_flags;
+        (void)shape_bare(human, &human->look); /* exactly as it was, since the sums are integers */
+        return status;
+    }
+    kkh_changes found = {0};
+    kkh_look_assign(&human->look, look);
+    put_on(human, attire, &found);
+    if (changes)
+        *changes = found;
+    return KKH_OK;
+}
+
+kkh_status kkh_human_pack_positions(const kkh_human *human, float *xyz)
+{
+    if (!human || !human->bare)
+        return KKH_ERROR_ARGUMENT;
+    for (uint32_t vertex = 0; vertex < human->look.pack->info.vertex_count; vertex++)
+        kkh_v3_put(xyz, vertex, kkh_shape_vertex(&human->bare->shape, vertex));
+    return KKH_OK;
+}

@@ -1,0 +1,111 @@
+/* A human is a bare body and its attire: the parts on it, and the arrays that join them into one body.
+ *
+ *     look -> bare body -> parts fitted to it -> T pose, if asked -> lifted onto its shoes -> the body
+ *
+ * A reshape runs down that line and touches only the blocks that moved. A restyle builds a new attire. */
+#ifndef KKH_HUMAN_HUMAN_H
+#define KKH_HUMAN_HUMAN_H
+
+#include "body/part.h"
+#include "human/bare.h"
+#include "human/bounds.h"
+#include "human/ual_skeleton.h"
+#include "look/look.h"
+
+/* The bare body, or one part, as a run of the finished body's vertices. */
+typedef struct kkh_piece {
+    kkh_part *part; /* NULL for the bare body, which comes first */
+    uint32_t first_vertex;
+    uint32_t vertex_count;
+    kkh_part_shape shape; /* as modelled, before the T pose and the lift */
+    float lowest;
+} kkh_piece;
+
+typedef struct kkh_attire {
+    kkh_arena arena;
+    kkh_parts parts;
+    uint32_t piece_count;
+    kkh_piece pieces[1 + KKH_MAX_PARTS];
+    kkh_material *bare_materials;
+    kkh_body body;
+    /* The body's arrays that change. `positions` and `normals` are NULL while the bare body's own serve. */
+    float *positions;
+    float *normals;
+    float *tangents;
+    uint8_t *colours;
+    float *posed_positions; /* in the T; or NULL */
+    float *posed_normals;
+    uint64_t *moved; /* a bit for each block of the body's vertices */
+    kkh_box *boxes;  /* around each KKH_BOX_BLOCKS blocks */
+    float lift;
+} kkh_attire;
+
+enum {
+    KKH_BOX_BLOCKS = 32
+};
+
+typedef struct kkh_ual_rig {
+    const kkh_ual_binding *binding;
+    kkh_frame modelled[KKH_UAL_COUNT];
+    float to_rest[KKH_UAL_COUNT][16]; /* from the modelled pose into the T */
+    kkh_transform rest[KKH_UAL_COUNT];
+    float inverse_bind[KKH_UAL_COUNT][16];
+    kkh_rig rig;
+} kkh_ual_rig;
+
+struct kkh_human {
+    kkh_arena arena;
+    kkh_look look;
+    kkh_bake_options asked;   /* as the caller gave them */
+    kkh_bake_options options; /* with defaults, and with the base layer that a minor must wear */
+    kkh_bare *bare;           /* NULL from kkh_dress */
+    kkh_cache own_cache;      /* for kkh_dress, which has no pack's */
+    kkh_wearer wearer;
+    kkh_ual_rig *ual; /* NULL unless the bake moves to that skeleton */
+    kkh_attire *attire;
+    kkh_transform *rest; /* the finished rig's, which shoes lift */
+    float *inverse_bind;
+    kkh_rig rig;
+    kkh_made made;
+    kkh_body body;
+};
+
+/* Makes the look's parts on the wearer as it is now, and joins them. The human is not changed. */
+kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_attire **attire,
+                             kkh_error *error);
+void kkh_attire_destroy(kkh_attire *attire);
+kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error *error);
+kkh_status kkh_attire_index(const kkh_human *human, kkh_attire *attire, kkh_error *error);
+
+/* Fits every part to what the wearer says has moved. */
+void kkh_attire_fit(kkh_attire *attire, const kkh_wearer *wearer);
+/* `before` is the look that was last painted, or NULL. */
+void kkh_attire_paint(const kkh_human *human, const kkh_look *look, const kkh_look *before,
+                      kkh_changes *changes);
+
+/* Carries what moved in the pieces, or everything, through to the finished body. */
+void kkh_human_finish(kkh_human *human, bool everything, kkh_changes *changes);
+/* Redoes the tangents of a piece's vertices in the blocks that `attire->moved` marks. */
+void kkh_piece_tangents(const kkh_human *human, const kkh_piece *piece);
+
+static inline const kkh_wearer *kkh_human_wearer(const kkh_human *human)
+{
+    return &human->wearer;
+}
+
+/* The piece of part `index`, or NULL past the last. */
+static inline const kkh_piece *kkh_human_part(const kkh_human *human, uint32_t index)
+{
+    return index + 1 < human->attire->piece_count ? &human->attire->pieces[index + 1] : NULL;
+}
+
+/* What the body's y adds to the wearer's. */
+static inline float kkh_human_lift(const kkh_human *human)
+{
+    return human->attire->lift;
+}
+
+/* Three floats for every vertex of the pack, in metres, with the bare soles on y = 0. */
+kkh_status kkh_human_pack_positions(const kkh_human *human, float *xyz);
+
+#endif
