@@ -22,29 +22,17 @@
 #include "human.h"
 #include "look.h"
 #include "pack.h"
-#if __has_include("anim.h")
 #include "anim.h"
-#endif
-#if __has_include("autorig.h")
 #include "autorig.h"
-#endif
 #if __has_include("creator.h")
 #include "creator.h"
 #endif
-#if __has_include("dress.h")
 #include "dress.h"
-#endif
-#if __has_include("export.h")
 #include "export.h"
-#endif
 #if __has_include("face.h")
 #include "face.h"
 #endif
-#if __has_include("hair.h")
 #include "hair.h"
-#endif
-#if __has_include("io.h")
 #include "io.h"
-#endif
 
 #endif

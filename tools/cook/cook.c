@@ -2,12 +2,10 @@
 
 #include "base/file.h"
 #include "cook/kitchen.h"
+#include "human/levels.h"
 #include "pack/read.h"
 #if __has_include("cook/pose_units.h")
 #include "cook/pose_units.h"
-#endif
-#if __has_include("human/levels.h")
-#include "human/levels.h"
 #endif
 
 #include <string.h>
@@ -88,9 +86,7 @@ static kkh_status cook_in(kitchen *cooking, const char *commit, bool compatible,
 #endif
     if (!compatible) {
         kkh_layers_encode(&result->pack->layers, &cooking->chunks[KKH_CHUNK_DENSE_TARGETS]);
-#ifdef KKH_HUMAN_LEVELS_H
         KKH_TRY(kkh_levels_write(result->pack, &cooking->chunks[KKH_CHUNK_LEVELS], error));
-#endif
     }
     KKH_TRY(collect_chunks(cooking, &chunks, error));
 
