@@ -7,7 +7,6 @@
 
 enum {
     KKH_BASE_MESH_VERTICES = 19158, /* of hm08 */
-    KKH_MHCLO_MAX_BYTES = 64 << 20,
     KKH_MHCLO_MAX_ROWS = 1 << 19
 };
 

@@ -5,10 +5,7 @@
 #include "dress/face.h"
 #define HAS_FACE
 #endif
-#if __has_include("dress/asset_parts.h")
 #include "dress/asset_parts.h"
-#define HAS_ASSETS
-#endif
 #if __has_include("dress/outfit.h")
 #include "dress/outfit.h"
 #define HAS_OUTFIT
@@ -81,9 +78,7 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
     if (wearer->pack && !(human->options.flags & KKH_BAKE_PLAIN_FACE))
         KKH_TRY(add_parts(attire, kkh_face_parts, wearer, look, error));
 #endif
-#ifdef HAS_ASSETS
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
-#endif
 #ifdef HAS_OUTFIT
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
 #endif
