@@ -43,8 +43,8 @@ typedef struct view {
 } view;
 
 /* In the order of VIEW_NAMES. */
-static const view named_views[] = {{0, false},   {180, false}, {0, true},  {-90, true},
-                                   {-90, false}, {-35, false}, {-28, true}};
+static const view named_views[] = {{0, false},   {180, false}, {0, true},  {90, true},
+                                   {90, false}, {35, false}, {26, true}};
 
 typedef struct cell {
     size_t subject;
@@ -176,7 +176,7 @@ static kkh_status lay_out(sheet *page, size_t subject_count)
     for (size_t seen = 0; seen < page->view_count; seen++)
         heads_only = heads_only && page->views[seen].head_only;
     if (page->width == 0) {
-        page->width = count == 1 ? 720 : count <= 4 ? 480 : 320;
+        page->width = count == 1 ? 600 : count <= 4 ? 480 : 320;
         page->height =
             heads_only || cli_has(page->run, "--focus") ? page->width * 9 / 8 : page->width * 11 / 8;
     }

@@ -143,7 +143,7 @@ static const char light_library[] = GLSL(
 
     vec3 hemisphere(vec3 direction)
     {
-        return mix(vec3(0.20, 0.185, 0.175), vec3(0.33, 0.34, 0.36), 0.5 + 0.5 * direction.y);
+        return mix(vec3(0.14, 0.128, 0.12), vec3(0.27, 0.28, 0.30), 0.5 + 0.5 * direction.y);
     }
 
     vec3 ambient(Surface surface)
@@ -158,7 +158,7 @@ static const char light_library[] = GLSL(
     /* Linear up to a shoulder, so that a colour, and above all a skin's, shows as it was given. */
     vec3 to_display(vec3 light)
     {
-        const float shoulder = 0.7;
+        const float shoulder = 0.8;
         float peak = max(max(light.r, light.g), max(light.b, shoulder));
         float mapped = 1.0 - (1.0 - shoulder) * (1.0 - shoulder) / (peak + 1.0 - 2.0 * shoulder);
         light = mix(vec3(mapped), light * mapped / peak, 1.0 / (1.0 + 0.3 * (peak - mapped)));
@@ -224,8 +224,8 @@ static const char lit_fragment[] = GLSL(
         surface.view = normalize(eye - at);
         surface.roughness = packed_values.g;
         surface.diffuse = colour.rgb * (1.0 - packed_values.b) * 0.96;
-        surface.specular = mix(vec3(0.04), colour.rgb, packed_values.b);
-        surface.scatter = fleshiness * vec3(0.42, 0.12, 0.05);
+        surface.specular = mix(vec3(mix(0.04, 0.028, fleshiness)), colour.rgb, packed_values.b);
+        surface.scatter = fleshiness * vec3(0.30, 0.12, 0.06);
 
         vec3 point = at + plain * 1.5 * shadow_texel;
         float key = unshadowed(0, point, plain, 7.0 * shadow_texel, 3 * taps);
@@ -233,10 +233,10 @@ static const char lit_fragment[] = GLSL(
         float rim = unshadowed(2, point, plain, 5.0 * shadow_texel, taps);
         /* What faces the front lights and gets neither is in a hollow, such as the mouth. */
         float hollow = (1.0 - max(key, fill)) * smoothstep(0.0, 0.6, dot(plain, towards_light[1]));
-        vec3 light = glow + ambient(surface) * packed_values.r * (1.0 - 0.45 * hollow);
-        light += vec3(0.74, 0.72, 0.69) * shade(surface, towards_light[0], 0.15, key);
-        light += vec3(0.24, 0.25, 0.27) * shade(surface, towards_light[1], 0.32, fill);
-        light += vec3(0.50, 0.52, 0.56) * shade(surface, towards_light[2], 0.20, rim);
+        vec3 light = glow + ambient(surface) * packed_values.r * (1.0 - 0.55 * hollow);
+        light += vec3(0.80, 0.785, 0.76) * shade(surface, towards_light[0], 0.15, key);
+        light += vec3(0.20, 0.21, 0.225) * shade(surface, towards_light[1], 0.32, fill);
+        light += vec3(0.62, 0.65, 0.70) * shade(surface, towards_light[2], 0.20, rim);
         result = vec4(to_display(light), MASK || BLEND ? colour.a : 1.0);
     }
 );

@@ -5,7 +5,7 @@
 #include <float.h>
 
 /* The yaw from the camera's, and the pitch, of the key, fill and rim lights. */
-static const float light_angles[LIGHT_COUNT][2] = {{-0.58f, 0.52f}, {0.75f, 0.10f}, {2.55f, 0.50f}};
+static const float light_angles[LIGHT_COUNT][2] = {{-0.66f, 0.56f}, {0.62f, 0.08f}, {2.45f, 0.45f}};
 
 /* Makes one row of the matrix give scale x (the distance from `origin` along `axis`) + offset. */
 static void set_row(viewer_matrix *matrix, int row, kkh_vec3 origin, kkh_vec3 axis, float scale, float offset)

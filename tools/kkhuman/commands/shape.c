@@ -1,34 +1,8 @@
 #include "person.h"
 
 #include "base/file.h"
-#include "base/maths.h"
 #include "dress/assets.h"
-
-/* The lead's. */
-kkh_status kkh_human_pack_positions(const kkh_human *human, float *xyz);
-
-/* Replaces the pack's positions with those of the asset, fitted to them. */
-static kkh_status fit_asset(cli_run *run, const kkh_body *body, const float **positions, uint32_t *count)
-{
-    float *points = KKH_NEW(&run->arena, float, 4 * (size_t)*count);
-    uint32_t *point_of = KKH_NEW(&run->arena, uint32_t, *count);
-    if (!points || !point_of)
-        return kkh_fail_memory(&run->error);
-    for (uint32_t vertex = 0; vertex < *count; vertex++) {
-        kkh_v3_put(points + 4 * (size_t)vertex, 0, kkh_v3_at(*positions, vertex));
-        point_of[vertex] = vertex;
-    }
-    const kkh_wearer wearer = {.body = body,
-                               .reference = body,
-                               .pack = run->pack,
-                               .points = points,
-                               .point_of = point_of,
-                               .reference_points = points,
-                               .point_count = *count,
-                               .kernel = kkh_pack_get_info(run->pack)->kernel,
-                               .options = body->made->bake_options};
-    return kkh_asset_fit_file(&wearer, cli_value(run, "--fit"), &run->arena, positions, count, &run->error);
-}
+#include "human/human.h"
 
 static kkh_status write_shape(cli_run *run, cli_person *person)
 {
@@ -48,7 +22,8 @@ static kkh_status write_shape(cli_run *run, cli_person *person)
         return kkh_fail_memory(&run->error);
     const float *positions = shape;
     if (cli_has(run, "--fit"))
-        KKH_TRY(fit_asset(run, kkh_human_body(person->human), &positions, &count));
+        KKH_TRY(kkh_asset_fit_file(kkh_human_wearer(person->human), cli_value(run, "--fit"), &run->arena,
+                                   &positions, &count, &run->error));
     return kkh_file_replace(cli_value(run, "-o"), positions, 3 * sizeof(float) * count, &run->error);
 }
 
