@@ -14,11 +14,22 @@ if(KKH_BUILD_TESTS)
   enable_testing()
 endif()
 
+# All but the tests.
+add_custom_target(kkhuman-products)
+add_dependencies(kkhuman-products kkhuman)
+
 function(kkh_add_each_folder parent)
   file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder} ${ARGN})
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+      get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
+      if(NOT excluded)
+        add_dependencies(kkhuman-products ${target})
+      endif()
+    endforeach()
   endforeach()
 endfunction()
 

@@ -18,8 +18,7 @@ if(NOT KKH_FETCH_DEPENDENCIES)
   endif()
   find_path(KKH_CJSON_INCLUDE_DIR cJSON.h PATH_SUFFIXES cjson)
   find_library(KKH_CJSON_LIBRARY cjson)
-  find_path(KKH_CGLM_INCLUDE_DIR cglm/cglm.h)
-  mark_as_advanced(KKH_CJSON_INCLUDE_DIR KKH_CJSON_LIBRARY KKH_CGLM_INCLUDE_DIR)
+  mark_as_advanced(KKH_CJSON_INCLUDE_DIR KKH_CJSON_LIBRARY)
 endif()
 
 add_library(kkhuman_dependencies INTERFACE)
@@ -57,20 +56,20 @@ else()
   target_compile_definitions(kkhuman_dependencies INTERFACE CJSON_HIDE_SYMBOLS ENABLE_LOCALES)
 endif()
 
-# Only cglm's headers are used.
-if(KKH_CGLM_INCLUDE_DIR AND NOT KKH_FETCH_DEPENDENCIES)
-  target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${KKH_CGLM_INCLUDE_DIR})
-else()
-  kkh_fetch(kkh_cglm https://github.com/recp/cglm/archive/refs/tags/v0.8.8.tar.gz
-    8e3fd955eb7e961e9cf737743009437c29648dcc618bdabaa65db1047445f542 folder)
-  target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${folder}/include)
-endif()
-
 if(UNIX)
   target_link_libraries(kkhuman_dependencies INTERFACE m)
 endif()
 
-# For the tools and tests, whose own dependencies are optional.
+# Only the tools use cglm, and only its headers. What else they need is optional.
 if(KKH_BUILD_TOOLS OR KKH_COOK)
   find_package(PkgConfig QUIET)
+  find_path(KKH_CGLM_INCLUDE_DIR cglm/cglm.h)
+  mark_as_advanced(KKH_CGLM_INCLUDE_DIR)
+  if(KKH_CGLM_INCLUDE_DIR AND NOT KKH_FETCH_DEPENDENCIES)
+    target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${KKH_CGLM_INCLUDE_DIR})
+  else()
+    kkh_fetch(kkh_cglm https://github.com/recp/cglm/archive/refs/tags/v0.8.8.tar.gz
+      8e3fd955eb7e961e9cf737743009437c29648dcc618bdabaa65db1047445f542 folder)
+    target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${folder}/include)
+  endif()
 endif()

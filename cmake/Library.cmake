@@ -17,7 +17,7 @@ function(kkh_add_objects target settings)
   target_compile_definitions(${target} PRIVATE $<$<BOOL:${KKH_SHARED}>:KKH_BUILDING_SHARED>)
   # A unity build would join files whose static names clash.
   set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
-  if(NOT CMAKE_SYSTEM_NAME MATCHES "WASI|Emscripten")
+  if(NOT CMAKE_SYSTEM_NAME MATCHES "Generic|WASI|Emscripten")
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endif()
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)

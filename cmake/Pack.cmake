@@ -13,3 +13,4 @@ add_custom_target(kkhuman-pack ALL
   WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
   COMMENT "Checking the pack" USES_TERMINAL VERBATIM)
 add_dependencies(kkhuman-pack kkhuman-cli)
+add_dependencies(kkhuman-products kkhuman-pack)

@@ -48,7 +48,11 @@ FILE *kkh_system_open_device(const char *path)
 
 bool kkh_system_resolve(const char *path, char resolved[KKH_MAX_PATH])
 {
-    if (realpath(path, resolved) || snprintf(resolved, KKH_MAX_PATH, "%s", path) < KKH_MAX_PATH)
+#ifndef __wasi__ /* which has no realpath */
+    if (realpath(path, resolved))
+        return true;
+#endif
+    if (snprintf(resolved, KKH_MAX_PATH, "%s", path) < KKH_MAX_PATH)
         return true;
     errno = ENAMETOOLONG;
     return false;

@@ -2,12 +2,19 @@
 
 #include "base/file.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool skipped_any;
 static kkh_pack *opened_pack;
+
+/* Games adopt their player's locale, so the tests adopt the environment's. */
+void test_start(void)
+{
+    (void)setlocale(LC_ALL, "");
+}
 
 int test_finish(int failures)
 {

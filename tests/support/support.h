@@ -12,7 +12,8 @@
 #include <cmocka.h>
 
 /* The value for main to return: 0, 1, or 77, which ctest counts as skipped. */
-#define RUN_TESTS(tests) test_finish(cmocka_run_group_tests(tests, NULL, NULL))
+#define RUN_TESTS(tests) (test_start(), test_finish(cmocka_run_group_tests(tests, NULL, NULL)))
+void test_start(void);
 int test_finish(int failures);
 
 /* Skips the running test, saying what it lacks. Where KKH_NO_SKIPS is set, as in CI, it fails instead. */

@@ -38,13 +38,14 @@ function(pin layout content)
   message(STATUS "Pinned ${layout}.content = ${content}")
 endfunction()
 
-# All that a cook depends on, and what it made.
+# All that a cook depends on, and what it made: one to a line, starting with the data's folder.
 function(describe_cook arguments result)
-  file(SHA256 "${COOKER}" description)
+  file(SHA256 "${COOKER}" cooker_hash)
   if(EXISTS "${PACK}" AND EXISTS "${credits}")
     file(SHA256 "${PACK}" pack_hash)
   endif()
-  set(${result} "${description} ${arguments} ${pack_hash}" PARENT_SCOPE)
+  string(JOIN "\n" description ${arguments} ${cooker_hash} ${pack_hash})
+  set(${result} "${description}" PARENT_SCOPE)
 endfunction()
 
 # Sets `failure`, and `layout` to makehuman or mpfb. A cook that fails leaves the old pack as it was.

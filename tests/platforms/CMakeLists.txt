@@ -1,0 +1,7 @@
+# A project of its own, which ./run test-platforms builds once for each platform.
+cmake_minimum_required(VERSION 3.21...3.31)
+project(kkhuman_platforms LANGUAGES C)
+
+add_subdirectory(../.. kkhuman EXCLUDE_FROM_ALL)
+add_executable(bake_hash bake_hash.c)
+target_link_libraries(bake_hash PRIVATE kkhuman_internal)

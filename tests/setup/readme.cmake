@@ -1,0 +1,15 @@
+# Each ```c block of the README must be a piece of examples/minimal, which is compiled and run.
+cmake_minimum_required(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/samples.cmake)
+
+file(READ ${CMAKE_CURRENT_LIST_DIR}/../../examples/minimal/main.c example)
+kkh_read_samples(${CMAKE_CURRENT_LIST_DIR}/../../README.md sample)
+if(sample STREQUAL "")
+  message(FATAL_ERROR "README.md has no C code")
+endif()
+foreach(number IN LISTS sample)
+  string(FIND "${example}" "${sample_${number}}" place)
+  if(place EQUAL -1)
+    message(FATAL_ERROR "README.md:${sample_line_${number}}: this code is not in examples/minimal/main.c")
+  endif()
+endforeach()

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Answers as `kkhuman cook DATA -o PACK --credits FILE [--commit H] [--expect SHA256]` does, so that
+# data_sources.py can use tiny archives. The "pack" is a copy of base.obj, and the content is its hash.
+set -euo pipefail
+
+mesh=$2/3dobjs/base.obj
+content=$(python3 -c 'import hashlib, sys; print(hashlib.sha256(sys.stdin.buffer.read()).hexdigest())' <"$mesh")
+if [[ $* == *--expect* && $* != *"--expect $content"* ]]; then
+    echo "the content is $content, which is not what was expected" >&2
+    exit 1
+fi
+cp "$mesh" "$4"
+echo "{}" >"$6"
+echo "content $content"
