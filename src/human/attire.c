@@ -10,10 +10,7 @@
 #include "dress/outfit.h"
 #define HAS_OUTFIT
 #endif
-#if __has_include("hair/hair_parts.h")
 #include "hair/hair_parts.h"
-#define HAS_HAIR
-#endif
 #if __has_include("human/face_morphs.h")
 #include "human/face_morphs.h"
 #define HAS_MORPHS
@@ -82,9 +79,7 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
 #ifdef HAS_OUTFIT
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
 #endif
-#ifdef HAS_HAIR
     KKH_TRY(add_parts(attire, kkh_hair_parts, wearer, look, error));
-#endif
     KKH_TRY(kkh_attire_join(human, attire, error));
 #ifdef HAS_MORPHS
     if (human->options.flags & KKH_BAKE_FACE_SHAPES)

@@ -1,0 +1,235 @@
+/* Loose hair, as layers of textured ribbons that gather in clumps. */
+#include "hair/comb.h"
+#include "hair/textures.h"
+
+enum {
+    CARDS_PER_CLUMP = 5,
+    MOST_RINGS = 64
+};
+
+typedef struct card {
+    kkh_strand strand;
+    uint32_t clump; /* the card that leads it */
+    uint32_t column;
+    float width;
+    float shade;
+    float phase;
+    float twist; /* in turns, about its own length */
+} card;
+
+typedef struct card_plan {
+    uint32_t count;
+    uint32_t segments; /* of each card, which its guide may have fewer of */
+    float width;
+    float sag;   /* how far a coarse card's flat segments cut into the curve that they follow */
+    bool backed; /* each triangle has a twin that faces the other way */
+    bool waved;  /* the pattern is in the mesh, and not in the picture */
+} card_plan;
+
+static card_plan plan_cards(const kkh_grower *grower)
+{
+    const kkh_style *style = grower->style;
+    card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !kkh_style_has_ringlets(style),
+                      /* A double-sided material would turn the normals of standing hair into the head. */
+                      .backed = style->lift > 0.55f && style->length < 0.16f};
+    const float per_segment = plan.backed ? 4.0f : 2.0f;
+    const float full = (float)grower->triangles / grower->detail / (per_segment * style->count);
+    const float thinning = sqrtf(sqrtf(grower->detail));
+    plan.segments = (uint32_t)kkh_clamp(full * thinning * sqrtf(thinning), 2.0f, MOST_RINGS - 1);
+    plan.count = (uint32_t)kkh_min((float)grower->triangles / (per_segment * (float)plan.segments),
+                                   3.0f * style->count);
+    const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
+    plan.width = style->width * grower->scalp->scale * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f);
+    const float step = kkh_min(0.75f * grower->length / (float)plan.segments, grower->scalp->radius);
+    plan.sag = step * step / (8.0f * grower->scalp->radius);
+    return plan;
+}
+
+/* Two rows of roots make the parting, and a scatter covers the rest. */
+static kkh_vec3 place_root(kkh_grower *grower, const card_plan *plan, uint32_t index, uint32_t *cursor)
+{
+    const kkh_style *style = grower->style;
+    const uint32_t parted = style->parting > 0.5f ? plan->count / 14 * 2 : 0;
+    const float inset = 0.035f + 0.2f * plan->width / grower->scalp->radius;
+    if (index < plan->count - parted)
+        return kkh_hairline_scatter(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
+    const uint32_t at = index - (plan->count - parted);
+    const float share = ((float)at + 0.5f) / (float)parted;
+    kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, share));
+    root.x += at % 2 ? 0.008f : -0.008f;
+    return kkh_v3_unit(root);
+}
+
+static uint32_t nearest_leader(const kkh_style *style, const card *cards, uint32_t leaders, uint32_t index)
+{
+    const kkh_vec3 root = cards[index].strand.root;
+    uint32_t nearest = index;
+    float best = 0.93f;
+    for (uint32_t i = 0; i < leaders; i++) {
+        const float closeness = kkh_v3_dot(root, cards[i].strand.root);
+        if (closeness > best) {
+            best = closeness;
+            nearest = i;
+        }
+    }
+    /* No clump spans the parting. */
+    const float agreement =
+        kkh_v3_dot(kkh_comb_flow(style, root), kkh_comb_flow(style, cards[nearest].strand.root));
+    return agreement > 0.7f ? nearest : index;
+}
+
+static void choose_card(kkh_grower *grower, const card_plan *plan, card *cards, uint32_t index)
+{
+    const kkh_style *style = grower->style;
+    kkh_random *random = &grower->random;
+    card *it = &cards[index];
+    const kkh_vec3 root = it->strand.root;
+    if (it->clump == index) {
+        it->shade = kkh_random_between(random, 0.78f, 1.0f);
+        it->phase = kkh_random_between(random, 0.0f, 0.15f + 1.2f * style->tousle);
+        it->strand.stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
+    } else {
+        it->shade = cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
+        it->phase = cards[it->clump].phase + kkh_random_between(random, -0.06f, 0.06f);
+        it->strand.stray =
+            cards[it->clump].strand.stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
+    }
+    const float depth = kkh_hairline_depth(&grower->head->hairline, kkh_chart_of(root));
+    const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
+    const bool close_cut = style->hug > 0.6f;
+    it->strand.length =
+        kkh_comb_length(grower, root) * kkh_random_between(random, 0.92f - 0.2f * style->tousle, 1.04f);
+    if (close_cut)
+        it->strand.length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
+    const float outermost = kkh_random_between(random, 0.0f, 1.0f);
+    it->strand.layer = kkh_comb_layer(style, root) * kkh_lerp(0.55f, 1.1f, outermost);
+    it->strand.clearance = 0.003f * grower->scalp->scale + plan->sag +
+                           (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
+    /* The fullest cards lie inside, and wisps on top. */
+    it->column =
+        grower->detail < 0.3f ? index % 2 : (uint32_t)(outermost * outermost * (KKH_CARD_COLUMNS - 0.01f));
+    it->shade *= kkh_lerp(0.78f, 1.0f, outermost);
+    it->width = plan->width * kkh_random_between(random, 0.8f, 1.2f) *
+                (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
+    it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
+}
+
+/* Draws a guide towards its leader's, more and more on the way to the tip. */
+static void join_clump(const kkh_grower *grower, const card *cards, uint32_t index)
+{
+    const kkh_groom *groom = grower->groom;
+    kkh_guide_point *points = kkh_groom_guide(groom, index);
+    const kkh_guide_point *leader = kkh_groom_guide(groom, cards[index].clump);
+    const uint32_t last = groom->points_per_guide - 1;
+    /* Neighbours may fall on opposite sides of a shoulder. */
+    if (fabsf(points[last].position.z - leader[last].position.z) > 0.5f * grower->scalp->radius)
+        return;
+    for (uint32_t i = 1; i <= last; i++) {
+        kkh_vec3 pull = kkh_v3_sub(leader[i].position, points[i].position);
+        if (grower->style->lift < 0.8f) {
+            /* Hair that lies down keeps its layer and its length. */
+            const kkh_vec3 along = kkh_v3_sub(points[i].position, points[i - 1].position);
+            const kkh_vec3 side = kkh_v3_unit(kkh_v3_cross(points[i].normal, along));
+            pull = kkh_v3_scale(side, kkh_v3_dot(pull, side));
+        }
+        points[i].position =
+            kkh_v3_add_scaled(points[i].position, pull, grower->style->clump * (float)i / (float)last);
+        kkh_comb_clear(grower, cards[index].strand.clearance, &points[i]);
+    }
+}
+
+/* Swings a ring of a card out in a wave or a helix. */
+static void wave(const kkh_grower *grower, const card *it, float distance, kkh_guide_frame *frame)
+{
+    const kkh_style *style = grower->style;
+    const float scale = grower->scalp->scale;
+    /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
+    const float turns = it->phase + style->turns * (distance - it->strand.length) / scale;
+    const float radius = style->radius * scale * kkh_smoothstep(0.015f * scale, 0.14f * scale, distance);
+    const float mirror = it->strand.root.x < 0.0f ? -1.0f : 1.0f;
+    const float sine = kkh_turn_sin(turns);
+    const float cosine = kkh_turn_cos(turns);
+    const bool helix = style->pattern == KKH_HAIR_COIL;
+    const float out = helix ? 0.8f * cosine + 0.3f : 0.45f * sine;
+    const float slope = 2.0f * KKH_PI * style->turns * radius / scale;
+    frame->position = kkh_v3_add_scaled(frame->position, frame->side, mirror * radius * sine);
+    frame->position = kkh_v3_add_scaled(frame->position, frame->normal, radius * out);
+    frame->normal =
+        kkh_v3_add_scaled(frame->normal, frame->tangent, slope * (helix ? 0.5f * sine : -0.5f * cosine));
+    if (helix)
+        frame->normal = kkh_v3_add_scaled(frame->normal, frame->side, 0.4f * mirror * sine);
+}
+
+static void add_card(const kkh_grower *grower, const card_plan *plan, const card *it, uint32_t guide)
+{
+    const kkh_style *style = grower->style;
+    kkh_groom *groom = grower->groom;
+    const float left = (float)(it->column + guide % 2) / KKH_CARD_COLUMNS;
+    const float right = (float)(it->column + 1 - guide % 2) / KKH_CARD_COLUMNS;
+    const uint32_t first_index = groom->index_count;
+    kkh_vec3 previous = kkh_groom_guide(groom, guide)->position;
+    float distance = 0.0f;
+    for (uint32_t ring = 0; ring <= plan->segments; ring++) {
+        const float along = (float)ring / (float)plan->segments;
+        kkh_hair_tag tag = kkh_groom_tag(groom, guide, along, 1.0f);
+        kkh_guide_frame frame = kkh_groom_frame(groom, tag, guide);
+        distance += kkh_v3_distance(frame.position, previous);
+        previous = frame.position;
+        const float free =
+            kkh_smoothstep(0.0f, kkh_min(0.09f * grower->scalp->scale, it->strand.length), distance);
+        /* Low layers are in the shadow of those above once they leave the root. */
+        const float buried = kkh_lerp(0.8f, 0.5f + 0.5f * kkh_min(it->strand.layer * 1.3f, 1.0f), free);
+        tag.shade = kkh_unit_byte(it->shade * kkh_lerp(buried, 1.0f, along * along * 0.7f));
+        if (plan->waved)
+            wave(grower, it, distance, &frame);
+        const float twist = it->twist * free;
+        const kkh_vec3 face = kkh_v3_cross(frame.tangent, frame.side);
+        const kkh_vec3 across =
+            kkh_v3_add_scaled(kkh_v3_scale(frame.side, kkh_turn_cos(twist)), face, kkh_turn_sin(twist));
+        const float half = 0.5f * it->width * kkh_lerp(1.0f, style->taper, along);
+        /* The normals fan out as the head's do, and a little more, to round each lock. */
+        const float fan = half / grower->scalp->radius + 0.1f * free;
+        for (uint32_t edge = 0; edge < 2; edge++) {
+            const float sign = edge ? 1.0f : -1.0f;
+            const kkh_skin_point point = {
+                kkh_v3_add_scaled(frame.position, across, sign * half),
+                kkh_v3_unit(kkh_v3_add_scaled(frame.normal, frame.side, sign * fan))};
+            kkh_groom_vertex(groom, point, edge ? right : left, distance, tag);
+        }
+    }
+    for (size_t i = groom->vertex_count - 2 * (plan->segments + 1); i < groom->vertex_count; i++)
+        groom->uvs[2 * i + 1] = 0.002f + 0.996f * groom->uvs[2 * i + 1] / kkh_max(distance, 1e-9f);
+    kkh_groom_sheet(groom, plan->segments + 1, 2);
+    const uint32_t end = groom->index_count;
+    for (uint32_t i = first_index; plan->backed && i < end; i += 3)
+        kkh_groom_triangle(groom, groom->indices[i], groom->indices[i + 2], groom->indices[i + 1]);
+}
+
+bool kkh_grow_cards(kkh_grower *grower)
+{
+    const card_plan plan = plan_cards(grower);
+    kkh_groom *groom = grower->groom;
+    card *cards = KKH_NEW(grower->scratch, card, plan.count);
+    if (!cards || !kkh_groom_reserve_guides(grower, plan.count, (uint32_t)grower->style->segments + 1) ||
+        !kkh_groom_reserve_mesh(grower, plan.count * 2 * (plan.segments + 1),
+                                plan.count * plan.segments * (plan.backed ? 4 : 2)))
+        return false;
+    groom->double_sided = !plan.backed;
+    const uint32_t leaders = plan.count / CARDS_PER_CLUMP;
+    uint32_t cursor = 0;
+    for (uint32_t i = 0; i < plan.count; i++) {
+        const uint32_t guide = groom->guide_count;
+        card *it = &cards[guide];
+        it->strand.root = place_root(grower, &plan, i, &cursor);
+        if (!kkh_head_has_skin(grower->head, kkh_chart_of(it->strand.root)) ||
+            it->strand.root.y < kkh_fade_line(grower->style))
+            continue;
+        it->clump = guide < leaders ? guide : nearest_leader(grower->style, cards, leaders, guide);
+        choose_card(grower, &plan, cards, guide);
+        kkh_comb_strand(grower, &it->strand, kkh_groom_guide(groom, guide));
+        if (it->clump != guide)
+            join_clump(grower, cards, guide);
+        add_card(grower, &plan, it, groom->guide_count++);
+    }
+    return true;
+}

@@ -1,0 +1,258 @@
+#include "hair/hair_parts.h"
+
+#include "body/simplify.h"
+#include "dress/assets.h"
+#include "hair/textures.h"
+
+#include <string.h>
+
+#define DEFAULT_TRIANGLES 15000.0f
+#define CAP_SHARE 0.08f /* of the triangles at full detail; a larger share when there are few */
+
+static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
+{
+    kkh_hair_part *hair = (kkh_hair_part *)part;
+    const kkh_cap *cap = hair->cap;
+    const kkh_groom *groom = &hair->groom;
+    if (!cap->moved)
+        return;
+    const kkh_vec3 collar =
+        kkh_v3_sub(kkh_v3_at(wearer->body->positions, cap->head->collar_vertex), hair->collar);
+    const size_t point_count = (size_t)groom->guide_count * groom->points_per_guide;
+    kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
+    if (kkh_v3_dot(collar, collar) == 0.0f &&
+        memcmp(cap->now, cap->scalp->points, sizeof cap->scalp->points) == 0) {
+        memset(hair->shifts, 0, point_count * sizeof *hair->shifts);
+        memcpy(shape->positions, groom->positions, part->vertex_count * sizeof *groom->positions);
+        memcpy(shape->normals, groom->normals, part->vertex_count * sizeof *groom->normals);
+        return;
+    }
+    kkh_vec3 moves[KKH_HEAD_NODES];
+    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++)
+        moves[i] = kkh_v3_sub(cap->now[i], cap->scalp->points[i]);
+    for (size_t i = 0; i < point_count; i++) {
+        const kkh_guide_point *point = &groom->points[i];
+        const kkh_vec3 skin =
+            kkh_chart_blend(moves, KKH_HEAD_SIDE, kkh_chart_cell_of(point->rides, KKH_HEAD_SIDE));
+        hair->shifts[i] = kkh_v3_lerp(skin, collar, point->chest);
+    }
+    for (uint32_t i = 0; i < part->vertex_count; i++) {
+        const kkh_vec3 *shift = hair->shifts + groom->tags[i].point;
+        kkh_v3_put(shape->positions, i,
+                   kkh_v3_add(groom->positions[i], kkh_v3_lerp(shift[0], shift[1], groom->tags[i].share)));
+    }
+}
+
+const kkh_hair_part *kkh_as_hair_part(const kkh_part *part)
+{
+    return part->fit == ride_scalp ? (const kkh_hair_part *)part : NULL;
+}
+
+static void set_colour(kkh_material *material, const float linear[3], float gain, const kkh_part_paint *paint)
+{
+    /* Fair hair has no room to be made up in full, and must keep its hue. */
+    gain = kkh_min(gain, 1.0f / kkh_max(kkh_max(linear[0], linear[1]), kkh_max(linear[2], 1e-6f)));
+    for (uint32_t channel = 0; channel < 3; channel++) {
+        const float value = kkh_min(linear[channel] * gain, 1.0f);
+        paint->changes->materials_changed |= material->colour[channel] != value;
+        material->colour[channel] = value;
+    }
+}
+
+static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
+                      const kkh_part_paint *paint)
+{
+    (void)wearer;
+    float root[3];
+    for (uint32_t channel = 0; channel < 3; channel++)
+        root[channel] = kkh_srgb_to_linear(look->hair_root[channel]);
+    set_colour(&part->material, root, 0.95f / KKH_PICTURE_BRIGHTNESS, paint);
+}
+
+/* The material has the brighter of root and tip, and vertices dim it: their bytes could not tell dark
+ * colours apart. */
+static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
+                       const kkh_part_paint *paint)
+{
+    (void)wearer;
+    kkh_hair_part *hair = (kkh_hair_part *)part;
+    float colours[2][3];
+    float brightest[3];
+    for (uint32_t channel = 0; channel < 3; channel++) {
+        colours[0][channel] = kkh_srgb_to_linear(look->hair_root[channel]);
+        colours[1][channel] = kkh_srgb_to_linear(look->hair_tip[channel]);
+        brightest[channel] = kkh_max(kkh_max(colours[0][channel], colours[1][channel]), 1e-6f);
+    }
+    if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
+        return;
+    memcpy(hair->colours, colours, sizeof colours);
+    set_colour(&part->material, brightest, 1.15f / KKH_PICTURE_BRIGHTNESS, paint);
+    uint8_t ramp[256][3];
+    for (uint32_t step = 0; step < 256; step++)
+        for (uint32_t channel = 0; channel < 3; channel++)
+            ramp[step][channel] =
+                kkh_unit_byte(kkh_lerp(colours[0][channel], colours[1][channel], (float)step / 255.0f) /
+                              brightest[channel]);
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        const kkh_hair_tag tag = hair->groom.tags[i];
+        for (uint32_t channel = 0; channel < 3; channel++)
+            paint->colours[4 * i + channel] = (uint8_t)((ramp[tag.tip][channel] * tag.shade + 255) >> 8);
+    }
+    paint->changes->colours_changed = true;
+}
+
+static kkh_material hair_material(const kkh_hair_pictures *pictures, kkh_alpha_mode mode, float roughness)
+{
+    return (kkh_material){.colour = {1.0f, 1.0f, 1.0f, 1.0f},
+                          .roughness = roughness,
+                          .alpha_mode = mode,
+                          .alpha_cutoff = 0.4f,
+                          .colour_image = &pictures->colour,
+                          .normal_image = &pictures->normal};
+}
+
+/* Hair on the head goes with the head, and hair that hangs goes more and more with the chest. */
+static bool skin_hair(kkh_arena *arena, kkh_hair_part *hair)
+{
+    const kkh_groom *groom = &hair->groom;
+    const kkh_hair_joints *rig = &hair->cap->head->joints;
+    uint16_t *joints = KKH_NEW(arena, uint16_t, 4 * (size_t)groom->vertex_count);
+    float *weights = KKH_NEW(arena, float, 4 * (size_t)groom->vertex_count);
+    if (!joints || !weights)
+        return false;
+    for (size_t i = 0; i < groom->vertex_count; i++) {
+        const kkh_guide_point *point = groom->points + groom->tags[i].point;
+        const float chest =
+            rig->chest == rig->head ? 0.0f : kkh_lerp(point[0].chest, point[1].chest, groom->tags[i].share);
+        const bool chest_first = chest > 0.5f;
+        weights[4 * i] = kkh_min(chest_first ? chest : 1.0f - chest, 1.0f);
+        weights[4 * i + 1] = 1.0f - weights[4 * i];
+        joints[4 * i] = (uint16_t)(chest_first ? rig->chest : rig->head);
+        if (weights[4 * i + 1] > 0.0f)
+            joints[4 * i + 1] = (uint16_t)(chest_first ? rig->head : rig->chest);
+    }
+    hair->part.joints = joints;
+    hair->part.weights = weights;
+    return true;
+}
+
+static bool drape_over(kkh_grower *grower, const kkh_wearer *wearer, const kkh_parts *parts)
+{
+    const kkh_hair_build build = grower->style->build;
+    const float longest = grower->length * kkh_max(grower->style->sides, 1.0f) * 1.05f;
+    if (build != KKH_BUILD_ROWS && (build > KKH_BUILD_ROPES || longest < 0.5f * grower->scalp->radius))
+        return true;
+    kkh_drape *drape = KKH_NEW_RAW(grower->scratch, kkh_drape, 1);
+    if (!drape)
+        return false;
+    kkh_drape_begin(drape, grower->head, grower->scalp, wearer->body, longest);
+    for (uint32_t i = 0; i < parts->count; i++)
+        if (parts->positions[i])
+            kkh_drape_add_part(drape, parts->items[i], parts->positions[i]);
+    kkh_drape_finish(drape);
+    grower->drape = drape;
+    return true;
+}
+
+static bool grow(kkh_grower *grower)
+{
+    switch (grower->style->build) {
+    case KKH_BUILD_CARDS:
+        return kkh_grow_cards(grower);
+    case KKH_BUILD_ROPES:
+        return kkh_grow_ropes(grower);
+    case KKH_BUILD_ROWS:
+        return kkh_grow_rows(grower);
+    case KKH_BUILD_KNOTS:
+        return kkh_grow_knots(grower);
+    default:
+        return kkh_grow_cloud(grower);
+    }
+}
+
+static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_parts *parts, float stretch,
+                      uint32_t triangles)
+{
+    kkh_arena scratch = kkh_arena_make(&parts->arena->allocator);
+    const kkh_groom *groom = &hair->groom;
+    kkh_grower grower = {.arena = parts->arena,
+                         .scratch = &scratch,
+                         .style = &hair->style,
+                         .head = hair->cap->head,
+                         .scalp = hair->cap->scalp,
+                         .stretch = stretch,
+                         .length = hair->style.length * stretch * hair->cap->scalp->scale,
+                         .triangles = triangles,
+                         .detail = kkh_max((float)triangles, 1.0f) / (DEFAULT_TRIANGLES * (1.0f - CAP_SHARE)),
+                         .random = {1},
+                         .groom = &hair->groom};
+    const bool grown = drape_over(&grower, wearer, parts) && grow(&grower);
+    kkh_arena_release(&scratch);
+    if (!grown)
+        return false;
+    hair->collar = kkh_v3_at(wearer->body->positions, grower.head->collar_vertex);
+    hair->shifts = KKH_NEW_RAW(parts->arena, kkh_vec3, (size_t)groom->guide_count * groom->points_per_guide);
+    hair->part = (kkh_part){.name = "hair",
+                            .vertex_count = groom->vertex_count,
+                            .uvs = groom->uvs,
+                            .index_count = groom->index_count,
+                            .indices = groom->indices,
+                            .regrows = true,
+                            .fit = ride_scalp,
+                            .paint = paint_hair};
+    return hair->shifts && skin_hair(parts->arena, hair);
+}
+
+static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, float stretch, kkh_parts *parts,
+                           kkh_error *error)
+{
+    const kkh_head *head;
+    const kkh_hair_pictures *cap_pictures;
+    const kkh_hair_pictures *pictures;
+    KKH_TRY(kkh_head_get(wearer, &head, error));
+    KKH_TRY(kkh_cap_pictures_get(wearer->cache, style, &head->hairline, &cap_pictures, error));
+    KKH_TRY(kkh_hair_pictures_get(wearer->cache, style, stretch, &pictures, error));
+    kkh_scalp *scalp = KKH_NEW_RAW(parts->arena, kkh_scalp, 1);
+    kkh_hair_part *hair = KKH_NEW(parts->arena, kkh_hair_part, 1);
+    if (!scalp || !hair)
+        return kkh_fail_memory(error);
+    kkh_scalp_measure(head, wearer->body, scalp);
+    const float budget =
+        kkh_min((float)wearer->options->hair_triangles, 1e6f) * kkh_level_share(wearer->options->lod);
+    const float cap_budget =
+        kkh_min(CAP_SHARE * sqrtf(budget * DEFAULT_TRIANGLES) * 0.8f + 0.016f * budget, budget);
+    kkh_cap *cap = kkh_cap_create(parts->arena, head, scalp, (uint32_t)cap_budget);
+    hair->cap = cap;
+    hair->style = *style;
+    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget - cap->part.index_count / 3))
+        return kkh_fail_memory(error);
+    cap->part.paint = paint_cap;
+    cap->part.material = hair_material(cap_pictures, KKH_ALPHA_BLEND, kkh_max(style->roughness, 0.6f));
+    hair->part.material = hair_material(
+        pictures, style->pattern >= KKH_HAIR_BRAID ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
+    hair->part.material.double_sided = hair->groom.double_sided;
+    KKH_TRY(kkh_parts_add(parts, &cap->part, error));
+    if (hair->part.index_count > 0)
+        return kkh_parts_add(parts, &hair->part, error);
+    kkh_note(&wearer->options->reporter, KKH_NOTE_SKIPPED, style->name,
+             "The hairstyle \"%s\" cannot be grown here with %u triangles, so it has at most its scalp cap.",
+             style->name, (unsigned)budget);
+    return KKH_OK;
+}
+
+kkh_status kkh_hair_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts, kkh_error *error)
+{
+    const kkh_assets *assets = wearer->options->assets;
+    if (look->hair.name[0] == '\0' || (wearer->pack && kkh_assets_has_hair(assets, &look->hair)))
+        return KKH_OK;
+    kkh_style style;
+    kkh_error cause;
+    const kkh_status status = kkh_style_find(wearer->cache, assets, look->hair.name, &style, &cause);
+    if (status == KKH_OK)
+        return add_hair(wearer, &style, kkh_clamp(look->hair_length, 0.3f, 2.0f), parts, error);
+    if (status == KKH_ERROR_MEMORY)
+        return kkh_fail_memory(error);
+    kkh_note(&wearer->options->reporter, status == KKH_ERROR_NOT_FOUND ? KKH_NOTE_MISSING : KKH_NOTE_SKIPPED,
+             look->hair.name, "The hair was left off: %s.", cause.message);
+    return KKH_OK;
+}
