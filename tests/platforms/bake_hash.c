@@ -3,10 +3,10 @@
  *
  *   bake_hash PACK                 prints the line to pin
  *   bake_hash PACK --expect FILE   fails unless FILE has that line
- *   bake_hash PACK --each          also prints the hash after each array, to find where two platforms part */
+ *   bake_hash PACK --each          also prints each person's hash, to find where two platforms part */
 #include "base/error.h"
 #include "base/file.h"
-#include "base/sha256.h"
+#include "body/digest.h"
 
 #include <kkhuman/kkhuman.h>
 
@@ -20,55 +20,9 @@ enum {
     SKIPPED = 77
 };
 
-typedef struct hasher {
-    kkh_sha256 hash;
-    uint32_t person;
-    bool prints_each;
-} hasher;
-
 typedef struct result {
     kkh_digest pack, bare, dressed;
 } result;
-
-/* Every platform that we test is little-endian, so arrays are hashed as they lie. */
-static void add(hasher *to, const char *name, const void *items, size_t count, size_t size)
-{
-    if (!items)
-        return;
-    kkh_sha256_add(&to->hash, items, count * size);
-    if (to->prints_each) {
-        kkh_sha256 so_far = to->hash;
-        printf("person %u %s %.16s\n", (unsigned)to->person, name, kkh_sha256_end(&so_far).hex);
-    }
-}
-
-static void add_skinned_mesh(hasher *to, const kkh_body *body)
-{
-    const kkh_rig *rig = body->rig;
-    add(to, "positions", body->positions, body->vertex_count, 3 * sizeof(float));
-    add(to, "normals", body->normals, body->vertex_count, 3 * sizeof(float));
-    add(to, "joints", body->joints, body->vertex_count, 4 * sizeof(uint16_t));
-    add(to, "weights", body->weights, body->vertex_count, 4 * sizeof(float));
-    add(to, "indices", body->indices, body->index_count, sizeof(uint32_t));
-    add(to, "parents", rig->parents, rig->joint_count, sizeof(uint32_t));
-    add(to, "rest", rig->rest, rig->joint_count, sizeof(kkh_transform));
-    add(to, "inverse_bind", rig->inverse_bind, rig->joint_count, 16 * sizeof(float));
-}
-
-static void add_appearance(hasher *to, const kkh_body *body)
-{
-    add(to, "uvs", body->uvs, body->vertex_count, 2 * sizeof(float));
-    add(to, "tangents", body->tangents, body->vertex_count, 4 * sizeof(float));
-    add(to, "colours", body->colours, body->vertex_count, 4);
-    for (uint32_t i = 0; i < body->surface_count; i++) {
-        const kkh_material *material = body->surfaces[i].material;
-        add(to, "material", material->colour, 4, sizeof(float));
-        if (material->colour_image)
-            add(to, "image", material->colour_image->data, material->colour_image->size, 1);
-    }
-    for (uint32_t i = 0; i < body->morph_count; i++)
-        add(to, "morph", body->morphs[i].position_offsets, body->morphs[i].count, 3 * sizeof(float));
-}
 
 static kkh_human *bake_bare(kkh_look *look, uint32_t person, kkh_error *error)
 {
@@ -99,25 +53,22 @@ static kkh_human *bake_dressed(const kkh_pack *pack, kkh_look *look, uint32_t pe
     return NULL;
 }
 
-static bool hash_people(const kkh_pack *pack, hasher *to, uint32_t end, kkh_digest *digest, kkh_error *error)
+static bool add_person(const kkh_pack *pack, uint32_t person, bool prints_each, kkh_sha256 *hash,
+                       kkh_error *error)
 {
-    to->hash = kkh_sha256_begin();
-    for (; to->person < end; to->person++) {
-        const bool is_bare = to->person < BARE_PEOPLE;
-        kkh_look *look = kkh_look_create(pack, error);
-        if (!look)
-            return false;
-        kkh_human *human =
-            is_bare ? bake_bare(look, to->person, error) : bake_dressed(pack, look, to->person, error);
-        kkh_look_destroy(look);
-        if (!human)
-            return false;
-        add_skinned_mesh(to, kkh_human_body(human));
-        if (!is_bare)
-            add_appearance(to, kkh_human_body(human));
-        kkh_human_destroy(human);
-    }
-    *digest = kkh_sha256_end(&to->hash);
+    kkh_look *look = kkh_look_create(pack, error);
+    if (!look)
+        return false;
+    kkh_human *human =
+        person < BARE_PEOPLE ? bake_bare(look, person, error) : bake_dressed(pack, look, person, error);
+    kkh_look_destroy(look);
+    if (!human)
+        return false;
+    const kkh_digest digest = kkh_body_digest(kkh_human_body(human));
+    kkh_human_destroy(human);
+    kkh_sha256_add(hash, digest.hex, sizeof digest.hex);
+    if (prints_each)
+        printf("person %u %s\n", (unsigned)person, digest.hex);
     return true;
 }
 
@@ -127,10 +78,14 @@ static bool hash_with(kkh_kernel kernel, const char *path, bool prints_each, res
     kkh_pack *pack = kkh_pack_open(path, &options, error);
     if (!pack)
         return false;
-    hasher to = {.prints_each = prints_each};
+    kkh_sha256 bare = kkh_sha256_begin();
+    kkh_sha256 dressed = kkh_sha256_begin();
+    bool baked = true;
+    for (uint32_t person = 0; baked && person < BARE_PEOPLE + DRESSED_PEOPLE; person++)
+        baked = add_person(pack, person, prints_each, person < BARE_PEOPLE ? &bare : &dressed, error);
     (void)snprintf(hashes->pack.hex, sizeof hashes->pack.hex, "%s", kkh_pack_get_info(pack)->id);
-    const bool baked = hash_people(pack, &to, BARE_PEOPLE, &hashes->bare, error) &&
-                       hash_people(pack, &to, BARE_PEOPLE + DRESSED_PEOPLE, &hashes->dressed, error);
+    hashes->bare = kkh_sha256_end(&bare);
+    hashes->dressed = kkh_sha256_end(&dressed);
     kkh_pack_destroy(pack);
     return baked;
 }

@@ -75,11 +75,11 @@ in_parallel() {
         done
         (
             set +e
-            SECONDS=0
+            started=$SECONDS
             (set -e && "$action" "$item") >"$logs/$item" 2>&1 </dev/null
             status=$? verdict=ok
             [[ $status -eq 0 ]] || { verdict=FAILED && echo "$item" >>"$logs/.failed"; }
-            printf '\n== %s: %s in %d s\n%s\n' "$item" "$verdict" "$SECONDS" "$(cat "$logs/$item")"
+            printf '\n== %s: %s in %d s\n%s\n' "$item" "$verdict" $((SECONDS - started)) "$(cat "$logs/$item")"
         ) &
     done
     wait
