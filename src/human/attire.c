@@ -6,10 +6,7 @@
 #define HAS_FACE
 #endif
 #include "dress/asset_parts.h"
-#if __has_include("dress/outfit.h")
 #include "dress/outfit.h"
-#define HAS_OUTFIT
-#endif
 #include "hair/hair_parts.h"
 #if __has_include("human/face_morphs.h")
 #include "human/face_morphs.h"
@@ -76,9 +73,7 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
         KKH_TRY(add_parts(attire, kkh_face_parts, wearer, look, error));
 #endif
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
-#ifdef HAS_OUTFIT
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
-#endif
     KKH_TRY(add_parts(attire, kkh_hair_parts, wearer, look, error));
     KKH_TRY(kkh_attire_join(human, attire, error));
 #ifdef HAS_MORPHS

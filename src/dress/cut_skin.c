@@ -1,0 +1,231 @@
+/* Tops, trousers and gloves: pieces that take their triangles from the body's own skin. */
+#include "dress/cut.h"
+
+enum {
+    RELAXING_PASSES = 14
+};
+
+#define LONGEST_EDGE 0.032f
+
+static void add_nodes(const kkh_cutting *cutting, kkh_tube tube, float place, const float direction[2],
+                      float weight, kkh_hold *hold)
+{
+    const kkh_drape *drape = &cutting->drapes[tube];
+    const float last = (float)(drape->span.count - 1);
+    const float down = kkh_clamp(kkh_ring_at_place(tube, place) - (float)drape->span.first, 0.0f, last);
+    const float around = (kkh_atan2(direction[0], direction[1]) / (2.0f * KKH_PI) + 1.0f) * KKH_SPOKES;
+    const uint32_t ring = (uint32_t)kkh_min(down, last - 1.0f);
+    const uint32_t spoke = (uint32_t)around;
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const float ring_share = 1.0f - fabsf(down - (float)(ring + corner / 2));
+        const float spoke_share = 1.0f - fabsf(around - (float)(spoke + corner % 2));
+        hold->nodes[hold->node_count] =
+            drape->first_node + (ring + corner / 2) * KKH_SPOKES + (spoke + corner % 2) % KKH_SPOKES;
+        hold->node_weights[hold->node_count++] = weight * ring_share * spoke_share;
+    }
+}
+
+kkh_hold kkh_cut_hold(const kkh_cutting *cutting, const kkh_cloth_point *point)
+{
+    const float *values = point->values;
+    const kkh_tube limb = kkh_point_limb(point);
+    const float least = 0.01f; /* below it, a term is not worth its time */
+    float trunk = values[KKH_POINT_TRUNK_HOLD];
+    float on_limb = values[KKH_POINT_LIMB_HOLD];
+    trunk = trunk > least && cutting->drapes[KKH_TUBE_TRUNK].span.count > 0 ? trunk : 0.0f;
+    on_limb = on_limb > least && cutting->drapes[limb].span.count > 0 ? on_limb : 0.0f;
+    const float held = trunk + on_limb;
+    const float factor = held > 1.0f - 2.0f * least ? 1.0f / held : 1.0f;
+
+    kkh_hold hold = {0};
+    if (trunk > 0.0f)
+        add_nodes(cutting, KKH_TUBE_TRUNK, values[KKH_GAUGE_LEVEL], values + KKH_POINT_TRUNK_U,
+                  trunk * factor, &hold);
+    if (on_limb > 0.0f)
+        add_nodes(cutting, limb, values[kkh_tube_is_arm(limb) ? KKH_GAUGE_ARM : KKH_GAUGE_LEVEL],
+                  values + KKH_POINT_LIMB_U, on_limb * factor, &hold);
+    if (held <= 1.0f - 2.0f * least)
+        kkh_mix_add_all(&hold.skin, &point->follows, 1.0f - held);
+
+    for (uint32_t term = 0; term < hold.skin.count + hold.node_count; term++) {
+        const bool is_skin = term < hold.skin.count;
+        const kkh_oriented_points *source = is_skin ? &cutting->figure->skin : &cutting->nodes;
+        const uint32_t index = is_skin ? hold.skin.ids[term] : hold.nodes[term - hold.skin.count];
+        const float weight = is_skin ? hold.skin.weights[term] : hold.node_weights[term - hold.skin.count];
+        hold.position = kkh_v3_add_scaled(hold.position, kkh_v3_at(source->positions, index), weight);
+        hold.normal = kkh_v3_add_scaled(hold.normal, kkh_v3_at(source->normals, index), weight);
+    }
+    return hold;
+}
+
+static bool is_near(float value, kkh_interval interval, float slack)
+{
+    return value > interval.low - slack && value < interval.high + slack;
+}
+
+/* Takes a little more of the figure than the piece needs, so that it is trimmed where it lies smoothly. */
+static void rough_out(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    const kkh_cloth *figure = &cutting->figure->cloth;
+    bool *wanted = KKH_NEW(cutting->arena, bool, figure->triangle_count);
+    for (uint32_t index = 0; wanted && index < figure->triangle_count; index++) {
+        for (int corner = 0; corner < 3; corner++) {
+            const float *values = figure->points[figure->triangles[index].corners[corner]].values;
+            wanted[index] |= is_near(values[KKH_GAUGE_LEVEL], piece->level, 0.08f) &&
+                             is_near(values[KKH_GAUGE_ARM], piece->arm, 0.08f) &&
+                             values[KKH_GAUGE_ARM] < (piece->armhole > 0.0f           ? 0.4f
+                                                      : piece->shape == KKH_PIECE_TOP ? 2.3f
+                                                                                      : 4.0f);
+        }
+    }
+    if (wanted)
+        kkh_cloth_append(cloth, figure, wanted);
+    if (cutting->lod < 2)
+        kkh_cloth_refine(cloth, LONGEST_EDGE * cutting->size);
+}
+
+static void choose_holds(const kkh_pattern_piece *piece, float *values)
+{
+    if (piece->shape == KKH_PIECE_GLOVES) {
+        values[KKH_POINT_TRUNK_HOLD] = values[KKH_POINT_LIMB_HOLD] = 0.0f;
+    } else if (piece->shape == KKH_PIECE_TROUSERS) {
+        /* The hips give way to the legs, and between the legs the cloth follows the skin. */
+        const float level = values[KKH_GAUGE_LEVEL];
+        const float legs = kkh_smoothstep(2.72f, 3.04f, level);
+        const float clear = values[KKH_GAUGE_ACROSS] + 0.25f * kkh_max(level - 3.0f, 0.0f);
+        values[KKH_POINT_TRUNK_HOLD] = 1.0f - legs;
+        values[KKH_POINT_LIMB_HOLD] = legs * kkh_smoothstep(0.005f, 0.06f, clear);
+    }
+}
+
+static float held_share(const kkh_cloth_point *point)
+{
+    return kkh_min(point->values[KKH_POINT_TRUNK_HOLD] + point->values[KKH_POINT_LIMB_HOLD], 1.0f);
+}
+
+static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        choose_holds(piece, point->values);
+        const kkh_hold hold = kkh_cut_hold(cutting, point);
+        /* A mean of the skin lies inside it where it bulges, so that is put back. */
+        kkh_vec3 mean = {0};
+        for (uint32_t term = 0; term < point->follows.count; term++)
+            mean =
+                kkh_v3_add_scaled(mean, kkh_v3_at(cutting->figure->skin.positions, point->follows.ids[term]),
+                                  point->follows.weights[term]);
+        const float sunk = kkh_max(kkh_v3_dot(kkh_v3_sub(point->skin, mean), point->normal), 0.0f);
+        point->position = kkh_v3_add_scaled(hold.position, point->normal, sunk * (1.0f - held_share(point)));
+        point->normal = kkh_v3_unit_or(hold.normal, point->normal);
+        point->position = kkh_v3_add_scaled(point->position, point->normal, cutting->thickness);
+    }
+}
+
+/* Where the form does not hold it, the cloth is a membrane: it lifts out of hollows and never sinks in. */
+static void relax(const kkh_pattern_piece *piece, const kkh_neighbours *neighbours, kkh_cloth *cloth)
+{
+    const int passes = piece->shape == KKH_PIECE_GLOVES ? 1 : RELAXING_PASSES;
+    for (int pass = 0; pass < passes; pass++) {
+        for (uint32_t index = 0; index < cloth->point_count; index++) {
+            kkh_cloth_point *point = &cloth->points[index];
+            const bool is_free = held_share(point) < 0.98f || (point->values[KKH_POINT_TRUNK_HOLD] > 0.02f &&
+                                                               point->values[KKH_POINT_LIMB_HOLD] > 0.02f);
+            if (!is_free)
+                continue;
+            const kkh_vec3 pull =
+                kkh_v3_sub(kkh_cloth_mean_around(cloth, neighbours, index), point->position);
+            point->position = kkh_v3_add_scaled(point->position, point->normal,
+                                                0.7f * kkh_max(kkh_v3_dot(pull, point->normal), 0.0f));
+        }
+    }
+    const kkh_vec3 *normals = kkh_cloth_normals(cloth, neighbours);
+    for (uint32_t index = 0; normals && index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float most = kkh_max(point->values[KKH_POINT_TRUNK_HOLD], point->values[KKH_POINT_LIMB_HOLD]);
+        point->normal = kkh_v3_unit(kkh_v3_lerp(normals[index], point->normal, most * most));
+    }
+}
+
+/* Below 0 inside a superellipse of these half axes. */
+static float outside_oval(float x, float y, float half_x, float half_y, float power)
+{
+    if (x > 2.0f * half_x || y > 2.0f * half_y)
+        return 1.0f;
+    return kkh_min(kkh_pow(kkh_pow(x / half_x, power) + kkh_pow(y / half_y, power), 1.0f / power) - 1.0f,
+                   1.0f);
+}
+
+static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    const kkh_figure *figure = cutting->figure;
+    const kkh_interval outside = {0.0f, KKH_UNBOUNDED};
+    const float neck = figure->neck_half_width / cutting->size + piece->neck_width;
+    const float shoulder = kkh_max(figure->shoulder_half_width / cutting->size, neck + piece->strap + 0.02f);
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        float *values = point->values;
+        const float across = fabsf(point->position.x - figure->middle) / cutting->size;
+        const float down = kkh_max(figure->plan.height - point->position.y, 0.0f) / cutting->size;
+        const float front = kkh_smoothstep(-0.03f, 0.04f, values[KKH_GAUGE_DEPTH]);
+        if (piece->neck_front > 0.0f)
+            values[KKH_GAUGE_NECK] =
+                outside_oval(across, down, neck, kkh_lerp(piece->neck_back, piece->neck_front, front),
+                             kkh_lerp(2.2f, piece->neck_curve, front));
+        if (piece->armhole > 0.0f)
+            values[KKH_POINT_CUT] =
+                kkh_min(outside_oval(kkh_max(shoulder - across, 0.0f), down, shoulder - neck - piece->strap,
+                                     piece->armhole, 2.6f),
+                        2.0f * (0.5f - values[KKH_GAUGE_SLEEVE]));
+    }
+    kkh_cloth_trim(cloth, KKH_GAUGE_NECK, outside);
+    if (piece->armhole > 0.0f)
+        kkh_cloth_trim(cloth, KKH_POINT_CUT, outside);
+    kkh_cloth_trim(cloth, KKH_POINT_HEAD, (kkh_interval){-KKH_UNBOUNDED, 0.5f});
+    if (piece->opening <= 0.0f)
+        return;
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float across = fabsf(point->position.x - figure->middle) / cutting->size;
+        point->values[KKH_POINT_CUT] = kkh_max(across - piece->opening, -point->values[KKH_GAUGE_DEPTH]);
+    }
+    kkh_cloth_trim(cloth, KKH_POINT_CUT, outside);
+}
+
+static void mark_covered(const kkh_cutting *cutting, const kkh_cloth *cloth)
+{
+    const kkh_figure *figure = cutting->figure;
+    for (size_t corner = 0; corner < 3 * (size_t)cloth->triangle_count; corner++) {
+        const kkh_cloth_point *point = &cloth->points[cloth->triangles[corner / 3].corners[corner % 3]];
+        const uint32_t origin = figure->point_of_vertex[point->anchor];
+        if (point->values[KKH_GAUGE_EDGE] > KKH_KEPT_SKIN &&
+            kkh_v3_distance(point->skin, figure->cloth.points[origin].skin) == 0.0f)
+            cutting->covered[origin] = true;
+    }
+}
+
+void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    kkh_neighbours neighbours;
+    rough_out(cutting, piece, cloth);
+    if (!kkh_cloth_neighbours(cloth, &neighbours))
+        return;
+    drape(cutting, piece, cloth);
+    relax(piece, &neighbours, cloth);
+    kkh_cut_folds(cutting, piece, &neighbours, cloth);
+
+    for (uint32_t index = 0; index < cloth->point_count; index++) { /* so that seams run straight */
+        kkh_cloth_point *point = &cloth->points[index];
+        point->values[KKH_GAUGE_ACROSS] = fabsf(point->position.x - cutting->figure->middle) / cutting->size;
+        point->values[KKH_POINT_LIMB_CHART] =
+            piece->shape == KKH_PIECE_TOP ? point->values[KKH_GAUGE_SLEEVE] : 1.0f;
+    }
+    kkh_cloth_trim(cloth, KKH_GAUGE_LEVEL, piece->level);
+    kkh_cloth_trim(cloth, KKH_GAUGE_ARM, piece->arm);
+    if (piece->shape == KKH_PIECE_TOP) {
+        trim_top(cutting, piece, cloth);
+        kkh_cloth_split(cloth, KKH_GAUGE_SLEEVE, 0.5f, NULL);
+    }
+    kkh_cut_gauge_edges(cutting, cloth);
+    mark_covered(cutting, cloth);
+}
