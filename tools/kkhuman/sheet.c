@@ -26,15 +26,14 @@ const cli_option cli_sheet_options[] = {
     {"--pitch", "DEGREES", "move the camera up", CLI_ONCE},
     {"--wireframe", NULL, "draw the triangles' edges", CLI_ONCE},
     {"--labels", NULL, "write each body's name in its cells", CLI_ONCE},
-    {"--draft", NULL, "draw faster, with coarser edges", CLI_ONCE},
+    {"--draft", NULL, "draw faster, with no anti-aliasing", CLI_ONCE},
     {0}};
 
 #ifdef KKH_HAS_VIEWER
 
 enum {
     LARGEST_CELL = 4096,
-    LARGEST_SHEET = 1 << 26,    /* pixels */
-    MOST_SUPERSAMPLED = 1 << 21 /* pixels of a cell */
+    LARGEST_SHEET = 1 << 26 /* pixels */
 };
 
 typedef struct view {
@@ -43,8 +42,8 @@ typedef struct view {
 } view;
 
 /* In the order of VIEW_NAMES. */
-static const view named_views[] = {{0, false},   {180, false}, {0, true},  {90, true},
-                                   {90, false}, {35, false}, {26, true}};
+static const view named_views[] = {{0, false},  {180, false}, {0, true}, {90, true},
+                                   {90, false}, {35, false},  {26, true}};
 
 typedef struct cell {
     size_t subject;
@@ -284,8 +283,7 @@ static kkh_status draw_cell(sheet *page, viewer_studio *studio, viewer_figure *f
                           .figures = &figure,
                           .figure_count = 1,
                           .wireframe = cli_has(run, "--wireframe"),
-                          .supersample =
-                              !cli_has(run, "--draft") && page->width * page->height <= MOST_SUPERSAMPLED};
+                          .smoothing = cli_has(run, "--draft") ? VIEWER_NO_SMOOTHING : VIEWER_SUPERSAMPLE};
     KKH_TRY(place_marks(run, subject, shot->posed.placement, &scene));
     const size_t stride = 4 * (size_t)page->columns * page->width;
     uint8_t *corner = page->pixels + index / page->columns * page->height * stride +

@@ -49,11 +49,9 @@ static void set_material(const drawing *draw, const kkh_surface *surface, viewer
 {
     const viewer_gl *gl = draw->gl;
     const kkh_material *material = surface->material;
-    float least_alpha = material->alpha_cutoff;
-    if (material->alpha_mode == KKH_ALPHA_BLEND)
-        least_alpha = pass == PASS_SHADOW ? 0.5f : drawn == LAYER_SOLID ? SOLID_ALPHA : 0.004f;
-    gl->Uniform1f(uniform(draw, "least_alpha"), least_alpha);
-    gl->Uniform1f(uniform(draw, "most_alpha"), drawn == LAYER_SOLID ? 2.0f : SOLID_ALPHA);
+    const float solid_alpha = pass == PASS_SHADOW ? 0.5f : SOLID_ALPHA;
+    gl->Uniform1f(uniform(draw, "least_alpha"),
+                  material->alpha_mode == KKH_ALPHA_BLEND ? solid_alpha : material->alpha_cutoff);
     gl->Uniform4fv(uniform(draw, "base_colour"), 1, material->colour);
     gl->Uniform3fv(uniform(draw, "emissive"), 1, material->emissive);
     gl->Uniform1f(uniform(draw, "metallic"), material->metallic);
@@ -61,17 +59,22 @@ static void set_material(const drawing *draw, const kkh_surface *surface, viewer
     gl->Uniform1f(uniform(draw, "fleshiness"),
                   surface->name && strcmp(surface->name, "skin") == 0 ? 1.0f : 0.0f);
     set_enabled(gl, GL_CULL_FACE, pass != PASS_SHADOW && !material->double_sided);
-    set_enabled(gl, GL_SAMPLE_ALPHA_TO_COVERAGE, pass == PASS_LIT && material->alpha_mode == KKH_ALPHA_MASK);
+    const bool cut_out = pass == PASS_LIT && drawn == LAYER_SOLID && material->alpha_mode != KKH_ALPHA_OPAQUE;
+    gl->DepthFunc(cut_out ? GL_EQUAL : GL_LESS);
 }
 
-static unsigned features_for(viewer_pass pass, kkh_alpha_mode alpha_mode, unsigned images)
+static kkh_status use_program_for(drawing *draw, viewer_pass pass, layer drawn, kkh_alpha_mode alpha_mode,
+                                  unsigned images)
 {
+    const bool coverage =
+        pass == PASS_CUT_OUT && alpha_mode == KKH_ALPHA_MASK && draw->scene->smoothing == VIEWER_MULTISAMPLE;
+    set_enabled(draw->gl, GL_SAMPLE_ALPHA_TO_COVERAGE, coverage);
     if (pass == PASS_LIT)
-        return images | (alpha_mode == KKH_ALPHA_MASK ? FEATURE_MASK : 0) |
-               (alpha_mode == KKH_ALPHA_BLEND ? FEATURE_BLEND : 0);
-    if (pass == PASS_SHADOW && alpha_mode != KKH_ALPHA_OPAQUE)
-        return (images & FEATURE_COLOUR_IMAGE) | FEATURE_MASK;
-    return 0;
+        return use_program(draw, PASS_LIT, images | (drawn == LAYER_SHEER ? FEATURE_BLEND : 0));
+    if (pass == PASS_WIRE || alpha_mode == KKH_ALPHA_OPAQUE)
+        return use_program(draw, PASS_WIRE, 0);
+    return use_program(draw, PASS_CUT_OUT,
+                       (images & FEATURE_COLOUR_IMAGE) | (coverage ? FEATURE_COVERAGE : 0));
 }
 
 static kkh_status draw_surface(drawing *draw, const viewer_figure *figure, const kkh_surface *surface,
@@ -79,10 +82,11 @@ static kkh_status draw_surface(drawing *draw, const viewer_figure *figure, const
 {
     const viewer_gl *gl = draw->gl;
     const kkh_alpha_mode alpha_mode = surface->material->alpha_mode;
-    if (surface->index_count == 0 || (drawn == LAYER_SHEER && alpha_mode != KKH_ALPHA_BLEND))
+    if (surface->index_count == 0 || (pass == PASS_CUT_OUT && alpha_mode == KKH_ALPHA_OPAQUE) ||
+        (drawn == LAYER_SHEER && alpha_mode != KKH_ALPHA_BLEND))
         return KKH_OK;
     const unsigned images = viewer_bind_images(figure, surface->material);
-    KKH_TRY(use_program(draw, pass, features_for(pass, alpha_mode, images)));
+    KKH_TRY(use_program_for(draw, pass, drawn, alpha_mode, images));
     set_material(draw, surface, pass, drawn);
     gl->UniformMatrix4fv(uniform(draw, "placement"), 1, GL_FALSE, figure->placement);
     gl->Uniform1i(uniform(draw, "unskinned_first"), (GLint)figure->unskinned.first);
@@ -151,6 +155,9 @@ static kkh_status draw_people(drawing *draw)
     gl->Enable(GL_DEPTH_TEST);
     gl->PolygonOffset(1.0f, 1.0f);
     set_enabled(gl, GL_POLYGON_OFFSET_FILL, draw->scene->wireframe);
+    gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    KKH_TRY(draw_figures(draw, PASS_CUT_OUT, LAYER_SOLID));
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     KKH_TRY(draw_figures(draw, PASS_LIT, LAYER_SOLID));
     gl->Enable(GL_BLEND);
     gl->DepthMask(GL_FALSE);
@@ -169,6 +176,7 @@ static void reset_state(const viewer_gl *gl)
                                           GL_FRAMEBUFFER_SRGB};
     for (size_t capability = 0; capability < KKH_COUNT_OF(capabilities); capability++)
         gl->Disable(capabilities[capability]);
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     gl->DepthMask(GL_TRUE);
     gl->DepthFunc(GL_LESS);
     gl->BlendEquation(GL_FUNC_ADD);
@@ -196,7 +204,7 @@ static kkh_status draw_marks(drawing *draw, int width, int height)
     return KKH_OK;
 }
 
-/* Binds a target, which is remade if its size is another. Only a multisampled one has depth. */
+/* Binds a target, which is remade if its size is another. Only the canvas has depth. */
 static kkh_status bind_target(const viewer_studio *studio, viewer_target *target, int width, int height,
                               GLsizei samples, kkh_error *error)
 {
@@ -208,9 +216,9 @@ static kkh_status bind_target(const viewer_studio *studio, viewer_target *target
         gl->GenRenderbuffers(2, target->buffers);
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    if (target->width == width && target->height == height)
+    if (target->width == width && target->height == height && target->samples == samples)
         return KKH_OK;
-    for (int buffer = 0; buffer < (samples > 0 ? 2 : 1); buffer++) {
+    for (int buffer = 0; buffer < (target == &studio->canvas ? 2 : 1); buffer++) {
         gl->BindRenderbuffer(GL_RENDERBUFFER, target->buffers[buffer]);
         gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, buffer ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
                                            width, height);
@@ -220,29 +228,33 @@ static kkh_status bind_target(const viewer_studio *studio, viewer_target *target
     const bool complete = gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     target->width = complete ? width : 0;
     target->height = height;
+    target->samples = samples;
     return complete ? KKH_OK
                     : kkh_fail(error, KKH_ERROR_MEMORY, "the driver has no room for %d x %d pixels", width,
                                height);
 }
 
-/* Leaves the picture in the studio's resolved target. */
-static kkh_status draw_scene(drawing *draw, int width, int height)
+static kkh_status draw_scene(drawing *draw, int width, int height, const viewer_target **result)
 {
     const viewer_gl *gl = draw->gl;
     viewer_studio *studio = draw->studio;
-    const int scale = draw->scene->supersample ? 2 : 1;
+    const int scale = draw->scene->smoothing == VIEWER_SUPERSAMPLE ? 2 : 1;
     const int wide = scale * width;
     const int high = scale * height;
-    KKH_TRY(bind_target(studio, &studio->resolved, wide, high, 0, draw->error));
+    const GLsizei samples = draw->scene->smoothing == VIEWER_MULTISAMPLE ? 4 : 0;
     KKH_TRY(draw_shadows(draw));
-    KKH_TRY(bind_target(studio, &studio->multisampled, wide, high, 4, draw->error));
+    KKH_TRY(bind_target(studio, &studio->canvas, wide, high, samples, draw->error));
     gl->Viewport(0, 0, wide, high);
     gl->Clear(GL_DEPTH_BUFFER_BIT);
     draw->projection = &draw->staging.to_screen;
     KKH_TRY(draw_room(draw));
     KKH_TRY(draw_people(draw));
     KKH_TRY(draw_marks(draw, width, height));
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, studio->resolved.framebuffer);
+    *result = samples > 0 ? &studio->resolved : &studio->canvas;
+    if (samples == 0)
+        return KKH_OK;
+    KKH_TRY(bind_target(studio, &studio->resolved, wide, high, 0, draw->error));
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, studio->canvas.framebuffer);
     gl->BlitFramebuffer(0, 0, wide, high, 0, 0, wide, high, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     return KKH_OK;
 }
@@ -258,15 +270,16 @@ kkh_status viewer_draw(viewer_studio *studio, const viewer_scene *scene, int x, 
     drawing draw = {.studio = studio, .gl = gl, .scene = scene, .error = error};
     draw.staging = viewer_stage(scene, (float)width / (float)height);
     reset_state(gl);
-    const kkh_status status = draw_scene(&draw, width, height);
+    const viewer_target *result = NULL;
+    const kkh_status status = draw_scene(&draw, width, height, &result);
     reset_state(gl);
     gl->BindVertexArray(0);
     gl->BindFramebuffer(GL_FRAMEBUFFER, (GLuint)destination);
     if (status != KKH_OK)
         return status;
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, studio->resolved.framebuffer);
-    gl->BlitFramebuffer(0, 0, studio->resolved.width, studio->resolved.height, x, y, x + width, y + height,
-                        GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, result->framebuffer);
+    gl->BlitFramebuffer(0, 0, result->width, result->height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,
+                        GL_LINEAR);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)destination);
     gl->Viewport(x, y, width, height);
     return KKH_OK;

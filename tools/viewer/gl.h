@@ -22,6 +22,7 @@
     X(void, BufferSubData, (GLenum, GLintptr, GLsizeiptr, const void *)) \
     X(GLenum, CheckFramebufferStatus, (GLenum)) \
     X(void, Clear, (GLbitfield)) \
+    X(void, ColorMask, (GLboolean, GLboolean, GLboolean, GLboolean)) \
     X(void, CompileShader, (GLuint)) \
     X(GLuint, CreateProgram, (void)) \
     X(GLuint, CreateShader, (GLenum)) \

@@ -24,6 +24,7 @@ static const char figure_vertex[] = GLSL(
     out vec2 at_uv;
     out vec4 at_tangent;
     out vec4 at_colour;
+    invariant gl_Position;
 
     vec4 blended_column(int column)
     {
@@ -53,7 +54,6 @@ static const char material_library[] = GLSL(
     uniform vec4 base_colour;
     uniform sampler2D colour_image;
     uniform float least_alpha;
-    uniform float most_alpha;
 
     vec4 surface_colour()
     {
@@ -204,8 +204,6 @@ static const char lit_fragment[] = GLSL(
     void main()
     {
         vec4 colour = surface_colour();
-        if (MASK) /* an edge one pixel wide, for alpha-to-coverage */
-            colour.a = clamp((colour.a - least_alpha) / max(fwidth(colour.a), 1e-4) + 0.5, 0.0, 1.0);
         vec3 plain = normalize(at_normal);
         Surface surface;
         surface.normal = NORMAL_IMAGE ? mapped_normal(plain) : plain;
@@ -215,7 +213,7 @@ static const char lit_fragment[] = GLSL(
             packed_values *= vec3(texture(occlusion_image, at_uv).r, texture(metallic_roughness_image, at_uv).gb);
             glow *= texture(emissive_image, at_uv).rgb;
         }
-        if (BLEND && (colour.a < least_alpha || colour.a >= most_alpha))
+        if (BLEND && colour.a < 0.004)
             discard;
         if (!gl_FrontFacing) {
             plain = -plain;
@@ -237,14 +235,19 @@ static const char lit_fragment[] = GLSL(
         light += vec3(0.80, 0.785, 0.76) * shade(surface, towards_light[0], 0.15, key);
         light += vec3(0.20, 0.21, 0.225) * shade(surface, towards_light[1], 0.32, fill);
         light += vec3(0.62, 0.65, 0.70) * shade(surface, towards_light[2], 0.20, rim);
-        result = vec4(to_display(light), MASK || BLEND ? colour.a : 1.0);
+        result = vec4(to_display(light), BLEND ? colour.a : 1.0);
     }
 );
 
-static const char shadow_fragment[] = GLSL(
+/* For alpha-to-coverage, the edge is one pixel wide. */
+static const char cut_out_fragment[] = GLSL(
+    out vec4 result;
+
     void main()
     {
-        if (MASK && surface_colour().a < least_alpha)
+        float beyond = surface_colour().a - least_alpha;
+        result = vec4(COVERAGE ? clamp(beyond / max(fwidth(beyond), 1e-4) + 0.5, 0.0, 1.0) : 1.0);
+        if (!COVERAGE && beyond < 0.0)
             discard;
     }
 );
@@ -370,7 +373,7 @@ static const struct {
     const char *fragment[PIECES];
 } sources[PASS_COUNT] = {
     [PASS_LIT] = {{figure_vertex}, {material_library, shadow_library, light_library, lit_fragment}},
-    [PASS_SHADOW] = {{figure_vertex}, {material_library, shadow_fragment}},
+    [PASS_CUT_OUT] = {{figure_vertex}, {material_library, cut_out_fragment}},
     [PASS_WIRE] = {{figure_vertex}, {wire_fragment}},
     [PASS_BACKDROP] = {{corner_library, backdrop_vertex}, {shadow_library, backdrop_fragment}},
     [PASS_FLOOR] = {{corner_library, floor_vertex}, {shadow_library, floor_fragment}},
@@ -382,9 +385,9 @@ static kkh_status attach_shader(const viewer_gl *gl, GLuint program, GLenum stag
     char preamble[256];
     (void)snprintf(preamble, sizeof preamble,
                    "#version 330 core\nconst bool COLOUR_IMAGE = bool(%u), NORMAL_IMAGE = bool(%u), "
-                   "OTHER_IMAGES = bool(%u), MASK = bool(%u), BLEND = bool(%u);\n",
+                   "OTHER_IMAGES = bool(%u), COVERAGE = bool(%u), BLEND = bool(%u);\n",
                    features & FEATURE_COLOUR_IMAGE, features & FEATURE_NORMAL_IMAGE,
-                   features & FEATURE_OTHER_IMAGES, features & FEATURE_MASK, features & FEATURE_BLEND);
+                   features & FEATURE_OTHER_IMAGES, features & FEATURE_COVERAGE, features & FEATURE_BLEND);
     const char *text[PIECES + 1] = {preamble};
     for (int piece = 0; piece < PIECES; piece++)
         text[piece + 1] = pieces[piece] ? pieces[piece] : "";

@@ -69,7 +69,7 @@ void viewer_destroy(viewer_studio *studio)
     for (int pass = 0; pass < PASS_COUNT; pass++)
         for (int features = 0; features < FEATURE_MIXES; features++)
             gl->DeleteProgram(studio->programs[pass][features]);
-    const viewer_target *targets[] = {&studio->multisampled, &studio->resolved, &studio->picture};
+    const viewer_target *targets[] = {&studio->canvas, &studio->resolved, &studio->picture};
     for (size_t target = 0; target < KKH_COUNT_OF(targets); target++) {
         gl->DeleteFramebuffers(1, &targets[target]->framebuffer);
         gl->DeleteRenderbuffers(2, targets[target]->buffers);

@@ -35,12 +35,13 @@ typedef enum viewer_unit {
 
 typedef enum viewer_pass {
     PASS_LIT,
-    PASS_SHADOW,
+    PASS_CUT_OUT, /* the depth of masked and blended surfaces, so that only the nearest card is lit */
     PASS_WIRE,
     PASS_BACKDROP,
     PASS_FLOOR,
     PASS_MARK,
-    PASS_COUNT
+    PASS_COUNT,
+    PASS_SHADOW /* has no programs of its own */
 } viewer_pass;
 
 /* A software rasteriser pays for every branch, so each mix of these is a program of its own. */
@@ -48,7 +49,7 @@ enum {
     FEATURE_COLOUR_IMAGE = 1,
     FEATURE_NORMAL_IMAGE = 2,
     FEATURE_OTHER_IMAGES = 4,
-    FEATURE_MASK = 8,
+    FEATURE_COVERAGE = 8,
     FEATURE_BLEND = 16,
     FEATURE_MIXES = 32
 };
@@ -64,6 +65,7 @@ typedef struct viewer_target {
     GLuint buffers[2]; /* colour and depth */
     int width;
     int height;
+    int samples;
 } viewer_target;
 
 struct viewer_studio {
@@ -77,7 +79,7 @@ struct viewer_studio {
     GLuint white_texture;
     GLuint shadow_texture;
     GLuint shadow_framebuffer;
-    viewer_target multisampled;
+    viewer_target canvas;
     viewer_target resolved;
     viewer_target picture;
     void *own_window; /* for a headless studio */

@@ -67,6 +67,14 @@ typedef struct viewer_mark {
     float width;     /* pixels */
 } viewer_mark;
 
+typedef enum viewer_smoothing {
+    VIEWER_MULTISAMPLE, /* 4 samples a pixel, with alpha-to-coverage: the one for a GPU */
+    /* Draws 4 times the pixels. It looks best, and on a software driver it is the faster of the two, since
+     * that shades hidden hair too when it multisamples. */
+    VIEWER_SUPERSAMPLE,
+    VIEWER_NO_SMOOTHING
+} viewer_smoothing;
+
 /* The lights turn with the camera, and the floor is y = 0. */
 typedef struct viewer_scene {
     viewer_camera camera;
@@ -75,7 +83,7 @@ typedef struct viewer_scene {
     const viewer_mark *marks;
     size_t mark_count;
     bool wireframe;
-    bool supersample; /* four times the pixels, on top of multisampling: for still pictures */
+    viewer_smoothing smoothing;
 } viewer_scene;
 
 /* Fills a rectangle of the bound framebuffer, from its lower left corner, with sRGB pixels. That framebuffer
