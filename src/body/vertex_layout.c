@@ -102,15 +102,14 @@ static kkh_status check_element(const kkh_body *body, const kkh_vertex_layout *l
 /* Rounds to the nearest even, and stops at the largest finite half. */
 static uint16_t half_of(float value)
 {
-    const float size = kkh_min(fabsf(value), 65504.0f);
-    const float aligned = size + 0.5f; /* whose last bit is worth the smallest half */
+    const float aligned = fabsf(value) + 0.5f; /* whose last bit is worth the smallest half */
     uint32_t sign;
-    uint32_t normal;
     uint32_t tiny;
     memcpy(&sign, &value, 4);
-    memcpy(&normal, &size, 4);
     memcpy(&tiny, &aligned, 4);
-    const uint32_t is_tiny = normal < 0x38800000 ? UINT32_MAX : 0;
+    const int32_t size = (int32_t)(sign & INT32_MAX);
+    uint32_t normal = (uint32_t)(size < 0x477fe000 ? size : 0x477fe000);
+    const uint32_t is_tiny = size < 0x38800000 ? UINT32_MAX : 0;
     normal = (normal - (112u << 23) + 0xfff + (normal >> 13 & 1)) >> 13;
     return (uint16_t)((sign >> 16 & 0x8000) | ((tiny - 0x3f000000) & is_tiny) | (normal & ~is_tiny));
 }
@@ -130,11 +129,12 @@ static void load(const kkh_body *body, kkh_attribute attribute, size_t first, si
     } else if (width == 4) {
         memcpy(values, floats + 4 * first, 4 * count * sizeof *values);
     } else {
+        const float last = attribute == KKH_ATTRIBUTE_POSITION ? 1.0f : 0.0f;
         for (size_t vertex = 0; vertex < count; vertex++) {
             const float *from = floats + width * (first + vertex);
-            const float padded[4] = {from[0], from[1], width == 3 ? from[2] : 0.0f,
-                                     attribute == KKH_ATTRIBUTE_POSITION ? 1.0f : 0.0f};
-            memcpy(values + 4 * vertex, padded, sizeof padded);
+            memcpy(values + 4 * vertex, from, 2 * sizeof *from);
+            values[4 * vertex + 2] = width == 3 ? from[2] : 0.0f;
+            values[4 * vertex + 3] = last;
         }
     }
 }
@@ -145,8 +145,8 @@ static void round_block(const float *values, kkh_vertex_format format, int32_t *
     const float low = DIRECTIONS >> format & 1 ? -one : 0.0f;
     const float high = UINTS >> format & 1 ? 65535.0f : one;
     for (size_t at = 0; at < 4 * BLOCK; at++) {
-        const float scaled = kkh_clamp(values[at] * one, low, high);
-        whole[at] = (int32_t)(scaled + copysignf(0.5f, scaled));
+        const float scaled = values[at] * one;
+        whole[at] = (int32_t)kkh_clamp(scaled + copysignf(0.5f, scaled), low, high);
     }
 }
 
