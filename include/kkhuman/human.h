@@ -62,7 +62,8 @@ typedef struct kkh_changes {
 } kkh_changes;
 
 /* Bakes a look. The result is the same, bit for bit, on every machine. The look is copied. Allocates.
- * Many threads may bake from one pack. */
+ * Many threads may bake from one pack. The first bake to need a table or a garment's cut works it out and
+ * keeps it in the pack, which can take tens of milliseconds: bake once while loading to pay that early. */
 KKH_API kkh_human *kkh_bake(const kkh_look *look, const kkh_bake_options *options, kkh_error *error);
 
 /* Puts the look's clothes and hair on any rigged body, which must outlive the result. The look's sliders
@@ -86,6 +87,50 @@ KKH_API kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_chang
  * shapes, so that it equals a fresh bake. Call it when a slider comes to rest. Allocates. */
 KKH_API kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes,
                                kkh_error *error);
+
+typedef enum kkh_limb {
+    KKH_LIMB_HEAD = 0,
+    KKH_LIMB_CHEST = 1,
+    KKH_LIMB_HIPS = 2,
+    KKH_LIMB_LEFT_UPPER_ARM = 3,
+    KKH_LIMB_LEFT_FOREARM = 4,
+    KKH_LIMB_LEFT_HAND = 5,
+    KKH_LIMB_LEFT_THIGH = 6,
+    KKH_LIMB_LEFT_SHIN = 7,
+    KKH_LIMB_LEFT_FOOT = 8,
+    KKH_LIMB_RIGHT_UPPER_ARM = 9,
+    KKH_LIMB_RIGHT_FOREARM = 10,
+    KKH_LIMB_RIGHT_HAND = 11,
+    KKH_LIMB_RIGHT_THIGH = 12,
+    KKH_LIMB_RIGHT_SHIN = 13,
+    KKH_LIMB_RIGHT_FOOT = 14,
+    KKH_LIMB_COUNT = 15
+} kkh_limb;
+
+typedef struct kkh_capsule {
+    float from[3];
+    float to[3];
+    float radius;
+    uint32_t joint; /* whose skinning matrix poses it: of the human's rig, or for a look of the pack's own */
+} kkh_capsule;
+
+/* Of the bare skin, at rest. */
+typedef struct kkh_measures {
+    float height;
+    float eye_height;
+    float bounds_min[3];
+    float bounds_max[3];
+    kkh_capsule capsules[KKH_LIMB_COUNT];
+} kkh_measures;
+
+/* Measures a look without baking it, as a server would. Height and bounds come from the vertices that can be
+ * outermost, and are within a few millimetres of a bake's. Only a pack's first measuring allocates, from the
+ * pack's allocator. Any thread. */
+KKH_API kkh_status kkh_look_measure(const kkh_look *look, kkh_measures *measures, kkh_error *error);
+
+/* The same figures for a human from kkh_bake as it is now: raised by its shoes, which `height` leaves out,
+ * and in its rest pose. In a T, the bounds are the whole body's. Allocates as kkh_look_measure does. */
+KKH_API kkh_status kkh_human_measure(const kkh_human *human, kkh_measures *measures, kkh_error *error);
 
 #ifdef __cplusplus
 }

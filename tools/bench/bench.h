@@ -9,6 +9,7 @@ typedef struct bench {
     const char *pack_path;
     const char *assets_path;        /* a folder of MakeHuman's assets, or NULL */
     struct baseline_pack *baseline; /* see baseline.h */
+    kkh_look **people;
     struct bench_results *results;
 } bench;
 
@@ -35,7 +36,25 @@ void bench_report(bench *run, const char *name, bench_times times, double floor)
 /* Adds a figure, such as "read_us", to the case that was reported last. */
 void bench_figure(bench *run, const char *key, double value);
 
+/* The median time of a call that finds none of its data in any cache. */
+double bench_cold_us(bench_work work);
+
+double bench_median(double *values, size_t count); /* sorts them */
 double bench_now_us(void);
+
+enum {
+    BENCH_PEOPLE = 64
+};
+
+/* Unrelated random adults with no hair or clothes, the same in every run. */
+const kkh_look *bench_person(const bench *run, uint32_t turn);
+
+bool bench_is_face_slider(const kkh_slider *slider);
+
+/* For a bare human: skin and the helper eyes, teeth and tongue. */
+extern const kkh_bake_options bench_bare;
+
+extern void (*const bench_cases[])(bench *run); /* ends with NULL */
 
 /* Ends the program with the error's message unless `ok`. */
 void bench_require(bool ok, const kkh_error *error);
