@@ -1,0 +1,23 @@
+/* Looks and bakes that the tests of the human share. */
+#ifndef KKH_TESTS_HUMAN_PEOPLE_H
+#define KKH_TESTS_HUMAN_PEOPLE_H
+
+#include "support/support.h"
+
+#include "base/random.h"
+#include "human/human.h"
+
+enum {
+    BARE = KKH_BAKE_NO_BASE_LAYER | KKH_BAKE_PLAIN_FACE
+};
+
+/* An adult with every macro anywhere, and each other slider anywhere with the given chance. */
+kkh_look wild_look(const kkh_pack *pack, uint64_t seed, float chance);
+kkh_look random_look(const kkh_pack *pack, uint64_t seed, uint32_t aspects);
+
+/* Fails the test if the bake does. The options' size is set here. */
+kkh_human *must_bake(const kkh_look *look, kkh_bake_options options);
+
+void assert_same_body(const kkh_body *a, const kkh_body *b);
+
+#endif

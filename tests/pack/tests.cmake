@@ -1,0 +1,1 @@
+target_link_libraries(test_pack_cook PRIVATE kkhuman_cook)
