@@ -88,24 +88,24 @@ KKH_API kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_chang
 KKH_API kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes,
                                kkh_error *error);
 
-typedef enum kkh_limb {
-    KKH_LIMB_HEAD = 0,
-    KKH_LIMB_CHEST = 1,
-    KKH_LIMB_HIPS = 2,
-    KKH_LIMB_LEFT_UPPER_ARM = 3,
-    KKH_LIMB_LEFT_FOREARM = 4,
-    KKH_LIMB_LEFT_HAND = 5,
-    KKH_LIMB_LEFT_THIGH = 6,
-    KKH_LIMB_LEFT_SHIN = 7,
-    KKH_LIMB_LEFT_FOOT = 8,
-    KKH_LIMB_RIGHT_UPPER_ARM = 9,
-    KKH_LIMB_RIGHT_FOREARM = 10,
-    KKH_LIMB_RIGHT_HAND = 11,
-    KKH_LIMB_RIGHT_THIGH = 12,
-    KKH_LIMB_RIGHT_SHIN = 13,
-    KKH_LIMB_RIGHT_FOOT = 14,
-    KKH_LIMB_COUNT = 15
-} kkh_limb;
+typedef enum kkh_hit_zone {
+    KKH_HIT_HEAD = 0,
+    KKH_HIT_CHEST = 1,
+    KKH_HIT_HIPS = 2,
+    KKH_HIT_LEFT_UPPER_ARM = 3,
+    KKH_HIT_LEFT_FOREARM = 4,
+    KKH_HIT_LEFT_HAND = 5,
+    KKH_HIT_LEFT_THIGH = 6,
+    KKH_HIT_LEFT_SHIN = 7,
+    KKH_HIT_LEFT_FOOT = 8,
+    KKH_HIT_RIGHT_UPPER_ARM = 9,
+    KKH_HIT_RIGHT_FOREARM = 10,
+    KKH_HIT_RIGHT_HAND = 11,
+    KKH_HIT_RIGHT_THIGH = 12,
+    KKH_HIT_RIGHT_SHIN = 13,
+    KKH_HIT_RIGHT_FOOT = 14,
+    KKH_HIT_COUNT = 15
+} kkh_hit_zone;
 
 typedef struct kkh_capsule {
     float from[3];
@@ -120,7 +120,7 @@ typedef struct kkh_measures {
     float eye_height;
     float bounds_min[3];
     float bounds_max[3];
-    kkh_capsule capsules[KKH_LIMB_COUNT];
+    kkh_capsule capsules[KKH_HIT_COUNT];
 } kkh_measures;
 
 /* Measures a look without baking it, as a server would. Height and bounds come from the vertices that can be

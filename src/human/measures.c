@@ -11,7 +11,7 @@
 enum {
     RINGS = 2,
     RING_SIZE = 8,
-    LIMBS_A_SIDE = KKH_LIMB_RIGHT_UPPER_ARM - KKH_LIMB_LEFT_UPPER_ARM
+    LIMBS_A_SIDE = KKH_HIT_RIGHT_UPPER_ARM - KKH_HIT_LEFT_UPPER_ARM
 };
 
 static const float ring_stations[RINGS] = {0.3f, 0.7f}; /* along the limb */
@@ -23,7 +23,7 @@ typedef struct limb_rule {
     float pulled_in[2]; /* how much of the radius each end is short of the skin's, since it is round */
 } limb_rule;
 
-static const limb_rule left_rules[KKH_LIMB_RIGHT_UPPER_ARM] = {
+static const limb_rule left_rules[KKH_HIT_RIGHT_UPPER_ARM] = {
     {KKH_UAL_HEAD, KKH_UAL_HEAD, KKH_UAL_ROOT, {1.0f, 1.0f}},
     {KKH_UAL_SPINE_02, KKH_UAL_SPINE_03, KKH_UAL_ROOT, {0.5f, 0.8f}},
     {KKH_UAL_PELVIS, KKH_UAL_SPINE_01, KKH_UAL_ROOT, {0.8f, 0.5f}},
@@ -38,13 +38,13 @@ typedef struct gauge {
     const kkh_outline *outline;
     kkh_shape_plan plan;
     uint32_t eyes[2]; /* the pack's joints */
-    uint32_t bones[KKH_LIMB_COUNT];
-    uint32_t rings[KKH_LIMB_COUNT][RINGS][RING_SIZE];
+    uint32_t bones[KKH_HIT_COUNT];
+    uint32_t rings[KKH_HIT_COUNT][RINGS][RING_SIZE];
 } gauge;
 
 static limb_rule rule_of(size_t limb)
 {
-    if (limb < KKH_LIMB_RIGHT_UPPER_ARM)
+    if (limb < KKH_HIT_RIGHT_UPPER_ARM)
         return left_rules[limb];
     limb_rule rule = left_rules[limb - LIMBS_A_SIDE];
     const int step = rule.role < KKH_UAL_THIGH_L ? KKH_UAL_ARM_JOINTS : KKH_UAL_LEG_JOINTS;
@@ -56,7 +56,7 @@ static limb_rule rule_of(size_t limb)
 
 static bool is_needed(uint32_t role)
 {
-    for (size_t limb = 0; limb < KKH_LIMB_COUNT; limb++)
+    for (size_t limb = 0; limb < KKH_HIT_COUNT; limb++)
         if (role != KKH_UAL_ROOT && (rule_of(limb).role == role || rule_of(limb).towards == role))
             return true;
     return false;
@@ -133,7 +133,7 @@ static kkh_status build_gauge(kkh_arena *arena, const void *context, const void 
         for (uint32_t at = 0; at < pack->joints[made->eyes[side]].count; at++)
             kkh_bit_set(vertices.bits, pack->joints[made->eyes[side]].vertices[at]);
     }
-    for (size_t limb = 0; limb < KKH_LIMB_COUNT; limb++) {
+    for (size_t limb = 0; limb < KKH_HIT_COUNT; limb++) {
         made->bones[limb] = roles.joint[rule_of(limb).role];
         choose_rings(reference, &roles, limb, members, made->rings[limb]);
         for (size_t at = 0; at < (size_t)RINGS * RING_SIZE; at++)
@@ -182,7 +182,7 @@ static void measure(const gauge *points, const kkh_shape *shape, kkh_measures *m
     measures->height = measures->bounds_max[1];
     measures->eye_height =
         0.5f * (kkh_shape_joint(shape, points->eyes[0]).y + kkh_shape_joint(shape, points->eyes[1]).y);
-    for (size_t limb = 0; limb < KKH_LIMB_COUNT; limb++)
+    for (size_t limb = 0; limb < KKH_HIT_COUNT; limb++)
         measures->capsules[limb] = capsule_of(points, limb, shape);
 }
 
@@ -213,7 +213,7 @@ kkh_status kkh_human_measure(const kkh_human *human, kkh_measures *measures, kkh
 
     const float lift = human->attire->lift;
     const bool reposed = human->options.rest_pose == KKH_REST_T;
-    for (size_t limb = 0; limb < KKH_LIMB_COUNT; limb++) {
+    for (size_t limb = 0; limb < KKH_HIT_COUNT; limb++) {
         kkh_capsule *capsule = &measures->capsules[limb];
         if (human->ual)
             capsule->joint = rule_of(limb).role;

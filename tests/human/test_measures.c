@@ -23,7 +23,7 @@ static float capsule_error(const kkh_body *body, const kkh_measures *measures)
             kkh_v3_cross(kkh_v3_sub(kkh_v3_at(body->positions, body->indices[at + 1]), corner),
                          kkh_v3_sub(kkh_v3_at(body->positions, body->indices[at + 2]), corner)));
         float nearest = FLT_MAX;
-        for (size_t limb = 0; limb < KKH_LIMB_COUNT; limb++)
+        for (size_t limb = 0; limb < KKH_HIT_COUNT; limb++)
             nearest = kkh_min(nearest, distance_to_capsule(&measures->capsules[limb], corner));
         total += size * fabsf(nearest);
         area += size;
@@ -54,9 +54,9 @@ static void a_look_measures_as_its_bake_does(void **state)
         worst[2] = kkh_max(worst[2], capsule_error(body, &of_look) / of_look.height);
         assert_float_equal(of_look.eye_height,
                            human->bare->rig.frames[kkh_rig_find_joint(body->rig, "eye.L")].origin.y, 0.005f);
-        assert_float_equal(of_human.capsules[KKH_LIMB_CHEST].radius, of_look.capsules[KKH_LIMB_CHEST].radius,
+        assert_float_equal(of_human.capsules[KKH_HIT_CHEST].radius, of_look.capsules[KKH_HIT_CHEST].radius,
                            1e-5f);
-        assert_string_equal(body->rig->names[of_human.capsules[KKH_LIMB_RIGHT_SHIN].joint], "lowerleg01.R");
+        assert_string_equal(body->rig->names[of_human.capsules[KKH_HIT_RIGHT_SHIN].joint], "lowerleg01.R");
     }
     print_message("height within %.2f mm, bounds %.2f mm; capsules lie %.2f%% of the height from the skin\n",
                   (double)worst[0] * 1e3, (double)worst[1] * 1e3, (double)worst[2] * 1e2);
@@ -75,7 +75,7 @@ static void capsules_follow_the_t_pose(void **state)
     kkh_measures measures;
     assert_int_equal(kkh_human_measure(human, &measures, NULL), KKH_OK);
     assert_true(capsule_error(kkh_human_body(human), &measures) < 0.01f * measures.height);
-    assert_string_equal(kkh_human_body(human)->rig->names[measures.capsules[KKH_LIMB_LEFT_FOREARM].joint],
+    assert_string_equal(kkh_human_body(human)->rig->names[measures.capsules[KKH_HIT_LEFT_FOREARM].joint],
                         "lowerarm_l");
     kkh_human_destroy(human);
 }
