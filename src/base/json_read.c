@@ -3,7 +3,6 @@
 #include "base/decimal.h"
 #include "base/text.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -128,7 +127,7 @@ const char *kkh_json_get_string(const cJSON *object, const char *key, const char
 
 static bool is_float(const cJSON *item)
 {
-    return item && cJSON_IsNumber(item) && fabs(item->valuedouble) <= (double)FLT_MAX;
+    return item && cJSON_IsNumber(item) && isfinite((float)item->valuedouble);
 }
 
 float kkh_json_get_float(const cJSON *object, const char *key, float fallback)

@@ -2,7 +2,6 @@
 
 #include "base/decimal.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -78,7 +77,7 @@ bool kkh_span_to_float(kkh_span span, float *value)
 {
     double read = 0.0;
     if (span.length == 0 || kkh_read_decimal(span.start, span.length, &read) != span.length ||
-        fabs(read) > (double)FLT_MAX)
+        !isfinite((float)read))
         return false;
     *value = (float)read;
     return true;
