@@ -307,6 +307,7 @@ static const char floor_vertex[] = GLSL(
 static const char floor_fragment[] = GLSL(
     in vec2 corner;
     in vec3 at;
+    uniform mat4 projection;
     uniform vec4 floor_patch;
     out vec4 result;
 
@@ -325,6 +326,8 @@ static const char floor_fragment[] = GLSL(
         float away = length(corner);
         float key = unshadowed(0, at, vec3(0.0, 1.0, 0.0), floor_patch.w * (0.006 + 0.03 * away), 4 * taps);
         float shade = 0.85 * hidden / float(8 * taps) + 0.2 * (1.0 - key);
+        vec4 on_screen = projection * vec4(at, 1.0);
+        shade *= 1.0 - smoothstep(0.8, 1.0, abs(on_screen.x / on_screen.w)); /* no seam between cells */
         result = vec4(0.05, 0.05, 0.07, min(shade, 0.8) * (1.0 - smoothstep(0.25, 1.0, away)));
     }
 );
