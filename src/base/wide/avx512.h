@@ -5,6 +5,10 @@
 #ifdef KKH_EMULATE_AVX512 /* lets machines without it test this file */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
+#undef _mm512_madd_epi16 /* SIMDe 0.7.2's alias has the wrong parameters */
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
+#undef _mm512_cvtepi32_ps /* which it lacks */
+#define _mm512_cvtepi32_ps(a) __builtin_convertvector((__v16si)(a), __m512)
 #else
 #include <immintrin.h>
 #endif
