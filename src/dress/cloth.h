@@ -30,6 +30,7 @@ enum {
     KKH_POINT_TRUNK_HOLD, /* how far it follows the form's trunk, and limb; for the rest it follows the skin
                            */
     KKH_POINT_LIMB_HOLD,
+    KKH_POINT_SINK,       /* the share of the way to the far side of its ring */
     KKH_POINT_LIMB_CHART, /* above 0.5 where the fabric is laid along a limb */
     KKH_POINT_SHADE,
     KKH_POINT_RIGID, /* 1 if its offset from the form does not turn with the surface */

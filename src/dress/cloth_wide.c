@@ -16,13 +16,14 @@ WIDE_INLINE wide project(wide u, wide v, const float *directions_u, const float 
     return wide_add(wide_mul(u, wide_load(directions_u)), wide_mul(v, wide_load(directions_v)));
 }
 
-/* A point counts in full at its nearer ring and fades out at the other, so that nothing jumps in a drag. */
+/* A point counts in full at its nearer ring and fades out at the other, so that nothing jumps in a drag.
+ * On a limb it fades less, because the skin has fewer loops there than the form has rings. */
 WIDE_INLINE void reach_ring(kkh_form *form, kkh_tube tube, uint32_t ring, kkh_vec3 position, float away)
 {
     const kkh_ring *at = &form->rings[tube][ring];
     const kkh_vec3 offset = kkh_v3_sub(position, at->origin);
     const float far = kkh_max(away - 0.5f, 0.0f);
-    const wide fade = wide_splat(far * far * 0.25f * form->plan->size);
+    const wide fade = wide_splat(far * far * (tube == KKH_TUBE_TRUNK ? 0.12f : 0.025f) * form->plan->size);
     const wide u = wide_splat(kkh_v3_dot(offset, at->u));
     const wide v = wide_splat(kkh_v3_dot(offset, at->v));
     float *row = form->skin[tube][ring];

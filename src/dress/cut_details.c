@@ -22,7 +22,7 @@ float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint)
 /* Whether a detail is too fine to be seen at this level of detail. */
 static bool is_lost(const kkh_detail *detail, uint32_t lod)
 {
-    static const float metres[KKH_GAUGES] = {0.25f, 0.25f, 0.1f, 1.0f, 1.0f, 1.0f, 1.0f};
+    static const float metres[KKH_GAUGES] = {0.25f, 0.25f, 0.1f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
     if (lod >= 2 && !detail->tint.fixed)
         return true;
     for (int gauge = 0; lod > 0 && gauge < KKH_GAUGES; gauge++) {
@@ -43,8 +43,26 @@ static bool is_within(const kkh_cloth *cloth, const kkh_cloth_triangle *triangle
     return true;
 }
 
+static void gauge_hips(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    const kkh_figure *figure = cutting->figure;
+    const float height =
+        kkh_lerp(figure->joints[KKH_TUBE_TRUNK][2].y, figure->joints[KKH_TUBE_LEFT_LEG][0].y, 0.3f);
+    float side = 0.0f;
+    for (uint32_t index = 0; index < cloth->point_count; index++)
+        if (fabsf(cloth->points[index].values[KKH_GAUGE_LEVEL] - 2.3f) < 0.1f)
+            side = kkh_max(side, cloth->points[index].values[KKH_GAUGE_ACROSS]);
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        float *values = cloth->points[index].values;
+        values[KKH_GAUGE_HIP] = kkh_v3_length(kkh_v3(
+            side - values[KKH_GAUGE_ACROSS], (cloth->points[index].position.y - height) / cutting->size,
+            0.5f * values[KKH_GAUGE_DEPTH]));
+    }
+}
+
 void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth)
 {
+    gauge_hips(cutting, cloth);
     for (uint32_t index = 0; index < cutting->recipe->detail_count; index++) {
         const kkh_detail *detail = &cutting->recipe->details[index];
         if (is_lost(detail, cutting->lod) || cloth->triangle_count > KKH_MOST_DETAILED_TRIANGLES)

@@ -140,6 +140,25 @@ static float measure_neck(const kkh_figure *figure, float top)
     return narrowest;
 }
 
+static void measure_neck_depth(kkh_figure *figure)
+{
+    const float size = figure->plan.size;
+    float front = figure->joints[KKH_TUBE_TRUNK][0].z + 0.01f * size;
+    float back = front;
+    for (uint32_t index = 0; index < figure->cloth.point_count; index++) {
+        const kkh_cloth_point *point = &figure->cloth.points[index];
+        const float above = point->skin.y - figure->plan.height +
+                            0.45f * (point->skin.z - figure->joints[KKH_TUBE_TRUNK][0].z);
+        if (fabsf(above) < 0.012f * size && fabsf(point->skin.x - figure->middle) < figure->neck_half_width &&
+            point->values[KKH_POINT_HEAD] < 0.2f) {
+            front = kkh_max(front, point->skin.z);
+            back = kkh_min(back, point->skin.z);
+        }
+    }
+    figure->neck_z = 0.5f * (front + back);
+    figure->neck_half_depth = 0.5f * (front - back);
+}
+
 /* Finds the base of the neck and the crotch on the skin, and sets the other levels between them. */
 static void find_levels(const fitting *fit)
 {
@@ -151,7 +170,7 @@ static void find_levels(const fitting *fit)
     const uint32_t head = fit->roles.joint[KKH_UAL_HEAD];
     const float top =
         kkh_max(head == KKH_NONE ? 0.0f : fit->frames[head].origin.y, shoulder.y + 0.08f * size);
-    figure->neck_half_width = measure_neck(figure, top);
+    figure->neck_half_width = 1.12f * measure_neck(figure, top); /* it widens towards its base */
 
     float neck = shoulder.y + 0.02f * size;
     float crotch = hip.y - 0.1f * thigh;
@@ -202,6 +221,7 @@ static kkh_status build_with(fitting *fit, kkh_arena *scratch, kkh_error *error)
     KKH_TRY(find_joints(fit, error));
     KKH_TRY(weld(fit, scratch, error));
     find_levels(fit);
+    measure_neck_depth(fit->figure);
     KKH_TRY(gather_skin(fit, error));
     return kkh_figure_survey(fit->figure, scratch, error);
 }

@@ -18,7 +18,7 @@ typedef struct kkh_figure {
 
     kkh_vec3 joints[KKH_TUBES][KKH_KNOTS_PER_TUBE]; /* where the knots are */
     float middle;                                   /* the x of the body's plane of symmetry */
-    float neck_half_width;
+    float neck_half_width, neck_half_depth, neck_z;
     float shoulder_half_width;
 } kkh_figure;
 

@@ -49,8 +49,12 @@ static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec
     const float level = values[KKH_GAUGE_LEVEL];
     const float arm = values[KKH_GAUGE_ARM];
     const float hem = kkh_min(piece->level.high, 5.0f);
+    const float slant =
+        (place.x < 0.0f ? -0.22f : 0.22f) * kkh_smoothstep(0.0f, 0.06f, fabsf(place.x)) * (place.y - 1.0f);
     const float hanging =
-        noise(kkh_v3(place.x * 24.0f, place.y * 3.5f + fabsf(place.x) * 6.0f, place.z * 24.0f));
+        kkh_smoothstep(0.2f, 0.8f,
+                       noise(kkh_v3((place.x - (piece->shape == KKH_PIECE_TOP ? slant : 0.0f)) * 26.0f,
+                                    place.y * 3.5f, place.z * 26.0f)));
     if (piece->shape == KKH_PIECE_SHOES)
         return (fold){bump(level, 4.8f, 0.3f), ridges(place.y / 0.045f, place, 1.0f)};
     if (piece->shape == KKH_PIECE_SKIRT)
@@ -92,7 +96,7 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         const kkh_vec3 place = kkh_v3_scale(point->position, 1.0f / cutting->size);
         const fold soft = fold_at(piece, point->values, place);
         float height = folds * soft.amount * soft.crest;
-        float hollow = 22.0f * folds * soft.amount * (1.0f - soft.crest);
+        float hollow = 30.0f * folds * soft.amount * (1.0f - soft.crest);
         if (piece->shape == KKH_PIECE_SKIRT) {
             const float start = kkh_max(piece->level.low, 2.3f);
             const float depth =
@@ -110,6 +114,6 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         kkh_cloth_point *point = &cloth->points[index];
         if (kkh_v3_dot(before[index], point->normal) > 0.5f)
             point->normal =
-                kkh_v3_unit(kkh_v3_add_scaled(point->normal, kkh_v3_sub(after[index], before[index]), 1.5f));
+                kkh_v3_unit(kkh_v3_add_scaled(point->normal, kkh_v3_sub(after[index], before[index]), 2.0f));
     }
 }

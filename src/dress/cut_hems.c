@@ -75,6 +75,15 @@ static void move(kkh_cloth_point *point, kkh_vec3 out, float along_out, float al
         kkh_v3_add_scaled(kkh_v3_add_scaled(point->position, out, along_out), point->normal, along_normal);
 }
 
+/* Whether the point is on a hem, waist or cuff that the form holds all the way round. */
+static bool rings_body(const kkh_pattern_piece *piece, const float *values)
+{
+    const float level = values[KKH_GAUGE_LEVEL];
+    const float gap = kkh_min(kkh_min(fabsf(level - piece->level.low), fabsf(level - piece->level.high)),
+                              fabsf(values[KKH_GAUGE_ARM] - piece->arm.high));
+    return gap < 1e-3f && values[KKH_POINT_TRUNK_HOLD] + values[KKH_POINT_LIMB_HOLD] > 0.8f;
+}
+
 static void hem_profile(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_vec3 out,
                         kkh_cloth_point *rows)
 {
@@ -91,8 +100,18 @@ static void hem_profile(const kkh_cutting *cutting, const kkh_pattern_piece *pie
         lining->position = kkh_v3_add_scaled(rows[1].position, out, -0.015f * cutting->size);
         return;
     }
+    if (rings_body(piece, rows[0].values)) { /* it closes towards the middle, wherever the skin has gone */
+        const bool on_trunk = lining->values[KKH_POINT_TRUNK_HOLD] > lining->values[KKH_POINT_LIMB_HOLD];
+        lining->values[KKH_POINT_TRUNK_HOLD] = on_trunk ? 1.0f : 0.0f;
+        lining->values[KKH_POINT_LIMB_HOLD] = on_trunk ? 0.0f : 1.0f;
+        lining->values[KKH_POINT_SINK] = 0.42f;
+        lining->values[KKH_POINT_RIGID] = 1.0f;
+        lining->position =
+            kkh_v3_add_scaled(kkh_cut_hold(cutting, lining).position, out, -0.01f * cutting->size);
+        return;
+    }
     lining->position =
-        kkh_v3_add_scaled(kkh_v3_add_scaled(lining->skin, out, -0.006f * cutting->size), rows[0].normal,
+        kkh_v3_add_scaled(kkh_v3_add_scaled(lining->skin, out, -0.011f * cutting->size), rows[0].normal,
                           -(0.005f + 0.003f * (float)cutting->lod) * cutting->size);
     lining->values[KKH_POINT_TRUNK_HOLD] = lining->values[KKH_POINT_LIMB_HOLD] = 0.0f;
 }
@@ -133,12 +152,14 @@ static void roll_profile(const kkh_cutting *cutting, const kkh_pattern_piece *pi
                          kkh_cloth_point *rows)
 {
     const float size = cutting->size;
-    const float low = kkh_smoothstep(0.0f, 0.075f * size, cutting->figure->plan.height - rows[0].position.y);
-    const kkh_vec3 inward = kkh_v3_unit(kkh_v3(out.x, 0.0f, out.z - rows[0].normal.z));
-    const kkh_vec3 up = kkh_v3_unit(kkh_v3(0.0f, 1.0f, 0.25f));
-    const kkh_vec3 top =
-        kkh_v3_add_scaled(kkh_v3_add_scaled(rows[0].position, up, piece->roll * size * (0.8f + 0.3f * low)),
-                          inward, 0.004f * size);
+    const kkh_figure *figure = cutting->figure;
+    const kkh_vec3 inward =
+        kkh_v3_unit(kkh_v3(figure->middle - rows[0].position.x, 0.0f, figure->neck_z - rows[0].position.z));
+    const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
+    const float ahead = -inward.z * (figure->neck_half_depth + 0.007f * size);
+    const kkh_vec3 top = {figure->middle - inward.x * (figure->neck_half_width + 0.003f * size),
+                          figure->plan.height + (piece->roll - 0.03f) * size - 0.45f * ahead,
+                          figure->neck_z + ahead};
     move(&rows[0], out, -0.004f * size, -0.001f * size);
     rows[1].position =
         kkh_v3_add_scaled(kkh_v3_add_scaled(rows[1].position, up, 0.005f * size), inward, -0.009f * size);

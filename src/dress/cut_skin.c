@@ -2,18 +2,19 @@
 #include "dress/cut.h"
 
 enum {
-    RELAXING_PASSES = 14
+    RELAXING_PASSES = 30
 };
 
 #define LONGEST_EDGE 0.032f
 
 static void add_nodes(const kkh_cutting *cutting, kkh_tube tube, float place, const float direction[2],
-                      float weight, kkh_hold *hold)
+                      float half_turns, float weight, kkh_hold *hold)
 {
     const kkh_drape *drape = &cutting->drapes[tube];
     const float last = (float)(drape->span.count - 1);
     const float down = kkh_clamp(kkh_ring_at_place(tube, place) - (float)drape->span.first, 0.0f, last);
-    const float around = (kkh_atan2(direction[0], direction[1]) / (2.0f * KKH_PI) + 1.0f) * KKH_SPOKES;
+    const float around =
+        (kkh_atan2(direction[0], direction[1]) / (2.0f * KKH_PI) + 1.0f + 0.5f * half_turns) * KKH_SPOKES;
     const uint32_t ring = (uint32_t)kkh_min(down, last - 1.0f);
     const uint32_t spoke = (uint32_t)around;
     for (uint32_t corner = 0; corner < 4; corner++) {
@@ -38,12 +39,16 @@ kkh_hold kkh_cut_hold(const kkh_cutting *cutting, const kkh_cloth_point *point)
     const float factor = held > 1.0f - 2.0f * least ? 1.0f / held : 1.0f;
 
     kkh_hold hold = {0};
-    if (trunk > 0.0f)
-        add_nodes(cutting, KKH_TUBE_TRUNK, values[KKH_GAUGE_LEVEL], values + KKH_POINT_TRUNK_U,
-                  trunk * factor, &hold);
-    if (on_limb > 0.0f)
-        add_nodes(cutting, limb, values[kkh_tube_is_arm(limb) ? KKH_GAUGE_ARM : KKH_GAUGE_LEVEL],
-                  values + KKH_POINT_LIMB_U, on_limb * factor, &hold);
+    const float sink = trunk > 0.0f && on_limb > 0.0f ? 0.0f : values[KKH_POINT_SINK];
+    for (int far = 0; far < (sink > 0.0f ? 2 : 1); far++) {
+        const float share = factor * (far ? sink : 1.0f - sink);
+        if (trunk > 0.0f)
+            add_nodes(cutting, KKH_TUBE_TRUNK, values[KKH_GAUGE_LEVEL], values + KKH_POINT_TRUNK_U,
+                      (float)far, trunk * share, &hold);
+        if (on_limb > 0.0f)
+            add_nodes(cutting, limb, values[kkh_tube_is_arm(limb) ? KKH_GAUGE_ARM : KKH_GAUGE_LEVEL],
+                      values + KKH_POINT_LIMB_U, (float)far, on_limb * share, &hold);
+    }
     if (held <= 1.0f - 2.0f * least)
         kkh_mix_add_all(&hold.skin, &point->follows, 1.0f - held);
 
@@ -122,28 +127,52 @@ static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     }
 }
 
-/* Where the form does not hold it, the cloth is a membrane: it lifts out of hollows and never sinks in. */
+/* How freely a point lifts out of hollows: where the form does not hold it, and around the crotch. Straps and
+ * necklines rest on the shoulders. */
+static float freedom(const kkh_pattern_piece *piece, const kkh_cloth_point *point)
+{
+    const float level = point->values[KKH_GAUGE_LEVEL];
+    if (piece->shape == KKH_PIECE_TROUSERS)
+        return kkh_smoothstep(2.5f, 2.75f, level) * kkh_smoothstep(3.3f, 3.1f, level) *
+               kkh_smoothstep(0.13f, 0.08f, point->values[KKH_GAUGE_ACROSS]);
+    if (piece->shape == KKH_PIECE_GLOVES)
+        return 0.02f;
+    const float armpit =
+        kkh_smoothstep(0.6f, 0.9f, level) * kkh_smoothstep(0.02f, 0.2f, point->values[KKH_GAUGE_SLEEVE]);
+    return kkh_smoothstep(1.0f, 0.8f, held_share(point)) *
+           kkh_lerp(0.03f, 0.4f, kkh_smoothstep(0.15f, 0.5f, level)) *
+           (1.0f - (piece->armhole > 0.0f ? 1.0f : 0.7f) * armpit);
+}
+
+/* Lets the cloth act as a membrane, which lifts out of hollows and never sinks below where it was draped. */
 static void relax(const kkh_pattern_piece *piece, const kkh_neighbours *neighbours, kkh_cloth *cloth)
 {
-    const int passes = piece->shape == KKH_PIECE_GLOVES ? 1 : RELAXING_PASSES;
-    for (int pass = 0; pass < passes; pass++) {
+    kkh_vec3 *draped = KKH_NEW_RAW(cloth->arena, kkh_vec3, cloth->point_count);
+    if (!draped)
+        return;
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        draped[index] = cloth->points[index].position;
+        cloth->points[index].values[KKH_POINT_CUT] = freedom(piece, &cloth->points[index]);
+    }
+    for (int pass = 0; pass < RELAXING_PASSES; pass++) {
         for (uint32_t index = 0; index < cloth->point_count; index++) {
             kkh_cloth_point *point = &cloth->points[index];
-            const bool is_free = held_share(point) < 0.98f || (point->values[KKH_POINT_TRUNK_HOLD] > 0.02f &&
-                                                               point->values[KKH_POINT_LIMB_HOLD] > 0.02f);
-            if (!is_free)
+            if (point->values[KKH_POINT_CUT] == 0.0f)
                 continue;
-            const kkh_vec3 pull =
-                kkh_v3_sub(kkh_cloth_mean_around(cloth, neighbours, index), point->position);
-            point->position = kkh_v3_add_scaled(point->position, point->normal,
-                                                0.7f * kkh_max(kkh_v3_dot(pull, point->normal), 0.0f));
+            kkh_vec3 pull = kkh_v3_sub(kkh_cloth_mean_around(cloth, neighbours, index), point->position);
+            if (piece->shape != KKH_PIECE_TROUSERS) /* edges are yet to be cut, so nothing may slide */
+                pull = kkh_v3_scale(point->normal, kkh_v3_dot(pull, point->normal));
+            const kkh_vec3 moved = kkh_v3_add_scaled(point->position, pull, point->values[KKH_POINT_CUT]);
+            const float sunk = kkh_v3_dot(kkh_v3_sub(draped[index], moved), point->normal);
+            point->position = kkh_v3_add_scaled(moved, point->normal, kkh_max(sunk, 0.0f));
         }
     }
     const kkh_vec3 *normals = kkh_cloth_normals(cloth, neighbours);
     for (uint32_t index = 0; normals && index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         const float most = kkh_max(point->values[KKH_POINT_TRUNK_HOLD], point->values[KKH_POINT_LIMB_HOLD]);
-        point->normal = kkh_v3_unit(kkh_v3_lerp(normals[index], point->normal, most * most));
+        const float formed = most * most * (1.0f - point->values[KKH_POINT_CUT]);
+        point->normal = kkh_v3_unit(kkh_v3_lerp(normals[index], point->normal, formed));
     }
 }
 
@@ -172,6 +201,10 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
             values[KKH_GAUGE_NECK] =
                 outside_oval(across, down, neck, kkh_lerp(piece->neck_back, piece->neck_front, front),
                              kkh_lerp(2.2f, piece->neck_curve, front));
+        if (piece->neck_front > 0.0f) /* what is above the shoulders is neck, however wide */
+            values[KKH_GAUGE_NECK] =
+                kkh_min(values[KKH_GAUGE_NECK],
+                        kkh_max(10.0f * (values[KKH_GAUGE_LEVEL] + 0.12f), values[KKH_GAUGE_SLEEVE] - 0.5f));
         if (piece->armhole > 0.0f)
             values[KKH_POINT_CUT] =
                 kkh_min(outside_oval(kkh_max(shoulder - across, 0.0f), down, shoulder - neck - piece->strap,
@@ -216,6 +249,8 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
 
     for (uint32_t index = 0; index < cloth->point_count; index++) { /* so that seams run straight */
         kkh_cloth_point *point = &cloth->points[index];
+        if (point->values[KKH_GAUGE_ACROSS] == 0.0f)
+            point->position.x = cutting->figure->middle;
         point->values[KKH_GAUGE_ACROSS] = fabsf(point->position.x - cutting->figure->middle) / cutting->size;
         point->values[KKH_POINT_LIMB_CHART] =
             piece->shape == KKH_PIECE_TOP ? point->values[KKH_GAUGE_SLEEVE] : 1.0f;

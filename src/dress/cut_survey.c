@@ -9,6 +9,8 @@ enum {
 };
 
 #define LEG_TOP_LEVEL 2.4f
+#define MOST_SLIDE                                                                                           \
+    0.004f /* of a smoothed point from its skin, so that a hem stays over the skin that it hides */
 #define SAMPLE_SPACING 0.011f
 
 /* The bounds of a ring's skin, in its u and v. */
@@ -183,8 +185,14 @@ static bool smooth(survey *work)
             means[index] = kkh_cloth_mean_around(cloth, neighbours, index);
         for (uint32_t index = 0; index < cloth->point_count; index++) {
             kkh_cloth_point *point = &cloth->points[index];
-            point->position =
+            const kkh_vec3 smoothed =
                 kkh_v3_lerp(point->position, means[index], 0.6f * (1.0f - point->values[KKH_GAUGE_SLEEVE]));
+            const kkh_vec3 slide = kkh_v3_reject(kkh_v3_sub(smoothed, point->skin), point->normal);
+            const float most = MOST_SLIDE * work->figure->plan.size;
+            point->position =
+                kkh_v3_add_scaled(smoothed, slide, most / kkh_max(kkh_v3_length(slide), most) - 1.0f);
+            if (fabsf(point->skin.x - work->figure->middle) < 0.02f * most)
+                point->position.x = work->figure->middle;
         }
     }
     for (uint32_t index = 0; index < cloth->point_count; index++)

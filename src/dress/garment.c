@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#define CLEARANCE 0.002f /* for what smoothing, and the chords between vertices, take off the hull */
 #define LAYER_GAP 0.002f /* between a garment's outside and the next one's nodes */
 
 typedef struct order {
@@ -64,7 +65,7 @@ static void plan_drape(const order *wanted, const kkh_cutting *cutting, kkh_tube
     const uint32_t count = kkh_tube_rings(tube);
     for (uint32_t ring = 0; ring < count; ring++) {
         drape->ease[ring] =
-            kkh_curve_at(&recipe->hangs[limb].ease, kkh_ring_place(tube, ring)) * cutting->size;
+            (kkh_curve_at(&recipe->hangs[limb].ease, kkh_ring_place(tube, ring)) + CLEARANCE) * cutting->size;
         drape->taper[ring] = kkh_curve_at(&recipe->hangs[limb].taper, kkh_ring_place(tube, ring));
         drape->bulk[ring] = -1.0f;
     }
@@ -81,7 +82,7 @@ static void plan_drape(const order *wanted, const kkh_cutting *cutting, kkh_tube
             const float place = kkh_ring_place(tube, ring);
             const float flutes =
                 piece->flutes * kkh_smoothstep(2.0f, kkh_max(piece->level.high, 2.1f), place);
-            const float outside = 0.5f * recipe->folds + flutes + raise_at(recipe, tube, place) + LAYER_GAP;
+            const float outside = 0.4f * recipe->folds + flutes + raise_at(recipe, tube, place) + LAYER_GAP;
             drape->bulk[ring] = kkh_max(cutting->thickness + (outside - 0.003f) * cutting->size, 0.0f);
         }
     }
@@ -207,7 +208,7 @@ static kkh_status cut(const order *wanted, kkh_arena *scratch, kkh_arena *arena,
         return kkh_fail_memory(error);
     garment->zones = (hides_zone(&cutting, KKH_ASSET_ZONE_CHEST) ? KKH_ASSET_ZONE_CHEST : 0u) |
                      (hides_zone(&cutting, KKH_ASSET_ZONE_HIPS) ? KKH_ASSET_ZONE_HIPS : 0u);
-    KKH_TRY(kkh_fabric_apply(wanted->wearer->cache, recipe->fabric, &part->material, error));
+    KKH_TRY(kkh_fabric_apply(wanted->wearer->cache, recipe, &part->material, error));
     return kkh_garment_bind(&cutting, wanted->wearer, &whole, arena, garment, error);
 }
 

@@ -37,8 +37,9 @@ void kkh_garment_drape(const kkh_cut_garment *garment, kkh_form *form, const kkh
                        float *positions, float *normals);
 
 /* Sets the material's images to the fabric's, which repeat every KKH_FABRIC_REPEAT metres. */
-kkh_status kkh_fabric_apply(kkh_cache *cache, kkh_fabric fabric, kkh_material *material, kkh_error *error);
+kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_material *material,
+                            kkh_error *error);
 
-#define KKH_FABRIC_REPEAT 0.125f
+#define KKH_FABRIC_REPEAT 0.32f
 
 #endif

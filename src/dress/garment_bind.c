@@ -157,14 +157,13 @@ static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, b
         const float turn = kkh_atan2(values[KKH_POINT_LIMB_U], fabsf(values[KKH_POINT_LIMB_V]));
         const float leg = (values[KKH_POINT_SIDE] < 0.0f ? -turn : turn) * 0.075f;
         const float hips = fabsf(x) + 0.07f * (1.0f - fabsf(values[KKH_POINT_TRUNK_V])) - 0.1f;
-        const kkh_vec3 shoulder =
-            cutting->figure->joints[x < 0.0f ? KKH_TUBE_RIGHT_ARM : KKH_TUBE_LEFT_ARM][0];
+        const kkh_vec3 *arm = cutting->figure->joints[x < 0.0f ? KKH_TUBE_RIGHT_ARM : KKH_TUBE_LEFT_ARM];
+        const kkh_vec3 along_arm = kkh_v3_unit(kkh_v3_sub(arm[1], arm[0]));
         uv[0] = is_arm ? turn * 0.05f : kkh_lerp(hips, leg, kkh_smoothstep(2.7f, 3.3f, level));
-        uv[1] =
-            is_arm ? kkh_v3_distance(point->position, kkh_v3(cutting->figure->middle,
-                                                             shoulder.y + 0.1f * cutting->size, shoulder.z)) /
-                         cutting->size
-                   : down + kkh_max(level - 5.0f, 0.0f) * values[KKH_GAUGE_DEPTH];
+        uv[1] = is_arm ? kkh_lerp(kkh_v3_dot(kkh_v3_sub(point->position, arm[1]), along_arm) / cutting->size,
+                                  0.24f * (values[KKH_GAUGE_ARM] - 1.0f),
+                                  kkh_smoothstep(0.3f, 0.7f, values[KKH_GAUGE_ARM]))
+                       : down + kkh_max(level - 5.0f, 0.0f) * values[KKH_GAUGE_DEPTH];
     } else {
         const float side =
             0.09f * (1.0f - fabsf(values[KKH_POINT_TRUNK_V])) * kkh_smoothstep(0.3f, 1.2f, level);

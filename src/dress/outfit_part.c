@@ -93,7 +93,9 @@ static bool mix_palette(garment_part *self)
         self->part.material.colour[channel] = brightest;
         for (uint32_t paint = 0; paint < count; paint++) {
             const float share = brightest > 0.0f ? linear[paint] / brightest : 1.0f;
-            const uint8_t value = (uint8_t)(share * kkh_paint_tint(recipe, paint).shade * 255.0f + 0.5f);
+            const float shade =
+                kkh_paint_tint(recipe, paint).shade; /* squared, it is about as the eye sees it */
+            const uint8_t value = (uint8_t)(share * shade * shade * 255.0f + 0.5f);
             changed |= value != self->palette[paint][channel];
             self->palette[paint][channel] = value;
         }

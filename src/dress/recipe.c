@@ -246,6 +246,7 @@ static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t in
         {"depth", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_DEPTH]), -1.0f, 1.0f},
         {"edge", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_EDGE]), 0.0f, 1.0f},
         {"neck", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_NECK]), 0.0f, 1.0f},
+        {"hip", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_HIP]), 0.0f, 1.0f},
         {"colour", read_tint, offsetof(kkh_detail, tint), 0.0f, 0.0f},
         {"shade", read_number, offsetof(kkh_detail, tint.shade), 0.0f, 1.0f},
         {"raise", read_number, offsetof(kkh_detail, raise), 0.0f, 0.01f},

@@ -27,6 +27,7 @@ typedef enum kkh_gauge {
     KKH_GAUGE_DEPTH,  /* in front of the side seam; in a shoe, in front of the ankle */
     KKH_GAUGE_EDGE,   /* from the nearest edge of the piece */
     KKH_GAUGE_NECK,   /* from the neckline */
+    KKH_GAUGE_HIP,    /* from the side seam at level 2.3, for the mouths of pockets */
     KKH_GAUGES
 } kkh_gauge;
 
