@@ -1,0 +1,118 @@
+"""Every kind of .glb that we write passes Khronos' validator with no error and no warning."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from harness import PACK, SCRATCH, CommandTest, main
+
+TESTS = Path(__file__).parent.parent
+
+
+def document(path: Path) -> dict[str, Any]:
+    """The JSON of a .glb."""
+    data = path.read_bytes()
+    parsed: dict[str, Any] = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    return parsed
+
+
+class Validator(CommandTest):
+    """The files of `bake`, of `rig` and of the writer's own tests."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        if not shutil.which("node") or not (TESTS / "node_modules/gltf-validator").exists():
+            self.lacks("node and gltf-validator")
+
+    def complaints(self, *paths: Path) -> str:
+        """What the validator says of the files."""
+        result = subprocess.run(
+            ["node", TESTS / "cli/validate.js", *paths], capture_output=True, encoding="utf-8", check=False
+        )
+        self.assertEqual(result.returncode != 0, result.stdout != "", result.stderr)
+        return result.stdout[:4000]
+
+    def write(self, name: str, *arguments: str | Path) -> Path:
+        """Runs a command that writes NAME.glb."""
+        self.kkhuman(*arguments, "-o", f"{name}.glb")
+        return SCRATCH / f"{name}.glb"
+
+    def test_baked_people(self) -> None:
+        files = [
+            self.write("plain", "bake", "default"),
+            self.write(
+                "moving",
+                "bake",
+                "default",
+                "--wear",
+                "jeans",
+                "--hair",
+                "long",
+                "--clip",
+                "walk",
+                "--clip",
+                "idle",
+            ),
+            self.write(
+                "ual", "bake", "default", "--rig", "ual", "--rest", "t", "--tangents", "--clip", "walk"
+            ),
+        ]
+        self.assertEqual(self.complaints(*files), "")
+        plain, moving, ual = map(document, files)
+        self.assertLessEqual(
+            {"skin", "eyes", "teeth", "tongue"}, {each["name"] for each in plain["materials"]}
+        )
+        self.assertEqual([each["name"] for each in moving["animations"]], ["walk", "idle"])
+        self.assertEqual(len(ual["skins"][0]["joints"]), 65)
+
+    def test_random_people_at_each_level(self) -> None:
+        files = [self.write(f"level{lod}", "bake", f"random:{lod}", "--lod", lod) for lod in "0123"]
+        self.assertEqual(self.complaints(*files), "")
+
+    def test_face_shapes(self) -> None:
+        if self.info(PACK)["pose_units"] == 0:
+            self.lacks("a pack with pose units")
+        path = self.write("face", "bake", "default", "--morph", "jawOpen=0.5")
+        self.assertEqual(self.complaints(path), "")
+        mesh = document(path)["meshes"][0]
+        self.assertEqual(len(mesh["weights"]), 67)
+        self.assertEqual(mesh["weights"][mesh["extras"]["targetNames"].index("jawOpen")], 0.5)
+
+    def test_other_peoples_meshes_clips_and_assets(self) -> None:
+        data = self.shared("data")
+        run = data / "bvh/cmu_09_03_run.bvh"
+        files = [
+            self.write(
+                "assets",
+                "bake",
+                "default",
+                "--assets",
+                data / "assets",
+                "--wear",
+                "shoes01",
+                "--hair",
+                "long01",
+            ),
+            self.write("run", "bake", "default", "--clip", f"{run}#cmu_09_03_run"),
+        ]
+        self.assertEqual(self.complaints(*files), "")
+
+    def test_a_rigged_mesh(self) -> None:
+        path = self.write("rigged", "rig", self.shared("data/meshes/cesium_man.gltf"), "--clip", "walk")
+        self.assertEqual(self.complaints(path), "")
+
+    def test_odd_bodies_and_that_a_fault_is_caught(self) -> None:
+        subprocess.run([os.environ["KKH_GLB_TEST"]], capture_output=True, check=True)
+        self.assertEqual(
+            self.complaints(*(SCRATCH / f"{name}.glb" for name in ("small", "narrow", "wide"))), ""
+        )
+        spoilt = SCRATCH / "spoilt.glb"
+        spoilt.write_bytes((SCRATCH / "small.glb").read_bytes().replace(b'"TANGENT"', b'"_ANGENT"'))
+        self.assertIn("GENERATED_TANGENT_SPACE", self.complaints(spoilt))
+
+
+if __name__ == "__main__":
+    main()

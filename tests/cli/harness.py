@@ -1,0 +1,70 @@
+"""Runs the kkhuman command as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+from typing import Any
+
+SCRATCH = Path(os.environ["KKH_TEST_SCRATCH"])
+PACK = Path(os.environ["KKH_PACK"])
+SHARED = Path(os.environ["KKH_SHARED"])
+SKIPPED = 77
+
+Result = subprocess.CompletedProcess[str]
+
+
+class CommandTest(unittest.TestCase):
+    """Checks of the command's exit status and output."""
+
+    def lacks(self, what: str) -> None:
+        """Skips the test, or fails it where nothing may be skipped."""
+        if os.environ.get("KKH_NO_SKIPS"):
+            self.fail(f"lacks {what}")
+        self.skipTest(f"lacks {what}")
+
+    def setUp(self) -> None:
+        if not PACK.exists():
+            self.lacks("a pack")
+
+    def shared(self, name: str) -> Path:
+        """A file of the outside data."""
+        if not (SHARED / name).exists():
+            self.lacks(name)
+        return SHARED / name
+
+    def kkhuman(self, *arguments: str | Path, status: int = 0, kernel: str = "") -> Result:
+        """Runs the command in the scratch folder, and checks its exit status."""
+        pack = [] if "--pack" in arguments else ["--pack", str(PACK)]
+        result = subprocess.run(
+            [os.environ["KKH_COMMAND"], *pack, *arguments],
+            cwd=SCRATCH,
+            env=os.environ | {"KKH_KERNEL": kernel},
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        self.assertEqual(result.returncode, status, f"{arguments}: {result.stderr}")
+        return result
+
+    def refused(self, status: int, cause: str, *arguments: str | Path, kernel: str = "") -> None:
+        """The command fails, names the cause on stderr and prints nothing else."""
+        result = self.kkhuman(*arguments, status=status, kernel=kernel)
+        self.assertIn(cause, result.stderr)
+        self.assertEqual(result.stdout, "")
+        self.assertNotIn("Sanitizer", result.stderr)
+
+    def info(self, *arguments: str | Path, kernel: str = "") -> dict[str, Any]:
+        """What `info --json` prints."""
+        facts: dict[str, Any] = json.loads(self.kkhuman("info", "--json", *arguments, kernel=kernel).stdout)
+        return facts
+
+
+def main() -> None:
+    """Runs the script's tests, with ctest's status for skipped ones."""
+    result = unittest.main(exit=False, verbosity=2).result
+    if not result.wasSuccessful():
+        sys.exit(1)
+    sys.exit(SKIPPED if result.skipped else 0)
