@@ -26,6 +26,7 @@ typedef struct kkh_wearer {
     const uint32_t *point_of; /* a pack vertex's index in `points` */
     const float *reference_points;
     uint32_t point_count;
+    const float *floor; /* the y that was taken off `points`: the soles' height in MakeHuman's frame */
 
     /* During a reshape, a bit for each block of the body's vertices whose position or normal changed, and
      * for each block of points. NULL means that everything did. */

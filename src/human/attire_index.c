@@ -88,8 +88,10 @@ static kkh_status list_visible(const kkh_wearer *wearer, const kkh_level *level,
     for (uint32_t at = 0; at < bare->surface_count; at++) {
         const kkh_surface surface = {bare->surfaces[at].name, 0, level->surfaces[at].index_count,
                                      &attire->bare_materials[at]};
+        /* MakeHuman's clothes hide all its helpers, and our eyes, teeth and tongue are among those. */
+        const uint8_t *hidden = wearer->pack && at != KKH_GROUP_SKIN ? NULL : list->hidden;
         if (!is_replaced(attire, surface.name, 0))
-            add_surface(list, surface, level->indices + level->surfaces[at].first_index, list->hidden, 0);
+            add_surface(list, surface, level->indices + level->surfaces[at].first_index, hidden, 0);
     }
     for (uint32_t part = 0; part < attire->parts.count; part++)
         if (attire->parts.items[part]->index_count > 0 &&

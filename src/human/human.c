@@ -95,6 +95,7 @@ static kkh_status start_from_look(kkh_human *human, kkh_error *error)
                                  .point_of = human->bare->shape.plan->point_of,
                                  .reference_points = reference->shape.points,
                                  .point_count = human->bare->shape.plan->point_count,
+                                 .floor = &human->bare->shape.floor,
                                  .kernel = pack->info.kernel,
                                  .options = &human->options};
     human->made.producer = KKH_MADE_FROM_LOOK;
