@@ -17,21 +17,19 @@
 #ifndef KKHUMAN_H
 #define KKHUMAN_H
 
+#include "anim.h"
+#include "autorig.h"
 #include "base.h"
 #include "body.h"
 #include "human.h"
 #include "look.h"
 #include "pack.h"
-#include "anim.h"
-#include "autorig.h"
 #if __has_include("creator.h")
 #include "creator.h"
 #endif
 #include "dress.h"
 #include "export.h"
-#if __has_include("face.h")
 #include "face.h"
-#endif
 #include "hair.h"
 #include "io.h"
 

@@ -8,10 +8,7 @@
 #include "dress/asset_parts.h"
 #include "dress/outfit.h"
 #include "hair/hair_parts.h"
-#if __has_include("human/face_morphs.h")
-#include "human/face_morphs.h"
-#define HAS_MORPHS
-#endif
+#include "human/face_poser.h"
 
 #include <string.h>
 
@@ -76,10 +73,8 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_hair_parts, wearer, look, error));
     KKH_TRY(kkh_attire_join(human, attire, error));
-#ifdef HAS_MORPHS
     if (human->options.flags & KKH_BAKE_FACE_SHAPES)
         KKH_TRY(kkh_attire_face_morphs(human, attire, error));
-#endif
     return kkh_attire_index(human, attire, error);
 }
 

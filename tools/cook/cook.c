@@ -4,9 +4,6 @@
 #include "cook/kitchen.h"
 #include "human/levels.h"
 #include "pack/read.h"
-#if __has_include("cook/pose_units.h")
-#include "cook/pose_units.h"
-#endif
 
 #include <string.h>
 
@@ -81,9 +78,8 @@ static kkh_status cook_in(kitchen *cooking, const char *commit, bool compatible,
         return KKH_ERROR_FORMAT;
     }
     chunks.id = result->pack->id;
-#ifdef KKH_COOK_POSE_UNITS_H
-    KKH_TRY(cook_pose_units(cooking, result->pack, error));
-#endif
+    cooking->pack = result->pack;
+    KKH_TRY(cook_pose_units(cooking, error));
     if (!compatible) {
         kkh_layers_encode(&result->pack->layers, &cooking->chunks[KKH_CHUNK_DENSE_TARGETS]);
         KKH_TRY(kkh_levels_write(result->pack, &cooking->chunks[KKH_CHUNK_LEVELS], error));

@@ -16,6 +16,7 @@ typedef struct kitchen {
     const char *folder;
     bool is_mpfb;
     kkh_obj mesh;
+    const struct kkh_pack *pack; /* once the other steps are done */
     kkh_writer chunks[KKH_CHUNK_COUNT];
     kkh_json_writer meta;
 } kitchen;
@@ -32,6 +33,7 @@ kkh_status cook_mesh(kitchen *cooking, kkh_error *error);
 kkh_status cook_targets(kitchen *cooking, kkh_error *error);
 kkh_status cook_sliders(kitchen *cooking, kkh_error *error);
 kkh_status cook_skeleton(kitchen *cooking, kkh_error *error);
+kkh_status cook_pose_units(kitchen *cooking, kkh_error *error); /* needs the pack */
 
 /* MakeHuman's folder for a target that MPFB2 keeps in `folder`. */
 const char *cook_makehuman_folder(const char *folder, const char *target);

@@ -1,0 +1,246 @@
+#include "human/face_poser.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    GAP_COLUMNS = 48, /* of the front view in which an eye is checked */
+    GAP_ROWS = 64,
+    BLINK_STEPS = 30
+};
+
+static const float first_blink = 0.7f;
+static const float blink_step = 0.08f;
+
+static void add_piece(kkh_face_poser *poser, const kkh_piece *piece, const uint64_t *moving)
+{
+    const uint16_t *joints = piece->part ? piece->part->joints : poser->bare->body.joints;
+    const float *weights = piece->part ? piece->part->weights : poser->bare->body.weights;
+    for (size_t vertex = 0; vertex < piece->vertex_count; vertex++) {
+        bool moves = false;
+        for (size_t slot = 4 * vertex; slot < 4 * vertex + 4; slot++)
+            moves = moves || (weights[slot] > 0.0f && kkh_bit_test(moving, joints[slot]));
+        if (!piece->part)
+            poser->place_of[vertex] = moves ? poser->count : KKH_NONE;
+        if (moves)
+            poser->vertices[poser->count++] =
+                (kkh_face_vertex){.vertex = piece->first_vertex + (uint32_t)vertex,
+                                  .is_skin = piece->part && strcmp(piece->part->name, "skin") == 0,
+                                  .joints = joints + 4 * vertex,
+                                  .weights = weights + 4 * vertex,
+                                  .position = kkh_v3_at(piece->shape.positions, vertex),
+                                  .normal = kkh_v3_at(piece->shape.normals, vertex)};
+    }
+}
+
+kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_human *human, const kkh_attire *attire,
+                                kkh_face_poser *poser, kkh_error *error)
+{
+    const kkh_body *bare = &human->bare->body;
+    *poser = (kkh_face_poser){
+        .bare = human->bare,
+        .eyes = {kkh_rig_find_joint(bare->rig, "eye.L"), kkh_rig_find_joint(bare->rig, "eye.R")}};
+    KKH_TRY(kkh_pose_units_get(human->look.pack, &poser->units, error));
+    if (poser->eyes[0] == KKH_NONE || poser->eyes[1] == KKH_NONE)
+        return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "face shapes need the bones eye.L and eye.R");
+    poser->vertices = KKH_NEW_RAW(scratch, kkh_face_vertex, attire->body.vertex_count);
+    poser->place_of = KKH_NEW_RAW(scratch, uint32_t, bare->vertex_count);
+    poser->indices = KKH_NEW_RAW(scratch, uint32_t, bare->index_count);
+    if (scratch->failed)
+        return kkh_fail_memory(error);
+
+    uint64_t moving[KKH_MAX_BONES / 64];
+    memcpy(moving, poser->units->face_bones, sizeof moving);
+    for (uint32_t bone = 0; bone < bare->rig->joint_count; bone++)
+        if (bare->rig->parents[bone] != KKH_NONE && kkh_bit_test(moving, bare->rig->parents[bone]))
+            kkh_bit_set(moving, bone);
+    for (uint32_t piece = 0; piece < attire->piece_count; piece++) {
+        add_piece(poser, &attire->pieces[piece], moving);
+        poser->bare_count = piece == 0 ? poser->count : poser->bare_count;
+    }
+    for (const uint32_t *corners = bare->indices; corners < bare->indices + bare->index_count; corners += 3) {
+        if ((poser->place_of[corners[0]] & poser->place_of[corners[1]] & poser->place_of[corners[2]]) ==
+            KKH_NONE)
+            continue;
+        memcpy(poser->indices + poser->index_count, corners, 3 * sizeof *corners);
+        poser->index_count += 3;
+        if (corners < bare->indices + bare->surfaces[KKH_GROUP_SKIN].index_count)
+            poser->skin_index_count = poser->index_count;
+    }
+    for (uint32_t at = 0; at < poser->skin_index_count; at++)
+        if (poser->place_of[poser->indices[at]] != KKH_NONE)
+            poser->vertices[poser->place_of[poser->indices[at]]].is_skin = true;
+    return KKH_OK;
+}
+
+static kkh_vec3 eye_centre(const kkh_face_poser *poser, size_t side)
+{
+    return poser->bare->rig.frames[poser->eyes[side]].origin;
+}
+
+static void blend_units(kkh_face_poser *poser, const kkh_unit_blend *blend, float strength)
+{
+    const kkh_rig *rig = poser->bare->body.rig;
+    kkh_quat turns[KKH_MAX_BONES];
+    kkh_vec3 heads[KKH_MAX_BONES];
+    kkh_unit_blend_turns(poser->units, blend, strength, turns);
+    const kkh_frame *frames = poser->bare->rig.frames;
+    for (uint32_t bone = 0; bone < rig->joint_count; bone++) {
+        const uint32_t parent = rig->parents[bone];
+        heads[bone] = frames[bone].origin;
+        if (parent == KKH_NONE || turns[parent].w == 1.0f)
+            continue;
+        heads[bone] = kkh_v3_add(
+            heads[parent], kkh_quat_rotate(turns[parent], kkh_v3_sub(heads[bone], frames[parent].origin)));
+        turns[bone] = kkh_quat_mul(turns[parent], turns[bone]);
+    }
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
+        each->offset = each->normal_offset = kkh_v3(0.0f, 0.0f, 0.0f);
+        for (size_t slot = 0; slot < 4; slot++) {
+            const size_t bone = each->joints[slot];
+            if (turns[bone].w == 1.0f && heads[bone].y == frames[bone].origin.y)
+                continue;
+            const kkh_vec3 moved = kkh_v3_add(
+                heads[bone], kkh_quat_rotate(turns[bone], kkh_v3_sub(each->position, frames[bone].origin)));
+            each->offset =
+                kkh_v3_add_scaled(each->offset, kkh_v3_sub(moved, each->position), each->weights[slot]);
+            each->normal_offset = kkh_v3_add_scaled(
+                each->normal_offset, kkh_v3_sub(kkh_quat_rotate(turns[bone], each->normal), each->normal),
+                each->weights[slot]);
+        }
+    }
+}
+
+/* Blending turns cuts the corner of their arc, which would sink a lid into the eyeball. */
+static void keep_lids_outside(kkh_face_poser *poser, size_t side)
+{
+    const kkh_vec3 centre = eye_centre(poser, side);
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
+        if (kkh_v3_dot(each->offset, each->offset) == 0.0f)
+            continue;
+        const kkh_vec3 before = kkh_v3_sub(each->position, centre);
+        const kkh_vec3 after = kkh_v3_add(before, each->offset);
+        const float radius =
+            kkh_v3_length(before) + 0.1f * kkh_v3_length(each->offset); /* and over the cornea */
+        if (kkh_v3_length(after) < radius)
+            each->offset = kkh_v3_sub(kkh_v3_scale(kkh_v3_unit(after), radius), before);
+    }
+}
+
+/* Sets the bits of the cells whose centres the triangle covers. Its corners are in cells. */
+static void cover_cells(const kkh_vec3 corners[3], uint64_t rows[GAP_ROWS])
+{
+    const kkh_vec3 low = kkh_v3_min(kkh_v3_min(corners[0], corners[1]), corners[2]);
+    const kkh_vec3 high = kkh_v3_max(kkh_v3_max(corners[0], corners[1]), corners[2]);
+    if (high.x < 0.0f || low.x >= GAP_COLUMNS)
+        return;
+    for (int row = (int)kkh_clamp(low.y, 0.0f, GAP_ROWS); row < GAP_ROWS && (float)row <= high.y; row++) {
+        for (int column = (int)kkh_clamp(low.x, 0.0f, GAP_COLUMNS);
+             column < GAP_COLUMNS && (float)column <= high.x; column++) {
+            bool inside = true;
+            for (size_t edge = 0; edge < 3; edge++) {
+                const kkh_vec3 from = corners[edge];
+                const kkh_vec3 to = corners[(edge + 1) % 3];
+                inside = inside && (to.x - from.x) * ((float)row - from.y) -
+                                           (to.y - from.y) * ((float)column - from.x) >=
+                                       -1e-3f;
+            }
+            rows[row] |= (uint64_t)inside << column;
+        }
+    }
+}
+
+/* How many cells of a front view see past the skin that lies before the eyeball's surface. */
+static uint32_t open_cells(const kkh_face_poser *poser, size_t side)
+{
+    const kkh_vec3 centre = eye_centre(poser, side);
+    const float reach = 0.25f * kkh_v3_distance(eye_centre(poser, 0), eye_centre(poser, 1));
+    uint64_t rows[GAP_ROWS] = {0};
+    for (const uint32_t *triangle = poser->indices; triangle < poser->indices + poser->skin_index_count;
+         triangle += 3) {
+        const kkh_vec3 near = kkh_v3_sub(kkh_v3_at(poser->bare->body.positions, triangle[0]), centre);
+        if (kkh_v3_dot(near, near) > 9.0f * reach * reach)
+            continue;
+        kkh_vec3 corners[3];
+        kkh_vec3 places[3];
+        for (size_t corner = 0; corner < 3; corner++) {
+            places[corner] = kkh_v3_sub(kkh_face_posed(poser, triangle[corner]), centre);
+            corners[corner] = kkh_v3((0.5f + 0.5f * places[corner].x / reach) * GAP_COLUMNS,
+                                     (0.5f + 0.8f * places[corner].y / reach) * GAP_ROWS, 0.0f);
+        }
+        /* The socket's lining also faces forwards, but towards the eye's centre. */
+        const kkh_vec3 normal =
+            kkh_v3_cross(kkh_v3_sub(places[1], places[0]), kkh_v3_sub(places[2], places[0]));
+        if (places[0].z > 0.3f * reach || kkh_v3_dot(normal, places[0]) > 0.0f)
+            cover_cells(corners, rows);
+    }
+    uint32_t open = 0;
+    for (size_t row = 0; row < GAP_ROWS; row++)
+        for (size_t column = 0; column < GAP_COLUMNS; column++)
+            open += !kkh_bit_test(&rows[row], column);
+    return open;
+}
+
+/* Eyes differ too much for one strength to close them all, so this takes the first that closes this one. */
+static void blink(kkh_face_poser *poser, const kkh_face_shape *shape)
+{
+    uint32_t fewest = UINT32_MAX;
+    float best = first_blink;
+    for (int step = 0; step < BLINK_STEPS && fewest > 0; step++) {
+        const float strength = first_blink + blink_step * (float)step;
+        blend_units(poser, &shape->blend, strength);
+        keep_lids_outside(poser, shape->on_right);
+        const uint32_t open = open_cells(poser, shape->on_right);
+        if (open < fewest) {
+            fewest = open;
+            best = strength;
+        }
+    }
+    blend_units(poser, &shape->blend, best + blink_step);
+    keep_lids_outside(poser, shape->on_right);
+}
+
+static kkh_vec3 bone_tail(const kkh_face_poser *poser, const char *name)
+{
+    const uint32_t bone = kkh_rig_find_joint(poser->bare->body.rig, name);
+    return poser->bare->rig.joints[poser->units->pack->bones[bone == KKH_NONE ? 0 : bone].tail];
+}
+
+static void scale_offsets(kkh_face_vertex *vertex, float share)
+{
+    vertex->offset = kkh_v3_scale(vertex->offset, share);
+    vertex->normal_offset = kkh_v3_scale(vertex->normal_offset, share);
+}
+
+/* Added to the blend itself, this leaves the lips where they were and the jaw open behind them. */
+static void undo_around_lips(kkh_face_poser *poser, float spacing)
+{
+    const kkh_vec3 lip = bone_tail(poser, "oris01");
+    const float chin = kkh_min(bone_tail(poser, "jaw").y, lip.y - 0.1f * spacing);
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
+        const kkh_vec3 from_lip = kkh_v3_sub(each->position, lip);
+        const float share =
+            kkh_smoothstep(chin - 0.15f * spacing, lip.y - 0.05f * spacing, each->position.y) *
+            kkh_smoothstep(0.95f * spacing, 0.35f * spacing, fabsf(from_lip.x)) *
+            kkh_smoothstep(-0.9f * spacing, -0.4f * spacing, from_lip.z);
+        scale_offsets(each, each->is_skin ? -share : 0.0f);
+    }
+}
+
+void kkh_face_pose(kkh_face_poser *poser, const kkh_face_shape *shape)
+{
+    if (shape->finish == KKH_SHAPE_BLINK) {
+        blink(poser, shape);
+        return;
+    }
+    blend_units(poser, &shape->blend, 1.0f);
+    const float spacing = kkh_max(kkh_v3_distance(eye_centre(poser, 0), eye_centre(poser, 1)), 1e-4f);
+    if (shape->finish == KKH_SHAPE_UNDONE_LIPS)
+        undo_around_lips(poser, spacing);
+    if (shape->finish != KKH_SHAPE_HALVED)
+        return;
+    const float middle = bone_tail(poser, "oris05").x;
+    const float fade = (shape->on_right ? -0.25f : 0.25f) * spacing;
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++)
+        scale_offsets(each, kkh_smoothstep(middle - fade, middle + fade, each->position.x));
+}

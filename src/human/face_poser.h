@@ -1,0 +1,50 @@
+/* Poses the face of one attire, part by part, on the pack's own rig. */
+#ifndef KKH_HUMAN_FACE_POSER_H
+#define KKH_HUMAN_FACE_POSER_H
+
+#include "anim/face_shapes.h"
+#include "human/human.h"
+
+/* A vertex that some face bone moves. */
+typedef struct kkh_face_vertex {
+    uint32_t vertex; /* of the finished body */
+    bool is_skin;
+    const uint16_t *joints;
+    const float *weights;
+    kkh_vec3 position;
+    kkh_vec3 normal;
+    kkh_vec3 offset; /* in the pose in hand */
+    kkh_vec3 normal_offset;
+} kkh_face_vertex;
+
+typedef struct kkh_face_poser {
+    const kkh_bare *bare;
+    const kkh_pose_units *units;
+    uint32_t count;
+    uint32_t bare_count; /* the first so many are the bare body's */
+    kkh_face_vertex *vertices;
+    uint32_t *place_of; /* each bare vertex's in `vertices`, or KKH_NONE */
+    uint32_t index_count;
+    uint32_t skin_index_count; /* the first so many */
+    uint32_t *indices;         /* the bare triangles that have a face vertex */
+    uint32_t eyes[2];          /* bones, left and right */
+} kkh_face_poser;
+
+kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_human *human, const kkh_attire *attire,
+                                kkh_face_poser *poser, kkh_error *error);
+
+/* Sets every vertex's offsets. */
+void kkh_face_pose(kkh_face_poser *poser, const kkh_face_shape *shape);
+
+/* A bare vertex in the pose in hand. */
+static inline kkh_vec3 kkh_face_posed(const kkh_face_poser *poser, uint32_t vertex)
+{
+    const kkh_vec3 position = kkh_v3_at(poser->bare->body.positions, vertex);
+    const uint32_t place = poser->place_of[vertex];
+    return place == KKH_NONE ? position : kkh_v3_add(position, poser->vertices[place].offset);
+}
+
+/* Gives the attire's body its morphs. */
+kkh_status kkh_attire_face_morphs(const kkh_human *human, kkh_attire *attire, kkh_error *error);
+
+#endif
