@@ -111,9 +111,9 @@ static bool is_in_zone(kkh_base_zone zone, kkh_vec3 place, kkh_vec3 normal)
 {
     const float side = fabsf(place.x);
     if (zone == KKH_BASE_CHEST)
-        return place.y > 0.715f && place.y < 0.745f && side > 0.035f && side < 0.065f && normal.z > 0.5f;
+        return place.y > 0.715f && place.y < 0.745f && side > 0.045f && side < 0.075f && normal.z > 0.5f;
     if (zone == KKH_BASE_HIPS)
-        return place.y > 0.48f && place.y < 0.53f && side < 0.03f;
+        return place.y > 0.47f && place.y < 0.53f && side < 0.03f;
     if (zone == KKH_BASE_FEET)
         return place.y < 0.025f;
     return zone == KKH_BASE_HEAD ? place.y > 0.98f : place.y < 0.005f && normal.y < -0.8f;
