@@ -144,17 +144,13 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     uint32_t *nearest_skin = KKH_NEW_RAW(arena, uint32_t, count);
     uint32_t *body_vertex = KKH_NEW_RAW(arena, uint32_t, count);
     skin_list skin = {0, KKH_NEW_RAW(arena, skin_point, count)};
-    uint64_t *kept_in_view = KKH_NEW(arena, uint64_t, kkh_words_for(count));
-    if (!base || !weights || !kept_in_view || !nearest_skin || !body_vertex || !skin.points)
+    if (!base || !weights || !nearest_skin || !body_vertex || !skin.points)
         return kkh_fail_memory(error);
     gather_weights(wearer, weights);
     memset(body_vertex, 0xFF, count * sizeof *body_vertex);
     list_skin(body, body_vertex, &skin);
     if (skin.count == 0)
         return kkh_fail(error, KKH_ERROR_MISMATCH, "the pack has no skin to wear an asset on");
-    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
-        if (body_vertex[body->source_vertex[vertex]] == KKH_NONE)
-            kkh_bit_set(kept_in_view, body->source_vertex[vertex]);
     for (uint32_t zone = 0; zone < KKH_BASE_ZONES; zone++)
         sample_zone(body, &skin, (kkh_base_zone)zone, nearest_skin, base);
     for (uint32_t vertex = 0; vertex < count; vertex++) {
@@ -167,7 +163,6 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     base->weights = weights;
     base->nearest_skin = nearest_skin;
     base->body_vertex = body_vertex;
-    base->kept_in_view = kept_in_view;
     *item = base;
     return KKH_OK;
 }

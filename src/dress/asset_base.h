@@ -30,7 +30,6 @@ typedef struct kkh_asset_base {
     const kkh_vertex_weights *weights; /* summing to 1 */
     const uint32_t *nearest_skin;      /* the pack's vertex on the skin: itself, unless it is a helper's */
     const uint32_t *body_vertex;       /* one of the bare body's that stands for that */
-    const uint64_t *kept_in_view;      /* a bit for the eyes, teeth and tongue, which clothes do not hide */
     /* Vertices of the bare body, spread over each zone. */
     uint32_t sample_counts[KKH_BASE_ZONES];
     uint32_t samples[KKH_BASE_ZONES][KKH_ZONE_SAMPLES];

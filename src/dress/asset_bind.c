@@ -205,20 +205,6 @@ static kkh_status place_on_reference(binder *bind)
     return KKH_OK;
 }
 
-/* delete_verts often sweeps up the helper eyes and teeth, which MakeHuman never shows but we do. */
-static kkh_status list_covers(binder *bind)
-{
-    const kkh_mhclo *mhclo = &bind->loaded->mhclo;
-    uint32_t *covers = KKH_NEW_RAW(bind->arena, uint32_t, mhclo->deleted_count);
-    if (!covers)
-        return kkh_fail_memory(bind->error);
-    for (uint32_t at = 0; at < mhclo->deleted_count; at++)
-        if (!kkh_bit_test(bind->base->kept_in_view, mhclo->deleted[at]))
-            covers[bind->bound->covers.count++] = mhclo->deleted[at];
-    bind->bound->covers.indices = covers;
-    return KKH_OK;
-}
-
 static kkh_status bind_all(binder *bind)
 {
     KKH_TRY(kkh_asset_base_get(bind->wearer, &bind->base, bind->error));
@@ -227,7 +213,6 @@ static kkh_status bind_all(binder *bind)
     KKH_TRY(make_surfacer(bind));
     KKH_TRY(bind_weights(bind));
     KKH_TRY(place_on_reference(bind));
-    KKH_TRY(list_covers(bind));
     if (bind->loaded->entry->shown.kind == KKH_ASSET_CLOTHES)
         kkh_asset_find_hidden_samples(bind->wearer->reference, bind->base, bind->bound);
     return KKH_OK;

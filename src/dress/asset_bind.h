@@ -21,7 +21,6 @@ typedef struct kkh_bound_asset {
     const uint32_t *anchors;      /* 3 a vertex, as in its row */
     const uint32_t *skin_anchors; /* the same, with the nearest skin in the place of each helper */
     kkh_index_list triangles;
-    kkh_index_list covers; /* the base vertices that it hides */
     uint32_t
         hidden_samples[KKH_BASE_ZONES]; /* a bit for each of the zone's samples that it keeps from view */
 } kkh_bound_asset;

@@ -51,7 +51,8 @@ kkh_status kkh_fitting_start(kkh_arena *arena, const kkh_fitter *fitter, kkh_fit
 /* True if it is not as it was. */
 static bool update_frame(const kkh_mhclo *mhclo, const kkh_wearer *wearer, float frame[8])
 {
-    bool changed = false;
+    bool changed = frame[5] != -*wearer->floor;
+    frame[5] = -*wearer->floor;
     for (size_t axis = 0; axis < 3; axis++) {
         const kkh_mhclo_ruler *ruler = &mhclo->rulers[axis];
         float scale = METRES_PER_DECIMETRE;

@@ -166,8 +166,8 @@ static void stack_clothes(const dresser *dress)
         part->stands = kkh_asset_has_soles(bound);
         lowest = part->stands && lowest < LOWEST_SHOE_LAYER ? LOWEST_SHOE_LAYER : lowest;
         part->layer = mhclo->z_depth > lowest ? mhclo->z_depth : lowest;
-        part->cover_count = bound->covers.count;
-        part->covers = bound->covers.indices;
+        part->cover_count = mhclo->deleted_count;
+        part->covers = mhclo->deleted;
         part->anchors = assets_only ? bound->anchors : bound->skin_anchors;
         lowest = part->layer + 1;
     }

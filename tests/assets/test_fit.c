@@ -123,6 +123,12 @@ static void follows_each_kind_of_row_ruler_and_weight(void **state)
     (void)vertex_at(patch, kkh_v3_add(outside, kkh_v3(0.1f * fabsf(span(human, 5399, 11998).x) / 1.5f,
                                                       -0.2f * fabsf(span(human, 791, 881).y) / 2.5f,
                                                       0.3f * fabsf(span(human, 962, 5320).z) / 2.0f)));
+    /* Weights that sum to 1.5 scale about MakeHuman's origin, which is at the hips. */
+    const kkh_vec3 sum =
+        kkh_v3_add(base_point(human, 107), kkh_v3_add(base_point(human, 108), base_point(human, 109)));
+    const kkh_vec3 origin = {0.0f, -*kkh_human_wearer(human)->floor, 0.0f};
+    assert_true(fabsf(origin.y - 0.8178f) < 0.001f);
+    (void)vertex_at(patch, kkh_v3_scale(kkh_v3_sub(sum, origin), 0.5f));
     const kkh_vec3 sheared = {span(human, 1, 2).x / -0.1f, span(human, 3, 4).y / 0.1f,
                               span(human, 5, 6).z / 0.1f};
     (void)vertex_at(find_piece(human, "hair"), kkh_v3_add(base_point(human, 881), sheared));
