@@ -74,6 +74,11 @@ KKH_API const kkh_asset *kkh_assets_find(const kkh_assets *assets, kkh_asset_kin
  * Allocates. Any thread. */
 KKH_API kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error);
 
+/* Gives each of the look's choices that the catalogue has both its file's short name, by which a share code
+ * carries it, and its UUID, by which MakeHuman finds it in a .mhm. Call it before making either. What the
+ * look wears does not change. `assets` may be NULL. No allocation. */
+KKH_API void kkh_look_identify_assets(kkh_look *look, const kkh_assets *assets);
+
 /* The authors and licences of exactly what `look` wears, in the form of credits.json: its pack's, and then
  * one entry for each sound asset that it takes from `assets`, which may be NULL. Allocates from the look's
  * pack, or else the catalogue. Any thread. */

@@ -161,6 +161,41 @@ kkh_asset_kind kkh_asset_kind_of_slot(kkh_look_slot slot)
     return kinds[slot];
 }
 
+/* The item as the catalogue knows it. It stays as it is if a look cannot hold that name. */
+static kkh_look_item identify(const kkh_assets *assets, kkh_asset_kind kind, const kkh_look_item *item)
+{
+    enum {
+        UUID_LENGTH = 36
+    };
+    const kkh_asset_entry *entry = kkh_assets_choose(assets, kind, item);
+    kkh_look_item named;
+    if (!entry ||
+        kkh_look_name_item(&named, kkh_span_of(entry->shown.name), KKH_ERROR_FORMAT, NULL) != KKH_OK)
+        return *item;
+    const char *uuid = entry->shown.uuid;
+    if (strspn(uuid, "0123456789abcdefABCDEF-") == UUID_LENGTH && uuid[UUID_LENGTH] == 0)
+        memcpy(named.uuid, uuid, UUID_LENGTH);
+    return kkh_assets_choose(assets, kind, &named) == entry ? named : *item;
+}
+
+void kkh_look_identify_assets(kkh_look *look, const kkh_assets *assets)
+{
+    if (!look)
+        return;
+    for (uint32_t at = 0; at < look->garment_count; at++) {
+        const kkh_look_item named = identify(assets, KKH_ASSET_CLOTHES, &look->garments[at].item);
+        bool is_taken = false; /* a look holds each name once */
+        for (uint32_t other = 0; other < look->garment_count; other++)
+            is_taken = is_taken || (other != at && strcmp(look->garments[other].item.name, named.name) == 0);
+        if (!is_taken)
+            look->garments[at].item = named;
+    }
+    look->hair = identify(assets, KKH_ASSET_HAIR, &look->hair);
+    for (uint32_t slot = KKH_LOOK_SKIN + 1; slot < KKH_LOOK_SLOTS; slot++) /* a skin goes by its path */
+        look->assets[slot] =
+            identify(assets, kkh_asset_kind_of_slot((kkh_look_slot)slot), &look->assets[slot]);
+}
+
 kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error)
 {
     for (uint32_t at = 0; assets && at < assets->entry_count; at++) {

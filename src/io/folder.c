@@ -92,11 +92,11 @@ kkh_status kkh_folder_locate(kkh_arena *arena, const char *root, const char *pat
                              kkh_file_kind *kind, kkh_error *error)
 {
     char resolved[KKH_MAX_PATH];
-    const char *joined = kkh_path_join(arena, root, path);
-    if (!joined)
-        return kkh_fail_memory(error);
-    *kind = kkh_system_resolve(joined, resolved) ? kkh_file_kind_of(resolved) : KKH_FILE_ABSENT;
-    kkh_arena_free(arena, joined);
+    char joined[KKH_MAX_PATH];
+    /* A path that cannot be resolved comes back as it was, which the "/./" gives away. */
+    const bool is_resolved = snprintf(joined, sizeof joined, "%s/./%s", root, path) < KKH_MAX_PATH &&
+                             kkh_system_resolve(joined, resolved) && strcmp(joined, resolved) != 0;
+    *kind = is_resolved ? kkh_file_kind_of(resolved) : KKH_FILE_ABSENT;
     if (*kind == KKH_FILE_ABSENT)
         return kkh_fail(error, KKH_ERROR_NOT_FOUND, "\"%s\" is missing", path);
     if (!lies_under(resolved, root))

@@ -185,11 +185,17 @@ static void a_save_wears_its_assets_through_other_saves_and_a_code(void **state)
         kkh_buffer_destroy(again);
     }
     char code[2048];
+    kkh_look_identify_assets(room.look, room.assets);
+    assert_string_equal(kkh_look_get_garment(room.look, 0, NULL), "fedora01");
     assert_int_equal(kkh_look_to_code(room.look, code, sizeof code, NULL), KKH_OK);
     assert_int_equal(kkh_look_from_code(room.look, code, NULL), KKH_OK);
     room_bake(&room);
-    assert_non_null(find_surface(room.body, "fedora01"));
+    assert_true(find_surface(room.body, "fedora01") && find_surface(room.body, "shoes02"));
     assert_string_equal(find_surface(room.body, "hair")->material->colour_image->name, "short04_diffuse.png");
+    kkh_look_identify_assets(room.look, room.assets);
+    kkh_buffer *for_makehuman = kkh_look_save_memory(room.look, KKH_LOOK_MHM, NULL);
+    assert_contains(kkh_buffer_data(for_makehuman), "clothes shoes02 8887caca-d6fb-4d73-af10-1d4fb740a936");
+    kkh_buffer_destroy(for_makehuman);
     room_close(&room);
 }
 
