@@ -4,7 +4,7 @@
 set -euo pipefail
 
 mesh=$2/3dobjs/base.obj
-content=$(python3 -c 'import hashlib, sys; print(hashlib.sha256(sys.stdin.buffer.read()).hexdigest())' <"$mesh")
+content=$(cmake -E sha256sum "$mesh" | cut -c 1-64)
 if [[ $* == *--expect* && $* != *"--expect $content"* ]]; then
     echo "the content is $content, which is not what was expected" >&2
     exit 1

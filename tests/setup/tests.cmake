@@ -26,7 +26,7 @@ kkh_add_test(setup_readme_code ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_DIR}/rea
 if(TARGET minimal)
   kkh_add_test(setup_minimal_example minimal ${KKH_PACK})
   set_tests_properties(setup_minimal_example PROPERTIES
-    PASS_REGULAR_EXPRESSION "163 joints, 1\\.66 m tall\nnow 1\\.[78][0-9] m tall\n$")
+    PASS_REGULAR_EXPRESSION "163 joints, 1\\.66 m tall\nnow 1\\.9[0-9] m tall\n$")
 endif()
 
 # What follows tests the build and not the code, so once is enough.

@@ -32,6 +32,7 @@ quietly() {
 source "$root/tools/scripts/packages.sh"
 
 # Builds targets in build/. Configuring every time picks up packages that were installed since.
+# CI sets KKH_ALREADY_BUILT, because its overlapping stages must not rebuild under each other.
 build_targets() {
     [[ -z ${KKH_ALREADY_BUILT:-} ]] || return 0
     install_packages "${build_packages[@]}"
