@@ -38,6 +38,7 @@ endif()
 if(kkh_fetched_sources)
   kkh_add_objects(kkhuman_fetched kkhuman_dependencies ${kkh_fetched_sources})
   target_compile_options(kkhuman_fetched PRIVATE -w)
+  set_target_properties(kkhuman_fetched PROPERTIES C_EXTENSIONS ON)
 endif()
 
 add_library(kkhuman_internal STATIC EXCLUDE_FROM_ALL ${objects})
