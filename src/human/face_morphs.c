@@ -8,6 +8,7 @@ static const float least_offset = 2e-5f; /* metres; smaller ones are left out */
 typedef struct normal_sums {
     kkh_vec3 *at_rest;
     kkh_vec3 *changes;
+    float *counts; /* of the skin's triangles at each; `changes` and this also serve the smoothing */
 } normal_sums;
 
 static kkh_vec3 normal_of(kkh_vec3 a, kkh_vec3 b, kkh_vec3 c)
@@ -34,15 +35,51 @@ static bool is_moved(const kkh_face_poser *poser, uint32_t place)
                                     least_offset * least_offset;
 }
 
+static bool any_moved(const kkh_face_poser *poser, const uint32_t *corners)
+{
+    return is_moved(poser, poser->place_of[corners[0]]) || is_moved(poser, poser->place_of[corners[1]]) ||
+           is_moved(poser, poser->place_of[corners[2]]);
+}
+
+static void clear_changes(const kkh_face_poser *poser, const normal_sums *sums)
+{
+    for (uint32_t place = 0; place < poser->bare_count; place++)
+        sums->changes[poser->bare->body.source_vertex[poser->vertices[place].vertex]] =
+            kkh_v3(0.0f, 0.0f, 0.0f);
+}
+
+/* Few bones and four weights leave lumps on the cheeks and chin, so each offset below the eyes takes the mean
+ * of its triangles'. Lids, lashes and brows stay as their bones put them. */
+static void smooth_lower_face(kkh_face_poser *poser, const normal_sums *sums)
+{
+    const kkh_body *bare = &poser->bare->body;
+    const kkh_vec3 eye = poser->bare->rig.frames[poser->eyes[0]].origin;
+    const float top = eye.y - 0.4f * kkh_v3_distance(eye, poser->bare->rig.frames[poser->eyes[1]].origin);
+    clear_changes(poser, sums);
+    for (const uint32_t *corners = poser->indices; corners < poser->indices + poser->skin_index_count;
+         corners += 3) {
+        if (!any_moved(poser, corners))
+            continue;
+        kkh_vec3 total = {0.0f, 0.0f, 0.0f};
+        for (size_t corner = 0; corner < 3; corner++)
+            if (poser->place_of[corners[corner]] != KKH_NONE)
+                total = kkh_v3_add(total, poser->vertices[poser->place_of[corners[corner]]].offset);
+        add_at_corners(bare, corners, total, sums->changes);
+    }
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->bare_count; each++) {
+        const uint32_t source = bare->source_vertex[each->vertex];
+        if (each->is_skin && each->position.y < top)
+            each->offset = kkh_v3_scale(sums->changes[source], 1.0f / (3.0f * sums->counts[source]));
+    }
+}
+
 static void turn_bare_normals(kkh_face_poser *poser, const normal_sums *sums)
 {
     const kkh_body *bare = &poser->bare->body;
-    for (uint32_t place = 0; place < poser->bare_count; place++)
-        sums->changes[bare->source_vertex[poser->vertices[place].vertex]] = kkh_v3(0.0f, 0.0f, 0.0f);
+    clear_changes(poser, sums);
     for (const uint32_t *corners = poser->indices; corners < poser->indices + poser->index_count;
          corners += 3) {
-        if (!is_moved(poser, poser->place_of[corners[0]]) && !is_moved(poser, poser->place_of[corners[1]]) &&
-            !is_moved(poser, poser->place_of[corners[2]]))
+        if (!any_moved(poser, corners))
             continue;
         const kkh_vec3 posed = normal_of(kkh_face_posed(poser, corners[0]), kkh_face_posed(poser, corners[1]),
                                          kkh_face_posed(poser, corners[2]));
@@ -86,13 +123,18 @@ static kkh_status make_morphs(kkh_arena *scratch, const kkh_human *human, kkh_at
     normal_sums sums;
     sums.at_rest = KKH_NEW(scratch, kkh_vec3, human->look.pack->info.vertex_count);
     sums.changes = KKH_NEW(scratch, kkh_vec3, human->look.pack->info.vertex_count);
-    if (!morphs || !sums.at_rest || !sums.changes)
+    sums.counts = KKH_NEW(scratch, float, human->look.pack->info.vertex_count);
+    if (!morphs || scratch->failed)
         return kkh_fail_memory(error);
+    for (uint32_t at = 0; at < poser.skin_index_count; at++)
+        sums.counts[human->bare->body.source_vertex[poser.indices[at]]] += 1.0f;
     for (const uint32_t *corners = poser.indices; corners < poser.indices + poser.index_count; corners += 3)
         add_at_corners(&human->bare->body, corners, rest_normal(&human->bare->body, corners), sums.at_rest);
 
     for (size_t shape = 0; shape < KKH_FACE_SHAPES; shape++) {
         kkh_face_pose(&poser, &shapes[shape]);
+        smooth_lower_face(&poser, &sums);
+        smooth_lower_face(&poser, &sums);
         turn_bare_normals(&poser, &sums);
         morphs[shape] = keep_morph(&attire->arena, &poser, shapes[shape].name);
     }

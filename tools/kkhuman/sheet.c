@@ -20,6 +20,7 @@ const cli_option cli_sheet_options[] = {
     {"--columns", "N", "the cells in each row", CLI_ONCE},
     {"--time", "SECONDS", "the moment of the clip to show", CLI_ONCE},
     {"--frames", "N", "a cell for each of N moments, evenly through the clip", CLI_ONCE},
+    {"--expression", "FILE.mhpose", "one of MakeHuman's expressions; needs its rig", CLI_ONCE},
     {"--focus", "JOINT", "look closely at a joint, such as hand_l", CLI_ONCE},
     {"--distance", "METRES", "from the camera to what it looks at", CLI_ONCE},
     {"--yaw", "DEGREES", "move the camera round, towards the body's left", CLI_ONCE},
@@ -118,10 +119,32 @@ static kkh_status read_options(sheet *page, const char *views)
     return KKH_OK;
 }
 
+static kkh_status add_expression(cli_run *run, const kkh_rig *rig, const kkh_transform **pose)
+{
+    if (!rig)
+        return kkh_fail(&run->error, KKH_ERROR_MISMATCH, "--expression needs a rigged body");
+    KKH_TRY(cli_open_pack(run));
+    kkh_transform *changed =
+        kkh_arena_copy(&run->arena, *pose ? *pose : rig->rest, rig->joint_count, sizeof *changed);
+    if (!changed)
+        return kkh_fail_memory(&run->error);
+    kkh_expression *expression = kkh_expression_create(run->pack, &run->error);
+    kkh_status status = expression ? kkh_expression_load(expression, cli_value(run, "--expression"),
+                                                         &run->reporter, &run->error)
+                                   : cli_failure(run);
+    if (status == KKH_OK)
+        status = kkh_expression_apply(expression, 1.0f, rig, changed, &run->error);
+    kkh_expression_destroy(expression);
+    *pose = changed;
+    return status;
+}
+
 /* `pose` is NULL at rest. */
 static kkh_status add_cell(sheet *page, size_t subject, const kkh_transform *pose, const view *seen)
 {
     const kkh_body *body = page->subjects[subject].body;
+    if (cli_has(page->run, "--expression"))
+        KKH_TRY(add_expression(page->run, body->rig, &pose));
     if (page->cell_count == CLI_MOST_CELLS)
         return cli_fail_usage(page->run, "a sheet has at most %d cells", CLI_MOST_CELLS);
     float *placement = KKH_NEW(&page->run->arena, float, 16);
