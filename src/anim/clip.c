@@ -142,6 +142,9 @@ static void sample_cubic(const kkh_track *track, kkh_key_span span, float *value
 
 static void sample_track(const kkh_track *track, float time, float *value)
 {
+    /* Keys are retargeted at the nearest tick, which may fall just short of a step. */
+    if (track->interpolation == KKH_KEYS_STEP)
+        time += 0.5f / (float)KKH_TICKS_A_SECOND;
     const kkh_key_span span = kkh_find_keys(track->times, track->key_count, time);
     const size_t width = kkh_track_width(track);
     const float *from = track->values + span.key * width;

@@ -9,7 +9,8 @@
 #include <kkhuman/anim.h>
 
 enum {
-    KKH_MAX_CLIP_SECONDS = 3600
+    KKH_MAX_CLIP_SECONDS = 3600,
+    KKH_TICKS_A_SECOND = 1200 /* how finely keys are told apart; the usual frame rates all divide it */
 };
 
 typedef enum kkh_track_path {

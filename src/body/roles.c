@@ -221,8 +221,7 @@ static uint32_t ancestor(const kkh_rig *rig, uint32_t joint, uint32_t steps)
     return joint;
 }
 
-/* How many steps lead up from `joint` to `above`; 0 if none do. */
-static uint32_t steps_up(const kkh_rig *rig, uint32_t joint, uint32_t above)
+uint32_t kkh_rig_steps_up(const kkh_rig *rig, uint32_t joint, uint32_t above)
 {
     uint32_t steps = 0;
     for (; joint != KKH_NONE && joint != above; joint = rig->parents[joint])
@@ -250,17 +249,17 @@ static void find_trunk(const kkh_rig *rig, uint32_t *joint)
     const uint32_t hips = common_ancestor(rig, joint[KKH_UAL_THIGH_L], joint[KKH_UAL_THIGH_R]);
     const uint32_t pelvis = chest == KKH_NONE ? hips : common_ancestor(rig, hips, chest);
     joint[KKH_UAL_PELVIS] = pelvis;
-    if (pelvis != KKH_NONE && steps_up(rig, pelvis, joint[KKH_UAL_ROOT]) == 0)
+    if (pelvis != KKH_NONE && kkh_rig_steps_up(rig, pelvis, joint[KKH_UAL_ROOT]) == 0)
         joint[KKH_UAL_ROOT] = KKH_NONE; /* MakeHuman's "root" is its pelvis */
 
-    const uint32_t spine = steps_up(rig, chest, pelvis);
+    const uint32_t spine = kkh_rig_steps_up(rig, chest, pelvis);
     if (spine >= 1)
         joint[KKH_UAL_SPINE_03] = chest;
     if (spine >= 2)
         joint[KKH_UAL_SPINE_01] = ancestor(rig, chest, spine - 1 - (spine - 1) / 4);
     if (spine >= 3)
         joint[KKH_UAL_SPINE_02] = ancestor(rig, chest, spine - 1 - 3 * (spine - 1) / 4);
-    const uint32_t neck = steps_up(rig, joint[KKH_UAL_HEAD], chest);
+    const uint32_t neck = kkh_rig_steps_up(rig, joint[KKH_UAL_HEAD], chest);
     if (neck >= 2)
         joint[KKH_UAL_NECK_01] = ancestor(rig, joint[KKH_UAL_HEAD], neck - 1);
 }

@@ -20,6 +20,9 @@ void kkh_roles_find(const kkh_rig *rig, kkh_roles *roles);
 kkh_status kkh_roles_require(const kkh_roles *roles, bool (*needed)(uint32_t role), const char *whose,
                              kkh_error *error);
 
+/* How many steps lead up from `joint` to `above`; 0 if none do, or if either is KKH_NONE. */
+uint32_t kkh_rig_steps_up(const kkh_rig *rig, uint32_t joint, uint32_t above);
+
 /* Whether the role is a foot or its ball. */
 static inline bool kkh_role_is_foot(uint32_t role)
 {

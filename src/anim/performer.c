@@ -1,0 +1,164 @@
+#include "anim/performer.h"
+
+#include "base/error.h"
+
+/* A clip has no mesh, so its soles are those of an average foot. In legs. */
+static const float heel_behind_ankle = 0.06f;
+static const float ball_ahead_of_ankle = 0.17f;
+static const float tip_ahead_of_ball = 0.07f;
+static const float usual_ankle_height = 0.09f;
+
+/* CMU's rest pose swings each leg out by 20 degrees, foot and all, so its soles are not level. The sign of
+ * that is a foot which slopes sideways as the shin does. */
+static void find_foot_roll(kkh_figure *figure, size_t foot)
+{
+    if (!kkh_figure_has(figure, foot + 1))
+        return;
+    const kkh_vec3 shin = kkh_role_bone(figure, figure->rest, foot - 1);
+    const kkh_vec3 instep = kkh_role_bone(figure, figure->rest, foot);
+    const float lean = kkh_atan2(shin.x, -shin.y);
+    if (fabsf(lean) < 0.2f || fabsf(kkh_atan2(instep.x, -instep.y) - lean) > 0.05f)
+        return;
+    for (size_t role = foot; role <= foot + 2; role++)
+        figure->rest_turns[role] = kkh_quat_from_axis_angle(kkh_v3(0.0f, 0.0f, 1.0f), lean);
+}
+
+static void measure_feet(kkh_performer *performer)
+{
+    kkh_figure *figure = &performer->figure;
+    float ankle = INFINITY;
+    float drop = 0.0f;
+    for (size_t side = 0; side < 2; side++) {
+        const size_t foot = KKH_UAL_FOOT_L + side * KKH_UAL_LEG_JOINTS;
+        find_foot_roll(figure, foot);
+        performer->ankle_to_ball[side] = kkh_figure_has(figure, foot + 1)
+                                             ? kkh_quat_rotate(kkh_quat_inverse(figure->rest_turns[foot]),
+                                                               kkh_role_bone(figure, figure->rest, foot))
+                                             : kkh_v3(0.0f, 0.0f, ball_ahead_of_ankle * figure->leg);
+        ankle = kkh_min(ankle, kkh_role_origin(figure, figure->rest, foot).y);
+        drop = kkh_max(drop, -performer->ankle_to_ball[side].y);
+    }
+    performer->on_floor = ankle - drop > -0.04f * figure->leg && ankle - drop < 0.25f * figure->leg;
+    performer->ankle_height = performer->on_floor ? ankle : kkh_max(drop, usual_ankle_height * figure->leg);
+}
+
+/* A lone joint is no finger: CMU's stands for the whole hand, and holds only noise. */
+static bool drives_finger(const kkh_figure *figure, size_t role)
+{
+    const size_t hand = role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L;
+    const size_t knuckle = role - (role - hand - 1) % 4;
+    return kkh_figure_has(figure, knuckle) && kkh_figure_has(figure, knuckle + 1);
+}
+
+static void find_drivers(kkh_performer *performer)
+{
+    const kkh_figure *figure = &performer->figure;
+    for (size_t role = 0; role < KKH_UAL_COUNT; role++)
+        performer->drivers[role] = kkh_ual_takes_skin((uint32_t)role) ? figure->roles.joint[role] : KKH_NONE;
+    /* Where an upper limb shares its twist among joints, the last of them has all of it. */
+    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone += 2)
+        performer->drivers[kkh_limb_bones[bone]] =
+            figure->rig->parents[figure->roles.joint[kkh_limb_bones[bone + 1]]];
+
+    for (size_t role = 0; role < KKH_UAL_COUNT; role++) {
+        const uint32_t driver = performer->drivers[role];
+        if (kkh_role_is_finger(role) && !drives_finger(figure, role)) {
+            performer->drivers[role] =
+                performer->drivers[role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L];
+            performer->to_turn[role] =
+                kkh_quat_mul(performer->to_turn[role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L],
+                             kkh_relaxed_finger(role));
+        } else if (driver != KKH_NONE) {
+            performer->to_turn[role] =
+                kkh_quat_mul(kkh_quat_inverse(figure->rest[driver].rotation), figure->rest_turns[role]);
+        }
+    }
+}
+
+kkh_status kkh_performer_open(kkh_performer *performer, kkh_arena *arena, const kkh_rig *skeleton,
+                              const kkh_clip *clip, float start, kkh_error *error)
+{
+    kkh_figure *figure = &performer->figure;
+    KKH_TRY(kkh_figure_open(figure, arena, skeleton, "the clip's skeleton", error));
+    performer->clip = clip;
+    performer->pose = KKH_NEW(arena, kkh_transform, skeleton->joint_count);
+    performer->frames = KKH_NEW(arena, kkh_frame, skeleton->joint_count);
+    if (!performer->pose || !performer->frames)
+        return kkh_fail_memory(error);
+    /* Some files lay every bone along one axis, and only their keys unfold a person. */
+    if (!kkh_figure_rest_in(figure, skeleton->rest)) {
+        kkh_clip_sample(skeleton, clip, 0.0f, performer->pose);
+        kkh_figure_rest_in(figure, performer->pose);
+    }
+    if (!(figure->leg > 1e-9f && figure->leg < 1e9f))
+        return kkh_fail(error, KKH_ERROR_MISMATCH, "the legs of the clip's skeleton have no usable length");
+    measure_feet(performer);
+    find_drivers(performer);
+
+    /* A capture starts anywhere in its studio. */
+    kkh_clip_sample(skeleton, clip, start, performer->pose);
+    kkh_figure_place(figure, performer->pose, performer->frames);
+    performer->origin = kkh_figure_hips(figure, performer->on_floor ? figure->rest : performer->frames);
+    performer->origin.y = 0.0f;
+    return KKH_OK;
+}
+
+/* A role with no joint follows its parent or, in the trunk, goes halfway to the next joint. */
+static void read_turns(const kkh_performer *performer, kkh_quat *turns)
+{
+    turns[KKH_UAL_ROOT] = KKH_QUAT_IDENTITY;
+    for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_COUNT; role++) {
+        const uint32_t driver = performer->drivers[role];
+        turns[role] = driver == KKH_NONE
+                          ? turns[kkh_ual_parents[role]]
+                          : kkh_quat_mul(performer->frames[driver].rotation, performer->to_turn[role]);
+    }
+    for (size_t role = KKH_UAL_NECK_01; role > KKH_UAL_PELVIS; role--)
+        if (performer->drivers[role] == KKH_NONE)
+            turns[role] = kkh_quat_nlerp(turns[role], turns[role + 1], 0.5f);
+
+    /* Joints within a limb, or keys that move joints, can take a bone off the line that its rotation says. */
+    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++) {
+        const size_t role = kkh_limb_bones[bone];
+        const kkh_vec3 in_t =
+            kkh_v3_unit(kkh_v3_sub(kkh_ual_rest[role + 1].origin, kkh_ual_rest[role].origin));
+        const kkh_vec3 turned = kkh_quat_rotate(turns[role], in_t);
+        const kkh_vec3 actual =
+            kkh_v3_unit_or(kkh_role_bone(&performer->figure, performer->frames, role), turned);
+        turns[role] = kkh_quat_mul(kkh_quat_between(turned, actual), turns[role]);
+    }
+}
+
+static float sole_height(const kkh_performer *performer, const kkh_quat *turns, size_t side)
+{
+    const size_t foot = KKH_UAL_FOOT_L + side * KKH_UAL_LEG_JOINTS;
+    const float leg = performer->figure.leg;
+    const float depth = performer->ankle_height;
+    const kkh_vec3 ball = performer->ankle_to_ball[side];
+    const float heel = kkh_quat_rotate(turns[foot], kkh_v3(0.0f, -depth, -heel_behind_ankle * leg)).y;
+    const float pad = kkh_quat_rotate(turns[foot], kkh_v3(0.0f, -depth, ball.z)).y;
+    const float tip =
+        kkh_quat_rotate(turns[foot], ball).y +
+        kkh_quat_rotate(turns[foot + 1], kkh_v3(0.0f, -depth - ball.y, tip_ahead_of_ball * leg)).y;
+    return (kkh_role_origin(&performer->figure, performer->frames, foot).y +
+            kkh_min(heel, kkh_min(pad, tip))) /
+           leg;
+}
+
+void kkh_performer_at(kkh_performer *performer, float time, kkh_moment *moment)
+{
+    kkh_figure *figure = &performer->figure;
+    kkh_clip_sample(figure->rig, performer->clip, time, performer->pose);
+    kkh_figure_place(figure, performer->pose, performer->frames);
+    read_turns(performer, moment->turns);
+    moment->hips = kkh_v3_scale(kkh_v3_sub(kkh_figure_hips(figure, performer->frames), performer->origin),
+                                1.0f / figure->leg);
+    moment->root = kkh_v3(0.0f, 0.0f, 0.0f);
+    if (performer->on_floor && kkh_figure_has(figure, KKH_UAL_ROOT)) {
+        const kkh_vec3 travel = kkh_v3_sub(kkh_role_origin(figure, performer->frames, KKH_UAL_ROOT),
+                                           kkh_role_origin(figure, figure->rest, KKH_UAL_ROOT));
+        moment->root = kkh_v3(travel.x / figure->leg, 0.0f, travel.z / figure->leg);
+    }
+    for (size_t side = 0; side < 2; side++)
+        moment->soles[side] = sole_height(performer, moment->turns, side);
+}
