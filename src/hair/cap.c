@@ -18,11 +18,14 @@ static void fit_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_part_sha
         return;
     kkh_head_points(cap->head, wearer->body, cap->now);
     for (uint32_t i = 0; i < part->vertex_count; i++) {
-        const kkh_chart_cell cell =
-            kkh_chart_cell_of((kkh_chart_point){part->uvs[2 * i], part->uvs[2 * i + 1]}, KKH_HEAD_SIDE);
+        const kkh_chart_point point = {part->uvs[2 * i], part->uvs[2 * i + 1]};
+        const kkh_chart_cell cell = kkh_chart_cell_of(point, KKH_HEAD_SIDE);
         const kkh_vec3 normal = kkh_v3_unit(kkh_chart_blend(cap->scalp->normals, KKH_HEAD_SIDE, cell));
+        /* The rim lies close. Further in, the cap must clear the corners of a coarse skull. */
+        const float depth = kkh_hairline_depth(&cap->head->hairline, point);
+        const float height = cap->height + 0.018f * cap->scalp->radius * kkh_smoothstep(0.0f, 0.3f, depth);
         kkh_v3_put(shape->positions, i,
-                   kkh_v3_add_scaled(kkh_chart_blend(cap->now, KKH_HEAD_SIDE, cell), normal, cap->height));
+                   kkh_v3_add_scaled(kkh_chart_blend(cap->now, KKH_HEAD_SIDE, cell), normal, height));
         kkh_v3_put(shape->normals, i, normal);
     }
     kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));

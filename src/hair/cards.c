@@ -33,11 +33,13 @@ static card_plan plan_cards(const kkh_grower *grower)
                       /* A double-sided material would turn the normals of standing hair into the head. */
                       .backed = style->lift > 0.55f && style->length < 0.16f};
     const float per_segment = plan.backed ? 4.0f : 2.0f;
-    const float full = (float)grower->triangles / grower->detail / (per_segment * style->count);
+    const float for_waves = plan.waved ? 5.5f * style->turns * style->length * grower->stretch : 0.0f;
+    const float affordable = (float)grower->triangles / grower->detail / (per_segment * style->count);
+    const float full = kkh_min(kkh_max(floorf(style->segments), for_waves), 1.3f * affordable);
     const float thinning = sqrtf(sqrtf(grower->detail));
-    plan.segments = (uint32_t)kkh_clamp(full * thinning * sqrtf(thinning), 2.0f, MOST_RINGS - 1);
+    plan.segments = (uint32_t)kkh_clamp(full * thinning + 0.5f, 2.0f, MOST_RINGS - 1);
     plan.count = (uint32_t)kkh_min((float)grower->triangles / (per_segment * (float)plan.segments),
-                                   3.0f * style->count);
+                                   style->count * kkh_min(grower->detail / thinning, 3.0f));
     const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
     plan.width = style->width * grower->scalp->scale * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f);
     const float step = kkh_min(0.75f * grower->length / (float)plan.segments, grower->scalp->radius);
@@ -50,7 +52,7 @@ static kkh_vec3 place_root(kkh_grower *grower, const card_plan *plan, uint32_t i
 {
     const kkh_style *style = grower->style;
     const uint32_t parted = style->parting > 0.5f ? plan->count / 14 * 2 : 0;
-    const float inset = 0.035f + 0.2f * plan->width / grower->scalp->radius;
+    const float inset = 0.05f + 0.2f * plan->width / grower->scalp->radius;
     if (index < plan->count - parted)
         return kkh_hairline_scatter(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
     const uint32_t at = index - (plan->count - parted);
@@ -90,7 +92,8 @@ static void choose_card(kkh_grower *grower, const card_plan *plan, card *cards, 
         it->strand.stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
     } else {
         it->shade = cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
-        it->phase = cards[it->clump].phase + kkh_random_between(random, -0.06f, 0.06f);
+        it->phase =
+            cards[it->clump].phase + kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.06f : 0.5f);
         it->strand.stray =
             cards[it->clump].strand.stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
@@ -103,7 +106,7 @@ static void choose_card(kkh_grower *grower, const card_plan *plan, card *cards, 
         it->strand.length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
     const float outermost = kkh_random_between(random, 0.0f, 1.0f);
     it->strand.layer = kkh_comb_layer(style, root) * kkh_lerp(0.55f, 1.1f, outermost);
-    it->strand.clearance = 0.003f * grower->scalp->scale + plan->sag +
+    it->strand.clearance = 0.004f * grower->scalp->scale + plan->sag +
                            (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
     /* The fullest cards lie inside, and wisps on top. */
     it->column =
@@ -138,20 +141,23 @@ static void join_clump(const kkh_grower *grower, const card *cards, uint32_t ind
     }
 }
 
-/* Swings a ring of a card out in a wave or a helix. */
-static void wave(const kkh_grower *grower, const card *it, float distance, kkh_guide_frame *frame)
+/* Swings a ring of a card out in a wave or a helix. Cards with pictures of ringlets only wander. */
+static void wave(const kkh_grower *grower, const card_plan *plan, const card *it, float distance,
+                 kkh_guide_frame *frame)
 {
     const kkh_style *style = grower->style;
     const float scale = grower->scalp->scale;
     /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
-    const float turns = it->phase + style->turns * (distance - it->strand.length) / scale;
-    const float radius = style->radius * scale * kkh_smoothstep(0.015f * scale, 0.14f * scale, distance);
+    const float rate = plan->waved ? style->turns : (float)plan->segments / 4.5f * scale / it->strand.length;
+    const float turns = it->phase + rate * (distance - it->strand.length) / scale;
+    const float radius = (plan->waved ? style->radius : 0.007f) * scale *
+                         kkh_smoothstep(0.015f * scale, 0.14f * scale, distance);
     const float mirror = it->strand.root.x < 0.0f ? -1.0f : 1.0f;
     const float sine = kkh_turn_sin(turns);
     const float cosine = kkh_turn_cos(turns);
     const bool helix = style->pattern == KKH_HAIR_COIL;
     const float out = helix ? 0.8f * cosine + 0.3f : 0.45f * sine;
-    const float slope = 2.0f * KKH_PI * style->turns * radius / scale;
+    const float slope = 2.0f * KKH_PI * rate * radius / scale;
     frame->position = kkh_v3_add_scaled(frame->position, frame->side, mirror * radius * sine);
     frame->position = kkh_v3_add_scaled(frame->position, frame->normal, radius * out);
     frame->normal =
@@ -180,8 +186,8 @@ static void add_card(const kkh_grower *grower, const card_plan *plan, const card
         /* Low layers are in the shadow of those above once they leave the root. */
         const float buried = kkh_lerp(0.8f, 0.5f + 0.5f * kkh_min(it->strand.layer * 1.3f, 1.0f), free);
         tag.shade = kkh_unit_byte(it->shade * kkh_lerp(buried, 1.0f, along * along * 0.7f));
-        if (plan->waved)
-            wave(grower, it, distance, &frame);
+        if (grower->style->pattern != KKH_HAIR_STRAIGHT)
+            wave(grower, plan, it, distance, &frame);
         const float twist = it->twist * free;
         const kkh_vec3 face = kkh_v3_cross(frame.tangent, frame.side);
         const kkh_vec3 across =

@@ -1,6 +1,6 @@
 /* Styles are laid out on a unit sphere around the middle of the skull: +Y is the top of the head, +Z the
- * brow and +X the left ear. The chart is that sphere as an equal-area disc in the unit square, with the top
- * of the head in the middle. */
+ * brow and +X the left ear. The chart is that sphere as an equal-area disc in the unit square, with the crown
+ * in the middle, so that forehead and nape are stretched alike. */
 #ifndef KKH_HAIR_CHART_H
 #define KKH_HAIR_CHART_H
 
@@ -12,24 +12,32 @@ enum {
     KKH_HAIRLINE_SIDE = 81 /* samples along each side of the chart */
 };
 
+/* The crown is 30 degrees behind the top. */
+#define KKH_CROWN_SINE 0.5f
+#define KKH_CROWN_COSINE 0.8660254f
+
 typedef struct kkh_chart_point {
     float u, v;
 } kkh_chart_point;
 
 static inline kkh_chart_point kkh_chart_of(kkh_vec3 direction)
 {
-    const float scale = 0.5f / sqrtf(kkh_max(2.0f + 2.0f * direction.y, 1e-6f));
-    return (kkh_chart_point){0.5f + direction.x * scale, 0.5f + direction.z * scale};
+    const float up = KKH_CROWN_COSINE * direction.y - KKH_CROWN_SINE * direction.z;
+    const float forward = KKH_CROWN_SINE * direction.y + KKH_CROWN_COSINE * direction.z;
+    const float scale = 0.5f / sqrtf(kkh_max(2.0f + 2.0f * up, 1e-6f));
+    return (kkh_chart_point){0.5f + direction.x * scale, 0.5f + forward * scale};
 }
 
-/* Points outside the disc give directions just short of straight down. */
+/* Points outside the disc give directions near the one opposite the crown. */
 static inline kkh_vec3 kkh_chart_direction(kkh_chart_point point)
 {
     const float x = 2.0f * point.u - 1.0f;
     const float z = 2.0f * point.v - 1.0f;
     const float square = kkh_min(x * x + z * z, 0.99f);
     const float scale = 2.0f * sqrtf(1.0f - square);
-    return kkh_v3_unit(kkh_v3(x * scale, 1.0f - 2.0f * square, z * scale));
+    const float up = 1.0f - 2.0f * square;
+    return kkh_v3_unit(kkh_v3(x * scale, KKH_CROWN_COSINE * up + KKH_CROWN_SINE * z * scale,
+                              KKH_CROWN_COSINE * z * scale - KKH_CROWN_SINE * up));
 }
 
 /* The four samples around a point, in a square grid over the chart. */

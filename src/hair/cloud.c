@@ -49,7 +49,7 @@ static cloud_node round_node(const kkh_grower *grower, float azimuth, float foot
     /* The longer the hair, the more it forgets the skull and makes a ball. */
     const float rounding =
         (scalp->radius - kkh_v3_length(from_centre)) * kkh_min(length / scalp->radius, 1.0f);
-    const float shoulder = 0.05f + 0.06f * kkh_min(length / scalp->radius, 1.0f);
+    const float shoulder = 0.06f + 0.09f * kkh_min(length / scalp->radius, 1.0f);
     const float inside = 1.0f - kkh_min((foot - polar) / shoulder, 1.0f);
     const float height = kkh_max(length + rounding, 0.3f * length) * sqrtf(1.0f - inside * inside);
     return (cloud_node){.position = kkh_v3_add_scaled(skin, kkh_v3_unit(from_centre), height),
@@ -65,10 +65,10 @@ static cloud_node flat_top_node(const kkh_grower *grower, float azimuth, float f
     const kkh_vec3 middle = kkh_v3(top.x, top.y + grower->length, top.z);
     const kkh_vec3 rim = kkh_v3_add_scaled(middle, out, 1.0f + grower->style->flare);
     if (share <= FLAT_TOP_SHARE)
-        return (cloud_node){.position = kkh_v3_lerp(middle, rim, 0.97f * share / FLAT_TOP_SHARE),
+        return (cloud_node){.position = kkh_v3_lerp(middle, rim, 0.93f * share / FLAT_TOP_SHARE),
                             .height = grower->length};
     const float down = (share - FLAT_TOP_SHARE) / (1.0f - FLAT_TOP_SHARE);
-    const kkh_vec3 position = kkh_v3_lerp(rim, base, down * down);
+    const kkh_vec3 position = kkh_v3_lerp(rim, base, 0.06f + 0.94f * down * down);
     return (cloud_node){.position = position, .height = position.y - base.y};
 }
 
@@ -78,7 +78,7 @@ static cloud_node puff_node(const kkh_grower *grower, float azimuth, float share
     const float radius = grower->length;
     const kkh_vec3 local = kkh_chart_polar(azimuth, 0.43f * share);
     const kkh_vec3 spoke = kkh_quat_rotate(kkh_quat_between(kkh_v3(0.0f, 1.0f, 0.0f), tie.normal),
-                                           kkh_v3(local.x, 0.85f * local.y + 0.62f, local.z));
+                                           kkh_v3(local.x, 0.88f * local.y + 0.5f, local.z));
     return (cloud_node){.position = kkh_v3_add_scaled(tie.position, spoke, radius),
                         .height = radius * (1.2f + local.y)};
 }

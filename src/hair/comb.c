@@ -6,7 +6,7 @@
 float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root)
 {
     const kkh_style *style = grower->style;
-    const float top = kkh_smoothstep(0.05f, 0.8f, root.y);
+    const float top = kkh_smoothstep(0.15f, 0.85f, root.y);
     const float cut = grower->length * kkh_lerp(style->sides, 1.0f, top);
     /* For a level hem, a root gives up the way that hair from the top has come to reach it. */
     const float below = 1.0f - root.y;
@@ -65,12 +65,17 @@ void kkh_comb_fall(const kkh_grower *grower, const kkh_strand *strand, kkh_vec3 
     const kkh_drape_side side = in_front ? KKH_DRAPE_FRONT : KKH_DRAPE_BACK;
     const float forward = in_front ? 1.0f : -1.0f;
     const float margin = standoff(grower, strand) + 0.004f * scalp->scale;
+    /* What falls in front fans out over the collarbone, since it cannot stay one lock behind another. */
+    const float fan = in_front && grower->drape
+                          ? outward.x * 0.4f * (0.3f - start.z / scalp->radius) *
+                                kkh_smoothstep(2.0f, 4.0f, grower->length / scalp->radius)
+                          : 0.0f;
     const float bend = step / (step + 0.008f * scalp->scale);
     for (uint32_t i = first; i < grower->groom->points_per_guide; i++) {
         const kkh_guide_point *last = &points[i - 1];
         const float flare = grower->style->flare * (0.3f + strand->layer) * (1.0f - last->chest);
         kkh_vec3 hanging = kkh_v3_add_scaled(kkh_v3(0.0f, -1.0f, 0.0f), outward, flare);
-        hanging.x += 0.12f * strand->stray;
+        hanging.x += 0.12f * strand->stray + fan * (1.0f - 0.8f * last->chest);
         heading = kkh_v3_unit(kkh_v3_lerp(heading, hanging, bend));
         kkh_vec3 position =
             over_ears(grower, 0.6f * margin, kkh_v3_add_scaled(last->position, heading, step));
@@ -127,11 +132,14 @@ void kkh_comb_strand(const kkh_grower *grower, const kkh_strand *strand, kkh_gui
     const float step = kkh_max(kkh_min(even_step, 0.03f * scalp->scale), 0.55f * even_step);
     const uint32_t strides = 1 + (uint32_t)kkh_min(step / (LONGEST_STRIDE * scalp->scale), 7.0f);
     walker walk = {.direction = strand->root, .height = ROOT_HEIGHT * scalp->scale};
+    /* Hair with a strong hold is pushed up. */
+    const float upright = 0.45f * kkh_smoothstep(0.7f, 0.85f, grower->style->hold);
     float loose = 0.0f;
     for (uint32_t i = 0;; i++) {
         const kkh_chart_point chart = kkh_chart_of(walk.direction);
         const kkh_skin_point skin = kkh_scalp_at(scalp, chart);
-        kkh_vec3 position = kkh_v3_add_scaled(skin.position, skin.normal, walk.height);
+        kkh_vec3 position = kkh_v3_add_scaled(
+            skin.position, kkh_v3_lerp(skin.normal, kkh_v3(0.0f, 1.0f, 0.0f), upright), walk.height);
         if (i > 0)
             position = over_ears(grower, 0.6f * walk.height, position);
         points[i] = (kkh_guide_point){position, skin.normal, chart, loose, 0.0f};

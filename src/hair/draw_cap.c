@@ -12,7 +12,8 @@ enum {
     PATCH_SIDE = SIDE / PATCH + 1,
     NEAR_SITES = 4,
     HAIRS = 15000,
-    EDGE_HAIRS = 5000
+    LOCKS = 2500, /* the first hairs are broad */
+    EDGE_HAIRS = 2600
 };
 
 typedef enum cap_kind {
@@ -104,18 +105,19 @@ static float unparted(const cap_painter *cap, kkh_vec3 direction)
     float distance;
     if (cap->kind == SECTIONS) {
         section_at(cap, direction, &distance);
-        return kkh_lerp(0.2f, 1.0f,
-                        kkh_smoothstep(0.002f, cap->site_count > KKH_MAX_KNOTS ? 0.02f : 0.03f, distance));
+        if (cap->site_count > KKH_MAX_KNOTS)
+            return kkh_lerp(0.62f, 1.0f, kkh_smoothstep(0.0f, 0.02f, distance));
+        return kkh_lerp(0.35f, 1.0f, kkh_smoothstep(0.002f, 0.028f, distance));
     }
     if (cap->kind == ROWS) {
         distance = (0.5f - fabsf(place_in_row(cap, direction))) * kkh_row_spacing(direction) * 2.0f /
                    (float)kkh_row_count(cap->style);
-        return kkh_lerp(0.08f, 1.0f, kkh_smoothstep(0.01f, 0.036f, distance));
+        return kkh_lerp(0.22f, 1.0f, kkh_smoothstep(0.006f, 0.034f, distance));
     }
     if (cap->kind == COILED || cap->style->parting <= 0.5f)
         return 1.0f;
     distance = kkh_v3_distance(direction, kkh_parting_nearest(cap->style, direction));
-    return kkh_lerp(0.55f, 1.0f, kkh_smoothstep(0.002f, 0.014f, distance));
+    return kkh_lerp(0.7f, 1.0f, kkh_smoothstep(0.002f, 0.014f, distance));
 }
 
 static float unfaded(const kkh_style *style, kkh_vec3 direction)
@@ -126,13 +128,13 @@ static float unfaded(const kkh_style *style, kkh_vec3 direction)
     return kkh_lerp(0.14f, 1.0f, kkh_smoothstep(line - 0.95f, line + 0.02f, direction.y));
 }
 
-static void draw_hair(cap_painter *cap, kkh_vec3 direction, float length, float cover)
+static void draw_hair(cap_painter *cap, kkh_vec3 direction, float length, float cover, float width)
 {
     kkh_random *random = &cap->random;
     const kkh_chart_point start = kkh_chart_of(direction);
     kkh_pen pen = {
-        .x = start.u * SIDE, .y = start.v * SIDE, .width = 0.9f, .ink.alpha = cover, .round = 0.3f};
-    pen.ink.shade = kkh_random_between(random, 0.25f, 0.95f);
+        .x = start.u * SIDE, .y = start.v * SIDE, .width = width, .ink.alpha = cover, .round = 0.3f};
+    pen.ink.shade = kkh_random_between(random, 0.12f, 1.0f);
     pen.ink.right = kkh_random_between(random, -0.4f, 0.4f);
     pen.ink.up = kkh_random_between(random, -0.4f, 0.4f);
     const float stray = kkh_random_between(random, -0.2f, 0.2f);
@@ -158,11 +160,13 @@ static void draw_hairs(cap_painter *cap)
     const float length = cap->kind == ROWS || cap->site_count > KKH_MAX_KNOTS ? 0.08f : 0.2f;
     uint32_t cursor = 0;
     for (uint32_t i = 0; i < HAIRS; i++)
-        draw_hair(cap, kkh_hairline_scatter(cap->hairline, 0.03f, &cursor), length, 0.75f);
+        draw_hair(cap, kkh_hairline_scatter(cap->hairline, i < LOCKS ? 0.14f : 0.06f, &cursor), length,
+                  i < LOCKS ? 0.9f : 0.5f, i < LOCKS ? 3.0f : 0.9f);
     for (uint32_t i = 0; i < EDGE_HAIRS; i++) {
         const float azimuth = kkh_random_between(&cap->random, 0.0f, 1.0f);
-        const float inset = 0.012f * sqrtf(kkh_random_between(&cap->random, 0.0f, 1.0f)) - 0.003f;
-        draw_hair(cap, kkh_chart_polar(azimuth, kkh_hairline_polar(azimuth) - inset), 0.4f * length, 0.45f);
+        const float inset = 0.018f * sqrtf(kkh_random_between(&cap->random, 0.0f, 1.0f)) - 0.004f;
+        draw_hair(cap, kkh_chart_polar(azimuth, kkh_hairline_polar(azimuth) - inset), 0.4f * length, 0.6f,
+                  0.7f);
     }
 }
 
@@ -174,13 +178,14 @@ static void shape_cover(cap_painter *cap)
             kkh_texel *texel = kkh_canvas_at(&cap->canvas, x, y);
             const kkh_chart_point point = {((float)x + 0.5f) / SIDE, ((float)y + 0.5f) / SIDE};
             const float depth = kkh_hairline_depth(cap->hairline, point);
-            if (depth < -0.04f) {
+            if (depth < -0.05f) {
                 *texel = (kkh_texel){0.45f, 0.0f, 0.0f, 0.0f};
                 continue;
             }
             const kkh_vec3 direction = kkh_chart_direction(point);
-            const float cover = kkh_lerp(texel->alpha * kkh_smoothstep(-0.04f, 0.015f, depth), 1.0f,
-                                         kkh_smoothstep(-0.015f, 0.085f, depth));
+            const float thin = 1.0f - kkh_smoothstep(-0.05f, 0.19f, depth);
+            const float cover =
+                kkh_lerp(1.0f, texel->alpha * kkh_smoothstep(-0.04f, 0.07f, depth), thin * thin);
             const float kept = unfaded(cap->style, direction);
             /* Stubble is grainy. */
             texel->alpha =

@@ -103,6 +103,7 @@ typedef struct ringlet {
     float turns;
     float phase;
     float band;  /* the share of each turn that the ribbon fills */
+    float tilt;  /* how far a turn is seen from its end, which opens it into a loop */
     float loose; /* the share of the length, at the root, before it curls */
     float shade;
     float hair_width;
@@ -116,7 +117,7 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
 {
     kkh_random random = {(uint64_t)it->seed << 16 | index};
     const float place = kkh_random_between(&random, -0.5f, 0.5f);
-    const float stray = index % 12 == 11 ? 0.5f : 0.14f;
+    const float stray = index % 6 == 5 ? 0.55f : 0.16f;
     const float girth = 1.0f + kkh_random_between(&random, -stray, stray) - 0.8f * place * place;
     const float slip = kkh_random_between(&random, -0.3f * stray, 0.3f * stray);
     const float shade = it->shade * kkh_random_between(&random, 0.65f, 1.15f) * (1.0f - 1.1f * place * place);
@@ -139,10 +140,10 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
             kkh_lerp(2.6f * place * it->radius + 0.3f * radius * sine, radius * sine, curled) +
             0.8f * it->radius * (kkh_hair_noise(0.3f * share * it->turns, 64, it->seed + 1) - 0.5f);
         const float down =
-            length * (share + (place * it->band + 0.12f * depth * curled + 0.3f) / it->turns) * 0.95f;
+            length * (share + (place * it->band + it->tilt * depth * curled + 0.3f) / it->turns) * 0.95f;
         const float x = it->x + along_x * down + along_y * side;
         const float y = it->y + along_y * down - along_x * side;
-        pen.ink.shade = shade * kkh_lerp(0.8f, 0.68f + 0.32f * depth, curled);
+        pen.ink.shade = shade * kkh_lerp(0.8f, 0.62f + 0.4f * depth, curled);
         pen.ink.right = 0.6f * curled * sine * along_y + 0.9f * place * along_x;
         pen.ink.up = 0.6f * curled * sine * along_x - 0.9f * place * along_y;
         if (step > 0 && (depth > -0.2f) == nearer)
@@ -172,13 +173,14 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
             const float lane = 0.86f * COLUMN / (float)abreast;
             ringlet it = {.x = ((float)column + 0.07f) * COLUMN + lane * ((float)(i % abreast) + 0.5f),
                           .radius = 0.36f * lane,
-                          .band = column == 3 ? 0.42f : 0.62f,
+                          .band = column > 1 ? 0.3f : 0.44f,
+                          .tilt = 0.2f,
                           .loose = 1.3f / (float)turns,
                           .hair_width = 1.9f,
-                          .hairs = 12 + 330 / (turns + 2)};
+                          .hairs = 8 + 260 / (turns + 2)};
             const float length = kkh_random_between(&random, abreast > 1 ? 0.8f : 0.95f, 0.98f);
             it.run_y = length * SIDE;
-            it.turns = length * (float)turns * kkh_random_between(&random, 0.85f, 1.15f);
+            it.turns = length * (float)turns * kkh_random_between(&random, 0.78f, 1.25f);
             it.phase = kkh_random_between(&random, 0.0f, 1.0f);
             it.shade = kkh_random_between(&random, 0.9f, 1.1f) * (i < behind ? 0.55f : 1.0f);
             it.seed = kkh_random_below(&random, 1 << 20);
@@ -197,8 +199,8 @@ static void draw_tuft(const kkh_canvas *canvas, ringlet it, uint32_t count, floa
         const float bearing = kkh_random_between(random, 0.0f, 1.0f);
         const float out = reach * sqrtf(kkh_random_between(random, 0.0f, 1.0f));
         const float heading = bearing + kkh_random_between(random, -0.3f, 0.3f);
-        it.turns = kkh_random_between(random, 2.5f, 4.5f);
-        const float length = kkh_min(it.turns * it.radius * 1.7f, 0.36f * QUARTER);
+        it.turns = kkh_random_between(random, 1.5f, 3.0f);
+        const float length = kkh_min(it.turns * it.radius * 2.0f, 0.36f * QUARTER);
         it.run_x = length * kkh_turn_cos(heading);
         it.run_y = length * kkh_turn_sin(heading);
         it.x = middle_x + out * kkh_turn_cos(bearing) - 0.5f * it.run_x;
@@ -221,11 +223,12 @@ bool kkh_draw_tufts(kkh_arena *arena, kkh_hair_pattern pattern, uint32_t coil_te
     const float radius = (float)coil_texels;
     /* Wide coils hold together as springs, and fine ones as a haze of single hairs. */
     ringlet coil = {.radius = radius,
-                    .band = 0.45f,
+                    .band = 0.3f,
+                    .tilt = 0.4f,
                     .hair_width = 2.2f,
                     .hairs = coil_texels > 12 ? coil_texels / 2 : 2,
                     .zigzag = pattern == KKH_HAIR_ZIGZAG};
-    const uint32_t count = (uint32_t)(9500.0f / (radius * (float)(coil.hairs + 3)));
+    const uint32_t count = (uint32_t)(12000.0f / (radius * (float)(coil.hairs + 3)));
     for (uint32_t cell = 0; cell < 4; cell++) {
         const uint32_t left = cell % 2 * QUARTER;
         const uint32_t top = cell / 2 * QUARTER;

@@ -66,7 +66,7 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(look->hair_root[channel]);
-    set_colour(&part->material, root, 0.95f / KKH_PICTURE_BRIGHTNESS, paint);
+    set_colour(&part->material, root, 1.25f / KKH_PICTURE_BRIGHTNESS, paint);
 }
 
 /* The material has the brighter of root and tip, and vertices dim it: their bytes could not tell dark
@@ -86,7 +86,7 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
         return;
     memcpy(hair->colours, colours, sizeof colours);
-    set_colour(&part->material, brightest, 1.15f / KKH_PICTURE_BRIGHTNESS, paint);
+    set_colour(&part->material, brightest, 1.35f / KKH_PICTURE_BRIGHTNESS, paint);
     uint8_t ramp[256][3];
     for (uint32_t step = 0; step < 256; step++)
         for (uint32_t channel = 0; channel < 3; channel++)
@@ -104,6 +104,8 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
 static kkh_material hair_material(const kkh_hair_pictures *pictures, kkh_alpha_mode mode, float roughness)
 {
     return (kkh_material){.colour = {1.0f, 1.0f, 1.0f, 1.0f},
+                          .metallic =
+                              0.25f, /* tints the highlights, as light that has been through a hair is */
                           .roughness = roughness,
                           .alpha_mode = mode,
                           .alpha_cutoff = 0.4f,
@@ -226,8 +228,10 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
     hair->style = *style;
     if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget - cap->part.index_count / 3))
         return kkh_fail_memory(error);
+    const bool sleek = style->tie_count > 0;
     cap->part.paint = paint_cap;
-    cap->part.material = hair_material(cap_pictures, KKH_ALPHA_BLEND, kkh_max(style->roughness, 0.6f));
+    cap->part.material =
+        hair_material(cap_pictures, KKH_ALPHA_BLEND, sleek ? 0.48f : kkh_max(style->roughness, 0.6f));
     hair->part.material = hair_material(
         pictures, style->pattern >= KKH_HAIR_BRAID ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
     hair->part.material.double_sided = hair->groom.double_sided;

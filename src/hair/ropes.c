@@ -142,7 +142,7 @@ static void find_row_ends(const kkh_hairline *hairline, float across, float *sta
     *end = 0.0f;
     for (uint32_t i = 0; i <= ROW_SEARCH_STEPS; i++) {
         const float along = (float)i / ROW_SEARCH_STEPS;
-        if (kkh_hairline_depth(hairline, kkh_chart_of(kkh_row_direction(across, along))) > 0.015f) {
+        if (kkh_hairline_depth(hairline, kkh_chart_of(kkh_row_direction(across, along))) > 0.03f) {
             *start = kkh_min(*start, along);
             *end = along;
         }
@@ -169,7 +169,7 @@ static void grow_row(kkh_grower *grower, tube it, float across)
         /* A row thickens as it takes in hair, and where the rows spread. */
         girths[i] =
             kkh_clamp(0.35f + 0.45f * kkh_row_spacing(direction), 0.72f, 1.1f) * (i == 0 ? 0.6f : 1.0f);
-        const float height = 0.0015f * grower->scalp->scale + (i == 0 ? 0.0f : 0.55f * it.radius * girths[i]);
+        const float height = 0.002f * grower->scalp->scale + (i == 0 ? 0.0f : 0.55f * it.radius * girths[i]);
         points[i] = (kkh_guide_point){kkh_v3_add_scaled(skin.position, skin.normal, height), skin.normal,
                                       chart, 0.0f, 0.0f};
     }
