@@ -179,7 +179,8 @@ static kkh_status add_subject(sheet *page, size_t subject)
 {
     const kkh_body *body = page->subjects[subject].body;
     cli_motions motions = {0};
-    kkh_status status = body->rig ? cli_bind_clips(page->run, body, true, &motions) : KKH_OK;
+    const bool moves = body->rig && page->subjects[subject].mark_count == 0; /* marks do not */
+    kkh_status status = moves ? cli_bind_clips(page->run, body, true, &motions) : KKH_OK;
     for (size_t seen = 0; status == KKH_OK && seen < page->view_count; seen++) {
         if (motions.count == 0)
             status = add_cell(page, subject, NULL, &page->views[seen]);

@@ -1,0 +1,155 @@
+/* Clothes, belts and segments move as the surface under them does, so that neither shows through the other.
+ */
+#include "autorig/bind.h"
+
+enum {
+    REACH = 3, /* in cells */
+    MOST_STEPS = 12
+};
+
+/* The triangles round each point. */
+typedef struct fans {
+    uint32_t *starts;
+    uint32_t *triangles;
+} fans;
+
+typedef struct footing {
+    uint32_t triangle;
+    float shares[3];
+    float distance;
+} footing;
+
+static bool list_fans(kkh_figure *figure, fans *around)
+{
+    const size_t corner_count = 3 * (size_t)figure->triangles.count;
+    const uint32_t *corners = figure->triangles.corners;
+    around->starts = KKH_NEW(&figure->arena, uint32_t, (size_t)figure->welded->point_count + 1);
+    around->triangles = KKH_NEW(&figure->arena, uint32_t, corner_count);
+    if (figure->arena.failed)
+        return false;
+    for (size_t corner = 0; corner < corner_count; corner++)
+        around->starts[corners[corner]]++;
+    for (uint32_t point = 0; point < figure->welded->point_count; point++)
+        around->starts[point + 1] += around->starts[point];
+    for (size_t corner = 0; corner < corner_count; corner++)
+        around->triangles[--around->starts[corners[corner]]] = (uint32_t)(corner / 3);
+    return true;
+}
+
+/* The point dropped onto a triangle's plane, and drawn in to the triangle if it falls beside it. */
+static footing drop_onto(const kkh_triangles *triangles, uint32_t triangle, kkh_vec3 point)
+{
+    const kkh_vec3 normal = kkh_v3_unit(kkh_triangle_cross(triangles, triangle));
+    footing found = {.triangle = triangle};
+    float total = 0.0f;
+    for (size_t corner = 0; corner < 3; corner++) {
+        const kkh_vec3 cross =
+            kkh_v3_cross(kkh_v3_sub(kkh_corner(triangles, triangle, (corner + 1) % 3), point),
+                         kkh_v3_sub(kkh_corner(triangles, triangle, (corner + 2) % 3), point));
+        found.shares[corner] = kkh_max(kkh_v3_dot(cross, normal), 1e-20f);
+        total += found.shares[corner];
+    }
+    kkh_vec3 foot = {0};
+    for (size_t corner = 0; corner < 3; corner++) {
+        found.shares[corner] /= total;
+        foot = kkh_v3_add_scaled(foot, kkh_corner(triangles, triangle, corner), found.shares[corner]);
+    }
+    found.distance = kkh_v3_distance(foot, point);
+    return found;
+}
+
+static bool is_finger(uint32_t joint)
+{
+    return (joint > KKH_UAL_HAND_L && joint < KKH_UAL_CLAVICLE_R) ||
+           (joint > KKH_UAL_HAND_R && joint < KKH_UAL_THIGH_L);
+}
+
+/* Cloth may cross from the trunk to a limb's first bone, but a sleeve must not follow the hip beside it. */
+static bool may_follow(const kkh_hold *outer, const kkh_hold *under)
+{
+    if (is_finger(outer->joint) || is_finger(under->joint))
+        return outer->joint == under->joint;
+    return outer->limb == under->limb || kkh_ual_parents[outer->joint] == under->joint ||
+           kkh_ual_parents[under->joint] == outer->joint;
+}
+
+/* A triangle of a larger piece in the nearest cell that has one, or KKH_NONE. */
+static uint32_t find_under(const kkh_figure *figure, const kkh_hold *holds, uint32_t point)
+{
+    const kkh_solid *solid = &figure->solid;
+    for (int steps = 0; steps <= REACH; steps++)
+        for (int which = 0; which < (steps ? KKH_NEIGHBOURS + 1 : 1); which++) {
+            const int offset[3] = {which % 3 - 1, which / 3 % 3 - 1, which / 9 - 1};
+            const kkh_vec3 way = kkh_v3((float)offset[0], (float)offset[1], (float)offset[2]);
+            const kkh_voxel *voxel = kkh_solid_at(
+                solid, kkh_v3_add_scaled(figure->points[point], way, (float)steps * solid->step));
+            if (!voxel || voxel->triangle == KKH_NONE)
+                continue;
+            const uint32_t under = figure->triangles.corners[3 * (size_t)voxel->triangle];
+            if (figure->welded->piece_of[under] < figure->welded->piece_of[point] &&
+                may_follow(&holds[point], &holds[under]))
+                return voxel->triangle;
+        }
+    return KKH_NONE;
+}
+
+/* Walks over the surface to the triangle nearest to the point. */
+static footing walk_to_nearest(const kkh_triangles *triangles, const fans *around, uint32_t start,
+                               kkh_vec3 point)
+{
+    enum {
+        WIDEST_FAN = 32
+    };
+    footing best = drop_onto(triangles, start, point);
+    for (uint32_t step = 0, from = KKH_NONE; step < MOST_STEPS && best.triangle != from; step++) {
+        from = best.triangle;
+        const size_t corner = best.shares[0] > kkh_max(best.shares[1], best.shares[2]) ? 0
+                              : best.shares[1] > best.shares[2]                        ? 1
+                                                                                       : 2;
+        const uint32_t *fan = &around->starts[triangles->corners[3 * (size_t)from + corner]];
+        for (uint32_t at = fan[0]; at < fan[1] && at < fan[0] + WIDEST_FAN; at++) {
+            const footing next = drop_onto(triangles, around->triangles[at], point);
+            if (next.distance < best.distance)
+                best = next;
+        }
+    }
+    return best;
+}
+
+static void follow_point(const kkh_figure *figure, const fans *around, const kkh_hold *holds, uint32_t point,
+                         kkh_heat *heat)
+{
+    const uint32_t start = holds[point].rigid ? KKH_NONE : find_under(figure, holds, point);
+    if (start == KKH_NONE)
+        return;
+    const footing under = walk_to_nearest(&figure->triangles, around, start, figure->points[point]);
+    const uint32_t *corners = &figure->triangles.corners[3 * (size_t)under.triangle];
+    const float share =
+        kkh_smoothstep((REACH + 0.5f) * figure->solid.step, 1.5f * figure->solid.step, under.distance);
+    for (int channel = 0; channel < KKH_HEAT_CHANNELS; channel++) {
+        float theirs = 0.0f;
+        for (int corner = 0; corner < 3; corner++)
+            theirs += under.shares[corner] * heat[corners[corner]].of[channel];
+        heat[point].of[channel] = kkh_lerp(heat[point].of[channel], theirs, share);
+    }
+}
+
+bool kkh_follow_skin(kkh_figure *figure, const kkh_hold *holds, kkh_heat *heat)
+{
+    const kkh_welded *welded = figure->welded;
+    if (welded->piece_count == 1)
+        return true;
+    fans around;
+    bool *done = KKH_NEW(&figure->arena, bool, welded->point_count);
+    if (!list_fans(figure, &around))
+        return false;
+    /* Larger pieces come first, so a belt follows a coat that already follows the skin. */
+    for (size_t corner = 3 * (size_t)welded->pieces[0].triangle_count;
+         corner < 3 * (size_t)figure->triangles.count; corner++) {
+        const uint32_t point = figure->triangles.corners[corner];
+        if (!done[point])
+            follow_point(figure, &around, holds, point, heat);
+        done[point] = true;
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Finding the markers in a figure's shape. */
+#ifndef KKH_AUTORIG_GUESS_H
+#define KKH_AUTORIG_GUESS_H
+
+#include "autorig/paths.h"
+#include "autorig/slices.h"
+
+#include <kkhuman/autorig.h>
+
+typedef struct kkh_arm {
+    kkh_vec3 shoulder, elbow, wrist, tip;
+    float length; /* from the shoulder to the tip; 0 if there is no arm */
+    float radius;
+    float armpit_x;
+} kkh_arm;
+
+typedef struct kkh_guess {
+    kkh_vec3 points[KKH_MARKER_COUNT]; /* in the figure's space */
+    bool has_legs;                     /* or else a robe down to the floor */
+    float forwardness;                 /* negative if the feet point backwards */
+} kkh_guess;
+
+/* Refuses what is no humanoid. Its memory stays in the figure's arena. */
+kkh_status kkh_guess_markers(kkh_figure *figure, kkh_guess *guess, kkh_error *error);
+
+/* Both arms, of a figure whose hips are about here. `feet` are points in the lower legs. */
+void kkh_find_arms(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hips[2], const kkh_vec3 feet[2],
+                   kkh_arm arms[2]);
+
+/* The optional markers, from the others. */
+kkh_vec3 kkh_derive_hip(kkh_slicer *slicer, kkh_vec3 knee, float groin_height, float shoulder_height,
+                        int side);
+kkh_vec3 kkh_derive_ankle(kkh_slicer *slicer, kkh_vec3 knee, float hip_height, int side);
+kkh_vec3 kkh_derive_shoulder(const kkh_solid *solid, const kkh_vec3 *points, int side);
+
+#endif

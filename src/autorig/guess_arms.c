@@ -1,0 +1,237 @@
+/* An arm is the longest way out from the body's middle on its side. The cells at each distance from its tip
+ * form rings, whose centres are its axis in any pose. */
+#include "autorig/guess.h"
+
+enum {
+    RINGS = 128,
+    SURFACE_TOLL = 20
+};
+
+typedef struct rings {
+    float width;
+    kkh_vec3 centres[RINGS];
+    float areas[RINGS];
+} rings;
+
+static void add_sources(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hips[2], const kkh_vec3 feet[2])
+{
+    const kkh_solid *solid = paths->solid;
+    for (uint32_t voxel = 0; voxel < solid->count; voxel++)
+        if (fabsf(solid->voxels[voxel].centre.x) < 0.5f * solid->step)
+            kkh_paths_add_source(paths, voxel);
+    for (int side = 0; side < 2; side++)
+        for (kkh_vec3 at = feet[side]; at.y < hips[side].y;) {
+            at = kkh_slice_follow(slicer, at, at.y + solid->step, kkh_side_sign(side)).centre;
+            const kkh_voxel *voxel = kkh_solid_at(solid, at);
+            if (voxel)
+                kkh_paths_add_source(paths, (uint32_t)(voxel - solid->voxels));
+        }
+}
+
+/* How much like an arm the way to a voxel is. Thin stretches, and ways out of the legs or the top of the
+ * head, count for less: capes, skirts, ears and brims. */
+static float armlikeness(const kkh_paths *paths, uint32_t voxel, float hip_height)
+{
+    const kkh_voxel *voxels = paths->solid->voxels;
+    float sum = 0.0f;
+    for (; paths->parents[voxel] != voxel; voxel = paths->parents[voxel]) {
+        const float share = kkh_voxel_is_clear(&voxels[voxel]) ? 1.0f
+                            : voxels[voxel].depth > 0.0f       ? 0.7f
+                                                               : 0.25f;
+        sum += share * (paths->lengths[voxel] - paths->lengths[paths->parents[voxel]]);
+    }
+    return voxels[voxel].centre.y > 0.9f || voxels[voxel].centre.y < hip_height ? 0.6f * sum : sum;
+}
+
+static uint32_t find_tip(const kkh_paths *paths, float sign, float hip_height)
+{
+    const kkh_voxel *voxels = paths->solid->voxels;
+    uint32_t hand = KKH_NONE;
+    float most = 0.0f;
+    for (uint32_t turn = paths->reached; turn-- > 0;) {
+        const uint32_t voxel = paths->order[turn];
+        if (voxels[voxel].centre.x * sign <= 0.0f || paths->lengths[voxel] <= most)
+            continue;
+        const float likeness = armlikeness(paths, voxel, hip_height);
+        if (likeness > most) {
+            most = likeness;
+            hand = voxel;
+        }
+    }
+    uint32_t tip = hand;
+    for (uint32_t voxel = 0; hand != KKH_NONE && voxel < paths->solid->count; voxel++)
+        if (paths->lengths[voxel] > paths->lengths[tip] && voxels[voxel].depth > 0.0f &&
+            kkh_v3_distance(voxels[voxel].centre, voxels[hand].centre) < 0.06f)
+            tip = voxel;
+    return tip;
+}
+
+/* Each cell is shared between two rings, or the grid would show in their areas. */
+static void gather_rings(const kkh_paths *paths, rings *arm)
+{
+    const kkh_solid *solid = paths->solid;
+    float weights[RINGS] = {0};
+    *arm = (rings){.width = 1.5f * solid->step};
+    for (uint32_t voxel = 0; voxel < solid->count; voxel++) {
+        const float place = paths->lengths[voxel] / arm->width;
+        if (place < 0.0f || place >= RINGS - 1)
+            continue;
+        const int ring = (int)place;
+        const float filled = solid->voxels[voxel].depth > 0.0f ? 1.0f : 0.05f;
+        for (int which = 0; which < 2; which++) {
+            const float weight = filled * (which ? place - (float)ring : 1.0f - (place - (float)ring));
+            arm->centres[ring + which] =
+                kkh_v3_add_scaled(arm->centres[ring + which], solid->voxels[voxel].centre, weight);
+            weights[ring + which] += weight;
+        }
+    }
+    for (int ring = 0; ring < RINGS; ring++) {
+        arm->centres[ring] = weights[ring] > 0.0f ? kkh_v3_scale(arm->centres[ring], 1.0f / weights[ring])
+                                                  : arm->centres[ring ? ring - 1 : 0];
+        arm->areas[ring] = weights[ring] * solid->step * solid->step / 1.5f;
+    }
+}
+
+static int ring_at(const rings *arm, float distance)
+{
+    return (int)kkh_clamp(distance / arm->width + 0.5f, 1.0f, RINGS - 2);
+}
+
+static kkh_vec3 axis_at(const rings *arm, float distance)
+{
+    const int ring = ring_at(arm, distance);
+    const kkh_vec3 around = kkh_v3_lerp(arm->centres[ring - 1], arm->centres[ring + 1],
+                                        0.5f + 0.5f * (distance / arm->width - (float)ring));
+    const kkh_vec3 bulge =
+        kkh_v3_sub(arm->centres[ring], kkh_v3_lerp(arm->centres[ring - 1], arm->centres[ring + 1], 0.5f));
+    return kkh_v3_add_scaled(around, bulge, 0.4f);
+}
+
+static float radius_at(const rings *arm, float distance)
+{
+    const int ring = ring_at(arm, distance);
+    return sqrtf((arm->areas[ring - 1] + arm->areas[ring] + arm->areas[ring + 1]) / (3.0f * KKH_PI));
+}
+
+/* The way from the hand to the hip is drawn tight round the armpit. */
+static uint32_t find_armpit(const kkh_paths *paths, uint32_t hip, kkh_vec3 elbow, float elbow_distance)
+{
+    const kkh_solid *solid = paths->solid;
+    const kkh_vec3 chord = kkh_v3_unit(kkh_v3_sub(solid->voxels[hip].centre, elbow));
+    uint32_t armpit = KKH_NONE;
+    float most = 0.0f;
+    for (uint32_t voxel = hip; paths->lengths[voxel] > elbow_distance; voxel = paths->parents[voxel]) {
+        const float away =
+            kkh_v3_length(kkh_v3_reject(kkh_v3_sub(solid->voxels[voxel].centre, elbow), chord));
+        const float score = away - 2.0f * solid->voxels[voxel].depth + 1.0f;
+        if (score > most) {
+            most = score;
+            armpit = voxel;
+        }
+    }
+    return armpit;
+}
+
+/* Up the arm's axis until it is over the armpit, or as near the top of the shoulder as a ball joint sits. */
+static kkh_vec3 find_shoulder(const kkh_solid *solid, kkh_vec3 from, kkh_vec3 inwards, const kkh_arm *arm)
+{
+    const float sign = from.x < 0.0f ? -1.0f : 1.0f;
+    const float to_top = kkh_solid_run(solid, from, inwards, 0.4f) - 0.5f * solid->step - 1.1f * arm->radius;
+    const float to_side = (from.x * sign - arm->armpit_x) / kkh_max(-inwards.x * sign, 0.05f);
+    return kkh_v3_add_scaled(from, inwards, kkh_max(kkh_min(to_top, to_side), 0.0f));
+}
+
+/* The narrowest ring near where a wrist belongs, as a distance from the tip. */
+static float find_wrist(const rings *arm, float length)
+{
+    float best = 0.0f;
+    float least = INFINITY;
+    for (int percent = 20; percent <= 42; percent++) {
+        const float unusual = (float)(percent - 28) / 14.0f;
+        const float distance = length * (float)percent / 100.0f;
+        const float score = radius_at(arm, distance) * (1.0f + 0.4f * unusual * unusual);
+        if (score < least) {
+            least = score;
+            best = distance;
+        }
+    }
+    return best;
+}
+
+/* Half way, unless the arm bends clearly near there. */
+static kkh_vec3 find_elbow(const rings *along, const kkh_arm *arm, float wrist_distance)
+{
+    const kkh_vec3 chord = kkh_v3_unit(kkh_v3_sub(arm->wrist, arm->shoulder));
+    kkh_vec3 best = arm->wrist;
+    float most = -INFINITY;
+    for (int percent = 30; percent <= 65; percent++) {
+        const kkh_vec3 point = axis_at(along, kkh_lerp(wrist_distance, arm->length, (float)percent / 100.0f));
+        const float upper = kkh_v3_distance(point, arm->shoulder);
+        const float lower = kkh_v3_distance(point, arm->wrist);
+        const float bend = kkh_v3_length(kkh_v3_reject(kkh_v3_sub(point, arm->shoulder), chord));
+        const float score = bend - 0.25f * fabsf(upper - 1.04f * lower);
+        if (score > most) {
+            most = score;
+            best = point;
+        }
+    }
+    return best;
+}
+
+static kkh_arm measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_vec3 hip)
+{
+    const kkh_solid *solid = paths->solid;
+    kkh_arm arm = {.tip = solid->voxels[tip].centre};
+    rings along;
+    kkh_paths_clear(paths);
+    kkh_paths_add_source(paths, tip);
+    kkh_paths_spread(paths, SURFACE_TOLL);
+    gather_rings(paths, &along);
+    const uint32_t armpit = find_armpit(paths, kkh_solid_nearest(solid, hip),
+                                        axis_at(&along, 0.4f * to_middle), 0.45f * to_middle);
+    if (armpit == KKH_NONE)
+        return arm;
+    /* Past the armpit, rings spill into the trunk. */
+    const float free_length = kkh_min(paths->lengths[armpit], to_middle) - 1.5f * along.width;
+    arm.armpit_x = fabsf(solid->voxels[armpit].centre.x) + 0.5f * solid->step;
+    arm.radius = radius_at(&along, 0.85f * free_length);
+    const kkh_vec3 upper = axis_at(&along, 0.92f * free_length);
+    const kkh_vec3 inwards = kkh_v3_unit(kkh_v3_sub(upper, axis_at(&along, 0.68f * free_length)));
+    arm.shoulder = find_shoulder(solid, upper, inwards, &arm);
+    arm.length = 0.92f * free_length + kkh_v3_distance(upper, arm.shoulder);
+    const float wrist_distance = find_wrist(&along, arm.length);
+    arm.wrist = axis_at(&along, wrist_distance);
+    arm.elbow = find_elbow(&along, &arm, wrist_distance);
+    return arm;
+}
+
+void kkh_find_arms(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hips[2], const kkh_vec3 feet[2],
+                   kkh_arm arms[2])
+{
+    kkh_paths_clear(paths);
+    add_sources(slicer, paths, hips, feet);
+    kkh_paths_spread(paths, SURFACE_TOLL);
+    uint32_t tips[2];
+    float lengths[2];
+    for (int side = 0; side < 2; side++) {
+        tips[side] = find_tip(paths, kkh_side_sign(side), hips[side].y);
+        lengths[side] = tips[side] == KKH_NONE ? 0.0f : paths->lengths[tips[side]];
+    }
+    for (int side = 0; side < 2; side++)
+        arms[side] =
+            tips[side] == KKH_NONE ? (kkh_arm){0} : measure_arm(paths, tips[side], lengths[side], hips[side]);
+}
+
+kkh_vec3 kkh_derive_shoulder(const kkh_solid *solid, const kkh_vec3 *points, int side)
+{
+    /* One forearm from the elbow, towards a place beside and below the chin. */
+    const kkh_vec3 elbow = points[KKH_MARKER_ELBOW_L + side];
+    const kkh_vec3 chin = points[KKH_MARKER_CHIN];
+    const float forearm = kkh_v3_distance(elbow, points[KKH_MARKER_WRIST_L + side]);
+    const float trunk = chin.y - points[KKH_MARKER_GROIN].y;
+    kkh_vec3 aim = kkh_v3(chin.x + kkh_side_sign(side) * 0.25f * trunk, chin.y - 0.15f * trunk, elbow.z);
+    const float front = kkh_solid_run(solid, aim, kkh_v3(0.0f, 0.0f, 1.0f), 0.1f);
+    aim.z += 0.5f * (front - kkh_solid_run(solid, aim, kkh_v3(0.0f, 0.0f, -1.0f), 0.1f));
+    const float length = kkh_clamp(kkh_v3_distance(aim, elbow), 0.9f * forearm, 1.25f * forearm);
+    return kkh_v3_add_scaled(elbow, kkh_v3_unit(kkh_v3_sub(aim, elbow)), length);
+}

@@ -1,0 +1,210 @@
+/* A point belongs to the limb whose bone is nearest for its thickness, and that it can see through the flesh.
+ * So the ribs go to the spine, though the arm beside them is nearer. */
+#include "autorig/bind.h"
+
+enum {
+    MOST_BONES = 80
+};
+
+typedef struct bone {
+    kkh_vec3 start, along;
+    float inverse_square; /* of its length */
+    float radii[2];
+    float spread; /* a trunk is wider than it is deep, so its bones are plates this far to each side */
+    uint8_t joint;
+    uint8_t limb;
+} bone;
+
+typedef struct bones {
+    const kkh_solid *solid;
+    uint32_t count;
+    bone items[MOST_BONES];
+    float joint_radii[KKH_LIMB_COUNT]; /* at the shoulders and hips */
+} bones;
+
+typedef struct nearest {
+    const bone *of;
+    kkh_vec3 point;
+    float square;
+    float share;
+} nearest;
+
+static float radius_at(const kkh_solid *solid, kkh_vec3 point)
+{
+    const kkh_voxel *voxel = kkh_solid_at(solid, point);
+    return kkh_max(voxel ? voxel->depth : 0.0f, 1.5f * solid->step);
+}
+
+static bone *add_bone(bones *all, size_t joint, int limb, kkh_vec3 start, kkh_vec3 end)
+{
+    const kkh_vec3 along = kkh_v3_sub(end, start);
+    bone *added = &all->items[all->count++];
+    *added = (bone){start,
+                    along,
+                    1.0f / kkh_max(kkh_v3_dot(along, along), 1e-10f),
+                    {radius_at(all->solid, start), radius_at(all->solid, end)},
+                    0.0f,
+                    (uint8_t)joint,
+                    (uint8_t)limb};
+    return added;
+}
+
+/* A limb's first bone starts in the trunk, where the solid's depth is not the limb's. */
+static void add_first_bone(bones *all, size_t joint, int limb, const kkh_vec3 *origins)
+{
+    bone *first = add_bone(all, joint, limb, origins[joint], origins[joint + 1]);
+    const float free_radius = radius_at(all->solid, kkh_v3_lerp(origins[joint], origins[joint + 1], 0.55f));
+    first->radii[0] = all->joint_radii[limb] = kkh_min(first->radii[0], 1.3f * free_radius);
+}
+
+static void add_arm(bones *all, const kkh_fit *fit, int side)
+{
+    const kkh_vec3 *origins = fit->origins;
+    const size_t offset = (size_t)side * KKH_UAL_ARM_JOINTS;
+    const size_t upper = KKH_UAL_UPPERARM_L + offset;
+    const size_t hand = KKH_UAL_HAND_L + offset;
+    const int limb = KKH_LIMB_ARM_L + side;
+    add_first_bone(all, upper, limb, origins);
+    bone *clavicle =
+        add_bone(all, upper - 1, KKH_LIMB_TRUNK, kkh_v3_lerp(origins[upper - 1], origins[upper], 0.35f),
+                 kkh_v3_lerp(origins[upper - 1], origins[upper], 0.85f));
+    clavicle->radii[1] = kkh_min(clavicle->radii[1], 1.1f * all->joint_radii[limb]);
+    add_bone(all, upper + 1, limb, origins[upper + 1], origins[hand]);
+    if (!fit->finger_counts[side])
+        add_bone(all, hand, limb, origins[hand], fit->hand_ends[side]);
+    for (size_t joint = hand + 1; joint <= KKH_UAL_THUMB_03_L + offset; joint++) {
+        if (!fit->takes_skin[joint])
+            continue;
+        if (kkh_ual_parents[joint] == hand)
+            add_bone(all, hand, limb, origins[hand], origins[joint]);
+        add_bone(all, joint, limb, origins[joint], origins[joint + 1]);
+    }
+}
+
+static void add_leg(bones *all, const kkh_vec3 *origins, int side)
+{
+    const size_t thigh = KKH_UAL_THIGH_L + (size_t)side * KKH_UAL_LEG_JOINTS;
+    const int limb = KKH_LIMB_LEG_L + side;
+    add_first_bone(all, thigh, limb, origins);
+    for (size_t joint = thigh + 1; joint < thigh + 4; joint++)
+        add_bone(all, joint, limb, origins[joint], origins[joint + 1]);
+    /* The heel is the foot's, though the shin's end is as near. */
+    const kkh_vec3 ankle = origins[thigh + 2];
+    add_bone(all, thigh + 2, limb, ankle, kkh_v3(ankle.x, 0.3f * ankle.y, ankle.z - 0.3f * ankle.y));
+}
+
+static void list_bones(const kkh_fit *fit, bones *all)
+{
+    const kkh_vec3 *origins = fit->origins;
+    for (size_t joint = KKH_UAL_PELVIS; joint <= KKH_UAL_NECK_01; joint++) {
+        bone *added = add_bone(all, joint, KKH_LIMB_TRUNK, origins[joint], origins[joint + 1]);
+        if (joint < KKH_UAL_SPINE_03)
+            added->spread =
+                kkh_max(fit->half_widths[joint] - kkh_max(added->radii[0], added->radii[1]), 0.0f);
+    }
+    /* The ribs under the armpits are as wide as those below, but the neck is not. */
+    bone *ribs = add_bone(all, KKH_UAL_SPINE_03, KKH_LIMB_TRUNK, origins[KKH_UAL_SPINE_03],
+                          kkh_v3_lerp(origins[KKH_UAL_SPINE_03], origins[KKH_UAL_NECK_01], 0.15f));
+    ribs->spread = kkh_max(fit->half_widths[KKH_UAL_SPINE_03] - ribs->radii[0], 0.0f);
+    add_bone(all, KKH_UAL_HEAD, KKH_LIMB_HEAD, origins[KKH_UAL_HEAD], fit->crown);
+    for (int side = 0; side < 2; side++) {
+        add_arm(all, fit, side);
+        add_leg(all, origins, side);
+    }
+}
+
+static void find_nearest(const bones *all, kkh_vec3 point, nearest limbs[KKH_LIMB_COUNT])
+{
+    for (int limb = 0; limb < KKH_LIMB_COUNT; limb++)
+        limbs[limb] = (nearest){.of = all->items, .square = INFINITY};
+    for (const bone *next = all->items; next < all->items + all->count; next++) {
+        const kkh_vec3 offset = kkh_v3_sub(point, next->start);
+        const float share = kkh_clamp(kkh_v3_dot(offset, next->along) * next->inverse_square, 0.0f, 1.0f);
+        kkh_vec3 away = kkh_v3_add_scaled(offset, next->along, -share);
+        away.x -= kkh_clamp(away.x, -next->spread, next->spread);
+        /* Round a joint, both bones are as near. The later wins, as it does on the outside of a bent elbow.
+         */
+        const float square = kkh_v3_dot(away, away);
+        if (square < 1.0001f * limbs[next->limb].square)
+            limbs[next->limb] = (nearest){next, kkh_v3_sub(point, away), square, share};
+    }
+}
+
+/* Above the plane from the chin up to the nape. */
+static bool is_in_skull(const kkh_fit *fit, kkh_vec3 point)
+{
+    const kkh_vec3 head = fit->origins[KKH_UAL_HEAD];
+    const float front = kkh_max(fit->chin.z - head.z, 0.01f);
+    const float behind = kkh_clamp((fit->chin.z - point.z) / front, 0.0f, 1.3f);
+    return point.y > kkh_lerp(fit->chin.y - 0.3f * (head.y - fit->chin.y), head.y, behind);
+}
+
+static kkh_hold find_hold(const bones *all, const kkh_fit *fit, kkh_vec3 point, kkh_vec3 normal)
+{
+    nearest limbs[KKH_LIMB_COUNT];
+    find_nearest(all, point, limbs);
+    const bool in_skull = is_in_skull(fit, point);
+    kkh_hold hold = {.joint = KKH_UAL_PELVIS, .distance = 1.0f};
+    float least = INFINITY;
+    for (int limb = 0; limb < KKH_LIMB_COUNT; limb++) {
+        const nearest *found = &limbs[limb];
+        const float distance = sqrtf(found->square);
+        float score = distance / kkh_lerp(found->of->radii[0], found->of->radii[1], found->share);
+        if (limb == KKH_LIMB_HEAD)
+            score *= in_skull ? 0.6f : 1.5f;
+        if (!(score < least))
+            continue;
+        const kkh_vec3 inwards = kkh_v3_unit(kkh_v3_sub(found->point, point));
+        const float run = distance - all->solid->step;
+        const bool seen =
+            kkh_solid_run(all->solid, kkh_v3_add_scaled(point, inwards, 0.25f * all->solid->step), inwards,
+                          run) >= run;
+        /* A surface that looks at a bone is across a gap from it, however thin. */
+        score *= (seen ? 1.0f : 2.5f) * (kkh_v3_dot(normal, inwards) > 0.3f ? 1.5f : 1.0f);
+        if (score < least) {
+            least = score;
+            hold = (kkh_hold){found->of->joint, (uint8_t)limb, seen, false, distance};
+        }
+    }
+    if (hold.limb <= KKH_LIMB_HEAD && in_skull && hold.joint != KKH_UAL_CLAVICLE_L &&
+        hold.joint != KKH_UAL_CLAVICLE_R)
+        return (kkh_hold){KKH_UAL_HEAD, KKH_LIMB_HEAD, true, true, 0.0f};
+    /* A limb's pull fades across the trunk within the limb's own thickness. */
+    if (hold.limb == KKH_LIMB_TRUNK)
+        hold.distance = kkh_min(
+            hold.distance, all->joint_radii[hold.joint == KKH_UAL_PELVIS ? KKH_LIMB_LEG_L : KKH_LIMB_ARM_L]);
+    return hold;
+}
+
+/* A prop goes whole to the bone that comes nearest to it, or to the hand if that is a finger. */
+static void hold_prop(const bones *all, const kkh_figure *figure, const kkh_piece *piece, kkh_hold *holds)
+{
+    const uint32_t *corners = &figure->welded->triangles.corners[3 * (size_t)piece->first_triangle];
+    nearest best = {.of = all->items, .square = INFINITY};
+    for (size_t corner = 0; corner < 3 * (size_t)piece->triangle_count; corner += 3) {
+        nearest limbs[KKH_LIMB_COUNT];
+        find_nearest(all, figure->points[corners[corner]], limbs);
+        for (int limb = 0; limb < KKH_LIMB_COUNT; limb++)
+            if (limbs[limb].square < best.square)
+                best = limbs[limb];
+    }
+    uint8_t joint = best.of->joint;
+    if (best.of->limb == KKH_LIMB_ARM_L || best.of->limb == KKH_LIMB_ARM_R) {
+        const uint8_t hand = best.of->limb == KKH_LIMB_ARM_L ? KKH_UAL_HAND_L : KKH_UAL_HAND_R;
+        joint = joint > hand || (joint + 1 == hand && best.share > 0.7f) ? hand : joint;
+    }
+    for (size_t corner = 0; corner < 3 * (size_t)piece->triangle_count; corner++)
+        holds[corners[corner]] = (kkh_hold){joint, best.of->limb, true, true, 0.0f};
+}
+
+void kkh_find_holds(const kkh_figure *figure, const kkh_fit *fit, const kkh_vec3 *normals, kkh_hold *holds)
+{
+    bones all = {.solid = &figure->solid};
+    list_bones(fit, &all);
+    const kkh_welded *welded = figure->welded;
+    for (uint32_t point = 0; point < welded->point_count; point++)
+        holds[point] = find_hold(&all, fit, figure->points[point], kkh_v3_unit(normals[point]));
+    for (uint32_t piece = 0; piece < welded->piece_count; piece++)
+        if (figure->is_prop[piece])
+            hold_prop(&all, figure, &welded->pieces[piece], holds);
+}

@@ -1,0 +1,189 @@
+#include "autorig/place.h"
+
+#include "autorig/guess.h"
+
+#define NEEDED_MARKERS ((1u << KKH_MARKER_SHOULDER_L) - 1)
+
+static kkh_vec3 point_of(const kkh_markers *markers, int marker)
+{
+    return kkh_v3_at(markers->points[marker], 0);
+}
+
+/* The nearest of the six axes, if the cosine to it is over `least`. */
+static kkh_vec3 snapped(kkh_vec3 direction, float least)
+{
+    const kkh_vec3 unit = kkh_v3_unit(direction);
+    const float most = kkh_max(fabsf(unit.x), kkh_max(fabsf(unit.y), fabsf(unit.z)));
+    if (most <= least)
+        return unit;
+    if (fabsf(unit.y) == most)
+        return kkh_v3(0.0f, unit.y / most, 0.0f);
+    return fabsf(unit.z) == most ? kkh_v3(0.0f, 0.0f, unit.z / most) : kkh_v3(unit.x / most, 0.0f, 0.0f);
+}
+
+static void directions_from_points(kkh_markers *markers)
+{
+    const kkh_vec3 knees[2] = {point_of(markers, KKH_MARKER_KNEE_L), point_of(markers, KKH_MARKER_KNEE_R)};
+    if (!kkh_direction_is_given(markers->up))
+        kkh_v3_put(
+            markers->up, 0,
+            snapped(kkh_v3_sub(point_of(markers, KKH_MARKER_CHIN), kkh_v3_lerp(knees[0], knees[1], 0.5f)),
+                    0.0f));
+    const kkh_vec3 elbows =
+        kkh_v3_sub(point_of(markers, KKH_MARKER_ELBOW_L), point_of(markers, KKH_MARKER_ELBOW_R));
+    const kkh_vec3 left = kkh_v3_add(elbows, kkh_v3_sub(knees[0], knees[1]));
+    if (!kkh_direction_is_given(markers->facing))
+        kkh_v3_put(markers->facing, 0, snapped(kkh_v3_cross(left, kkh_v3_at(markers->up, 0)), 0.99f));
+}
+
+static bool are_parallel(kkh_vec3 a, kkh_vec3 b)
+{
+    return fabsf(kkh_v3_dot(kkh_v3_unit(a), kkh_v3_unit(b))) > 0.9f;
+}
+
+static kkh_status stand(const kkh_survey *survey, const kkh_markers *markers, kkh_figure *figure,
+                        kkh_error *error)
+{
+    const kkh_vec3 up = kkh_v3_at(markers->up, 0);
+    const kkh_vec3 facing = kkh_v3_at(markers->facing, 0);
+    if (are_parallel(up, facing))
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the mesh cannot face along its up direction");
+    kkh_arena_release(&figure->arena);
+    return kkh_figure_stand(survey, kkh_stance_of(up, facing), figure, error);
+}
+
+static kkh_status stand_and_guess(const kkh_survey *survey, const kkh_markers *markers, kkh_figure *figure,
+                                  kkh_guess *guess, kkh_error *error)
+{
+    KKH_TRY(stand(survey, markers, figure, error));
+    return kkh_guess_markers(figure, guess, error);
+}
+
+/* Fills in the facing too, unless it is given. */
+static kkh_status guess_with_up(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
+                                kkh_guess *guess, kkh_error *error)
+{
+    if (kkh_direction_is_given(markers->facing))
+        return stand_and_guess(survey, markers, figure, guess, error);
+    kkh_vec3 facings[2];
+    const uint32_t count = kkh_survey_facings(survey, kkh_v3_unit(kkh_v3_at(markers->up, 0)), facings);
+    kkh_status status = kkh_no_humanoid(error, "it has no left and right that are alike");
+    for (uint32_t which = 0; which < count && status == KKH_ERROR_UNSUPPORTED; which++) {
+        kkh_v3_put(markers->facing, 0, facings[which]);
+        status = stand_and_guess(survey, markers, figure, guess, which ? NULL : error);
+    }
+    if (status == KKH_ERROR_MEMORY)
+        return kkh_fail_memory(error);
+    if (status != KKH_OK || guess->forwardness > -0.75f * figure->solid.step)
+        return status;
+    kkh_v3_put(markers->facing, 0, kkh_v3_sub(kkh_v3(0.0f, 0.0f, 0.0f), kkh_v3_at(markers->facing, 0)));
+    return stand_and_guess(survey, markers, figure, guess, error);
+}
+
+/* A refusal gives its cause for the likeliest way up. The others must show legs to be believed. */
+static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
+                                   kkh_guess *guess, kkh_error *error)
+{
+    static const kkh_vec3 ups[] = {{0.0f, 1.0f, 0.0f}, {0.0f, 0.0f, 1.0f}, {0.0f, 0.0f, -1.0f}};
+    if (kkh_direction_is_given(markers->up))
+        return guess_with_up(survey, markers, figure, guess, error);
+    bool first = true;
+    for (size_t which = 0; which < KKH_COUNT_OF(ups); which++) {
+        kkh_markers tried = *markers;
+        if (kkh_direction_is_given(tried.facing) && are_parallel(ups[which], kkh_v3_at(tried.facing, 0)))
+            continue;
+        kkh_v3_put(tried.up, 0, ups[which]);
+        const kkh_status status = guess_with_up(survey, &tried, figure, guess, first ? error : NULL);
+        if (status == KKH_ERROR_MEMORY)
+            return kkh_fail_memory(error);
+        if (status == KKH_OK && (first || guess->has_legs)) {
+            *markers = tried;
+            return KKH_OK;
+        }
+        first = false;
+    }
+    return KKH_ERROR_UNSUPPORTED;
+}
+
+static kkh_status check_points(const kkh_figure *figure, const kkh_markers *given, const kkh_vec3 *points,
+                               kkh_error *error)
+{
+    for (int marker = 0; marker < KKH_MARKER_COUNT; marker++) {
+        if (!kkh_marker_is_placed(given, marker))
+            continue;
+        const kkh_voxel *nearest = &figure->solid.voxels[kkh_solid_nearest(&figure->solid, points[marker])];
+        if (!(kkh_v3_distance(nearest->centre, points[marker]) < 0.15f))
+            return kkh_fail(error, KKH_ERROR_ARGUMENT,
+                            "the marker %s is far from the mesh; markers are in the mesh's own axes and unit",
+                            kkh_marker_name((kkh_marker)marker));
+    }
+    if (points[KKH_MARKER_CHIN].y < points[KKH_MARKER_GROIN].y + 0.05f)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the marker chin is not above groin");
+    if (points[KKH_MARKER_KNEE_L].x < points[KKH_MARKER_KNEE_R].x ||
+        (given->placed && points[KKH_MARKER_ELBOW_L].x < points[KKH_MARKER_ELBOW_R].x))
+        return kkh_fail(error, KKH_ERROR_ARGUMENT,
+                        "the left and right markers are swapped, or the mesh faces the other way");
+    return KKH_OK;
+}
+
+/* A guessed shoulder, hip or ankle stands only if the guess of the markers beside it did. */
+static void derive_the_rest(kkh_slicer *slicer, const kkh_markers *given, const kkh_guess *guess,
+                            kkh_vec3 *points)
+{
+    bool agreed[KKH_MARKER_COUNT];
+    for (int marker = 0; marker < KKH_MARKER_COUNT; marker++)
+        agreed[marker] = guess && kkh_v3_distance(points[marker], guess->points[marker]) <
+                                      (marker == KKH_MARKER_GROIN ? 0.01f : 0.06f);
+    for (int side = 0; side < 2; side++) {
+        const kkh_vec3 knee = points[KKH_MARKER_KNEE_L + side];
+        if (!kkh_marker_is_placed(given, KKH_MARKER_SHOULDER_L + side) && !agreed[KKH_MARKER_ELBOW_L + side])
+            points[KKH_MARKER_SHOULDER_L + side] = kkh_derive_shoulder(slicer->solid, points, side);
+        if (!kkh_marker_is_placed(given, KKH_MARKER_HIP_L + side) &&
+            !(agreed[KKH_MARKER_GROIN] && agreed[KKH_MARKER_KNEE_L + side]))
+            points[KKH_MARKER_HIP_L + side] = kkh_derive_hip(slicer, knee, points[KKH_MARKER_GROIN].y,
+                                                             points[KKH_MARKER_SHOULDER_L + side].y, side);
+        if (!kkh_marker_is_placed(given, KKH_MARKER_ANKLE_L + side) &&
+            !(agreed[KKH_MARKER_GROIN] && agreed[KKH_MARKER_KNEE_L + side]))
+            points[KKH_MARKER_ANKLE_L + side] =
+                kkh_derive_ankle(slicer, knee, points[KKH_MARKER_HIP_L + side].y, side);
+    }
+}
+
+/* `guess` is NULL if nothing was found, or had to be. */
+static kkh_status complete(kkh_figure *figure, const kkh_guess *guess, kkh_markers *markers, kkh_error *error)
+{
+    kkh_vec3 points[KKH_MARKER_COUNT] = {0};
+    for (int marker = 0; marker < KKH_MARKER_COUNT; marker++)
+        if (kkh_marker_is_placed(markers, marker))
+            points[marker] = kkh_figure_from_mesh(figure, point_of(markers, marker));
+        else if (guess)
+            points[marker] = guess->points[marker];
+    if (markers->placed)
+        KKH_TRY(check_points(figure, markers, points, error));
+    kkh_slicer slicer;
+    if (!kkh_slicer_create(&figure->solid, &figure->arena, &slicer))
+        return kkh_fail_memory(error);
+    derive_the_rest(&slicer, markers, guess, points);
+    for (int marker = 0; marker < KKH_MARKER_COUNT; marker++)
+        if (!kkh_marker_is_placed(markers, marker))
+            kkh_v3_put(markers->points[marker], 0, kkh_figure_to_mesh(figure, points[marker]));
+    markers->placed = KKH_ALL_MARKERS;
+    return KKH_OK;
+}
+
+kkh_status kkh_place_markers(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
+                             kkh_error *error)
+{
+    kkh_guess guess;
+    if ((markers->placed & NEEDED_MARKERS) != NEEDED_MARKERS) {
+        KKH_TRY(guess_any_way_up(survey, markers, figure, &guess, error));
+        return complete(figure, &guess, markers, error);
+    }
+    directions_from_points(markers);
+    KKH_TRY(stand(survey, markers, figure, error));
+    const kkh_status found =
+        markers->placed == KKH_ALL_MARKERS ? KKH_ERROR_UNSUPPORTED : kkh_guess_markers(figure, &guess, NULL);
+    if (found == KKH_ERROR_MEMORY)
+        return kkh_fail_memory(error);
+    return complete(figure, found == KKH_OK ? &guess : NULL, markers, error);
+}

@@ -1,0 +1,59 @@
+/* A mesh's shape alone: one point for the vertices at each place, and the separate pieces that they form. */
+#ifndef KKH_AUTORIG_WELDED_H
+#define KKH_AUTORIG_WELDED_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/maths.h"
+
+#include <kkhuman/io.h>
+
+typedef struct kkh_triangles {
+    const kkh_vec3 *points;
+    const uint32_t *corners; /* 3 a triangle */
+    uint32_t count;
+} kkh_triangles;
+
+typedef struct kkh_box {
+    kkh_vec3 low, high;
+} kkh_box;
+
+typedef struct kkh_piece {
+    uint32_t first_triangle;
+    uint32_t triangle_count;
+    float area;
+} kkh_piece;
+
+typedef struct kkh_welded {
+    /* A point is (position - centre) / extent, so that no sum depends on the mesh's unit or place. */
+    kkh_vec3 centre;
+    float extent;
+    uint32_t point_count;
+    const uint32_t *point_of; /* for each of the mesh's vertices */
+    kkh_triangles triangles;  /* piece by piece */
+    uint32_t piece_count;
+    const kkh_piece *pieces;  /* the largest first */
+    const uint32_t *piece_of; /* for each point; KKH_NONE if it is in no triangle */
+} kkh_welded;
+
+/* The mesh must have been checked. */
+kkh_status kkh_weld(const kkh_mesh *mesh, kkh_arena *arena, kkh_welded *welded, kkh_error *error);
+
+static inline kkh_vec3 kkh_corner(const kkh_triangles *triangles, size_t triangle, size_t corner)
+{
+    return triangles->points[triangles->corners[3 * triangle + corner]];
+}
+
+/* The normal, twice as long as the triangle's area. */
+kkh_vec3 kkh_triangle_cross(const kkh_triangles *triangles, size_t triangle);
+kkh_vec3 kkh_triangle_centre(const kkh_triangles *triangles, size_t triangle);
+kkh_box kkh_triangles_box(const kkh_triangles *triangles);
+float kkh_box_longest_side(kkh_box box);
+
+/* Disjoint sets: the item that stands for the set of `item`. */
+uint32_t kkh_set_leader(uint32_t *leaders, uint32_t item);
+
+/* For a function that returns a status: the refusal of a shape, with its cause. */
+#define kkh_no_humanoid(error, cause) kkh_fail(error, KKH_ERROR_UNSUPPORTED, "no humanoid found: %s", cause)
+
+#endif
