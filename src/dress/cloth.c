@@ -224,7 +224,15 @@ static bool split_edges(kkh_cloth *cloth, edge_splitter *splitter, const void *c
 
 static float halve_if_long(const kkh_cloth_point *from, const kkh_cloth_point *to, const void *length)
 {
-    return kkh_v3_distance(from->position, to->position) > *(const float *)length ? 0.5f : -1.0f;
+    const float most = *(const float *)length;
+    const float distance = kkh_v3_distance(from->position, to->position);
+    /* Cloth is wider than the leg inside it, so an edge that turns far around one will be long. */
+    const float *a = from->values;
+    const float *b = to->values;
+    const bool turns_far =
+        a[KKH_GAUGE_LEVEL] > 3.1f && a[KKH_GAUGE_LEVEL] < 4.5f && distance > 0.5f * most &&
+        a[KKH_POINT_LIMB_U] * b[KKH_POINT_LIMB_U] + a[KKH_POINT_LIMB_V] * b[KKH_POINT_LIMB_V] < 0.94f;
+    return distance > most || turns_far ? 0.5f : -1.0f;
 }
 
 void kkh_cloth_refine(kkh_cloth *cloth, float length)

@@ -10,8 +10,9 @@ typedef struct kkh_cutting {
     const kkh_figure *figure;
     const kkh_recipe *recipe;
     uint32_t lod;
-    float size;      /* the figure's */
-    float thickness; /* the recipe's, on this figure and at this level of detail */
+    uint32_t triangle_budget; /* 0 for no limit */
+    float size;               /* the figure's */
+    float thickness;          /* the recipe's, on this figure and at this level of detail */
     const kkh_drape *drapes;
     kkh_oriented_points nodes; /* of the garment on the reference, with nothing under it */
     bool *covered;             /* for each of the figure's points */
@@ -57,7 +58,7 @@ kkh_tint kkh_paint_tint(const kkh_recipe *recipe, uint32_t paint);
 float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint);
 
 /* How far in from an edge the skin is kept, so that none is seen to end there. */
-#define KKH_KEPT_SKIN 0.018f
+#define KKH_KEPT_SKIN 0.028f
 
 /* The KKH_GAUGE_EDGE of cloth that is inside a garment, and takes no details and no hem. */
 #define KKH_LINING (2.0f * KKH_UNBOUNDED)

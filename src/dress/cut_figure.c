@@ -170,7 +170,7 @@ static void find_levels(const fitting *fit)
     const uint32_t head = fit->roles.joint[KKH_UAL_HEAD];
     const float top =
         kkh_max(head == KKH_NONE ? 0.0f : fit->frames[head].origin.y, shoulder.y + 0.08f * size);
-    figure->neck_half_width = 1.12f * measure_neck(figure, top); /* it widens towards its base */
+    figure->neck_half_width = 1.22f * measure_neck(figure, top); /* it widens towards its base */
 
     float neck = shoulder.y + 0.02f * size;
     float crotch = hip.y - 0.1f * thigh;

@@ -157,7 +157,7 @@ static void roll_profile(const kkh_cutting *cutting, const kkh_pattern_piece *pi
         kkh_v3_unit(kkh_v3(figure->middle - rows[0].position.x, 0.0f, figure->neck_z - rows[0].position.z));
     const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
     const float ahead = -inward.z * (figure->neck_half_depth + 0.007f * size);
-    const kkh_vec3 top = {figure->middle - inward.x * (figure->neck_half_width + 0.003f * size),
+    const kkh_vec3 top = {figure->middle - inward.x * figure->neck_half_width,
                           figure->plan.height + (piece->roll - 0.03f) * size - 0.45f * ahead,
                           figure->neck_z + ahead};
     move(&rows[0], out, -0.004f * size, -0.001f * size);

@@ -5,7 +5,7 @@ enum {
     RELAXING_PASSES = 30
 };
 
-#define LONGEST_EDGE 0.032f
+#define LONGEST_EDGE 0.04f
 
 static void add_nodes(const kkh_cutting *cutting, kkh_tube tube, float place, const float direction[2],
                       float half_turns, float weight, kkh_hold *hold)

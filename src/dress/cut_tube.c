@@ -240,7 +240,8 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         line_skirt(cutting, &layout, lining, cloth);
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
     cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
-                 is_lined ? layout.levels[lining] - 0.05f : kkh_min(piece->level.high - 0.15f, 2.7f),
+                 is_lined ? kkh_max(layout.levels[lining] - 0.15f, 3.05f)
+                          : kkh_min(piece->level.high - 0.15f, 2.7f),
                  piece->opening);
 }
 

@@ -1,5 +1,6 @@
 #include "dress/garment.h"
 
+#include "body/simplify.h"
 #include "dress/assets.h"
 
 #include <stdio.h>
@@ -11,7 +12,10 @@ typedef struct order {
     const kkh_wearer *wearer;
     const kkh_figure *figure;
     const kkh_recipe *recipe;
+    const char *key;
     uint32_t pieces;
+    uint32_t lod;
+    uint32_t triangle_budget; /* 0 at full detail */
 } order;
 
 static bool has_piece(const order *wanted, uint32_t index)
@@ -177,11 +181,12 @@ static kkh_status cut(const order *wanted, kkh_arena *scratch, kkh_arena *arena,
     static const float coarseness[] = {0.0f, 0.001f, 0.004f,
                                        0.01f}; /* keeps coarser cloth off coarser skin */
     const kkh_recipe *recipe = &garment->recipe;
-    const uint32_t lod = wanted->wearer->options->lod;
+    const uint32_t lod = wanted->lod;
     kkh_cutting cutting = {.arena = scratch,
                            .figure = wanted->figure,
                            .recipe = recipe,
                            .lod = lod,
+                           .triangle_budget = wanted->triangle_budget,
                            .size = wanted->figure->plan.size,
                            .thickness = (recipe->thickness + coarseness[lod]) * wanted->figure->plan.size,
                            .covered = KKH_NEW(scratch, bool, wanted->figure->cloth.point_count)};
@@ -212,10 +217,26 @@ static kkh_status cut(const order *wanted, kkh_arena *scratch, kkh_arena *arena,
     return kkh_garment_bind(&cutting, wanted->wearer, &whole, arena, garment, error);
 }
 
+static kkh_status get(const order *wanted, const kkh_cut_garment **garment, kkh_error *error);
+
+/* A lower level is cut more plainly, so its share of triangles is taken from the garment at full detail. */
+static kkh_status find_budget(order *wanted, kkh_error *error)
+{
+    order in_full = *wanted;
+    const kkh_cut_garment *full = NULL;
+    in_full.lod = 0;
+    KKH_TRY(get(&in_full, &full, error));
+    const uint32_t triangle_count = full->part.index_count / 3;
+    wanted->triangle_budget = (uint32_t)((float)triangle_count * kkh_level_share(wanted->lod)) + 1;
+    return KKH_OK;
+}
+
 static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     order wanted = *(const order *)context;
     KKH_TRY(kkh_figure_get(wanted.wearer, &wanted.figure, error));
+    if (wanted.lod > 0)
+        KKH_TRY(find_budget(&wanted, error));
     kkh_cut_garment *garment = KKH_NEW(arena, kkh_cut_garment, 1);
     if (!garment)
         return kkh_fail_memory(error);
@@ -227,14 +248,20 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     return status;
 }
 
+static kkh_status get(const order *wanted, const kkh_cut_garment **garment, kkh_error *error)
+{
+    char key[KKH_LOOK_NAME_SIZE + 32];
+    snprintf(key, sizeof key, "%u %u %s", (unsigned)wanted->pieces, (unsigned)wanted->lod, wanted->key);
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(wanted->wearer->cache, build, key, wanted, &item, error));
+    *garment = item;
+    return KKH_OK;
+}
+
 kkh_status kkh_garment_get(const kkh_wearer *wearer, const kkh_recipe *recipe, const char *key,
                            uint32_t pieces, const kkh_cut_garment **garment, kkh_error *error)
 {
-    char full_key[KKH_LOOK_NAME_SIZE + 32];
-    snprintf(full_key, sizeof full_key, "%u %u %s", (unsigned)pieces, (unsigned)wearer->options->lod, key);
-    const void *item = NULL;
-    KKH_TRY(
-        kkh_cache_get(wearer->cache, build, full_key, &(order){wearer, NULL, recipe, pieces}, &item, error));
-    *garment = item;
-    return KKH_OK;
+    const order wanted = {
+        .wearer = wearer, .recipe = recipe, .key = key, .pieces = pieces, .lod = wearer->options->lod};
+    return get(&wanted, garment, error);
 }

@@ -100,11 +100,9 @@ static kkh_status simplify(sewing *work, kkh_error *error)
     }
     const kkh_simplify_mesh mesh = {work->vertex_count, positions,    joints, weights, NULL,
                                     work->index_count,  work->indices};
-    const uint32_t triangle_count = work->index_count / 3;
+    const uint32_t budget = work->cutting->triangle_budget;
     kkh_index_list result;
-    KKH_TRY(kkh_simplify(scratch, &mesh,
-                         (uint32_t)((float)triangle_count * kkh_level_share(work->cutting->lod)), &result,
-                         error));
+    KKH_TRY(kkh_simplify(scratch, &mesh, budget > 0 ? budget : work->index_count / 3, &result, error));
     work->index_count = result.count;
     memcpy(work->indices, result.indices, result.count * sizeof *result.indices);
     return KKH_OK;

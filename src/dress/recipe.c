@@ -383,8 +383,8 @@ static kkh_bytes built_in_json(const char *name)
 /* Parses one recipe, and gives the JSON of the one that it is like, if any. */
 static kkh_status parse(kkh_bytes *json, const kkh_allocator *allocator, cJSON **root, kkh_error *error)
 {
-    if (json->size > KKH_RECIPE_MAX_BYTES)
-        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a recipe has at most %d bytes", KKH_RECIPE_MAX_BYTES);
+    if (json->size > KKH_GARMENT_MAX_BYTES)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a recipe has at most %d bytes", KKH_GARMENT_MAX_BYTES);
     KKH_TRY(kkh_json_parse(json->data, json->size, MAX_VALUES, allocator, root, error));
     if (strcmp(kkh_json_get_string(*root, "format", ""), "kkh-garment") != 0)
         return kkh_fail(error, KKH_ERROR_FORMAT, "its \"format\" is not \"kkh-garment\"");

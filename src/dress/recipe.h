@@ -9,7 +9,7 @@
 #include <kkhuman/wardrobe.h>
 
 enum {
-    KKH_RECIPE_MAX_BYTES = 64 << 10,
+    KKH_GARMENT_MAX_BYTES = 64 << 10,
     KKH_RECIPE_PIECES = 4,
     KKH_RECIPE_DETAILS = 32,
     KKH_RECIPE_BUTTON_ROWS = 4,

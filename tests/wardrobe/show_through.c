@@ -1,0 +1,231 @@
+/* Finds what shows through clothes by casting rays. It sees only the finished body, and none of the cutter's
+ * own idea of what covers what. */
+#include "fitting_room.h"
+
+#include "base/maths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BUCKETS = 1 << 15
+};
+
+#define CELL 0.04f
+#define OVER 0.08f     /* a garment this near along a vertex's normal covers it */
+#define FAR_OVER 0.32f /* and one this far off still hides it */
+#define BEHIND 0.03f
+
+typedef enum vertex_state {
+    UNCOVERED,
+    COVERED,
+    RIM
+} vertex_state;
+
+struct room_layers {
+    uint32_t vertex_count;
+    uint32_t triangle_count; /* of garments */
+    uint32_t *corners;
+    uint8_t
+        *ranks; /* for each vertex: 0 if it is not drawn, 1 for the body, and then each garment outwards */
+    uint8_t *states;
+    uint64_t dropped;
+};
+
+typedef struct grid {
+    const room_layers *layers;
+    const float *positions;
+    uint32_t *starts;
+    uint32_t *triangles;
+} grid;
+
+typedef struct cells {
+    int low[3], high[3];
+} cells;
+
+static cells cells_between(kkh_vec3 low, kkh_vec3 high)
+{
+    return (cells){
+        {(int)(low.x / CELL + 500.0f), (int)(low.y / CELL + 500.0f), (int)(low.z / CELL + 500.0f)},
+        {(int)(high.x / CELL + 500.0f), (int)(high.y / CELL + 500.0f), (int)(high.z / CELL + 500.0f)}};
+}
+
+#define EACH_BUCKET(bucket, box)                                                                             \
+    for (int x = (box).low[0]; x <= (box).high[0]; x++)                                                      \
+        for (int y = (box).low[1]; y <= (box).high[1]; y++)                                                  \
+            for (int z = (box).low[2], bucket = 0;                                                           \
+                 (bucket) = (x & 31) | (z & 15) << 5 | (y & 63) << 9, z <= (box).high[2]; z++)
+
+static cells cells_of(const grid *space, uint32_t triangle)
+{
+    const uint32_t *corners = space->layers->corners + 3 * triangle;
+    const kkh_vec3 a = kkh_v3_at(space->positions, corners[0]);
+    const kkh_vec3 b = kkh_v3_at(space->positions, corners[1]);
+    const kkh_vec3 c = kkh_v3_at(space->positions, corners[2]);
+    return cells_between(kkh_v3_min(a, kkh_v3_min(b, c)), kkh_v3_max(a, kkh_v3_max(b, c)));
+}
+
+static grid grid_create(const room_layers *layers, const float *positions)
+{
+    grid space = {layers, positions, calloc(BUCKETS + 2, sizeof(uint32_t)), NULL};
+    for (uint32_t triangle = 0; triangle < layers->triangle_count; triangle++) {
+        const cells box = cells_of(&space, triangle);
+        EACH_BUCKET(bucket, box)
+        space.starts[bucket + 2]++;
+    }
+    for (int bucket = 0; bucket < BUCKETS; bucket++)
+        space.starts[bucket + 2] += space.starts[bucket + 1];
+    space.triangles = calloc(space.starts[BUCKETS + 1] + 1, sizeof(uint32_t));
+    for (uint32_t triangle = 0; triangle < layers->triangle_count; triangle++) {
+        const cells box = cells_of(&space, triangle);
+        EACH_BUCKET(bucket, box)
+        space.triangles[space.starts[bucket + 1]++] = triangle;
+    }
+    return space;
+}
+
+static void grid_destroy(grid *space)
+{
+    free(space->starts);
+    free(space->triangles);
+}
+
+/* Whether the segment crosses the triangle, whose normal must be within `least_cosine` of `normal`. */
+static bool crosses(const grid *space, const uint32_t *corners, kkh_vec3 from, kkh_vec3 run, kkh_vec3 normal,
+                    float least_cosine)
+{
+    const kkh_vec3 a = kkh_v3_at(space->positions, corners[0]);
+    const kkh_vec3 ab = kkh_v3_sub(kkh_v3_at(space->positions, corners[1]), a);
+    const kkh_vec3 ac = kkh_v3_sub(kkh_v3_at(space->positions, corners[2]), a);
+    const kkh_vec3 face = kkh_v3_cross(ab, ac);
+    const float slope = kkh_v3_dot(run, face);
+    const kkh_vec3 offset = kkh_v3_sub(a, from);
+    const float share = kkh_v3_dot(offset, face) / slope;
+    if (!(share >= 0.0f && share <= 1.0f))
+        return false;
+    const kkh_vec3 swept = kkh_v3_cross(offset, run);
+    const float u = kkh_v3_dot(ac, swept) / slope;
+    const float v = -kkh_v3_dot(ab, swept) / slope;
+    return u >= -1e-3f && v >= -1e-3f && u + v <= 1.001f &&
+           kkh_v3_dot(kkh_v3_unit(face), normal) >= least_cosine;
+}
+
+/* Whether a garment outside the vertex's own lies within `reach` along its normal; backwards if negative. */
+static bool meets_cloth(const grid *space, uint32_t vertex, kkh_vec3 normal, float reach, float least_cosine)
+{
+    const room_layers *layers = space->layers;
+    const int steps = (int)(fabsf(reach) / 0.02f) + 1;
+    const kkh_vec3 run = kkh_v3_scale(normal, reach / (float)steps);
+    kkh_vec3 from = kkh_v3_at(space->positions, vertex);
+    for (int step = 0; step < steps; step++) {
+        const kkh_vec3 to = kkh_v3_add(from, run);
+        const cells box = cells_between(kkh_v3_min(from, to), kkh_v3_max(from, to));
+        EACH_BUCKET(bucket, box)
+        {
+            for (uint32_t at = space->starts[bucket]; at < space->starts[bucket + 1]; at++) {
+                const uint32_t *corners = layers->corners + 3 * space->triangles[at];
+                if (layers->ranks[corners[0]] > layers->ranks[vertex] &&
+                    crosses(space, corners, from, run, normal, least_cosine))
+                    return true;
+            }
+        }
+        from = to;
+    }
+    return false;
+}
+
+static void rank_vertices(const kkh_body *body, room_layers *layers)
+{
+    uint8_t garments = 0;
+    kkh_wardrobe *wardrobe = kkh_wardrobe_create(NULL, NULL);
+    for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
+         surface++) {
+        const bool is_garment =
+            kkh_wardrobe_find(wardrobe, surface->name) || strcmp(surface->name, "base layer") == 0;
+        const uint32_t *indices = body->indices + surface->first_index;
+        garments = (uint8_t)(garments + is_garment);
+        for (uint32_t at = 0; at < surface->index_count; at++)
+            layers->ranks[indices[at]] = is_garment ? (uint8_t)(1 + garments) : 1;
+        if (is_garment) {
+            memcpy(layers->corners + 3 * layers->triangle_count, indices,
+                   surface->index_count * sizeof *indices);
+            layers->triangle_count += surface->index_count / 3;
+        }
+    }
+    kkh_wardrobe_destroy(wardrobe);
+}
+
+/* The skin is closed, so around each of its points the triangles' sides pair up, unless some were dropped. */
+static void find_rims(const kkh_body *body, room_layers *layers)
+{
+    const kkh_surface *skin = room_surface(body, "skin");
+    if (!body->source_vertex || !skin)
+        return;
+    const uint32_t *indices = body->indices + skin->first_index;
+    uint32_t *unpaired = calloc(1 << 16, sizeof *unpaired);
+    for (uint32_t at = 0; at < skin->index_count; at++) {
+        const uint32_t *corners = indices + at - at % 3;
+        unpaired[body->source_vertex[indices[at]]] ^=
+            body->source_vertex[corners[(at + 1) % 3]] ^ body->source_vertex[corners[(at + 2) % 3]];
+    }
+    for (uint32_t at = 0; at < skin->index_count; at++)
+        if (unpaired[body->source_vertex[indices[at]]] != 0)
+            layers->states[indices[at]] = RIM;
+    free(unpaired);
+}
+
+room_layers *room_layers_find(const kkh_body *body)
+{
+    room_layers *layers = calloc(1, sizeof *layers);
+    layers->vertex_count = body->vertex_count;
+    layers->corners = calloc(body->index_count, sizeof *layers->corners);
+    layers->ranks = calloc(body->vertex_count, 1);
+    layers->states = calloc(body->vertex_count, 1);
+    rank_vertices(body, layers);
+    find_rims(body, layers);
+    grid space = grid_create(layers, body->positions);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        const kkh_vec3 normal = kkh_v3_at(body->normals, vertex);
+        if (layers->ranks[vertex] == 0)
+            layers->dropped++;
+        else if (layers->states[vertex] == UNCOVERED &&
+                 (meets_cloth(&space, vertex, normal, OVER, 0.5f) ||
+                  (layers->ranks[vertex] == 1 && meets_cloth(&space, vertex, normal, -0.01f, 0.9f))))
+            layers->states[vertex] = COVERED;
+    }
+    grid_destroy(&space);
+    return layers;
+}
+
+void room_layers_destroy(room_layers *layers)
+{
+    free(layers->corners);
+    free(layers->ranks);
+    free(layers->states);
+    free(layers);
+}
+
+room_tally room_look_for_gaps(const room_layers *layers, const float *positions, const float *normals)
+{
+    room_tally tally = {0};
+    grid space = grid_create(layers, positions);
+    for (uint32_t vertex = 0; vertex < layers->vertex_count; vertex++) {
+        if (layers->states[vertex] == UNCOVERED)
+            continue;
+        const kkh_vec3 normal = kkh_v3_at(normals, vertex);
+        tally.drawn++;
+        if (!meets_cloth(&space, vertex, normal, FAR_OVER, -2.0f) &&
+            (layers->states[vertex] == RIM || meets_cloth(&space, vertex, normal, -BEHIND, 0.5f)))
+            tally.showing++;
+    }
+    tally.covered = tally.drawn + layers->dropped;
+    grid_destroy(&space);
+    return tally;
+}
+
+void room_tally_add(room_tally *sum, room_tally more)
+{
+    sum->covered += more.covered;
+    sum->drawn += more.drawn;
+    sum->showing += more.showing;
+}

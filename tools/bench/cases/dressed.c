@@ -1,0 +1,154 @@
+/* A person with a face and three or four garments, but no hair, beside the baseline's bare body. */
+#include "bench.h"
+
+#include "baseline.h"
+#include "look/look.h"
+
+#include <math.h>
+
+enum {
+    PEOPLE = 16,
+    DRAG_STEPS = 50
+};
+
+static const char *const outfits[][4] = {{"t-shirt", "jeans", "sneakers"},
+                                         {"blouse", "skirt", "loafers"},
+                                         {"polo", "chinos", "shoes"},
+                                         {"long sleeve", "trousers", "boots", "denim jacket"}};
+
+typedef struct scene {
+    bench *run;
+    kkh_look looks[PEOPLE];
+    uint32_t slider; /* that is dragged on the first look; KKH_NONE for a new person each turn */
+    kkh_human *ours;
+    baseline_human *theirs;
+} scene;
+
+static const kkh_look *look_at(scene *stage, uint32_t turn)
+{
+    if (stage->slider == KKH_NONE)
+        return &stage->looks[turn % PEOPLE];
+    const float share = fabsf(2.0f * (float)(turn % DRAG_STEPS) / DRAG_STEPS - 1.0f);
+    (void)kkh_look_set_at(&stage->looks[0], stage->slider, 0.45f + 0.5f * share);
+    return &stage->looks[0];
+}
+
+static kkh_human *bake(const kkh_look *look)
+{
+    kkh_error error;
+    kkh_human *human = kkh_bake(look, NULL, &error);
+    bench_require(human != NULL, &error);
+    return human;
+}
+
+static void bake_ours(void *user, uint32_t turn)
+{
+    kkh_human_destroy(bake(look_at(user, turn)));
+}
+
+static void bake_theirs(void *user, uint32_t turn)
+{
+    baseline_human_destroy(baseline_bake(((scene *)user)->run->baseline, look_at(user, turn)));
+}
+
+static void reshape_ours(void *user, uint32_t turn)
+{
+    kkh_changes changes;
+    kkh_error error;
+    bench_require(kkh_reshape(((scene *)user)->ours, look_at(user, turn), &changes, &error) == KKH_OK,
+                  &error);
+}
+
+static void reshape_theirs(void *user, uint32_t turn)
+{
+    baseline_reshape(((scene *)user)->theirs, look_at(user, turn));
+}
+
+static double mean_us(void (*work)(void *, uint32_t), scene *stage, uint32_t calls)
+{
+    work(stage, 0);
+    const double start = bench_now_us();
+    for (uint32_t turn = 1; turn <= calls; turn++)
+        work(stage, turn);
+    return (bench_now_us() - start) / calls;
+}
+
+/* The median over every face slider. */
+static void time_face_drags(scene *stage)
+{
+    double ours[KKH_MAX_SLIDERS];
+    double theirs[KKH_MAX_SLIDERS];
+    double slowest = 0.0;
+    size_t count = 0;
+    for (uint32_t slider = 0; kkh_pack_slider(stage->run->pack, slider); slider++) {
+        if (!bench_is_face_slider(kkh_pack_slider(stage->run->pack, slider)))
+            continue;
+        const float before = kkh_look_get_at(&stage->looks[0], slider);
+        stage->slider = slider;
+        ours[count] = mean_us(reshape_ours, stage, DRAG_STEPS);
+        theirs[count] = mean_us(reshape_theirs, stage, 4);
+        slowest = ours[count] > slowest ? ours[count] : slowest;
+        count++;
+        (void)kkh_look_set_at(&stage->looks[0], slider, before);
+    }
+    bench_report(stage->run, "face_drag_dressed",
+                 (bench_times){bench_median(ours, count), bench_median(theirs, count)}, 20);
+    bench_figure(stage->run, "slowest_slider_us", slowest);
+}
+
+/* The first bake of a pack cuts the garments, which later ones find in it. */
+static double first_bake_us(const scene *stage)
+{
+    kkh_error error;
+    kkh_pack *pack = kkh_pack_open(stage->run->pack_path, NULL, &error);
+    bench_require(pack != NULL, &error);
+    kkh_look look = stage->looks[0];
+    look.pack = pack;
+    const double start = bench_now_us();
+    kkh_human_destroy(bake(&look));
+    const double time = bench_now_us() - start;
+    kkh_pack_destroy(pack);
+    return time;
+}
+
+static void dress_people(scene *stage)
+{
+    for (uint32_t person = 0; person < PEOPLE; person++) {
+        kkh_look *look = &stage->looks[person];
+        kkh_look_init(look, stage->run->pack);
+        kkh_look_assign(look, bench_person(stage->run, person));
+        (void)kkh_look_set_hair(look, NULL, NULL);
+        (void)kkh_look_take_off(look, NULL);
+        const char *const *outfit = outfits[person % KKH_COUNT_OF(outfits)];
+        for (size_t garment = 0; garment < KKH_COUNT_OF(outfits[0]) && outfit[garment]; garment++)
+            (void)kkh_look_wear(look, outfit[garment], NULL, NULL);
+    }
+}
+
+void bench_dressed(bench *run)
+{
+    static scene stage;
+    stage = (scene){.run = run, .slider = KKH_NONE};
+    dress_people(&stage);
+    if (bench_wants(run, "bake_dressed")) {
+        for (uint32_t person = 0; person < KKH_COUNT_OF(outfits); person++)
+            bake_ours(&stage, person);
+        bench_report(run, "bake_dressed",
+                     bench_compare((bench_work){bake_ours, &stage}, (bench_work){bake_theirs, &stage}), 3);
+        bench_figure(run, "first_bake_us", first_bake_us(&stage));
+    }
+    if (!bench_wants(run, "face_drag_dressed") && !bench_wants(run, "macro_drag_dressed"))
+        return;
+    stage.ours = bake(&stage.looks[0]);
+    stage.theirs = baseline_bake(run->baseline, &stage.looks[0]);
+    if (bench_wants(run, "face_drag_dressed"))
+        time_face_drags(&stage);
+    if (bench_wants(run, "macro_drag_dressed")) {
+        stage.slider = run->pack->macro_sliders[KKH_MACRO_WEIGHT];
+        bench_report(run, "macro_drag_dressed",
+                     bench_compare((bench_work){reshape_ours, &stage}, (bench_work){reshape_theirs, &stage}),
+                     0);
+    }
+    kkh_human_destroy(stage.ours);
+    baseline_human_destroy(stage.theirs);
+}
