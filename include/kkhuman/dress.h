@@ -4,9 +4,7 @@
 #define KKHUMAN_DRESS_H
 
 #include "look.h"
-#if __has_include("wardrobe.h")
 #include "wardrobe.h"
-#endif
 
 #ifdef __cplusplus
 extern "C" {

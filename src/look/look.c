@@ -7,7 +7,6 @@
 
 #define YOUNG_AGE 0.5f
 #define YOUNG_YEARS 25.0f
-#define ADULT_YEARS 18.0f
 
 uint32_t kkh_look_slider_count(const kkh_look *look)
 {
@@ -208,7 +207,7 @@ float kkh_age_from_years(float years)
 
 bool kkh_look_is_minor(const kkh_look *look)
 {
-    return kkh_look_macro(look, KKH_MACRO_AGE) < kkh_age_from_years(ADULT_YEARS);
+    return kkh_look_macro(look, KKH_MACRO_AGE) < kkh_age_from_years(KKH_ADULT_YEARS);
 }
 
 void kkh_look_shape_values(const kkh_look *look, float *values)

@@ -47,6 +47,7 @@ void kkh_look_init(kkh_look *look, const kkh_pack *pack);
 /* Copies everything but the arena. */
 void kkh_look_assign(kkh_look *to, const kkh_look *from);
 
+#define KKH_ADULT_YEARS 18.0f
 bool kkh_look_is_minor(const kkh_look *look);
 
 /* The slider values that shape the body: under 18, the adult-only ones count as their defaults. */

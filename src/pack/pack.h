@@ -19,7 +19,6 @@ enum {
     KKH_MAX_PACK_JOINTS = 4096,
     KKH_MAX_GROUPS = 4096,
     KKH_MAX_FACTORS = 8, /* words in a macro target's name */
-    KKH_LOWER_LEVELS = 3 /* of detail */
 };
 
 typedef enum kkh_macro {

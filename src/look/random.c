@@ -1,0 +1,59 @@
+#include "look/random.h"
+
+enum {
+    EVERY_ASPECT = KKH_RANDOM_SHAPE | KKH_RANDOM_COLOURS | KKH_RANDOM_HAIR | KKH_RANDOM_CLOTHES
+};
+
+uint32_t kkh_random_pick(kkh_random *random, const float *weights, uint32_t count)
+{
+    float total = 0.0f;
+    for (uint32_t at = 0; at < count; at++)
+        total += weights[at];
+    float left = kkh_random_between(random, 0.0f, total);
+    uint32_t picked = KKH_NONE;
+    for (uint32_t at = 0; at < count && left >= 0.0f; at++) {
+        if (weights[at] > 0.0f)
+            picked = at;
+        left -= weights[at];
+    }
+    return picked;
+}
+
+void kkh_draw_shade(float colour[3], kkh_vec3 base, float spread, kkh_random *random)
+{
+    kkh_v3_put(colour, 0, kkh_v3_scale(base, kkh_random_between(random, 1.0f - spread, 1.0f + spread)));
+    kkh_colour_quantise(colour);
+}
+
+kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_options *options,
+                              kkh_error *error)
+{
+    kkh_random_options ours;
+    kkh_rules rules;
+    bool chosen[KKH_MAX_SLIDERS] = {false};
+    KKH_TRY(kkh_read_options(&ours, sizeof ours, options, error));
+    KKH_TRY(kkh_rules_read(&rules, look, ours.limits, error));
+    KKH_TRY(kkh_choose_sliders(look, ours.sliders, chosen, error));
+    if (ours.aspects & ~(uint32_t)EVERY_ASPECT)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the options name an unknown aspect");
+    if (!ours.aspects)
+        ours.aspects = ours.sliders ? KKH_RANDOM_SHAPE : EVERY_ASPECT;
+
+    kkh_random seeds = {seed};
+    kkh_random streams[4];
+    for (size_t at = 0; at < KKH_COUNT_OF(streams); at++)
+        streams[at].state = kkh_random_bits(&seeds);
+
+    kkh_look drawn = *look;
+    if (ours.aspects & KKH_RANDOM_SHAPE && drawn.pack)
+        KKH_TRY(kkh_draw_shape(&drawn, &streams[0], ours.sliders ? chosen : NULL, &rules, error));
+    KKH_TRY(kkh_rules_apply(&rules, &drawn, error)); /* now, so that the rest suits the final body */
+    if (ours.aspects & KKH_RANDOM_COLOURS)
+        kkh_draw_colours(&drawn, &streams[1]);
+    if (ours.aspects & KKH_RANDOM_HAIR)
+        kkh_draw_hair(&drawn, &streams[2], &rules.limits);
+    if (ours.aspects & KKH_RANDOM_CLOTHES)
+        kkh_draw_clothes(&drawn, &streams[3], &rules.limits);
+    kkh_look_assign(look, &drawn);
+    return KKH_OK;
+}

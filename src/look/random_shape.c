@@ -1,0 +1,199 @@
+/* A random person's sliders. */
+#include "look/random.h"
+
+#define USUAL_OLDEST_YEARS 78.0f
+
+/* How the detail sliders whose names start so are drawn. The first match counts. */
+typedef struct detail_rule {
+    const char *prefix;
+    float chance;    /* of moving at all */
+    float spread;    /* the deviation, as a share of the way from the default to the end */
+    bool on_request; /* left alone in a whole person */
+} detail_rule;
+
+static const detail_rule detail_rules[] = {
+    /* These make a person lopsided, hunched or pregnant. */
+    {"head/head-trans", 0.0f, 0.0f, true},
+    {"head/head-angle", 0.0f, 0.0f, true},
+    {"neck/neck-trans", 0.0f, 0.0f, true},
+    {"nose/nose-trans-in|out", 0.0f, 0.0f, true},
+    {"mouth/mouth-trans-in|out", 0.0f, 0.0f, true},
+    {"torso/torso-trans", 0.0f, 0.0f, true},
+    {"hip/hip-trans", 0.0f, 0.0f, true},
+    {"stomach/stomach-pregnant", 0.0f, 0.0f, true},
+    {"pelvis/bulge", 0.0f, 0.0f, true},
+    {"breast/nipple", 0.0f, 0.0f, true},
+    {"armslegs/l-hand-trans", 0.0f, 0.0f, true},
+    {"armslegs/l-foot-trans", 0.0f, 0.0f, true},
+    {"head/head-scale", 0.3f, 0.11f, false},
+    {"head/", 0.25f, 0.24f, false},
+    {"eyes/l-eye-trans", 0.3f, 0.14f, false},
+    {"eyes/", 0.25f, 0.22f, false},
+    {"nose/", 0.35f, 0.2f, false},
+    {"mouth/mouth-trans", 0.25f, 0.12f, false},
+    {"mouth/", 0.3f, 0.2f, false},
+    {"chin/chin-jaw-drop", 0.2f, 0.1f, false},
+    {"chin/", 0.45f, 0.22f, false},
+    {"cheek/", 0.4f, 0.22f, false},
+    {"eyebrows/", 0.5f, 0.22f, false},
+    {"forehead/", 0.3f, 0.16f, false},
+    {"ears/", 0.15f, 0.2f, false},
+    {"armslegs/", 0.05f, 0.12f, false},
+    {"measure/", 0.3f, 0.1f, true},
+    {"bodyshapes/", 0.1f, 0.25f, true},
+    {"", 0.15f, 0.14f, false},
+};
+
+typedef struct drawing {
+    kkh_look *look;
+    kkh_random *random;
+    const bool *chosen; /* NULL for a whole person */
+    const kkh_rules *rules;
+} drawing;
+
+static bool may_draw(const drawing *draw, uint32_t slider)
+{
+    return slider != KKH_NONE && !draw->rules->banned[slider] && (!draw->chosen || draw->chosen[slider]);
+}
+
+static void put(const drawing *draw, uint32_t slider, float value)
+{
+    draw->look->values[slider] = kkh_slider_quantise(&draw->look->pack->sliders[slider].shown, value);
+}
+
+static void put_macro(const drawing *draw, kkh_macro macro, float value)
+{
+    const uint32_t slider = kkh_look_macro_slider(draw->look, macro);
+    if (may_draw(draw, slider))
+        put(draw, slider, value);
+}
+
+static float bell(const drawing *draw, float mean, float deviation)
+{
+    return mean + deviation * kkh_clamp(kkh_random_bell(draw->random), -2.4f, 2.4f);
+}
+
+/* Most people are mostly of one ancestry, and some are of two. */
+static void draw_ancestry(const drawing *draw)
+{
+    const uint32_t first = kkh_random_below(draw->random, 3);
+    const uint32_t second = (first + 1 + kkh_random_below(draw->random, 2)) % 3;
+    const bool mixed = kkh_random_chance(draw->random, 0.3f);
+    const float share = kkh_random_between(draw->random, mixed ? 0.5f : 0.85f, mixed ? 0.85f : 1.0f);
+    bool wanted = false;
+    for (int macro = KKH_MACRO_AFRICAN; macro <= KKH_MACRO_CAUCASIAN; macro++) {
+        const uint32_t slider = kkh_look_macro_slider(draw->look, (kkh_macro)macro);
+        if (slider == KKH_NONE || draw->rules->banned[slider])
+            return;
+        wanted |= may_draw(draw, slider);
+    }
+    for (uint32_t at = 0; wanted && at < 3; at++) {
+        const float rest = at == second ? 1.0f - share : 0.0f;
+        put(draw, kkh_look_macro_slider(draw->look, (kkh_macro)(KKH_MACRO_AFRICAN + at)),
+            at == first ? share : rest);
+    }
+}
+
+static void draw_macros(const drawing *draw)
+{
+    const bool male = kkh_random_chance(draw->random, 0.5f);
+    const float androgyny = kkh_max(0.0f, bell(draw, 0.0f, 0.06f));
+    put_macro(draw, KKH_MACRO_GENDER, male ? 1.0f - androgyny : androgyny);
+
+    const kkh_limits *limits = &draw->rules->limits;
+    const float youngest = kkh_max(limits->min_years, 1.0f);
+    const float usual_oldest = youngest < USUAL_OLDEST_YEARS ? USUAL_OLDEST_YEARS : KKH_OLDEST_YEARS;
+    const float oldest = limits->max_years > 0.0f ? limits->max_years : usual_oldest;
+    const float even = kkh_random_between(draw->random, 0.0f, 1.0f);
+    const float years = kkh_lerp(youngest, kkh_min(oldest, KKH_OLDEST_YEARS), 0.5f * even * (1.0f + even));
+    put_macro(draw, KKH_MACRO_AGE, kkh_age_from_years(years));
+    draw_ancestry(draw);
+
+    const float ageing = kkh_smoothstep(25.0f, 70.0f, kkh_look_years(draw->look));
+    const float maleness = kkh_look_macro(draw->look, KKH_MACRO_GENDER);
+    put_macro(draw, KKH_MACRO_MUSCLE, bell(draw, 0.5f + 0.06f * maleness - 0.08f * ageing, 0.13f));
+    put_macro(draw, KKH_MACRO_WEIGHT, bell(draw, 0.55f + 0.1f * ageing, 0.18f));
+    put_macro(draw, KKH_MACRO_PROPORTIONS, bell(draw, 0.66f, 0.12f));
+    put_macro(draw, KKH_MACRO_HEIGHT, bell(draw, 0.5f, 0.04f));
+    const bool bust = maleness < 0.5f; /* otherwise these move nothing, and would only lengthen the code */
+    put_macro(draw, KKH_MACRO_CUP, bell(draw, 0.5f, bust ? 0.12f : 0.0f));
+    put_macro(draw, KKH_MACRO_FIRMNESS, bust ? bell(draw, 0.62f - 0.15f * ageing, 0.08f) : 0.5f);
+}
+
+static const detail_rule *rule_for(const char *name)
+{
+    const detail_rule *rule = detail_rules;
+    while (!kkh_span_starts_with(kkh_span_of(name), rule->prefix))
+        rule++;
+    return rule;
+}
+
+/* A pair is drawn once, on its left slider. */
+static bool is_drawn_detail(const drawing *draw, uint32_t slider)
+{
+    const kkh_slider *shown = &draw->look->pack->sliders[slider].shown;
+    if (shown->flags & KKH_SLIDER_MACRO || (shown->flags & KKH_SLIDER_RIGHT && shown->mirror != KKH_NONE))
+        return false;
+    return may_draw(draw, slider) || may_draw(draw, shown->mirror);
+}
+
+static void draw_details(const drawing *draw)
+{
+    const uint32_t count = kkh_look_slider_count(draw->look);
+    float drawn = 0.0f;
+    for (uint32_t slider = 0; slider < count; slider++)
+        drawn += (float)is_drawn_detail(draw, slider);
+    for (uint32_t slider = 0; slider < count; slider++) {
+        if (!is_drawn_detail(draw, slider))
+            continue;
+        const kkh_slider *shown = &draw->look->pack->sliders[slider].shown;
+        const detail_rule *rule = rule_for(shown->name);
+        /* Of a small group, enough must move for the player to see it. */
+        const bool moves = kkh_random_chance(draw->random, kkh_max(rule->chance, 3.0f / drawn));
+        float move = bell(draw, 0.0f, rule->spread) * (shown->maximum - shown->default_value);
+        if (!moves || shown->flags & KKH_SLIDER_HIDDEN || (rule->on_request && !draw->chosen))
+            move = 0.0f;
+        if (shown->mirror != KKH_NONE && (draw->rules->banned[slider] || draw->rules->banned[shown->mirror]))
+            move = 0.0f;
+        put(draw, slider,
+            shown->default_value + (shown->minimum < shown->default_value ? move : fabsf(move)));
+        if (shown->mirror != KKH_NONE)
+            draw->look->values[shown->mirror] = draw->look->values[slider];
+    }
+}
+
+/* MakeHuman's Height slider means a different stature for each body, so draw metres and search for them. */
+static kkh_status draw_adult_height(const drawing *draw, kkh_error *error)
+{
+    kkh_look *look = draw->look;
+    const uint32_t slider = kkh_look_macro_slider(look, KKH_MACRO_HEIGHT);
+    if (!may_draw(draw, slider) || kkh_look_is_minor(look))
+        return KKH_OK;
+    const float mean = kkh_lerp(1.635f, 1.77f, kkh_look_macro(look, KKH_MACRO_GENDER)) -
+                       0.04f * kkh_look_macro(look, KKH_MACRO_ASIAN) -
+                       0.04f * kkh_smoothstep(45.0f, 85.0f, kkh_look_years(look));
+    const float wanted = bell(draw, mean, 0.065f);
+    const kkh_slider *shown = &look->pack->sliders[slider].shown;
+    uint32_t low = 0, high = KKH_CODE_TOP_STEP;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        float height = 0.0f;
+        look->values[slider] = kkh_slider_from_step(shown, middle);
+        KKH_TRY(kkh_look_height(look, &height, error));
+        if (height < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    look->values[slider] = kkh_slider_from_step(shown, low);
+    return KKH_OK;
+}
+
+kkh_status kkh_draw_shape(kkh_look *look, kkh_random *random, const bool *chosen, const kkh_rules *rules,
+                          kkh_error *error)
+{
+    const drawing draw = {look, random, chosen, rules};
+    draw_macros(&draw);
+    draw_details(&draw);
+    return draw_adult_height(&draw, error);
+}
