@@ -21,16 +21,14 @@
 #include "autorig.h"
 #include "base.h"
 #include "body.h"
-#include "human.h"
-#include "look.h"
-#include "pack.h"
-#if __has_include("creator.h")
 #include "creator.h"
-#endif
 #include "dress.h"
 #include "export.h"
 #include "face.h"
 #include "hair.h"
+#include "human.h"
 #include "io.h"
+#include "look.h"
+#include "pack.h"
 
 #endif

@@ -1,6 +1,6 @@
 #include "sheet.h"
 
-#include "framing.h"
+#include "creator/framing.h"
 #include "person.h"
 
 #include "base/file.h"
@@ -49,9 +49,9 @@ static const view named_views[] = {{0, false},  {180, false}, {0, true}, {90, tr
 typedef struct cell {
     size_t subject;
     view seen;
-    cli_posed_body posed;
+    kkh_posed_body posed;
     viewer_camera camera;
-    cli_box box;
+    kkh_box box;
 } cell;
 
 typedef struct sheet {
@@ -151,7 +151,7 @@ static kkh_status add_cell(sheet *page, size_t subject, const kkh_transform *pos
     float *matrices = pose ? KKH_NEW(&page->run->arena, float, 16 * (size_t)body->rig->joint_count) : NULL;
     if (page->run->arena.failed)
         return kkh_fail_memory(&page->run->error);
-    cli_place_body(body, placement);
+    kkh_framing_place(body, placement);
     if (pose)
         kkh_pose_skinning_matrices(body->rig, pose, matrices);
     page->cells[page->cell_count++] =
@@ -255,20 +255,20 @@ static kkh_status aim_cameras(sheet *page)
         shot->camera = (viewer_camera){.yaw = (shot->seen.yaw + page->yaw) * DEGREE,
                                        .pitch = pitch * DEGREE,
                                        .field_of_view = field_of_view};
-        shot->box = cli_measure(&shot->posed, &shot->camera, shot->seen.head_only);
+        shot->box = kkh_framing_box(&shot->posed, &shot->camera, shot->seen.head_only);
         if (shot->seen.head_only)
             continue;
         if (page->pitch == 0.0f) /* the floor under the box's middle, which a jump leaves behind */
             shot->box.low.y =
                 kkh_min(shot->box.low.y + 0.04f * (shot->box.high.z - shot->box.low.z),
                         -0.5f * (shot->box.low.z + shot->box.high.z) * tanf(shot->camera.pitch));
-        body_span = kkh_max(body_span, cli_span_for(shot->box, aspect, field_of_view));
+        body_span = kkh_max(body_span, kkh_framing_span(shot->box, aspect, field_of_view));
     }
     for (cell *shot = page->cells; shot < page->cells + page->cell_count; shot++) {
         const bool head_only = shot->seen.head_only;
-        cli_aim(&shot->camera, shot->box,
-                head_only ? cli_span_for(shot->box, aspect, field_of_view) : body_span,
-                !head_only && page->cell_count > 1);
+        kkh_framing_aim(&shot->camera, shot->box,
+                        head_only ? kkh_framing_span(shot->box, aspect, field_of_view) : body_span,
+                        !head_only && page->cell_count > 1);
         if (cli_has(page->run, "--focus"))
             KKH_TRY(focus_on_joint(page->run, shot, cli_value(page->run, "--focus")));
         if (page->distance > 0.0f)

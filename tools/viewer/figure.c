@@ -1,6 +1,7 @@
 /* A body on the GPU. Each attribute has a buffer of its own, so a range goes up straight from the body. */
-#include "geometry.h"
 #include "studio.h"
+
+#include "creator/framing.h"
 
 #include <string.h>
 
@@ -223,7 +224,7 @@ void viewer_figure_bounds(const viewer_figure *figure, kkh_vec3 *low, kkh_vec3 *
     const uint32_t step = 1 + figure->body->vertex_count / 2048;
     for (uint32_t vertex = 0; figure->drawable && vertex < figure->body->vertex_count; vertex += step) {
         const kkh_vec3 point =
-            kkh_matrix_move(figure->placement, viewer_posed_vertex(figure->body, figure->pose, vertex));
+            kkh_matrix_move(figure->placement, kkh_posed_vertex(figure->body, figure->pose, vertex));
         *low = kkh_v3_min(*low, point);
         *high = kkh_v3_max(*high, point);
     }

@@ -1,6 +1,7 @@
 /* Placing the camera, the lights and their shadow maps. */
-#include "geometry.h"
 #include "studio.h"
+
+#include "creator/framing.h"
 
 #include <float.h>
 
@@ -16,7 +17,7 @@ static void set_row(viewer_matrix *matrix, int row, kkh_vec3 origin, kkh_vec3 ax
     matrix->at[12 + row] = offset - kkh_v3_dot(origin, axis) * scale;
 }
 
-static viewer_matrix perspective(kkh_vec3 eye, viewer_axes axes, float slope, float aspect, float nearest,
+static viewer_matrix perspective(kkh_vec3 eye, kkh_axes axes, float slope, float aspect, float nearest,
                                  float farthest)
 {
     viewer_matrix matrix;
@@ -28,7 +29,7 @@ static viewer_matrix perspective(kkh_vec3 eye, viewer_axes axes, float slope, fl
     return matrix;
 }
 
-static viewer_matrix orthographic(kkh_vec3 centre, viewer_axes axes, float half_width, float half_depth)
+static viewer_matrix orthographic(kkh_vec3 centre, kkh_axes axes, float half_width, float half_depth)
 {
     viewer_matrix matrix;
     set_row(&matrix, 0, centre, axes.right, 1.0f / half_width, 0.0f);
@@ -44,7 +45,7 @@ static void stage_floor(viewer_staging *staging, kkh_vec3 low, kkh_vec3 high)
     const float radius = 0.5f * kkh_max(high.x - low.x, high.z - low.z) + 0.45f * height;
     const kkh_vec3 centre = kkh_v3(0.5f * (low.x + high.x), 0.0f, 0.5f * (low.z + high.z));
     staging->to_shadow[LIGHT_COUNT] =
-        orthographic(centre, viewer_orbit_axes(0.0f, -0.5f * KKH_PI), radius, 0.5f * height);
+        orthographic(centre, kkh_orbit_axes(0.0f, -0.5f * KKH_PI), radius, 0.5f * height);
     staging->floor[0] = centre.x;
     staging->floor[1] = centre.z;
     staging->floor[2] = radius;
@@ -66,7 +67,7 @@ viewer_staging viewer_stage(const viewer_scene *scene, float aspect)
     const float reach = kkh_v3_distance(centre, target) + radius;
 
     viewer_staging staging;
-    const viewer_axes axes = viewer_orbit_axes(camera->yaw, camera->pitch);
+    const kkh_axes axes = kkh_orbit_axes(camera->yaw, camera->pitch);
     const kkh_vec3 eye = kkh_v3_add_scaled(target, axes.back, camera->distance);
     const float slope = tanf(0.5f * camera->field_of_view);
     kkh_v3_put(staging.eye, 0, eye);
@@ -78,8 +79,7 @@ viewer_staging viewer_stage(const viewer_scene *scene, float aspect)
     const float half_width = kkh_min(seen, radius);
     staging.shadow_texel = 2.0f * half_width / SHADOW_SIZE;
     for (size_t light = 0; light < LIGHT_COUNT; light++) {
-        const viewer_axes from =
-            viewer_orbit_axes(camera->yaw + light_angles[light][0], light_angles[light][1]);
+        const kkh_axes from = kkh_orbit_axes(camera->yaw + light_angles[light][0], light_angles[light][1]);
         kkh_v3_put(staging.towards_light, light, from.back);
         staging.to_shadow[light] =
             orthographic(seen < radius ? target : centre, from, half_width, 2.0f * reach);

@@ -3,7 +3,7 @@
 #ifndef KKH_VIEWER_H
 #define KKH_VIEWER_H
 
-#include <kkhuman/human.h>
+#include <kkhuman/creator.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,14 +50,7 @@ void viewer_figure_morph(viewer_figure *figure, const float *weights);
 /* From the model's space to the studio's: a rotation, an even scale and a translation. */
 void viewer_figure_place(viewer_figure *figure, const float matrix[16]);
 
-/* A camera that orbits `target`. With no yaw or pitch it looks along -Z, at a body's front. */
-typedef struct viewer_camera {
-    float target[3];
-    float distance;
-    float yaw;           /* towards +X, the body's left */
-    float pitch;         /* upwards */
-    float field_of_view; /* from top to bottom */
-} viewer_camera;
+typedef kkh_camera viewer_camera;
 
 /* A line with round ends, drawn over everything. It is a dot if the ends are equal. */
 typedef struct viewer_mark {

@@ -1,32 +1,31 @@
-#include "framing.h"
+#include "creator/framing.h"
 
 #include "body/roles.h"
-#include "viewer/geometry.h"
 
 #include <float.h>
 #include <string.h>
 
 #define MARGIN 0.05f /* of the picture, on each side */
 
-static const cli_box no_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+static const kkh_box no_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 
-static void widen(cli_box *box, kkh_vec3 point)
+static void widen(kkh_box *box, kkh_vec3 point)
 {
     box->low = kkh_v3_min(box->low, point);
     box->high = kkh_v3_max(box->high, point);
 }
 
-static cli_box rest_box(const kkh_body *body)
+static kkh_box rest_box(const kkh_body *body)
 {
-    cli_box box = no_box;
+    kkh_box box = no_box;
     for (uint32_t at = 0; at < body->index_count; at++)
         widen(&box, kkh_v3_at(body->positions, body->indices[at]));
     return box;
 }
 
-void cli_place_body(const kkh_body *body, float placement[16])
+void kkh_framing_place(const kkh_body *body, float placement[16])
 {
-    const cli_box box = rest_box(body);
+    const kkh_box box = rest_box(body);
     const kkh_vec3 size = kkh_v3_sub(box.high, box.low);
     const float longest = kkh_max(size.y, kkh_max(size.x, size.z));
     const bool as_it_is = body->rig || (longest > 0.3f && longest < 3.0f) || !(longest > 1e-12f);
@@ -50,7 +49,7 @@ static float find_chin(const kkh_body *body, const kkh_roles *roles)
                 chin = kkh_min(chin, body->positions[3 * vertex + 1]);
         }
     }
-    const cli_box box = rest_box(body);
+    const kkh_box box = rest_box(body);
     return chin < FLT_MAX ? chin : kkh_lerp(box.low.y, box.high.y, 0.85f);
 }
 
@@ -61,42 +60,41 @@ static bool is_of_head(const kkh_body *body, const kkh_roles *roles, float chin,
     return on_head && body->positions[3 * vertex + 1] >= chin;
 }
 
-cli_box cli_measure(const cli_posed_body *posed, const viewer_camera *camera, bool head_only)
+kkh_box kkh_framing_box(const kkh_posed_body *posed, const kkh_camera *camera, bool head_only)
 {
     const kkh_body *body = posed->body;
-    const viewer_axes axes = viewer_orbit_axes(camera->yaw, camera->pitch);
+    const kkh_axes axes = kkh_orbit_axes(camera->yaw, camera->pitch);
     kkh_roles found;
     const kkh_roles *roles = head_only && body->rig ? &found : NULL;
     if (roles)
         kkh_roles_find(body->rig, &found);
     const float chin = head_only ? find_chin(body, roles) : 0.0f;
-    cli_box box = no_box;
+    kkh_box box = no_box;
     for (uint32_t at = 0; at < body->index_count; at++) {
         const uint32_t vertex = body->indices[at];
         if (head_only && !is_of_head(body, roles, chin, vertex))
             continue;
-        const kkh_vec3 point =
-            kkh_matrix_move(posed->placement, viewer_posed_vertex(body, posed->pose, vertex));
+        const kkh_vec3 point = kkh_matrix_move(posed->placement, kkh_posed_vertex(body, posed->pose, vertex));
         widen(&box, kkh_v3(kkh_v3_dot(point, axes.right), kkh_v3_dot(point, axes.up),
                            kkh_v3_dot(point, axes.back)));
     }
     if (box.low.x > box.high.x)
-        return (cli_box){{-1.0f, 0.0f, -1.0f}, {1.0f, 2.0f, 1.0f}};
+        return (kkh_box){{-1.0f, 0.0f, -1.0f}, {1.0f, 2.0f, 1.0f}};
     if (head_only) /* room for the neck */
         box.low.y -= 0.2f * (box.high.y - box.low.y);
     return box;
 }
 
-float cli_span_for(cli_box box, float aspect, float field_of_view)
+float kkh_framing_span(kkh_box box, float aspect, float field_of_view)
 {
     const kkh_vec3 size = kkh_v3_sub(box.high, box.low);
     const float flat = kkh_max(kkh_max(size.y, size.x / aspect), 1e-3f) / (1.0f - 2.0f * MARGIN);
     return flat + 0.5f * size.z * tanf(0.5f * field_of_view);
 }
 
-void cli_aim(viewer_camera *camera, cli_box box, float span, bool standing)
+void kkh_framing_aim(kkh_camera *camera, kkh_box box, float span, bool standing)
 {
-    const viewer_axes axes = viewer_orbit_axes(camera->yaw, camera->pitch);
+    const kkh_axes axes = kkh_orbit_axes(camera->yaw, camera->pitch);
     kkh_vec3 centre = kkh_v3_lerp(box.low, box.high, 0.5f);
     if (standing)
         centre.y = box.low.y + (0.5f - 1.2f * MARGIN) * span;
