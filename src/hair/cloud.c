@@ -63,12 +63,17 @@ static cloud_node flat_top_node(const kkh_grower *grower, float azimuth, float f
     const kkh_vec3 base = kkh_scalp_at(scalp, kkh_chart_of(kkh_chart_polar(azimuth, foot))).position;
     const kkh_vec3 out = kkh_v3(base.x - top.x, 0.0f, base.z - top.z);
     const kkh_vec3 middle = kkh_v3(top.x, top.y + grower->length, top.z);
-    const kkh_vec3 rim = kkh_v3_add_scaled(middle, out, 1.0f + grower->style->flare);
-    if (share <= FLAT_TOP_SHARE)
-        return (cloud_node){.position = kkh_v3_lerp(middle, rim, 0.93f * share / FLAT_TOP_SHARE),
-                            .height = grower->length};
+    kkh_vec3 rim = kkh_v3_add_scaled(middle, out, 1.0f + grower->style->flare);
+    /* A barber slopes the top towards the back, and rounds its edge. */
+    rim.y += 0.12f * out.z;
+    if (share <= FLAT_TOP_SHARE) {
+        const float across = share / FLAT_TOP_SHARE;
+        kkh_vec3 position = kkh_v3_lerp(middle, rim, 0.9f * across);
+        position.y -= 0.07f * scalp->radius * across * across * across;
+        return (cloud_node){.position = position, .height = grower->length};
+    }
     const float down = (share - FLAT_TOP_SHARE) / (1.0f - FLAT_TOP_SHARE);
-    const kkh_vec3 position = kkh_v3_lerp(rim, base, 0.06f + 0.94f * down * down);
+    const kkh_vec3 position = kkh_v3_lerp(rim, base, 0.18f + 0.82f * down * down);
     return (cloud_node){.position = position, .height = position.y - base.y};
 }
 
@@ -78,7 +83,7 @@ static cloud_node puff_node(const kkh_grower *grower, float azimuth, float share
     const float radius = grower->length;
     const kkh_vec3 local = kkh_chart_polar(azimuth, 0.43f * share);
     const kkh_vec3 spoke = kkh_quat_rotate(kkh_quat_between(kkh_v3(0.0f, 1.0f, 0.0f), tie.normal),
-                                           kkh_v3(local.x, 0.88f * local.y + 0.5f, local.z));
+                                           kkh_v3(1.1f * local.x, 0.85f * local.y + 0.3f, local.z));
     return (cloud_node){.position = kkh_v3_add_scaled(tie.position, spoke, radius),
                         .height = radius * (1.2f + local.y)};
 }
@@ -188,7 +193,7 @@ static void add_core(const kkh_grower *grower, cloud *mass, float sunk)
             /* Each cell mirrors its neighbours' view of the picture's solid quarter, so none has a seam. */
             kkh_groom_vertex(grower->groom, (kkh_skin_point){position, node->normal},
                              column % 2 ? 0.45f : 0.05f, ring % 2 ? 0.45f : 0.05f,
-                             tag_node(grower, node, 0.68f));
+                             tag_node(grower, node, 0.8f));
         }
     }
     kkh_groom_sheet(grower->groom, mass->rings + 1, mass->columns + 1);

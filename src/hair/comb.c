@@ -2,6 +2,7 @@
 
 #define LONGEST_STRIDE 0.018f /* over the scalp, between looks at the flow */
 #define ROOT_HEIGHT 0.0015f
+#define TAUT_PASSES 3u
 
 float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root)
 {
@@ -55,6 +56,18 @@ void kkh_comb_clear(const kkh_grower *grower, float clearance, kkh_guide_point *
     point->position.z += front > back ? lacking : -lacking;
 }
 
+/* Hair's weight pulls it straight, so it leans out towards a shoulder long before it gets there. */
+static void pull_taut(kkh_guide_point *points, uint32_t count, float forward)
+{
+    for (uint32_t pass = 0; pass < TAUT_PASSES; pass++) {
+        for (uint32_t i = count - 1; i-- > 1;) {
+            const float slack =
+                0.5f * (points[i - 1].position.z + points[i + 1].position.z) - points[i].position.z;
+            points[i].position.z += forward * kkh_max(forward * slack, 0.0f);
+        }
+    }
+}
+
 void kkh_comb_fall(const kkh_grower *grower, const kkh_strand *strand, kkh_vec3 heading, float step,
                    kkh_guide_point *points, uint32_t first)
 {
@@ -96,6 +109,8 @@ void kkh_comb_fall(const kkh_grower *grower, const kkh_strand *strand, kkh_vec3 
         points[i] = (kkh_guide_point){position, kkh_v3_unit(normal), last->rides, last->loose + step,
                                       chest_weight(scalp, position)};
     }
+    if (grower->drape)
+        pull_taut(points + first - 1, grower->groom->points_per_guide - first + 1, forward);
 }
 
 /* A strand on its way over the scalp. */
@@ -112,7 +127,8 @@ static void advance(const kkh_grower *grower, const kkh_strand *strand, float st
     const float ceiling =
         strand->clearance + style->volume * grower->scalp->scale * (0.12f + 0.88f * strand->layer);
     const float room = kkh_max(ceiling - walk->height, 0.0f);
-    const float rise = room * style->lift * stride / (ceiling + 0.5f * style->lift * stride);
+    const float lift = style->lift * (1.0f - strand->flatness);
+    const float rise = room * lift * stride / (ceiling + 0.5f * lift * stride);
     const float climbed = kkh_min(kkh_min(rise, room), 0.995f * stride);
     const kkh_vec3 flow = kkh_comb_flow(style, walk->direction);
     const float stray =

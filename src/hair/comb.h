@@ -27,6 +27,7 @@ typedef struct kkh_strand {
     float length;
     float layer;     /* from 0, against the skin, to 1, outermost */
     float clearance; /* what its own thickness needs */
+    float flatness;  /* the share of the style's lift that it lacks */
     float stray;     /* how far it turns from the flow, in radians */
 } kkh_strand;
 

@@ -1,7 +1,7 @@
 #include "hair/drape.h"
 
 #define NOTHING (-1000.0f)
-#define RAMP 0.85f     /* how fast hair moves out to clear a ledge below, per unit of fall */
+#define RAMP 1.1f      /* how fast hair moves out to clear a ledge below, per unit of fall */
 #define FALL_AWAY 1.2f /* the slope past the edge of the body */
 
 static kkh_vec3 in_cells(const kkh_drape *drape, kkh_vec3 position)

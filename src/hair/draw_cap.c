@@ -13,7 +13,7 @@ enum {
     NEAR_SITES = 4,
     HAIRS = 15000,
     LOCKS = 2500, /* the first hairs are broad */
-    EDGE_HAIRS = 2600
+    EDGE_HAIRS = 2000
 };
 
 typedef enum cap_kind {
@@ -160,12 +160,13 @@ static void draw_hairs(cap_painter *cap)
     const float length = cap->kind == ROWS || cap->site_count > KKH_MAX_KNOTS ? 0.08f : 0.2f;
     uint32_t cursor = 0;
     for (uint32_t i = 0; i < HAIRS; i++)
-        draw_hair(cap, kkh_hairline_scatter(cap->hairline, i < LOCKS ? 0.14f : 0.06f, &cursor), length,
+        draw_hair(cap, kkh_hairline_scatter(cap->hairline, i < LOCKS ? 0.2f : 0.09f, &cursor), length,
                   i < LOCKS ? 0.9f : 0.5f, i < LOCKS ? 3.0f : 0.9f);
     for (uint32_t i = 0; i < EDGE_HAIRS; i++) {
         const float azimuth = kkh_random_between(&cap->random, 0.0f, 1.0f);
-        const float inset = 0.018f * sqrtf(kkh_random_between(&cap->random, 0.0f, 1.0f)) - 0.004f;
-        draw_hair(cap, kkh_chart_polar(azimuth, kkh_hairline_polar(azimuth) - inset), 0.4f * length, 0.6f,
+        const float ragged = 0.006f * kkh_hair_noise(90.0f * azimuth, 90, 3);
+        const float inset = 0.022f * sqrtf(kkh_random_between(&cap->random, 0.0f, 1.0f)) - 0.008f + ragged;
+        draw_hair(cap, kkh_chart_polar(azimuth, kkh_hairline_polar(azimuth) - inset), 0.45f * length, 0.9f,
                   0.7f);
     }
 }
@@ -183,9 +184,11 @@ static void shape_cover(cap_painter *cap)
                 continue;
             }
             const kkh_vec3 direction = kkh_chart_direction(point);
-            const float thin = 1.0f - kkh_smoothstep(-0.05f, 0.19f, depth);
+            /* Blending is in linear light, where dark hair over fair skin needs most of the cover to look
+             * half dark. */
+            const float thin = 1.0f - kkh_smoothstep(-0.05f, 0.24f, depth);
             const float cover =
-                kkh_lerp(1.0f, texel->alpha * kkh_smoothstep(-0.04f, 0.07f, depth), thin * thin);
+                kkh_lerp(1.0f, texel->alpha * kkh_smoothstep(-0.05f, 0.03f, depth), thin * thin);
             const float kept = unfaded(cap->style, direction);
             /* Stubble is grainy. */
             texel->alpha =
@@ -243,12 +246,14 @@ kkh_status kkh_cap_pictures_get(kkh_cache *cache, const kkh_style *style, const 
         drawn.parting = style->parting;
         drawn.part_at = style->part_at;
         drawn.sweep = style->sweep;
+        drawn.fringe = style->fringe;
     } else if (cap.kind != COILED) {
         drawn.count = style->count;
         drawn.tie_count = style->tie_count;
     }
     uint64_t hash = cap.kind == SECTIONS ? 4 + (uint64_t)style->build : (uint64_t)cap.kind;
-    const float numbers[] = {drawn.fade, drawn.parting, drawn.part_at, drawn.sweep, drawn.count};
+    const float numbers[] = {drawn.fade,  drawn.parting, drawn.part_at,
+                             drawn.sweep, drawn.fringe,  drawn.count};
     for (size_t i = 0; i < KKH_COUNT_OF(numbers); i++)
         hash = kkh_scramble(hash + 1) ^ float_bits(numbers[i]);
     for (uint32_t i = 0; i < drawn.tie_count; i++) {

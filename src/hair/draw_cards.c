@@ -6,6 +6,7 @@ enum {
     SIDE = 512,
     COLUMN = SIDE / KKH_CARD_COLUMNS,
     QUARTER = SIDE / 2,
+    PELLET = 19,
     STRAND_STEPS = 32,
     STEPS_PER_TURN = 12
 };
@@ -28,6 +29,7 @@ typedef struct lock {
     float ragged;     /* how much later than the start a hair may begin */
     float gather;
     float wander;
+    float hair_width;
     float shade;
     uint32_t seed;
 } lock;
@@ -38,10 +40,10 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
     const float late = kkh_random_between(random, 0.0f, 1.0f);
     const float early = kkh_random_between(random, 0.0f, 1.0f);
     const float start = it->start + it->ragged * late * (0.4f + 0.6f * offset * offset);
-    const float end = it->end - (it->end - it->start) * 0.34f * early * early;
+    const float end = it->end - (it->end - it->start) * 0.4f * early * kkh_lerp(early, 1.0f, 0.4f);
     const uint32_t seed = kkh_random_below(random, 1 << 20);
-    const float shade = it->shade * kkh_lerp(0.6f, 1.0f, depth) * kkh_random_between(random, 0.62f, 1.15f);
-    const float width = kkh_random_between(random, 1.3f, 2.4f);
+    const float shade = it->shade * kkh_lerp(0.6f, 1.0f, depth) * kkh_random_between(random, 0.55f, 1.3f);
+    const float width = it->hair_width * kkh_random_between(random, 0.7f, 1.3f);
     kkh_pen pen = {.ink = {.alpha = 1.0f, .right = 0.15f * offset}, .round = 0.35f};
     for (uint32_t step = 0; step <= STRAND_STEPS; step++) {
         const float share = (float)step / STRAND_STEPS;
@@ -79,13 +81,16 @@ bool kkh_draw_strands(kkh_arena *arena, bool close_cut, uint32_t frizz, kkh_canv
                        .spread = spreads[column],
                        .ragged = close_cut ? 0.3f : 0.035f,
                        .gather = 0.7f,
+                       .hair_width = close_cut ? 3.2f : 2.1f,
                        .wander = frizz ? 12.0f : 6.0f};
             it.drift = -8.0f * across + kkh_random_between(&random, -6.0f, 6.0f);
-            it.end = 0.995f - kkh_random_between(&random, 0.0f, 0.05f + 0.12f * across * across);
+            it.end = 0.995f -
+                     kkh_random_between(&random, 0.0f, (close_cut ? 0.25f : 0.06f) + 0.12f * across * across);
             it.shade = kkh_random_between(&random, 0.72f, 1.0f);
             it.seed = kkh_random_below(&random, 1 << 20);
-            for (uint32_t hair = 0; hair < hairs[column]; hair++)
-                draw_hair(canvas, &it, column == 3 ? 1.0f : (float)hair / (float)hairs[column], &random);
+            const uint32_t count = close_cut ? hairs[column] / 2 : hairs[column];
+            for (uint32_t hair = 0; hair < count; hair++)
+                draw_hair(canvas, &it, column == 3 ? 1.0f : (float)hair / (float)count, &random);
             it.wander *= 3.0f;
             it.gather = 0.0f;
             for (uint32_t stray = 0; stray < 1 + frizz; stray++)
@@ -106,6 +111,7 @@ typedef struct ringlet {
     float tilt;  /* how far a turn is seen from its end, which opens it into a loop */
     float loose; /* the share of the length, at the root, before it curls */
     float shade;
+    float lean_right, lean_up; /* of its normals */
     float hair_width;
     uint32_t hairs;
     uint32_t seed;
@@ -144,8 +150,8 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
         const float x = it->x + along_x * down + along_y * side;
         const float y = it->y + along_y * down - along_x * side;
         pen.ink.shade = shade * kkh_lerp(0.8f, 0.62f + 0.4f * depth, curled);
-        pen.ink.right = 0.6f * curled * sine * along_y + 0.9f * place * along_x;
-        pen.ink.up = 0.6f * curled * sine * along_x - 0.9f * place * along_y;
+        pen.ink.right = it->lean_right + 0.6f * curled * sine * along_y + 0.9f * place * along_x;
+        pen.ink.up = it->lean_up + 0.6f * curled * sine * along_x - 0.9f * place * along_y;
         if (step > 0 && (depth > -0.2f) == nearer)
             kkh_canvas_line(canvas, &pen, x, y);
         pen.x = x;
@@ -190,25 +196,47 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
     return true;
 }
 
-static void draw_tuft(const kkh_canvas *canvas, ringlet it, uint32_t count, float reach, kkh_random *random)
+/* Coily hair gathers in small pellets. Each is lit as a ball, and the gaps between them hide a card's edge.
+ */
+static void draw_pellet(const kkh_canvas *canvas, ringlet it, float reach, kkh_random *random)
 {
     const float middle_x = it.x;
     const float middle_y = it.y;
+    const float shade = it.shade * kkh_random_between(random, 0.85f, 1.1f);
+    const uint32_t count = 2 + (uint32_t)(1.1f * reach * reach / (it.radius * (float)(it.hairs + 3)));
     for (uint32_t i = 0; i < count; i++) {
-        const float depth = (float)i / (float)count;
         const float bearing = kkh_random_between(random, 0.0f, 1.0f);
-        const float out = reach * sqrtf(kkh_random_between(random, 0.0f, 1.0f));
-        const float heading = bearing + kkh_random_between(random, -0.3f, 0.3f);
-        it.turns = kkh_random_between(random, 1.5f, 3.0f);
-        const float length = kkh_min(it.turns * it.radius * 2.0f, 0.36f * QUARTER);
+        /* From the outside in, so that the top of the ball is drawn last. */
+        const float out = sqrtf(1.0f - ((float)i + 0.5f) / (float)count);
+        const float heading = kkh_random_between(random, 0.0f, 1.0f);
+        it.turns = kkh_random_between(random, 1.5f, 2.6f);
+        const float length = kkh_min(it.turns * it.radius * 1.7f, 0.25f * QUARTER);
         it.run_x = length * kkh_turn_cos(heading);
         it.run_y = length * kkh_turn_sin(heading);
-        it.x = middle_x + out * kkh_turn_cos(bearing) - 0.5f * it.run_x;
-        it.y = middle_y + out * kkh_turn_sin(bearing) - 0.5f * it.run_y;
+        it.x = middle_x + reach * out * kkh_turn_cos(bearing) - 0.5f * it.run_x;
+        it.y = middle_y + reach * out * kkh_turn_sin(bearing) - 0.5f * it.run_y;
+        it.lean_right = 0.7f * out * kkh_turn_cos(bearing);
+        it.lean_up = -0.7f * out * kkh_turn_sin(bearing);
         it.phase = kkh_random_between(random, 0.0f, 1.0f);
-        it.shade = kkh_lerp(0.6f, 1.2f, depth) * kkh_random_between(random, 0.85f, 1.1f);
+        it.shade = shade * kkh_lerp(1.25f, 0.75f, out * out) * kkh_random_between(random, 0.85f, 1.1f);
         it.seed = kkh_random_below(random, 1 << 20);
         draw_ringlet(canvas, &it);
+    }
+}
+
+/* Pellets on a sunflower's spiral, which thins towards its rim. */
+static void draw_tuft(const kkh_canvas *canvas, const ringlet *coil, uint32_t count, float reach,
+                      kkh_random *random)
+{
+    for (uint32_t i = count; i-- > 0;) {
+        const float share = ((float)i + 0.3f) / (float)count;
+        const float out = reach * kkh_lerp(sqrtf(share), share, 0.3f);
+        const float bearing = 0.382f * (float)i + kkh_random_between(random, -0.05f, 0.05f);
+        ringlet it = *coil;
+        it.x += out * kkh_turn_cos(bearing);
+        it.y += out * kkh_turn_sin(bearing);
+        draw_pellet(canvas, it, PELLET * kkh_random_between(random, 0.7f, 1.25f) * (1.0f - 0.3f * share),
+                    random);
     }
 }
 
@@ -225,18 +253,19 @@ bool kkh_draw_tufts(kkh_arena *arena, kkh_hair_pattern pattern, uint32_t coil_te
     ringlet coil = {.radius = radius,
                     .band = 0.3f,
                     .tilt = 0.4f,
+                    .shade = 1.0f,
                     .hair_width = 2.2f,
                     .hairs = coil_texels > 12 ? coil_texels / 2 : 2,
                     .zigzag = pattern == KKH_HAIR_ZIGZAG};
-    const uint32_t count = (uint32_t)(12000.0f / (radius * (float)(coil.hairs + 3)));
+
     for (uint32_t cell = 0; cell < 4; cell++) {
         const uint32_t left = cell % 2 * QUARTER;
         const uint32_t top = cell / 2 * QUARTER;
         clip_to(canvas, left, top, QUARTER, QUARTER);
         coil.x = (float)left + 0.5f * QUARTER;
         coil.y = (float)top + 0.5f * QUARTER;
-        const float reach = cell == 0 ? 0.62f * QUARTER : 0.47f * QUARTER - 3.2f * radius;
-        draw_tuft(canvas, coil, cell == 0 ? 3 * count : count / (cell == 3 ? 3 : 2), reach, &random);
+        const float reach = cell == 0 ? 0.62f * QUARTER : 0.45f * QUARTER - 0.6f * PELLET - 1.6f * radius;
+        draw_tuft(canvas, &coil, cell == 0 ? 110 : 18 - 2 * cell, reach, &random);
     }
     return true;
 }

@@ -50,8 +50,14 @@ const kkh_hair_part *kkh_as_hair_part(const kkh_part *part)
 
 static void set_colour(kkh_material *material, const float linear[3], float gain, const kkh_part_paint *paint)
 {
+    const float brightest = kkh_max(kkh_max(linear[0], linear[1]), kkh_max(linear[2], 1e-6f));
+    /* Hairs shade each other's white sheen, which on a flat card would turn dark hair grey. Metal tints it.
+     */
+    const float metallic = kkh_lerp(0.55f, 0.08f, kkh_smoothstep(0.0f, 0.35f, brightest));
+    paint->changes->materials_changed |= material->metallic != metallic;
+    material->metallic = metallic;
     /* Fair hair has no room to be made up in full, and must keep its hue. */
-    gain = kkh_min(gain, 1.0f / kkh_max(kkh_max(linear[0], linear[1]), kkh_max(linear[2], 1e-6f)));
+    gain = kkh_min(gain * (1.0f + 0.5f * metallic), 1.0f / brightest);
     for (uint32_t channel = 0; channel < 3; channel++) {
         const float value = kkh_min(linear[channel] * gain, 1.0f);
         paint->changes->materials_changed |= material->colour[channel] != value;
@@ -66,7 +72,7 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(look->hair_root[channel]);
-    set_colour(&part->material, root, 1.25f / KKH_PICTURE_BRIGHTNESS, paint);
+    set_colour(&part->material, root, 1.05f / KKH_PICTURE_BRIGHTNESS, paint);
 }
 
 /* The material has the brighter of root and tip, and vertices dim it: their bytes could not tell dark
@@ -86,7 +92,7 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
         return;
     memcpy(hair->colours, colours, sizeof colours);
-    set_colour(&part->material, brightest, 1.35f / KKH_PICTURE_BRIGHTNESS, paint);
+    set_colour(&part->material, brightest, 1.25f / KKH_PICTURE_BRIGHTNESS, paint);
     uint8_t ramp[256][3];
     for (uint32_t step = 0; step < 256; step++)
         for (uint32_t channel = 0; channel < 3; channel++)
@@ -104,8 +110,7 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
 static kkh_material hair_material(const kkh_hair_pictures *pictures, kkh_alpha_mode mode, float roughness)
 {
     return (kkh_material){.colour = {1.0f, 1.0f, 1.0f, 1.0f},
-                          .metallic =
-                              0.25f, /* tints the highlights, as light that has been through a hair is */
+
                           .roughness = roughness,
                           .alpha_mode = mode,
                           .alpha_cutoff = 0.4f,

@@ -44,7 +44,11 @@ kkh_vec3 kkh_comb_flow(const kkh_style *style, kkh_vec3 direction)
     kkh_vec3 flow = kkh_v3_scale(away, style->parting * kkh_max(high, front));
     flow = kkh_v3_add_scaled(flow, down, (1.05f - high) * (1.0f - 0.8f * front));
     const float off_face = 0.55f * front * (1.0f - high);
-    flow = kkh_v3_add_scaled(flow, back, style->sweep * (0.4f + high) + off_face);
+    /* A fringe comes forward over the hairline, and has turned aside before it reaches the brows. */
+    const float fringe =
+        style->fringe * kkh_smoothstep(0.0f, 0.6f, direction.z) * kkh_smoothstep(0.1f, 0.5f, direction.y);
+    flow = kkh_v3_add_scaled(flow, back, (style->sweep * (0.4f + high) + off_face) * (1.0f - fringe));
+    flow = kkh_v3_add_scaled(flow, down, 0.9f * fringe);
     return kkh_v3_unit_or(flow, away);
 }
 
@@ -64,7 +68,11 @@ uint32_t kkh_comb_sites(const kkh_style *style, const kkh_hairline *hairline, ui
         const float polar = ((float)course + 0.6f) * step;
         const uint32_t bricks = 2 * (uint32_t)(0.5f * kkh_turn_sin(polar) / step + 0.5f);
         for (uint32_t i = 0; i < bricks; i++) {
-            const float azimuth = ((float)i + 0.5f) / (float)bricks;
+            /* Those beside the parting are drawn in to it, or it would be a bare strip. */
+            const float even = ((float)i + 0.5f) / (float)bricks;
+            const float azimuth = even - (i == 0            ? 0.5f * even
+                                          : i + 1 == bricks ? 0.5f * (even - 1.0f)
+                                                            : 0.0f);
             /* A brick that the hairline cuts has its root in what is left. */
             const float edge = kkh_hairline_polar(azimuth) - 0.25f * step;
             const kkh_vec3 site = kkh_chart_polar(azimuth, kkh_min(polar, edge));

@@ -15,9 +15,10 @@ typedef struct tube {
     uint32_t segments;
     float radius;
     float shade;
-    float phase;  /* where in the picture it starts */
-    float roll;   /* in turns about its own length */
-    float relief; /* how deep the strands are cut into the mesh, as a share of the radius */
+    float phase;    /* where in the picture it starts */
+    float roll;     /* in turns about its own length */
+    float crowding; /* of the rings towards the root, where a rope bends most */
+    float relief;   /* how deep the strands are cut into the mesh, as a share of the radius */
 } tube;
 
 /* Strands that cross in each metre, as seen down one side. */
@@ -60,13 +61,14 @@ static void add_tube(const kkh_grower *grower, const tube *it, uint32_t guide, c
     float distance = 0.0f;
     for (uint32_t ring = 0; ring <= it->segments; ring++) {
         const bool last = ring == it->segments;
-        const float along = last ? 1.0f : end * (float)ring / (float)(it->segments - 1);
+        const float even = (float)ring / (float)(it->segments - 1);
+        const float along = last ? 1.0f : end * even * kkh_lerp(1.0f, even, it->crowding);
         const kkh_hair_tag tag = kkh_groom_tag(groom, guide, along, it->shade);
         kkh_guide_frame frame = kkh_groom_frame(groom, tag, guide);
         const float *girth = girths + (tag.point - guide * groom->points_per_guide);
         const float radius = it->radius * kkh_lerp(girth[0], girth[1], tag.share);
         if (ring == 0) /* the open end is buried */
-            frame.position = kkh_v3_add_scaled(frame.position, frame.normal, -0.9f * radius);
+            frame.position = kkh_v3_add_scaled(frame.position, frame.normal, -0.6f * radius);
         distance += kkh_v3_distance(frame.position, previous);
         previous = frame.position;
         add_ring(grower, it, &frame, last ? 0.05f * radius : radius, distance, tag);
@@ -122,6 +124,7 @@ bool kkh_grow_ropes(kkh_grower *grower)
                         : grower->detail > 0.7f ? 4
                                                 : 3,
                .radius = style->radius * grower->scalp->scale / kkh_max(sqrtf(fewer), 0.4f)};
+    it.crowding = 0.45f;
     it.radius *= it.sides == 3 ? 1.25f : 1.1f; /* a polygon is thinner than its circle */
     if (count == 0 || grower->triangles < count * it.sides * 2 * 3)
         return true;

@@ -30,7 +30,7 @@ static const number_field numbers[] = {
     {FIELD(tousle), 0.2f, 0.0f, 1.0f},     {FIELD(turns), 0.0f, 0.0f, 400.0f},
     {FIELD(radius), 0.0f, 0.0f, 0.05f},    {FIELD(frizz), 0.0005f, 0.0f, 0.02f},
     {FIELD(fade), 0.0f, 0.0f, 1.0f},       {FIELD(hold), 0.1f, 0.0f, 1.0f},
-    {FIELD(roughness), 0.5f, 0.05f, 1.0f},
+    {FIELD(roughness), 0.5f, 0.05f, 1.0f}, {FIELD(fringe), 0.0f, 0.0f, 1.0f},
 };
 
 static const char *const builds[] = {"cards", "ropes", "rows", "knots", "cloud", "flat top", "puff", NULL};

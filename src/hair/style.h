@@ -45,6 +45,7 @@ typedef struct kkh_style {
     float parting;
     float part_at;
     float sweep;
+    float fringe;
     float clump;
     float tousle;
     float turns;

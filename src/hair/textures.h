@@ -16,7 +16,7 @@ enum {
 /* Curls this tight would take too many triangles, so cards carry pictures of them. */
 static inline bool kkh_style_has_ringlets(const kkh_style *style)
 {
-    return style->pattern != KKH_HAIR_STRAIGHT && style->turns > 16.0f;
+    return style->pattern != KKH_HAIR_STRAIGHT && style->turns * style->length > 10.0f;
 }
 
 /* Below this height on the sphere a fade leaves only stubble, which the cap shows. */
