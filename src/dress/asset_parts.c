@@ -1,9 +1,12 @@
 #include "dress/asset_parts.h"
 
+#include "base/maths.h"
 #include "dress/asset_cover.h"
 #include "dress/asset_paint.h"
 
 #include <string.h>
+
+#define TUCK_DECIMETRES 0.08f /* scaled like the proxy's own offsets */
 
 /* MakeHuman's shoes have a z_depth of 5, which among the library's own layers would be under the socks. */
 enum {
@@ -26,6 +29,17 @@ static const char *const surface_names[KKH_ASSET_KINDS] = {
     [KKH_ASSET_EYES] = "eyes", [KKH_ASSET_TEETH] = "teeth", [KKH_ASSET_TONGUE] = "tongue",
     [KKH_ASSET_PROXY] = "skin"};
 
+/* A proxy's long triangles reach from bare skin far under the clothes, where they would show through. */
+static void tuck(const kkh_asset_part *asset, const kkh_part_shape *shape)
+{
+    const float depth = kkh_clamp(TUCK_DECIMETRES * asset->fitting.frame[1], 0.004f, 0.012f);
+    KKH_EACH_BIT (vertex, asset->tucked, asset->part.vertex_count)
+        if (kkh_bit_test(shape->moved, vertex / KKH_BLOCK))
+            kkh_v3_put(shape->positions, vertex,
+                       kkh_v3_add_scaled(kkh_v3_at(shape->positions, vertex),
+                                         kkh_v3_at(shape->normals, vertex), -depth));
+}
+
 static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
 {
     kkh_asset_part *asset = (kkh_asset_part *)part;
@@ -40,6 +54,8 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
                                   .normals = shape->normals,
                                   .moved_vertices = shape->moved};
     kkh_surfacer_run(asset->bound->surfacer, &job);
+    if (asset->tucked)
+        tuck(asset, shape);
 }
 
 static kkh_status give_mesh(const dresser *dress, kkh_asset_part *asset)
@@ -110,7 +126,7 @@ static bool is_makehuman_default(kkh_look_slot slot, const char *name)
             kkh_span_equals_any_case(stem, "Low-Poly"));
 }
 
-static kkh_status add_slot(const dresser *dress, kkh_look_slot slot)
+static kkh_status add_slot(const dresser *dress, kkh_look_slot slot, kkh_asset_part **added)
 {
     const kkh_bake_options *options = dress->wearer->options;
     const kkh_look_item *item = &dress->look->assets[slot];
@@ -118,9 +134,8 @@ static kkh_status add_slot(const dresser *dress, kkh_look_slot slot)
         return KKH_OK;
     const kkh_asset_kind kind = kkh_asset_kind_of_slot(slot);
     const kkh_asset_entry *entry = kkh_assets_choose(options->assets, kind, item);
-    kkh_asset_part *added = NULL;
     if (entry)
-        return add_asset(dress, kind, entry, &added);
+        return add_asset(dress, kind, entry, added);
     if (!is_makehuman_default(slot, item->name))
         kkh_note(&options->reporter, KKH_NOTE_MISSING, item->name,
                  "\"%s\" is not among the assets, so the library's own %s will show.", item->name,
@@ -176,13 +191,38 @@ static void stack_clothes(const dresser *dress)
 kkh_status kkh_asset_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts, kkh_error *error)
 {
     dresser dress = {.wearer = wearer, .look = look, .parts = parts, .error = error};
-    for (uint32_t slot = 0; slot < KKH_LOOK_SLOTS;
-         slot++) /* the skin comes before a proxy, which copies it */
-        KKH_TRY(add_slot(&dress, (kkh_look_slot)slot));
+    kkh_asset_part *added = NULL;
+    for (uint32_t slot = 0; slot < KKH_LOOK_PROXY; slot++)
+        KKH_TRY(add_slot(&dress, (kkh_look_slot)slot, &added));
     for (uint32_t garment = 0; garment < look->garment_count; garment++)
         KKH_TRY(add_garment(&dress, garment));
     stack_clothes(&dress);
     const kkh_asset_entry *hair = kkh_assets_choose(wearer->options->assets, KKH_ASSET_HAIR, &look->hair);
-    kkh_asset_part *added = NULL;
     return hair ? add_asset(&dress, KKH_ASSET_HAIR, hair, &added) : KKH_OK;
+}
+
+kkh_status kkh_asset_proxy_part(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
+                                kkh_error *error)
+{
+    const dresser dress = {.wearer = wearer, .look = look, .parts = parts, .error = error};
+    kkh_asset_part *proxy = NULL;
+    KKH_TRY(add_slot(&dress, KKH_LOOK_PROXY, &proxy));
+    if (!proxy)
+        return KKH_OK;
+    uint64_t *covered = KKH_NEW(parts->arena, uint64_t, kkh_words_for(wearer->pack->info.vertex_count));
+    uint64_t *tucked = KKH_NEW(parts->arena, uint64_t, kkh_words_for(proxy->part.vertex_count));
+    if (!covered || !tucked)
+        return kkh_fail_memory(error);
+    for (uint32_t index = 0; index < parts->count; index++)
+        for (uint32_t at = 0; at < parts->items[index]->cover_count; at++)
+            kkh_bit_set(covered, parts->items[index]->covers[at]);
+    for (size_t vertex = 0; vertex < proxy->part.vertex_count; vertex++) {
+        const uint32_t *anchors = proxy->part.anchors + 3 * vertex;
+        if (kkh_bit_test(covered, anchors[0]) + kkh_bit_test(covered, anchors[1]) +
+                kkh_bit_test(covered, anchors[2]) >=
+            2)
+            kkh_bit_set(tucked, vertex);
+    }
+    proxy->tucked = tucked;
+    return KKH_OK;
 }

@@ -71,6 +71,7 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
 #endif
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
+    KKH_TRY(add_parts(attire, kkh_asset_proxy_part, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_hair_parts, wearer, look, error));
     KKH_TRY(kkh_attire_join(human, attire, error));
     if (human->options.flags & KKH_BAKE_FACE_SHAPES)

@@ -100,6 +100,26 @@ static void a_proxy_takes_the_place_and_the_material_of_the_skin(void **state)
     room_close(&room);
 }
 
+static void a_proxy_sinks_only_under_clothes(void **state)
+{
+    (void)state;
+    fitting_room room;
+    room_open(&room, test_pack(), NULL, NULL);
+    room.options.flags = KKH_BAKE_NO_BASE_LAYER;
+    assert_int_equal(kkh_look_set_asset(room.look, KKH_LOOK_PROXY, "shard", NULL), KKH_OK);
+    room_bake(&room);
+    float bare[9];
+    memcpy(bare, find_piece(room.human, "skin")->shape.positions, sizeof bare);
+    room_wear(&room, "patch"); /* which covers one of its three vertices */
+    room_bake(&room);
+    float moved = 0.0f;
+    for (size_t vertex = 0; vertex < 3; vertex++)
+        moved += kkh_v3_distance(kkh_v3_at(find_piece(room.human, "skin")->shape.positions, vertex),
+                                 kkh_v3_at(bare, vertex));
+    assert_true(fabsf(moved - 0.008f) < 1e-4f);
+    room_close(&room);
+}
+
 static void a_broken_asset_is_skipped_and_the_person_stays_clothed(void **state)
 {
     (void)state;
@@ -206,6 +226,7 @@ int main(void)
         cmocka_unit_test(the_outer_of_two_hides_the_inner),
         cmocka_unit_test(passes_images_on_and_falls_back_to_the_colour),
         cmocka_unit_test(a_proxy_takes_the_place_and_the_material_of_the_skin),
+        cmocka_unit_test(a_proxy_sinks_only_under_clothes),
         cmocka_unit_test(a_broken_asset_is_skipped_and_the_person_stays_clothed),
         cmocka_unit_test(another_kind_of_body_does_without_them),
         cmocka_unit_test(knows_what_real_clothes_cover_and_stand_on),

@@ -1,4 +1,4 @@
-#include "human/people.h"
+#include "support/people.h"
 
 #include "body/transform.h"
 #include "shape/weights.h"

@@ -1,4 +1,4 @@
-#include "human/people.h"
+#include "support/people.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "human/people.h"
+#include "support/people.h"
 
 #include <stdlib.h>
 #include <string.h>

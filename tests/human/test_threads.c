@@ -1,5 +1,5 @@
 /* Threads start on a pack whose cache is empty, so they race to fill it. */
-#include "human/people.h"
+#include "support/people.h"
 
 #include <pthread.h>
 

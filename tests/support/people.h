@@ -1,6 +1,6 @@
-/* Looks and bakes that the tests of the human share. */
-#ifndef KKH_TESTS_HUMAN_PEOPLE_H
-#define KKH_TESTS_HUMAN_PEOPLE_H
+/* Looks and bakes that tests share. */
+#ifndef KKH_TESTS_PEOPLE_H
+#define KKH_TESTS_PEOPLE_H
 
 #include "support/support.h"
 
