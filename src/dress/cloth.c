@@ -144,9 +144,6 @@ uint64_t kkh_cell_key(kkh_vec3 position, float size)
     return key;
 }
 
-/* How far from `from` to `to` an edge is split, or a negative number. */
-typedef float edge_splitter(const kkh_cloth_point *from, const kkh_cloth_point *to, const void *context);
-
 /* Replaces a triangle by those between its corners and the points on its sides, `middles`. */
 static void divide(kkh_cloth *cloth, uint32_t index, const uint32_t middles[3])
 {
@@ -176,7 +173,7 @@ static void divide(kkh_cloth *cloth, uint32_t index, const uint32_t middles[3])
     }
 }
 
-static float split_of_side(const kkh_cloth *cloth, uint32_t triangle, int side, edge_splitter *splitter,
+static float split_of_side(const kkh_cloth *cloth, uint32_t triangle, int side, kkh_edge_splitter *splitter,
                            const void *context, uint32_t ends[2])
 {
     const uint32_t a = cloth->triangles[triangle].corners[side];
@@ -186,8 +183,7 @@ static float split_of_side(const kkh_cloth *cloth, uint32_t triangle, int side, 
     return splitter(&cloth->points[ends[0]], &cloth->points[ends[1]], context);
 }
 
-/* Returns whether anything was split. */
-static bool split_edges(kkh_cloth *cloth, edge_splitter *splitter, const void *context)
+bool kkh_cloth_split_edges(kkh_cloth *cloth, kkh_edge_splitter *splitter, const void *context)
 {
     const uint32_t count = cloth->triangle_count;
     uint32_t *crossed = KKH_NEW_RAW(cloth->arena, uint32_t, count);
@@ -238,7 +234,7 @@ static float halve_if_long(const kkh_cloth_point *from, const kkh_cloth_point *t
 void kkh_cloth_refine(kkh_cloth *cloth, float length)
 {
     for (int round = 0; round < REFINING_ROUNDS && cloth->triangle_count < MOST_REFINED_TRIANGLES; round++)
-        if (!split_edges(cloth, halve_if_long, &length))
+        if (!kkh_cloth_split_edges(cloth, halve_if_long, &length))
             break;
 }
 
@@ -270,7 +266,7 @@ static float cross_line(const kkh_cloth_point *from, const kkh_cloth_point *to, 
 void kkh_cloth_split(kkh_cloth *cloth, int value, float at, const kkh_detail *near)
 {
     if (fabsf(at) < KKH_UNBOUNDED)
-        split_edges(cloth, cross_line, &(line){value, at, near});
+        kkh_cloth_split_edges(cloth, cross_line, &(line){value, at, near});
 }
 
 float kkh_cloth_middle(const kkh_cloth *cloth, const kkh_cloth_triangle *triangle, int value)

@@ -34,6 +34,7 @@ enum {
     KKH_POINT_LIMB_CHART, /* above 0.5 where the fabric is laid along a limb */
     KKH_POINT_SHADE,
     KKH_POINT_RIGID, /* 1 if its offset from the form does not turn with the surface */
+    KKH_POINT_SLACK, /* if above 0, how much nearer to its anchor it may come on another shape */
     KKH_POINT_CUT,   /* for whoever is cutting */
     KKH_POINT_VALUES
 };
@@ -79,6 +80,9 @@ void kkh_mix_add_all(kkh_mix *mix, const kkh_mix *other, float weight);
 void kkh_mix_settle(kkh_mix *mix, uint32_t most);
 kkh_mix kkh_mix_blend(const kkh_mix *from, const kkh_mix *to, float share);
 
+/* For a mix of joints. */
+void kkh_mix_keep_four(const kkh_mix *mix, uint16_t joints[4], float weights[4]);
+
 kkh_cloth_point kkh_cloth_blend(const kkh_cloth_point *from, const kkh_cloth_point *to, float share);
 
 /* The new point's index; 0 on failure. `point` is passed by value because the array may move. */
@@ -88,6 +92,12 @@ void kkh_cloth_add_quad(kkh_cloth *cloth, const uint32_t corners[4], uint32_t pa
 
 /* Copies the triangles of `from` that `wanted` marks, or all if it is NULL, with the points that they use. */
 void kkh_cloth_append(kkh_cloth *cloth, const kkh_cloth *from, const bool *wanted);
+
+/* How far from `from` to `to` an edge is split, or a negative number. */
+typedef float kkh_edge_splitter(const kkh_cloth_point *from, const kkh_cloth_point *to, const void *context);
+
+/* Returns whether anything was split. */
+bool kkh_cloth_split_edges(kkh_cloth *cloth, kkh_edge_splitter *splitter, const void *context);
 
 /* Halves edges until none is longer than `length`, or the cloth has grown too large to go on. */
 void kkh_cloth_refine(kkh_cloth *cloth, float length);
@@ -106,6 +116,9 @@ kkh_cloth_edge *kkh_cloth_edges(const kkh_cloth *cloth);
 bool kkh_cloth_neighbours(const kkh_cloth *cloth, kkh_neighbours *neighbours);
 kkh_vec3 kkh_cloth_mean_around(const kkh_cloth *cloth, const kkh_neighbours *neighbours, uint32_t point);
 void kkh_cloth_blur(kkh_cloth *cloth, const kkh_neighbours *neighbours, int value, int passes);
+
+/* Each neighbour's joints count for KKH_POINT_CUT beside a point's own. */
+void kkh_cloth_blur_joints(kkh_cloth *cloth, const kkh_neighbours *neighbours, int passes);
 
 /* Each point's normal from the triangles, evened out over its neighbours; NULL on failure. */
 kkh_vec3 *kkh_cloth_normals(const kkh_cloth *cloth, const kkh_neighbours *neighbours);

@@ -99,7 +99,8 @@ typedef struct kkh_bind_term {
 } kkh_bind_term;
 
 /* With P and N the sums of the terms' positions and normals, a vertex lies at P + (N x lift + shift) x scale,
- * and faces along N + turn. */
+ * and faces along N + turn. A guard is one more term: a point of skin, and the least height above it to which
+ * the vertex is then raised. */
 typedef struct kkh_bind_block {
     float lift[KKH_BLOCK];
     float shift[3][KKH_BLOCK];
@@ -107,6 +108,7 @@ typedef struct kkh_bind_block {
     uint32_t first_term;
     uint16_t skin_terms; /* these come first */
     uint16_t node_terms;
+    uint16_t guard_terms; /* 0 or 1 */
 } kkh_bind_block;
 
 typedef struct kkh_bind_job {

@@ -211,6 +211,16 @@ WIDE_INLINE wide3 load_lanes(const float values[3][KKH_BLOCK], size_t lane)
     return (wide3){wide_load(values[0] + lane), wide_load(values[1] + lane), wide_load(values[2] + lane)};
 }
 
+WIDE_INLINE wide3 raise_above_skin(const kkh_bind_job *job, const kkh_bind_term *guard, size_t lane,
+                                   wide3 position)
+{
+    const wide3 skin = wide_gather_xyz(job->skin.positions, guard->points + lane, 3);
+    const wide3 up = wide_gather_xyz(job->skin.normals, guard->points + lane, 3);
+    const wide least = wide_mul(wide_load(guard->weights + lane), wide_splat(job->scale));
+    const wide lack = wide_sub(least, wide3_dot(wide3_sub(position, skin), up));
+    return wide3_add_scaled(position, up, wide_max(lack, wide_splat(0.0f)));
+}
+
 static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, float *positions, float *normals)
 {
     const kkh_bind_term *terms = job->terms + block->first_term;
@@ -228,7 +238,10 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
         }
         const wide3 offset =
             wide3_add_scaled(load_lanes(block->shift, lane), normal, wide_load(block->lift + lane));
-        wide_store_xyz(positions + 3 * lane, wide3_add_scaled(position, offset, wide_splat(job->scale)));
+        position = wide3_add_scaled(position, offset, wide_splat(job->scale));
+        if (block->guard_terms > 0)
+            position = raise_above_skin(job, &terms[count], lane, position);
+        wide_store_xyz(positions + 3 * lane, position);
         wide_store_xyz(normals + 3 * lane, wide3_unit(wide3_add(normal, load_lanes(block->turn, lane))));
     }
 }

@@ -30,6 +30,7 @@ typedef struct kkh_hold {
     uint32_t nodes[KKH_NODE_TERMS];
     float node_weights[KKH_NODE_TERMS];
     kkh_vec3 position, normal;
+    uint32_t guard; /* the point of skin that it must stay above, or KKH_NONE */
 } kkh_hold;
 
 kkh_hold kkh_cut_hold(const kkh_cutting *cutting, const kkh_cloth_point *point);
@@ -42,6 +43,13 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
 /* Raises the recipe's folds on cloth that is draped, and shades their hollows. */
 void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
                    const kkh_neighbours *neighbours, kkh_cloth *cloth);
+
+/* Takes the kinks out of the edge along which KKH_POINT_CUT is 0. */
+void kkh_cut_fair_edge(const kkh_cutting *cutting, kkh_cloth *cloth);
+
+/* The sides that have no triangle beyond them, but for a lining's; NULL on failure. */
+kkh_cloth_edge *kkh_cut_open_edges(const kkh_cloth *cloth, uint32_t *count);
+bool kkh_cut_is_neckline(const kkh_cloth *cloth, const kkh_cloth_edge *edge);
 
 /* Sets KKH_GAUGE_EDGE, and KKH_GAUGE_NECK from the edges along which it is 0. */
 void kkh_cut_gauge_edges(const kkh_cutting *cutting, kkh_cloth *cloth);

@@ -16,6 +16,7 @@ typedef struct fitting {
     kkh_figure *figure;
     kkh_roles roles;
     kkh_frame frames[KKH_MAX_JOINTS];
+    uint32_t cloth_joints[KKH_MAX_JOINTS]; /* the one that cloth follows in the place of each */
 } fitting;
 
 static bool is_needed(uint32_t role)
@@ -50,6 +51,21 @@ static kkh_status find_joints(fitting *fit, kkh_error *error)
     return KKH_OK;
 }
 
+/* A joint that hangs off the spine and leads to no limb, such as a breast's, gives way to its parent. */
+static void choose_cloth_joints(fitting *fit)
+{
+    const kkh_rig *rig = fit->wearer->reference->rig;
+    bool leads_on[KKH_MAX_JOINTS] = {false};
+    for (uint32_t role = 0; role < KKH_UAL_COUNT; role++)
+        for (uint32_t joint = fit->roles.joint[role]; joint != KKH_NONE; joint = rig->parents[joint])
+            leads_on[joint] = true;
+    for (uint32_t joint = 0; joint < rig->joint_count; joint++) {
+        const uint32_t role = fit->roles.carrier[joint];
+        const bool gives_way = !leads_on[joint] && role >= KKH_UAL_SPINE_01 && role <= KKH_UAL_SPINE_03;
+        fit->cloth_joints[joint] = gives_way ? fit->cloth_joints[rig->parents[joint]] : joint;
+    }
+}
+
 static kkh_cloth_point point_from_vertex(const fitting *fit, uint32_t vertex)
 {
     const kkh_body *body = fit->wearer->reference;
@@ -63,7 +79,7 @@ static kkh_cloth_point point_from_vertex(const fitting *fit, uint32_t vertex)
     for (size_t slot = 4 * (size_t)vertex; slot < 4 * (size_t)vertex + 4; slot++) {
         const uint32_t role = fit->roles.carrier[body->joints[slot]];
         const float weight = body->weights[slot];
-        kkh_mix_add(&point.joints, body->joints[slot], weight);
+        kkh_mix_add(&point.joints, fit->cloth_joints[body->joints[slot]], weight);
         if (role == KKH_UAL_HEAD)
             point.values[KKH_POINT_HEAD] += weight;
         else if (role >= KKH_UAL_CALF_L && role != KKH_UAL_THIGH_R) /* shins may cross the middle */
@@ -115,7 +131,14 @@ static kkh_status weld(const fitting *fit, kkh_arena *scratch, kkh_error *error)
         kkh_cloth_split(&figure->cloth, KKH_POINT_CUT, 0.0f, NULL);
         kkh_cloth_refine(&figure->cloth, 0.035f * figure->plan.size);
     }
-    if (figure->cloth.arena->failed)
+    kkh_cloth *cloth = &figure->cloth; /* it is kept, and so should not keep its room to grow */
+    const kkh_cloth roomy = *cloth;
+    cloth->points = kkh_arena_copy(cloth->arena, roomy.points, roomy.point_count, sizeof *roomy.points);
+    cloth->triangles =
+        kkh_arena_copy(cloth->arena, roomy.triangles, roomy.triangle_count, sizeof *roomy.triangles);
+    kkh_arena_free(cloth->arena, roomy.points);
+    kkh_arena_free(cloth->arena, roomy.triangles);
+    if (cloth->arena->failed)
         return kkh_fail_memory(error);
     return figure->cloth.triangle_count > 0
                ? KKH_OK
@@ -198,6 +221,7 @@ static kkh_status gather_skin(const fitting *fit, kkh_error *error)
     const kkh_body *body = fit->wearer->reference;
     const kkh_cloth *cloth = &figure->cloth;
     figure->skin = (kkh_oriented_points){body->positions, body->normals};
+    figure->changes_shape = fit->wearer->pack != NULL;
     figure->skin_count = fit->wearer->pack ? body->vertex_count : cloth->point_count;
     for (uint32_t index = 0; index < cloth->point_count; index++)
         kkh_mix_add(&cloth->points[index].follows, fit->wearer->pack ? cloth->points[index].anchor : index,
@@ -219,6 +243,7 @@ static kkh_status gather_skin(const fitting *fit, kkh_error *error)
 static kkh_status build_with(fitting *fit, kkh_arena *scratch, kkh_error *error)
 {
     KKH_TRY(find_joints(fit, error));
+    choose_cloth_joints(fit);
     KKH_TRY(weld(fit, scratch, error));
     find_levels(fit);
     measure_neck_depth(fit->figure);

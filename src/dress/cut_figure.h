@@ -13,6 +13,7 @@ typedef struct kkh_figure {
      * is the body's vertices; any other body keeps its shape, and may need more points than it has. */
     kkh_oriented_points skin;
     uint32_t skin_count;
+    bool changes_shape;
     uint32_t *point_of_vertex;  /* KKH_NONE for the head */
     const uint64_t *form_reads; /* a bit for each block of skin that the form is measured from */
 
@@ -26,6 +27,9 @@ kkh_status kkh_figure_get(const kkh_wearer *wearer, const kkh_figure **figure, k
 
 /* The second half of that, once the cloth, the skin and the joints are there: the plan, gauges and holds. */
 kkh_status kkh_figure_survey(kkh_figure *figure, kkh_arena *scratch, kkh_error *error);
+
+/* Smooths the joints of a figure's trunk, shoulders and hips, once it is gauged. */
+void kkh_figure_even_joints(kkh_cloth *cloth, const kkh_neighbours *neighbours);
 
 /* The leg or arm that a point belongs to, or is nearest to. */
 static inline kkh_tube kkh_point_limb(const kkh_cloth_point *point)

@@ -2,68 +2,10 @@
 #include "dress/cut.h"
 
 enum {
-    MOST_ROWS = 5,
-    MOST_GAUGED_EDGES = 2000
+    MOST_ROWS = 5
 };
 
-#define ON_THE_NECKLINE 1e-3f
 #define COLLAR_GAP 0.012f
-
-/* Lists the sides that have no triangle beyond them. */
-static kkh_cloth_edge *open_edges(const kkh_cloth *cloth, uint32_t *count)
-{
-    kkh_cloth_edge *edges = kkh_cloth_edges(cloth);
-    *count = 0;
-    for (uint32_t index = 0; edges && index < 3 * cloth->triangle_count; index++)
-        if (edges[index].beyond == KKH_NONE &&
-            cloth->points[edges[index].from].values[KKH_GAUGE_EDGE] < KKH_UNBOUNDED)
-            edges[(*count)++] = edges[index];
-    return edges;
-}
-
-static bool is_neckline(const kkh_cloth *cloth, const kkh_cloth_edge *edge)
-{
-    return cloth->points[edge->from].values[KKH_GAUGE_NECK] < ON_THE_NECKLINE &&
-           cloth->points[edge->to].values[KKH_GAUGE_NECK] < ON_THE_NECKLINE;
-}
-
-typedef struct segment {
-    kkh_vec3 start, run;
-    float inverse_square;
-    bool is_neckline;
-} segment;
-
-void kkh_cut_gauge_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
-{
-    uint32_t edge_count = 0;
-    const kkh_cloth_edge *edges = open_edges(cloth, &edge_count);
-    const uint32_t step = edge_count / MOST_GAUGED_EDGES + 1; /* a mesh of loose scraps is all edges */
-    const uint32_t count = edge_count / step;
-    segment *segments = KKH_NEW_RAW(cloth->arena, segment, count);
-    if (!segments)
-        return;
-    for (uint32_t index = 0; index < count; index++) {
-        const kkh_cloth_edge *edge = &edges[(size_t)index * step];
-        const kkh_vec3 start = cloth->points[edge->from].position;
-        const kkh_vec3 run = kkh_v3_sub(cloth->points[edge->to].position, start);
-        segments[index] =
-            (segment){start, run, 1.0f / kkh_max(kkh_v3_dot(run, run), 1e-20f), is_neckline(cloth, edge)};
-    }
-    for (uint32_t index = 0; index < cloth->point_count; index++) {
-        kkh_cloth_point *point = &cloth->points[index];
-        float edge = cutting->size * cutting->size;
-        float neck = edge;
-        for (const segment *side = segments; side < segments + count; side++) {
-            const kkh_vec3 offset = kkh_v3_sub(point->position, side->start);
-            const float share = kkh_clamp(kkh_v3_dot(offset, side->run) * side->inverse_square, 0.0f, 1.0f);
-            const kkh_vec3 gap = kkh_v3_add_scaled(offset, side->run, -share);
-            edge = kkh_min(edge, kkh_v3_dot(gap, gap));
-            neck = side->is_neckline ? kkh_min(neck, kkh_v3_dot(gap, gap)) : neck;
-        }
-        point->values[KKH_GAUGE_EDGE] = sqrtf(edge) / cutting->size;
-        point->values[KKH_GAUGE_NECK] = sqrtf(neck) / cutting->size;
-    }
-}
 
 /* Writes the rows that stand on one point of an edge. `out` lies in the cloth and points off it. */
 typedef void profile(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_vec3 out,
@@ -94,6 +36,7 @@ static void hem_profile(const kkh_cutting *cutting, const kkh_pattern_piece *pie
 
     kkh_cloth_point *lining = &rows[2];
     lining->normal = out;
+    lining->values[KKH_POINT_SLACK] = 0.0f;
     lining->values[KKH_POINT_SHADE] = 0.25f;
     if (piece->shape == KKH_PIECE_SKIRT &&
         rows[0].values[KKH_GAUGE_LEVEL] > kkh_min(piece->level.low + 0.01f, 2.8f)) {
@@ -238,7 +181,7 @@ static uint32_t keep_neckline(const kkh_cloth *cloth, float gap, kkh_cloth_edge 
     for (uint32_t index = 0; index < count; index++) {
         const float *from = cloth->points[edges[index].from].values;
         const float *to = cloth->points[edges[index].to].values;
-        if (is_neckline(cloth, &edges[index]) &&
+        if (kkh_cut_is_neckline(cloth, &edges[index]) &&
             (from[KKH_GAUGE_DEPTH] < 0.0f || from[KKH_GAUGE_ACROSS] + to[KKH_GAUGE_ACROSS] >= 2.0f * gap))
             edges[kept++] = edges[index];
     }
@@ -258,7 +201,7 @@ void kkh_cut_hems(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
         kkh_cloth_split(cloth, KKH_GAUGE_ACROSS, COLLAR_GAP, &throat);
     }
     uint32_t count = 0;
-    kkh_cloth_edge *edges = open_edges(cloth, &count);
+    kkh_cloth_edge *edges = kkh_cut_open_edges(cloth, &count);
     if (!edges)
         return;
     extrude(cutting, piece, &hem, edges, count, cloth);

@@ -38,7 +38,7 @@ kkh_hold kkh_cut_hold(const kkh_cutting *cutting, const kkh_cloth_point *point)
     const float held = trunk + on_limb;
     const float factor = held > 1.0f - 2.0f * least ? 1.0f / held : 1.0f;
 
-    kkh_hold hold = {0};
+    kkh_hold hold = {.guard = values[KKH_POINT_SLACK] > 0.0f ? point->anchor : KKH_NONE};
     const float sink = trunk > 0.0f && on_limb > 0.0f ? 0.0f : values[KKH_POINT_SINK];
     for (int far = 0; far < (sink > 0.0f ? 2 : 1); far++) {
         const float share = factor * (far ? sink : 1.0f - sink);
@@ -108,6 +108,14 @@ static float held_share(const kkh_cloth_point *point)
     return kkh_min(point->values[KKH_POINT_TRUNK_HOLD] + point->values[KKH_POINT_LIMB_HOLD], 1.0f);
 }
 
+/* The skin under a strap is drawn, and bulges as the shoulder rolls. */
+static float strap_lift(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
+                        const kkh_cloth_point *point)
+{
+    const float lack = piece->armhole > 0.0f ? kkh_max(0.0055f - cutting->recipe->thickness, 0.0f) : 0.0f;
+    return lack * cutting->size * kkh_smoothstep(0.9f, 0.5f, point->values[KKH_GAUGE_LEVEL]);
+}
+
 static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
     for (uint32_t index = 0; index < cloth->point_count; index++) {
@@ -123,7 +131,8 @@ static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
         const float sunk = kkh_max(kkh_v3_dot(kkh_v3_sub(point->skin, mean), point->normal), 0.0f);
         point->position = kkh_v3_add_scaled(hold.position, point->normal, sunk * (1.0f - held_share(point)));
         point->normal = kkh_v3_unit_or(hold.normal, point->normal);
-        point->position = kkh_v3_add_scaled(point->position, point->normal, cutting->thickness);
+        point->position = kkh_v3_add_scaled(point->position, point->normal,
+                                            cutting->thickness + strap_lift(cutting, piece, point));
     }
 }
 
@@ -212,8 +221,10 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
                         2.0f * (0.5f - values[KKH_GAUGE_SLEEVE]));
     }
     kkh_cloth_trim(cloth, KKH_GAUGE_NECK, outside);
-    if (piece->armhole > 0.0f)
+    if (piece->armhole > 0.0f) {
         kkh_cloth_trim(cloth, KKH_POINT_CUT, outside);
+        kkh_cut_fair_edge(cutting, cloth);
+    }
     kkh_cloth_trim(cloth, KKH_POINT_HEAD, (kkh_interval){-KKH_UNBOUNDED, 0.5f});
     if (piece->opening <= 0.0f)
         return;
@@ -225,13 +236,49 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
     kkh_cloth_trim(cloth, KKH_POINT_CUT, outside);
 }
 
+/* A guard there would show its shape, so less skin is kept and less cloth is guarded. */
+static float on_bust(const float *values)
+{
+    return kkh_smoothstep(0.3f, 0.5f, values[KKH_POINT_TRUNK_V]) *
+           kkh_smoothstep(0.75f, 0.95f, values[KKH_GAUGE_LEVEL]) *
+           kkh_smoothstep(0.02f, 0.04f, values[KKH_GAUGE_ACROSS]) *
+           kkh_smoothstep(0.6f, 0.4f, values[KKH_GAUGE_SLEEVE]);
+}
+
+/* The form knows the shoulders and chest only roughly, so where their skin is kept, cloth is guarded from it.
+ * Any other body than a pack's keeps the shape that it was cut on. */
+static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; cutting->figure->changes_shape && index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float *values = point->values;
+        const float reach = kkh_lerp(0.075f, 0.046f, on_bust(values));
+        const float need = kkh_smoothstep(reach, 0.6f * reach, values[KKH_GAUGE_EDGE]) *
+                           kkh_smoothstep(1.6f, 1.35f, values[KKH_GAUGE_LEVEL]) *
+                           kkh_smoothstep(0.2f, 0.1f, values[KKH_GAUGE_ARM]);
+        const kkh_vec3 up = kkh_v3_at(cutting->figure->skin.normals, point->anchor);
+        const float room = kkh_v3_dot(kkh_v3_sub(point->position, point->skin), up) - cutting->thickness;
+        if (need > 0.0f)
+            point->values[KKH_POINT_SLACK] =
+                kkh_max(room, 0.0f) + kkh_lerp(0.02f, 0.0005f, need) * cutting->size;
+    }
+}
+
+/* Skin slides under a hem that the form holds, so more of it is kept there. */
+static float kept_skin(const float *values)
+{
+    const float low = kkh_smoothstep(1.35f, 1.55f, values[KKH_GAUGE_LEVEL]);
+    return KKH_KEPT_SKIN *
+           kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.6f * values[KKH_POINT_TRUNK_HOLD], low);
+}
+
 static void mark_covered(const kkh_cutting *cutting, const kkh_cloth *cloth)
 {
     const kkh_figure *figure = cutting->figure;
     for (size_t corner = 0; corner < 3 * (size_t)cloth->triangle_count; corner++) {
         const kkh_cloth_point *point = &cloth->points[cloth->triangles[corner / 3].corners[corner % 3]];
         const uint32_t origin = figure->point_of_vertex[point->anchor];
-        if (point->values[KKH_GAUGE_EDGE] > KKH_KEPT_SKIN &&
+        if (point->values[KKH_GAUGE_EDGE] > kept_skin(point->values) &&
             kkh_v3_distance(point->skin, figure->cloth.points[origin].skin) == 0.0f)
             cutting->covered[origin] = true;
     }
@@ -262,5 +309,7 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
         kkh_cloth_split(cloth, KKH_GAUGE_SLEEVE, 0.5f, NULL);
     }
     kkh_cut_gauge_edges(cutting, cloth);
+    if (piece->shape == KKH_PIECE_TOP)
+        guard_edges(cutting, cloth);
     mark_covered(cutting, cloth);
 }

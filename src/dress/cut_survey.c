@@ -102,7 +102,7 @@ static kkh_tube sampled_by(const survey *work, uint32_t index)
     for (uint32_t at = around[0]; at < around[1]; at++)
         longest = kkh_max(
             longest, kkh_v3_distance(point->skin, figure->cloth.points[work->neighbours.points[at]].skin));
-    const bool fine = longest < 0.006f * figure->plan.size && figure->skin_count != figure->cloth.point_count;
+    const bool fine = level < 1.8f && longest < 0.006f * figure->plan.size && figure->changes_shape;
     return fine || level < -0.05f || point->values[KKH_POINT_HEAD] > 0.02f ? KKH_TUBES : KKH_TUBE_TRUNK;
 }
 
@@ -304,5 +304,6 @@ kkh_status kkh_figure_survey(kkh_figure *figure, kkh_arena *scratch, kkh_error *
         return kkh_fail_memory(error);
     for (uint32_t index = 0; index < borrowed.point_count; index++)
         gauge_point(work, &borrowed.points[index]);
+    kkh_figure_even_joints(&borrowed, &work->neighbours);
     return scratch->failed ? kkh_fail_memory(error) : KKH_OK;
 }

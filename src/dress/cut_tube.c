@@ -55,6 +55,7 @@ static kkh_cloth_point grid_point(const kkh_cutting *cutting, const grid *layout
     float *values = point.values;
     values[KKH_GAUGE_LEVEL] = level;
     values[KKH_GAUGE_EDGE] = values[KKH_GAUGE_NECK] = values[KKH_POINT_SHADE] = 1.0f;
+    values[KKH_POINT_CUT] = 0.5f; /* for blurring its joints */
     values[KKH_POINT_SIDE] = layout->tube == KKH_TUBE_RIGHT_LEG ? -1.0f : 1.0f;
     values[KKH_POINT_LIMB_CHART] = layout->tube == KKH_TUBE_TRUNK ? 0.0f : 1.0f;
     values[KKH_POINT_TRUNK_U] = values[KKH_POINT_LIMB_U] = kkh_sin(angle);
@@ -116,21 +117,6 @@ static void close_row(uint32_t columns, uint32_t first_point, uint32_t pole, kkh
                                      first_point + (pole + columns - step) % columns,
                                      first_point + (pole + columns - step - 1) % columns};
         kkh_cloth_add_quad(cloth, corners, 0);
-    }
-}
-
-static void blur_joints(const kkh_neighbours *neighbours, int passes, kkh_cloth *cloth)
-{
-    kkh_mix *blurred = KKH_NEW_RAW(cloth->arena, kkh_mix, cloth->point_count);
-    for (int pass = 0; blurred && pass < passes; pass++) {
-        for (uint32_t index = 0; index < cloth->point_count; index++) {
-            blurred[index] = cloth->points[index].joints;
-            for (uint32_t at = neighbours->starts[index]; at < neighbours->starts[index + 1]; at++)
-                kkh_mix_add_all(&blurred[index], &cloth->points[neighbours->points[at]].joints, 0.5f);
-            kkh_mix_settle(&blurred[index], KKH_MIX_SIZE);
-        }
-        for (uint32_t index = 0; index < cloth->point_count; index++)
-            cloth->points[index].joints = blurred[index];
     }
 }
 
@@ -219,7 +205,7 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
         return;
     follow_legs(cutting, &layout, near, cloth);
-    blur_joints(&neighbours, 2, cloth);
+    kkh_cloth_blur_joints(cloth, &neighbours, 2);
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
 
@@ -282,12 +268,12 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     join_rows(layout.columns, 0, layout.rows, cloth);
     if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
         return;
-    blur_joints(&neighbours, 2, cloth);
+    kkh_cloth_blur_joints(cloth, &neighbours, 2);
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     add_sole(cutting, piece, &layout, cloth);
     kkh_cut_gauge_edges(cutting, cloth);
     const float top = piece->level.low;
-    const float margin = top < 4.9f ? 0.05f : kkh_lerp(0.1f, 0.22f, kkh_smoothstep(4.9f, 5.0f, top));
+    const float margin = top < 4.8f ? 0.09f : kkh_lerp(0.3f, 0.4f, kkh_smoothstep(4.8f, 5.0f, top));
     cover_levels(cutting, leg, top + margin, KKH_UNBOUNDED, 0.0f);
 }

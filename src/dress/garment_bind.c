@@ -1,12 +1,11 @@
 /* From finished cloth to a garment's vertices, triangles and binding. */
-#include "body/rig.h"
 #include "body/simplify.h"
 #include "dress/garment.h"
 
 #include <string.h>
 
 enum {
-    KINDS = 6 /* of vertex: with or without terms of skin, and with 0, 4 or 8 nodes */
+    KINDS = 9 /* of vertex: guarded, with terms of skin or with neither; and with 0, 4 or 8 nodes */
 };
 
 /* A point has a vertex for each paint, and each chart of UVs, that meets there. */
@@ -77,15 +76,6 @@ static kkh_vec3 position_of(const sewing *work, const vertex *at)
     return kkh_v3_add(point->position, raise);
 }
 
-static void keep_four(const kkh_cloth_point *point, uint16_t joints[4], float weights[4])
-{
-    uint16_t ids[KKH_MIX_SIZE];
-    kkh_mix mix = point->joints;
-    for (uint32_t index = 0; index < mix.count; index++)
-        ids[index] = (uint16_t)mix.ids[index];
-    kkh_keep_four_weights(ids, mix.weights, mix.count, joints, weights);
-}
-
 static kkh_status simplify(sewing *work, kkh_error *error)
 {
     kkh_arena *scratch = work->cloth->arena;
@@ -96,7 +86,8 @@ static kkh_status simplify(sewing *work, kkh_error *error)
         return kkh_fail_memory(error);
     for (size_t index = 0; index < work->vertex_count; index++) {
         kkh_v3_put(positions, index, position_of(work, &work->vertices[index]));
-        keep_four(&work->cloth->points[work->vertices[index].point], joints + 4 * index, weights + 4 * index);
+        kkh_mix_keep_four(&work->cloth->points[work->vertices[index].point].joints, joints + 4 * index,
+                          weights + 4 * index);
     }
     const kkh_simplify_mesh mesh = {work->vertex_count, positions,    joints, weights, NULL,
                                     work->index_count,  work->indices};
@@ -110,7 +101,7 @@ static kkh_status simplify(sewing *work, kkh_error *error)
 
 static uint32_t kind_of(const kkh_hold *hold)
 {
-    return (hold->skin.count > 0 ? 0 : KINDS / 2) + hold->node_count / 4;
+    return (hold->guard != KKH_NONE ? 0u : hold->skin.count > 0 ? 3u : 6u) + hold->node_count / 4;
 }
 
 /* Drops the unused vertices, and groups the rest by kind, since a block takes as long as its slowest vertex.
@@ -191,7 +182,7 @@ static bool write_attributes(const sewing *work, const kkh_wearer *wearer, kkh_a
         const vertex *at = &work->vertices[index];
         const kkh_cloth_point *point = &work->cloth->points[at->point];
         write_uv(work->cutting, point, at->on_limb, uvs + 2 * index);
-        keep_four(point, joints + 4 * index, weights + 4 * index);
+        kkh_mix_keep_four(&point->joints, joints + 4 * index, weights + 4 * index);
         anchors[3 * index] = anchors[3 * index + 1] = anchors[3 * index + 2] =
             kkh_skin_id(wearer, point->anchor);
         paints[index] = (uint8_t)at->paint;
@@ -236,6 +227,16 @@ static void bind_vertex(const sewing *work, uint32_t index, kkh_bind_block *bloc
         terms[block->skin_terms + term].points[lane] = hold->nodes[term];
         terms[block->skin_terms + term].weights[lane] = hold->node_weights[term];
     }
+    if (hold->guard == KKH_NONE)
+        return;
+    const kkh_oriented_points *skin = &work->cutting->figure->skin;
+    const float height =
+        kkh_v3_dot(kkh_v3_sub(position_of(work, at), kkh_v3_at(skin->positions, hold->guard)),
+                   kkh_v3_at(skin->normals, hold->guard));
+    kkh_bind_term *guard = &terms[block->skin_terms + block->node_terms];
+    guard->points[lane] = hold->guard;
+    guard->weights[lane] = height - point->values[KKH_POINT_SLACK];
+    kkh_bit_set(reads, hold->guard / KKH_BLOCK);
 }
 
 static bool write_binding(const sewing *work, kkh_arena *arena, kkh_cut_garment *garment)
@@ -253,13 +254,18 @@ static bool write_binding(const sewing *work, kkh_arena *arena, kkh_cut_garment 
             block->skin_terms = (uint16_t)hold->skin.count;
         if (hold->node_count > block->node_terms)
             block->node_terms = (uint16_t)hold->node_count;
+        if (hold->guard != KKH_NONE)
+            block->guard_terms = 1;
     }
     uint32_t term_count = 0;
     for (kkh_bind_block *block = blocks; block < blocks + block_count; block++) {
         block->first_term = term_count;
-        term_count += (uint32_t)block->skin_terms + block->node_terms;
+        term_count += (uint32_t)block->skin_terms + block->node_terms + block->guard_terms;
     }
     kkh_bind_term *terms = KKH_NEW(arena, kkh_bind_term, term_count);
+    for (const kkh_bind_block *block = blocks; terms && block < blocks + block_count; block++)
+        for (uint32_t lane = 0; block->guard_terms > 0 && lane < KKH_BLOCK; lane++)
+            terms[block->first_term + block->skin_terms + block->node_terms].weights[lane] = KKH_NO_REACH;
     for (uint32_t index = 0; terms && index < work->vertex_count; index++)
         bind_vertex(work, index, &blocks[index / KKH_BLOCK], terms + blocks[index / KKH_BLOCK].first_term,
                     reads);

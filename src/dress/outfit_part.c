@@ -70,7 +70,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     const kkh_bind_job job = {
         garment->terms, skin, {self->node_positions, self->node_normals}, shared->form.scale};
     for (uint32_t block = 0; block < kkh_blocks_for(garment->part.vertex_count); block++)
-        if (shared->form_moved || garment->blocks[block].skin_terms > 0)
+        if (shared->form_moved || garment->blocks[block].skin_terms + garment->blocks[block].guard_terms > 0)
             bind_block(kernels, &job, garment, block, shape);
 }
 
