@@ -1,6 +1,7 @@
-/* Retargeting, in two passes. The first poses the body at each key, about its hips. The second, which needs
- * to see the whole clip, decides where the hips go. */
+/* Retargeting, in three passes over the keys: when the clip's feet are on the floor, how the body is posed
+ * about its hips, and where the hips go. */
 #include "anim/flanks.h"
+#include "anim/footing.h"
 #include "anim/ground.h"
 #include "anim/motion.h"
 #include "anim/performer.h"
@@ -9,10 +10,11 @@
 #include "base/error.h"
 #include "body/floor.h"
 
-/* What the second pass needs of a key. The clip's lengths are in legs, and the body's in its own unit. */
+/* What later passes need of a key. The clip's lengths are in legs, and the body's in its own unit. */
 typedef struct key_record {
     kkh_vec3 clip_hips;
     kkh_vec3 clip_root;
+    kkh_vec3 clip_stride;
     kkh_vec3 pelvis; /* from the hips */
     float sole;      /* likewise, the lower one's height */
     kkh_vec3 slip;   /* the velocity since the last key of what was then the lowest point, as the hips face */
@@ -29,9 +31,16 @@ typedef struct binder {
     kkh_soles soles;
     kkh_contact contact; /* at the last key */
     key_record *records;
-    float *lifts; /* of each key: the height of the clip's lower sole, and then what kkh_find_lifts makes of
-                     it */
+    float *lifts;     /* of each key, from kkh_find_lifts */
+    float clip_floor; /* likewise */
 } binder;
+
+static const float too_far = 1e9f;
+
+static kkh_status fail_too_far(kkh_error *error)
+{
+    return kkh_fail(error, KKH_ERROR_FORMAT, "it moves a joint too far to follow");
+}
 
 static kkh_status read_request(const kkh_clips *clips, uint32_t clip, const kkh_motion_options *given,
                                kkh_motion_options *options, kkh_error *error)
@@ -108,6 +117,51 @@ static kkh_vec3 slip_since_last_key(const binder *bind, const kkh_moment *moment
     return kkh_v3(kkh_v3_dot(slip, left), 0.0f, slip.z * left.x - slip.x * left.z);
 }
 
+static kkh_status find_lifts(binder *bind, kkh_error *error)
+{
+    const kkh_motion_info *info = &bind->motion->info;
+    for (size_t key = 0; key < info->key_count; key++) {
+        kkh_moment moment;
+        kkh_performer_at(&bind->performer, bind->options.start + info->key_times[key], &moment);
+        bind->records[key] =
+            (key_record){.clip_hips = moment.hips, .clip_root = moment.root, .clip_stride = moment.stride};
+        bind->lifts[key] = kkh_min(moment.soles[0], moment.soles[1]);
+        if (!(fabsf(bind->lifts[key]) < too_far))
+            return fail_too_far(error);
+    }
+    return kkh_find_lifts(&bind->scratch, info->key_times, bind->lifts, info->key_count,
+                          bind->performer.on_floor, &bind->clip_floor, error);
+}
+
+/* How fast one foot passes the other, in legs a second. */
+static float passing_speed(const binder *bind, size_t key)
+{
+    const float *times = bind->motion->info.key_times;
+    const float half_window = 0.03f; /* seconds, to smooth a capture's jitter */
+    size_t before = key;
+    size_t after = key;
+    while (before > 0 && times[key] - times[before] < half_window)
+        before--;
+    while (after + 1 < bind->motion->info.key_count && times[after] - times[key] < half_window)
+        after++;
+    const kkh_vec3 moved = kkh_v3_sub(bind->records[after].clip_stride, bind->records[before].clip_stride);
+    return kkh_v3_length(moved) / kkh_max(times[after] - times[before], half_window);
+}
+
+/* The higher foot is planted too if it is low and keeps pace with the other. A lower foot that digs into the
+ * clip's floor does not make it any higher. */
+static void level_feet(binder *bind, const kkh_moment *moment, size_t key)
+{
+    const size_t higher = moment->soles[1] > moment->soles[0];
+    const float level = kkh_max(moment->soles[1 - higher], bind->clip_floor + bind->lifts[key]);
+    const float gap = moment->soles[higher] - level;
+    const float grounded = kkh_smoothstep(0.1f, 0.0f, fabsf(bind->lifts[key]));
+    const float planted =
+        kkh_smoothstep(0.08f, KKH_TOUCHING, gap) * kkh_smoothstep(3.0f, 1.0f, passing_speed(bind, key));
+    const float clear = kkh_max(planted, kkh_smoothstep(0.0f, KKH_TOUCHING, gap));
+    kkh_level_feet(&bind->soles, &bind->puppet, higher, grounded * planted, grounded * clear);
+}
+
 static bool pose_key(binder *bind, size_t key)
 {
     const float time = bind->options.start + bind->motion->info.key_times[key];
@@ -116,18 +170,20 @@ static bool pose_key(binder *bind, size_t key)
     kkh_puppet_pose(&bind->puppet, moment.turns);
     if (!(bind->options.flags & KKH_MOTION_NO_ARM_SPREAD))
         kkh_flanks_spread_arms(&bind->flanks, &bind->puppet);
+    if (!(bind->options.flags & KKH_MOTION_NO_GROUNDING))
+        level_feet(bind, &moment, key);
 
     const kkh_vec3 slip = slip_since_last_key(bind, &moment, key);
     const kkh_contact left = kkh_soles_lowest(&bind->soles, &bind->puppet, 0);
     const kkh_contact right = kkh_soles_lowest(&bind->soles, &bind->puppet, 1);
     bind->contact = left.point.y < right.point.y ? left : right;
-    bind->records[key] = (key_record){
-        moment.hips, moment.root, kkh_role_origin(&bind->puppet.figure, bind->puppet.posed, KKH_UAL_PELVIS),
-        bind->contact.point.y, slip};
-    bind->lifts[key] = kkh_min(moment.soles[0], moment.soles[1]);
-    const float size = kkh_v3_length(moment.hips) + kkh_v3_length(moment.root) + fabsf(bind->lifts[key]) +
-                       kkh_v3_length(slip) + fabsf(bind->contact.point.y);
-    return store_rotations(bind, key) && size < 1e9f;
+    key_record *record = &bind->records[key];
+    record->pelvis = kkh_role_origin(&bind->puppet.figure, bind->puppet.posed, KKH_UAL_PELVIS);
+    record->sole = bind->contact.point.y;
+    record->slip = slip;
+    const float size = kkh_v3_length(moment.hips) + kkh_v3_length(moment.root) + kkh_v3_length(slip) +
+                       fabsf(bind->contact.point.y);
+    return store_rotations(bind, key) && size < too_far;
 }
 
 /* The median, because a foot that lands or skims is not yet moving with the floor. */
@@ -180,7 +236,7 @@ static kkh_vec3 as_travel(const binder *bind, uint32_t joint, kkh_vec3 offset)
 }
 
 /* Near the floor the soles set the hips' height. Well off it, the hips keep the clip's own path. */
-static void store_travel(const binder *bind, float clip_floor)
+static void store_travel(const binder *bind)
 {
     const kkh_figure *figure = &bind->puppet.figure;
     const kkh_motion *motion = bind->motion;
@@ -191,7 +247,7 @@ static void store_travel(const binder *bind, float clip_floor)
     for (size_t key = 0; key < motion->info.key_count; key++) {
         const key_record *record = &bind->records[key];
         kkh_vec3 hips = kkh_v3_add_scaled(rest_hips, record->clip_hips, figure->leg);
-        hips.y = floor + (record->clip_hips.y - clip_floor) * stature / clip_stature;
+        hips.y = floor + (record->clip_hips.y - bind->clip_floor) * stature / clip_stature;
         if (!(bind->options.flags & KKH_MOTION_NO_GROUNDING))
             hips.y = kkh_lerp(hips.y, floor + bind->lifts[key] * figure->leg - record->sole,
                               kkh_smoothstep(0.5f, 0.15f, fabsf(bind->lifts[key])));
@@ -223,16 +279,14 @@ static kkh_status retarget(binder *bind, const kkh_rig *skeleton, const kkh_clip
     kkh_flanks_measure(&bind->flanks, figure, bind->body);
     kkh_soles_find(&bind->soles, figure, bind->body);
 
+    KKH_TRY(find_lifts(bind, error));
     for (size_t key = 0; key < motion->info.key_count; key++)
         if (!pose_key(bind, key))
-            return kkh_fail(error, KKH_ERROR_FORMAT, "it moves a joint too far to follow");
-    float clip_floor = 0.0f;
-    KKH_TRY(kkh_find_lifts(&bind->scratch, motion->info.key_times, bind->lifts, motion->info.key_count,
-                           bind->performer.on_floor, &clip_floor, error));
+            return fail_too_far(error);
     KKH_TRY(measure_speed(bind, error));
     if (bind->options.flags & KKH_MOTION_IN_PLACE)
         take_out_travel(bind);
-    store_travel(bind, clip_floor);
+    store_travel(bind);
     return KKH_OK;
 }
 

@@ -204,8 +204,8 @@ static kkh_vec3 swinging_ankle(float phase)
     const kkh_vec3 lands = planted_ankle(0.0f);
     const knot heights[] = {{0.5f, planted_ankle(0.5f).y},
                             {toe_off, leaves.y},
-                            {0.69f, 0.25f},
-                            {0.82f, 0.165f},
+                            {0.69f, 0.265f},
+                            {0.82f, 0.18f},
                             {0.92f, 0.132f},
                             {1.0f, lands.y}};
     return kkh_v3(
@@ -218,7 +218,7 @@ static foot_pose walking_foot(float phase)
 {
     const float pitch = foot_pitch(phase);
     /* The toes stay flat while the heel rises, and spring straight in the air. */
-    const float toes = pitch < 0.0f ? pitch : pitch * kkh_smoothstep(toe_off - 0.06f, toe_off + 0.1f, phase);
+    const float toes = pitch < 0.0f ? pitch : pitch * kkh_smoothstep(toe_off - 0.02f, toe_off + 0.14f, phase);
     return (foot_pose){phase < toe_off ? planted_ankle(phase) : swinging_ankle(phase), pitch, toes, 5.0f};
 }
 

@@ -10,7 +10,6 @@
 static const float half_window = 0.4f; /* seconds: longer than half of a running stride */
 
 /* In legs, where 0.01 is about 8 mm. */
-static const float touching = 0.018f;
 static const float least_flight = 0.055f;
 static const float most_drift = 0.08f; /* twice this is a step, a seat or the water */
 
@@ -53,10 +52,10 @@ static void keep_only_flights(float *heights, size_t count)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
         float peak = fabsf(heights[first]);
-        for (end = first + 1; peak > touching && end < count && fabsf(heights[end]) > touching; end++)
+        for (end = first + 1; peak > KKH_TOUCHING && end < count && fabsf(heights[end]) > KKH_TOUCHING; end++)
             peak = kkh_max(peak, fabsf(heights[end]));
         for (size_t key = first; key < end; key++)
-            heights[key] = peak < least_flight ? 0.0f : heights[key] - copysignf(touching, heights[key]);
+            heights[key] = peak < least_flight ? 0.0f : heights[key] - copysignf(KKH_TOUCHING, heights[key]);
     }
 }
 

@@ -5,8 +5,8 @@
 /* A clip has no mesh, so its soles are those of an average foot. In legs. */
 static const float heel_behind_ankle = 0.06f;
 static const float ball_ahead_of_ankle = 0.17f;
-static const float tip_ahead_of_ball = 0.07f;
 static const float usual_ankle_height = 0.09f;
+static const float toes_to_instep = 0.65f; /* of their lengths */
 
 /* CMU's rest pose swings each leg out by 20 degrees, foot and all, so its soles are not level. The sign of
  * that is a foot which slopes sideways as the shin does. */
@@ -139,10 +139,17 @@ static float sole_height(const kkh_performer *performer, const kkh_quat *turns, 
     const float pad = kkh_quat_rotate(turns[foot], kkh_v3(0.0f, -depth, ball.z)).y;
     const float tip =
         kkh_quat_rotate(turns[foot], ball).y +
-        kkh_quat_rotate(turns[foot + 1], kkh_v3(0.0f, -depth - ball.y, tip_ahead_of_ball * leg)).y;
+        kkh_quat_rotate(turns[foot + 1], kkh_v3(0.0f, -depth - ball.y, toes_to_instep * ball.z)).y;
     return (kkh_role_origin(&performer->figure, performer->frames, foot).y +
             kkh_min(heel, kkh_min(pad, tip))) /
            leg;
+}
+
+static kkh_vec3 ball_of(const kkh_performer *performer, const kkh_quat *turns, size_t side)
+{
+    const size_t foot = KKH_UAL_FOOT_L + side * KKH_UAL_LEG_JOINTS;
+    return kkh_v3_add(kkh_role_origin(&performer->figure, performer->frames, foot),
+                      kkh_quat_rotate(turns[foot], performer->ankle_to_ball[side]));
 }
 
 void kkh_performer_at(kkh_performer *performer, float time, kkh_moment *moment)
@@ -161,4 +168,7 @@ void kkh_performer_at(kkh_performer *performer, float time, kkh_moment *moment)
     }
     for (size_t side = 0; side < 2; side++)
         moment->soles[side] = sole_height(performer, moment->turns, side);
+    moment->stride =
+        kkh_v3_scale(kkh_v3_sub(ball_of(performer, moment->turns, 0), ball_of(performer, moment->turns, 1)),
+                     1.0f / figure->leg);
 }

@@ -9,9 +9,10 @@
 /* Lengths are in legs. */
 typedef struct kkh_moment {
     kkh_quat turns[KKH_UAL_COUNT];
-    kkh_vec3 hips;  /* from the floor under the place where they rest */
-    kkh_vec3 root;  /* its level travel, if the skeleton has a root */
-    float soles[2]; /* the height of the lowest point of the left foot and of the right */
+    kkh_vec3 hips;   /* from the floor under the place where they rest */
+    kkh_vec3 root;   /* its level travel, if the skeleton has a root */
+    float soles[2];  /* the height of the lowest point of the left foot and of the right */
+    kkh_vec3 stride; /* from the ball of the right foot to that of the left */
 } kkh_moment;
 
 typedef struct kkh_performer {
