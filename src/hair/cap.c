@@ -23,7 +23,7 @@ static void fit_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_part_sha
         const kkh_vec3 normal = kkh_v3_unit(kkh_chart_blend(cap->scalp->normals, KKH_HEAD_SIDE, cell));
         /* The rim lies close. Further in, the cap must clear the corners of a coarse skull. */
         const float depth = kkh_hairline_depth(&cap->head->hairline, point);
-        const float height = cap->height + 0.018f * cap->scalp->radius * kkh_smoothstep(0.0f, 0.3f, depth);
+        const float height = cap->height + cap->clearance * kkh_smoothstep(0.0f, 0.3f, depth);
         kkh_v3_put(shape->positions, i,
                    kkh_v3_add_scaled(kkh_chart_blend(cap->now, KKH_HEAD_SIDE, cell), normal, height));
         kkh_v3_put(shape->normals, i, normal);
@@ -102,6 +102,7 @@ kkh_cap *kkh_cap_create(kkh_arena *arena, const kkh_head *head, const kkh_scalp 
                      .head = head,
                      .scalp = scalp,
                      .now = now,
+                     .clearance = scalp->radius * (head->may_be_coarse ? 0.022f : 0.003f),
                      .height = scalp->radius * (0.013f + kkh_min(0.36f * step * step, 0.15f))};
     return cap;
 }

@@ -10,6 +10,7 @@ typedef struct kkh_cap {
     const kkh_scalp *scalp; /* as the hair was grown */
     kkh_vec3 *now;          /* the head's nodes at the last fit; the rest of the hair rides them too */
     float height;           /* over the skin */
+    float clearance;        /* more of that, away from the rim */
     bool fitted;
     bool moved; /* by the last fit */
 } kkh_cap;

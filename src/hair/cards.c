@@ -43,14 +43,14 @@ static float sag_of(const kkh_grower *grower, uint32_t segments)
 
 static bool is_wound(const kkh_style *style)
 {
-    return style->pattern == KKH_HAIR_COIL && !kkh_style_has_ringlets(style);
+    return style->pattern == KKH_HAIR_COIL && !style->painted_curls;
 }
 
 /* Ringlets are costly and full of gaps, so those that hang get a dark lining of plain cards. */
 static card_plan plan_lining(const kkh_grower *grower)
 {
     card_plan plan = {.lining = true, .segments = grower->detail > 0.3f ? 10 : 5};
-    if (is_wound(grower->style) && grower->style->hug <= 0.6f)
+    if (is_wound(grower->style) && !kkh_style_is_close_cut(grower->style))
         plan.count = (uint32_t)kkh_min(0.06f * (float)grower->triangles / (float)plan.segments, 120.0f);
     plan.width = grower->scalp->scale * kkh_min(0.3f / sqrtf((float)plan.count + 1.0f), 0.07f);
     plan.sag = sag_of(grower, plan.segments);
@@ -60,7 +60,7 @@ static card_plan plan_lining(const kkh_grower *grower)
 static card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
 {
     const kkh_style *style = grower->style;
-    card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !kkh_style_has_ringlets(style),
+    card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
                       .wound = is_wound(style)};
     /* A double-sided material would turn the normals of standing hair into the head. */
     plan.backed = style->lift > 0.55f && style->length < 0.16f && !plan.wound;
@@ -73,7 +73,8 @@ static card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     plan.count = (uint32_t)kkh_min((float)triangles / (per_segment * (float)plan.segments),
                                    style->count * kkh_min(grower->detail / thinning, 3.0f));
     const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
-    plan.width = style->width * grower->scalp->scale * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f);
+    const float widest = kkh_max(style->width, 0.07f);
+    plan.width = kkh_min(style->width * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f), widest) * grower->scalp->scale;
     plan.sag = sag_of(grower, plan.segments);
     const float per_turn = grower->detail > 0.7f ? 7.0f : 5.0f;
     plan.turns =
@@ -133,7 +134,7 @@ static void choose_card(kkh_grower *grower, const card_plan *plan, card *cards, 
     }
     const float depth = kkh_hairline_depth(&grower->head->hairline, kkh_chart_of(root));
     const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
-    const bool close_cut = style->hug > 0.6f;
+    const bool close_cut = kkh_style_is_close_cut(style);
     it->strand.length =
         kkh_comb_length(grower, root) * kkh_random_between(random, 0.92f - 0.2f * style->tousle, 1.04f);
     if (close_cut)
@@ -254,9 +255,10 @@ static void add_card(const kkh_grower *grower, const card_plan *plan, const card
         const float free =
             kkh_smoothstep(0.0f, kkh_min(0.09f * grower->scalp->scale, it->strand.length), distance);
         /* Low layers are in the shadow of those above once they leave the root. */
-        const float buried = kkh_lerp(
-            0.85f, kkh_lerp(style->hug > 0.6f ? 0.8f : 0.55f, 1.0f, kkh_min(it->strand.layer * 1.3f, 1.0f)),
-            free);
+        const float buried = kkh_lerp(0.85f,
+                                      kkh_lerp(kkh_style_is_close_cut(style) ? 0.8f : 0.55f, 1.0f,
+                                               kkh_min(it->strand.layer * 1.3f, 1.0f)),
+                                      free);
         tag.shade = kkh_unit_byte(it->shade * kkh_lerp(buried, 1.0f, along * along * 0.7f));
         if (plan->wound)
             tag.shade = (uint8_t)((float)tag.shade * wind(grower, plan, it, distance, &frame));

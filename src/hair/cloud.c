@@ -160,6 +160,8 @@ static void grow_guide(const kkh_grower *grower, const cloud *mass, kkh_vec3 roo
         share = 1.0f - kkh_acos(share) / (0.5f * KKH_PI);
     else if (style->build == KKH_BUILD_FLAT_TOP)
         share *= kkh_lerp(FLAT_TOP_SHARE, 0.9f, kkh_smoothstep(0.85f, 1.0f, share));
+    else /* the foot of a puff is sunk in the head */
+        share *= 0.7f;
     const cloud_node tip = cloud_at(mass, column, share * (float)mass->rings);
     kkh_guide_point *points = kkh_groom_guide(groom, groom->guide_count++);
     const uint32_t tied = groom->points_per_guide - GUIDE_POINTS;

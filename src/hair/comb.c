@@ -26,7 +26,7 @@ static kkh_vec3 over_ears(const kkh_grower *grower, float clearance, kkh_vec3 po
 {
     const kkh_scalp *scalp = grower->scalp;
     const kkh_vec3 at = kkh_v3_scale(kkh_v3_sub(position, scalp->centre), 1.0f / scalp->radius);
-    if (at.y > 0.45f || at.y < -1.5f || at.z < -0.75f || grower->style->hug > 0.6f)
+    if (at.y > 0.45f || at.y < -1.5f || at.z < -0.75f || kkh_style_is_close_cut(grower->style))
         return position;
     const float share = kkh_smoothstep(0.45f, -0.35f, at.y) * kkh_smoothstep(-0.75f, -0.3f, at.z);
     const float reach = scalp->ear_reach * (1.0f - 0.14f * kkh_smoothstep(0.1f, 0.6f, at.z)) + clearance;

@@ -2,6 +2,7 @@
 
 #define NOTHING (-1000.0f)
 #define RAMP 1.1f      /* how fast hair moves out to clear a ledge below, per unit of fall */
+#define FARTHEST 20.0f /* in cells; what is farther, such as a tail, is no ledge for hair */
 #define FALL_AWAY 1.2f /* the slope past the edge of the body */
 
 static kkh_vec3 in_cells(const kkh_drape *drape, kkh_vec3 position)
@@ -14,7 +15,7 @@ static kkh_vec3 in_cells(const kkh_drape *drape, kkh_vec3 position)
 static void mark(kkh_drape *drape, kkh_vec3 at)
 {
     if (!(at.y > -0.5f && at.y < (float)drape->rows - 0.5f && at.x > -0.5f &&
-          at.x < KKH_DRAPE_COLUMNS - 0.6f))
+          at.x < KKH_DRAPE_COLUMNS - 0.6f && fabsf(at.z) < FARTHEST))
         return;
     const uint32_t row = (uint32_t)(int32_t)(at.y + 0.499f);
     const uint32_t column = (uint32_t)(int32_t)(at.x + 0.5f);

@@ -182,13 +182,15 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
 {
     kkh_arena scratch = kkh_arena_make(&parts->arena->allocator);
     const kkh_groom *groom = &hair->groom;
+    const kkh_scalp *scalp = hair->cap->scalp;
+    const float above_floor = kkh_max(0.8f * scalp->centre.y, 2.0f * scalp->radius);
     kkh_grower grower = {.arena = parts->arena,
                          .scratch = &scratch,
                          .style = &hair->style,
                          .head = hair->cap->head,
-                         .scalp = hair->cap->scalp,
+                         .scalp = scalp,
                          .stretch = stretch,
-                         .length = hair->style.length * stretch * hair->cap->scalp->scale,
+                         .length = kkh_min(hair->style.length * stretch * scalp->scale, above_floor),
                          .triangles = triangles,
                          .detail = kkh_max((float)triangles, 1.0f) / (DEFAULT_TRIANGLES * (1.0f - CAP_SHARE)),
                          .random = {1},
@@ -218,7 +220,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
     const kkh_hair_pictures *pictures;
     KKH_TRY(kkh_head_get(wearer, &head, error));
     KKH_TRY(kkh_cap_pictures_get(wearer->cache, style, &head->hairline, &cap_pictures, error));
-    KKH_TRY(kkh_hair_pictures_get(wearer->cache, style, stretch, &pictures, error));
+
     kkh_scalp *scalp = KKH_NEW_RAW(parts->arena, kkh_scalp, 1);
     kkh_hair_part *hair = KKH_NEW(parts->arena, kkh_hair_part, 1);
     if (!scalp || !hair)
@@ -231,6 +233,9 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
     kkh_cap *cap = kkh_cap_create(parts->arena, head, scalp, (uint32_t)cap_budget);
     hair->cap = cap;
     hair->style = *style;
+    if (budget < 0.3f * DEFAULT_TRIANGLES)
+        kkh_style_coarsen(&hair->style);
+    KKH_TRY(kkh_hair_pictures_get(wearer->cache, &hair->style, stretch, &pictures, error));
     if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget - cap->part.index_count / 3))
         return kkh_fail_memory(error);
     const bool sleek = style->tie_count > 0;

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+#define LOWEST_NAPE (-1.05f) /* in heights of the skull over its middle */
+#define NAPE_ATTEMPTS 5u
+
 static kkh_limb limb_of_role(uint32_t role)
 {
     if (role == KKH_UAL_HEAD)
@@ -59,7 +62,8 @@ typedef struct survey {
     uint32_t index_count;
     uint8_t *limbs; /* for each vertex; KKH_LIMB_FAR if no triangle of the skin uses it */
     kkh_vec3 centre;
-    kkh_vec3 shrink; /* makes the skull round, with a radius of about 1 */
+    kkh_vec3 shrink;    /* makes the skull round, with a radius of about 1 */
+    float nape_stretch; /* of what is below the middle at the back, which raises the hairline there */
     float reaches[KKH_HEAD_NODES];
 } survey;
 
@@ -142,6 +146,13 @@ static void cast(survey *skull, kkh_head *head, uint32_t index, const uint32_t *
     }
 }
 
+static kkh_vec3 stretch_nape(const survey *skull, kkh_vec3 at)
+{
+    if (at.y < 0.0f)
+        at.y *= kkh_lerp(1.0f, skull->nape_stretch, kkh_smoothstep(0.1f, -0.3f, at.z));
+    return at;
+}
+
 static void cast_at_triangle(survey *skull, kkh_head *head, const uint32_t *corners)
 {
     const float last = KKH_HEAD_SIDE - 1;
@@ -149,7 +160,7 @@ static void cast_at_triangle(survey *skull, kkh_head *head, const uint32_t *corn
     kkh_vec3 low = kkh_v3(last, last, 0.0f);
     kkh_vec3 high = {0};
     for (uint32_t i = 0; i < 3; i++) {
-        at[i] = on_sphere(skull, corners[i]);
+        at[i] = stretch_nape(skull, on_sphere(skull, corners[i]));
         const kkh_chart_point point = kkh_chart_of(kkh_v3_unit(at[i]));
         low = kkh_v3_min(low, kkh_v3(point.u * last, point.v * last, 0.0f));
         high = kkh_v3_max(high, kkh_v3(point.u * last, point.v * last, 0.0f));
@@ -196,13 +207,9 @@ static uint32_t nearest_found(const kkh_head *head, uint32_t index)
     return nearest;
 }
 
-static kkh_status bind_nodes(survey *skull, kkh_head *head, kkh_error *error)
+static void cast_all(survey *skull, kkh_head *head)
 {
-    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
-        const uint32_t row = i / KKH_HEAD_SIDE;
-        head->directions[i] = kkh_chart_direction((kkh_chart_point){
-            (float)(i % KKH_HEAD_SIDE) / (KKH_HEAD_SIDE - 1), (float)row / (KKH_HEAD_SIDE - 1)});
-    }
+    memset(head->nodes, 0, sizeof head->nodes);
     for (uint32_t i = 0; i + 2 < skull->index_count; i += 3) {
         bool on_head = false;
         for (uint32_t corner = i; corner < i + 3; corner++)
@@ -210,6 +217,33 @@ static kkh_status bind_nodes(survey *skull, kkh_head *head, kkh_error *error)
                        skull->limbs[skull->indices[corner]] == KKH_LIMB_NECK;
         if (on_head)
             cast_at_triangle(skull, head, skull->indices + i);
+    }
+}
+
+static float nape_height(const survey *skull, const kkh_head *head)
+{
+    const kkh_vec3 nape = kkh_chart_polar(0.5f, kkh_hairline_polar(0.5f));
+    const kkh_head_node *node = &head->nodes[kkh_head_nearest_node(kkh_chart_of(nape))];
+    float height = node->found ? 0.0f : -INFINITY;
+    for (uint32_t i = 0; i < 3 && node->found; i++)
+        height += node->shares[i] * on_sphere(skull, node->vertices[i]).y;
+
+    return height;
+}
+
+static kkh_status bind_nodes(survey *skull, kkh_head *head, kkh_error *error)
+{
+    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
+        const uint32_t row = i / KKH_HEAD_SIDE;
+        head->directions[i] = kkh_chart_direction((kkh_chart_point){
+            (float)(i % KKH_HEAD_SIDE) / (KKH_HEAD_SIDE - 1), (float)row / (KKH_HEAD_SIDE - 1)});
+    }
+    /* On a thick neck the hairline's ray would land between the shoulders. */
+    for (uint32_t attempt = 0; attempt < NAPE_ATTEMPTS; attempt++) {
+        skull->nape_stretch = 1.0f + 0.15f * (float)attempt;
+        cast_all(skull, head);
+        if (nape_height(skull, head) > LOWEST_NAPE)
+            break;
     }
     uint32_t above = 0;
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
@@ -222,6 +256,7 @@ static kkh_status bind_nodes(survey *skull, kkh_head *head, kkh_error *error)
         return kkh_fail(error, KKH_ERROR_MISMATCH,
                         "hair needs a head, and what the joint \"%.80s\" carries has no scalp",
                         skull->body->rig->names[head->joints.head]);
+
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
         if (!head->nodes[i].found) {
             head->nodes[i] = head->nodes[nearest_found(head, i)];
@@ -288,6 +323,7 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
         return kkh_fail_memory(error);
     skull->body = body;
     skull->limbs = limbs;
+    head->may_be_coarse = !wearer->pack;
     /* A look's body begins with its skin. Of any other, every surface may be. */
     skull->indices = body->indices + (wearer->pack ? body->surfaces[0].first_index : 0);
     skull->index_count = wearer->pack ? body->surfaces[0].index_count : body->index_count;

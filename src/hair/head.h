@@ -50,6 +50,7 @@ typedef struct kkh_head {
     kkh_hairline hairline;
     kkh_head_node nodes[KKH_HEAD_NODES];
     kkh_vec3 directions[KKH_HEAD_NODES];
+    bool may_be_coarse;  /* it is not the pack's, whose skull is known to be smooth */
     uint32_t side_count; /* the vertices of ears, cheeks and jaw */
     uint32_t *sides;
     uint32_t trunk_vertex_count; /* of the neck, trunk and upper arms, which hair may fall over */

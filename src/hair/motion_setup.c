@@ -166,6 +166,8 @@ static void set_point(const setup *it, uint32_t lane_guide, uint32_t index)
     const size_t lane = lane_guide % KKH_BLOCK;
     kkh_lane_set(block->position, lane, rest);
     kkh_lane_set(block->rest, lane, rest);
+    kkh_lane_set(block->head_probe, lane, rest);
+    kkh_lane_set(block->trunk_probe, lane, rest);
     block->length[lane] = index > 0 ? kkh_v3_distance(rest, kkh_v3_at(hair->guides.points, at - 1)) : 0.0f;
     /* Like a beam's, a hair's stiffness falls with the cube of its free length. */
     const float hold = part->style.hold;

@@ -12,6 +12,8 @@
 #define MOST_AIR_SPEED 20.0f
 #define CALM_SPEED 0.004f /* hair that stays slower than this for CALM_SECONDS is at rest */
 #define CALM_SECONDS 0.25f
+/* Left alone for this long, the last few hairs that still creep over the body catch and stop. */
+#define CATCH_SECONDS 5.0f
 
 static bool is_sound(const kkh_affine *matrix)
 {
@@ -181,7 +183,7 @@ static void advance(kkh_hair *hair, kkh_vec3 wind, bool teleported)
         kkh_v3_dot(wind, wind) > 0.0f;
     if (disturbed)
         hair->still = hair->calm = 0.0f;
-    hair->resting = hair->calm > CALM_SECONDS;
+    hair->resting = hair->calm > CALM_SECONDS || hair->still > CATCH_SECONDS;
     if (hair->resting) {
         hair->owed = 0.0f;
         return;

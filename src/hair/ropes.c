@@ -18,6 +18,7 @@ typedef struct tube {
     float phase;    /* where in the picture it starts */
     float roll;     /* in turns about its own length */
     float crowding; /* of the rings towards the root, where a rope bends most */
+    float abreast;  /* the ropes that a flat tube, of one side, stands for */
     float relief;   /* how deep the strands are cut into the mesh, as a share of the radius */
 } tube;
 
@@ -49,6 +50,20 @@ static void add_ring(const kkh_grower *grower, const tube *it, const kkh_guide_f
     }
 }
 
+/* Stands for ropes that lie side by side, with a copy of the picture's face for each. */
+static void add_ribbon_ring(const kkh_grower *grower, const tube *it, const kkh_guide_frame *frame,
+                            float radius, float distance, kkh_hair_tag tag)
+{
+    const float v = it->phase + distance * lobes_per_metre(grower) / KKH_ROPE_LOBES;
+    for (uint32_t edge = 0; edge < 2; edge++) {
+        const float sign = edge ? 1.0f : -1.0f;
+        const kkh_skin_point point = {
+            kkh_v3_add_scaled(frame->position, frame->side, sign * radius * it->abreast),
+            kkh_v3_unit(kkh_v3_add_scaled(frame->normal, frame->side, 0.7f * sign))};
+        kkh_groom_vertex(grower->groom, point, edge ? 0.5f * it->abreast : 0.0f, v, tag);
+    }
+}
+
 /* A tube along a whole guide. `girths` scales its radius at each guide point. */
 static void add_tube(const kkh_grower *grower, const tube *it, uint32_t guide, const float *girths)
 {
@@ -71,7 +86,8 @@ static void add_tube(const kkh_grower *grower, const tube *it, uint32_t guide, c
             frame.position = kkh_v3_add_scaled(frame.position, frame.normal, -0.6f * radius);
         distance += kkh_v3_distance(frame.position, previous);
         previous = frame.position;
-        add_ring(grower, it, &frame, last ? 0.05f * radius : radius, distance, tag);
+        (it->sides > 1 ? add_ring : add_ribbon_ring)(grower, it, &frame, last ? 0.05f * radius : radius,
+                                                     distance, tag);
     }
     kkh_groom_sheet(groom, it->segments + 1, it->sides + 1);
 }
@@ -116,16 +132,21 @@ static void grow_rope(kkh_grower *grower, tube it, kkh_vec3 root)
 bool kkh_grow_ropes(kkh_grower *grower)
 {
     const kkh_style *style = grower->style;
-    const float fewer = kkh_min(sqrtf(grower->detail) * 1.2f, 1.0f);
+    const bool flat = grower->detail < 0.3f;
+    const float fewer = kkh_min(sqrtf(grower->detail) * (flat ? 1.6f : 1.2f), 1.0f);
     kkh_vec3 sites[KKH_MAX_SITES];
-    uint32_t count =
+    const uint32_t count =
         kkh_comb_sites(style, &grower->head->hairline, (uint32_t)kkh_max(style->count * fewer, 1.0f), sites);
-    tube it = {.sides = grower->detail > 1.8f   ? 6
-                        : grower->detail > 0.7f ? 4
-                                                : 3,
-               .radius = style->radius * grower->scalp->scale / kkh_max(sqrtf(fewer), 0.4f)};
-    it.crowding = 0.45f;
-    it.radius *= it.sides == 3 ? 1.25f : 1.1f; /* a polygon is thinner than its circle */
+    tube it = {.sides = 1,
+               .radius = style->radius * grower->scalp->scale * 1.2f,
+               .crowding = 0.45f,
+               .abreast = fewer < 0.5f ? 3.0f : 2.0f};
+    if (!flat) {
+        it.sides = grower->detail > 1.8f ? 6 : grower->detail > 0.7f ? 4 : 3;
+        /* A polygon is thinner than its circle. */
+        it.radius = style->radius * grower->scalp->scale * (it.sides == 3 ? 1.25f : 1.1f) / sqrtf(fewer);
+    }
+    grower->groom->double_sided = flat;
     if (count == 0 || grower->triangles < count * it.sides * 2 * 3)
         return true;
     it.segments = (uint32_t)kkh_min((float)grower->triangles / (float)(count * it.sides * 2), 96.0f);
@@ -172,7 +193,7 @@ static void grow_row(kkh_grower *grower, tube it, float across)
         /* A row thickens as it takes in hair, and where the rows spread. */
         girths[i] =
             kkh_clamp(0.35f + 0.45f * kkh_row_spacing(direction), 0.72f, 1.1f) * (i == 0 ? 0.6f : 1.0f);
-        const float height = 0.002f * grower->scalp->scale + (i == 0 ? 0.0f : 0.55f * it.radius * girths[i]);
+        const float height = 0.002f * grower->scalp->scale + (i == 0 ? 0.0f : 0.3f * it.radius * girths[i]);
         points[i] = (kkh_guide_point){kkh_v3_add_scaled(skin.position, skin.normal, height), skin.normal,
                                       chart, 0.0f, 0.0f};
     }

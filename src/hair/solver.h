@@ -11,7 +11,8 @@
 /* The share of a point's length correction that pulls on the point before it. Without it, every point would
  * act as if it were far heavier than the next (Mueller, Kim and Chentanez, 2012). */
 #define KKH_HAIR_TENSION 0.8f
-#define KKH_HAIR_TOP_SPEED 8.0f /* against the head, on each axis */
+#define KKH_HAIR_PROBE_SLACK 0.2f /* in cells */
+#define KKH_HAIR_TOP_SPEED 8.0f   /* against the head, on each axis */
 
 /* The same point of KKH_BLOCK guides. */
 typedef struct kkh_point_block {
@@ -25,6 +26,10 @@ typedef struct kkh_point_block {
     float head_clearance[KKH_BLOCK];
     float trunk_clearance[KKH_BLOCK];
     float arm_clearance[KKH_BLOCK];
+    /* Where it reads each field. These trail it with some slack: a point that changed planes at once would
+     * rattle for ever on the border of two cells. */
+    float head_probe[3][KKH_BLOCK];
+    float trunk_probe[3][KKH_BLOCK];
 } kkh_point_block;
 
 typedef struct kkh_air_block {

@@ -47,15 +47,27 @@ WIDE_INLINE wide nearest_cell(wide at, float origin, float scale, uint32_t size)
     return wide_sub(wide_add(cells, wide_splat(ROUNDER)), wide_splat(ROUNDER));
 }
 
-/* What takes each point to its clearance from the solid. */
-WIDE_INLINE wide3 way_out(const kkh_field *field, wide3 point, wide clearance)
+WIDE_INLINE wide trail(float *probe, wide at, float slack)
 {
+    const wide moved = wide_min(wide_max(wide_load(probe), wide_sub(at, wide_splat(slack))),
+                                wide_add(at, wide_splat(slack)));
+    wide_store(probe, moved);
+    return moved;
+}
+
+/* What takes each point to its clearance from the solid. */
+WIDE_INLINE wide3 way_out(const kkh_field *field, float probes[3][KKH_BLOCK], size_t first, wide3 point,
+                          wide clearance)
+{
+    const float slack = KKH_HAIR_PROBE_SLACK * field->cell;
+    const wide3 probe = {trail(probes[0] + first, point.x, slack), trail(probes[1] + first, point.y, slack),
+                         trail(probes[2] + first, point.z, slack)};
     const float scale = 1.0f / field->cell;
-    wide cell = nearest_cell(point.z, field->origin.z, scale, field->size[2]);
+    wide cell = nearest_cell(probe.z, field->origin.z, scale, field->size[2]);
     cell = wide_add(wide_mul(cell, wide_splat((float)field->size[1])),
-                    nearest_cell(point.y, field->origin.y, scale, field->size[1]));
+                    nearest_cell(probe.y, field->origin.y, scale, field->size[1]));
     cell = wide_add(wide_mul(cell, wide_splat((float)field->size[0])),
-                    nearest_cell(point.x, field->origin.x, scale, field->size[0]));
+                    nearest_cell(probe.x, field->origin.x, scale, field->size[0]));
     float rounded[WIDE];
     uint32_t cells[WIDE];
     wide_store(rounded, wide_add(cell, wide_splat(ROUNDER)));
@@ -135,7 +147,8 @@ static void clear_head(const kkh_strands *strands, kkh_point_block *row)
         for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
             const wide3 point = load3(block->position, lane);
             store3(block->position, lane,
-                   wide3_add(point, way_out(&strands->head, point, wide_load(block->head_clearance + lane))));
+                   wide3_add(point, way_out(&strands->head, block->head_probe, lane, point,
+                                            wide_load(block->head_clearance + lane))));
         }
     }
 }
@@ -147,8 +160,9 @@ static void clear_trunk(const kkh_strands *strands, const kkh_substep *substep, 
             const wide clearance = wide_load(block->arm_clearance + lane);
             wide3 point = outside_arm(&substep->arms[0], load3(block->position, lane), clearance);
             point = outside_arm(&substep->arms[1], point, clearance);
-            const wide3 push = way_out(&strands->trunk, move(&substep->to_chest, point),
-                                       wide_load(block->trunk_clearance + lane));
+            const wide3 push =
+                way_out(&strands->trunk, block->trunk_probe, lane, move(&substep->to_chest, point),
+                        wide_load(block->trunk_clearance + lane));
             store3(block->position, lane, wide3_add(point, turn(&substep->from_chest, push)));
         }
     }

@@ -10,6 +10,8 @@ enum {
     MAX_VALUES = 1024
 };
 
+#define MOST_WOUND_TURNS 10.0f
+
 typedef struct number_field {
     const char *key;
     size_t offset;
@@ -158,6 +160,7 @@ static kkh_status read_style(const cJSON *root, kkh_style *style, kkh_error *err
         return kkh_fail(error, KKH_ERROR_FORMAT,
                         "the pattern \"%s\" needs \"turns\" of at least 1 and a \"radius\" of at least 0.001",
                         patterns[pattern]);
+    style->painted_curls = pattern != KKH_HAIR_STRAIGHT && style->turns * style->length > MOST_WOUND_TURNS;
     return read_ties(root, style, error);
 }
 
@@ -174,4 +177,21 @@ kkh_status kkh_style_parse(kkh_bytes json, const kkh_allocator *allocator, kkh_s
     if (status == KKH_OK)
         *style = read;
     return status;
+}
+
+void kkh_style_coarsen(kkh_style *style)
+{
+    if (style->build != KKH_BUILD_CARDS || style->pattern != KKH_HAIR_COIL || style->painted_curls)
+        return;
+    style->painted_curls = true;
+    style->width = kkh_min(5.2f * style->radius, 0.06f);
+    style->taper = 1.0f;
+    if (kkh_style_is_close_cut(style)) {
+        style->build = KKH_BUILD_CLOUD;
+        style->length *= 0.52f;
+        style->width = 0.05f;
+        style->count = 1000.0f;
+        style->tousle *= 0.5f;
+        style->radius *= 0.6f;
+    }
 }

@@ -54,12 +54,22 @@ typedef struct kkh_style {
     float fade;
     float hold;
     float roughness;
+    bool painted_curls; /* cards carry pictures of ringlets, which would take too many triangles to wind */
     uint32_t tie_count;
     kkh_vec3 ties[KKH_MAX_KNOTS]; /* unit directions from the middle of the skull */
 } kkh_style;
 
+/* It follows the skull all the way down, and passes behind the ears. */
+static inline bool kkh_style_is_close_cut(const kkh_style *style)
+{
+    return style->hug > 0.6f;
+}
+
 kkh_status kkh_style_parse(kkh_bytes json, const kkh_allocator *allocator, kkh_style *style,
                            kkh_error *error);
+
+/* Swaps wound ringlets, which need many triangles, for what looks like them from afar. */
+void kkh_style_coarsen(kkh_style *style);
 
 /* The style of this name, from the catalogue or else built in. An unknown name is KKH_ERROR_NOT_FOUND, and
  * the message offers the nearest. */

@@ -23,7 +23,7 @@ static picture_order order_for(const kkh_style *style, float stretch)
     if (style->build != KKH_BUILD_CARDS)
         return (picture_order){TUFTS, style->pattern,
                                (uint32_t)kkh_clamp(256.0f * style->radius / style->width, 3.0f, 24.0f)};
-    if (!kkh_style_has_ringlets(style))
+    if (!style->painted_curls)
         return (picture_order){STRANDS, style->length<0.16f, style->frizz> 0.0012f};
     const float length = style->length * (stretch < 0.7f ? 0.55f : stretch < 1.35f ? 1.0f : 1.6f);
     return (picture_order){RINGLETS, (uint32_t)kkh_clamp(0.85f * style->turns * length, 2.0f, 40.0f),

@@ -13,12 +13,6 @@ enum {
 
 /* A picture for a cloud has a solid quarter at the top left, and a tuft in each of the others. */
 
-/* Curls this tight would take too many triangles, so cards carry pictures of them. */
-static inline bool kkh_style_has_ringlets(const kkh_style *style)
-{
-    return style->pattern != KKH_HAIR_STRAIGHT && style->turns * style->length > 10.0f;
-}
-
 /* Below this height on the sphere a fade leaves only stubble, which the cap shows. */
 static inline float kkh_fade_line(const kkh_style *style)
 {

@@ -57,14 +57,26 @@ static void step(figure *it, kkh_hair_frame frame)
     assert_ok(kkh_hair_step(it->hair, &frame, &error), error);
 }
 
-/* Returns the seconds that it took to come to rest, which must be under 8. */
+/* The share of the points that are faster than 2 cm a second. */
+static float share_moving(const kkh_hair *hair)
+{
+    size_t moving = 0;
+    for (uint32_t guide = 0; guide < hair->guides.guide_count; guide++)
+        for (uint32_t i = 1; i < hair->guides.points_per_guide; i++)
+            moving += kkh_v3_length(
+                          kkh_lane_get(kkh_hair_block(hair, guide, i)->velocity, guide % KKH_BLOCK)) > 0.02f;
+    return (float)moving / (float)point_count(hair);
+}
+
+/* Returns the seconds that it took to come to rest. Hair that is merely stopped in mid swing fails. */
 static float settle(figure *it, float seconds)
 {
     uint32_t frames = 0;
     do {
         step(it, (kkh_hair_frame){.seconds = seconds});
-        assert_true((float)++frames * kkh_min(seconds, 1.0f / 15.0f) < 8.0f);
+        assert_true((float)++frames * kkh_min(seconds, 1.0f / 15.0f) < 5.2f);
     } while (!kkh_hair_resting(it->hair));
+    assert_true(share_moving(it->hair) < 0.01f);
     kkh_hair_write_guides(it->hair, it->points, NULL);
     return (float)frames * seconds;
 }
