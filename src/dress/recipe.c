@@ -201,6 +201,7 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         {"armhole", read_number, offsetof(kkh_pattern_piece, armhole), 0.0f, 0.4f},
         {"opening", read_number, offsetof(kkh_pattern_piece, opening), 0.0f, 0.15f},
         {"collar", read_number, offsetof(kkh_pattern_piece, collar), 0.0f, 0.06f},
+        {"lapel", read_number, offsetof(kkh_pattern_piece, lapel), 0.0f, 0.1f},
         {"roll", read_number, offsetof(kkh_pattern_piece, roll), 0.0f, 0.08f},
         {"flutes", read_number, offsetof(kkh_pattern_piece, flutes), 0.0f, 0.08f},
         {"flute_count", read_number, offsetof(kkh_pattern_piece, flute_count), 3.0f, 24.0f},

@@ -75,6 +75,7 @@ typedef struct kkh_pattern_piece {
     float armhole;    /* its depth below level 0; 0 leaves the sleeves on */
     float opening;    /* half the gap down the front */
     float collar;     /* its height */
+    float lapel;      /* with a collar, its width at the notch */
     float roll;       /* the height of a close, rolled neck */
     float flutes;     /* their depth at a skirt's hem */
     float flute_count;
