@@ -20,12 +20,18 @@ typedef struct kkh_file_source {
     void *user;
 } kkh_file_source;
 
+typedef enum kkh_load_flags {
+    /* kkh_model_load also takes other humanoids, such as MakeHuman's or Mixamo's, with their own joints. */
+    KKH_LOAD_ANY_SKELETON = 1
+} kkh_load_flags;
+
 typedef struct kkh_load_options {
     size_t size;
     kkh_allocator allocator;
     kkh_reporter reporter; /* hears of missing images, and of whatever else was left out */
     const char *name;      /* for the _memory forms: what messages and `source` call the file */
     kkh_file_source files; /* for the _memory forms; all zero means that there are no other files */
+    uint32_t flags;        /* kkh_load_flags */
 } kkh_load_options;
 
 /* Triangles with no skeleton, in any unit. Load one, or zero one, set `size` and point it at your arrays. */

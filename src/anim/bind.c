@@ -30,6 +30,7 @@ typedef struct binder {
     kkh_flanks flanks;
     kkh_soles soles;
     kkh_contact contact; /* at the last key */
+    float gaps[2];       /* likewise; see settling_gap */
     key_record *records;
     float *lifts;     /* of each key, from kkh_find_lifts */
     float clip_floor; /* likewise */
@@ -148,6 +149,17 @@ static float passing_speed(const binder *bind, size_t key)
     return kkh_v3_length(moved) / kkh_max(times[after] - times[before], half_window);
 }
 
+/* The gap under the higher foot, but closing no faster than a foot settles. Otherwise the hips would duck to
+ * bring down a heel that is about to land by itself. */
+static float settling_gap(binder *bind, size_t key, size_t higher, float gap)
+{
+    const float *times = bind->motion->info.key_times;
+    const float fall = key > 0 ? 0.5f * (times[key] - times[key - 1]) : 0.0f; /* at half a leg a second */
+    for (size_t side = 0; side < 2; side++)
+        bind->gaps[side] = kkh_max(bind->gaps[side] - fall, side == higher ? kkh_min(gap, 0.08f) : 0.0f);
+    return bind->gaps[higher];
+}
+
 /* The higher foot is planted too if it is low and keeps pace with the other. A lower foot that digs into the
  * clip's floor does not make it any higher. */
 static void level_feet(binder *bind, const kkh_moment *moment, size_t key)
@@ -156,8 +168,8 @@ static void level_feet(binder *bind, const kkh_moment *moment, size_t key)
     const float level = kkh_max(moment->soles[1 - higher], bind->clip_floor + bind->lifts[key]);
     const float gap = moment->soles[higher] - level;
     const float grounded = kkh_smoothstep(0.1f, 0.0f, fabsf(bind->lifts[key]));
-    const float planted =
-        kkh_smoothstep(0.08f, KKH_TOUCHING, gap) * kkh_smoothstep(3.0f, 1.0f, passing_speed(bind, key));
+    const float planted = kkh_smoothstep(0.08f, KKH_TOUCHING, settling_gap(bind, key, higher, gap)) *
+                          kkh_smoothstep(3.8f, 1.8f, passing_speed(bind, key));
     const float clear = kkh_max(planted, kkh_smoothstep(0.0f, KKH_TOUCHING, gap));
     kkh_level_feet(&bind->soles, &bind->puppet, higher, grounded * planted, grounded * clear);
 }

@@ -7,20 +7,12 @@ const uint8_t kkh_limb_bones[KKH_LIMB_BONES] = {KKH_UAL_UPPERARM_L, KKH_UAL_LOWE
                                                 KKH_UAL_LOWERARM_R, KKH_UAL_THIGH_L,    KKH_UAL_CALF_L,
                                                 KKH_UAL_THIGH_R,    KKH_UAL_CALF_R};
 
-static bool is_needed(uint32_t role)
-{
-    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++)
-        if (role == kkh_limb_bones[bone] || role == kkh_limb_bones[bone] + 1U)
-            return true;
-    return role == KKH_UAL_PELVIS;
-}
-
 kkh_status kkh_figure_open(kkh_figure *figure, kkh_arena *arena, const kkh_rig *rig, const char *whose,
                            kkh_error *error)
 {
     figure->rig = rig;
     kkh_roles_find(rig, &figure->roles);
-    KKH_TRY(kkh_roles_require(&figure->roles, is_needed, whose, error));
+    KKH_TRY(kkh_roles_require(&figure->roles, kkh_role_is_essential, whose, error));
     for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++) {
         const size_t role = kkh_limb_bones[bone];
         if (kkh_rig_steps_up(rig, figure->roles.joint[role + 1], figure->roles.joint[role]) == 0)

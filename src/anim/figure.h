@@ -68,10 +68,4 @@ static inline kkh_quat kkh_quat_mirror(kkh_quat q)
 /* A finger joint's turn within the hand, when the hand hangs loose. */
 kkh_quat kkh_relaxed_finger(size_t role);
 
-static inline bool kkh_role_is_finger(size_t role)
-{
-    return (role > KKH_UAL_HAND_L && role < KKH_UAL_CLAVICLE_R) ||
-           (role > KKH_UAL_HAND_R && role < KKH_UAL_THIGH_L);
-}
-
 #endif

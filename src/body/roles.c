@@ -77,6 +77,8 @@ static const spelling finger_spellings[] = {{"thumb", KKH_UAL_THUMB_01_L},   {"i
                                             {"pinky", KKH_UAL_PINKY_01_L},   {"little", KKH_UAL_PINKY_01_L},
                                             {"mid", KKH_UAL_MIDDLE_01_L}};
 
+static const uint8_t uppers[] = {KKH_UAL_UPPERARM_L, KKH_UAL_UPPERARM_R, KKH_UAL_THIGH_L, KKH_UAL_THIGH_R};
+
 static bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
@@ -232,8 +234,6 @@ uint32_t kkh_rig_steps_up(const kkh_rig *rig, uint32_t joint, uint32_t above)
 /* Older captures name the upper arm "Shoulder" and the thigh "Hip": either is the joint above the hinge. */
 static void find_unnamed_limbs(const kkh_rig *rig, uint32_t *joint)
 {
-    static const uint8_t uppers[] = {KKH_UAL_UPPERARM_L, KKH_UAL_UPPERARM_R, KKH_UAL_THIGH_L,
-                                     KKH_UAL_THIGH_R};
     for (size_t limb = 0; limb < KKH_COUNT_OF(uppers); limb++) {
         const uint32_t upper = uppers[limb];
         if (joint[upper] == KKH_NONE)
@@ -307,6 +307,14 @@ void kkh_roles_find(const kkh_rig *rig, kkh_roles *roles)
     find_unnamed_limbs(rig, roles->joint);
     find_trunk(rig, roles->joint);
     find_carriers(rig, count, roles);
+}
+
+bool kkh_role_is_essential(uint32_t role)
+{
+    for (size_t limb = 0; limb < KKH_COUNT_OF(uppers); limb++)
+        if (role >= uppers[limb] && role <= uppers[limb] + 2U)
+            return true;
+    return role == KKH_UAL_PELVIS;
 }
 
 kkh_status kkh_roles_require(const kkh_roles *roles, bool (*needed)(uint32_t role), const char *whose,

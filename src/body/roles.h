@@ -23,6 +23,15 @@ kkh_status kkh_roles_require(const kkh_roles *roles, bool (*needed)(uint32_t rol
 /* How many steps lead up from `joint` to `above`; 0 if none do, or if either is KKH_NONE. */
 uint32_t kkh_rig_steps_up(const kkh_rig *rig, uint32_t joint, uint32_t above);
 
+/* The pelvis and the three joints of each limb, without which a rig is no humanoid. */
+bool kkh_role_is_essential(uint32_t role);
+
+static inline bool kkh_role_is_finger(size_t role)
+{
+    return (role > KKH_UAL_HAND_L && role < KKH_UAL_CLAVICLE_R) ||
+           (role > KKH_UAL_HAND_R && role < KKH_UAL_THIGH_L);
+}
+
 /* Whether the role is a foot or its ball. */
 static inline bool kkh_role_is_foot(uint32_t role)
 {

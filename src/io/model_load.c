@@ -1,4 +1,5 @@
-/* The third producer of bodies: a glTF that is already skinned to UAL's skeleton. */
+/* The third producer of bodies: a glTF that is already skinned, to UAL's skeleton or to another humanoid's.
+ */
 #include "body/model.h"
 #include "body/roles.h"
 #include "io/gltf_rig.h"
@@ -38,28 +39,15 @@ static uint32_t ual_joint_named(const char *written)
     return KKH_NONE;
 }
 
-static bool is_finger(uint32_t joint)
-{
-    return (joint > KKH_UAL_HAND_L && joint < KKH_UAL_CLAVICLE_R) ||
-           (joint > KKH_UAL_HAND_R && joint < KKH_UAL_THIGH_L);
-}
-
 static bool is_needed(uint32_t joint)
 {
-    return kkh_ual_takes_skin(joint) && !is_finger(joint);
+    return kkh_ual_takes_skin(joint) && !kkh_role_is_finger(joint);
 }
 
 /* A skin's joints have the first claim, since a mesh may be called "Head" too. Other nodes can be joints
  * that an exporter left out of the skin for having no weight. */
-static kkh_status find_joints(kkh_gltf *gltf, uint32_t node_of[KKH_UAL_COUNT])
+static kkh_status find_joints(const kkh_gltf *gltf, const bool *in_skin, uint32_t node_of[KKH_UAL_COUNT])
 {
-    kkh_load *load = gltf->load;
-    if (gltf->lists[KKH_GLTF_SKIN].count == 0)
-        return kkh_fail(load->error, KKH_ERROR_MISMATCH, "it has no skin; rig it as a mesh instead");
-    bool *in_skin = KKH_NEW(&load->scratch, bool, gltf->node_count);
-    if (!in_skin)
-        return kkh_fail_memory(load->error);
-    KKH_TRY(kkh_gltf_mark_joints(gltf, in_skin));
     kkh_roles roles;
     memset(&roles, 0xFF, sizeof roles);
     for (uint32_t at = 0; at < gltf->node_count; at++) {
@@ -75,7 +63,7 @@ static kkh_status find_joints(kkh_gltf *gltf, uint32_t node_of[KKH_UAL_COUNT])
             roles.joint[joint] = node;
     }
     memcpy(node_of, roles.joint, sizeof roles.joint);
-    return kkh_roles_require(&roles, is_needed, "it is not skinned to UAL's skeleton: it", load->error);
+    return kkh_roles_require(&roles, is_needed, "it is not skinned to UAL's skeleton: it", gltf->load->error);
 }
 
 /* Continues from the parent as the mannequin does, in proportion to the bone before. */
@@ -108,35 +96,30 @@ static void place_joints(const kkh_gltf *gltf, const uint32_t *node_of, kkh_fram
                  "%s: the finger joints that it lacks were added, and move no skin.", gltf->load->name);
 }
 
-/* What follows another node goes to the nearest joint above that node, or else to the root. */
-static kkh_status move_weights(const kkh_gltf *gltf, const uint32_t *node_of, const kkh_gltf_scene *scene)
+/* What follows another node goes to the nearest joint above that node, or else to the first. */
+static void move_weights(const kkh_gltf *gltf, uint32_t *joint_of, const kkh_gltf_scene *scene)
 {
-    uint16_t *joint_of = KKH_NEW(&gltf->load->scratch, uint16_t, gltf->node_count);
-    if (!joint_of)
-        return kkh_fail_memory(gltf->load->error);
-    for (uint32_t joint = 0; joint < KKH_UAL_COUNT; joint++)
-        if (node_of[joint] != KKH_NONE)
-            joint_of[node_of[joint]] = (uint16_t)joint;
     for (uint32_t at = 0; at < gltf->node_count; at++) {
         const uint32_t node = gltf->node_order[at];
-        if (joint_of[node] == KKH_UAL_ROOT && gltf->nodes[node].parent != KKH_NONE)
-            joint_of[node] = joint_of[gltf->nodes[node].parent];
+        if (joint_of[node] == KKH_NONE)
+            joint_of[node] = gltf->nodes[node].parent == KKH_NONE ? 0 : joint_of[gltf->nodes[node].parent];
     }
     for (size_t first = 0; first < 4 * (size_t)scene->mesh.vertex_count; first += 4) {
         uint16_t joints[4];
         float weights[4];
         for (size_t at = 0; at < 4; at++) {
-            joints[at] = joint_of[scene->nodes[first + at]];
+            joints[at] = (uint16_t)joint_of[scene->nodes[first + at]];
             weights[at] = scene->weights[first + at];
         }
         kkh_keep_four_weights(joints, weights, 4, scene->nodes + first, scene->weights + first);
     }
-    return KKH_OK;
 }
 
 /* The floor is under the feet's own skin, so that a tail does not set it. Hair alone has the root's. */
 static void measure(kkh_body *body, const kkh_frame *frames)
 {
+    kkh_roles roles;
+    kkh_roles_find(body->rig, &roles);
     kkh_vec3 low = kkh_v3_at(body->positions, 0);
     kkh_vec3 high = low;
     float sole = FLT_MAX;
@@ -144,11 +127,12 @@ static void measure(kkh_body *body, const kkh_frame *frames)
         const kkh_vec3 position = kkh_v3_at(body->positions, vertex);
         low = kkh_v3_min(low, position);
         high = kkh_v3_max(high, position);
-        if (kkh_role_is_foot(body->joints[4 * vertex]))
+        if (kkh_role_is_foot(roles.carrier[body->joints[4 * vertex]]))
             sole = kkh_min(sole, position.y);
     }
-    kkh_vec3 root = kkh_v3_lerp(frames[KKH_UAL_FOOT_L].origin, frames[KKH_UAL_FOOT_R].origin, 0.5f);
-    root.y = sole < FLT_MAX ? sole : frames[KKH_UAL_ROOT].origin.y;
+    kkh_vec3 root = kkh_v3_lerp(frames[roles.joint[KKH_UAL_FOOT_L]].origin,
+                                frames[roles.joint[KKH_UAL_FOOT_R]].origin, 0.5f);
+    root.y = sole < FLT_MAX ? sole : frames[0].origin.y;
     kkh_v3_put(body->root, 0, root);
     kkh_v3_put(body->bounds_min, 0, low);
     kkh_v3_put(body->bounds_max, 0, high);
@@ -170,27 +154,60 @@ static void take_scene(kkh_body *body, const kkh_gltf_scene *scene)
     body->surfaces = scene->mesh.surfaces;
 }
 
+static kkh_status make_ual_rig(const kkh_gltf *gltf, const uint32_t *node_of, uint32_t *joint_of,
+                               kkh_model *model, kkh_frame *frames)
+{
+    kkh_transform *rest = KKH_NEW(&model->arena, kkh_transform, KKH_UAL_COUNT);
+    float *inverse_bind = KKH_NEW(&model->arena, float, 16 * (size_t)KKH_UAL_COUNT);
+    if (!rest || !inverse_bind)
+        return kkh_fail_memory(gltf->load->error);
+    place_joints(gltf, node_of, frames);
+    memset(joint_of, 0xFF, gltf->node_count * sizeof *joint_of);
+    for (size_t joint = 0; joint < KKH_UAL_COUNT; joint++) {
+        kkh_frame_to_joint(&frames[joint], joint == KKH_UAL_ROOT ? NULL : &frames[kkh_ual_parents[joint]],
+                           &rest[joint], inverse_bind + 16 * joint);
+        if (node_of[joint] != KKH_NONE)
+            joint_of[node_of[joint]] = (uint32_t)joint;
+    }
+    model->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, inverse_bind};
+    return KKH_OK;
+}
+
+static kkh_status make_rig(kkh_gltf *gltf, uint32_t *joint_of, kkh_model *model, kkh_frame *frames)
+{
+    kkh_load *load = gltf->load;
+    if (gltf->lists[KKH_GLTF_SKIN].count == 0)
+        return kkh_fail(load->error, KKH_ERROR_MISMATCH, "it has no skin; rig it as a mesh instead");
+    bool *in_skin = KKH_NEW(&load->scratch, bool, gltf->node_count);
+    if (!in_skin)
+        return kkh_fail_memory(load->error);
+    KKH_TRY(kkh_gltf_mark_joints(gltf, in_skin));
+    uint32_t node_of[KKH_UAL_COUNT];
+    if (find_joints(gltf, in_skin, node_of) == KKH_OK)
+        return make_ual_rig(gltf, node_of, joint_of, model, frames);
+    if (!(load->options.flags & KKH_LOAD_ANY_SKELETON))
+        return KKH_ERROR_MISMATCH;
+    KKH_TRY(kkh_gltf_make_rig(gltf, in_skin, &model->arena, joint_of, &model->rig));
+    kkh_rig_frames(&model->rig, frames);
+    kkh_roles roles;
+    kkh_roles_find(&model->rig, &roles);
+    return kkh_roles_require(&roles, kkh_role_is_essential, "its skeleton", load->error);
+}
+
 static kkh_status read_model(kkh_gltf *gltf, void *user)
 {
     kkh_model *model = user;
-    const char *source = gltf->load->options.name;
-    uint32_t node_of[KKH_UAL_COUNT];
-    kkh_frame frames[KKH_UAL_COUNT];
+    kkh_load *load = gltf->load;
+    uint32_t *joint_of = KKH_NEW(&load->scratch, uint32_t, gltf->node_count);
+    kkh_frame *frames = KKH_NEW(&load->scratch, kkh_frame, KKH_MAX_JOINTS);
+    const char *source = load->options.name ? kkh_arena_string(&model->arena, load->options.name) : NULL;
+    if (!joint_of || !frames || model->arena.failed)
+        return kkh_fail_memory(load->error);
     kkh_gltf_scene scene;
-    KKH_TRY(find_joints(gltf, node_of));
+    KKH_TRY(make_rig(gltf, joint_of, model, frames));
     KKH_TRY(kkh_gltf_read_scene(gltf, &model->arena, true, &scene));
-    KKH_TRY(move_weights(gltf, node_of, &scene));
-    kkh_transform *rest = KKH_NEW(&model->arena, kkh_transform, KKH_UAL_COUNT);
-    float *inverse_bind = KKH_NEW(&model->arena, float, 16 * (size_t)KKH_UAL_COUNT);
-    model->made = (kkh_made){.producer = KKH_MADE_FROM_SKIN,
-                             .source = source ? kkh_arena_string(&model->arena, source) : NULL};
-    if (model->arena.failed)
-        return kkh_fail_memory(gltf->load->error);
-    place_joints(gltf, node_of, frames);
-    for (size_t joint = 0; joint < KKH_UAL_COUNT; joint++)
-        kkh_frame_to_joint(&frames[joint], joint == KKH_UAL_ROOT ? NULL : &frames[kkh_ual_parents[joint]],
-                           &rest[joint], inverse_bind + 16 * joint);
-    model->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, inverse_bind};
+    move_weights(gltf, joint_of, &scene);
+    model->made = (kkh_made){.producer = KKH_MADE_FROM_SKIN, .source = source};
     take_scene(&model->body, &scene);
     measure(&model->body, frames);
     return KKH_OK;

@@ -206,6 +206,36 @@ static void shoes_meet_the_floor(void **state)
     kkh_look_destroy(look);
 }
 
+static void our_own_glb_comes_back_with_its_skeleton(void **state)
+{
+    (void)state;
+    kkh_error error;
+    actor who = hire((kkh_bake_options){0});
+    kkh_buffer *file = kkh_body_save_glb_memory(who.body, NULL, &error);
+    kkh_load_options options = {.size = sizeof options};
+    assert_null(kkh_model_load_memory(kkh_buffer_data(file), kkh_buffer_size(file), &options, &error));
+    assert_contains(error.message, "not skinned to UAL");
+    options.flags = KKH_LOAD_ANY_SKELETON;
+    kkh_model *model = kkh_model_load_memory(kkh_buffer_data(file), kkh_buffer_size(file), &options, &error);
+    assert_non_null(model);
+    const kkh_body *bodies[] = {who.body, kkh_model_body(model)};
+    assert_int_equal(bodies[1]->rig->joint_count, who.body->rig->joint_count);
+    posed poses[2];
+    float heights[2][2];
+    for (size_t at = 0; at < 2; at++) {
+        kkh_motion *motion = must_bind(who.clips, "walk", bodies[at], 0);
+        pose_by_motion(&poses[at], bodies[at]->rig, motion, 0.3f);
+        lowest_points(bodies[at], &poses[at], heights[at]);
+        kkh_motion_destroy(motion);
+    }
+    assert_within(heights[1][1], heights[0][1], 1e-4f); /* the foot in the air */
+    assert_within(kkh_v3_distance(place_of(&poses[0], WRIST, 0), place_of(&poses[1], WRIST, 0)), 0.0f,
+                  0.002f);
+    kkh_model_destroy(model);
+    kkh_buffer_destroy(file);
+    dismiss(&who);
+}
+
 static void a_frame_allocates_nothing(void **state)
 {
     (void)state;
@@ -288,6 +318,7 @@ int main(void)
                                        cmocka_unit_test(follows_a_reshape_without_binding_again),
                                        cmocka_unit_test(stands_any_body_on_the_floor),
                                        cmocka_unit_test(shoes_meet_the_floor),
+                                       cmocka_unit_test(our_own_glb_comes_back_with_its_skeleton),
                                        cmocka_unit_test(a_frame_allocates_nothing),
                                        cmocka_unit_test(each_allocation_may_fail),
                                        cmocka_unit_test(refuses_bad_requests)};

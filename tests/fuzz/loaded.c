@@ -47,7 +47,8 @@ void fuzz_as_mesh(const uint8_t *data, size_t size)
 
 void fuzz_as_model(const uint8_t *data, size_t size)
 {
-    kkh_model *model = kkh_model_load_memory(data, size, NULL, NULL);
+    const kkh_load_options options = {.size = sizeof options, .flags = KKH_LOAD_ANY_SKELETON};
+    kkh_model *model = kkh_model_load_memory(data, size, &options, NULL);
     if (!model)
         return;
     require(kkh_body_check(kkh_model_body(model), NULL) == KKH_OK);

@@ -138,7 +138,8 @@ static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *pers
 
 kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person)
 {
-    const kkh_load_options options = cli_load_options(run);
+    kkh_load_options options = cli_load_options(run);
+    options.flags = KKH_LOAD_ANY_SKELETON;
     if (cli_has_extension(path, ".obj"))
         kkh_set_error(&run->error, KKH_ERROR_MISMATCH, "%s has no skeleton", path);
     else

@@ -44,8 +44,8 @@ kkh_status cli_dress(cli_run *run, cli_person *person);
 /* Whether the operand names an OBJ or a glTF, and not a look. */
 bool cli_is_mesh_file(const char *operand);
 
-/* Loads a mesh file. One that is skinned to UAL is dressed as by cli_dress. Any other gives a body with no
- * rig, joints or weights. */
+/* Loads a mesh file. One that is a skinned humanoid is dressed as by cli_dress. Any other gives a body with
+ * no rig, joints or weights. */
 kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person);
 
 /* The motions that every --clip names. Start it as {0}, and release it whether or not the call failed. */
