@@ -162,7 +162,9 @@ static float simulate(kkh_hair *hair, const head_motion *motion, kkh_vec3 wind, 
         .kick = kkh_affine_turn(&motion->from_world, kkh_v3_scale(pull, step)),
         .upright = step * kkh_v3_length(kkh_affine_turn(&motion->from_world, hair->gravity)),
         .drag = drag / (1.0f + drag),
-        .keep = 1.0f / (1.0f + step * friction)};
+        .keep = 1.0f / (1.0f + step * friction),
+        /* Over a short step, a small push would be a hard kick. */
+        .cushion = kkh_max(1.0f - 61.0f * step, 0.0f)};
     substep.carry.origin = kkh_v3_sub(centre, kkh_affine_turn(&substep.carry, centre));
     /* Whole turns of both gusts and flutter, so that the clock wraps unseen. */
     hair->clock += seconds - (hair->clock > 20.0f ? 20.0f : 0.0f);

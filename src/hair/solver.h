@@ -58,6 +58,7 @@ typedef struct kkh_substep {
     float upright;    /* the change of velocity, upward, that full support gives */
     float drag;       /* the share of the way that a velocity goes to the air's */
     float keep;       /* the share of a velocity that friction within the hair leaves */
+    float cushion;    /* the share of a push out of the body that gives no speed */
     kkh_affine from_chest, to_chest;
     kkh_arm arms[2];
 } kkh_substep;

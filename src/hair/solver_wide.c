@@ -141,14 +141,23 @@ static void predict(const kkh_strands *strands, const kkh_substep *substep, kkh_
     }
 }
 
-static void clear_head(const kkh_strands *strands, kkh_point_block *row)
+WIDE_INLINE void push_out(const kkh_substep *substep, kkh_point_block *block, size_t lane, wide3 point,
+                          wide3 push)
+{
+    store3(block->position, lane, wide3_add(point, push));
+    if (substep->cushion > 0.0f)
+        store3(block->velocity, lane,
+               wide3_add_scaled(load3(block->velocity, lane), push, wide_splat(substep->cushion)));
+}
+
+static void clear_head(const kkh_strands *strands, const kkh_substep *substep, kkh_point_block *row)
 {
     for (kkh_point_block *block = row; block < row + strands->block_count; block++) {
         for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
             const wide3 point = load3(block->position, lane);
-            store3(block->position, lane,
-                   wide3_add(point, way_out(&strands->head, block->head_probe, lane, point,
-                                            wide_load(block->head_clearance + lane))));
+            push_out(substep, block, lane, point,
+                     way_out(&strands->head, block->head_probe, lane, point,
+                             wide_load(block->head_clearance + lane)));
         }
     }
 }
@@ -163,7 +172,7 @@ static void clear_trunk(const kkh_strands *strands, const kkh_substep *substep, 
             const wide3 push =
                 way_out(&strands->trunk, block->trunk_probe, lane, move(&substep->to_chest, point),
                         wide_load(block->trunk_clearance + lane));
-            store3(block->position, lane, wide3_add(point, turn(&substep->from_chest, push)));
+            push_out(substep, block, lane, point, turn(&substep->from_chest, push));
         }
     }
 }
@@ -203,7 +212,7 @@ static float step(const kkh_strands *strands, const kkh_substep *substep)
     for (size_t point = 1; point < strands->point_count; point++) {
         kkh_point_block *row = strands->blocks + point * strands->block_count;
         predict(strands, substep, row);
-        clear_head(strands, row);
+        clear_head(strands, substep, row);
         if (strands->hangs)
             clear_trunk(strands, substep, row);
         most = kkh_max(most, finish(strands, substep, row));

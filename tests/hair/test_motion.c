@@ -57,28 +57,29 @@ static void step(figure *it, kkh_hair_frame frame)
     assert_ok(kkh_hair_step(it->hair, &frame, &error), error);
 }
 
-/* The share of the points that are faster than 2 cm a second. */
-static float share_moving(const kkh_hair *hair)
-{
-    size_t moving = 0;
-    for (uint32_t guide = 0; guide < hair->guides.guide_count; guide++)
-        for (uint32_t i = 1; i < hair->guides.points_per_guide; i++)
-            moving += kkh_v3_length(
-                          kkh_lane_get(kkh_hair_block(hair, guide, i)->velocity, guide % KKH_BLOCK)) > 0.02f;
-    return (float)moving / (float)point_count(hair);
-}
-
-/* Returns the seconds that it took to come to rest. Hair that is merely stopped in mid swing fails. */
+/* Returns the seconds that it took to come to rest. Hair that is merely stopped in mid swing fails: in its
+ * last step, under 1% of the points may be faster than 2 cm a second. */
 static float settle(figure *it, float seconds)
 {
+    const float simulated = kkh_min(seconds, 1.0f / 15.0f);
+    const size_t count = point_count(it->hair);
+    float *before = calloc(count, sizeof(kkh_vec3));
+    size_t moving = 0;
     uint32_t frames = 0;
-    do {
+    for (;;) {
         step(it, (kkh_hair_frame){.seconds = seconds});
-        assert_true((float)++frames * kkh_min(seconds, 1.0f / 15.0f) < 5.2f);
-    } while (!kkh_hair_resting(it->hair));
-    assert_true(share_moving(it->hair) < 0.01f);
-    kkh_hair_write_guides(it->hair, it->points, NULL);
-    return (float)frames * seconds;
+        assert_true((float)++frames * simulated < 5.2f);
+        memcpy(before, it->points, count * sizeof(kkh_vec3));
+        kkh_hair_write_guides(it->hair, it->points, NULL);
+        if (kkh_hair_resting(it->hair))
+            break;
+        moving = 0;
+        for (size_t i = 0; i < count; i++)
+            moving += kkh_v3_distance(kkh_v3_at(before, i), kkh_v3_at(it->points, i)) > 0.02f * simulated;
+    }
+    free(before);
+    assert_in_range(moving, 0, count / 100);
+    return (float)frames * simulated;
 }
 
 /* The most that any segment's length differs from its length at rest, as a share of it. NaN if a point is. */
