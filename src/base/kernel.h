@@ -25,4 +25,10 @@ kkh_status kkh_kernel_resolve(kkh_kernel wanted, kkh_kernel *kernel, kkh_error *
 #define KKH_PICK_WIDE(name, kernel) ((void)(kernel), &name##_scalar)
 #endif
 
+#ifdef __GNUC__
+#define KKH_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define KKH_PREFETCH(address) ((void)(address))
+#endif
+
 #endif

@@ -5,7 +5,8 @@
 #include <float.h>
 
 enum {
-    SAMPLE_BODIES = 96
+    SAMPLE_BODIES = 96,
+    BANDS = 8
 };
 
 static float reach_of(const kkh_shape *shape, uint32_t point, size_t direction)
@@ -32,34 +33,67 @@ static void draw_values(const kkh_pack *pack, uint32_t body, float *values)
             values[index] /= kkh_max(ancestry, FLT_MIN);
 }
 
+/* Its twin costs nothing more, and is the farthest on the mirrored body. */
+static void list_twins(const kkh_shape_plan *plan, uint32_t point, size_t direction, kkh_outline *outline)
+{
+    const uint32_t block = point / KKH_BLOCK;
+    const uint32_t slot = block / 2 * KKH_BLOCK + point % KKH_BLOCK;
+    for (size_t twin = 0; twin < 2; twin++) {
+        const uint32_t vertex = plan->layers->vertex_in[twin][slot];
+        const size_t list = direction < 2 && twin != block % 2 ? 1 - direction : direction;
+        uint32_t at = 0;
+        while (at < outline->counts[list] && outline->vertices[list][at] != vertex)
+            at++;
+        if (vertex != KKH_NO_VERTEX && at == outline->counts[list] &&
+            at < KKH_COUNT_OF(outline->vertices[list]))
+            outline->vertices[list][outline->counts[list]++] = vertex;
+    }
+}
+
+static size_t band_of(const kkh_shape *shape, uint32_t point, float height)
+{
+    return (size_t)kkh_clamp(reach_of(shape, point, KKH_UP) / height * BANDS, 0.0f, BANDS - 1);
+}
+
+/* Heels, buttocks, shoulder blades and the skull vie for the back, and toes, hands, belly and breasts for the
+ * front. So in those directions every band of height that comes near the farthest has its own vertices. */
 static void note_extremes(const kkh_shape *shape, kkh_outline *outline)
 {
     const kkh_shape_plan *plan = shape->plan;
-    float reach[KKH_DIRECTIONS] = {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
-    uint32_t farthest[KKH_DIRECTIONS] = {0};
+    float reach[KKH_DIRECTIONS][BANDS];
+    uint32_t farthest[KKH_DIRECTIONS][BANDS];
+    for (size_t at = 0; at < (size_t)KKH_DIRECTIONS * BANDS; at++)
+        reach[at / BANDS][at % BANDS] = -FLT_MAX;
+    float height = FLT_MIN;
+    for (uint32_t point = 0; point < plan->point_count; point++)
+        height = kkh_max(height, reach_of(shape, point, KKH_UP) - plan->floor_bias[point]);
     for (uint32_t point = 0; point < plan->point_count; point++) {
+        const size_t band = band_of(shape, point, height);
         for (size_t direction = 0; plan->floor_bias[point] == 0.0f && direction < KKH_DIRECTIONS;
              direction++) {
-            if (reach_of(shape, point, direction) > reach[direction]) {
-                reach[direction] = reach_of(shape, point, direction);
-                farthest[direction] = point;
+            if (reach_of(shape, point, direction) > reach[direction][band]) {
+                reach[direction][band] = reach_of(shape, point, direction);
+                farthest[direction][band] = point;
             }
         }
     }
     for (size_t direction = 0; direction < KKH_DIRECTIONS; direction++) {
-        const uint32_t block = farthest[direction] / KKH_BLOCK;
-        const uint32_t slot = block / 2 * KKH_BLOCK + farthest[direction] % KKH_BLOCK;
-        /* Its twin costs nothing more, and is the farthest on the mirrored body. */
-        for (size_t twin = 0; twin < 2; twin++) {
-            const uint32_t vertex = plan->layers->vertex_in[twin][slot];
-            const size_t list = direction < 2 && twin != block % 2 ? 1 - direction : direction;
-            uint32_t at = 0;
-            while (at < outline->counts[list] && outline->vertices[list][at] != vertex)
-                at++;
-            if (vertex != KKH_NO_VERTEX && at == outline->counts[list] &&
-                at < KKH_COUNT_OF(outline->vertices[list]))
-                outline->vertices[list][outline->counts[list]++] = vertex;
+        const bool in_depth = direction > KKH_UP;
+        float listed[BANDS], most = -FLT_MAX;
+        for (size_t band = 0; band < BANDS; band++) {
+            listed[band] = -FLT_MAX;
+            most = kkh_max(most, reach[direction][band]);
         }
+        for (uint32_t at = 0; at < outline->counts[direction]; at++) {
+            const uint32_t point = plan->point_of[outline->vertices[direction][at]];
+            const size_t band = band_of(shape, point, height);
+            listed[band] = kkh_max(listed[band], reach_of(shape, point, direction));
+        }
+        for (size_t band = 0; band < BANDS; band++)
+            if (reach[direction][band] > -FLT_MAX &&
+                reach[direction][band] >= most - (in_depth ? 0.05f : 0.0f) &&
+                reach[direction][band] > listed[band] + (in_depth ? 0.002f : 0.0f))
+                list_twins(plan, farthest[direction][band], direction, outline);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "shape/shape.h"
 
 enum {
-    KKH_PROBE_BLOCKS = 24, /* of slots; a vertex and its mirror twin share one */
+    KKH_PROBE_BLOCKS = 32, /* of slots; a vertex and its mirror twin share one */
     KKH_DIRECTIONS = 6     /* -x, +x, -y, +y, -z, +z */
 };
 
@@ -21,7 +21,7 @@ typedef struct kkh_vertex_set {
 /* The skin's vertices that reach farthest in each direction on some body or other. */
 typedef struct kkh_outline {
     uint32_t counts[KKH_DIRECTIONS];
-    uint32_t vertices[KKH_DIRECTIONS][64];
+    uint32_t vertices[KKH_DIRECTIONS][160];
 } kkh_outline;
 
 kkh_status kkh_outline_get(const kkh_pack *pack, const kkh_outline **outline, kkh_error *error);

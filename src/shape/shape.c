@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    TERM_WORDS = 2 * KKH_MAX_TARGETS * KKH_LAYER_SIDES / 64
+    TERM_WORDS = 2 * KKH_MAX_TARGETS * KKH_LAYER_SIDES / 64,
+    CLEARING_LAYERS = 5 /* whole layers that take as long to sum as the sums take to clear */
 };
 
 /* Dense layers that wait to be summed in one pass. */
@@ -33,7 +34,7 @@ static size_t side_size(const kkh_shape_plan *plan)
 
 static size_t lowest_count(const kkh_shape_plan *plan)
 {
-    return (size_t)kkh_blocks_for(plan->point_count / KKH_BLOCK) * KKH_BLOCK;
+    return (size_t)kkh_blocks_for(plan->point_count / KKH_BLOCK / KKH_FLOOR_BLOCKS + 1) * KKH_BLOCK;
 }
 
 static uint32_t term_count(const kkh_shape_plan *plan)
@@ -44,9 +45,16 @@ static uint32_t term_count(const kkh_shape_plan *plan)
 size_t kkh_shape_size(const kkh_shape_plan *plan, bool merges)
 {
     const size_t floats = 4 * (size_t)plan->point_count + lowest_count(plan) + plan->pack->info.slider_count;
-    const size_t integers = KKH_LAYER_SIDES * side_size(plan) + (merges ? term_count(plan) : 0);
+    const size_t integers = KKH_LAYER_SIDES * side_size(plan) + (merges ? 2 * term_count(plan) : 0);
     const size_t size = floats * sizeof(float) + integers * sizeof(int32_t);
     return (size + KKH_ALIGNMENT - 1) / KKH_ALIGNMENT * KKH_ALIGNMENT;
+}
+
+static void clear_sums(const kkh_shape *shape)
+{
+    const size_t size = side_size(shape->plan);
+    memcpy(shape->sums, shape->plan->base, 2 * size * sizeof(int32_t));
+    memset(shape->sums + KKH_LAYER_BOTH * size, 0, size * sizeof(int32_t));
 }
 
 void kkh_shape_start(kkh_shape *shape, const kkh_shape_plan *plan, bool merges, void *memory)
@@ -56,13 +64,14 @@ void kkh_shape_start(kkh_shape *shape, const kkh_shape_plan *plan, bool merges, 
     shape->sums = (int32_t *)(shape->points + 4 * (size_t)plan->point_count);
     shape->lowest = (float *)(shape->sums + KKH_LAYER_SIDES * size);
     shape->values = shape->lowest + lowest_count(plan);
-    memcpy(shape->sums, plan->base, 2 * size * sizeof(int32_t));
-    memset(shape->sums + KKH_LAYER_BOTH * size, 0, size * sizeof(int32_t));
+    clear_sums(shape);
     for (size_t block = 0; block < lowest_count(plan); block++)
         shape->lowest[block] = FLT_MAX;
-    if (merges)
-        shape->pending =
-            memset(shape->values + plan->pack->info.slider_count, 0, term_count(plan) * sizeof(int32_t));
+    if (!merges)
+        return;
+    shape->weights =
+        memset(shape->values + plan->pack->info.slider_count, 0, 2 * sizeof(int32_t) * term_count(plan));
+    shape->pending = shape->weights + term_count(plan);
 }
 
 static void sum_batch(update *run, size_t side)
@@ -117,16 +126,67 @@ static void hear_weight(void *user, uint32_t target, int32_t change)
     }
 }
 
-static void sum_changes(update *run, const float *values)
+static const kkh_layer *layer_of(const kkh_shape *shape, uint32_t term)
+{
+    return &shape->plan->layers->layers[term / KKH_LAYER_SIDES];
+}
+
+/* Takes the changes into the weights. Between unrelated people, starting afresh reads about half as much as
+ * adding the differences, and then every weight becomes a change. */
+static void settle_pending(update *run)
 {
     kkh_shape *shape = run->shape;
-    kkh_weight_changes(shape->plan->pack, shape->has_values ? shape->values : NULL, values, hear_weight, run);
-    const uint32_t count = shape->pending ? term_count(shape->plan) : 0;
+    const uint32_t count = term_count(shape->plan), whole = shape->plan->layers->block_count;
+    size_t changed_blocks = 0;
     KKH_EACH_BIT (term, run->pending, count) {
+        const size_t blocks = shape->pending[term] != 0 ? layer_of(shape, term)->block_count : 0;
+        shape->summed_blocks -= shape->weights[term] != 0 ? blocks : 0;
+        shape->weights[term] += shape->pending[term];
+        shape->summed_blocks += shape->weights[term] != 0 ? blocks : 0;
+        changed_blocks += blocks;
+        run->moved_all = run->moved_all || blocks == whole;
+    }
+    if (changed_blocks <= shape->summed_blocks + (size_t)CLEARING_LAYERS * whole)
+        return;
+    clear_sums(shape);
+    run->moved_any = run->moved_all = true;
+    memcpy(shape->pending, shape->weights, count * sizeof *shape->weights);
+    memset(run->pending, 0, kkh_words_for(count) * sizeof *run->pending);
+    for (uint32_t term = 0; term < count; term++)
+        if (shape->weights[term] != 0)
+            kkh_bit_set(run->pending, term);
+}
+
+/* Most layers are too short for the CPU to see them coming. */
+static void prefetch_layer(const kkh_layer *layer)
+{
+    const size_t count = (size_t)(layer->block_count < 16 ? layer->block_count : 16) * KKH_BLOCK_VALUES;
+    KKH_PREFETCH(layer->blocks);
+    for (size_t at = 0; at < count; at += KKH_ALIGNMENT / sizeof *layer->values)
+        KKH_PREFETCH(layer->values + at);
+}
+
+static void sum_pending(update *run)
+{
+    kkh_shape *shape = run->shape;
+    const uint32_t count = term_count(shape->plan);
+    settle_pending(run);
+    for (uint32_t term = kkh_bit_next(run->pending, 0, count), next; term < count; term = next) {
+        next = kkh_bit_next(run->pending, term + 1, count);
+        if (next < count)
+            prefetch_layer(layer_of(shape, next));
         if (shape->pending[term] != 0)
             add_layer(run, term / KKH_LAYER_SIDES, term % KKH_LAYER_SIDES, shape->pending[term]);
         shape->pending[term] = 0;
     }
+}
+
+static void sum_changes(update *run, const float *values)
+{
+    kkh_shape *shape = run->shape;
+    kkh_weight_changes(shape->plan->pack, shape->has_values ? shape->values : NULL, values, hear_weight, run);
+    if (shape->pending)
+        sum_pending(run);
     for (size_t side = 0; side < KKH_LAYER_SIDES; side++)
         sum_batch(run, side);
 }
@@ -139,10 +199,12 @@ static void place_points(update *run)
     const size_t size = side_size(plan);
     if (run->moved_all)
         kkh_bits_fill(shape->moved_bits, block_count);
-    KKH_EACH_BIT (block, shape->moved_bits, block_count) {
-        const int32_t *first = shape->sums + (size_t)block / 2 * KKH_BLOCK_VALUES;
-        shape->lowest[block] = run->kernels->lowest(first + block % 2 * size, first + KKH_LAYER_BOTH * size,
-                                                    plan->floor_bias + (size_t)block * KKH_BLOCK);
+    for (uint32_t block = 0; (block = kkh_bit_next(shape->moved_bits, block, block_count)) < block_count;) {
+        const size_t first = block - block % KKH_FLOOR_BLOCKS;
+        block = first + KKH_FLOOR_BLOCKS < block_count ? (uint32_t)first + KKH_FLOOR_BLOCKS : block_count;
+        shape->lowest[first / KKH_FLOOR_BLOCKS] =
+            run->kernels->lowest(shape->sums + first / 2 * KKH_BLOCK_VALUES, size,
+                                 plan->floor_bias + first * KKH_BLOCK, (block - first) / 2);
     }
     const float floor = run->kernels->least(shape->lowest, lowest_count(plan));
     if (floor != shape->floor) {

@@ -34,9 +34,12 @@ typedef struct kkh_shape {
     const kkh_shape_plan *plan;
     float *points; /* x, y, z, 0 */
     int32_t *sums; /* for each kkh_layer_side */
-    float *lowest; /* for each block of points, before the floor is taken off */
-    int32_t
-        *pending; /* for each side of each layer, so that targets that share one are summed once; or NULL */
+    float *lowest; /* for each run of KKH_FLOOR_BLOCKS blocks of points, before the floor is taken off */
+    /* For each side of each layer, so that targets that share one are summed once: its weight in the sums,
+     * and the change that waits. Both are NULL in a shape that does not merge. */
+    int32_t *weights;
+    int32_t *pending;
+    size_t summed_blocks; /* of all the layers whose weight is not 0 */
     float *values;
     bool has_values;
     float floor;

@@ -6,7 +6,8 @@
 #include "pack/layers.h"
 
 enum {
-    KKH_DENSE_BATCH = 8 /* layers that one pass over the sums takes */
+    KKH_DENSE_BATCH = 8,  /* layers that one pass over the sums takes */
+    KKH_FLOOR_BLOCKS = 16 /* of points, which share one lowest height */
 };
 
 /* Of the sums: a tenth of a millimetre, over the weights' 2^16. They reach 3.27 m from MakeHuman's origin. */
@@ -18,8 +19,9 @@ typedef struct kkh_sum_kernels {
     void (*add_dense)(int32_t *sums, uint32_t block_count, const int16_t *const *values,
                       const int16_t *weights, size_t count);
     void (*add_sparse)(int32_t *sums, const kkh_layer *layer, int32_t weight);
-    /* The least y + bias, in metres, of one block of one twin: the sum of `own` and `both`. */
-    float (*lowest)(const int32_t *own, const int32_t *both, const float *bias);
+    /* The least y + bias, in metres, of both twins in `count` blocks of slots. `size` parts the sides' sums.
+     */
+    float (*lowest)(const int32_t *sums, size_t size, const float *bias, size_t count);
     float (*least)(const float *values, size_t count); /* a multiple of 16 */
     void (*place)(const int32_t *own, const int32_t *both, bool mirrored, float floor, float *points);
 } kkh_sum_kernels;

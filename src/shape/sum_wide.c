@@ -2,6 +2,19 @@
 
 #include "base/wide.h"
 
+#include <float.h>
+
+enum {
+    LINE = 32 /* values in a cache line */
+};
+
+/* A layer is read once and seldom twice, so it is rarely in a near cache. The address may lie past the
+ * layer's end, which a pointer may not. */
+WIDE_INLINE void read_ahead(const int16_t *values, size_t lines)
+{
+    KKH_PREFETCH((const void *)((uintptr_t)values + lines * LINE * sizeof *values));
+}
+
 /* Inlined with a constant `pairs`, so that the weights and pointers stay in registers. */
 WIDE_INLINE void add_pairs(int32_t *sums, size_t size, const int16_t *const *values, const int16_t *weights,
                            size_t pairs)
@@ -20,6 +33,8 @@ WIDE_INLINE void add_pairs(int32_t *sums, size_t size, const int16_t *const *val
         for (size_t pair = 0; pair < pairs; pair++)
             wide_short_weigh(wide_short_load(from[2 * pair] + at), wide_short_load(from[2 * pair + 1] + at),
                              packed[pair], &low, &high);
+        for (size_t layer = 0; at % LINE == 0 && layer < 2 * pairs; layer++)
+            read_ahead(from[layer] + at, 8);
         wide_int_in_order(&low, &high);
         wide_int_store(sums + at, wide_int_add(wide_int_load(sums + at), low));
         wide_int_store(sums + at + WIDE, wide_int_add(wide_int_load(sums + at + WIDE), high));
@@ -46,6 +61,8 @@ static void add_sparse(int32_t *sums, const kkh_layer *layer, int32_t weight)
     const uint16_t *end = layer->blocks + layer->block_count;
     for (const uint16_t *block = layer->blocks; block < end; block++, values += KKH_BLOCK_VALUES) {
         int32_t *to = sums + (size_t)*block * KKH_BLOCK_VALUES;
+        read_ahead(values, 24);
+        read_ahead(values, 25);
         for (size_t at = 0; at < KKH_BLOCK_VALUES; at += WIDE)
             wide_int_store(to + at,
                            wide_int_add(wide_int_load(to + at), wide_shorts_times(values + at, weight)));
@@ -58,12 +75,16 @@ WIDE_INLINE wide coordinate(const int32_t *own, const int32_t *both, size_t at, 
                     wide_splat(scale));
 }
 
-static float lowest(const int32_t *own, const int32_t *both, const float *bias)
+static float lowest(const int32_t *sums, size_t size, const float *bias, size_t count)
 {
-    wide low = wide_add(coordinate(own, both, KKH_BLOCK, KKH_METRES_PER_UNIT), wide_load(bias));
-    for (size_t lane = WIDE; lane < KKH_BLOCK; lane += WIDE)
-        low = wide_min(low, wide_add(coordinate(own, both, KKH_BLOCK + lane, KKH_METRES_PER_UNIT),
-                                     wide_load(bias + lane)));
+    wide low = wide_splat(FLT_MAX);
+    for (size_t block = 0; block < 2 * count; block++) {
+        const int32_t *first = sums + block / 2 * KKH_BLOCK_VALUES;
+        for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE)
+            low = wide_min(low, wide_add(coordinate(first + block % 2 * size, first + KKH_LAYER_BOTH * size,
+                                                    KKH_BLOCK + lane, KKH_METRES_PER_UNIT),
+                                         wide_load(bias + block * KKH_BLOCK + lane)));
+    }
     return wide_least(low);
 }
 

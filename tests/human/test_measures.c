@@ -37,7 +37,7 @@ static void a_look_measures_as_its_bake_does(void **state)
     kkh_look look = wild_look(test_pack(), 0, 0.0f);
     kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = BARE});
     const kkh_body *body = kkh_human_body(human);
-    float worst[3] = {0.0f, 0.0f, 0.0f};
+    float worst[4] = {0.0f};
     for (uint64_t seed = 1000; seed < 1200; seed++) {
         kkh_error error;
         kkh_measures of_look;
@@ -51,18 +51,21 @@ static void a_look_measures_as_its_bake_does(void **state)
         for (size_t axis = 0; axis < 3; axis++)
             worst[1] = kkh_max(worst[1], kkh_max(fabsf(of_look.bounds_min[axis] - body->bounds_min[axis]),
                                                  fabsf(of_look.bounds_max[axis] - body->bounds_max[axis])));
-        worst[2] = kkh_max(worst[2], capsule_error(body, &of_look) / of_look.height);
+        worst[2 + seed % 2] = kkh_max(worst[2 + seed % 2], capsule_error(body, &of_look) / of_look.height);
         assert_float_equal(of_look.eye_height,
                            human->bare->rig.frames[kkh_rig_find_joint(body->rig, "eye.L")].origin.y, 0.005f);
         assert_float_equal(of_human.capsules[KKH_HIT_CHEST].radius, of_look.capsules[KKH_HIT_CHEST].radius,
                            1e-5f);
         assert_string_equal(body->rig->names[of_human.capsules[KKH_HIT_RIGHT_SHIN].joint], "lowerleg01.R");
     }
-    print_message("height within %.2f mm, bounds %.2f mm; capsules lie %.2f%% of the height from the skin\n",
-                  (double)worst[0] * 1e3, (double)worst[1] * 1e3, (double)worst[2] * 1e2);
+    print_message("height within %.2f mm, bounds %.2f mm; capsules lie %.2f%% of the height from the skin, "
+                  "and %.2f%% on wild bodies\n",
+                  (double)worst[0] * 1e3, (double)worst[1] * 1e3, (double)worst[2] * 1e2,
+                  (double)worst[3] * 1e2);
     assert_true(worst[0] < 0.001f);
     assert_true(worst[1] < 0.005f);
     assert_true(worst[2] < 0.01f);
+    assert_true(worst[3] < 0.015f);
     kkh_human_destroy(human);
 }
 

@@ -131,10 +131,11 @@ static void a_face_slider_reports_only_the_face(void **state)
     assert_true(changes.range_count == 0 && !changes.joints_moved && !changes.materials_changed);
     assert_int_equal(kkh_look_set(&look, "nose/nose-hump-decr|incr", 0.5f), KKH_OK);
     assert_int_equal(kkh_reshape(human, &look, &changes, NULL), KKH_OK);
-    uint32_t moved = 0;
-    for (uint32_t range = 0; range < changes.range_count; range++)
-        moved += changes.ranges[range].count;
-    assert_in_range(moved, 1, kkh_human_body(human)->vertex_count / 10);
+    const kkh_body *body = kkh_human_body(human);
+    assert_true(changes.range_count > 0);
+    for (const kkh_range *range = changes.ranges; range < changes.ranges + changes.range_count; range++)
+        for (size_t vertex = range->first; vertex < range->first + range->count; vertex++)
+            assert_true(body->positions[3 * vertex + 1] > 0.83f * body->bounds_max[1]);
     kkh_human_destroy(human);
 }
 

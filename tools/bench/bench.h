@@ -27,7 +27,7 @@ typedef struct bench_times {
 /* Whether the command line asks for this case. */
 bool bench_wants(const bench *run, const char *name);
 
-/* The median time of one call of each. They take turns in short rounds, so that both meet the same noise. */
+/* The median time of one call of each. They take turns in rounds, so that both meet the same noise. */
 bench_times bench_compare(bench_work ours, bench_work baseline);
 
 /* Reports a case. `floor` is the ratio that it must reach, or 0. */
@@ -40,7 +40,7 @@ void bench_figure(bench *run, const char *key, double value);
 double bench_cold_us(bench_work work);
 
 double bench_median(double *values, size_t count); /* sorts them */
-double bench_now_us(void);
+double bench_now_us(void);                         /* of this process on the CPU */
 
 enum {
     BENCH_PEOPLE = 64

@@ -11,14 +11,14 @@ enum {
     FLUSH_BYTES = 192 << 20 /* several times any last-level cache */
 };
 
-static const double round_us = 4000.0;
+/* Long enough for each side to win back the caches, so that neither is timed on what the other evicted. */
+static const double round_us = 30000.0;
 static const double case_us = 600000.0;
 
+/* The CPU's time leaves out what other programs take. */
 double bench_now_us(void)
 {
-    struct timespec now;
-    (void)timespec_get(&now, TIME_UTC);
-    return (double)(now.tv_sec % 1000000) * 1e6 + (double)now.tv_nsec / 1e3;
+    return (double)clock() * (1e6 / CLOCKS_PER_SEC);
 }
 
 static int compare_doubles(const void *a, const void *b)

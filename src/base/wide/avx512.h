@@ -9,6 +9,8 @@
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
 #undef _mm512_cvtepi32_ps /* which it lacks */
 #define _mm512_cvtepi32_ps(a) __builtin_convertvector((__v16si)(a), __m512)
+#undef _mm512_cvtepi16_epi32
+#define _mm512_cvtepi16_epi32(a) ((__m512i) __builtin_convertvector((__v16hi)(a), __v16si))
 #else
 #include <immintrin.h>
 #endif
@@ -82,9 +84,7 @@ WIDE_INLINE void wide_int_in_order(wide_int *low, wide_int *high)
 
 WIDE_INLINE wide_int wide_shorts_times(const int16_t *from, int32_t weight)
 {
-    const __m256i first = _mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)from));
-    const __m256i second = _mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)(from + 8)));
-    return _mm512_mullo_epi32(_mm512_inserti64x4(_mm512_castsi256_si512(first), second, 1),
+    return _mm512_mullo_epi32(_mm512_cvtepi16_epi32(_mm256_loadu_si256((const __m256i *)from)),
                               _mm512_set1_epi32(weight));
 }
 

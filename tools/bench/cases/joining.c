@@ -4,7 +4,9 @@
 
 #include "baseline.h"
 
+#include <float.h>
 #include <pthread.h>
+#include <time.h>
 
 enum {
     PLAYERS = 50
@@ -63,6 +65,21 @@ static void join_on_two_threads(void *user, uint32_t turn)
     (void)pthread_join(other, NULL);
 }
 
+static double least_wall_us(bench_work work)
+{
+    double least = DBL_MAX;
+    for (uint32_t turn = 0; turn < 15; turn++) {
+        struct timespec start, end;
+        (void)timespec_get(&start, TIME_UTC);
+        work.run(work.user, turn);
+        (void)timespec_get(&end, TIME_UTC);
+        const double took =
+            (double)(end.tv_sec - start.tv_sec) * 1e6 + (double)(end.tv_nsec - start.tv_nsec) / 1e3;
+        least = took < least ? took : least;
+    }
+    return least;
+}
+
 void bench_joining(bench *run)
 {
     if (!bench_wants(run, "join"))
@@ -77,9 +94,9 @@ void bench_joining(bench *run)
     share theirs = {&room, 0, 1, false};
     const bench_work alone = {join_on_one_thread, &ours};
     bench_report(run, "join", bench_compare(alone, (bench_work){join_on_one_thread, &theirs}), 8);
-    const bench_times threads = bench_compare((bench_work){join_on_two_threads, &room}, alone);
-    bench_figure(run, "two_threads_us", threads.ours_us);
-    bench_figure(run, "two_threads_speedup", threads.baseline_us / threads.ours_us);
+    const double both = least_wall_us((bench_work){join_on_two_threads, &room});
+    bench_figure(run, "two_threads_us", both);
+    bench_figure(run, "two_threads_speedup", least_wall_us(alone) / both);
     for (size_t player = 0; player < PLAYERS; player++) {
         kkh_human_destroy(room.ours[player]);
         baseline_human_destroy(room.theirs[player]);
