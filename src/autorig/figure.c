@@ -149,29 +149,28 @@ kkh_vec3 kkh_figure_to_mesh(const kkh_figure *figure, kkh_vec3 point)
     return kkh_v3_add_scaled(figure->welded->centre, welded, figure->welded->extent);
 }
 
-static kkh_triangles piece_triangles(const kkh_welded *welded, const kkh_vec3 *points, uint32_t index)
-{
-    const kkh_piece *piece = &welded->pieces[index];
-    return (kkh_triangles){points, &welded->triangles.corners[3 * (size_t)piece->first_triangle],
-                           piece->triangle_count};
-}
-
-/* A piece of the same size on the other side: a limb's twin, even if it is posed differently. */
+/* A piece of the same size about as far out on the other side: a limb's twin, even if it is posed
+ * differently. */
 static bool has_twin(const kkh_welded *welded, const kkh_box *boxes, uint32_t piece)
 {
     const uint32_t reach = 8; /* pieces are sorted by area */
+    const kkh_piece *ours = &welded->pieces[piece];
     for (uint32_t other = piece < reach ? 0 : piece - reach;
-         other < welded->piece_count && other <= piece + reach; other++)
-        if (fabsf(welded->pieces[other].area - welded->pieces[piece].area) <
-                0.03f * welded->pieces[piece].area &&
-            (boxes[other].low.x + boxes[other].high.x) * (boxes[piece].low.x + boxes[piece].high.x) < 0.0f)
+         other < welded->piece_count && other <= piece + reach; other++) {
+        const kkh_piece *theirs = &welded->pieces[other];
+        const float tolerance = ours->triangle_count == theirs->triangle_count ? 0.1f : 0.02f;
+        const float out =
+            -(boxes[other].low.x + boxes[other].high.x) / (boxes[piece].low.x + boxes[piece].high.x);
+        if (fabsf(ours->area - theirs->area) < tolerance * ours->area && out > 0.55f && out < 1.8f)
             return true;
+    }
     return false;
 }
 
 static bool is_lopsided(const kkh_survey *survey, const mirror *plane, uint32_t piece)
 {
-    const kkh_triangles triangles = piece_triangles(survey->welded, survey->welded->triangles.points, piece);
+    const kkh_triangles triangles =
+        kkh_piece_triangles(survey->welded, survey->welded->triangles.points, piece);
     float unmatched = 0.0f;
     for (size_t triangle = 0; triangle < triangles.count; triangle++)
         if (!mirror_image(survey, plane, kkh_triangle_centre(&triangles, triangle)))
@@ -199,7 +198,7 @@ static bool find_props(const kkh_survey *survey, const mirror *plane, kkh_figure
     const kkh_triangles all = {figure->points, welded->triangles.corners, welded->triangles.count};
     const kkh_box whole = kkh_triangles_box(&all);
     for (uint32_t piece = 0; piece < welded->piece_count; piece++) {
-        const kkh_triangles triangles = piece_triangles(welded, figure->points, piece);
+        const kkh_triangles triangles = kkh_piece_triangles(welded, figure->points, piece);
         boxes[piece] = kkh_triangles_box(&triangles);
     }
     figure->triangles = (kkh_triangles){figure->points, corners, 0};
@@ -210,7 +209,7 @@ static bool find_props(const kkh_survey *survey, const mirror *plane, kkh_figure
                           (!has_twin(welded, boxes, piece) && is_lopsided(survey, plane, piece)));
         if (is_prop[piece])
             continue;
-        const kkh_triangles triangles = piece_triangles(welded, figure->points, piece);
+        const kkh_triangles triangles = kkh_piece_triangles(welded, figure->points, piece);
         memcpy(&corners[3 * (size_t)figure->triangles.count], triangles.corners,
                3 * (size_t)triangles.count * sizeof *corners);
         figure->triangles.count += triangles.count;

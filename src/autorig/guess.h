@@ -14,14 +14,27 @@ typedef struct kkh_arm {
     float armpit_x;
 } kkh_arm;
 
+typedef struct kkh_legs {
+    kkh_vec3 feet[2], tops[2]; /* points inside them */
+    float parting;             /* the height at which they meet; 0 if they never part */
+    float flare;               /* how many times a leg's area grows there, as it does into a skirt */
+} kkh_legs;
+
 typedef struct kkh_guess {
     kkh_vec3 points[KKH_MARKER_COUNT]; /* in the figure's space */
     bool has_legs;                     /* or else a robe down to the floor */
-    float forwardness;                 /* negative if the feet point backwards */
+    bool has_neck;
+    float toes_ahead, face_ahead; /* both are negative if the figure faces backwards */
 } kkh_guess;
 
 /* Refuses what is no humanoid. Its memory stays in the figure's arena. */
 kkh_status kkh_guess_markers(kkh_figure *figure, kkh_guess *guess, kkh_error *error);
+
+/* False if the figure, which fills this box, lacks a foot on either side. */
+bool kkh_find_legs(kkh_slicer *slicer, kkh_box box, kkh_legs *legs);
+
+/* Places the groin, hips, knees and ankles, given the heights of the groin and the shoulders. */
+void kkh_place_legs(kkh_slicer *slicer, const kkh_legs *legs, float groin, float shoulders, kkh_guess *guess);
 
 /* Both arms, of a figure whose hips are about here. `feet` are points in the lower legs. */
 void kkh_find_arms(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hips[2], const kkh_vec3 feet[2],

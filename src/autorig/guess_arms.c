@@ -118,13 +118,18 @@ static uint32_t find_armpit(const kkh_paths *paths, uint32_t hip, kkh_vec3 elbow
 {
     const kkh_solid *solid = paths->solid;
     const kkh_vec3 chord = kkh_v3_unit(kkh_v3_sub(solid->voxels[hip].centre, elbow));
+    /* Layers of cloth can turn the way aside to the breastbone, which is no armpit. */
+    const kkh_vec3 waist =
+        kkh_v3(0.0f, 0.5f * (solid->voxels[hip].centre.y + elbow.y), solid->voxels[hip].centre.z);
+    const float least_x =
+        0.5f * kkh_solid_run(solid, waist, kkh_v3(elbow.x < 0.0f ? -1.0f : 1.0f, 0.0f, 0.0f), 0.12f);
     uint32_t armpit = KKH_NONE;
     float most = 0.0f;
     for (uint32_t voxel = hip; paths->lengths[voxel] > elbow_distance; voxel = paths->parents[voxel]) {
         const float away =
             kkh_v3_length(kkh_v3_reject(kkh_v3_sub(solid->voxels[voxel].centre, elbow), chord));
         const float score = away - 2.0f * solid->voxels[voxel].depth + 1.0f;
-        if (score > most) {
+        if (score > most && fabsf(solid->voxels[voxel].centre.x) >= least_x) {
             most = score;
             armpit = voxel;
         }
@@ -135,22 +140,83 @@ static uint32_t find_armpit(const kkh_paths *paths, uint32_t hip, kkh_vec3 elbow
 /* Up the arm's axis until it is over the armpit, or as near the top of the shoulder as a ball joint sits. */
 static kkh_vec3 find_shoulder(const kkh_solid *solid, kkh_vec3 from, kkh_vec3 inwards, const kkh_arm *arm)
 {
+    const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
+    const kkh_vec3 forwards = {0.0f, 0.0f, 1.0f};
     const float sign = from.x < 0.0f ? -1.0f : 1.0f;
-    const float to_top = kkh_solid_run(solid, from, inwards, 0.4f) - 0.5f * solid->step - 1.1f * arm->radius;
+    const float cover = 0.5f * solid->step + 1.1f * arm->radius;
+    const float to_top = kkh_solid_run(solid, from, inwards, 0.4f) - cover;
     const float to_side = (from.x * sign - arm->armpit_x) / kkh_max(-inwards.x * sign, 0.05f);
-    return kkh_v3_add_scaled(from, inwards, kkh_max(kkh_min(to_top, to_side), 0.0f));
+    kkh_vec3 shoulder = kkh_v3_add_scaled(from, inwards, kkh_max(kkh_min(to_top, to_side), 0.0f));
+    /* An arm that hangs against the ribs parts from them far below its shoulder. A head may be above. */
+    const float rise = kkh_solid_run(solid, shoulder, up, 0.4f) - cover;
+    if (inwards.y > 0.7f && rise > cover && rise < 0.2f && shoulder.y + rise + cover < 0.88f)
+        shoulder.y += rise;
+    /* A bent elbow tilts the axis, and would take the joint towards the shoulder blade. */
+    const float front = kkh_solid_run(solid, shoulder, forwards, 2.5f * arm->radius);
+    const float back = kkh_solid_run(solid, shoulder, kkh_v3_scale(forwards, -1.0f), 2.5f * arm->radius);
+    shoulder.z += 0.35f * (front - back);
+    return shoulder;
 }
 
-/* The narrowest ring near where a wrist belongs, as a distance from the tip. */
-static float find_wrist(const rings *arm, float length)
+/* The breadth of an arm in flat cuts across a line. Unlike its area, that does not shrink among fingers. */
+typedef struct breadths {
+    kkh_vec3 sums[RINGS];
+    float squares[RINGS];
+    float weights[RINGS];
+} breadths;
+
+static float breadth_at(const breadths *cuts, int cut)
 {
-    float best = 0.0f;
+    const float weight = kkh_max(cuts->weights[cut], 1e-6f);
+    const kkh_vec3 centre = kkh_v3_scale(cuts->sums[cut], 1.0f / weight);
+    return sqrtf(kkh_max(cuts->squares[cut] / weight - kkh_v3_dot(centre, centre), 0.0f));
+}
+
+static void gather_breadths(const kkh_paths *paths, kkh_vec3 origin, kkh_vec3 inwards, float reach,
+                            breadths *cuts)
+{
+    const kkh_solid *solid = paths->solid;
+    *cuts = (breadths){0};
+    for (uint32_t voxel = 0; voxel < solid->count; voxel++) {
+        const kkh_vec3 offset = kkh_v3_sub(solid->voxels[voxel].centre, origin);
+        const float place = kkh_v3_dot(offset, inwards) / solid->step;
+        if (paths->lengths[voxel] < 0.0f || paths->lengths[voxel] > reach || place < 0.0f ||
+            place >= RINGS - 1)
+            continue;
+        const kkh_vec3 across = kkh_v3_reject(offset, inwards);
+        for (int cut = (int)place; cut <= (int)place + 1; cut++) {
+            const float weight = 1.0f - fabsf(place - (float)cut);
+            cuts->sums[cut] = kkh_v3_add_scaled(cuts->sums[cut], across, weight);
+            cuts->squares[cut] += weight * kkh_v3_dot(across, across);
+            cuts->weights[cut] += weight;
+        }
+    }
+}
+
+/* Where the arm is narrowest for the hand before it, near where a wrist belongs, as a distance from the tip.
+ */
+static float find_wrist(const kkh_paths *paths, const rings *along, float length, float free_length)
+{
+    const kkh_vec3 palm = axis_at(along, 0.2f * length);
+    const kkh_vec3 inwards = kkh_v3_unit(kkh_v3_sub(axis_at(along, 0.48f * length), palm));
+    const kkh_vec3 origin = kkh_v3_add_scaled(palm, inwards, -0.2f * length);
+    breadths cuts;
+    gather_breadths(paths, origin, inwards, kkh_min(0.75f * length, free_length), &cuts);
+    float best = 0.28f * length;
     float least = INFINITY;
-    for (int percent = 20; percent <= 42; percent++) {
-        const float unusual = (float)(percent - 28) / 14.0f;
+    float widest = 1e-6f;
+    for (int percent = 8; percent <= 46; percent++) {
         const float distance = length * (float)percent / 100.0f;
-        const float score = radius_at(arm, distance) * (1.0f + 0.4f * unusual * unusual);
-        if (score < least) {
+        const float place =
+            kkh_clamp(kkh_v3_dot(kkh_v3_sub(axis_at(along, distance), origin), inwards) / paths->solid->step,
+                      0.0f, RINGS - 2);
+        const float breadth =
+            kkh_lerp(breadth_at(&cuts, (int)place), breadth_at(&cuts, (int)place + 1), place - floorf(place));
+        const float unusual = (float)(percent - 28) / 14.0f;
+
+        widest = kkh_max(widest, breadth);
+        const float score = breadth / widest + 0.12f * unusual * unusual;
+        if (percent >= 18 && breadth > 0.0f && distance < free_length && score < least) {
             least = score;
             best = distance;
         }
@@ -199,7 +265,7 @@ static kkh_arm measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_
     const kkh_vec3 inwards = kkh_v3_unit(kkh_v3_sub(upper, axis_at(&along, 0.68f * free_length)));
     arm.shoulder = find_shoulder(solid, upper, inwards, &arm);
     arm.length = 0.92f * free_length + kkh_v3_distance(upper, arm.shoulder);
-    const float wrist_distance = find_wrist(&along, arm.length);
+    const float wrist_distance = find_wrist(paths, &along, arm.length, free_length);
     arm.wrist = axis_at(&along, wrist_distance);
     arm.elbow = find_elbow(&along, &arm, wrist_distance);
     return arm;

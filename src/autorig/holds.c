@@ -3,7 +3,8 @@
 #include "autorig/bind.h"
 
 enum {
-    MOST_BONES = 80
+    MOST_BONES = 80,
+    MOST_JOINED_PROPS = 64
 };
 
 typedef struct bone {
@@ -28,6 +29,12 @@ typedef struct nearest {
     float square;
     float share;
 } nearest;
+
+typedef struct grasp {
+    kkh_hold hold;
+    float distance; /* from the bone to the prop */
+    kkh_box box;
+} grasp;
 
 static float radius_at(const kkh_solid *solid, kkh_vec3 point)
 {
@@ -149,7 +156,9 @@ static kkh_hold find_hold(const bones *all, const kkh_fit *fit, kkh_vec3 point, 
     for (int limb = 0; limb < KKH_LIMB_COUNT; limb++) {
         const nearest *found = &limbs[limb];
         const float distance = sqrtf(found->square);
-        float score = distance / kkh_lerp(found->of->radii[0], found->of->radii[1], found->share);
+        const float radius = kkh_lerp(found->of->radii[0], found->of->radii[1], found->share);
+        /* Thickness counts only close by, or a great head would claim the fingertips. */
+        float score = distance / radius * (1.0f + kkh_max(distance - radius, 0.0f) / 0.05f);
         if (limb == KKH_LIMB_HEAD)
             score *= in_skull ? 0.6f : 1.5f;
         if (!(score < least))
@@ -177,13 +186,12 @@ static kkh_hold find_hold(const bones *all, const kkh_fit *fit, kkh_vec3 point, 
 }
 
 /* A prop goes whole to the bone that comes nearest to it, or to the hand if that is a finger. */
-static void hold_prop(const bones *all, const kkh_figure *figure, const kkh_piece *piece, kkh_hold *holds)
+static grasp grasp_prop(const bones *all, const kkh_triangles *prop)
 {
-    const uint32_t *corners = &figure->welded->triangles.corners[3 * (size_t)piece->first_triangle];
     nearest best = {.of = all->items, .square = INFINITY};
-    for (size_t corner = 0; corner < 3 * (size_t)piece->triangle_count; corner += 3) {
+    for (size_t triangle = 0; triangle < prop->count; triangle++) {
         nearest limbs[KKH_LIMB_COUNT];
-        find_nearest(all, figure->points[corners[corner]], limbs);
+        find_nearest(all, kkh_corner(prop, triangle, 0), limbs);
         for (int limb = 0; limb < KKH_LIMB_COUNT; limb++)
             if (limbs[limb].square < best.square)
                 best = limbs[limb];
@@ -193,18 +201,54 @@ static void hold_prop(const bones *all, const kkh_figure *figure, const kkh_piec
         const uint8_t hand = best.of->limb == KKH_LIMB_ARM_L ? KKH_UAL_HAND_L : KKH_UAL_HAND_R;
         joint = joint > hand || (joint + 1 == hand && best.share > 0.7f) ? hand : joint;
     }
-    for (size_t corner = 0; corner < 3 * (size_t)piece->triangle_count; corner++)
-        holds[corners[corner]] = (kkh_hold){joint, best.of->limb, true, true, 0.0f};
+    return (grasp){{joint, best.of->limb, true, true, 0.0f}, sqrtf(best.square), kkh_triangles_box(prop)};
+}
+
+static bool boxes_meet(kkh_box a, kkh_box b)
+{
+    const kkh_vec3 gap = kkh_v3_sub(kkh_v3_max(a.low, b.low), kkh_v3_min(a.high, b.high));
+    return kkh_max(gap.x, kkh_max(gap.y, gap.z)) < 0.005f;
+}
+
+static void hold_piece(const kkh_triangles *piece, kkh_hold hold, kkh_hold *holds)
+{
+    for (size_t corner = 0; corner < 3 * (size_t)piece->count; corner++)
+        holds[piece->corners[corner]] = hold;
+}
+
+/* The parts of one prop stay together: a spear's head goes with its shaft, though the skull is nearer. */
+static void hold_props(const bones *all, const kkh_figure *figure, kkh_hold *holds)
+{
+    grasp grasps[MOST_JOINED_PROPS];
+    kkh_triangles props[MOST_JOINED_PROPS];
+    uint32_t count = 0;
+    for (uint32_t piece = 0; piece < figure->welded->piece_count; piece++) {
+        const kkh_triangles prop = kkh_piece_triangles(figure->welded, figure->points, piece);
+        if (figure->is_prop[piece] && count == MOST_JOINED_PROPS) {
+            hold_piece(&prop, grasp_prop(all, &prop).hold, holds);
+        } else if (figure->is_prop[piece]) {
+            props[count] = prop;
+            grasps[count++] = grasp_prop(all, &prop);
+        }
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (grasp *ours = grasps; ours < grasps + count; ours++)
+            for (const grasp *theirs = grasps; theirs < grasps + count; theirs++)
+                if (ours->distance > theirs->distance + 0.03f && boxes_meet(ours->box, theirs->box)) {
+                    *ours = (grasp){theirs->hold, theirs->distance, ours->box};
+                    changed = true;
+                }
+    }
+    for (uint32_t prop = 0; prop < count; prop++)
+        hold_piece(&props[prop], grasps[prop].hold, holds);
 }
 
 void kkh_find_holds(const kkh_figure *figure, const kkh_fit *fit, const kkh_vec3 *normals, kkh_hold *holds)
 {
     bones all = {.solid = &figure->solid};
     list_bones(fit, &all);
-    const kkh_welded *welded = figure->welded;
-    for (uint32_t point = 0; point < welded->point_count; point++)
+    for (uint32_t point = 0; point < figure->welded->point_count; point++)
         holds[point] = find_hold(&all, fit, figure->points[point], kkh_v3_unit(normals[point]));
-    for (uint32_t piece = 0; piece < welded->piece_count; piece++)
-        if (figure->is_prop[piece])
-            hold_prop(&all, figure, &welded->pieces[piece], holds);
+    hold_props(&all, figure, holds);
 }

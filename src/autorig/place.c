@@ -59,6 +59,12 @@ static kkh_status stand_and_guess(const kkh_survey *survey, const kkh_markers *m
     return kkh_guess_markers(figure, guess, error);
 }
 
+/* The feet tell best. The face counts where they show little. */
+static bool faces_backwards(const kkh_guess *guess, float step)
+{
+    return guess->toes_ahead + 0.5f * kkh_clamp(guess->face_ahead, -0.03f, 0.03f) < -0.75f * step;
+}
+
 /* Fills in the facing too, unless it is given. */
 static kkh_status guess_with_up(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
                                 kkh_guess *guess, kkh_error *error)
@@ -74,35 +80,61 @@ static kkh_status guess_with_up(const kkh_survey *survey, kkh_markers *markers, 
     }
     if (status == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
-    if (status != KKH_OK || guess->forwardness > -0.75f * figure->solid.step)
+    if (status != KKH_OK || !faces_backwards(guess, figure->solid.step))
         return status;
     kkh_v3_put(markers->facing, 0, kkh_v3_sub(kkh_v3(0.0f, 0.0f, 0.0f), kkh_v3_at(markers->facing, 0)));
     return stand_and_guess(survey, markers, figure, guess, error);
 }
 
-/* A refusal gives its cause for the likeliest way up. The others must show legs to be believed. */
+/* Ears and horns pass for legs, so the rarer a way up is, the more of a person it must show. */
+static bool is_believable(const kkh_guess *guess, bool is_rare)
+{
+    const kkh_vec3 *points = guess->points;
+    const float shoulders = points[KKH_MARKER_SHOULDER_L].y;
+    const bool in_proportion = points[KKH_MARKER_GROIN].y > 0.45f * shoulders && shoulders > 0.65f;
+    return guess->has_legs &&
+           (!is_rare || (guess->has_neck && fabsf(guess->toes_ahead) > 0.01f && in_proportion));
+}
+
+/* Tries each way up, the likeliest first. If only that one shows a humanoid, it may be one in a robe. A
+ * refusal gives the cause for that one too. */
 static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
                                    kkh_guess *guess, kkh_error *error)
 {
-    static const kkh_vec3 ups[] = {{0.0f, 1.0f, 0.0f}, {0.0f, 0.0f, 1.0f}, {0.0f, 0.0f, -1.0f}};
+    enum {
+        COMMON_UPS = 3
+    };
+    static const kkh_vec3 ups[] = {{0.0f, 1.0f, 0.0f},  {0.0f, 0.0f, 1.0f}, {0.0f, 0.0f, -1.0f},
+                                   {0.0f, -1.0f, 0.0f}, {1.0f, 0.0f, 0.0f}, {-1.0f, 0.0f, 0.0f}};
     if (kkh_direction_is_given(markers->up))
         return guess_with_up(survey, markers, figure, guess, error);
+    kkh_markers robed = {0};
     bool first = true;
     for (size_t which = 0; which < KKH_COUNT_OF(ups); which++) {
         kkh_markers tried = *markers;
+        kkh_guess found;
         if (kkh_direction_is_given(tried.facing) && are_parallel(ups[which], kkh_v3_at(tried.facing, 0)))
             continue;
         kkh_v3_put(tried.up, 0, ups[which]);
-        const kkh_status status = guess_with_up(survey, &tried, figure, guess, first ? error : NULL);
+        const kkh_status status = guess_with_up(survey, &tried, figure, &found, first ? error : NULL);
         if (status == KKH_ERROR_MEMORY)
             return kkh_fail_memory(error);
-        if (status == KKH_OK && (first || guess->has_legs)) {
+        if (status == KKH_OK &&
+            is_believable(&found, which >= COMMON_UPS || kkh_direction_is_given(robed.up))) {
             *markers = tried;
+            *guess = found;
             return KKH_OK;
+        }
+        if (status == KKH_OK && first) {
+            robed = tried;
+            *guess = found;
         }
         first = false;
     }
-    return KKH_ERROR_UNSUPPORTED;
+    if (!kkh_direction_is_given(robed.up))
+        return KKH_ERROR_UNSUPPORTED;
+    *markers = robed;
+    return stand(survey, markers, figure, error);
 }
 
 static kkh_status check_points(const kkh_figure *figure, const kkh_markers *given, const kkh_vec3 *points,

@@ -44,6 +44,15 @@ static inline kkh_vec3 kkh_corner(const kkh_triangles *triangles, size_t triangl
     return triangles->points[triangles->corners[3 * triangle + corner]];
 }
 
+/* `points` are the welded ones, or a moved copy. */
+static inline kkh_triangles kkh_piece_triangles(const kkh_welded *welded, const kkh_vec3 *points,
+                                                uint32_t index)
+{
+    const kkh_piece *piece = &welded->pieces[index];
+    return (kkh_triangles){points, &welded->triangles.corners[3 * (size_t)piece->first_triangle],
+                           piece->triangle_count};
+}
+
 /* The normal, twice as long as the triangle's area. */
 kkh_vec3 kkh_triangle_cross(const kkh_triangles *triangles, size_t triangle);
 kkh_vec3 kkh_triangle_centre(const kkh_triangles *triangles, size_t triangle);
