@@ -16,7 +16,7 @@ typedef struct kkh_creator kkh_creator;
 
 typedef struct kkh_creator_options {
     size_t size;
-    kkh_reporter reporter; /* hears what a load, a paste or the preview had to skip or change */
+    kkh_reporter reporter; /* hears what a load or a paste had to skip or change */
     /* How to bake the preview and the result. Its allocator serves the creator too, and what its `assets`
      * hold is on offer. Copied. */
     const kkh_bake_options *bake;

@@ -1,0 +1,137 @@
+/* Cameras for the preview, and the people who model each hairstyle and garment. */
+#include "creator/creator.h"
+
+#include "creator/framing.h"
+
+#include <float.h>
+#include <string.h>
+
+#define FIELD_OF_VIEW 0.42f
+
+static const float unmoved[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+static kkh_camera aimed(kkh_camera camera, kkh_box box, float aspect)
+{
+    kkh_framing_aim(&camera, box, kkh_framing_span(box, aspect, camera.field_of_view), false);
+    return camera;
+}
+
+static void widen_along(kkh_box *box, const kkh_camera *camera, kkh_vec3 point)
+{
+    const kkh_axes axes = kkh_orbit_axes(camera->yaw, camera->pitch);
+    const kkh_vec3 seen =
+        kkh_v3(kkh_v3_dot(point, axes.right), kkh_v3_dot(point, axes.up), kkh_v3_dot(point, axes.back));
+    box->low = kkh_v3_min(box->low, seen);
+    box->high = kkh_v3_max(box->high, seen);
+}
+
+static const kkh_box no_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
+/* Around the body's upright axis, so that it stays in the middle as it turns. */
+static kkh_box column(const kkh_body *body, const kkh_camera *camera, float from, float to, float half_width)
+{
+    const float height = body->bounds_max[1] - body->bounds_min[1];
+    kkh_box box = no_box;
+    for (int corner = 0; corner < 8; corner++)
+        widen_along(&box, camera,
+                    kkh_v3(body->root[0] + (corner & 1 ? half_width : -half_width),
+                           body->bounds_min[1] + height * (corner & 2 ? to : from),
+                           body->root[2] + height * (corner & 4 ? 0.1f : -0.1f)));
+    return box;
+}
+
+/* The head's box, with room beside and below it, in parts of its height. */
+static kkh_box head(const kkh_body *body, const kkh_camera *camera, float around, float below)
+{
+    kkh_box box = kkh_framing_box(&(kkh_posed_body){body, NULL, unmoved}, camera, true);
+    const float size = box.high.y - box.low.y;
+    box.low = kkh_v3_add_scaled(box.low, kkh_v3(around, below, 0.0f), -size);
+    box.high = kkh_v3_add_scaled(box.high, kkh_v3(around, around, 0.0f), size);
+    return box;
+}
+
+static kkh_camera frame_view(const kkh_body *body, kkh_view view, float aspect)
+{
+    const float reach = kkh_max(body->bounds_max[0] - body->root[0], body->root[0] - body->bounds_min[0]);
+    kkh_camera camera = {.field_of_view = FIELD_OF_VIEW};
+    switch (view) {
+    case KKH_VIEW_FACE:
+    case KKH_VIEW_PROFILE:
+        camera.yaw = view == KKH_VIEW_PROFILE ? -0.5f * KKH_PI : 0.0f;
+        return aimed(camera, head(body, &camera, 0.06f, 0.06f), aspect);
+    case KKH_VIEW_HAIR:
+        camera.yaw = -0.55f;
+        return aimed(camera, head(body, &camera, 0.15f, 0.7f), aspect);
+    case KKH_VIEW_TORSO:
+        camera.yaw = -0.3f;
+        return aimed(camera, column(body, &camera, 0.4f, 1.0f, 0.65f * reach), aspect);
+    default:
+        camera.yaw = view == KKH_VIEW_BACK ? KKH_PI : 0.0f;
+        camera.pitch = 0.08f;
+        return aimed(camera, column(body, &camera, 0.0f, 1.0f, reach), aspect);
+    }
+}
+
+kkh_camera kkh_creator_camera(const kkh_creator *creator, kkh_view view, float aspect)
+{
+    if (!creator)
+        return (kkh_camera){.distance = 1.0f, .field_of_view = FIELD_OF_VIEW};
+    return frame_view(kkh_human_body(creator->preview.human), view, aspect > 0.0f ? aspect : 1.0f);
+}
+
+/* Gloves and shoes are small and far apart, so one of the pair fills the picture. */
+static kkh_camera frame_garment(const kkh_body *body, const kkh_binding *control, const char *name)
+{
+    const bool paired = control->field == KKH_FIELD_GARMENT && control->slot >= KKH_GARMENT_SOCKS;
+    kkh_camera camera = {
+        .yaw = paired ? -0.8f : -0.35f, .pitch = paired ? 0.25f : 0.05f, .field_of_view = FIELD_OF_VIEW};
+    kkh_box box = no_box;
+    for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
+         surface++) {
+        const uint32_t count = strcmp(surface->name, name) == 0 ? surface->index_count : 0;
+        for (uint32_t at = 0; at < count; at++) {
+            const kkh_vec3 point = kkh_v3_at(body->positions, body->indices[surface->first_index + at]);
+            if (!paired || point.x < body->root[0])
+                widen_along(&box, &camera, point);
+        }
+    }
+    if (box.low.x > box.high.x)
+        return frame_view(body, KKH_VIEW_BODY, 1.0f);
+    /* Sleeves may run out of the picture, so that a shirt is as large as a vest. */
+    return aimed(camera, box, paired ? 1.0f : 1.35f);
+}
+
+kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint32_t option,
+                              kkh_camera *camera, kkh_error *error)
+{
+    const kkh_binding *choice = kkh_creator_binding(creator, control, error);
+    if (!choice)
+        return NULL;
+    if (choice->shown.kind != KKH_CONTROL_CHOICE || option >= choice->shown.option_count || !camera) {
+        kkh_set_error(error, KKH_ERROR_ARGUMENT,
+                      "a sample needs an option of a choice, and a camera to fill");
+        return NULL;
+    }
+    const kkh_option *modelled = &choice->shown.options[option];
+    const kkh_bake_options options = {.size = sizeof options,
+                                      .allocator = creator->bake.allocator,
+                                      .assets = creator->bake.assets,
+                                      .flags = creator->bake.flags & KKH_BAKE_PLAIN_FACE};
+    kkh_look look = creator->look;
+    look.hair = (kkh_look_item){"", ""};
+    look.hair_length = 1.0f;
+    look.garment_count = 0;
+    if (kkh_field_choose(creator, choice, &look, modelled, error) != KKH_OK)
+        return NULL;
+    kkh_human *human = kkh_creator_bake(creator, &look, &options, error);
+    if (!human)
+        return NULL;
+    const kkh_body *body = kkh_human_body(human);
+    if (choice->field == KKH_FIELD_HAIR) {
+        *camera = (kkh_camera){.yaw = -0.7f, .field_of_view = FIELD_OF_VIEW};
+        *camera = aimed(*camera, head(body, camera, 0.0f, 0.25f), 1.0f);
+    } else {
+        *camera = frame_garment(body, choice, modelled->name);
+    }
+    return human;
+}
