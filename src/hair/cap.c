@@ -13,22 +13,28 @@ static void fit_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_part_sha
     const size_t words = kkh_words_for(kkh_blocks_for(wearer->body->vertex_count));
     cap->moved = !cap->fitted || !wearer->moved_vertices ||
                  kkh_bits_intersect(wearer->moved_vertices, cap->head->blocks, words);
-    cap->fitted = true;
     if (!cap->moved)
         return;
-    kkh_head_points(cap->head, wearer->body, cap->now);
+    if (cap->fitted) {
+        kkh_head_points(cap->head, wearer->body, cap->now);
+    } else {
+        memcpy(cap->now, cap->scalp->points, sizeof cap->scalp->points);
+        memset(shape->positions, 0, part->vertex_count * sizeof(kkh_vec3));
+        kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
+    }
+    cap->fitted = true;
     for (uint32_t i = 0; i < part->vertex_count; i++) {
-        const kkh_chart_point point = {part->uvs[2 * i], part->uvs[2 * i + 1]};
+        const kkh_chart_point point = {part->uvs[2 * (size_t)i], part->uvs[2 * (size_t)i + 1]};
         const kkh_chart_cell cell = kkh_chart_cell_of(point, KKH_HEAD_SIDE);
         const kkh_vec3 normal = kkh_v3_unit(kkh_chart_blend(cap->scalp->normals, KKH_HEAD_SIDE, cell));
         /* The rim lies close. Further in, the cap must clear the corners of a coarse skull. */
         const float depth = kkh_hairline_depth(&cap->head->hairline, point);
         const float height = cap->height + cap->clearance * kkh_smoothstep(0.0f, 0.3f, depth);
-        kkh_v3_put(shape->positions, i,
-                   kkh_v3_add_scaled(kkh_chart_blend(cap->now, KKH_HEAD_SIDE, cell), normal, height));
+        const kkh_vec3 skin = kkh_chart_blend(cap->now, KKH_HEAD_SIDE, cell);
+        if (kkh_replace_point(shape->positions, i, kkh_v3_add_scaled(skin, normal, height)))
+            kkh_bit_set(shape->moved, i / KKH_BLOCK);
         kkh_v3_put(shape->normals, i, normal);
     }
-    kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
 }
 
 /* Far enough down that the straight edges to both neighbours pass outside the hairline. */

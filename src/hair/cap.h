@@ -15,6 +15,14 @@ typedef struct kkh_cap {
     bool moved; /* by the last fit */
 } kkh_cap;
 
+/* Returns whether that changed it, since a drag uploads only what moved. */
+static inline bool kkh_replace_point(float *points, size_t index, kkh_vec3 point)
+{
+    const kkh_vec3 was = kkh_v3_at(points, index);
+    kkh_v3_put(points, index, point);
+    return was.x != point.x || was.y != point.y || was.z != point.z;
+}
+
 /* A cap of at most `triangles`, or of none if that is too few. Its material is the caller's to set. */
 kkh_cap *kkh_cap_create(kkh_arena *arena, const kkh_head *head, const kkh_scalp *scalp, uint32_t triangles);
 

@@ -16,17 +16,18 @@ static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_
     const kkh_groom *groom = &hair->groom;
     if (!cap->moved)
         return;
-    const kkh_vec3 collar =
-        kkh_v3_sub(kkh_v3_at(wearer->body->positions, cap->head->collar_vertex), hair->collar);
     const size_t point_count = (size_t)groom->guide_count * groom->points_per_guide;
-    kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
-    if (kkh_v3_dot(collar, collar) == 0.0f &&
-        memcmp(cap->now, cap->scalp->points, sizeof cap->scalp->points) == 0) {
+    if (!hair->fitted) {
+        hair->fitted = true;
+        kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
         memset(hair->shifts, 0, point_count * sizeof *hair->shifts);
         memcpy(shape->positions, groom->positions, part->vertex_count * sizeof *groom->positions);
         memcpy(shape->normals, groom->normals, part->vertex_count * sizeof *groom->normals);
         return;
     }
+    const kkh_vec3 collar =
+        kkh_v3_sub(kkh_v3_at(wearer->body->positions, cap->head->collar_vertex), hair->collar);
+    bool shifted = false;
     kkh_vec3 moves[KKH_HEAD_NODES];
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++)
         moves[i] = kkh_v3_sub(cap->now[i], cap->scalp->points[i]);
@@ -34,12 +35,14 @@ static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_
         const kkh_guide_point *point = &groom->points[i];
         const kkh_vec3 skin =
             kkh_chart_blend(moves, KKH_HEAD_SIDE, kkh_chart_cell_of(point->rides, KKH_HEAD_SIDE));
-        hair->shifts[i] = kkh_v3_lerp(skin, collar, point->chest);
+        shifted |= kkh_replace_point(&hair->shifts->x, i, kkh_v3_lerp(skin, collar, point->chest));
     }
-    for (uint32_t i = 0; i < part->vertex_count; i++) {
+    for (uint32_t i = 0; shifted && i < part->vertex_count; i++) {
         const kkh_vec3 *shift = hair->shifts + groom->tags[i].point;
-        kkh_v3_put(shape->positions, i,
-                   kkh_v3_add(groom->positions[i], kkh_v3_lerp(shift[0], shift[1], groom->tags[i].share)));
+        if (kkh_replace_point(
+                shape->positions, i,
+                kkh_v3_add(groom->positions[i], kkh_v3_lerp(shift[0], shift[1], groom->tags[i].share))))
+            kkh_bit_set(shape->moved, i / KKH_BLOCK);
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "support/support.h"
+#include "support/people.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,13 +28,8 @@ static inline kkh_look *look_with(const char *style, uint64_t seed)
 /* With a plain face, which is quicker. */
 static inline kkh_human *bake_with(const kkh_look *look, kkh_bake_options options)
 {
-    kkh_error error;
-    options.size = sizeof options;
     options.flags |= KKH_BAKE_PLAIN_FACE;
-    kkh_human *human = kkh_bake(look, &options, &error);
-    if (!human)
-        fail_msg("%s", error.message);
-    return human;
+    return must_bake(look, options);
 }
 
 /* With its whole skin, to measure against. */
