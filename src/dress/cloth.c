@@ -63,6 +63,7 @@ kkh_cloth_point kkh_cloth_blend(const kkh_cloth_point *from, const kkh_cloth_poi
                              .normal = kkh_v3_unit(kkh_v3_lerp(from->normal, to->normal, share)),
                              .skin = kkh_v3_lerp(from->skin, to->skin, share),
                              .anchor = share < 0.5f ? from->anchor : to->anchor,
+                             .origin = KKH_NONE,
                              .follows = kkh_mix_blend(&from->follows, &to->follows, share),
                              .joints = kkh_mix_blend(&from->joints, &to->joints, share)};
     for (int value = 0; value < KKH_POINT_VALUES; value++)

@@ -45,6 +45,7 @@ typedef struct kkh_cloth_point {
     kkh_vec3 skin; /* the place beneath it */
     float values[KKH_POINT_VALUES];
     uint32_t anchor; /* the body's nearest vertex */
+    uint32_t origin; /* the figure's point that it is a copy of; KKH_NONE if a cut made it */
     kkh_mix follows; /* points of skin */
     kkh_mix joints;
 } kkh_cloth_point;

@@ -13,6 +13,7 @@ enum {
 
 typedef struct fitting {
     const kkh_wearer *wearer;
+    kkh_arena *arena; /* for what the figure keeps */
     kkh_figure *figure;
     kkh_roles roles;
     kkh_frame frames[KKH_MAX_JOINTS];
@@ -66,8 +67,9 @@ static void choose_cloth_joints(fitting *fit)
     }
 }
 
-static kkh_cloth_point point_from_vertex(const fitting *fit, uint32_t vertex)
+static kkh_cloth_point point_from_vertex(const void *context, uint32_t vertex)
 {
+    const fitting *fit = context;
     const kkh_body *body = fit->wearer->reference;
     kkh_cloth_point point = {.position = kkh_v3_at(body->positions, vertex),
                              .normal = kkh_v3_at(body->normals, vertex),
@@ -120,7 +122,7 @@ static kkh_status weld(const fitting *fit, kkh_arena *scratch, kkh_error *error)
     const kkh_body *body = fit->wearer->reference;
     kkh_figure *figure = fit->figure;
     kkh_index_table welded;
-    figure->point_of_vertex = KKH_NEW_RAW(figure->cloth.arena, uint32_t, body->vertex_count);
+    figure->point_of_vertex = KKH_NEW_RAW(fit->arena, uint32_t, body->vertex_count);
     if (!figure->point_of_vertex || !kkh_index_table_make(scratch, body->vertex_count, &welded))
         return kkh_fail_memory(error);
     memset(figure->point_of_vertex, 0xFF, body->vertex_count * sizeof(uint32_t));
@@ -131,14 +133,7 @@ static kkh_status weld(const fitting *fit, kkh_arena *scratch, kkh_error *error)
         kkh_cloth_split(&figure->cloth, KKH_POINT_CUT, 0.0f, NULL);
         kkh_cloth_refine(&figure->cloth, 0.035f * figure->plan.size);
     }
-    kkh_cloth *cloth = &figure->cloth; /* it is kept, and so should not keep its room to grow */
-    const kkh_cloth roomy = *cloth;
-    cloth->points = kkh_arena_copy(cloth->arena, roomy.points, roomy.point_count, sizeof *roomy.points);
-    cloth->triangles =
-        kkh_arena_copy(cloth->arena, roomy.triangles, roomy.triangle_count, sizeof *roomy.triangles);
-    kkh_arena_free(cloth->arena, roomy.points);
-    kkh_arena_free(cloth->arena, roomy.triangles);
-    if (cloth->arena->failed)
+    if (scratch->failed)
         return kkh_fail_memory(error);
     return figure->cloth.triangle_count > 0
                ? KKH_OK
@@ -215,6 +210,77 @@ static void find_levels(const fitting *fit)
     figure->plan.height = neck;
 }
 
+/* The wrap's points rise with their indices, give or take `slack`, so the search spreads from one of like
+ * height. */
+static uint32_t nearest_point(const kkh_cloth_point *points, uint32_t count, kkh_vec3 place, float slack)
+{
+    uint32_t start = 0;
+    for (uint32_t step = count / 2; step > 0; step /= 2)
+        while (start + step < count && points[start + step].skin.y < place.y)
+            start += step;
+    uint32_t nearest = start;
+    float least = kkh_v3_distance(points[start].skin, place);
+    for (int way = 0; way < 2; way++) {
+        for (uint32_t at = start; at < count && fabsf(points[at].skin.y - place.y) < least + slack;
+             at = way ? at + 1 : at - 1) {
+            const kkh_vec3 gap = kkh_v3_sub(points[at].skin, place);
+            if (kkh_v3_dot(gap, gap) < least * least) {
+                least = kkh_v3_length(gap);
+                nearest = at;
+            }
+        }
+    }
+    return nearest;
+}
+
+/* A wrap hangs a little lower between the legs than the body does. */
+static void lower_crotch(kkh_figure *figure, const kkh_cloth *wrap)
+{
+    const float own = figure->joints[KKH_TUBE_LEFT_LEG][0].y;
+    const float lowest = kkh_lerp(own, figure->joints[KKH_TUBE_LEFT_LEG][1].y, 0.12f);
+    float crotch = own;
+    for (uint32_t index = 0; index < wrap->point_count; index++) {
+        const kkh_vec3 skin = wrap->points[index].skin;
+        if (fabsf(skin.x - figure->middle) < 0.001f * figure->plan.size && skin.y > lowest)
+            crotch = kkh_min(crotch, skin.y);
+    }
+    figure->joints[KKH_TUBE_LEFT_LEG][0].y = figure->joints[KKH_TUBE_RIGHT_LEG][0].y = crotch;
+}
+
+static kkh_status add_wrap(const fitting *fit, kkh_arena *scratch, kkh_error *error)
+{
+    kkh_figure *figure = fit->figure;
+    kkh_cloth *cloth = &figure->cloth;
+    kkh_cloth wrap = {.arena = scratch};
+    figure->own_point_count = cloth->point_count;
+    figure->own_triangle_count = cloth->triangle_count;
+    if (!fit->wearer->pack)
+        kkh_figure_wrap(figure, &(kkh_wrap_source){fit->wearer->reference, point_from_vertex, fit}, &wrap);
+    if (wrap.triangle_count > 0) {
+        kkh_cloth_append(cloth, &wrap, NULL);
+        figure->wrap_of = KKH_NEW_RAW(fit->arena, uint32_t, figure->own_point_count);
+    }
+    if (scratch->failed || fit->arena->failed)
+        return kkh_fail_memory(error);
+    const uint32_t first = figure->own_point_count;
+    lower_crotch(figure, &wrap);
+    for (uint32_t index = 0; figure->wrap_of && index < first; index++)
+        figure->wrap_of[index] = first + nearest_point(cloth->points + first, cloth->point_count - first,
+                                                       cloth->points[index].skin, 0.04f * figure->plan.size);
+    return KKH_OK;
+}
+
+/* Moves the cloth out of the scratch arena, and leaves behind its room to grow. */
+static kkh_status keep_cloth(const fitting *fit, kkh_error *error)
+{
+    kkh_cloth *cloth = &fit->figure->cloth;
+    cloth->arena = fit->arena;
+    cloth->points = kkh_arena_copy(fit->arena, cloth->points, cloth->point_count, sizeof *cloth->points);
+    cloth->triangles =
+        kkh_arena_copy(fit->arena, cloth->triangles, cloth->triangle_count, sizeof *cloth->triangles);
+    return fit->arena->failed ? kkh_fail_memory(error) : KKH_OK;
+}
+
 static kkh_status gather_skin(const fitting *fit, kkh_error *error)
 {
     kkh_figure *figure = fit->figure;
@@ -223,9 +289,11 @@ static kkh_status gather_skin(const fitting *fit, kkh_error *error)
     figure->skin = (kkh_oriented_points){body->positions, body->normals};
     figure->changes_shape = fit->wearer->pack != NULL;
     figure->skin_count = fit->wearer->pack ? body->vertex_count : cloth->point_count;
-    for (uint32_t index = 0; index < cloth->point_count; index++)
-        kkh_mix_add(&cloth->points[index].follows, fit->wearer->pack ? cloth->points[index].anchor : index,
-                    1.0f);
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        point->origin = index;
+        kkh_mix_add(&point->follows, fit->wearer->pack ? point->anchor : index, 1.0f);
+    }
     if (fit->wearer->pack)
         return KKH_OK;
     float *positions = KKH_NEW(cloth->arena, float, 3 * (size_t)cloth->point_count + 1);
@@ -247,6 +315,8 @@ static kkh_status build_with(fitting *fit, kkh_arena *scratch, kkh_error *error)
     KKH_TRY(weld(fit, scratch, error));
     find_levels(fit);
     measure_neck_depth(fit->figure);
+    KKH_TRY(add_wrap(fit, scratch, error));
+    KKH_TRY(keep_cloth(fit, error));
     KKH_TRY(gather_skin(fit, error));
     return kkh_figure_survey(fit->figure, scratch, error);
 }
@@ -260,7 +330,8 @@ static kkh_status build(kkh_arena *arena, const void *wearer, const void **item,
     if (status == KKH_OK) {
         fit->wearer = wearer;
         fit->figure = figure;
-        figure->cloth.arena = arena;
+        fit->arena = arena;
+        figure->cloth.arena = &scratch;
         status = build_with(fit, &scratch, error);
         figure->cloth.arena = NULL;
     }

@@ -14,6 +14,10 @@ typedef struct kkh_figure {
     kkh_oriented_points skin;
     uint32_t skin_count;
     bool changes_shape;
+    /* A body that no look made has a wrap after its own points and triangles, to cut tops and trousers from.
+     */
+    uint32_t own_point_count, own_triangle_count;
+    uint32_t *wrap_of;          /* the wrap's point nearest to each of its own; NULL if there is no wrap */
     uint32_t *point_of_vertex;  /* KKH_NONE for the head */
     const uint64_t *form_reads; /* a bit for each block of skin that the form is measured from */
 
@@ -24,6 +28,15 @@ typedef struct kkh_figure {
 } kkh_figure;
 
 kkh_status kkh_figure_get(const kkh_wearer *wearer, const kkh_figure **figure, kkh_error *error);
+
+typedef struct kkh_wrap_source {
+    const kkh_body *body;
+    kkh_cloth_point (*point_at)(const void *context, uint32_t vertex);
+    const void *context;
+} kkh_wrap_source;
+
+/* Fills an empty cloth, given the figure's joints and levels. It stays empty if the body sprawls too far. */
+void kkh_figure_wrap(const kkh_figure *figure, const kkh_wrap_source *source, kkh_cloth *wrap);
 
 /* The second half of that, once the cloth, the skin and the joints are there: the plan, gauges and holds. */
 kkh_status kkh_figure_survey(kkh_figure *figure, kkh_arena *scratch, kkh_error *error);

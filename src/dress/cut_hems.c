@@ -10,7 +10,7 @@ static bool rings_body(const kkh_pattern_piece *piece, const float *values)
     return gap < 1e-3f && values[KKH_POINT_TRUNK_HOLD] + values[KKH_POINT_LIMB_HOLD] > 0.8f;
 }
 
-static void hem_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *rows)
+static void turn_hem(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *rows)
 {
     const kkh_cutting *cutting = work->cutting;
     const kkh_pattern_piece *piece = work->piece;
@@ -42,6 +42,16 @@ static void hem_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *
         kkh_v3_add_scaled(kkh_v3_add_scaled(lining->skin, out, -0.011f * cutting->size), rows[0].normal,
                           -(0.005f + 0.003f * (float)cutting->lod) * cutting->size);
     lining->values[KKH_POINT_TRUNK_HOLD] = lining->values[KKH_POINT_LIMB_HOLD] = 0.0f;
+}
+
+/* On a far level a hem's points become the corners of large triangles, which must not take on its shadow. */
+static void hem_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *rows)
+{
+    turn_hem(work, out, rows);
+    for (int row = 1; work->cutting->lod >= 2 && row < 3; row++) {
+        rows[row].normal = rows[0].normal;
+        rows[row].values[KKH_POINT_SHADE] = 0.85f * rows[0].values[KKH_POINT_SHADE];
+    }
 }
 
 /* The direction off the cloth at each point of the edges, evened out along them. */

@@ -68,12 +68,20 @@ static bool is_near(float value, kkh_interval interval, float slack)
     return value > interval.low - slack && value < interval.high + slack;
 }
 
+static bool is_cut_from_wrap(const kkh_figure *figure, const kkh_pattern_piece *piece)
+{
+    return figure->wrap_of && piece->shape != KKH_PIECE_GLOVES;
+}
+
 /* Takes a little more of the figure than the piece needs, so that it is trimmed where it lies smoothly. */
 static void rough_out(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
     const kkh_cloth *figure = &cutting->figure->cloth;
     bool *wanted = KKH_NEW(cutting->arena, bool, figure->triangle_count);
-    for (uint32_t index = 0; wanted && index < figure->triangle_count; index++) {
+    const bool from_wrap = is_cut_from_wrap(cutting->figure, piece);
+    const uint32_t own_count = cutting->figure->own_triangle_count;
+    const uint32_t end = from_wrap ? figure->triangle_count : own_count;
+    for (uint32_t index = from_wrap ? own_count : 0; wanted && index < end; index++) {
         for (int corner = 0; corner < 3; corner++) {
             const float *values = figure->points[figure->triangles[index].corners[corner]].values;
             wanted[index] |= is_near(values[KKH_GAUGE_LEVEL], piece->level, 0.08f) &&
@@ -272,16 +280,18 @@ static float kept_skin(const float *values)
            kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.6f * values[KKH_POINT_TRUNK_HOLD], low);
 }
 
-static void mark_covered(const kkh_cutting *cutting, const kkh_cloth *cloth)
+static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_cloth *cloth)
 {
     const kkh_figure *figure = cutting->figure;
+    /* At the lowest level one triangle of a shirt may span the whole opening of the jacket over it. */
+    const float spanned = cutting->lod == 3 && cutting->recipe->slot == KKH_GARMENT_OUTER ? 0.075f : 0.0f;
     for (size_t corner = 0; corner < 3 * (size_t)cloth->triangle_count; corner++) {
         const kkh_cloth_point *point = &cloth->points[cloth->triangles[corner / 3].corners[corner % 3]];
-        const uint32_t origin = figure->point_of_vertex[point->anchor];
-        if (point->values[KKH_GAUGE_EDGE] > kept_skin(point->values) &&
-            kkh_v3_distance(point->skin, figure->cloth.points[origin].skin) == 0.0f)
-            cutting->covered[origin] = true;
+        if (point->origin != KKH_NONE && point->values[KKH_GAUGE_EDGE] > kept_skin(point->values) + spanned)
+            cutting->covered[point->origin] = true;
     }
+    for (uint32_t index = 0; is_cut_from_wrap(figure, piece) && index < figure->own_point_count; index++)
+        cutting->covered[index] |= cutting->covered[figure->wrap_of[index]];
 }
 
 void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -311,5 +321,5 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
     kkh_cut_gauge_edges(cutting, cloth);
     if (piece->shape == KKH_PIECE_TOP)
         guard_edges(cutting, cloth);
-    mark_covered(cutting, cloth);
+    mark_covered(cutting, piece, cloth);
 }

@@ -126,8 +126,9 @@ static void cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top, f
     for (uint32_t index = 0; index < figure->point_count; index++) {
         const kkh_cloth_point *point = &figure->points[index];
         const float *values = point->values;
-        const bool bare = opening > 0.0f && values[KKH_GAUGE_DEPTH] > 0.0f &&
-                          values[KKH_GAUGE_ACROSS] < opening + 2.0f * KKH_KEPT_SKIN;
+        const bool bare =
+            opening > 0.0f && values[KKH_GAUGE_DEPTH] > 0.0f &&
+            values[KKH_GAUGE_ACROSS] < opening + (cutting->lod == 3 ? 5.0f : 2.0f) * KKH_KEPT_SKIN;
         if (values[KKH_GAUGE_LEVEL] > top && values[KKH_GAUGE_LEVEL] < bottom && !bare &&
             (tube == KKH_TUBE_TRUNK ? values[KKH_GAUGE_SLEEVE] < 0.25f : kkh_point_limb(point) == tube))
             cutting->covered[index] = true;
@@ -161,15 +162,16 @@ static void follow_legs(const kkh_cutting *cutting, const grid *layout, uint32_t
     }
 }
 
-/* A dark lining across the inside of the skirt, above which the legs can be left out. */
+/* A lining across the inside of the skirt, above which the legs can be left out. */
 static void line_skirt(const kkh_cutting *cutting, const grid *layout, uint32_t row, kkh_cloth *cloth)
 {
     const uint32_t first = cloth->point_count;
     for (uint32_t column = 0; column < layout->columns; column++) {
         kkh_cloth_point point = cloth->points[row * layout->columns + column];
-        point.position = kkh_v3_add_scaled(point.position, point.normal, -0.002f * cutting->size);
+        point.position = kkh_v3_add_scaled(point.position, point.normal,
+                                           -(0.002f + 0.004f * (float)cutting->lod) * cutting->size);
         point.normal = kkh_v3(0.0f, -1.0f, 0.0f);
-        point.values[KKH_POINT_SHADE] = 0.15f;
+        point.values[KKH_POINT_SHADE] = 0.5f;
         point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
         kkh_cloth_add_point(cloth, point);
     }
