@@ -11,11 +11,11 @@ static bool is_wanted(const kkh_vertex_set *vertices, uint16_t vertex)
     return vertex != KKH_NO_VERTEX && kkh_bit_test(vertices->bits, vertex);
 }
 
-static kkh_layer take_slots(kkh_arena *arena, const kkh_layer *whole, const uint32_t *slots, uint32_t count)
+/* `blocks` and `values` start as zeros, with room for all the slots. */
+static kkh_layer take_slots(const kkh_layer *whole, const uint32_t *slots, uint32_t count, uint16_t *blocks,
+                            int16_t *values)
 {
-    int16_t values[KKH_PROBE_BLOCKS * KKH_BLOCK_VALUES] = {0};
-    uint16_t blocks[KKH_PROBE_BLOCKS];
-    kkh_layer taken = {0};
+    kkh_layer taken = {0, blocks, values};
     for (uint32_t first = 0; first < count; first += KKH_BLOCK) {
         int16_t *to = values + (size_t)taken.block_count * KKH_BLOCK_VALUES;
         bool any = false;
@@ -29,9 +29,26 @@ static kkh_layer take_slots(kkh_arena *arena, const kkh_layer *whole, const uint
         if (any)
             blocks[taken.block_count++] = (uint16_t)(first / KKH_BLOCK);
     }
-    taken.blocks = kkh_arena_copy(arena, blocks, taken.block_count, sizeof *blocks);
-    taken.values = kkh_arena_copy(arena, values, taken.block_count, KKH_BLOCK_VALUES * sizeof *values);
     return taken;
+}
+
+static bool take_layers(kkh_arena *arena, const kkh_layers *whole, const uint32_t *slots, uint32_t count,
+                        kkh_layer *taken)
+{
+    size_t room = KKH_PROBE_BLOCKS;
+    for (uint32_t layer = 0; layer < whole->layer_count; layer++) {
+        uint16_t blocks[KKH_PROBE_BLOCKS];
+        int16_t values[KKH_PROBE_BLOCKS * KKH_BLOCK_VALUES] = {0};
+        room += take_slots(&whole->layers[layer], slots, count, blocks, values).block_count;
+    }
+    uint16_t *blocks = KKH_NEW(arena, uint16_t, room);
+    int16_t *values = KKH_NEW(arena, int16_t, room * KKH_BLOCK_VALUES);
+    if (!blocks || !values)
+        return false;
+    for (size_t layer = 0, used = 0; layer < whole->layer_count; used += taken[layer++].block_count)
+        taken[layer] =
+            take_slots(&whole->layers[layer], slots, count, blocks + used, values + used * KKH_BLOCK_VALUES);
+    return true;
 }
 
 kkh_status kkh_probe_build(kkh_arena *arena, const kkh_pack *pack, const kkh_vertex_set *vertices,
@@ -58,8 +75,8 @@ kkh_status kkh_probe_build(kkh_arena *arena, const kkh_pack *pack, const kkh_ver
         vertex_in[MOST_SLOTS + count] = whole->vertex_in[1][slot];
         slots[count++] = slot;
     }
-    for (uint32_t layer = 0; layer < whole->layer_count; layer++)
-        taken[layer] = take_slots(arena, &whole->layers[layer], slots, count);
+    if (!take_layers(arena, whole, slots, count, taken))
+        return kkh_fail_memory(error);
     layers->block_count = (kkh_blocks_for(count) + 1) / 2 * 2;
     layers->vertex_in[0] = vertex_in;
     layers->vertex_in[1] = vertex_in + MOST_SLOTS;

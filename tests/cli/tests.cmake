@@ -12,6 +12,9 @@ if(TARGET kkhuman-cli AND Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
   if(TARGET kkhuman_viewer)
     list(APPEND scripts pictures)
   endif()
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT KKH_SANITIZE) # a sanitizer needs far more address space
+    list(APPEND scripts limits)
+  endif()
   foreach(script IN LISTS scripts)
     kkh_add_test(cli_${script} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_LIST_DIR}/${script}.py)
     set_property(TEST cli_${script} APPEND PROPERTY ENVIRONMENT
