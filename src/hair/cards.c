@@ -69,9 +69,10 @@ static card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     const float affordable = (float)grower->triangles / grower->detail / (per_segment * style->count);
     const float full = kkh_min(kkh_max(floorf(style->segments), for_waves), 1.5f * affordable);
     const float thinning = sqrtf(sqrtf(grower->detail));
-    plan.segments = (uint32_t)kkh_clamp(full * thinning + 0.5f, 2.0f, MOST_RINGS - 1);
-    plan.count = (uint32_t)kkh_min((float)triangles / (per_segment * (float)plan.segments),
-                                   style->count * kkh_min(grower->detail / thinning, 3.0f));
+    plan.segments = (uint32_t)kkh_clamp(floorf(full) * thinning + 0.5f, 2.0f, MOST_RINGS - 1);
+    plan.count = (uint32_t)kkh_min(
+        (float)triangles / (per_segment * (float)plan.segments),
+        style->count * kkh_min(grower->detail * kkh_max(floorf(full), 2.0f) / (float)plan.segments, 3.0f));
     const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
     const float widest = kkh_max(style->width, 0.07f);
     plan.width = kkh_min(style->width * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f), widest) * grower->scalp->scale;

@@ -276,14 +276,14 @@ bool kkh_grow_cloud(kkh_grower *grower)
     cloud *mass = KKH_NEW_RAW(grower->scratch, cloud, 1);
     if (!mass)
         return false;
-    const float fineness = kkh_min(1.7f * sqrtf(grower->detail), 1.0f);
+    const float fineness = kkh_min(1.3f * sqrtf(grower->detail), 1.0f);
     mass->columns = 2 * (uint32_t)kkh_max(0.5f * MOST_COLUMNS * fineness, 3.0f);
     mass->rings = 2 * (uint32_t)kkh_max(0.5f * MOST_RINGS * fineness, 2.0f);
     const uint32_t core_triangles = 2 * mass->columns * mass->rings;
     if (grower->triangles < core_triangles)
         return true;
     const uint32_t tufts = (uint32_t)kkh_min((float)(grower->triangles - core_triangles) / TUFT_TRIANGLES,
-                                             style->count * kkh_min(sqrtf(grower->detail), 2.0f));
+                                             style->count * kkh_min(grower->detail, 2.0f));
     if (!kkh_groom_reserve_guides(grower, GUIDES,
                                   style->build == KKH_BUILD_PUFF ? PUFF_GUIDE_POINTS : GUIDE_POINTS) ||
         !kkh_groom_reserve_mesh(grower, (mass->columns + 1) * (mass->rings + 1) + 4 * tufts,

@@ -52,7 +52,7 @@ typedef struct kkh_grower {
     float stretch;          /* the look's length */
     float length;           /* the style's, on this head and with that */
     uint32_t triangles;     /* the most that the groom may have */
-    float detail;           /* that, as a share of the default */
+    float detail;           /* the whole budget, the cap's too, as a share of the default */
     kkh_random random;
     kkh_groom *groom;
 } kkh_grower;

@@ -181,7 +181,7 @@ static bool grow(kkh_grower *grower)
 }
 
 static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_parts *parts, float stretch,
-                      uint32_t triangles)
+                      uint32_t budget)
 {
     kkh_arena scratch = kkh_arena_make(&parts->arena->allocator);
     const kkh_groom *groom = &hair->groom;
@@ -194,8 +194,8 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
                          .scalp = scalp,
                          .stretch = stretch,
                          .length = kkh_min(hair->style.length * stretch * scalp->scale, above_floor),
-                         .triangles = triangles,
-                         .detail = kkh_max((float)triangles, 1.0f) / (DEFAULT_TRIANGLES * (1.0f - CAP_SHARE)),
+                         .triangles = budget - hair->cap->part.index_count / 3,
+                         .detail = kkh_max((float)budget, 1.0f) / DEFAULT_TRIANGLES,
                          .random = {1},
                          .groom = &hair->groom};
     const bool grown = drape_over(&grower, wearer, parts) && grow(&grower);
@@ -239,7 +239,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
     KKH_TRY(kkh_hair_pictures_get(wearer->cache, &hair->style, stretch, &pictures, error));
-    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget - cap->part.index_count / 3))
+    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget))
         return kkh_fail_memory(error);
     const bool sleek = style->tie_count > 0;
     cap->part.paint = paint_cap;
