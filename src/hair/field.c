@@ -138,14 +138,14 @@ static float beyond(float a, float b, float c)
 static void sweep(const voxels *grid, uint32_t flips)
 {
     const uint32_t *size = grid->field->size;
-    const ptrdiff_t row = size[0];
-    const ptrdiff_t layer = row * size[1];
+    const ptrdiff_t row = (ptrdiff_t)size[0];
+    const ptrdiff_t layer = row * (ptrdiff_t)size[1];
     for (uint32_t k = 1; k + 1 < size[2]; k++) {
         for (uint32_t j = 1; j + 1 < size[1]; j++) {
-            const ptrdiff_t start =
-                (flips & 4 ? size[2] - 1 - k : k) * layer + (flips & 2 ? size[1] - 1 - j : j) * row;
+            const ptrdiff_t start = (ptrdiff_t)(flips & 4 ? size[2] - 1 - k : k) * layer +
+                                    (ptrdiff_t)(flips & 2 ? size[1] - 1 - j : j) * row;
             for (uint32_t i = 1; i + 1 < size[0]; i++) {
-                const ptrdiff_t index = start + (flips & 1 ? size[0] - 1 - i : i);
+                const ptrdiff_t index = start + (ptrdiff_t)(flips & 1 ? size[0] - 1 - i : i);
                 if (grid->kinds[index] == MEASURED)
                     continue;
                 float *at = grid->distances + index;
@@ -165,8 +165,8 @@ static void sweep(const voxels *grid, uint32_t flips)
 static void write_planes(const voxels *grid, kkh_field *field)
 {
     const uint32_t *size = field->size;
-    const ptrdiff_t row = size[0];
-    const ptrdiff_t layer = row * size[1];
+    const ptrdiff_t row = (ptrdiff_t)size[0];
+    const ptrdiff_t layer = row * (ptrdiff_t)size[1];
     float *plane = field->planes;
     const float *at = grid->distances;
     for (uint32_t z = 0; z < size[2]; z++) {

@@ -45,7 +45,7 @@ static bool allocate_arrays(kkh_arena *arena, kkh_bare *bare)
 
 kkh_status kkh_bare_create(kkh_arena *arena, const kkh_pack *pack, kkh_bare **bare, kkh_error *error)
 {
-    static const kkh_made unrecorded = {KKH_MADE_FROM_LOOK};
+    static const kkh_made unrecorded = {.producer = KKH_MADE_FROM_LOOK};
     const kkh_bare_weights *weights = NULL;
     kkh_bare *made = KKH_NEW(arena, kkh_bare, 1);
     if (!made)
