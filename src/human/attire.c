@@ -1,11 +1,8 @@
 /* Making, fitting and painting a human's parts. */
 #include "human/human.h"
 
-#if __has_include("dress/face.h")
-#include "dress/face.h"
-#define HAS_FACE
-#endif
 #include "dress/asset_parts.h"
+#include "dress/face.h"
 #include "dress/outfit.h"
 #include "hair/hair_parts.h"
 #include "human/face_poser.h"
@@ -64,11 +61,8 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
         (kkh_piece){.vertex_count = wearer->body->vertex_count,
                     .shape = {(float *)wearer->body->positions, (float *)wearer->body->normals,
                               human->bare ? human->bare->surfacing.moved_vertices : NULL}};
-    (void)look, (void)add_parts;
-#ifdef HAS_FACE
     if (wearer->pack && !(human->options.flags & KKH_BAKE_PLAIN_FACE))
         KKH_TRY(add_parts(attire, kkh_face_parts, wearer, look, error));
-#endif
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_asset_proxy_part, wearer, look, error));
