@@ -3,6 +3,7 @@
 
 enum {
     MOST_SEGMENTS = 2000,
+    STRETCH_SEGMENTS = 16,
     SHARPENING_ROUNDS = 2
 };
 
@@ -16,9 +17,19 @@ typedef struct segment {
     bool is_marked;
 } segment;
 
+/* A ball around some segments that follow each other, so that a search can pass them by. */
+typedef struct stretch {
+    kkh_vec3 middle;
+    float radius;
+    uint32_t first, end;
+    bool has_marked;
+} stretch;
+
 typedef struct outline {
     uint32_t count;
     const segment *segments;
+    uint32_t stretch_count;
+    const stretch *stretches;
     float size;
 } outline;
 
@@ -44,23 +55,58 @@ bool kkh_cut_is_neckline(const kkh_cloth *cloth, const kkh_cloth_edge *edge)
     return runs_along(cloth, edge, KKH_GAUGE_NECK);
 }
 
+/* Puts each edge after the one that leads to it. */
+static void chain_edges(const kkh_cloth *cloth, kkh_cloth_edge *edges, uint32_t count)
+{
+    uint32_t *leaving = KKH_NEW(cloth->arena, uint32_t, cloth->point_count);
+    for (uint32_t index = 0; leaving && index < count; index++)
+        leaving[edges[index].from] = index;
+    for (uint32_t index = 1; leaving && index < count; index++) {
+        const uint32_t next = leaving[edges[index - 1].to];
+        if (next <= index)
+            continue;
+        const kkh_cloth_edge displaced = edges[index];
+        edges[index] = edges[next];
+        edges[next] = displaced;
+        leaving[edges[index].from] = index;
+        leaving[displaced.from] = next;
+    }
+    kkh_arena_free(cloth->arena, leaving);
+}
+
+static stretch bound_segments(const segment *segments, uint32_t first, uint32_t end)
+{
+    stretch ball = {.middle = segments[(first + end) / 2].start, .first = first, .end = end};
+    for (const segment *side = segments + first; side < segments + end; side++) {
+        ball.radius =
+            kkh_max(ball.radius, kkh_v3_distance(side->start, ball.middle) + kkh_v3_length(side->run));
+        ball.has_marked = ball.has_marked || side->is_marked;
+    }
+    return ball;
+}
+
 /* Marks the segments along which `value` is 0. It has none on failure. */
 static outline trace_outline(const kkh_cutting *cutting, const kkh_cloth *cloth, int value)
 {
     uint32_t edge_count = 0;
-    const kkh_cloth_edge *edges = kkh_cut_open_edges(cloth, &edge_count);
+    kkh_cloth_edge *edges = kkh_cut_open_edges(cloth, &edge_count);
+    chain_edges(cloth, edges, edge_count);
     const uint32_t step = edge_count / MOST_SEGMENTS + 1; /* a mesh of loose scraps is all edges */
     segment *segments = KKH_NEW_RAW(cloth->arena, segment, edge_count / step);
-    const uint32_t count = segments ? edge_count / step : 0;
-    for (uint32_t index = 0; index < count; index++) {
+    stretch *stretches = KKH_NEW_RAW(cloth->arena, stretch, edge_count / STRETCH_SEGMENTS + 1);
+    outline traced = {segments && stretches ? edge_count / step : 0, segments, 0, stretches, cutting->size};
+    for (uint32_t index = 0; index < traced.count; index++) {
         const kkh_cloth_edge *edge = &edges[(size_t)index * step];
         const kkh_vec3 start = cloth->points[edge->from].position;
         const kkh_vec3 run = kkh_v3_sub(cloth->points[edge->to].position, start);
         segments[index] = (segment){start, run, 1.0f / kkh_max(kkh_v3_dot(run, run), 1e-20f),
                                     runs_along(cloth, edge, value)};
+        if ((index + 1) % STRETCH_SEGMENTS == 0 || index + 1 == traced.count)
+            stretches[traced.stretch_count++] =
+                bound_segments(segments, index - index % STRETCH_SEGMENTS, index + 1);
     }
     kkh_arena_free(cloth->arena, edges);
-    return (outline){count, segments, cutting->size};
+    return traced;
 }
 
 static kkh_vec3 nearest_on(const segment *side, kkh_vec3 position)
@@ -74,16 +120,34 @@ typedef struct gaps {
     kkh_vec3 nearest_marked;
 } gaps;
 
+static void search_stretch(const outline *edges, const stretch *ball, kkh_vec3 position, gaps *squares)
+{
+    for (const segment *side = edges->segments + ball->first; side < edges->segments + ball->end; side++) {
+        const kkh_vec3 nearest = nearest_on(side, position);
+        const kkh_vec3 gap = kkh_v3_sub(position, nearest);
+        const float square = kkh_v3_dot(gap, gap);
+        squares->any = kkh_min(squares->any, square);
+        if (side->is_marked && square < squares->marked)
+            *squares = (gaps){squares->any, square, nearest};
+    }
+}
+
 static gaps gaps_at(const outline *edges, kkh_vec3 position)
 {
     gaps squares = {edges->size * edges->size, edges->size * edges->size, position};
-    for (uint32_t index = 0; index < edges->count; index++) {
-        const kkh_vec3 nearest = nearest_on(&edges->segments[index], position);
-        const kkh_vec3 gap = kkh_v3_sub(position, nearest);
-        const float square = kkh_v3_dot(gap, gap);
-        squares.any = kkh_min(squares.any, square);
-        if (edges->segments[index].is_marked && square < squares.marked)
-            squares = (gaps){squares.any, square, nearest};
+    for (uint32_t index = 0; index < edges->stretch_count;
+         index++) { /* each ball's middle is on the outline */
+        const stretch *ball = &edges->stretches[index];
+        const kkh_vec3 gap = kkh_v3_sub(position, ball->middle);
+        squares.any = kkh_min(squares.any, kkh_v3_dot(gap, gap));
+        if (edges->segments[(ball->first + ball->end) / 2].is_marked && kkh_v3_dot(gap, gap) < squares.marked)
+            squares = (gaps){squares.any, kkh_v3_dot(gap, gap), ball->middle};
+    }
+    for (uint32_t index = 0; index < edges->stretch_count; index++) {
+        const stretch *ball = &edges->stretches[index];
+        const float least = kkh_max(kkh_v3_distance(position, ball->middle) - ball->radius, 0.0f);
+        if (least * least < (ball->has_marked ? squares.marked : squares.any))
+            search_stretch(edges, ball, position, &squares);
     }
     return (gaps){sqrtf(squares.any) / edges->size, sqrtf(squares.marked) / edges->size,
                   squares.nearest_marked};

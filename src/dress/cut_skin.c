@@ -116,12 +116,17 @@ static float held_share(const kkh_cloth_point *point)
     return kkh_min(point->values[KKH_POINT_TRUNK_HOLD] + point->values[KKH_POINT_LIMB_HOLD], 1.0f);
 }
 
-/* The skin under a strap is drawn, and bulges as the shoulder rolls. */
-static float strap_lift(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
-                        const kkh_cloth_point *point)
+/* A thin strap is lifted, because the skin under it is drawn and bulges as the shoulder rolls. A jacket is
+ * thick to clear a shirt's shoulders, but on the arms the form does that. */
+static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
+                          const kkh_cloth_point *point)
 {
-    const float lack = piece->armhole > 0.0f ? kkh_max(0.0055f - cutting->recipe->thickness, 0.0f) : 0.0f;
-    return lack * cutting->size * kkh_smoothstep(0.9f, 0.5f, point->values[KKH_GAUGE_LEVEL]);
+    const float excess = (cutting->recipe->thickness - 0.0055f) * cutting->size;
+    if (piece->armhole > 0.0f)
+        return cutting->thickness -
+               kkh_min(excess, 0.0f) * kkh_smoothstep(0.9f, 0.5f, point->values[KKH_GAUGE_LEVEL]);
+    const float on_sleeve = piece->shape == KKH_PIECE_TOP ? point->values[KKH_POINT_LIMB_HOLD] : 0.0f;
+    return cutting->thickness - kkh_clamp(excess, 0.0f, 0.006f * cutting->size) * on_sleeve;
 }
 
 static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -139,8 +144,8 @@ static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
         const float sunk = kkh_max(kkh_v3_dot(kkh_v3_sub(point->skin, mean), point->normal), 0.0f);
         point->position = kkh_v3_add_scaled(hold.position, point->normal, sunk * (1.0f - held_share(point)));
         point->normal = kkh_v3_unit_or(hold.normal, point->normal);
-        point->position = kkh_v3_add_scaled(point->position, point->normal,
-                                            cutting->thickness + strap_lift(cutting, piece, point));
+        point->position =
+            kkh_v3_add_scaled(point->position, point->normal, thickness_at(cutting, piece, point));
     }
 }
 

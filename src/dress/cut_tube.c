@@ -141,7 +141,7 @@ static void follow_legs(const kkh_cutting *cutting, const grid *layout, uint32_t
     const kkh_cloth *figure = &cutting->figure->cloth;
     for (uint32_t row = 0; row < layout->rows; row++) {
         const float level = layout->levels[row];
-        const float share = kkh_smoothstep(2.75f, 3.25f, level);
+        const float share = kkh_smoothstep(2.7f, 3.15f, level);
         if (share == 0.0f)
             continue;
         kkh_mix legs[2] = {{0}};
@@ -211,8 +211,9 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
 
+    const float lowest_lining = kkh_max(piece->level.high - 0.25f, piece->level.high > 3.45f ? 3.31f : 3.21f);
     uint32_t lining = layout.rows - 1;
-    while (lining > 0 && layout.levels[lining] > kkh_max(piece->level.high - 0.25f, 3.21f))
+    while (lining > 0 && layout.levels[lining] > lowest_lining)
         lining--;
     const bool is_lined = piece->opening <= 0.0f && layout.levels[lining] > 3.1f;
     if (piece->opening > 0.0f) {

@@ -29,21 +29,28 @@ static bool has_moved(const kkh_wearer *wearer, const kkh_figure *figure, const 
                                               kkh_words_for(kkh_blocks_for(figure->skin_count)));
 }
 
+/* After a small change most blocks come out as they were, and the game need not upload those. */
 static void bind_block(const kkh_cloth_kernels *kernels, const kkh_bind_job *job,
-                       const kkh_cut_garment *garment, uint32_t block, const kkh_part_shape *shape)
+                       const kkh_cut_garment *garment, uint32_t block, bool all_moved,
+                       const kkh_part_shape *shape)
 {
     const size_t first = (size_t)block * KKH_BLOCK;
     const size_t left = garment->part.vertex_count - first;
-    kkh_bit_set(shape->moved, block);
-    if (left >= KKH_BLOCK) {
+    if (all_moved && left >= KKH_BLOCK) {
         kernels->bind(job, &garment->blocks[block], shape->positions + 3 * first, shape->normals + 3 * first);
+        kkh_bit_set(shape->moved, block);
         return;
     }
+    const size_t size = 3 * sizeof(float) * (left < KKH_BLOCK ? left : KKH_BLOCK);
     float positions[3 * KKH_BLOCK];
     float normals[3 * KKH_BLOCK];
     kernels->bind(job, &garment->blocks[block], positions, normals);
-    memcpy(shape->positions + 3 * first, positions, 3 * left * sizeof(float));
-    memcpy(shape->normals + 3 * first, normals, 3 * left * sizeof(float));
+    if (!all_moved && memcmp(shape->positions + 3 * first, positions, size) == 0 &&
+        memcmp(shape->normals + 3 * first, normals, size) == 0)
+        return;
+    memcpy(shape->positions + 3 * first, positions, size);
+    memcpy(shape->normals + 3 * first, normals, size);
+    kkh_bit_set(shape->moved, block);
 }
 
 static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
@@ -71,7 +78,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
         garment->terms, skin, {self->node_positions, self->node_normals}, shared->form.scale};
     for (uint32_t block = 0; block < kkh_blocks_for(garment->part.vertex_count); block++)
         if (shared->form_moved || garment->blocks[block].skin_terms + garment->blocks[block].guard_terms > 0)
-            bind_block(kernels, &job, garment, block, shape);
+            bind_block(kernels, &job, garment, block, !wearer->moved_vertices, shape);
 }
 
 /* The material takes the garment's colour, brightened only as far as trim of a fixed colour needs, and the
