@@ -49,11 +49,12 @@ static bool bake_player(const char *who, const char *code, kkh_look *look, kkh_e
 static bool meet(int link, bool is_host, const char *pack_id, const char *ours, kkh_look *look,
                  kkh_error *error)
 {
-    char theirs[KKH_LOOK_CODE_SIZE];
-    if (!link_swap(link, pack_id, theirs, sizeof theirs))
+    char build[128], theirs[KKH_LOOK_CODE_SIZE];
+    (void)snprintf(build, sizeof build, "%s %s", pack_id, kkh_version());
+    if (!link_swap(link, build, theirs, sizeof theirs))
         return fail(error, "there is no link to the other player");
-    if (strcmp(pack_id, theirs) != 0)
-        return fail(error, "the other player has another pack, so our people would differ");
+    if (strcmp(build, theirs) != 0)
+        return fail(error, "the other player has another pack or library, so our people would differ");
     if (!link_swap(link, ours, theirs, sizeof theirs))
         return fail(error, "the other player sent no code");
     return bake_player("host", is_host ? ours : theirs, look, error) &&

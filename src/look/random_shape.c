@@ -61,6 +61,17 @@ static void put(const drawing *draw, uint32_t slider, float value)
     draw->look->values[slider] = kkh_slider_quantise(&draw->look->pack->sliders[slider].shown, value);
 }
 
+/* Both sides get the value, unless either is banned. */
+static void put_pair(const drawing *draw, uint32_t slider, float value)
+{
+    const uint32_t mirror = draw->look->pack->sliders[slider].shown.mirror;
+    const uint32_t twin = mirror == KKH_NONE ? slider : mirror;
+    if (draw->rules->banned[slider] || draw->rules->banned[twin])
+        return;
+    put(draw, slider, value);
+    put(draw, twin, value);
+}
+
 static void put_macro(const drawing *draw, kkh_macro macro, float value)
 {
     const uint32_t slider = kkh_look_macro_slider(draw->look, macro);
@@ -112,7 +123,7 @@ static void draw_macros(const drawing *draw)
     const float ageing = kkh_smoothstep(25.0f, 70.0f, kkh_look_years(draw->look));
     const float maleness = kkh_look_macro(draw->look, KKH_MACRO_GENDER);
     put_macro(draw, KKH_MACRO_MUSCLE, bell(draw, 0.5f + 0.06f * maleness - 0.08f * ageing, 0.13f));
-    put_macro(draw, KKH_MACRO_WEIGHT, bell(draw, 0.55f + 0.1f * ageing, 0.18f));
+    put_macro(draw, KKH_MACRO_WEIGHT, bell(draw, 0.54f + 0.1f * ageing, 0.22f));
     put_macro(draw, KKH_MACRO_PROPORTIONS, bell(draw, 0.66f, 0.12f));
     put_macro(draw, KKH_MACRO_HEIGHT, bell(draw, 0.5f, 0.04f));
     const bool bust = maleness < 0.5f; /* otherwise these move nothing, and would only lengthen the code */
@@ -153,12 +164,28 @@ static void draw_details(const drawing *draw)
         float move = bell(draw, 0.0f, rule->spread) * (shown->maximum - shown->default_value);
         if (!moves || shown->flags & KKH_SLIDER_HIDDEN || (rule->on_request && !draw->chosen))
             move = 0.0f;
-        if (shown->mirror != KKH_NONE && (draw->rules->banned[slider] || draw->rules->banned[shown->mirror]))
-            move = 0.0f;
-        put(draw, slider,
-            shown->default_value + (shown->minimum < shown->default_value ? move : fabsf(move)));
-        if (shown->mirror != KKH_NONE)
-            draw->look->values[shown->mirror] = draw->look->values[slider];
+        put_pair(draw, slider,
+                 shown->default_value + (shown->minimum < shown->default_value ? move : fabsf(move)));
+    }
+}
+
+/* MakeHuman's heaviest is only sturdy, so the heaviest people also get some of these. */
+static void add_stoutness(const drawing *draw)
+{
+    static const struct {
+        const char *slider;
+        float most;
+    } parts[] = {{"stomach/stomach-pregnant-decr|incr", 0.3f}, {"torso/torso-scale-horiz-decr|incr", 0.3f},
+                 {"torso/torso-scale-depth-decr|incr", 0.45f}, {"hip/hip-scale-horiz-decr|incr", 0.35f},
+                 {"hip/hip-scale-depth-decr|incr", 0.35f},     {"head/head-fat-decr|incr", 0.5f},
+                 {"neck/neck-double-decr|incr", 0.6f},         {"armslegs/l-upperarm-fat-decr|incr", 0.6f},
+                 {"armslegs/l-upperleg-fat-decr|incr", 0.6f}};
+    const kkh_pack *pack = draw->look->pack;
+    const float stoutness = kkh_smoothstep(0.68f, 1.0f, kkh_look_macro(draw->look, KKH_MACRO_WEIGHT));
+    for (size_t at = 0; !draw->chosen && stoutness > 0.1f && at < KKH_COUNT_OF(parts); at++) {
+        const uint32_t slider = kkh_pack_find_slider(pack, parts[at].slider, NULL);
+        if (slider != KKH_NONE)
+            put_pair(draw, slider, parts[at].most * stoutness);
     }
 }
 
@@ -195,5 +222,6 @@ kkh_status kkh_draw_shape(kkh_look *look, kkh_random *random, const bool *chosen
     const drawing draw = {look, random, chosen, rules};
     draw_macros(&draw);
     draw_details(&draw);
+    add_stoutness(&draw);
     return draw_adult_height(&draw, error);
 }
