@@ -63,7 +63,7 @@ static kkh_vec3 white_of_eye(float radius, float turn, float up)
     const float veins =
         kkh_smoothstep(0.14f, 0.0f, fabsf(kkh_face_noise(30.0f * wander, 0.1f * radius, 30, 7)));
     const float blood = kkh_smoothstep(7.0f, 15.0f, radius) * (0.6f + 0.4f * veins);
-    const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.66f, 0.63f, 0.60f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
+    const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.64f, 0.59f, 0.55f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
     return kkh_v3_scale(colour,
                         kkh_lerp(1.0f, 0.55f, kkh_smoothstep(-1.5f, 4.5f, up * radius))); /* the lid */
 }
@@ -104,8 +104,8 @@ static kkh_face_corner ball_corner(float distance, float around)
     const kkh_vec3 outward = {kkh_cos(around), kkh_sin(around), 0.0f};
     const float angle = distance / BALL_RADIUS;
     const float cornea = kkh_smoothstep(IRIS_RADIUS + 1.5f, 0.0f, distance);
-    const float lean = distance < IRIS_RADIUS ? 0.85f * distance / (distance + 2.6f) + 0.01f * distance
-                                              : kkh_max(angle, 0.6f);
+    const float lean = distance < IRIS_RADIUS ? 0.8f * distance / (distance + 2.8f) + 0.025f * distance
+                                              : kkh_max(angle, 0.7f);
     const float on_picture = 0.5f * kkh_min(distance / PICTURE_RADIUS, 0.98f);
     return (kkh_face_corner){
         .place = kkh_v3_scale(kkh_v3_add_scaled(kkh_v3(0.0f, 0.0f, kkh_cos(angle)), outward, kkh_sin(angle)),

@@ -111,7 +111,7 @@ static uint32_t list_lid(const kkh_face_survey *survey, bool on_right, bool uppe
 static kkh_vec3 lash_offset(kkh_lash_row row, float along, float out)
 {
     const bool upper = row != KKH_LASHES_LOWER;
-    const float length = (upper ? 7.5f : 4.0f) * kkh_lerp(0.5f, 1.0f, kkh_smoothstep(0.0f, 0.55f, along));
+    const float length = (upper ? 7.2f : 3.4f) * kkh_lerp(0.5f, 1.0f, kkh_smoothstep(0.0f, 0.55f, along));
     const float curl = upper ? out * (0.75f * out - 0.14f) : -out * (0.35f + 0.4f * out);
     const kkh_vec3 course = {kkh_lerp(-0.2f, 0.75f, along * along) * out,
                              curl * (row == KKH_LASHES_LONG ? 1.1f : 1.0f),
@@ -235,7 +235,7 @@ static kkh_vec3 colour_of(const growth *grown, const kkh_complexion *complexion)
     const kkh_vec3 hair = kkh_linear_colour(complexion->hair);
     const float fairness = kkh_luminance(hair);
     return kkh_v3_scale(hair,
-                        grown->is_brows ? 0.75f / (1.0f + 2.6f * fairness) : 0.3f / (1.0f + 5.0f * fairness));
+                        grown->is_brows ? 0.6f / (1.0f + 2.2f * fairness) : 0.3f / (1.0f + 5.0f * fairness));
 }
 
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
@@ -252,7 +252,7 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const float fullness = kkh_lerp(0.45f, 1.0f, kkh_smoothstep(1.0f, 14.0f, now->years)) *
                            kkh_lerp(1.0f, 0.75f, kkh_smoothstep(50.0f, 85.0f, now->years));
     const float second =
-        hair->grown->is_brows ? kkh_lerp(0.1f, 0.95f, now->manliness) : 1.0f - now->manliness;
+        hair->grown->is_brows ? kkh_lerp(0.15f, 0.95f, now->manliness) : 1.0f - now->manliness;
     const uint8_t alphas[2] = {kkh_unit_byte(hair->grown->is_brows ? fullness : 1.0f),
                                kkh_unit_byte(fullness * second)};
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
@@ -264,7 +264,7 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
 
 static kkh_status add_part(const kkh_wearer *wearer, const growth *grown, kkh_parts *parts, kkh_error *error)
 {
-    hair_part hair = {.part = kkh_face_mesh_part(&grown->mesh, grown->is_brows ? "brows" : "lashes", 0.9f),
+    hair_part hair = {.part = kkh_face_mesh_part(&grown->mesh, grown->is_brows ? "brows" : "lashes", 1.0f),
                       .grown = grown};
     KKH_TRY(kkh_strands_picture_get(wearer->cache, &hair.part.material.colour_image, error));
     hair.part.material.alpha_mode = KKH_ALPHA_BLEND;

@@ -34,8 +34,8 @@ static const struct {
     float length; /* in millimetres */
     float ruffle; /* how far hairs stray from their course, in radians */
     brow_station stations[STATIONS];
-} brows[2] = {{620,
-               4.6f,
+} brows[2] = {{1050,
+               4.4f,
                0.16f,
                {{11.5f, 13.4f, 2.9f, 0.25f},
                 {18.0f, 14.9f, 2.8f, 0.9f},
@@ -43,8 +43,8 @@ static const struct {
                 {37.0f, 18.1f, 2.0f, 0.9f},
                 {45.0f, 17.3f, 1.4f, 0.55f},
                 {53.0f, 13.6f, 0.5f, 0.16f}}},
-              {520,
-               5.4f,
+              {850,
+               5.2f,
                0.3f,
                {{9.5f, 12.2f, 3.6f, 0.25f},
                 {17.0f, 13.4f, 4.0f, 1.0f},
@@ -56,7 +56,7 @@ static const struct {
 static const struct {
     uint32_t clump_count, hairs_to_clump;
     float shortest, longest, width;
-} lashes[KKH_LASH_ROWS] = {{44, 3, 0.4f, 0.75f, 3.6f}, {26, 3, 0.7f, 1.0f, 4.2f}, {24, 2, 0.5f, 1.0f, 2.6f}};
+} lashes[KKH_LASH_ROWS] = {{44, 3, 0.4f, 0.75f, 3.6f}, {26, 3, 0.7f, 1.0f, 4.2f}, {24, 2, 0.4f, 0.95f, 1.7f}};
 
 static kkh_vec3 brow_texel(size_t layer, float across, float y, float width)
 {
@@ -144,10 +144,10 @@ static void draw_brow(uint8_t *pixels, size_t layer, kkh_random *random)
         const float y = station.y + up * station.half_height - 0.4f * length * kkh_sin(angle);
         draw_hair(pixels, &(hair){brow_texel(layer, x, y, 0.9f),
                                   brow_texel(layer, x + 0.5f * length * kkh_cos(angle + 0.15f),
-                                             y + 0.5f * length * kkh_sin(angle + 0.15f), 1.5f),
+                                             y + 0.5f * length * kkh_sin(angle + 0.15f), 1.3f),
                                   brow_texel(layer, x + length * kkh_cos(angle - 0.1f),
                                              y + length * kkh_sin(angle - 0.1f), 0.2f),
-                                  kkh_random_between(random, 0.35f, 0.75f)});
+                                  kkh_random_between(random, 0.3f, 0.65f)});
     }
 }
 

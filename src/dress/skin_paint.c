@@ -57,7 +57,7 @@ static float beard_share(const kkh_site *site)
                              6.0f * kkh_patch(at, kkh_v3(36.0f, -52.0f, 12.0f), kkh_v3(18.0f, 30.0f, 40.0f));
     return kkh_smoothstep(cheek_line + 5.0f, cheek_line - (fabsf(at.x) < 22.0f ? 3.0f : 14.0f), at.y) *
            kkh_smoothstep(-142.0f, -112.0f, at.y) * kkh_smoothstep(-66.0f, -46.0f, at.z) *
-           kkh_smoothstep(7.0f, 8.6f, site->lip_ring) *
+           (1.0f - kkh_lip_share(site)) * kkh_smoothstep(-2.0f, 10.0f, site->lip_ring) *
            (1.0f - 0.6f * kkh_patch(at, kkh_v3(14.0f, -83.0f, 22.0f), kkh_v3(12.0f, 10.0f, 20.0f)));
 }
 
@@ -209,13 +209,14 @@ static void mix_pigments(const kkh_complexion *who, kkh_vec3 tone, kkh_vec3 colo
     const float dark = kkh_smoothstep(0.36f, 0.04f, kkh_luminance(tone));
     const float old = kkh_smoothstep(35.0f, 80.0f, who->years);
     const float soft = (1.0f - who->manliness) * (1.0f - 0.7f * old);
-    const kkh_vec3 bare = kkh_v3_scale(kkh_v3(0.66f, 0.39f, 0.30f), kkh_lerp(1.1f, 0.5f, dark));
+    const float paleness = kkh_min(kkh_lerp(0.48f, 0.2f, dark), most_gain * kkh_luminance(tone));
+    const kkh_vec3 bare = kkh_v3_scale(kkh_v3(1.6f, 0.85f, 0.62f), paleness);
     const kkh_vec3 flesh = kkh_v3_scale(kkh_v3(0.56f, 0.20f, 0.19f), kkh_lerp(1.0f, 0.42f, dark));
     const kkh_vec3 lip =
-        kkh_tinted(tone, kkh_v3_lerp(kkh_v3(0.95f, 1.10f, 1.08f), kkh_v3(0.97f, 0.84f, 0.90f), soft));
+        kkh_tinted(tone, kkh_v3_lerp(kkh_v3(0.80f, 0.92f, 0.95f), kkh_v3(0.94f, 0.84f, 0.90f), soft));
     const kkh_vec3 hair = kkh_linear_colour(who->hair);
     const float stubble =
-        who->manliness * kkh_lerp(0.4f, 1.0f, kkh_smoothstep(0.3f, 0.03f, kkh_luminance(hair)));
+        who->manliness * kkh_lerp(0.35f, 1.0f, kkh_smoothstep(0.2f, 0.02f, kkh_luminance(hair)));
     colours[FLUSH] = kkh_tinted(
         tone, kkh_v3_lerp(kkh_v3(0.97f, 0.71f - 0.05f * soft, 0.73f), kkh_v3(1.08f, 0.88f, 0.84f), dark));
     colours[MELANIN] =
@@ -227,13 +228,13 @@ static void mix_pigments(const kkh_complexion *who, kkh_vec3 tone, kkh_vec3 colo
         kkh_tinted(tone, kkh_v3_lerp(kkh_v3(0.24f, 0.19f, 0.19f), kkh_v3(0.07f, 0.06f, 0.07f), soft));
     colours[LID_RIM] = kkh_v3_lerp(tone, flesh, 0.8f);
     colours[UPPER_LIP] =
-        kkh_tinted(lip, kkh_v3_lerp(kkh_v3(0.90f, 0.90f, 0.90f), kkh_v3(0.74f, 0.98f, 1.08f), dark));
-    colours[LOWER_LIP] = kkh_v3_lerp(lip, kkh_v3(0.36f, 0.19f, 0.17f), 0.28f * dark);
+        kkh_tinted(lip, kkh_v3_lerp(kkh_v3(0.90f, 0.90f, 0.90f), kkh_v3(0.84f, 1.0f, 1.15f), dark));
+    colours[LOWER_LIP] = kkh_v3_lerp(lip, kkh_v3(0.32f, 0.17f, 0.14f), 0.24f * dark);
     colours[MOUTH] = kkh_v3(0.16f, 0.035f, 0.035f);
     colours[BEARD] =
-        kkh_tinted(tone, kkh_v3_lerp(kkh_v3(1.0f, 1.0f, 1.0f), kkh_v3(0.60f, 0.64f, 0.73f), stubble));
+        kkh_tinted(tone, kkh_v3_lerp(kkh_v3(1.0f, 1.0f, 1.0f), kkh_v3(0.66f, 0.68f, 0.75f), stubble));
     colours[PALM] = kkh_v3_lerp(kkh_tinted(tone, kkh_v3(1.06f, 0.94f, 0.96f)), bare, 0.75f * dark);
-    colours[NAIL] = kkh_v3_lerp(tone, kkh_tinted(bare, kkh_v3(1.1f, 1.1f, 1.35f)), 0.75f);
+    colours[NAIL] = kkh_v3_lerp(tone, kkh_tinted(bare, kkh_v3(1.0f, 1.05f, 1.3f)), 0.75f);
 }
 
 static uint32_t pack_bytes(int red, int green, int blue)
@@ -257,8 +258,9 @@ static kkh_vec3 mix_dosages(const skin_part *skin)
     const kkh_vec3 tone = kkh_v3_max(kkh_linear_colour(skin->painted.skin), kkh_v3(1e-4f, 1e-4f, 1e-4f));
     kkh_vec3 colours[PIGMENTS];
     mix_pigments(&skin->painted, tone, colours);
-    const float gain = kkh_clamp(kkh_luminance(colours[NAIL]) / kkh_luminance(tone), 1.06f, most_gain);
-    const kkh_vec3 material = kkh_v3_min(kkh_v3_scale(tone, gain / KKH_PLAIN_SKIN), kkh_v3(1.0f, 1.0f, 1.0f));
+    const kkh_vec3 lightest = kkh_v3_max(kkh_v3_max(tone, colours[PALM]), colours[NAIL]);
+    const kkh_vec3 material =
+        kkh_v3_min(kkh_v3_scale(lightest, 1.0f / KKH_PLAIN_SKIN), kkh_v3(1.0f, 1.0f, 1.0f));
     const kkh_vec3 exact = under(material, tone);
     const kkh_vec3 plain = {roundf(exact.x), roundf(exact.y), roundf(exact.z)};
     uint32_t changes[PIGMENTS * (STEPS + 1)];

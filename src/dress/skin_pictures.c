@@ -47,8 +47,8 @@ static void fill_tile(painter *work)
     for (size_t y = 0; y < TILE; y++) {
         for (size_t x = 0; x < TILE; x++) {
             grain *each = &work->tile[y][x];
-            each->blotch = 0.6f * tiled_noise(x, y, 9, 1) + 0.45f * tiled_noise(x + y / 2 * 2, y, 23, 2);
-            each->fleck = 0.7f * tiled_noise(x + y, y, 41, 3) + 0.4f * tiled_noise(x, y, 29, 4);
+            each->blotch = 0.6f * tiled_noise(x, y, 9, 1) + 0.45f * tiled_noise(x, y, 23, 2);
+            each->fleck = 0.6f * tiled_noise(x, y, 47, 3) + 0.5f * tiled_noise(x, y, 29, 4);
             each->pore = 0.5f * kkh_random_bell(&random);
         }
     }
@@ -153,17 +153,17 @@ static void paint_detail(painter *work, const kkh_site *site, size_t x, size_t y
     }
     float depths[KKH_SKIN_AGES];
     kkh_skin_lines(site, depths);
-    const float spots = kkh_smoothstep(0.45f, 0.95f, here.fleck) * (1.0f - site->palm);
+    const float spots = kkh_smoothstep(0.45f, 0.95f, here.fleck) * (0.4f + 0.6f * on_head);
     const float pores = on_head * here.pore;
     for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
         const float wear = age == KKH_SKIN_LINED ? 1.0f : 0.0f;
         const float pigment =
-            (0.05f + 0.07f * wear) * here.fleck + (0.10f + 0.30f * wear) * spots + 0.05f * pores;
+            (0.05f + 0.07f * wear) * here.fleck + (0.10f + 0.30f * wear) * spots + 0.075f * pores;
         const float height =
-            relief - depths[age] + plain * ((0.028f + 0.02f * wear) * pores + 0.04f * wear * here.fleck);
+            relief - depths[age] + plain * ((0.04f + 0.015f * wear) * pores + 0.04f * wear * here.fleck);
         kkh_put_srgb(
             &work->srgb, work->colours[age] + 4 * (y * SIZE + x),
-            stain(stain(colour, melanin, plain * pigment), shadow, kkh_min(0.9f * depths[age], 0.42f)));
+            stain(stain(colour, melanin, plain * pigment), shadow, kkh_min(0.8f * depths[age], 0.3f)));
         work->normals[age][4 * (y * SIZE + x) + 3] = kkh_unit_byte(0.75f + height * HEIGHT_STEPS / 255.0f);
     }
 }
