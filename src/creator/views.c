@@ -50,15 +50,25 @@ static kkh_box head(const kkh_body *body, const kkh_camera *camera, float around
     return box;
 }
 
+/* Hair comes last in a body. Without it, a face is as large under an afro as when shaved. */
+static kkh_body shaved(const kkh_body *body)
+{
+    kkh_body bald = *body;
+    for (uint32_t at = body->surface_count; at > 1 && strcmp(body->surfaces[at - 1].name, "hair") == 0; at--)
+        bald.index_count = body->surfaces[at - 1].first_index;
+    return bald;
+}
+
 static kkh_camera frame_view(const kkh_body *body, kkh_view view, float aspect)
 {
     const float reach = kkh_max(body->bounds_max[0] - body->root[0], body->root[0] - body->bounds_min[0]);
+    const kkh_body bald = shaved(body);
     kkh_camera camera = {.field_of_view = FIELD_OF_VIEW};
     switch (view) {
     case KKH_VIEW_FACE:
     case KKH_VIEW_PROFILE:
         camera.yaw = view == KKH_VIEW_PROFILE ? -0.5f * KKH_PI : 0.0f;
-        return aimed(camera, head(body, &camera, 0.06f, 0.06f), aspect);
+        return aimed(camera, head(&bald, &camera, 0.14f, 0.06f), aspect);
     case KKH_VIEW_HAIR:
         camera.yaw = -0.55f;
         return aimed(camera, head(body, &camera, 0.15f, 0.7f), aspect);

@@ -93,7 +93,7 @@ static void the_views_frame_babies_and_giants(void **state)
     (void)state;
     const kkh_limits anyone = {sizeof anyone, .min_years = 1};
     kkh_creator *creator = open_creator((kkh_creator_options){.limits = &anyone});
-    choose(creator, "hair", "afro");
+    choose(creator, "hair", "");
     for (int giant = 0; giant < 2; giant++) {
         drag(creator, AGE, 0.5f * (float)giant);
         drag(creator, HEIGHT, (float)giant);
@@ -108,11 +108,17 @@ static void the_views_frame_babies_and_giants(void **state)
                 assert_framed(
                     picture_of(body_of(creator), camera, aspect, whole ? -1.0f : measures.eye_height - 0.02f),
                     whole                   ? 1.5f
-                    : view < KKH_VIEW_TORSO ? 0.9f
-                                            : 0.25f);
+                    : view < KKH_VIEW_TORSO ? 0.55f
+                                            : 0.15f);
             }
         }
     }
+    const float bald = kkh_creator_camera(creator, KKH_VIEW_FACE, 1.0f).distance;
+    choose(creator, "hair", "afro");
+    (void)update(creator, 0.0f);
+    assert_float_equal(kkh_creator_camera(creator, KKH_VIEW_FACE, 1.0f).distance, bald, 0.01f);
+    const kkh_camera camera = kkh_creator_camera(creator, KKH_VIEW_HAIR, 1.0f);
+    assert_framed(picture_of(body_of(creator), camera, 1.0f, body_of(creator)->bounds_max[1] - 0.3f), 0.7f);
     kkh_creator_destroy(creator);
 }
 
