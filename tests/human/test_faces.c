@@ -36,6 +36,18 @@ static kkh_vec3 skin_with_six(influences *list, const float *matrices, kkh_vec3 
     return kkh_v3_scale(sum, 1.0f / total);
 }
 
+/* MakeHuman numbers its bones breadth first, where a pack keeps the file's order. */
+static void order_as_makehuman(const kkh_pack *pack, uint32_t bones[BONES])
+{
+    size_t count = 1;
+    bones[0] = 0;
+    for (size_t next = 0; next < count; next++)
+        for (uint32_t bone = 0; bone < BONES; bone++)
+            if (pack->bones[bone].parent == bones[next])
+                bones[count++] = bone;
+    assert_int_equal(count, BONES);
+}
+
 static float expression_error(const char *person, const char *name)
 {
     kkh_error error;
@@ -57,7 +69,10 @@ static float expression_error(const char *person, const char *name)
     kkh_pose_skinning_matrices(rig, pose, matrices);
 
     influences *lists = test_calloc(pack->info.vertex_count, sizeof *lists);
-    for (uint32_t bone = 0; bone < BONES; bone++) {
+    uint32_t order[BONES] = {0};
+    order_as_makehuman(pack, order);
+    for (size_t place = 0; place < BONES; place++) {
+        const uint32_t bone = order[place];
         for (uint32_t at = 0; at < pack->bones[bone].weight_count; at++) {
             influences *list = &lists[pack->bones[bone].weight_vertices[at]];
             list->bones[list->count] = bone;
