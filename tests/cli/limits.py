@@ -14,7 +14,14 @@ CAP = 512 << 20
 
 def pack_of(tag: bytes, payload: bytes) -> bytes:
     """A pack with one chunk."""
-    return b"KKHPACK1" + struct.pack("<II", 1, 1) + tag + struct.pack("<I", len(payload)) + payload + bytes(-len(payload) % 4)
+    return (
+        b"KKHPACK1"
+        + struct.pack("<II", 1, 1)
+        + tag
+        + struct.pack("<I", len(payload))
+        + payload
+        + bytes(-len(payload) % 4)
+    )
 
 
 def bomb(megabytes: int) -> bytes:
@@ -41,7 +48,10 @@ class Limits(CommandTest):
 
     def test_packs(self) -> None:
         zeros = bomb(1000)
-        for name, stated, cause in (("honest", 1000 << 20, "past the limit"), ("lying", 100 << 20, "stated size")):
+        for name, stated, cause in (
+            ("honest", 1000 << 20, "past the limit"),
+            ("lying", 100 << 20, "stated size"),
+        ):
             self.check(name, pack_of(b"TGTZ", struct.pack("<I", stated) + zeros), cause, "sliders", "--pack")
         self.check("counted", b"KKHPACK1\1\0\0\0\xff\xff\xff\xff", "truncated", "sliders", "--pack")
         self.check("huge", 4 << 30, "limit", "sliders", "--pack")
@@ -67,7 +77,12 @@ class Limits(CommandTest):
         bvh = (FIXTURES / "bvh/arm.bvh").read_text()
         self.check("counted.bvh", bvh.replace("Frames: 2", "Frames: 4000000000"), "rames", *bake)
         self.check("short.bvh", bvh.replace("Frames: 2", "Frames: 1000000"), "rames", *bake)
-        self.check("deep.bvh", "HIERARCHY\nROOT a\n{\n" + "OFFSET 0 0 0\nCHANNELS 0\nJOINT a\n{\n" * 100_000, "1024", *bake)
+        self.check(
+            "deep.bvh",
+            "HIERARCHY\nROOT a\n{\n" + "OFFSET 0 0 0\nCHANNELS 0\nJOINT a\n{\n" * 100_000,
+            "1024",
+            *bake,
+        )
 
 
 if __name__ == "__main__":

@@ -123,7 +123,7 @@ static void a_bad_code_is_refused_with_its_cause(void **state)
     memset(text + 20, 'A', sizeof text - 21);
     assert_refused(pack, text, KKH_ERROR_TOO_LARGE, "longer than any");
     (void)snprintf(text, sizeof text, "%s", examples[2]);
-    memcpy(text + 28, "ChsA", 4); /* a line break and an escape in the hairstyle's name */
+    text[28] = 'C'; /* a control character in the hairstyle's name */
     assert_refused(pack, text, KKH_ERROR_FORMAT, "not printable");
 }
 
