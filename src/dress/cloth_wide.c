@@ -8,6 +8,8 @@ enum {
     ROW = KKH_SPOKES + 2 /* a ring's values, between copies of its last and its first */
 };
 
+#define MOST_RAISE 0.007f /* by a guard; beyond it, the skin has slid away from under the cloth */
+
 #define EACH_SPOKES(spoke) for (size_t spoke = 0; (spoke) < KKH_SPOKES; (spoke) += WIDE)
 
 /* u x directions_u + v x directions_v */
@@ -22,7 +24,8 @@ WIDE_INLINE void reach_ring(kkh_form *form, kkh_tube tube, uint32_t ring, kkh_ve
 {
     const kkh_ring *at = &form->rings[tube][ring];
     const kkh_vec3 offset = kkh_v3_sub(position, at->origin);
-    const float far = kkh_max(away - 0.5f, 0.0f);
+    const float far =
+        0.5f * (away - 0.5f + fabsf(away - 0.5f)); /* a maximum would be a branch on a coin toss */
     const wide fade = wide_splat(far * far * (tube == KKH_TUBE_TRUNK ? 0.12f : 0.025f) * form->plan->size);
     const wide u = wide_splat(kkh_v3_dot(offset, at->u));
     const wide v = wide_splat(kkh_v3_dot(offset, at->v));
@@ -218,7 +221,8 @@ WIDE_INLINE wide3 raise_above_skin(const kkh_bind_job *job, const kkh_bind_term 
     const wide3 up = wide_gather_xyz(job->skin.normals, guard->points + lane, 3);
     const wide least = wide_mul(wide_load(guard->weights + lane), wide_splat(job->scale));
     const wide lack = wide_sub(least, wide3_dot(wide3_sub(position, skin), up));
-    return wide3_add_scaled(position, up, wide_max(lack, wide_splat(0.0f)));
+    return wide3_add_scaled(position, up,
+                            wide_min(wide_max(lack, wide_splat(0.0f)), wide_splat(MOST_RAISE * job->scale)));
 }
 
 static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, float *positions, float *normals)

@@ -266,8 +266,9 @@ static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
         kkh_cloth_point *point = &cloth->points[index];
         const float *values = point->values;
         const float reach = kkh_lerp(0.075f, 0.046f, on_bust(values));
+        const float lowest = kkh_lerp(1.05f, 1.55f, kkh_smoothstep(0.08f, 0.1f, values[KKH_GAUGE_ACROSS]));
         const float need = kkh_smoothstep(reach, 0.6f * reach, values[KKH_GAUGE_EDGE]) *
-                           kkh_smoothstep(1.6f, 1.35f, values[KKH_GAUGE_LEVEL]) *
+                           kkh_smoothstep(lowest, lowest - 0.2f, values[KKH_GAUGE_LEVEL]) *
                            kkh_smoothstep(0.2f, 0.1f, values[KKH_GAUGE_ARM]);
         const kkh_vec3 up = kkh_v3_at(cutting->figure->skin.normals, point->anchor);
         const float room = kkh_v3_dot(kkh_v3_sub(point->position, point->skin), up) - cutting->thickness;
@@ -277,12 +278,12 @@ static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
     }
 }
 
-/* Skin slides under a hem that the form holds, so more of it is kept there. */
+/* The belly slides under a hem that the form holds, so more of it is kept there. */
 static float kept_skin(const float *values)
 {
     const float low = kkh_smoothstep(1.35f, 1.55f, values[KKH_GAUGE_LEVEL]);
-    return KKH_KEPT_SKIN *
-           kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.6f * values[KKH_POINT_TRUNK_HOLD], low);
+    const float midriff = values[KKH_POINT_TRUNK_HOLD] * kkh_smoothstep(2.2f, 2.0f, values[KKH_GAUGE_LEVEL]);
+    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.6f * midriff, low);
 }
 
 static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_cloth *cloth)

@@ -45,12 +45,17 @@ static void add_surface(indexing *list, kkh_surface surface, const uint32_t *fro
 {
     uint32_t *start = list->indices + list->index_count;
     uint32_t *to = start;
-    for (const uint32_t *end = from + surface.index_count; from < end; from += 3) {
+    if (!hidden) {
+        for (size_t at = 0, count = surface.index_count; at < count; at++)
+            to[at] = from[at] + first_vertex;
+        to += surface.index_count;
+    }
+    for (const uint32_t *end = from + surface.index_count; hidden && from < end; from += 3) {
         const uint32_t a = from[0], b = from[1], c = from[2];
         to[0] = a + first_vertex;
         to[1] = b + first_vertex;
         to[2] = c + first_vertex;
-        to += hidden && (hidden[a] & hidden[b] & hidden[c]) ? 0 : 3;
+        to += hidden[a] & hidden[b] & hidden[c] ? 0 : 3;
     }
     surface.first_index = list->index_count;
     surface.index_count = (uint32_t)(to - start);
@@ -59,18 +64,32 @@ static void add_surface(indexing *list, kkh_surface surface, const uint32_t *fro
         list->surfaces[list->surface_count++] = surface;
 }
 
+static bool may_be_covered(const kkh_parts *parts, const kkh_part *part)
+{
+    for (uint32_t other = 0; part->anchors && other < parts->count; other++)
+        if (parts->items[other]->cover_count > 0 && parts->items[other]->layer > part->layer)
+            return true;
+    return false;
+}
+
 static void add_part(indexing *list, const kkh_piece *piece)
 {
     const kkh_part *part = piece->part;
-    for (size_t vertex = 0; part->anchors && vertex < part->vertex_count; vertex++) {
-        const uint32_t *anchors = part->anchors + 3 * vertex;
+    const int32_t *top_layer = list->top_layer;
+    const int32_t layer = part->layer;
+    const uint32_t *anchors = part->anchors;
+    uint8_t *hidden = list->hidden;
+    const size_t count = may_be_covered(&list->attire->parts, part) ? part->vertex_count : 0;
+    bool any = false;
+    for (size_t vertex = 0; vertex < count; vertex++, anchors += 3) {
         unsigned covered = 0;
         for (size_t at = 0; at < 3; at++)
-            covered += anchors[at] != KKH_NONE && list->top_layer[anchors[at]] > part->layer;
-        list->hidden[vertex] = covered >= 2;
+            covered += anchors[at] != KKH_NONE && top_layer[anchors[at]] > layer;
+        hidden[vertex] = covered >= 2;
+        any |= covered >= 2;
     }
     add_surface(list, (kkh_surface){part->name, 0, part->index_count, &part->material}, part->indices,
-                part->anchors ? list->hidden : NULL, piece->first_vertex);
+                any ? hidden : NULL, piece->first_vertex);
 }
 
 static kkh_status list_visible(const kkh_wearer *wearer, const kkh_level *level, kkh_arena *scratch,
@@ -83,8 +102,11 @@ static kkh_status list_visible(const kkh_wearer *wearer, const kkh_level *level,
     list->hidden = KKH_NEW_RAW(scratch, uint8_t, attire->body.vertex_count);
     if (!list->top_layer || !list->hidden)
         return kkh_fail_memory(error);
-    for (uint32_t vertex = 0; vertex < bare->vertex_count; vertex++)
-        list->hidden[vertex] = list->top_layer[kkh_skin_id(wearer, vertex)] != INT32_MIN;
+    const int32_t *top_layer = list->top_layer; /* in locals, since a store of a byte might alias any field */
+    const uint32_t *ids = wearer->pack ? bare->source_vertex : NULL;
+    uint8_t *covered = list->hidden;
+    for (size_t vertex = 0, count = bare->vertex_count; vertex < count; vertex++)
+        covered[vertex] = top_layer[ids ? ids[vertex] : vertex] != INT32_MIN;
     for (uint32_t at = 0; at < bare->surface_count; at++) {
         const kkh_surface surface = {bare->surfaces[at].name, 0, level->surfaces[at].index_count,
                                      &attire->bare_materials[at]};

@@ -109,3 +109,11 @@ const kkh_surface *room_surface(const kkh_body *body, const char *name)
             return &body->surfaces[surface];
     return NULL;
 }
+
+bool room_is_garment(const char *surface_name)
+{
+    static kkh_wardrobe *wardrobe;
+    if (!wardrobe)
+        wardrobe = kkh_wardrobe_create(NULL, NULL);
+    return kkh_wardrobe_find(wardrobe, surface_name) || strcmp(surface_name, "base layer") == 0;
+}

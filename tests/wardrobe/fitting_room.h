@@ -21,6 +21,7 @@ void room_wear(kkh_look *look, const char *outfit);
 kkh_human *room_bake(const kkh_look *look, uint32_t lod);
 
 const kkh_surface *room_surface(const kkh_body *body, const char *name);
+bool room_is_garment(const char *surface_name);
 
 /* Which of a dressed body's vertices lie under a garment. It holds for any body with the same triangles. */
 typedef struct room_layers room_layers;
@@ -36,6 +37,10 @@ typedef struct room_tally {
 /* A drawn, covered vertex shows if nothing worn over it lies along its normal, and either such a garment lies
  * just behind it or it is on the rim of a hole where triangles were dropped. */
 room_tally room_look_for_gaps(const room_layers *layers, const float *positions, const float *normals);
+
+/* The same at four moments spread through the first clip. `phase`, from 0 to 1, shifts them. */
+room_tally room_watch_clip(const room_layers *layers, const kkh_body *body, const kkh_clips *clips,
+                           float phase);
 
 void room_tally_add(room_tally *sum, room_tally more);
 

@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    BUCKETS = 1 << 15
+    BUCKETS = 1 << 15,
+    MOMENTS = 4
 };
 
 #define CELL 0.04f
@@ -137,11 +138,9 @@ static bool meets_cloth(const grid *space, uint32_t vertex, kkh_vec3 normal, flo
 static void rank_vertices(const kkh_body *body, room_layers *layers)
 {
     uint8_t garments = 0;
-    kkh_wardrobe *wardrobe = kkh_wardrobe_create(NULL, NULL);
     for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
          surface++) {
-        const bool is_garment =
-            kkh_wardrobe_find(wardrobe, surface->name) || strcmp(surface->name, "base layer") == 0;
+        const bool is_garment = room_is_garment(surface->name);
         const uint32_t *indices = body->indices + surface->first_index;
         garments = (uint8_t)(garments + is_garment);
         for (uint32_t at = 0; at < surface->index_count; at++)
@@ -152,7 +151,6 @@ static void rank_vertices(const kkh_body *body, room_layers *layers)
             layers->triangle_count += surface->index_count / 3;
         }
     }
-    kkh_wardrobe_destroy(wardrobe);
 }
 
 /* The skin is closed, so around each of its points the triangles' sides pair up, unless some were dropped. */
@@ -220,6 +218,34 @@ room_tally room_look_for_gaps(const room_layers *layers, const float *positions,
     }
     tally.covered = tally.drawn + layers->dropped;
     grid_destroy(&space);
+    return tally;
+}
+
+room_tally room_watch_clip(const room_layers *layers, const kkh_body *body, const kkh_clips *clips,
+                           float phase)
+{
+    kkh_error error;
+    kkh_motion *motion = kkh_motion_bind(clips, 0, body, NULL, &error);
+    assert_non_null(motion);
+    kkh_transform *pose = calloc(body->rig->joint_count, sizeof *pose);
+    float *matrices = calloc(body->rig->joint_count, 16 * sizeof(float));
+    float *posed = calloc(body->vertex_count, 6 * sizeof(float));
+    const kkh_skinning skinning = {.size = sizeof skinning,
+                                   .matrices = matrices,
+                                   .positions = posed,
+                                   .normals = posed + 3 * (size_t)body->vertex_count};
+    room_tally tally = {0};
+    for (uint32_t moment = 0; moment < MOMENTS; moment++) {
+        const float time = kkh_clips_duration(clips, 0) * ((float)moment + phase) / MOMENTS;
+        assert_ok(kkh_motion_sample(motion, body->rig, time, KKH_PLAY_LOOP, pose, &error), error);
+        kkh_pose_skinning_matrices(body->rig, pose, matrices);
+        assert_ok(kkh_skin(body, &skinning, &error), error);
+        room_tally_add(&tally, room_look_for_gaps(layers, skinning.positions, skinning.normals));
+    }
+    free(posed);
+    free(matrices);
+    free(pose);
+    kkh_motion_destroy(motion);
     return tally;
 }
 

@@ -1,6 +1,7 @@
 #include "snapshot.h"
 
 #include "base/maths.h"
+#include "fitting_room.h"
 
 #include <stdlib.h>
 
@@ -56,8 +57,7 @@ static picture *draw(const kkh_body *body, float yaw)
     for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
          surface++) {
         const uint32_t *indices = body->indices + surface->first_index;
-        const sight front =
-            surface == body->surfaces || body->source_vertex[indices[0]] != KKH_NONE ? SKIN : CLOTH;
+        const sight front = room_is_garment(surface->name) ? CLOTH : SKIN;
         for (uint32_t first = 0; first < surface->index_count; first += 3) {
             kkh_vec3 at[3];
             for (uint32_t corner = 0; corner < 3; corner++) {

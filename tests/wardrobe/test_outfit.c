@@ -3,7 +3,6 @@
 #include "base/maths.h"
 #include "body/check.h"
 #include "body/digest.h"
-#include "body/simplify.h"
 #include "dress/outfit.h"
 #include "fitting_room.h"
 #include "human/human.h"
@@ -259,33 +258,24 @@ static void shoes_stand_on_the_floor(void **state)
     }
 }
 
-static void far_levels_have_their_share_of_triangles_and_few_gaps(void **state)
+static void a_drag_flags_only_the_cloth_that_it_moves(void **state)
 {
     (void)state;
-    static const char outfit[] = "t-shirt,jeans,sneakers";
-    uint32_t full = 0;
-    for (uint32_t lod = 0; lod < KKH_LEVELS; lod++) {
-        kkh_human *reference = bake_wearing(outfit, KKH_NONE, lod);
-        const kkh_body *body = kkh_human_body(reference);
-        const uint32_t count = room_surface(body, "t-shirt")->index_count +
-                               room_surface(body, "jeans")->index_count +
-                               room_surface(body, "sneakers")->index_count;
-        full = lod == 0 ? count : full;
-        room_layers *layers = room_layers_find(body);
-        room_tally tally = {0};
-        for (uint32_t person = 0; person < ROOM_EXTREMES; person++) {
-            kkh_human *human = bake_wearing(outfit, person, lod);
-            room_tally_add(&tally, room_look_for_gaps(layers, kkh_human_body(human)->positions,
-                                                      kkh_human_body(human)->normals));
-            kkh_human_destroy(human);
-        }
-        print_message("level %u: %u triangles; %u of %u drawn, covered vertices show\n", (unsigned)lod,
-                      (unsigned)count / 3, (unsigned)tally.showing, (unsigned)tally.drawn);
-        assert_float_equal((float)count / (float)full, kkh_level_share(lod), 0.35f * kkh_level_share(lod));
-        assert_true(tally.showing * 100 < tally.drawn);
-        room_layers_destroy(layers);
-        kkh_human_destroy(reference);
-    }
+    kkh_error error;
+    kkh_changes changes;
+    kkh_look *look = room_person(ROOM_EXTREMES);
+    room_wear(look, "t-shirt,jeans,sneakers");
+    kkh_human *human = room_bake(look, 0);
+    const kkh_body *body = kkh_human_body(human);
+    assert_int_equal(kkh_look_set(look, "armslegs/l-upperarm-fat-decr|incr", 0.9f), KKH_OK);
+    assert_ok(kkh_reshape(human, look, &changes, &error), error);
+    uint32_t flagged = 0;
+    for (const kkh_range *range = changes.ranges; range < changes.ranges + changes.range_count; range++)
+        for (uint32_t vertex = range->first; vertex < range->first + range->count; vertex++)
+            flagged += body->source_vertex[vertex] == KKH_NONE;
+    assert_in_range(flagged, 100, 3000);
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
 }
 
 /* The cutting is what allocates, so each try has a cache of its own. */
@@ -315,17 +305,16 @@ static void cutting_survives_any_failed_allocation(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_garment_is_sound_and_hides_skin),
-        cmocka_unit_test(the_base_layer_goes_wherever_clothes_do_not),
-        cmocka_unit_test(only_an_adult_goes_without_the_base_layer),
-        cmocka_unit_test(cloth_does_not_show_anatomy),
-        cmocka_unit_test(what_is_missing_is_reported_and_made_up_for),
-        cmocka_unit_test(a_reshape_by_any_slider_equals_a_fresh_bake),
-        cmocka_unit_test(a_face_slider_or_a_colour_touches_no_cloth),
-        cmocka_unit_test(every_kernel_gives_the_same_clothes),
-        cmocka_unit_test(shoes_stand_on_the_floor),
-        cmocka_unit_test(far_levels_have_their_share_of_triangles_and_few_gaps),
-        cmocka_unit_test(cutting_survives_any_failed_allocation)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_garment_is_sound_and_hides_skin),
+                                       cmocka_unit_test(the_base_layer_goes_wherever_clothes_do_not),
+                                       cmocka_unit_test(only_an_adult_goes_without_the_base_layer),
+                                       cmocka_unit_test(cloth_does_not_show_anatomy),
+                                       cmocka_unit_test(what_is_missing_is_reported_and_made_up_for),
+                                       cmocka_unit_test(a_reshape_by_any_slider_equals_a_fresh_bake),
+                                       cmocka_unit_test(a_face_slider_or_a_colour_touches_no_cloth),
+                                       cmocka_unit_test(every_kernel_gives_the_same_clothes),
+                                       cmocka_unit_test(shoes_stand_on_the_floor),
+                                       cmocka_unit_test(a_drag_flags_only_the_cloth_that_it_moves),
+                                       cmocka_unit_test(cutting_survives_any_failed_allocation)};
     return RUN_TESTS(tests);
 }

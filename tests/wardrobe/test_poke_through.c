@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    PEOPLE = 50,
-    MOMENTS = 4 /* of each clip; each person is seen at different ones */
+    PEOPLE = 50
 };
 
 /* What is covered is decided on the default person, so that cloth which misses another body is noticed. */
@@ -24,36 +23,8 @@ static room_layers *layers_of(uint32_t outfit)
     return *layers;
 }
 
-static room_tally watch_clip(const kkh_body *body, uint32_t person, const kkh_clips *clips, uint32_t clip)
-{
-    kkh_error error;
-    kkh_motion *motion = kkh_motion_bind(clips, clip, body, NULL, &error);
-    assert_non_null(motion);
-    kkh_transform *pose = calloc(body->rig->joint_count, sizeof *pose);
-    float *matrices = calloc(body->rig->joint_count, 16 * sizeof(float));
-    float *posed = calloc(body->vertex_count, 6 * sizeof(float));
-    const kkh_skinning skinning = {.size = sizeof skinning,
-                                   .matrices = matrices,
-                                   .positions = posed,
-                                   .normals = posed + 3 * (size_t)body->vertex_count};
-    room_tally tally = {0};
-    for (uint32_t moment = 0; moment < MOMENTS; moment++) {
-        const float time =
-            kkh_clips_duration(clips, clip) * ((float)moment + (float)person / PEOPLE) / MOMENTS;
-        assert_ok(kkh_motion_sample(motion, body->rig, time, KKH_PLAY_LOOP, pose, &error), error);
-        kkh_pose_skinning_matrices(body->rig, pose, matrices);
-        assert_ok(kkh_skin(body, &skinning, &error), error);
-        room_tally_add(&tally, room_look_for_gaps(layers_of(person), skinning.positions, skinning.normals));
-    }
-    free(posed);
-    free(matrices);
-    free(pose);
-    kkh_motion_destroy(motion);
-    return tally;
-}
-
 /* `clips` is NULL for the rest pose. */
-static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t clip)
+static void watch_everyone(const char *what, const kkh_clips *clips)
 {
     room_tally total = {0};
     uint64_t worst = 0;
@@ -63,7 +34,7 @@ static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t cl
         kkh_human *human = room_bake(look, 0);
         const kkh_body *body = kkh_human_body(human);
         const room_tally tally = clips
-                                     ? watch_clip(body, person, clips, clip)
+                                     ? room_watch_clip(layers_of(person), body, clips, (float)person / PEOPLE)
                                      : room_look_for_gaps(layers_of(person), body->positions, body->normals);
         room_tally_add(&total, tally);
         if (tally.showing * 1000000 / tally.covered > worst)
@@ -84,14 +55,14 @@ static void watch_file(const char *name)
     kkh_clips *clips =
         kkh_clips_load(test_shared_path("data/ual/def53/clips/%s.glb", name).text, NULL, &error);
     assert_non_null(clips);
-    watch_everyone(name, clips, 0);
+    watch_everyone(name, clips);
     kkh_clips_destroy(clips);
 }
 
 static void little_shows_at_rest(void **state)
 {
     (void)state;
-    watch_everyone("at rest", NULL, 0);
+    watch_everyone("at rest", NULL);
 }
 
 static void little_shows_in_a_walk(void **state)

@@ -1,5 +1,6 @@
 /* A person with a face and three or four garments, but no hair, beside the baseline's bare body. */
 #include "bench.h"
+#include "tally.h"
 
 #include "baseline.h"
 #include "look/look.h"
@@ -111,6 +112,47 @@ static double first_bake_us(const scene *stage)
     return time;
 }
 
+/* What each garment costs the first time it is worn, after a first has made the pack ready for cutting. */
+static void time_cutting(bench *run)
+{
+    kkh_error error;
+    tally held = {0};
+    const kkh_pack_options options = {.size = sizeof options,
+                                      .allocator = {tally_allocate, tally_release, &held}};
+    kkh_pack *pack = kkh_pack_open(run->pack_path, &options, &error);
+    bench_require(pack != NULL, &error);
+    kkh_wardrobe *wardrobe = kkh_wardrobe_create(NULL, &error);
+    bench_require(wardrobe != NULL, &error);
+    kkh_look look;
+    kkh_look_init(&look, pack);
+    kkh_human *human = kkh_bake(&look, &bench_bare, &error);
+    bench_require(human != NULL, &error);
+    const size_t bare_bytes = held.bytes;
+
+    double times[256] = {0.0};
+    size_t count = 0;
+    size_t first_bytes = 0;
+    for (; count < KKH_COUNT_OF(times) && count < kkh_wardrobe_count(wardrobe); count++) {
+        (void)kkh_look_take_off(&look, NULL);
+        (void)kkh_look_wear(&look, kkh_wardrobe_at(wardrobe, (uint32_t)count)->name, NULL, NULL);
+        const double start = bench_now_us();
+        kkh_human *dressed = kkh_bake(&look, &bench_bare, &error);
+        bench_require(dressed != NULL, &error);
+        times[count] = bench_now_us() - start;
+        kkh_human_destroy(dressed);
+        first_bytes = count == 0 ? held.bytes : first_bytes;
+    }
+    bench_report(run, "cut_garment", (bench_times){bench_median(times + 1, count - 1), 0.0}, 0);
+    bench_figure(run, "first_us", times[0]);
+    bench_figure(run, "slowest_later_us", times[count - 1]);
+    bench_figure(run, "first_mb", (double)(first_bytes - bare_bytes) / 1e6);
+    bench_figure(run, "each_later_mb", (double)(held.bytes - first_bytes) / 1e6 / (double)(count - 1));
+    bench_figure(run, "whole_wardrobe_mb", (double)(held.bytes - bare_bytes) / 1e6);
+    kkh_human_destroy(human);
+    kkh_wardrobe_destroy(wardrobe);
+    kkh_pack_destroy(pack);
+}
+
 static void dress_people(scene *stage)
 {
     for (uint32_t person = 0; person < PEOPLE; person++) {
@@ -137,6 +179,8 @@ void bench_dressed(bench *run)
                      bench_compare((bench_work){bake_ours, &stage}, (bench_work){bake_theirs, &stage}), 3);
         bench_figure(run, "first_bake_us", first_bake_us(&stage));
     }
+    if (bench_wants(run, "cut_garment"))
+        time_cutting(run);
     if (!bench_wants(run, "face_drag_dressed") && !bench_wants(run, "macro_drag_dressed"))
         return;
     stage.ours = bake(&stage.looks[0]);

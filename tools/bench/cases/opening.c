@@ -1,5 +1,6 @@
 /* Opening the pack, against only inflating kk-engine's targets; and the memory that things take. */
 #include "bench.h"
+#include "tally.h"
 
 #include "base/file.h"
 #include "pack/pack.h"
@@ -89,24 +90,6 @@ static void open_and_bake(void *user, uint32_t turn)
     kkh_pack *pack = open_pack(user, (kkh_allocator){0});
     kkh_human_destroy(bake_default(pack, (kkh_allocator){0}));
     kkh_pack_destroy(pack);
-}
-
-typedef struct tally {
-    kkh_arena arena;
-    size_t bytes;
-} tally;
-
-static void *tally_allocate(void *user, size_t size, size_t alignment)
-{
-    (void)alignment; /* an arena's is the greatest that may be asked for */
-    ((tally *)user)->bytes += size;
-    return kkh_arena_raw(&((tally *)user)->arena, size, 1);
-}
-
-static void tally_release(void *user, void *memory, size_t size)
-{
-    ((tally *)user)->bytes -= size;
-    kkh_arena_free(&((tally *)user)->arena, memory);
 }
 
 static void report_memory(bench *run)
