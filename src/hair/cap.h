@@ -24,6 +24,7 @@ static inline bool kkh_replace_point(float *points, size_t index, kkh_vec3 point
 }
 
 /* A cap of at most `triangles`, or of none if that is too few. Its material is the caller's to set. */
-kkh_cap *kkh_cap_create(kkh_arena *arena, const kkh_head *head, const kkh_scalp *scalp, uint32_t triangles);
+kkh_status kkh_cap_create(kkh_arena *arena, kkh_cache *cache, const kkh_head *head, const kkh_scalp *scalp,
+                          uint32_t triangles, kkh_cap **cap, kkh_error *error);
 
 #endif

@@ -1,36 +1,14 @@
-/* Loose hair, as layers of textured ribbons that gather in clumps. */
-#include "hair/comb.h"
+#include "hair/cards.h"
+
 #include "hair/textures.h"
 
 enum {
     CARDS_PER_CLUMP = 5,
-    MOST_RINGS = 64
+    MOST_RINGS = 64,
+    CLUMP_SIDE = 24 /* of a grid over the chart, which holds the clumps' leaders */
 };
 
-typedef struct card {
-    kkh_strand strand;
-    uint32_t clump; /* the card that leads it */
-    uint32_t column;
-    float width;
-    float shade;
-    float phase;
-    float tightness; /* of a ringlet; its sign is the way that it winds */
-    float twist;     /* in turns, about its own length */
-} card;
-
-typedef struct card_plan {
-    uint32_t count;
-    uint32_t segments; /* of each card, which its guide may have fewer of */
-    float width;
-    float sag;   /* how far a coarse card's flat segments cut into the curve that they follow */
-    float turns; /* in each metre of a card; fewer than the style's if the segments could not follow those */
-    bool wound;  /* into ringlets */
-    bool lining;
-    bool backed; /* each triangle has a twin that faces the other way */
-    bool waved;  /* the pattern is in the mesh, and not in the picture */
-} card_plan;
-
-static uint32_t triangles_of(const card_plan *plan)
+static uint32_t triangles_of(const kkh_card_plan *plan)
 {
     return plan->count * plan->segments * (plan->backed ? 4 : 2);
 }
@@ -47,9 +25,9 @@ static bool is_wound(const kkh_style *style)
 }
 
 /* Ringlets are costly and full of gaps, so those that hang get a dark lining of plain cards. */
-static card_plan plan_lining(const kkh_grower *grower)
+static kkh_card_plan plan_lining(const kkh_grower *grower)
 {
-    card_plan plan = {.lining = true, .segments = grower->detail > 0.3f ? 10 : 5};
+    kkh_card_plan plan = {.lining = true, .segments = grower->detail > 0.3f ? 10 : 5};
     if (is_wound(grower->style) && !kkh_style_is_close_cut(grower->style))
         plan.count = (uint32_t)kkh_min(0.06f * (float)grower->triangles / (float)plan.segments, 120.0f);
     plan.width = grower->scalp->scale * kkh_min(0.3f / sqrtf((float)plan.count + 1.0f), 0.07f);
@@ -57,11 +35,11 @@ static card_plan plan_lining(const kkh_grower *grower)
     return plan;
 }
 
-static card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
+static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
 {
     const kkh_style *style = grower->style;
-    card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
-                      .wound = is_wound(style)};
+    kkh_card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
+                          .wound = is_wound(style)};
     /* A double-sided material would turn the normals of standing hair into the head. */
     plan.backed = style->lift > 0.55f && style->length < 0.16f && !plan.wound;
     const float per_segment = plan.backed ? 4.0f : 2.0f;
@@ -77,14 +55,14 @@ static card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     const float widest = kkh_max(style->width, 0.07f);
     plan.width = kkh_min(style->width * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f), widest) * grower->scalp->scale;
     plan.sag = sag_of(grower, plan.segments);
-    const float per_turn = grower->detail > 0.7f ? 7.0f : 5.0f;
+    const float per_turn = grower->detail > 0.7f ? 7.5f : 5.0f;
     plan.turns =
         kkh_min(style->turns / grower->scalp->scale, (float)plan.segments / (per_turn * grower->length));
     return plan;
 }
 
 /* Two rows of roots make the parting, and a scatter covers the rest. */
-static kkh_vec3 place_root(kkh_grower *grower, const card_plan *plan, uint32_t index, uint32_t *cursor)
+static kkh_vec3 place_root(kkh_grower *grower, const kkh_card_plan *plan, uint32_t index, uint32_t *cursor)
 {
     const kkh_style *style = grower->style;
     const uint32_t parted = style->parting > 0.5f && !plan->lining ? plan->count / 14 * 2 : 0;
@@ -98,56 +76,83 @@ static kkh_vec3 place_root(kkh_grower *grower, const card_plan *plan, uint32_t i
     return kkh_v3_unit(root);
 }
 
-static uint32_t nearest_leader(const kkh_style *style, const card *cards, uint32_t leaders, uint32_t index)
+/* The nearest of the leaders that are in the root's cell of the grid or next to it, or else the card itself.
+ */
+static uint32_t nearest_leader(const kkh_deck *deck, const uint16_t *grid, uint32_t cell, uint32_t index)
 {
-    const kkh_vec3 root = cards[index].strand.root;
+    const kkh_strand *strand = &deck->strands[index];
     uint32_t nearest = index;
     float best = 0.93f;
-    for (uint32_t i = 0; i < leaders; i++) {
-        const float closeness = kkh_v3_dot(root, cards[i].strand.root);
-        if (closeness > best) {
-            best = closeness;
-            nearest = i;
-        }
+    for (uint32_t i = 0; i < 9; i++) {
+        const uint32_t entry = grid[cell + i / 3 * CLUMP_SIDE + i % 3];
+        const uint32_t leader = entry ? entry - 1 : index;
+        const float closeness = entry ? kkh_v3_dot(strand->root, deck->strands[leader].root) : 0.0f;
+        nearest = closeness > best ? leader : nearest;
+        best = kkh_max(closeness, best);
     }
     /* No clump spans the parting. */
-    const float agreement =
-        kkh_v3_dot(kkh_comb_flow(style, root), kkh_comb_flow(style, cards[nearest].strand.root));
-    return agreement > 0.7f ? nearest : index;
+    return kkh_v3_dot(strand->flow, deck->strands[nearest].flow) > 0.7f ? nearest : index;
 }
 
-static void choose_card(kkh_grower *grower, const card_plan *plan, card *cards, uint32_t index)
+/* The first cards lead clumps, and the rest follow them. */
+static void plant(kkh_grower *grower, kkh_deck *deck, uint32_t *cursor)
+{
+    const kkh_card_plan *plan = &deck->plan;
+    const uint32_t leaders = plan->count / CARDS_PER_CLUMP;
+    const float cells = kkh_min(1.7f * sqrtf((float)leaders), CLUMP_SIDE - 2.5f);
+    uint16_t grid[CLUMP_SIDE * CLUMP_SIDE] = {0};
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const kkh_vec3 root = place_root(grower, plan, i, cursor);
+        const kkh_chart_point chart = kkh_chart_of(root);
+        if (!kkh_head_has_skin(grower->head, chart) || root.y < kkh_fade_line(grower->style))
+            continue;
+        deck->strands[deck->count].root = root;
+        deck->strands[deck->count++].flow = kkh_comb_flow(grower->style, root);
+    }
+    for (uint32_t i = 0; i < deck->count; i++) {
+        const kkh_chart_point chart = kkh_chart_of(deck->strands[i].root);
+        const uint32_t cell = (uint32_t)(kkh_clamp(chart.v, 0.0f, 1.0f) * cells) * CLUMP_SIDE +
+                              (uint32_t)(kkh_clamp(chart.u, 0.0f, 1.0f) * cells);
+        if (i < leaders)
+            grid[cell + CLUMP_SIDE + 1] = (uint16_t)(i + 1);
+        deck->cards[i].clump = i < leaders ? i : nearest_leader(deck, grid, cell, i);
+    }
+}
+
+static void choose_card(kkh_grower *grower, const kkh_deck *deck, uint32_t index)
 {
     const kkh_style *style = grower->style;
     kkh_random *random = &grower->random;
-    card *it = &cards[index];
-    const kkh_vec3 root = it->strand.root;
+    const kkh_card_plan *plan = &deck->plan;
+    kkh_card *it = &deck->cards[index];
+    kkh_strand *strand = &deck->strands[index];
+    const kkh_vec3 root = strand->root;
     if (it->clump == index) {
         it->shade = kkh_random_between(random, 0.84f, 1.0f);
         it->phase = kkh_random_between(random, 0.0f, 0.15f + 1.2f * style->tousle);
-        it->strand.stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
+        strand->stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
     } else {
-        it->shade = cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
-        it->phase =
-            cards[it->clump].phase + kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
-        it->strand.stray =
-            cards[it->clump].strand.stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
+        it->shade = deck->cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
+        it->phase = deck->cards[it->clump].phase +
+                    kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
+        strand->stray =
+            deck->strands[it->clump].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
     const float depth = kkh_hairline_depth(&grower->head->hairline, kkh_chart_of(root));
     const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
     const bool close_cut = kkh_style_is_close_cut(style);
-    it->strand.length =
+    strand->length =
         kkh_comb_length(grower, root) * kkh_random_between(random, 0.92f - 0.2f * style->tousle, 1.04f);
     if (close_cut)
-        it->strand.length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
+        strand->length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
     const float outermost = kkh_random_between(random, 0.0f, 1.0f);
-    it->strand.layer = kkh_comb_layer(style, root) * kkh_lerp(0.55f, 1.1f, outermost);
+    strand->layer = kkh_comb_layer(style, root) * kkh_lerp(0.55f, 1.1f, outermost);
     /* Clipped sides lie flat, where layers would show as shingles. */
-    it->strand.flatness =
+    strand->flatness =
         close_cut ? (1.0f - kkh_min(style->sides, 1.0f)) * kkh_smoothstep(0.75f, 0.25f, root.y) : 0.0f;
-    it->strand.layer *= 1.0f - it->strand.flatness;
-    it->strand.clearance = 0.0035f * grower->scalp->scale + plan->sag +
-                           (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
+    strand->layer *= 1.0f - strand->flatness;
+    strand->clearance = 0.0035f * grower->scalp->scale + plan->sag +
+                        (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
     /* The fullest cards lie inside, and wisps on top. */
     it->column = grower->detail < 0.3f || style->clump > 0.8f
                      ? index % 2
@@ -158,24 +163,24 @@ static void choose_card(kkh_grower *grower, const card_plan *plan, card *cards, 
     it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
     if (plan->wound) {
         it->phase = kkh_random_between(random, 0.0f, 1.0f);
-        it->tightness = kkh_random_between(random, 0.8f, 1.15f) * (it->twist < 0.0f ? -1.0f : 1.0f);
+        it->tightness = kkh_random_between(random, 0.8f, 1.15f) * (root.x < 0.0f ? -1.0f : 1.0f);
         it->twist = 0.0f;
-        it->column = 1 + index % 2;
+        it->column = 1 + index % 3;
     } else if (plan->lining) {
-        it->strand.length *= 0.85f;
-        it->strand.layer *= 0.25f;
-        it->strand.clearance -= 0.5f * plan->sag;
+        strand->length *= 0.85f;
+        strand->layer *= 0.25f;
+        strand->clearance -= 0.5f * plan->sag;
         it->shade *= 0.8f;
         it->column = 0;
     }
 }
 
 /* Draws a guide towards its leader's, more and more on the way to the tip. */
-static void join_clump(const kkh_grower *grower, const card *cards, uint32_t index)
+static void join_clump(const kkh_grower *grower, const kkh_deck *deck, uint32_t index)
 {
     const kkh_groom *groom = grower->groom;
-    kkh_guide_point *points = kkh_groom_guide(groom, index);
-    const kkh_guide_point *leader = kkh_groom_guide(groom, cards[index].clump);
+    kkh_guide_point *points = kkh_groom_guide(groom, deck->first_guide + index);
+    const kkh_guide_point *leader = kkh_groom_guide(groom, deck->first_guide + deck->cards[index].clump);
     const uint32_t last = groom->points_per_guide - 1;
     /* Neighbours may fall on opposite sides of a shoulder. */
     if (fabsf(points[last].position.z - leader[last].position.z) > 0.5f * grower->scalp->radius)
@@ -190,141 +195,65 @@ static void join_clump(const kkh_grower *grower, const card *cards, uint32_t ind
         }
         points[i].position =
             kkh_v3_add_scaled(points[i].position, pull, grower->style->clump * (float)i / (float)last);
-        kkh_comb_clear(grower, cards[index].strand.clearance, &points[i]);
+        kkh_comb_clear(grower, deck->strands[index].clearance, &points[i]);
     }
 }
 
-/* Swings a ring of a card from side to side. Cards with pictures of ringlets only wander. */
-static void wave(const kkh_grower *grower, const card_plan *plan, const card *it, float distance,
-                 kkh_guide_frame *frame)
+/* Gives the shaped cards their pictures and triangles. */
+static void finish_cards(kkh_groom *groom, const kkh_deck *deck)
 {
-    const float scale = grower->scalp->scale;
-    const float rate = plan->waved ? plan->turns : (float)plan->segments / 4.5f / it->strand.length;
-    /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
-    const float fallen = 0.8f * (grower->scalp->centre.y - frame->position.y) + 0.2f * distance;
-    const float turns = it->phase + rate * (plan->waved ? fallen : distance);
-    const float radius = (plan->waved ? grower->style->radius : 0.006f) * scale *
-                         kkh_smoothstep(0.015f * scale, 0.14f * scale, distance);
-    const float swing = radius * kkh_turn_sin(turns);
-    frame->position =
-        kkh_v3_add_scaled(frame->position, frame->side, it->strand.root.x < 0.0f ? -swing : swing);
-    frame->position = kkh_v3_add_scaled(frame->position, frame->normal, 0.45f * swing);
-    frame->normal =
-        kkh_v3_add_scaled(frame->normal, frame->tangent, -KKH_PI * rate * radius * kkh_turn_cos(turns));
-}
-
-/* Winds a card round its guide, face outward, as a ringlet. It lies flat for its first stretch. Returns how
- * much light reaches the ring. */
-static float wind(const kkh_grower *grower, const card_plan *plan, const card *it, float distance,
-                  kkh_guide_frame *frame)
-{
-    const float onset = kkh_min(0.8f / plan->turns, 0.25f * it->strand.length);
-    const float curled = kkh_max(distance - 0.8f * onset * it->phase, 0.0f);
-    const float share = kkh_min(curled / onset, 1.0f);
-    const float rate = plan->turns * it->tightness;
-    const float turns = rate * (curled - onset * share * (1.0f - 0.5f * share));
-    const float radius =
-        grower->style->radius * grower->scalp->scale * share * (1.0f - 0.25f * distance / it->strand.length);
-    const float cosine = kkh_turn_cos(turns);
-    const kkh_vec3 face = kkh_v3_cross(frame->tangent, frame->side);
-    const kkh_vec3 spoke = kkh_v3_add_scaled(kkh_v3_scale(face, cosine), frame->side, kkh_turn_sin(turns));
-    const kkh_vec3 heading = kkh_v3_add_scaled(frame->tangent, kkh_v3_cross(frame->tangent, spoke),
-                                               -2.0f * KKH_PI * rate * share * radius);
-    frame->position =
-        kkh_v3_add_scaled(kkh_v3_add_scaled(frame->position, spoke, radius), face, 0.4f * radius);
-    frame->tangent = kkh_v3_unit(heading);
-    frame->side = kkh_v3_cross(spoke, frame->tangent);
-    frame->normal = kkh_v3_unit(kkh_v3_add_scaled(spoke, frame->normal, 0.7f * cosine));
-    return 0.85f + 0.15f * cosine;
-}
-
-static void add_card(const kkh_grower *grower, const card_plan *plan, const card *it, uint32_t guide)
-{
-    const kkh_style *style = grower->style;
-    kkh_groom *groom = grower->groom;
-    const float left = (float)(it->column + guide % 2) / KKH_CARD_COLUMNS;
-    const float right = (float)(it->column + 1 - guide % 2) / KKH_CARD_COLUMNS;
-    const uint32_t first_index = groom->index_count;
-    kkh_vec3 previous = kkh_groom_guide(groom, guide)->position;
-    float distance = 0.0f;
-    for (uint32_t ring = 0; ring <= plan->segments; ring++) {
-        const float along = (float)ring / (float)plan->segments;
-        kkh_hair_tag tag = kkh_groom_tag(groom, guide, along, 1.0f);
-        kkh_guide_frame frame = kkh_groom_frame(groom, tag, guide);
-        distance += kkh_v3_distance(frame.position, previous);
-        previous = frame.position;
-        const float free =
-            kkh_smoothstep(0.0f, kkh_min(0.09f * grower->scalp->scale, it->strand.length), distance);
-        /* Low layers are in the shadow of those above once they leave the root. */
-        const float buried = kkh_lerp(0.85f,
-                                      kkh_lerp(kkh_style_is_close_cut(style) ? 0.8f : 0.55f, 1.0f,
-                                               kkh_min(it->strand.layer * 1.3f, 1.0f)),
-                                      free);
-        tag.shade = kkh_unit_byte(it->shade * kkh_lerp(buried, 1.0f, along * along * 0.7f));
-        if (plan->wound)
-            tag.shade = (uint8_t)((float)tag.shade * wind(grower, plan, it, distance, &frame));
-        else if (style->pattern != KKH_HAIR_STRAIGHT)
-            wave(grower, plan, it, distance, &frame);
-        const float twist = it->twist * free;
-        const kkh_vec3 face = kkh_v3_cross(frame.tangent, frame.side);
-        const kkh_vec3 across =
-            kkh_v3_add_scaled(kkh_v3_scale(frame.side, kkh_turn_cos(twist)), face, kkh_turn_sin(twist));
-        const float half = 0.5f * it->width * kkh_lerp(1.0f, style->taper, along) *
-                           (plan->wound ? 1.6f - 0.6f * free : 1.0f);
-        /* The normals fan out as the head's do, and a little more, to round each lock. */
-        const float fan = half / grower->scalp->radius + (plan->wound ? 0.4f : 0.1f) * free;
-        for (uint32_t edge = 0; edge < 2; edge++) {
-            const float sign = edge ? 1.0f : -1.0f;
-            const kkh_skin_point point = {
-                kkh_v3_add_scaled(frame.position, across, sign * half),
-                kkh_v3_unit(kkh_v3_add_scaled(frame.normal, frame.side, sign * fan))};
-            kkh_groom_vertex(groom, point, edge ? right : left, distance, tag);
+    const size_t rings = (size_t)deck->plan.segments + 1;
+    for (uint32_t i = 0; i < deck->count; i++) {
+        float *uvs = groom->uvs + 2 * (size_t)groom->vertex_count;
+        const float left = (float)(deck->cards[i].column + i % 2) / KKH_CARD_COLUMNS;
+        const float right = (float)(deck->cards[i].column + 1 - i % 2) / KKH_CARD_COLUMNS;
+        const float per_metre = 0.996f / kkh_max(uvs[4 * rings - 1], 1e-9f);
+        for (float *ring = uvs; ring < uvs + 4 * rings; ring += 4) {
+            ring[0] = left;
+            ring[2] = right;
+            ring[1] = ring[3] = 0.002f + per_metre * ring[1];
         }
+        const uint32_t first = groom->index_count;
+        groom->vertex_count += 2 * (uint32_t)rings;
+        kkh_groom_sheet(groom, (uint32_t)rings, 2);
+        const uint32_t end = groom->index_count;
+        for (uint32_t at = first; deck->plan.backed && at < end; at += 3)
+            kkh_groom_triangle(groom, groom->indices[at], groom->indices[at + 2], groom->indices[at + 1]);
     }
-    for (size_t i = groom->vertex_count - 2 * (plan->segments + 1); i < groom->vertex_count; i++)
-        groom->uvs[2 * i + 1] = 0.002f + 0.996f * groom->uvs[2 * i + 1] / kkh_max(distance, 1e-9f);
-    kkh_groom_sheet(groom, plan->segments + 1, 2);
-    const uint32_t end = groom->index_count;
-    for (uint32_t i = first_index; plan->backed && i < end; i += 3)
-        kkh_groom_triangle(groom, groom->indices[i], groom->indices[i + 2], groom->indices[i + 1]);
 }
 
-static void add_cards(kkh_grower *grower, const card_plan *plan, card *cards, uint32_t *cursor)
+static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *cursor)
 {
     kkh_groom *groom = grower->groom;
-    const uint32_t first = groom->guide_count;
-    const uint32_t leaders = plan->count / CARDS_PER_CLUMP;
-    for (uint32_t i = 0; i < plan->count; i++) {
-        const uint32_t guide = groom->guide_count;
-        card *it = &cards[guide];
-        it->strand.root = place_root(grower, plan, i, cursor);
-        if (!kkh_head_has_skin(grower->head, kkh_chart_of(it->strand.root)) ||
-            it->strand.root.y < kkh_fade_line(grower->style))
-            continue;
-        it->clump = guide - first < leaders
-                        ? guide
-                        : first + nearest_leader(grower->style, cards + first, leaders, guide - first);
-        choose_card(grower, plan, cards, guide);
-        kkh_comb_strand(grower, &it->strand, kkh_groom_guide(groom, guide));
-        if (it->clump != guide)
-            join_clump(grower, cards, guide);
-        add_card(grower, plan, it, groom->guide_count++);
-    }
+    if (plan->count == 0)
+        return true;
+    kkh_deck deck = {.plan = *plan, .first_guide = groom->guide_count};
+    deck.cards = KKH_NEW(grower->scratch, kkh_card, plan->count);
+    deck.strands = KKH_NEW(grower->scratch, kkh_strand, plan->count);
+    if (!deck.cards || !deck.strands)
+        return false;
+    plant(grower, &deck, cursor);
+    for (uint32_t i = 0; i < deck.count; i++)
+        choose_card(grower, &deck, i);
+    kkh_comb_strands(grower, deck.strands, deck.count, kkh_groom_guide(groom, deck.first_guide));
+    for (uint32_t i = 0; i < deck.count; i++)
+        if (deck.cards[i].clump != i)
+            join_clump(grower, &deck, i);
+    KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &deck);
+    finish_cards(groom, &deck);
+    groom->guide_count += deck.count;
+    return true;
 }
 
 bool kkh_grow_cards(kkh_grower *grower)
 {
-    const card_plan lining = plan_lining(grower);
-    const card_plan plan = plan_cards(grower, grower->triangles - triangles_of(&lining));
-    const uint32_t count = plan.count + lining.count;
+    const kkh_card_plan lining = plan_lining(grower);
+    const kkh_card_plan plan = plan_cards(grower, grower->triangles - triangles_of(&lining));
     const uint32_t rings = plan.count * (plan.segments + 1) + lining.count * (lining.segments + 1);
-    card *cards = KKH_NEW(grower->scratch, card, count);
-    if (!cards || !kkh_groom_reserve_guides(grower, count, (uint32_t)grower->style->segments + 1) ||
-        !kkh_groom_reserve_mesh(grower, 2 * rings, triangles_of(&plan) + triangles_of(&lining)))
-        return false;
-    grower->groom->double_sided = !plan.backed;
     uint32_t cursor = 0;
-    add_cards(grower, &plan, cards, &cursor);
-    add_cards(grower, &lining, cards, &cursor);
-    return true;
+    grower->groom->double_sided = !plan.backed;
+    return kkh_groom_reserve_guides(grower, plan.count + lining.count,
+                                    (uint32_t)grower->style->segments + 1) &&
+           kkh_groom_reserve_mesh(grower, 2 * rings, triangles_of(&plan) + triangles_of(&lining)) &&
+           add_cards(grower, &plan, &cursor) && add_cards(grower, &lining, &cursor);
 }

@@ -189,7 +189,8 @@ static void add_core(const kkh_grower *grower, cloud *mass, float sunk)
     for (uint32_t ring = 0; ring <= mass->rings; ring++) {
         for (uint32_t column = 0; column <= mass->columns; column++) {
             cloud_node *node = &mass->nodes[ring][column];
-            node->guide = kkh_groom_nearest_tip(grower->groom, node->position);
+            /* There are over twice as many nodes as guides. */
+            node->guide = column % 2 ? node[-1].guide : kkh_groom_nearest_tip(grower->groom, node->position);
             const kkh_vec3 position =
                 kkh_v3_add_scaled(node->position, node->normal, -kkh_min(sunk, 0.4f * node->height));
             /* Each cell mirrors its neighbours' view of the picture's solid quarter, so none has a seam. */
@@ -223,6 +224,8 @@ static void add_tuft(kkh_grower *grower, const cloud_node *node, float size, uin
     const uint32_t cell = 1 + kkh_random_below(random, 3);
     const float shade = 0.88f + 0.12f * out * kkh_min(0.3f + 2.0f * style->tousle, 1.0f);
     const uint32_t first = groom->vertex_count;
+    const kkh_hair_tag tags[2] = {tag_node(grower, node, shade + 0.25f * tilt),
+                                  tag_node(grower, node, shade - 0.25f * tilt)};
     for (uint32_t corner = 0; corner < 4; corner++) {
         const float x = corner % 2 ? 1.0f : -1.0f;
         const float y = corner < 2 ? 1.0f : -1.0f;
@@ -231,8 +234,7 @@ static void add_tuft(kkh_grower *grower, const cloud_node *node, float size, uin
             kkh_v3_add_scaled(centre, offset, size),
             kkh_v3_unit(kkh_v3_add_scaled(node->normal, offset, 0.4f * style->clump))};
         kkh_groom_vertex(groom, point, (cell % 2 ? 0.75f : 0.25f) + 0.248f * x,
-                         (cell < 2 ? 0.25f : 0.75f) - 0.248f * y,
-                         tag_node(grower, node, shade + 0.25f * y * tilt));
+                         (cell < 2 ? 0.25f : 0.75f) - 0.248f * y, tags[corner / 2]);
     }
     kkh_groom_sheet(groom, 2, 2);
     kkh_groom_triangle(groom, first, first + 1, first + 2);
@@ -276,7 +278,7 @@ bool kkh_grow_cloud(kkh_grower *grower)
     cloud *mass = KKH_NEW_RAW(grower->scratch, cloud, 1);
     if (!mass)
         return false;
-    const float fineness = kkh_min(1.3f * sqrtf(grower->detail), 1.0f);
+    const float fineness = kkh_min(1.15f * sqrtf(grower->detail), 1.0f);
     mass->columns = 2 * (uint32_t)kkh_max(0.5f * MOST_COLUMNS * fineness, 3.0f);
     mass->rings = 2 * (uint32_t)kkh_max(0.5f * MOST_RINGS * fineness, 2.0f);
     const uint32_t core_triangles = 2 * mass->columns * mass->rings;

@@ -3,6 +3,7 @@
 #define LONGEST_STRIDE 0.018f /* over the scalp, between looks at the flow */
 #define ROOT_HEIGHT 0.0015f
 #define TAUT_PASSES 3u
+#define BATCH 16u
 
 float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root)
 {
@@ -68,110 +69,208 @@ static void pull_taut(kkh_guide_point *points, uint32_t count, float forward)
     }
 }
 
+/* A strand on its way, first over the scalp and then down. Each step is a long chain of roots and divisions,
+ * so a batch of strands takes each step together, and the processor overlaps them. */
+typedef struct walker {
+    const kkh_strand *strand;
+    kkh_guide_point *points;
+    uint32_t placed; /* points so far */
+    float step;
+
+    kkh_vec3 direction, flow;
+    float height;
+    float reach; /* metres of hair for each radian travelled */
+    float loose;
+    uint32_t strides; /* in a step */
+
+    kkh_vec3 heading, outward;
+    kkh_drape_side side;
+    float margin, fan, bend;
+} walker;
+
+static void let_go(const kkh_grower *grower, kkh_vec3 heading, float step, walker *it)
+{
+    const kkh_scalp *scalp = grower->scalp;
+    const kkh_vec3 start = kkh_v3_sub(it->points[it->placed - 1].position, scalp->centre);
+    const bool in_front = start.z > -0.12f * scalp->radius && fabsf(start.x) > 0.5f * scalp->radius;
+    it->heading = heading;
+    it->step = step;
+    it->outward = kkh_v3_unit_or(kkh_v3(start.x, 0.0f, start.z), kkh_v3(0.0f, 0.0f, -1.0f));
+    it->side = in_front ? KKH_DRAPE_FRONT : KKH_DRAPE_BACK;
+    it->margin = standoff(grower, it->strand) + 0.004f * scalp->scale;
+    /* What falls in front fans out over the collarbone, since it cannot stay one lock behind another. */
+    it->fan = in_front && grower->drape ? it->outward.x * 0.4f * (0.3f - start.z / scalp->radius) *
+                                              kkh_smoothstep(2.0f, 4.0f, grower->length / scalp->radius)
+                                        : 0.0f;
+    it->bend = step / (step + 0.008f * scalp->scale);
+}
+
+static void drop(const kkh_grower *grower, walker *it)
+{
+    kkh_guide_point *next = &it->points[it->placed];
+    const kkh_guide_point *last = next - 1;
+    const float flare = grower->style->flare * (0.3f + it->strand->layer) * (1.0f - last->chest);
+    kkh_vec3 hanging = kkh_v3_add_scaled(kkh_v3(0.0f, -1.0f, 0.0f), it->outward, flare);
+    hanging.x += 0.12f * it->strand->stray + it->fan * (1.0f - 0.8f * last->chest);
+    it->heading = kkh_v3_unit(kkh_v3_lerp(it->heading, hanging, it->bend));
+    next->position =
+        over_ears(grower, 0.6f * it->margin, kkh_v3_add_scaled(last->position, it->heading, it->step));
+    next->normal = kkh_v3_lerp(last->normal, kkh_v3(it->outward.x, 0.12f, it->outward.z), 0.5f);
+    next->rides = last->rides;
+    next->loose = last->loose + it->step;
+}
+
+static void slide_over_body(const kkh_grower *grower, walker *it)
+{
+    kkh_guide_point *next = &it->points[it->placed];
+    const kkh_guide_point *last = next - 1;
+    const float forward = it->side == KKH_DRAPE_FRONT ? 1.0f : -1.0f;
+    kkh_drape_contact contact = kkh_drape_at(grower->drape, it->side, next->position);
+    if (contact.gap < it->margin) {
+        /* Going out to clear the body uses up length, so the strand drops less. */
+        kkh_vec3 link = kkh_v3_sub(next->position, last->position);
+        link.z += forward * (it->margin - contact.gap);
+        it->heading = kkh_v3_unit(link);
+        next->position = kkh_v3_add_scaled(last->position, it->heading, it->step);
+        contact = kkh_drape_at(grower->drape, it->side, next->position);
+        next->position.z += forward * kkh_max(it->margin - contact.gap, 0.0f);
+    }
+    const float lying = kkh_smoothstep(it->margin + 0.04f * grower->scalp->scale, it->margin, contact.gap);
+    next->normal = kkh_v3_lerp(next->normal, contact.normal, kkh_max(0.6f * lying, 0.5f * last->chest));
+}
+
+static void fall(const kkh_grower *grower, walker *batch, uint32_t count)
+{
+    const uint32_t end = grower->groom->points_per_guide;
+    uint32_t firsts[BATCH];
+    walker *falling[BATCH];
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        firsts[i] = batch[i].placed - 1;
+        falling[left] = &batch[i];
+        left += batch[i].placed < end;
+    }
+    while (left > 0) {
+        const uint32_t active = left;
+        for (uint32_t i = 0; i < active; i++)
+            drop(grower, falling[i]);
+        for (uint32_t i = 0; grower->drape && i < active; i++)
+            slide_over_body(grower, falling[i]);
+        left = 0;
+        for (uint32_t i = 0; i < active; i++) {
+            walker *it = falling[left] = falling[i];
+            kkh_guide_point *point = &it->points[it->placed++];
+            point->normal = kkh_v3_unit(point->normal);
+            point->chest = chest_weight(grower->scalp, point->position);
+            left += it->placed < end;
+        }
+    }
+    for (uint32_t i = 0; grower->drape && i < count; i++)
+        if (firsts[i] + 2 < end)
+            pull_taut(batch[i].points + firsts[i], end - firsts[i],
+                      batch[i].side == KKH_DRAPE_FRONT ? 1.0f : -1.0f);
+}
+
 void kkh_comb_fall(const kkh_grower *grower, const kkh_strand *strand, kkh_vec3 heading, float step,
                    kkh_guide_point *points, uint32_t first)
 {
-    const kkh_scalp *scalp = grower->scalp;
-    const kkh_vec3 start = kkh_v3_sub(points[first - 1].position, scalp->centre);
-    const kkh_vec3 outward = kkh_v3_unit_or(kkh_v3(start.x, 0.0f, start.z), kkh_v3(0.0f, 0.0f, -1.0f));
-    const bool in_front = start.z > -0.12f * scalp->radius && fabsf(start.x) > 0.5f * scalp->radius;
-    const kkh_drape_side side = in_front ? KKH_DRAPE_FRONT : KKH_DRAPE_BACK;
-    const float forward = in_front ? 1.0f : -1.0f;
-    const float margin = standoff(grower, strand) + 0.004f * scalp->scale;
-    /* What falls in front fans out over the collarbone, since it cannot stay one lock behind another. */
-    const float fan = in_front && grower->drape
-                          ? outward.x * 0.4f * (0.3f - start.z / scalp->radius) *
-                                kkh_smoothstep(2.0f, 4.0f, grower->length / scalp->radius)
-                          : 0.0f;
-    const float bend = step / (step + 0.008f * scalp->scale);
-    for (uint32_t i = first; i < grower->groom->points_per_guide; i++) {
-        const kkh_guide_point *last = &points[i - 1];
-        const float flare = grower->style->flare * (0.3f + strand->layer) * (1.0f - last->chest);
-        kkh_vec3 hanging = kkh_v3_add_scaled(kkh_v3(0.0f, -1.0f, 0.0f), outward, flare);
-        hanging.x += 0.12f * strand->stray + fan * (1.0f - 0.8f * last->chest);
-        heading = kkh_v3_unit(kkh_v3_lerp(heading, hanging, bend));
-        kkh_vec3 position =
-            over_ears(grower, 0.6f * margin, kkh_v3_add_scaled(last->position, heading, step));
-        kkh_vec3 normal = kkh_v3_lerp(last->normal, kkh_v3(outward.x, 0.12f, outward.z), 0.5f);
-        if (grower->drape) {
-            kkh_drape_contact contact = kkh_drape_at(grower->drape, side, position);
-            if (contact.gap < margin) {
-                /* Going out to clear the body uses up length, so the strand drops less. */
-                position.z += forward * (margin - contact.gap);
-                heading = kkh_v3_unit(kkh_v3_sub(position, last->position));
-                position = kkh_v3_add_scaled(last->position, heading, step);
-                contact = kkh_drape_at(grower->drape, side, position);
-                position.z += forward * kkh_max(margin - contact.gap, 0.0f);
-            }
-            const float lying = kkh_smoothstep(margin + 0.04f * scalp->scale, margin, contact.gap);
-            normal = kkh_v3_lerp(normal, contact.normal, kkh_max(0.6f * lying, 0.5f * last->chest));
-        }
-        points[i] = (kkh_guide_point){position, kkh_v3_unit(normal), last->rides, last->loose + step,
-                                      chest_weight(scalp, position)};
-    }
-    if (grower->drape)
-        pull_taut(points + first - 1, grower->groom->points_per_guide - first + 1, forward);
+    walker it = {.strand = strand, .points = points, .placed = first};
+    let_go(grower, heading, step, &it);
+    fall(grower, &it, 1);
 }
 
-/* A strand on its way over the scalp. */
-typedef struct walker {
-    kkh_vec3 direction;
-    kkh_vec3 flow;
-    float height;
-    float reach; /* metres of hair for each radian travelled */
-} walker;
-
-static void advance(const kkh_grower *grower, const kkh_strand *strand, float stride, walker *walk)
+static void take_stride(const kkh_grower *grower, walker *it)
 {
-    const kkh_style *style = grower->style;
+    const kkh_strand *strand = it->strand;
+    const float stride = it->step / (float)it->strides;
     const float ceiling =
-        strand->clearance + style->volume * grower->scalp->scale * (0.12f + 0.88f * strand->layer);
-    const float room = kkh_max(ceiling - walk->height, 0.0f);
-    const float lift = style->lift * (1.0f - strand->flatness);
+        strand->clearance + grower->style->volume * grower->scalp->scale * (0.12f + 0.88f * strand->layer);
+    const float room = kkh_max(ceiling - it->height, 0.0f);
+    const float lift = grower->style->lift * (1.0f - strand->flatness);
     const float rise = room * lift * stride / (ceiling + 0.5f * lift * stride);
     const float climbed = kkh_min(kkh_min(rise, room), 0.995f * stride);
-    const kkh_vec3 flow = kkh_comb_flow(style, walk->direction);
-    const float stray =
-        strand->stray * kkh_smoothstep(0.8f, 0.3f, walk->direction.z - walk->direction.y + 0.3f);
-    walk->flow = kkh_v3_add_scaled(flow, kkh_v3_cross(walk->direction, flow), stray);
-    const float angle = sqrtf(stride * stride - climbed * climbed) / (walk->reach + walk->height);
-    walk->direction = kkh_v3_unit(kkh_v3_add_scaled(walk->direction, walk->flow, angle));
-    walk->height += climbed;
+    const float stray = strand->stray * kkh_smoothstep(0.8f, 0.3f, it->direction.z - it->direction.y + 0.3f);
+    const kkh_vec3 way = kkh_v3_add_scaled(it->flow, kkh_v3_cross(it->direction, it->flow), stray);
+    const float angle = sqrtf(stride * stride - climbed * climbed) / (it->reach + it->height);
+    it->direction = kkh_v3_unit(kkh_v3_add_scaled(it->direction, way, angle));
+    it->height += climbed;
 }
 
-void kkh_comb_strand(const kkh_grower *grower, const kkh_strand *strand, kkh_guide_point *points)
+/* Returns whether the strand goes on over the scalp. */
+static bool place_on_scalp(const kkh_grower *grower, float upright, walker *it)
 {
     const kkh_scalp *scalp = grower->scalp;
-    const uint32_t count = grower->groom->points_per_guide;
-    const float even_step = strand->length / (float)(count - 1);
-    /* Long hair spends more of its points on the curve of the skull than on the straight fall. */
-    const float step = kkh_max(kkh_min(even_step, 0.03f * scalp->scale), 0.55f * even_step);
-    const uint32_t strides = 1 + (uint32_t)kkh_min(step / (LONGEST_STRIDE * scalp->scale), 7.0f);
-    walker walk = {.direction = strand->root, .height = ROOT_HEIGHT * scalp->scale};
+    const uint32_t index = it->placed++;
+    const uint32_t to_go = grower->groom->points_per_guide - it->placed;
+    const kkh_chart_point chart = kkh_chart_of(it->direction);
+    const kkh_skin_point skin = kkh_scalp_at(scalp, chart);
+    kkh_vec3 position = kkh_v3_add_scaled(
+        skin.position, kkh_v3_lerp(skin.normal, kkh_v3(0.0f, 1.0f, 0.0f), upright), it->height);
+    if (index > 0) {
+        position = over_ears(grower, 0.6f * it->height, position);
+        /* Hair that lies on the head can hardly swing, and hair that stands off it can. */
+        it->loose += it->step * kkh_lerp(0.2f, 0.8f, kkh_smoothstep(0.0f, 0.06f * scalp->scale, it->height));
+    }
+    it->points[index] = (kkh_guide_point){position, skin.normal, chart, it->loose, 0.0f};
+    it->reach = kkh_max(kkh_v3_distance(skin.position, scalp->centre), 0.5f * scalp->radius);
+    if (to_go == 0 || index == 0 || it->direction.y >= 0.12f - grower->style->hug)
+        return to_go > 0;
+    let_go(grower, kkh_v3_unit(kkh_v3_sub(position, it->points[index - 1].position)),
+           (it->strand->length - it->step * (float)index) / (float)to_go, it);
+    return false;
+}
+
+static void walk(const kkh_grower *grower, walker *batch, uint32_t count)
+{
     /* Hair with a strong hold is pushed up. */
     const float upright = 0.45f * kkh_smoothstep(0.7f, 0.85f, grower->style->hold);
-    float loose = 0.0f;
-    for (uint32_t i = 0;; i++) {
-        const kkh_chart_point chart = kkh_chart_of(walk.direction);
-        const kkh_skin_point skin = kkh_scalp_at(scalp, chart);
-        kkh_vec3 position = kkh_v3_add_scaled(
-            skin.position, kkh_v3_lerp(skin.normal, kkh_v3(0.0f, 1.0f, 0.0f), upright), walk.height);
-        if (i > 0)
-            position = over_ears(grower, 0.6f * walk.height, position);
-        points[i] = (kkh_guide_point){position, skin.normal, chart, loose, 0.0f};
-        if (i + 1 == count)
-            return;
-        if (i > 0 && walk.direction.y < 0.12f - grower->style->hug) {
-            const float rest = (strand->length - step * (float)i) / (float)(count - 1 - i);
-            kkh_comb_fall(grower, strand, kkh_v3_unit(kkh_v3_sub(position, points[i - 1].position)), rest,
-                          points, i + 1);
-            return;
+    walker *walking[BATCH];
+    uint32_t strides = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        walking[i] = &batch[i];
+        strides = batch[i].strides > strides ? batch[i].strides : strides;
+    }
+    for (bool at_root = true; count > 0; at_root = false) {
+        const uint32_t active = count;
+        count = 0;
+        for (uint32_t i = 0; i < active; i++) {
+            walking[count] = walking[i];
+            count += place_on_scalp(grower, upright, walking[i]);
         }
-        walk.reach = kkh_max(kkh_v3_distance(skin.position, scalp->centre), 0.5f * scalp->radius);
-        for (uint32_t stride = 0; stride < strides; stride++)
-            advance(grower, strand, step / (float)strides, &walk);
-        /* Hair that lies on the head can hardly swing, and hair that stands off it can. */
-        loose += step * kkh_lerp(0.2f, 0.8f, kkh_smoothstep(0.0f, 0.06f * scalp->scale, walk.height));
+        for (uint32_t stride = 0; stride < strides; stride++) {
+            for (uint32_t i = 0; i < count && (stride > 0 || !at_root); i++)
+                if (stride < walking[i]->strides)
+                    walking[i]->flow = kkh_comb_flow(grower->style, walking[i]->direction);
+            for (uint32_t i = 0; i < count; i++)
+                if (stride < walking[i]->strides)
+                    take_stride(grower, walking[i]);
+        }
+    }
+}
+
+void kkh_comb_strands(const kkh_grower *grower, const kkh_strand *strands, uint32_t count,
+                      kkh_guide_point *points)
+{
+    const float scale = grower->scalp->scale;
+    const size_t per_guide = grower->groom->points_per_guide;
+    for (uint32_t first = 0; first < count; first += BATCH) {
+        const uint32_t size = count - first < BATCH ? count - first : BATCH;
+        walker batch[BATCH];
+        for (uint32_t i = 0; i < size; i++) {
+            const kkh_strand *strand = &strands[first + i];
+            const float even_step = strand->length / (float)(per_guide - 1);
+            /* Long hair spends more of its points on the curve of the skull than on the straight fall. */
+            const float step = kkh_max(kkh_min(even_step, 0.03f * scale), 0.55f * even_step);
+            batch[i] = (walker){.strand = strand,
+                                .points = points + (first + i) * per_guide,
+                                .step = step,
+                                .direction = strand->root,
+                                .flow = strand->flow,
+                                .height = ROOT_HEIGHT * scale,
+                                .strides = 1 + (uint32_t)kkh_min(step / (LONGEST_STRIDE * scale), 7.0f)};
+        }
+        walk(grower, batch, size);
+        fall(grower, batch, size);
     }
 }
 

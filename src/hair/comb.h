@@ -24,6 +24,7 @@ uint32_t kkh_row_count(const kkh_style *style);
 
 typedef struct kkh_strand {
     kkh_vec3 root;
+    kkh_vec3 flow; /* there */
     float length;
     float layer;     /* from 0, against the skin, to 1, outermost */
     float clearance; /* what its own thickness needs */
@@ -37,7 +38,9 @@ float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root);
 /* The layer that hair from a root lies in: higher roots lie over lower ones. */
 float kkh_comb_layer(const kkh_style *style, kkh_vec3 root);
 
-void kkh_comb_strand(const kkh_grower *grower, const kkh_strand *strand, kkh_guide_point *points);
+/* Fills a guide for each strand, one after another. */
+void kkh_comb_strands(const kkh_grower *grower, const kkh_strand *strands, uint32_t count,
+                      kkh_guide_point *points);
 
 /* Lets a strand hang from points[first - 1], which it leaves along `heading`, by steps of `step`. */
 void kkh_comb_fall(const kkh_grower *grower, const kkh_strand *strand, kkh_vec3 heading, float step,

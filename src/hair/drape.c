@@ -7,7 +7,7 @@
 
 static kkh_vec3 in_cells(const kkh_drape *drape, kkh_vec3 position)
 {
-    const float scale = 1.0f / drape->cell;
+    const float scale = drape->per_metre;
     return kkh_v3((position.x - drape->origin.x) * scale, (drape->origin.y - position.y) * scale,
                   (position.z - drape->origin.z) * scale);
 }
@@ -36,10 +36,16 @@ static void mark_edge(kkh_drape *drape, const float *positions, uint32_t first, 
         mark(drape, kkh_v3_lerp(a, b, ((float)row - a.y) / (b.y - a.y)));
 }
 
+static float bottom_of(const kkh_drape *drape)
+{
+    return drape->origin.y - (float)drape->rows * drape->cell;
+}
+
 void kkh_drape_begin(kkh_drape *drape, const kkh_head *head, const kkh_scalp *scalp, const kkh_body *body,
                      float length)
 {
     drape->cell = 0.018f * scalp->scale;
+    drape->per_metre = 1.0f / drape->cell;
     drape->origin = kkh_v3_add(
         scalp->centre, kkh_v3(-0.5f * (KKH_DRAPE_COLUMNS - 1) * drape->cell, -0.7f * scalp->radius, 0.0f));
     drape->rows = (uint32_t)kkh_clamp(length / drape->cell + 8.0f, 8.0f, KKH_DRAPE_ROWS);
@@ -47,29 +53,41 @@ void kkh_drape_begin(kkh_drape *drape, const kkh_head *head, const kkh_scalp *sc
         for (uint32_t row = 0; row < drape->rows; row++)
             for (uint32_t column = 0; column < KKH_DRAPE_COLUMNS; column++)
                 drape->reach[side][row][column] = NOTHING;
-    for (uint32_t i = 0; i < head->trunk_vertex_count; i++)
-        mark(drape, in_cells(drape, kkh_v3_at(body->positions, head->trunk_vertices[i])));
+    const float lowest = bottom_of(drape);
+    for (uint32_t i = 0; i < head->trunk_vertex_count; i++) {
+        const kkh_vec3 position = kkh_v3_at(body->positions, head->trunk_vertices[i]);
+        if (position.y > lowest)
+            mark(drape, in_cells(drape, position));
+    }
     for (size_t i = 0; i < head->trunk_edge_count; i++)
-        mark_edge(drape, body->positions, head->trunk_edges[2 * i], head->trunk_edges[2 * i + 1]);
+        if (kkh_v3_at(body->positions, head->trunk_edges[2 * i]).y > lowest)
+            mark_edge(drape, body->positions, head->trunk_edges[2 * i], head->trunk_edges[2 * i + 1]);
 }
 
 void kkh_drape_add_part(kkh_drape *drape, const kkh_part *part, const float *positions)
 {
-    float highest = -INFINITY;
+    const float lowest = bottom_of(drape);
+    const float highest = drape->origin.y + drape->cell;
+    const float cell = drape->cell;
+    bool reached = false;
     for (uint32_t i = 0; i < part->vertex_count; i++) {
-        mark(drape, in_cells(drape, kkh_v3_at(positions, i)));
-        highest = kkh_max(highest, kkh_v3_at(positions, i).y);
-    }
-    if (highest < drape->origin.y - (float)drape->rows * drape->cell)
-        return;
-    for (uint32_t i = 0; i + 2 < part->index_count; i += 3) {
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            const uint32_t from = part->indices[i + corner];
-            const uint32_t to = part->indices[i + (corner == 2 ? 0 : corner + 1)];
-            /* Edges inside a mesh occur once each way, so the falling one will do. */
-            if (kkh_v3_at(positions, from).y - kkh_v3_at(positions, to).y > drape->cell)
-                mark_edge(drape, positions, from, to);
+        const kkh_vec3 position = kkh_v3_at(positions, i);
+        if (position.y > lowest && position.y < highest) {
+            mark(drape, in_cells(drape, position));
+            reached = true;
         }
+    }
+    for (uint32_t i = 0; reached && i + 2 < part->index_count; i += 3) {
+        const uint32_t *corners = part->indices + i;
+        const float y[3] = {kkh_v3_at(positions, corners[0]).y, kkh_v3_at(positions, corners[1]).y,
+                            kkh_v3_at(positions, corners[2]).y};
+        const float top = kkh_max(y[0], kkh_max(y[1], y[2]));
+        if (kkh_min(top - lowest, top - kkh_min(y[0], kkh_min(y[1], y[2])) - cell) <= 0.0f)
+            continue;
+        /* Edges inside a mesh occur once each way, so the falling one will do. */
+        for (uint32_t from = 0; from < 3; from++)
+            if (y[from] - y[(from + 1) % 3] > cell)
+                mark_edge(drape, positions, corners[from], corners[(from + 1) % 3]);
     }
 }
 

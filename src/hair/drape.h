@@ -19,6 +19,7 @@ typedef enum kkh_drape_side {
 typedef struct kkh_drape {
     kkh_vec3 origin; /* of the first column, the top row, and depth */
     float cell;
+    float per_metre; /* cells */
     uint32_t rows;
     float reach[2][KKH_DRAPE_ROWS][KKH_DRAPE_COLUMNS]; /* outward, in cells */
 } kkh_drape;

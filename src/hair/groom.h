@@ -53,6 +53,7 @@ typedef struct kkh_grower {
     float length;           /* the style's, on this head and with that */
     uint32_t triangles;     /* the most that the groom may have */
     float detail;           /* the whole budget, the cap's too, as a share of the default */
+    kkh_kernel kernel;
     kkh_random random;
     kkh_groom *groom;
 } kkh_grower;

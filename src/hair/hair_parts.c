@@ -196,6 +196,7 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
                          .length = kkh_min(hair->style.length * stretch * scalp->scale, above_floor),
                          .triangles = budget - hair->cap->part.index_count / 3,
                          .detail = kkh_max((float)budget, 1.0f) / DEFAULT_TRIANGLES,
+                         .kernel = wearer->kernel,
                          .random = {1},
                          .groom = &hair->groom};
     const bool grown = drape_over(&grower, wearer, parts) && grow(&grower);
@@ -232,14 +233,15 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
     const float budget =
         kkh_min((float)wearer->options->hair_triangles, 1e6f) * kkh_level_share(wearer->options->lod);
     const float cap_budget =
-        kkh_min(CAP_SHARE * sqrtf(budget * DEFAULT_TRIANGLES) * 0.8f + 0.016f * budget, budget);
-    kkh_cap *cap = kkh_cap_create(parts->arena, head, scalp, (uint32_t)cap_budget);
+        kkh_min(CAP_SHARE * kkh_lerp(sqrtf(budget * DEFAULT_TRIANGLES), budget, 0.5f), budget);
+    kkh_cap *cap;
+    KKH_TRY(kkh_cap_create(parts->arena, wearer->cache, head, scalp, (uint32_t)cap_budget, &cap, error));
     hair->cap = cap;
     hair->style = *style;
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
     KKH_TRY(kkh_hair_pictures_get(wearer->cache, &hair->style, stretch, &pictures, error));
-    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget))
+    if (!grow_part(hair, wearer, parts, stretch, (uint32_t)budget))
         return kkh_fail_memory(error);
     const bool sleek = style->tie_count > 0;
     cap->part.paint = paint_cap;

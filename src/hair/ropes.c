@@ -116,7 +116,8 @@ static void grow_rope(kkh_grower *grower, tube it, kkh_vec3 root)
     it.shade =
         kkh_random_between(random, 0.8f, 1.0f) * kkh_lerp(0.7f, 1.0f, kkh_min(strand.layer * 1.4f, 1.0f));
     kkh_guide_point *points = kkh_groom_guide(groom, groom->guide_count);
-    kkh_comb_strand(grower, &strand, points);
+    strand.flow = kkh_comb_flow(style, root);
+    kkh_comb_strands(grower, &strand, 1, points);
     float girths[KKH_MAX_GUIDE_POINTS] = {0};
     for (uint32_t i = 0; i < groom->points_per_guide; i++) {
         const float along = (float)i / (float)(groom->points_per_guide - 1);

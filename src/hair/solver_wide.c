@@ -1,16 +1,7 @@
-#include "base/wide.h"
 #include "hair/solver.h"
+#include "hair/wide_maths.h"
 
 #include <string.h>
-
-/* Adding this to a small float rounds it to a whole number, which its low bits then hold. */
-#define ROUNDER 8388608.0f
-#define ROUNDER_BITS 0x4B000000u
-
-WIDE_INLINE wide3 splat3(kkh_vec3 v)
-{
-    return (wide3){wide_splat(v.x), wide_splat(v.y), wide_splat(v.z)};
-}
 
 WIDE_INLINE wide3 load3(float rows[3][KKH_BLOCK], size_t lane)
 {
@@ -35,16 +26,11 @@ WIDE_INLINE wide3 move(const kkh_affine *m, wide3 point)
     return wide3_add(turn(m, point), splat3(m->origin));
 }
 
-WIDE_INLINE wide clamp(wide value, float low, float high)
-{
-    return wide_min(wide_max(value, wide_splat(low)), wide_splat(high));
-}
-
 WIDE_INLINE wide nearest_cell(wide at, float origin, float scale, uint32_t size)
 {
     const wide cells =
         clamp(wide_mul(wide_sub(at, wide_splat(origin)), wide_splat(scale)), 0.0f, (float)(size - 1));
-    return wide_sub(wide_add(cells, wide_splat(ROUNDER)), wide_splat(ROUNDER));
+    return rounded(cells);
 }
 
 WIDE_INLINE wide trail(float *probe, wide at, float slack)
@@ -68,10 +54,10 @@ WIDE_INLINE wide3 way_out(const kkh_field *field, float probes[3][KKH_BLOCK], si
                     nearest_cell(probe.y, field->origin.y, scale, field->size[1]));
     cell = wide_add(wide_mul(cell, wide_splat((float)field->size[0])),
                     nearest_cell(probe.x, field->origin.x, scale, field->size[0]));
-    float rounded[WIDE];
+    float whole[WIDE];
     uint32_t cells[WIDE];
-    wide_store(rounded, wide_add(cell, wide_splat(ROUNDER)));
-    memcpy(cells, rounded, sizeof cells);
+    wide_store(whole, wide_add(cell, wide_splat(ROUNDER)));
+    memcpy(cells, whole, sizeof cells);
     for (size_t lane = 0; lane < WIDE; lane++)
         cells[lane] -= ROUNDER_BITS;
     wide rows[4] = {wide_load_quads(field->planes, cells, 4), wide_load_quads(field->planes, cells + 1, 4),

@@ -191,7 +191,7 @@ void kkh_style_coarsen(kkh_style *style)
         style->build = KKH_BUILD_CLOUD;
         style->length *= 0.52f;
         style->width = 0.05f;
-        style->count = 1000.0f;
+        style->count = 2800.0f;
         style->tousle *= 0.5f;
         style->radius *= 0.6f;
     }
