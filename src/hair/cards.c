@@ -165,7 +165,7 @@ static void choose_card(kkh_grower *grower, const kkh_deck *deck, uint32_t index
         it->phase = kkh_random_between(random, 0.0f, 1.0f);
         it->tightness = kkh_random_between(random, 0.8f, 1.15f) * (root.x < 0.0f ? -1.0f : 1.0f);
         it->twist = 0.0f;
-        it->column = 1 + index % 3;
+        it->column = 1 + index % 2;
     } else if (plan->lining) {
         strand->length *= 0.85f;
         strand->layer *= 0.25f;
@@ -200,8 +200,9 @@ static void join_clump(const kkh_grower *grower, const kkh_deck *deck, uint32_t 
 }
 
 /* Gives the shaped cards their pictures and triangles. */
-static void finish_cards(kkh_groom *groom, const kkh_deck *deck)
+static void finish_cards(const kkh_grower *grower, const kkh_deck *deck)
 {
+    kkh_groom *groom = grower->groom;
     const size_t rings = (size_t)deck->plan.segments + 1;
     for (uint32_t i = 0; i < deck->count; i++) {
         float *uvs = groom->uvs + 2 * (size_t)groom->vertex_count;
@@ -213,6 +214,11 @@ static void finish_cards(kkh_groom *groom, const kkh_deck *deck)
             ring[2] = right;
             ring[1] = ring[3] = 0.002f + per_metre * ring[1];
         }
+        /* Clipping takes the tip's colour with it. */
+        const uint32_t kept = kkh_unit_byte(1.3f * deck->strands[i].length / grower->length);
+        kkh_hair_tag *tags = groom->tags + groom->vertex_count;
+        for (size_t at = 0; kept < 255 && at < 2 * rings; at++)
+            tags[at].tip = (uint8_t)(tags[at].tip * kept >> 8);
         const uint32_t first = groom->index_count;
         groom->vertex_count += 2 * (uint32_t)rings;
         kkh_groom_sheet(groom, (uint32_t)rings, 2);
@@ -240,7 +246,7 @@ static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *c
         if (deck.cards[i].clump != i)
             join_clump(grower, &deck, i);
     KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &deck);
-    finish_cards(groom, &deck);
+    finish_cards(grower, &deck);
     groom->guide_count += deck.count;
     return true;
 }

@@ -204,8 +204,13 @@ static bool place_on_scalp(const kkh_grower *grower, float upright, walker *it)
     const uint32_t to_go = grower->groom->points_per_guide - it->placed;
     const kkh_chart_point chart = kkh_chart_of(it->direction);
     const kkh_skin_point skin = kkh_scalp_at(scalp, chart);
-    kkh_vec3 position = kkh_v3_add_scaled(
-        skin.position, kkh_v3_lerp(skin.normal, kkh_v3(0.0f, 1.0f, 0.0f), upright), it->height);
+    /* Hair that lies down sinks onto the forehead, or it would jut like the peak of a cap. */
+    const float sunk = grower->style->lift < 0.8f ? kkh_smoothstep(0.25f, 0.7f, it->direction.z) *
+                                                        kkh_smoothstep(0.85f, 0.45f, it->direction.y)
+                                                  : 0.0f;
+    const float height = it->height - 0.7f * sunk * kkh_max(it->height - 0.6f * it->strand->clearance, 0.0f);
+    kkh_vec3 position =
+        kkh_v3_add_scaled(skin.position, kkh_v3_lerp(skin.normal, kkh_v3(0.0f, 1.0f, 0.0f), upright), height);
     if (index > 0) {
         position = over_ears(grower, 0.6f * it->height, position);
         /* Hair that lies on the head can hardly swing, and hair that stands off it can. */

@@ -221,7 +221,8 @@ static tube plan_fine_tubes(const kkh_grower *grower, uint32_t count, float leng
                .shade = 1.0f};
     const float lobes = length * lobes_per_metre(grower);
     it.segments = (uint32_t)kkh_min((float)grower->triangles / (float)(count * it.sides * 2),
-                                    kkh_clamp(6.0f * lobes, 48.0f, 1024.0f));
+                                    kkh_clamp(6.0f * lobes, 48.0f, 1024.0f) *
+                                        kkh_min(6.0f * grower->detail / (float)it.sides, 1.5f));
     it.relief = (float)it.segments > 2.2f * lobes ? 0.4f : 0.0f;
     return it;
 }

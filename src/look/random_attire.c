@@ -24,10 +24,10 @@ static const uint32_t leathers[] = {0x3D2618, 0x1E1C1C, 0x66401F, 0x2E211B, 0};
 static const uint32_t canvases[] = {0xDEDCD6, 0x2A2B30, 0x34446A, 0x8F2C29, 0x7C7F84, 0};
 
 /* Each list ends with a NULL name. */
-static const choice loose_hair[] = {{"short", 5, 48, NULL}, {"gel", 0, 26, NULL},  {"straight", 22, 2, NULL},
-                                    {"long", 20, 1, NULL},  {"wavy", 18, 2, NULL}, {"curly", 8, 3, NULL},
-                                    {"1b", 8, 0, NULL},     {"2a", 8, 0, NULL},    {"2c", 5, 0, NULL},
-                                    {"3a", 3, 0, NULL},     {NULL, 0, 0, NULL}};
+static const choice loose_hair[] = {{"short", 5, 44, NULL},    {"gel", 0, 14, NULL},  {"fur", 1, 17, NULL},
+                                    {"straight", 22, 2, NULL}, {"long", 20, 1, NULL}, {"wavy", 18, 2, NULL},
+                                    {"curly", 8, 3, NULL},     {"1b", 8, 0, NULL},    {"2a", 8, 0, NULL},
+                                    {"2c", 5, 0, NULL},        {"3a", 3, 0, NULL},    {NULL, 0, 0, NULL}};
 static const choice coiled_hair[] = {
     {"afro", 12, 12, NULL},     {"puff", 14, 0, NULL},       {"high-top fade", 0, 20, NULL},
     {"twist-out", 12, 4, NULL}, {"bantu knots", 5, 0, NULL}, {"box braids", 18, 2, NULL},
