@@ -97,6 +97,35 @@ static void lapel_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point
              kkh_v3_add_scaled(rows[0].position, rows[0].normal, 0.004f * size), rows);
 }
 
+/* Has a point move with the skin around `place`, and gives the mean of that skin. */
+static kkh_vec3 follow_skin(const kkh_cutting *cutting, kkh_vec3 place, kkh_cloth_point *point)
+{
+    const kkh_cloth *figure = &cutting->figure->cloth;
+    kkh_cloth_point mean = {0};
+    float total = 0.0f;
+    for (const kkh_cloth_point *near = figure->points; near < figure->points + figure->point_count; near++) {
+        if (fabsf(near->skin.y - place.y) > 0.03f * cutting->size)
+            continue;
+        const float nearness =
+            kkh_smoothstep(0.03f * cutting->size, 0.0f, kkh_v3_distance(near->skin, place));
+        if (nearness == 0.0f)
+            continue;
+        const float weight = nearness * nearness;
+        kkh_mix_add(&mean.follows, near->follows.ids[0], weight);
+        kkh_mix_add_all(&mean.joints, &near->joints, weight);
+        mean.skin = kkh_v3_add_scaled(mean.skin, near->skin, weight);
+        total += weight;
+    }
+    if (total < 1e-6f)
+        return place;
+    kkh_mix_settle(&mean.follows, KKH_MIX_SIZE);
+    kkh_mix_settle(&mean.joints, KKH_MIX_SIZE);
+    point->follows = mean.follows;
+    point->joints = mean.joints;
+    point->values[KKH_POINT_TRUNK_HOLD] = point->values[KKH_POINT_SLACK] = 0.0f;
+    return kkh_v3_scale(mean.skin, 1.0f / total);
+}
+
 /* A thick band that stands close around the neck, and leans forward with it. */
 static void roll_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *rows)
 {
@@ -106,9 +135,12 @@ static void roll_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point 
         kkh_v3_unit(kkh_v3(figure->middle - rows[0].position.x, 0.0f, figure->neck_z - rows[0].position.z));
     const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
     const float ahead = -inward.z * (figure->neck_half_depth + 0.007f * size);
-    const kkh_vec3 top = {figure->middle - inward.x * figure->neck_half_width,
-                          figure->plan.height + (work->piece->roll - 0.03f) * size - 0.45f * ahead,
-                          figure->neck_z + ahead};
+    kkh_vec3 top = {figure->middle - inward.x * figure->neck_half_width,
+                    figure->plan.height + (work->piece->roll - 0.03f) * size - 0.45f * ahead,
+                    figure->neck_z + ahead};
+    const kkh_vec3 neck = follow_skin(work->cutting, top, &rows[2]);
+    top = kkh_v3_add_scaled(top, inward, kkh_v3_dot(kkh_v3_sub(neck, top), inward) - 0.008f * size);
+    rows[3] = rows[4] = rows[2];
     kkh_hem_move(&rows[0], out, -0.004f * size, -0.001f * size);
     rows[1].position =
         kkh_v3_add_scaled(kkh_v3_add_scaled(rows[1].position, up, 0.005f * size), inward, -0.009f * size);

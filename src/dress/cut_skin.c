@@ -278,12 +278,15 @@ static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
     }
 }
 
-/* The belly slides under a hem that the form holds, so more of it is kept there. */
+/* A belly or a thigh slides under a hem that the form holds, so more of its skin is kept. */
 static float kept_skin(const float *values)
 {
-    const float low = kkh_smoothstep(1.35f, 1.55f, values[KKH_GAUGE_LEVEL]);
-    const float midriff = values[KKH_POINT_TRUNK_HOLD] * kkh_smoothstep(2.2f, 2.0f, values[KKH_GAUGE_LEVEL]);
-    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.6f * midriff, low);
+    const float level = values[KKH_GAUGE_LEVEL];
+    const float belly = kkh_smoothstep(2.2f, 2.0f, level) * (1.0f + kkh_max(values[KKH_POINT_TRUNK_V], 0.0f));
+    const float thigh = kkh_smoothstep(3.0f, 3.1f, level) * kkh_smoothstep(4.0f, 3.8f, level) *
+                        kkh_smoothstep(0.3f, -0.3f, values[KKH_POINT_LIMB_V]);
+    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.7f * belly + thigh,
+                                    kkh_smoothstep(1.35f, 1.55f, level));
 }
 
 static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_cloth *cloth)
