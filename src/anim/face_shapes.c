@@ -30,6 +30,31 @@ static name mirrored(const char *left, bool on_right)
     return right;
 }
 
+static bool is_sided(const cJSON *entry)
+{
+    return kkh_span_ends_with_any_case(kkh_span_of(entry->string), "Left");
+}
+
+static kkh_vec3 read_vector(const cJSON *object, const char *key)
+{
+    float values[3] = {0.0f, 0.0f, 0.0f};
+    for (int axis = 0; axis < 3; axis++)
+        values[axis] = (float)cJSON_GetNumberValue(cJSON_GetArrayItem(kkh_json_get(object, key), axis));
+    return kkh_v3_at(values, 0);
+}
+
+static void read_pushes(const cJSON *pushes, kkh_face_shape *shape)
+{
+    const cJSON *push;
+    cJSON_ArrayForEach (push, pushes) {
+        const char *lip = kkh_json_get_string(push, "lip", "");
+        if (shape->push_count < KKH_MOST_PUSHES)
+            shape->pushes[shape->push_count++] =
+                (kkh_skin_push){read_vector(push, "at"), read_vector(push, "reach"), read_vector(push, "by"),
+                                (strcmp(lip, "upper") == 0) - (strcmp(lip, "lower") == 0)};
+    }
+}
+
 static kkh_status read_shape(kkh_arena *arena, const kkh_pose_units *units, const cJSON *entry, bool on_right,
                              kkh_face_shape *shape, kkh_error *error)
 {
@@ -37,6 +62,8 @@ static kkh_status read_shape(kkh_arena *arena, const kkh_pose_units *units, cons
     const name title = mirrored(entry->string, on_right);
     shape->name = kkh_arena_string(arena, title.text);
     shape->on_right = on_right;
+    shape->is_sided = is_sided(entry);
+    read_pushes(kkh_json_get(entry, "pushes"), shape);
     for (size_t finish = 0; finish < KKH_COUNT_OF(finishes); finish++)
         if (strcmp(kkh_json_get_string(entry, "finish", ""), finishes[finish]) == 0)
             shape->finish = (kkh_shape_finish)finish;
@@ -61,7 +88,7 @@ static kkh_status read_shapes(kkh_arena *arena, const kkh_pose_units *units, con
     size_t count = 0;
     const cJSON *entry;
     cJSON_ArrayForEach (entry, entries) {
-        const size_t sides = kkh_span_ends_with_any_case(kkh_span_of(entry->string), "Left") ? 2 : 1;
+        const size_t sides = is_sided(entry) ? 2 : 1;
         for (size_t side = 0; side < sides; side++, count++)
             if (count < KKH_FACE_SHAPES)
                 KKH_TRY(read_shape(arena, units, entry, side == 1, &shapes[count], error));

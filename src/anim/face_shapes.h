@@ -5,7 +5,8 @@
 #include "anim/face_units.h"
 
 enum {
-    KKH_FACE_SHAPES = 52 + 15
+    KKH_FACE_SHAPES = 52 + 15,
+    KKH_MOST_PUSHES = 3
 };
 
 /* What is done to a blend's offsets afterwards. */
@@ -16,11 +17,20 @@ typedef enum kkh_shape_finish {
     KKH_SHAPE_UNDONE_LIPS /* reversed, and only around the lips */
 } kkh_shape_finish;
 
+/* Moves a soft patch of skin where no unit does. Millimetres on the default face, from between its eyes. */
+typedef struct kkh_skin_push {
+    kkh_vec3 at, reach, by;
+    int lip; /* 1 for only above the mouth's slit, -1 for only below it, or 0 */
+} kkh_skin_push;
+
 typedef struct kkh_face_shape {
     const char *name;
     kkh_unit_blend blend;
     kkh_shape_finish finish;
     bool on_right;
+    bool is_sided; /* otherwise its pushes act on both sides */
+    uint32_t push_count;
+    kkh_skin_push pushes[KKH_MOST_PUSHES];
 } kkh_face_shape;
 
 /* KKH_FACE_SHAPES of them, from the pack's cache. */

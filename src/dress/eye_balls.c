@@ -104,8 +104,8 @@ static kkh_face_corner ball_corner(float distance, float around)
     const kkh_vec3 outward = {kkh_cos(around), kkh_sin(around), 0.0f};
     const float angle = distance / BALL_RADIUS;
     const float cornea = kkh_smoothstep(IRIS_RADIUS + 1.5f, 0.0f, distance);
-    const float lean = distance < IRIS_RADIUS ? 0.8f * distance / (distance + 2.8f) + 0.025f * distance
-                                              : kkh_max(angle, 0.7f);
+    const float lean = distance < IRIS_RADIUS ? 0.5f * distance / (distance + 2.6f) + 0.095f * distance
+                                              : kkh_max(angle, 0.6f);
     const float on_picture = 0.5f * kkh_min(distance / PICTURE_RADIUS, 0.98f);
     return (kkh_face_corner){
         .place = kkh_v3_scale(kkh_v3_add_scaled(kkh_v3(0.0f, 0.0f, kkh_cos(angle)), outward, kkh_sin(angle)),

@@ -28,10 +28,10 @@ typedef struct kkh_face_survey {
     const float *points;
     const uint32_t *point_of;
     uint32_t point_count;
-    kkh_vec3 origin;  /* of the sites, in metres */
-    float millimetre; /* in metres, on a face that is scaled to the default person's */
-    kkh_vec3 eye;     /* the left one's centre, like a site's `at` */
-    uint32_t skin_count;
+    kkh_vec3 origin;       /* of the sites, in metres */
+    float millimetre;      /* in metres, on a face that is scaled to the default person's */
+    kkh_vec3 eye;          /* the left one's centre, like a site's `at` */
+    uint32_t skin_count;   /* the pack's first so many vertices are its skin */
     const uint32_t *skin;  /* the body's vertex for each of the pack's that is skin */
     const kkh_site *sites; /* for each of the pack's vertices */
 } kkh_face_survey;
@@ -63,6 +63,12 @@ static inline float kkh_patch(kkh_vec3 at, kkh_vec3 centre, kkh_vec3 radii)
 static inline float kkh_above_eye(const kkh_face_survey *survey, const kkh_site *site)
 {
     return site->at.y + 1.8f - 0.09f * (fabsf(site->at.x) - survey->eye.x);
+}
+
+/* Whether a site is above the slit of the mouth. Where the lips touch, only their normals tell them apart. */
+static inline bool kkh_above_mouth(const kkh_site *site, kkh_vec3 normal)
+{
+    return site->at.y + 67.0f > 1.5f * normal.y;
 }
 
 /* The pack's vertices in the groups of this name, ascending. Returns how many, which is at most `most`. */

@@ -21,7 +21,7 @@ typedef struct arch {
 
 static const arch arches[2] = {{"helper-upper-teeth",
                                 "head",
-                                {0.0f, -12.0f, 22.4f},
+                                {0.0f, -12.6f, 22.6f},
                                 1.0f,
                                 1.0f,
                                 {8.4f, 6.6f, 7.4f, 7.0f, 7.0f, 11.0f},
@@ -29,9 +29,9 @@ static const arch arches[2] = {{"helper-upper-teeth",
                                 {0.0f, 0.7f, 0.0f, 0.5f, 0.6f, 0.6f}},
                                {"helper-lower-teeth",
                                 "jaw",
-                                {0.0f, 4.8f, 20.6f},
+                                {0.0f, 4.2f, 19.6f},
                                 -1.0f,
-                                0.94f,
+                                0.9f,
                                 {5.3f, 5.8f, 6.8f, 7.2f, 7.4f, 12.0f},
                                 {8.4f, 8.6f, 9.4f, 8.0f, 7.4f, 6.8f},
                                 {0.0f, 0.0f, -0.3f, 0.2f, 0.4f, 0.4f}}};
@@ -75,7 +75,7 @@ static void add_vertex(const dentist *work, float along, float rootward, float i
     place = kkh_v3(along < 0.0f ? -place.x : place.x, rootward * work->arch->rootward - 0.115f * place.z,
                    place.z);
     /* Little light reaches the back of a mouth, which few engines know. */
-    const float light = kkh_lerp(1.0f, 0.12f, kkh_smoothstep(6.0f, 42.0f, fabsf(along)));
+    const float light = kkh_lerp(1.0f, 0.15f, kkh_smoothstep(9.0f, 48.0f, fabsf(along)));
     kkh_face_mesh_add(
         work->mesh, work->order->survey->body, work->joint,
         (kkh_face_corner){.place = kkh_v3_add(work->front, place), .tint = kkh_v3_scale(colour, light)});
@@ -89,7 +89,7 @@ static void add_tooth(const dentist *work, size_t tooth, float middle)
         {0.0f, 0.8f, -1.0f}, {0.03f, 0.93f, 0.45f}, {0.3f, 1.0f, 0.0f}, {1.1f, 0.84f, 0.5f}};
     static const float columns[] = {-0.5f, -0.5f, -0.24f, 0.24f, 0.5f, 0.5f};
     static const kkh_vec3 enamel[] = {
-        {0.60f, 0.55f, 0.45f}, {0.68f, 0.66f, 0.60f}, {0.74f, 0.70f, 0.60f}, {0.64f, 0.54f, 0.38f}};
+        {0.74f, 0.67f, 0.54f}, {0.82f, 0.78f, 0.69f}, {0.88f, 0.82f, 0.69f}, {0.78f, 0.66f, 0.47f}};
     const bool full = work->order->level == 0;
     for (size_t row = 0; row < 4; row += full || row != 1 ? 1 : 2) {
         for (size_t column = 0; column < 6; column += full || (column != 0 && column != 3) ? 1 : 2) {
@@ -102,7 +102,7 @@ static void add_tooth(const dentist *work, size_t tooth, float middle)
                        work->arch->shortfalls[tooth] + rounding + rows[row][0] * work->arch->heights[tooth],
                        inward,
                        kkh_v3_scale(enamel[row], at_back && row > 0 ? 0.35f
-                                                 : at_side          ? 0.72f
+                                                 : at_side          ? 0.8f
                                                                     : 1.0f));
         }
     }

@@ -82,7 +82,7 @@ static void dose_face(const kkh_face_survey *survey, const kkh_site *site, kkh_v
     shares[EYE_SHADE] *= 1.0f - kkh_max(shares[LID_RIM], shares[LASH_LINE]);
     shares[MOUTH] = site->lip_ring > 0.0f ? kkh_smoothstep(3.0f, -0.5f, site->lip_ring) * 0.5f
                                           : kkh_lerp(0.6f, 1.0f, kkh_smoothstep(26.0f, 15.0f, at.z));
-    shares[at.y + 67.0f > 1.5f * normal.y ? UPPER_LIP : LOWER_LIP] =
+    shares[kkh_above_mouth(site, normal) ? UPPER_LIP : LOWER_LIP] =
         kkh_lip_share(site) * (1.0f - shares[MOUTH]);
     shares[BEARD] = beard_share(site);
 }

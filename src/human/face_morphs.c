@@ -1,6 +1,10 @@
 /* Sparse morph targets from the poses of one face. */
 #include "human/face_poser.h"
 
+enum {
+    SMOOTHING_PASSES = 6
+};
+
 static const float least_offset = 2e-5f; /* metres; smaller ones are left out */
 
 /* Sums of the bare triangles' normals at each of the pack's vertices. Skin slides more than it turns, so its
@@ -49,8 +53,9 @@ static void clear_changes(const kkh_face_poser *poser, const normal_sums *sums)
 }
 
 /* Few bones and four weights leave lumps on the cheeks and chin, so each offset below the eyes takes the mean
- * of its triangles'. Lids, lashes and brows stay as their bones put them. */
-static void smooth_lower_face(kkh_face_poser *poser, const normal_sums *sums)
+ * of its triangles'. Lids, lashes and brows stay as their bones put them, and so do `spared_rings` of the
+ * lips. */
+static void smooth_lower_face(kkh_face_poser *poser, const normal_sums *sums, float spared_rings)
 {
     const kkh_body *bare = &poser->bare->body;
     const kkh_vec3 eye = poser->bare->rig.frames[poser->eyes[0]].origin;
@@ -69,7 +74,9 @@ static void smooth_lower_face(kkh_face_poser *poser, const normal_sums *sums)
     for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->bare_count; each++) {
         const uint32_t source = bare->source_vertex[each->vertex];
         if (each->is_skin && each->position.y < top)
-            each->offset = kkh_v3_scale(sums->changes[source], 1.0f / (3.0f * sums->counts[source]));
+            each->offset = kkh_v3_lerp(
+                each->offset, kkh_v3_scale(sums->changes[source], 1.0f / (3.0f * sums->counts[source])),
+                kkh_smoothstep(spared_rings, spared_rings + 4.0f, poser->survey->sites[source].lip_ring));
     }
 }
 
@@ -133,8 +140,8 @@ static kkh_status make_morphs(kkh_arena *scratch, const kkh_human *human, kkh_at
 
     for (size_t shape = 0; shape < KKH_FACE_SHAPES; shape++) {
         kkh_face_pose(&poser, &shapes[shape]);
-        smooth_lower_face(&poser, &sums);
-        smooth_lower_face(&poser, &sums);
+        for (int pass = 0; pass < SMOOTHING_PASSES; pass++)
+            smooth_lower_face(&poser, &sums, pass < 2 ? -4.0f : 5.0f);
         turn_bare_normals(&poser, &sums);
         morphs[shape] = keep_morph(&attire->arena, &poser, shapes[shape].name);
     }

@@ -12,20 +12,57 @@ enum {
 static const float first_blink = 0.7f;
 static const float blink_step = 0.08f;
 
+static bool is_in_reach_of_pushes(const kkh_face_survey *survey, uint32_t vertex)
+{
+    const kkh_vec3 at = kkh_site_of(survey, vertex)->at;
+    return survey->body->source_vertex[vertex] < survey->skin_count && at.y > -125.0f && at.y < 65.0f &&
+           at.z > -45.0f;
+}
+
+static uint32_t nearest_skin(const kkh_face_poser *poser, kkh_vec3 point)
+{
+    uint32_t nearest = KKH_NONE;
+    float least = 0.02f * 0.02f;
+    for (const kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->bare_count; each++) {
+        const kkh_vec3 gap = kkh_v3_sub(each->position, point);
+        if (kkh_v3_dot(gap, gap) < least && each->ground != KKH_NONE) {
+            least = kkh_v3_dot(gap, gap);
+            nearest = each->ground;
+        }
+    }
+    return nearest;
+}
+
+static uint32_t ground_of(const kkh_face_poser *poser, const kkh_piece *piece, uint32_t vertex)
+{
+    if (!piece->part)
+        return is_in_reach_of_pushes(poser->survey, vertex) ? vertex : KKH_NONE;
+    const kkh_vec3 point = kkh_v3_at(piece->shape.positions, vertex);
+    const bool on_head = point.y > poser->bare->rig.frames[poser->eyes[0]].origin.y - 0.2f;
+    return on_head ? nearest_skin(poser, point) : KKH_NONE;
+}
+
 static void add_piece(kkh_face_poser *poser, const kkh_piece *piece, const uint64_t *moving)
 {
-    const uint16_t *joints = piece->part ? piece->part->joints : poser->bare->body.joints;
-    const float *weights = piece->part ? piece->part->weights : poser->bare->body.weights;
+    const kkh_part *part = piece->part;
+    const uint16_t *joints = part ? part->joints : poser->bare->body.joints;
+    const float *weights = part ? part->weights : poser->bare->body.weights;
+    const bool is_proxy = part && strcmp(part->name, "skin") == 0;
+    const bool is_lashes = part && strcmp(part->name, "lashes") == 0;
+    const bool is_pushed = !part || is_proxy || is_lashes || strcmp(part->name, "brows") == 0;
     for (size_t vertex = 0; vertex < piece->vertex_count; vertex++) {
-        bool moves = false;
+        const uint32_t ground = is_pushed ? ground_of(poser, piece, (uint32_t)vertex) : KKH_NONE;
+        bool moves = ground != KKH_NONE;
         for (size_t slot = 4 * vertex; slot < 4 * vertex + 4; slot++)
             moves = moves || (weights[slot] > 0.0f && kkh_bit_test(moving, joints[slot]));
-        if (!piece->part)
+        if (!part)
             poser->place_of[vertex] = moves ? poser->count : KKH_NONE;
         if (moves)
             poser->vertices[poser->count++] =
                 (kkh_face_vertex){.vertex = piece->first_vertex + (uint32_t)vertex,
-                                  .is_skin = piece->part && strcmp(piece->part->name, "skin") == 0,
+                                  .is_skin = is_proxy,
+                                  .is_lash = is_lashes,
+                                  .ground = ground,
                                   .joints = joints + 4 * vertex,
                                   .weights = weights + 4 * vertex,
                                   .position = kkh_v3_at(piece->shape.positions, vertex),
@@ -41,8 +78,10 @@ kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_human *human, cons
         .bare = human->bare,
         .eyes = {kkh_rig_find_joint(bare->rig, "eye.L"), kkh_rig_find_joint(bare->rig, "eye.R")}};
     KKH_TRY(kkh_pose_units_get(human->look.pack, &poser->units, error));
-    if (poser->eyes[0] == KKH_NONE || poser->eyes[1] == KKH_NONE)
-        return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "face shapes need the bones eye.L and eye.R");
+    KKH_TRY(kkh_face_survey_get(&human->wearer, &poser->survey, error));
+    if (!poser->survey || poser->eyes[0] == KKH_NONE || poser->eyes[1] == KKH_NONE)
+        return kkh_fail(error, KKH_ERROR_UNSUPPORTED,
+                        "face shapes need MakeHuman's mesh and its bones eye.L and eye.R");
     poser->vertices = KKH_NEW_RAW(scratch, kkh_face_vertex, attire->body.vertex_count);
     poser->place_of = KKH_NEW_RAW(scratch, uint32_t, bare->vertex_count);
     poser->indices = KKH_NEW_RAW(scratch, uint32_t, bare->index_count);
@@ -181,6 +220,19 @@ static uint32_t open_cells(const kkh_face_poser *poser, size_t side)
     return open;
 }
 
+/* A lid's bones turn its lashes only until they point straight at whoever looks, and cannot be seen. */
+static void lower_lashes(kkh_face_poser *poser, size_t side)
+{
+    const kkh_vec3 centre = eye_centre(poser, side);
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
+        if (!each->is_lash || each->ground == KKH_NONE || each->offset.y >= 0.0f)
+            continue;
+        const float lid = kkh_v3_distance(poser->vertices[poser->place_of[each->ground]].position, centre);
+        const float beyond = kkh_max(kkh_v3_distance(each->position, centre) - lid, 0.0f);
+        each->offset.y -= 0.6f * beyond;
+    }
+}
+
 /* Eyes differ too much for one strength to close them all, so this takes the first that closes this one. */
 static void blink(kkh_face_poser *poser, const kkh_face_shape *shape)
 {
@@ -198,6 +250,7 @@ static void blink(kkh_face_poser *poser, const kkh_face_shape *shape)
     }
     blend_units(poser, &shape->blend, best + blink_step);
     keep_lids_outside(poser, shape->on_right);
+    lower_lashes(poser, shape->on_right);
 }
 
 static kkh_vec3 bone_tail(const kkh_face_poser *poser, const char *name)
@@ -227,6 +280,35 @@ static void undo_around_lips(kkh_face_poser *poser, float spacing)
     }
 }
 
+/* The lids' edges are left to their bones, which keep them on the eyeball. */
+static void push_skin(kkh_face_poser *poser, const kkh_face_shape *shape, const kkh_skin_push *push,
+                      float millimetre)
+{
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
+        if (each->ground == KKH_NONE || each->is_lash)
+            continue;
+        const kkh_site *site = kkh_site_of(poser->survey, each->ground);
+        const kkh_vec3 normal = kkh_v3_at(poser->survey->body->normals, each->ground);
+        if (push->lip != 0 && kkh_above_mouth(site, normal) != (push->lip > 0))
+            continue;
+        const float left = kkh_smoothstep(-8.0f, 8.0f, site->at.x);
+        const float side = !shape->is_sided ? 1.0f : shape->on_right ? 1.0f - left : left;
+        const float share =
+            side * kkh_patch(site->at, push->at, push->reach) * kkh_smoothstep(4.0f, 10.0f, site->lid_ring);
+        each->offset =
+            kkh_v3_add_scaled(each->offset, kkh_v3(push->by.x * (2.0f * left - 1.0f), push->by.y, push->by.z),
+                              share * millimetre);
+    }
+}
+
+static void halve(kkh_face_poser *poser, bool on_right, float spacing)
+{
+    const float middle = bone_tail(poser, "oris05").x;
+    const float fade = (on_right ? -0.25f : 0.25f) * spacing;
+    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++)
+        scale_offsets(each, kkh_smoothstep(middle - fade, middle + fade, each->position.x));
+}
+
 void kkh_face_pose(kkh_face_poser *poser, const kkh_face_shape *shape)
 {
     if (shape->finish == KKH_SHAPE_BLINK) {
@@ -237,10 +319,8 @@ void kkh_face_pose(kkh_face_poser *poser, const kkh_face_shape *shape)
     const float spacing = kkh_max(kkh_v3_distance(eye_centre(poser, 0), eye_centre(poser, 1)), 1e-4f);
     if (shape->finish == KKH_SHAPE_UNDONE_LIPS)
         undo_around_lips(poser, spacing);
-    if (shape->finish != KKH_SHAPE_HALVED)
-        return;
-    const float middle = bone_tail(poser, "oris05").x;
-    const float fade = (shape->on_right ? -0.25f : 0.25f) * spacing;
-    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++)
-        scale_offsets(each, kkh_smoothstep(middle - fade, middle + fade, each->position.x));
+    if (shape->finish == KKH_SHAPE_HALVED)
+        halve(poser, shape->on_right, spacing);
+    for (size_t push = 0; push < shape->push_count; push++)
+        push_skin(poser, shape, &shape->pushes[push], 0.5f * spacing / poser->survey->eye.x);
 }

@@ -3,12 +3,15 @@
 #define KKH_HUMAN_FACE_POSER_H
 
 #include "anim/face_shapes.h"
+#include "dress/face_survey.h"
 #include "human/human.h"
 
-/* A vertex that some face bone moves. */
+/* A vertex that some face bone moves, or that a push may. */
 typedef struct kkh_face_vertex {
     uint32_t vertex; /* of the finished body */
     bool is_skin;
+    bool is_lash;
+    uint32_t ground; /* the bare skin's vertex that it is or lies on; KKH_NONE if pushes leave it alone */
     const uint16_t *joints;
     const float *weights;
     kkh_vec3 position;
@@ -20,6 +23,7 @@ typedef struct kkh_face_vertex {
 typedef struct kkh_face_poser {
     const kkh_bare *bare;
     const kkh_pose_units *units;
+    const kkh_face_survey *survey;
     uint32_t count;
     uint32_t bare_count; /* the first so many are the bare body's */
     kkh_face_vertex *vertices;

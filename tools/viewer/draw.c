@@ -45,6 +45,11 @@ static kkh_status use_program(drawing *draw, viewer_pass pass, unsigned features
     return KKH_OK;
 }
 
+static bool is_flesh(const char *name)
+{
+    return name && (strcmp(name, "skin") == 0 || strcmp(name, "teeth") == 0 || strcmp(name, "tongue") == 0);
+}
+
 static void set_material(const drawing *draw, const kkh_surface *surface, viewer_pass pass, layer drawn)
 {
     const viewer_gl *gl = draw->gl;
@@ -56,8 +61,7 @@ static void set_material(const drawing *draw, const kkh_surface *surface, viewer
     gl->Uniform3fv(uniform(draw, "emissive"), 1, material->emissive);
     gl->Uniform1f(uniform(draw, "metallic"), material->metallic);
     gl->Uniform1f(uniform(draw, "roughness"), material->roughness);
-    gl->Uniform1f(uniform(draw, "fleshiness"),
-                  surface->name && strcmp(surface->name, "skin") == 0 ? 1.0f : 0.0f);
+    gl->Uniform1f(uniform(draw, "fleshiness"), is_flesh(surface->name) ? 1.0f : 0.0f);
     set_enabled(gl, GL_CULL_FACE, pass != PASS_SHADOW && !material->double_sided);
     const bool cut_out = pass == PASS_LIT && drawn == LAYER_SOLID && material->alpha_mode != KKH_ALPHA_OPAQUE;
     gl->DepthFunc(cut_out ? GL_EQUAL : GL_LESS);

@@ -231,7 +231,8 @@ static const char lit_fragment[] = GLSL(
         float rim = unshadowed(2, point, plain, 5.0 * shadow_texel, taps);
         /* What faces the front lights and gets neither is in a hollow, such as the mouth. */
         float hollow = (1.0 - max(key, fill)) * smoothstep(0.0, 0.6, dot(plain, towards_light[1]));
-        vec3 light = glow + ambient(surface) * packed_values.r * (1.0 - 0.55 * hollow);
+        vec3 bounced = mix(vec3(0.45), vec3(1.0, 0.72, 0.6), fleshiness); /* light that flesh has coloured */
+        vec3 light = glow + ambient(surface) * packed_values.r * mix(vec3(1.0), bounced, hollow);
         light += vec3(0.80, 0.785, 0.76) * shade(surface, towards_light[0], 0.15, key);
         light += vec3(0.20, 0.21, 0.225) * shade(surface, towards_light[1], 0.32, fill);
         light += vec3(0.62, 0.65, 0.70) * shade(surface, towards_light[2], 0.20, rim);
