@@ -157,6 +157,9 @@ static void choose_card(kkh_grower *grower, const kkh_deck *deck, uint32_t index
     it->column = grower->detail < 0.3f || style->clump > 0.8f
                      ? index % 2
                      : (uint32_t)(outermost * outermost * (KKH_CARD_COLUMNS - 0.01f));
+    /* A full card would draw a straight edge along the hairline. */
+    if (depth < 0.13f && root.z > 0.0f && grower->detail >= 0.3f)
+        it->column = KKH_CARD_COLUMNS - 1;
     it->shade *= kkh_lerp(close_cut ? 0.9f : 0.8f, 1.0f, outermost);
     it->width = plan->width * kkh_random_between(random, 0.8f, 1.2f) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);

@@ -208,7 +208,7 @@ static bool place_on_scalp(const kkh_grower *grower, float upright, walker *it)
     const float sunk = grower->style->lift < 0.8f ? kkh_smoothstep(0.25f, 0.7f, it->direction.z) *
                                                         kkh_smoothstep(0.85f, 0.45f, it->direction.y)
                                                   : 0.0f;
-    const float height = it->height - 0.7f * sunk * kkh_max(it->height - 0.6f * it->strand->clearance, 0.0f);
+    const float height = it->height - 0.7f * sunk * kkh_max(it->height - 0.9f * it->strand->clearance, 0.0f);
     kkh_vec3 position =
         kkh_v3_add_scaled(skin.position, kkh_v3_lerp(skin.normal, kkh_v3(0.0f, 1.0f, 0.0f), upright), height);
     if (index > 0) {

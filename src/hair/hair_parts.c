@@ -234,14 +234,15 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
         kkh_min((float)wearer->options->hair_triangles, 1e6f) * kkh_level_share(wearer->options->lod);
     const float cap_budget =
         kkh_min(CAP_SHARE * kkh_lerp(sqrtf(budget * DEFAULT_TRIANGLES), budget, 0.5f), budget);
-    kkh_cap *cap;
-    KKH_TRY(kkh_cap_create(parts->arena, wearer->cache, head, scalp, (uint32_t)cap_budget, &cap, error));
+    const kkh_cap_mesh *mesh;
+    KKH_TRY(kkh_cap_mesh_get(wearer, head, (uint32_t)cap_budget, &mesh, error));
+    kkh_cap *cap = kkh_cap_create(parts->arena, mesh, head, scalp);
     hair->cap = cap;
     hair->style = *style;
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
     KKH_TRY(kkh_hair_pictures_get(wearer->cache, &hair->style, stretch, &pictures, error));
-    if (!grow_part(hair, wearer, parts, stretch, (uint32_t)budget))
+    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget))
         return kkh_fail_memory(error);
     const bool sleek = style->tie_count > 0;
     cap->part.paint = paint_cap;

@@ -151,8 +151,9 @@ static void no_style_hangs_before_the_eyes_nose_or_mouth(void **state)
     }
 }
 
-/* The opacity of the cap where a ray from inside the head meets it, or else 0. */
-static float cap_opacity(const kkh_body *body, kkh_vec3 from, kkh_vec3 ray)
+/* The opacity of the cap where a ray from inside the head meets it, or else 0. `reach` is how many of
+ * the ray's lengths away that is. */
+static float cap_opacity(const kkh_body *body, kkh_vec3 from, kkh_vec3 ray, float *reach)
 {
     const kkh_surface *cap = hair_surface(body, 0);
     const kkh_image *image = cap->material->colour_image;
@@ -165,6 +166,10 @@ static float cap_opacity(const kkh_body *body, kkh_vec3 from, kkh_vec3 ray)
                                   kkh_v3_sub(kkh_v3_at(body->positions, corners[(i + 2) % 3]), from)));
         if (shares[0] < 0.0f || shares[1] < 0.0f || shares[2] < 0.0f)
             continue;
+        const kkh_vec3 corner = kkh_v3_at(body->positions, corners[0]);
+        const kkh_vec3 normal = kkh_v3_cross(kkh_v3_sub(kkh_v3_at(body->positions, corners[1]), corner),
+                                             kkh_v3_sub(kkh_v3_at(body->positions, corners[2]), corner));
+        *reach = kkh_v3_dot(kkh_v3_sub(corner, from), normal) / kkh_v3_dot(ray, normal);
         float uv[2] = {0.0f, 0.0f};
         for (size_t i = 0; i < 6; i++)
             uv[i % 2] += body->uvs[2 * (size_t)corners[i / 2] + i % 2] * shares[i / 2] /
@@ -189,7 +194,9 @@ static void the_cap_hides_the_scalp_and_fades_over_the_forehead(void **state)
     /* Along the middle line, from the nose over the top to the back of the neck. */
     for (int degrees = -30; degrees <= 255; degrees++) {
         const float angle = (float)degrees * KKH_PI / 180.0f;
-        const float opacity = cap_opacity(body, centre, kkh_v3(0.01f, kkh_sin(angle), kkh_cos(angle)));
+        float reach;
+        const float opacity =
+            cap_opacity(body, centre, kkh_v3(0.01f, kkh_sin(angle), kkh_cos(angle)), &reach);
         if (degrees < 15 || degrees > 250)
             assert_true(opacity == 0.0f);
         if (degrees > 48 && degrees < 205)
@@ -199,6 +206,71 @@ static void the_cap_hides_the_scalp_and_fades_over_the_forehead(void **state)
     assert_in_range(partly, 3, 15);
     kkh_hair_destroy(hair);
     kkh_human_destroy(human);
+}
+
+static void no_skin_pokes_through_the_cap(void **state)
+{
+    (void)state;
+    for (uint32_t seed = 0; seed < 16; seed++) {
+        kkh_look *look = look_with("puff", seed);
+        kkh_human *human = bake_with(look, (kkh_bake_options){.flags = BARE, .lod = seed % 4});
+        const kkh_body *body = kkh_human_body(human);
+        kkh_hair *hair = hair_of(human);
+        const kkh_vec3 centre = kkh_v3_at(kkh_hair_guides(hair)->scalp_centre, 0);
+        const float radius = kkh_hair_guides(hair)->scalp_radius;
+        bool *seen = calloc(body->vertex_count, sizeof *seen);
+        uint32_t covered = 0;
+        for (uint32_t at = 0; at < body->surfaces[0].index_count; at++) {
+            const uint32_t vertex = body->indices[at];
+            const kkh_vec3 ray = kkh_v3_sub(kkh_v3_at(body->positions, vertex), centre);
+            const bool ear = fabsf(ray.x) > 0.6f * radius && ray.y < 0.0f && ray.z > -0.4f * radius;
+            float reach = 0.0f;
+            if (seen[vertex] || ear || kkh_v3_length(ray) > 1.6f * radius)
+                continue;
+            seen[vertex] = true;
+            if (cap_opacity(body, centre, ray, &reach) < 0.5f)
+                continue;
+            covered++;
+            if (reach < 1.0f)
+                fail_msg("skin of person %u is through the cap at %d, %d, %d mm", seed, (int)(1e3f * ray.x),
+                         (int)(1e3f * ray.y), (int)(1e3f * ray.z));
+        }
+        assert_true(covered > 10);
+        free(seen);
+        kkh_hair_destroy(hair);
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+}
+
+static void every_kernel_grows_the_same_bits(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"short", "wavy", "curly", "3b"};
+    kkh_human *first[KKH_COUNT_OF(styles)] = {NULL};
+    kkh_pack *scalar = NULL;
+    for (kkh_kernel kernel = KKH_KERNEL_SCALAR; kkh_kernel_name(kernel); kernel++) {
+        if (!kkh_kernel_available(kernel))
+            continue;
+        kkh_pack *pack = kkh_pack_open(
+            test_pack_path(), &(kkh_pack_options){.size = sizeof(kkh_pack_options), .kernel = kernel}, NULL);
+        for (size_t i = 0; i < KKH_COUNT_OF(styles); i++) {
+            kkh_look look = random_look(pack, 5, KKH_RANDOM_SHAPE);
+            assert_int_equal(kkh_look_set_hair(&look, styles[i], NULL), KKH_OK);
+            kkh_human *human = bake_with(&look, (kkh_bake_options){.flags = BARE});
+            if (scalar) {
+                assert_same_body(kkh_human_body(first[i]), kkh_human_body(human));
+                kkh_human_destroy(human);
+            } else {
+                first[i] = human;
+            }
+        }
+        kkh_pack_destroy(scalar ? pack : NULL);
+        scalar = scalar ? scalar : pack;
+    }
+    for (size_t i = 0; i < KKH_COUNT_OF(styles); i++)
+        kkh_human_destroy(first[i]);
+    kkh_pack_destroy(scalar);
 }
 
 static float guide_length(const kkh_look *look)
@@ -416,6 +488,8 @@ int main(void)
         cmocka_unit_test(every_style_takes_the_looks_length_and_colours),
         cmocka_unit_test(hair_rides_a_drag_and_regrows_as_a_fresh_bake),
         cmocka_unit_test(a_drag_elsewhere_uploads_no_hair),
+        cmocka_unit_test(no_skin_pokes_through_the_cap),
+        cmocka_unit_test(every_kernel_grows_the_same_bits),
         cmocka_unit_test(long_hair_is_grown_outside_a_coat),
         cmocka_unit_test(other_peoples_characters_get_hair),
         cmocka_unit_test(a_body_with_no_head_is_refused),
