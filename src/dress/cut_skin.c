@@ -296,7 +296,11 @@ static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *pi
     const float spanned = cutting->lod == 3 && cutting->recipe->slot == KKH_GARMENT_OUTER ? 0.075f : 0.0f;
     for (size_t corner = 0; corner < 3 * (size_t)cloth->triangle_count; corner++) {
         const kkh_cloth_point *point = &cloth->points[cloth->triangles[corner / 3].corners[corner % 3]];
-        if (point->origin != KKH_NONE && point->values[KKH_GAUGE_EDGE] > kept_skin(point->values) + spanned)
+        if (point->origin != KKH_NONE &&
+            point->values[KKH_GAUGE_EDGE] >
+                kept_skin(point->values) +
+                    spanned *
+                        kkh_lerp(0.3f, 1.0f, kkh_smoothstep(0.3f, 0.6f, point->values[KKH_GAUGE_LEVEL])))
             cutting->covered[point->origin] = true;
     }
     for (uint32_t index = 0; is_cut_from_wrap(figure, piece) && index < figure->own_point_count; index++)

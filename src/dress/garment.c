@@ -179,16 +179,17 @@ static kkh_status cut(const order *wanted, kkh_arena *scratch, kkh_arena *arena,
                       kkh_error *error)
 {
     static const float coarseness[] = {0.0f, 0.001f, 0.004f,
-                                       0.01f}; /* keeps coarser cloth off coarser skin */
+                                       0.0095f}; /* keeps coarser cloth off coarser skin */
     const kkh_recipe *recipe = &garment->recipe;
     const uint32_t lod = wanted->lod;
+    const float room = coarseness[lod] * (recipe->slot == KKH_GARMENT_OUTER ? 1.3f : 1.0f);
     kkh_cutting cutting = {.arena = scratch,
                            .figure = wanted->figure,
                            .recipe = recipe,
                            .lod = lod,
                            .triangle_budget = wanted->triangle_budget,
                            .size = wanted->figure->plan.size,
-                           .thickness = (recipe->thickness + coarseness[lod]) * wanted->figure->plan.size,
+                           .thickness = (recipe->thickness + room) * wanted->figure->plan.size,
                            .covered = KKH_NEW(scratch, bool, wanted->figure->cloth.point_count)};
     if (!drape_reference(wanted, &cutting, garment))
         return kkh_fail_memory(error);

@@ -13,12 +13,12 @@ enum {
 
 #define PIXEL 0.006f
 
-typedef enum sight {
+enum {
     NOTHING,
+    INSIDE,
     SKIN,
-    CLOTH,
-    INSIDE
-} sight;
+    CLOTH /* the innermost garment; the others follow */
+};
 
 typedef struct picture {
     float nearness[HEIGHT][WIDTH];
@@ -30,7 +30,7 @@ static float twice_area(kkh_vec3 a, kkh_vec3 b, kkh_vec3 c)
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static void draw_triangle(picture *image, const kkh_vec3 at[3], sight front, sight back)
+static void draw_triangle(picture *image, const kkh_vec3 at[3], int front, int back)
 {
     const float area = twice_area(at[0], at[1], at[2]);
     const kkh_vec3 low = kkh_v3_min(at[0], kkh_v3_min(at[1], at[2]));
@@ -52,12 +52,13 @@ static void draw_triangle(picture *image, const kkh_vec3 at[3], sight front, sig
 static picture *draw(const kkh_body *body, float yaw)
 {
     picture *image = calloc(1, sizeof *image);
+    int garment = CLOTH;
     const float sine = kkh_sin(yaw);
     const float cosine = kkh_cos(yaw);
     for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
          surface++) {
         const uint32_t *indices = body->indices + surface->first_index;
-        const sight front = room_is_garment(surface->name) ? CLOTH : SKIN;
+        const int front = room_is_garment(surface->name) ? garment++ : SKIN;
         for (uint32_t first = 0; first < surface->index_count; first += 3) {
             kkh_vec3 at[3];
             for (uint32_t corner = 0; corner < 3; corner++) {
@@ -71,11 +72,11 @@ static picture *draw(const kkh_body *body, float yaw)
     return image;
 }
 
-static bool is_amid_cloth(const picture *image, int x, int y)
+static bool is_amid_outer_cloth(const picture *image, int x, int y, int inner)
 {
     for (int row = y - AROUND; row <= y + AROUND; row++)
         for (int column = x - AROUND; column <= x + AROUND; column++)
-            if (image->sights[row][column] != CLOTH)
+            if (image->sights[row][column] <= inner)
                 return false;
     return true;
 }
@@ -88,9 +89,10 @@ void snapshot_count(const kkh_body *body, const kkh_body *expected, snapshot_tal
         picture *wanted = expected ? draw(expected, yaws[view]) : NULL;
         for (int y = AROUND; y < HEIGHT - AROUND; y++) {
             for (int x = AROUND; x < WIDTH - AROUND; x++) {
-                sum->cloth += seen->sights[y][x] == CLOTH;
+                sum->cloth += seen->sights[y][x] >= CLOTH;
                 sum->holes += seen->sights[y][x] == INSIDE;
-                sum->skin += wanted && seen->sights[y][x] == SKIN && is_amid_cloth(wanted, x, y);
+                sum->pokes += wanted && seen->sights[y][x] >= SKIN &&
+                              is_amid_outer_cloth(wanted, x, y, seen->sights[y][x]);
             }
         }
         free(seen);

@@ -9,7 +9,7 @@ typedef struct snapshot_tally {
     uint64_t cloth; /* pixels */
     uint64_t holes; /* where the back of a one-sided triangle is nearest, so that a game would draw what is
                        beyond */
-    uint64_t skin;  /* where `expected` has cloth all around */
+    uint64_t pokes; /* of skin or an inner garment, where `expected` has something over it all around */
 } snapshot_tally;
 
 /* Looks from the front, the back and two quarters, in pixels of 6 mm. `expected` may be NULL. */

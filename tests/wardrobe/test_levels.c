@@ -3,7 +3,7 @@
 #include "fitting_room.h"
 #include "snapshot.h"
 
-static const uint32_t outfits[] = {0, 3, 5, 10, 13, 14};
+static const uint32_t outfits[] = {0, 3, 5, 10, 11, 13, 14};
 
 static uint32_t count_cloth(const kkh_body *body)
 {
@@ -32,7 +32,7 @@ static void each_level_has_its_share_of_a_garment(void **state)
     kkh_look_destroy(look);
 }
 
-static void no_level_opens_holes_or_shows_skin(void **state)
+static void no_level_opens_holes_or_shows_what_is_under(void **state)
 {
     (void)state;
     snapshot_tally seen[KKH_LEVELS] = {{0}};
@@ -52,11 +52,11 @@ static void no_level_opens_holes_or_shows_skin(void **state)
     }
     for (uint32_t lod = 0; lod < KKH_LEVELS; lod++) {
         print_message(
-            "level %u: %u triangles an outfit; of a million pixels of cloth, %u are holes and %u skin\n",
+            "level %u: %u triangles an outfit; of a million pixels of cloth, %u are holes and %u pokes\n",
             (unsigned)lod, (unsigned)triangles[lod] / ROOM_EXTREMES,
             (unsigned)(seen[lod].holes * 1000000 / seen[lod].cloth),
-            (unsigned)(seen[lod].skin * 1000000 / seen[lod].cloth));
-        assert_true((seen[lod].holes + seen[lod].skin) * (lod < 3 ? 10000 : 2500) < seen[lod].cloth);
+            (unsigned)(seen[lod].pokes * 1000000 / seen[lod].cloth));
+        assert_true((seen[lod].holes + seen[lod].pokes) * (lod < 3 ? 10000 : 2500) < seen[lod].cloth);
     }
 }
 
@@ -80,7 +80,7 @@ static void a_torn_garment_fails_the_measure(void **state)
     snapshot_tally seen = {0};
     snapshot_count(&torn, NULL, &seen);
     snapshot_count(kkh_human_body(cropped), whole, &seen);
-    assert_true(seen.holes * 2500 > seen.cloth && seen.skin * 2500 > seen.cloth);
+    assert_true(seen.holes * 2500 > seen.cloth && seen.pokes * 2500 > seen.cloth);
     kkh_human_destroy(cropped);
     kkh_human_destroy(dressed);
     kkh_look_destroy(look);
@@ -89,7 +89,7 @@ static void a_torn_garment_fails_the_measure(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_level_has_its_share_of_a_garment),
-                                       cmocka_unit_test(no_level_opens_holes_or_shows_skin),
+                                       cmocka_unit_test(no_level_opens_holes_or_shows_what_is_under),
                                        cmocka_unit_test(a_torn_garment_fails_the_measure)};
     return RUN_TESTS(tests);
 }
