@@ -14,7 +14,7 @@ enum {
 };
 
 /* In millimetres. Lower levels cut corners of the skin, which would otherwise come through. */
-static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 1.6f, 2.8f};
+static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 2.2f, 3.6f};
 
 typedef struct growth {
     kkh_face_mesh mesh; /* a tint's x is 1 in the second layer */
@@ -82,7 +82,7 @@ static kkh_status simplify_brows(kkh_arena *arena, const kkh_face_order *order, 
                                      .index_count = mesh->index_count - first_index,
                                      .indices = mesh->indices + first_index};
     kkh_index_list kept;
-    const float share = kkh_max(kkh_level_share(order->level), 0.1f);
+    const float share = kkh_max(kkh_level_share(order->level), order->level < 3 ? 0.35f : 0.16f);
     KKH_TRY(kkh_simplify(arena, &whole, (uint32_t)((float)whole.index_count * share) / 3, &kept, error));
     memmove(mesh->indices + first_index, kept.indices, kept.count * sizeof *kept.indices);
     mesh->index_count = first_index + kept.count;

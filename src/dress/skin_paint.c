@@ -2,6 +2,7 @@
  * depends on the look: each is the look's tone with doses of up to three pigments. */
 #include "dress/skin_pictures.h"
 
+#include "body/simplify.h"
 #include "pack/pack.h"
 
 #include <string.h>
@@ -28,6 +29,8 @@ enum {
     LAST_LEVEL_WITH_NORMALS = 1
 };
 
+/* Long triangles would smear thin lines of pigment over the face, so lower levels fade those out. */
+static const float blurs[KKH_LEVELS] = {0.0f, 0.1f, 0.6f, 1.0f};
 static const float lined_from_years = 52.0f;
 static const float most_gain = 3.0f; /* how much lighter than the tone a palm or a nail may be */
 
@@ -253,11 +256,14 @@ static kkh_vec3 under(kkh_vec3 material, kkh_vec3 colour)
 
 /* Fills in `mixed`, and returns the material's colour: as much lighter than the tone as the pigments need.
  * A dose's three changes are packed into one number, so that a vertex's colour is a sum of four. */
-static kkh_vec3 mix_dosages(const skin_part *skin)
+static kkh_vec3 mix_dosages(const skin_part *skin, uint32_t level)
 {
     const kkh_vec3 tone = kkh_v3_max(kkh_linear_colour(skin->painted.skin), kkh_v3(1e-4f, 1e-4f, 1e-4f));
     kkh_vec3 colours[PIGMENTS];
     mix_pigments(&skin->painted, tone, colours);
+    colours[LASH_LINE] = kkh_v3_lerp(colours[LASH_LINE], colours[EYE_SHADE], blurs[level]);
+    colours[LID_RIM] = kkh_v3_lerp(colours[LID_RIM], colours[EYE_SHADE], blurs[level]);
+    colours[MOUTH] = kkh_v3_lerp(colours[MOUTH], colours[UPPER_LIP], blurs[level]);
     const kkh_vec3 lightest = kkh_v3_max(kkh_v3_max(tone, colours[PALM]), colours[NAIL]);
     const kkh_vec3 material =
         kkh_v3_min(kkh_v3_scale(lightest, 1.0f / KKH_PLAIN_SKIN), kkh_v3(1.0f, 1.0f, 1.0f));
@@ -305,7 +311,7 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
         return;
     const kkh_skin_pictures *pictures = &skin->plan->pictures;
     const kkh_skin_age age = skin->painted.years < lined_from_years ? KKH_SKIN_SMOOTH : KKH_SKIN_LINED;
-    const kkh_vec3 colour = mix_dosages(skin);
+    const kkh_vec3 colour = mix_dosages(skin, wearer->options->lod);
     kkh_material *material = &paint->body_materials[KKH_GROUP_SKIN];
     kkh_changes *changes = paint->changes;
     changes->colours_changed |= write_colours(skin, wearer->body->vertex_count, paint->body_colours);
