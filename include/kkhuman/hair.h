@@ -1,7 +1,8 @@
 /* Hair: the styles on offer, and the guide strands and motion of a human's hair.
  *
  * A bake needs none of this. It grows the look's style into the body's `hair` surfaces, which are skinned and
- * drawn like the rest. A kkh_hair is for making that mesh swing, or for drawing strands of your own. */
+ * drawn like the rest. A kkh_hair is for making that mesh swing, or for drawing strands of your own.
+ * Use each kkh_hair from one thread at a time; different ones may be stepped side by side. */
 #ifndef KKHUMAN_HAIR_H
 #define KKHUMAN_HAIR_H
 
@@ -83,7 +84,8 @@ typedef struct kkh_hair_frame {
 } kkh_hair_frame;
 
 /* Takes a copy of the human's hair, and of the shape of its body and clothes to collide with. Make another
- * after the human changes. A human with no grown hair is KKH_ERROR_NOT_FOUND. Allocates. */
+ * after the human changes. It does not need the human afterwards. A human with no grown hair is
+ * KKH_ERROR_NOT_FOUND. Allocates. Any thread. */
 KKH_API kkh_hair *kkh_hair_create(const kkh_human *human, const kkh_hair_options *options, kkh_error *error);
 KKH_API void kkh_hair_destroy(kkh_hair *hair);
 
@@ -104,11 +106,11 @@ KKH_API bool kkh_hair_resting(const kkh_hair *hair);
 /* Writes three floats for each of kkh_hair_vertices, starting with its first, `stride` bytes apart (0 means
  * 12). They are in the rest pose's space: put them in the place of the body's own and skin them as ever,
  * with the matrices of the last step. `normals` may be NULL. No allocation. */
-KKH_API void kkh_hair_write_vertices(const kkh_hair *hair, float *positions, float *normals, size_t stride);
+KKH_API void kkh_hair_write_vertices(kkh_hair *hair, float *positions, float *normals, size_t stride);
 
 /* Writes the guides' points, and their normals unless that is NULL, as they are after the last step: posed,
  * in the model's space, and laid out as in kkh_guides. No allocation. */
-KKH_API void kkh_hair_write_guides(const kkh_hair *hair, float *points, float *normals);
+KKH_API void kkh_hair_write_guides(kkh_hair *hair, float *points, float *normals);
 
 #ifdef __cplusplus
 }

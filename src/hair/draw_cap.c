@@ -13,7 +13,7 @@ enum {
     NEAR_SITES = 4,
     HAIRS = 15000,
     LOCKS = 2500, /* the first hairs are broad */
-    EDGE_HAIRS = 2000
+    EDGE_TRIES = 70000
 };
 
 typedef enum cap_kind {
@@ -147,7 +147,13 @@ static void draw_hair(cap_painter *cap, kkh_vec3 direction, float length, float 
     }
     for (uint32_t step = 0; step < 3; step++) {
         const kkh_vec3 flow = flow_at(cap, direction);
-        const kkh_vec3 heading = kkh_v3_add_scaled(flow, kkh_v3_cross(direction, flow), stray);
+        kkh_vec3 heading = kkh_v3_add_scaled(flow, kkh_v3_cross(direction, flow), stray);
+        /* Hair at the temples slants back, where it would otherwise run along its own edge and clot there. */
+        const float at_edge =
+            kkh_smoothstep(0.2f, 0.08f, kkh_hairline_depth(cap->hairline, kkh_chart_of(direction)));
+        if (cap->kind == COMBED && direction.z > 0.0f)
+            heading = kkh_v3_unit(kkh_v3_add_scaled(
+                heading, kkh_v3_reject(kkh_v3(0.0f, 0.0f, -1.0f), direction), 1.6f * at_edge));
         direction = kkh_v3_unit(kkh_v3_add_scaled(direction, heading, length / 3.0f));
         const kkh_chart_point to = kkh_chart_of(direction);
         kkh_canvas_line(&cap->canvas, &pen, to.u * SIDE, to.v * SIDE);
@@ -162,12 +168,13 @@ static void draw_hairs(cap_painter *cap)
     for (uint32_t i = 0; i < HAIRS; i++)
         draw_hair(cap, kkh_hairline_scatter(cap->hairline, i < LOCKS ? 0.2f : 0.09f, &cursor), length,
                   i < LOCKS ? 0.9f : 0.5f, i < LOCKS ? 3.0f : 0.9f);
-    for (uint32_t i = 0; i < EDGE_HAIRS; i++) {
-        const float azimuth = kkh_random_between(&cap->random, 0.0f, 1.0f);
-        const float ragged = 0.006f * kkh_hair_noise(90.0f * azimuth, 90, 3);
-        const float inset = 0.022f * sqrtf(kkh_random_between(&cap->random, 0.0f, 1.0f)) - 0.008f + ragged;
-        draw_hair(cap, kkh_chart_polar(azimuth, kkh_hairline_polar(azimuth) - inset), 0.45f * length, 0.9f,
-                  0.7f);
+    /* Single hairs, which thin out over the last centimetre. */
+    for (uint32_t i = 0; i < EDGE_TRIES; i++) {
+        const float u = kkh_random_between(&cap->random, 0.0f, 1.0f);
+        const kkh_chart_point point = {u, kkh_random_between(&cap->random, 0.0f, 1.0f)};
+        const float depth = kkh_hairline_depth(cap->hairline, point);
+        if (depth > -0.04f && depth < 0.1f && kkh_random_between(&cap->random, -0.05f, 0.1f) < depth)
+            draw_hair(cap, kkh_chart_direction(point), 0.5f * length, 0.6f, 0.6f);
     }
 }
 

@@ -2,8 +2,8 @@
 #ifndef KKH_HAIR_MOTION_H
 #define KKH_HAIR_MOTION_H
 
+#include "hair/follow.h"
 #include "hair/hair_parts.h"
-#include "hair/solver.h"
 
 /* What a frame says of the figure. */
 typedef struct kkh_hair_pose {
@@ -17,9 +17,8 @@ struct kkh_hair {
     kkh_arena arena;
     kkh_guides guides;
     kkh_range vertices;
-    kkh_vec3 *positions; /* of those vertices, at rest */
-    kkh_vec3 *normals;
-    kkh_hair_tag *tags;
+    kkh_followers mesh;
+    const kkh_follow_kernels *follower;
 
     kkh_strands strands;
     const kkh_hair_kernels *kernels;
@@ -56,6 +55,11 @@ kkh_hair *kkh_hair_make(const kkh_hair_source *source, const kkh_hair_options *o
 static inline kkh_point_block *kkh_hair_block(const kkh_hair *hair, uint32_t guide, uint32_t point)
 {
     return hair->strands.blocks + (size_t)point * hair->strands.block_count + guide / KKH_BLOCK;
+}
+
+static inline uint32_t kkh_hair_bend_index(const kkh_hair *hair, uint32_t guide, uint32_t point)
+{
+    return point * hair->strands.block_count * KKH_BLOCK + guide;
 }
 
 #endif

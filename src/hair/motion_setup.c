@@ -64,16 +64,10 @@ static bool copy_hair(const setup *it)
     const kkh_hair_source *source = it->source;
     const kkh_groom *groom = &source->part->groom;
     const size_t count = (size_t)groom->guide_count * groom->points_per_guide;
-    const size_t first = 3 * (size_t)source->first_vertex;
     float *points = KKH_NEW_RAW(&hair->arena, float, 3 * count);
     float *normals = KKH_NEW_RAW(&hair->arena, float, 3 * count);
     float *radii = KKH_NEW_RAW(&hair->arena, float, groom->guide_count);
     hair->vertices = (kkh_range){source->first_vertex, groom->vertex_count};
-    hair->positions =
-        kkh_arena_copy(&hair->arena, source->body->positions + first, groom->vertex_count, sizeof(kkh_vec3));
-    hair->normals =
-        kkh_arena_copy(&hair->arena, source->body->normals + first, groom->vertex_count, sizeof(kkh_vec3));
-    hair->tags = kkh_arena_copy(&hair->arena, groom->tags, groom->vertex_count, sizeof *groom->tags);
     if (hair->arena.failed)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -184,6 +178,23 @@ static void set_point(const setup *it, uint32_t lane_guide, uint32_t index)
     block->arm_clearance[lane] = from_arms;
 }
 
+static void bind_vertex(const setup *it, uint32_t vertex)
+{
+    const kkh_hair *hair = it->hair;
+    const kkh_body *body = it->source->body;
+    const kkh_hair_tag tag = it->source->part->groom.tags[vertex];
+    const uint32_t per_guide = hair->guides.points_per_guide;
+    const kkh_vec3 pivot = kkh_v3_lerp(kkh_v3_at(hair->guides.points, tag.point),
+                                       kkh_v3_at(hair->guides.points, tag.point + 1), tag.share);
+    kkh_vertex_block *block = hair->mesh.blocks + vertex / KKH_BLOCK;
+    const size_t lane = vertex % KKH_BLOCK;
+    kkh_lane_set(block->offset, lane,
+                 kkh_v3_sub(kkh_v3_at(body->positions, hair->vertices.first + vertex), pivot));
+    kkh_lane_set(block->normal, lane, kkh_v3_at(body->normals, hair->vertices.first + vertex));
+    block->share[lane] = tag.share;
+    block->bend[lane] = kkh_hair_bend_index(hair, tag.point / per_guide, tag.point % per_guide);
+}
+
 static kkh_status set_up(kkh_hair *hair, const kkh_hair_source *source, kkh_error *error)
 {
     setup it = {.hair = hair, .source = source, .scale = source->part->cap->scalp->scale};
@@ -198,11 +209,17 @@ static kkh_status set_up(kkh_hair *hair, const kkh_hair_source *source, kkh_erro
     strands->blocks =
         KKH_NEW(&hair->arena, kkh_point_block, (size_t)strands->block_count * strands->point_count);
     strands->air = KKH_NEW(&hair->arena, kkh_air_block, strands->block_count);
+    hair->mesh.vertex_count = hair->vertices.count;
+    hair->mesh.blocks = KKH_NEW(&hair->arena, kkh_vertex_block, kkh_blocks_for(hair->vertices.count));
+    hair->mesh.bends =
+        KKH_NEW_RAW(&hair->arena, kkh_bend, kkh_hair_bend_index(hair, 0, strands->point_count));
     if (hair->arena.failed)
         return kkh_fail_memory(error);
     for (uint32_t guide = 0; guide < strands->block_count * KKH_BLOCK; guide++)
         for (uint32_t index = 0; index < strands->point_count; index++)
             set_point(&it, guide, index);
+    for (uint32_t vertex = 0; vertex < hair->vertices.count; vertex++)
+        bind_vertex(&it, vertex);
     return KKH_OK;
 }
 
@@ -220,6 +237,7 @@ kkh_hair *kkh_hair_make(const kkh_hair_source *source, const kkh_hair_options *o
         return NULL;
     }
     hair->arena = arena;
+    hair->follower = KKH_PICK_WIDE(kkh_hair_follower, source->kernel);
     hair->kernels = KKH_PICK_WIDE(kkh_hair_solver, source->kernel);
     const bool unset = gravity.x == 0.0f && gravity.y == 0.0f && gravity.z == 0.0f;
     hair->gravity = unset ? kkh_v3(0.0f, -9.81f, 0.0f) : gravity;

@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-WIDE_INLINE wide3 load3(float rows[3][KKH_BLOCK], size_t lane)
-{
-    return (wide3){wide_load(rows[0] + lane), wide_load(rows[1] + lane), wide_load(rows[2] + lane)};
-}
-
 WIDE_INLINE void store3(float rows[3][KKH_BLOCK], size_t lane, wide3 value)
 {
     wide_store(rows[0] + lane, value.x);

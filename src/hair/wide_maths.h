@@ -2,6 +2,7 @@
 #ifndef KKH_HAIR_WIDE_MATHS_H
 #define KKH_HAIR_WIDE_MATHS_H
 
+#include "base/bits.h"
 #include "base/maths.h"
 #include "base/wide.h"
 
@@ -12,6 +13,11 @@
 WIDE_INLINE wide3 splat3(kkh_vec3 v)
 {
     return (wide3){wide_splat(v.x), wide_splat(v.y), wide_splat(v.z)};
+}
+
+WIDE_INLINE wide3 load3(float rows[3][KKH_BLOCK], size_t lane)
+{
+    return (wide3){wide_load(rows[0] + lane), wide_load(rows[1] + lane), wide_load(rows[2] + lane)};
 }
 
 WIDE_INLINE wide times(wide value, float factor)

@@ -358,12 +358,18 @@ static void every_kernel_gives_the_same_bits(void **state)
             continue;
         figure it = figure_of(bake_style("locs", 4));
         it.hair->kernels = KKH_PICK_WIDE(kkh_hair_solver, kernel);
+        it.hair->follower = KKH_PICK_WIDE(kkh_hair_follower, kernel);
         float most_stretch = 0.0f;
         walk(&it, 41, &most_stretch);
-        const size_t size = point_count(it.hair) * sizeof(kkh_vec3);
-        if (!first)
-            first = memcpy(malloc(size), it.points, size);
-        assert_memory_equal(first, it.points, size);
+        const size_t size = 2 * sizeof(kkh_vec3) * kkh_hair_vertices(it.hair).count;
+        float *vertices = malloc(size);
+        kkh_hair_write_vertices(it.hair, vertices, vertices + 3, 2 * sizeof(kkh_vec3));
+        if (first) {
+            assert_memory_equal(first, vertices, size);
+            free(vertices);
+        } else {
+            first = vertices;
+        }
         figure_destroy(&it);
     }
     free(first);

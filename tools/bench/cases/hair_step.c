@@ -144,7 +144,7 @@ static void require_agreement(kkh_hair *ours, kkh_hair *plain)
 }
 
 typedef struct drawing {
-    const kkh_hair *hair;
+    kkh_hair *hair;
     float *vertices;
 } drawing;
 
