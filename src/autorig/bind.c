@@ -87,6 +87,9 @@ bool kkh_bind_skin(kkh_figure *figure, const kkh_fit *fit, uint32_t vertex_count
         return false;
     measure_points(&figure->triangles, normals, strengths);
     kkh_find_holds(figure, fit, normals, holds);
+    kkh_ties ties;
+    if (!kkh_tie_pieces(figure, holds, strengths, &ties))
+        return false;
     const channel_map map = map_channels();
     for (uint32_t point = 0; point < count; point++) {
         const float distance = kkh_clamp(holds[point].distance, 0.002f, 0.2f);
@@ -94,9 +97,10 @@ bool kkh_bind_skin(kkh_figure *figure, const kkh_fit *fit, uint32_t vertex_count
         strengths[point] = kkh_max(grip * strengths[point] / (distance * distance), 1e-7f);
         channels[point] = map.of_joint[holds[point].joint];
     }
-    kkh_heat *heat = kkh_spread_heat(&figure->triangles, count, channels, strengths, &figure->arena);
-    if (!heat || !kkh_follow_skin(figure, holds, heat))
+    kkh_heat *heat = kkh_spread_heat(&figure->triangles, &ties, count, channels, strengths, &figure->arena);
+    if (!heat)
         return false;
+    kkh_tighten_ties(&ties, heat);
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         const uint32_t point = welded->point_of[vertex];
         const bool on_right = kkh_v3_distance(figure->points[point], fit->origins[KKH_UAL_HAND_R]) <

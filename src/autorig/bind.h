@@ -27,9 +27,11 @@ typedef struct kkh_hold {
 /* Fills in a hold for each point. `normals` may have any length. */
 void kkh_find_holds(const kkh_figure *figure, const kkh_fit *fit, const kkh_vec3 *normals, kkh_hold *holds);
 
-/* Gives the points of smaller pieces the heat of the larger piece that they lie on. False when out of
- * memory. */
-bool kkh_follow_skin(kkh_figure *figure, const kkh_hold *holds, kkh_heat *heat);
+/* Ties the points of smaller pieces to the larger piece that they lie on. False when out of memory. */
+bool kkh_tie_pieces(kkh_figure *figure, const kkh_hold *holds, const float *areas, kkh_ties *ties);
+
+/* Takes up what slack the spreading left: a point that lies close gets the very heat that is under it. */
+void kkh_tighten_ties(const kkh_ties *ties, kkh_heat *heat);
 
 /* Writes four joints and weights for each of the mesh's vertices. False when out of memory. */
 bool kkh_bind_skin(kkh_figure *figure, const kkh_fit *fit, uint32_t vertex_count, uint16_t *joints,

@@ -167,13 +167,24 @@ static bool has_twin(const kkh_welded *welded, const kkh_box *boxes, uint32_t pi
     return false;
 }
 
+/* Whether anything is near a point's mirror image. A lock of hair or a pocket has the body there. */
+static bool has_image(const kkh_survey *survey, const mirror *plane, kkh_vec3 point)
+{
+    static const kkh_vec3 ways[] = {{0, 0, 0},  {1, 0, 0}, {-1, 0, 0}, {0, 1, 0},
+                                    {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    for (size_t way = 0; way < KKH_COUNT_OF(ways); way++)
+        if (mirror_image(survey, plane, kkh_v3_add_scaled(point, ways[way], 1.5f * survey->solid.step)))
+            return true;
+    return false;
+}
+
 static bool is_lopsided(const kkh_survey *survey, const mirror *plane, uint32_t piece)
 {
     const kkh_triangles triangles =
         kkh_piece_triangles(survey->welded, survey->welded->triangles.points, piece);
     float unmatched = 0.0f;
     for (size_t triangle = 0; triangle < triangles.count; triangle++)
-        if (!mirror_image(survey, plane, kkh_triangle_centre(&triangles, triangle)))
+        if (!has_image(survey, plane, kkh_triangle_centre(&triangles, triangle)))
             unmatched += 0.5f * kkh_v3_length(kkh_triangle_cross(&triangles, triangle));
     return unmatched > 0.35f * survey->welded->pieces[piece].area;
 }

@@ -14,7 +14,10 @@ static kkh_vec3 centred_in_depth(const kkh_solid *solid, kkh_vec3 point, float l
 
 static void fit_head(kkh_slicer *slicer, kkh_vec3 shoulders, kkh_fit *fit)
 {
-    const float rise = kkh_max(fit->chin.y - shoulders.y, 0.01f);
+    /* A jowl may hang as low as the shoulders, but the skull is above the tops of the arms. */
+    const kkh_voxel *arm = kkh_solid_at(
+        slicer->solid, kkh_v3_lerp(fit->origins[KKH_UAL_UPPERARM_L], fit->origins[KKH_UAL_LOWERARM_L], 0.3f));
+    const float rise = kkh_max(fit->chin.y - shoulders.y, kkh_max(arm ? 1.4f * arm->depth : 0.0f, 0.01f));
     const kkh_slice neck = kkh_slice_follow(slicer, shoulders, shoulders.y + 0.9f * rise, 0.0f);
     /* A slice that takes in raised arms or hair is not to be trusted far. */
     const float depth = kkh_clamp(neck.centre.z, shoulders.z - 0.5f * rise, shoulders.z + rise);
@@ -89,12 +92,10 @@ bool kkh_fit_skeleton(kkh_figure *figure, const kkh_markers *markers, kkh_fit *f
         leg[1] = points[KKH_MARKER_KNEE_L + side];
         leg[2] = points[KKH_MARKER_ANKLE_L + side];
         fit_foot(&slicer, side, &leg[2]);
-        if (!kkh_fit_hand(figure, side, fit))
-            return false;
     }
     fit_head(&slicer, shoulders, fit);
     fit_spine(&figure->solid, kkh_v3_lerp(points[KKH_MARKER_HIP_L], points[KKH_MARKER_HIP_R], 0.5f), fit);
     const kkh_vec3 ankles = kkh_v3_lerp(points[KKH_MARKER_ANKLE_L], points[KKH_MARKER_ANKLE_R], 0.5f);
     fit->origins[KKH_UAL_ROOT] = kkh_v3(ankles.x, 0.0f, ankles.z);
-    return true;
+    return kkh_fit_hands(figure, fit);
 }

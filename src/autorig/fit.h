@@ -19,6 +19,6 @@ typedef struct kkh_fit {
 
 /* Both are false when out of memory. */
 bool kkh_fit_skeleton(kkh_figure *figure, const kkh_markers *markers, kkh_fit *fit);
-bool kkh_fit_hand(kkh_figure *figure, int side, kkh_fit *fit); /* after the rest of its arm */
+bool kkh_fit_hands(kkh_figure *figure, kkh_fit *fit); /* after the rest of the arms */
 
 #endif

@@ -3,10 +3,12 @@
 #include "autorig/fit.h"
 #include "autorig/paths.h"
 
+#define HAND_CELLS 52.0f /* along its length */
+#define FINER_HAND_CELLS 75.0f
+
 enum {
     FINGERS = 5,
-    MOST_PRONGS = 8,
-    HAND_CELLS = 52
+    MOST_PRONGS = 8
 };
 
 typedef struct prong {
@@ -134,6 +136,7 @@ static prongs find_prongs(const hand *shape, float least_depth)
         for (int which = 0; which < KKH_NEIGHBOURS; which++) {
             const uint32_t next = kkh_solid_neighbour(&shape->solid, voxel, which);
             if (next != KKH_NONE && shape->leaders[next] != KKH_NONE &&
+                shape->leaders[next] != shape->leaders[voxel] &&
                 shape->solid.neighbour_distances[which] < 1.5f)
                 join_sets(shape, voxel, next, &found);
         }
@@ -275,9 +278,10 @@ static void place_fingers(const hand *shape, prongs *found, int side, kkh_fit *f
     fit->finger_counts[side] = found->count;
 }
 
-static bool search_hand(const kkh_figure *figure, kkh_box box, kkh_arena *arena, hand *shape, prongs *best)
+static bool search_hand(const kkh_figure *figure, kkh_box box, float cells, kkh_arena *arena, hand *shape,
+                        prongs *best)
 {
-    const float step = kkh_max(shape->length, 0.7f * kkh_box_longest_side(box)) / HAND_CELLS;
+    const float step = kkh_max(shape->length, 0.7f * kkh_box_longest_side(box)) / cells;
     if (!kkh_solid_fill(&figure->triangles, box, step, arena, &shape->solid) ||
         !kkh_paths_create(&shape->solid, arena, &shape->paths))
         return false;
@@ -298,7 +302,7 @@ static bool search_hand(const kkh_figure *figure, kkh_box box, kkh_arena *arena,
     return true;
 }
 
-bool kkh_fit_hand(kkh_figure *figure, int side, kkh_fit *fit)
+static bool fit_hand(kkh_figure *figure, int side, float cells, kkh_fit *fit)
 {
     const kkh_vec3 *arm = &fit->origins[KKH_UAL_LOWERARM_L + side * KKH_UAL_ARM_JOINTS];
     hand shape = {.wrist = arm[1], .along = kkh_v3_unit(kkh_v3_sub(arm[1], arm[0]))};
@@ -307,9 +311,19 @@ bool kkh_fit_hand(kkh_figure *figure, int side, kkh_fit *fit)
         return false;
     kkh_arena arena = kkh_arena_make(&figure->arena.allocator);
     prongs best = {0};
-    const bool searched = search_hand(figure, box, &arena, &shape, &best);
+    const bool searched = search_hand(figure, box, cells, &arena, &shape, &best);
     kkh_arena_release(&arena);
-    place_fingers(&shape, &best, side, fit);
+    if (best.count >= fit->finger_counts[side])
+        place_fingers(&shape, &best, side, fit);
     fit->hand_ends[side] = kkh_v3_add_scaled(shape.wrist, shape.along, 0.8f * shape.length);
     return searched;
+}
+
+bool kkh_fit_hands(kkh_figure *figure, kkh_fit *fit)
+{
+    if (!fit_hand(figure, 0, HAND_CELLS, fit) || !fit_hand(figure, 1, HAND_CELLS, fit))
+        return false;
+    /* Two fingers may touch in one hand's cells, and not in the other's. */
+    const uint32_t *counts = fit->finger_counts;
+    return counts[0] == counts[1] || fit_hand(figure, counts[1] < counts[0], FINER_HAND_CELLS, fit);
 }

@@ -1,5 +1,9 @@
 #include "autorig/guess.h"
 
+enum {
+    HEAD_ROWS = 160
+};
+
 static kkh_arm mirrored_arm(kkh_arm arm)
 {
     arm.shoulder = kkh_mirrored(arm.shoulder);
@@ -37,15 +41,38 @@ typedef struct head {
     float ahead;     /* of the neck's middle, the head's */
 } head;
 
+/* The furthest forward that the solid comes at the height of a slice, on the middle line. */
+static float profile_at(const kkh_solid *solid, const kkh_slice *slice)
+{
+    kkh_vec3 at = kkh_v3(0.0f, slice->centre.y, slice->box.high.z + 0.08f);
+    while (at.z > slice->centre.z && !kkh_solid_at(solid, at))
+        at.z -= 0.5f * solid->step;
+    return at.z;
+}
+
+/* The chin is the lowest clear overhang of the profile. On a thick neck it is below the narrowest slice. */
+static kkh_vec3 find_chin(const kkh_solid *solid, const kkh_slice *slices, int neck, int last)
+{
+    float fronts[HEAD_ROWS];
+    float most = 0.0f;
+    for (int row = 0; row <= last; row++) {
+        fronts[row] = profile_at(solid, &slices[row]);
+        most = row < 2 ? 0.0f : kkh_max(most, fronts[row] - fronts[row - 2]);
+    }
+    for (int row = 2; row <= last && most > 1.9f * solid->step; row++)
+        if (fronts[row] - fronts[row - 2] >= 0.6f * most)
+            return kkh_v3(0.0f, slices[row].centre.y - 0.5f * solid->step,
+                          kkh_max(fronts[row], fronts[row + (row < last)]));
+    return kkh_v3(0.0f, slices[neck].centre.y, fronts[neck]);
+}
+
 static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
 {
-    enum {
-        ROWS = 160
-    };
+
     const float step = slicer->solid->step;
-    kkh_slice slices[ROWS];
+    kkh_slice slices[HEAD_ROWS];
     int count = 0;
-    for (kkh_vec3 at = chest; count < ROWS && at.y < 1.0f; count++) {
+    for (kkh_vec3 at = chest; count < HEAD_ROWS && at.y < 1.0f; count++) {
         slices[count] = kkh_slice_near(slicer, at, 0.03f, 0.0f);
         at = kkh_v3(0.0f, at.y + step, slices[count].centre.z);
     }
@@ -64,16 +91,9 @@ static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
     }
     if (count == 0)
         return found;
-    /* The chin is where the face starts to stand out in front of the neck. */
     const int last = neck + (count - neck) / 3;
-    float face = slices[neck].box.high.z;
-    for (int row = neck; row <= last; row++)
-        face = kkh_max(face, slices[row].box.high.z);
     found.ahead = slices[last].centre.z - slices[neck].centre.z;
-    int chin = neck;
-    while (slices[chin].box.high.z < kkh_lerp(slices[neck].box.high.z, face, 0.4f) - 0.1f * step)
-        chin++;
-    found.chin = kkh_v3(0.0f, slices[chin].centre.y, slices[chin].box.high.z);
+    found.chin = find_chin(slicer->solid, slices, neck, last);
     return found;
 }
 
@@ -89,7 +109,7 @@ static float believable_groin(const kkh_legs *legs, const kkh_arm arms[2])
     return legs->parting == 0.0f || skirted ? (shoulders > 0.65f ? 0.58f : 0.4f) * shoulders : legs->parting;
 }
 
-kkh_status kkh_guess_markers(kkh_figure *figure, kkh_guess *guess, kkh_error *error)
+kkh_status kkh_guess_markers(kkh_figure *figure, bool needs_legs, kkh_guess *guess, kkh_error *error)
 {
     kkh_slicer slicer;
     kkh_paths paths;
@@ -97,24 +117,29 @@ kkh_status kkh_guess_markers(kkh_figure *figure, kkh_guess *guess, kkh_error *er
         !kkh_paths_create(&figure->solid, &figure->arena, &paths))
         return kkh_fail_memory(error);
     kkh_legs legs;
-    if (!kkh_find_legs(&slicer, kkh_triangles_box(&figure->triangles), &legs))
+    if (!kkh_find_legs(&slicer, kkh_triangles_box(&figure->triangles), &legs) ||
+        (needs_legs && legs.parting == 0.0f))
         return kkh_no_humanoid(error, "it does not stand on two feet");
     kkh_arm arms[2];
     kkh_find_arms(&slicer, &paths, legs.tops, legs.feet, arms);
+    const bool alike =
+        is_arm(&arms[0]) && is_arm(&arms[1]) && fabsf(arms[0].shoulder.y - arms[1].shoulder.y) < 0.05f;
     KKH_TRY(settle_arms(arms, error));
+    if (legs.parting == 0.0f && !alike)
+        return kkh_no_humanoid(error, "it has neither two legs nor a pair of arms");
 
     const kkh_vec3 chest = kkh_v3_lerp(arms[0].shoulder, arms[1].shoulder, 0.5f);
     const float groin = believable_groin(&legs, arms);
     if (chest.y < groin + 0.1f || fabsf(chest.z - legs.tops[0].z) > 1.6f * (chest.y - groin))
         return kkh_no_humanoid(error, "it has no upright trunk between its legs and its arms");
     const head found = find_head(&slicer, kkh_v3(0.0f, chest.y, chest.z));
-    if (found.top < chest.y + arms[0].radius + 0.03f)
+    const bool has_neck = found.narrowing <= 0.8f;
+    if (found.top < chest.y + arms[0].radius + (has_neck ? 0.03f : 0.07f))
         return kkh_no_humanoid(error, "it has no head above its shoulders");
-    if (legs.parting == 0.0f && found.narrowing > 0.8f)
+    if (legs.parting == 0.0f && !has_neck)
         return kkh_no_humanoid(error, "it has neither two legs nor a neck");
 
-    *guess = (kkh_guess){
-        .has_legs = legs.parting > 0.0f, .has_neck = found.narrowing <= 0.8f, .face_ahead = found.ahead};
+    *guess = (kkh_guess){.has_legs = legs.parting > 0.0f, .has_neck = has_neck, .face_ahead = found.ahead};
     guess->points[KKH_MARKER_CHIN] = found.chin;
     for (int side = 0; side < 2; side++) {
         guess->points[KKH_MARKER_SHOULDER_L + side] = arms[side].shoulder;

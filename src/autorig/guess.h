@@ -28,7 +28,7 @@ typedef struct kkh_guess {
 } kkh_guess;
 
 /* Refuses what is no humanoid. Its memory stays in the figure's arena. */
-kkh_status kkh_guess_markers(kkh_figure *figure, kkh_guess *guess, kkh_error *error);
+kkh_status kkh_guess_markers(kkh_figure *figure, bool needs_legs, kkh_guess *guess, kkh_error *error);
 
 /* False if the figure, which fills this box, lacks a foot on either side. */
 bool kkh_find_legs(kkh_slicer *slicer, kkh_box box, kkh_legs *legs);

@@ -248,6 +248,7 @@ static kkh_arm measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_
 {
     const kkh_solid *solid = paths->solid;
     kkh_arm arm = {.tip = solid->voxels[tip].centre};
+
     rings along;
     kkh_paths_clear(paths);
     kkh_paths_add_source(paths, tip);

@@ -71,11 +71,20 @@ static void merge_links(const level *nodes)
     nodes->starts[nodes->count] = kept;
 }
 
-static void link_triangles(const kkh_triangles *triangles, const level *nodes)
+static void link_points(const kkh_triangles *triangles, const kkh_ties *ties, const level *nodes)
 {
     for (size_t corner = 0; corner < 3 * (size_t)triangles->count; corner++)
         nodes->starts[triangles->corners[corner] + 2] += 2;
+    for (size_t corner = 0; corner < 3 * (size_t)ties->count; corner++) {
+        nodes->starts[ties->items[corner / 3].point + 2]++;
+        nodes->starts[ties->items[corner / 3].corners[corner % 3] + 2]++;
+    }
     sum_starts(nodes);
+    for (size_t corner = 0; corner < 3 * (size_t)ties->count; corner++) {
+        const kkh_tie *tie = &ties->items[corner / 3];
+        add_link(nodes, tie->point, tie->corners[corner % 3], tie->strength * tie->shares[corner % 3]);
+        add_link(nodes, tie->corners[corner % 3], tie->point, tie->strength * tie->shares[corner % 3]);
+    }
     for (size_t triangle = 0; triangle < triangles->count; triangle++) {
         const float twice_area = kkh_max(kkh_v3_length(kkh_triangle_cross(triangles, triangle)), 1e-20f);
         for (size_t corner = 0; corner < 3; corner++) {
@@ -214,17 +223,17 @@ static void cycle(const level *nodes, uint32_t levels_left)
     relax(nodes, true);
 }
 
-kkh_heat *kkh_spread_heat(const kkh_triangles *triangles, uint32_t point_count, const uint8_t *channels,
-                          const float *strengths, kkh_arena *arena)
+kkh_heat *kkh_spread_heat(const kkh_triangles *triangles, const kkh_ties *ties, uint32_t point_count,
+                          const uint8_t *channels, const float *strengths, kkh_arena *arena)
 {
     level levels[MOST_LEVELS];
     kkh_heat *heat = KKH_NEW(arena, kkh_heat, point_count);
-    if (!allocate_level(levels, point_count, 6 * (size_t)triangles->count, arena))
+    if (!allocate_level(levels, point_count, 6 * ((size_t)triangles->count + ties->count), arena))
         return NULL;
     levels[0].heat = heat;
     levels[0].channels = channels;
     memcpy(levels[0].strengths, strengths, point_count * sizeof *strengths);
-    link_triangles(triangles, levels);
+    link_points(triangles, ties, levels);
     uint32_t count = 1;
     for (; count < MOST_LEVELS; count++) {
         const uint32_t groups = group_nodes(&levels[count - 1]);

@@ -11,7 +11,8 @@ typedef struct bone {
     kkh_vec3 start, along;
     float inverse_square; /* of its length */
     float radii[2];
-    float spread; /* a trunk is wider than it is deep, so its bones are plates this far to each side */
+    float spread;  /* a trunk is wider than it is deep, so its bones are plates this far to each side */
+    float shyness; /* of what is below it: a collarbone takes no belly */
     uint8_t joint;
     uint8_t limb;
 } bone;
@@ -36,6 +37,8 @@ typedef struct grasp {
     kkh_box box;
 } grasp;
 
+static const kkh_hold skull_hold = {KKH_UAL_HEAD, KKH_LIMB_HEAD, true, true, 0.0f};
+
 static float radius_at(const kkh_solid *solid, kkh_vec3 point)
 {
     const kkh_voxel *voxel = kkh_solid_at(solid, point);
@@ -50,6 +53,7 @@ static bone *add_bone(bones *all, size_t joint, int limb, kkh_vec3 start, kkh_ve
                     along,
                     1.0f / kkh_max(kkh_v3_dot(along, along), 1e-10f),
                     {radius_at(all->solid, start), radius_at(all->solid, end)},
+                    0.0f,
                     0.0f,
                     (uint8_t)joint,
                     (uint8_t)limb};
@@ -75,6 +79,7 @@ static void add_arm(bones *all, const kkh_fit *fit, int side)
     bone *clavicle =
         add_bone(all, upper - 1, KKH_LIMB_TRUNK, kkh_v3_lerp(origins[upper - 1], origins[upper], 0.35f),
                  kkh_v3_lerp(origins[upper - 1], origins[upper], 0.85f));
+    clavicle->shyness = 1.5f;
     clavicle->radii[1] = kkh_min(clavicle->radii[1], 1.1f * all->joint_radii[limb]);
     add_bone(all, upper + 1, limb, origins[upper + 1], origins[hand]);
     if (!fit->finger_counts[side])
@@ -131,7 +136,8 @@ static void find_nearest(const bones *all, kkh_vec3 point, nearest limbs[KKH_LIM
         away.x -= kkh_clamp(away.x, -next->spread, next->spread);
         /* Round a joint, both bones are as near. The later wins, as it does on the outside of a bent elbow.
          */
-        const float square = kkh_v3_dot(away, away);
+        const float square =
+            kkh_v3_dot(away, away) + (away.y < 0.0f ? next->shyness * away.y * away.y : 0.0f);
         if (square < 1.0001f * limbs[next->limb].square)
             limbs[next->limb] = (nearest){next, kkh_v3_sub(point, away), square, share};
     }
@@ -160,7 +166,7 @@ static kkh_hold find_hold(const bones *all, const kkh_fit *fit, kkh_vec3 point, 
         /* Thickness counts only close by, or a great head would claim the fingertips. */
         float score = distance / radius * (1.0f + kkh_max(distance - radius, 0.0f) / 0.05f);
         if (limb == KKH_LIMB_HEAD)
-            score *= in_skull ? 0.6f : 1.5f;
+            score *= in_skull ? 0.6f : point.y > fit->origins[KKH_UAL_NECK_01].y ? 1.5f : 100.0f;
         if (!(score < least))
             continue;
         const kkh_vec3 inwards = kkh_v3_unit(kkh_v3_sub(found->point, point));
@@ -169,19 +175,22 @@ static kkh_hold find_hold(const bones *all, const kkh_fit *fit, kkh_vec3 point, 
             kkh_solid_run(all->solid, kkh_v3_add_scaled(point, inwards, 0.25f * all->solid->step), inwards,
                           run) >= run;
         /* A surface that looks at a bone is across a gap from it, however thin. */
-        score *= (seen ? 1.0f : 2.5f) * (kkh_v3_dot(normal, inwards) > 0.3f ? 1.5f : 1.0f);
+        const bool is_arm = limb == KKH_LIMB_ARM_L || limb == KKH_LIMB_ARM_R; /* which takes no cape */
+        score *= (seen ? 1.0f : is_arm ? 4.0f : 2.5f) * (kkh_v3_dot(normal, inwards) > 0.3f ? 1.5f : 1.0f);
         if (score < least) {
             least = score;
             hold = (kkh_hold){found->of->joint, (uint8_t)limb, seen, false, distance};
         }
     }
-    if (hold.limb <= KKH_LIMB_HEAD && in_skull && hold.joint != KKH_UAL_CLAVICLE_L &&
-        hold.joint != KKH_UAL_CLAVICLE_R)
-        return (kkh_hold){KKH_UAL_HEAD, KKH_LIMB_HEAD, true, true, 0.0f};
-    /* A limb's pull fades across the trunk within the limb's own thickness. */
-    if (hold.limb == KKH_LIMB_TRUNK)
-        hold.distance = kkh_min(
-            hold.distance, all->joint_radii[hold.joint == KKH_UAL_PELVIS ? KKH_LIMB_LEG_L : KKH_LIMB_ARM_L]);
+    if (in_skull && (hold.joint == KKH_UAL_HEAD || hold.joint == KKH_UAL_NECK_01))
+        return skull_hold;
+    /* A limb's pull fades across the trunk within the limb's own thickness. Away from limbs, the trunk's
+     * bones blend broadly. */
+    for (int limb = KKH_LIMB_ARM_L; limb < KKH_LIMB_COUNT && hold.limb == KKH_LIMB_TRUNK; limb++) {
+        const float radius = all->joint_radii[limb];
+        hold.distance =
+            kkh_min(hold.distance, radius + kkh_max(sqrtf(limbs[limb].square) - 2.0f * radius, 0.0f));
+    }
     return hold;
 }
 
@@ -244,11 +253,43 @@ static void hold_props(const bones *all, const kkh_figure *figure, kkh_hold *hol
         hold_piece(&props[prop], grasps[prop].hold, holds);
 }
 
+/* A head or a wig that is a piece of its own may rest on the shoulders, but does not move with them, unless
+ * it goes on into a chest. Likewise a collar or a cape may reach past the jaw, but does not turn with it. */
+static void part_head_from_shoulders(const kkh_triangles *piece, const kkh_fit *fit, kkh_hold *holds)
+{
+    float areas[2] = {0.0f, 0.0f}; /* out of the skull, and in it */
+    bool has_throat = false;
+    for (size_t triangle = 0; triangle < piece->count; triangle++) {
+        const kkh_hold *hold = &holds[piece->corners[3 * triangle]];
+        const kkh_vec3 offset = kkh_v3_sub(kkh_corner(piece, triangle, 0), fit->origins[KKH_UAL_NECK_01]);
+        has_throat = has_throat || (!hold->rigid && offset.y < 0.01f && offset.z > 2.0f * fabsf(offset.x));
+        areas[hold->rigid] += kkh_v3_length(kkh_triangle_cross(piece, triangle));
+    }
+    const float ears = kkh_lerp(fit->origins[KKH_UAL_HEAD].y, fit->crown.y, 0.5f);
+    const kkh_box box = kkh_triangles_box(piece);
+    const kkh_vec3 neck = fit->origins[KKH_UAL_NECK_01];
+    const bool goes_round =
+        box.low.x < neck.x && box.high.x > neck.x && box.low.z < neck.z && box.high.z > neck.z;
+    const bool is_collar = goes_round && box.high.y < ears && box.low.y < neck.y;
+    const bool is_headgear = areas[1] > (has_throat ? 5.0f : 2.0f) * areas[0] && !is_collar;
+    for (size_t corner = 0; corner < 3 * (size_t)piece->count; corner++) {
+        kkh_hold *hold = &holds[piece->corners[corner]];
+        if (is_headgear && (hold->joint != KKH_UAL_NECK_01 || !hold->seen))
+            *hold = skull_hold;
+        else if (is_collar && hold->limb == KKH_LIMB_HEAD)
+            *hold = (kkh_hold){KKH_UAL_NECK_01, KKH_LIMB_TRUNK, false, false, 0.05f};
+    }
+}
+
 void kkh_find_holds(const kkh_figure *figure, const kkh_fit *fit, const kkh_vec3 *normals, kkh_hold *holds)
 {
     bones all = {.solid = &figure->solid};
     list_bones(fit, &all);
     for (uint32_t point = 0; point < figure->welded->point_count; point++)
         holds[point] = find_hold(&all, fit, figure->points[point], kkh_v3_unit(normals[point]));
+    for (uint32_t piece = 0; piece < figure->welded->piece_count; piece++) {
+        const kkh_triangles triangles = kkh_piece_triangles(figure->welded, figure->points, piece);
+        part_head_from_shoulders(&triangles, fit, holds);
+    }
     hold_props(&all, figure, holds);
 }

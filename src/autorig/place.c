@@ -52,11 +52,11 @@ static kkh_status stand(const kkh_survey *survey, const kkh_markers *markers, kk
     return kkh_figure_stand(survey, kkh_stance_of(up, facing), figure, error);
 }
 
-static kkh_status stand_and_guess(const kkh_survey *survey, const kkh_markers *markers, kkh_figure *figure,
-                                  kkh_guess *guess, kkh_error *error)
+static kkh_status stand_and_guess(const kkh_survey *survey, const kkh_markers *markers, bool needs_legs,
+                                  kkh_figure *figure, kkh_guess *guess, kkh_error *error)
 {
     KKH_TRY(stand(survey, markers, figure, error));
-    return kkh_guess_markers(figure, guess, error);
+    return kkh_guess_markers(figure, needs_legs, guess, error);
 }
 
 /* The feet tell best. The face counts where they show little. */
@@ -66,34 +66,33 @@ static bool faces_backwards(const kkh_guess *guess, float step)
 }
 
 /* Fills in the facing too, unless it is given. */
-static kkh_status guess_with_up(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
-                                kkh_guess *guess, kkh_error *error)
+static kkh_status guess_with_up(const kkh_survey *survey, kkh_markers *markers, bool needs_legs,
+                                kkh_figure *figure, kkh_guess *guess, kkh_error *error)
 {
     if (kkh_direction_is_given(markers->facing))
-        return stand_and_guess(survey, markers, figure, guess, error);
+        return stand_and_guess(survey, markers, needs_legs, figure, guess, error);
     kkh_vec3 facings[2];
     const uint32_t count = kkh_survey_facings(survey, kkh_v3_unit(kkh_v3_at(markers->up, 0)), facings);
     kkh_status status = kkh_no_humanoid(error, "it has no left and right that are alike");
     for (uint32_t which = 0; which < count && status == KKH_ERROR_UNSUPPORTED; which++) {
         kkh_v3_put(markers->facing, 0, facings[which]);
-        status = stand_and_guess(survey, markers, figure, guess, which ? NULL : error);
+        status = stand_and_guess(survey, markers, needs_legs, figure, guess, which ? NULL : error);
     }
     if (status == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
     if (status != KKH_OK || !faces_backwards(guess, figure->solid.step))
         return status;
     kkh_v3_put(markers->facing, 0, kkh_v3_sub(kkh_v3(0.0f, 0.0f, 0.0f), kkh_v3_at(markers->facing, 0)));
-    return stand_and_guess(survey, markers, figure, guess, error);
+    return stand_and_guess(survey, markers, needs_legs, figure, guess, error);
 }
 
 /* Ears and horns pass for legs, so the rarer a way up is, the more of a person it must show. */
-static bool is_believable(const kkh_guess *guess, bool is_rare)
+static bool is_believable(const kkh_guess *guess, int rarity)
 {
     const kkh_vec3 *points = guess->points;
     const float shoulders = points[KKH_MARKER_SHOULDER_L].y;
     const bool in_proportion = points[KKH_MARKER_GROIN].y > 0.45f * shoulders && shoulders > 0.65f;
-    return guess->has_legs &&
-           (!is_rare || (guess->has_neck && fabsf(guess->toes_ahead) > 0.01f && in_proportion));
+    return guess->has_legs && guess->has_neck + (fabsf(guess->toes_ahead) > 0.01f) + in_proportion >= rarity;
 }
 
 /* Tries each way up, the likeliest first. If only that one shows a humanoid, it may be one in a robe. A
@@ -107,7 +106,7 @@ static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *marker
     static const kkh_vec3 ups[] = {{0.0f, 1.0f, 0.0f},  {0.0f, 0.0f, 1.0f}, {0.0f, 0.0f, -1.0f},
                                    {0.0f, -1.0f, 0.0f}, {1.0f, 0.0f, 0.0f}, {-1.0f, 0.0f, 0.0f}};
     if (kkh_direction_is_given(markers->up))
-        return guess_with_up(survey, markers, figure, guess, error);
+        return guess_with_up(survey, markers, false, figure, guess, error);
     kkh_markers robed = {0};
     bool first = true;
     for (size_t which = 0; which < KKH_COUNT_OF(ups); which++) {
@@ -116,11 +115,11 @@ static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *marker
         if (kkh_direction_is_given(tried.facing) && are_parallel(ups[which], kkh_v3_at(tried.facing, 0)))
             continue;
         kkh_v3_put(tried.up, 0, ups[which]);
-        const kkh_status status = guess_with_up(survey, &tried, figure, &found, first ? error : NULL);
+        const kkh_status status = guess_with_up(survey, &tried, !first, figure, &found, first ? error : NULL);
         if (status == KKH_ERROR_MEMORY)
             return kkh_fail_memory(error);
-        if (status == KKH_OK &&
-            is_believable(&found, which >= COMMON_UPS || kkh_direction_is_given(robed.up))) {
+        const int rarity = first ? 0 : which < COMMON_UPS && !kkh_direction_is_given(robed.up) ? 1 : 3;
+        if (status == KKH_OK && is_believable(&found, rarity)) {
             *markers = tried;
             *guess = found;
             return KKH_OK;
@@ -135,6 +134,24 @@ static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *marker
         return KKH_ERROR_UNSUPPORTED;
     *markers = robed;
     return stand(survey, markers, figure, error);
+}
+
+/* Two markers at one place would make a bone that points nowhere. */
+static kkh_status check_bones(const kkh_markers *given, const kkh_vec3 *points, kkh_error *error)
+{
+    static const int bones[][2] = {{KKH_MARKER_SHOULDER_L, KKH_MARKER_ELBOW_L},
+                                   {KKH_MARKER_ELBOW_L, KKH_MARKER_WRIST_L},
+                                   {KKH_MARKER_HIP_L, KKH_MARKER_KNEE_L},
+                                   {KKH_MARKER_KNEE_L, KKH_MARKER_ANKLE_L}};
+    for (size_t bone = 0; bone < 2 * KKH_COUNT_OF(bones); bone++) {
+        const int from = bones[bone / 2][0] + (int)(bone % 2);
+        const int to = bones[bone / 2][1] + (int)(bone % 2);
+        if (kkh_marker_is_placed(given, from) && kkh_marker_is_placed(given, to) &&
+            kkh_v3_distance(points[from], points[to]) < 1e-4f)
+            return kkh_fail(error, KKH_ERROR_ARGUMENT, "the markers %s and %s are at one place",
+                            kkh_marker_name((kkh_marker)from), kkh_marker_name((kkh_marker)to));
+    }
+    return KKH_OK;
 }
 
 static kkh_status check_points(const kkh_figure *figure, const kkh_markers *given, const kkh_vec3 *points,
@@ -155,7 +172,7 @@ static kkh_status check_points(const kkh_figure *figure, const kkh_markers *give
         (given->placed && points[KKH_MARKER_ELBOW_L].x < points[KKH_MARKER_ELBOW_R].x))
         return kkh_fail(error, KKH_ERROR_ARGUMENT,
                         "the left and right markers are swapped, or the mesh faces the other way");
-    return KKH_OK;
+    return check_bones(given, points, error);
 }
 
 /* A guessed shoulder, hip or ankle stands only if the guess of the markers beside it did. */
@@ -213,8 +230,9 @@ kkh_status kkh_place_markers(const kkh_survey *survey, kkh_markers *markers, kkh
     }
     directions_from_points(markers);
     KKH_TRY(stand(survey, markers, figure, error));
-    const kkh_status found =
-        markers->placed == KKH_ALL_MARKERS ? KKH_ERROR_UNSUPPORTED : kkh_guess_markers(figure, &guess, NULL);
+    const kkh_status found = markers->placed == KKH_ALL_MARKERS
+                                 ? KKH_ERROR_UNSUPPORTED
+                                 : kkh_guess_markers(figure, false, &guess, NULL);
     if (found == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
     return complete(figure, found == KKH_OK ? &guess : NULL, markers, error);

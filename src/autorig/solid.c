@@ -33,7 +33,7 @@ static place place_of(const kkh_solid *solid, kkh_vec3 point)
 }
 
 /* -1 outside the grid and in its outermost cells. */
-static int32_t cell_at(const kkh_solid *solid, kkh_vec3 point)
+static inline int32_t cell_at(const kkh_solid *solid, kkh_vec3 point)
 {
     const place where = place_of(solid, point);
     int32_t cell = 0;
@@ -80,16 +80,20 @@ float kkh_solid_run(const kkh_solid *solid, kkh_vec3 from, kkh_vec3 direction, f
     return limit;
 }
 
+static void touch_point(const grid *cells, kkh_vec3 point, uint32_t triangle)
+{
+    const int32_t cell = cell_at(cells->solid, point);
+    if (cell >= 0 && !cells->flags[cell]) {
+        cells->flags[cell] = KKH_CELL_SURFACE;
+        cells->triangles[cell] = triangle;
+    }
+}
+
 static void touch_line(const grid *cells, kkh_vec3 from, kkh_vec3 to, uint32_t triangle)
 {
     const int count = 1 + (int)(2.0f * kkh_v3_distance(from, to) / cells->solid->step);
-    for (int sample = 0; sample <= count; sample++) {
-        const int32_t cell = cell_at(cells->solid, kkh_v3_lerp(from, to, (float)sample / (float)count));
-        if (cell >= 0 && !cells->flags[cell]) {
-            cells->flags[cell] = KKH_CELL_SURFACE;
-            cells->triangles[cell] = triangle;
-        }
-    }
+    for (int sample = 0; sample <= count; sample++)
+        touch_point(cells, kkh_v3_lerp(from, to, (float)sample / (float)count), triangle);
 }
 
 /* Samples half a cell apart leave no gap that a flood could pass. */
@@ -99,6 +103,12 @@ static void touch_triangle(const grid *cells, const kkh_triangles *triangles, ui
     const kkh_vec3 left = kkh_corner(triangles, triangle, 1);
     const kkh_vec3 right = kkh_corner(triangles, triangle, 2);
     const float reach = kkh_max(kkh_v3_distance(apex, left), kkh_v3_distance(apex, right));
+    if (2.0f * reach < cells->solid->step) {
+        touch_point(cells, apex, triangle);
+        touch_point(cells, left, triangle);
+        touch_point(cells, right, triangle);
+        return;
+    }
     const int count = 1 + (int)(2.0f * reach / cells->solid->step);
     for (int row = 0; row <= count; row++) {
         const float share = (float)row / (float)count;
@@ -168,30 +178,39 @@ static void count_votes(const grid *cells, int axis)
     }
 }
 
-static bool touches_grid(const kkh_solid *solid, const place corners[3])
+/* A bit for each axis along which a triangle lies wholly before or beyond the grid. */
+static unsigned misses_grid(const kkh_solid *solid, const place corners[3])
 {
+    unsigned misses = 0;
     for (int axis = 0; axis < 3; axis++) {
         const float a = corners[0].at[axis];
         const float b = corners[1].at[axis];
         const float c = corners[2].at[axis];
         if (kkh_max(a, kkh_max(b, c)) < 0.0f || kkh_min(a, kkh_min(b, c)) > (float)solid->sides[axis])
-            return false;
+            misses |= 1u << axis;
     }
-    return true;
+    return misses;
 }
 
-/* The upward rays go last, and leave their windings. */
-static void scan_triangles(const grid *cells, const kkh_triangles *triangles)
+/* The upward rays go last, and leave their windings. Few triangles are in line with a hand's grid, so the
+ * first pass notes where each lies. */
+static void scan_triangles(const grid *cells, const kkh_triangles *triangles, uint8_t *misses)
 {
     static const int axes[3] = {0, 2, 1};
     for (int pass = 0; pass < 3; pass++) {
+        const unsigned across = ~(1u << axes[pass]);
         memset(cells->windings, 0, cells->cell_count);
         for (uint32_t triangle = 0; triangle < triangles->count; triangle++) {
+            if (misses[triangle] & across)
+                continue;
             place corners[3];
             for (size_t corner = 0; corner < 3; corner++)
                 corners[corner] = place_of(cells->solid, kkh_corner(triangles, triangle, corner));
-            cross_triangle(cells, corners, axes[pass]);
-            if (pass == 0 && touches_grid(cells->solid, corners))
+            if (pass == 0)
+                misses[triangle] = (uint8_t)misses_grid(cells->solid, corners);
+            if (!(misses[triangle] & across))
+                cross_triangle(cells, corners, axes[pass]);
+            if (pass == 0 && !misses[triangle])
                 touch_triangle(cells, triangles, triangle);
         }
         count_votes(cells, axes[pass]);
@@ -338,19 +357,19 @@ static bool list_voxels(const grid *cells, kkh_arena *arena, kkh_solid *solid)
     solid->voxels = KKH_NEW(arena, kkh_voxel, count);
     if (!solid->voxels)
         return false;
-    for (int32_t cell = 0; cell < (int32_t)cells->cell_count; cell++) {
-        const uint8_t flags = cells->flags[cell];
-        if (!flags) {
-            solid->voxel_of[cell] = KKH_NONE;
-            continue;
+    uint32_t cell = 0;
+    for (int32_t row = 0; row < solid->sides[1] * solid->sides[2]; row++) {
+        const int32_t z = row / solid->sides[1];
+        const int32_t y = row % solid->sides[1];
+        for (int32_t x = 0; x < solid->sides[0]; x++, cell++) {
+            const uint8_t flags = cells->flags[cell];
+            const uint32_t triangle = flags & KKH_CELL_SURFACE ? cells->triangles[cell] : KKH_NONE;
+            solid->voxel_of[cell] = flags ? solid->count : KKH_NONE;
+            if (flags)
+                solid->voxels[solid->count++] = (kkh_voxel){
+                    kkh_v3_add_scaled(solid->origin, kkh_v3((float)x, (float)y, (float)z), solid->step),
+                    flags & KKH_CELL_INSIDE ? INFINITY : 0.0f, cell, triangle, flags};
         }
-        const int32_t y = cell / cells->strides[1] % solid->sides[1];
-        const int32_t z = cell / cells->strides[2];
-        const kkh_vec3 steps = kkh_v3((float)(cell % solid->sides[0]), (float)y, (float)z);
-        solid->voxels[solid->count] = (kkh_voxel){
-            kkh_v3_add_scaled(solid->origin, steps, solid->step), flags & KKH_CELL_INSIDE ? INFINITY : 0.0f,
-            (uint32_t)cell, flags & KKH_CELL_SURFACE ? cells->triangles[cell] : KKH_NONE, flags};
-        solid->voxel_of[cell] = solid->count++;
     }
     return true;
 }
@@ -401,9 +420,11 @@ bool kkh_solid_fill(const kkh_triangles *triangles, kkh_box box, float step, kkh
     cells.windings = KKH_NEW_RAW(arena, uint8_t, cells.cell_count);
     cells.queue = KKH_NEW_RAW(arena, uint32_t, cells.cell_count);
     cells.triangles = solid->voxel_of = KKH_NEW_RAW(arena, uint32_t, cells.cell_count);
+    uint8_t *misses = KKH_NEW(arena, uint8_t, triangles->count);
     if (arena->failed)
         return false;
-    scan_triangles(&cells, triangles);
+    scan_triangles(&cells, triangles, misses);
+    kkh_arena_free(arena, misses);
     flood_outside(&cells);
     classify(&cells);
     join_pieces(&cells);

@@ -2,6 +2,7 @@
 
 #include "body/roles.h"
 #include "io/gltf_rig.h"
+#include "support/people.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -175,18 +176,8 @@ specimen specimen_of_body(const kkh_body *body, figure_change change)
 
 kkh_human *specimen_human(uint64_t seed, uint32_t aspects)
 {
-    const kkh_random_options random = {.size = sizeof random, .aspects = KKH_RANDOM_SHAPE | aspects};
-    const kkh_bake_options options = {.size = sizeof options,
-                                      .flags = KKH_BAKE_PLAIN_FACE | KKH_BAKE_NO_BASE_LAYER,
-                                      .skeleton = KKH_SKELETON_UAL};
-    kkh_error error;
-    kkh_look *look = kkh_look_create(test_pack(), &error);
-    assert_non_null(look);
-    assert_ok(kkh_look_randomise(look, seed, &random, &error), error);
-    kkh_human *human = kkh_bake(look, &options, &error);
-    assert_non_null(human);
-    kkh_look_destroy(look);
-    return human;
+    const kkh_look look = random_look(test_pack(), seed, KKH_RANDOM_SHAPE | aspects);
+    return must_bake(&look, (kkh_bake_options){.flags = BARE, .skeleton = KKH_SKELETON_UAL});
 }
 
 specimen specimen_of_person(uint64_t seed, uint32_t aspects, figure_change change)
@@ -197,13 +188,19 @@ specimen specimen_of_person(uint64_t seed, uint32_t aspects, figure_change chang
     return made;
 }
 
-specimen specimen_changed(const specimen *subject, figure_change change)
+kkh_markers specimen_true_markers(const specimen *subject)
 {
     kkh_markers markers = {0};
     for (int marker = FIRST_JOINT_MARKER; marker < KKH_MARKER_COUNT; marker++) {
         kkh_v3_put(markers.points[marker], 0, subject->truth[marker]);
         markers.placed |= 1u << marker;
     }
+    return markers;
+}
+
+specimen specimen_changed(const specimen *subject, figure_change change)
+{
+    const kkh_markers markers = specimen_true_markers(subject);
     const kkh_autorig_options options = {.size = sizeof options, .markers = &markers};
     kkh_model *model = specimen_rig(subject, &options);
     const specimen made = specimen_of_body(kkh_model_body(model), change);

@@ -52,6 +52,9 @@ specimen specimen_of_body(const kkh_body *body, figure_change change);
 kkh_human *specimen_human(uint64_t seed, uint32_t aspects);
 specimen specimen_of_person(uint64_t seed, uint32_t aspects, figure_change change);
 
+/* All but the chin and the groin. */
+kkh_markers specimen_true_markers(const specimen *subject);
+
 /* The specimen rigged on its true joints, and changed. */
 specimen specimen_changed(const specimen *subject, figure_change change);
 

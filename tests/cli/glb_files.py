@@ -100,9 +100,20 @@ class Validator(CommandTest):
         ]
         self.assertEqual(self.complaints(*files), "")
 
-    def test_a_rigged_mesh(self) -> None:
-        path = self.write("rigged", "rig", self.shared("data/meshes/cesium_man.gltf"), "--clip", "walk")
-        self.assertEqual(self.complaints(path), "")
+    def test_rigged_meshes(self) -> None:
+        meshes = self.shared("data/meshes")
+        jog = self.shared("data/ual/def53/clips/Jog_Fwd_Loop.glb")
+        dressed = ["--wear", "jeans", "--hair", "short", "--rest", "t"]
+        files = [
+            self.write("turned", "rig", meshes / "cesium_man.gltf", "--clip", "walk"),
+            self.write("armed", "rig", meshes / "kaykit_rogue.glb", "--clip", jog),
+            self.write("dressed", "rig", meshes / "makehuman_male_muscle.obj", *dressed),
+        ]
+        self.assertEqual(self.complaints(*files), "")
+        turned, _, man = map(document, files)
+        self.assertEqual([each["name"] for each in turned["animations"]], ["walk"])
+        self.assertEqual(len(man["skins"][0]["joints"]), 65)
+        self.assertLessEqual({"jeans", "hair"}, {each["name"] for each in man["materials"]})
 
     def test_odd_bodies_and_that_a_fault_is_caught(self) -> None:
         subprocess.run([os.environ["KKH_GLB_TEST"]], capture_output=True, check=True)

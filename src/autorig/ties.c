@@ -1,6 +1,11 @@
 /* Clothes, belts and segments move as the surface under them does, so that neither shows through the other.
  */
 #include "autorig/bind.h"
+#include "body/roles.h"
+
+#include <string.h>
+
+#define SLACK 0.008f /* the distance over which a tied piece comes to agree with the one under it */
 
 enum {
     REACH = 3, /* in cells */
@@ -58,16 +63,12 @@ static footing drop_onto(const kkh_triangles *triangles, uint32_t triangle, kkh_
     return found;
 }
 
-static bool is_finger(uint32_t joint)
-{
-    return (joint > KKH_UAL_HAND_L && joint < KKH_UAL_CLAVICLE_R) ||
-           (joint > KKH_UAL_HAND_R && joint < KKH_UAL_THIGH_L);
-}
-
 /* Cloth may cross from the trunk to a limb's first bone, but a sleeve must not follow the hip beside it. */
 static bool may_follow(const kkh_hold *outer, const kkh_hold *under)
 {
-    if (is_finger(outer->joint) || is_finger(under->joint))
+    if (under->rigid)
+        return outer->limb == KKH_LIMB_HEAD;
+    if (kkh_role_is_finger(outer->joint) || kkh_role_is_finger(under->joint))
         return outer->joint == under->joint;
     return outer->limb == under->limb || kkh_ual_parents[outer->joint] == under->joint ||
            kkh_ual_parents[under->joint] == outer->joint;
@@ -116,40 +117,57 @@ static footing walk_to_nearest(const kkh_triangles *triangles, const fans *aroun
     return best;
 }
 
-static void follow_point(const kkh_figure *figure, const fans *around, const kkh_hold *holds, uint32_t point,
-                         kkh_heat *heat)
+static kkh_tie tie_point(const kkh_figure *figure, const fans *around, const kkh_hold *holds, uint32_t point,
+                         float area)
 {
+    const float step = figure->solid.step;
     const uint32_t start = holds[point].rigid ? KKH_NONE : find_under(figure, holds, point);
     if (start == KKH_NONE)
-        return;
+        return (kkh_tie){0};
     const footing under = walk_to_nearest(&figure->triangles, around, start, figure->points[point]);
-    const uint32_t *corners = &figure->triangles.corners[3 * (size_t)under.triangle];
-    const float share =
-        kkh_smoothstep((REACH + 0.5f) * figure->solid.step, 1.5f * figure->solid.step, under.distance);
-    for (int channel = 0; channel < KKH_HEAT_CHANNELS; channel++) {
-        float theirs = 0.0f;
-        for (int corner = 0; corner < 3; corner++)
-            theirs += under.shares[corner] * heat[corners[corner]].of[channel];
-        heat[point].of[channel] = kkh_lerp(heat[point].of[channel], theirs, share);
-    }
+    kkh_tie tie = {.point = point,
+                   .closeness = kkh_smoothstep((REACH + 0.5f) * step, 1.5f * step, under.distance)};
+    memcpy(tie.corners, &figure->triangles.corners[3 * (size_t)under.triangle], sizeof tie.corners);
+    memcpy(tie.shares, under.shares, sizeof tie.shares);
+    /* A tie also joins the triangle's corners to each other, and so must be slack if they are far apart. */
+    const float size = kkh_v3_length(kkh_triangle_cross(&figure->triangles, under.triangle));
+    tie.strength = tie.closeness * area / kkh_max(size, SLACK * SLACK);
+    return tie;
 }
 
-bool kkh_follow_skin(kkh_figure *figure, const kkh_hold *holds, kkh_heat *heat)
+bool kkh_tie_pieces(kkh_figure *figure, const kkh_hold *holds, const float *areas, kkh_ties *ties)
 {
     const kkh_welded *welded = figure->welded;
+    *ties = (kkh_ties){0};
     if (welded->piece_count == 1)
         return true;
     fans around;
     bool *done = KKH_NEW(&figure->arena, bool, welded->point_count);
+    ties->items = KKH_NEW_RAW(&figure->arena, kkh_tie, welded->point_count);
     if (!list_fans(figure, &around))
         return false;
-    /* Larger pieces come first, so a belt follows a coat that already follows the skin. */
     for (size_t corner = 3 * (size_t)welded->pieces[0].triangle_count;
          corner < 3 * (size_t)figure->triangles.count; corner++) {
         const uint32_t point = figure->triangles.corners[corner];
-        if (!done[point])
-            follow_point(figure, &around, holds, point, heat);
+        const kkh_tie tie =
+            done[point] ? (kkh_tie){0} : tie_point(figure, &around, holds, point, areas[point]);
+        if (tie.closeness > 0.0f)
+            ties->items[ties->count++] = tie;
         done[point] = true;
     }
     return true;
+}
+
+void kkh_tighten_ties(const kkh_ties *ties, kkh_heat *heat)
+{
+    /* Larger pieces come first, so a belt follows a coat that already follows the skin. */
+    for (uint32_t index = 0; index < ties->count; index++) {
+        const kkh_tie *tie = &ties->items[index];
+        for (int channel = 0; channel < KKH_HEAT_CHANNELS; channel++) {
+            float theirs = 0.0f;
+            for (int corner = 0; corner < 3; corner++)
+                theirs += tie->shares[corner] * heat[tie->corners[corner]].of[channel];
+            heat[tie->point].of[channel] = kkh_lerp(heat[tie->point].of[channel], theirs, tie->closeness);
+        }
+    }
 }

@@ -1,0 +1,142 @@
+/* Guessed joints against true ones. Each mesh's error is printed, in percent of its height. */
+#include "specimen.h"
+
+#include <stdlib.h>
+
+#define HUMAN_BOUND 3.0f
+#define CARTOON_BOUND 6.0f
+
+/* Releases the specimen. */
+static void expect_within(float bound, const char *name, specimen subject)
+{
+    const float error = specimen_guess_error(&subject);
+    specimen_release(&subject);
+    print_message("%5.2f%%  %s\n", (double)error, name);
+    assert_true(error <= bound);
+}
+
+static void joints_are_near_the_artists(void **state)
+{
+    (void)state;
+    for (const artist_mesh *next = artist_meshes; next < artist_meshes + artist_mesh_count; next++)
+        expect_within(next->cartoon ? CARTOON_BOUND : HUMAN_BOUND, next->file, specimen_of_artist(next));
+}
+
+/* KKH_AUTORIG_PEOPLE=100 gives the figures in docs/autorig.md. */
+static void joints_are_near_those_of_random_people(void **state)
+{
+    (void)state;
+    const char *asked = getenv("KKH_AUTORIG_PEOPLE");
+    const uint32_t count = asked ? (uint32_t)strtoul(asked, NULL, 10) : 3;
+    for (uint32_t aspects = 0; aspects <= KKH_RANDOM_CLOTHES; aspects += KKH_RANDOM_CLOTHES) {
+        float sum = 0.0f;
+        float worst = 0.0f;
+        for (uint32_t seed = 0; seed < count; seed++) {
+            const figure_change pose = {.arms_down = seed % 2 ? 1.0f : 0.0f};
+            specimen person = specimen_of_person(100 + seed, aspects ? aspects | KKH_RANDOM_HAIR : 0, pose);
+            const float error = specimen_guess_error(&person);
+            specimen_release(&person);
+            sum += error;
+            worst = kkh_max(worst, error);
+        }
+        print_message("%5.2f%%  %s people, at worst %.2f%%\n", (double)sum / count,
+                      aspects ? "dressed" : "bare", (double)worst);
+        assert_true(worst <= HUMAN_BOUND);
+    }
+}
+
+static void poses_and_proportions_do_not_matter(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        figure_change change;
+    } changes[] = {
+        {"arms low", {.arms_down = 70.0f}},
+        {"arms raised, legs apart", {.arms_down = -20.0f, .legs_apart = 10.0f}},
+        {"ape", {.arm_length = 0.4f, .leg_length = -0.3f, .limb_girth = 0.3f}},
+        {"lanky", {.elbow_bend = -30.0f, .arm_length = 0.3f, .leg_length = 0.4f, .limb_girth = -0.4f}},
+        {"chibi", {.arms_down = 20.0f, .arm_length = -0.35f, .leg_length = -0.5f, .head_size = 1.5f}}};
+    kkh_human *human = specimen_human(7, 0);
+    for (size_t at = 0; at < KKH_COUNT_OF(changes); at++)
+        expect_within(HUMAN_BOUND, changes[at].name,
+                      specimen_of_body(kkh_human_body(human), changes[at].change));
+    kkh_human_destroy(human);
+}
+
+static void a_spoilt_surface_does_not_matter(void **state)
+{
+    (void)state;
+    const artist_mesh *hero = &artist_meshes[1];
+    specimen subject = specimen_of_artist(hero);
+    specimen_puncture(&subject, 15, 0.025f);
+    specimen_turn_inside_out(&subject);
+    expect_within(HUMAN_BOUND, "inside out, with holes", subject);
+    subject = specimen_of_artist(hero);
+    specimen_decimate(&subject, 700);
+    specimen_shatter(&subject, 0.02f);
+    expect_within(HUMAN_BOUND, "decimated, with no two triangles joined", subject);
+    subject = specimen_of_artist(hero);
+    specimen_subdivide(&subject);
+    specimen_subdivide(&subject);
+    assert_true(subject.mesh.vertex_count > 200000);
+    expect_within(HUMAN_BOUND, "subdivided twice", subject);
+}
+
+static void what_is_carried_does_not_matter(void **state)
+{
+    (void)state;
+    specimen doll = specimen_doll();
+    specimen_add_capsule(&doll, kkh_v3(-0.63f, 0.0f, 0.0f), kkh_v3(-0.63f, 1.9f, 0.0f), 0.02f);
+    specimen_add_capsule(&doll, kkh_v3(0.62f, 0.96f, -0.1f), kkh_v3(0.62f, 0.96f, 0.9f), 0.02f);
+    specimen_add_capsule(&doll, kkh_v3(0.0f, 1.05f, -0.24f), kkh_v3(0.0f, 1.3f, -0.24f), 0.15f);
+    expect_within(HUMAN_BOUND, "with a staff, a sword and a pack", doll);
+}
+
+static void a_robe_hides_no_arms(void **state)
+{
+    (void)state;
+    specimen doll = specimen_doll();
+    specimen_add_capsule(&doll, kkh_v3(0.0f, 0.05f, 0.0f), kkh_v3(0.0f, 0.75f, 0.0f), 0.24f);
+    for (size_t vertex = 0; vertex < doll.mesh.vertex_count; vertex++)
+        doll.positions[3 * vertex + 1] = kkh_max(doll.positions[3 * vertex + 1], 0.0f);
+    expect_within(HUMAN_BOUND, "in a robe to the floor", doll);
+}
+
+static void a_turned_mesh_is_stood_up(void **state)
+{
+    (void)state;
+    static const struct {
+        kkh_vec3 axis;
+        float degrees;
+    } turns[] = {{{0, 1, 0}, 180}, {{0, 1, 0}, -127}, {{1, 0, 0}, 90}, {{1, 0, 0}, 180}, {{0, 0, 1}, 90}};
+    for (size_t at = 0; at < KKH_COUNT_OF(turns); at++) {
+        specimen doll = specimen_doll();
+        const specimen upright = doll;
+        specimen_move(&doll, kkh_quat_from_axis_angle(turns[at].axis, turns[at].degrees * KKH_PI / 180.0f),
+                      1.0f, kkh_v3(3.0f, -2.0f, 1.0f));
+        kkh_model *model = specimen_rig(&doll, NULL);
+        const kkh_body *body = kkh_model_body(model);
+        kkh_frame frames[KKH_UAL_COUNT];
+        kkh_rig_frames(body->rig, frames);
+        for (int marker = FIRST_JOINT_MARKER; marker < KKH_MARKER_COUNT; marker++) {
+            const kkh_vec3 joint =
+                kkh_v3_sub(frames[joint_of_marker(marker)].origin, kkh_v3_at(body->root, 0));
+            assert_true(kkh_v3_distance(joint, upright.truth[marker]) < 0.06f);
+        }
+        kkh_model_destroy(model);
+        specimen_release(&doll);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(joints_are_near_the_artists),
+                                       cmocka_unit_test(joints_are_near_those_of_random_people),
+                                       cmocka_unit_test(poses_and_proportions_do_not_matter),
+                                       cmocka_unit_test(a_spoilt_surface_does_not_matter),
+                                       cmocka_unit_test(what_is_carried_does_not_matter),
+                                       cmocka_unit_test(a_robe_hides_no_arms),
+                                       cmocka_unit_test(a_turned_mesh_is_stood_up)};
+    return RUN_TESTS(tests);
+}
