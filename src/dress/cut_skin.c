@@ -18,10 +18,11 @@ static void add_nodes(const kkh_cutting *cutting, kkh_tube tube, float place, co
     const uint32_t ring = (uint32_t)kkh_min(down, last - 1.0f);
     const uint32_t spoke = (uint32_t)around;
     for (uint32_t corner = 0; corner < 4; corner++) {
-        const float ring_share = 1.0f - fabsf(down - (float)(ring + corner / 2));
+        const uint32_t row = ring + corner / 2;
+        const float ring_share = 1.0f - fabsf(down - (float)row);
         const float spoke_share = 1.0f - fabsf(around - (float)(spoke + corner % 2));
         hold->nodes[hold->node_count] =
-            drape->first_node + (ring + corner / 2) * KKH_SPOKES + (spoke + corner % 2) % KKH_SPOKES;
+            drape->first_node + row * KKH_SPOKES + (spoke + corner % 2) % KKH_SPOKES;
         hold->node_weights[hold->node_count++] = weight * ring_share * spoke_share;
     }
 }

@@ -365,7 +365,7 @@ static void set_defaults(kkh_recipe *recipe)
 }
 
 /* A built-in recipe's file has its name, with hyphens for spaces. */
-static kkh_bytes built_in_json(const char *name)
+static kkh_bytes built_in_json(kkh_span name)
 {
     static const char folder[] = "wardrobe/";
     for (const kkh_embedded_file *file = kkh_embedded_files; file->path; file++) {
@@ -373,9 +373,10 @@ static kkh_bytes built_in_json(const char *name)
             continue;
         const char *stem = file->path + sizeof folder - 1;
         size_t at = 0;
-        while (name[at] && stem[at] == (name[at] == ' ' ? '-' : kkh_ascii_lower(name[at])))
+        while (at < name.length &&
+               stem[at] == (name.start[at] == ' ' ? '-' : kkh_ascii_lower(name.start[at])))
             at++;
-        if (name[at] == '\0' && strcmp(stem + at, ".json") == 0)
+        if (at == name.length && strcmp(stem + at, ".json") == 0)
             return (kkh_bytes){file->data, file->size};
     }
     return (kkh_bytes){0};
@@ -391,7 +392,7 @@ static kkh_status parse(kkh_bytes *json, const kkh_allocator *allocator, cJSON *
         return kkh_fail(error, KKH_ERROR_FORMAT, "its \"format\" is not \"kkh-garment\"");
     if (kkh_json_get(*root, "version") && kkh_json_get_float(*root, "version", 0.0f) != 1.0f)
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "its \"version\" is not 1");
-    *json = built_in_json(kkh_json_get_string(*root, "like", ""));
+    *json = built_in_json(kkh_span_trim(kkh_span_of(kkh_json_get_string(*root, "like", ""))));
     if (kkh_json_get(*root, "like") && !json->data)
         return kkh_fail(error, KKH_ERROR_FORMAT, "\"like\": expected the name of a built-in garment");
     return KKH_OK;

@@ -51,11 +51,12 @@ static cells cells_between(kkh_vec3 low, kkh_vec3 high)
         {(int)(high.x / CELL + 500.0f), (int)(high.y / CELL + 500.0f), (int)(high.z / CELL + 500.0f)}};
 }
 
-#define EACH_BUCKET(bucket, box)                                                                             \
+/* Declares x, y and z, and `bucket` for them. */
+#define EACH_BUCKET(box)                                                                                     \
     for (int x = (box).low[0]; x <= (box).high[0]; x++)                                                      \
         for (int y = (box).low[1]; y <= (box).high[1]; y++)                                                  \
             for (int z = (box).low[2], bucket = 0;                                                           \
-                 (bucket) = (x & 31) | (z & 15) << 5 | (y & 63) << 9, z <= (box).high[2]; z++)
+                 bucket = (x & 31) | (z & 15) << 5 | (y & 63) << 9, z <= (box).high[2]; z++)
 
 static cells cells_of(const grid *space, uint32_t triangle)
 {
@@ -71,7 +72,7 @@ static grid grid_create(const room_layers *layers, const float *positions)
     grid space = {layers, positions, calloc(BUCKETS + 2, sizeof(uint32_t)), NULL};
     for (uint32_t triangle = 0; triangle < layers->triangle_count; triangle++) {
         const cells box = cells_of(&space, triangle);
-        EACH_BUCKET(bucket, box)
+        EACH_BUCKET(box)
         space.starts[bucket + 2]++;
     }
     for (int bucket = 0; bucket < BUCKETS; bucket++)
@@ -79,7 +80,7 @@ static grid grid_create(const room_layers *layers, const float *positions)
     space.triangles = calloc(space.starts[BUCKETS + 1] + 1, sizeof(uint32_t));
     for (uint32_t triangle = 0; triangle < layers->triangle_count; triangle++) {
         const cells box = cells_of(&space, triangle);
-        EACH_BUCKET(bucket, box)
+        EACH_BUCKET(box)
         space.triangles[space.starts[bucket + 1]++] = triangle;
     }
     return space;
@@ -121,7 +122,7 @@ static bool meets_cloth(const grid *space, uint32_t vertex, kkh_vec3 normal, flo
     for (int step = 0; step < steps; step++) {
         const kkh_vec3 to = kkh_v3_add(from, run);
         const cells box = cells_between(kkh_v3_min(from, to), kkh_v3_max(from, to));
-        EACH_BUCKET(bucket, box)
+        EACH_BUCKET(box)
         {
             for (uint32_t at = space->starts[bucket]; at < space->starts[bucket + 1]; at++) {
                 const uint32_t *corners = layers->corners + 3 * space->triangles[at];

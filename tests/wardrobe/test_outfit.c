@@ -188,7 +188,7 @@ static void a_reshape_by_any_slider_equals_a_fresh_bake(void **state)
     kkh_look_destroy(look);
 }
 
-static void a_face_slider_or_a_colour_touches_no_cloth(void **state)
+static void a_change_flags_only_the_cloth_that_it_moves(void **state)
 {
     (void)state;
     kkh_error error;
@@ -211,6 +211,14 @@ static void a_face_slider_or_a_colour_touches_no_cloth(void **state)
     assert_ok(kkh_reshape(human, look, &changes, &error), error);
     const kkh_range last = changes.ranges[changes.range_count - 1];
     assert_int_not_equal(body->source_vertex[last.first + last.count - 1], KKH_NONE);
+
+    assert_int_equal(kkh_look_set(look, "armslegs/l-upperarm-fat-decr|incr", 0.9f), KKH_OK);
+    assert_ok(kkh_reshape(human, look, &changes, &error), error);
+    uint32_t flagged = 0;
+    for (const kkh_range *range = changes.ranges; range < changes.ranges + changes.range_count; range++)
+        for (uint32_t vertex = range->first; vertex < range->first + range->count; vertex++)
+            flagged += body->source_vertex[vertex] == KKH_NONE;
+    assert_in_range(flagged, 100, 3000);
     kkh_human_destroy(human);
     kkh_look_destroy(look);
 }
@@ -258,26 +266,6 @@ static void shoes_stand_on_the_floor(void **state)
     }
 }
 
-static void a_drag_flags_only_the_cloth_that_it_moves(void **state)
-{
-    (void)state;
-    kkh_error error;
-    kkh_changes changes;
-    kkh_look *look = room_person(ROOM_EXTREMES);
-    room_wear(look, "t-shirt,jeans,sneakers");
-    kkh_human *human = room_bake(look, 0);
-    const kkh_body *body = kkh_human_body(human);
-    assert_int_equal(kkh_look_set(look, "armslegs/l-upperarm-fat-decr|incr", 0.9f), KKH_OK);
-    assert_ok(kkh_reshape(human, look, &changes, &error), error);
-    uint32_t flagged = 0;
-    for (const kkh_range *range = changes.ranges; range < changes.ranges + changes.range_count; range++)
-        for (uint32_t vertex = range->first; vertex < range->first + range->count; vertex++)
-            flagged += body->source_vertex[vertex] == KKH_NONE;
-    assert_in_range(flagged, 100, 3000);
-    kkh_human_destroy(human);
-    kkh_look_destroy(look);
-}
-
 /* The cutting is what allocates, so each try has a cache of its own. */
 static void cutting_survives_any_failed_allocation(void **state)
 {
@@ -311,10 +299,9 @@ int main(void)
                                        cmocka_unit_test(cloth_does_not_show_anatomy),
                                        cmocka_unit_test(what_is_missing_is_reported_and_made_up_for),
                                        cmocka_unit_test(a_reshape_by_any_slider_equals_a_fresh_bake),
-                                       cmocka_unit_test(a_face_slider_or_a_colour_touches_no_cloth),
+                                       cmocka_unit_test(a_change_flags_only_the_cloth_that_it_moves),
                                        cmocka_unit_test(every_kernel_gives_the_same_clothes),
                                        cmocka_unit_test(shoes_stand_on_the_floor),
-                                       cmocka_unit_test(a_drag_flags_only_the_cloth_that_it_moves),
                                        cmocka_unit_test(cutting_survives_any_failed_allocation)};
     return RUN_TESTS(tests);
 }

@@ -99,7 +99,7 @@ static void a_recipe_as_people_type_it_reads_the_same(void **state)
                         "top\",\"slot\":\"outer\",\"folds\":0.01}",
                         &clean, &error),
               error);
-    assert_ok(read_text("\xEF\xBB\xBF{\r\n\t\"folds\": 1e-2, \"slot\": \" Outer\",\r\n\r\n\"like\": \"Tank "
+    assert_ok(read_text("\xEF\xBB\xBF{\r\n\t\"folds\": 1e-2, \"slot\": \" Outer\",\r\n\r\n\"like\": \" Tank "
                         "Top\", \"name\": \"a \", \"format\": \"kkh-garment\"}\r\n",
                         &typed, &error),
               error);
