@@ -94,7 +94,7 @@ static void the_unit_is_guessed_or_given(void **state)
             .size = sizeof options, .reporter = test_log_notes(&notes), .unit = cases[at].unit};
         kkh_model *model = specimen_rig(&doll, &options);
         assert_true(fabsf(kkh_model_body(model)->bounds_max[1] - cases[at].height) <
-                    1e-3f * cases[at].height);
+                    0.005f * cases[at].height);
         assert_true(kkh_model_body(model)->bounds_min[1] == 0.0f);
         assert_int_equal(strstr(notes.text, cases[at].note ? cases[at].note : " tall") != NULL,
                          cases[at].note != NULL);

@@ -78,6 +78,16 @@ class Render(CommandTest):
         self.assertGreater(len(coloured_rows(self.render("sail.obj"), 0, 64)), 70)
         self.refused(1, "kkhuman rig", "render", "sail.obj", "--clip", "walk", "-o", "never.png")
 
+    def test_rig_draws_left_markers_blue_and_right_ones_red(self) -> None:
+        mesh = self.shared("data/meshes/rigged_figure.glb")
+        self.kkhuman("rig", mesh, "-o", "figure.glb", "--rest", "t", "--clip", "walk", "--draw", "rig.png")
+        rows = read_png("rig.png")
+        front = range(len(rows[0]) // 6)
+        reds = [x for row in rows for x in front if row[3 * x] > 240 and row[3 * x + 1] < 90]
+        blues = [x for row in rows for x in front if row[3 * x + 2] > 240 and row[3 * x] < 50]
+        self.assertGreater(min(len(reds), len(blues)), 100)
+        self.assertLess(max(reds), min(blues))
+
     def test_mistakes(self) -> None:
         for line, (status, cause) in {
             "--view body,top": (2, '"top"'),
