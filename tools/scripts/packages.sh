@@ -21,6 +21,7 @@ lint_packages=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellc
 aarch64_packages=(gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64)
 wasm32_packages=(clang:clang lld:wasm-ld llvm wasi-libc libclang-rt-dev-wasm32 nodejs:node)
 windows_packages=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc wine:wine wine64)
+blender_packages=(blender:blender python3-numpy)
 ci_packages=(locales libsimde-dev chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool)
 
 has_package() {

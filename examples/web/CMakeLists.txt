@@ -1,0 +1,9 @@
+# The page's module. ./build makes it with cmake/toolchains/wasm32.cmake.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  add_executable(kkhuman_web module.c)
+  target_link_options(kkhuman_web PRIVATE -mexec-model=reactor -Wl,--strip-debug)
+else() # so that compilers and linters see it on every build
+  add_library(kkhuman_web OBJECT module.c)
+endif()
+# Only the hash that `kkhuman info` prints needs more than the public API.
+target_link_libraries(kkhuman_web PRIVATE kkhuman_internal)
