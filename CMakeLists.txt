@@ -9,6 +9,17 @@ include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Compiler.cmake)
 include(cmake/Library.cmake)
+set(kkh_screen_folder ${PROJECT_SOURCE_DIR}/tools/screen)
+set(kkh_font_folder "")
+include(cmake/CharacterCreator.cmake)
+
+if(KKH_BUILD_EXAMPLES) # for the creator's screen alone
+  include(CheckLanguage)
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+  endif()
+endif()
 
 if(KKH_BUILD_TESTS)
   enable_testing()

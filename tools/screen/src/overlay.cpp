@@ -1,0 +1,149 @@
+// What lies over the stage: undo, the views, poses, Done, and messages.
+#include "screen.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace kkh
+{
+namespace
+{
+
+// Buttons have their labels only where the stage has room for them beside the figure.
+struct Overlay {
+    Screen &screen;
+    bool roomy;
+    float size, gap;
+
+    Rect beside(Rect &row, const Button &button, bool from_left) const
+    {
+        const float width = roomy ? button_width(screen.ui, button) + 2 * screen.ui.u : size;
+        return from_left ? row.cut_left(width, gap) : row.cut_right(width, gap);
+    }
+
+    bool press(const Button &button, const Rect &rect) const
+    {
+        return draw_button(screen.ui, button, rect, Finish::glass, &screen.hint);
+    }
+};
+
+void draw_actions(const Overlay &over, Rect row)
+{
+    Screen &screen = over.screen;
+    screen.ui.zone = Zone::actions;
+    const Button undo{"undo", "undo", "Undo", "Takes back the last change.", false, screen.info.can_undo};
+    const Button redo{"redo", "redo", "Redo", "Makes the change again.", false, screen.info.can_redo};
+    const Button random{"random", "random", "Random person", "Draws someone new, from head to toe."};
+    const Button menu{"menu", "menu", "Menu", "Save, load, share and export.", screen.popup == Popup::menu};
+    if (over.press(undo, row.cut_left(over.size, over.gap)))
+        kkh_creator_undo(screen.creator);
+    if (over.press(redo, row.cut_left(over.size, over.gap)))
+        kkh_creator_redo(screen.creator);
+    const Rect menu_rect = row.cut_right(over.size, over.gap);
+    if (over.press(random, over.beside(row, random, false)))
+        randomise(screen, KKH_NONE);
+    if (over.press(menu, menu_rect) || (screen.ui.input.menu && screen.popup == Popup::none))
+        open_popup(screen, Popup::menu, menu.name, menu_rect);
+}
+
+void draw_views(const Overlay &over, Rect space)
+{
+    static const char *const views[][3] = {{"body-type", "Body", "The whole person, from the front."},
+                                           {"back", "Back", "The whole person, from behind."},
+                                           {"face", "Face", "The face, close up."},
+                                           {"profile", "Profile", "The head, from the side."}};
+    Screen &screen = over.screen;
+    screen.ui.zone = Zone::views;
+    const float height = std::min(over.size, (space.h - 4 * over.gap) / 5);
+    Rect column = space.cut_right(over.roomy ? 108 * screen.ui.u : over.size);
+    column = column.middle(column.w, 5 * height + 4 * over.gap);
+    for (int view = KKH_VIEW_BODY; view <= KKH_VIEW_PROFILE; view++) {
+        const auto &[icon, label, hint] = views[view];
+        if (over.press({std::string("view:") + label, icon, label, hint, screen.orbit.view() == view},
+                       column.cut_top(height, over.gap)))
+            look_at(screen, kkh_view(view));
+    }
+    if (over.press(
+            {"turn", "turn", "Turn", "Spins the figure, so that the hair swings.", screen.performer.turning},
+            column))
+        screen.performer.turning = !screen.performer.turning;
+}
+
+void draw_finish(const Overlay &over, Rect row)
+{
+    Screen &screen = over.screen;
+    Ui &ui = screen.ui;
+    const Performer &performer = screen.performer;
+    ui.zone = Zone::finish;
+    const Button done{"done", "done", "Done", "Keeps this person, and goes on to the game."};
+    if (draw_button(ui, done, row.cut_right((over.roomy ? 132 : 92) * ui.u, over.gap), Finish::primary,
+                    &screen.hint))
+        screen.finishing = true;
+
+    const Button pose{"pose", "pose", performer.poses()[performer.pose()].label,
+                      "How the figure moves while you work."};
+    Rect rect = row.cut_left(over.roomy ? std::min(button_width(ui, pose), 160 * ui.u) : over.size, over.gap);
+    if (over.press(pose, rect))
+        open_popup(screen, Popup::poses, pose.name, rect);
+    const std::vector<std::string> moods = performer.expressions();
+    if (moods.empty())
+        return;
+    const Button mood{"expression", "expression", moods[performer.expression()],
+                      "Tries an expression on the face."};
+    rect = over.beside(row, mood, true);
+    if (over.press(mood, rect))
+        open_popup(screen, Popup::expressions, mood.name, rect);
+}
+
+void steer_camera(Screen &screen, const Rect &stage)
+{
+    Ui &ui = screen.ui;
+    const Input &input = ui.input;
+    const float seconds = std::min(input.seconds, 0.1f);
+    if (ui.touch_by_mouse("stage", "The figure", stage).held && !input.mouse_pressed)
+        screen.orbit.turn(input.mouse_move.x * 0.009f / ui.u, input.mouse_move.y * 0.005f / ui.u);
+    screen.orbit.turn(input.orbit.x * 2.6f * seconds, input.orbit.y * 1.4f * seconds);
+    screen.orbit.zoom(input.zoom * 1.6f * seconds + (ui.mouse_is_over(stage) ? 0.16f * input.wheel : 0));
+}
+
+} // namespace
+
+void draw_overlay(Screen &screen, Rect stage)
+{
+    const float u = screen.ui.u;
+    const bool roomy = stage.w >= 640 * u && stage.h >= 440 * u;
+    const Overlay over{screen, roomy, (roomy ? 42 : 40) * u, 6 * u};
+    screen.ui.zone = Zone::views;
+    steer_camera(screen, stage);
+    stage = stage.inset((roomy ? 20 : 10) * u);
+    draw_actions(over, stage.cut_top(over.size, 10 * u));
+    const Rect foot = stage.cut_bottom(over.size, 10 * u);
+    draw_views(over, stage);
+    draw_finish(over, foot);
+}
+
+void draw_message(Screen &screen, Rect stage)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    Message &message = screen.message;
+    if (std::exchange(screen.notes_heard, screen.info.note_number) != screen.info.note_number)
+        say(screen, screen.info.note, true);
+    message.seconds_left -= std::min(ui.input.seconds, 0.1f);
+    if (message.seconds_left <= 0)
+        return;
+    ui.keep_busy();
+    stage = stage.inset(12 * u, 72 * u);
+    const ImVec2 size = ui.measure(Type::body, message.text, std::min(stage.w, 480 * u) - 60 * u);
+    const float height = size.y + 24 * u;
+    Rect card = stage.cut_bottom(height).middle(std::ceil(size.x) + 61 * u, height);
+    if (ui.touch_by_mouse("message", message.text, card).clicked)
+        message.seconds_left = 0;
+    ui.fill(card, colour::rail, 10);
+    card = card.inset(14 * u, 12 * u);
+    ui.icon(message.trouble ? "trouble" : "done", card.cut_left(20 * u, 12 * u),
+            message.trouble ? colour::trouble : colour::accent);
+    ui.paragraph(Type::body, message.text, card, colour::text);
+}
+
+} // namespace kkh

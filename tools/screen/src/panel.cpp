@@ -1,0 +1,308 @@
+// The tabs, and the panel that lists the open one's controls or what a search found.
+#include "screen.hpp"
+
+#include <utility>
+
+namespace kkh
+{
+namespace
+{
+
+constexpr size_t longest_search = 48;
+
+std::string tab_widget(const Screen &screen, uint32_t tab)
+{
+    return std::string("tab:") + kkh_creator_tab(screen.creator, tab)->name;
+}
+
+void scroll_to_top(Screen &screen)
+{
+    screen.control_scroller.offset = screen.control_scroller.wanted = 0;
+    screen.ui.keep_busy();
+}
+
+void draw_search(Screen &screen, const Rect &box)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    Input &input = ui.input;
+    const bool typing = ui.has_focus("search");
+    if (typing && input.typed == " ")
+        input.accept = false;
+    if (typing && !input.typed.empty())
+        set_search(screen, screen.search + input.typed);
+    if (typing && input.erase)
+        erase_letter(screen);
+    const Touch touch = ui.touch("search", "Search", box);
+    if (touch.clicked && input.device == Device::pad)
+        open_popup(screen, Popup::letters, "search", box);
+    else if (touch.clicked && input.device == Device::keyboard)
+        ui.focus_zone(Zone::controls);
+    if (touch.lit())
+        screen.hint = {"Search", "Finds sliders, hairstyles and clothes on every tab."};
+    ui.fill(box, touch.lit() ? colour::hovered : colour::raised, 9);
+    if (typing)
+        ui.ring(box, touch.focused ? colour::text : colour::accent, 9);
+    Rect inside = box.inset(10 * u, 0);
+    ui.icon("search", inside.cut_left(16 * u, 8 * u), colour::quiet, 16);
+    if (!screen.search.empty()) {
+        const Rect cross = inside.cut_right(18 * u, 4 * u);
+        const Touch clear = ui.touch_by_mouse("search:clear", "Clear", cross.inset(-6 * u, 0));
+        ui.icon("close", cross, clear.lit() ? colour::text : colour::quiet, 18);
+        if (clear.clicked)
+            set_search(screen, "");
+    }
+    const bool blank = screen.search.empty();
+    ui.text(Type::body, blank && !typing ? "Search" : screen.search, inside,
+            blank ? colour::quiet : colour::text);
+    const float caret = inside.x + std::min(ui.measure(Type::body, screen.search).x + u, inside.w);
+    if (typing)
+        ui.fill(Rect{caret, inside.y, 1.5f * u, inside.h}.inset(0, 9 * u), colour::accent);
+}
+
+void draw_tab_actions(Screen &screen, Rect row, bool has_pairs)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    const bool whole_tab = screen.search.empty();
+    const Button buttons[] = {
+        {"random-tab", "random", "Random", "Draws new values for this tab, and leaves the others.", false,
+         whole_tab},
+        {"reset-tab", "reset", "Reset", "Puts everything on this tab back.", false, whole_tab},
+        {"mirror", "mirror", "Mirror", "While this is on, the left and right sides move together.",
+         screen.info.mirrored && has_pairs, has_pairs}};
+    const float width = (row.w - 12 * u) / 3;
+    if (draw_button(ui, buttons[0], row.cut_left(width, 6 * u), Finish::raised, &screen.hint))
+        randomise(screen, screen.tab);
+    if (draw_button(ui, buttons[1], row.cut_left(width, 6 * u), Finish::raised, &screen.hint))
+        check(screen, kkh_creator_reset_tab(screen.creator, screen.tab, &screen.error), "Could not reset");
+    if (draw_button(ui, buttons[2], row, Finish::raised, &screen.hint))
+        kkh_creator_set_mirrored(screen.creator, !screen.info.mirrored);
+}
+
+void draw_header(Screen &screen, Rect &space, const std::vector<uint32_t> &controls)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    const bool roomy = space.h >= 460 * u;
+    const bool has_pairs = std::any_of(controls.begin(), controls.end(), [&](uint32_t control) {
+        return kkh_creator_control(screen.creator, control)->side != 0;
+    });
+    ui.zone = Zone::header;
+    space.cut_top((roomy ? 20 : 10) * u);
+    Rect row = space.cut_top(38 * u, (roomy ? 12 : 8) * u).inset(18 * u, 0);
+    if (roomy) {
+        draw_search(screen, row.cut_right(std::min(170 * u, row.w / 2), 8 * u));
+        ui.text(Type::title,
+                screen.search.empty() ? kkh_creator_tab(screen.creator, screen.tab)->label : "Results", row,
+                colour::text);
+        row = space.cut_top(36 * u, 10 * u).inset(18 * u, 0);
+    } else {
+        draw_search(screen, row.cut_left(row.w - 144 * u, 6 * u));
+    }
+    draw_tab_actions(screen, row, has_pairs);
+}
+
+// Draws a chip for each section, and keeps only the controls of the chosen one.
+void draw_pages(Screen &screen, Rect &space, std::vector<uint32_t> &controls)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    const auto section_of = [&](uint32_t control) {
+        return kkh_creator_control(screen.creator, control)->section;
+    };
+    std::string &page = screen.pages.try_emplace(screen.tab, section_of(controls[0])).first->second;
+    const bool wraps = space.h >= 440 * u;
+    const Rect first = space.cut_top(40 * u);
+    Rect row = wraps ? first : ui.begin_scroll(screen.page_scroller, first);
+    row = row.inset(18 * u, 4 * u);
+    std::string_view last;
+    for (const uint32_t control : controls) {
+        const std::string_view section = section_of(control);
+        if (section == std::exchange(last, section))
+            continue;
+        const Button chip{"page:" + std::string(section), "", section, "", section == page};
+        const float width = button_width(ui, chip);
+        if (wraps && width > row.w)
+            row = space.cut_top(40 * u).inset(18 * u, 4 * u);
+        if (draw_button(ui, chip, row.cut_left(width, 6 * u), Finish::raised)) {
+            page = section;
+            scroll_to_top(screen);
+        }
+    }
+    if (!wraps)
+        ui.end_scroll(row);
+    space.cut_top(4 * u);
+    controls.erase(
+        std::remove_if(controls.begin(), controls.end(), [&](uint32_t at) { return page != section_of(at); }),
+        controls.end());
+}
+
+void draw_heading(Screen &screen, const std::string &heading, Rect &space)
+{
+    Ui &ui = screen.ui;
+    Rect line = space.cut_top(38 * ui.u).inset(10 * ui.u, 0);
+    line.cut_top(10 * ui.u);
+    ui.text(Type::strong, heading,
+            line.cut_left(std::min(ui.measure(Type::strong, heading).x, line.w), 12 * ui.u), colour::accent);
+    if (!line.empty())
+        ui.fill(line.middle(line.w, std::max(1.0f, ui.u)), colour::raised);
+}
+
+void draw_controls(Screen &screen, const Rect &view, const std::vector<uint32_t> &controls, bool headings)
+{
+    Ui &ui = screen.ui;
+    ui.zone = Zone::controls;
+    Rect space = ui.begin_scroll(screen.control_scroller, view).inset(8 * ui.u, 0);
+    space.cut_right(2 * ui.u);
+    std::string last;
+    for (const uint32_t index : controls) {
+        const kkh_control &control = *kkh_creator_control(screen.creator, index);
+        const std::string tab = kkh_creator_tab(screen.creator, control.tab)->label;
+        const std::string heading = screen.search.empty() || tab == control.section
+                                        ? control.section
+                                        : tab + " \xC2\xB7 " + control.section;
+        if (headings && heading != std::exchange(last, heading))
+            draw_heading(screen, heading, space);
+        draw_control(screen, index, space);
+    }
+    if (controls.empty())
+        ui.paragraph(Type::body, "Nothing has that name. Try a part of the body, such as chin, or a garment.",
+                     space.inset(10 * ui.u, 16 * ui.u), colour::quiet);
+    space.cut_top(10 * ui.u);
+    ui.end_scroll(space);
+}
+
+const char *tips_for(Device device)
+{
+    if (device == Device::pad)
+        return "LB RB tabs \xC2\xB7 X reset \xC2\xB7 Y random \xC2\xB7 B back \xC2\xB7 Start menu";
+    return device == Device::keyboard
+               ? "PgUp PgDn tabs \xC2\xB7 Tab next area \xC2\xB7 Del reset \xC2\xB7 / search"
+               : "Drag the figure to look around, and scroll to zoom.";
+}
+
+} // namespace
+
+std::vector<uint32_t> listed(const Screen &screen, uint32_t tab, const char *search)
+{
+    std::vector<uint32_t> controls(kkh_creator_list(screen.creator, tab, search, nullptr, 0));
+    kkh_creator_list(screen.creator, tab, search, controls.data(), uint32_t(controls.size()));
+    return controls;
+}
+
+void set_search(Screen &screen, const std::string &search)
+{
+    if (search.size() <= longest_search && search != " ")
+        screen.search = search;
+    scroll_to_top(screen);
+}
+
+void erase_letter(Screen &screen)
+{
+    size_t length = screen.search.size();
+    while (length > 0 && (screen.search[--length] & 0xC0) == 0x80) {
+    }
+    set_search(screen, screen.search.substr(0, length));
+}
+
+void open_tab(Screen &screen, uint32_t tab)
+{
+    const kkh_view view = kkh_creator_tab(screen.creator, tab)->view;
+    if (tab != screen.tab &&
+        (view != screen.orbit.view() || view != kkh_creator_tab(screen.creator, screen.tab)->view))
+        look_at(screen, view);
+    screen.tab = tab;
+    screen.page_scroller.offset = screen.page_scroller.wanted = 0;
+    screen.ui.home = tab_widget(screen, tab);
+    screen.ui.reveal(screen.ui.home);
+    set_search(screen, "");
+}
+
+void step_tab(Screen &screen, int step)
+{
+    uint32_t count = 0;
+    while (kkh_creator_tab(screen.creator, count))
+        count++;
+    for (uint32_t tried = 0, tab = screen.tab; tried < count; tried++) {
+        tab = (tab + (step > 0 ? 1 : count - 1)) % count;
+        if (listed(screen, tab, nullptr).empty())
+            continue;
+        open_tab(screen, tab);
+        if (screen.ui.focused_zone() == Zone::tabs)
+            screen.ui.set_focus(screen.ui.home);
+        else if (screen.ui.focused_zone() == Zone::header)
+            screen.ui.focus_zone(Zone::controls);
+        return;
+    }
+}
+
+void draw_tabs(Screen &screen, Rect space)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    const bool sideways = screen.tab_scroller.sideways = space.w > space.h;
+    ui.zone = Zone::tabs;
+    ui.home = tab_widget(screen, screen.tab);
+    if (!sideways && space.w > 100 * u) {
+        Rect title = space.cut_top(80 * u).inset(22 * u, 20 * u);
+        ui.text(Type::caption, "Create your", title.cut_top(16 * u), colour::quiet);
+        ui.text(Type::title, "Character", title.cut_top(28 * u), colour::text);
+    }
+    Rect rest = ui.begin_scroll(screen.tab_scroller, space).inset(sideways ? 10 * u : 8 * u, 8 * u);
+    for (uint32_t at = 0; const kkh_tab *tab = kkh_creator_tab(screen.creator, at); at++) {
+        if (kkh_creator_list(screen.creator, at, nullptr, nullptr, 0) == 0)
+            continue;
+        const Button button{tab_widget(screen, at), tab->name, tab->label, "",
+                            at == screen.tab && screen.search.empty()};
+        const Rect place =
+            sideways ? rest.cut_left(button_width(ui, button) + 5 * u, 2 * u) : rest.cut_top(44 * u, 4 * u);
+        const bool steered_to =
+            ui.has_focus(button.name) && ui.input.device != Device::mouse && at != screen.tab;
+        const bool pressed = draw_button(ui, button, place, Finish::row);
+        if (pressed || steered_to)
+            open_tab(screen, at);
+        const bool inwards = ui.has_focus(button.name) && (sideways ? ui.input.down : ui.input.across) > 0;
+        if ((pressed && ui.input.device != Device::mouse) || inwards)
+            ui.focus_zone(Zone::controls);
+    }
+    ui.end_scroll(rest);
+}
+
+void draw_panel(Screen &screen, Rect space)
+{
+    const auto current = [&] {
+        return screen.search.empty() ? listed(screen, screen.tab, nullptr)
+                                     : listed(screen, KKH_NONE, screen.search.c_str());
+    };
+    screen.page_scroller.sideways = true;
+    draw_header(screen, space, current());
+    std::vector<uint32_t> controls = current();
+    const bool paged =
+        screen.search.empty() && kkh_creator_tab(screen.creator, screen.tab)->paged && !controls.empty();
+    if (paged)
+        draw_pages(screen, space, controls);
+    draw_controls(screen, space, controls, !paged && (controls.size() > 1 || !screen.search.empty()));
+}
+
+void draw_hint(Screen &screen, Rect space)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    if (space.empty())
+        return;
+    const Hint &hint = screen.hint;
+    ui.fill(space, colour::panel);
+    ui.fill(space.cut_top(std::max(1.0f, u)), colour::raised);
+    if (space.h < 60 * u) {
+        ui.paragraph(Type::caption, hint.text.empty() ? tips_for(ui.input.device) : hint.text,
+                     space.inset(18 * u, 8 * u), colour::quiet);
+        return;
+    }
+    space = space.inset(18 * u, 9 * u);
+    ui.text(Type::caption, tips_for(ui.input.device), space.cut_bottom(16 * u), colour::faint);
+    ui.text(Type::strong, hint.title, space.cut_top(20 * u, 2 * u), colour::text);
+    ui.paragraph(Type::caption, hint.text, space, colour::quiet);
+}
+
+} // namespace kkh

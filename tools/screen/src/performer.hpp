@@ -1,0 +1,79 @@
+// Brings the preview to life: a clip, an expression, the turntable, and hair that swings.
+#ifndef KKH_SCREEN_PERFORMER_HPP
+#define KKH_SCREEN_PERFORMER_HPP
+
+#include "owned.hpp"
+
+#include <kkhuman/screen.h>
+
+#include <string>
+#include <vector>
+
+namespace kkh
+{
+
+class Performer
+{
+  public:
+    struct Pose {
+        std::string label;
+        const kkh_clips *clips; // none is the rest pose
+        uint32_t clip;
+        bool plays;
+    };
+
+    Performer(const kkh_pack *pack, bool still);
+
+    const std::vector<Pose> &poses() const { return all_poses; }
+    size_t pose() const { return current; }
+    // Each fails, and changes nothing, if the clip does not suit the body.
+    bool set_pose(size_t index, const kkh_body *body, kkh_error &error);
+    bool add_clips(Owned<kkh_clips> clips, const kkh_body *body, kkh_error &error);
+
+    // Empty if the pack or the rig has no face to move.
+    std::vector<std::string> expressions() const;
+    size_t expression() const { return mood; }
+    void set_expression(size_t index);
+
+    bool turning = false;
+    void face_front(); // stops turning, and comes round by the shorter way
+
+    // Fills the stage's pose, world and hair, after its body and changes.
+    void step(const kkh_creator_info &info, float seconds, kkh_stage &stage);
+
+    // Where a point that the head carries at rest is now, in the world.
+    void follow_head(const kkh_stage &stage, float point[3]) const;
+
+  private:
+    Owned<kkh_clips> builtin, dropped;
+    std::vector<Pose> all_poses;
+    size_t current = 0;
+    Owned<kkh_motion> motion;
+    bool motion_is_exact = false;
+    float time = 0, fade = 1;
+    std::vector<kkh_transform> joints, fading_from;
+    std::vector<float> matrices;
+    uint32_t head = KKH_NONE;
+
+    Owned<kkh_expression> face;
+    bool has_face = false;
+    size_t mood = 0, last_mood = 0;
+    float mood_fade = 1, blink_clock = 0;
+
+    float angle = 0, spin = 0;
+    bool homing = false;
+
+    Owned<kkh_hair> hair;
+    bool hair_is_current = false;
+    std::vector<float> hair_positions, hair_normals;
+
+    void refit(const kkh_creator_info &info, const kkh_stage &stage);
+    bool move_body(const kkh_rig &rig, float seconds);
+    bool move_face(const kkh_rig &rig, float seconds);
+    bool turn(float seconds, kkh_stage &stage);
+    bool swing_hair(const kkh_creator_info &info, float seconds, kkh_stage &stage);
+};
+
+} // namespace kkh
+
+#endif

@@ -1,0 +1,230 @@
+// The screen's frame: layout, shortcuts, and the C interface.
+#include "screen.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+kkh_screen::kkh_screen(kkh_creator *edited, const kkh_screen_options &options)
+    : creator(edited), info(*kkh_creator_get_info(edited)),
+      export_path(options.export_path ? options.export_path : ""),
+      ui(options.renderer, options.font_folder ? options.font_folder : "kkhuman-data",
+         options.scale > 0 ? options.scale : 1),
+      pictures(options.renderer), performer(info.pack, options.still)
+{
+}
+
+namespace kkh
+{
+
+void say(Screen &screen, const std::string &text, bool trouble)
+{
+    screen.message = {text, trouble, (trouble ? 5 : 2) + 0.04f * float(text.size())};
+    screen.ui.keep_busy();
+}
+
+bool check(Screen &screen, kkh_status status, const std::string &what_failed)
+{
+    if (status != KKH_OK)
+        say(screen, what_failed + ": " + screen.error.message + ".", true);
+    return status == KKH_OK;
+}
+
+void look_at(Screen &screen, kkh_view view)
+{
+    screen.orbit.look_at(view);
+    screen.performer.face_front();
+}
+
+void randomise(Screen &screen, uint32_t tab)
+{
+    check(screen, kkh_creator_randomise(screen.creator, tab, &screen.error), "Could not draw anyone");
+}
+
+namespace
+{
+
+// Keys that are letters, which the search box takes for itself while it has the focus.
+void obey_letters(Screen &screen)
+{
+    for (const char letter : screen.ui.input.typed) {
+        if (letter == '/')
+            screen.ui.set_focus("search");
+        else if (letter >= '1' && letter <= '4')
+            look_at(screen, kkh_view(KKH_VIEW_BODY + letter - '1'));
+        else if (letter == 't' || letter == 'T')
+            screen.performer.turning = !screen.performer.turning;
+        else if (letter == 'r' || letter == 'R')
+            randomise(screen, letter == 'r' ? screen.tab : KKH_NONE);
+        else if (letter == '+' || letter == '=' || letter == '-')
+            screen.orbit.zoom(letter == '-' ? -0.2f : 0.2f);
+    }
+}
+
+void obey_shortcuts(Screen &screen)
+{
+    const Input &input = screen.ui.input;
+    if (input.undo)
+        kkh_creator_undo(screen.creator);
+    if (input.redo)
+        kkh_creator_redo(screen.creator);
+    if (input.copy)
+        copy_code(screen);
+    if (input.paste)
+        paste_code(screen);
+    if (input.randomise)
+        randomise(screen, screen.tab);
+    if (input.tab_step != 0)
+        step_tab(screen, input.tab_step);
+    if (input.cancel && !screen.search.empty())
+        set_search(screen, "");
+    else if (input.cancel)
+        screen.ui.set_focus(screen.ui.home);
+    if (screen.ui.focus() != "search")
+        obey_letters(screen);
+}
+
+// Upright, the stage is above the tabs and the panel. Otherwise it is beside them.
+void draw_interface(Screen &screen, Rect &stage)
+{
+    Ui &ui = screen.ui;
+    const float u = ui.u;
+    Rect rest = ui.display;
+    Rect tabs, panel;
+    if (rest.h > rest.w) {
+        stage = rest.cut_top(std::round(std::max(0.42f * rest.h, std::min(290 * u, 0.5f * rest.h))));
+        tabs = rest.cut_top(56 * u);
+        panel = rest;
+    } else {
+        tabs = rest.cut_left((rest.w >= 1000 * u ? 184 : 60) * u);
+        panel = rest.cut_left(std::round(std::min(392 * u, std::max(0.46f * rest.w, 290 * u))));
+        stage = rest;
+    }
+    ui.fill(tabs, colour::rail);
+    ui.fill(panel, colour::panel);
+    const Rect foot = panel.cut_bottom(panel.h >= 560 * u ? 88 * u : panel.h >= 400 * u ? 46 * u : 0);
+    screen.hint = {};
+    draw_tabs(screen, tabs);
+    draw_panel(screen, panel);
+    draw_overlay(screen, stage);
+    draw_hint(screen, foot);
+    draw_popup(screen);
+    draw_message(screen, stage);
+}
+
+void update_stage(Screen &screen, const Rect &place)
+{
+    kkh_stage &stage = screen.stage;
+    const Rect corner = screen.ui.display;
+    const kkh_stage before = stage;
+    const float seconds = std::min(screen.ui.input.seconds, 1.0f);
+    stage = {};
+    stage.x = place.x - corner.x;
+    stage.y = place.y - corner.y;
+    stage.width = place.w;
+    stage.height = place.h;
+    check(screen, kkh_creator_update(screen.creator, seconds, &stage.changes, &screen.error),
+          "Could not show that");
+    stage.body = kkh_human_body(screen.info.human);
+    kkh_changes &changes = stage.changes;
+    changes.rebuilt = changes.rebuilt || !screen.shown_before;
+    screen.shown_before = true;
+    stage.moved = changes.rebuilt || changes.range_count > 0 || changes.joints_moved ||
+                  changes.colours_changed || changes.materials_changed || changes.images_changed ||
+                  stage.width != before.width || stage.height != before.height;
+    screen.performer.step(screen.info, seconds, stage);
+    screen.orbit.step(screen.creator, screen.performer, screen.in_hand, seconds, stage);
+}
+
+void run_frame(Screen &screen, const kkh_pad *pad)
+{
+    screen.pictures.develop(screen.creator, screen.in_hand);
+    screen.ui.begin(pad, screen.popup != Popup::none);
+    if (listed(screen, screen.tab, nullptr).empty()) // a guest has only hair and clothes
+        step_tab(screen, 1);
+    if (screen.popup == Popup::none && !screen.in_hand)
+        obey_shortcuts(screen);
+    screen.in_hand = false;
+    Rect place;
+    draw_interface(screen, place);
+    screen.ui.end();
+    if (!screen.in_hand)
+        kkh_creator_release(screen.creator);
+    update_stage(screen, place);
+    if (std::exchange(screen.finishing, false))
+        check(screen, kkh_creator_done(screen.creator, &screen.error), "Could not finish");
+}
+
+} // namespace
+} // namespace kkh
+
+kkh_screen *kkh_screen_create(kkh_creator *creator, const kkh_screen_options *options, kkh_error *error)
+{
+    kkh_screen_options asked{};
+    if (options)
+        std::memcpy(&asked, options, std::min(options->size, sizeof asked));
+    if (creator && asked.renderer.upload && asked.renderer.release && ImGui::GetCurrentContext())
+        return new kkh_screen(creator, asked);
+    if (error)
+        *error = {KKH_ERROR_ARGUMENT,
+                  "a screen needs a creator, an ImGui context, and a renderer that can upload "
+                  "and release textures"};
+    return nullptr;
+}
+
+void kkh_screen_destroy(kkh_screen *screen)
+{
+    if (screen && screen->guest && kkh_creator_dress_body(screen->creator, nullptr, nullptr) != KKH_OK)
+        static_cast<void>(screen->guest.release()); // out of memory, and the creator still reads it
+    delete screen;
+}
+
+const kkh_stage *kkh_screen_draw(kkh_screen *screen, const kkh_pad *pad)
+{
+    kkh::run_frame(*screen, pad);
+    return &screen->stage;
+}
+
+bool kkh_screen_draw_banner(kkh_screen *screen, const kkh_pad *pad, const char *title, const char *text,
+                            const char *button)
+{
+    using namespace kkh;
+    Ui &ui = screen->ui;
+    ui.begin(pad, false);
+    const float u = ui.u;
+    const Button back{"banner", "undo", button};
+    Rect space = ui.display.inset(16 * u);
+    Rect card = space.cut_bottom(72 * u).middle(std::min(space.w, 640 * u), 72 * u);
+    ui.fill(card, colour::glass, 14);
+    card = card.inset(18 * u, 14 * u);
+    ui.zone = Zone::finish;
+    ui.set_focus(back.name);
+    const Rect place = card.cut_right(card.w > 480 * u ? button_width(ui, back) + 8 * u : 44 * u, 12 * u);
+    const bool pressed = draw_button(ui, back, place, Finish::primary) || ui.input.cancel;
+    ui.text(Type::strong, title, card.cut_top(card.h / 2), colour::text);
+    ui.text(Type::caption, text, card, colour::quiet);
+    ui.end();
+    screen->shown_before = false;
+    return pressed;
+}
+
+bool kkh_screen_is_busy(const kkh_screen *screen)
+{
+    return screen->ui.is_busy() || screen->stage.moved || screen->pictures.pending() || !screen->info.settled;
+}
+
+bool kkh_screen_widget(const kkh_screen *screen, uint32_t index, kkh_widget *widget)
+{
+    if (index >= screen->ui.widgets().size())
+        return false;
+    const kkh::Widget &shown = screen->ui.widgets()[index];
+    const kkh::Rect rect = shown.target.empty() ? kkh::Rect{} : shown.target;
+    *widget = {shown.name.c_str(),
+               shown.label.c_str(),
+               rect.x,
+               rect.y,
+               rect.w,
+               rect.h,
+               shown.name == screen->ui.focus()};
+    return true;
+}
