@@ -57,8 +57,8 @@ typedef struct kkh_changes {
     bool joints_moved;      /* the rig's rest pose and inverse bind matrices */
     bool colours_changed;   /* the vertex colours */
     bool materials_changed; /* the materials' numbers */
-    bool images_changed;    /* the pixels of images that the library made */
-    bool rebuilt;           /* every array of the body is new, and so are its counts */
+    bool images_changed; /* which images the materials name, or the pixels of those that the library made */
+    bool rebuilt;        /* every array of the body is new, and so are its counts */
 } kkh_changes;
 
 /* Bakes a look. The result is the same, bit for bit, on every machine. The look is copied. Allocates.

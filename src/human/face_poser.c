@@ -1,16 +1,6 @@
 #include "human/face_poser.h"
 
-#include <float.h>
 #include <string.h>
-
-enum {
-    GAP_COLUMNS = 48, /* of the front view in which an eye is checked */
-    GAP_ROWS = 64,
-    BLINK_STEPS = 30
-};
-
-static const float first_blink = 0.7f;
-static const float blink_step = 0.08f;
 
 static bool is_in_reach_of_pushes(const kkh_face_survey *survey, uint32_t vertex)
 {
@@ -55,8 +45,7 @@ static void add_piece(kkh_face_poser *poser, const kkh_piece *piece, const uint6
         bool moves = ground != KKH_NONE;
         for (size_t slot = 4 * vertex; slot < 4 * vertex + 4; slot++)
             moves = moves || (weights[slot] > 0.0f && kkh_bit_test(moving, joints[slot]));
-        if (!part)
-            poser->place_of[vertex] = moves ? poser->count : KKH_NONE;
+        poser->place_of[piece->first_vertex + vertex] = moves ? poser->count : KKH_NONE;
         if (moves)
             poser->vertices[poser->count++] =
                 (kkh_face_vertex){.vertex = piece->first_vertex + (uint32_t)vertex,
@@ -83,7 +72,7 @@ kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_human *human, cons
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED,
                         "face shapes need MakeHuman's mesh and its bones eye.L and eye.R");
     poser->vertices = KKH_NEW_RAW(scratch, kkh_face_vertex, attire->body.vertex_count);
-    poser->place_of = KKH_NEW_RAW(scratch, uint32_t, bare->vertex_count);
+    poser->place_of = KKH_NEW_RAW(scratch, uint32_t, attire->body.vertex_count);
     poser->indices = KKH_NEW_RAW(scratch, uint32_t, bare->index_count);
     if (scratch->failed)
         return kkh_fail_memory(error);
@@ -94,8 +83,15 @@ kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_human *human, cons
         if (bare->rig->parents[bone] != KKH_NONE && kkh_bit_test(moving, bare->rig->parents[bone]))
             kkh_bit_set(moving, bone);
     for (uint32_t piece = 0; piece < attire->piece_count; piece++) {
+        const kkh_part *part = attire->pieces[piece].part;
+        const uint32_t first = poser->count;
         add_piece(poser, &attire->pieces[piece], moving);
         poser->bare_count = piece == 0 ? poser->count : poser->bare_count;
+        if (part && strcmp(part->name, "skin") == 0)
+            poser->proxy = (kkh_face_skin){{first, poser->count - first},
+                                           attire->pieces[piece].first_vertex,
+                                           part->index_count,
+                                           part->indices};
     }
     for (const uint32_t *corners = bare->indices; corners < bare->indices + bare->index_count; corners += 3) {
         if ((poser->place_of[corners[0]] & poser->place_of[corners[1]] & poser->place_of[corners[2]]) ==
@@ -112,12 +108,7 @@ kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_human *human, cons
     return KKH_OK;
 }
 
-static kkh_vec3 eye_centre(const kkh_face_poser *poser, size_t side)
-{
-    return poser->bare->rig.frames[poser->eyes[side]].origin;
-}
-
-static void blend_units(kkh_face_poser *poser, const kkh_unit_blend *blend, float strength)
+void kkh_face_blend(kkh_face_poser *poser, const kkh_unit_blend *blend, float strength, kkh_range places)
 {
     const kkh_rig *rig = poser->bare->body.rig;
     kkh_quat turns[KKH_MAX_BONES];
@@ -133,7 +124,8 @@ static void blend_units(kkh_face_poser *poser, const kkh_unit_blend *blend, floa
             heads[parent], kkh_quat_rotate(turns[parent], kkh_v3_sub(heads[bone], frames[parent].origin)));
         turns[bone] = kkh_quat_mul(turns[parent], turns[bone]);
     }
-    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
+    for (uint32_t place = places.first; place < places.first + places.count; place++) {
+        kkh_face_vertex *each = &poser->vertices[place];
         each->offset = each->normal_offset = kkh_v3(0.0f, 0.0f, 0.0f);
         for (size_t slot = 0; slot < 4; slot++) {
             const size_t bone = each->joints[slot];
@@ -148,109 +140,6 @@ static void blend_units(kkh_face_poser *poser, const kkh_unit_blend *blend, floa
                 each->weights[slot]);
         }
     }
-}
-
-/* Blending turns cuts the corner of their arc, which would sink a lid into the eyeball. */
-static void keep_lids_outside(kkh_face_poser *poser, size_t side)
-{
-    const kkh_vec3 centre = eye_centre(poser, side);
-    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
-        if (kkh_v3_dot(each->offset, each->offset) == 0.0f)
-            continue;
-        const kkh_vec3 before = kkh_v3_sub(each->position, centre);
-        const kkh_vec3 after = kkh_v3_add(before, each->offset);
-        const float radius =
-            kkh_v3_length(before) + 0.1f * kkh_v3_length(each->offset); /* and over the cornea */
-        if (kkh_v3_length(after) < radius)
-            each->offset = kkh_v3_sub(kkh_v3_scale(kkh_v3_unit(after), radius), before);
-    }
-}
-
-/* Sets the bits of the cells whose centres the triangle covers. Its corners are in cells. */
-static void cover_cells(const kkh_vec3 corners[3], uint64_t rows[GAP_ROWS])
-{
-    const kkh_vec3 low = kkh_v3_min(kkh_v3_min(corners[0], corners[1]), corners[2]);
-    const kkh_vec3 high = kkh_v3_max(kkh_v3_max(corners[0], corners[1]), corners[2]);
-    if (high.x < 0.0f || low.x >= GAP_COLUMNS)
-        return;
-    for (int row = (int)kkh_clamp(low.y, 0.0f, GAP_ROWS); row < GAP_ROWS && (float)row <= high.y; row++) {
-        for (int column = (int)kkh_clamp(low.x, 0.0f, GAP_COLUMNS);
-             column < GAP_COLUMNS && (float)column <= high.x; column++) {
-            bool inside = true;
-            for (size_t edge = 0; edge < 3; edge++) {
-                const kkh_vec3 from = corners[edge];
-                const kkh_vec3 to = corners[(edge + 1) % 3];
-                inside = inside && (to.x - from.x) * ((float)row - from.y) -
-                                           (to.y - from.y) * ((float)column - from.x) >=
-                                       -1e-3f;
-            }
-            rows[row] |= (uint64_t)inside << column;
-        }
-    }
-}
-
-/* How many cells of a front view see past the skin that lies before the eyeball's surface. */
-static uint32_t open_cells(const kkh_face_poser *poser, size_t side)
-{
-    const kkh_vec3 centre = eye_centre(poser, side);
-    const float reach = 0.25f * kkh_v3_distance(eye_centre(poser, 0), eye_centre(poser, 1));
-    uint64_t rows[GAP_ROWS] = {0};
-    for (const uint32_t *triangle = poser->indices; triangle < poser->indices + poser->skin_index_count;
-         triangle += 3) {
-        const kkh_vec3 near = kkh_v3_sub(kkh_v3_at(poser->bare->body.positions, triangle[0]), centre);
-        if (kkh_v3_dot(near, near) > 9.0f * reach * reach)
-            continue;
-        kkh_vec3 corners[3];
-        kkh_vec3 places[3];
-        for (size_t corner = 0; corner < 3; corner++) {
-            places[corner] = kkh_v3_sub(kkh_face_posed(poser, triangle[corner]), centre);
-            corners[corner] = kkh_v3((0.5f + 0.5f * places[corner].x / reach) * GAP_COLUMNS,
-                                     (0.5f + 0.8f * places[corner].y / reach) * GAP_ROWS, 0.0f);
-        }
-        /* The socket's lining also faces forwards, but towards the eye's centre. */
-        const kkh_vec3 normal =
-            kkh_v3_cross(kkh_v3_sub(places[1], places[0]), kkh_v3_sub(places[2], places[0]));
-        if (places[0].z > 0.3f * reach || kkh_v3_dot(normal, places[0]) > 0.0f)
-            cover_cells(corners, rows);
-    }
-    uint32_t open = 0;
-    for (size_t row = 0; row < GAP_ROWS; row++)
-        for (size_t column = 0; column < GAP_COLUMNS; column++)
-            open += !kkh_bit_test(&rows[row], column);
-    return open;
-}
-
-/* A lid's bones turn its lashes only until they point straight at whoever looks, and cannot be seen. */
-static void lower_lashes(kkh_face_poser *poser, size_t side)
-{
-    const kkh_vec3 centre = eye_centre(poser, side);
-    for (kkh_face_vertex *each = poser->vertices; each < poser->vertices + poser->count; each++) {
-        if (!each->is_lash || each->ground == KKH_NONE || each->offset.y >= 0.0f)
-            continue;
-        const float lid = kkh_v3_distance(poser->vertices[poser->place_of[each->ground]].position, centre);
-        const float beyond = kkh_max(kkh_v3_distance(each->position, centre) - lid, 0.0f);
-        each->offset.y -= 0.6f * beyond;
-    }
-}
-
-/* Eyes differ too much for one strength to close them all, so this takes the first that closes this one. */
-static void blink(kkh_face_poser *poser, const kkh_face_shape *shape)
-{
-    uint32_t fewest = UINT32_MAX;
-    float best = first_blink;
-    for (int step = 0; step < BLINK_STEPS && fewest > 0; step++) {
-        const float strength = first_blink + blink_step * (float)step;
-        blend_units(poser, &shape->blend, strength);
-        keep_lids_outside(poser, shape->on_right);
-        const uint32_t open = open_cells(poser, shape->on_right);
-        if (open < fewest) {
-            fewest = open;
-            best = strength;
-        }
-    }
-    blend_units(poser, &shape->blend, best + blink_step);
-    keep_lids_outside(poser, shape->on_right);
-    lower_lashes(poser, shape->on_right);
 }
 
 static kkh_vec3 bone_tail(const kkh_face_poser *poser, const char *name)
@@ -312,11 +201,11 @@ static void halve(kkh_face_poser *poser, bool on_right, float spacing)
 void kkh_face_pose(kkh_face_poser *poser, const kkh_face_shape *shape)
 {
     if (shape->finish == KKH_SHAPE_BLINK) {
-        blink(poser, shape);
+        kkh_face_blink(poser, shape);
         return;
     }
-    blend_units(poser, &shape->blend, 1.0f);
-    const float spacing = kkh_max(kkh_v3_distance(eye_centre(poser, 0), eye_centre(poser, 1)), 1e-4f);
+    kkh_face_blend(poser, &shape->blend, 1.0f, (kkh_range){0, poser->count});
+    const float spacing = kkh_max(kkh_v3_distance(kkh_face_eye(poser, 0), kkh_face_eye(poser, 1)), 1e-4f);
     if (shape->finish == KKH_SHAPE_UNDONE_LIPS)
         undo_around_lips(poser, spacing);
     if (shape->finish == KKH_SHAPE_HALVED)

@@ -20,6 +20,14 @@ typedef struct kkh_face_vertex {
     kkh_vec3 normal_offset;
 } kkh_face_vertex;
 
+/* The triangles of a skin, and the run of the poser's vertices that moves with it. */
+typedef struct kkh_face_skin {
+    kkh_range places;
+    uint32_t first_vertex; /* what the indices count from */
+    uint32_t index_count;
+    const uint32_t *indices;
+} kkh_face_skin;
+
 typedef struct kkh_face_poser {
     const kkh_bare *bare;
     const kkh_pose_units *units;
@@ -27,10 +35,11 @@ typedef struct kkh_face_poser {
     uint32_t count;
     uint32_t bare_count; /* the first so many are the bare body's */
     kkh_face_vertex *vertices;
-    uint32_t *place_of; /* each bare vertex's in `vertices`, or KKH_NONE */
+    uint32_t *place_of; /* each of the body's vertices' in `vertices`, or KKH_NONE */
     uint32_t index_count;
     uint32_t skin_index_count; /* the first so many */
     uint32_t *indices;         /* the bare triangles that have a face vertex */
+    kkh_face_skin proxy;       /* a low-polygon body in the skin's place; or empty */
     uint32_t eyes[2];          /* bones, left and right */
 } kkh_face_poser;
 
@@ -39,6 +48,15 @@ kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_human *human, cons
 
 /* Sets every vertex's offsets. */
 void kkh_face_pose(kkh_face_poser *poser, const kkh_face_shape *shape);
+
+/* Its steps: the offsets of a run of the vertices from the units alone, and all of a blink. */
+void kkh_face_blend(kkh_face_poser *poser, const kkh_unit_blend *blend, float strength, kkh_range places);
+void kkh_face_blink(kkh_face_poser *poser, const kkh_face_shape *shape);
+
+static inline kkh_vec3 kkh_face_eye(const kkh_face_poser *poser, size_t side)
+{
+    return poser->bare->rig.frames[poser->eyes[side]].origin;
+}
 
 /* A bare vertex in the pose in hand. */
 static inline kkh_vec3 kkh_face_posed(const kkh_face_poser *poser, uint32_t vertex)

@@ -225,13 +225,13 @@ static void our_shapes_move_the_way_that_sculpted_ones_do(void **state)
     float total = 0.0f;
     for (uint32_t morph = 0; morph < 51; morph++) { /* tongueOut moves no skin */
         const float cosine = likeness(body, &body->morphs[morph]);
-        if (!(cosine > 0.6f))
+        if (!(cosine > 0.65f))
             print_message("%s: %.2f\n", body->morphs[morph].name, (double)cosine);
         least = cosine > least ? least : cosine;
         total += cosine;
     }
     print_message("mean cosine %.2f, least %.2f\n", (double)total / 51, (double)least);
-    assert_true(least > 0.6f && total / 51 > 0.78f);
+    assert_true(least > 0.65f && total / 51 > 0.8f);
     assert_int_equal(find_morph(body, "viseme_sil")->count, 0);
     assert_true(find_morph(body, "viseme_aa")->count > 500);
     kkh_human_destroy(human);
