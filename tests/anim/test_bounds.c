@@ -1,5 +1,5 @@
-/* Real clips on short, tall and heavy bodies and on skinned files, measured against the clip's own skeleton.
- * It prints the worst figures, which docs/clips.md quotes. */
+/* Real clips on short, tall and heavy bodies, skinned files and a rigged mesh, measured against the clip's
+ * own skeleton. It prints the worst figures, which docs/clips.md quotes. */
 #include "anim/disguise.h"
 
 #include <stdio.h>
@@ -8,7 +8,7 @@
 enum {
     MOMENTS = 31, /* a prime, so that most fall between keys */
     BAKES = 3 * PHYSIQUES,
-    CAST = BAKES + 2
+    CAST = BAKES + 3
 };
 
 typedef enum fault {
@@ -40,6 +40,11 @@ static void hire(cast *all)
 {
     all->models[0] = must_load_model("ual/base-characters/Superhero_Male_FullBody.gltf");
     all->models[1] = must_load_model("ual/ue66/mannequin-female.glb");
+    kkh_mesh *mesh =
+        kkh_mesh_load(test_shared_path("data/meshes/makehuman_male_muscle.obj").text, NULL, NULL);
+    all->models[2] = kkh_autorig(mesh, NULL, NULL);
+    assert_non_null(all->models[2]);
+    kkh_mesh_destroy(mesh);
     for (size_t at = 0; at < BAKES; at++) {
         const size_t rig = at / PHYSIQUES;
         all->humans[at] =

@@ -20,6 +20,18 @@ function keyLight() {
   return light;
 }
 
+function backdrop() {
+  const size = 256;
+  const canvas = new OffscreenCanvas(size, size);
+  const brush = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const glow = brush.createRadialGradient(size / 2, size / 2, 0, size / 2, size / 2, 0.75 * size);
+  glow.addColorStop(0, "#a3a9b6");
+  glow.addColorStop(1, "#565c6a");
+  brush.fillStyle = glow;
+  brush.fillRect(0, 0, size, size);
+  return Object.assign(new THREE.CanvasTexture(canvas), { colorSpace: THREE.SRGBColorSpace });
+}
+
 export class Studio {
   scene = new THREE.Scene();
   #camera = new THREE.PerspectiveCamera(24, 1, 0.1, 30);
@@ -29,13 +41,17 @@ export class Studio {
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
+    // A canvas with alpha would let the page shine through the hair's soft edges.
+    const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
+    if (!context) throw new Error("This page needs WebGL 2.");
+    this.#renderer = new THREE.WebGLRenderer({ canvas, context: /** @type {any} */ (context) });
+    this.scene.background = backdrop();
     this.#renderer.shadowMap.enabled = true;
     const floor = new THREE.Mesh(new THREE.CircleGeometry(4), new THREE.ShadowMaterial({ opacity: 0.3 }));
     floor.rotation.x = -Math.PI / 2;
     floor.receiveShadow = true;
     const sky = new THREE.HemisphereLight(0xf0f4ff, 0x9c9088, 1.5);
-    this.scene.add(floor, sky, keyLight(), lamp(0xdce6ff, 0.5, [-4, 1, 2]), lamp(0xffffff, 1.6, [-2, 2.5, -4]));
+    this.scene.add(floor, sky, keyLight(), lamp(0xdce6ff, 0.5, [-4, 1, 2]), lamp(0xffffff, 1.1, [-3, 1.5, -4]));
 
     this.#camera.position.set(1.4, 1.3, 4.6);
     this.#controls = new OrbitControls(this.#camera, canvas);
