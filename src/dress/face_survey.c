@@ -110,11 +110,11 @@ static void seed_lining(const surveyor *work, uint32_t *islands, kkh_vec3 deep_w
 static void spread_rings(const surveyor *work, size_t field)
 {
     const uint32_t count = work->survey->pack->info.vertex_count;
-    for (uint8_t ring = 1; ring < KKH_FAR_RING; ring++)
+    for (int ring = 1; ring < KKH_FAR_RING; ring++)
         for (uint32_t vertex = 0; vertex < count; vertex++)
             for (size_t at = 0; work->rings[vertex] == ring - 1 && at < work->nodes[vertex].count; at++)
                 if (work->rings[work->nodes[vertex].neighbours[at]] > ring)
-                    work->rings[work->nodes[vertex].neighbours[at]] = ring;
+                    work->rings[work->nodes[vertex].neighbours[at]] = (uint8_t)ring;
     for (uint32_t vertex = 0; vertex < count; vertex++)
         memcpy((char *)&work->sites[vertex] + field, &(float){work->rings[vertex]}, sizeof(float));
     memset(work->rings, KKH_FAR_RING, count);

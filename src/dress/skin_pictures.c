@@ -98,7 +98,7 @@ static void fill_triangle(painter *work, const uint32_t *corners, size_t size, t
 static void bleed(uint8_t *covered, size_t size, uint8_t *const *pictures, size_t picture_count)
 {
     const size_t steps[] = {1, 0 - (size_t)1, size, 0 - size};
-    for (uint8_t pass = 1; pass <= BLEED; pass++) {
+    for (int pass = 1; pass <= BLEED; pass++) {
         const uint8_t *end = covered + size * (size - 1);
         for (uint8_t *at = covered + size; (at = memchr(at, pass, (size_t)(end - at))) != NULL; at++) {
             const size_t from = (size_t)(at - covered);

@@ -329,6 +329,24 @@ static float eye_showing(const kkh_body *body, const float *positions, kkh_vec3 
     return (float)count / 16.0f;
 }
 
+/* What shows of one eye when it is open, and then when it blinks. Destroys the human. */
+static void blink_once(kkh_human *human, bool on_left, float showing[2])
+{
+    const kkh_body *body = kkh_human_body(human);
+    const kkh_morph *blink = find_morph(body, on_left ? "eyeBlinkLeft" : "eyeBlinkRight");
+    const kkh_vec3 eye =
+        human->bare->rig.frames[kkh_rig_find_joint(body->rig, on_left ? "eye.L" : "eye.R")].origin;
+    float *shut = memcpy(test_calloc(body->vertex_count, 3 * sizeof(float)), body->positions,
+                         3 * sizeof(float) * body->vertex_count);
+    for (uint32_t at = 0; at < blink->count; at++)
+        kkh_v3_put(shut, blink->vertices[at],
+                   kkh_v3_add(kkh_v3_at(shut, blink->vertices[at]), kkh_v3_at(blink->position_offsets, at)));
+    showing[0] = eye_showing(body, body->positions, eye);
+    showing[1] = eye_showing(body, shut, eye);
+    test_free(shut);
+    kkh_human_destroy(human);
+}
+
 static void a_blink_closes_the_lids_on_every_random_person(void **state)
 {
     (void)state;
@@ -336,27 +354,36 @@ static void a_blink_closes_the_lids_on_every_random_person(void **state)
     float least_open = FLT_MAX;
     for (uint64_t seed = 0; seed < 40; seed++) {
         const kkh_look look = random_look(test_makehuman_pack(), seed, KKH_RANDOM_SHAPE);
-        kkh_human *human =
-            must_bake(&look, (kkh_bake_options){.flags = KKH_BAKE_FACE_SHAPES | KKH_BAKE_NO_BASE_LAYER});
-        const kkh_body *body = kkh_human_body(human);
-        const kkh_morph *blink = find_morph(body, seed % 2 ? "eyeBlinkLeft" : "eyeBlinkRight");
-        const kkh_vec3 eye =
-            human->bare->rig.frames[kkh_rig_find_joint(body->rig, seed % 2 ? "eye.L" : "eye.R")].origin;
-        float *shut = memcpy(test_calloc(body->vertex_count, 3 * sizeof(float)), body->positions,
-                             3 * sizeof(float) * body->vertex_count);
-        for (uint32_t at = 0; at < blink->count; at++)
-            kkh_v3_put(
-                shut, blink->vertices[at],
-                kkh_v3_add(kkh_v3_at(shut, blink->vertices[at]), kkh_v3_at(blink->position_offsets, at)));
-        least_open = kkh_min(least_open, eye_showing(body, body->positions, eye));
-        most_shut = kkh_max(most_shut, eye_showing(body, shut, eye));
-        test_free(shut);
-        kkh_human_destroy(human);
+        float showing[2];
+        blink_once(
+            must_bake(&look, (kkh_bake_options){.flags = KKH_BAKE_FACE_SHAPES | KKH_BAKE_NO_BASE_LAYER}),
+            seed % 2 != 0, showing);
+        least_open = kkh_min(least_open, showing[0]);
+        most_shut = kkh_max(most_shut, showing[1]);
     }
     print_message("open eyes show at least %.1f square mm, shut ones at most %.2f\n", (double)least_open,
                   (double)most_shut);
     assert_true(least_open > 30.0f);
     assert_true(most_shut < 0.5f);
+}
+
+static void a_blink_closes_a_proxys_lids_too(void **state)
+{
+    (void)state;
+    kkh_error error;
+    kkh_look look;
+    kkh_look_init(&look, test_makehuman_pack());
+    const test_path folder = test_shared_path("data/assets");
+    kkh_assets *assets = kkh_assets_open(folder.text, NULL, &error);
+    assert_ok(kkh_look_set_asset(&look, KKH_LOOK_PROXY, "female1605", &error), error);
+    kkh_human *human = must_bake(
+        &look, (kkh_bake_options){.assets = assets, .flags = KKH_BAKE_FACE_SHAPES | KKH_BAKE_NO_BASE_LAYER});
+    assert_true(human->body.index_count < human->bare->body.index_count / 2);
+    float showing[2];
+    blink_once(human, true, showing);
+    print_message("open %.1f square mm, shut %.2f\n", (double)showing[0], (double)showing[1]);
+    assert_true(showing[0] > 30.0f && showing[1] < 0.5f);
+    kkh_assets_destroy(assets);
 }
 
 int main(void)
@@ -366,6 +393,7 @@ int main(void)
                                        cmocka_unit_test(a_pack_without_pose_units_says_so),
                                        cmocka_unit_test(our_shapes_move_the_way_that_sculpted_ones_do),
                                        cmocka_unit_test(what_is_in_and_on_the_face_moves_with_it),
-                                       cmocka_unit_test(a_blink_closes_the_lids_on_every_random_person)};
+                                       cmocka_unit_test(a_blink_closes_the_lids_on_every_random_person),
+                                       cmocka_unit_test(a_blink_closes_a_proxys_lids_too)};
     return RUN_TESTS(tests);
 }
