@@ -30,7 +30,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef _MSC_VER
+#if defined(KKH_SANITIZED) /* instrumenting every inlined copy takes the compiler minutes */
+#define WIDE_INLINE static inline
+#elif defined(_MSC_VER)
 #define WIDE_INLINE static __forceinline
 #else
 #define WIDE_INLINE static inline __attribute__((always_inline))
