@@ -127,7 +127,10 @@ static void handle_events(demo_app *app)
 
 static kkh_status show_creator(demo_app *app, const kkh_pad *pad, demo_viewport whole, kkh_error *error)
 {
+    const Uint64 start = SDL_GetPerformanceCounter();
     const kkh_stage *stage = kkh_screen_draw(app->screen, pad);
+    app->screen_us =
+        1e6f * (float)(SDL_GetPerformanceCounter() - start) / (float)SDL_GetPerformanceFrequency();
     int points = 1;
     SDL_GetWindowSize(app->window, &points, NULL);
     const float scale = (float)whole.width / (float)points;

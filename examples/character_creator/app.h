@@ -33,6 +33,7 @@ typedef struct demo_app {
     demo_plaza *plaza; /* NULL while the creator is open */
     uint32_t last_ticks;
     uint32_t inputs; /* the presses, releases and drops so far */
+    float screen_us; /* what the last frame of the screen took, with no drawing but that of its pictures */
     bool quit;
 } demo_app;
 

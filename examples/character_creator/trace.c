@@ -28,6 +28,7 @@ kkh_status demo_write_trace(const demo_app *app, kkh_error *error)
     kkh_json_string(&json, "code", info->code);
     kkh_json_integer(&json, "inputs", app->inputs);
     kkh_json_integer(&json, "uploaded_bytes", (int64_t)viewer_uploaded_bytes(app->studio.viewer));
+    kkh_json_float(&json, "screen_us", app->screen_us);
     kkh_json_bool(&json, "busy", demo_is_busy(app));
     write_widgets(&json, app->screen);
     kkh_json_end_object(&json);

@@ -107,6 +107,10 @@ static kkh_camera frame_garment(const kkh_body *body, const kkh_binding *control
     }
     if (box.low.x > box.high.x)
         return frame_view(body, KKH_VIEW_BODY, 1.0f);
+    if (control->field == KKH_FIELD_GARMENT && !paired) { /* so that a short garment looks short */
+        const float lacking = 0.33f * (body->bounds_max[1] - body->bounds_min[1]) - (box.high.y - box.low.y);
+        box.low.y -= kkh_max(lacking, 0.0f);
+    }
     /* Sleeves may run out of the picture, so that a shirt is as large as a vest. */
     return aimed(camera, box, paired ? 1.0f : 1.35f);
 }

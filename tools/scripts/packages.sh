@@ -22,7 +22,7 @@ aarch64_packages=(gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cr
 wasm32_packages=(clang:clang lld:wasm-ld llvm wasi-libc libclang-rt-dev-wasm32 nodejs:node)
 windows_packages=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc wine:wine wine64)
 blender_packages=(blender:blender python3-numpy)
-ci_packages=(locales libsimde-dev chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool)
+ci_packages=(locales libsimde-dev chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool xclip:xclip)
 
 has_package() {
     local package=${1%%:*} probe=${1#*:}

@@ -91,8 +91,12 @@ void kkh_sdl_ui_destroy(kkh_sdl_ui *ui)
 
 bool kkh_sdl_ui_poll(kkh_sdl_ui *ui, SDL_Event *event)
 {
-    if (ui->frame_is_full || SDL_PollEvent(event) == 0)
+    if (ui->frame_is_full)
         return false;
+    // A frame that ended early leaves SDL's end-of-frame mark in the queue, which reads as no event once.
+    for (int tries = 0; SDL_PollEvent(event) == 0; tries++)
+        if (tries == 1)
+            return false;
     ImGui_ImplSDL2_ProcessEvent(event);
     hear_pad(ui->pad, *event);
     const bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;

@@ -239,7 +239,7 @@ void show_tiles(Screen &screen, const Control &control, Rect &space)
     const auto is_sought = [&](const kkh_option &option) { return has_word_of(option.label, screen.search); };
     const bool narrowed = std::any_of(options + 1, options + control.about.option_count, is_sought);
     show_caption(screen, control, control.state.text, space);
-    Grid grid(space, 104 * ui.u, 8 * ui.u, 10 * ui.u);
+    Grid grid(space, (screen.control_scroller.view.h < 320 * ui.u ? 80 : 104) * ui.u, 8 * ui.u, 10 * ui.u);
     std::string_view group = options[0].group; // the caption stands for the first
     for (uint32_t at = 0; at < control.about.option_count; at++) {
         if (narrowed && !is_sought(options[at]))

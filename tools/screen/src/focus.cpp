@@ -69,6 +69,8 @@ const Widget *Ui::entry_of(Zone wanted) const
 const Widget *Ui::neighbour(const Widget &from) const
 {
     for (const bool same_zone : {true, false}) {
+        if (!same_zone && input.repeats > 0) // a held key stops at the end of its list
+            break;
         const Widget *nearest = nullptr;
         float least = FLT_MAX;
         for (const Widget &to : shown) {

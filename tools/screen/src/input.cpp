@@ -58,7 +58,8 @@ void read_mouse(Input &input, const ImGuiIO &io)
 void read_keys(Input &input, const ImGuiIO &io)
 {
     const bool command = io.KeyCtrl || io.KeySuper;
-    input.accept = pressed(ImGuiKey_Enter) || pressed(ImGuiKey_Space);
+    input.space = pressed(ImGuiKey_Space);
+    input.accept = pressed(ImGuiKey_Enter) || input.space;
     input.cancel = pressed(ImGuiKey_Escape);
     input.reset = pressed(ImGuiKey_Delete) || pressed(ImGuiKey_Backspace);
     input.erase = pressed(ImGuiKey_Backspace, true);

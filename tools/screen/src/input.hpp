@@ -26,6 +26,7 @@ struct Input {
     bool steering = false; // they are held
     int tab_step = 0, zone_step = 0;
     bool accept = false, cancel = false, reset = false, erase = false, randomise = false, menu = false;
+    bool space = false; // what accepts, unless the player is typing
     bool undo = false, redo = false, copy = false, paste = false;
     ImVec2 orbit;   // from -1 to 1
     float zoom = 0; // likewise

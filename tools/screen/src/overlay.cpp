@@ -100,7 +100,10 @@ void steer_camera(Screen &screen, const Rect &stage)
     Ui &ui = screen.ui;
     const Input &input = ui.input;
     const float seconds = std::min(input.seconds, 0.1f);
-    if (ui.touch_by_mouse("stage", "The figure", stage).held && !input.mouse_pressed)
+    const bool held = ui.touch_by_mouse("stage", "The figure", stage).held;
+    if (held && ui.focus() == "search") // so that letters are shortcuts again
+        ui.set_focus(ui.home);
+    if (held && !input.mouse_pressed)
         screen.orbit.turn(input.mouse_move.x * 0.009f / ui.u, input.mouse_move.y * 0.005f / ui.u);
     screen.orbit.turn(input.orbit.x * 2.6f * seconds, input.orbit.y * 1.4f * seconds);
     screen.orbit.zoom(input.zoom * 1.6f * seconds + (ui.mouse_is_over(stage) ? 0.16f * input.wheel : 0));

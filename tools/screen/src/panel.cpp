@@ -27,7 +27,7 @@ void draw_search(Screen &screen, const Rect &box)
     const float u = ui.u;
     Input &input = ui.input;
     const bool typing = ui.has_focus("search");
-    if (typing && input.typed == " ")
+    if (typing && input.space)
         input.accept = false;
     if (typing && !input.typed.empty())
         set_search(screen, screen.search + input.typed);
@@ -173,13 +173,27 @@ void draw_controls(Screen &screen, const Rect &view, const std::vector<uint32_t>
     ui.end_scroll(space);
 }
 
-const char *tips_for(Device device)
+// The keys or buttons that are not obvious, each on a cap, for as long as they fit.
+void draw_tips(const Ui &ui, Rect line)
 {
-    if (device == Device::pad)
-        return "LB RB tabs \xC2\xB7 X reset \xC2\xB7 Y random \xC2\xB7 B back \xC2\xB7 Start menu";
-    return device == Device::keyboard
-               ? "PgUp PgDn tabs \xC2\xB7 Tab next area \xC2\xB7 Del reset \xC2\xB7 / search"
-               : "Drag the figure to look around, and scroll to zoom.";
+    using Tips = std::array<std::array<const char *, 2>, 4>;
+    static const Tips mouse = {
+        {{"Drag", "look around"}, {"Scroll", "zoom"}, {"Ctrl Z", "undo"}, {"/", "search"}}};
+    static const Tips keys = {
+        {{"PgUp PgDn", "tabs"}, {"Tab", "next area"}, {"Del", "reset"}, {"/", "search"}}};
+    static const Tips pad = {{{"LB RB", "tabs"}, {"Back", "next area"}, {"X", "reset"}, {"Y", "random"}}};
+    const Device device = ui.input.device;
+    for (const auto &[key, meaning] : device == Device::pad        ? pad
+                                      : device == Device::keyboard ? keys
+                                                                   : mouse) {
+        const Rect cap = line.cut_left(ui.measure(Type::caption, key).x + 10 * ui.u, 4 * ui.u);
+        const Rect words = line.cut_left(ui.measure(Type::caption, meaning).x, 10 * ui.u);
+        if (line.w < -16 * ui.u)
+            return;
+        ui.fill(cap, colour::raised, 4);
+        ui.text(Type::caption, key, cap, colour::text, Align::centre);
+        ui.text(Type::caption, meaning, words, colour::quiet);
+    }
 }
 
 } // namespace
@@ -216,6 +230,8 @@ void open_tab(Screen &screen, uint32_t tab)
     screen.page_scroller.offset = screen.page_scroller.wanted = 0;
     screen.ui.home = tab_widget(screen, tab);
     screen.ui.reveal(screen.ui.home);
+    if (screen.ui.focused_zone() == Zone::tabs)
+        screen.ui.set_focus(screen.ui.home);
     set_search(screen, "");
 }
 
@@ -229,9 +245,7 @@ void step_tab(Screen &screen, int step)
         if (listed(screen, tab, nullptr).empty())
             continue;
         open_tab(screen, tab);
-        if (screen.ui.focused_zone() == Zone::tabs)
-            screen.ui.set_focus(screen.ui.home);
-        else if (screen.ui.focused_zone() == Zone::header)
+        if (screen.ui.focused_zone() == Zone::header)
             screen.ui.focus_zone(Zone::controls);
         return;
     }
@@ -295,12 +309,15 @@ void draw_hint(Screen &screen, Rect space)
     ui.fill(space, colour::panel);
     ui.fill(space.cut_top(std::max(1.0f, u)), colour::raised);
     if (space.h < 60 * u) {
-        ui.paragraph(Type::caption, hint.text.empty() ? tips_for(ui.input.device) : hint.text,
-                     space.inset(18 * u, 8 * u), colour::quiet);
+        if (hint.text.empty())
+            draw_tips(ui, space.inset(18 * u, 13 * u));
+        ui.paragraph(Type::caption, hint.text, space.inset(18 * u, 8 * u), colour::quiet);
         return;
     }
-    space = space.inset(18 * u, 9 * u);
-    ui.text(Type::caption, tips_for(ui.input.device), space.cut_bottom(16 * u), colour::faint);
+    space = space.inset(18 * u, 8 * u);
+    draw_tips(ui, space.cut_bottom(19 * u));
+    if (hint.title.empty())
+        screen.hint = {"Make someone your own", "Point at anything to see what it does."};
     ui.text(Type::strong, hint.title, space.cut_top(20 * u, 2 * u), colour::text);
     ui.paragraph(Type::caption, hint.text, space, colour::quiet);
 }

@@ -96,6 +96,10 @@ void draw_list(Screen &screen, const std::vector<Item> &items, bool with_code)
     Rect space = ui.begin_scroll(screen.popup_scroller, view).inset(4 * u);
     const Item *pressed = nullptr;
     for (const Item &item : items)
+        if (screen.popup_is_new && ui.is_modal() && item.button.on)
+            ui.set_focus(item.button.name);
+    screen.popup_is_new = screen.popup_is_new && !ui.is_modal();
+    for (const Item &item : items)
         if (draw_button(ui, item.button, space.cut_top(40 * u, &item == &items.back() ? 0 : 2 * u),
                         Finish::row))
             pressed = &item;
@@ -140,6 +144,7 @@ void open_popup(Screen &screen, Popup popup, const std::string &opener, const Re
     screen.opener = opener;
     screen.opener_rect = rect;
     screen.popup_scroller = {};
+    screen.popup_is_new = true;
     screen.ui.input.menu = false;
     screen.ui.keep_busy();
 }

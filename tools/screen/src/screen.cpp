@@ -47,7 +47,10 @@ namespace
 // Keys that are letters, which the search box takes for itself while it has the focus.
 void obey_letters(Screen &screen)
 {
-    for (const char letter : screen.ui.input.typed) {
+    std::string &typed = screen.ui.input.typed;
+    while (!typed.empty() && screen.ui.focus() != "search") {
+        const char letter = typed[0];
+        typed.erase(0, 1);
         if (letter == '/')
             screen.ui.set_focus("search");
         else if (letter >= '1' && letter <= '4')
@@ -80,8 +83,7 @@ void obey_shortcuts(Screen &screen)
         set_search(screen, "");
     else if (input.cancel)
         screen.ui.set_focus(screen.ui.home);
-    if (screen.ui.focus() != "search")
-        obey_letters(screen);
+    obey_letters(screen);
 }
 
 // Upright, the stage is above the tabs and the panel. Otherwise it is beside them.
@@ -102,7 +104,7 @@ void draw_interface(Screen &screen, Rect &stage)
     }
     ui.fill(tabs, colour::rail);
     ui.fill(panel, colour::panel);
-    const Rect foot = panel.cut_bottom(panel.h >= 560 * u ? 88 * u : panel.h >= 400 * u ? 46 * u : 0);
+    const Rect foot = panel.cut_bottom(panel.h >= 560 * u ? 92 * u : panel.h >= 400 * u ? 46 * u : 0);
     screen.hint = {};
     draw_tabs(screen, tabs);
     draw_panel(screen, panel);

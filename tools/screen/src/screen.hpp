@@ -50,6 +50,7 @@ struct kkh_screen {
     kkh::Popup popup = kkh::Popup::none;
     std::string opener; // the widget that the popup belongs to
     kkh::Rect opener_rect;
+    bool popup_is_new = false;
     kkh::Hint hint;
     kkh::Message message;
     uint32_t notes_heard = 0;

@@ -16,7 +16,8 @@ float scale_for(const Rect &display)
 {
     const float fit = display.w >= display.h ? std::min(display.w / 1280, display.h / 720)
                                              : std::min(display.w / 560, display.h / 900);
-    const float least = std::min(1.0f, std::min(display.w, display.h) / 360);
+    const float least =
+        std::min({1.0f, std::min(display.w, display.h) / 360, std::max(display.w, display.h) / 620});
     return std::clamp(std::floor(std::max(fit, least) * 8) / 8, 0.5f,
                       6.0f); // few sizes, as each remakes the font
 }
@@ -28,13 +29,13 @@ Ui::Ui(const kkh_screen_renderer &renderer, const std::string &font_folder, floa
 {
 }
 
-void Ui::begin(const kkh_pad *pad, bool is_modal)
+void Ui::begin(const kkh_pad *pad, bool has_popup)
 {
     const ImGuiIO &io = ImGui::GetIO();
     const ImGuiViewport *viewport = ImGui::GetMainViewport();
     display = {viewport->Pos.x, viewport->Pos.y, viewport->Size.x, viewport->Size.y};
     u = scale_for(display) * extra_scale;
-    modal = is_modal;
+    modal = has_popup;
     busy = false;
     shown.clear();
     input = reader.read(pad);

@@ -65,8 +65,8 @@ class Ui
   public:
     Ui(const kkh_screen_renderer &renderer, const std::string &font_folder, float extra_scale);
 
-    // `modal` gives all input to Zone::popup.
-    void begin(const kkh_pad *pad, bool modal);
+    // With a popup, all input goes to Zone::popup.
+    void begin(const kkh_pad *pad, bool has_popup);
     void end();
 
     Input input;
@@ -93,6 +93,7 @@ class Ui
     Zone focused_zone() const { return last_zone; }
     const std::vector<Widget> &widgets() const { return shown; }
     bool is_busy() const { return busy; }
+    bool is_modal() const { return modal; }
     void keep_busy() { busy = true; }
 
     // Returns the view, moved by the scroll. Cut what it holds off that, and pass the rest to end_scroll.
