@@ -64,7 +64,7 @@ void kkh_drape_begin(kkh_drape *drape, const kkh_head *head, const kkh_scalp *sc
             mark_edge(drape, body->positions, head->trunk_edges[2 * i], head->trunk_edges[2 * i + 1]);
 }
 
-void kkh_drape_add_part(kkh_drape *drape, const kkh_part *part, const float *positions)
+void kkh_drape_add_part(kkh_drape *drape, const kkh_head *head, const kkh_part *part, const float *positions)
 {
     const float lowest = bottom_of(drape);
     const float highest = drape->origin.y + drape->cell;
@@ -72,7 +72,8 @@ void kkh_drape_add_part(kkh_drape *drape, const kkh_part *part, const float *pos
     bool reached = false;
     for (uint32_t i = 0; i < part->vertex_count; i++) {
         const kkh_vec3 position = kkh_v3_at(positions, i);
-        if (position.y > lowest && position.y < highest) {
+        if (position.y > lowest && position.y < highest &&
+            head->joints.limbs[part->joints[4 * (size_t)i]] != KKH_LIMB_HEAD) {
             mark(drape, in_cells(drape, position));
             reached = true;
         }

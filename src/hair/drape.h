@@ -27,7 +27,8 @@ typedef struct kkh_drape {
 /* Starts with the bare body, down to where hair of this length can reach. */
 void kkh_drape_begin(kkh_drape *drape, const kkh_head *head, const kkh_scalp *scalp, const kkh_body *body,
                      float length);
-void kkh_drape_add_part(kkh_drape *drape, const kkh_part *part, const float *positions);
+/* What is on the head, such as teeth, is left out. */
+void kkh_drape_add_part(kkh_drape *drape, const kkh_head *head, const kkh_part *part, const float *positions);
 void kkh_drape_finish(kkh_drape *drape);
 
 typedef struct kkh_drape_contact {

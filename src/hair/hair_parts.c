@@ -158,7 +158,7 @@ static bool drape_over(kkh_grower *grower, const kkh_wearer *wearer, const kkh_p
     kkh_drape_begin(drape, grower->head, grower->scalp, wearer->body, longest);
     for (uint32_t i = 0; i < parts->count; i++)
         if (parts->positions[i])
-            kkh_drape_add_part(drape, parts->items[i], parts->positions[i]);
+            kkh_drape_add_part(drape, grower->head, parts->items[i], parts->positions[i]);
     kkh_drape_finish(drape);
     grower->drape = drape;
     return true;

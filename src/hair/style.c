@@ -40,10 +40,11 @@ static const char *const patterns[] = {"straight", "wave", "coil", "zigzag", "br
 static const char *const other_keys[] = {"format", "name", "label",  "group",   "build",    "pattern",
                                          "ties",   "tags", "author", "licence", "homepage", NULL};
 
-static uint32_t find_word(const char *const *words, const char *word)
+static uint32_t find_word(const char *const *words, const char *word, bool exactly)
 {
     for (uint32_t i = 0; words[i]; i++)
-        if (strcmp(words[i], word) == 0)
+        if (exactly ? strcmp(words[i], word) == 0
+                    : kkh_span_equals_any_case(kkh_span_trim(kkh_span_of(word)), words[i]))
             return i;
     return KKH_NONE;
 }
@@ -56,7 +57,7 @@ static kkh_status check_keys(const cJSON *root, kkh_error *error)
         const kkh_span key = kkh_span_of(item->string);
         if (kkh_json_get(root, item->string) != item)
             return kkh_fail(error, KKH_ERROR_FORMAT, "\"%.*s\" is given twice", KKH_SPAN_ARGS(key));
-        if (find_word(other_keys, item->string) != KKH_NONE)
+        if (find_word(other_keys, item->string, true) != KKH_NONE)
             continue;
         const char *nearest = numbers[0].key;
         bool known = false;
@@ -91,7 +92,7 @@ static kkh_status read_text(const cJSON *root, const char *key, const char *fall
 static kkh_status read_choice(const cJSON *root, const char *key, const char *const *words, uint32_t *choice,
                               kkh_error *error)
 {
-    *choice = kkh_json_get(root, key) ? find_word(words, kkh_json_get_string(root, key, "")) : 0;
+    *choice = kkh_json_get(root, key) ? find_word(words, kkh_json_get_string(root, key, ""), false) : 0;
     if (*choice != KKH_NONE)
         return KKH_OK;
     return kkh_fail(error, KKH_ERROR_FORMAT,

@@ -117,6 +117,17 @@ static void a_broken_style_names_its_file_and_its_fault(void **state)
     }
 }
 
+static void a_style_may_be_saved_untidily(void **state)
+{
+    (void)state;
+    const outcome tidy = wear("x", STYLE("\"name\": \"x\", \"build\": \"flat top\", \"length\": 0.05"), 0);
+    const outcome untidy = wear(
+        "x", "\xEF\xBB\xBF\r\n" STYLE("\t\"name\": \"x\",\r\n\"build\": \" Flat Top \", \"length\": 5e-2"),
+        0);
+    assert_int_equal(untidy.notes, 0);
+    assert_true(tidy.triangles > 0 && untidy.triangles == tidy.triangles && untidy.lowest == tidy.lowest);
+}
+
 static void a_budget_too_small_for_the_style_is_noted(void **state)
 {
     (void)state;
@@ -125,7 +136,7 @@ static void a_budget_too_small_for_the_style_is_noted(void **state)
     assert_in_range(result.triangles, 1, 200);
 }
 
-/* A fuzzer seldom writes many numbers at their limits at once. */
+/* A fuzzer seldom writes many numbers at their limits at once. KKH_TEST_ROUNDS asks for more of them. */
 static void styles_at_the_ends_of_every_range_bake_soundly(void **state)
 {
     (void)state;
@@ -186,6 +197,7 @@ int main(void)
         cmocka_unit_test(an_unknown_style_is_noted_with_the_nearest_and_left_off),
         cmocka_unit_test(a_game_adds_a_style_or_replaces_one),
         cmocka_unit_test(a_broken_style_names_its_file_and_its_fault),
+        cmocka_unit_test(a_style_may_be_saved_untidily),
         cmocka_unit_test(a_budget_too_small_for_the_style_is_noted),
         cmocka_unit_test(styles_at_the_ends_of_every_range_bake_soundly),
         cmocka_unit_test(listing_may_fail_at_each_allocation),

@@ -386,6 +386,22 @@ static void long_hair_is_grown_outside_a_coat(void **state)
     }
 }
 
+static void eyes_and_teeth_do_not_push_hair_about(void **state)
+{
+    (void)state;
+    kkh_look *look = look_with("long", 0);
+    assert_int_equal(kkh_look_set(look, "head/head-scale-vert-decr|incr", 1.0f), KKH_OK);
+    kkh_human *humans[] = {bake_with(look, (kkh_bake_options){0}), must_bake(look, (kkh_bake_options){0})};
+    kkh_hair *hairs[] = {hair_of(humans[0]), hair_of(humans[1])};
+    assert_memory_equal(kkh_hair_guides(hairs[0])->points, kkh_hair_guides(hairs[1])->points,
+                        point_count(hairs[0]) * sizeof(kkh_vec3));
+    for (size_t i = 0; i < 2; i++) {
+        kkh_hair_destroy(hairs[i]);
+        kkh_human_destroy(humans[i]);
+    }
+    kkh_look_destroy(look);
+}
+
 static void other_peoples_characters_get_hair(void **state)
 {
     (void)state;
@@ -491,6 +507,7 @@ int main(void)
         cmocka_unit_test(no_skin_pokes_through_the_cap),
         cmocka_unit_test(every_kernel_grows_the_same_bits),
         cmocka_unit_test(long_hair_is_grown_outside_a_coat),
+        cmocka_unit_test(eyes_and_teeth_do_not_push_hair_about),
         cmocka_unit_test(other_peoples_characters_get_hair),
         cmocka_unit_test(a_body_with_no_head_is_refused),
         cmocka_unit_test(each_allocation_may_fail),
