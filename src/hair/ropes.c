@@ -223,7 +223,7 @@ static tube plan_fine_tubes(const kkh_grower *grower, uint32_t count, float leng
     const float wanted =
         kkh_clamp(6.0f * lobes, 48.0f, 1024.0f) * kkh_min(6.0f * grower->detail / (float)it.sides, 1.5f);
     it.segments =
-        (uint32_t)kkh_min((float)grower->triangles / (float)(count * it.sides * 2), kkh_max(wanted, 12.0f));
+        (uint32_t)kkh_min((float)grower->triangles / (float)(count * it.sides * 2), kkh_max(wanted, 8.0f));
     it.relief = (float)it.segments > 2.2f * lobes ? 0.4f : 0.0f;
     return it;
 }
