@@ -198,10 +198,19 @@ static bool is_levelled(kkh_box box, kkh_box whole)
            box.low.y > whole.low.y + 0.25f * height;
 }
 
+/* Low, flat, and under both feet. The piece that reaches highest is never one. */
+static bool is_base(kkh_box box, kkh_box whole)
+{
+    const kkh_vec3 size = kkh_v3_sub(box.high, box.low);
+    const float height = whole.high.y - whole.low.y;
+    return box.high.y < whole.low.y + 0.15f * height && box.low.x < 0.0f && box.high.x > 0.0f &&
+           kkh_min(size.x, size.z) > kkh_max(3.0f * size.y, 0.25f * height);
+}
+
 static bool find_props(const kkh_survey *survey, const mirror *plane, kkh_figure *figure)
 {
     const kkh_welded *welded = survey->welded;
-    bool *is_prop = KKH_NEW(&figure->arena, bool, welded->piece_count);
+    uint8_t *kinds = KKH_NEW(&figure->arena, uint8_t, welded->piece_count);
     kkh_box *boxes = KKH_NEW(&figure->arena, kkh_box, welded->piece_count);
     uint32_t *corners = KKH_NEW(&figure->arena, uint32_t, 3 * (size_t)welded->triangles.count);
     if (figure->arena.failed)
@@ -215,17 +224,20 @@ static bool find_props(const kkh_survey *survey, const mirror *plane, kkh_figure
     figure->triangles = (kkh_triangles){figure->points, corners, 0};
     for (uint32_t piece = 0; piece < welded->piece_count; piece++) {
         const bool to_one_side = boxes[piece].low.x > 0.0f || boxes[piece].high.x < 0.0f;
-        is_prop[piece] = piece > 0 && to_one_side &&
-                         (is_levelled(boxes[piece], whole) ||
-                          (!has_twin(welded, boxes, piece) && is_lopsided(survey, plane, piece)));
-        if (is_prop[piece])
+        if (is_base(boxes[piece], whole))
+            kinds[piece] = KKH_PIECE_BASE;
+        else if (figure->triangles.count > 0 && to_one_side &&
+                 (is_levelled(boxes[piece], whole) ||
+                  (!has_twin(welded, boxes, piece) && is_lopsided(survey, plane, piece))))
+            kinds[piece] = KKH_PIECE_PROP;
+        if (kinds[piece] != KKH_PIECE_BODY)
             continue;
         const kkh_triangles triangles = kkh_piece_triangles(welded, figure->points, piece);
         memcpy(&corners[3 * (size_t)figure->triangles.count], triangles.corners,
                3 * (size_t)triangles.count * sizeof *corners);
         figure->triangles.count += triangles.count;
     }
-    figure->is_prop = is_prop;
+    figure->kinds = kinds;
     return true;
 }
 

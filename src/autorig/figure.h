@@ -23,6 +23,12 @@ typedef struct kkh_stance {
     kkh_vec3 left, up, facing;
 } kkh_stance;
 
+typedef enum kkh_piece_kind {
+    KKH_PIECE_BODY,
+    KKH_PIECE_PROP, /* something carried */
+    KKH_PIECE_BASE  /* a plinth or a floor */
+} kkh_piece_kind;
+
 typedef struct kkh_figure {
     kkh_arena arena;
     const kkh_welded *welded;
@@ -30,8 +36,8 @@ typedef struct kkh_figure {
     kkh_vec3 offset; /* from turned, welded points to the figure's, before the scale */
     float height;    /* in welded points' units */
     const kkh_vec3 *points;
-    const bool *is_prop;     /* for each piece: something carried, which is no part of the shape */
-    kkh_triangles triangles; /* without the props */
+    const uint8_t *kinds;    /* a kkh_piece_kind for each piece */
+    kkh_triangles triangles; /* of the body alone */
     kkh_solid solid;
 } kkh_figure;
 

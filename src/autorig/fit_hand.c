@@ -118,6 +118,17 @@ static kkh_vec3 prong_centre(const hand *shape, const prong *finger, float from,
     return count > 0.0f ? kkh_v3_scale(sum, 1.0f / count) : shape->solid.voxels[finger->leader].centre;
 }
 
+/* The corner of a block stands out too, but is as wide as it is long. */
+static bool is_slender(const hand *shape, const prong *finger)
+{
+    float cells = 0.0f;
+    for (uint32_t voxel = 0; voxel < shape->solid.count; voxel++)
+        if (shape->owners[voxel] == finger->leader && shape->paths.lengths[voxel] > finger->web)
+            cells += 1.0f;
+    const float length = finger->length / shape->solid.step;
+    return cells < 0.6f * length * length * length;
+}
+
 /* Leaving out the cells under `least_depth` parts fingers that touch. */
 static prongs find_prongs(const hand *shape, float least_depth)
 {
@@ -142,8 +153,13 @@ static prongs find_prongs(const hand *shape, float least_depth)
         }
         shape->owners[voxel] = kkh_set_leader(shape->leaders, voxel);
     }
-    for (uint32_t which = 0; which < found.count; which++) {
-        prong *finger = &found.items[which];
+    const prongs all = found;
+    found.count = 0;
+    for (uint32_t which = 0; which < all.count; which++) {
+        if (!is_slender(shape, &all.items[which]))
+            continue;
+        prong *finger = &found.items[found.count++];
+        *finger = all.items[which];
         finger->base = prong_centre(shape, finger, 0.02f, 0.3f);
         finger->middle = prong_centre(shape, finger, 0.4f, 0.65f);
         finger->tip = prong_centre(shape, finger, 0.88f, 1.01f);
@@ -296,7 +312,7 @@ static bool search_hand(const kkh_figure *figure, kkh_box box, float cells, kkh_
     static const float depths[] = {0.5f, 1.2f, 1.9f, 2.5f};
     for (size_t which = 0; which < KKH_COUNT_OF(depths) && best->count < FINGERS; which++) {
         const prongs found = find_prongs(shape, depths[which] * step);
-        if (found.count > best->count && found.count <= FINGERS)
+        if (found.count > 1 && found.count > best->count && found.count <= FINGERS)
             *best = found;
     }
     return true;

@@ -60,7 +60,7 @@ static kkh_vec3 find_chin(const kkh_solid *solid, const kkh_slice *slices, int n
         most = row < 2 ? 0.0f : kkh_max(most, fronts[row] - fronts[row - 2]);
     }
     for (int row = 2; row <= last && most > 1.9f * solid->step; row++)
-        if (fronts[row] - fronts[row - 2] >= 0.6f * most)
+        if (fronts[row] - fronts[row - 2] >= 0.6f * kkh_min(most, 0.03f)) /* more is a brim or a snout */
             return kkh_v3(0.0f, slices[row].centre.y - 0.5f * solid->step,
                           kkh_max(fronts[row], fronts[row + (row < last)]));
     return kkh_v3(0.0f, slices[neck].centre.y, fronts[neck]);
@@ -74,7 +74,8 @@ static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
     int count = 0;
     for (kkh_vec3 at = chest; count < HEAD_ROWS && at.y < 1.0f; count++) {
         slices[count] = kkh_slice_near(slicer, at, 0.03f, 0.0f);
-        at = kkh_v3(0.0f, at.y + step, slices[count].centre.z);
+        /* A head may lean forwards. What leads backwards is a pack or a hump. */
+        at = kkh_v3(0.0f, at.y + step, kkh_max(slices[count].centre.z, chest.z));
     }
     while (count > 0 && slices[count - 1].area == 0.0f)
         count--;
@@ -112,16 +113,16 @@ static float believable_groin(const kkh_legs *legs, const kkh_arm arms[2])
 kkh_status kkh_guess_markers(kkh_figure *figure, bool needs_legs, kkh_guess *guess, kkh_error *error)
 {
     kkh_slicer slicer;
-    kkh_paths paths;
-    if (!kkh_slicer_create(&figure->solid, &figure->arena, &slicer) ||
-        !kkh_paths_create(&figure->solid, &figure->arena, &paths))
+
+    if (!kkh_slicer_create(&figure->solid, &figure->arena, &slicer))
         return kkh_fail_memory(error);
     kkh_legs legs;
     if (!kkh_find_legs(&slicer, kkh_triangles_box(&figure->triangles), &legs) ||
         (needs_legs && legs.parting == 0.0f))
         return kkh_no_humanoid(error, "it does not stand on two feet");
     kkh_arm arms[2];
-    kkh_find_arms(&slicer, &paths, legs.tops, legs.feet, arms);
+    if (!kkh_find_arms(&slicer, &legs, &figure->arena, arms))
+        return kkh_fail_memory(error);
     const bool alike =
         is_arm(&arms[0]) && is_arm(&arms[1]) && fabsf(arms[0].shoulder.y - arms[1].shoulder.y) < 0.05f;
     KKH_TRY(settle_arms(arms, error));

@@ -36,9 +36,8 @@ bool kkh_find_legs(kkh_slicer *slicer, kkh_box box, kkh_legs *legs);
 /* Places the groin, hips, knees and ankles, given the heights of the groin and the shoulders. */
 void kkh_place_legs(kkh_slicer *slicer, const kkh_legs *legs, float groin, float shoulders, kkh_guess *guess);
 
-/* Both arms, of a figure whose hips are about here. `feet` are points in the lower legs. */
-void kkh_find_arms(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hips[2], const kkh_vec3 feet[2],
-                   kkh_arm arms[2]);
+/* False when out of memory. */
+bool kkh_find_arms(kkh_slicer *slicer, const kkh_legs *legs, kkh_arena *arena, kkh_arm arms[2]);
 
 /* The optional markers, from the others. */
 kkh_vec3 kkh_derive_hip(kkh_slicer *slicer, kkh_vec3 knee, float groin_height, float shoulder_height,

@@ -7,6 +7,11 @@ enum {
     SURFACE_TOLL = 20
 };
 
+typedef struct way {
+    float likeness; /* to an arm, as a length */
+    float rate;     /* by where it started */
+} way;
+
 typedef struct rings {
     float width;
     kkh_vec3 centres[RINGS];
@@ -28,36 +33,55 @@ static void add_sources(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hip
         }
 }
 
-/* How much like an arm the way to a voxel is. Thin stretches, and ways out of the legs or the top of the
- * head, count for less: capes, skirts, ears and brims. */
-static float armlikeness(const kkh_paths *paths, uint32_t voxel, float hip_height)
+/* Thin, and as thin some way off in many directions. A limb is so in two. */
+static bool is_in_sheet(const kkh_solid *solid, const kkh_voxel *voxel)
 {
-    const kkh_voxel *voxels = paths->solid->voxels;
-    float sum = 0.0f;
-    for (; paths->parents[voxel] != voxel; voxel = paths->parents[voxel]) {
-        const float share = kkh_voxel_is_clear(&voxels[voxel]) ? 1.0f
-                            : voxels[voxel].depth > 0.0f       ? 0.7f
-                                                               : 0.25f;
-        sum += share * (paths->lengths[voxel] - paths->lengths[paths->parents[voxel]]);
+    const float thin = 2.1f * solid->step;
+    int count = 0;
+    for (int which = 0; which < KKH_NEIGHBOURS && voxel->depth < thin; which++) {
+        const float reach = 10.0f * solid->step / solid->neighbour_distances[which];
+        const kkh_voxel *other =
+            kkh_solid_at(solid, kkh_v3_add_scaled(voxel->centre, kkh_neighbour_way(which), reach));
+        count += other && other->depth < thin;
     }
-    return voxels[voxel].centre.y > 0.9f || voxels[voxel].centre.y < hip_height ? 0.6f * sum : sum;
+    return count >= 4;
 }
 
-static uint32_t find_tip(const kkh_paths *paths, float sign, float hip_height)
+static float share_of_arm(const kkh_solid *solid, const kkh_voxel *voxel)
+{
+    if (voxel->depth == 0.0f || is_in_sheet(solid, voxel))
+        return 0.25f;
+    return voxel->depth > 0.1f ? 0.5f : kkh_voxel_is_clear(voxel) ? 1.0f : 0.7f;
+}
+
+/* How much like an arm the way to each voxel is. Sheets, bulks, and ways out of the legs or the top of the
+ * head, count for less: capes, wings, great heads, skirts, ears and brims. */
+static void rate_ways(const kkh_paths *paths, float hip_height, way *ways)
+{
+    for (uint32_t turn = 0; turn < paths->reached; turn++) {
+        const uint32_t index = paths->order[turn];
+        const uint32_t parent = paths->parents[index];
+        const kkh_voxel *voxel = &paths->solid->voxels[index];
+        if (parent == index) {
+            ways[index] = (way){0.0f, voxel->centre.y > 0.9f || voxel->centre.y < hip_height ? 0.6f : 1.0f};
+            continue;
+        }
+        const float share = share_of_arm(paths->solid, voxel);
+        ways[index] = ways[parent];
+        ways[index].likeness += ways[parent].rate * share * (paths->lengths[index] - paths->lengths[parent]);
+    }
+}
+
+static uint32_t find_tip(const kkh_paths *paths, const way *ways, float sign)
 {
     const kkh_voxel *voxels = paths->solid->voxels;
     uint32_t hand = KKH_NONE;
     float most = 0.0f;
-    for (uint32_t turn = paths->reached; turn-- > 0;) {
-        const uint32_t voxel = paths->order[turn];
-        if (voxels[voxel].centre.x * sign <= 0.0f || paths->lengths[voxel] <= most)
-            continue;
-        const float likeness = armlikeness(paths, voxel, hip_height);
-        if (likeness > most) {
-            most = likeness;
+    for (uint32_t voxel = 0; voxel < paths->solid->count; voxel++)
+        if (voxels[voxel].centre.x * sign > 0.0f && ways[voxel].likeness > most) {
+            most = ways[voxel].likeness;
             hand = voxel;
         }
-    }
     uint32_t tip = hand;
     for (uint32_t voxel = 0; hand != KKH_NONE && voxel < paths->solid->count; voxel++)
         if (paths->lengths[voxel] > paths->lengths[tip] && voxels[voxel].depth > 0.0f &&
@@ -272,21 +296,27 @@ static kkh_arm measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_
     return arm;
 }
 
-void kkh_find_arms(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hips[2], const kkh_vec3 feet[2],
-                   kkh_arm arms[2])
+bool kkh_find_arms(kkh_slicer *slicer, const kkh_legs *legs, kkh_arena *arena, kkh_arm arms[2])
 {
+    kkh_paths made;
+    kkh_paths *paths = &made;
+    way *ways = KKH_NEW(arena, way, slicer->solid->count);
+    if (!kkh_paths_create(slicer->solid, arena, paths))
+        return false;
     kkh_paths_clear(paths);
-    add_sources(slicer, paths, hips, feet);
+    add_sources(slicer, paths, legs->tops, legs->feet);
     kkh_paths_spread(paths, SURFACE_TOLL);
+    rate_ways(paths, legs->tops[0].y, ways);
     uint32_t tips[2];
     float lengths[2];
     for (int side = 0; side < 2; side++) {
-        tips[side] = find_tip(paths, kkh_side_sign(side), hips[side].y);
+        tips[side] = find_tip(paths, ways, kkh_side_sign(side));
         lengths[side] = tips[side] == KKH_NONE ? 0.0f : paths->lengths[tips[side]];
     }
     for (int side = 0; side < 2; side++)
-        arms[side] =
-            tips[side] == KKH_NONE ? (kkh_arm){0} : measure_arm(paths, tips[side], lengths[side], hips[side]);
+        arms[side] = tips[side] == KKH_NONE ? (kkh_arm){0}
+                                            : measure_arm(paths, tips[side], lengths[side], legs->tops[side]);
+    return true;
 }
 
 kkh_vec3 kkh_derive_shoulder(const kkh_solid *solid, const kkh_vec3 *points, int side)

@@ -233,9 +233,11 @@ static void hold_props(const bones *all, const kkh_figure *figure, kkh_hold *hol
     uint32_t count = 0;
     for (uint32_t piece = 0; piece < figure->welded->piece_count; piece++) {
         const kkh_triangles prop = kkh_piece_triangles(figure->welded, figure->points, piece);
-        if (figure->is_prop[piece] && count == MOST_JOINED_PROPS) {
+        if (figure->kinds[piece] == KKH_PIECE_BASE) {
+            hold_piece(&prop, (kkh_hold){KKH_UAL_ROOT, KKH_LIMB_TRUNK, true, true, 0.0f}, holds);
+        } else if (figure->kinds[piece] == KKH_PIECE_PROP && count == MOST_JOINED_PROPS) {
             hold_piece(&prop, grasp_prop(all, &prop).hold, holds);
-        } else if (figure->is_prop[piece]) {
+        } else if (figure->kinds[piece] == KKH_PIECE_PROP) {
             props[count] = prop;
             grasps[count++] = grasp_prop(all, &prop);
         }

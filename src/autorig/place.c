@@ -198,6 +198,17 @@ static void derive_the_rest(kkh_slicer *slicer, const kkh_markers *given, const 
     }
 }
 
+/* To about five digits, which a person can read and edit. */
+static kkh_vec3 rounded(kkh_vec3 point, float extent)
+{
+    float power = 1.0f;
+    while (power * extent < 1e4f)
+        power *= 10.0f;
+    /* Adding zero takes the sign off a zero. */
+    return kkh_v3(roundf(point.x * power) / power + 0.0f, roundf(point.y * power) / power + 0.0f,
+                  roundf(point.z * power) / power + 0.0f);
+}
+
 /* `guess` is NULL if nothing was found, or had to be. */
 static kkh_status complete(kkh_figure *figure, const kkh_guess *guess, kkh_markers *markers, kkh_error *error)
 {
@@ -215,7 +226,8 @@ static kkh_status complete(kkh_figure *figure, const kkh_guess *guess, kkh_marke
     derive_the_rest(&slicer, markers, guess, points);
     for (int marker = 0; marker < KKH_MARKER_COUNT; marker++)
         if (!kkh_marker_is_placed(markers, marker))
-            kkh_v3_put(markers->points[marker], 0, kkh_figure_to_mesh(figure, points[marker]));
+            kkh_v3_put(markers->points[marker], 0,
+                       rounded(kkh_figure_to_mesh(figure, points[marker]), figure->welded->extent));
     markers->placed = KKH_ALL_MARKERS;
     return KKH_OK;
 }

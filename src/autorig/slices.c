@@ -97,6 +97,8 @@ kkh_slice kkh_slice_follow(kkh_slicer *slicer, kkh_vec3 from, float height, floa
     for (int row = 1; row <= count; row++) {
         slice.centre.y = kkh_lerp(from.y, height, (float)row / (float)count);
         slice = kkh_slice_near(slicer, slice.centre, 0.04f, sign);
+        if (slice.area == 0.0f) /* stepped off a ledge */
+            slice = kkh_slice_near(slicer, slice.centre, 0.12f, sign);
     }
     return slice;
 }

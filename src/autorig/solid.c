@@ -400,12 +400,10 @@ static void lay_out(kkh_box box, float step, kkh_solid *solid)
     for (int axis = 0; axis < 3; axis++)
         solid->sides[axis] = (int32_t)high.at[axis] + MARGIN + 2;
     for (int which = 0; which < KKH_NEIGHBOURS; which++) {
-        const int code = which < KKH_NEIGHBOURS / 2 ? which : which + 1;
-        const int x = code % 3 - 1;
-        const int y = code / 3 % 3 - 1;
-        const int z = code / 9 - 1;
-        solid->neighbour_offsets[which] = x + solid->sides[0] * (y + solid->sides[1] * z);
-        solid->neighbour_distances[which] = sqrtf((float)(x * x + y * y + z * z));
+        const kkh_vec3 way = kkh_neighbour_way(which);
+        solid->neighbour_offsets[which] =
+            (int32_t)way.x + solid->sides[0] * ((int32_t)way.y + solid->sides[1] * (int32_t)way.z);
+        solid->neighbour_distances[which] = kkh_v3_length(way);
     }
 }
 

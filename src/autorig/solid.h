@@ -45,6 +45,14 @@ uint32_t kkh_solid_nearest(const kkh_solid *solid, kkh_vec3 point);
 /* How far one can go from a point in a unit direction, up to `limit`, before leaving the solid. */
 float kkh_solid_run(const kkh_solid *solid, kkh_vec3 from, kkh_vec3 direction, float limit);
 
+/* The steps along each axis to a neighbour. */
+static inline kkh_vec3 kkh_neighbour_way(int which)
+{
+    const int code = which < KKH_NEIGHBOURS / 2 ? which : which + 1;
+    const int steps[3] = {code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
+    return kkh_v3((float)steps[0], (float)steps[1], (float)steps[2]);
+}
+
 /* May be KKH_NONE. */
 static inline uint32_t kkh_solid_neighbour(const kkh_solid *solid, uint32_t voxel, int which)
 {

@@ -79,9 +79,8 @@ static uint32_t find_under(const kkh_figure *figure, const kkh_hold *holds, uint
 {
     const kkh_solid *solid = &figure->solid;
     for (int steps = 0; steps <= REACH; steps++)
-        for (int which = 0; which < (steps ? KKH_NEIGHBOURS + 1 : 1); which++) {
-            const int offset[3] = {which % 3 - 1, which / 3 % 3 - 1, which / 9 - 1};
-            const kkh_vec3 way = kkh_v3((float)offset[0], (float)offset[1], (float)offset[2]);
+        for (int which = 0; which < (steps ? KKH_NEIGHBOURS : 1); which++) {
+            const kkh_vec3 way = kkh_neighbour_way(which);
             const kkh_voxel *voxel = kkh_solid_at(
                 solid, kkh_v3_add_scaled(figure->points[point], way, (float)steps * solid->step));
             if (!voxel || voxel->triangle == KKH_NONE)
@@ -146,11 +145,11 @@ bool kkh_tie_pieces(kkh_figure *figure, const kkh_hold *holds, const float *area
     ties->items = KKH_NEW_RAW(&figure->arena, kkh_tie, welded->point_count);
     if (!list_fans(figure, &around))
         return false;
-    for (size_t corner = 3 * (size_t)welded->pieces[0].triangle_count;
-         corner < 3 * (size_t)figure->triangles.count; corner++) {
+    for (size_t corner = 0; corner < 3 * (size_t)figure->triangles.count; corner++) {
         const uint32_t point = figure->triangles.corners[corner];
+        const bool is_largest = welded->piece_of[point] == welded->piece_of[figure->triangles.corners[0]];
         const kkh_tie tie =
-            done[point] ? (kkh_tie){0} : tie_point(figure, &around, holds, point, areas[point]);
+            done[point] || is_largest ? (kkh_tie){0} : tie_point(figure, &around, holds, point, areas[point]);
         if (tie.closeness > 0.0f)
             ties->items[ties->count++] = tie;
         done[point] = true;

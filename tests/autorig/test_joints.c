@@ -93,6 +93,30 @@ static void what_is_carried_does_not_matter(void **state)
     expect_within(HUMAN_BOUND, "with a staff, a sword and a pack", doll);
 }
 
+static void add_slab(specimen *subject, kkh_vec3 low, kkh_vec3 high)
+{
+    static const uint32_t faces[36] = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                       2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5};
+    const kkh_mesh before = subject->mesh;
+    specimen_resize(subject, before.vertex_count + 8, before.index_count + 36);
+    for (uint32_t corner = 0; corner < 8; corner++)
+        kkh_v3_put(
+            subject->positions, before.vertex_count + corner,
+            kkh_v3(corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z));
+    for (uint32_t at = 0; at < 36; at++)
+        subject->indices[before.index_count + at] = before.vertex_count + faces[at];
+}
+
+static void wings_a_brim_and_a_plinth_are_no_limbs(void **state)
+{
+    (void)state;
+    specimen doll = specimen_doll();
+    add_slab(&doll, kkh_v3(-1.1f, 1.2f, -0.15f), kkh_v3(1.1f, 1.8f, -0.13f));
+    add_slab(&doll, kkh_v3(-0.4f, 1.66f, -0.1f), kkh_v3(0.4f, 1.68f, 0.4f));
+    add_slab(&doll, kkh_v3(-0.5f, -0.1f, -0.5f), kkh_v3(0.5f, 0.0f, 0.5f));
+    expect_within(HUMAN_BOUND, "with wings and a hat, on a plinth", doll);
+}
+
 static void a_robe_hides_no_arms(void **state)
 {
     (void)state;
@@ -136,6 +160,7 @@ int main(void)
                                        cmocka_unit_test(poses_and_proportions_do_not_matter),
                                        cmocka_unit_test(a_spoilt_surface_does_not_matter),
                                        cmocka_unit_test(what_is_carried_does_not_matter),
+                                       cmocka_unit_test(wings_a_brim_and_a_plinth_are_no_limbs),
                                        cmocka_unit_test(a_robe_hides_no_arms),
                                        cmocka_unit_test(a_turned_mesh_is_stood_up)};
     return RUN_TESTS(tests);
