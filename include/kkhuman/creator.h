@@ -177,8 +177,8 @@ KKH_API kkh_status kkh_creator_done(kkh_creator *creator, kkh_error *error);
 
 /* Call it once a frame, with the time since the last call: it brings the preview up to the look, and says
  * what to upload. A drag only moves vertices or colours, and allocates nothing. Other hair or clothes rebuild
- * the body, and so does hair that regrows when a slider has rested for a quarter of a second. If that fails,
- * the preview stays as it was until the next edit. */
+ * the body, and so does hair that regrows when a slider has rested for a quarter of a second, or for a whole
+ * one if it is still held. If that fails, the preview stays as it was until the next edit. */
 KKH_API kkh_status kkh_creator_update(kkh_creator *creator, float seconds, kkh_changes *changes,
                                       kkh_error *error);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define REST_SECONDS 0.25f
+#define HELD_REST_SECONDS 1.0f
 
 static const kkh_changes everything = {.joints_moved = true,
                                        .colours_changed = true,
@@ -54,6 +55,13 @@ static bool outgrows(const kkh_creator *creator, const kkh_look *shown)
            memcmp(look->values, shown->values, kkh_look_slider_count(look) * sizeof *look->values) != 0;
 }
 
+/* A hand that pauses in a drag should not meet a hitch. But the hair's length shows only once it regrows. */
+static float rest_needed(const kkh_creator *creator)
+{
+    const kkh_binding *held = kkh_creator_binding(creator, creator->history.dragged, NULL);
+    return held && held->field != KKH_FIELD_HAIR_LENGTH ? HELD_REST_SECONDS : REST_SECONDS;
+}
+
 static kkh_status catch_up(kkh_creator *creator, float seconds, kkh_changes *changes, kkh_error *error)
 {
     kkh_preview *preview = &creator->preview;
@@ -65,7 +73,7 @@ static kkh_status catch_up(kkh_creator *creator, float seconds, kkh_changes *cha
             outgrows(creator, kkh_human_body(preview->human)->made->look) || preview->to_regrow;
         if (kkh_reshape(preview->human, &creator->look, changes, NULL) == KKH_OK)
             return KKH_OK;
-    } else if (!preview->to_regrow || preview->rested < REST_SECONDS) {
+    } else if (!preview->to_regrow || preview->rested < rest_needed(creator)) {
         return KKH_OK;
     }
     const kkh_status status = kkh_restyle(preview->human, &creator->look, changes, error);

@@ -38,12 +38,12 @@ static void a_drag_moves_vertices_and_hair_regrows_at_rest(void **state)
         uint32_t moved = 0;
         for (uint32_t range = 0; range < changes.range_count; range++)
             moved += changes.ranges[range].count;
-        assert_in_range(moved, 1, body_of(creator)->vertex_count / 3);
+        assert_in_range(moved, 1, body_of(creator)->vertex_count / 10);
         assert_false(changes.rebuilt || changes.colours_changed || changes.images_changed || info->settled);
     }
     drag(creator, "head/head-scale-horiz-decr|incr", 0.7f);
-    assert_false(update(creator, 0.1f).rebuilt || update(creator, 0.1f).rebuilt ||
-                 update(creator, 0.1f).rebuilt);
+    assert_false(update(creator, 0.1f).rebuilt || update(creator, 0.5f).rebuilt); /* a pause, still in hand */
+    kkh_creator_release(creator);
     assert_int_equal(heap.allocations, allocations);
     assert_true(update(creator, 0.1f).rebuilt && info->settled);
     assert_is_bake_of_code(body_of(creator), info->code);
