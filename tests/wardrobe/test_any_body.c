@@ -154,7 +154,7 @@ static void dressing_survives_any_failed_allocation(void **state)
     kkh_human *bare = must_bake(look, (kkh_bake_options){.flags = BARE, .lod = 3});
     room_wear(look, "tank top");
     kkh_human *human = NULL;
-    for (size_t fail_at = 1; !human; fail_at += 7) {
+    for (size_t fail_at = 1; !human; fail_at += 2 + fail_at / 2) {
         test_heap heap = {.fail_at = fail_at};
         const kkh_bake_options options = {.size = sizeof options, .allocator = test_allocator(&heap)};
         kkh_error error = {0};

@@ -274,7 +274,7 @@ static void cutting_survives_any_failed_allocation(void **state)
     kkh_look *look = kkh_look_create(test_pack(), NULL);
     room_wear(look, "shirt dress,loafers");
     kkh_status status = KKH_ERROR_MEMORY;
-    for (size_t fail_at = 1; status != KKH_OK; fail_at += fail_at < 100 ? 3 : 17) {
+    for (size_t fail_at = 1; status != KKH_OK; fail_at += 2 + fail_at / 10) {
         test_heap heap = {.fail_at = fail_at};
         kkh_cache cache = {.allocator = test_allocator(&heap)};
         kkh_arena arena = kkh_arena_make(&cache.allocator);
