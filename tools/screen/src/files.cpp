@@ -70,7 +70,8 @@ void save(Screen &screen)
 
 void load(Screen &screen, const char *path)
 {
-    if (check(screen, kkh_creator_load(screen.creator, path, &screen.error), "Could not load"))
+    if (check(screen, kkh_creator_load(screen.creator, path, &screen.error), "Could not load") &&
+        (!screen.guest || dress(screen, nullptr)))
         say(screen, "Loaded " + file_name(path ? path : screen.info.save_path) + ".");
 }
 

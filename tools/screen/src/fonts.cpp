@@ -31,6 +31,17 @@ Fonts::Fonts(const kkh_screen_renderer &game, const std::string &folder)
 {
 }
 
+Fonts::~Fonts()
+{
+    if (texture != 0)
+        renderer.release(renderer.user, texture);
+#if KKH_DYNAMIC_FONTS
+    for (ImFont *font : fonts)
+        if (font)
+            ImGui::GetIO().Fonts->RemoveFont(font);
+#endif
+}
+
 float Fonts::size(Type type)
 {
     static const float sizes[] = {14.5f, 17, 17, 26};
@@ -61,13 +72,6 @@ void Fonts::add_to(ImFontAtlas &to, float scale)
 
 #if KKH_DYNAMIC_FONTS
 
-Fonts::~Fonts()
-{
-    for (ImFont *font : fonts)
-        if (font)
-            ImGui::GetIO().Fonts->RemoveFont(font);
-}
-
 void Fonts::build(float scale)
 {
     if (!fonts[0])
@@ -75,12 +79,6 @@ void Fonts::build(float scale)
 }
 
 #else
-
-Fonts::~Fonts()
-{
-    if (texture != 0)
-        renderer.release(renderer.user, texture);
-}
 
 void Fonts::build(float scale)
 {

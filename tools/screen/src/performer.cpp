@@ -25,13 +25,14 @@ struct Mood {
 
 constexpr Mood moods[] = {
     {"Neutral", {}},
-    {"Smile", {{"Mouth*PullUp", 0.65f}, {"*CheekUp", 0.35f}, {"*LowerLidUp", 0.2f}, {"LipsKiss", -0.2f}}},
+    {"Smile", {{"Mouth*PullUp", 0.65f}, {"*CheekUp", 0.35f}, {"*LowerLidUp", 0.2f}, {"LipsKiss", -0.45f}}},
     {"Laugh",
-     {{"Mouth*PullUp", 0.9f},
-      {"*CheekUp", 0.6f},
-      {"*LowerLidUp", 0.5f},
-      {"JawDrop", 0.35f},
-      {"UpperLipUp", 0.4f}}},
+     {{"Mouth*PullUp", 0.6f},
+      {"Mouth*PullSide", 0.3f},
+      {"LipsKiss", -0.4f},
+      {"*CheekUp", 0.5f},
+      {"*LowerLidUp", 0.45f},
+      {"JawDrop", 0.6f}}},
     {"Sad",
      {{"Mouth*PullDown", 0.7f}, {"*InnerBrowUp", 0.9f}, {"*UpperLidClosed", 0.2f}, {"lowerLipUp", 0.2f}}},
     {"Angry", {{"*BrowDown", 1}, {"NoseWrinkler", 0.5f}, {"*LowerLidUp", 0.4f}, {"Mouth*PullDown", 0.3f}}},
@@ -44,8 +45,10 @@ constexpr Mood moods[] = {
     {"Wink",
      {{"LeftUpperLidClosed", 1},
       {"LeftLowerLidUp", 0.5f},
-      {"LeftCheekUp", 0.6f},
-      {"MouthLeftPullUp", 0.7f}}}};
+      {"LeftCheekUp", 0.5f},
+      {"Mouth*PullUp", 0.3f},
+      {"MouthLeftPullUp", 0.3f},
+      {"LipsKiss", -0.3f}}}};
 
 using Weights = std::map<std::string, float>;
 

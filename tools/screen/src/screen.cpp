@@ -140,8 +140,11 @@ void update_stage(Screen &screen, const Rect &place)
 
 void run_frame(Screen &screen, const kkh_pad *pad)
 {
+    const bool slept = !kkh_screen_is_busy(&screen);
     screen.pictures.develop(screen.creator, screen.in_hand);
     screen.ui.begin(pad, screen.popup != Popup::none);
+    if (slept) // the wait for this input is no part of the glide that it starts
+        screen.ui.input.seconds = std::min(screen.ui.input.seconds, 1.0f / 60);
     if (listed(screen, screen.tab, nullptr).empty()) // a guest has only hair and clothes
         step_tab(screen, 1);
     if (screen.popup == Popup::none && !screen.in_hand)
