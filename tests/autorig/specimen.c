@@ -198,16 +198,6 @@ kkh_markers specimen_true_markers(const specimen *subject)
     return markers;
 }
 
-specimen specimen_changed(const specimen *subject, figure_change change)
-{
-    const kkh_markers markers = specimen_true_markers(subject);
-    const kkh_autorig_options options = {.size = sizeof options, .markers = &markers};
-    kkh_model *model = specimen_rig(subject, &options);
-    const specimen made = specimen_of_body(kkh_model_body(model), change);
-    kkh_model_destroy(model);
-    return made;
-}
-
 specimen specimen_doll(void)
 {
     static const kkh_vec3 lefts[] = {{0.56f, 1.02f, 0.0f}, {0.37f, 1.2f, 0.0f},  {0.11f, 0.48f, 0.0f},

@@ -55,9 +55,6 @@ specimen specimen_of_person(uint64_t seed, uint32_t aspects, figure_change chang
 /* All but the chin and the groin. */
 kkh_markers specimen_true_markers(const specimen *subject);
 
-/* The specimen rigged on its true joints, and changed. */
-specimen specimen_changed(const specimen *subject, figure_change change);
-
 /* A doll of overlapping capsules, 1.7 m tall and in an A pose, which needs no outside data. */
 specimen specimen_doll(void);
 

@@ -22,7 +22,7 @@ static void joints_are_near_the_artists(void **state)
         expect_within(next->cartoon ? CARTOON_BOUND : HUMAN_BOUND, next->file, specimen_of_artist(next));
 }
 
-/* KKH_AUTORIG_PEOPLE=100 gives the figures in docs/autorig.md. */
+/* KKH_AUTORIG_PEOPLE=50 gives the figures in docs/autorig.md. */
 static void joints_are_near_those_of_random_people(void **state)
 {
     (void)state;
