@@ -18,6 +18,7 @@ if(KKH_BUILD_EXAMPLES) # for the creator's screen alone
   check_language(CXX)
   if(CMAKE_CXX_COMPILER)
     enable_language(CXX)
+    set(CMAKE_CXX_EXTENSIONS OFF)
   endif()
 endif()
 

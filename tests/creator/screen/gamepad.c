@@ -101,7 +101,8 @@ static void a_gamepad_alone_makes_someone(void **state)
     tap(&seat, SDL_CONTROLLER_BUTTON_B, 1);
     assert_null(seat.app.plaza);
 
-    SDL_Event drop = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(seat.save.text)}};
+    SDL_Event drop = {.drop = {.type = SDL_DROPFILE}};
+    assert_true(SDL_asprintf(&drop.drop.file, "%s", seat.save.text) > 0);
     assert_int_equal(SDL_PushEvent(&drop), 1);
     frame(&seat);
     assert_string_equal(read_screen(&seat, "message"), "Loaded player1.kkhuman.");

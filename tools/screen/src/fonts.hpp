@@ -17,7 +17,7 @@ enum class Type { caption, body, strong, title };
 class Fonts
 {
   public:
-    Fonts(const kkh_screen_renderer &renderer, const std::string &folder);
+    Fonts(const kkh_screen_renderer &game, const std::string &folder);
     Fonts(const Fonts &) = delete;
     Fonts &operator=(const Fonts &) = delete;
     ~Fonts();

@@ -36,7 +36,7 @@ struct Input {
 class InputReader
 {
   public:
-    Input read(const kkh_pad *pad);
+    Input read(const kkh_pad *given);
 
   private:
     void steer(Input &input, int across, int down);

@@ -49,17 +49,17 @@ std::vector<Item> pose_items(Screen &screen)
     return items;
 }
 
-std::vector<Item> expression_items(Screen &screen, const std::vector<std::string> &moods)
+std::vector<Item> expression_items(Screen &screen, const std::vector<std::string> &labels)
 {
     std::vector<Item> items;
-    for (size_t at = 0; at < moods.size(); at++)
-        items.push_back({{"expression:" + moods[at], "", moods[at], "", at == screen.performer.expression()},
-                         [&screen, at] {
-                             screen.performer.set_expression(at);
-                             if (screen.orbit.view() != KKH_VIEW_PROFILE &&
-                                 screen.orbit.view() != KKH_VIEW_HAIR)
-                                 look_at(screen, KKH_VIEW_FACE);
-                         }});
+    for (size_t at = 0; at < labels.size(); at++)
+        items.push_back(
+            {{"expression:" + labels[at], "", labels[at], "", at == screen.performer.expression()},
+             [&screen, at] {
+                 screen.performer.set_expression(at);
+                 if (screen.orbit.view() != KKH_VIEW_PROFILE && screen.orbit.view() != KKH_VIEW_HAIR)
+                     look_at(screen, KKH_VIEW_FACE);
+             }});
     return items;
 }
 

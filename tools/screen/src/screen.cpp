@@ -110,8 +110,8 @@ void draw_interface(Screen &screen, Rect &stage)
     draw_panel(screen, panel);
     draw_overlay(screen, stage);
     draw_hint(screen, foot);
-    draw_popup(screen);
     draw_message(screen, stage);
+    draw_popup(screen);
 }
 
 void update_stage(Screen &screen, const Rect &place)

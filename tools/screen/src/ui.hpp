@@ -63,7 +63,7 @@ struct Touch {
 class Ui
 {
   public:
-    Ui(const kkh_screen_renderer &renderer, const std::string &font_folder, float extra_scale);
+    Ui(const kkh_screen_renderer &renderer, const std::string &font_folder, float scale);
 
     // With a popup, all input goes to Zone::popup.
     void begin(const kkh_pad *pad, bool has_popup);
@@ -97,15 +97,15 @@ class Ui
     void keep_busy() { busy = true; }
 
     // Returns the view, moved by the scroll. Cut what it holds off that, and pass the rest to end_scroll.
-    Rect begin_scroll(Scroller &scroller, const Rect &view);
+    Rect begin_scroll(Scroller &scrolled, const Rect &view);
     void end_scroll(const Rect &rest);
 
-    void fill(const Rect &rect, ImU32 colour, float rounding = 0) const;
-    void ring(const Rect &rect, ImU32 colour, float rounding) const; // just outside it
-    void icon(std::string_view name, const Rect &rect, ImU32 colour, float size = 20) const;
+    void fill(const Rect &rect, ImU32 with, float rounding = 0) const;
+    void ring(const Rect &rect, ImU32 with, float rounding) const; // just outside it
+    void icon(std::string_view name, const Rect &rect, ImU32 with, float size = 20) const;
     // One line, in the middle of the rectangle's height, and cut short if it does not fit.
-    void text(Type type, std::string_view words, const Rect &rect, ImU32 colour, Align align = Align::left) const;
-    void paragraph(Type type, std::string_view words, const Rect &rect, ImU32 colour) const;
+    void text(Type type, std::string_view words, const Rect &rect, ImU32 with, Align align = Align::left) const;
+    void paragraph(Type type, std::string_view words, const Rect &rect, ImU32 with) const;
     ImVec2 measure(Type type, std::string_view words, float wrap_width = 0) const;
 
   private:
