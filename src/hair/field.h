@@ -28,9 +28,9 @@ bool kkh_field_build(kkh_arena *arena, const kkh_field_source *source, kkh_field
 static inline const float *kkh_field_plane(const kkh_field *field, kkh_vec3 point)
 {
     const kkh_vec3 at = kkh_v3_scale(kkh_v3_sub(point, field->origin), 1.0f / field->cell);
-    const size_t x = (uint32_t)(kkh_clamp(at.x, 0.0f, (float)(field->size[0] - 1)) + 0.5f);
-    const size_t y = (uint32_t)(kkh_clamp(at.y, 0.0f, (float)(field->size[1] - 1)) + 0.5f);
-    const size_t z = (uint32_t)(kkh_clamp(at.z, 0.0f, (float)(field->size[2] - 1)) + 0.5f);
+    const size_t x = (uint32_t)kkh_clamp(at.x + 0.5f, 0.0f, (float)(field->size[0] - 1));
+    const size_t y = (uint32_t)kkh_clamp(at.y + 0.5f, 0.0f, (float)(field->size[1] - 1));
+    const size_t z = (uint32_t)kkh_clamp(at.z + 0.5f, 0.0f, (float)(field->size[2] - 1));
     return field->planes + 4 * (x + field->size[0] * (y + field->size[1] * z));
 }
 

@@ -216,15 +216,29 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
     return hair->shifts && skin_hair(parts->arena, hair);
 }
 
+static kkh_status give_materials(kkh_cache *cache, float stretch, kkh_cap *cap, kkh_hair_part *hair,
+                                 kkh_error *error)
+{
+    const kkh_style *style = &hair->style;
+    const kkh_hair_pictures *cap_pictures;
+    const kkh_hair_pictures *pictures;
+    KKH_TRY(kkh_hair_pictures_get(cache, style, stretch, &pictures, error));
+    KKH_TRY(kkh_cap_pictures_get(cache, style, &cap->head->hairline, &cap_pictures, error));
+    const bool sleek = style->tie_count > 0;
+    cap->part.paint = paint_cap;
+    cap->part.material =
+        hair_material(cap_pictures, KKH_ALPHA_BLEND, sleek ? 0.48f : kkh_max(style->roughness, 0.6f));
+    hair->part.material = hair_material(
+        pictures, style->pattern >= KKH_HAIR_BRAID ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
+    hair->part.material.double_sided = hair->groom.double_sided;
+    return KKH_OK;
+}
+
 static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, float stretch, kkh_parts *parts,
                            kkh_error *error)
 {
     const kkh_head *head;
-    const kkh_hair_pictures *cap_pictures;
-    const kkh_hair_pictures *pictures;
     KKH_TRY(kkh_head_get(wearer, &head, error));
-    KKH_TRY(kkh_cap_pictures_get(wearer->cache, style, &head->hairline, &cap_pictures, error));
-
     kkh_scalp *scalp = KKH_NEW_RAW(parts->arena, kkh_scalp, 1);
     kkh_hair_part *hair = KKH_NEW(parts->arena, kkh_hair_part, 1);
     if (!scalp || !hair)
@@ -241,16 +255,9 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
     hair->style = *style;
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
-    KKH_TRY(kkh_hair_pictures_get(wearer->cache, &hair->style, stretch, &pictures, error));
     if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget))
         return kkh_fail_memory(error);
-    const bool sleek = style->tie_count > 0;
-    cap->part.paint = paint_cap;
-    cap->part.material =
-        hair_material(cap_pictures, KKH_ALPHA_BLEND, sleek ? 0.48f : kkh_max(style->roughness, 0.6f));
-    hair->part.material = hair_material(
-        pictures, style->pattern >= KKH_HAIR_BRAID ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
-    hair->part.material.double_sided = hair->groom.double_sided;
+    KKH_TRY(give_materials(wearer->cache, stretch, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));
     if (hair->part.index_count > 0)
         return kkh_parts_add(parts, &hair->part, error);

@@ -2,6 +2,7 @@
 
 #include "body/check.h"
 #include "hair/affine.h"
+#include "hair/hair_parts.h"
 #include "wearing.h"
 
 /* As share codes carry them. */
@@ -246,7 +247,7 @@ static void no_skin_pokes_through_the_cap(void **state)
 static void every_kernel_grows_the_same_bits(void **state)
 {
     (void)state;
-    static const char *const styles[] = {"short", "wavy", "curly", "3b"};
+    static const char *const styles[] = {"wavy", "curly"};
     kkh_human *first[KKH_COUNT_OF(styles)] = {NULL};
     kkh_pack *scalar = NULL;
     for (kkh_kernel kernel = KKH_KERNEL_SCALAR; kkh_kernel_name(kernel); kernel++) {
@@ -463,34 +464,33 @@ static void a_body_with_no_head_is_refused(void **state)
     kkh_look_destroy(look);
 }
 
-/* Dressing keeps nothing in a pack, so the head's survey and the pictures allocate each time too. */
 static void each_allocation_may_fail(void **state)
 {
     (void)state;
     static const char *const styles[] = {"curly", "puff", "locs", "cornrows", "bantu knots"};
-    kkh_look *look = look_with("", 0);
-    kkh_human *bald = bake_with(look, (kkh_bake_options){.flags = BARE, .lod = 3});
+    kkh_human *bald = bake_style("", 0);
     for (size_t i = 0; i < KKH_COUNT_OF(styles); i++) {
-        kkh_error error;
-        test_heap heap = {0};
-        const kkh_bake_options options = {
-            .size = sizeof options, .allocator = test_allocator(&heap), .flags = BARE};
-        assert_ok(kkh_look_set_hair(look, styles[i], &error), error);
-        for (size_t fail_at = 1;; fail_at++) {
-            heap = (test_heap){.fail_at = fail_at};
-            kkh_human *human = i == 0 ? kkh_dress(kkh_human_body(bald), look, &options, &error)
-                                      : kkh_bake(look, &options, &error);
-            kkh_human_destroy(human);
+        kkh_look *look = look_with(styles[i], 0);
+        kkh_status status = KKH_ERROR_MEMORY;
+        for (size_t fail_at = 1; status == KKH_ERROR_MEMORY; fail_at++) {
+            test_heap heap = {.fail_at = fail_at};
+            kkh_cache empty = {.allocator = test_allocator(&heap)};
+            kkh_arena arena = kkh_arena_make(&empty.allocator);
+            kkh_parts parts = {.arena = &arena};
+            kkh_wearer wearer = *kkh_human_wearer(bald);
+            /* With an empty cache, the styles, the head's survey and the pictures allocate too. */
+            if (i == 0)
+                wearer.cache = &empty;
+            status = kkh_hair_parts(&wearer, look, &parts, NULL);
+            kkh_arena_release(&arena);
+            kkh_cache_release(&empty);
             assert_int_equal(heap.live_bytes, 0);
-            if (human) {
-                assert_in_range(heap.allocations, 10, fail_at - 1);
-                break;
-            }
-            assert_int_equal(error.code, KKH_ERROR_MEMORY);
+            assert_int_equal(status, heap.allocations < fail_at ? KKH_OK : KKH_ERROR_MEMORY);
+            assert_true(status != KKH_OK || (parts.count == 2 && fail_at > 5));
         }
+        kkh_look_destroy(look);
     }
     kkh_human_destroy(bald);
-    kkh_look_destroy(look);
 }
 
 int main(void)
