@@ -261,14 +261,16 @@ static kkh_vec3 knot_point(const knot *it, float along)
     return kkh_v3_add_scaled(point, it->north, out * kkh_turn_sin(turns));
 }
 
-static knot plan_knot(kkh_grower *grower, kkh_vec3 tie, float rope_radius)
+static knot plan_knot(kkh_grower *grower, kkh_vec3 tie, const tube *rope)
 {
+    const float rope_radius = rope->radius;
     knot it = {.base = kkh_scalp_at(grower->scalp, kkh_chart_of(tie))};
     it.east = kkh_v3_perpendicular(it.base.normal);
     it.north = kkh_v3_cross(it.base.normal, it.east);
     const float girth = 0.5f * grower->style->width * grower->scalp->scale * sqrtf(sqrtf(grower->stretch));
     it.radius = kkh_max(girth - rope_radius, rope_radius);
-    it.windings = kkh_clamp(grower->length / (4.0f * it.radius), 1.5f, 12.0f);
+    it.windings =
+        kkh_min(kkh_clamp(grower->length / (4.0f * it.radius), 1.5f, 12.0f), (float)rope->segments / 5.0f);
     it.height = 1.15f * rope_radius * it.windings;
     it.phase = kkh_random_between(&grower->random, 0.0f, 1.0f);
     return it;
@@ -326,17 +328,18 @@ static void grow_knot_guides(const kkh_grower *grower, const knot *knots)
 bool kkh_grow_knots(kkh_grower *grower)
 {
     const kkh_style *style = grower->style;
-    const tube rope = plan_fine_tubes(grower, style->tie_count, grower->length);
+    tube rope = plan_fine_tubes(grower, style->tie_count, grower->length);
+    /* With segments for only a turn or two, a thicker rope keeps the knot solid. */
+    if (rope.segments < 24)
+        rope.radius = kkh_max(rope.radius, 0.3f * style->width * grower->scalp->scale);
     if (rope.segments < 6)
         return true;
     if (!kkh_groom_reserve_guides(grower, style->tie_count * GUIDES_PER_KNOT, KNOT_GUIDE_POINTS) ||
         !reserve_tubes(grower, style->tie_count, &rope))
         return false;
     knot knots[KKH_MAX_KNOTS] = {{.radius = 0.0f}};
-    for (uint32_t i = 0; i < style->tie_count; i++) {
-        knots[i] = plan_knot(grower, style->ties[i], rope.radius);
-        knots[i].windings = kkh_min(knots[i].windings, (float)rope.segments / 5.0f);
-    }
+    for (uint32_t i = 0; i < style->tie_count; i++)
+        knots[i] = plan_knot(grower, style->ties[i], &rope);
     grow_knot_guides(grower, knots);
     for (uint32_t i = 0; i < style->tie_count && grower->groom->guide_count > 0; i++)
         add_knot_tube(grower, &knots[i], &rope);
