@@ -263,15 +263,16 @@ static kkh_vec3 knot_point(const knot *it, float along)
 
 static knot plan_knot(kkh_grower *grower, kkh_vec3 tie, const tube *rope)
 {
-    const float rope_radius = rope->radius;
     knot it = {.base = kkh_scalp_at(grower->scalp, kkh_chart_of(tie))};
     it.east = kkh_v3_perpendicular(it.base.normal);
     it.north = kkh_v3_cross(it.base.normal, it.east);
     const float girth = 0.5f * grower->style->width * grower->scalp->scale * sqrtf(sqrtf(grower->stretch));
-    it.radius = kkh_max(girth - rope_radius, rope_radius);
-    it.windings =
-        kkh_min(kkh_clamp(grower->length / (4.0f * it.radius), 1.5f, 12.0f), (float)rope->segments / 5.0f);
-    it.height = 1.15f * rope_radius * it.windings;
+    const float own = grower->style->radius * grower->scalp->scale;
+    const float windings = kkh_clamp(grower->length / (4.0f * kkh_max(girth - own, own)), 1.5f, 12.0f);
+    it.height = 1.15f * own * windings;
+    /* A thickened rope fills the same knot in fewer turns. */
+    it.radius = kkh_max(girth - rope->radius, 0.7f * rope->radius);
+    it.windings = kkh_min(windings * own / rope->radius, (float)rope->segments / 5.0f);
     it.phase = kkh_random_between(&grower->random, 0.0f, 1.0f);
     return it;
 }
