@@ -198,12 +198,13 @@ static bool is_levelled(kkh_box box, kkh_box whole)
            box.low.y > whole.low.y + 0.25f * height;
 }
 
-/* Low, flat, and under both feet. The piece that reaches highest is never one. */
+/* Lowest of all, flat, and under both feet. The piece that reaches highest is never one. */
 static bool is_base(kkh_box box, kkh_box whole)
 {
     const kkh_vec3 size = kkh_v3_sub(box.high, box.low);
     const float height = whole.high.y - whole.low.y;
-    return box.high.y < whole.low.y + 0.15f * height && box.low.x < 0.0f && box.high.x > 0.0f &&
+    return box.low.y < whole.low.y + 0.005f * height && box.high.y < whole.low.y + 0.15f * height &&
+           box.low.x < 0.0f && box.high.x > 0.0f &&
            kkh_min(size.x, size.z) > kkh_max(3.0f * size.y, 0.25f * height);
 }
 

@@ -19,14 +19,27 @@ static bool is_arm(const kkh_arm *arm)
            fabsf(arm->shoulder.x) < 0.9f * arm->length && arm->shoulder.y > 0.25f;
 }
 
+/* Twins that differ by so little were meant to be alike: folds and cells set them apart. */
+static void even_out(kkh_vec3 *left, kkh_vec3 *right, float little)
+{
+    if (kkh_v3_distance(*left, kkh_mirrored(*right)) < little) {
+        *left = kkh_v3_lerp(*left, kkh_mirrored(*right), 0.5f);
+        *right = kkh_mirrored(*left);
+    }
+}
+
 /* An arm much longer than its twin holds something. One much shorter touches the body. */
 static kkh_status settle_arms(kkh_arm arms[2], kkh_error *error)
 {
     if (!is_arm(&arms[0]) && !is_arm(&arms[1]))
         return kkh_no_humanoid(error, "it has no arms that stand clear of its body and of the floor");
     const int shorter = arms[1].length < arms[0].length;
-    if (is_arm(&arms[0]) && is_arm(&arms[1]) && arms[shorter].length > 0.88f * arms[!shorter].length)
+    if (is_arm(&arms[0]) && is_arm(&arms[1]) && arms[shorter].length > 0.88f * arms[!shorter].length) {
+        even_out(&arms[0].shoulder, &arms[1].shoulder, 0.03f);
+        even_out(&arms[0].elbow, &arms[1].elbow, 0.015f);
+        even_out(&arms[0].wrist, &arms[1].wrist, 0.015f);
         return KKH_OK;
+    }
     const int sound = is_arm(&arms[shorter]) && (arms[shorter].length > 0.3f || !is_arm(&arms[!shorter]))
                           ? shorter
                           : !shorter;
@@ -39,6 +52,7 @@ typedef struct head {
     float top;
     float narrowing; /* the neck's area over the head's */
     float ahead;     /* of the neck's middle, the head's */
+    bool has_chin;   /* which shows where long hair hides the neck */
 } head;
 
 /* The furthest forward that the solid comes at the height of a slice, on the middle line. */
@@ -50,20 +64,24 @@ static float profile_at(const kkh_solid *solid, const kkh_slice *slice)
     return at.z;
 }
 
-/* The chin is the lowest clear overhang of the profile. On a thick neck it is below the narrowest slice. */
-static kkh_vec3 find_chin(const kkh_solid *solid, const kkh_slice *slices, int neck, int last)
+/* The chin is the lowest clear overhang of the profile. On a thick neck it is below the narrowest slice,
+ * which stands in if there is none. */
+static bool find_chin(const kkh_solid *solid, const kkh_slice *slices, int neck, int last, kkh_vec3 *chin)
 {
-    float fronts[HEAD_ROWS];
+    float fronts[HEAD_ROWS] = {0};
     float most = 0.0f;
     for (int row = 0; row <= last; row++) {
         fronts[row] = profile_at(solid, &slices[row]);
         most = row < 2 ? 0.0f : kkh_max(most, fronts[row] - fronts[row - 2]);
     }
+    *chin = kkh_v3(0.0f, slices[neck].centre.y, fronts[neck]);
     for (int row = 2; row <= last && most > 1.9f * solid->step; row++)
-        if (fronts[row] - fronts[row - 2] >= 0.6f * kkh_min(most, 0.03f)) /* more is a brim or a snout */
-            return kkh_v3(0.0f, slices[row].centre.y - 0.5f * solid->step,
-                          kkh_max(fronts[row], fronts[row + (row < last)]));
-    return kkh_v3(0.0f, slices[neck].centre.y, fronts[neck]);
+        if (fronts[row] - fronts[row - 2] >= 0.6f * kkh_min(most, 0.03f)) { /* more is a brim or a snout */
+            *chin = kkh_v3(0.0f, slices[row].centre.y - 0.5f * solid->step,
+                           kkh_max(fronts[row], fronts[row + (row < last)]));
+            return true;
+        }
+    return false;
 }
 
 static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
@@ -79,7 +97,7 @@ static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
     }
     while (count > 0 && slices[count - 1].area == 0.0f)
         count--;
-    head found = {chest, chest.y + (float)count * step, 1.0f, 0.0f};
+    head found = {chest, chest.y + (float)count * step, 1.0f, 0.0f, false};
     int neck = count / 4;
     float widest = 0.0f;
     for (int row = count - 1; row >= 0; row--) {
@@ -94,7 +112,7 @@ static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
         return found;
     const int last = neck + (count - neck) / 3;
     found.ahead = slices[last].centre.z - slices[neck].centre.z;
-    found.chin = find_chin(slicer->solid, slices, neck, last);
+    found.has_chin = find_chin(slicer->solid, slices, neck, last, &found.chin);
     return found;
 }
 
@@ -137,7 +155,7 @@ kkh_status kkh_guess_markers(kkh_figure *figure, bool needs_legs, kkh_guess *gue
     const bool has_neck = found.narrowing <= 0.8f;
     if (found.top < chest.y + arms[0].radius + (has_neck ? 0.03f : 0.07f))
         return kkh_no_humanoid(error, "it has no head above its shoulders");
-    if (legs.parting == 0.0f && !has_neck)
+    if (legs.parting == 0.0f && !has_neck && !found.has_chin)
         return kkh_no_humanoid(error, "it has neither two legs nor a neck");
 
     *guess = (kkh_guess){.has_legs = legs.parting > 0.0f, .has_neck = has_neck, .face_ahead = found.ahead};

@@ -2,6 +2,7 @@
 #include "autorig/guess.h"
 
 #define FOOT_HEIGHT 0.04f
+#define HIGHEST_ANKLE 0.065f /* wide trousers never draw in */
 #define HIGHEST_GROIN 0.72f
 
 enum {
@@ -80,7 +81,7 @@ kkh_vec3 kkh_derive_ankle(kkh_slicer *slicer, kkh_vec3 knee, float hip_height, i
     const float drawn_in =
         kkh_lerp(shin.box.high.z - shin.box.low.z, foot.box.high.z - foot.box.low.z, 0.25f);
     kkh_slice slice = foot;
-    for (int percent = 10; percent <= 24; percent++) {
+    for (int percent = 10; percent <= 24 && (percent == 10 || slice.centre.y < HIGHEST_ANKLE); percent++) {
         slice = kkh_slice_follow(slicer, slice.centre, hip_height * (float)percent / 100.0f, sign);
         if (slice.box.high.z - slice.box.low.z <= drawn_in + slicer->solid->step)
             break;

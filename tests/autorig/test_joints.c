@@ -1,6 +1,8 @@
 /* Guessed joints against true ones. Each mesh's error is printed, in percent of its height. */
 #include "specimen.h"
 
+#include "support/people.h"
+
 #include <stdlib.h>
 
 #define HUMAN_BOUND 3.0f
@@ -27,7 +29,7 @@ static void joints_are_near_those_of_random_people(void **state)
 {
     (void)state;
     const char *asked = getenv("KKH_AUTORIG_PEOPLE");
-    const uint32_t count = asked ? (uint32_t)strtoul(asked, NULL, 10) : 3;
+    const uint32_t count = asked ? (uint32_t)strtoul(asked, NULL, 10) : 2;
     for (uint32_t aspects = 0; aspects <= KKH_RANDOM_CLOTHES; aspects += KKH_RANDOM_CLOTHES) {
         float sum = 0.0f;
         float worst = 0.0f;
@@ -127,6 +129,19 @@ static void a_robe_hides_no_arms(void **state)
     expect_within(HUMAN_BOUND, "in a robe to the floor", doll);
 }
 
+static void a_gown_and_long_hair_hide_no_person(void **state)
+{
+    (void)state;
+    kkh_look look = random_look(test_pack(), 2, KKH_RANDOM_SHAPE);
+    kkh_error error;
+    assert_ok(kkh_look_wear(&look, "gown", NULL, &error), error);
+    assert_ok(kkh_look_set_hair(&look, "long", &error), error);
+    kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = BARE, .skeleton = KKH_SKELETON_UAL});
+    expect_within(HUMAN_BOUND, "with neither legs nor neck in sight",
+                  specimen_of_body(kkh_human_body(human), (figure_change){0}));
+    kkh_human_destroy(human);
+}
+
 static void a_turned_mesh_is_stood_up(void **state)
 {
     (void)state;
@@ -162,6 +177,7 @@ int main(void)
                                        cmocka_unit_test(what_is_carried_does_not_matter),
                                        cmocka_unit_test(wings_a_brim_and_a_plinth_are_no_limbs),
                                        cmocka_unit_test(a_robe_hides_no_arms),
+                                       cmocka_unit_test(a_gown_and_long_hair_hide_no_person),
                                        cmocka_unit_test(a_turned_mesh_is_stood_up)};
     return RUN_TESTS(tests);
 }

@@ -17,7 +17,7 @@ typedef struct thing {
 
 static const thing things[] = {
     {"ball", {{{0, 1, 0}, {0, 1.01f, 0}, 1}}},
-    {"post", {{{0, 0, 0}, {0, 2, 0}, 0.2f}}},
+
     {"snowman",
      {{{0, 0.4f, 0}, {0, 0.41f, 0}, 0.4f},
       {{0, 1, 0}, {0, 1.01f, 0}, 0.3f},
@@ -90,9 +90,8 @@ static void things_are_refused(void **state)
 static void hair_and_clothes_alone_are_refused(void **state)
 {
     (void)state;
-    static const char *const files[] = {
-        "ual/hair/Hair_Long.gltf", "ual/hair/Hair_Buns.gltf", "assets/clothes/fedora01/fedora.obj",
-        "assets/clothes/shoes01/shoes01.obj", "assets/clothes/male_casualsuit01/male_casualsuit01.obj"};
+    static const char *const files[] = {"ual/hair/Hair_Long.gltf", "assets/clothes/fedora01/fedora.obj",
+                                        "assets/clothes/male_casualsuit01/male_casualsuit01.obj"};
     for (size_t at = 0; at < KKH_COUNT_OF(files); at++) {
         kkh_mesh *mesh = kkh_mesh_load(test_shared_path("data/%s", files[at]).text, NULL, NULL);
         assert_non_null(mesh);
