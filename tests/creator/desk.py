@@ -25,7 +25,9 @@ class Desk:
         self.inputs = 0
         screen = ["-screen", "0", f"{width}x{height}x24", "-fbdir", str(folder)]
         self.server = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", *screen], stdout=subprocess.PIPE, text=True
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", *screen],
+            stdout=subprocess.PIPE,
+            text=True,
         )
         number = self.server.stdout.readline().strip() if self.server.stdout else ""
         if not number:
@@ -42,17 +44,25 @@ class Desk:
 
     def xdotool(self, *arguments: str | int) -> None:
         """Sends events to the X server."""
-        subprocess.run(["xdotool", *map(str, arguments)], env=self.environment, check=True, timeout=PATIENCE_SECONDS)
+        subprocess.run(
+            ["xdotool", *map(str, arguments)], env=self.environment, check=True, timeout=PATIENCE_SECONDS
+        )
 
     def start(self, *arguments: str | Path) -> State:
         """Opens the demo, and gives it the keyboard, as a window manager would."""
         (self.folder / "trace.json").unlink(missing_ok=True)
         self.inputs = 0
         self.demo = subprocess.Popen(
-            [*self.command, *arguments], cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True
+            [*self.command, *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            text=True,
         )
         self.wait("the first frame", lambda _: True)
-        self.xdotool("search", "--sync", "--onlyvisible", "--name", "Character creator", "windowfocus", "--sync")
+        self.xdotool(
+            "search", "--sync", "--onlyvisible", "--name", "Character creator", "windowfocus", "--sync"
+        )
         return self.settle()
 
     def stop(self) -> str:
@@ -131,5 +141,6 @@ class Desk:
         stride = header[12]
         first = header[0] + 12 * header[19] + 4 * (x + width // 4)
         return b"".join(
-            dump[first + row * stride : first + row * stride + 4 * (width // 2)] for row in range(y, y + height)
+            dump[first + row * stride : first + row * stride + 4 * (width // 2)]
+            for row in range(y, y + height)
         )

@@ -1,6 +1,8 @@
 // The ready screen, without a window.
 #include "player.hpp"
 
+#include <random>
+
 namespace
 {
 
@@ -175,6 +177,35 @@ void turning_swings_the_hair_and_a_still_figure_sleeps(void ** /*state*/)
     assert_float_equal(stage.world[0], 1, 1e-3f);
 }
 
+void careless_input_leaves_a_sound_person(void ** /*state*/)
+{
+    const Press presses[] = {up, down, left, right, accept, cancel, next_area, next_tab};
+    Player player(900, 600);
+    std::minstd_rand random(1);
+    for (int step = 0; step < 400; step++) {
+        const auto roll = uint32_t(random() >> 4);
+        const ImVec2 size = ImGui::GetIO().DisplaySize;
+        player.on_pad = roll % 2 == 0;
+        if (step % 50 == 49) // down to a window that is minimised
+            ImGui::GetIO().DisplaySize =
+                step == 199 ? ImVec2{0, 0} : ImVec2{float(roll % 1300), float(roll / 1300 % 900)};
+        if (roll % 5 < 2) {
+            player.mouse(size.x * float(roll / 8 % 100) / 100, size.y * float(roll / 800 % 100) / 100,
+                         roll / 5 % 2 == 0);
+        } else if (roll % 5 == 2) {
+            player.pad.buttons = roll / 8 & roll / 2048;
+            ImGui::GetIO().AddInputCharactersUTF8(roll % 3 == 0 ? "/e\xC3\xA9%n##" : "3t+r");
+            player.frames(1);
+        } else {
+            player.press(presses[roll / 8 % std::size(presses)]);
+        }
+        assert_true(std::isfinite(player.stage->camera.distance) &&
+                    std::isfinite(player.stage->camera.target[1]));
+    }
+    assert_true(player.info->can_undo);
+    assert_int_equal(kkh_look_check(player.info->look, nullptr, nullptr), KKH_OK);
+}
+
 std::string drop(Player &player, const test_path &path)
 {
     kkh_screen_open(player.screen, path.text);
@@ -220,6 +251,7 @@ int main()
                                 cmocka_unit_test(a_gamepad_searches_and_mixes_a_colour),
                                 cmocka_unit_test(pictures_are_taken_once_and_when_in_sight),
                                 cmocka_unit_test(turning_swings_the_hair_and_a_still_figure_sleeps),
+                                cmocka_unit_test(careless_input_leaves_a_sound_person),
                                 cmocka_unit_test(dropped_files_are_opened_played_or_dressed)};
     return RUN_TESTS(tests);
 }
