@@ -20,10 +20,14 @@ typedef struct dragging {
 } dragging;
 
 /* Every frame lands on another step of the share code. */
+static float share_at(uint32_t turn)
+{
+    return 0.1f + 0.8f * fabsf((float)(turn % 128) / 64.0f - 1.0f);
+}
+
 static float value_at(const kkh_control *control, uint32_t turn)
 {
-    const float share = 0.1f + 0.8f * fabsf((float)(turn % 128) / 64.0f - 1.0f);
-    return control->minimum + share * (control->maximum - control->minimum);
+    return control->minimum + share_at(turn) * (control->maximum - control->minimum);
 }
 
 static void our_frame(void *user, uint32_t turn)
@@ -32,7 +36,12 @@ static void our_frame(void *user, uint32_t turn)
     const kkh_control *control = kkh_creator_control(drag->creator, drag->control);
     kkh_error error;
     kkh_changes changes;
-    bench_require(kkh_creator_drag(drag->creator, drag->control, value_at(control, turn), &error) == KKH_OK &&
+    const float colour[3] = {share_at(turn), 0.7f * share_at(turn), 0.5f * share_at(turn)};
+    const kkh_status status =
+        control->kind == KKH_CONTROL_COLOUR
+            ? kkh_creator_drag_colour(drag->creator, drag->control, colour, &error)
+            : kkh_creator_drag(drag->creator, drag->control, value_at(control, turn), &error);
+    bench_require(status == KKH_OK &&
                       kkh_creator_update(drag->creator, 1.0f / 60.0f, &changes, &error) == KKH_OK,
                   &error);
     uint32_t listed[MOST_CONTROLS];
@@ -52,7 +61,7 @@ static void their_frame(void *user, uint32_t turn)
     baseline_reshape(drag->theirs[1], drag->look);
 }
 
-static void time_drag(bench *run, const char *name, const char *slider)
+static void time_drag(bench *run, const char *name, const char *control)
 {
     if (!bench_wants(run, name))
         return;
@@ -60,7 +69,7 @@ static void time_drag(bench *run, const char *name, const char *slider)
     const kkh_creator_options options = {sizeof options, .save_path = "", .seed = 1};
     dragging drag = {.creator = kkh_creator_create(run->pack, &options, &error)};
     bench_require(drag.creator != NULL, &error);
-    drag.control = kkh_creator_find(drag.creator, slider);
+    drag.control = kkh_creator_find(drag.creator, control);
     for (uint32_t tab = 0; kkh_creator_tab(drag.creator, tab); tab++)
         if (!kkh_creator_tab(drag.creator, tab)->paged) /* all but the hair and the clothes */
             bench_require(kkh_creator_randomise(drag.creator, tab, &error) == KKH_OK, &error);
@@ -70,8 +79,9 @@ static void time_drag(bench *run, const char *name, const char *slider)
     for (size_t bake = 0; bake < 2; bake++)
         drag.theirs[bake] = baseline_bake(run->baseline, drag.look);
 
-    bench_report(run, name, bench_compare((bench_work){our_frame, &drag}, (bench_work){their_frame, &drag}),
-                 0.0);
+    const bool shapes = kkh_creator_control(drag.creator, drag.control)->kind == KKH_CONTROL_SLIDER;
+    const bench_work theirs = {shapes ? their_frame : NULL, &drag}; /* it has no colour to drag */
+    bench_report(run, name, bench_compare((bench_work){our_frame, &drag}, theirs), 0.0);
     our_frame(&drag, 0);
     our_frame(&drag, 1);
     bench_figure(run, "uploaded_vertices", drag.moved);
@@ -87,4 +97,6 @@ void bench_creator(bench *run)
     time_drag(run, "creator_drag_face", "nose/nose-hump-decr|incr");
     time_drag(run, "creator_drag_waist", "measure/measure-waist-circ-decr|incr");
     time_drag(run, "creator_drag_macro", "macrodetails-universal/Weight");
+    time_drag(run, "creator_drag_skin", "skin");
+    time_drag(run, "creator_drag_dye", "hair-colour");
 }
