@@ -100,6 +100,9 @@ typedef struct kkh_made {
     const struct kkh_mesh *mesh;
     const struct kkh_markers *markers;
     const struct kkh_autorig_options *autorig_options;
+    /* After kkh_dress(undressed, look, bake_options), the body that was dressed. The producer and the other
+     * fields are then that body's. */
+    const struct kkh_body *undressed;
 } kkh_made;
 
 typedef struct kkh_body {

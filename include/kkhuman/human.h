@@ -66,8 +66,9 @@ typedef struct kkh_changes {
  * keeps it in the pack, which can take tens of milliseconds: bake once while loading to pay that early. */
 KKH_API kkh_human *kkh_bake(const kkh_look *look, const kkh_bake_options *options, kkh_error *error);
 
-/* Puts the look's clothes and hair on any rigged body, which must outlive the result. The look's sliders
- * and the options' skeleton and rest pose play no part. Allocates. Any thread. */
+/* Puts the look's clothes and hair on any rigged body, which must outlive the result and stay as it is: do
+ * not reshape or restyle a human whose body is dressed. The look's sliders and the options' skeleton and
+ * rest pose play no part. Allocates. Any thread. */
 KKH_API kkh_human *kkh_dress(const kkh_body *body, const kkh_look *look, const kkh_bake_options *options,
                              kkh_error *error);
 
@@ -78,8 +79,10 @@ KKH_API void kkh_human_destroy(kkh_human *human);
 KKH_API const kkh_body *kkh_human_body(const kkh_human *human);
 
 /* Gives the human the sliders and colours of `look`, in place. Skin, skeleton and clothes then equal a fresh
- * bake bit for bit. Grown hair rides the scalp, and face shapes stay as they were, until kkh_restyle.
- * A look that wears something else is KKH_ERROR_RESTYLE. `changes` may be NULL. No allocation. */
+ * bake bit for bit. Grown hair rides the scalp at its old length, and face shapes stay as they were, until
+ * kkh_restyle. A look that wears something else is KKH_ERROR_RESTYLE, as is an age that crosses 18 under
+ * KKH_BAKE_NO_BASE_LAYER. A look whose pack has another id is KKH_ERROR_MISMATCH. `changes` may be NULL.
+ * No allocation. */
 KKH_API kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes,
                                kkh_error *error);
 

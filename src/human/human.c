@@ -123,6 +123,7 @@ static kkh_status start_from_body(kkh_human *human, const kkh_body *body, kkh_er
     human->wearer.cache = &human->own_cache;
     if (body->made)
         human->made = *body->made;
+    human->made.undressed = body;
     const kkh_pack *pack = human->look.pack;
     return kkh_kernel_resolve(pack ? pack->info.kernel : KKH_KERNEL_BEST, &human->wearer.kernel, error);
 }
@@ -192,9 +193,17 @@ static kkh_status check_change(const kkh_human *human, const kkh_look *look, kkh
 {
     if (!human || !look)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the human or the look is NULL");
-    if (human->bare && look->pack != human->look.pack)
+    if (human->bare && !kkh_packs_share_people(look->pack, human->look.pack))
         return kkh_fail(error, KKH_ERROR_MISMATCH, "the look is of another pack than the human");
     return KKH_OK;
+}
+
+/* A baked human keeps its own pack, since the look's may be another copy that is closed first. */
+static void take_look(const kkh_human *human, kkh_look *to, const kkh_look *look)
+{
+    kkh_look_assign(to, look);
+    if (human->bare)
+        to->pack = human->wearer.pack;
 }
 
 kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
@@ -214,7 +223,7 @@ kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *chan
         kkh_human_finish(human, false, &found);
     }
     kkh_attire_paint(human, look, &human->look, &found);
-    kkh_look_assign(&human->look, look);
+    take_look(human, &human->look, look);
     if (changes)
         *changes = found;
     return KKH_OK;
@@ -223,18 +232,20 @@ kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *chan
 kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
 {
     KKH_TRY(check_change(human, look, error));
+    kkh_look wanted = {0};
+    take_look(human, &wanted, look);
     const uint32_t old_flags = human->options.flags;
     human->options.flags = flags_for(human, look);
     (void)shape_bare(human, look);
     kkh_attire *attire = NULL;
-    const kkh_status status = kkh_attire_create(human, look, &attire, error);
+    const kkh_status status = kkh_attire_create(human, &wanted, &attire, error);
     if (status != KKH_OK) {
         human->options.flags = old_flags;
         (void)shape_bare(human, &human->look); /* exactly as it was, since the sums are integers */
         return status;
     }
     kkh_changes found = {0};
-    kkh_look_assign(&human->look, look);
+    kkh_look_assign(&human->look, &wanted);
     put_on(human, attire, &found);
     if (changes)
         *changes = found;

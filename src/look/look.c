@@ -78,7 +78,7 @@ void kkh_look_reset(kkh_look *look)
     look->arena = arena;
 }
 
-static bool share_people(const kkh_pack *a, const kkh_pack *b)
+bool kkh_packs_share_people(const kkh_pack *a, const kkh_pack *b)
 {
     return a == b || (a && b && strcmp(a->info.id, b->info.id) == 0);
 }
@@ -88,7 +88,7 @@ kkh_status kkh_look_copy(kkh_look *to, const kkh_look *from, kkh_error *error)
     if (!to || !from)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "a look is NULL");
     const kkh_pack *pack = to->pack;
-    if (!share_people(pack, from->pack))
+    if (!kkh_packs_share_people(pack, from->pack))
         return kkh_fail(error, KKH_ERROR_MISMATCH, "the looks are of different packs; go through a save");
     kkh_look_assign(to, from);
     to->pack = pack;
@@ -123,7 +123,7 @@ bool kkh_look_wears_same(const kkh_look *a, const kkh_look *b)
 
 bool kkh_look_equals(const kkh_look *a, const kkh_look *b)
 {
-    if (!a || !b || !share_people(a->pack, b->pack) || !kkh_look_wears_same(a, b))
+    if (!a || !b || !kkh_packs_share_people(a->pack, b->pack) || !kkh_look_wears_same(a, b))
         return false;
     for (uint32_t at = 0; at < a->garment_count; at++)
         if (!floats_equal(a->garments[at].colour, b->garments[at].colour, 3))
@@ -195,13 +195,13 @@ float kkh_look_get(const kkh_look *look, const char *slider)
 
 float kkh_age_to_years(float age)
 {
-    const float held = kkh_clamp(age, 0.0f, 1.0f);
+    const float held = isnan(age) ? age : kkh_clamp(age, 0.0f, 1.0f);
     return held < YOUNG_AGE ? 1.0f + 48.0f * held : YOUNG_YEARS + 130.0f * (held - YOUNG_AGE);
 }
 
 float kkh_age_from_years(float years)
 {
-    const float held = kkh_clamp(years, 1.0f, 90.0f);
+    const float held = isnan(years) ? years : kkh_clamp(years, 1.0f, 90.0f);
     return held < YOUNG_YEARS ? (held - 1.0f) / 48.0f : YOUNG_AGE + (held - YOUNG_YEARS) / 130.0f;
 }
 

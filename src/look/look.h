@@ -44,6 +44,9 @@ struct kkh_look {
 /* The default look, with no allocation. */
 void kkh_look_init(kkh_look *look, const kkh_pack *pack);
 
+/* Whether the packs have one id, or are both NULL. */
+bool kkh_packs_share_people(const kkh_pack *a, const kkh_pack *b);
+
 /* Copies everything but the arena. */
 void kkh_look_assign(kkh_look *to, const kkh_look *from);
 

@@ -159,6 +159,53 @@ static void a_restyle_equals_a_fresh_bake(void **state)
     kkh_human_destroy(human);
 }
 
+static void a_look_may_come_from_another_copy_of_the_pack(void **state)
+{
+    (void)state;
+    kkh_pack *copy = kkh_pack_open(test_pack_path(), NULL, NULL);
+    assert_non_null(copy);
+    const kkh_look start = wild_look(test_pack(), 1, 0.5f), ours = wild_look(test_pack(), 2, 0.5f);
+    const kkh_look theirs = wild_look(copy, 2, 0.5f);
+    kkh_human *reshaped = must_bake(&start, (kkh_bake_options){0});
+    kkh_human *restyled = must_bake(&start, (kkh_bake_options){0});
+    assert_int_equal(kkh_reshape(reshaped, &theirs, NULL, NULL), KKH_OK);
+    assert_int_equal(kkh_restyle(restyled, &theirs, NULL, NULL), KKH_OK);
+    kkh_pack_destroy(copy);
+
+    kkh_human *fresh = must_bake(&ours, (kkh_bake_options){0});
+    kkh_look packless;
+    kkh_look_init(&packless, NULL);
+    kkh_human *changed[] = {reshaped, restyled};
+    for (size_t at = 0; at < KKH_COUNT_OF(changed); at++) {
+        assert_ptr_equal(kkh_human_body(changed[at])->made->look->pack, test_pack());
+        assert_same_body(kkh_human_body(changed[at]), kkh_human_body(fresh));
+        assert_int_equal(kkh_reshape(changed[at], &packless, NULL, NULL), KKH_ERROR_MISMATCH);
+        kkh_human_destroy(changed[at]);
+    }
+    kkh_human_destroy(fresh);
+}
+
+static void a_dressed_body_says_how_to_make_it_again(void **state)
+{
+    (void)state;
+    const kkh_look person = random_look(test_pack(), 1, KKH_RANDOM_SHAPE);
+    kkh_look outfit;
+    kkh_look_init(&outfit, NULL);
+    assert_int_equal(kkh_look_wear(&outfit, "socks", NULL, NULL), KKH_OK);
+    kkh_human *baked = must_bake(&person, (kkh_bake_options){.flags = BARE});
+    assert_null(kkh_human_body(baked)->made->undressed);
+    const kkh_bake_options options = {.size = sizeof options, .flags = BARE};
+    kkh_human *dressed = kkh_dress(kkh_human_body(baked), &outfit, &options, NULL);
+    assert_non_null(dressed);
+    const kkh_made *made = kkh_human_body(dressed)->made;
+    kkh_human *again = kkh_dress(made->undressed, made->look, made->bake_options, NULL);
+    assert_non_null(again);
+    assert_same_body(kkh_human_body(dressed), kkh_human_body(again));
+    kkh_human_destroy(again);
+    kkh_human_destroy(dressed);
+    kkh_human_destroy(baked);
+}
+
 static bool wears_base_layer(const kkh_human *human)
 {
     const kkh_body *body = kkh_human_body(human);
@@ -219,6 +266,8 @@ int main(void)
                                        cmocka_unit_test(a_dressed_reshape_equals_a_fresh_bake),
                                        cmocka_unit_test(a_face_slider_reports_only_the_face),
                                        cmocka_unit_test(a_restyle_equals_a_fresh_bake),
+                                       cmocka_unit_test(a_look_may_come_from_another_copy_of_the_pack),
+                                       cmocka_unit_test(a_dressed_body_says_how_to_make_it_again),
                                        cmocka_unit_test(no_change_takes_the_base_layer_off_a_minor),
                                        cmocka_unit_test(every_kernel_gives_the_same_bits)};
     return RUN_TESTS(tests);

@@ -30,6 +30,7 @@ static void one_ancestry_rescales_the_other_two(void **state)
 static void age_converts_to_and_from_years(void **state)
 {
     (void)state;
+    assert_true(isnan(kkh_age_from_years(NAN)) && isnan(kkh_age_to_years(NAN)));
     static const float stops[][2] = {
         {0.0f, 1.0f}, {0.1875f, 10.0f}, {0.5f, 25.0f}, {0.75f, 57.5f}, {1.0f, 90.0f}};
     for (size_t at = 0; at < KKH_COUNT_OF(stops); at++) {
