@@ -40,7 +40,8 @@ KKH_API kkh_status kkh_look_set_at(kkh_look *look, uint32_t slider, float value)
 KKH_API float kkh_look_get(const kkh_look *look, const char *slider);
 KKH_API float kkh_look_get_at(const kkh_look *look, uint32_t slider);
 
-/* Between "macrodetails/Age" and years: 0, 0.1875, 0.5 and 1 are 1, 10, 25 and 90. Both clamp. */
+/* Between "macrodetails/Age" and years: 0, 0.1875, 0.5 and 1 are 1, 10, 25 and 90. Both clamp, and
+ * pass a NaN on. */
 KKH_API float kkh_age_to_years(float age);
 KKH_API float kkh_age_from_years(float years);
 
@@ -147,7 +148,7 @@ KKH_API kkh_buffer *kkh_look_save_memory(const kkh_look *look, kkh_look_format f
 typedef struct kkh_limits {
     size_t size;
     float min_years;  /* zero means 18; 1 lets everyone in */
-    float max_years;  /* zero means no limit */
+    float max_years;  /* zero means no limit; raised if no age that a share code holds is in the range */
     float min_height; /* of the bare body, in metres; zero means no limit */
     float max_height;
     /* Sliders, or groups of them such as "measure", that must stay at their defaults. */
@@ -182,7 +183,8 @@ typedef struct kkh_random_options {
 } kkh_random_options;
 
 /* Draws a believable person, or some aspects of one to suit the rest, and pulls the look inside the limits.
- * A seed gives the same result on every platform. What is drawn is already quantised. */
+ * A seed gives the same result on every platform. What is drawn is already quantised. Garments are drawn from
+ * the built-in ones that the limits allow, never from a game's own. */
 KKH_API kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_options *options,
                                       kkh_error *error);
 

@@ -28,6 +28,19 @@ static bool is_range(float low, float high)
     return isfinite(low) && isfinite(high) && low >= 0.0f && (high == 0.0f || high >= low);
 }
 
+/* A range that lies between two steps of the share code would let nobody in, so it grows to the next step.
+ * Upwards, so that it never admits someone younger. */
+static void reach_a_step(kkh_rules *rules, const kkh_look *look)
+{
+    const uint32_t slider = kkh_look_macro_slider(look, KKH_MACRO_AGE);
+    if (slider == KKH_NONE)
+        return;
+    const kkh_slider *age = &look->pack->sliders[slider].shown;
+    uint32_t step = kkh_slider_to_step(age, rules->min_age);
+    step += kkh_slider_from_step(age, step) < rules->min_age && step < KKH_CODE_TOP_STEP;
+    rules->max_age = kkh_max(rules->max_age, kkh_slider_from_step(age, step));
+}
+
 kkh_status kkh_rules_read(kkh_rules *rules, const kkh_look *look, const kkh_limits *limits, kkh_error *error)
 {
     if (!look)
@@ -44,6 +57,7 @@ kkh_status kkh_rules_read(kkh_rules *rules, const kkh_look *look, const kkh_limi
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the limits' min_height and max_height are no range");
     rules->min_age = kkh_age_from_years(ours->min_years);
     rules->max_age = kkh_age_from_years(ours->max_years > 0.0f ? ours->max_years : KKH_OLDEST_YEARS);
+    reach_a_step(rules, look);
     memset(rules->banned, 0, sizeof rules->banned);
     return kkh_choose_sliders(look, ours->banned_sliders, rules->banned, error);
 }
@@ -68,9 +82,13 @@ kkh_status kkh_look_height(const kkh_look *look, float *height, kkh_error *error
 static kkh_status refuse(const char *what, float value, const char *unit, bool is_over, float bound,
                          kkh_error *error)
 {
+    const float bound_tenths = roundf(bound * 10.0f);
+    float tenths = roundf(value * 10.0f);
+    if (tenths == bound_tenths) /* a near miss must still read as a miss */
+        tenths += is_over ? 1.0f : -1.0f;
     return kkh_fail(error, KKH_ERROR_NOT_ALLOWED, "the %s is %s %s, and the game allows at %s %s", what,
-                    kkh_decimal(roundf(value * 10.0f) / 10.0f).text, unit, is_over ? "most" : "least",
-                    kkh_decimal(roundf(bound * 10.0f) / 10.0f).text);
+                    kkh_decimal(tenths / 10.0f).text, unit, is_over ? "most" : "least",
+                    kkh_decimal(bound_tenths / 10.0f).text);
 }
 
 static kkh_status check_body(const kkh_look *look, const kkh_rules *rules, kkh_error *error)

@@ -122,13 +122,24 @@ static bool wear_one(kkh_look *look, const choice *choices, const kkh_limits *li
     return kkh_look_wear(look, garment->name, colour, NULL) == KKH_OK;
 }
 
+/* Where the limits leave no top or no bottom, a dress is worn instead if they allow one. */
+static void wear_separates(kkh_look *look, const kkh_limits *limits, kkh_random *random)
+{
+    const bool has_top = wear_one(look, tops, limits, random);
+    const bool has_bottom = wear_one(look, bottoms, limits, random);
+    if (has_top && has_bottom)
+        return;
+    const uint32_t worn = look->garment_count;
+    look->garment_count = 0;
+    if (!wear_one(look, dresses + 1, limits, random))
+        look->garment_count = worn;
+}
+
 void kkh_draw_clothes(kkh_look *look, kkh_random *random, const kkh_limits *limits)
 {
     look->garment_count = 0;
-    if (!wear_one(look, dresses, limits, random)) {
-        (void)wear_one(look, tops, limits, random);
-        (void)wear_one(look, bottoms, limits, random);
-    }
+    if (!wear_one(look, dresses, limits, random))
+        wear_separates(look, limits, random);
     (void)wear_one(look, outers, limits, random);
     (void)wear_one(look, shoes, limits, random);
 }

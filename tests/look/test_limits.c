@@ -35,6 +35,8 @@ static void a_check_says_why_a_look_fails(void **state)
 
     kkh_look_set(&look, AGE, kkh_age_from_years(17.9f));
     assert_fails(&look, (kkh_limits){0}, no, "17.9 years, and the game allows at least 18");
+    kkh_look_set(&look, AGE, kkh_age_from_years(17.999f));
+    assert_fails(&look, (kkh_limits){0}, no, "17.9 years, and the game allows at least 18");
     kkh_look_set(&look, "breast/BreastSize", 1.0f);
     assert_fails(&look, (kkh_limits){.min_years = 1.0f}, no, "may not move under 18");
 }
@@ -64,6 +66,22 @@ static void any_look_is_pulled_inside_and_so_is_its_code(void **state)
     }
 }
 
+static void a_game_may_ask_for_one_age(void **state)
+{
+    (void)state;
+    for (int whole = 1; whole <= 90; whole++) {
+        const float years = (float)whole;
+        const kkh_limits limits = {.size = sizeof limits, .min_years = years, .max_years = years};
+        kkh_look look = default_look(test_pack());
+        kkh_error error;
+        assert_ok(kkh_look_constrain(&look, &limits, NULL, &error), error);
+        kkh_look_quantise(&look, NULL);
+        assert_ok(kkh_look_check(&look, &limits, &error), error);
+        const float age = kkh_look_get(&look, AGE);
+        assert_true(age >= kkh_age_from_years(years) && kkh_age_to_years(age) < years + 0.52f);
+    }
+}
+
 static void constraining_moves_little_and_says_what(void **state)
 {
     (void)state;
@@ -87,6 +105,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_check_says_why_a_look_fails),
                                        cmocka_unit_test(any_look_is_pulled_inside_and_so_is_its_code),
+                                       cmocka_unit_test(a_game_may_ask_for_one_age),
                                        cmocka_unit_test(constraining_moves_little_and_says_what)};
     return RUN_TESTS(tests);
 }

@@ -130,12 +130,28 @@ static void people_are_drawn_within_a_games_limits(void **state)
     }
 }
 
+static void a_dress_is_worn_where_no_bottom_is_allowed(void **state)
+{
+    (void)state;
+    const kkh_limits limits = {.size = sizeof limits,
+                               .allowed_garments = (const char *const[]){"blouse", "sundress", NULL}};
+    const kkh_random_options options = {sizeof options, KKH_RANDOM_CLOTHES, NULL, &limits};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        kkh_look look = default_look(test_pack());
+        assert_int_equal(kkh_look_randomise(&look, seed, &options, NULL), KKH_OK);
+        assert_int_equal(look.garment_count, 1);
+        assert_string_equal(look.garments[0].item.name, "sundress");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(people_are_adults_of_lifelike_height_with_few_small_moves),
-        cmocka_unit_test(colours_suit_ancestry_and_age), cmocka_unit_test(everything_drawn_can_be_baked),
+        cmocka_unit_test(colours_suit_ancestry_and_age),
+        cmocka_unit_test(everything_drawn_can_be_baked),
         cmocka_unit_test(one_group_is_drawn_and_the_rest_stays),
-        cmocka_unit_test(people_are_drawn_within_a_games_limits)};
+        cmocka_unit_test(people_are_drawn_within_a_games_limits),
+        cmocka_unit_test(a_dress_is_worn_where_no_bottom_is_allowed)};
     return RUN_TESTS(tests);
 }
