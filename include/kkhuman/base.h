@@ -62,7 +62,8 @@ typedef struct kkh_reporter {
 } kkh_reporter;
 
 /* Where an object's memory comes from. All zero means the C library's heap. `alignment` is a power of two
- * up to 64, and `allocate` may return NULL. The callbacks run on whichever thread uses the object.
+ * up to 64, and `allocate` may return NULL. The callbacks run on whichever thread uses the object,
+ * until it is destroyed. `release` is told the size that was asked for, and may be NULL for a linear heap.
  * cJSON's short-lived parse trees do not pass through here, because its hooks are process-wide. */
 typedef struct kkh_allocator {
     void *(*allocate)(void *user, size_t size, size_t alignment);

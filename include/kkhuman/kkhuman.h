@@ -13,6 +13,7 @@
  *             accepts NULL. A pointer to const is lent by the object that it came from.
  * Threads     There is no global state and the library starts no threads. Any number of threads may pass
  *             one object as const; a call that takes it as non-const needs it to itself.
+ *             Allow a call 128 KB of stack.
  */
 #ifndef KKHUMAN_H
 #define KKHUMAN_H

@@ -22,7 +22,7 @@ KKH_API void kkh_look_destroy(kkh_look *look);
 /* Makes the look as it was when it was created. */
 KKH_API void kkh_look_reset(kkh_look *look);
 
-/* Both looks must be of one pack; otherwise KKH_ERROR_MISMATCH. */
+/* Both looks must have the same pack id; otherwise KKH_ERROR_MISMATCH. */
 KKH_API kkh_status kkh_look_copy(kkh_look *to, const kkh_look *from, kkh_error *error);
 
 /* Whether two looks have the same pack id, and exactly the same values, colours and names. */

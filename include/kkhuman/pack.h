@@ -15,8 +15,9 @@ typedef struct kkh_pack kkh_pack;
 
 typedef struct kkh_pack_options {
     size_t size;
-    /* Serves the pack, and every look and human made from it that names no allocator of its own. What a
-     * bake can share with later bakes is kept in the pack, so it may be called from any thread that bakes. */
+    /* Serves the pack, and every look and human made from it that names no allocator of its own. What bakes
+     * can share, such as a garment's cut, is kept until the pack is destroyed. So the pack grows with each
+     * garment and hairstyle first worn, and any thread that bakes may call this. */
     kkh_allocator allocator;
     kkh_kernel kernel; /* one that is not available is an error */
 } kkh_pack_options;
