@@ -106,14 +106,15 @@ static uint32_t find_nearest(const skin_list *skin, kkh_vec3 point)
     return best;
 }
 
-/* The reference is always the default person, so shares of its height are enough. */
+/* The reference is always the default person, so shares of its height are enough. The chest and hips are wide
+ * enough that scanty clothes leave some of them bare. */
 static bool is_in_zone(kkh_base_zone zone, kkh_vec3 place, kkh_vec3 normal)
 {
     const float side = fabsf(place.x);
     if (zone == KKH_BASE_CHEST)
-        return place.y > 0.715f && place.y < 0.745f && side > 0.045f && side < 0.075f && normal.z > 0.5f;
+        return place.y > 0.71f && place.y < 0.755f && side > 0.015f && side < 0.08f && normal.z > 0.3f;
     if (zone == KKH_BASE_HIPS)
-        return place.y > 0.47f && place.y < 0.53f && side < 0.03f;
+        return place.y > 0.47f && place.y < 0.54f && side < 0.13f;
     if (zone == KKH_BASE_FEET)
         return place.y < 0.025f;
     return zone == KKH_BASE_HEAD ? place.y > 0.98f : place.y < 0.005f && normal.y < -0.8f;

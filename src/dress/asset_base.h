@@ -6,7 +6,8 @@
 
 enum {
     KKH_BASE_WEIGHTS = 12, /* the most that MakeHuman has on a vertex */
-    KKH_ZONE_SAMPLES = 32
+    KKH_ZONE_SAMPLES = 256,
+    KKH_ZONE_WORDS = KKH_ZONE_SAMPLES / 64
 };
 
 /* The first four are the bits of kkh_asset_zone. */

@@ -21,8 +21,8 @@ typedef struct kkh_bound_asset {
     const uint32_t *anchors;      /* 3 a vertex, as in its row */
     const uint32_t *skin_anchors; /* the same, with the nearest skin in the place of each helper */
     kkh_index_list triangles;
-    uint32_t
-        hidden_samples[KKH_BASE_ZONES]; /* a bit for each of the zone's samples that it keeps from view */
+    /* A bit for each of each zone's samples that it keeps from view. */
+    uint64_t hidden_samples[KKH_BASE_ZONES * KKH_ZONE_WORDS];
 } kkh_bound_asset;
 
 /* Both are made once for each pack, and kept by the catalogue in the wearer's options. */

@@ -9,6 +9,6 @@ void kkh_asset_find_hidden_samples(const kkh_body *reference, const kkh_asset_ba
                                    kkh_bound_asset *bound);
 
 /* Whether it lies under the feet, as a shoe does and a long gown does not. */
-bool kkh_asset_has_soles(const kkh_bound_asset *bound);
+bool kkh_asset_has_soles(const kkh_asset_base *base, const kkh_bound_asset *bound);
 
 #endif

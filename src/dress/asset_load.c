@@ -164,6 +164,21 @@ static kkh_status read_weights(loader *load, kkh_asset_link link)
     return kkh_asset_link_locate(link, status, load->error);
 }
 
+static kkh_status refuse_genitals(const kkh_mhclo *mhclo, kkh_error *error)
+{
+    enum {
+        FIRST = 15128, /* hm08's group helper-genital */
+        LAST = 15327
+    };
+    for (const kkh_mhclo_row *row = mhclo->rows; row < mhclo->rows + mhclo->row_count; row++)
+        for (size_t at = 0; at < 3; at++)
+            if (row->vertices[at] >= FIRST && row->vertices[at] <= LAST)
+                return kkh_fail(error, KKH_ERROR_MISMATCH,
+                                "vertex %u is in the genital helper, which is never baked",
+                                (unsigned)row->vertices[at]);
+    return KKH_OK;
+}
+
 static kkh_status read_mesh(loader *load)
 {
     kkh_loaded_asset *asset = load->asset;
@@ -171,6 +186,7 @@ static kkh_status read_mesh(loader *load)
     kkh_bytes bytes = {0};
     KKH_TRY(kkh_asset_files_read(load->files, asset->entry->file, &load->scratch, &bytes, load->error));
     KKH_TRY(kkh_mhclo_read(load->arena, bytes, &asset->mhclo, load->error));
+    KKH_TRY(refuse_genitals(mhclo, load->error));
     KKH_TRY(kkh_asset_link_locate(mhclo->obj, read_own_file(load, mhclo->obj, &bytes), load->error));
     KKH_TRY(kkh_mhclo_read_obj(load->arena, mhclo, bytes, &asset->obj, load->error));
     KKH_TRY(kkh_obj_triangulate(load->arena, &asset->obj, false, &asset->triangles, load->error));

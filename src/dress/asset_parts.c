@@ -178,7 +178,7 @@ static void stack_clothes(const dresser *dress)
         const kkh_bound_asset *bound = dress->clothes[at]->bound;
         const kkh_mhclo *mhclo = &bound->loaded->mhclo;
         kkh_part *part = &dress->clothes[at]->part;
-        part->stands = kkh_asset_has_soles(bound);
+        part->stands = kkh_asset_has_soles(dress->clothes[at]->base, bound);
         lowest = part->stands && lowest < LOWEST_SHOE_LAYER ? LOWEST_SHOE_LAYER : lowest;
         part->layer = mhclo->z_depth > lowest ? mhclo->z_depth : lowest;
         part->cover_count = mhclo->deleted_count;

@@ -32,6 +32,11 @@ typedef enum kkh_asset_zone {
 kkh_status kkh_assets_covered_zones(const kkh_wearer *wearer, const kkh_look *look, uint32_t *zones,
                                     kkh_error *error);
 
+/* The name of one of the look's .mhclo clothes that leaves no room for a garment of this layer in `zones`, or
+ * NULL. For the feet that is a shoe, and elsewhere one that hides all those zones and does not lie lower. */
+kkh_status kkh_assets_find_rival(const kkh_wearer *wearer, const kkh_look *look, uint32_t zones,
+                                 int32_t layer, const char **name, kkh_error *error);
+
 /* Fits the .mhclo or .proxy at `path` to a wearer with a pack: 3 floats for each vertex, in its OBJ's order.
  */
 kkh_status kkh_asset_fit_file(const kkh_wearer *wearer, const char *path, kkh_arena *arena,

@@ -75,6 +75,29 @@ static void insert(dresser *dress, kkh_worn_garment worn)
     dress->worn[at] = worn;
 }
 
+static void note_displaced(const kkh_wearer *wearer, const char *name, const char *rival)
+{
+    kkh_note(&wearer->options->reporter, KKH_NOTE_SKIPPED, name,
+             "\"%s\" is left off, because \"%s\" takes its place.", name, rival);
+}
+
+/* Where a garment would cross one of MakeHuman's clothes, since neither makes room for the other. */
+static uint32_t contested_zones(kkh_garment_slot slot)
+{
+    switch (slot) {
+    case KKH_GARMENT_TOP:
+        return KKH_ASSET_ZONE_CHEST;
+    case KKH_GARMENT_BOTTOM:
+        return KKH_ASSET_ZONE_HIPS;
+    case KKH_GARMENT_DRESS:
+        return KKH_ASSET_ZONE_CHEST | KKH_ASSET_ZONE_HIPS;
+    case KKH_GARMENT_SHOES:
+        return KKH_ASSET_ZONE_FEET;
+    default:
+        return 0;
+    }
+}
+
 /* A save may list two garments for one slot, and then the later is worn. */
 static void take_off_clashing(dresser *dress, kkh_garment_slot slot, const char *name)
 {
@@ -82,8 +105,7 @@ static void take_off_clashing(dresser *dress, kkh_garment_slot slot, const char 
     for (uint32_t index = 0; index < dress->count; index++) {
         const kkh_worn_garment *worn = &dress->worn[index];
         if (kkh_slots_clash(slot, worn->garment->recipe.slot))
-            kkh_note(&dress->wearer->options->reporter, KKH_NOTE_SKIPPED, worn->name,
-                     "\"%s\" is left off, because \"%s\" takes its place.", worn->name, name);
+            note_displaced(dress->wearer, worn->name, name);
         else
             dress->worn[kept++] = *worn;
     }
@@ -108,6 +130,13 @@ static kkh_status put_on(dresser *dress, const kkh_look *look, uint32_t choice, 
                  "There is no recipe for \"%s\", so \"%s\" stands in for it.", item->name, recipe->name);
         KKH_TRY(find_game_recipe(wearer, recipe->name, &own, error));
         recipe = own ? &own->recipe : recipe;
+    }
+    const char *rival = NULL;
+    KKH_TRY(kkh_assets_find_rival(wearer, look, contested_zones(recipe->slot), (int32_t)recipe->layer, &rival,
+                                  error));
+    if (rival) {
+        note_displaced(wearer, item->name, rival);
+        return KKH_OK;
     }
     kkh_worn_garment worn = {.name = item->name, .choice = choice};
     KKH_TRY(kkh_garment_get(wearer, recipe, own ? own->key.hex : recipe->name, KKH_ALL_PIECES, &worn.garment,

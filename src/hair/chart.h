@@ -55,6 +55,18 @@ static inline kkh_chart_cell kkh_chart_cell_of(kkh_chart_point point, uint32_t s
     return (kkh_chart_cell){row * side + column, x - (float)column, y - (float)row};
 }
 
+static inline uint32_t kkh_chart_nearest(kkh_chart_cell cell, uint32_t side)
+{
+    return cell.first + (cell.across > 0.5f ? 1u : 0u) + (cell.down > 0.5f ? side : 0u);
+}
+
+static inline float kkh_chart_value(const float *grid, uint32_t side, kkh_chart_cell cell)
+{
+    const float *at = grid + cell.first;
+    return kkh_lerp(kkh_lerp(at[0], at[1], cell.across), kkh_lerp(at[side], at[side + 1], cell.across),
+                    cell.down);
+}
+
 static inline kkh_vec3 kkh_chart_blend(const kkh_vec3 *grid, uint32_t side, kkh_chart_cell cell)
 {
     const kkh_vec3 *at = grid + cell.first;
@@ -95,10 +107,7 @@ float kkh_hairline_polar(float azimuth);
 
 static inline float kkh_hairline_depth(const kkh_hairline *hairline, kkh_chart_point point)
 {
-    const kkh_chart_cell cell = kkh_chart_cell_of(point, KKH_HAIRLINE_SIDE);
-    const float *at = hairline->depth + cell.first;
-    return kkh_lerp(kkh_lerp(at[0], at[1], cell.across),
-                    kkh_lerp(at[KKH_HAIRLINE_SIDE], at[KKH_HAIRLINE_SIDE + 1], cell.across), cell.down);
+    return kkh_chart_value(hairline->depth, KKH_HAIRLINE_SIDE, kkh_chart_cell_of(point, KKH_HAIRLINE_SIDE));
 }
 
 /* The next of an endless, even scatter over the scalp, at least `inset` radians inside the hairline. Any run

@@ -2,6 +2,7 @@
 
 #include "body/simplify.h"
 #include "dress/assets.h"
+#include "hair/hat.h"
 #include "hair/textures.h"
 
 #include <string.h>
@@ -113,7 +114,6 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
 static kkh_material hair_material(const kkh_hair_pictures *pictures, kkh_alpha_mode mode, float roughness)
 {
     return (kkh_material){.colour = {1.0f, 1.0f, 1.0f, 1.0f},
-
                           .roughness = roughness,
                           .alpha_mode = mode,
                           .alpha_cutoff = 0.4f,
@@ -180,8 +180,9 @@ static bool grow(kkh_grower *grower)
     }
 }
 
+/* `hatted` is the cap if a hat is worn, or else NULL. */
 static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_parts *parts, float stretch,
-                      uint32_t budget)
+                      uint32_t budget, kkh_cap *hatted)
 {
     kkh_arena scratch = kkh_arena_make(&parts->arena->allocator);
     const kkh_groom *groom = &hair->groom;
@@ -199,7 +200,8 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
                          .kernel = wearer->kernel,
                          .random = {1},
                          .groom = &hair->groom};
-    const bool grown = drape_over(&grower, wearer, parts) && grow(&grower);
+    const bool grown = drape_over(&grower, wearer, parts) && grow(&grower) &&
+                       (!hatted || kkh_press_under_hats(&grower, hatted, parts));
     kkh_arena_release(&scratch);
     if (!grown)
         return false;
@@ -234,9 +236,12 @@ static kkh_status give_materials(kkh_cache *cache, float stretch, kkh_cap *cap, 
     return KKH_OK;
 }
 
-static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, float stretch, kkh_parts *parts,
-                           kkh_error *error)
+static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const kkh_style *style,
+                           kkh_parts *parts, kkh_error *error)
 {
+    const float stretch = kkh_clamp(look->hair_length, 0.3f, 2.0f);
+    uint32_t zones = 0;
+    KKH_TRY(kkh_assets_covered_zones(wearer, look, &zones, error));
     const kkh_head *head;
     KKH_TRY(kkh_head_get(wearer, &head, error));
     kkh_scalp *scalp = KKH_NEW_RAW(parts->arena, kkh_scalp, 1);
@@ -255,7 +260,8 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_style *style, flo
     hair->style = *style;
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
-    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget))
+    if (!cap ||
+        !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, zones & KKH_ASSET_ZONE_HEAD ? cap : NULL))
         return kkh_fail_memory(error);
     KKH_TRY(give_materials(wearer->cache, stretch, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));
@@ -276,7 +282,7 @@ kkh_status kkh_hair_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_pa
     kkh_error cause;
     const kkh_status status = kkh_style_find(wearer->cache, assets, look->hair.name, &style, &cause);
     if (status == KKH_OK)
-        return add_hair(wearer, &style, kkh_clamp(look->hair_length, 0.3f, 2.0f), parts, error);
+        return add_hair(wearer, look, &style, parts, error);
     if (status == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
     kkh_note(&wearer->options->reporter, status == KKH_ERROR_NOT_FOUND ? KKH_NOTE_MISSING : KKH_NOTE_SKIPPED,

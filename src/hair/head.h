@@ -93,8 +93,7 @@ static inline kkh_skin_point kkh_scalp_at(const kkh_scalp *scalp, kkh_chart_poin
 
 static inline uint32_t kkh_head_nearest_node(kkh_chart_point point)
 {
-    const kkh_chart_cell cell = kkh_chart_cell_of(point, KKH_HEAD_SIDE);
-    return cell.first + (cell.across > 0.5f ? 1u : 0u) + (cell.down > 0.5f ? KKH_HEAD_SIDE : 0u);
+    return kkh_chart_nearest(kkh_chart_cell_of(point, KKH_HEAD_SIDE), KKH_HEAD_SIDE);
 }
 
 #endif
