@@ -12,7 +12,12 @@
 namespace kkh
 {
 
-enum class Type { caption, body, strong, title };
+enum class Type {
+    caption,
+    body,
+    strong,
+    title
+};
 
 class Fonts
 {

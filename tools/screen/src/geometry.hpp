@@ -14,16 +14,46 @@ constexpr float pi = 3.14159265f;
 struct Rect {
     float x = 0, y = 0, w = 0, h = 0;
 
-    float right() const { return x + w; }
-    float bottom() const { return y + h; }
-    ImVec2 low() const { return {x, y}; }
-    ImVec2 high() const { return {right(), bottom()}; }
-    ImVec2 centre() const { return {x + w / 2, y + h / 2}; }
-    bool empty() const { return w <= 0 || h <= 0; }
-    bool holds(ImVec2 point) const { return point.x >= x && point.x < right() && point.y >= y && point.y < bottom(); }
-    Rect inset(float across, float down) const { return {x + across, y + down, w - 2 * across, h - 2 * down}; }
-    Rect inset(float all) const { return inset(all, all); }
-    Rect middle(float width, float height) const { return inset((w - width) / 2, (h - height) / 2); }
+    float right() const
+    {
+        return x + w;
+    }
+    float bottom() const
+    {
+        return y + h;
+    }
+    ImVec2 low() const
+    {
+        return {x, y};
+    }
+    ImVec2 high() const
+    {
+        return {right(), bottom()};
+    }
+    ImVec2 centre() const
+    {
+        return {x + w / 2, y + h / 2};
+    }
+    bool empty() const
+    {
+        return w <= 0 || h <= 0;
+    }
+    bool holds(ImVec2 point) const
+    {
+        return point.x >= x && point.x < right() && point.y >= y && point.y < bottom();
+    }
+    Rect inset(float across, float down) const
+    {
+        return {x + across, y + down, w - 2 * across, h - 2 * down};
+    }
+    Rect inset(float all) const
+    {
+        return inset(all, all);
+    }
+    Rect middle(float width, float height) const
+    {
+        return inset((w - width) / 2, (h - height) / 2);
+    }
 
     Rect within(const Rect &other) const
     {

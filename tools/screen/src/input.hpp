@@ -11,7 +11,11 @@
 namespace kkh
 {
 
-enum class Device { mouse, keyboard, pad };
+enum class Device {
+    mouse,
+    keyboard,
+    pad
+};
 
 struct Input {
     float seconds = 0;

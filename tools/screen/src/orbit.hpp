@@ -10,14 +10,18 @@ namespace kkh
 class Orbit
 {
   public:
-    kkh_view view() const { return current; }
+    kkh_view view() const
+    {
+        return current;
+    }
     void look_at(kkh_view view);
     void turn(float across, float down); // radians
     void zoom(float inwards);            // e-folds
 
     // Fills the stage's camera. The view is not framed anew while a control is `in_hand`, so that the player
     // sees a body grow and shrink, unless it would leave the picture.
-    void step(const kkh_creator *creator, const Performer &performer, bool in_hand, float seconds, kkh_stage &stage);
+    void step(const kkh_creator *creator, const Performer &performer, bool in_hand, float seconds,
+              kkh_stage &stage);
 
   private:
     kkh_view current = KKH_VIEW_BODY;

@@ -10,13 +10,34 @@ namespace kkh
 {
 
 struct Destroy {
-    void operator()(kkh_clips *clips) const { kkh_clips_destroy(clips); }
-    void operator()(kkh_expression *expression) const { kkh_expression_destroy(expression); }
-    void operator()(kkh_hair *hair) const { kkh_hair_destroy(hair); }
-    void operator()(kkh_human *human) const { kkh_human_destroy(human); }
-    void operator()(kkh_mesh *mesh) const { kkh_mesh_destroy(mesh); }
-    void operator()(kkh_model *model) const { kkh_model_destroy(model); }
-    void operator()(kkh_motion *motion) const { kkh_motion_destroy(motion); }
+    void operator()(kkh_clips *clips) const
+    {
+        kkh_clips_destroy(clips);
+    }
+    void operator()(kkh_expression *expression) const
+    {
+        kkh_expression_destroy(expression);
+    }
+    void operator()(kkh_hair *hair) const
+    {
+        kkh_hair_destroy(hair);
+    }
+    void operator()(kkh_human *human) const
+    {
+        kkh_human_destroy(human);
+    }
+    void operator()(kkh_mesh *mesh) const
+    {
+        kkh_mesh_destroy(mesh);
+    }
+    void operator()(kkh_model *model) const
+    {
+        kkh_model_destroy(model);
+    }
+    void operator()(kkh_motion *motion) const
+    {
+        kkh_motion_destroy(motion);
+    }
 };
 
 template <typename Object> using Owned = std::unique_ptr<Object, Destroy>;

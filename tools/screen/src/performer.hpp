@@ -24,15 +24,24 @@ class Performer
 
     Performer(const kkh_pack *pack, bool still);
 
-    const std::vector<Pose> &poses() const { return all_poses; }
-    size_t pose() const { return current; }
+    const std::vector<Pose> &poses() const
+    {
+        return all_poses;
+    }
+    size_t pose() const
+    {
+        return current;
+    }
     // Each fails, and changes nothing, if the clip does not suit the body.
     bool set_pose(size_t index, const kkh_body *body, kkh_error &error);
     bool add_clips(Owned<kkh_clips> clips, const kkh_body *body, kkh_error &error);
 
     // Empty if the pack or the rig has no face to move.
     std::vector<std::string> expressions() const;
-    size_t expression() const { return mood; }
+    size_t expression() const
+    {
+        return mood;
+    }
     void set_expression(size_t index);
 
     bool turning = false;

@@ -13,7 +13,9 @@ namespace kkh
 class Pictures
 {
   public:
-    explicit Pictures(const kkh_screen_renderer &game) : renderer(game) {}
+    explicit Pictures(const kkh_screen_renderer &game) : renderer(game)
+    {
+    }
     Pictures(const Pictures &) = delete;
     Pictures &operator=(const Pictures &) = delete;
     ~Pictures();
@@ -23,7 +25,10 @@ class Pictures
 
     // Takes the first that the last frame wanted, unless `wait`. Call it before a frame draws any.
     void develop(const kkh_creator *creator, bool wait);
-    bool pending() const { return wanted.has_value(); }
+    bool pending() const
+    {
+        return wanted.has_value();
+    }
 
   private:
     using Key = std::pair<uint32_t, uint32_t>;

@@ -11,7 +11,13 @@
 namespace kkh
 {
 
-enum class Popup { none, menu, poses, expressions, letters };
+enum class Popup {
+    none,
+    menu,
+    poses,
+    expressions,
+    letters
+};
 
 // The free colour picker that is open under some swatches.
 struct Picker {

@@ -1,5 +1,5 @@
-// A small toolkit on ImGui's draw list: hit tests, a focus that arrows and sticks move, and scrolling. ImGui's
-// own widgets would take the game's style, and its navigation differs from one release to the next.
+// A small toolkit on ImGui's draw list: hit tests, a focus that arrows and sticks move, and scrolling.
+// ImGui's own widgets would take the game's style, and its navigation differs from one release to the next.
 #ifndef KKH_SCREEN_UI_HPP
 #define KKH_SCREEN_UI_HPP
 
@@ -32,9 +32,21 @@ constexpr ImU32 trouble = IM_COL32(255, 122, 110, 255);
 } // namespace colour
 
 // Tab, or the gamepad's Back, goes from one to the next. While there is a popup, only it answers.
-enum class Zone { tabs, header, controls, actions, views, finish, popup };
+enum class Zone {
+    tabs,
+    header,
+    controls,
+    actions,
+    views,
+    finish,
+    popup
+};
 
-enum class Align { left, centre, right };
+enum class Align {
+    left,
+    centre,
+    right
+};
 
 struct Scroller {
     bool sideways = false;
@@ -57,7 +69,10 @@ struct Touch {
     bool focused = false; // and the player is on keys or a pad
     bool clicked = false; // by any device
 
-    bool lit() const { return hovered || held || focused; }
+    bool lit() const
+    {
+        return hovered || held || focused;
+    }
 };
 
 class Ui
@@ -77,7 +92,8 @@ class Ui
     std::string home; // the widget that the focus falls back on: the open tab
 
     // Declares a widget. `target`, if given, is the part of it that takes clicks.
-    Touch touch(const std::string &name, std::string_view label, const Rect &rect, const Rect *target = nullptr);
+    Touch touch(const std::string &name, std::string_view label, const Rect &rect,
+                const Rect *target = nullptr);
     // One that the focus passes over, since keys and pads have another way to do what it does.
     Touch touch_by_mouse(const std::string &name, std::string_view label, const Rect &rect);
     // Whether a held slider follows the mouse. It does not if the player set off up or down, to scroll.
@@ -85,16 +101,43 @@ class Ui
     bool mouse_is_over(const Rect &rect) const;
     bool is_visible(const Rect &rect) const;
 
-    const std::string &focus() const { return focused; }
-    bool has_focus(const std::string &name) const { return focused == name && answers(); }
+    const std::string &focus() const
+    {
+        return focused;
+    }
+    bool has_focus(const std::string &name) const
+    {
+        return focused == name && answers();
+    }
     void set_focus(const std::string &name);
-    void focus_zone(Zone wanted) { entering = int(wanted); }
-    void reveal(const std::string &name) { revealing = name; }
-    Zone focused_zone() const { return last_zone; }
-    const std::vector<Widget> &widgets() const { return shown; }
-    bool is_busy() const { return busy; }
-    bool is_modal() const { return modal; }
-    void keep_busy() { busy = true; }
+    void focus_zone(Zone wanted)
+    {
+        entering = int(wanted);
+    }
+    void reveal(const std::string &name)
+    {
+        revealing = name;
+    }
+    Zone focused_zone() const
+    {
+        return last_zone;
+    }
+    const std::vector<Widget> &widgets() const
+    {
+        return shown;
+    }
+    bool is_busy() const
+    {
+        return busy;
+    }
+    bool is_modal() const
+    {
+        return modal;
+    }
+    void keep_busy()
+    {
+        busy = true;
+    }
 
     // Returns the view, moved by the scroll. Cut what it holds off that, and pass the rest to end_scroll.
     Rect begin_scroll(Scroller &scrolled, const Rect &view);
@@ -104,7 +147,8 @@ class Ui
     void ring(const Rect &rect, ImU32 with, float rounding) const; // just outside it
     void icon(std::string_view name, const Rect &rect, ImU32 with, float size = 20) const;
     // One line, in the middle of the rectangle's height, and cut short if it does not fit.
-    void text(Type type, std::string_view words, const Rect &rect, ImU32 with, Align align = Align::left) const;
+    void text(Type type, std::string_view words, const Rect &rect, ImU32 with,
+              Align align = Align::left) const;
     void paragraph(Type type, std::string_view words, const Rect &rect, ImU32 with) const;
     ImVec2 measure(Type type, std::string_view words, float wrap_width = 0) const;
 
@@ -123,7 +167,10 @@ class Ui
     ImVec2 pressed_at;
     bool sliding = false;
 
-    bool answers() const { return modal == (zone == Zone::popup); }
+    bool answers() const
+    {
+        return modal == (zone == Zone::popup);
+    }
     Touch declare(Widget widget);
     void pull(Scroller &scrolled);
     void move_focus();
