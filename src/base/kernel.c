@@ -63,7 +63,12 @@ kkh_status kkh_kernel_resolve(kkh_kernel wanted, kkh_kernel *kernel, kkh_error *
     if (!kkh_kernel_available(wanted))
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "this machine cannot run the %s kernel",
                         kkh_kernel_name(wanted));
-    *kernel = wanted == KKH_KERNEL_BEST ? KKH_KERNEL_NEON : wanted;
+#ifdef KKH_EMULATE_AVX512 /* the emulation is far slower than the AVX2 that it runs on */
+    const kkh_kernel fastest = KKH_KERNEL_AVX2;
+#else
+    const kkh_kernel fastest = KKH_KERNEL_NEON;
+#endif
+    *kernel = wanted == KKH_KERNEL_BEST ? fastest : wanted;
     while (!kkh_kernel_available(*kernel))
         *kernel = (kkh_kernel)(*kernel - 1);
     return KKH_OK;
