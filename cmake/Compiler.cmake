@@ -24,7 +24,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
 elseif(MSVC)
   set(exact_floats /fp:precise /clang:-ffp-contract=off)
 elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
-  set(exact_floats -fno-fast-math -ffp-contract=off -fno-math-errno)
+  # Clang warns if -fno-fast-math is what turns a host's contraction off.
+  set(exact_floats -ffp-contract=off -fno-fast-math -ffp-contract=off -fno-math-errno)
 else()
   message(WARNING "kkhuman: ${CMAKE_C_COMPILER_ID} may fuse multiplies and adds; bakes may differ from other machines'")
   set(exact_floats "")
@@ -67,6 +68,17 @@ if(KKH_TARGET_X86)
 elseif(KKH_TARGET_AARCH64)
   set(kkh_kernels NEON)
   target_compile_definitions(kkhuman_settings INTERFACE KKH_HAS_NEON_KERNELS)
+endif()
+
+# GCC 12's vectoriser fuses multiplies and adds despite -ffp-contract=off, so the library's code gets either
+# the vectoriser or the instructions that fuse, and never both.
+set(kkh_no_fusing "")
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set(kkh_no_fusing -fno-tree-loop-vectorize -fno-tree-slp-vectorize)
+  if(KKH_TARGET_X86)
+    list(APPEND kkh_flags_AVX512 ${kkh_no_fusing})
+    set(kkh_no_fusing -mno-fma -mno-fma4 -mno-avx512f)
+  endif()
 endif()
 
 if(KKH_SANITIZE)

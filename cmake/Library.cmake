@@ -15,6 +15,7 @@ function(kkh_add_objects target settings)
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE ${settings})
   target_compile_definitions(${target} PRIVATE $<$<BOOL:${KKH_SHARED}>:KKH_BUILDING_SHARED>)
+  target_compile_options(${target} PRIVATE ${kkh_no_fusing})
   # A unity build would join files whose static names clash.
   set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
   if(NOT CMAKE_SYSTEM_NAME MATCHES "Generic|WASI|Emscripten")
