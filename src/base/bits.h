@@ -43,6 +43,13 @@ static inline void kkh_bits_fill(uint64_t *bits, size_t count)
         bits[count / 64] = ((uint64_t)1 << count % 64) - 1;
 }
 
+static inline void kkh_bits_set_run(uint64_t *bits, size_t first, size_t end)
+{
+    for (; first < end; first = (first | 63) + 1)
+        bits[first / 64] |= (end - first < 64 ? ((uint64_t)1 << (end - first)) - 1 : UINT64_MAX)
+                            << first % 64;
+}
+
 static inline bool kkh_bits_intersect(const uint64_t *a, const uint64_t *b, size_t word_count)
 {
     uint64_t common = 0;
@@ -65,6 +72,17 @@ static inline uint32_t kkh_bit_next(const uint64_t *bits, uint32_t from, uint32_
 #else
         return from + (uint32_t)__builtin_ctzll(rest);
 #endif
+    }
+    return count;
+}
+
+/* The first clear bit from `from` on, or `count`. Bits from `count` on must be clear. */
+static inline uint32_t kkh_bit_next_clear(const uint64_t *bits, uint32_t from, uint32_t count)
+{
+    for (; from < count; from = (from | 63) + 1) {
+        const uint64_t rest = ~bits[from / 64] >> from % 64;
+        if (rest != 0)
+            return from + kkh_bit_next(&rest, 0, 64);
     }
     return count;
 }

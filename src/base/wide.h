@@ -11,7 +11,6 @@
  *   wide_any_less(a, b)               whether a < b in any lane
  *   wide_load_quads(base, index, stride)   quad q is the four floats at base + index[4 q] x stride
  *   wide_store_quads(to, step, value)      quad q goes to the four floats at to + q x step
- *   wide_yzx(a)                       x y z w becomes y z x w in each quad
  *   wide_transpose(rows)              4 x 4 within each quad
  *   wide_store_xyz(to, value)         WIDE points, three floats each
  *
@@ -56,6 +55,11 @@ typedef struct wide3 {
     wide x, y, z;
 } wide3;
 
+typedef struct wide4 {
+    wide3 xyz;
+    wide w;
+} wide4;
+
 WIDE_INLINE void wide_transpose(wide rows[4])
 {
     const wide low01 = wide_zip_low(rows[0], rows[1]);
@@ -68,18 +72,28 @@ WIDE_INLINE void wide_transpose(wide rows[4])
     rows[3] = WIDE_SHUFFLE(high01, high23, 2, 3, 2, 3);
 }
 
-WIDE_INLINE wide wide_yzx(wide a)
-{
-    return WIDE_SHUFFLE(a, a, 1, 2, 0, 3);
-}
-
-/* The WIDE points at base + index[lane] x stride. It reads a fourth float after each. */
-WIDE_INLINE wide3 wide_gather_xyz(const float *base, const uint32_t *index, size_t stride)
+/* The WIDE runs of four floats at base + index[lane] x stride. */
+WIDE_INLINE wide4 wide4_gather(const float *base, const uint32_t *index, size_t stride)
 {
     wide rows[4] = {wide_load_quads(base, index, stride), wide_load_quads(base, index + 1, stride),
                     wide_load_quads(base, index + 2, stride), wide_load_quads(base, index + 3, stride)};
     wide_transpose(rows);
-    return (wide3){rows[0], rows[1], rows[2]};
+    return (wide4){{rows[0], rows[1], rows[2]}, rows[3]};
+}
+
+/* It reads a fourth float after each point. */
+WIDE_INLINE wide3 wide_gather_xyz(const float *base, const uint32_t *index, size_t stride)
+{
+    return wide4_gather(base, index, stride).xyz;
+}
+
+/* Each lane's four floats go to `to` + lane x stride. */
+WIDE_INLINE void wide4_scatter(float *to, size_t stride, wide4 value)
+{
+    wide rows[4] = {value.xyz.x, value.xyz.y, value.xyz.z, value.w};
+    wide_transpose(rows);
+    for (size_t lane = 0; lane < 4; lane++)
+        wide_store_quads(to + lane * stride, 4 * stride, rows[lane]);
 }
 
 WIDE_INLINE void wide_store_xyz(float *to, wide3 value)
@@ -95,12 +109,7 @@ WIDE_INLINE void wide_store_xyz(float *to, wide3 value)
 /* WIDE points, four floats each, the last of them 0. */
 WIDE_INLINE void wide_store_xyz0(float *to, wide3 value)
 {
-    wide rows[4] = {value.x, value.y, value.z, wide_splat(0.0f)};
-    wide_transpose(rows);
-    wide_store_quads(to, 16, rows[0]);
-    wide_store_quads(to + 4, 16, rows[1]);
-    wide_store_quads(to + 8, 16, rows[2]);
-    wide_store_quads(to + 12, 16, rows[3]);
+    wide4_scatter(to, 4, (wide4){value, wide_splat(0.0f)});
 }
 
 WIDE_INLINE float wide_least(wide a)
@@ -111,6 +120,12 @@ WIDE_INLINE float wide_least(wide a)
         for (size_t lane = 0; lane < half; lane++)
             lanes[lane] = lanes[lane] < lanes[lane + half] ? lanes[lane] : lanes[lane + half];
     return lanes[0] + 0.0f; /* which of 0 and -0 won depends on the width */
+}
+
+WIDE_INLINE wide3 wide3_if_less(wide a, wide b, wide3 yes, wide3 no)
+{
+    return (wide3){wide_if_less(a, b, yes.x, no.x), wide_if_less(a, b, yes.y, no.y),
+                   wide_if_less(a, b, yes.z, no.z)};
 }
 
 /* These match the kkh_v3 functions of the same names bit for bit. */
@@ -135,6 +150,11 @@ WIDE_INLINE wide3 wide3_add_scaled(wide3 a, wide3 b, wide factor)
     return wide3_add(a, wide3_scale(b, factor));
 }
 
+WIDE_INLINE wide3 wide3_lerp(wide3 from, wide3 to, wide share)
+{
+    return wide3_add_scaled(from, wide3_sub(to, from), share);
+}
+
 WIDE_INLINE wide wide3_dot(wide3 a, wide3 b)
 {
     return wide_add(wide_add(wide_mul(a.x, b.x), wide_mul(a.y, b.y)), wide_mul(a.z, b.z));
@@ -154,8 +174,14 @@ WIDE_INLINE wide3 wide3_unit(wide3 a)
     const wide one = wide_splat(1.0f);
     const wide square = wide3_dot(a, a);
     const wide3 unit = wide3_scale(a, wide_div(one, wide_sqrt(wide_max(square, least))));
-    return (wide3){wide_if_less(least, square, unit.x, zero), wide_if_less(least, square, unit.y, one),
-                   wide_if_less(least, square, unit.z, zero)};
+    return wide3_if_less(least, square, unit, (wide3){zero, one, zero});
+}
+
+/* `twice` is 2 over the quaternion's squared length, so that it need not be of unit length. */
+WIDE_INLINE wide3 wide3_rotate(wide4 turn, wide twice, wide3 v)
+{
+    const wide3 swing = wide3_scale(wide3_cross(turn.xyz, v), twice);
+    return wide3_add(wide3_add_scaled(v, swing, turn.w), wide3_cross(turn.xyz, swing));
 }
 
 #endif

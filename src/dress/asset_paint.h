@@ -12,7 +12,6 @@ typedef struct kkh_asset_part {
     const kkh_asset_base *base;
     const kkh_bound_asset *bound; /* NULL for a skin, which only paints */
     kkh_fitting fitting;
-    void *surfacer_state;
     const uint64_t *tucked; /* a bit for each of a proxy's vertices that lies under clothes; or NULL */
 } kkh_asset_part;
 

@@ -49,7 +49,6 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     const kkh_surfacer_job job = {.kernel = wearer->kernel,
                                   .points = asset->fitting.points,
                                   .moved_points = everything ? NULL : asset->fitting.moved,
-                                  .state = asset->surfacer_state,
                                   .positions = shape->positions,
                                   .normals = shape->normals,
                                   .moved_vertices = shape->moved};
@@ -66,7 +65,6 @@ static kkh_status give_mesh(const dresser *dress, kkh_asset_part *asset)
     KKH_TRY(kkh_asset_level(dress->wearer, bound, &triangles, dress->error));
     KKH_TRY(kkh_asset_base_get(dress->wearer, &asset->base, dress->error));
     KKH_TRY(kkh_fitting_start(dress->parts->arena, &bound->fitter, &asset->fitting, dress->error));
-    asset->surfacer_state = kkh_arena_raw(dress->parts->arena, kkh_surfacer_state_size(bound->surfacer), 1);
     part->vertex_count = bound->vertex_count;
     part->uvs = bound->uvs;
     part->joints = bound->joints;
@@ -75,7 +73,7 @@ static kkh_status give_mesh(const dresser *dress, kkh_asset_part *asset)
     part->indices = triangles.indices;
     part->anchors = asset->kind == KKH_ASSET_PROXY ? bound->skin_anchors : NULL;
     part->fit = fit;
-    return asset->surfacer_state ? KKH_OK : kkh_fail_memory(dress->error);
+    return KKH_OK;
 }
 
 static void report_warnings(const dresser *dress, const kkh_loaded_asset *loaded)

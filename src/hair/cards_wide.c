@@ -57,13 +57,13 @@ WIDE_INLINE void follow(const kkh_groom *groom, const lanes *it, kkh_hair_tag ta
     const wide3 arriving = tag.point + 2 < groom->points_per_guide
                                ? wide3_scale(wide3_sub(gather(it, &point[2].position), from), half)
                                : chord;
-    const wide3 bow = mix3(wide3_sub(leaving, chord), wide3_sub(chord, arriving), share);
+    const wide3 bow = wide3_lerp(wide3_sub(leaving, chord), wide3_sub(chord, arriving), share);
     const wide3 position =
         wide3_add_scaled(wide3_add_scaled(from, chord, share), bow, times(share, 1.0f - tag.share));
     at->distance = wide_add(at->distance, length3(wide3_sub(position, at->position)));
     at->position = position;
-    at->tangent = wide3_unit(mix3(leaving, arriving, share));
-    at->normal = mix3(gather(it, &point[0].normal), gather(it, &point[1].normal), share);
+    at->tangent = wide3_unit(wide3_lerp(leaving, arriving, share));
+    at->normal = wide3_lerp(gather(it, &point[0].normal), gather(it, &point[1].normal), share);
     at->side = wide3_unit(wide3_cross(at->normal, at->tangent));
 }
 

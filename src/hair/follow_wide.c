@@ -7,28 +7,6 @@ enum {
     BEND_FLOATS = sizeof(kkh_bend) / sizeof(float)
 };
 
-typedef struct wide4 {
-    wide3 xyz;
-    wide w;
-} wide4;
-
-WIDE_INLINE void store_bends(float *to, wide4 value)
-{
-    wide rows[4] = {value.xyz.x, value.xyz.y, value.xyz.z, value.w};
-    wide_transpose(rows);
-    for (size_t i = 0; i < 4; i++)
-        wide_store_quads(to + i * BEND_FLOATS, (size_t)4 * BEND_FLOATS, rows[i]);
-}
-
-WIDE_INLINE wide4 gather_turns(const kkh_bend *bends, const uint32_t *indices)
-{
-    wide rows[4];
-    for (size_t i = 0; i < 4; i++)
-        rows[i] = wide_load_quads(&bends->turn.x, indices + i, BEND_FLOATS);
-    wide_transpose(rows);
-    return (wide4){{rows[0], rows[1], rows[2]}, rows[3]};
-}
-
 /* Undoes the blend of the head's matrix, which is the identity here, and the chest's. */
 WIDE_INLINE wide3 unskinned(const kkh_affine *chest, kkh_point_block *block, size_t lane)
 {
@@ -36,9 +14,9 @@ WIDE_INLINE wide3 unskinned(const kkh_affine *chest, kkh_point_block *block, siz
     const wide weight = wide_load(block->chest + lane);
     if (!chest || !wide_any_less(wide_splat(0.0f), weight))
         return point;
-    const wide3 x = mix3(splat3(kkh_v3(1.0f, 0.0f, 0.0f)), splat3(chest->x), weight);
-    const wide3 y = mix3(splat3(kkh_v3(0.0f, 1.0f, 0.0f)), splat3(chest->y), weight);
-    const wide3 z = mix3(splat3(kkh_v3(0.0f, 0.0f, 1.0f)), splat3(chest->z), weight);
+    const wide3 x = wide3_lerp(splat3(kkh_v3(1.0f, 0.0f, 0.0f)), splat3(chest->x), weight);
+    const wide3 y = wide3_lerp(splat3(kkh_v3(0.0f, 1.0f, 0.0f)), splat3(chest->y), weight);
+    const wide3 z = wide3_lerp(splat3(kkh_v3(0.0f, 0.0f, 1.0f)), splat3(chest->z), weight);
     const wide3 moved = wide3_sub(point, wide3_scale(splat3(chest->origin), weight));
     const wide3 first_row = wide3_cross(y, z);
     const wide volume = wide3_dot(x, first_row);
@@ -47,9 +25,7 @@ WIDE_INLINE wide3 unskinned(const kkh_affine *chest, kkh_point_block *block, siz
     const wide3 undone = wide3_scale((wide3){wide3_dot(first_row, moved), wide3_dot(wide3_cross(z, x), moved),
                                              wide3_dot(wide3_cross(x, y), moved)},
                                      wide_div(wide_splat(1.0f), wide_max(volume, least)));
-    return (wide3){wide_if_less(least, volume, undone.x, point.x),
-                   wide_if_less(least, volume, undone.y, point.y),
-                   wide_if_less(least, volume, undone.z, point.z)};
+    return wide3_if_less(least, volume, undone, point);
 }
 
 /* The shortest arc, which needs neither to be of unit length. */
@@ -81,19 +57,12 @@ static void bend(const kkh_strands *strands, const kkh_affine *chest, kkh_bend *
                 turn =
                     turn_between(wide3_sub(load3(next->rest, lane), load3(block[(i - 1) * row].rest, lane)),
                                  wide3_sub(after, before));
-            store_bends(&to->position.x, (wide4){here, zero});
-            store_bends(&to->turn.x, turn);
+            wide4_scatter(&to->position.x, BEND_FLOATS, (wide4){here, zero});
+            wide4_scatter(&to->turn.x, BEND_FLOATS, turn);
             before = here;
             here = after;
         }
     }
-}
-
-/* `twice` is 2 over the quaternion's squared length, so that it need not be of unit length. */
-WIDE_INLINE wide3 rotate(wide4 turn, wide twice, wide3 v)
-{
-    const wide3 swing = wide3_scale(wide3_cross(turn.xyz, v), twice);
-    return wide3_add(wide3_add_scaled(v, swing, turn.w), wide3_cross(turn.xyz, swing));
 }
 
 WIDE_INLINE void scatter(char *to, size_t stride, size_t count, wide3 value)
@@ -114,18 +83,19 @@ static void write_mesh(const kkh_strands *strands, const kkh_followers *mesh, ch
         const size_t count = mesh->vertex_count - first < WIDE ? mesh->vertex_count - first : WIDE;
         const uint32_t *indices = block->bend + lane;
         const wide share = wide_load(block->share + lane);
-        const wide4 from = gather_turns(mesh->bends, indices);
-        const wide4 to = gather_turns(nexts, indices);
-        const wide4 turn = {mix3(from.xyz, to.xyz, share),
+        const wide4 from = wide4_gather(&mesh->bends->turn.x, indices, BEND_FLOATS);
+        const wide4 to = wide4_gather(&nexts->turn.x, indices, BEND_FLOATS);
+        const wide4 turn = {wide3_lerp(from.xyz, to.xyz, share),
                             wide_add(from.w, wide_mul(wide_sub(to.w, from.w), share))};
         const wide square = wide_add(wide3_dot(turn.xyz, turn.xyz), wide_mul(turn.w, turn.w));
         const wide twice = wide_div(wide_splat(2.0f), wide_max(square, wide_splat(1e-20f)));
-        const wide3 pivot = mix3(wide_gather_xyz(&mesh->bends->position.x, indices, BEND_FLOATS),
-                                 wide_gather_xyz(&nexts->position.x, indices, BEND_FLOATS), share);
+        const wide3 pivot = wide3_lerp(wide_gather_xyz(&mesh->bends->position.x, indices, BEND_FLOATS),
+                                       wide_gather_xyz(&nexts->position.x, indices, BEND_FLOATS), share);
         scatter(positions + first * stride, stride, count,
-                wide3_add(pivot, rotate(turn, twice, load3(block->offset, lane))));
+                wide3_add(pivot, wide3_rotate(turn, twice, load3(block->offset, lane))));
         if (normals)
-            scatter(normals + first * stride, stride, count, rotate(turn, twice, load3(block->normal, lane)));
+            scatter(normals + first * stride, stride, count,
+                    wide3_rotate(turn, twice, load3(block->normal, lane)));
     }
 }
 

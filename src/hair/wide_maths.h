@@ -41,11 +41,6 @@ WIDE_INLINE wide mix(float from, float to, wide share)
     return wide_add(wide_splat(from), times(share, to - from));
 }
 
-WIDE_INLINE wide3 mix3(wide3 from, wide3 to, wide share)
-{
-    return wide3_add_scaled(from, wide3_sub(to, from), share);
-}
-
 /* A smooth step from 0 to 1. */
 WIDE_INLINE wide ease(wide value)
 {

@@ -25,19 +25,17 @@ static bool allocate_arrays(kkh_arena *arena, kkh_bare *bare)
 {
     const kkh_bare_mesh *mesh = bare->mesh;
     const size_t shape_size = kkh_shape_size(mesh->plan, true);
-    const size_t state_size = aligned(kkh_surfacer_state_size(mesh->surfacer));
     const size_t floats = 3 * (size_t)mesh->vertex_count;
     const size_t array_size = aligned((floats + 1) * sizeof(float));
-    char *memory = KKH_NEW_RAW(arena, char, shape_size + state_size + 2 * array_size);
+    char *memory = KKH_NEW_RAW(arena, char, shape_size + 2 * array_size);
     uint64_t *moved = KKH_NEW(arena, uint64_t, kkh_words_for(kkh_blocks_for(mesh->vertex_count)));
     if (!memory || !moved)
         return false;
     kkh_shape_start(&bare->shape, mesh->plan, true, memory);
     bare->surfacing = (kkh_surfacer_job){.kernel = mesh->plan->pack->info.kernel,
                                          .points = bare->shape.points,
-                                         .state = memory + shape_size,
-                                         .positions = (float *)(memory + shape_size + state_size),
-                                         .normals = (float *)(memory + shape_size + state_size + array_size),
+                                         .positions = (float *)(memory + shape_size),
+                                         .normals = (float *)(memory + shape_size + array_size),
                                          .moved_vertices = moved};
     bare->surfacing.positions[floats] = bare->surfacing.normals[floats] = 0.0f;
     return true;

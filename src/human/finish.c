@@ -12,9 +12,7 @@ static kkh_range next_run(const kkh_piece *piece, bool everything, uint32_t *blo
 {
     const uint32_t block_count = kkh_blocks_for(piece->vertex_count);
     const uint32_t first = everything ? *block : kkh_bit_next(piece->shape.moved, *block, block_count);
-    *block = everything ? block_count : first;
-    while (*block < block_count && kkh_bit_test(piece->shape.moved, *block))
-        ++*block;
+    *block = everything ? block_count : kkh_bit_next_clear(piece->shape.moved, first, block_count);
     if (first == block_count)
         return (kkh_range){0, 0};
     const uint32_t end = *block == block_count ? piece->vertex_count : *block * KKH_BLOCK;
@@ -122,8 +120,7 @@ static void lift_rig(kkh_human *human)
 
 static void mark_moved(kkh_attire *attire, uint32_t first, uint32_t count)
 {
-    for (uint32_t block = first / KKH_BLOCK; block < kkh_blocks_for(first + count); block++)
-        kkh_bit_set(attire->moved, block);
+    kkh_bits_set_run(attire->moved, first / KKH_BLOCK, kkh_blocks_for(first + count));
 }
 
 static void write_piece(const kkh_human *human, const kkh_piece *piece, bool everything)
@@ -174,15 +171,18 @@ static bool list_ranges(const kkh_human *human, uint32_t gap, kkh_changes *chang
     const uint32_t vertex_count = human->body.vertex_count;
     kkh_range *last = NULL;
     changes->range_count = 0;
-    KKH_EACH_BIT (block, human->attire->moved, kkh_blocks_for(vertex_count)) {
+    const uint32_t block_count = kkh_blocks_for(vertex_count);
+    for (uint32_t block = 0;
+         (block = kkh_bit_next(human->attire->moved, block, block_count)) < block_count;) {
         const uint32_t first = block * KKH_BLOCK;
+        block = kkh_bit_next_clear(human->attire->moved, block, block_count);
         if (!last || first > last->first + last->count + gap) {
             if (changes->range_count == KKH_MAX_RANGES)
                 return false;
             last = &changes->ranges[changes->range_count++];
             last->first = first;
         }
-        last->count = (first + KKH_BLOCK < vertex_count ? first + KKH_BLOCK : vertex_count) - last->first;
+        last->count = (block < block_count ? block * KKH_BLOCK : vertex_count) - last->first;
     }
     return true;
 }

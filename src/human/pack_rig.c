@@ -1,6 +1,7 @@
 #include "human/pack_rig.h"
 
 #include "base/dependents.h"
+#include "human/bones.h"
 
 #include <string.h>
 
@@ -13,10 +14,9 @@ typedef struct usual_roll {
 typedef struct kkh_pack_rig_plan {
     const char **names;
     uint32_t *parents;
-    usual_roll *usual;
+    kkh_bone_block *blocks;
     uint32_t feet[2];      /* bones; the root for a rig with none */
     kkh_dependents joints; /* of the blocks of points */
-    kkh_dependents bones;  /* of the joints */
 } rig_plan;
 
 /* Its length is the sine of the plane's corner. */
@@ -46,26 +46,21 @@ static usual_roll usual_roll_of(const kkh_pack_bone *bone, const kkh_vec3 *joint
     return (usual_roll){kkh_quat_rotate(turn, kkh_v3(1.0f, 0.0f, 0.0f)), 0.0f};
 }
 
-/* MakeHuman takes the plane's normal as it comes, so a lip bone, whose plane is nearly a line, flips on some
- * faces. Here the normal gives way to the usual one as its plane collapses or turns from it. */
-static kkh_vec3 side_of(const kkh_pack_bone *bone, const usual_roll *usual, const kkh_vec3 *joints)
+static void plan_bone(const kkh_pack *pack, uint32_t index, const kkh_vec3 *joints, kkh_bone_block *block)
 {
-    if (usual->openness < 1e-6f)
-        return usual->side;
-    const kkh_vec3 normal = plane_normal(bone, joints);
-    const float openness = kkh_max(kkh_v3_length(normal), 1e-12f);
-    const kkh_vec3 side = kkh_v3_scale(normal, 1.0f / openness);
-    const float trust = kkh_clamp(2.0f * kkh_v3_dot(side, usual->side), 0.0f, 1.0f) *
-                        kkh_min(4.0f * openness / usual->openness, 1.0f);
-    return trust < 1.0f ? kkh_v3_lerp(usual->side, side, trust) : side;
-}
-
-static kkh_frame frame_of(const kkh_pack_bone *bone, const usual_roll *usual, const kkh_vec3 *joints)
-{
-    const kkh_vec3 y = direction_of(bone, joints);
-    const kkh_vec3 across = kkh_v3_cross(side_of(bone, usual, joints), y);
-    const kkh_vec3 z = kkh_v3_dot(across, across) > 1e-12f ? kkh_v3_unit(across) : kkh_v3_perpendicular(y);
-    return (kkh_frame){joints[bone->head], kkh_quat_from_axes(kkh_v3_cross(y, z), y, z)};
+    const kkh_pack_bone *bone = &pack->bones[index];
+    const usual_roll usual = usual_roll_of(bone, joints);
+    const size_t lane = index % KKH_BLOCK;
+    block->head[lane] = bone->head;
+    block->tail[lane] = bone->tail;
+    block->parent[lane] =
+        bone->parent != KKH_NONE ? bone->parent : kkh_blocks_for(pack->info.bone_count) * KKH_BLOCK;
+    for (size_t at = 0; bone->plane[0] != KKH_NONE && at < 3; at++)
+        block->plane[at][lane] = bone->plane[at];
+    block->usual_side[0][lane] = usual.side.x;
+    block->usual_side[1][lane] = usual.side.y;
+    block->usual_side[2][lane] = usual.side.z;
+    block->usual_openness[lane] = usual.openness;
 }
 
 static bool plan_dependents(kkh_arena *arena, const kkh_shape_plan *shape_plan, rig_plan *plan)
@@ -78,15 +73,7 @@ static bool plan_dependents(kkh_arena *arena, const kkh_shape_plan *shape_plan, 
         for (uint32_t at = 0; at < pack->joints[joint].count; at++)
             kkh_dependents_add(&joints, shape_plan->point_of[pack->joints[joint].vertices[at]] / KKH_BLOCK,
                                joint);
-    kkh_dependents_builder bones = {
-        .arena = arena, .input_count = pack->joint_count, .result_count = pack->info.bone_count};
-    for (uint32_t index = 0; index < pack->info.bone_count; index++) {
-        const kkh_pack_bone *bone = &pack->bones[index];
-        const uint32_t used[] = {bone->head, bone->tail, bone->plane[0], bone->plane[1], bone->plane[2]};
-        for (size_t at = 0; at < KKH_COUNT_OF(used) && used[at] != KKH_NONE; at++)
-            kkh_dependents_add(&bones, used[at], index);
-    }
-    return kkh_dependents_finish(&joints, &plan->joints) && kkh_dependents_finish(&bones, &plan->bones);
+    return kkh_dependents_finish(&joints, &plan->joints);
 }
 
 static kkh_status build_plan(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
@@ -101,7 +88,7 @@ static kkh_status build_plan(kkh_arena *arena, const void *context, const void *
         return kkh_fail_memory(error);
     plan->names = KKH_NEW(arena, const char *, pack->info.bone_count);
     plan->parents = KKH_NEW(arena, uint32_t, pack->info.bone_count);
-    plan->usual = KKH_NEW(arena, usual_roll, pack->info.bone_count);
+    plan->blocks = KKH_NEW(arena, kkh_bone_block, kkh_blocks_for(pack->info.bone_count));
     if (!plan_dependents(arena, shape_plan, plan))
         return kkh_fail_memory(error);
 
@@ -113,7 +100,7 @@ static kkh_status build_plan(kkh_arena *arena, const void *context, const void *
     for (uint32_t bone = 0; bone < pack->info.bone_count; bone++) {
         plan->names[bone] = pack->bones[bone].name;
         plan->parents[bone] = pack->bones[bone].parent;
-        plan->usual[bone] = usual_roll_of(&pack->bones[bone], joints);
+        plan_bone(pack, bone, joints, &plan->blocks[bone / KKH_BLOCK]);
     }
     const kkh_rig named = {.joint_count = pack->info.bone_count, .names = plan->names};
     for (size_t side = 0; side < 2; side++) {
@@ -131,45 +118,36 @@ kkh_status kkh_pack_rig_start(kkh_arena *arena, const kkh_pack *pack, kkh_pack_r
     const void *item = NULL;
     KKH_TRY(kkh_cache_get(pack->cache, build_plan, "", pack, &item, error));
     const uint32_t count = pack->info.bone_count;
+    const size_t padded = (size_t)kkh_blocks_for(count) * KKH_BLOCK;
     rig->plan = item;
-    rig->joints = KKH_NEW(arena, kkh_vec3, pack->joint_count);
-    rig->frames = KKH_NEW_RAW(arena, kkh_frame, count);
-    rig->rest = KKH_NEW_RAW(arena, kkh_transform, count);
-    rig->inverse_bind = KKH_NEW_RAW(arena, float, 16 * (size_t)count);
+    rig->joints = KKH_NEW(arena, kkh_vec3, (size_t)pack->joint_count + 1);
+    rig->frames = KKH_NEW_RAW(arena, kkh_frame, padded + 1);
+    rig->rest = KKH_NEW_RAW(arena, kkh_transform, padded);
+    rig->inverse_bind = KKH_NEW_RAW(arena, float, 16 * padded);
+    if (arena->failed)
+        return kkh_fail_memory(error);
+    rig->frames[padded] = (kkh_frame){.rotation = KKH_QUAT_IDENTITY};
     rig->rig = (kkh_rig){count, rig->plan->names, rig->plan->parents, rig->rest, rig->inverse_bind};
-    return arena->failed ? kkh_fail_memory(error) : KKH_OK;
+    return KKH_OK;
 }
 
 bool kkh_pack_rig_update(kkh_pack_rig *rig, const kkh_shape *shape)
 {
     const kkh_pack *pack = shape->plan->pack;
     uint64_t suspects[KKH_MAX_PACK_JOINTS / 64] = {0};
-    uint64_t moved[KKH_MAX_PACK_JOINTS / 64] = {0};
     bool any = !shape->moved;
     kkh_dependents_mark(&rig->plan->joints, shape->moved, suspects);
     KKH_EACH_BIT (joint, suspects, pack->joint_count) {
         const kkh_vec3 now = kkh_shape_joint(shape, joint);
         const kkh_vec3 before = rig->joints[joint];
         rig->joints[joint] = now;
-        if (now.x != before.x || now.y != before.y || now.z != before.z) {
-            kkh_bit_set(moved, joint);
-            any = true;
-        }
+        any = any || now.x != before.x || now.y != before.y || now.z != before.z;
     }
-    if (!any)
-        return false;
-
-    uint64_t turned[KKH_MAX_BONES / 64] = {0};
-    kkh_dependents_mark(&rig->plan->bones, shape->moved ? moved : NULL, turned);
-    KKH_EACH_BIT (bone, turned, pack->info.bone_count)
-        rig->frames[bone] = frame_of(&pack->bones[bone], &rig->plan->usual[bone], rig->joints);
-    for (uint32_t bone = 0; bone < pack->info.bone_count; bone++) {
-        const uint32_t parent = rig->plan->parents[bone];
-        if (kkh_bit_test(turned, bone) || (parent != KKH_NONE && kkh_bit_test(turned, parent)))
-            kkh_frame_to_joint(&rig->frames[bone], parent == KKH_NONE ? NULL : &rig->frames[parent],
-                               &rig->rest[bone], rig->inverse_bind + 16 * (size_t)bone);
-    }
-    return true;
+    if (any)
+        KKH_PICK_WIDE(kkh_bones, pack->info.kernel)
+            ->place(rig->plan->blocks, kkh_blocks_for(pack->info.bone_count), rig->joints, rig->frames,
+                    rig->rest, rig->inverse_bind);
+    return any;
 }
 
 kkh_vec3 kkh_pack_rig_root(const kkh_pack_rig *rig)

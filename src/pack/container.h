@@ -1,4 +1,4 @@
-/* The .kkhpack container: tagged chunks behind a header. docs/formats-pack.md has the format. */
+/* The .kkhpack container: tagged chunks behind a header. docs/formats.md has the format. */
 #ifndef KKH_PACK_CONTAINER_H
 #define KKH_PACK_CONTAINER_H
 

@@ -22,7 +22,6 @@ typedef struct kkh_surfacer_job {
     kkh_kernel kernel;
     const float *points;
     const uint64_t *moved_points; /* a bit for each block of points; NULL means all, as the first run needs */
-    void *state;                  /* kkh_surfacer_state_size bytes, kept between runs */
     float *positions;             /* 3 a vertex */
     float *normals;
     uint64_t *moved_vertices; /* gets a bit for each block of vertices that was written; must start clear */
@@ -30,7 +29,6 @@ typedef struct kkh_surfacer_job {
 
 kkh_status kkh_surfacer_build(kkh_arena *arena, const kkh_surfacer_mesh *mesh, const kkh_surfacer **surfacer,
                               kkh_error *error);
-size_t kkh_surfacer_state_size(const kkh_surfacer *surfacer);
 void kkh_surfacer_run(const kkh_surfacer *surfacer, const kkh_surfacer_job *job);
 
 #endif

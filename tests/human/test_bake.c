@@ -37,15 +37,22 @@ static void normals_agree_with_the_triangles_and_across_seams(void **state)
     const kkh_body *body = kkh_human_body(human);
     const kkh_pack *pack = look.pack;
     kkh_vec3 *sums = test_calloc(pack->info.vertex_count, sizeof *sums);
+    uint8_t *face_counts = test_calloc(pack->info.vertex_count, 1);
+    for (size_t at = 0; at < 4 * (size_t)pack->face_count; at++)
+        face_counts[pack->face_vertices[at]]++;
     for (uint32_t face = 0; face < pack->face_count; face++) {
         const uint32_t *corners = pack->face_vertices + 4 * (size_t)face;
         kkh_vec3 at[4];
         for (size_t corner = 0; corner < 4; corner++)
             at[corner] = kkh_shape_vertex(&human->bare->shape, corners[corner]);
-        const kkh_vec3 normal = kkh_v3_add(kkh_v3_cross(kkh_v3_sub(at[1], at[0]), kkh_v3_sub(at[2], at[0])),
-                                           kkh_v3_cross(kkh_v3_sub(at[2], at[0]), kkh_v3_sub(at[3], at[0])));
-        for (size_t corner = 0; corner < 4; corner++)
-            sums[corners[corner]] = kkh_v3_add(sums[corners[corner]], normal);
+        for (size_t corner = 0; corner < 4; corner++) {
+            /* A vertex of a single face takes the whole face's normal. */
+            const kkh_vec3 area = face_counts[corners[corner]] == 1
+                                      ? kkh_v3_cross(kkh_v3_sub(at[2], at[0]), kkh_v3_sub(at[3], at[1]))
+                                      : kkh_v3_cross(kkh_v3_sub(at[(corner + 1) % 4], at[corner]),
+                                                     kkh_v3_sub(at[(corner + 3) % 4], at[corner]));
+            sums[corners[corner]] = kkh_v3_add(sums[corners[corner]], area);
+        }
     }
     for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
         const kkh_vec3 normal = kkh_v3_at(body->normals, vertex);
@@ -69,6 +76,7 @@ static void normals_agree_with_the_triangles_and_across_seams(void **state)
         agreeing += kkh_v3_dot(kkh_v3_unit(expected), kkh_v3_unit(edge)) > 0.7f;
     }
     assert_true(agreeing > body->index_count / 3 * 9 / 10);
+    test_free(face_counts);
     test_free(sums);
     kkh_human_destroy(human);
 }
