@@ -116,15 +116,6 @@ float kkh_linear_to_srgb(float channel)
     return channel <= 0.0031308f ? channel * 12.92f : 1.055f * kkh_pow(channel, 1.0f / 2.4f) - 0.055f;
 }
 
-kkh_quat kkh_quat_unit(kkh_quat q)
-{
-    const float square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
-    if (!(square > 1e-30f))
-        return KKH_QUAT_IDENTITY;
-    const float length = sqrtf(square); /* dividing keeps every part within -1..1, as glTF demands */
-    return (kkh_quat){q.x / length, q.y / length, q.z / length, q.w / length};
-}
-
 kkh_quat kkh_quat_from_axis_angle(kkh_vec3 unit_axis, float angle)
 {
     const kkh_vec3 part = kkh_v3_scale(unit_axis, kkh_sin(0.5f * angle));

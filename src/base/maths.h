@@ -176,7 +176,16 @@ static inline kkh_vec3 kkh_quat_rotate(kkh_quat q, kkh_vec3 v)
     return kkh_v3_add(kkh_v3_add_scaled(v, twice, q.w), kkh_v3_cross(axis, twice));
 }
 
-kkh_quat kkh_quat_unit(kkh_quat q); /* the identity if `q` has no length */
+/* The identity if `q` has no length. */
+static inline kkh_quat kkh_quat_unit(kkh_quat q)
+{
+    const float square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
+    if (!(square > 1e-30f))
+        return KKH_QUAT_IDENTITY;
+    const float length = sqrtf(square); /* dividing keeps every part within -1..1, as glTF demands */
+    return (kkh_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
 kkh_quat kkh_quat_from_axis_angle(kkh_vec3 unit_axis, float angle);
 kkh_quat kkh_quat_from_axes(kkh_vec3 x, kkh_vec3 y, kkh_vec3 z);  /* an orthonormal, right-handed frame */
 kkh_quat kkh_quat_between(kkh_vec3 unit_from, kkh_vec3 unit_to);  /* the shortest arc */

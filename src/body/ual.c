@@ -59,13 +59,13 @@ static void turn_hand(const kkh_vec3 *origins, size_t side, kkh_quat *turns)
     const float trust = length > 0.0f ? kkh_smoothstep(0.05f, 0.15f, kkh_v3_length(knuckles) / length) : 0.0f;
     turns[hand] = roll(aimed, axis, kkh_quat_rotate(aimed, mannequin_bone(pinky, index)), knuckles, trust);
 
-    for (size_t finger = 0; finger < FINGERS; finger++) {
-        const size_t knuckle = index + finger * FINGER_JOINTS;
-        const size_t tip = knuckle + FINGER_JOINTS - 1;
-        for (size_t joint = knuckle; joint < tip; joint++)
-            turns[joint] = swing(turns[kkh_ual_parents[joint]], origins, joint, joint + 1);
-        turns[tip] = turns[tip - 1];
-    }
+    /* Across the fingers first, so that no swing waits for the one before it. */
+    for (size_t along = 0; along < FINGER_JOINTS; along++)
+        for (size_t finger = 0; finger < FINGERS; finger++) {
+            const size_t joint = index + finger * FINGER_JOINTS + along;
+            const kkh_quat parent = turns[kkh_ual_parents[joint]];
+            turns[joint] = along + 1 < FINGER_JOINTS ? swing(parent, origins, joint, joint + 1) : parent;
+        }
 }
 
 /* A foot stands flat, so its slope from ankle to ball is its shape. Only its heading is a pose. */
