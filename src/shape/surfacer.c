@@ -119,9 +119,8 @@ static uint32_t cut_rings(const kkh_surfacer_mesh *mesh, lists corners, uint32_t
 }
 
 /* Each point's quads, as four items each. */
-static lists list_quads(kkh_arena *scratch, const kkh_surfacer_mesh *mesh)
+static lists list_quads(kkh_arena *scratch, const kkh_surfacer_mesh *mesh, lists corners)
 {
-    const lists corners = list_corners(scratch, mesh);
     lists made = {KKH_NEW(scratch, uint32_t, (size_t)mesh->point_count + 1), NULL};
     made.items = KKH_NEW_RAW(scratch, uint32_t, 16 * (size_t)mesh->face_count);
     for (uint32_t point = 0; !scratch->failed && point < mesh->point_count; point++)
@@ -146,7 +145,21 @@ static uint32_t count_rows(const kkh_surfacer_mesh *mesh, lists quads, uint32_t 
     return first_row[block_count];
 }
 
-static bool plan_vertices(kkh_arena *arena, const kkh_surfacer_mesh *mesh, lists quads, kkh_surfacer *plan)
+/* A normal needs only the ring, but a tangent needs the far corners of the faces too. */
+static void need_faces(const kkh_surfacer_mesh *mesh, lists corners, uint32_t vertex,
+                       kkh_dependents_builder *needs)
+{
+    const uint32_t point = mesh->point_of_vertex[vertex];
+    const uint32_t first = corners.first[point];
+    kkh_dependents_add(needs, point / KKH_BLOCK, vertex / KKH_BLOCK);
+    for (uint32_t at = first; at < corners.first[point + 1] && at - first < MOST_FACES; at++)
+        for (size_t corner = 0; corner < 4; corner++)
+            kkh_dependents_add(needs, mesh->faces[(size_t)(corners.items[at] / 4) * 4 + corner] / KKH_BLOCK,
+                               vertex / KKH_BLOCK);
+}
+
+static bool plan_vertices(kkh_arena *arena, const kkh_surfacer_mesh *mesh, lists corners, lists quads,
+                          kkh_surfacer *plan)
 {
     kkh_dependents_builder needs = {.arena = arena,
                                     .input_count = kkh_blocks_for(mesh->point_count),
@@ -159,13 +172,11 @@ static bool plan_vertices(kkh_arena *arena, const kkh_surfacer_mesh *mesh, lists
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         const uint32_t block = vertex / KKH_BLOCK;
         const uint32_t point = mesh->point_of_vertex[vertex];
-        const uint32_t *corners = quads.items + 4 * (size_t)quads.first[point];
+        const uint32_t *ring = quads.items + 4 * (size_t)quads.first[point];
         point_of[vertex] = 4 * point;
-        kkh_dependents_add(&needs, point / KKH_BLOCK, block);
-        for (size_t at = 0; at < 4 * (size_t)(quads.first[point + 1] - quads.first[point]); at++) {
-            rows[first_row[block] + at / 4].corners[at % 4][vertex % KKH_BLOCK] = 4 * corners[at];
-            kkh_dependents_add(&needs, corners[at] / KKH_BLOCK, block);
-        }
+        need_faces(mesh, corners, vertex, &needs);
+        for (size_t at = 0; at < 4 * (size_t)(quads.first[point + 1] - quads.first[point]); at++)
+            rows[first_row[block] + at / 4].corners[at % 4][vertex % KKH_BLOCK] = 4 * ring[at];
     }
     plan->vertex_count = mesh->vertex_count;
     plan->point_of_vertex = point_of;
@@ -179,8 +190,9 @@ kkh_status kkh_surfacer_build(kkh_arena *arena, const kkh_surfacer_mesh *mesh, c
 {
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     kkh_surfacer *plan = KKH_NEW(arena, kkh_surfacer, 1);
-    const lists quads = list_quads(&scratch, mesh);
-    const bool built = plan && !scratch.failed && plan_vertices(arena, mesh, quads, plan);
+    const lists corners = list_corners(&scratch, mesh);
+    const lists quads = list_quads(&scratch, mesh, corners);
+    const bool built = plan && !scratch.failed && plan_vertices(arena, mesh, corners, quads, plan);
     kkh_arena_release(&scratch);
     if (!built)
         return kkh_fail_memory(error);

@@ -121,6 +121,24 @@ static void a_dressed_reshape_equals_a_fresh_bake(void **state)
     }
 }
 
+/* Tangents change on a rim around what moved, which random changes seldom test. */
+static void each_slider_alone_equals_a_fresh_bake(void **state)
+{
+    (void)state;
+    const kkh_bake_options options = {.flags = BARE | KKH_BAKE_TANGENTS};
+    kkh_look look = wild_look(test_pack(), 1, 0.0f);
+    const kkh_look other = wild_look(test_pack(), 2, 1.0f);
+    kkh_human *human = must_bake(&look, options);
+    for (uint32_t slider = 0; slider < look.pack->info.slider_count; slider++) {
+        assert_int_equal(kkh_look_set_at(&look, slider, other.values[slider]), KKH_OK);
+        assert_int_equal(kkh_reshape(human, &look, NULL, NULL), KKH_OK);
+        kkh_human *fresh = must_bake(&look, options);
+        assert_same_body(kkh_human_body(human), kkh_human_body(fresh));
+        kkh_human_destroy(fresh);
+    }
+    kkh_human_destroy(human);
+}
+
 static void a_face_slider_reports_only_the_face(void **state)
 {
     (void)state;
@@ -264,6 +282,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_bare_reshape_equals_a_fresh_bake),
                                        cmocka_unit_test(a_dressed_reshape_equals_a_fresh_bake),
+                                       cmocka_unit_test(each_slider_alone_equals_a_fresh_bake),
                                        cmocka_unit_test(a_face_slider_reports_only_the_face),
                                        cmocka_unit_test(a_restyle_equals_a_fresh_bake),
                                        cmocka_unit_test(a_look_may_come_from_another_copy_of_the_pack),
