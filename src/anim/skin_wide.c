@@ -31,16 +31,8 @@ WIDE_INLINE wide3 turn(const wide3 axes[3], wide3 vector)
 
 WIDE_INLINE void skin_tangents(const wide3 axes[3], const float *tangents, float *skinned)
 {
-    wide rows[4] = {wide_load_quads(tangents, lanes, 4), wide_load_quads(tangents, lanes + 1, 4),
-                    wide_load_quads(tangents, lanes + 2, 4), wide_load_quads(tangents, lanes + 3, 4)};
-    wide_transpose(rows);
-    const wide3 tangent = wide3_unit(turn(axes, (wide3){rows[0], rows[1], rows[2]}));
-    rows[0] = tangent.x;
-    rows[1] = tangent.y;
-    rows[2] = tangent.z;
-    wide_transpose(rows);
-    for (size_t row = 0; row < 4; row++)
-        wide_store_quads(skinned + 4 * row, 16, rows[row]);
+    const wide4 tangent = wide4_gather(tangents, lanes, 4);
+    wide4_scatter(skinned, 4, (wide4){wide3_unit(turn(axes, tangent.xyz)), tangent.w});
 }
 
 static void skin(const kkh_skin_batch *given)

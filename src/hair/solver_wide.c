@@ -55,13 +55,9 @@ WIDE_INLINE wide3 way_out(const kkh_field *field, float probes[3][KKH_BLOCK], si
     memcpy(cells, whole, sizeof cells);
     for (size_t lane = 0; lane < WIDE; lane++)
         cells[lane] -= ROUNDER_BITS;
-    wide rows[4] = {wide_load_quads(field->planes, cells, 4), wide_load_quads(field->planes, cells + 1, 4),
-                    wide_load_quads(field->planes, cells + 2, 4),
-                    wide_load_quads(field->planes, cells + 3, 4)};
-    wide_transpose(rows);
-    const wide3 normal = {rows[0], rows[1], rows[2]};
-    const wide distance = wide_add(wide3_dot(normal, point), rows[3]);
-    return wide3_scale(normal, wide_max(wide_sub(clearance, distance), wide_splat(0.0f)));
+    const wide4 plane = wide4_gather(field->planes, cells, 4);
+    const wide distance = wide_add(wide3_dot(plane.xyz, point), plane.w);
+    return wide3_scale(plane.xyz, wide_max(wide_sub(clearance, distance), wide_splat(0.0f)));
 }
 
 WIDE_INLINE wide3 outside_arm(const kkh_arm *arm, wide3 point, wide clearance)

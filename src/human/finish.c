@@ -7,16 +7,22 @@
 #include <float.h>
 #include <string.h>
 
-/* The next run of moved vertices in a piece, from block `*block` on. Its count is 0 after the last. */
-static kkh_range next_run(const kkh_piece *piece, bool everything, uint32_t *block)
+/* The next run of vertices whose blocks are marked, from block `*block` on. NULL marks them all. Its count is
+ * 0 after the last. */
+static kkh_range next_marked(const uint64_t *marks, uint32_t vertex_count, uint32_t *block)
 {
-    const uint32_t block_count = kkh_blocks_for(piece->vertex_count);
-    const uint32_t first = everything ? *block : kkh_bit_next(piece->shape.moved, *block, block_count);
-    *block = everything ? block_count : kkh_bit_next_clear(piece->shape.moved, first, block_count);
+    const uint32_t block_count = kkh_blocks_for(vertex_count);
+    const uint32_t first = marks ? kkh_bit_next(marks, *block, block_count) : *block;
+    *block = marks ? kkh_bit_next_clear(marks, first, block_count) : block_count;
     if (first == block_count)
         return (kkh_range){0, 0};
-    const uint32_t end = *block == block_count ? piece->vertex_count : *block * KKH_BLOCK;
+    const uint32_t end = *block == block_count ? vertex_count : *block * KKH_BLOCK;
     return (kkh_range){first * KKH_BLOCK, end - first * KKH_BLOCK};
+}
+
+static kkh_range next_run(const kkh_piece *piece, bool everything, uint32_t *block)
+{
+    return next_marked(everything ? NULL : piece->shape.moved, piece->vertex_count, block);
 }
 
 static bool has_moved(const kkh_piece *piece, bool everything)
@@ -171,18 +177,15 @@ static bool list_ranges(const kkh_human *human, uint32_t gap, kkh_changes *chang
     const uint32_t vertex_count = human->body.vertex_count;
     kkh_range *last = NULL;
     changes->range_count = 0;
-    const uint32_t block_count = kkh_blocks_for(vertex_count);
-    for (uint32_t block = 0;
-         (block = kkh_bit_next(human->attire->moved, block, block_count)) < block_count;) {
-        const uint32_t first = block * KKH_BLOCK;
-        block = kkh_bit_next_clear(human->attire->moved, block, block_count);
-        if (!last || first > last->first + last->count + gap) {
+    uint32_t block = 0;
+    for (kkh_range run; (run = next_marked(human->attire->moved, vertex_count, &block)).count > 0;) {
+        if (!last || run.first > last->first + last->count + gap) {
             if (changes->range_count == KKH_MAX_RANGES)
                 return false;
             last = &changes->ranges[changes->range_count++];
-            last->first = first;
+            last->first = run.first;
         }
-        last->count = (block < block_count ? block * KKH_BLOCK : vertex_count) - last->first;
+        last->count = run.first + run.count - last->first;
     }
     return true;
 }
