@@ -40,7 +40,7 @@ install(FILES ${KKH_PACK} DESTINATION ${pack_dir} RENAME makehuman.kkhpack OPTIO
 install(FILES ${credits} DESTINATION ${pack_dir} OPTIONAL)
 
 # The creator's screen is installed as source, since it must be compiled against each game's own ImGui.
-install(DIRECTORY tools/screen/include tools/screen/src DESTINATION ${pack_dir}/screen)
+install(DIRECTORY integrations/imgui/include integrations/imgui/src DESTINATION ${pack_dir}/screen)
 install(FILES cmake/CharacterCreator.cmake DESTINATION ${config_dir})
 kkh_find_screen_fonts(fonts)
 install(FILES ${fonts} DESTINATION ${pack_dir}/fonts)

@@ -1,9 +1,9 @@
 #include "hair/hair_parts.h"
 
-#include "body/simplify.h"
-#include "dress/assets.h"
-#include "hair/hat.h"
-#include "hair/textures.h"
+#include "catalogue/catalogue.h"
+#include "geometry/simplify.h"
+#include "hair/grow/hat.h"
+#include "hair/texture/textures.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef KKH_HAIR_HAIR_PARTS_H
 #define KKH_HAIR_HAIR_PARTS_H
 
-#include "hair/cap.h"
-#include "hair/groom.h"
+#include "hair/grow/cap.h"
+#include "hair/grow/groom.h"
 
 /* It comes last, so that long hair can clear the earlier parts. An unknown or broken style is a note, and a
  * body with no head is KKH_ERROR_MISMATCH. */

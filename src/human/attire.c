@@ -1,11 +1,11 @@
 /* Making, fitting and painting a human's parts. */
 #include "human/human.h"
 
-#include "dress/asset_parts.h"
-#include "dress/face.h"
-#include "dress/outfit.h"
+#include "face/face.h"
+#include "garment/outfit.h"
 #include "hair/hair_parts.h"
 #include "human/face_poser.h"
+#include "makehuman/parts.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "human/bare.h"
 
-#include "body/part.h"
 #include "human/bounds.h"
+#include "part/part.h"
 
 #include <string.h>
 

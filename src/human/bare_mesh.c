@@ -1,6 +1,6 @@
 #include "human/bare_mesh.h"
 
-#include "body/simplify.h"
+#include "geometry/simplify.h"
 
 #include <string.h>
 

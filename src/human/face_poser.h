@@ -2,8 +2,8 @@
 #ifndef KKH_HUMAN_FACE_POSER_H
 #define KKH_HUMAN_FACE_POSER_H
 
-#include "anim/face_shapes.h"
-#include "dress/face_survey.h"
+#include "face/shapes.h"
+#include "face/survey.h"
 #include "human/human.h"
 
 /* A vertex that some face bone moves, or that a push may. */

@@ -1,7 +1,7 @@
 #include "human/human.h"
 
 #include "body/check.h"
-#include "body/simplify.h"
+#include "geometry/simplify.h"
 
 #include <string.h>
 

@@ -6,11 +6,11 @@
 #ifndef KKH_HUMAN_HUMAN_H
 #define KKH_HUMAN_HUMAN_H
 
-#include "body/part.h"
 #include "human/bare.h"
 #include "human/bounds.h"
 #include "human/ual_skeleton.h"
 #include "look/look.h"
+#include "part/part.h"
 
 /* The bare body, or one part, as a run of the finished body's vertices. */
 typedef struct kkh_piece {

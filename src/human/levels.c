@@ -1,6 +1,6 @@
 #include "human/levels.h"
 
-#include "body/simplify.h"
+#include "geometry/simplify.h"
 #include "human/bare.h"
 #include "pack/container.h"
 

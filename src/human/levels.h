@@ -3,7 +3,7 @@
 #define KKH_HUMAN_LEVELS_H
 
 #include "base/bytes.h"
-#include "body/part.h"
+#include "part/part.h"
 
 typedef struct kkh_level {
     uint32_t index_count;

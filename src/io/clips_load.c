@@ -1,6 +1,6 @@
 /* Clips from a file of either kind. */
-#include "io/bvh.h"
-#include "io/gltf_clips.h"
+#include "io/bvh/bvh.h"
+#include "io/gltf/clips.h"
 
 static kkh_status skeleton_from_bvh(kkh_load *load, const kkh_bvh *bvh, kkh_clips *clips)
 {

@@ -1,6 +1,6 @@
 #include "io/mesh.h"
 
-#include "io/gltf_scene.h"
+#include "io/gltf/scene.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
  */
 #include "body/model.h"
 #include "body/roles.h"
-#include "io/gltf_rig.h"
-#include "io/gltf_scene.h"
+#include "io/gltf/rig.h"
+#include "io/gltf/scene.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "specimen.h"
 
 #include "body/roles.h"
-#include "io/gltf_rig.h"
+#include "io/gltf/rig.h"
 #include "support/people.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "specimen.h"
 
 #include "base/random.h"
-#include "body/simplify.h"
+#include "geometry/simplify.h"
 
 #include <string.h>
 

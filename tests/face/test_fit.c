@@ -1,6 +1,6 @@
 #include "face/looking.h"
 
-#include "dress/face_survey.h"
+#include "face/survey.h"
 
 #include <string.h>
 

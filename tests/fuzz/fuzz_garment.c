@@ -1,6 +1,6 @@
 /* A garment's recipe. One that reads is cut on the reference body and worn. */
 #include "body/check.h"
-#include "dress/recipe.h"
+#include "garment/recipe/recipe.h"
 
 #include <kkhuman/kkhuman.h>
 

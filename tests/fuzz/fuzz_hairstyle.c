@@ -1,6 +1,6 @@
 /* A hairstyle's recipe. One that reads is grown within its budget, and swung. */
 #include "body/check.h"
-#include "hair/style.h"
+#include "hair/style/style.h"
 
 #include <kkhuman/kkhuman.h>
 

@@ -1,7 +1,7 @@
 /* The simulation: it settles outside the body, keeps its length, swings, and survives any frame. */
 #include "base/random.h"
 #include "body/transform.h"
-#include "hair/motion.h"
+#include "sim/hair_motion.h"
 #include "wearing.h"
 
 #define FRAME (1.0f / 60.0f)

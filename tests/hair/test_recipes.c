@@ -1,6 +1,6 @@
 /* Hairstyles as data: a game's own, broken ones, and names that nothing has. */
 #include "body/check.h"
-#include "hair/style.h"
+#include "hair/style/style.h"
 #include "wearing.h"
 
 #include <stdio.h>

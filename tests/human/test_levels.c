@@ -1,6 +1,6 @@
 #include "support/people.h"
 
-#include "body/simplify.h"
+#include "geometry/simplify.h"
 
 #include <float.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define KKH_COOK_KITCHEN_H
 
 #include "base/json.h"
-#include "io/obj.h"
+#include "io/obj/obj.h"
 #include "pack/container.h"
 
 enum {

@@ -1,9 +1,9 @@
 /* The POSE chunk: each frame of face-poseunits.bvh, under the name that the JSON beside it gives. */
 #include "cook/kitchen.h"
 
-#include "anim/face_units.h"
 #include "body/transform.h"
-#include "io/bvh.h"
+#include "face/units.h"
+#include "io/bvh/bvh.h"
 
 #include <string.h>
 

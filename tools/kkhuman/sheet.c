@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "body/rig.h"
 #include "body/transform.h"
-#include "io/png_write.h"
+#include "image/png_write.h"
 
 #include <string.h>
 

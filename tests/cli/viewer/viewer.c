@@ -1,9 +1,9 @@
 /* The GL viewer, judged by its pixels. */
-#include "export/ribbon.h"
+#include "io/ribbon.h"
 #include "support/support.h"
 
 #include "base/maths.h"
-#include "io/png_write.h"
+#include "image/png_write.h"
 #include "viewer/viewer.h"
 
 #include <stb_image.h>

@@ -1,8 +1,8 @@
 /* Fitting one of MakeHuman's suits, with normals, beside a plain loop over its rows and faces. */
 #include "base/maths.h"
 #include "bench.h"
-#include "dress/asset_paint.h"
 #include "human/human.h"
+#include "makehuman/paint.h"
 
 #include <string.h>
 

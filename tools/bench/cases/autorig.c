@@ -3,7 +3,7 @@
 #include "bench.h"
 
 #include "autorig/welded.h"
-#include "body/simplify.h"
+#include "geometry/simplify.h"
 
 static const kkh_error no_memory = {KKH_ERROR_MEMORY, "out of memory"};
 

@@ -4,7 +4,7 @@
 #include "bench.h"
 
 #include "body/transform.h"
-#include "hair/motion.h"
+#include "sim/hair_motion.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "body/digest.h"
 #include "body/rig.h"
-#include "io/gltf_rig.h"
+#include "io/gltf/rig.h"
 #include "look/look.h"
 #include "shape/measure.h"
 

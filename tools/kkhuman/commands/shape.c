@@ -1,7 +1,7 @@
 #include "person.h"
 
 #include "base/file.h"
-#include "dress/assets.h"
+#include "catalogue/catalogue.h"
 #include "human/human.h"
 
 static kkh_status write_shape(cli_run *run, cli_person *person)

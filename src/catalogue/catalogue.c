@@ -1,0 +1,239 @@
+#include "catalogue/catalogue.h"
+
+#include "makehuman/load.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_entries(const void *first, const void *second)
+{
+    const kkh_asset *a = first;
+    const kkh_asset *b = second;
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    const int order = kkh_asset_name_order(a->name, b->name);
+    return order != 0 ? order : strcmp(a->path, b->path);
+}
+
+static kkh_status list_entries(kkh_assets *assets, const kkh_reporter *reporter, kkh_error *error)
+{
+    for (uint32_t at = 0; at < assets->files.count; at++) {
+        kkh_asset_entry entry;
+        kkh_error cause;
+        const kkh_status status = kkh_asset_describe(assets, &assets->files.items[at], &entry, &cause);
+        KKH_TRY(kkh_asset_skip(reporter, entry.shown.path, status, &cause, error));
+        if (status != KKH_OK || !entry.shown.name)
+            continue;
+        kkh_asset_entry *entries =
+            kkh_arena_grow(&assets->arena, assets->entries, assets->entry_count + 1, sizeof *entries);
+        if (!entries)
+            return kkh_fail_memory(error);
+        assets->entries = entries;
+        entries[assets->entry_count++] = entry;
+        for (size_t later = (size_t)entry.shown.kind + 1; later <= KKH_ASSET_KINDS; later++)
+            assets->first_of[later]++;
+    }
+    if (assets->entry_count > 0)
+        qsort(assets->entries, assets->entry_count, sizeof *assets->entries, compare_entries);
+    return KKH_OK;
+}
+
+static kkh_assets *create(const kkh_assets_options *given, kkh_assets_options *options, kkh_error *error)
+{
+    if (kkh_read_options(options, sizeof *options, given, error) != KKH_OK)
+        return NULL;
+    kkh_arena arena = kkh_arena_make(&options->allocator);
+    kkh_assets *assets = KKH_NEW(&arena, kkh_assets, 1);
+    kkh_cache *cache = KKH_NEW(&arena, kkh_cache, 1);
+    if (!assets || !cache) {
+        kkh_arena_release(&arena);
+        (void)kkh_fail_memory(error);
+        return NULL;
+    }
+    cache->allocator = options->allocator;
+    *assets = (kkh_assets){.arena = arena, .cache = cache};
+    return assets;
+}
+
+static kkh_assets *finish(kkh_assets *assets, kkh_status status, const kkh_reporter *reporter,
+                          kkh_error *error)
+{
+    if (status == KKH_OK && list_entries(assets, reporter, error) == KKH_OK)
+        return assets;
+    kkh_assets_destroy(assets);
+    return NULL;
+}
+
+kkh_assets *kkh_assets_open(const char *folder, const kkh_assets_options *options, kkh_error *error)
+{
+    kkh_assets_options ours;
+    kkh_assets *assets = create(options, &ours, error);
+    if (!assets)
+        return NULL;
+    const kkh_status status =
+        kkh_asset_files_from_folder(&assets->arena, folder, &ours.reporter, &assets->files, error);
+    return finish(assets, status, &ours.reporter, error);
+}
+
+kkh_assets *kkh_assets_open_memory(const kkh_memory_file *files, size_t count,
+                                   const kkh_assets_options *options, kkh_error *error)
+{
+    kkh_assets_options ours;
+    kkh_assets *assets = create(options, &ours, error);
+    if (!assets)
+        return NULL;
+    const kkh_status status =
+        kkh_asset_files_from_memory(&assets->arena, files, count, &ours.reporter, &assets->files, error);
+    return finish(assets, status, &ours.reporter, error);
+}
+
+void kkh_assets_destroy(kkh_assets *assets)
+{
+    if (assets) {
+        kkh_cache_release(assets->cache);
+        kkh_arena_release(&assets->arena);
+    }
+}
+
+uint32_t kkh_assets_count(const kkh_assets *assets, kkh_asset_kind kind)
+{
+    return assets && (uint32_t)kind < KKH_ASSET_KINDS ? assets->first_of[kind + 1] - assets->first_of[kind]
+                                                      : 0;
+}
+
+const kkh_asset *kkh_assets_at(const kkh_assets *assets, kkh_asset_kind kind, uint32_t index)
+{
+    return index < kkh_assets_count(assets, kind) ? &assets->entries[assets->first_of[kind] + index].shown
+                                                  : NULL;
+}
+
+/* How well an asset answers to a choice; 0 is not at all. */
+static int likeness(const kkh_asset *asset, kkh_span name, kkh_span uuid)
+{
+    if (uuid.length > 0 && kkh_span_equals_any_case(uuid, asset->uuid))
+        return 4;
+    if (kkh_span_equals_any_case(name, asset->name))
+        return kkh_span_equals(name, asset->name) ? 3 : 2;
+    return kkh_span_equals_any_case(name, asset->label) && !kkh_recipe_format(asset->kind) ? 1 : 0;
+}
+
+static const kkh_asset_entry *search(const kkh_assets *assets, kkh_asset_kind kind, kkh_span name,
+                                     kkh_span uuid)
+{
+    const kkh_asset_entry *best = NULL;
+    int best_likeness = 0;
+    /* A save names its skin by a path. */
+    if (kkh_span_ends_with_any_case(name, ".mhmat") || kkh_span_ends_with_any_case(name, ".mhclo") ||
+        kkh_span_ends_with_any_case(name, ".proxy"))
+        name = kkh_path_stem(name);
+    for (uint32_t at = 0; assets && name.length + uuid.length > 0 && at < assets->entry_count; at++) {
+        const kkh_asset_entry *entry = &assets->entries[at];
+        const bool fits = entry->shown.kind == kind || (entry->unfiled && kind <= KKH_ASSET_PROXY);
+        const int found = fits ? likeness(&entry->shown, name, uuid) : 0;
+        if (found > best_likeness) {
+            best = entry;
+            best_likeness = found;
+        }
+    }
+    return best;
+}
+
+const kkh_asset *kkh_assets_find(const kkh_assets *assets, kkh_asset_kind kind, const char *name)
+{
+    const kkh_asset_entry *entry = name ? search(assets, kind, kkh_span_of(name), kkh_span_of(name)) : NULL;
+    return entry ? &entry->shown : NULL;
+}
+
+const kkh_asset_entry *kkh_assets_choose(const kkh_assets *assets, kkh_asset_kind kind,
+                                         const kkh_look_item *item)
+{
+    return search(assets, kind, kkh_span_of(item->name), kkh_span_of(item->uuid));
+}
+
+kkh_asset_kind kkh_asset_kind_of_slot(kkh_look_slot slot)
+{
+    static const kkh_asset_kind kinds[KKH_LOOK_SLOTS] = {
+        [KKH_LOOK_SKIN] = KKH_ASSET_SKIN,   [KKH_LOOK_EYES] = KKH_ASSET_EYES,
+        [KKH_LOOK_BROWS] = KKH_ASSET_BROWS, [KKH_LOOK_LASHES] = KKH_ASSET_LASHES,
+        [KKH_LOOK_TEETH] = KKH_ASSET_TEETH, [KKH_LOOK_TONGUE] = KKH_ASSET_TONGUE,
+        [KKH_LOOK_PROXY] = KKH_ASSET_PROXY};
+    return kinds[slot];
+}
+
+/* The item as the catalogue knows it. It stays as it is if a look cannot hold that name. */
+static kkh_look_item identify(const kkh_assets *assets, kkh_asset_kind kind, const kkh_look_item *item)
+{
+    enum {
+        UUID_LENGTH = 36
+    };
+    const kkh_asset_entry *entry = kkh_assets_choose(assets, kind, item);
+    kkh_look_item named;
+    if (!entry ||
+        kkh_look_name_item(&named, kkh_span_of(entry->shown.name), KKH_ERROR_FORMAT, NULL) != KKH_OK)
+        return *item;
+    const char *uuid = entry->shown.uuid;
+    if (strspn(uuid, "0123456789abcdefABCDEF-") == UUID_LENGTH && uuid[UUID_LENGTH] == 0)
+        memcpy(named.uuid, uuid, UUID_LENGTH);
+    return kkh_assets_choose(assets, kind, &named) == entry ? named : *item;
+}
+
+void kkh_look_identify_assets(kkh_look *look, const kkh_assets *assets)
+{
+    if (!look)
+        return;
+    for (uint32_t at = 0; at < look->garment_count; at++) {
+        const kkh_look_item named = identify(assets, KKH_ASSET_CLOTHES, &look->garments[at].item);
+        bool is_taken = false; /* a look holds each name once */
+        for (uint32_t other = 0; other < look->garment_count; other++)
+            is_taken = is_taken || (other != at && strcmp(look->garments[other].item.name, named.name) == 0);
+        if (!is_taken)
+            look->garments[at].item = named;
+    }
+    look->hair = identify(assets, KKH_ASSET_HAIR, &look->hair);
+    for (uint32_t slot = KKH_LOOK_SKIN + 1; slot < KKH_LOOK_SLOTS; slot++) /* a skin goes by its path */
+        look->assets[slot] =
+            identify(assets, kkh_asset_kind_of_slot((kkh_look_slot)slot), &look->assets[slot]);
+}
+
+kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error)
+{
+    for (uint32_t at = 0; assets && at < assets->entry_count; at++) {
+        const kkh_loaded_asset *loaded = NULL;
+        if (&assets->entries[at].shown == asset)
+            return kkh_recipe_format(asset->kind)
+                       ? KKH_OK
+                       : kkh_asset_load(assets, &assets->entries[at], &loaded, error);
+    }
+    return kkh_fail(error, KKH_ERROR_ARGUMENT, "the asset is not one of this catalogue's");
+}
+
+kkh_bytes kkh_assets_recipe(const kkh_assets *assets, const char *format, const char *name)
+{
+    const bool is_garment = strcmp(format, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) == 0;
+    const kkh_asset_entry *entry = search(assets, is_garment ? KKH_ASSET_GARMENT_RECIPE : KKH_ASSET_HAIRSTYLE,
+                                          kkh_span_of(name), kkh_span_of(""));
+    return entry ? entry->recipe : (kkh_bytes){0};
+}
+
+kkh_cache *kkh_assets_cache(const kkh_assets *assets)
+{
+    return assets ? assets->cache : NULL;
+}
+
+static bool has_sound(const kkh_assets *assets, kkh_asset_kind kind, const kkh_look_item *item)
+{
+    const kkh_asset_entry *entry = kkh_assets_choose(assets, kind, item);
+    const kkh_loaded_asset *loaded = NULL;
+    return entry && kkh_asset_load(assets, entry, &loaded, NULL) == KKH_OK;
+}
+
+bool kkh_assets_has_clothes(const kkh_assets *assets, const kkh_look_item *item)
+{
+    return has_sound(assets, KKH_ASSET_CLOTHES, item);
+}
+
+bool kkh_assets_has_hair(const kkh_assets *assets, const kkh_look_item *item)
+{
+    return has_sound(assets, KKH_ASSET_HAIR, item);
+}

@@ -1,0 +1,210 @@
+/* Eyeballs. One picture serves every look: its iris is grey, and the vertices there carry the colour. */
+#include "face/mesh.h"
+
+#include "geometry/simplify.h"
+#include "look/look.h"
+
+#include <string.h>
+
+enum {
+    PICTURE_SIZE = 256,
+    MOST_RINGS = 11
+};
+
+/* In millimetres. MakeHuman's sockets are wider than a real eye, so the ball is too, but not its iris. */
+#define BALL_RADIUS 15.0f
+#define IRIS_RADIUS 5.75f
+#define PUPIL_RADIUS 1.85f
+#define PICTURE_RADIUS 15.5f
+#define CORNEA_RISE 0.45f
+
+static const float iris_brightness = 0.5f; /* about the picture's mean there, in linear light */
+
+/* Rings of vertices by their distance from the pupil's centre, along the ball. */
+static const struct {
+    uint32_t segments;
+    uint32_t ring_count;
+    float rings[MOST_RINGS];
+} levels[KKH_LEVELS] = {{24, 11, {0.0f, 1.9f, 3.1f, 4.4f, 5.55f, 6.05f, 8.5f, 12.0f, 16.0f, 21.0f, 28.0f}},
+                        {16, 8, {0.0f, 2.6f, 5.5f, 6.1f, 10.0f, 14.5f, 20.0f, 28.0f}},
+                        {10, 6, {0.0f, 5.6f, 6.3f, 12.0f, 19.0f, 28.0f}},
+                        {6, 4, {0.0f, 5.9f, 7.2f, 19.0f}}};
+
+typedef struct eye_pair {
+    kkh_face_mesh mesh; /* left, then right. A tint is the shares of the iris and of its inner ring */
+    kkh_cage cages[2];
+} eye_pair;
+
+typedef struct eyes_part {
+    kkh_part part;
+    const eye_pair *pair;
+    float iris[3];
+} eyes_part;
+
+/* Fibres fan out from the pupil. A frill runs round them a third of the way out, with pits behind it. */
+static float iris_shade(float radius, float turn, float up)
+{
+    const float out = (radius - PUPIL_RADIUS) / (IRIS_RADIUS - PUPIL_RADIUS);
+    const float wander = turn + 1.0f + 0.004f * kkh_face_noise(24.0f * turn, 3.0f * radius, 24, 1);
+    const float fibres = 0.30f * kkh_face_noise(90.0f * wander, 0.5f * radius, 90, 2) +
+                         0.26f * kkh_face_noise(34.0f * wander, 0.7f * radius, 34, 3);
+    const float frill = 0.36f + 0.08f * kkh_face_noise(17.0f * turn, 0.0f, 17, 4);
+    const float pits = kkh_smoothstep(0.25f, 0.8f, kkh_face_noise(26.0f * wander, 1.1f * radius, 26, 5)) *
+                       kkh_smoothstep(0.3f, 0.05f, fabsf(out - frill - 0.15f));
+    float shade = 1.0f + fibres + 0.35f * kkh_smoothstep(0.12f, 0.0f, fabsf(out - frill)) - 0.5f * pits;
+    shade *= 1.0f - 0.3f * up; /* light from above crosses the cornea and falls on the lower half */
+    shade *= kkh_lerp(1.0f, 0.2f, kkh_smoothstep(0.68f, 0.98f, out));
+    return iris_brightness * shade * kkh_lerp(0.004f, 1.0f, kkh_smoothstep(-0.04f, 0.07f, out));
+}
+
+static kkh_vec3 white_of_eye(float radius, float turn, float up)
+{
+    const float wander = turn + 1.0f + 0.012f * kkh_face_noise(14.0f * turn, 0.7f * radius, 14, 6);
+    const float veins =
+        kkh_smoothstep(0.14f, 0.0f, fabsf(kkh_face_noise(30.0f * wander, 0.1f * radius, 30, 7)));
+    const float blood = kkh_smoothstep(7.0f, 15.0f, radius) * (0.6f + 0.4f * veins);
+    const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.64f, 0.59f, 0.55f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
+    return kkh_v3_scale(colour,
+                        kkh_lerp(1.0f, 0.55f, kkh_smoothstep(-1.5f, 4.5f, up * radius))); /* the lid */
+}
+
+static kkh_vec3 eye_colour(float x, float y)
+{
+    const float radius = kkh_max(sqrtf(x * x + y * y), 1e-3f);
+    const float turn = 0.5f + kkh_atan2(y, x) / (2.0f * KKH_PI);
+    const float white = kkh_smoothstep(IRIS_RADIUS - 0.2f, IRIS_RADIUS + 0.55f, radius);
+    const float iris = white < 1.0f ? iris_shade(radius, turn, y / IRIS_RADIUS) : 0.0f;
+    const kkh_vec3 grey = {iris, iris, iris};
+    return white > 0.0f ? kkh_v3_lerp(grey, white_of_eye(radius, turn, y / radius), white * white) : grey;
+}
+
+static kkh_status build_picture(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    (void)context;
+    kkh_image *image = KKH_NEW(arena, kkh_image, 1);
+    uint8_t *pixel = image ? kkh_face_image(arena, "eyes", PICTURE_SIZE, PICTURE_SIZE, image) : NULL;
+    if (!pixel)
+        return kkh_fail_memory(error);
+    kkh_srgb_table table;
+    kkh_srgb_table_fill(&table);
+    const float step = 2.0f * PICTURE_RADIUS / PICTURE_SIZE;
+    for (int row = 0; row < PICTURE_SIZE; row++)
+        for (int column = 0; column < PICTURE_SIZE; column++, pixel += 4)
+            kkh_put_srgb(&table, pixel,
+                         eye_colour(((float)column + 0.5f) * step - PICTURE_RADIUS,
+                                    PICTURE_RADIUS - ((float)row + 0.5f) * step));
+    *item = image;
+    return KKH_OK;
+}
+
+/* About the origin, looking along z. The cornea's normals curve as a real one's do, so that it gives a small
+ * highlight near the pupil, while its surface stays low enough for the lids to pass over it. */
+static kkh_face_corner ball_corner(float distance, float around)
+{
+    const kkh_vec3 outward = {kkh_cos(around), kkh_sin(around), 0.0f};
+    const float angle = distance / BALL_RADIUS;
+    const float cornea = kkh_smoothstep(IRIS_RADIUS + 1.5f, 0.0f, distance);
+    const float lean = distance < IRIS_RADIUS ? 0.5f * distance / (distance + 2.6f) + 0.095f * distance
+                                              : kkh_max(angle, 0.6f);
+    const float on_picture = 0.5f * kkh_min(distance / PICTURE_RADIUS, 0.98f);
+    return (kkh_face_corner){
+        .place = kkh_v3_scale(kkh_v3_add_scaled(kkh_v3(0.0f, 0.0f, kkh_cos(angle)), outward, kkh_sin(angle)),
+                              BALL_RADIUS + CORNEA_RISE * (cornea - 1.0f)),
+        .normal = kkh_v3_add_scaled(kkh_v3(0.0f, 0.0f, kkh_cos(lean)), outward, kkh_sin(lean)),
+        .uv = {0.5f + on_picture * outward.x, 0.5f - on_picture * outward.y},
+        .tint = {distance < IRIS_RADIUS + 0.2f ? 1.0f : 0.0f, kkh_smoothstep(4.4f, 2.2f, distance), 0.0f}};
+}
+
+static void add_ball(const kkh_face_order *order, size_t side, eye_pair *pair)
+{
+    const kkh_body *body = order->survey->body;
+    kkh_cage *cage = &pair->cages[side];
+    kkh_cage_find(order->survey, side ? "helper-r-eye" : "helper-l-eye", cage);
+    const uint32_t joint = kkh_rig_find_joint(body->rig, side ? "eye.R" : "eye.L");
+    /* The lids open a little below the ball's centre and to its outer side. */
+    const kkh_quat gaze = kkh_quat_between(kkh_v3(0.0f, 0.0f, 1.0f),
+                                           kkh_v3_unit(kkh_v3(side ? -0.045f : 0.045f, -0.04f, 1.0f)));
+    const uint32_t segments = levels[order->level].segments;
+    for (uint32_t ring = 0; ring < levels[order->level].ring_count; ring++) {
+        for (uint32_t segment = 0; segment <= segments; segment++) {
+            kkh_face_corner corner =
+                ball_corner(levels[order->level].rings[ring],
+                            2.0f * KKH_PI * (float)(segment % segments) / (float)segments);
+            corner.place = kkh_v3_add(cage->centre, kkh_quat_rotate(gaze, corner.place));
+            corner.normal = kkh_quat_rotate(gaze, corner.normal);
+            kkh_face_mesh_add(&pair->mesh, body, joint == KKH_NONE ? 0 : joint, corner);
+        }
+    }
+    kkh_face_mesh_grid(&pair->mesh, levels[order->level].ring_count, segments + 1, true);
+}
+
+static kkh_status build_pair(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const kkh_face_order *order = context;
+    eye_pair *pair = KKH_NEW(arena, eye_pair, 1);
+    if (!pair ||
+        !kkh_face_mesh_start(arena, 2 * MOST_RINGS * (levels[order->level].segments + 1), &pair->mesh))
+        return kkh_fail_memory(error);
+    add_ball(order, 0, pair);
+    add_ball(order, 1, pair);
+    *item = pair;
+    return KKH_OK;
+}
+
+/* Targets also turn the helpers, by up to 6 degrees. Followed, that would make people squint. */
+static void keep_only_size(kkh_cage_map *map)
+{
+    kkh_vec3 squares = {0.0f, 0.0f, 0.0f};
+    for (size_t axis = 0; axis < 3; axis++)
+        squares = kkh_v3_add(squares, kkh_tinted(map->axes[axis], map->axes[axis]));
+    map->axes[0] = kkh_v3(sqrtf(squares.x), 0.0f, 0.0f);
+    map->axes[1] = kkh_v3(0.0f, sqrtf(squares.y), 0.0f);
+    map->axes[2] = kkh_v3(0.0f, 0.0f, sqrtf(squares.z));
+}
+
+static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
+{
+    const eye_pair *pair = ((eyes_part *)part)->pair;
+    const uint32_t count = part->vertex_count / 2;
+    for (uint32_t side = 0; side < 2; side++) {
+        if (!kkh_cage_has_moved(&pair->cages[side], wearer))
+            continue;
+        kkh_cage_map map = kkh_cage_fit(&pair->cages[side], wearer);
+        keep_only_size(&map);
+        kkh_cage_carry(&pair->cages[side], &map, &pair->mesh, side * count, count, shape);
+    }
+}
+
+static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
+{
+    (void)wearer;
+    eyes_part *eyes = (eyes_part *)part;
+    if (!paint->first && kkh_v3_distance(kkh_v3_at(eyes->iris, 0), kkh_v3_at(look->iris, 0)) == 0.0f)
+        return;
+    memcpy(eyes->iris, look->iris, sizeof eyes->iris);
+    const kkh_vec3 outer = kkh_v3_scale(kkh_linear_colour(look->iris), 0.85f / iris_brightness);
+    /* Most irises have more amber near the pupil. */
+    const kkh_vec3 inner =
+        kkh_v3_lerp(outer, kkh_v3_scale(kkh_v3(1.7f, 0.9f, 0.3f), kkh_luminance(outer)), 0.35f);
+    for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
+        const kkh_vec3 shares = eyes->pair->mesh.corners[vertex].tint;
+        if (shares.x > 0.0f)
+            kkh_put_rgb(paint->colours + 4 * vertex, kkh_v3_lerp(outer, inner, shares.y));
+    }
+    paint->changes->colours_changed = true;
+}
+
+kkh_status kkh_add_eyes(const kkh_wearer *wearer, const kkh_face_survey *survey, kkh_parts *parts,
+                        kkh_error *error)
+{
+    const void *pair = NULL;
+    const void *picture = NULL;
+    KKH_TRY(kkh_face_cached(wearer, survey, build_pair, &pair, error));
+    KKH_TRY(kkh_cache_get(wearer->cache, build_picture, "", NULL, &picture, error));
+    eyes_part eyes = {.pair = pair};
+    eyes.part = kkh_face_mesh_part(&eyes.pair->mesh, "eyes", 0.08f);
+    eyes.part.material.colour_image = picture;
+    eyes.part.fit = fit;
+    eyes.part.paint = paint;
+    return kkh_face_add(parts, &eyes, sizeof eyes, error);
+}

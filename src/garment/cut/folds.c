@@ -1,0 +1,119 @@
+/* Soft folds: long ones where cloth hangs free, short ones where it bunches, and a skirt's flutes. */
+#include "base/random.h"
+#include "garment/cut/cut.h"
+
+/* Smooth noise from 0 to 1, with about one bump to the unit. */
+static float noise(kkh_vec3 place)
+{
+    const kkh_vec3 cell = {floorf(place.x), floorf(place.y), floorf(place.z)};
+    const kkh_vec3 share = {kkh_smoothstep(0.0f, 1.0f, place.x - cell.x),
+                            kkh_smoothstep(0.0f, 1.0f, place.y - cell.y),
+                            kkh_smoothstep(0.0f, 1.0f, place.z - cell.z)};
+    float sum = 0.0f;
+    for (int corner = 0; corner < 8; corner++) {
+        const kkh_vec3 step = {(float)(corner & 1), (float)(corner >> 1 & 1), (float)(corner >> 2)};
+        const uint64_t bits = kkh_scramble(kkh_cell_key(kkh_v3_add(cell, step), 1.0f));
+        sum += (float)(uint32_t)(bits >> 48) / 65535.0f * fabsf(1.0f - step.x - share.x) *
+               fabsf(1.0f - step.y - share.y) * fabsf(1.0f - step.z - share.z);
+    }
+    return sum;
+}
+
+/* Ridges from 0 to 1 across `phase`, which wander and come and go. */
+static float ridges(float phase, kkh_vec3 place, float wander)
+{
+    const float wave = kkh_sin(2.0f * KKH_PI * (phase + wander * noise(kkh_v3_scale(place, 9.0f))));
+    const float strength = noise(kkh_v3_add(kkh_v3_scale(place, 11.0f), kkh_v3(31.0f, 17.0f, 5.0f)));
+    return 0.5f + 0.5f * wave * kkh_smoothstep(0.15f, 0.7f, strength);
+}
+
+static float bump(float value, float middle, float half_width)
+{
+    return kkh_smoothstep(half_width, 0.0f, fabsf(value - middle));
+}
+
+typedef struct fold {
+    float amount; /* how much of the recipe's height it has here */
+    float crest;  /* 0 in a hollow and 1 on a ridge */
+} fold;
+
+static fold sum_folds(fold a, fold b)
+{
+    const float amount = a.amount + b.amount;
+    return (fold){kkh_min(amount, 1.0f),
+                  amount > 0.0f ? (a.amount * a.crest + b.amount * b.crest) / amount : 0.5f};
+}
+
+static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec3 place)
+{
+    const float level = values[KKH_GAUGE_LEVEL];
+    const float arm = values[KKH_GAUGE_ARM];
+    const float hem = kkh_min(piece->level.high, 5.0f);
+    const float slant =
+        (place.x < 0.0f ? -0.22f : 0.22f) * kkh_smoothstep(0.0f, 0.06f, fabsf(place.x)) * (place.y - 1.0f);
+    const float hanging =
+        kkh_smoothstep(0.2f, 0.8f,
+                       noise(kkh_v3((place.x - (piece->shape == KKH_PIECE_TOP ? slant : 0.0f)) * 26.0f,
+                                    place.y * 3.5f, place.z * 26.0f)));
+    if (piece->shape == KKH_PIECE_SHOES)
+        return (fold){bump(level, 4.8f, 0.3f), ridges(place.y / 0.045f, place, 1.0f)};
+    if (piece->shape == KKH_PIECE_SKIRT)
+        return (fold){kkh_smoothstep(piece->level.low, piece->level.low + 0.6f, level), hanging};
+    if (piece->shape == KKH_PIECE_TROUSERS) {
+        const float bunched = bump(level, hem - 0.2f, 0.35f) * kkh_smoothstep(4.3f, 4.8f, hem) +
+                              0.7f * bump(level, 4.0f, 0.3f) + 0.5f * bump(level, 3.0f, 0.25f);
+        return sum_folds((fold){0.6f * kkh_smoothstep(2.8f, 3.3f, level), hanging},
+                         (fold){bunched, ridges((place.y - 0.5f * fabsf(place.x)) / 0.075f, place, 1.3f)});
+    }
+    const float on_arm =
+        kkh_smoothstep(0.1f, 0.4f, arm) * (0.4f + 0.6f * (bump(arm, 1.0f, 0.4f) + bump(arm, 1.7f, 0.25f)));
+    const float on_trunk = values[KKH_POINT_TRUNK_HOLD] * kkh_smoothstep(1.15f, 1.7f, level);
+    const fold trunk =
+        sum_folds((fold){0.8f * on_trunk, hanging},
+                  (fold){0.6f * on_trunk * bump(level, hem - 0.35f, 0.5f) * fabsf(values[KKH_POINT_TRUNK_U]),
+                         ridges((place.y - 0.6f * fabsf(place.x)) / 0.07f, place, 1.2f)});
+    return sum_folds(trunk, (fold){on_arm, ridges(arm * 4.0f, place, 1.3f)});
+}
+
+/* From 0 to 1 around a skirt. The flutes are uneven, and drift a little on their way down. */
+static float flute_at(const kkh_pattern_piece *piece, const float *values)
+{
+    const float u = values[KKH_POINT_TRUNK_U];
+    const float v = values[KKH_POINT_TRUNK_V];
+    const float drift = noise(kkh_v3(2.0f * u + 9.0f, 0.6f * values[KKH_GAUGE_LEVEL], 2.0f * v + 9.0f));
+    return 0.5f + 0.5f * kkh_sin(floorf(piece->flute_count) * kkh_atan2(u, v) + 5.0f * drift);
+}
+
+void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
+                   const kkh_neighbours *neighbours, kkh_cloth *cloth)
+{
+    const float folds = cutting->lod < 2 ? cutting->recipe->folds : 0.0f;
+    if (folds == 0.0f && piece->flutes == 0.0f)
+        return;
+    const kkh_vec3 *before = kkh_cloth_normals(cloth, neighbours);
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const kkh_vec3 place = kkh_v3_scale(point->position, 1.0f / cutting->size);
+        const fold soft = fold_at(piece, point->values, place);
+        float height = folds * soft.amount * soft.crest;
+        float hollow = 30.0f * folds * soft.amount * (1.0f - soft.crest);
+        if (piece->shape == KKH_PIECE_SKIRT) {
+            const float start = kkh_max(piece->level.low, 2.3f);
+            const float depth =
+                piece->flutes *
+                kkh_clamp((point->values[KKH_GAUGE_LEVEL] - start) / (piece->level.high - start), 0.0f, 1.0f);
+            const float crest = flute_at(piece, point->values);
+            height += depth * crest;
+            hollow += 9.0f * depth * (1.0f - crest);
+        }
+        point->position = kkh_v3_add_scaled(point->position, point->normal, height * cutting->size);
+        point->values[KKH_POINT_SHADE] *= 1.0f - kkh_min(hollow, 0.35f);
+    }
+    const kkh_vec3 *after = kkh_cloth_normals(cloth, neighbours);
+    for (uint32_t index = 0; before && after && index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        if (kkh_v3_dot(before[index], point->normal) > 0.5f)
+            point->normal =
+                kkh_v3_unit(kkh_v3_add_scaled(point->normal, kkh_v3_sub(after[index], before[index]), 2.0f));
+    }
+}

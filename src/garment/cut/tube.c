@@ -1,0 +1,282 @@
+/* Skirts, shoes and socks: pieces that are a grid on the dress form, and owe the skin only their weights. */
+#include "garment/cut/cut.h"
+
+enum {
+    SKIRT_COLUMNS = 72,
+    SHOE_COLUMNS = KKH_SPOKES,
+    SOLE_ROWS = 2,
+    MOST_ROWS = KKH_RINGS + 2
+};
+
+typedef struct grid {
+    kkh_tube tube;
+    uint32_t columns;
+    uint32_t rows;
+    float levels[MOST_ROWS];
+} grid;
+
+/* A row at each end, and one at each ring between. */
+static grid lay_out(kkh_tube tube, uint32_t columns, float top, float bottom)
+{
+    grid layout = {.tube = tube, .columns = columns, .rows = 1, .levels = {top}};
+    for (uint32_t ring = 0; ring < KKH_RINGS; ring++) {
+        const float level = kkh_ring_place(tube, ring);
+        if (level > top + 0.02f && level < bottom - 0.02f)
+            layout.levels[layout.rows++] = level;
+    }
+    layout.levels[layout.rows++] = bottom;
+    return layout;
+}
+
+/* Lists the figure's points of this tube that are within `reach` of a level, or failing that further off. */
+static uint32_t gather(const kkh_cloth *figure, kkh_tube tube, float level, float reach, uint32_t *found)
+{
+    uint32_t count = 0;
+    for (int attempt = 0; count == 0 && attempt < 8; attempt++) {
+        for (uint32_t index = 0; index < figure->point_count; index++) {
+            const kkh_cloth_point *point = &figure->points[index];
+            if (fabsf(point->values[KKH_GAUGE_LEVEL] - level) < reach &&
+                (tube == KKH_TUBE_TRUNK ? point->values[KKH_GAUGE_SLEEVE] < 0.25f
+                                        : kkh_point_limb(point) == tube))
+                found[count++] = index;
+        }
+        reach *= 2.0f;
+    }
+    if (count == 0)
+        found[count++] = 0;
+    return count;
+}
+
+static kkh_cloth_point grid_point(const kkh_cutting *cutting, const grid *layout, float level,
+                                  uint32_t column, const uint32_t *near, uint32_t near_count)
+{
+    const float angle = 2.0f * KKH_PI * (float)column / (float)layout->columns;
+    kkh_cloth_point point = {0};
+    float *values = point.values;
+    values[KKH_GAUGE_LEVEL] = level;
+    values[KKH_GAUGE_EDGE] = values[KKH_GAUGE_NECK] = values[KKH_POINT_SHADE] = 1.0f;
+    values[KKH_POINT_CUT] = 0.5f; /* for blurring its joints */
+    values[KKH_POINT_SIDE] = layout->tube == KKH_TUBE_RIGHT_LEG ? -1.0f : 1.0f;
+    values[KKH_POINT_LIMB_CHART] = layout->tube == KKH_TUBE_TRUNK ? 0.0f : 1.0f;
+    values[KKH_POINT_TRUNK_U] = values[KKH_POINT_LIMB_U] = kkh_sin(angle);
+    values[KKH_POINT_TRUNK_V] = values[KKH_POINT_LIMB_V] = kkh_cos(angle);
+    values[layout->tube == KKH_TUBE_TRUNK ? KKH_POINT_TRUNK_HOLD : KKH_POINT_LIMB_HOLD] = 1.0f;
+    const kkh_hold hold = kkh_cut_hold(cutting, &point);
+    point.normal = kkh_v3_unit(hold.normal);
+    point.position = kkh_v3_add_scaled(hold.position, point.normal, cutting->thickness);
+
+    const kkh_cloth_point *nearest = NULL;
+    float least = 0.0f;
+    for (uint32_t index = 0; index < near_count; index++) {
+        const kkh_cloth_point *other = &cutting->figure->cloth.points[near[index]];
+        const kkh_vec3 apart = kkh_v3_sub(other->skin, point.position);
+        if (!nearest || kkh_v3_dot(apart, apart) < least) {
+            least = kkh_v3_dot(apart, apart);
+            nearest = other;
+        }
+    }
+    point.skin = nearest->skin;
+    point.anchor = nearest->anchor;
+    point.follows = nearest->follows;
+    point.joints = nearest->joints;
+    return point;
+}
+
+static void add_rows(const kkh_cutting *cutting, const grid *layout, uint32_t *near, kkh_cloth *cloth)
+{
+    for (uint32_t row = 0; row < layout->rows; row++) {
+        const float level = layout->levels[row];
+        const uint32_t near_count =
+            gather(&cutting->figure->cloth, layout->tube, level, level > 5.0f ? 0.3f : 0.1f, near);
+        for (uint32_t column = 0; column < layout->columns; column++)
+            kkh_cloth_add_point(cloth, grid_point(cutting, layout, level, column, near, near_count));
+    }
+}
+
+static void join_rows(uint32_t columns, uint32_t first_row, uint32_t end_row, kkh_cloth *cloth)
+{
+    for (uint32_t row = first_row; row + 1 < end_row; row++) {
+        for (uint32_t column = 0; column < columns; column++) {
+            const uint32_t here = row * columns + column;
+            const uint32_t next = row * columns + (column + 1) % columns;
+            kkh_cloth_add_quad(cloth,
+                               column < columns / 2
+                                   ? (uint32_t[]){here, here + columns, next + columns, next}
+                                   : (uint32_t[]){next, here, here + columns, next + columns},
+                               0);
+        }
+    }
+}
+
+/* Closes a row from below, with strips between the columns on either side of `pole`. */
+static void close_row(uint32_t columns, uint32_t first_point, uint32_t pole, kkh_cloth *cloth)
+{
+    for (uint32_t step = 0; step < columns / 2; step++) {
+        const uint32_t corners[4] = {first_point + (pole + step + 1) % columns,
+                                     first_point + (pole + step) % columns,
+                                     first_point + (pole + columns - step) % columns,
+                                     first_point + (pole + columns - step - 1) % columns};
+        kkh_cloth_add_quad(cloth, corners, 0);
+    }
+}
+
+static void cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top, float bottom, float opening)
+{
+    const kkh_cloth *figure = &cutting->figure->cloth;
+    for (uint32_t index = 0; index < figure->point_count; index++) {
+        const kkh_cloth_point *point = &figure->points[index];
+        const float *values = point->values;
+        const bool bare =
+            opening > 0.0f && values[KKH_GAUGE_DEPTH] > 0.0f &&
+            values[KKH_GAUGE_ACROSS] < opening + (cutting->lod == 3 ? 5.0f : 2.0f) * KKH_KEPT_SKIN;
+        if (values[KKH_GAUGE_LEVEL] > top && values[KKH_GAUGE_LEVEL] < bottom && !bare &&
+            (tube == KKH_TUBE_TRUNK ? values[KKH_GAUGE_SLEEVE] < 0.25f : kkh_point_limb(point) == tube))
+            cutting->covered[index] = true;
+    }
+}
+
+/* Below the hips each half of a skirt goes with its leg, and the middle with both. */
+static void follow_legs(const kkh_cutting *cutting, const grid *layout, uint32_t *near, kkh_cloth *cloth)
+{
+    const kkh_cloth *figure = &cutting->figure->cloth;
+    for (uint32_t row = 0; row < layout->rows; row++) {
+        const float level = layout->levels[row];
+        const float share = kkh_smoothstep(2.7f, 3.15f, level);
+        if (share == 0.0f)
+            continue;
+        kkh_mix legs[2] = {{0}};
+        for (int side = 0; side < 2; side++) {
+            const uint32_t count =
+                gather(figure, (kkh_tube)(KKH_TUBE_LEFT_LEG + side), kkh_min(level, 4.7f), 0.15f, near);
+            for (uint32_t index = 0; index < count; index++)
+                kkh_mix_add_all(&legs[side], &figure->points[near[index]].joints, 1.0f);
+            kkh_mix_settle(&legs[side], share < 1.0f ? 3 : 2);
+        }
+        const float blend = kkh_lerp(0.05f, 0.09f, kkh_smoothstep(3.3f, 4.3f, level)) * cutting->size;
+        for (uint32_t column = 0; column < layout->columns; column++) {
+            kkh_cloth_point *point = &cloth->points[row * layout->columns + column];
+            const float right = kkh_smoothstep(blend, -blend, point->position.x - cutting->figure->middle);
+            const kkh_mix both = kkh_mix_blend(&legs[0], &legs[1], right);
+            point->joints = kkh_mix_blend(&point->joints, &both, share);
+        }
+    }
+}
+
+/* A lining across the inside of the skirt, above which the legs can be left out. */
+static void line_skirt(const kkh_cutting *cutting, const grid *layout, uint32_t row, kkh_cloth *cloth)
+{
+    const uint32_t first = cloth->point_count;
+    for (uint32_t column = 0; column < layout->columns; column++) {
+        kkh_cloth_point point = cloth->points[row * layout->columns + column];
+        point.position = kkh_v3_add_scaled(point.position, point.normal,
+                                           -(0.002f + 0.004f * (float)cutting->lod) * cutting->size);
+        point.normal = kkh_v3(0.0f, -1.0f, 0.0f);
+        point.values[KKH_POINT_SHADE] = 0.5f;
+        point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
+        kkh_cloth_add_point(cloth, point);
+    }
+    close_row(layout->columns, first, layout->columns / 4, cloth);
+}
+
+/* Sets the gauges that are measured from the middle of each row, or in a shoe from the ankle. */
+static void gauge_rows(const kkh_cutting *cutting, const grid *layout, kkh_cloth *cloth)
+{
+    const bool is_skirt = layout->tube == KKH_TUBE_TRUNK;
+    const kkh_vec3 ankle = cutting->figure->joints[layout->tube][2];
+    for (uint32_t first = 0; first < cloth->point_count; first += layout->columns) {
+        kkh_cloth_point *row = &cloth->points[first];
+        const kkh_vec3 middle = kkh_v3_lerp(row[0].position, row[layout->columns / 2].position, 0.5f);
+        const float side_z = row[layout->columns / 4].position.z;
+        for (uint32_t column = 0; column < layout->columns; column++) {
+            const kkh_vec3 position = row[column].position;
+            row[column].values[KKH_GAUGE_ACROSS] = fabsf(position.x - middle.x) / cutting->size;
+            row[column].values[KKH_GAUGE_DEPTH] =
+                (position.z - (is_skirt ? side_z : ankle.z)) / cutting->size;
+        }
+    }
+}
+
+void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    const grid layout = lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
+    uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->figure->cloth.point_count);
+    kkh_neighbours neighbours;
+    if (near)
+        add_rows(cutting, &layout, near, cloth);
+    join_rows(layout.columns, 0, layout.rows, cloth);
+    if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
+        return;
+    follow_legs(cutting, &layout, near, cloth);
+    kkh_cloth_blur_joints(cloth, &neighbours, 2);
+    gauge_rows(cutting, &layout, cloth);
+    kkh_cut_folds(cutting, piece, &neighbours, cloth);
+
+    const float lowest_lining = kkh_max(piece->level.high - 0.25f, piece->level.high > 3.45f ? 3.31f : 3.21f);
+    uint32_t lining = layout.rows - 1;
+    while (lining > 0 && layout.levels[lining] > lowest_lining)
+        lining--;
+    const bool is_lined = piece->opening <= 0.0f && layout.levels[lining] > 3.1f;
+    if (piece->opening > 0.0f) {
+        for (uint32_t index = 0; index < cloth->point_count; index++) {
+            float *values = cloth->points[index].values;
+            values[KKH_POINT_CUT] =
+                kkh_max(values[KKH_GAUGE_ACROSS] - piece->opening, -values[KKH_GAUGE_DEPTH]);
+        }
+        kkh_cloth_trim(cloth, KKH_POINT_CUT, (kkh_interval){0.0f, KKH_UNBOUNDED});
+    }
+    kkh_cut_gauge_edges(cutting, cloth);
+    if (is_lined)
+        line_skirt(cutting, &layout, lining, cloth);
+    const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
+    cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
+                 is_lined ? kkh_max(layout.levels[lining] - 0.15f, 3.05f)
+                          : kkh_min(piece->level.high - 0.15f, 2.7f),
+                 piece->opening);
+}
+
+/* Carries the last row down to the floor, with an arch before the heel and some spring at the toe. */
+static void add_sole(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const grid *layout,
+                     kkh_cloth *cloth)
+{
+    const uint32_t welt = (layout->rows - 1) * layout->columns;
+    const float toe = kkh_max(cloth->points[welt].values[KKH_GAUGE_DEPTH], 0.01f);
+    const float sole = kkh_max(piece->sole, 0.001f) * cutting->size;
+    for (uint32_t row = 0; row < SOLE_ROWS; row++) {
+        for (uint32_t column = 0; column < layout->columns; column++) {
+            kkh_cloth_point point = cloth->points[welt + column];
+            const float ahead = point.values[KKH_GAUGE_DEPTH] / toe;
+            const float arch = kkh_smoothstep(0.05f, 0.15f, ahead) * kkh_smoothstep(0.65f, 0.2f, ahead);
+            const float spring =
+                kkh_smoothstep(0.75f, 1.1f, ahead) * 0.5f * (sole - piece->heel * cutting->size);
+            const float front = kkh_smoothstep(0.05f, 0.15f, ahead) * (1.0f - arch);
+            point.position.y = -sole + arch * piece->heel * cutting->size + front * spring;
+            point.normal = row == 0 ? kkh_v3_unit(kkh_v3(point.normal.x, 0.0f, point.normal.z))
+                                    : kkh_v3(0.0f, -1.0f, 0.0f);
+            point.values[KKH_POINT_RIGID] = 1.0f;
+            point.values[KKH_POINT_SHADE] = row == 0 ? 0.85f : 0.5f;
+            kkh_cloth_add_point(cloth, point);
+        }
+    }
+    join_rows(layout->columns, layout->rows - 1, layout->rows + SOLE_ROWS, cloth);
+    close_row(layout->columns, welt + SOLE_ROWS * layout->columns, 0, cloth);
+}
+
+void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth)
+{
+    const grid layout = lay_out(leg, SHOE_COLUMNS, piece->level.low, 6.0f);
+    uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->figure->cloth.point_count);
+    kkh_neighbours neighbours;
+    if (near)
+        add_rows(cutting, &layout, near, cloth);
+    join_rows(layout.columns, 0, layout.rows, cloth);
+    if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
+        return;
+    kkh_cloth_blur_joints(cloth, &neighbours, 2);
+    gauge_rows(cutting, &layout, cloth);
+    kkh_cut_folds(cutting, piece, &neighbours, cloth);
+    add_sole(cutting, piece, &layout, cloth);
+    kkh_cut_gauge_edges(cutting, cloth);
+    const float top = piece->level.low;
+    const float margin = top < 4.8f ? 0.09f : kkh_lerp(0.3f, 0.4f, kkh_smoothstep(4.8f, 5.0f, top));
+    cover_levels(cutting, leg, top + margin, KKH_UNBOUNDED, 0.0f);
+}

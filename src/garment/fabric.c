@@ -1,0 +1,153 @@
+/* Small images that tile: grey ones for a weave or print in whatever colour is worn, and one of wrinkles. */
+#include "base/random.h"
+#include "garment/garment.h"
+
+enum {
+    SIDE = 256,
+    WRINKLES_SIDE = 128,
+    WRINKLES = 34
+};
+
+static const char *const names[KKH_FABRICS] = {"plain", "jersey",  "woven", "denim",
+                                               "knit",  "leather", "dots",  "check"};
+
+static float speck(uint32_t x, uint32_t y, uint32_t seed)
+{
+    return (float)(uint32_t)(kkh_scramble((uint64_t)seed << 32 | x << 16 | y) >> 48) / 65535.0f;
+}
+
+/* Noise from 0 to 1 that tiles, in patches of about `width` by `height` texels: powers of two. */
+static float mottle(uint32_t x, uint32_t y, uint32_t width, uint32_t height)
+{
+    const float across = kkh_smoothstep(0.0f, (float)width, (float)(x % width));
+    const float down = kkh_smoothstep(0.0f, (float)height, (float)(y % height));
+    const uint32_t left = x / width;
+    const uint32_t right = (left + 1) % (SIDE / width);
+    const uint32_t top = y / height;
+    const uint32_t bottom = (top + 1) % (SIDE / height);
+    const uint32_t seed = width * SIDE + height;
+    return kkh_lerp(kkh_lerp(speck(left, top, seed), speck(right, top, seed), across),
+                    kkh_lerp(speck(left, bottom, seed), speck(right, bottom, seed), across), down);
+}
+
+/* 0 at each multiple of `period`, and 1 half way between. */
+static float zigzag(uint32_t place, uint32_t period)
+{
+    return 1.0f - fabsf(2.0f * (float)(place % period) / (float)period - 1.0f);
+}
+
+static float stripe(uint32_t place)
+{
+    return 0.2f * kkh_smoothstep(0.45f, 0.35f, zigzag(place, 32)) + (place % 32 == 16 ? 0.14f : 0.0f);
+}
+
+/* How much darker than white a texel is, in sRGB. */
+static float darkness(kkh_fabric fabric, uint32_t x, uint32_t y)
+{
+    if (fabric == KKH_FABRIC_JERSEY)
+        return 0.03f * speck(x, y, 0) + 0.03f * mottle(x, y, 4, 1);
+    if (fabric == KKH_FABRIC_DENIM)
+        return 0.06f * zigzag(x + y, 4) + 0.09f * mottle(x, y, 1, 8) + 0.06f * speck(x, y, 0) +
+               0.07f * mottle(x, y, 32, 64);
+    if (fabric == KKH_FABRIC_LEATHER)
+        return 0.04f * speck(x, y, 0) + 0.06f * mottle(x, y, 32, 32);
+    if (fabric == KKH_FABRIC_KNIT) {
+        const float rib = 1.0f - zigzag(x, 8);
+        return 0.15f * rib * rib + 0.06f * zigzag(y + (uint32_t)(4.0f * rib), 4) + 0.05f * mottle(x, y, 2, 2);
+    }
+    const float threads = 0.035f * (mottle(x, y, 1, 4) + mottle(x, y, 4, 1));
+    if (fabric == KKH_FABRIC_DOTS) {
+        const kkh_vec3 apart = {16.0f * zigzag(x + 16 * (y / 16 % 2), 32), 8.0f * zigzag(y + 8, 16), 0.0f};
+        return threads + 0.42f * kkh_smoothstep(4.0f, 2.8f, kkh_v3_length(apart));
+    }
+    return fabric == KKH_FABRIC_CHECK ? threads + stripe(x) + stripe(y) : threads;
+}
+
+static uint8_t *new_image(kkh_arena *arena, const char *name, uint32_t side, const void **item)
+{
+    kkh_image *image = KKH_NEW(arena, kkh_image, 1);
+    uint8_t *pixels = KKH_NEW_RAW(arena, uint8_t, 4 * side * side);
+    if (!image || !pixels)
+        return NULL;
+    *image =
+        (kkh_image){.name = name, .width = side, .height = side, .data = pixels, .size = 4 * side * side};
+    *item = image;
+    return pixels;
+}
+
+static kkh_status weave(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const kkh_fabric fabric = *(const kkh_fabric *)context;
+    uint8_t *pixels = new_image(arena, names[fabric], SIDE, item);
+    for (uint32_t texel = 0; pixels && texel < SIDE * SIDE; texel++) {
+        uint8_t *pixel = pixels + 4 * texel;
+        pixel[0] = pixel[1] = pixel[2] =
+            (uint8_t)(255.0f * (1.0f - darkness(fabric, texel % SIDE, texel / SIDE)));
+        pixel[3] = 255;
+    }
+    return pixels ? KKH_OK : kkh_fail_memory(error);
+}
+
+/* Adds one curved ridge, which tapers to nothing at its ends. Lengths are in texels. */
+static void add_wrinkle(kkh_random *random, float *heights)
+{
+    const uint32_t middle_x = kkh_random_below(random, WRINKLES_SIDE);
+    const uint32_t middle_y = kkh_random_below(random, WRINKLES_SIDE);
+    const float angle = kkh_random_between(random, -1.1f, 1.1f);
+    const float length = kkh_random_between(random, 20.0f, 48.0f);
+    const float width = kkh_random_between(random, 4.0f, 10.0f);
+    const float bend = kkh_random_between(random, -0.006f, 0.006f);
+    const float height = width * kkh_random_between(random, -0.13f, 0.2f);
+    const float sine = kkh_sin(angle);
+    const float cosine = kkh_cos(angle);
+    for (uint32_t texel = 0; texel < WRINKLES_SIDE * WRINKLES_SIDE; texel++) {
+        const float x = (float)((texel + middle_x) % WRINKLES_SIDE) - 0.5f * WRINKLES_SIDE;
+        const float y = (float)((texel / WRINKLES_SIDE + middle_y) % WRINKLES_SIDE) - 0.5f * WRINKLES_SIDE;
+        const float along = x * sine + y * cosine;
+        const float across = fabsf(x * cosine - y * sine + bend * along * along);
+        if (across < width)
+            heights[texel] +=
+                height * kkh_smoothstep(width, 0.0f, across) * kkh_smoothstep(length, 0.0f, fabsf(along));
+    }
+}
+
+static kkh_status crumple(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    (void)context;
+    const uint32_t side = WRINKLES_SIDE;
+    uint8_t *pixels = new_image(arena, "wrinkles", side, item);
+    float *heights = KKH_NEW(arena, float, side *side);
+    if (!pixels || !heights)
+        return kkh_fail_memory(error);
+    kkh_random random = {1};
+    for (int wrinkle = 0; wrinkle < WRINKLES; wrinkle++)
+        add_wrinkle(&random, heights);
+    for (uint32_t texel = 0; texel < side * side; texel++) {
+        const float *row = heights + texel / side * side;
+        const float rightward = row[(texel + 1) % side] - row[(texel + side - 1) % side];
+        const float downward =
+            heights[(texel + side) % (side * side)] - heights[(texel - side) % (side * side)];
+        const kkh_vec3 normal = kkh_v3_unit(kkh_v3(-rightward, downward, 2.0f));
+        uint8_t *pixel = pixels + 4 * texel;
+        pixel[0] = (uint8_t)(128.0f + 127.0f * normal.x);
+        pixel[1] = (uint8_t)(128.0f + 127.0f * normal.y);
+        pixel[2] = (uint8_t)(128.0f + 127.0f * normal.z);
+        pixel[3] = 255;
+    }
+    kkh_arena_free(arena, heights);
+    return KKH_OK;
+}
+
+kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_material *material,
+                            kkh_error *error)
+{
+    const void *weave_image = NULL;
+    const void *wrinkles_image = NULL;
+    if (recipe->fabric != KKH_FABRIC_PLAIN)
+        KKH_TRY(kkh_cache_get(cache, weave, names[recipe->fabric], &recipe->fabric, &weave_image, error));
+    if (recipe->folds >= 0.004f)
+        KKH_TRY(kkh_cache_get(cache, crumple, "", NULL, &wrinkles_image, error));
+    material->colour_image = weave_image;
+    material->normal_image = wrinkles_image;
+    return KKH_OK;
+}

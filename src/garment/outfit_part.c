@@ -1,0 +1,176 @@
+#include "garment/outfit_part.h"
+
+#include <string.h>
+
+/* What a person's garments share. */
+typedef struct outfit {
+    const kkh_figure *figure;
+    kkh_ring_span spans[KKH_TUBES];
+    bool form_moved; /* in this fit */
+    kkh_form form;
+} outfit;
+
+typedef struct garment_part {
+    kkh_part part;
+    outfit *outfit;
+    bool innermost;
+    kkh_worn_garment worn;
+    float *node_positions;
+    float *node_normals;
+    float colour[3]; /* as painted */
+    uint8_t palette[KKH_PAINTS][3];
+} garment_part;
+
+static bool has_moved(const kkh_wearer *wearer, const kkh_figure *figure, const uint64_t *reads)
+{
+    if (!wearer->moved_vertices)
+        return true;
+    return wearer->pack && kkh_bits_intersect(wearer->moved_vertices, reads,
+                                              kkh_words_for(kkh_blocks_for(figure->skin_count)));
+}
+
+/* After a small change most blocks come out as they were, and the game need not upload those. */
+static void bind_block(const kkh_cloth_kernels *kernels, const kkh_bind_job *job,
+                       const kkh_cut_garment *garment, uint32_t block, bool all_moved,
+                       const kkh_part_shape *shape)
+{
+    const size_t first = (size_t)block * KKH_BLOCK;
+    const size_t left = garment->part.vertex_count - first;
+    if (all_moved && left >= KKH_BLOCK) {
+        kernels->bind(job, &garment->blocks[block], shape->positions + 3 * first, shape->normals + 3 * first);
+        kkh_bit_set(shape->moved, block);
+        return;
+    }
+    const size_t size = 3 * sizeof(float) * (left < KKH_BLOCK ? left : KKH_BLOCK);
+    float positions[3 * KKH_BLOCK];
+    float normals[3 * KKH_BLOCK];
+    kernels->bind(job, &garment->blocks[block], positions, normals);
+    if (!all_moved && memcmp(shape->positions + 3 * first, positions, size) == 0 &&
+        memcmp(shape->normals + 3 * first, normals, size) == 0)
+        return;
+    memcpy(shape->positions + 3 * first, positions, size);
+    memcpy(shape->normals + 3 * first, normals, size);
+    kkh_bit_set(shape->moved, block);
+}
+
+static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
+{
+    garment_part *self = (garment_part *)part;
+    outfit *shared = self->outfit;
+    const kkh_figure *figure = shared->figure;
+    const kkh_cut_garment *garment = self->worn.garment;
+    const kkh_cloth_kernels *kernels = KKH_PICK_WIDE(kkh_cloth, wearer->kernel);
+    const kkh_oriented_points skin =
+        wearer->pack ? (kkh_oriented_points){wearer->body->positions, wearer->body->normals} : figure->skin;
+    if (self->innermost) {
+        shared->form_moved = has_moved(wearer, figure, figure->form_reads);
+        if (shared->form_moved) {
+            kkh_form_place_rings(&shared->form, &figure->plan, skin.positions);
+            kkh_form_measure(&shared->form, shared->spans, skin.positions, kernels);
+        }
+    }
+    if (shared->form_moved)
+        kkh_garment_drape(garment, &shared->form, kernels, self->node_positions, self->node_normals);
+    else if (!has_moved(wearer, figure, garment->skin_reads))
+        return;
+
+    const kkh_bind_job job = {
+        garment->terms, skin, {self->node_positions, self->node_normals}, shared->form.scale};
+    for (uint32_t block = 0; block < kkh_blocks_for(garment->part.vertex_count); block++)
+        if (shared->form_moved || garment->blocks[block].skin_terms + garment->blocks[block].guard_terms > 0)
+            bind_block(kernels, &job, garment, block, !wearer->moved_vertices, shape);
+}
+
+/* The material takes the garment's colour, brightened only as far as trim of a fixed colour needs, and the
+ * vertices darken that to each paint. Returns whether the vertices' palette changed. */
+static bool mix_palette(garment_part *self)
+{
+    const kkh_recipe *recipe = &self->worn.garment->recipe;
+    const uint32_t count = 1 + recipe->detail_count + recipe->button_row_count;
+    bool changed = false;
+    for (int channel = 0; channel < 3; channel++) {
+        const float own = kkh_srgb_to_linear(self->colour[channel]);
+        float linear[KKH_PAINTS];
+        float brightest = own;
+        for (uint32_t paint = 0; paint < count; paint++) {
+            const kkh_tint tint = kkh_paint_tint(recipe, paint);
+            linear[paint] = tint.fixed ? kkh_srgb_to_linear(tint.colour[channel]) : own;
+            brightest = kkh_max(brightest, linear[paint]);
+        }
+        self->part.material.colour[channel] = brightest;
+        for (uint32_t paint = 0; paint < count; paint++) {
+            const float share = brightest > 0.0f ? linear[paint] / brightest : 1.0f;
+            const float shade =
+                kkh_paint_tint(recipe, paint).shade; /* squared, it is about as the eye sees it */
+            const uint8_t value = (uint8_t)(share * shade * shade * 255.0f + 0.5f);
+            changed |= value != self->palette[paint][channel];
+            self->palette[paint][channel] = value;
+        }
+    }
+    return changed;
+}
+
+static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *job)
+{
+    (void)wearer;
+    garment_part *self = (garment_part *)part;
+    const kkh_cut_garment *garment = self->worn.garment;
+    const float *colour =
+        self->worn.choice == KKH_NONE ? garment->recipe.colour : look->garments[self->worn.choice].colour;
+    if (!job->first && memcmp(colour, self->colour, sizeof self->colour) == 0)
+        return;
+    memcpy(self->colour, colour, sizeof self->colour);
+    job->changes->materials_changed = true;
+    if (!mix_palette(self) && !job->first)
+        return;
+    job->changes->colours_changed = true;
+
+    uint32_t palette[KKH_PAINTS][2]; /* red and blue in one word, so that one product shades both */
+    for (int index = 0; index < KKH_PAINTS; index++) {
+        palette[index][0] = self->palette[index][0] | (uint32_t)self->palette[index][2] << 16;
+        palette[index][1] = self->palette[index][1];
+    }
+    const uint8_t *paints = garment->paints;
+    const uint8_t *shades = garment->shades;
+    uint8_t *colours = job->colours;
+    for (size_t vertex = 0, count = part->vertex_count; vertex < count; vertex++) {
+        const uint32_t shade = shades[vertex] + 1u;
+        const uint32_t outer = palette[paints[vertex]][0] * shade + 0x800080u;
+        const uint32_t green = palette[paints[vertex]][1] * shade + 0x80u;
+        const uint8_t pixel[4] = {(uint8_t)(outer >> 8), (uint8_t)(green >> 8), (uint8_t)(outer >> 24), 255};
+        memcpy(colours + 4 * vertex, pixel, sizeof pixel);
+    }
+}
+
+kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment *worn, uint32_t count,
+                                kkh_parts *parts, kkh_error *error)
+{
+    if (count == 0)
+        return KKH_OK;
+    outfit *shared = KKH_NEW_RAW(parts->arena, outfit, 1);
+    garment_part *made = KKH_NEW(parts->arena, garment_part, count);
+    if (!shared || !made)
+        return kkh_fail_memory(error);
+    KKH_TRY(kkh_figure_get(wearer, &shared->figure, error));
+    memset(shared->spans, 0, sizeof shared->spans);
+    for (uint32_t index = 0; index < count; index++) {
+        const kkh_cut_garment *garment = worn[index].garment;
+        const size_t floats = 3 * (size_t)garment->node_count + 1;
+        float *nodes = KKH_NEW_RAW(parts->arena, float, 2 * floats);
+        garment_part *self = &made[index];
+        *self = (garment_part){
+            .part = garment->part, .outfit = shared, .innermost = index == 0, .worn = worn[index]};
+        self->part.name = kkh_arena_string(parts->arena, worn[index].name);
+        if (!nodes || !self->part.name)
+            return kkh_fail_memory(error);
+        self->node_positions = nodes;
+        self->node_normals = nodes + floats;
+        self->node_positions[floats - 1] = self->node_normals[floats - 1] = 0.0f;
+        self->part.fit = fit;
+        self->part.paint = paint;
+        for (int tube = 0; tube < KKH_TUBES; tube++)
+            shared->spans[tube] = kkh_ring_span_join(shared->spans[tube], garment->drapes[tube].span);
+        KKH_TRY(kkh_parts_add(parts, &self->part, error));
+    }
+    return KKH_OK;
+}

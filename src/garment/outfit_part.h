@@ -1,0 +1,17 @@
+/* Cut garments as the parts of one person. */
+#ifndef KKH_GARMENT_OUTFIT_PART_H
+#define KKH_GARMENT_OUTFIT_PART_H
+
+#include "garment/garment.h"
+
+typedef struct kkh_worn_garment {
+    const kkh_cut_garment *garment;
+    const char *name; /* of its surface */
+    uint32_t choice;  /* the look's garment whose colour it takes, or KKH_NONE for the recipe's */
+} kkh_worn_garment;
+
+/* Adds a part for each, in this order: each lies over those before it. */
+kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment *worn, uint32_t count,
+                                kkh_parts *parts, kkh_error *error);
+
+#endif

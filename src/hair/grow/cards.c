@@ -1,0 +1,268 @@
+#include "hair/grow/cards.h"
+
+#include "hair/texture/textures.h"
+
+enum {
+    CARDS_PER_CLUMP = 5,
+    MOST_RINGS = 64,
+    CLUMP_SIDE = 24 /* of a grid over the chart, which holds the clumps' leaders */
+};
+
+static uint32_t triangles_of(const kkh_card_plan *plan)
+{
+    return plan->count * plan->segments * (plan->backed ? 4 : 2);
+}
+
+static float sag_of(const kkh_grower *grower, uint32_t segments)
+{
+    const float step = kkh_min(0.75f * grower->length / (float)segments, grower->scalp->radius);
+    return step * step / (8.0f * grower->scalp->radius);
+}
+
+static bool is_wound(const kkh_style *style)
+{
+    return style->pattern == KKH_HAIR_COIL && !style->painted_curls;
+}
+
+/* Ringlets are costly and full of gaps, so those that hang get a dark lining of plain cards. */
+static kkh_card_plan plan_lining(const kkh_grower *grower)
+{
+    kkh_card_plan plan = {.lining = true, .segments = grower->detail > 0.3f ? 10 : 5};
+    if (is_wound(grower->style) && !kkh_style_is_close_cut(grower->style))
+        plan.count = (uint32_t)kkh_min(0.06f * (float)grower->triangles / (float)plan.segments, 120.0f);
+    plan.width = grower->scalp->scale * kkh_min(0.3f / sqrtf((float)plan.count + 1.0f), 0.07f);
+    plan.sag = sag_of(grower, plan.segments);
+    return plan;
+}
+
+static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
+{
+    const kkh_style *style = grower->style;
+    kkh_card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
+                          .wound = is_wound(style)};
+    /* A double-sided material would turn the normals of standing hair into the head. */
+    plan.backed = style->lift > 0.55f && style->length < 0.16f && !plan.wound;
+    const float per_segment = plan.backed ? 4.0f : 2.0f;
+    const float for_waves = plan.waved ? 9.0f * style->turns * style->length * grower->stretch : 0.0f;
+    const float affordable = (float)grower->triangles / grower->detail / (per_segment * style->count);
+    const float full = kkh_min(kkh_max(floorf(style->segments), for_waves), 1.5f * affordable);
+    const float thinning = sqrtf(sqrtf(grower->detail));
+    plan.segments = (uint32_t)kkh_clamp(floorf(full) * thinning + 0.5f, 2.0f, MOST_RINGS - 1);
+    plan.count = (uint32_t)kkh_min(
+        (float)triangles / (per_segment * (float)plan.segments),
+        style->count * kkh_min(grower->detail * kkh_max(floorf(full), 2.0f) / (float)plan.segments, 3.0f));
+    const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
+    const float widest = kkh_max(style->width, 0.07f);
+    plan.width = kkh_min(style->width * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f), widest) * grower->scalp->scale;
+    plan.sag = sag_of(grower, plan.segments);
+    const float per_turn = grower->detail > 0.7f ? 7.5f : 5.0f;
+    plan.turns =
+        kkh_min(style->turns / grower->scalp->scale, (float)plan.segments / (per_turn * grower->length));
+    return plan;
+}
+
+/* Two rows of roots make the parting, and a scatter covers the rest. */
+static kkh_vec3 place_root(kkh_grower *grower, const kkh_card_plan *plan, uint32_t index, uint32_t *cursor)
+{
+    const kkh_style *style = grower->style;
+    const uint32_t parted = style->parting > 0.5f && !plan->lining ? plan->count / 14 * 2 : 0;
+    const float inset = 0.05f + 0.2f * plan->width / grower->scalp->radius;
+    if (index < plan->count - parted)
+        return kkh_hairline_scatter(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
+    const uint32_t at = index - (plan->count - parted);
+    const float share = ((float)at + 0.5f) / (float)parted;
+    kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, share));
+    root.x += at % 2 ? 0.008f : -0.008f;
+    return kkh_v3_unit(root);
+}
+
+/* The nearest of the leaders that are in the root's cell of the grid or next to it, or else the card itself.
+ */
+static uint32_t nearest_leader(const kkh_deck *deck, const uint16_t *grid, uint32_t cell, uint32_t index)
+{
+    const kkh_strand *strand = &deck->strands[index];
+    uint32_t nearest = index;
+    float best = 0.93f;
+    for (uint32_t i = 0; i < 9; i++) {
+        const uint32_t entry = grid[cell + i / 3 * CLUMP_SIDE + i % 3];
+        const uint32_t leader = entry ? entry - 1 : index;
+        const float closeness = entry ? kkh_v3_dot(strand->root, deck->strands[leader].root) : 0.0f;
+        nearest = closeness > best ? leader : nearest;
+        best = kkh_max(closeness, best);
+    }
+    /* No clump spans the parting. */
+    return kkh_v3_dot(strand->flow, deck->strands[nearest].flow) > 0.7f ? nearest : index;
+}
+
+/* The first cards lead clumps, and the rest follow them. */
+static void plant(kkh_grower *grower, kkh_deck *deck, uint32_t *cursor)
+{
+    const kkh_card_plan *plan = &deck->plan;
+    const uint32_t leaders = plan->count / CARDS_PER_CLUMP;
+    const float cells = kkh_min(1.7f * sqrtf((float)leaders), CLUMP_SIDE - 2.5f);
+    uint16_t grid[CLUMP_SIDE * CLUMP_SIDE] = {0};
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const kkh_vec3 root = place_root(grower, plan, i, cursor);
+        const kkh_chart_point chart = kkh_chart_of(root);
+        if (!kkh_head_has_skin(grower->head, chart) || root.y < kkh_fade_line(grower->style))
+            continue;
+        deck->strands[deck->count].root = root;
+        deck->strands[deck->count++].flow = kkh_comb_flow(grower->style, root);
+    }
+    for (uint32_t i = 0; i < deck->count; i++) {
+        const kkh_chart_point chart = kkh_chart_of(deck->strands[i].root);
+        const uint32_t cell = (uint32_t)(kkh_clamp(chart.v, 0.0f, 1.0f) * cells) * CLUMP_SIDE +
+                              (uint32_t)(kkh_clamp(chart.u, 0.0f, 1.0f) * cells);
+        if (i < leaders)
+            grid[cell + CLUMP_SIDE + 1] = (uint16_t)(i + 1);
+        deck->cards[i].clump = i < leaders ? i : nearest_leader(deck, grid, cell, i);
+    }
+}
+
+static void choose_card(kkh_grower *grower, const kkh_deck *deck, uint32_t index)
+{
+    const kkh_style *style = grower->style;
+    kkh_random *random = &grower->random;
+    const kkh_card_plan *plan = &deck->plan;
+    kkh_card *it = &deck->cards[index];
+    kkh_strand *strand = &deck->strands[index];
+    const kkh_vec3 root = strand->root;
+    if (it->clump == index) {
+        it->shade = kkh_random_between(random, 0.84f, 1.0f);
+        it->phase = kkh_random_between(random, 0.0f, 0.15f + 1.2f * style->tousle);
+        strand->stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
+    } else {
+        it->shade = deck->cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
+        it->phase = deck->cards[it->clump].phase +
+                    kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
+        strand->stray =
+            deck->strands[it->clump].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
+    }
+    const float depth = kkh_hairline_depth(&grower->head->hairline, kkh_chart_of(root));
+    const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
+    const bool close_cut = kkh_style_is_close_cut(style);
+    strand->length =
+        kkh_comb_length(grower, root) * kkh_random_between(random, 0.92f - 0.2f * style->tousle, 1.04f);
+    if (close_cut)
+        strand->length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
+    const float outermost = kkh_random_between(random, 0.0f, 1.0f);
+    strand->layer = kkh_comb_layer(style, root) * kkh_lerp(0.55f, 1.1f, outermost);
+    /* Clipped sides lie flat, where layers would show as shingles. */
+    strand->flatness =
+        close_cut ? (1.0f - kkh_min(style->sides, 1.0f)) * kkh_smoothstep(0.75f, 0.25f, root.y) : 0.0f;
+    strand->layer *= 1.0f - strand->flatness;
+    strand->clearance = 0.0035f * grower->scalp->scale + plan->sag +
+                        (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
+    /* The fullest cards lie inside, and wisps on top. */
+    it->column = grower->detail < 0.3f || style->clump > 0.8f
+                     ? index % 2
+                     : (uint32_t)(outermost * outermost * (KKH_CARD_COLUMNS - 0.01f));
+    /* A full card would draw a straight edge along the hairline. */
+    if (depth < 0.13f && root.z > 0.0f && grower->detail >= 0.3f)
+        it->column = KKH_CARD_COLUMNS - 1;
+    it->shade *= kkh_lerp(close_cut ? 0.9f : 0.8f, 1.0f, outermost);
+    it->width = plan->width * kkh_random_between(random, 0.8f, 1.2f) *
+                (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
+    it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
+    if (plan->wound) {
+        it->phase = kkh_random_between(random, 0.0f, 1.0f);
+        it->tightness = kkh_random_between(random, 0.8f, 1.15f) * (root.x < 0.0f ? -1.0f : 1.0f);
+        it->twist = 0.0f;
+        it->column = 1 + index % 2;
+    } else if (plan->lining) {
+        strand->length *= 0.85f;
+        strand->layer *= 0.25f;
+        strand->clearance -= 0.5f * plan->sag;
+        it->shade *= 0.8f;
+        it->column = 0;
+    }
+}
+
+/* Draws a guide towards its leader's, more and more on the way to the tip. */
+static void join_clump(const kkh_grower *grower, const kkh_deck *deck, uint32_t index)
+{
+    const kkh_groom *groom = grower->groom;
+    kkh_guide_point *points = kkh_groom_guide(groom, deck->first_guide + index);
+    const kkh_guide_point *leader = kkh_groom_guide(groom, deck->first_guide + deck->cards[index].clump);
+    const uint32_t last = groom->points_per_guide - 1;
+    /* Neighbours may fall on opposite sides of a shoulder. */
+    if (fabsf(points[last].position.z - leader[last].position.z) > 0.5f * grower->scalp->radius)
+        return;
+    for (uint32_t i = 1; i <= last; i++) {
+        kkh_vec3 pull = kkh_v3_sub(leader[i].position, points[i].position);
+        if (grower->style->lift < 0.8f) {
+            /* Hair that lies down keeps its layer and its length. */
+            const kkh_vec3 along = kkh_v3_sub(points[i].position, points[i - 1].position);
+            const kkh_vec3 side = kkh_v3_unit(kkh_v3_cross(points[i].normal, along));
+            pull = kkh_v3_scale(side, kkh_v3_dot(pull, side));
+        }
+        points[i].position =
+            kkh_v3_add_scaled(points[i].position, pull, grower->style->clump * (float)i / (float)last);
+        kkh_comb_clear(grower, deck->strands[index].clearance, &points[i]);
+    }
+}
+
+/* Gives the shaped cards their pictures and triangles. */
+static void finish_cards(const kkh_grower *grower, const kkh_deck *deck)
+{
+    kkh_groom *groom = grower->groom;
+    const size_t rings = (size_t)deck->plan.segments + 1;
+    for (uint32_t i = 0; i < deck->count; i++) {
+        float *uvs = groom->uvs + 2 * (size_t)groom->vertex_count;
+        const float left = (float)(deck->cards[i].column + i % 2) / KKH_CARD_COLUMNS;
+        const float right = (float)(deck->cards[i].column + 1 - i % 2) / KKH_CARD_COLUMNS;
+        const float per_metre = 0.996f / kkh_max(uvs[4 * rings - 1], 1e-9f);
+        for (float *ring = uvs; ring < uvs + 4 * rings; ring += 4) {
+            ring[0] = left;
+            ring[2] = right;
+            ring[1] = ring[3] = 0.002f + per_metre * ring[1];
+        }
+        /* Clipping takes the tip's colour with it. */
+        const uint32_t kept = kkh_unit_byte(1.3f * deck->strands[i].length / grower->length);
+        kkh_hair_tag *tags = groom->tags + groom->vertex_count;
+        for (size_t at = 0; kept < 255 && at < 2 * rings; at++)
+            tags[at].tip = (uint8_t)(tags[at].tip * kept >> 8);
+        const uint32_t first = groom->index_count;
+        groom->vertex_count += 2 * (uint32_t)rings;
+        kkh_groom_sheet(groom, (uint32_t)rings, 2);
+        const uint32_t end = groom->index_count;
+        for (uint32_t at = first; deck->plan.backed && at < end; at += 3)
+            kkh_groom_triangle(groom, groom->indices[at], groom->indices[at + 2], groom->indices[at + 1]);
+    }
+}
+
+static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *cursor)
+{
+    kkh_groom *groom = grower->groom;
+    if (plan->count == 0)
+        return true;
+    kkh_deck deck = {.plan = *plan, .first_guide = groom->guide_count};
+    deck.cards = KKH_NEW(grower->scratch, kkh_card, plan->count);
+    deck.strands = KKH_NEW(grower->scratch, kkh_strand, plan->count);
+    if (!deck.cards || !deck.strands)
+        return false;
+    plant(grower, &deck, cursor);
+    for (uint32_t i = 0; i < deck.count; i++)
+        choose_card(grower, &deck, i);
+    kkh_comb_strands(grower, deck.strands, deck.count, kkh_groom_guide(groom, deck.first_guide));
+    for (uint32_t i = 0; i < deck.count; i++)
+        if (deck.cards[i].clump != i)
+            join_clump(grower, &deck, i);
+    KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &deck);
+    finish_cards(grower, &deck);
+    groom->guide_count += deck.count;
+    return true;
+}
+
+bool kkh_grow_cards(kkh_grower *grower)
+{
+    const kkh_card_plan lining = plan_lining(grower);
+    const kkh_card_plan plan = plan_cards(grower, grower->triangles - triangles_of(&lining));
+    const uint32_t rings = plan.count * (plan.segments + 1) + lining.count * (lining.segments + 1);
+    uint32_t cursor = 0;
+    grower->groom->double_sided = !plan.backed;
+    return kkh_groom_reserve_guides(grower, plan.count + lining.count,
+                                    (uint32_t)grower->style->segments + 1) &&
+           kkh_groom_reserve_mesh(grower, 2 * rings, triangles_of(&plan) + triangles_of(&lining)) &&
+           add_cards(grower, &plan, &cursor) && add_cards(grower, &lining, &cursor);
+}

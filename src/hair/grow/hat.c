@@ -1,0 +1,148 @@
+#include "hair/grow/hat.h"
+
+enum {
+    SIDE = KKH_HAIRLINE_SIDE,
+    MOST_STEPS = 32 /* across one triangle of a hat */
+};
+
+/* Lengths are in radii of the scalp. */
+#define OPEN 100.0f
+#define STEP 0.03f
+#define LINING 0.07f /* for the hat's thickness, and the chords between the hair's vertices */
+#define FLARE 0.055f /* how fast hair may spread below the hat, for each cell of the chart */
+
+/* How far hair may reach from the middle of the skull, in each direction of the chart. */
+typedef struct headroom {
+    const kkh_scalp *scalp;
+    float reach[SIDE * SIDE];
+} headroom;
+
+static kkh_vec3 from_centre(const kkh_scalp *scalp, kkh_vec3 position)
+{
+    return kkh_v3_scale(kkh_v3_sub(position, scalp->centre), 1.0f / scalp->radius);
+}
+
+static kkh_chart_cell cell_towards(kkh_vec3 offset)
+{
+    return kkh_chart_cell_of(kkh_chart_of(kkh_v3_unit(offset)), SIDE);
+}
+
+static void mark_triangle(headroom *room, kkh_vec3 a, kkh_vec3 b, kkh_vec3 c)
+{
+    const float longest = kkh_max(kkh_v3_distance(a, b), kkh_v3_distance(a, c));
+    const uint32_t steps = (uint32_t)kkh_min(longest / STEP + 1.0f, MOST_STEPS);
+    const kkh_vec3 along = kkh_v3_scale(kkh_v3_sub(b, a), 1.0f / (float)steps);
+    const kkh_vec3 across = kkh_v3_scale(kkh_v3_sub(c, a), 1.0f / (float)steps);
+    for (uint32_t i = 0; i <= steps; i++) {
+        for (uint32_t j = 0; i + j <= steps; j++) {
+            const kkh_vec3 offset =
+                kkh_v3_add_scaled(kkh_v3_add_scaled(a, along, (float)i), across, (float)j);
+            float *reach = &room->reach[kkh_chart_nearest(cell_towards(offset), SIDE)];
+            *reach = kkh_min(*reach, kkh_v3_length(offset) - LINING);
+        }
+    }
+}
+
+/* Glasses and collars are near the head too, but have nothing over its top. */
+static bool is_hat(const kkh_scalp *scalp, const kkh_part *part, const float *positions)
+{
+    for (uint32_t vertex = 0; part->layer > 0 && vertex < part->vertex_count; vertex++) {
+        const kkh_vec3 offset = from_centre(scalp, kkh_v3_at(positions, vertex));
+        if (offset.y > 0.7f && offset.x * offset.x + offset.z * offset.z < 0.5f)
+            return true;
+    }
+    return false;
+}
+
+static void mark_part(headroom *room, const kkh_part *part, const float *positions)
+{
+    for (const uint32_t *corners = part->indices; corners < part->indices + part->index_count; corners += 3) {
+        const kkh_vec3 first = from_centre(room->scalp, kkh_v3_at(positions, corners[0]));
+        if (first.y > -1.5f) /* a hood's cloak is the drape's concern */
+            mark_triangle(room, first, from_centre(room->scalp, kkh_v3_at(positions, corners[1])),
+                          from_centre(room->scalp, kkh_v3_at(positions, corners[2])));
+    }
+}
+
+/* A hat's band lies closer to the skin than the cap does. */
+static bool trim_cap(const headroom *room, kkh_arena *arena, kkh_part *cap)
+{
+    uint32_t *kept = KKH_NEW_RAW(arena, uint32_t, (size_t)cap->index_count + 1);
+    if (!kept)
+        return false;
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < cap->index_count; first += 3) {
+        bool shows = false;
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint32_t vertex = cap->indices[first + corner];
+            const kkh_vec3 skin = kkh_scalp_at(room->scalp, kkh_cap_point(cap, vertex)).position;
+            shows |=
+                room->reach[kkh_chart_nearest(cell_towards(from_centre(room->scalp, skin)), SIDE)] == OPEN;
+            kept[count + corner] = vertex;
+        }
+        count += shows ? 3 : 0;
+    }
+    cap->indices = kept;
+    cap->index_count = count;
+    return true;
+}
+
+/* Two sweeps of a distance transform, so that hair leaves the hat's edge gradually. */
+static void ease_out(headroom *room)
+{
+    for (ptrdiff_t way = 1; way >= -1; way -= 2) {
+        for (ptrdiff_t step = SIDE + 1; step < (ptrdiff_t)SIDE * SIDE; step++) {
+            float *reach = room->reach + (way > 0 ? step : SIDE * SIDE - 1 - step);
+            const float beside = kkh_min(reach[-way], reach[-way * SIDE]) + FLARE;
+            const float aslant = kkh_min(reach[-way * (SIDE + 1)], reach[-way * (SIDE - 1)]) + 1.4f * FLARE;
+            *reach = kkh_min(*reach, kkh_min(beside, aslant));
+        }
+    }
+}
+
+/* Returns whether the point moved. */
+static bool press(const headroom *room, kkh_vec3 *position)
+{
+    const kkh_vec3 offset = from_centre(room->scalp, *position);
+    const float reach = kkh_max(kkh_chart_value(room->reach, SIDE, cell_towards(offset)), 0.5f);
+    const float distance = kkh_v3_length(offset);
+    /* Hair that has fallen past the jaw hangs free. */
+    const float held = kkh_smoothstep(-1.4f, -0.6f, offset.y);
+    if (distance <= reach || held == 0.0f)
+        return false;
+    *position = kkh_v3_lerp(*position, room->scalp->centre, held * (1.0f - reach / distance));
+    return true;
+}
+
+/* A guide swings only from the last point that the hat holds. */
+static void press_guide(const headroom *room, kkh_guide_point *points, uint32_t count)
+{
+    float held = 0.0f;
+    for (uint32_t i = 0; i < count; i++)
+        if (press(room, &points[i].position))
+            held = points[i].loose;
+    for (uint32_t i = 0; i < count; i++)
+        points[i].loose = kkh_max(points[i].loose - held, 0.0f);
+}
+
+bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *parts)
+{
+    headroom *room = KKH_NEW_RAW(grower->scratch, headroom, 1);
+    if (!room)
+        return false;
+    room->scalp = grower->scalp;
+    for (size_t i = 0; i < KKH_COUNT_OF(room->reach); i++)
+        room->reach[i] = OPEN;
+    for (uint32_t i = 0; i < parts->count; i++)
+        if (parts->positions[i] && is_hat(room->scalp, parts->items[i], parts->positions[i]))
+            mark_part(room, parts->items[i], parts->positions[i]);
+    if (!trim_cap(room, grower->arena, &cap->part))
+        return false;
+    ease_out(room);
+    kkh_groom *groom = grower->groom;
+    for (uint32_t guide = 0; guide < groom->guide_count; guide++)
+        press_guide(room, kkh_groom_guide(groom, guide), groom->points_per_guide);
+    for (uint32_t vertex = 0; vertex < groom->vertex_count; vertex++)
+        (void)press(room, &groom->positions[vertex]);
+    return true;
+}

@@ -1,0 +1,79 @@
+/* The head in its present shape. */
+#include "hair/grow/head.h"
+
+static kkh_vec3 at_node(const kkh_head_node *node, const float *values)
+{
+    kkh_vec3 sum = kkh_v3_scale(kkh_v3_at(values, node->vertices[0]), node->shares[0]);
+    sum = kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[1]), node->shares[1]);
+    return kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[2]), node->shares[2]);
+}
+
+void kkh_head_points(const kkh_head *head, const kkh_body *body, kkh_vec3 *points)
+{
+    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++)
+        points[i] = at_node(&head->nodes[i], body->positions);
+}
+
+bool kkh_head_has_skin(const kkh_head *head, kkh_chart_point point)
+{
+    return head->nodes[kkh_head_nearest_node(point)].found;
+}
+
+static bool on_skull(const kkh_head *head, uint32_t node)
+{
+    const uint32_t step = (KKH_HAIRLINE_SIDE - 1) / (KKH_HEAD_SIDE - 1);
+    const uint32_t sample = step * (node / KKH_HEAD_SIDE * KKH_HAIRLINE_SIDE + node % KKH_HEAD_SIDE);
+    return head->directions[node].y > -0.35f && head->hairline.depth[sample] > 0.0f;
+}
+
+/* Least squares. About the points' mean, the centre c solves (sum of p pT) c = (sum of p |p|^2) / 2. */
+static void fit_sphere(const kkh_head *head, kkh_scalp *scalp)
+{
+    uint16_t used[KKH_HEAD_NODES];
+    uint32_t count = 0;
+    kkh_vec3 mean = {0};
+    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
+        if (on_skull(head, i)) {
+            used[count++] = (uint16_t)i;
+            mean = kkh_v3_add(mean, scalp->points[i]);
+        }
+    }
+    mean = kkh_v3_scale(mean, 1.0f / (float)count);
+    kkh_vec3 rows[3] = {{0}};
+    kkh_vec3 right = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const kkh_vec3 p = kkh_v3_sub(scalp->points[used[i]], mean);
+        rows[0] = kkh_v3_add_scaled(rows[0], p, p.x);
+        rows[1] = kkh_v3_add_scaled(rows[1], p, p.y);
+        rows[2] = kkh_v3_add_scaled(rows[2], p, p.z);
+        right = kkh_v3_add_scaled(right, p, 0.5f * kkh_v3_dot(p, p));
+    }
+    const float spread = (rows[0].x + rows[1].y + rows[2].z) / (float)count;
+    const kkh_vec3 minors[3] = {kkh_v3_cross(rows[1], rows[2]), kkh_v3_cross(rows[2], rows[0]),
+                                kkh_v3_cross(rows[0], rows[1])};
+    kkh_vec3 offset = kkh_v3_scale(
+        kkh_v3(kkh_v3_dot(minors[0], right), kkh_v3_dot(minors[1], right), kkh_v3_dot(minors[2], right)),
+        1.0f / kkh_v3_dot(rows[0], minors[0]));
+    /* A flat scalp has no sphere worth the name. */
+    if (!(kkh_v3_dot(offset, offset) < 4.0f * spread))
+        offset = kkh_v3(0.0f, 0.0f, 0.0f);
+    scalp->centre = kkh_v3_add(mean, offset);
+    scalp->radius = kkh_max(sqrtf(spread + kkh_v3_dot(offset, offset)), 1e-4f);
+}
+
+void kkh_scalp_measure(const kkh_head *head, const kkh_body *body, kkh_scalp *scalp)
+{
+    kkh_head_points(head, body, scalp->points);
+    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++)
+        scalp->normals[i] =
+            head->nodes[i].smooth ? at_node(&head->nodes[i], body->normals) : head->directions[i];
+    fit_sphere(head, scalp);
+    scalp->scale = scalp->radius / KKH_USUAL_SCALP_RADIUS;
+    scalp->ear_reach = 0.0f;
+    for (uint32_t i = 0; i < head->side_count; i++) {
+        const float reach = fabsf(kkh_v3_at(body->positions, head->sides[i]).x - scalp->centre.x);
+        scalp->ear_reach = kkh_max(scalp->ear_reach, reach);
+    }
+    /* Long ears and horns stand out of the hair. */
+    scalp->ear_reach = kkh_min(scalp->ear_reach, 1.15f * scalp->radius);
+}

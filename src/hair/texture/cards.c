@@ -1,0 +1,271 @@
+/* The pictures on cards: straight locks, ringlets, and tufts of coils. */
+#include "base/random.h"
+#include "hair/texture/textures.h"
+
+enum {
+    SIDE = 512,
+    COLUMN = SIDE / KKH_CARD_COLUMNS,
+    QUARTER = SIDE / 2,
+    PELLET = 19,
+    STRAND_STEPS = 32,
+    STEPS_PER_TURN = 12
+};
+
+static const kkh_texel clear = {0.55f, 0.0f, 0.0f, 0.0f};
+
+static void clip_to(kkh_canvas *canvas, uint32_t left, uint32_t top, uint32_t width, uint32_t height)
+{
+    canvas->clip[0] = (int32_t)left + 1;
+    canvas->clip[1] = (int32_t)top + 1;
+    canvas->clip[2] = (int32_t)(left + width) - 1;
+    canvas->clip[3] = (int32_t)(top + height) - 1;
+}
+
+/* Hairs that leave the root side by side and end in one point. */
+typedef struct lock {
+    float middle, spread; /* in texels */
+    float drift;
+    float start, end; /* down the card, from 0 to 1 */
+    float ragged;     /* how much later than the start a hair may begin */
+    float gather;
+    float wander;
+    float hair_width;
+    float shade;
+    uint32_t seed;
+} lock;
+
+static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh_random *random)
+{
+    const float offset = kkh_random_between(random, -1.0f, 1.0f);
+    const float late = kkh_random_between(random, 0.0f, 1.0f);
+    const float early = kkh_random_between(random, 0.0f, 1.0f);
+    const float start = it->start + it->ragged * late * (0.4f + 0.6f * offset * offset);
+    const float end = it->end - (it->end - it->start) * 0.4f * early * kkh_lerp(early, 1.0f, 0.4f);
+    const uint32_t seed = kkh_random_below(random, 1 << 20);
+    const float shade = it->shade * kkh_lerp(0.6f, 1.0f, depth) * kkh_random_between(random, 0.55f, 1.3f);
+    const float width = it->hair_width * kkh_random_between(random, 0.7f, 1.3f);
+    kkh_pen pen = {.ink = {.alpha = 1.0f, .right = 0.15f * offset}, .round = 0.35f};
+    for (uint32_t step = 0; step <= STRAND_STEPS; step++) {
+        const float share = (float)step / STRAND_STEPS;
+        const float v = kkh_lerp(start, end, share);
+        const float x = it->middle + it->drift * v * v +
+                        offset * it->spread * (1.0f - it->gather * v * v * v) +
+                        7.0f * (kkh_hair_noise(3.0f * v, 64, it->seed) - 0.5f) +
+                        it->wander * (0.3f + v) * (kkh_hair_noise(5.0f * v, 64, seed) - 0.5f);
+        const float glint = kkh_hair_noise(7.0f * v, 64, seed + 1) - 0.5f;
+        pen.ink.shade = shade * (1.0f + 0.25f * glint);
+        /* Each hair tips its own way, which breaks the highlight into streaks. */
+        pen.ink.up = 0.45f * glint + 0.3f * (kkh_hair_noise(4.0f * v, 64, it->seed + 1) - 0.5f);
+        pen.width = width * kkh_min(0.35f + 4.0f * (1.0f - share), 1.0f);
+        if (step == 0) {
+            pen.x = x;
+            pen.y = v * SIDE;
+        }
+        kkh_canvas_line(canvas, &pen, x, v * SIDE);
+    }
+}
+
+bool kkh_draw_strands(kkh_arena *arena, bool close_cut, uint32_t frizz, kkh_canvas *canvas)
+{
+    static const uint32_t locks[KKH_CARD_COLUMNS] = {6, 5, 4, 4};
+    static const uint32_t hairs[KKH_CARD_COLUMNS] = {34, 28, 22, 9};
+    static const float spreads[KKH_CARD_COLUMNS] = {14.0f, 13.0f, 12.0f, 11.0f};
+    if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
+        return false;
+    kkh_random random = {11};
+    for (uint32_t column = 0; column < KKH_CARD_COLUMNS; column++) {
+        clip_to(canvas, column * COLUMN, 0, COLUMN, SIDE);
+        for (uint32_t i = 0; i < locks[column]; i++) {
+            const float across = 2.0f * ((float)i + 0.5f) / (float)locks[column] - 1.0f;
+            lock it = {.middle = ((float)column + 0.5f + 0.4f * across) * COLUMN,
+                       .spread = spreads[column],
+                       .ragged = close_cut ? 0.3f : 0.035f,
+                       .gather = 0.7f,
+                       .hair_width = close_cut ? 3.2f : 2.1f,
+                       .wander = frizz ? 12.0f : 6.0f};
+            it.drift = -8.0f * across + kkh_random_between(&random, -6.0f, 6.0f);
+            it.end = 0.995f -
+                     kkh_random_between(&random, 0.0f, (close_cut ? 0.25f : 0.06f) + 0.12f * across * across);
+            it.shade = kkh_random_between(&random, 0.72f, 1.0f);
+            it.seed = kkh_random_below(&random, 1 << 20);
+            const uint32_t count = close_cut ? hairs[column] / 2 : hairs[column];
+            for (uint32_t hair = 0; hair < count; hair++)
+                draw_hair(canvas, &it, column == 3 ? 1.0f : (float)hair / (float)count, &random);
+            it.wander *= 3.0f;
+            it.gather = 0.0f;
+            for (uint32_t stray = 0; stray < 1 + frizz; stray++)
+                draw_hair(canvas, &it, 1.0f, &random);
+        }
+    }
+    return true;
+}
+
+/* A ribbon of hairs wound round a line. */
+typedef struct ringlet {
+    float x, y;
+    float run_x, run_y; /* to its end */
+    float radius;
+    float turns;
+    float phase;
+    float band;  /* the share of each turn that the ribbon fills */
+    float tilt;  /* how far a turn is seen from its end, which opens it into a loop */
+    float loose; /* the share of the length, at the root, before it curls */
+    float shade;
+    float lean_right, lean_up; /* of its normals */
+    float hair_width;
+    uint32_t hairs;
+    uint32_t seed;
+    bool zigzag;
+} ringlet;
+
+/* Draws the half of one hair that is nearer the eye, or the half that is farther. */
+static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t index, bool nearer)
+{
+    kkh_random random = {(uint64_t)it->seed << 16 | index};
+    const float place = kkh_random_between(&random, -0.5f, 0.5f);
+    const float stray = index % 6 == 5 ? 0.55f : 0.16f;
+    const float girth = 1.0f + kkh_random_between(&random, -stray, stray) - 0.8f * place * place;
+    const float slip = kkh_random_between(&random, -0.3f * stray, 0.3f * stray);
+    const float shade = it->shade * kkh_random_between(&random, 0.65f, 1.15f) * (1.0f - 1.1f * place * place);
+    const float end = 1.0f - kkh_random_between(&random, 0.0f, 0.14f);
+    const float length = sqrtf(it->run_x * it->run_x + it->run_y * it->run_y);
+    const float along_x = it->run_x / length;
+    const float along_y = it->run_y / length;
+    const uint32_t steps = (uint32_t)(it->turns * end * (it->zigzag ? 4.0f : STEPS_PER_TURN));
+    kkh_pen pen = {.width = it->hair_width, .ink.alpha = 1.0f, .round = 0.3f};
+    for (uint32_t step = 0; step <= steps; step++) {
+        const float share = end * (float)step / (float)(steps + 1);
+        const float unevenness = kkh_hair_noise(0.45f * share * it->turns, 64, it->seed) - 0.5f;
+        const float turn = it->phase + slip + share * it->turns + 0.7f * unevenness;
+        const float curled = it->loose > 0.0f ? kkh_smoothstep(0.0f, it->loose, share) : 1.0f;
+        const float sine = kkh_turn_sin(turn);
+        const float depth = kkh_turn_cos(turn);
+        const float radius =
+            it->radius * girth * (1.0f - 0.4f * unevenness) * (1.0f - 0.35f * share * share * share);
+        const float side =
+            kkh_lerp(2.6f * place * it->radius + 0.3f * radius * sine, radius * sine, curled) +
+            0.8f * it->radius * (kkh_hair_noise(0.3f * share * it->turns, 64, it->seed + 1) - 0.5f);
+        const float down =
+            length * (share + (place * it->band + it->tilt * depth * curled + 0.3f) / it->turns) * 0.95f;
+        const float x = it->x + along_x * down + along_y * side;
+        const float y = it->y + along_y * down - along_x * side;
+        pen.ink.shade = shade * kkh_lerp(0.8f, 0.62f + 0.4f * depth, curled);
+        pen.ink.right = it->lean_right + 0.6f * curled * sine * along_y + 0.9f * place * along_x;
+        pen.ink.up = it->lean_up + 0.6f * curled * sine * along_x - 0.9f * place * along_y;
+        if (step > 0 && (depth > -0.2f) == nearer)
+            kkh_canvas_line(canvas, &pen, x, y);
+        pen.x = x;
+        pen.y = y;
+    }
+}
+
+static void draw_ringlet(const kkh_canvas *canvas, const ringlet *it)
+{
+    for (uint32_t pass = 0; pass < 2; pass++)
+        for (uint32_t i = 0; i < it->hairs; i++)
+            draw_coil_hair(canvas, it, i, pass == 1);
+}
+
+bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_canvas *canvas)
+{
+    if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
+        return false;
+    kkh_random random = {23};
+    for (uint32_t column = 0; column < KKH_CARD_COLUMNS; column++) {
+        clip_to(canvas, column * COLUMN, 0, COLUMN, SIDE);
+        /* The fullest column has a darker row of ringlets behind the gaps of the first. */
+        const uint32_t behind = column == 0 ? abreast : 0;
+        for (uint32_t i = 0; i < behind + abreast; i++) {
+            const float lane = 0.86f * COLUMN / (float)abreast;
+            ringlet it = {.x = ((float)column + 0.07f) * COLUMN + lane * ((float)(i % abreast) + 0.5f),
+                          .radius = 0.36f * lane,
+                          .band = column > 1 ? 0.3f : 0.44f,
+                          .tilt = 0.2f,
+                          .loose = 1.3f / (float)turns,
+                          .hair_width = 1.9f,
+                          .hairs = 8 + 260 / (turns + 2)};
+            const float length = kkh_random_between(&random, abreast > 1 ? 0.8f : 0.95f, 0.98f);
+            it.run_y = length * SIDE;
+            it.turns = length * (float)turns * kkh_random_between(&random, 0.78f, 1.25f);
+            it.phase = kkh_random_between(&random, 0.0f, 1.0f);
+            it.shade = kkh_random_between(&random, 0.9f, 1.1f) * (i < behind ? 0.55f : 1.0f);
+            it.seed = kkh_random_below(&random, 1 << 20);
+            draw_ringlet(canvas, &it);
+        }
+    }
+    return true;
+}
+
+/* Coily hair gathers in small pellets. Each is lit as a ball, and the gaps between them hide a card's edge.
+ */
+static void draw_pellet(const kkh_canvas *canvas, ringlet it, float reach, kkh_random *random)
+{
+    const float middle_x = it.x;
+    const float middle_y = it.y;
+    const float shade = it.shade * kkh_random_between(random, 0.85f, 1.1f);
+    const uint32_t count = 2 + (uint32_t)(1.1f * reach * reach / (it.radius * (float)(it.hairs + 3)));
+    for (uint32_t i = 0; i < count; i++) {
+        const float bearing = kkh_random_between(random, 0.0f, 1.0f);
+        /* From the outside in, so that the top of the ball is drawn last. */
+        const float out = sqrtf(1.0f - ((float)i + 0.5f) / (float)count);
+        const float heading = kkh_random_between(random, 0.0f, 1.0f);
+        it.turns = kkh_random_between(random, 1.5f, 2.6f);
+        const float length = kkh_min(it.turns * it.radius * 1.7f, 0.25f * QUARTER);
+        it.run_x = length * kkh_turn_cos(heading);
+        it.run_y = length * kkh_turn_sin(heading);
+        it.x = middle_x + reach * out * kkh_turn_cos(bearing) - 0.5f * it.run_x;
+        it.y = middle_y + reach * out * kkh_turn_sin(bearing) - 0.5f * it.run_y;
+        it.lean_right = 0.7f * out * kkh_turn_cos(bearing);
+        it.lean_up = -0.7f * out * kkh_turn_sin(bearing);
+        it.phase = kkh_random_between(random, 0.0f, 1.0f);
+        it.shade = shade * kkh_lerp(1.25f, 0.75f, out * out) * kkh_random_between(random, 0.85f, 1.1f);
+        it.seed = kkh_random_below(random, 1 << 20);
+        draw_ringlet(canvas, &it);
+    }
+}
+
+/* Pellets on a sunflower's spiral, which thins towards its rim. */
+static void draw_tuft(const kkh_canvas *canvas, const ringlet *coil, uint32_t count, float reach,
+                      kkh_random *random)
+{
+    for (uint32_t i = count; i-- > 0;) {
+        const float share = ((float)i + 0.3f) / (float)count;
+        const float out = reach * kkh_lerp(sqrtf(share), share, 0.3f);
+        const float bearing = 0.382f * (float)i + kkh_random_between(random, -0.05f, 0.05f);
+        ringlet it = *coil;
+        it.x += out * kkh_turn_cos(bearing);
+        it.y += out * kkh_turn_sin(bearing);
+        draw_pellet(canvas, it, PELLET * kkh_random_between(random, 0.7f, 1.25f) * (1.0f - 0.3f * share),
+                    random);
+    }
+}
+
+bool kkh_draw_tufts(kkh_arena *arena, kkh_hair_pattern pattern, uint32_t coil_texels, kkh_canvas *canvas)
+{
+    if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
+        return false;
+    for (uint32_t y = 0; y < QUARTER; y++)
+        for (uint32_t x = 0; x < QUARTER; x++)
+            *kkh_canvas_at(canvas, x, y) = (kkh_texel){0.4f, 1.0f, 0.0f, 0.0f};
+    kkh_random random = {37};
+    const float radius = (float)coil_texels;
+    /* Wide coils hold together as springs, and fine ones as a haze of single hairs. */
+    ringlet coil = {.radius = radius,
+                    .band = 0.3f,
+                    .tilt = 0.4f,
+                    .shade = 1.0f,
+                    .hair_width = 2.2f,
+                    .hairs = coil_texels > 12 ? coil_texels / 2 : 2,
+                    .zigzag = pattern == KKH_HAIR_ZIGZAG};
+
+    for (uint32_t cell = 0; cell < 4; cell++) {
+        const uint32_t left = cell % 2 * QUARTER;
+        const uint32_t top = cell / 2 * QUARTER;
+        clip_to(canvas, left, top, QUARTER, QUARTER);
+        coil.x = (float)left + 0.5f * QUARTER;
+        coil.y = (float)top + 0.5f * QUARTER;
+        const float reach = cell == 0 ? 0.62f * QUARTER : 0.45f * QUARTER - 0.6f * PELLET - 1.6f * radius;
+        draw_tuft(canvas, &coil, cell == 0 ? 110 : 18 - 2 * cell, reach, &random);
+    }
+    return true;
+}

@@ -1,0 +1,102 @@
+/* The picture round a braid, a twist or a loc. */
+#include "base/random.h"
+#include "hair/texture/textures.h"
+
+enum {
+    WIDTH = 128,
+    HEIGHT = 256,
+    LOC_FIBRES = 2600
+};
+
+typedef struct rope_point {
+    float height;
+    float across; /* the strand that shows here, from -1 to 1 */
+    uint32_t strand;
+} rope_point;
+
+static float fraction(float value)
+{
+    return value - floorf(value);
+}
+
+/* A plait has two faces. On each, strands come in from the two edges by turns, and dive under the next. */
+static rope_point plait_at(float u, float v)
+{
+    const float x = 2.0f * fraction(2.0f * u) - 1.0f;
+    rope_point top = {0};
+    for (uint32_t side = 0; side < 2; side++) {
+        const float inward = side ? -x : x; /* -1 at the edge that the strand comes from */
+        const float lobe = v * KKH_ROPE_LOBES + 0.5f * (float)side - 0.85f * inward;
+        const float across = 2.0f * fraction(lobe) - 1.0f;
+        const float along = (inward + 0.42f) / 0.78f;
+        const float height =
+            sqrtf(kkh_max(1.0f - 0.92f * across * across, 0.0f)) * (1.0f - 0.6f * along * along);
+        if (height > top.height)
+            top = (rope_point){height, across, (uint32_t)(lobe + 64.0f) % KKH_ROPE_LOBES * 2 + side};
+    }
+    return top;
+}
+
+static rope_point rope_at(kkh_hair_pattern pattern, float u, float v)
+{
+    if (pattern == KKH_HAIR_BRAID)
+        return plait_at(u, v);
+    if (pattern == KKH_HAIR_LOC) {
+        const float lumps =
+            kkh_hair_noise(v * KKH_ROPE_LOBES + u * KKH_ROPE_LOBES / 2 * 2, KKH_ROPE_LOBES, 5);
+        return (rope_point){0.6f + 0.25f * lumps + 0.15f * kkh_hair_noise(v * 12.0f, 12, 6), 0.0f, 0};
+    }
+    const float lobe = v * KKH_ROPE_LOBES + 2.0f * u;
+    const float across = 2.0f * fraction(lobe) - 1.0f;
+    return (rope_point){sqrtf(1.0f - 0.97f * across * across), across, (uint32_t)(lobe + 64.0f) % 2};
+}
+
+float kkh_rope_height(kkh_hair_pattern pattern, float u, float v)
+{
+    return rope_at(pattern, u, fraction(v)).height;
+}
+
+/* Short fibres every which way, drawn again wherever they run off an edge. */
+static void draw_fuzz(const kkh_canvas *canvas, uint32_t count)
+{
+    kkh_random random = {41};
+    for (uint32_t i = 0; i < count; i++) {
+        const float x = kkh_random_between(&random, 0.0f, WIDTH);
+        const float y = kkh_random_between(&random, 0.0f, HEIGHT);
+        const float heading = kkh_random_between(&random, 0.0f, 1.0f);
+        kkh_pen pen = {.width = 1.8f, .ink.alpha = 0.6f};
+        pen.ink.shade = kkh_random_between(&random, 0.25f, 1.0f);
+        pen.ink.right = kkh_random_between(&random, -0.8f, 0.8f);
+        pen.ink.up = kkh_random_between(&random, -0.8f, 0.8f);
+        for (uint32_t copy = 0; copy < 4; copy++) {
+            pen.x = x + (copy % 2 ? (x < 0.5f * WIDTH ? WIDTH : -WIDTH) : 0.0f);
+            pen.y = y + (copy / 2 ? (y < 0.5f * HEIGHT ? HEIGHT : -HEIGHT) : 0.0f);
+            kkh_canvas_line(canvas, &pen, pen.x + 16.0f * kkh_turn_cos(heading),
+                            pen.y + 6.0f * kkh_turn_sin(heading));
+        }
+    }
+}
+
+bool kkh_draw_rope(kkh_arena *arena, kkh_hair_pattern pattern, kkh_canvas *canvas)
+{
+    if (!kkh_canvas_create(arena, WIDTH, HEIGHT, (kkh_texel){0}, canvas))
+        return false;
+    for (uint32_t y = 0; y < HEIGHT; y++) {
+        for (uint32_t x = 0; x < WIDTH; x++) {
+            const float u = ((float)x + 0.5f) / WIDTH;
+            const float v = ((float)y + 0.5f) / HEIGHT;
+            const rope_point at = rope_at(pattern, u, v);
+            const float hairs = kkh_hair_noise(7.0f * at.across, 32, at.strand) - 0.5f;
+            const float rise_right =
+                kkh_rope_height(pattern, u + 1.0f / WIDTH, v) - kkh_rope_height(pattern, u - 1.0f / WIDTH, v);
+            const float rise_down = kkh_rope_height(pattern, u, v + 1.0f / HEIGHT) -
+                                    kkh_rope_height(pattern, u, v - 1.0f / HEIGHT);
+            *kkh_canvas_at(canvas, x, y) =
+                (kkh_texel){(0.1f + 0.85f * at.height * at.height) * (1.0f + 0.5f * hairs), 1.0f,
+                            kkh_clamp(-4.5f * rise_right, -1.0f, 1.0f),
+                            kkh_clamp(4.5f * rise_down, -1.0f, 1.0f) + 0.4f * hairs};
+        }
+    }
+    draw_fuzz(canvas, pattern == KKH_HAIR_LOC ? LOC_FIBRES : pattern == KKH_HAIR_TWIST ? LOC_FIBRES / 8 : 0);
+    return true;
+}

@@ -1,0 +1,11 @@
+/* A glTF's animations. */
+#ifndef KKH_IO_GLTF_CLIPS_H
+#define KKH_IO_GLTF_CLIPS_H
+
+#include "anim/clip.h"
+#include "io/gltf/gltf.h"
+
+/* Fills an empty set, which the caller then checks. */
+kkh_status kkh_gltf_read_clips(kkh_gltf *gltf, kkh_clips *clips);
+
+#endif

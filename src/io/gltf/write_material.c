@@ -1,0 +1,91 @@
+/* Materials and their images. */
+#include "io/gltf/write.h"
+
+#include "base/maths.h"
+#include "image/png_write.h"
+
+static kkh_status add_texture(kkh_glb_writer *glb, const kkh_image *image, uint32_t *texture)
+{
+    const uint32_t count = glb->lists[KKH_GLB_IMAGES].count;
+    for (*texture = 0; *texture < count; ++*texture)
+        if (glb->images[*texture] == image)
+            return KKH_OK;
+    const uint64_t pixel_count = (uint64_t)image->width * image->height;
+    if (!image->data || image->size == 0 ||
+        (!image->mime_type && (pixel_count == 0 || image->size / 4 < pixel_count)))
+        return kkh_fail(glb->error, KKH_ERROR_ARGUMENT, "the image \"%s\" has too few bytes",
+                        image->name ? image->name : "");
+    const kkh_image **images = (const kkh_image **)kkh_arena_grow(&glb->scratch, (void *)glb->images,
+                                                                  count + 1, sizeof(kkh_image *));
+    if (!images)
+        return kkh_fail_memory(glb->error);
+    glb->images = images;
+    images[count] = image;
+
+    const size_t start = glb->binary.size;
+    if (image->mime_type)
+        kkh_write_bytes(&glb->binary, image->data, image->size);
+    else
+        kkh_png_write(&glb->binary, image->data, image->width, image->height);
+    kkh_json_writer *json = kkh_glb_begin(glb, KKH_GLB_IMAGES, NULL);
+    if (image->name)
+        kkh_json_string(json, "name", image->name);
+    kkh_json_string(json, "mimeType", image->mime_type ? image->mime_type : "image/png");
+    kkh_json_integer(json, "bufferView", kkh_glb_add_view(glb, start, KKH_GLB_NO_TARGET));
+    kkh_json_end_object(json);
+
+    json = kkh_glb_begin(glb, KKH_GLB_TEXTURES, NULL);
+    kkh_json_integer(json, "source", count);
+    kkh_json_integer(json, "sampler", 0);
+    kkh_json_end_object(json);
+    return KKH_OK;
+}
+
+static kkh_status write_texture(kkh_glb_writer *glb, kkh_json_writer *json, const char *key,
+                                const kkh_image *image)
+{
+    uint32_t texture = 0;
+    if (!image)
+        return KKH_OK;
+    KKH_TRY(add_texture(glb, image, &texture));
+    kkh_json_begin_object(json, key);
+    kkh_json_integer(json, "index", texture);
+    kkh_json_end_object(json);
+    return KKH_OK;
+}
+
+static void write_colour(kkh_json_writer *json, const char *key, const float *colour, size_t count)
+{
+    float clamped[4];
+    for (size_t channel = 0; channel < count; channel++)
+        clamped[channel] = kkh_clamp(colour[channel], 0.0f, 1.0f);
+    kkh_json_floats(json, key, clamped, count);
+}
+
+kkh_status kkh_glb_add_material(kkh_glb_writer *glb, const kkh_surface *surface, uint32_t *material)
+{
+    const kkh_material *from = surface->material;
+    kkh_json_writer *json = kkh_glb_begin(glb, KKH_GLB_MATERIALS, material);
+    kkh_json_string(json, "name", surface->name ? surface->name : "");
+    kkh_json_begin_object(json, "pbrMetallicRoughness");
+    write_colour(json, "baseColorFactor", from->colour, 4);
+    kkh_json_float(json, "metallicFactor", kkh_clamp(from->metallic, 0.0f, 1.0f));
+    kkh_json_float(json, "roughnessFactor", kkh_clamp(from->roughness, 0.0f, 1.0f));
+    KKH_TRY(write_texture(glb, json, "baseColorTexture", from->colour_image));
+    KKH_TRY(write_texture(glb, json, "metallicRoughnessTexture", from->metallic_roughness_image));
+    kkh_json_end_object(json);
+    KKH_TRY(write_texture(glb, json, "normalTexture", from->normal_image));
+    KKH_TRY(write_texture(glb, json, "occlusionTexture", from->occlusion_image));
+    if (from->emissive[0] > 0.0f || from->emissive[1] > 0.0f || from->emissive[2] > 0.0f) {
+        write_colour(json, "emissiveFactor", from->emissive, 3);
+        KKH_TRY(write_texture(glb, json, "emissiveTexture", from->emissive_image));
+    }
+    if (from->alpha_mode != KKH_ALPHA_OPAQUE)
+        kkh_json_string(json, "alphaMode", from->alpha_mode == KKH_ALPHA_MASK ? "MASK" : "BLEND");
+    if (from->alpha_mode == KKH_ALPHA_MASK)
+        kkh_json_float(json, "alphaCutoff", kkh_clamp(from->alpha_cutoff, 0.0f, 2.0f));
+    if (from->double_sided)
+        kkh_json_bool(json, "doubleSided", true);
+    kkh_json_end_object(json);
+    return KKH_OK;
+}

@@ -1,0 +1,295 @@
+#include "makehuman/bind.h"
+
+#include "body/rig.h"
+#include "makehuman/cover.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct request {
+    const kkh_wearer *wearer;
+    const kkh_loaded_asset *loaded;
+    const kkh_bound_asset *bound; /* for a level of detail */
+} request;
+
+typedef struct binder {
+    const kkh_wearer *wearer;
+    const kkh_asset_base *base;
+    const kkh_loaded_asset *loaded;
+    kkh_arena *arena;
+    kkh_arena scratch;
+    kkh_bound_asset *bound;
+    kkh_error *error;
+    uint32_t *row_of_point;
+    uint32_t *point_of_row;
+    uint32_t *point_of_vertex;
+} binder;
+
+static int compare_keys(const void *first, const void *second)
+{
+    const uint64_t a = *(const uint64_t *)first;
+    const uint64_t b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+/* Replaces each key with the index of the item that takes that place when they are sorted by key. */
+static kkh_status sort_by_key(binder *bind, uint32_t *keys, uint32_t count)
+{
+    uint64_t *pairs = KKH_NEW_RAW(&bind->scratch, uint64_t, count);
+    if (!pairs)
+        return kkh_fail_memory(bind->error);
+    for (uint32_t at = 0; at < count; at++)
+        pairs[at] = (uint64_t)keys[at] << 32 | at;
+    qsort(pairs, count, sizeof *pairs, compare_keys);
+    for (uint32_t at = 0; at < count; at++)
+        keys[at] = (uint32_t)pairs[at];
+    kkh_arena_free(&bind->scratch, pairs);
+    return KKH_OK;
+}
+
+/* Points follow the order of the wearer's, so that a slider moves few blocks and reads come from the cache.
+ */
+static kkh_status order_points(binder *bind)
+{
+    const kkh_mhclo *mhclo = &bind->loaded->mhclo;
+    bind->row_of_point = KKH_NEW_RAW(&bind->scratch, uint32_t, mhclo->row_count);
+    bind->point_of_row = KKH_NEW_RAW(&bind->scratch, uint32_t, mhclo->row_count);
+    if (!bind->row_of_point || !bind->point_of_row)
+        return kkh_fail_memory(bind->error);
+    for (uint32_t row = 0; row < mhclo->row_count; row++)
+        bind->row_of_point[row] =
+            bind->wearer->point_of[bind->base->nearest_skin[mhclo->rows[row].vertices[0]]];
+    KKH_TRY(sort_by_key(bind, bind->row_of_point, mhclo->row_count));
+    for (uint32_t point = 0; point < mhclo->row_count; point++)
+        bind->point_of_row[bind->row_of_point[point]] = point;
+    return kkh_fitter_build(bind->arena, mhclo, bind->row_of_point, bind->wearer, &bind->bound->fitter,
+                            bind->error);
+}
+
+static kkh_status order_vertices(binder *bind)
+{
+    const kkh_obj_triangles *triangles = &bind->loaded->triangles;
+    const uint32_t count = triangles->vertex_count;
+    uint32_t *order = KKH_NEW_RAW(&bind->scratch, uint32_t, count);
+    uint32_t *new_index = KKH_NEW_RAW(&bind->scratch, uint32_t, count);
+    uint32_t *rows = KKH_NEW_RAW(bind->arena, uint32_t, count);
+    uint32_t *indices = KKH_NEW_RAW(bind->arena, uint32_t, triangles->index_count);
+    float *uvs = KKH_NEW(bind->arena, float, 2 * (size_t)count);
+    bind->point_of_vertex = KKH_NEW_RAW(&bind->scratch, uint32_t, count);
+    if (!order || !new_index || !rows || !indices || !uvs || !bind->point_of_vertex)
+        return kkh_fail_memory(bind->error);
+    for (uint32_t at = 0; at < count; at++)
+        order[at] = bind->point_of_row[triangles->vertices[at].position];
+    KKH_TRY(sort_by_key(bind, order, count));
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        const kkh_obj_corner corner = triangles->vertices[order[vertex]];
+        new_index[order[vertex]] = (uint32_t)vertex;
+        rows[vertex] = corner.position;
+        bind->point_of_vertex[vertex] = bind->point_of_row[corner.position];
+        if (corner.uv != KKH_NONE) {
+            uvs[2 * vertex] = bind->loaded->obj.uvs[2 * (size_t)corner.uv];
+            uvs[2 * vertex + 1] = 1.0f - bind->loaded->obj.uvs[2 * (size_t)corner.uv + 1];
+        }
+    }
+    for (uint32_t at = 0; at < triangles->index_count; at++)
+        indices[at] = new_index[triangles->indices[at]];
+    bind->bound->vertex_count = count;
+    bind->bound->rows = rows;
+    bind->bound->uvs = uvs;
+    bind->bound->triangles = (kkh_index_list){triangles->index_count, indices};
+    return KKH_OK;
+}
+
+/* Quads stay whole, which halves the work; any other face goes as its triangles. */
+static uint32_t list_faces(const binder *bind, uint32_t *faces)
+{
+    const kkh_obj *obj = &bind->loaded->obj;
+    const uint32_t *triangle = bind->bound->triangles.indices;
+    uint32_t *next = faces;
+    for (const kkh_obj_face *face = obj->faces; face < obj->faces + obj->face_count; face++) {
+        for (uint32_t at = 0; face->corner_count == 4 && at < 4; at++)
+            *next++ = bind->point_of_row[obj->corners[face->first_corner + at].position];
+        for (uint32_t cut = 2; cut < face->corner_count; cut++, triangle += 3)
+            for (uint32_t at = 0; face->corner_count != 4 && at < 4; at++)
+                *next++ = bind->point_of_vertex[triangle[at < 3 ? at : 2]];
+    }
+    return (uint32_t)((next - faces) / 4);
+}
+
+static kkh_status make_surfacer(binder *bind)
+{
+    const size_t most = bind->bound->triangles.count / 3;
+    uint32_t *faces = KKH_NEW_RAW(&bind->scratch, uint32_t, 4 * most);
+    if (!faces)
+        return kkh_fail_memory(bind->error);
+    const kkh_surfacer_mesh mesh = {.point_count = bind->loaded->mhclo.row_count,
+                                    .face_count = list_faces(bind, faces),
+                                    .faces = faces,
+                                    .vertex_count = bind->bound->vertex_count,
+                                    .point_of_vertex = bind->point_of_vertex};
+    return kkh_surfacer_build(bind->arena, &mesh, &bind->bound->surfacer, bind->error);
+}
+
+/* MakeHuman's rule: each fitting weight times each bone weight, without the tiny and the negative. */
+static void transfer_weights(const kkh_asset_base *base, const kkh_mhclo_row *row, uint16_t *kept_joints,
+                             float *kept_weights)
+{
+    uint16_t joints[3 * KKH_BASE_WEIGHTS];
+    float weights[3 * KKH_BASE_WEIGHTS];
+    size_t count = 0;
+    for (size_t corner = 0; corner < 3; corner++) {
+        const kkh_vertex_weights *source = &base->weights[row->vertices[corner]];
+        for (uint32_t at = 0; at < source->count; at++) {
+            joints[count] = source->joints[at];
+            weights[count] = row->weights[corner] * source->weights[at];
+            count += weights[count] > 0.0001f ? 1 : 0;
+        }
+    }
+    kkh_keep_four_weights(joints, weights, count, kept_joints, kept_weights);
+}
+
+/* An .mhw comes first, but a vertex that it leaves out, or gives to bones of another rig, still has to move.
+ */
+static kkh_status bind_weights(binder *bind)
+{
+    const kkh_loaded_asset *loaded = bind->loaded;
+    kkh_bound_asset *bound = bind->bound;
+    uint16_t *joints = KKH_NEW_RAW(bind->arena, uint16_t, 4 * (size_t)bound->vertex_count);
+    float *weights = KKH_NEW_RAW(bind->arena, float, 4 * (size_t)bound->vertex_count);
+    kkh_vertex_weights *own = KKH_NEW(&bind->scratch, kkh_vertex_weights, loaded->mhclo.row_count);
+    if (!joints || !weights || !own)
+        return kkh_fail_memory(bind->error);
+    for (uint32_t index = 0; index < loaded->bone_count; index++) {
+        const kkh_asset_bone *bone = &loaded->bones[index];
+        const uint32_t joint = kkh_rig_find_joint(bind->wearer->reference->rig, bone->name);
+        for (uint32_t at = 0; at < bone->count; at++)
+            kkh_vertex_weights_add(&own[bone->vertices[at]], joint, bone->weights[at]);
+    }
+    for (size_t vertex = 0; vertex < bound->vertex_count; vertex++) {
+        kkh_vertex_weights given = own[bound->rows[vertex]];
+        if (given.count > 0)
+            kkh_keep_four_weights(given.joints, given.weights, given.count, joints + 4 * vertex,
+                                  weights + 4 * vertex);
+        else
+            transfer_weights(bind->base, &loaded->mhclo.rows[bound->rows[vertex]], joints + 4 * vertex,
+                             weights + 4 * vertex);
+    }
+    bound->joints = joints;
+    bound->weights = weights;
+    return KKH_OK;
+}
+
+static kkh_status place_on_reference(binder *bind)
+{
+    kkh_bound_asset *bound = bind->bound;
+    const size_t count = 3 * (size_t)bound->vertex_count;
+    float *positions = KKH_NEW_RAW(bind->arena, float, count);
+    uint32_t *anchors = KKH_NEW_RAW(bind->arena, uint32_t, count);
+    uint32_t *skin_anchors = KKH_NEW_RAW(bind->arena, uint32_t, count);
+    if (!positions || !anchors || !skin_anchors)
+        return kkh_fail_memory(bind->error);
+    kkh_wearer reference = *bind->wearer;
+    reference.points = reference.reference_points;
+    kkh_fitting fitting;
+    KKH_TRY(kkh_fitting_start(&bind->scratch, &bound->fitter, &fitting, bind->error));
+    (void)kkh_fitter_run(&bound->fitter, &reference, &fitting);
+    for (size_t at = 0; at < count; at++) {
+        positions[at] = fitting.points[4 * (size_t)bind->point_of_vertex[at / 3] + at % 3];
+        anchors[at] = bind->loaded->mhclo.rows[bound->rows[at / 3]].vertices[at % 3];
+        skin_anchors[at] = bind->base->nearest_skin[anchors[at]];
+    }
+    bound->positions = positions;
+    bound->anchors = anchors;
+    bound->skin_anchors = skin_anchors;
+    return KKH_OK;
+}
+
+static kkh_status bind_all(binder *bind)
+{
+    KKH_TRY(kkh_asset_base_get(bind->wearer, &bind->base, bind->error));
+    KKH_TRY(order_points(bind));
+    KKH_TRY(order_vertices(bind));
+    KKH_TRY(make_surfacer(bind));
+    KKH_TRY(bind_weights(bind));
+    KKH_TRY(place_on_reference(bind));
+    if (bind->loaded->entry->shown.kind == KKH_ASSET_CLOTHES)
+        kkh_asset_find_hidden_samples(bind->wearer->reference, bind->base, bind->bound);
+    return KKH_OK;
+}
+
+static kkh_status build_bound(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const request *wanted = context;
+    kkh_bound_asset *bound = KKH_NEW(arena, kkh_bound_asset, 1);
+    if (!bound)
+        return kkh_fail_memory(error);
+    bound->loaded = wanted->loaded;
+    binder bind = {.wearer = wanted->wearer,
+                   .loaded = wanted->loaded,
+                   .arena = arena,
+                   .scratch = kkh_arena_make(&arena->allocator),
+                   .bound = bound,
+                   .error = error};
+    const kkh_status status = bind_all(&bind);
+    kkh_arena_release(&bind.scratch);
+    *item = bound;
+    return status;
+}
+
+static kkh_status build_level(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const request *wanted = context;
+    const kkh_bound_asset *bound = wanted->bound;
+    const uint32_t triangle_count = bound->triangles.count / 3;
+    const kkh_simplify_mesh mesh = {.vertex_count = bound->vertex_count,
+                                    .positions = bound->positions,
+                                    .joints = bound->joints,
+                                    .weights = bound->weights,
+                                    .index_count = bound->triangles.count,
+                                    .indices = bound->triangles.indices};
+    kkh_index_list *level = KKH_NEW(arena, kkh_index_list, 1);
+    if (!level)
+        return kkh_fail_memory(error);
+    *item = level;
+    const float share = kkh_level_share(wanted->wearer->options->lod);
+    return kkh_simplify(arena, &mesh, (uint32_t)((float)triangle_count * share), level, error);
+}
+
+static kkh_status get_cached(const request *wanted, kkh_cache_builder *build, uint32_t level,
+                             const void **item, kkh_error *error)
+{
+    const kkh_assets *assets = wanted->wearer->options->assets;
+    char key[96];
+    (void)snprintf(key, sizeof key, "%u %u %s", (unsigned)(wanted->loaded->entry - assets->entries),
+                   (unsigned)level, wanted->wearer->pack->info.id);
+    return kkh_cache_get(assets->cache, build, key, wanted, item, error);
+}
+
+kkh_status kkh_asset_bind(const kkh_wearer *wearer, const kkh_asset_entry *entry,
+                          const kkh_bound_asset **bound, kkh_error *error)
+{
+    request wanted = {.wearer = wearer};
+    const void *item = NULL;
+    KKH_TRY(kkh_asset_load(wearer->options->assets, entry, &wanted.loaded, error));
+    kkh_status status =
+        kkh_mhclo_check_vertices(&wanted.loaded->mhclo, wearer->pack->info.vertex_count, error);
+    if (status == KKH_OK)
+        status = get_cached(&wanted, build_bound, 0, &item, error);
+    if (status == KKH_OK)
+        *bound = item;
+    else
+        kkh_error_locate(error, "%s", entry->file->path);
+    return status;
+}
+
+kkh_status kkh_asset_level(const kkh_wearer *wearer, const kkh_bound_asset *bound, kkh_index_list *triangles,
+                           kkh_error *error)
+{
+    const request wanted = {wearer, bound->loaded, bound};
+    const void *item = &bound->triangles;
+    if (wearer->options->lod > 0)
+        KKH_TRY(get_cached(&wanted, build_level, wearer->options->lod, &item, error));
+    *triangles = *(const kkh_index_list *)item;
+    return KKH_OK;
+}

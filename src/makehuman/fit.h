@@ -1,0 +1,48 @@
+/* From a pack's points to an asset's, by the rows of its .mhclo, redoing only what moved. */
+#ifndef KKH_MAKEHUMAN_FIT_H
+#define KKH_MAKEHUMAN_FIT_H
+
+#include "base/dependents.h"
+#include "base/kernel.h"
+#include "makehuman/mhclo.h"
+#include "part/part.h"
+
+/* The rows of one block, four numbers to each, so that a point is one quad of a vector. */
+typedef struct kkh_fit_block {
+    uint32_t sources[4 * KKH_BLOCK]; /* three of the wearer's points */
+    float weights[4 * KKH_BLOCK];    /* three, and what their sum lacks of 1 */
+    float offsets[4 * KKH_BLOCK];
+} kkh_fit_block;
+
+/* Constant, so bakes may share one. It points into no pack. */
+typedef struct kkh_fitter {
+    const kkh_mhclo *mhclo;
+    uint32_t block_count;
+    const kkh_fit_block *blocks;
+    kkh_dependents dependents; /* from the blocks of the wearer's points to its own */
+} kkh_fitter;
+
+/* One wearer's fitted asset. */
+typedef struct kkh_fitting {
+    float *points;   /* x, y, z, 0, in whole blocks */
+    uint64_t *moved; /* the blocks that the last fit wrote */
+    bool started;
+    float frame[8]; /* that fit's scale for offsets, and where MakeHuman's origin was: a quad each */
+} kkh_fitting;
+
+/* Point i is the row order[i], or the row i if `order` is NULL. */
+kkh_status kkh_fitter_build(kkh_arena *arena, const kkh_mhclo *mhclo, const uint32_t *order,
+                            const kkh_wearer *wearer, kkh_fitter *fitter, kkh_error *error);
+kkh_status kkh_fitting_start(kkh_arena *arena, const kkh_fitter *fitter, kkh_fitting *fitting,
+                             kkh_error *error);
+
+/* False if nothing moved. No allocation. */
+bool kkh_fitter_run(const kkh_fitter *fitter, const kkh_wearer *wearer, kkh_fitting *fitting);
+
+typedef struct kkh_fit_kernels {
+    void (*fit)(const kkh_fitter *fitter, const float *sources, const kkh_fitting *fitting);
+} kkh_fit_kernels;
+
+KKH_DECLARE_WIDE(kkh_fit_kernels, kkh_asset_fit_kernels);
+
+#endif

@@ -1,0 +1,16 @@
+/* MakeHuman's assets, as parts. */
+#ifndef KKH_MAKEHUMAN_PARTS_H
+#define KKH_MAKEHUMAN_PARTS_H
+
+#include "part/part.h"
+
+/* Adds what the look names and the catalogue in the wearer's options has. It reports what is broken, and the
+ * look's slots that are missing; missing garments and hair are for the wardrobe and src/hair to report. */
+kkh_status kkh_asset_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
+                           kkh_error *error);
+
+/* Adds the look's proxy, if it has one. It comes after all clothes, since it keeps out of their way. */
+kkh_status kkh_asset_proxy_part(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
+                                kkh_error *error);
+
+#endif

@@ -1,0 +1,20 @@
+#include "part/part.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+
+kkh_status kkh_parts_add(kkh_parts *parts, kkh_part *part, kkh_error *error)
+{
+    if (parts->count == KKH_MAX_PARTS)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a person has over %d parts", KKH_MAX_PARTS);
+    parts->items[parts->count++] = part;
+    return KKH_OK;
+}
+
+kkh_material kkh_plain_material(const float srgb[3], float roughness)
+{
+    return (kkh_material){.colour = {kkh_srgb_to_linear(srgb[0]), kkh_srgb_to_linear(srgb[1]),
+                                     kkh_srgb_to_linear(srgb[2]), 1.0f},
+                          .roughness = roughness,
+                          .alpha_cutoff = 0.5f};
+}

@@ -1,0 +1,111 @@
+/* A part is anything put on a bare body: eyeballs, brows, a garment, hair. src/dress and src/hair make
+ * parts, and src/human joins them and the bare body into one kkh_body.
+ *
+ * A reshape must equal a fresh bake. So a part's triangles, UVs and weights come from the wearer's reference
+ * shape alone, and `fit` is a pure function of the current shape. Only a part that `regrows` may depend on
+ * the shape that it was made on. */
+#ifndef KKH_PART_PART_H
+#define KKH_PART_PART_H
+
+#include "base/bits.h"
+#include "base/cache.h"
+
+#include <kkhuman/human.h>
+
+typedef struct kkh_wearer {
+    /* The bare body now, as modelled, with its soles on y = 0. From a look it is always on the pack's own
+     * rig, with the surfaces skin, eyes, teeth and tongue; src/human moves parts to another skeleton or rest
+     * pose afterwards. A fourth float may be read after its last position and normal. */
+    const kkh_body *body;
+    /* The same vertices in the shape to cut and bind on: the pack's default person, or else `body`. */
+    const kkh_body *reference;
+    kkh_cache *cache; /* for what is worked out from `reference`; a pack's is shared by all its bakes */
+
+    const kkh_pack *pack;     /* NULL, like the next three, for a body that no look made */
+    const float *points;      /* every pack vertex now, helpers too: x, y, z, 0 in metres */
+    const uint32_t *point_of; /* a pack vertex's index in `points` */
+    const float *reference_points;
+    uint32_t point_count;
+    const float *floor; /* the y that was taken off `points`: the soles' height in MakeHuman's frame */
+
+    /* During a reshape, a bit for each block of the body's vertices whose position or normal changed, and
+     * for each block of points. NULL means that everything did. */
+    const uint64_t *moved_vertices;
+    const uint64_t *moved_points;
+
+    kkh_kernel kernel;
+    const kkh_bake_options *options; /* with their defaults filled in */
+} kkh_wearer;
+
+/* A piece of skin, for hiding it: the pack's vertex for a body from a look, or else the body's. */
+static inline uint32_t kkh_skin_id(const kkh_wearer *wearer, uint32_t vertex)
+{
+    return wearer->pack ? wearer->body->source_vertex[vertex] : vertex;
+}
+
+typedef struct kkh_part_shape {
+    float *positions; /* 3 for each of the part's vertices; they keep their values between fits */
+    float *normals;
+    uint64_t *moved; /* starts clear; set a bit for each block of the part's vertices that was written */
+} kkh_part_shape;
+
+typedef struct kkh_part_paint {
+    bool first;                   /* nothing is painted yet; otherwise write only what the look changed */
+    uint8_t *colours;             /* 4 for each of the part's vertices; they start white */
+    uint8_t *body_colours;        /* likewise for the bare body's vertices */
+    kkh_material *body_materials; /* one for each of the bare body's surfaces */
+    kkh_changes *changes;         /* set colours_changed, materials_changed and images_changed */
+} kkh_part_paint;
+
+/* Embed it as the first member of a struct with the part's own state. */
+typedef struct kkh_part {
+    const char *name;      /* of its surface */
+    kkh_material material; /* `paint` may change it */
+    uint32_t vertex_count; /* 0 for a part that only paints or hides */
+    const float *uvs;
+    const uint16_t *joints; /* 4 a vertex, on the rig of the wearer's body */
+    const float *weights;
+    uint32_t index_count;
+    const uint32_t *indices; /* at the level of detail in the wearer's options */
+
+    /* A part hides the skin, and the parts of a lower layer, at the skin ids that it covers. A vertex is
+     * hidden when two of its three anchors are covered, and a triangle is dropped when all its vertices are.
+     */
+    int32_t layer;
+    uint32_t cover_count;
+    const uint32_t *covers;
+    const uint32_t *anchors; /* 3 skin ids a vertex, or KKH_NONE; NULL if nothing ever hides the part */
+    const char *replaces; /* drops the body's surface of this name and earlier parts of this name; or NULL */
+
+    bool stands;  /* its lowest point, if below the soles, lifts the whole person: shoes */
+    bool regrows; /* see above: hair */
+
+    /* Neither may allocate or fail, and either may be NULL. Both run after a bake, `fit` again whenever the
+     * shape changes, and `paint` whenever the look does. */
+    void (*fit)(struct kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape);
+    void (*paint)(struct kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
+                  const kkh_part_paint *paint);
+} kkh_part;
+
+enum {
+    KKH_MAX_PARTS = 96
+};
+
+/* Parts are fitted in this order, so one may read the state of an earlier one. */
+typedef struct kkh_parts {
+    kkh_arena *arena; /* for the parts and their state; it lasts until the next restyle */
+    uint32_t count;
+    kkh_part *items[KKH_MAX_PARTS];
+    const float *positions[KKH_MAX_PARTS]; /* of earlier makers' parts, which are already fitted */
+} kkh_parts;
+
+/* What each maker of parts looks like. It adds none, one or several. */
+typedef kkh_status kkh_part_maker(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
+                                  kkh_error *error);
+
+kkh_status kkh_parts_add(kkh_parts *parts, kkh_part *part, kkh_error *error);
+
+/* An opaque, non-metallic material from an sRGB colour. */
+kkh_material kkh_plain_material(const float srgb[3], float roughness);
+
+#endif
