@@ -8,6 +8,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_library(kkhuman_settings INTERFACE)
 target_include_directories(kkhuman_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(kkhuman_settings INTERFACE kkhuman_dependencies)
+target_compile_definitions(kkhuman_settings INTERFACE $<$<BOOL:${KKH_ASSERTS}>:KKH_ASSERTS>)
 
 if(MSVC)
   set(kkh_warnings /W3 $<$<BOOL:${KKH_WERROR}>:/WX>)

@@ -16,6 +16,7 @@ cmake_dependent_option(KKH_BUILD_EXAMPLES "Build the examples" ${extras} KKH_BUI
 cmake_dependent_option(KKH_BUILD_TESTS "Build the tests" ${extras} KKH_BUILD_TOOLS OFF)
 option(KKH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(KKH_WERROR "Treat warnings as errors" OFF)
+option(KKH_ASSERTS "Check the library's invariants as it runs" OFF)
 option(KKH_FETCH_DEPENDENCIES "Fetch zlib, cJSON and cglm even if they are installed" OFF)
 option(KKH_EMULATE_AVX512 "Run the AVX-512 kernels on AVX2 through SIMDe, to test them" OFF)
 option(KKH_FUZZ "Link the fuzz targets with libFuzzer" OFF)

@@ -3,6 +3,8 @@
 #ifndef KKH_BASE_ARENA_H
 #define KKH_BASE_ARENA_H
 
+#include "base/assert.h"
+
 #include <kkhuman/base.h>
 
 enum {

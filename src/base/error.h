@@ -2,6 +2,8 @@
 #ifndef KKH_BASE_ERROR_H
 #define KKH_BASE_ERROR_H
 
+#include "base/assert.h"
+
 #include <kkhuman/base.h>
 
 #include <stdarg.h>

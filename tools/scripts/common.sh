@@ -56,7 +56,7 @@ build_variant() {
 # build_sanitized FOLDER TARGET SANITIZERS [CMAKE OPTIONS]
 build_sanitized() {
     CC=clang CXX=clang++ CFLAGS="-O1 -gline-tables-only" CXXFLAGS="-O1 -gline-tables-only" \
-        build_variant "$1" "$2" -DCMAKE_BUILD_TYPE=None -DKKH_SANITIZE="$3" "${@:4}"
+        build_variant "$1" "$2" -DCMAKE_BUILD_TYPE=None -DKKH_SANITIZE="$3" -DKKH_ASSERTS=ON "${@:4}"
 }
 
 # cook_from SOURCE FOLDER [OPTIONS]: cooks FOLDER/makehuman.kkhpack. An empty SOURCE is the usual search.
