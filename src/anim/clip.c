@@ -113,7 +113,7 @@ kkh_status kkh_clips_check(const kkh_clips *clips, kkh_error *error)
     return KKH_OK;
 }
 
-/* At an even speed, as glTF asks. */
+/* Spherical interpolation, as glTF asks for rotations. */
 static kkh_quat slerp(kkh_quat from, kkh_quat to, float share)
 {
     const float cosine = fabsf(from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w);
@@ -166,6 +166,7 @@ void kkh_clip_sample(const kkh_rig *skeleton, const kkh_clip *clip, float time, 
         pose[joint] = skeleton->rest[joint];
     for (uint32_t at = 0; at < clip->track_count; at++) {
         const kkh_track *track = &clip->tracks[at];
+        KKH_ASSERT(track->joint < skeleton->joint_count);
         kkh_transform *local = &pose[track->joint];
         if (track->path == KKH_TRACK_ROTATION) {
             sample_track(track, time, local->rotation);

@@ -1,4 +1,4 @@
-/* Finding one's place among keys. */
+/* Finding the two keys that a time lies between. */
 #ifndef KKH_ANIM_KEYS_H
 #define KKH_ANIM_KEYS_H
 
@@ -12,6 +12,7 @@ typedef struct kkh_key_span {
 
 static inline kkh_key_span kkh_find_keys(const float *times, size_t count, float time)
 {
+    KKH_ASSERT(count > 0);
     size_t key = 0;
     for (size_t left = count; left > 1; left -= left / 2)
         key += times[key + left / 2] <= time ? left / 2 : 0;

@@ -36,15 +36,14 @@ float kkh_motion_leg(const kkh_motion *motion, const kkh_rig *rig)
 
 static void sample_rotations(const kkh_motion *motion, kkh_key_span span, kkh_transform *pose)
 {
-    const kkh_quat *from = motion->rotations + span.key * motion->mover_count;
-    const kkh_quat *to = motion->rotations + span.next * motion->mover_count;
-    for (uint32_t mover = 0; mover < motion->mover_count; mover++) {
-        const kkh_quat q = {kkh_lerp(from[mover].x, to[mover].x, span.share),
-                            kkh_lerp(from[mover].y, to[mover].y, span.share),
-                            kkh_lerp(from[mover].z, to[mover].z, span.share),
-                            kkh_lerp(from[mover].w, to[mover].w, span.share)};
+    const kkh_quat *from = motion->rotations + span.key * motion->rotated_count;
+    const kkh_quat *to = motion->rotations + span.next * motion->rotated_count;
+    for (uint32_t slot = 0; slot < motion->rotated_count; slot++) {
+        const kkh_quat q = {
+            kkh_lerp(from[slot].x, to[slot].x, span.share), kkh_lerp(from[slot].y, to[slot].y, span.share),
+            kkh_lerp(from[slot].z, to[slot].z, span.share), kkh_lerp(from[slot].w, to[slot].w, span.share)};
         const float length = sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-        kkh_quat_store(pose[motion->movers[mover]].rotation,
+        kkh_quat_store(pose[motion->rotated[slot]].rotation,
                        (kkh_quat){q.x / length, q.y / length, q.z / length, q.w / length});
     }
 }
@@ -53,14 +52,41 @@ static void sample_travel(const kkh_motion *motion, const kkh_rig *rig, kkh_key_
                           kkh_transform *pose)
 {
     const float leg = kkh_motion_leg(motion, rig);
-    for (size_t at = 0; at < KKH_TRAVELLERS; at++) {
-        if (motion->travellers[at] == KKH_NONE)
+    for (size_t at = 0; at < KKH_TRANSLATED_JOINTS; at++) {
+        if (motion->translated[at] == KKH_NONE)
             continue;
-        float *translation = pose[motion->travellers[at]].translation;
-        const kkh_vec3 travel = kkh_v3_lerp(motion->travel[span.key * KKH_TRAVELLERS + at],
-                                            motion->travel[span.next * KKH_TRAVELLERS + at], span.share);
+        float *translation = pose[motion->translated[at]].translation;
+        const kkh_vec3 travel =
+            kkh_v3_lerp(motion->travel[span.key * KKH_TRANSLATED_JOINTS + at],
+                        motion->travel[span.next * KKH_TRANSLATED_JOINTS + at], span.share);
         kkh_v3_put(translation, 0, kkh_v3_add_scaled(kkh_v3_at(translation, 0), travel, leg));
     }
+}
+
+kkh_transform kkh_motion_key(const kkh_motion *motion, const kkh_rig *rig, size_t key, uint32_t joint)
+{
+    KKH_ASSERT(key < motion->info.key_count && joint < motion->joint_count);
+    kkh_transform local = rig->rest[joint];
+    size_t slot = 0;
+    for (size_t left = motion->rotated_count; left > 1; left -= left / 2)
+        slot += motion->rotated[slot + left / 2] <= joint ? left / 2 : 0;
+    if (motion->rotated[slot] == joint)
+        kkh_quat_store(local.rotation, kkh_quat_unit(motion->rotations[key * motion->rotated_count + slot]));
+    for (size_t at = 0; at < KKH_TRANSLATED_JOINTS; at++)
+        if (motion->translated[at] == joint)
+            kkh_v3_put(local.translation, 0,
+                       kkh_v3_add_scaled(kkh_v3_at(local.translation, 0),
+                                         motion->travel[key * KKH_TRANSLATED_JOINTS + at],
+                                         kkh_motion_leg(motion, rig)));
+    return local;
+}
+
+kkh_status kkh_motion_check_rig(const kkh_motion *motion, const kkh_rig *rig, kkh_error *error)
+{
+    if (rig->joint_count != motion->joint_count || kkh_rig_key(rig) != motion->rig_key)
+        return kkh_fail(error, KKH_ERROR_MISMATCH, "\"%.80s\" was bound to a body with another skeleton",
+                        motion->info.name);
+    return KKH_OK;
 }
 
 kkh_status kkh_motion_sample(const kkh_motion *motion, const kkh_rig *rig, float time, kkh_playback playback,
@@ -72,9 +98,7 @@ kkh_status kkh_motion_sample(const kkh_motion *motion, const kkh_rig *rig, float
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the time to sample is not finite");
     if (playback != KKH_PLAY_LOOP && playback != KKH_PLAY_CLAMP)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "there is no playback mode %d", (int)playback);
-    if (rig->joint_count != motion->joint_count || kkh_rig_key(rig) != motion->rig_key)
-        return kkh_fail(error, KKH_ERROR_MISMATCH, "\"%.80s\" was bound to a body with another skeleton",
-                        motion->info.name);
+    KKH_TRY(kkh_motion_check_rig(motion, rig, error));
     if (playback == KKH_PLAY_LOOP && motion->info.duration > 0.0f) {
         time = fmodf(time, motion->info.duration);
         if (time < 0.0f)

@@ -1,4 +1,5 @@
-/* A clip baked for one rig. It holds only what a reshape leaves true: local rotations, and travel in legs. */
+/* A clip baked for one rig. It holds local rotations, and travel as a multiple of the leg's length, so that
+ * it still fits after a reshape. */
 #ifndef KKH_ANIM_MOTION_H
 #define KKH_ANIM_MOTION_H
 
@@ -9,7 +10,7 @@
 
 enum {
     KKH_MAX_MOTION_KEYS = 1 << 17,
-    KKH_TRAVELLERS = 2 /* the pelvis, and the root */
+    KKH_TRANSLATED_JOINTS = 2 /* the pelvis, and the root */
 };
 
 struct kkh_motion {
@@ -18,19 +19,25 @@ struct kkh_motion {
     uint32_t joint_count;
     uint32_t rig_key;
 
-    uint32_t mover_count;
-    uint32_t *movers;    /* the joints that turn */
-    kkh_quat *rotations; /* of each mover, key by key; each is on the near side of the one before */
+    uint32_t rotated_count;
+    uint32_t *rotated;   /* the joints that turn, ascending */
+    kkh_quat *rotations; /* of each of those, key by key, each in the hemisphere of the one before */
 
-    uint32_t ankle, hip;                 /* the joints at the ends of the leg by which travel is measured */
-    uint32_t travellers[KKH_TRAVELLERS]; /* joints, or KKH_NONE */
-    kkh_vec3 *travel;                    /* of each from its rest translation, key by key */
+    uint32_t ankle, hip; /* the joints at the ends of the leg by which travel is measured */
+    uint32_t translated[KKH_TRANSLATED_JOINTS]; /* joints, or KKH_NONE */
+    kkh_vec3 *travel;                           /* of each from its rest translation, key by key */
 };
 
-/* Tells apart rigs with as many joints, cheaply enough for each frame. */
+/* A hash of the joints' parents, cheap enough to check in each frame. */
 uint32_t kkh_rig_key(const kkh_rig *rig);
 
 /* The unit of the motion's travel on this rig. */
 float kkh_motion_leg(const kkh_motion *motion, const kkh_rig *rig);
+
+/* One joint's transform at one key, as kkh_motion_sample gives it. The rig must be the motion's. */
+kkh_transform kkh_motion_key(const kkh_motion *motion, const kkh_rig *rig, size_t key, uint32_t joint);
+
+/* KKH_ERROR_MISMATCH unless the motion was bound to a rig with these joints. */
+kkh_status kkh_motion_check_rig(const kkh_motion *motion, const kkh_rig *rig, kkh_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "body/rig.h"
 
+#include "base/assert.h"
+
 #include <string.h>
 
 uint32_t kkh_rig_find_joint(const kkh_rig *rig, const char *name)
@@ -48,6 +50,7 @@ void kkh_rig_frames(const kkh_rig *rig, kkh_frame *frames)
                            {rotation[0], rotation[1], rotation[2], rotation[3]}};
         const uint32_t parent = rig->parents[joint];
         if (parent != KKH_NONE) {
+            KKH_ASSERT(parent < joint);
             for (uint32_t above = parent; above != KKH_NONE; above = rig->parents[above]) {
                 const float *scale = rig->rest[above].scale;
                 frame.origin =

@@ -2,6 +2,8 @@
  * T to where the mesh has it. */
 #include "body/ual.h"
 
+#include "base/assert.h"
+
 enum {
     FINGERS = 5,
     FINGER_JOINTS = 4
@@ -59,7 +61,7 @@ static void turn_hand(const kkh_vec3 *origins, size_t side, kkh_quat *turns)
     const float trust = length > 0.0f ? kkh_smoothstep(0.05f, 0.15f, kkh_v3_length(knuckles) / length) : 0.0f;
     turns[hand] = roll(aimed, axis, kkh_quat_rotate(aimed, mannequin_bone(pinky, index)), knuckles, trust);
 
-    /* Across the fingers first, so that no swing waits for the one before it. */
+    /* Fingers are the inner loop: their swings are independent, so the processor can overlap them. */
     for (size_t along = 0; along < FINGER_JOINTS; along++)
         for (size_t finger = 0; finger < FINGERS; finger++) {
             const size_t joint = index + finger * FINGER_JOINTS + along;
@@ -68,7 +70,8 @@ static void turn_hand(const kkh_vec3 *origins, size_t side, kkh_quat *turns)
         }
 }
 
-/* A foot stands flat, so its slope from ankle to ball is its shape. Only its heading is a pose. */
+/* A foot at rest is flat on the floor whatever its slope from ankle to ball, so only its heading is fitted.
+ */
 static void turn_foot(const kkh_vec3 *origins, size_t foot, kkh_quat *turns)
 {
     const kkh_vec3 along = kkh_v3_sub(origins[foot + 2], origins[foot]);
@@ -99,6 +102,7 @@ void kkh_ual_frames(const kkh_vec3 origins[KKH_UAL_COUNT], kkh_frame frames[KKH_
 
 void kkh_ual_t_pose(const kkh_frame rest[KKH_UAL_COUNT], kkh_frame posed[KKH_UAL_COUNT])
 {
+    KKH_ASSERT(rest != posed);
     posed[KKH_UAL_ROOT] = rest[KKH_UAL_ROOT];
     for (size_t joint = KKH_UAL_PELVIS; joint < KKH_UAL_COUNT; joint++) {
         const uint32_t parent = kkh_ual_parents[joint];

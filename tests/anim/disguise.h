@@ -2,7 +2,7 @@
 #ifndef KKH_TESTS_ANIM_DISGUISE_H
 #define KKH_TESTS_ANIM_DISGUISE_H
 
-#include "anim/stage.h"
+#include "anim/posing.h"
 
 typedef enum name_style {
     NAMES_UAL,

@@ -1,22 +1,22 @@
-#include "anim/stage.h"
+#include "anim/posing.h"
 
 #include "body/ual.h"
 
 #include <string.h>
 
-typedef struct actor {
+typedef struct subject {
     kkh_human *human;
     const kkh_body *body;
     kkh_clips *clips;
-} actor;
+} subject;
 
-static actor hire(kkh_bake_options options)
+static subject load_subject(kkh_bake_options options)
 {
     kkh_human *human = bake_bare(SHORT_BODY, options);
-    return (actor){human, kkh_human_body(human), must_load_clips(NULL)};
+    return (subject){human, kkh_human_body(human), must_load_clips(NULL)};
 }
 
-static void dismiss(actor *who)
+static void release_subject(subject *who)
 {
     kkh_clips_destroy(who->clips);
     kkh_human_destroy(who->human);
@@ -28,7 +28,7 @@ static kkh_quat turned_head(float degrees)
 }
 
 /* A clip that turns the head from 0 to 60 degrees, with keys at 0, 0.51 and 1 s. */
-static kkh_motion *bind_head_turn(const actor *who, kkh_interpolation interpolation)
+static kkh_motion *bind_head_turn(const subject *who, kkh_interpolation interpolation)
 {
     const float times[] = {0.0f, 0.51f, 1.0f};
     const bool cubic = interpolation == KKH_KEYS_CUBIC;
@@ -50,7 +50,7 @@ static void keeps_linear_step_and_cubic_keys(void **state)
     /* A cubic with level tangents has gone 5/32 of the way after a quarter of the time. */
     static const float expected[3][4] = {
         {15.0f, 30.0f, 59.8f, 60.0f}, {0.0f, 0.0f, 0.0f, 60.0f}, {9.1f, 30.0f, 60.0f, 60.0f}};
-    actor who = hire((kkh_bake_options){0});
+    subject who = load_subject((kkh_bake_options){0});
     posed rest, pose;
     pose_at_rest(&rest, who.body->rig);
     for (kkh_interpolation kind = KKH_KEYS_LINEAR; kind <= KKH_KEYS_CUBIC; kind++) {
@@ -62,7 +62,7 @@ static void keeps_linear_step_and_cubic_keys(void **state)
         }
         kkh_motion_destroy(motion);
     }
-    dismiss(&who);
+    release_subject(&who);
 }
 
 static float pose_gap(const posed *one, const posed *other)
@@ -77,7 +77,7 @@ static void loops_clamps_and_takes_a_part(void **state)
 {
     (void)state;
     kkh_error error;
-    actor who = hire((kkh_bake_options){0});
+    subject who = load_subject((kkh_bake_options){0});
     const kkh_rig *rig = who.body->rig;
     posed one, other;
     for (uint32_t clip = 0; clip < kkh_clips_count(who.clips); clip++) {
@@ -104,7 +104,7 @@ static void loops_clamps_and_takes_a_part(void **state)
         kkh_motion_destroy(part);
         kkh_motion_destroy(motion);
     }
-    dismiss(&who);
+    release_subject(&who);
 }
 
 static void blends_the_short_way_and_by_a_mask(void **state)
@@ -140,7 +140,7 @@ static void follows_a_reshape_without_binding_again(void **state)
 {
     (void)state;
     kkh_error error;
-    actor who = hire((kkh_bake_options){.skeleton = KKH_SKELETON_UAL});
+    subject who = load_subject((kkh_bake_options){.skeleton = KKH_SKELETON_UAL});
     kkh_motion *motion = must_bind(who.clips, "walk", who.body, 0);
     kkh_look *look = look_of(TALL_BODY);
     assert_ok(kkh_reshape(who.human, look, NULL, &error), error);
@@ -151,7 +151,7 @@ static void follows_a_reshape_without_binding_again(void **state)
     }
     kkh_look_destroy(look);
     kkh_motion_destroy(motion);
-    dismiss(&who);
+    release_subject(&who);
 }
 
 static void check_standing(const kkh_body *body)
@@ -210,7 +210,7 @@ static void our_own_glb_comes_back_with_its_skeleton(void **state)
 {
     (void)state;
     kkh_error error;
-    actor who = hire((kkh_bake_options){0});
+    subject who = load_subject((kkh_bake_options){0});
     kkh_buffer *file = kkh_body_save_glb_memory(who.body, NULL, &error);
     kkh_load_options options = {.size = sizeof options};
     assert_null(kkh_model_load_memory(kkh_buffer_data(file), kkh_buffer_size(file), &options, &error));
@@ -233,7 +233,7 @@ static void our_own_glb_comes_back_with_its_skeleton(void **state)
                   0.002f);
     kkh_model_destroy(model);
     kkh_buffer_destroy(file);
-    dismiss(&who);
+    release_subject(&who);
 }
 
 static void a_frame_allocates_nothing(void **state)
@@ -262,6 +262,39 @@ static void a_frame_allocates_nothing(void **state)
     assert_int_equal(heap.live_bytes, 0);
 }
 
+/* Two keys that lie most of an hour apart. */
+static void binding_and_export_cost_follow_the_keys(void **state)
+{
+    (void)state;
+    kkh_error error;
+    subject who = load_subject((kkh_bake_options){0});
+    test_heap heap = {0};
+    const kkh_load_options loading = {.size = sizeof loading, .allocator = test_allocator(&heap)};
+    kkh_clips *clips = kkh_clips_load(test_shared_path("cases/frame_time_3500.bvh").text, &loading, &error);
+    assert_non_null(clips);
+    kkh_motion *motion = must_bind(clips, "frame_time_3500", who.body, 0);
+    assert_in_range(kkh_motion_describe(motion)->key_count, 2, 25);
+    assert_in_range(heap.peak_bytes, 1, 256 << 10);
+
+    const kkh_motion *motions[] = {motion};
+    size_t peaks[2];
+    for (uint32_t count = 0; count < 2; count++) {
+        test_heap writing = {0};
+        const kkh_glb_options saving = {.size = sizeof saving,
+                                        .allocator = test_allocator(&writing),
+                                        .motions = motions,
+                                        .motion_count = count};
+        kkh_buffer *file = kkh_body_save_glb_memory(who.body, &saving, &error);
+        assert_non_null(file);
+        kkh_buffer_destroy(file);
+        peaks[count] = writing.peak_bytes;
+    }
+    assert_in_range(peaks[1], 1, peaks[0] + (512 << 10));
+    kkh_motion_destroy(motion);
+    kkh_clips_destroy(clips);
+    release_subject(&who);
+}
+
 static void each_allocation_may_fail(void **state)
 {
     (void)state;
@@ -287,7 +320,7 @@ static void refuses_bad_requests(void **state)
 {
     (void)state;
     kkh_error error;
-    actor who = hire((kkh_bake_options){0});
+    subject who = load_subject((kkh_bake_options){0});
     const kkh_motion_options bad[] = {{.size = sizeof *bad, .flags = 64},
                                       {.size = sizeof *bad, .start = 9.0f},
                                       {.size = sizeof *bad, .start = NAN},
@@ -307,7 +340,7 @@ static void refuses_bad_requests(void **state)
                      KKH_ERROR_ARGUMENT);
     assert_memory_equal(pose.local, pose.rig->rest, pose.rig->joint_count * sizeof *pose.local);
     kkh_motion_destroy(motion);
-    dismiss(&who);
+    release_subject(&who);
 }
 
 int main(void)
@@ -320,6 +353,7 @@ int main(void)
                                        cmocka_unit_test(shoes_meet_the_floor),
                                        cmocka_unit_test(our_own_glb_comes_back_with_its_skeleton),
                                        cmocka_unit_test(a_frame_allocates_nothing),
+                                       cmocka_unit_test(binding_and_export_cost_follow_the_keys),
                                        cmocka_unit_test(each_allocation_may_fail),
                                        cmocka_unit_test(refuses_bad_requests)};
     return RUN_TESTS(tests);

@@ -2,9 +2,8 @@
  * or a scale is written only where it leaves the rest pose. What never moves has two step keys. */
 #include "io/gltf/write.h"
 
+#include "anim/motion.h"
 #include "body/transform.h"
-
-#include <kkhuman/anim.h>
 
 #include <string.h>
 
@@ -27,7 +26,7 @@ typedef struct animation {
     kkh_glb_writer *glb;
     kkh_json_writer *json;
     const kkh_motion_info *info;
-    kkh_transform *poses; /* one for each key */
+    kkh_transform *poses; /* of one joint, at each key */
     float *values;        /* room for 4 a key */
     uint32_t times[2];    /* the accessors of all keys, and of the ends; KKH_NONE until they are used */
     channel *channels;
@@ -47,7 +46,8 @@ static bool all_near(const float *values, size_t count, const float *to, uint32_
     return true;
 }
 
-/* Each on the same side as the one before, for engines that blend keys without looking. */
+/* Keeps each quaternion in the hemisphere of the one before, for engines that interpolate without checking.
+ */
 static void tidy_rotations(float *values, uint32_t count)
 {
     kkh_quat before = KKH_QUAT_IDENTITY;
@@ -89,8 +89,8 @@ static kkh_status add_channel(animation *clip, uint32_t joint, const property *m
     const kkh_rig *rig = clip->glb->body->rig;
     const uint32_t count = clip->info->key_count;
     for (size_t key = 0; key < count; key++)
-        memcpy(clip->values + key * moved->width,
-               part_of(&clip->poses[key * rig->joint_count + joint], moved), moved->width * sizeof(float));
+        memcpy(clip->values + key * moved->width, part_of(&clip->poses[key], moved),
+               moved->width * sizeof(float));
     if (moved->width == 4)
         tidy_rotations(clip->values, count);
     else if (all_near(clip->values, count, part_of(&rig->rest[joint], moved), moved->width))
@@ -118,20 +118,21 @@ static kkh_status add_motion(kkh_glb_writer *glb, const kkh_motion *motion)
 {
     const kkh_rig *rig = glb->body->rig;
     animation clip = {.glb = glb, .info = kkh_motion_describe(motion), .times = {KKH_NONE, KKH_NONE}};
-    clip.poses = kkh_arena_raw(&glb->scratch, clip.info->key_count, rig->joint_count * sizeof *clip.poses);
+    clip.poses = KKH_NEW_RAW(&glb->scratch, kkh_transform, clip.info->key_count);
     clip.values = kkh_arena_raw(&glb->scratch, clip.info->key_count, 4 * sizeof(float));
     clip.channels = KKH_NEW_RAW(&glb->scratch, channel, KKH_COUNT_OF(properties) * rig->joint_count);
     if (glb->scratch.failed)
         return kkh_fail_memory(glb->error);
-    for (size_t key = 0; key < clip.info->key_count; key++)
-        KKH_TRY(kkh_motion_sample(motion, rig, clip.info->key_times[key], KKH_PLAY_CLAMP,
-                                  clip.poses + key * rig->joint_count, glb->error));
+    KKH_TRY(kkh_motion_check_rig(motion, rig, glb->error));
     clip.json = kkh_glb_begin(glb, KKH_GLB_ANIMATIONS, NULL);
     kkh_json_string(clip.json, "name", clip.info->name);
     kkh_json_begin_array(clip.json, "samplers");
-    for (uint32_t joint = 0; joint < rig->joint_count; joint++)
+    for (uint32_t joint = 0; joint < rig->joint_count; joint++) {
+        for (size_t key = 0; key < clip.info->key_count; key++)
+            clip.poses[key] = kkh_motion_key(motion, rig, key, joint);
         for (size_t moved = 0; moved < KKH_COUNT_OF(properties); moved++)
             KKH_TRY(add_channel(&clip, joint, &properties[moved]));
+    }
     kkh_json_end_array(clip.json);
     write_channels(&clip);
     kkh_json_end_object(clip.json);

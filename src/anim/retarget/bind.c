@@ -1,12 +1,12 @@
 /* Retargeting, in three passes over the keys: when the clip's feet are on the floor, how the body is posed
  * about its hips, and where the hips go. */
-#include "anim/flanks.h"
-#include "anim/footing.h"
-#include "anim/ground.h"
 #include "anim/motion.h"
-#include "anim/performer.h"
-#include "anim/schedule.h"
-#include "anim/soles.h"
+#include "anim/retarget/arm_clearance.h"
+#include "anim/retarget/foot_planting.h"
+#include "anim/retarget/ground.h"
+#include "anim/retarget/key_times.h"
+#include "anim/retarget/soles.h"
+#include "anim/retarget/source.h"
 #include "base/error.h"
 #include "body/floor.h"
 
@@ -20,21 +20,21 @@ typedef struct key_record {
     kkh_vec3 slip;   /* the velocity since the last key of what was then the lowest point, as the hips face */
 } key_record;
 
-typedef struct binder {
+typedef struct bind_context {
     kkh_arena scratch;
     kkh_motion_options options;
     const kkh_body *body;
     kkh_motion *motion;
-    kkh_performer performer;
-    kkh_puppet puppet;
-    kkh_flanks flanks;
+    kkh_retarget_source source;
+    kkh_retarget_target target;
+    kkh_arm_clearance clearance;
     kkh_soles soles;
     kkh_contact contact; /* at the last key */
     float gaps[2];       /* likewise; see settling_gap */
     key_record *records;
     float *lifts;     /* of each key, from kkh_find_lifts */
     float clip_floor; /* likewise */
-} binder;
+} bind_context;
 
 static const float too_far = 1e9f;
 
@@ -63,79 +63,75 @@ static kkh_status read_request(const kkh_clips *clips, uint32_t clip, const kkh_
     return KKH_OK;
 }
 
-static kkh_status allocate_keys(binder *bind, const kkh_clip *clip, kkh_error *error)
+static kkh_status allocate_keys(bind_context *bind, const kkh_clip *clip, kkh_error *error)
 {
     kkh_motion *motion = bind->motion;
     float *times = NULL;
-    KKH_TRY(kkh_schedule_keys(&motion->arena, clip, bind->options.start, bind->options.end, &times,
-                              &motion->info.key_count, error));
+    KKH_TRY(kkh_choose_key_times(&motion->arena, clip, bind->options.start, bind->options.end, &times,
+                                 &motion->info.key_count, error));
     const size_t keys = motion->info.key_count;
-    if (keys > KKH_MAX_MOTION_KEYS)
-        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "it has %zu keys, and the limit is %d; bind it in parts",
-                        keys, KKH_MAX_MOTION_KEYS);
     motion->info.key_times = times;
     motion->info.duration = times[keys - 1];
     motion->info.name = kkh_arena_string(&motion->arena, clip->name);
-    motion->movers = KKH_NEW(&motion->arena, uint32_t, motion->joint_count);
-    for (uint32_t joint = 0; motion->movers && joint < motion->joint_count; joint++)
-        if (bind->puppet.moves[joint])
-            motion->movers[motion->mover_count++] = joint;
-    motion->rotations = KKH_NEW_RAW(&motion->arena, kkh_quat, keys * motion->mover_count);
-    motion->travel = KKH_NEW(&motion->arena, kkh_vec3, keys * KKH_TRAVELLERS);
+    motion->rotated = KKH_NEW(&motion->arena, uint32_t, motion->joint_count);
+    for (uint32_t joint = 0; motion->rotated && joint < motion->joint_count; joint++)
+        if (bind->target.moves[joint])
+            motion->rotated[motion->rotated_count++] = joint;
+    motion->rotations = KKH_NEW_RAW(&motion->arena, kkh_quat, keys * motion->rotated_count);
+    motion->travel = KKH_NEW(&motion->arena, kkh_vec3, keys * KKH_TRANSLATED_JOINTS);
     bind->records = KKH_NEW(&bind->scratch, key_record, keys);
     bind->lifts = KKH_NEW(&bind->scratch, float, keys);
     return motion->arena.failed || bind->scratch.failed ? kkh_fail_memory(error) : KKH_OK;
 }
 
 /* False if the clip's numbers were too large to work with. */
-static bool store_rotations(const binder *bind, size_t key)
+static bool store_rotations(const bind_context *bind, size_t key)
 {
     const kkh_motion *motion = bind->motion;
-    kkh_quat *rotations = motion->rotations + key * motion->mover_count;
-    const kkh_quat *before = key > 0 ? rotations - motion->mover_count : rotations;
+    kkh_quat *rotations = motion->rotations + key * motion->rotated_count;
+    const kkh_quat *before = key > 0 ? rotations - motion->rotated_count : rotations;
     bool sound = true;
-    for (uint32_t mover = 0; mover < motion->mover_count; mover++) {
-        const kkh_quat q = kkh_puppet_local(&bind->puppet, motion->movers[mover]);
-        rotations[mover] = q;
-        if (q.x * before[mover].x + q.y * before[mover].y + q.z * before[mover].z + q.w * before[mover].w <
-            0.0f)
-            rotations[mover] = (kkh_quat){-q.x, -q.y, -q.z, -q.w};
+    for (uint32_t slot = 0; slot < motion->rotated_count; slot++) {
+        const kkh_quat q = kkh_retarget_target_local(&bind->target, motion->rotated[slot]);
+        rotations[slot] = q;
+        if (q.x * before[slot].x + q.y * before[slot].y + q.z * before[slot].z + q.w * before[slot].w < 0.0f)
+            rotations[slot] = (kkh_quat){-q.x, -q.y, -q.z, -q.w};
         sound &= q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w > 0.5f;
     }
     return sound;
 }
 
-static kkh_vec3 slip_since_last_key(const binder *bind, const kkh_moment *moment, size_t key)
+static kkh_vec3 slip_since_last_key(const bind_context *bind, const kkh_source_pose *sampled, size_t key)
 {
     if (key == 0 || bind->contact.vertex == KKH_NONE)
         return kkh_v3(0.0f, 0.0f, 0.0f);
     const float *times = bind->motion->info.key_times;
-    const kkh_vec3 now = kkh_soles_place(&bind->soles, &bind->puppet, bind->contact.vertex);
+    const kkh_vec3 now = kkh_soles_place(&bind->soles, &bind->target, bind->contact.vertex);
     const kkh_vec3 slip =
         kkh_v3_scale(kkh_v3_sub(now, bind->contact.point), 1.0f / (times[key] - times[key - 1]));
-    kkh_vec3 left = kkh_quat_rotate(moment->turns[KKH_UAL_PELVIS], kkh_v3(1.0f, 0.0f, 0.0f));
+    kkh_vec3 left = kkh_quat_rotate(sampled->turns[KKH_UAL_PELVIS], kkh_v3(1.0f, 0.0f, 0.0f));
     left = kkh_v3_unit(kkh_v3(left.x, 0.0f, left.z));
     return kkh_v3(kkh_v3_dot(slip, left), 0.0f, slip.z * left.x - slip.x * left.z);
 }
 
-static kkh_status find_lifts(binder *bind, kkh_error *error)
+static kkh_status find_lifts(bind_context *bind, kkh_error *error)
 {
     const kkh_motion_info *info = &bind->motion->info;
     for (size_t key = 0; key < info->key_count; key++) {
-        kkh_moment moment;
-        kkh_performer_at(&bind->performer, bind->options.start + info->key_times[key], &moment);
+        kkh_source_pose sampled;
+        kkh_retarget_source_sample(&bind->source, bind->options.start + info->key_times[key], &sampled);
         bind->records[key] =
-            (key_record){.clip_hips = moment.hips, .clip_root = moment.root, .clip_stride = moment.stride};
-        bind->lifts[key] = kkh_min(moment.soles[0], moment.soles[1]);
+            (key_record){.clip_hips = sampled.hips, .clip_root = sampled.root, .clip_stride = sampled.stride};
+        bind->lifts[key] = kkh_min(sampled.soles[0], sampled.soles[1]);
         if (!(fabsf(bind->lifts[key]) < too_far))
             return fail_too_far(error);
     }
     return kkh_find_lifts(&bind->scratch, info->key_times, bind->lifts, info->key_count,
-                          bind->performer.on_floor, &bind->clip_floor, error);
+                          bind->source.on_floor, &bind->clip_floor, error);
 }
 
 /* How fast one foot passes the other, in legs a second. */
-static float passing_speed(const binder *bind, size_t key)
+static float passing_speed(const bind_context *bind, size_t key)
 {
     const float *times = bind->motion->info.key_times;
     const float half_window = 0.03f; /* seconds, to smooth a capture's jitter */
@@ -151,7 +147,7 @@ static float passing_speed(const binder *bind, size_t key)
 
 /* The gap under the higher foot, but closing no faster than a foot settles. Otherwise the hips would duck to
  * bring down a heel that is about to land by itself. */
-static float settling_gap(binder *bind, size_t key, size_t higher, float gap)
+static float settling_gap(bind_context *bind, size_t key, size_t higher, float gap)
 {
     const float *times = bind->motion->info.key_times;
     const float fall = key > 0 ? 0.5f * (times[key] - times[key - 1]) : 0.0f; /* at half a leg a second */
@@ -162,44 +158,44 @@ static float settling_gap(binder *bind, size_t key, size_t higher, float gap)
 
 /* The higher foot is planted too if it is low and keeps pace with the other. A lower foot that digs into the
  * clip's floor does not make it any higher. */
-static void level_feet(binder *bind, const kkh_moment *moment, size_t key)
+static void plant_feet(bind_context *bind, const kkh_source_pose *sampled, size_t key)
 {
-    const size_t higher = moment->soles[1] > moment->soles[0];
-    const float level = kkh_max(moment->soles[1 - higher], bind->clip_floor + bind->lifts[key]);
-    const float gap = moment->soles[higher] - level;
+    const size_t higher = sampled->soles[1] > sampled->soles[0];
+    const float level = kkh_max(sampled->soles[1 - higher], bind->clip_floor + bind->lifts[key]);
+    const float gap = sampled->soles[higher] - level;
     const float grounded = kkh_smoothstep(0.1f, 0.0f, fabsf(bind->lifts[key]));
     const float planted = kkh_smoothstep(0.08f, KKH_TOUCHING, settling_gap(bind, key, higher, gap)) *
                           kkh_smoothstep(3.8f, 1.8f, passing_speed(bind, key));
     const float clear = kkh_max(planted, kkh_smoothstep(0.0f, KKH_TOUCHING, gap));
-    kkh_level_feet(&bind->soles, &bind->puppet, higher, grounded * planted, grounded * clear);
+    kkh_plant_feet(&bind->soles, &bind->target, higher, grounded * planted, grounded * clear);
 }
 
-static bool pose_key(binder *bind, size_t key)
+static bool pose_key(bind_context *bind, size_t key)
 {
     const float time = bind->options.start + bind->motion->info.key_times[key];
-    kkh_moment moment;
-    kkh_performer_at(&bind->performer, time, &moment);
-    kkh_puppet_pose(&bind->puppet, moment.turns);
+    kkh_source_pose sampled;
+    kkh_retarget_source_sample(&bind->source, time, &sampled);
+    kkh_retarget_target_pose(&bind->target, sampled.turns);
     if (!(bind->options.flags & KKH_MOTION_NO_ARM_SPREAD))
-        kkh_flanks_spread_arms(&bind->flanks, &bind->puppet);
+        kkh_spread_arms(&bind->clearance, &bind->target);
     if (!(bind->options.flags & KKH_MOTION_NO_GROUNDING))
-        level_feet(bind, &moment, key);
+        plant_feet(bind, &sampled, key);
 
-    const kkh_vec3 slip = slip_since_last_key(bind, &moment, key);
-    const kkh_contact left = kkh_soles_lowest(&bind->soles, &bind->puppet, 0);
-    const kkh_contact right = kkh_soles_lowest(&bind->soles, &bind->puppet, 1);
+    const kkh_vec3 slip = slip_since_last_key(bind, &sampled, key);
+    const kkh_contact left = kkh_soles_lowest(&bind->soles, &bind->target, 0);
+    const kkh_contact right = kkh_soles_lowest(&bind->soles, &bind->target, 1);
     bind->contact = left.point.y < right.point.y ? left : right;
     key_record *record = &bind->records[key];
-    record->pelvis = kkh_role_origin(&bind->puppet.figure, bind->puppet.posed, KKH_UAL_PELVIS);
+    record->pelvis = kkh_role_origin(&bind->target.humanoid, bind->target.posed, KKH_UAL_PELVIS);
     record->sole = bind->contact.point.y;
     record->slip = slip;
-    const float size = kkh_v3_length(moment.hips) + kkh_v3_length(moment.root) + kkh_v3_length(slip) +
+    const float size = kkh_v3_length(sampled.hips) + kkh_v3_length(sampled.root) + kkh_v3_length(slip) +
                        fabsf(bind->contact.point.y);
     return store_rotations(bind, key) && size < too_far;
 }
 
 /* The median, because a foot that lands or skims is not yet moving with the floor. */
-static kkh_status measure_speed(binder *bind, kkh_error *error)
+static kkh_status measure_speed(bind_context *bind, kkh_error *error)
 {
     const size_t keys = bind->motion->info.key_count;
     float *sideways = KKH_NEW(&bind->scratch, float, keys);
@@ -215,12 +211,12 @@ static kkh_status measure_speed(binder *bind, kkh_error *error)
     }
     const kkh_vec3 slip = {kkh_quantile(sideways, count, 0.5f), 0.0f, kkh_quantile(forward, count, 0.5f)};
     const float speed = kkh_v3_length(slip);
-    const float sway = 0.05f * bind->puppet.figure.leg; /* of someone who stands still */
+    const float sway = 0.05f * bind->target.humanoid.leg; /* of someone who stands still */
     bind->motion->info.ground_speed = speed > sway ? speed : 0.0f;
     return KKH_OK;
 }
 
-static void take_out_travel(binder *bind)
+static void take_out_travel(bind_context *bind)
 {
     const kkh_motion_info *info = &bind->motion->info;
     kkh_vec3 travel = kkh_v3_sub(bind->records[info->key_count - 1].clip_hips, bind->records[0].clip_hips);
@@ -235,61 +231,63 @@ static void take_out_travel(binder *bind)
 }
 
 /* An upright offset, as a change to the joint's translation in the motion's unit. */
-static kkh_vec3 as_travel(const binder *bind, uint32_t joint, kkh_vec3 offset)
+static kkh_vec3 as_travel(const bind_context *bind, uint32_t joint, kkh_vec3 offset)
 {
-    const kkh_figure *figure = &bind->puppet.figure;
-    const uint32_t parent = figure->rig->parents[joint];
-    const kkh_quat above = parent == KKH_NONE ? figure->upright : figure->rest[parent].rotation;
+    const kkh_humanoid *humanoid = &bind->target.humanoid;
+    const uint32_t parent = humanoid->rig->parents[joint];
+    const kkh_quat above = parent == KKH_NONE ? humanoid->upright : humanoid->rest[parent].rotation;
     const kkh_vec3 scale =
-        kkh_v3_scale(parent == KKH_NONE ? kkh_v3(1.0f, 1.0f, 1.0f) : figure->scales[parent],
-                     kkh_motion_leg(bind->motion, figure->rig));
+        kkh_v3_scale(parent == KKH_NONE ? kkh_v3(1.0f, 1.0f, 1.0f) : humanoid->scales[parent],
+                     kkh_motion_leg(bind->motion, humanoid->rig));
     const kkh_vec3 local = kkh_quat_rotate(kkh_quat_inverse(above), offset);
     return kkh_v3(local.x / scale.x, local.y / scale.y, local.z / scale.z);
 }
 
 /* Near the floor the soles set the hips' height. Well off it, the hips keep the clip's own path. */
-static void store_travel(const binder *bind)
+static void store_travel(const bind_context *bind)
 {
-    const kkh_figure *figure = &bind->puppet.figure;
+    const kkh_humanoid *humanoid = &bind->target.humanoid;
     const kkh_motion *motion = bind->motion;
-    const kkh_vec3 rest_hips = kkh_figure_hips(figure, figure->rest);
-    const float floor = kkh_quat_rotate(figure->upright, kkh_v3_at(bind->body->root, 0)).y;
-    const float clip_stature = 1.0f + bind->performer.ankle_height / bind->performer.figure.leg;
-    const float stature = figure->leg + kkh_role_origin(figure, figure->rest, KKH_UAL_FOOT_L).y - floor;
+    const kkh_vec3 rest_hips = kkh_humanoid_hips(humanoid, humanoid->rest);
+    const float floor = kkh_quat_rotate(humanoid->upright, kkh_v3_at(bind->body->root, 0)).y;
+    const float clip_stature = 1.0f + bind->source.ankle_height / bind->source.humanoid.leg;
+    const float stature = humanoid->leg + kkh_role_origin(humanoid, humanoid->rest, KKH_UAL_FOOT_L).y - floor;
     for (size_t key = 0; key < motion->info.key_count; key++) {
         const key_record *record = &bind->records[key];
-        kkh_vec3 hips = kkh_v3_add_scaled(rest_hips, record->clip_hips, figure->leg);
+        kkh_vec3 hips = kkh_v3_add_scaled(rest_hips, record->clip_hips, humanoid->leg);
         hips.y = floor + (record->clip_hips.y - bind->clip_floor) * stature / clip_stature;
         if (!(bind->options.flags & KKH_MOTION_NO_GROUNDING))
-            hips.y = kkh_lerp(hips.y, floor + bind->lifts[key] * figure->leg - record->sole,
+            hips.y = kkh_lerp(hips.y, floor + bind->lifts[key] * humanoid->leg - record->sole,
                               kkh_smoothstep(0.5f, 0.15f, fabsf(bind->lifts[key])));
         kkh_vec3 pelvis = kkh_v3_sub(kkh_v3_add(hips, record->pelvis),
-                                     kkh_role_origin(figure, figure->rest, KKH_UAL_PELVIS));
-        kkh_vec3 *travel = motion->travel + key * KKH_TRAVELLERS;
-        if (motion->travellers[1] != KKH_NONE) {
-            const kkh_vec3 root = kkh_v3_scale(record->clip_root, figure->leg);
-            travel[1] = as_travel(bind, motion->travellers[1], root);
+                                     kkh_role_origin(humanoid, humanoid->rest, KKH_UAL_PELVIS));
+        kkh_vec3 *travel = motion->travel + key * KKH_TRANSLATED_JOINTS;
+        if (motion->translated[1] != KKH_NONE) {
+            const kkh_vec3 root = kkh_v3_scale(record->clip_root, humanoid->leg);
+            travel[1] = as_travel(bind, motion->translated[1], root);
             pelvis = kkh_v3_sub(pelvis, root);
         }
-        travel[0] = as_travel(bind, motion->travellers[0], pelvis);
+        travel[0] = as_travel(bind, motion->translated[0], pelvis);
     }
 }
 
-static kkh_status retarget(binder *bind, const kkh_rig *skeleton, const kkh_clip *clip, kkh_error *error)
+static kkh_status retarget(bind_context *bind, const kkh_rig *skeleton, const kkh_clip *clip,
+                           kkh_error *error)
 {
     kkh_motion *motion = bind->motion;
-    const kkh_figure *figure = &bind->puppet.figure;
-    KKH_TRY(kkh_performer_open(&bind->performer, &bind->scratch, skeleton, clip, bind->options.start, error));
-    KKH_TRY(kkh_puppet_open(&bind->puppet, &bind->scratch, bind->body->rig, error));
-    motion->joint_count = figure->rig->joint_count;
-    motion->rig_key = kkh_rig_key(figure->rig);
-    motion->ankle = figure->roles.joint[KKH_UAL_FOOT_L];
-    motion->hip = figure->roles.joint[KKH_UAL_THIGH_L];
-    motion->travellers[0] = figure->roles.joint[KKH_UAL_PELVIS];
-    motion->travellers[1] = figure->roles.joint[KKH_UAL_ROOT];
+    const kkh_humanoid *humanoid = &bind->target.humanoid;
+    KKH_TRY(
+        kkh_retarget_source_open(&bind->source, &bind->scratch, skeleton, clip, bind->options.start, error));
+    KKH_TRY(kkh_retarget_target_open(&bind->target, &bind->scratch, bind->body->rig, error));
+    motion->joint_count = humanoid->rig->joint_count;
+    motion->rig_key = kkh_rig_key(humanoid->rig);
+    motion->ankle = humanoid->roles.joint[KKH_UAL_FOOT_L];
+    motion->hip = humanoid->roles.joint[KKH_UAL_THIGH_L];
+    motion->translated[0] = humanoid->roles.joint[KKH_UAL_PELVIS];
+    motion->translated[1] = humanoid->roles.joint[KKH_UAL_ROOT];
     KKH_TRY(allocate_keys(bind, clip, error));
-    kkh_flanks_measure(&bind->flanks, figure, bind->body);
-    kkh_soles_find(&bind->soles, figure, bind->body);
+    kkh_arm_clearance_measure(&bind->clearance, humanoid, bind->body);
+    kkh_soles_find(&bind->soles, humanoid, bind->body);
 
     KKH_TRY(find_lifts(bind, error));
     for (size_t key = 0; key < motion->info.key_count; key++)
@@ -305,7 +303,7 @@ static kkh_status retarget(binder *bind, const kkh_rig *skeleton, const kkh_clip
 kkh_motion *kkh_motion_bind(const kkh_clips *clips, uint32_t clip, const kkh_body *body,
                             const kkh_motion_options *options, kkh_error *error)
 {
-    binder bind = {.body = body};
+    bind_context bind = {.body = body};
     if (read_request(clips, clip, options, &bind.options, error) != KKH_OK ||
         kkh_require_skinned(body, error) != KKH_OK)
         return NULL;

@@ -1,8 +1,8 @@
 /* The few vertices of each foot or shoe that can be its lowest. */
-#ifndef KKH_ANIM_SOLES_H
-#define KKH_ANIM_SOLES_H
+#ifndef KKH_ANIM_RETARGET_SOLES_H
+#define KKH_ANIM_RETARGET_SOLES_H
 
-#include "anim/puppet.h"
+#include "anim/retarget/target.h"
 
 enum {
     KKH_SOLE_DIRECTIONS = 39
@@ -14,10 +14,10 @@ typedef struct kkh_soles {
     uint32_t vertices[2][2 * KKH_SOLE_DIRECTIONS]; /* the furthest in each direction, of foot and of toes */
 } kkh_soles;
 
-void kkh_soles_find(kkh_soles *soles, const kkh_figure *figure, const kkh_body *body);
+void kkh_soles_find(kkh_soles *soles, const kkh_humanoid *humanoid, const kkh_body *body);
 
-/* Where the posed puppet has a vertex. */
-kkh_vec3 kkh_soles_place(const kkh_soles *soles, const kkh_puppet *puppet, uint32_t vertex);
+/* Where the posed target has a vertex. */
+kkh_vec3 kkh_soles_place(const kkh_soles *soles, const kkh_retarget_target *target, uint32_t vertex);
 
 typedef struct kkh_contact {
     uint32_t vertex; /* KKH_NONE if the foot has no skin; the point is then the floor under its ankle */
@@ -25,6 +25,6 @@ typedef struct kkh_contact {
 } kkh_contact;
 
 /* The lowest point of the left (0) or right (1) foot. */
-kkh_contact kkh_soles_lowest(const kkh_soles *soles, const kkh_puppet *puppet, size_t side);
+kkh_contact kkh_soles_lowest(const kkh_soles *soles, const kkh_retarget_target *target, size_t side);
 
 #endif

@@ -1,6 +1,6 @@
 /* Telling when a clip's feet are on the floor. */
-#ifndef KKH_ANIM_GROUND_H
-#define KKH_ANIM_GROUND_H
+#ifndef KKH_ANIM_RETARGET_GROUND_H
+#define KKH_ANIM_RETARGET_GROUND_H
 
 #include "base/arena.h"
 

@@ -1,4 +1,4 @@
-#include "anim/soles.h"
+#include "anim/retarget/soles.h"
 
 #include "body/floor.h"
 
@@ -35,7 +35,7 @@ static void add_extremes(kkh_soles *soles, size_t side, const extremes *found)
     }
 }
 
-void kkh_soles_find(kkh_soles *soles, const kkh_figure *figure, const kkh_body *body)
+void kkh_soles_find(kkh_soles *soles, const kkh_humanoid *humanoid, const kkh_body *body)
 {
     kkh_vec3 directions[KKH_SOLE_DIRECTIONS];
     list_directions(directions);
@@ -47,12 +47,12 @@ void kkh_soles_find(kkh_soles *soles, const kkh_figure *figure, const kkh_body *
         }
     }
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        const uint32_t role = figure->roles.carrier[body->joints[4 * (size_t)vertex]];
-        if (role < KKH_UAL_THIGH_L || !kkh_on_foot(body, &figure->roles, vertex))
+        const uint32_t role = humanoid->roles.carrier[body->joints[4 * (size_t)vertex]];
+        if (role < KKH_UAL_THIGH_L || !kkh_on_foot(body, &humanoid->roles, vertex))
             continue;
         const bool toes = role == KKH_UAL_BALL_L || role == KKH_UAL_BALL_R;
         extremes *part = &parts[(role >= KKH_UAL_THIGH_R ? 2 : 0) + (toes ? 1 : 0)];
-        const kkh_vec3 point = kkh_quat_rotate(figure->upright, kkh_v3_at(body->positions, vertex));
+        const kkh_vec3 point = kkh_quat_rotate(humanoid->upright, kkh_v3_at(body->positions, vertex));
         for (size_t direction = 0; direction < KKH_SOLE_DIRECTIONS; direction++) {
             const float reach = kkh_v3_dot(point, directions[direction]);
             if (reach > part->reach[direction]) {
@@ -66,26 +66,26 @@ void kkh_soles_find(kkh_soles *soles, const kkh_figure *figure, const kkh_body *
         add_extremes(soles, part / 2, &parts[part]);
 }
 
-kkh_vec3 kkh_soles_place(const kkh_soles *soles, const kkh_puppet *puppet, uint32_t vertex)
+kkh_vec3 kkh_soles_place(const kkh_soles *soles, const kkh_retarget_target *target, uint32_t vertex)
 {
     const kkh_body *body = soles->body;
-    const kkh_vec3 rest = kkh_quat_rotate(puppet->figure.upright, kkh_v3_at(body->positions, vertex));
+    const kkh_vec3 rest = kkh_quat_rotate(target->humanoid.upright, kkh_v3_at(body->positions, vertex));
     kkh_vec3 placed = {0.0f, 0.0f, 0.0f};
     for (size_t at = 4 * (size_t)vertex; at < 4 * (size_t)vertex + 4 && body->weights[at] > 0.0f; at++)
-        placed =
-            kkh_v3_add_scaled(placed, kkh_puppet_carry(puppet, body->joints[at], rest), body->weights[at]);
+        placed = kkh_v3_add_scaled(placed, kkh_retarget_target_carry(target, body->joints[at], rest),
+                                   body->weights[at]);
     return placed;
 }
 
-kkh_contact kkh_soles_lowest(const kkh_soles *soles, const kkh_puppet *puppet, size_t side)
+kkh_contact kkh_soles_lowest(const kkh_soles *soles, const kkh_retarget_target *target, size_t side)
 {
-    const kkh_figure *figure = &puppet->figure;
-    const uint32_t foot = figure->roles.joint[KKH_UAL_FOOT_L + side * KKH_UAL_LEG_JOINTS];
-    kkh_vec3 under_ankle = figure->rest[foot].origin;
-    under_ankle.y = kkh_quat_rotate(figure->upright, kkh_v3_at(soles->body->root, 0)).y;
-    kkh_contact lowest = {KKH_NONE, kkh_puppet_carry(puppet, foot, under_ankle)};
+    const kkh_humanoid *humanoid = &target->humanoid;
+    const uint32_t foot = humanoid->roles.joint[KKH_UAL_FOOT_L + side * KKH_UAL_LEG_JOINTS];
+    kkh_vec3 under_ankle = humanoid->rest[foot].origin;
+    under_ankle.y = kkh_quat_rotate(humanoid->upright, kkh_v3_at(soles->body->root, 0)).y;
+    kkh_contact lowest = {KKH_NONE, kkh_retarget_target_carry(target, foot, under_ankle)};
     for (size_t at = 0; at < soles->counts[side]; at++) {
-        const kkh_vec3 point = kkh_soles_place(soles, puppet, soles->vertices[side][at]);
+        const kkh_vec3 point = kkh_soles_place(soles, target, soles->vertices[side][at]);
         if (at == 0 || point.y < lowest.point.y)
             lowest = (kkh_contact){soles->vertices[side][at], point};
     }

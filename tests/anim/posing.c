@@ -1,4 +1,4 @@
-#include "anim/stage.h"
+#include "anim/posing.h"
 
 #include "body/ual.h"
 

@@ -1,4 +1,4 @@
-#include "anim/figure.h"
+#include "anim/humanoid.h"
 
 #include "base/error.h"
 #include "body/transform.h"
@@ -7,21 +7,21 @@ const uint8_t kkh_limb_bones[KKH_LIMB_BONES] = {KKH_UAL_UPPERARM_L, KKH_UAL_LOWE
                                                 KKH_UAL_LOWERARM_R, KKH_UAL_THIGH_L,    KKH_UAL_CALF_L,
                                                 KKH_UAL_THIGH_R,    KKH_UAL_CALF_R};
 
-kkh_status kkh_figure_open(kkh_figure *figure, kkh_arena *arena, const kkh_rig *rig, const char *whose,
-                           kkh_error *error)
+kkh_status kkh_humanoid_open(kkh_humanoid *humanoid, kkh_arena *arena, const kkh_rig *rig, const char *whose,
+                             kkh_error *error)
 {
-    figure->rig = rig;
-    kkh_roles_find(rig, &figure->roles);
-    KKH_TRY(kkh_roles_require(&figure->roles, kkh_role_is_essential, whose, error));
+    humanoid->rig = rig;
+    kkh_roles_find(rig, &humanoid->roles);
+    KKH_TRY(kkh_roles_require(&humanoid->roles, kkh_role_is_essential, whose, error));
     for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++) {
         const size_t role = kkh_limb_bones[bone];
-        if (kkh_rig_steps_up(rig, figure->roles.joint[role + 1], figure->roles.joint[role]) == 0)
-            return kkh_fail(error, KKH_ERROR_MISMATCH,
-                            "%s has \"%.80s\", but it does not hang from \"%.80s\"", whose,
-                            rig->names[figure->roles.joint[role + 1]], rig->names[figure->roles.joint[role]]);
+        if (kkh_rig_steps_up(rig, humanoid->roles.joint[role + 1], humanoid->roles.joint[role]) == 0)
+            return kkh_fail(
+                error, KKH_ERROR_MISMATCH, "%s has \"%.80s\", but it does not hang from \"%.80s\"", whose,
+                rig->names[humanoid->roles.joint[role + 1]], rig->names[humanoid->roles.joint[role]]);
     }
-    figure->rest = KKH_NEW(arena, kkh_frame, rig->joint_count);
-    figure->scales = KKH_NEW(arena, kkh_vec3, rig->joint_count);
+    humanoid->rest = KKH_NEW(arena, kkh_frame, rig->joint_count);
+    humanoid->scales = KKH_NEW(arena, kkh_vec3, rig->joint_count);
     return arena->failed ? kkh_fail_memory(error) : KKH_OK;
 }
 
@@ -30,18 +30,19 @@ static kkh_vec3 times_each(kkh_vec3 scale, const float *vector)
     return kkh_v3(scale.x * vector[0], scale.y * vector[1], scale.z * vector[2]);
 }
 
-void kkh_figure_place(kkh_figure *figure, const kkh_transform *pose, kkh_frame *frames)
+void kkh_humanoid_place(kkh_humanoid *humanoid, const kkh_transform *pose, kkh_frame *frames)
 {
-    const kkh_frame world = {{0.0f, 0.0f, 0.0f}, figure->upright};
-    for (uint32_t joint = 0; joint < figure->rig->joint_count; joint++) {
-        const uint32_t parent = figure->rig->parents[joint];
+    const kkh_frame world = {{0.0f, 0.0f, 0.0f}, humanoid->upright};
+    for (uint32_t joint = 0; joint < humanoid->rig->joint_count; joint++) {
+        const uint32_t parent = humanoid->rig->parents[joint];
+        KKH_ASSERT(parent == KKH_NONE || parent < joint);
         const kkh_frame *above = parent == KKH_NONE ? &world : &frames[parent];
-        const kkh_vec3 scale = parent == KKH_NONE ? kkh_v3(1.0f, 1.0f, 1.0f) : figure->scales[parent];
+        const kkh_vec3 scale = parent == KKH_NONE ? kkh_v3(1.0f, 1.0f, 1.0f) : humanoid->scales[parent];
         const kkh_vec3 offset = kkh_quat_rotate(above->rotation, times_each(scale, pose[joint].translation));
         frames[joint].origin = kkh_v3_add(above->origin, offset);
         frames[joint].rotation =
             kkh_quat_unit(kkh_quat_mul(above->rotation, kkh_quat_load(pose[joint].rotation)));
-        figure->scales[joint] = times_each(scale, pose[joint].scale);
+        humanoid->scales[joint] = times_each(scale, pose[joint].scale);
     }
 }
 
@@ -54,54 +55,54 @@ static kkh_vec3 nearest_axis(kkh_vec3 v)
     return kkh_v3(0.0f, v.y < 0.0f ? -1.0f : 1.0f, 0.0f);
 }
 
-static kkh_vec3 between_twins(const kkh_figure *figure, size_t left, size_t right)
+static kkh_vec3 between_twins(const kkh_humanoid *humanoid, size_t left, size_t right)
 {
-    return kkh_v3_sub(kkh_role_origin(figure, figure->rest, left),
-                      kkh_role_origin(figure, figure->rest, right));
+    return kkh_v3_sub(kkh_role_origin(humanoid, humanoid->rest, left),
+                      kkh_role_origin(humanoid, humanoid->rest, right));
 }
 
 /* Up is one of the file's axes. So is the facing, unless it is clearly askew. */
-static bool find_upright(kkh_figure *figure)
+static bool find_upright(kkh_humanoid *humanoid)
 {
-    const kkh_vec3 legs = kkh_v3_unit(kkh_v3_add(between_twins(figure, KKH_UAL_THIGH_L, KKH_UAL_FOOT_L),
-                                                 between_twins(figure, KKH_UAL_THIGH_R, KKH_UAL_FOOT_R)));
+    const kkh_vec3 legs = kkh_v3_unit(kkh_v3_add(between_twins(humanoid, KKH_UAL_THIGH_L, KKH_UAL_FOOT_L),
+                                                 between_twins(humanoid, KKH_UAL_THIGH_R, KKH_UAL_FOOT_R)));
     const kkh_vec3 trunk =
-        kkh_v3_unit(kkh_v3_add(between_twins(figure, KKH_UAL_UPPERARM_L, KKH_UAL_THIGH_L),
-                               between_twins(figure, KKH_UAL_UPPERARM_R, KKH_UAL_THIGH_R)));
+        kkh_v3_unit(kkh_v3_add(between_twins(humanoid, KKH_UAL_UPPERARM_L, KKH_UAL_THIGH_L),
+                               between_twins(humanoid, KKH_UAL_UPPERARM_R, KKH_UAL_THIGH_R)));
     const kkh_vec3 up = nearest_axis(kkh_v3_add_scaled(legs, trunk, 0.5f));
-    const kkh_vec3 across = kkh_v3_add(between_twins(figure, KKH_UAL_THIGH_L, KKH_UAL_THIGH_R),
-                                       between_twins(figure, KKH_UAL_UPPERARM_L, KKH_UAL_UPPERARM_R));
+    const kkh_vec3 across = kkh_v3_add(between_twins(humanoid, KKH_UAL_THIGH_L, KKH_UAL_THIGH_R),
+                                       between_twins(humanoid, KKH_UAL_UPPERARM_L, KKH_UAL_UPPERARM_R));
     kkh_vec3 left = kkh_v3_unit_or(kkh_v3_reject(across, up), kkh_v3_perpendicular(up));
     if (kkh_v3_dot(left, nearest_axis(left)) > 0.98f)
         left = nearest_axis(left);
-    figure->upright = kkh_quat_inverse(kkh_quat_from_axes(left, up, kkh_v3_cross(left, up)));
+    humanoid->upright = kkh_quat_inverse(kkh_quat_from_axes(left, up, kkh_v3_cross(left, up)));
     return kkh_v3_dot(legs, trunk) > 0.0f;
 }
 
 /* A missing joint is put on its parent, whose turn it then shares. */
-static void find_rest_turns(kkh_figure *figure)
+static void find_rest_turns(kkh_humanoid *humanoid)
 {
     kkh_vec3 origins[KKH_UAL_COUNT] = {{0.0f, 0.0f, 0.0f}};
     for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_COUNT; role++)
-        origins[role] = kkh_figure_has(figure, role) ? kkh_role_origin(figure, figure->rest, role)
-                                                     : origins[kkh_ual_parents[role]];
+        origins[role] = kkh_humanoid_has(humanoid, role) ? kkh_role_origin(humanoid, humanoid->rest, role)
+                                                         : origins[kkh_ual_parents[role]];
     kkh_frame frames[KKH_UAL_COUNT];
     kkh_ual_frames(origins, frames);
     for (size_t role = 0; role < KKH_UAL_COUNT; role++)
-        figure->rest_turns[role] =
+        humanoid->rest_turns[role] =
             kkh_quat_mul(frames[role].rotation, kkh_quat_inverse(kkh_ual_rest[role].rotation));
 }
 
-bool kkh_figure_rest_in(kkh_figure *figure, const kkh_transform *pose)
+bool kkh_humanoid_rest_in(kkh_humanoid *humanoid, const kkh_transform *pose)
 {
-    figure->upright = KKH_QUAT_IDENTITY;
-    kkh_figure_place(figure, pose, figure->rest);
-    const bool standing = find_upright(figure);
-    kkh_figure_place(figure, pose, figure->rest);
-    find_rest_turns(figure);
-    figure->leg = 0.0f;
+    humanoid->upright = KKH_QUAT_IDENTITY;
+    kkh_humanoid_place(humanoid, pose, humanoid->rest);
+    const bool standing = find_upright(humanoid);
+    kkh_humanoid_place(humanoid, pose, humanoid->rest);
+    find_rest_turns(humanoid);
+    humanoid->leg = 0.0f;
     for (size_t bone = KKH_LIMB_BONES / 2; bone < KKH_LIMB_BONES; bone++)
-        figure->leg += 0.5f * kkh_v3_length(kkh_role_bone(figure, figure->rest, kkh_limb_bones[bone]));
+        humanoid->leg += 0.5f * kkh_v3_length(kkh_role_bone(humanoid, humanoid->rest, kkh_limb_bones[bone]));
     return standing;
 }
 
@@ -113,6 +114,7 @@ kkh_quat kkh_relaxed_finger(size_t role)
                                       {0.40f, 0.92f, 1.20f, 1.20f},
                                       {0.33f, 0.83f, 1.10f, 1.10f}};
     static const float thumb_curls[4] = {0.0f, 0.15f, 0.35f, 0.35f};
+    KKH_ASSERT(kkh_role_is_finger(role));
     const bool right = role > KKH_UAL_HAND_R;
     const size_t at = role - (right ? KKH_UAL_INDEX_01_R : KKH_UAL_INDEX_01_L);
     const kkh_quat turn = at < 16

@@ -1,22 +1,22 @@
-/* The source's side of retargeting: what a clip does at one moment, free of the skeleton that it does it on.
+/* The source's side of retargeting: what a clip does at one sampled, free of the skeleton that it does it on.
  */
-#ifndef KKH_ANIM_PERFORMER_H
-#define KKH_ANIM_PERFORMER_H
+#ifndef KKH_ANIM_RETARGET_SOURCE_H
+#define KKH_ANIM_RETARGET_SOURCE_H
 
 #include "anim/clip.h"
-#include "anim/figure.h"
+#include "anim/humanoid.h"
 
 /* Lengths are in legs. */
-typedef struct kkh_moment {
+typedef struct kkh_source_pose {
     kkh_quat turns[KKH_UAL_COUNT];
     kkh_vec3 hips;   /* from the floor under the place where they rest */
     kkh_vec3 root;   /* its level travel, if the skeleton has a root */
     float soles[2];  /* the height of the lowest point of the left foot and of the right */
     kkh_vec3 stride; /* from the ball of the right foot to that of the left */
-} kkh_moment;
+} kkh_source_pose;
 
-typedef struct kkh_performer {
-    kkh_figure figure;
+typedef struct kkh_retarget_source {
+    kkh_humanoid humanoid;
     const kkh_clip *clip;
     kkh_transform *pose;
     kkh_frame *frames;
@@ -26,12 +26,12 @@ typedef struct kkh_performer {
     kkh_vec3 origin;                 /* of the hips' travel */
     kkh_vec3 ankle_to_ball[2];       /* on a level foot that points ahead */
     float ankle_height;
-} kkh_performer;
+} kkh_retarget_source;
 
 /* `start` is the first time that will be asked for. */
-kkh_status kkh_performer_open(kkh_performer *performer, kkh_arena *arena, const kkh_rig *skeleton,
-                              const kkh_clip *clip, float start, kkh_error *error);
+kkh_status kkh_retarget_source_open(kkh_retarget_source *source, kkh_arena *arena, const kkh_rig *skeleton,
+                                    const kkh_clip *clip, float start, kkh_error *error);
 
-void kkh_performer_at(kkh_performer *performer, float time, kkh_moment *moment);
+void kkh_retarget_source_sample(kkh_retarget_source *source, float time, kkh_source_pose *sampled);
 
 #endif

@@ -1,6 +1,6 @@
 /* The gaits, keyed as ordinary clips. */
 #include "anim/clip.h"
-#include "anim/gait.h"
+#include "anim/gait/gait.h"
 #include "base/error.h"
 #include "body/transform.h"
 
@@ -10,28 +10,28 @@ enum {
 
 typedef struct gait {
     const char *name;
-    void (*stance)(float phase, kkh_stance *stance);
+    void (*pose)(float phase, kkh_gait_pose *pose);
     uint32_t steps;
     float steps_a_second;
 } gait;
 
 static const gait gaits[] = {{"idle", kkh_gait_idle, 105, 15.0f}, {"walk", kkh_gait_walk, 66, 60.0f}};
 
-static void write_key(const kkh_stance *stance, size_t key, size_t key_count, float *values)
+static void write_key(const kkh_gait_pose *pose, size_t key, size_t key_count, float *values)
 {
     kkh_quat rotations[KKH_UAL_COUNT];
     for (size_t joint = 0; joint < KKH_UAL_COUNT; joint++)
-        rotations[joint] = kkh_quat_mul(stance->turns[joint], kkh_ual_rest[joint].rotation);
+        rotations[joint] = kkh_quat_mul(pose->turns[joint], kkh_ual_rest[joint].rotation);
     for (size_t joint = KKH_UAL_PELVIS; joint < KKH_UAL_COUNT; joint++)
         kkh_quat_store(values + 4 * (joint * key_count + key),
                        kkh_quat_mul(kkh_quat_inverse(rotations[kkh_ual_parents[joint]]), rotations[joint]));
 
     const kkh_vec3 rest_hips =
         kkh_v3_lerp(kkh_ual_rest[KKH_UAL_THIGH_L].origin, kkh_ual_rest[KKH_UAL_THIGH_R].origin, 0.5f);
-    const kkh_vec3 behind = kkh_quat_rotate(stance->turns[KKH_UAL_PELVIS],
+    const kkh_vec3 behind = kkh_quat_rotate(pose->turns[KKH_UAL_PELVIS],
                                             kkh_v3_sub(kkh_ual_rest[KKH_UAL_PELVIS].origin, rest_hips));
     kkh_v3_put(values, key,
-               kkh_quat_rotate(kkh_quat_inverse(rotations[KKH_UAL_ROOT]), kkh_v3_add(stance->hips, behind)));
+               kkh_quat_rotate(kkh_quat_inverse(rotations[KKH_UAL_ROOT]), kkh_v3_add(pose->hips, behind)));
 }
 
 static bool key_gait(kkh_arena *arena, const gait *source, kkh_clip *clip)
@@ -43,10 +43,10 @@ static bool key_gait(kkh_arena *arena, const gait *source, kkh_clip *clip)
     if (!times || !values || !tracks)
         return false;
     for (uint32_t key = 0; key < key_count; key++) {
-        kkh_stance stance;
-        source->stance(key == source->steps ? 0.0f : (float)key / (float)source->steps, &stance);
+        kkh_gait_pose pose;
+        source->pose(key == source->steps ? 0.0f : (float)key / (float)source->steps, &pose);
         times[key] = (float)key / source->steps_a_second;
-        write_key(&stance, key, key_count, values);
+        write_key(&pose, key, key_count, values);
     }
     tracks[0] = (kkh_track){KKH_UAL_PELVIS, KKH_TRACK_TRANSLATION, KKH_KEYS_LINEAR, key_count, times, values};
     for (uint32_t joint = KKH_UAL_PELVIS; joint < KKH_UAL_COUNT; joint++)

@@ -1,6 +1,6 @@
 /* A capture's floor drifts and its feet jitter, and a keyed clip's soles are only guessed at. So the floor is
  * the lower envelope of the soles, and the body leaves it only for a clear flight. */
-#include "anim/ground.h"
+#include "anim/retarget/ground.h"
 
 #include "base/error.h"
 #include "base/maths.h"
@@ -28,8 +28,8 @@ float kkh_quantile(float *values, size_t count, float share)
     return values[(size_t)(share * (float)(count - 1))];
 }
 
-/* Minus the least value within the window around each key. Done twice, it planes off every peak that is
- * narrower than the window. `queue` holds the keys that may yet be the least. */
+/* A sliding-window minimum, negated. Two passes make a morphological opening, which removes every peak that
+ * is narrower than the window. `queue` holds the keys that may yet be the minimum. */
 static void negated_minima(const float *times, const float *values, size_t count, uint32_t *queue,
                            float *minima)
 {
@@ -44,6 +44,7 @@ static void negated_minima(const float *times, const float *values, size_t count
         }
         while (times[queue[head]] + half_window < times[key])
             head++;
+        KKH_ASSERT(head < tail);
         minima[key] = -values[queue[head]];
     }
 }

@@ -1,8 +1,8 @@
 /* Feet are placed and the legs reach for them, so that they neither slide nor sink. Each limb is worked out
  * as a left one, and mirrored for the right. Angles are in degrees, and lengths in the mannequin's metres. */
-#include "anim/gait.h"
+#include "anim/gait/gait.h"
 
-#include "anim/figure.h"
+#include "anim/humanoid.h"
 #include "base/error.h"
 
 static const float stride = 1.3f;   /* of two steps */
@@ -62,10 +62,10 @@ static float curve(const knot *knots, size_t count, float phase)
                    phase);
 }
 
-static void set_turn(kkh_stance *stance, size_t left_role, bool right, kkh_quat left_turn)
+static void set_turn(kkh_gait_pose *pose, size_t left_role, bool right, kkh_quat left_turn)
 {
     const size_t across = left_role >= KKH_UAL_THIGH_L ? KKH_UAL_LEG_JOINTS : KKH_UAL_ARM_JOINTS;
-    stance->turns[left_role + (right ? across : 0)] = right ? kkh_quat_mirror(left_turn) : left_turn;
+    pose->turns[left_role + (right ? across : 0)] = right ? kkh_quat_mirror(left_turn) : left_turn;
 }
 
 static kkh_quat as_left(kkh_quat turn, bool right)
@@ -73,15 +73,15 @@ static kkh_quat as_left(kkh_quat turn, bool right)
     return right ? kkh_quat_mirror(turn) : turn;
 }
 
-static void set_trunk(kkh_stance *stance, kkh_quat pelvis, kkh_quat chest, kkh_quat head)
+static void set_trunk(kkh_gait_pose *pose, kkh_quat pelvis, kkh_quat chest, kkh_quat head)
 {
-    stance->turns[KKH_UAL_ROOT] = KKH_QUAT_IDENTITY;
-    stance->turns[KKH_UAL_PELVIS] = pelvis;
-    stance->turns[KKH_UAL_SPINE_01] = kkh_quat_nlerp(pelvis, chest, 0.45f);
-    stance->turns[KKH_UAL_SPINE_02] = kkh_quat_nlerp(pelvis, chest, 0.8f);
-    stance->turns[KKH_UAL_SPINE_03] = chest;
-    stance->turns[KKH_UAL_NECK_01] = kkh_quat_nlerp(chest, head, 0.5f);
-    stance->turns[KKH_UAL_HEAD] = head;
+    pose->turns[KKH_UAL_ROOT] = KKH_QUAT_IDENTITY;
+    pose->turns[KKH_UAL_PELVIS] = pelvis;
+    pose->turns[KKH_UAL_SPINE_01] = kkh_quat_nlerp(pelvis, chest, 0.45f);
+    pose->turns[KKH_UAL_SPINE_02] = kkh_quat_nlerp(pelvis, chest, 0.8f);
+    pose->turns[KKH_UAL_SPINE_03] = chest;
+    pose->turns[KKH_UAL_NECK_01] = kkh_quat_nlerp(chest, head, 0.5f);
+    pose->turns[KKH_UAL_HEAD] = head;
 }
 
 typedef struct arm_pose {
@@ -92,10 +92,10 @@ typedef struct arm_pose {
     float wrist; /* towards the thumb */
 } arm_pose;
 
-static void set_arm(kkh_stance *stance, bool right, arm_pose arm)
+static void set_arm(kkh_gait_pose *pose, bool right, arm_pose arm)
 {
-    const kkh_quat chest = as_left(stance->turns[KKH_UAL_SPINE_03], right);
-    set_turn(stance, KKH_UAL_CLAVICLE_L, right,
+    const kkh_quat chest = as_left(pose->turns[KKH_UAL_SPINE_03], right);
+    set_turn(pose, KKH_UAL_CLAVICLE_L, right,
              kkh_quat_mul(chest, angles(0.0f, -0.15f * arm.forward, arm.shrug - 3.0f)));
     /* The arm hangs by its weight, so it takes only a part of the chest's lean. It is rolled a little inward.
      */
@@ -104,11 +104,11 @@ static void set_arm(kkh_stance *stance, bool right, arm_pose arm)
     const kkh_quat upper = kkh_quat_mul(hanging, angles(10.0f, 0.0f, 0.0f));
     const kkh_quat lower = kkh_quat_mul(upper, angles(4.0f, -arm.elbow, 2.0f));
     const kkh_quat hand = kkh_quat_mul(lower, angles(6.0f, 4.0f - arm.wrist, -3.0f));
-    set_turn(stance, KKH_UAL_UPPERARM_L, right, upper);
-    set_turn(stance, KKH_UAL_LOWERARM_L, right, lower);
-    set_turn(stance, KKH_UAL_HAND_L, right, hand);
+    set_turn(pose, KKH_UAL_UPPERARM_L, right, upper);
+    set_turn(pose, KKH_UAL_LOWERARM_L, right, lower);
+    set_turn(pose, KKH_UAL_HAND_L, right, hand);
     for (size_t finger = KKH_UAL_INDEX_01_L; finger <= KKH_UAL_THUMB_04_LEAF_L; finger++)
-        set_turn(stance, finger, right, kkh_quat_mul(hand, kkh_relaxed_finger(finger)));
+        set_turn(pose, finger, right, kkh_quat_mul(hand, kkh_relaxed_finger(finger)));
 }
 
 typedef struct foot_pose {
@@ -130,13 +130,13 @@ static kkh_quat aim_leg_bone(size_t role, kkh_vec3 direction, kkh_vec3 hinge)
     return kkh_quat_mul(kkh_quat_from_axes(hinge, up, kkh_v3_cross(hinge, up)), plumb);
 }
 
-static void set_leg(kkh_stance *stance, bool right, foot_pose foot)
+static void set_leg(kkh_gait_pose *pose, bool right, foot_pose foot)
 {
     const float thigh = kkh_v3_length(mannequin_bone(KKH_UAL_THIGH_L));
     const float calf = kkh_v3_length(mannequin_bone(KKH_UAL_CALF_L));
-    const kkh_vec3 hips = kkh_v3(right ? -stance->hips.x : stance->hips.x, stance->hips.y, stance->hips.z);
+    const kkh_vec3 hips = kkh_v3(right ? -pose->hips.x : pose->hips.x, pose->hips.y, pose->hips.z);
     const kkh_vec3 hip =
-        kkh_v3_add(hips, kkh_quat_rotate(as_left(stance->turns[KKH_UAL_PELVIS], right),
+        kkh_v3_add(hips, kkh_quat_rotate(as_left(pose->turns[KKH_UAL_PELVIS], right),
                                          kkh_v3(kkh_ual_rest[KKH_UAL_THIGH_L].origin.x, 0.0f, 0.0f)));
     const kkh_vec3 down = kkh_v3_unit(kkh_v3_sub(foot.ankle, hip));
     /* The last few millimetres of reach come ever harder, so that the knee does not snap straight. */
@@ -149,14 +149,14 @@ static void set_leg(kkh_stance *stance, bool right, foot_pose foot)
     const kkh_vec3 knee = kkh_v3_add_scaled(kkh_v3_scale(down, along), kkh_v3_cross(down, hinge),
                                             sqrtf(kkh_max(thigh * thigh - along * along, 0.0f)));
     const kkh_vec3 shin = kkh_v3_sub(kkh_v3_scale(down, reach), knee);
-    set_turn(stance, KKH_UAL_THIGH_L, right, aim_leg_bone(KKH_UAL_THIGH_L, kkh_v3_unit(knee), hinge));
-    set_turn(stance, KKH_UAL_CALF_L, right, aim_leg_bone(KKH_UAL_CALF_L, kkh_v3_unit(shin), hinge));
-    set_turn(stance, KKH_UAL_FOOT_L, right, angles(foot.pitch, foot.yaw, 0.0f));
-    set_turn(stance, KKH_UAL_BALL_L, right, angles(foot.toe_pitch, foot.yaw, 0.0f));
-    set_turn(stance, KKH_UAL_BALL_LEAF_L, right, angles(foot.toe_pitch, foot.yaw, 0.0f));
+    set_turn(pose, KKH_UAL_THIGH_L, right, aim_leg_bone(KKH_UAL_THIGH_L, kkh_v3_unit(knee), hinge));
+    set_turn(pose, KKH_UAL_CALF_L, right, aim_leg_bone(KKH_UAL_CALF_L, kkh_v3_unit(shin), hinge));
+    set_turn(pose, KKH_UAL_FOOT_L, right, angles(foot.pitch, foot.yaw, 0.0f));
+    set_turn(pose, KKH_UAL_BALL_L, right, angles(foot.toe_pitch, foot.yaw, 0.0f));
+    set_turn(pose, KKH_UAL_BALL_LEAF_L, right, angles(foot.toe_pitch, foot.yaw, 0.0f));
 }
 
-void kkh_gait_idle(float phase, kkh_stance *stance)
+void kkh_gait_idle(float phase, kkh_gait_pose *pose)
 {
     /* The weight dwells on each foot, and the head drifts out of step with it. */
     const float sway = wave(phase, 1.0f, 0.25f);
@@ -164,17 +164,17 @@ void kkh_gait_idle(float phase, kkh_stance *stance)
     const float late_weight = wave(phase, 1.0f, 0.31f);
     const float breath = wave(phase, 2.0f, 0.2f);
     const float glance = wave(phase, 1.0f, 0.55f) + 0.4f * wave(phase, 2.0f, 0.1f);
-    stance->hips = kkh_v3(0.022f * weight, 0.929f - 0.0012f * weight * weight, -0.008f + 0.003f * breath);
-    set_trunk(stance, angles(0.0f, 1.2f * late_weight, 1.7f * weight),
+    pose->hips = kkh_v3(0.022f * weight, 0.929f - 0.0012f * weight * weight, -0.008f + 0.003f * breath);
+    set_trunk(pose, angles(0.0f, 1.2f * late_weight, 1.7f * weight),
               angles(0.6f - 0.9f * breath, -0.8f * late_weight, -1.5f * late_weight),
               angles(1.0f + 0.5f * wave(phase, 2.0f, 0.42f), 2.5f * glance, 0.5f * late_weight));
     for (int right = 0; right < 2; right++) {
         const float own_side = right ? -late_weight : late_weight;
-        set_arm(stance, right,
+        set_arm(pose, right,
                 (arm_pose){0.9f * breath, -3.0f + 0.8f * own_side, 7.0f + 0.8f * own_side + 0.4f * breath,
                            (right ? 17.0f : 14.0f) + 1.2f * wave(phase, 2.0f, 0.26f), 0.0f});
         const kkh_vec3 ankle = {0.115f, kkh_ual_rest[KKH_UAL_FOOT_L].origin.y, right ? -0.05f : -0.03f};
-        set_leg(stance, right, (foot_pose){ankle, 0.0f, 0.0f, right ? 10.0f : 7.0f});
+        set_leg(pose, right, (foot_pose){ankle, 0.0f, 0.0f, right ? 10.0f : 7.0f});
     }
 }
 
@@ -198,9 +198,10 @@ static kkh_vec3 planted_ankle(float phase)
 
 static kkh_vec3 swinging_ankle(float phase)
 {
-    const float moment = 0.01f;
+    const float instant = 0.01f;
     const kkh_vec3 leaves = planted_ankle(toe_off);
-    const kkh_vec3 leaving = kkh_v3_scale(kkh_v3_sub(leaves, planted_ankle(toe_off - moment)), 1.0f / moment);
+    const kkh_vec3 leaving =
+        kkh_v3_scale(kkh_v3_sub(leaves, planted_ankle(toe_off - instant)), 1.0f / instant);
     const kkh_vec3 lands = planted_ankle(0.0f);
     const knot heights[] = {{0.5f, planted_ankle(0.5f).y},
                             {toe_off, leaves.y},
@@ -222,23 +223,23 @@ static foot_pose walking_foot(float phase)
     return (foot_pose){phase < toe_off ? planted_ankle(phase) : swinging_ankle(phase), pitch, toes, 5.0f};
 }
 
-void kkh_gait_walk(float phase, kkh_stance *stance)
+void kkh_gait_walk(float phase, kkh_gait_pose *pose)
 {
     /* The left heel strikes at 0. The hips are lowest just after each strike, and shift over the foot that
      * bears the weight. The chest turns against them, and the head stays on its way. */
     const float bounce = wave(phase, 2.0f, 0.27f);
     const float left_ahead = wave(phase, 1.0f, 0.0f);
-    stance->hips = kkh_v3(0.017f * wave(phase, 1.0f, 0.28f), 0.9135f + 0.0125f * bounce, 0.0f);
+    pose->hips = kkh_v3(0.017f * wave(phase, 1.0f, 0.28f), 0.9135f + 0.0125f * bounce, 0.0f);
     set_trunk(
-        stance, angles(2.0f - 0.6f * bounce, -5.0f * left_ahead, 2.8f * wave(phase, 1.0f, 0.17f)),
+        pose, angles(2.0f - 0.6f * bounce, -5.0f * left_ahead, 2.8f * wave(phase, 1.0f, 0.17f)),
         angles(2.5f + 0.7f * wave(phase, 2.0f, 0.1f), 4.0f * left_ahead, -1.0f * wave(phase, 1.0f, 0.2f)),
         angles(1.0f + 0.5f * bounce, 0.6f * left_ahead, 0.0f));
     for (int right = 0; right < 2; right++) {
         const float shifted = phase + (right ? 0.5f : 0.0f);
         const float own = shifted - floorf(shifted);
-        set_leg(stance, right, walking_foot(own));
+        set_leg(pose, right, walking_foot(own));
         /* Each arm goes with the other leg. The forearm and then the hand trail behind it. */
-        set_arm(stance, right,
+        set_arm(pose, right,
                 (arm_pose){0.4f * bounce, -5.0f + 14.0f * wave(own, 1.0f, 0.5f), 7.0f,
                            22.0f + 10.0f * wave(own, 1.0f, 0.55f), 4.0f * wave(own, 1.0f, 0.64f)});
     }

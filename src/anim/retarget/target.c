@@ -1,0 +1,161 @@
+#include "anim/retarget/target.h"
+
+#include "base/error.h"
+
+/* How many joints lie from the role's up to the next role's, that one left out. */
+static uint32_t segment_joints(const kkh_humanoid *humanoid, size_t role)
+{
+    return kkh_rig_steps_up(humanoid->rig, humanoid->roles.joint[role + 1], humanoid->roles.joint[role]);
+}
+
+static void mark_segment(kkh_retarget_target *target, size_t role)
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    uint32_t joint = humanoid->roles.joint[role + 1];
+    for (uint32_t left = segment_joints(humanoid, role); left > 0; left--) {
+        joint = humanoid->rig->parents[joint];
+        target->moves[joint] = true;
+    }
+}
+
+static void find_moving_joints(kkh_retarget_target *target)
+{
+    const kkh_rig *rig = target->humanoid.rig;
+    const uint8_t *carrier = target->humanoid.roles.carrier;
+    bool *moves = target->moves;
+    for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_HEAD; role++)
+        mark_segment(target, role);
+    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++)
+        mark_segment(target, kkh_limb_bones[bone]);
+    for (uint32_t joint = 0; joint < rig->joint_count; joint++)
+        moves[joint] |=
+            carrier[joint] != (rig->parents[joint] == KKH_NONE ? KKH_UAL_ROOT : carrier[rig->parents[joint]]);
+}
+
+kkh_status kkh_retarget_target_open(kkh_retarget_target *target, kkh_arena *arena, const kkh_rig *rig,
+                                    kkh_error *error)
+{
+    KKH_TRY(kkh_humanoid_open(&target->humanoid, arena, rig, "the body", error));
+    kkh_humanoid_rest_in(&target->humanoid, rig->rest);
+    if (!(target->humanoid.leg > 1e-9f && target->humanoid.leg < 1e9f))
+        return kkh_fail(error, KKH_ERROR_MISMATCH, "the body's legs have no usable length");
+    target->posed = KKH_NEW(arena, kkh_frame, rig->joint_count);
+    target->moves = KKH_NEW(arena, bool, rig->joint_count);
+    if (!target->posed || !target->moves)
+        return kkh_fail_memory(error);
+    find_moving_joints(target);
+    return KKH_OK;
+}
+
+/* Spare joints of the spine and the neck each take a part of the bend at the next role. */
+static void share_bend(kkh_retarget_target *target, const kkh_quat *changes, size_t role)
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    const uint32_t count = segment_joints(humanoid, role);
+    uint32_t joint = humanoid->roles.joint[role + 1];
+    for (uint32_t place = count; place > 1; place--) {
+        joint = humanoid->rig->parents[joint];
+        target->posed[joint].rotation =
+            kkh_quat_nlerp(changes[role], changes[role + 1], (float)(place - 1) / (float)(count + 1));
+    }
+}
+
+/* The angle by which `child` is twisted within `parent`, about an axis at rest. It fades to nothing near a
+ * half turn of either twist or swing, where it would flip. */
+static float twist_angle(kkh_quat parent, kkh_quat child, kkh_vec3 axis)
+{
+    const kkh_quat within = kkh_quat_mul(kkh_quat_inverse(parent), child);
+    const float sine = kkh_v3_dot(kkh_v3(within.x, within.y, within.z), axis);
+    const float cosine = fabsf(within.w);
+    return 2.0f * kkh_atan2(within.w < 0.0f ? -sine : sine, cosine) * kkh_smoothstep(0.0f, 0.35f, cosine);
+}
+
+/* An upper limb gains its twist on the way down from the shoulder or hip. A lower limb leads up to the twist
+ * of the hand or foot. */
+static void share_twist(kkh_retarget_target *target, const kkh_quat *changes, size_t role, bool upper)
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    const uint32_t count = segment_joints(humanoid, role);
+    if (count < 2)
+        return;
+    const kkh_vec3 axis = kkh_v3_unit(kkh_role_bone(humanoid, humanoid->rest, role));
+    const float own = twist_angle(changes[kkh_ual_parents[role]], changes[role], axis);
+    const float whole = upper ? own : own + twist_angle(changes[role], changes[role + 1], axis);
+    const uint32_t end = humanoid->roles.joint[role + 1];
+
+    kkh_vec3 reach = {0.0f, 0.0f, 0.0f};
+    for (uint32_t place = count, child = end; place > 0; place--, child = humanoid->rig->parents[child]) {
+        const uint32_t joint = humanoid->rig->parents[child];
+        const float share = ((float)place - (upper ? 0.0f : 0.5f)) / (float)count;
+        const kkh_quat change =
+            kkh_quat_mul(changes[role], kkh_quat_from_axis_angle(axis, whole * share - own));
+        target->posed[joint].rotation = change;
+        reach = kkh_v3_add(reach, kkh_quat_rotate(change, kkh_v3_sub(humanoid->rest[child].origin,
+                                                                     humanoid->rest[joint].origin)));
+    }
+    /* The spare joints lie a little off the axis, so twisting them moved the limb's end. */
+    const kkh_quat aim = kkh_quat_between(kkh_v3_unit(reach), kkh_quat_rotate(changes[role], axis));
+    for (uint32_t place = count, joint = end; place > 0; place--) {
+        joint = humanoid->rig->parents[joint];
+        target->posed[joint].rotation = kkh_quat_mul(aim, target->posed[joint].rotation);
+    }
+}
+
+static void place_joints(kkh_retarget_target *target)
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    for (uint32_t joint = 0; joint < humanoid->rig->joint_count; joint++) {
+        const uint32_t parent = humanoid->rig->parents[joint];
+        const kkh_vec3 rest = humanoid->rest[joint].origin;
+        target->posed[joint].origin =
+            parent == KKH_NONE ? rest : kkh_retarget_target_carry(target, parent, rest);
+        if (parent != KKH_NONE && !target->moves[joint])
+            target->posed[joint].rotation = target->posed[parent].rotation;
+    }
+    const kkh_vec3 hips = kkh_humanoid_hips(humanoid, target->posed);
+    for (uint32_t joint = 0; joint < humanoid->rig->joint_count; joint++)
+        target->posed[joint].origin = kkh_v3_sub(target->posed[joint].origin, hips);
+}
+
+void kkh_retarget_target_pose(kkh_retarget_target *target, const kkh_quat turns[KKH_UAL_COUNT])
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    kkh_quat changes[KKH_UAL_COUNT];
+    for (size_t role = 0; role < KKH_UAL_COUNT; role++)
+        changes[role] = kkh_quat_mul(turns[role], kkh_quat_inverse(humanoid->rest_turns[role]));
+    for (uint32_t joint = 0; joint < humanoid->rig->joint_count; joint++)
+        target->posed[joint].rotation = changes[humanoid->roles.carrier[joint]];
+    for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_HEAD; role++)
+        share_bend(target, changes, role);
+    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++)
+        share_twist(target, changes, kkh_limb_bones[bone], bone % 2 == 0);
+    place_joints(target);
+}
+
+void kkh_retarget_target_swing(kkh_retarget_target *target, size_t role, kkh_quat swing)
+{
+    const kkh_rig *rig = target->humanoid.rig;
+    const uint32_t top = target->humanoid.roles.joint[role];
+    const kkh_vec3 pivot = target->posed[top].origin;
+    bool hangs[KKH_MAX_JOINTS];
+    for (uint32_t joint = top; joint < rig->joint_count; joint++) {
+        const uint32_t parent = rig->parents[joint];
+        hangs[joint] = joint == top || (parent != KKH_NONE && parent >= top && hangs[parent]);
+        if (!hangs[joint])
+            continue;
+        kkh_frame *frame = &target->posed[joint];
+        frame->origin = kkh_v3_add(pivot, kkh_quat_rotate(swing, kkh_v3_sub(frame->origin, pivot)));
+        frame->rotation = kkh_quat_mul(swing, frame->rotation);
+    }
+}
+
+kkh_quat kkh_retarget_target_local(const kkh_retarget_target *target, uint32_t joint)
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    const uint32_t parent = humanoid->rig->parents[joint];
+    const kkh_quat above =
+        parent == KKH_NONE ? humanoid->upright
+                           : kkh_quat_mul(target->posed[parent].rotation, humanoid->rest[parent].rotation);
+    const kkh_quat own = kkh_quat_mul(target->posed[joint].rotation, humanoid->rest[joint].rotation);
+    return kkh_quat_unit(kkh_quat_mul(kkh_quat_inverse(above), own));
+}
