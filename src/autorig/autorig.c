@@ -221,7 +221,7 @@ static kkh_status rig(rigging *job, kkh_model *model, kkh_error *error)
     const kkh_reporter *reporter = &job->options.reporter;
     const bool told = kkh_direction_is_given(job->markers.facing);
     KKH_TRY(kkh_check_mesh(job->mesh, error));
-    KKH_TRY(kkh_weld(job->mesh, &job->scratch, &job->welded, error));
+    KKH_TRY(kkh_weld_mesh(job->mesh, &job->scratch, &job->welded, error));
     kkh_survey *survey = KKH_NEW(&job->scratch, kkh_survey, 1);
     if (!survey)
         return kkh_fail_memory(error);

@@ -32,12 +32,6 @@ kkh_box kkh_triangles_box(const kkh_triangles *triangles)
     return box;
 }
 
-float kkh_box_longest_side(kkh_box box)
-{
-    const kkh_vec3 sides = kkh_v3_sub(box.high, box.low);
-    return kkh_max(sides.x, kkh_max(sides.y, sides.z));
-}
-
 uint32_t kkh_set_leader(uint32_t *leaders, uint32_t item)
 {
     while (leaders[item] != item) {
@@ -173,7 +167,7 @@ static bool is_soup(const kkh_triangles *triangles)
     return sum > 1000.0f;
 }
 
-kkh_status kkh_weld(const kkh_mesh *mesh, kkh_arena *arena, kkh_welded *welded, kkh_error *error)
+kkh_status kkh_weld_mesh(const kkh_mesh *mesh, kkh_arena *arena, kkh_welded *welded, kkh_error *error)
 {
     *welded = (kkh_welded){0};
     measure_extent(mesh, welded);

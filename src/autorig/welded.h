@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/maths.h"
+#include "geometry/box.h"
 
 #include <kkhuman/io.h>
 
@@ -13,10 +13,6 @@ typedef struct kkh_triangles {
     const uint32_t *corners; /* 3 a triangle */
     uint32_t count;
 } kkh_triangles;
-
-typedef struct kkh_box {
-    kkh_vec3 low, high;
-} kkh_box;
 
 typedef struct kkh_piece {
     uint32_t first_triangle;
@@ -37,7 +33,7 @@ typedef struct kkh_welded {
 } kkh_welded;
 
 /* The mesh must have been checked. */
-kkh_status kkh_weld(const kkh_mesh *mesh, kkh_arena *arena, kkh_welded *welded, kkh_error *error);
+kkh_status kkh_weld_mesh(const kkh_mesh *mesh, kkh_arena *arena, kkh_welded *welded, kkh_error *error);
 
 static inline kkh_vec3 kkh_corner(const kkh_triangles *triangles, size_t triangle, size_t corner)
 {
@@ -57,7 +53,6 @@ static inline kkh_triangles kkh_piece_triangles(const kkh_welded *welded, const 
 kkh_vec3 kkh_triangle_cross(const kkh_triangles *triangles, size_t triangle);
 kkh_vec3 kkh_triangle_centre(const kkh_triangles *triangles, size_t triangle);
 kkh_box kkh_triangles_box(const kkh_triangles *triangles);
-float kkh_box_longest_side(kkh_box box);
 
 /* Disjoint sets: the item that stands for the set of `item`. */
 uint32_t kkh_set_leader(uint32_t *leaders, uint32_t item);

@@ -3,12 +3,7 @@
 #define KKH_HUMAN_BOUNDS_H
 
 #include "base/kernel.h"
-#include "base/maths.h"
-
-typedef struct kkh_box {
-    kkh_vec3 low;
-    kkh_vec3 high;
-} kkh_box;
+#include "geometry/box.h"
 
 typedef struct kkh_bounds_kernels {
     kkh_box (*box)(const float *positions, size_t count); /* of one or more */

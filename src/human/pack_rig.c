@@ -1,6 +1,6 @@
 #include "human/pack_rig.h"
 
-#include "base/dependents.h"
+#include "geometry/dependents.h"
 #include "human/bones.h"
 
 #include <string.h>

@@ -86,7 +86,8 @@ static void place_joints(const kkh_gltf *gltf, const uint32_t *node_of, kkh_fram
     frames[KKH_UAL_ROOT] = kkh_ual_rest[KKH_UAL_ROOT];
     for (uint32_t joint = 0; joint < KKH_UAL_COUNT; joint++) {
         if (node_of[joint] != KKH_NONE)
-            frames[joint] = kkh_affine_frame(&gltf->nodes[node_of[joint]].world);
+            frames[joint] = (kkh_frame){gltf->nodes[node_of[joint]].world.origin,
+                                        kkh_affine_orientation(&gltf->nodes[node_of[joint]].world)};
         else if (joint != KKH_UAL_ROOT)
             frames[joint] = invent_joint(frames, joint);
         lacks_fingers |= node_of[joint] == KKH_NONE && kkh_ual_takes_skin(joint);

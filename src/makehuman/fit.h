@@ -2,8 +2,8 @@
 #ifndef KKH_MAKEHUMAN_FIT_H
 #define KKH_MAKEHUMAN_FIT_H
 
-#include "base/dependents.h"
 #include "base/kernel.h"
+#include "geometry/dependents.h"
 #include "makehuman/mhclo.h"
 #include "part/part.h"
 

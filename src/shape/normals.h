@@ -5,8 +5,8 @@
 #ifndef KKH_SHAPE_NORMALS_H
 #define KKH_SHAPE_NORMALS_H
 
-#include "base/dependents.h"
 #include "base/kernel.h"
+#include "geometry/dependents.h"
 #include "shape/surfacer.h"
 
 /* One quad of the ring of each vertex in a block. A vertex with fewer than the others has empty ones. */

@@ -21,8 +21,8 @@ static kkh_affine placing(const setup *it, float chest)
 {
     kkh_affine matrix = KKH_AFFINE_IDENTITY;
     if (it->source->to_rest) {
-        const kkh_affine on_head = kkh_affine_load(it->source->to_rest[it->joints.head]);
-        const kkh_affine on_chest = kkh_affine_load(it->source->to_rest[it->joints.chest]);
+        const kkh_affine on_head = kkh_affine_from_matrix(it->source->to_rest[it->joints.head]);
+        const kkh_affine on_chest = kkh_affine_from_matrix(it->source->to_rest[it->joints.chest]);
         matrix = kkh_affine_lerp(&on_head, &on_chest, chest);
     }
     matrix.origin.y += it->source->lift;
@@ -54,7 +54,7 @@ static void describe(const setup *it, float *radii)
     guides->head_joint = it->joints.head;
     const kkh_affine place = placing(it, 0.0f);
     kkh_v3_put(guides->scalp_centre, 0,
-               kkh_affine_move(&place, kkh_v3_add(part->cap->scalp->centre, part->shifts[0])));
+               kkh_affine_point(&place, kkh_v3_add(part->cap->scalp->centre, part->shifts[0])));
     guides->scalp_radius = part->cap->scalp->radius;
 }
 
@@ -73,8 +73,8 @@ static bool copy_hair(const setup *it)
     for (size_t i = 0; i < count; i++) {
         const kkh_guide_point *point = &groom->points[i];
         const kkh_affine place = placing(it, point->chest);
-        kkh_v3_put(points, i, kkh_affine_move(&place, kkh_v3_add(point->position, source->part->shifts[i])));
-        kkh_v3_put(normals, i, kkh_v3_unit(kkh_affine_turn(&place, point->normal)));
+        kkh_v3_put(points, i, kkh_affine_point(&place, kkh_v3_add(point->position, source->part->shifts[i])));
+        kkh_v3_put(normals, i, kkh_v3_unit(kkh_affine_direction(&place, point->normal)));
         hair->strands.hangs |= point->chest > 0.0f;
     }
     hair->guides = (kkh_guides){.guide_count = groom->guide_count,
@@ -97,7 +97,7 @@ static void fit_arm(const setup *it, uint32_t side)
         return;
     kkh_vec3 places[2];
     for (size_t i = 0; i < 2; i++) {
-        const kkh_affine bind = kkh_affine_load(body->rig->inverse_bind + 16 * (size_t)ends[i]);
+        const kkh_affine bind = kkh_affine_from_matrix(body->rig->inverse_bind + 16 * (size_t)ends[i]);
         places[i] = kkh_affine_inverse(&bind).origin;
     }
     kkh_arm arm = {places[0], kkh_v3_sub(places[1], places[0]), 0.0f};

@@ -26,7 +26,7 @@ static bool is_sound(const kkh_affine *matrix)
 static kkh_status read_matrix(const float *matrices, uint32_t index, const char *what, kkh_affine *matrix,
                               kkh_error *error)
 {
-    *matrix = matrices ? kkh_affine_load(matrices + 16 * (size_t)index) : KKH_AFFINE_IDENTITY;
+    *matrix = matrices ? kkh_affine_from_matrix(matrices + 16 * (size_t)index) : KKH_AFFINE_IDENTITY;
     return is_sound(matrix)
                ? KKH_OK
                : kkh_fail(error, KKH_ERROR_ARGUMENT, "the %s matrix is not finite or has no inverse", what);
@@ -40,13 +40,13 @@ static kkh_status read_pose(const kkh_hair *hair, const kkh_hair_frame *frame, k
     KKH_TRY(read_matrix(frame->skinning, hair->head_joint, "head's skinning", &pose->head, error));
     const kkh_affine to_head = kkh_affine_inverse(&pose->head);
     KKH_TRY(read_matrix(frame->skinning, hair->chest_joint, "chest's skinning", &joint, error));
-    pose->chest = kkh_affine_after(&to_head, &joint);
+    pose->chest = kkh_affine_mul(&to_head, &joint);
     for (uint32_t side = 0; side < 2; side++) {
         const kkh_arm *arm = &hair->arms[side];
         KKH_TRY(read_matrix(frame->skinning, hair->arm_joints[side], "arm's skinning", &joint, error));
-        joint = kkh_affine_after(&to_head, &joint);
-        pose->arms[side] =
-            (kkh_arm){kkh_affine_move(&joint, arm->start), kkh_affine_turn(&joint, arm->run), arm->radius};
+        joint = kkh_affine_mul(&to_head, &joint);
+        pose->arms[side] = (kkh_arm){kkh_affine_point(&joint, arm->start),
+                                     kkh_affine_direction(&joint, arm->run), arm->radius};
     }
     return KKH_OK;
 }
@@ -69,17 +69,17 @@ static head_motion find_motion(const kkh_hair *hair, float seconds)
     const kkh_hair_pose *old = &hair->simulated;
     const kkh_hair_pose *now = &hair->pose;
     const kkh_vec3 centre = kkh_v3_at(hair->guides.scalp_centre, 0);
-    const kkh_affine before = kkh_affine_after(&old->world, &old->head);
-    const kkh_affine after = kkh_affine_after(&now->world, &now->head);
+    const kkh_affine before = kkh_affine_mul(&old->world, &old->head);
+    const kkh_affine after = kkh_affine_mul(&now->world, &now->head);
     head_motion motion = {.from_world = kkh_affine_inverse(&after)};
     /* The large numbers cancel first. */
     kkh_vec3 travel = kkh_v3_sub(now->world.origin, old->world.origin);
-    travel =
-        kkh_v3_add(travel, kkh_v3_sub(kkh_affine_turn(&now->world, kkh_affine_move(&now->head, centre)),
-                                      kkh_affine_turn(&old->world, kkh_affine_move(&old->head, centre))));
+    travel = kkh_v3_add(travel,
+                        kkh_v3_sub(kkh_affine_direction(&now->world, kkh_affine_point(&now->head, centre)),
+                                   kkh_affine_direction(&old->world, kkh_affine_point(&old->head, centre))));
     motion.velocity = kkh_v3_scale(travel, 1.0f / seconds);
-    const kkh_vec3 x = kkh_v3_unit(kkh_affine_turn(&motion.from_world, before.x));
-    const kkh_vec3 y = kkh_v3_unit_or(kkh_v3_reject(kkh_affine_turn(&motion.from_world, before.y), x),
+    const kkh_vec3 x = kkh_v3_unit(kkh_affine_direction(&motion.from_world, before.x));
+    const kkh_vec3 y = kkh_v3_unit_or(kkh_v3_reject(kkh_affine_direction(&motion.from_world, before.y), x),
                                       kkh_v3_perpendicular(x));
     motion.turn = kkh_quat_from_axes(x, y, kkh_v3_cross(x, y));
     const float angle = 2.0f * kkh_acos(fabsf(motion.turn.w));
@@ -113,14 +113,14 @@ static void carry_along(kkh_hair *hair)
     const kkh_strands *strands = &hair->strands;
     const kkh_affine identity = KKH_AFFINE_IDENTITY;
     const kkh_affine undo = kkh_affine_inverse(&hair->simulated.chest);
-    const kkh_affine change = kkh_affine_after(&hair->pose.chest, &undo);
+    const kkh_affine change = kkh_affine_mul(&hair->pose.chest, &undo);
     for (size_t i = strands->block_count; i < (size_t)strands->block_count * strands->point_count; i++) {
         kkh_point_block *block = &strands->blocks[i];
         for (size_t lane = 0; lane < KKH_BLOCK; lane++) {
             const kkh_affine blend = kkh_affine_lerp(&identity, &change, block->chest[lane]);
             const kkh_vec3 parent = kkh_lane_get((block - strands->block_count)->position, lane);
             const kkh_vec3 link =
-                kkh_v3_sub(kkh_affine_move(&blend, kkh_lane_get(block->position, lane)), parent);
+                kkh_v3_sub(kkh_affine_point(&blend, kkh_lane_get(block->position, lane)), parent);
             kkh_lane_set(block->position, lane,
                          kkh_v3_add_scaled(parent, kkh_v3_unit(link), block->length[lane]));
         }
@@ -159,16 +159,16 @@ static float simulate(kkh_hair *hair, const head_motion *motion, kkh_vec3 wind, 
     kkh_substep substep = {
         .seconds = step,
         .carry = kkh_affine_rotation(kkh_quat_nlerp(KKH_QUAT_IDENTITY, motion->turn, 1.0f / (float)count)),
-        .kick = kkh_affine_turn(&motion->from_world, kkh_v3_scale(pull, step)),
-        .upright = step * kkh_v3_length(kkh_affine_turn(&motion->from_world, hair->gravity)),
+        .kick = kkh_affine_direction(&motion->from_world, kkh_v3_scale(pull, step)),
+        .upright = step * kkh_v3_length(kkh_affine_direction(&motion->from_world, hair->gravity)),
         .drag = drag / (1.0f + drag),
         .keep = 1.0f / (1.0f + step * friction),
         /* Over a short step, a small push would be a hard kick. */
         .cushion = kkh_max(1.0f - 61.0f * step, 0.0f)};
-    substep.carry.origin = kkh_v3_sub(centre, kkh_affine_turn(&substep.carry, centre));
+    substep.carry.origin = kkh_v3_sub(centre, kkh_affine_direction(&substep.carry, centre));
     /* Whole turns of both gusts and flutter, so that the clock wraps unseen. */
     hair->clock += seconds - (hair->clock > 20.0f ? 20.0f : 0.0f);
-    stir_air(hair, kkh_affine_turn(&motion->from_world, air));
+    stir_air(hair, kkh_affine_direction(&motion->from_world, air));
     float farthest = 0.0f;
     for (uint32_t i = 1; i <= count; i++) {
         place_body(hair, (float)i / (float)count, &substep);

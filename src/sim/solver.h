@@ -5,7 +5,7 @@
 #define KKH_SIM_SOLVER_H
 
 #include "base/kernel.h"
-#include "hair/affine.h"
+#include "geometry/affine.h"
 #include "sim/field.h"
 
 /* The share of a point's length correction that pulls on the point before it. Without it, every point would

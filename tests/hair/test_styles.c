@@ -1,7 +1,7 @@
 /* Growing: every style on many heads, budgets, regrowing, and bodies that no look made. */
 
 #include "body/check.h"
-#include "hair/affine.h"
+#include "geometry/affine.h"
 #include "hair/hair_parts.h"
 #include "wearing.h"
 
@@ -129,7 +129,7 @@ static kkh_vec3 eye_of(const kkh_body *body, const char *name)
 {
     const uint32_t joint = kkh_rig_find_joint(body->rig, name);
     assert_int_not_equal(joint, KKH_NONE);
-    const kkh_affine bind = kkh_affine_load(body->rig->inverse_bind + 16 * (size_t)joint);
+    const kkh_affine bind = kkh_affine_from_matrix(body->rig->inverse_bind + 16 * (size_t)joint);
     return kkh_affine_inverse(&bind).origin;
 }
 

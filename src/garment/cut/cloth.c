@@ -1,9 +1,5 @@
 #include "garment/cut/cloth.h"
 
-#include "base/random.h"
-
-#include <string.h>
-
 enum {
     REFINING_ROUNDS = 5,
     MOST_REFINED_TRIANGLES = 60000
@@ -114,35 +110,6 @@ void kkh_cloth_append(kkh_cloth *cloth, const kkh_cloth *from, const bool *wante
                                from->triangles[index].paint);
     }
     kkh_arena_free(cloth->arena, copies);
-}
-
-bool kkh_index_table_make(kkh_arena *arena, size_t capacity, kkh_index_table *table)
-{
-    size_t size = 16;
-    while (size < capacity + capacity / 2)
-        size *= 2;
-    *table = (kkh_index_table){size - 1, KKH_NEW_RAW(arena, struct kkh_index_slot, size)};
-    if (table->slots)
-        memset(table->slots, 0xFF, size * sizeof *table->slots);
-    return table->slots != NULL;
-}
-
-uint32_t *kkh_index_table_at(kkh_index_table *table, uint64_t key)
-{
-    size_t at = (size_t)(kkh_scramble(key) & table->mask);
-    while (table->slots[at].index != KKH_NONE && table->slots[at].key != key)
-        at = (at + 1) & table->mask;
-    table->slots[at].key = key;
-    return &table->slots[at].index;
-}
-
-uint64_t kkh_cell_key(kkh_vec3 position, float size)
-{
-    const float coordinates[3] = {position.x, position.y, position.z};
-    uint64_t key = 0;
-    for (int axis = 0; axis < 3; axis++)
-        key = key << 21 | (uint32_t)(kkh_clamp(floorf(coordinates[axis] / size), -1e6f, 1e6f) + 1048576.0f);
-    return key;
 }
 
 /* Replaces a triangle by those between its corners and the points on its sides, `middles`. */

@@ -7,6 +7,7 @@
 
 #include "garment/fit/dress_form.h"
 #include "garment/recipe/recipe.h"
+#include "geometry/index_table.h"
 
 enum {
     KKH_MIX_SIZE = 8
@@ -123,22 +124,5 @@ void kkh_cloth_blur_joints(kkh_cloth *cloth, const kkh_neighbours *neighbours, i
 
 /* Each point's normal from the triangles, evened out over its neighbours; NULL on failure. */
 kkh_vec3 *kkh_cloth_normals(const kkh_cloth *cloth, const kkh_neighbours *neighbours);
-
-/* A table from keys to indices, with room for a fixed number of them. */
-typedef struct kkh_index_table {
-    size_t mask;
-    struct kkh_index_slot {
-        uint64_t key;
-        uint32_t index;
-    } * slots;
-} kkh_index_table;
-
-bool kkh_index_table_make(kkh_arena *arena, size_t capacity, kkh_index_table *table);
-
-/* The key's index, which is KKH_NONE until the caller sets it. */
-uint32_t *kkh_index_table_at(kkh_index_table *table, uint64_t key);
-
-/* A key for the cube of this size that holds `position`. */
-uint64_t kkh_cell_key(kkh_vec3 position, float size);
 
 #endif

@@ -197,7 +197,7 @@ static kkh_status read_transform(const kkh_gltf *gltf, const cJSON *json, kkh_gl
     node->world = kkh_affine_from_matrix(matrix);
     const kkh_affine *own = &node->world;
     const float side = kkh_affine_mirrors(own) ? -1.0f : 1.0f;
-    rotation = kkh_affine_frame(own).rotation;
+    rotation = kkh_affine_orientation(own);
     memcpy(local->rotation, &rotation, sizeof rotation);
     kkh_v3_put(local->translation, 0, own->origin);
     kkh_v3_put(local->scale, 0,

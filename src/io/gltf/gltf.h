@@ -3,7 +3,8 @@
 #define KKH_IO_GLTF_GLTF_H
 
 #include "base/json.h"
-#include "io/affine.h"
+#include "body/rig.h"
+#include "geometry/affine.h"
 #include "io/load.h"
 
 enum {

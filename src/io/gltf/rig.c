@@ -29,7 +29,7 @@ kkh_status kkh_gltf_make_rig(const kkh_gltf *gltf, const bool *wanted, kkh_arena
             continue;
         names[joint] = kkh_arena_string(arena, node->name);
         parents[joint] = parent;
-        frames[joint] = kkh_affine_frame(&node->world);
+        frames[joint] = (kkh_frame){node->world.origin, kkh_affine_orientation(&node->world)};
         kkh_frame_to_joint(&frames[joint], parent == KKH_NONE ? NULL : &frames[parent], &rest[joint],
                            inverse_bind + 16 * (size_t)joint);
         joint++;

@@ -31,7 +31,7 @@ static kkh_mesh welded_copy(const float *positions, const uint32_t *indices, uin
     const kkh_mesh loose = mesh_of(corners, index_count, in_order, index_count);
     kkh_welded welded;
     kkh_error error;
-    bench_require(kkh_weld(&loose, arena, &welded, &error) == KKH_OK, &error);
+    bench_require(kkh_weld_mesh(&loose, arena, &welded, &error) == KKH_OK, &error);
     return mesh_of(welded.triangles.points, welded.point_count, welded.triangles.corners,
                    3 * welded.triangles.count);
 }

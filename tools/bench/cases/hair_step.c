@@ -77,11 +77,11 @@ static kkh_vec3 at_length(kkh_vec3 point, kkh_vec3 parent, float length)
 static float step_particle(const kkh_strands *strands, const kkh_substep *substep, kkh_vec3 air, particle *it)
 {
     particle *parent = it - 1;
-    const kkh_vec3 start = kkh_affine_move(&substep->carry, it->position);
-    kkh_vec3 velocity = kkh_v3_scale(kkh_affine_turn(&substep->carry, it->velocity), substep->keep);
+    const kkh_vec3 start = kkh_affine_point(&substep->carry, it->position);
+    kkh_vec3 velocity = kkh_v3_scale(kkh_affine_direction(&substep->carry, it->velocity), substep->keep);
     velocity = kkh_v3_add(kkh_v3_lerp(velocity, air, substep->drag), substep->kick);
     velocity.y += it->support * substep->upright;
-    const kkh_vec3 goal = kkh_v3_lerp(it->rest, kkh_affine_move(&substep->from_chest, it->rest), it->chest);
+    const kkh_vec3 goal = kkh_v3_lerp(it->rest, kkh_affine_point(&substep->from_chest, it->rest), it->chest);
     const float spring = it->stiffness * substep->seconds * substep->seconds;
     const kkh_vec3 free =
         kkh_v3_lerp(kkh_v3_add_scaled(start, velocity, substep->seconds), goal, spring / (1.0f + spring));
@@ -93,9 +93,9 @@ static float step_particle(const kkh_strands *strands, const kkh_substep *subste
     point = outside_arm(&substep->arms[1], outside_arm(&substep->arms[0], point, it->arm_clearance),
                         it->arm_clearance);
     const kkh_vec3 push = way_out(&strands->trunk, &it->trunk_probe,
-                                  kkh_affine_move(&substep->to_chest, point), it->trunk_clearance);
-    it->position = at_length(kkh_v3_add(point, kkh_affine_turn(&substep->from_chest, push)), parent->position,
-                             it->length);
+                                  kkh_affine_point(&substep->to_chest, point), it->trunk_clearance);
+    it->position = at_length(kkh_v3_add(point, kkh_affine_direction(&substep->from_chest, push)),
+                             parent->position, it->length);
 
     const kkh_vec3 moved = kkh_v3_sub(it->position, start);
     it->velocity =

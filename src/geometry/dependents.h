@@ -1,6 +1,6 @@
 /* Which results to redo when some of their inputs change. */
-#ifndef KKH_BASE_DEPENDENTS_H
-#define KKH_BASE_DEPENDENTS_H
+#ifndef KKH_GEOMETRY_DEPENDENTS_H
+#define KKH_GEOMETRY_DEPENDENTS_H
 
 #include "base/arena.h"
 #include "base/bits.h"

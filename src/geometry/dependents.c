@@ -1,4 +1,6 @@
-#include "base/dependents.h"
+#include "geometry/dependents.h"
+
+#include "geometry/groups.h"
 
 void kkh_dependents_add(kkh_dependents_builder *builder, uint32_t input, uint32_t result)
 {
@@ -18,16 +20,15 @@ void kkh_dependents_add(kkh_dependents_builder *builder, uint32_t input, uint32_
 
 bool kkh_dependents_finish(kkh_dependents_builder *builder, kkh_dependents *dependents)
 {
-    uint32_t *first = KKH_NEW(builder->arena, uint32_t, (size_t)builder->input_count + 2);
+    uint32_t *first = kkh_groups_begin(builder->arena, builder->input_count);
     uint32_t *results = KKH_NEW(builder->arena, uint32_t, builder->pair_count);
     if (builder->arena->failed)
         return false;
     for (size_t pair = 0; pair < builder->pair_count; pair++)
-        first[builder->pairs[2 * pair] + 2]++;
-    for (size_t input = 0; input < builder->input_count; input++)
-        first[input + 2] += first[input + 1];
+        kkh_groups_count(first, builder->pairs[2 * pair]);
+    kkh_groups_sum(first, builder->input_count);
     for (size_t pair = 0; pair < builder->pair_count; pair++)
-        results[first[builder->pairs[2 * pair] + 1]++] = builder->pairs[2 * pair + 1];
+        results[kkh_groups_place(first, builder->pairs[2 * pair])] = builder->pairs[2 * pair + 1];
     kkh_arena_free(builder->arena, builder->pairs);
     kkh_arena_free(builder->arena, builder->last_result);
     *dependents = (kkh_dependents){builder->input_count, builder->result_count, first, results};
