@@ -2,6 +2,7 @@
 #include "face/mesh.h"
 
 #include "geometry/simplify.h"
+#include "image/noise.h"
 #include "look/look.h"
 
 #include <string.h>
@@ -41,15 +42,21 @@ typedef struct eyes_part {
     float iris[3];
 } eyes_part;
 
+/* From -1 to 1, with `bumps` of them to a turn around the pupil. */
+static inline float radial_noise(float turn, uint32_t bumps, float outward, uint32_t seed)
+{
+    return 2.0f * kkh_noise2((float)bumps * turn, outward, bumps, KKH_NOISE_MAX_PERIOD, seed) - 1.0f;
+}
+
 /* Fibres fan out from the pupil. A frill runs round them a third of the way out, with pits behind it. */
 static float iris_shade(float radius, float turn, float up)
 {
     const float out = (radius - PUPIL_RADIUS) / (IRIS_RADIUS - PUPIL_RADIUS);
-    const float wander = turn + 1.0f + 0.004f * kkh_face_noise(24.0f * turn, 3.0f * radius, 24, 1);
-    const float fibres = 0.30f * kkh_face_noise(90.0f * wander, 0.5f * radius, 90, 2) +
-                         0.26f * kkh_face_noise(34.0f * wander, 0.7f * radius, 34, 3);
-    const float frill = 0.36f + 0.08f * kkh_face_noise(17.0f * turn, 0.0f, 17, 4);
-    const float pits = kkh_smoothstep(0.25f, 0.8f, kkh_face_noise(26.0f * wander, 1.1f * radius, 26, 5)) *
+    const float wander = turn + 0.004f * radial_noise(turn, 24, 3.0f * radius, 1);
+    const float fibres = 0.30f * radial_noise(wander, 90, 0.5f * radius, 2) +
+                         0.26f * radial_noise(wander, 34, 0.7f * radius, 3);
+    const float frill = 0.36f + 0.08f * radial_noise(turn, 17, 0.0f, 4);
+    const float pits = kkh_smoothstep(0.25f, 0.8f, radial_noise(wander, 26, 1.1f * radius, 5)) *
                        kkh_smoothstep(0.3f, 0.05f, fabsf(out - frill - 0.15f));
     float shade = 1.0f + fibres + 0.35f * kkh_smoothstep(0.12f, 0.0f, fabsf(out - frill)) - 0.5f * pits;
     shade *= 1.0f - 0.3f * up; /* light from above crosses the cornea and falls on the lower half */
@@ -59,9 +66,8 @@ static float iris_shade(float radius, float turn, float up)
 
 static kkh_vec3 white_of_eye(float radius, float turn, float up)
 {
-    const float wander = turn + 1.0f + 0.012f * kkh_face_noise(14.0f * turn, 0.7f * radius, 14, 6);
-    const float veins =
-        kkh_smoothstep(0.14f, 0.0f, fabsf(kkh_face_noise(30.0f * wander, 0.1f * radius, 30, 7)));
+    const float wander = turn + 0.012f * radial_noise(turn, 14, 0.7f * radius, 6);
+    const float veins = kkh_smoothstep(0.14f, 0.0f, fabsf(radial_noise(wander, 30, 0.1f * radius, 7)));
     const float blood = kkh_smoothstep(7.0f, 15.0f, radius) * (0.6f + 0.4f * veins);
     const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.64f, 0.59f, 0.55f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
     return kkh_v3_scale(colour,
@@ -71,7 +77,7 @@ static kkh_vec3 white_of_eye(float radius, float turn, float up)
 static kkh_vec3 eye_colour(float x, float y)
 {
     const float radius = kkh_max(sqrtf(x * x + y * y), 1e-3f);
-    const float turn = 0.5f + kkh_atan2(y, x) / (2.0f * KKH_PI);
+    const float turn = 1.5f + kkh_atan2(y, x) / (2.0f * KKH_PI);
     const float white = kkh_smoothstep(IRIS_RADIUS - 0.2f, IRIS_RADIUS + 0.55f, radius);
     const float iris = white < 1.0f ? iris_shade(radius, turn, y / IRIS_RADIUS) : 0.0f;
     const kkh_vec3 grey = {iris, iris, iris};
@@ -82,7 +88,7 @@ static kkh_status build_picture(kkh_arena *arena, const void *context, const voi
 {
     (void)context;
     kkh_image *image = KKH_NEW(arena, kkh_image, 1);
-    uint8_t *pixel = image ? kkh_face_image(arena, "eyes", PICTURE_SIZE, PICTURE_SIZE, image) : NULL;
+    uint8_t *pixel = image ? kkh_image_create(arena, "eyes", PICTURE_SIZE, PICTURE_SIZE, image) : NULL;
     if (!pixel)
         return kkh_fail_memory(error);
     kkh_srgb_table table;

@@ -1,6 +1,5 @@
 #include "face/mesh.h"
 
-#include "base/random.h"
 #include "shape/shape.h"
 
 #include <string.h>
@@ -157,40 +156,4 @@ void kkh_cage_carry(const kkh_cage *cage, const kkh_cage_map *map, const kkh_fac
     }
     for (uint32_t block = first / KKH_BLOCK; block < kkh_blocks_for(first + count); block++)
         kkh_bit_set(shape->moved, block);
-}
-
-uint8_t *kkh_face_image(kkh_arena *arena, const char *name, uint32_t width, uint32_t height, kkh_image *image)
-{
-    const size_t size = 4 * (size_t)width * height;
-    uint8_t *pixels = KKH_NEW_RAW(arena, uint8_t, size);
-    *image = (kkh_image){name, NULL, width, height, pixels, size};
-    return pixels;
-}
-
-void kkh_srgb_table_fill(kkh_srgb_table *table)
-{
-    for (int step = 0; step <= KKH_SRGB_STEPS; step++) {
-        const float root = ((float)step + 0.5f) / KKH_SRGB_STEPS;
-        table->bytes[step] = kkh_unit_byte(kkh_linear_to_srgb(root * root));
-    }
-}
-
-static float lattice(uint32_t x, uint32_t y, uint32_t seed)
-{
-    const uint64_t bits = kkh_scramble((uint64_t)(seed + 1) << 48 ^ (uint64_t)y << 24 ^ x);
-    return (float)(uint32_t)(bits >> 40) / 8388608.0f - 1.0f;
-}
-
-float kkh_face_noise(float x, float y, uint32_t period, uint32_t seed)
-{
-    const float wide = kkh_clamp(x, 0.0f, 1e6f);
-    const float high = kkh_clamp(y, 0.0f, 1e6f);
-    const uint32_t column = (uint32_t)wide;
-    const uint32_t row = (uint32_t)high;
-    const uint32_t left = column % period;
-    const uint32_t right = left + 1 == period ? 0 : left + 1;
-    const float across = kkh_smoothstep(0.0f, 1.0f, wide - (float)column);
-    return kkh_lerp(kkh_lerp(lattice(left, row, seed), lattice(right, row, seed), across),
-                    kkh_lerp(lattice(left, row + 1, seed), lattice(right, row + 1, seed), across),
-                    kkh_smoothstep(0.0f, 1.0f, high - (float)row));
 }

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 #include "face/survey.h"
+#include "image/colour.h"
+#include "image/image.h"
 
 typedef struct kkh_face_corner {
     kkh_vec3 place; /* like a site's `at`; for a hair, from its root */
@@ -69,59 +71,6 @@ kkh_cage_map kkh_cage_fit(const kkh_cage *cage, const kkh_wearer *wearer);
 /* Places `count` of the mesh's vertices, and marks them. */
 void kkh_cage_carry(const kkh_cage *cage, const kkh_cage_map *map, const kkh_face_mesh *mesh, uint32_t first,
                     uint32_t count, const kkh_part_shape *shape);
-
-/* The pixels are not yet set. NULL if memory ran out. */
-uint8_t *kkh_face_image(kkh_arena *arena, const char *name, uint32_t width, uint32_t height,
-                        kkh_image *image);
-
-/* Smooth noise from -1 to 1 with a bump at each whole number, which repeats in x after `period`. */
-float kkh_face_noise(float x, float y, uint32_t period, uint32_t seed);
-
-static inline uint8_t kkh_unit_byte(float value)
-{
-    return (uint8_t)(kkh_clamp(value, 0.0f, 1.0f) * 255.0f + 0.5f);
-}
-
-static inline void kkh_put_rgb(uint8_t *rgba, kkh_vec3 colour)
-{
-    rgba[0] = kkh_unit_byte(colour.x);
-    rgba[1] = kkh_unit_byte(colour.y);
-    rgba[2] = kkh_unit_byte(colour.z);
-}
-
-enum {
-    KKH_SRGB_STEPS = 1023
-};
-
-/* sRGB bytes by the square root of linear light, which spaces them about evenly. */
-typedef struct kkh_srgb_table {
-    uint8_t bytes[KKH_SRGB_STEPS + 1];
-} kkh_srgb_table;
-
-void kkh_srgb_table_fill(kkh_srgb_table *table);
-
-static inline void kkh_put_srgb(const kkh_srgb_table *table, uint8_t *rgba, kkh_vec3 linear)
-{
-    const float channels[3] = {linear.x, linear.y, linear.z};
-    for (size_t at = 0; at < 3; at++)
-        rgba[at] = table->bytes[(int)(sqrtf(kkh_clamp(channels[at], 0.0f, 1.0f)) * KKH_SRGB_STEPS)];
-    rgba[3] = 255;
-}
-
-static inline kkh_vec3 kkh_tinted(kkh_vec3 colour, kkh_vec3 tint)
-{
-    return kkh_v3(colour.x * tint.x, colour.y * tint.y, colour.z * tint.z);
-}
-
-static inline kkh_vec3 kkh_linear_colour(const float srgb[3])
-{
-    return kkh_v3_at(kkh_plain_material(srgb, 0.0f).colour, 0);
-}
-
-static inline float kkh_luminance(kkh_vec3 linear)
-{
-    return kkh_v3_dot(linear, kkh_v3(0.2126f, 0.7152f, 0.0722f));
-}
 
 /* What of a look the face's colours depend on. */
 typedef struct kkh_complexion {

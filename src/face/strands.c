@@ -1,8 +1,7 @@
 #include "face/strands.h"
 
 #include "base/random.h"
-
-#include <string.h>
+#include "image/canvas.h"
 
 /* In texels. The brows' layers lie above the lashes' rows, with room for triangles that overhang them. */
 enum {
@@ -14,11 +13,6 @@ enum {
 
 static const float brow_texels = 7.0f; /* to a millimetre */
 static const float brow_middle = 0.5f * (KKH_BROW_BOTTOM + KKH_BROW_TOP);
-
-typedef struct hair {
-    kkh_vec3 root, bend, tip; /* a quadratic curve, in texels; z is the width */
-    float cover;
-} hair;
 
 /* The brow's middle line, at shares of its length from the nose's end. */
 typedef struct brow_station {
@@ -56,7 +50,7 @@ static const struct {
 static const struct {
     uint32_t clump_count, hairs_to_clump;
     float shortest, longest, width;
-} lashes[KKH_LASH_ROWS] = {{44, 3, 0.4f, 0.75f, 3.6f}, {26, 3, 0.7f, 1.0f, 4.2f}, {24, 2, 0.4f, 0.95f, 1.7f}};
+} lashes[KKH_LASH_ROWS] = {{44, 3, 0.4f, 0.75f, 3.9f}, {26, 3, 0.7f, 1.0f, 4.5f}, {24, 2, 0.4f, 0.95f, 1.9f}};
 
 static kkh_vec3 brow_texel(size_t layer, float across, float y, float width)
 {
@@ -88,33 +82,6 @@ void kkh_lash_uv(kkh_lash_row row, float along, float out, float uv[2])
     uv[1] = texel.y / SIZE;
 }
 
-static void cover_texel(uint8_t *pixels, int x, int y, float cover)
-{
-    if (x < 0 || x >= SIZE || y < 0 || y >= SIZE)
-        return;
-    uint8_t *alpha = pixels + 4 * ((size_t)y * SIZE + (size_t)x) + 3;
-    *alpha = kkh_unit_byte(kkh_lerp((float)*alpha / 255.0f, 1.0f, cover));
-}
-
-/* Dabs about a texel apart, each of which gives its share of the hair's cover. */
-static void draw_hair(uint8_t *pixels, const hair *drawn)
-{
-    const int dabs = (int)kkh_v3_distance(drawn->root, drawn->tip) + 2;
-    for (int dab = 0; dab <= dabs; dab++) {
-        const float share = (float)dab / (float)dabs;
-        const kkh_vec3 at = kkh_v3_lerp(kkh_v3_lerp(drawn->root, drawn->bend, share),
-                                        kkh_v3_lerp(drawn->bend, drawn->tip, share), share);
-        const float reach = 0.5f * at.z + 0.6f;
-        const float strength = drawn->cover * kkh_min(at.z, 1.0f);
-        for (int y = (int)(at.y - reach); y <= (int)(at.y + reach); y++) {
-            for (int x = (int)(at.x - reach); x <= (int)(at.x + reach); x++) {
-                const float off = kkh_v3_distance(kkh_v3((float)x + 0.5f, (float)y + 0.5f, at.z), at);
-                cover_texel(pixels, x, y, strength * kkh_clamp(reach - off, 0.0f, 1.0f));
-            }
-        }
-    }
-}
-
 static brow_station station_at(size_t layer, float along)
 {
     const float place = along * (STATIONS - 1);
@@ -127,7 +94,7 @@ static brow_station station_at(size_t layer, float along)
 }
 
 /* Hairs stand up by the nose and then lie outwards, the upper and lower ones leaning in to a ridge. */
-static void draw_brow(uint8_t *pixels, size_t layer, kkh_random *random)
+static void draw_brow(const kkh_canvas *canvas, size_t layer, kkh_random *random)
 {
     for (uint32_t count = 0; count < brows[layer].hair_count; count++) {
         const float along = kkh_random_between(random, 0.0f, 1.0f);
@@ -142,17 +109,18 @@ static void draw_brow(uint8_t *pixels, size_t layer, kkh_random *random)
         const float angle = kkh_lerp(course, 1.25f, standing) + 0.7f * stray;
         const float x = station.across - 0.3f * length * kkh_cos(angle);
         const float y = station.y + up * station.half_height - 0.4f * length * kkh_sin(angle);
-        draw_hair(pixels, &(hair){brow_texel(layer, x, y, 0.9f),
-                                  brow_texel(layer, x + 0.5f * length * kkh_cos(angle + 0.15f),
-                                             y + 0.5f * length * kkh_sin(angle + 0.15f), 1.3f),
-                                  brow_texel(layer, x + length * kkh_cos(angle - 0.1f),
-                                             y + length * kkh_sin(angle - 0.1f), 0.2f),
-                                  kkh_random_between(random, 0.3f, 0.65f)});
+        const kkh_vec3 hair[3] = {
+            brow_texel(layer, x, y, 1.25f),
+            brow_texel(layer, x + 0.5f * length * kkh_cos(angle + 0.15f),
+                       y + 0.5f * length * kkh_sin(angle + 0.15f), 1.7f),
+            brow_texel(layer, x + length * kkh_cos(angle - 0.1f), y + length * kkh_sin(angle - 0.1f), 0.2f)};
+        kkh_canvas_curve(canvas, (kkh_ink){.shade = 1.0f, .alpha = kkh_random_between(random, 0.3f, 0.65f)},
+                         hair);
     }
 }
 
 /* Neighbours' tips cling together. */
-static void draw_lashes(uint8_t *pixels, kkh_lash_row row, kkh_random *random)
+static void draw_lashes(const kkh_canvas *canvas, kkh_lash_row row, kkh_random *random)
 {
     const float spacing = 0.94f / (float)lashes[row].clump_count;
     for (uint32_t clump = 0; clump < lashes[row].clump_count; clump++) {
@@ -162,10 +130,11 @@ static void draw_lashes(uint8_t *pixels, kkh_lash_row row, kkh_random *random)
         for (uint32_t count = 0; count < lashes[row].hairs_to_clump; count++) {
             const float root = middle + spacing * kkh_random_between(random, -0.7f, 0.7f);
             const float length = kkh_random_between(random, lashes[row].shortest, lashes[row].longest);
-            draw_hair(pixels,
-                      &(hair){lash_texel(row, root, 0.0f, width),
-                              lash_texel(row, kkh_lerp(root, middle, 0.3f), 0.5f * length, 0.9f * width),
-                              lash_texel(row, kkh_lerp(root, tip, 0.8f), length, 0.6f), 0.7f});
+            const kkh_vec3 hair[3] = {
+                lash_texel(row, root, 0.0f, width),
+                lash_texel(row, kkh_lerp(root, middle, 0.3f), 0.5f * length, 0.9f * width),
+                lash_texel(row, kkh_lerp(root, tip, 0.8f), length, 0.6f)};
+            kkh_canvas_curve(canvas, (kkh_ink){.shade = 1.0f, .alpha = 0.9f}, hair);
         }
     }
 }
@@ -174,16 +143,15 @@ static kkh_status build_picture(kkh_arena *arena, const void *context, const voi
 {
     (void)context;
     kkh_image *image = KKH_NEW(arena, kkh_image, 1);
-    uint8_t *pixels = image ? kkh_face_image(arena, "brows and lashes", SIZE, SIZE, image) : NULL;
-    if (!pixels)
+    kkh_canvas canvas;
+    if (!image || !kkh_canvas_create(arena, SIZE, SIZE, (kkh_ink){.shade = 1.0f}, &canvas))
         return kkh_fail_memory(error);
-    for (size_t at = 0; at < image->size; at += 4)
-        memcpy(pixels + at, (const uint8_t[4]){255, 255, 255, 0}, 4);
     kkh_random random = {1};
     for (size_t layer = 0; layer < KKH_COUNT_OF(brows); layer++)
-        draw_brow(pixels, layer, &random);
+        draw_brow(&canvas, layer, &random);
     for (kkh_lash_row row = 0; row < KKH_LASH_ROWS; row++)
-        draw_lashes(pixels, row, &random);
+        draw_lashes(&canvas, row, &random);
+    *image = kkh_canvas_finish(&canvas, "brows and lashes");
     *item = image;
     return KKH_OK;
 }

@@ -1,4 +1,5 @@
 /* Creases of the face and hands, and the wrinkles that come with age. */
+#include "image/noise.h"
 #include "skin/pictures.h"
 
 /* In millimetres. It bows to the left of its course, and fades out at both ends. */
@@ -79,7 +80,8 @@ void kkh_skin_lines(const kkh_site *site, float depths[KKH_SKIN_AGES])
     depths[KKH_SKIN_SMOOTH] = depths[KKH_SKIN_LINED] = 0.0f;
     if (site->at.y > -160.0f && site->at.y < 65.0f && site->at.z > -75.0f && site->across < 85.0f) {
         /* No line is straight or of one depth, and the two sides differ. */
-        const float wander = kkh_face_noise(0.09f * site->at.x + 20.0f, 0.1f * site->at.y + 20.0f, 64, 1);
+        const float wander =
+            2.0f * kkh_noise2(0.09f * site->at.x + 20.0f, 0.1f * site->at.y + 20.0f, 64, 64, 1) - 1.0f;
         const float across = site->at.y < -110.0f ? fabsf(site->at.x) : site->across;
         add_lines(face_lines, KKH_COUNT_OF(face_lines), across + 0.5f * wander,
                   site->at.y + wander * (site->at.y > 25.0f ? 1.3f : 0.5f), 1.0f + 0.3f * wander, depths);

@@ -1,6 +1,6 @@
 #include "skin/pictures.h"
 
-#include "base/random.h"
+#include "image/noise.h"
 
 #include <string.h>
 
@@ -30,15 +30,11 @@ typedef struct painter {
 
 typedef void texel_painter(painter *work, const kkh_site *site, size_t x, size_t y);
 
-/* Noise that repeats in y too, as a fade between two copies of it. */
+/* From -1 to 1. */
 static float tiled_noise(size_t x, size_t y, uint32_t bumps, uint32_t seed)
 {
     const float scale = (float)bumps / TILE;
-    const float share = kkh_smoothstep(0.75f * TILE, TILE, (float)y);
-    const float here = kkh_face_noise((float)x * scale, (float)(y + TILE) * scale, bumps, seed);
-    return share > 0.0f
-               ? kkh_lerp(here, kkh_face_noise((float)x * scale, (float)y * scale, bumps, seed), share)
-               : here;
+    return 2.0f * kkh_noise2((float)x * scale, (float)y * scale, bumps, bumps, seed) - 1.0f;
 }
 
 static void fill_tile(painter *work)
@@ -142,7 +138,9 @@ static void paint_detail(painter *work, const kkh_site *site, size_t x, size_t y
     if (site->lip_ring < 9.0f) {
         const float lip = kkh_lip_share(site);
         const float fan = site->at.x * (1.0f + 0.03f * (7.0f - site->lip_ring));
-        const float furrow = lip * kkh_face_noise(0.62f * fan + 40.0f, 0.12f * site->at.y + 20.0f, 128, 2);
+        const float furrow = lip * (2.0f * kkh_noise2(fabsf(0.62f * fan + 40.0f),
+                                                      fabsf(0.12f * site->at.y + 20.0f), 128, 128, 2) -
+                                    1.0f);
         colour = stain(colour, kkh_v3(0.84f, 0.57f, 0.62f), lip * (1.0f - 0.16f * furrow));
         colour = stain(colour, shadow, kkh_smoothstep(3.4f, 1.2f, site->lip_ring));
         relief = 0.07f * furrow;
@@ -203,7 +201,7 @@ static void heights_to_normals(uint8_t *texels, const uint8_t *covered)
 static uint8_t *start_picture(kkh_arena *arena, const char *name, uint32_t size, const uint8_t ground[4],
                               kkh_image *image)
 {
-    uint8_t *pixels = kkh_face_image(arena, name, size, size, image);
+    uint8_t *pixels = kkh_image_create(arena, name, size, size, image);
     uint32_t word;
     memcpy(&word, ground, 4);
     for (size_t at = 0; pixels && at < (size_t)size * size; at++)

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "hair/grow/drape.h"
 #include "hair/style/style.h"
+#include "image/colour.h"
 
 enum {
     KKH_MAX_GUIDE_POINTS = 33,
@@ -71,11 +72,6 @@ bool kkh_groom_reserve_mesh(kkh_grower *grower, uint32_t vertex_count, uint32_t 
 static inline kkh_guide_point *kkh_groom_guide(const kkh_groom *groom, uint32_t guide)
 {
     return groom->points + (size_t)guide * groom->points_per_guide;
-}
-
-static inline uint8_t kkh_unit_byte(float value)
-{
-    return (uint8_t)(kkh_clamp(value, 0.0f, 1.0f) * 255.0f + 0.5f);
 }
 
 /* The tag for a place from 0 to 1 along a guide. */

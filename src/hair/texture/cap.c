@@ -187,7 +187,7 @@ static void shape_cover(cap_painter *cap)
             const kkh_chart_point point = {((float)x + 0.5f) / SIDE, ((float)y + 0.5f) / SIDE};
             const float depth = kkh_hairline_depth(cap->hairline, point);
             if (depth < -0.05f) {
-                *texel = (kkh_texel){0.45f, 0.0f, 0.0f, 0.0f};
+                *texel = kkh_texel_of((kkh_ink){.shade = 0.45f});
                 continue;
             }
             const kkh_vec3 direction = kkh_chart_direction(point);
@@ -195,11 +195,12 @@ static void shape_cover(cap_painter *cap)
              * half dark. */
             const float thin = 1.0f - kkh_smoothstep(-0.05f, 0.24f, depth);
             const float cover =
-                kkh_lerp(1.0f, texel->alpha * kkh_smoothstep(-0.05f, 0.03f, depth), thin * thin);
+                kkh_lerp(1.0f, kkh_texel_alpha(*texel) * kkh_smoothstep(-0.05f, 0.03f, depth), thin * thin);
             const float kept = unfaded(cap->style, direction);
             /* Stubble is grainy. */
-            texel->alpha =
-                cover * unparted(cap, direction) * kept * (1.0f + (1.0f - kept) * (texel->shade - 0.5f));
+            *texel =
+                kkh_texel_with_alpha(*texel, cover * unparted(cap, direction) * kept *
+                                                 (1.0f + (1.0f - kept) * (kkh_texel_shade(*texel) - 0.5f)));
         }
     }
 }
@@ -208,7 +209,7 @@ static kkh_status build_cap(kkh_arena *arena, const void *context, const void **
 {
     cap_painter cap = *(const cap_painter *)context;
     cap.near = kkh_arena_zeroed(arena, (size_t)PATCH_SIDE * PATCH_SIDE, sizeof *cap.near);
-    if (!cap.near || !kkh_canvas_create(arena, SIDE, SIDE, (kkh_texel){0.45f, 0.0f, 0.0f, 0.0f}, &cap.canvas))
+    if (!cap.near || !kkh_canvas_create(arena, SIDE, SIDE, (kkh_ink){.shade = 0.45f}, &cap.canvas))
         return kkh_fail_memory(error);
     if (cap.kind == SECTIONS) {
         cap.site_count = kkh_comb_sites(cap.style, cap.hairline, (uint32_t)cap.style->count, cap.sites);
@@ -217,7 +218,7 @@ static kkh_status build_cap(kkh_arena *arena, const void *context, const void **
     draw_hairs(&cap);
     shape_cover(&cap);
     kkh_arena_free(arena, cap.near);
-    *item = kkh_canvas_finish(arena, &cap.canvas, "scalp", "scalp normals");
+    *item = kkh_hair_pictures_from(arena, &cap.canvas, "scalp", "scalp normals");
     return *item ? KKH_OK : kkh_fail_memory(error);
 }
 

@@ -1,6 +1,6 @@
 /* The pictures on cards: straight locks, ringlets, and tufts of coils. */
-#include "base/random.h"
 #include "hair/texture/textures.h"
+#include "image/noise.h"
 
 enum {
     SIDE = 512,
@@ -11,14 +11,12 @@ enum {
     STEPS_PER_TURN = 12
 };
 
-static const kkh_texel clear = {0.55f, 0.0f, 0.0f, 0.0f};
+static const kkh_ink clear = {0.55f, 0.0f, 0.0f, 0.0f};
 
+/* A clear texel around each cell keeps filtering from mixing it with its neighbours. */
 static void clip_to(kkh_canvas *canvas, uint32_t left, uint32_t top, uint32_t width, uint32_t height)
 {
-    canvas->clip[0] = (int32_t)left + 1;
-    canvas->clip[1] = (int32_t)top + 1;
-    canvas->clip[2] = (int32_t)(left + width) - 1;
-    canvas->clip[3] = (int32_t)(top + height) - 1;
+    kkh_canvas_clip(canvas, left + 1, top + 1, width - 2, height - 2);
 }
 
 /* Hairs that leave the root side by side and end in one point. */
@@ -50,12 +48,12 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
         const float v = kkh_lerp(start, end, share);
         const float x = it->middle + it->drift * v * v +
                         offset * it->spread * (1.0f - it->gather * v * v * v) +
-                        7.0f * (kkh_hair_noise(3.0f * v, 64, it->seed) - 0.5f) +
-                        it->wander * (0.3f + v) * (kkh_hair_noise(5.0f * v, 64, seed) - 0.5f);
-        const float glint = kkh_hair_noise(7.0f * v, 64, seed + 1) - 0.5f;
+                        7.0f * (kkh_noise1(3.0f * v, 64, it->seed) - 0.5f) +
+                        it->wander * (0.3f + v) * (kkh_noise1(5.0f * v, 64, seed) - 0.5f);
+        const float glint = kkh_noise1(7.0f * v, 64, seed + 1) - 0.5f;
         pen.ink.shade = shade * (1.0f + 0.25f * glint);
         /* Each hair tips its own way, which breaks the highlight into streaks. */
-        pen.ink.up = 0.45f * glint + 0.3f * (kkh_hair_noise(4.0f * v, 64, it->seed + 1) - 0.5f);
+        pen.ink.up = 0.45f * glint + 0.3f * (kkh_noise1(4.0f * v, 64, it->seed + 1) - 0.5f);
         pen.width = width * kkh_min(0.35f + 4.0f * (1.0f - share), 1.0f);
         if (step == 0) {
             pen.x = x;
@@ -135,7 +133,7 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
     kkh_pen pen = {.width = it->hair_width, .ink.alpha = 1.0f, .round = 0.3f};
     for (uint32_t step = 0; step <= steps; step++) {
         const float share = end * (float)step / (float)(steps + 1);
-        const float unevenness = kkh_hair_noise(0.45f * share * it->turns, 64, it->seed) - 0.5f;
+        const float unevenness = kkh_noise1(0.45f * share * it->turns, 64, it->seed) - 0.5f;
         const float turn = it->phase + slip + share * it->turns + 0.7f * unevenness;
         const float curled = it->loose > 0.0f ? kkh_smoothstep(0.0f, it->loose, share) : 1.0f;
         const float sine = kkh_turn_sin(turn);
@@ -144,7 +142,7 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
             it->radius * girth * (1.0f - 0.4f * unevenness) * (1.0f - 0.35f * share * share * share);
         const float side =
             kkh_lerp(2.6f * place * it->radius + 0.3f * radius * sine, radius * sine, curled) +
-            0.8f * it->radius * (kkh_hair_noise(0.3f * share * it->turns, 64, it->seed + 1) - 0.5f);
+            0.8f * it->radius * (kkh_noise1(0.3f * share * it->turns, 64, it->seed + 1) - 0.5f);
         const float down =
             length * (share + (place * it->band + it->tilt * depth * curled + 0.3f) / it->turns) * 0.95f;
         const float x = it->x + along_x * down + along_y * side;
@@ -246,7 +244,7 @@ bool kkh_draw_tufts(kkh_arena *arena, kkh_hair_pattern pattern, uint32_t coil_te
         return false;
     for (uint32_t y = 0; y < QUARTER; y++)
         for (uint32_t x = 0; x < QUARTER; x++)
-            *kkh_canvas_at(canvas, x, y) = (kkh_texel){0.4f, 1.0f, 0.0f, 0.0f};
+            *kkh_canvas_at(canvas, x, y) = kkh_texel_of((kkh_ink){0.4f, 1.0f, 0.0f, 0.0f});
     kkh_random random = {37};
     const float radius = (float)coil_texels;
     /* Wide coils hold together as springs, and fine ones as a haze of single hairs. */

@@ -1,6 +1,6 @@
 /* The picture round a braid, a twist or a loc. */
-#include "base/random.h"
 #include "hair/texture/textures.h"
+#include "image/noise.h"
 
 enum {
     WIDTH = 128,
@@ -42,9 +42,8 @@ static rope_point rope_at(kkh_hair_pattern pattern, float u, float v)
     if (pattern == KKH_HAIR_BRAID)
         return plait_at(u, v);
     if (pattern == KKH_HAIR_LOC) {
-        const float lumps =
-            kkh_hair_noise(v * KKH_ROPE_LOBES + u * KKH_ROPE_LOBES / 2 * 2, KKH_ROPE_LOBES, 5);
-        return (rope_point){0.6f + 0.25f * lumps + 0.15f * kkh_hair_noise(v * 12.0f, 12, 6), 0.0f, 0};
+        const float lumps = kkh_noise1((v + u + 1.0f) * KKH_ROPE_LOBES, KKH_ROPE_LOBES, 5);
+        return (rope_point){0.6f + 0.25f * lumps + 0.15f * kkh_noise1(v * 12.0f, 12, 6), 0.0f, 0};
     }
     const float lobe = v * KKH_ROPE_LOBES + 2.0f * u;
     const float across = 2.0f * fraction(lobe) - 1.0f;
@@ -79,22 +78,22 @@ static void draw_fuzz(const kkh_canvas *canvas, uint32_t count)
 
 bool kkh_draw_rope(kkh_arena *arena, kkh_hair_pattern pattern, kkh_canvas *canvas)
 {
-    if (!kkh_canvas_create(arena, WIDTH, HEIGHT, (kkh_texel){0}, canvas))
+    if (!kkh_canvas_create(arena, WIDTH, HEIGHT, (kkh_ink){0}, canvas))
         return false;
     for (uint32_t y = 0; y < HEIGHT; y++) {
         for (uint32_t x = 0; x < WIDTH; x++) {
             const float u = ((float)x + 0.5f) / WIDTH;
             const float v = ((float)y + 0.5f) / HEIGHT;
             const rope_point at = rope_at(pattern, u, v);
-            const float hairs = kkh_hair_noise(7.0f * at.across, 32, at.strand) - 0.5f;
+            const float hairs = kkh_noise1(7.0f * at.across + 32.0f, 32, at.strand) - 0.5f;
             const float rise_right =
                 kkh_rope_height(pattern, u + 1.0f / WIDTH, v) - kkh_rope_height(pattern, u - 1.0f / WIDTH, v);
             const float rise_down = kkh_rope_height(pattern, u, v + 1.0f / HEIGHT) -
                                     kkh_rope_height(pattern, u, v - 1.0f / HEIGHT);
             *kkh_canvas_at(canvas, x, y) =
-                (kkh_texel){(0.1f + 0.85f * at.height * at.height) * (1.0f + 0.5f * hairs), 1.0f,
-                            kkh_clamp(-4.5f * rise_right, -1.0f, 1.0f),
-                            kkh_clamp(4.5f * rise_down, -1.0f, 1.0f) + 0.4f * hairs};
+                kkh_texel_of((kkh_ink){(0.1f + 0.85f * at.height * at.height) * (1.0f + 0.5f * hairs), 1.0f,
+                                       kkh_clamp(-4.5f * rise_right, -1.0f, 1.0f),
+                                       kkh_clamp(4.5f * rise_down, -1.0f, 1.0f) + 0.4f * hairs});
         }
     }
     draw_fuzz(canvas, pattern == KKH_HAIR_LOC ? LOC_FIBRES : pattern == KKH_HAIR_TWIST ? LOC_FIBRES / 8 : 0);

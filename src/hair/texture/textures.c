@@ -44,10 +44,21 @@ static bool draw(kkh_arena *arena, const picture_order *order, kkh_canvas *canva
     }
 }
 
+const kkh_hair_pictures *kkh_hair_pictures_from(kkh_arena *arena, kkh_canvas *canvas, const char *colour_name,
+                                                const char *normal_name)
+{
+    kkh_hair_pictures *pictures = KKH_NEW(arena, kkh_hair_pictures, 1);
+    if (!pictures || !kkh_canvas_normal_map(arena, canvas, normal_name, &pictures->normal))
+        return NULL;
+    pictures->colour = kkh_canvas_finish(canvas, colour_name);
+    return pictures;
+}
+
 static kkh_status build_pictures(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     kkh_canvas canvas;
-    *item = draw(arena, context, &canvas) ? kkh_canvas_finish(arena, &canvas, "hair", "hair normals") : NULL;
+    *item =
+        draw(arena, context, &canvas) ? kkh_hair_pictures_from(arena, &canvas, "hair", "hair normals") : NULL;
     return *item ? KKH_OK : kkh_fail_memory(error);
 }
 

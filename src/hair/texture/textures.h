@@ -4,12 +4,23 @@
 
 #include "hair/chart.h"
 #include "hair/style/style.h"
-#include "hair/texture/canvas.h"
+#include "image/canvas.h"
 
 enum {
     KKH_CARD_COLUMNS = 4, /* in a picture for cards, from the fullest to the wispiest; roots are at the top */
     KKH_ROPE_LOBES = 8    /* down a picture for ropes, which goes once round a rope and repeats along it */
 };
+
+/* About the mean of a picture's visible texels, in linear light. Materials make up for it. */
+#define KKH_PICTURE_BRIGHTNESS 0.62f
+
+typedef struct kkh_hair_pictures {
+    kkh_image colour, normal;
+} kkh_hair_pictures;
+
+/* Uses up the canvas. NULL if memory ran out. */
+const kkh_hair_pictures *kkh_hair_pictures_from(kkh_arena *arena, kkh_canvas *canvas, const char *colour_name,
+                                                const char *normal_name);
 
 /* A picture for a cloud has a solid quarter at the top left, and a tuft in each of the others. */
 

@@ -1,0 +1,165 @@
+#include "image/canvas.h"
+
+#include <string.h>
+
+enum {
+    MAX_SIDE = 4096,
+    ONE = 1 << 16,     /* a texel, in the fixed point of a stroke's coordinates */
+    FULL = 256,        /* complete coverage; also a texel, in distances from a stroke's middle */
+    PAIR = 0x00FF00FF, /* two of a texel's bytes, with room to multiply each by FULL */
+    CURVE_STEP = 6,    /* texels to each straight piece */
+    SLOPE_CLASSES = 1024
+};
+
+bool kkh_canvas_create(kkh_arena *arena, uint32_t width, uint32_t height, kkh_ink background,
+                       kkh_canvas *canvas)
+{
+    KKH_ASSERT(width <= MAX_SIDE && height <= MAX_SIDE);
+    const size_t count = (size_t)width * height;
+    const kkh_texel texel = kkh_texel_of(background);
+    kkh_texel *texels = KKH_NEW_RAW(arena, kkh_texel, count);
+    *canvas = (kkh_canvas){width, height, texels, {0, 0, (int32_t)width, (int32_t)height}};
+    if (!texels)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        texels[i] = texel;
+    return true;
+}
+
+void kkh_canvas_clip(kkh_canvas *canvas, uint32_t left, uint32_t top, uint32_t width, uint32_t height)
+{
+    KKH_ASSERT(left + width <= canvas->width && top + height <= canvas->height);
+    canvas->clip[0] = (int32_t)left;
+    canvas->clip[1] = (int32_t)top;
+    canvas->clip[2] = (int32_t)(left + width);
+    canvas->clip[3] = (int32_t)(top + height);
+}
+
+static int32_t ceiling_within(float value, int32_t low, int32_t high)
+{
+    return high - (int32_t)((float)high - kkh_clamp(value, (float)low, (float)high));
+}
+
+/* Moves both bytes of `from` towards those of `to`, by `coverage` out of FULL. */
+static uint32_t blend_pair(uint32_t from, uint32_t to, uint32_t coverage)
+{
+    return (((from << 8) + (to - from) * coverage + 0x00800080u) >> 8) & PAIR;
+}
+
+/* Walks the axis along which the line is longer, the major one, and fills a run of texels across it at each
+ * step. A texel's coverage falls off over the last texel of its distance from the line. */
+void kkh_canvas_line(const kkh_canvas *canvas, kkh_pen *pen, float x, float y)
+{
+    KKH_ASSERT(pen->round >= 0.0f && pen->round <= 0.5f && pen->width >= 0.0f && pen->width <= 64.0f);
+    const bool steep = fabsf(y - pen->y) > fabsf(x - pen->x);
+    const float major_from = (steep ? pen->y : pen->x) - 0.5f;
+    const float minor_from = (steep ? pen->x : pen->y) - 0.5f;
+    const float major_run = steep ? y - pen->y : x - pen->x;
+    const float minor_run = steep ? x - pen->x : y - pen->y;
+    pen->x = x;
+    pen->y = y;
+    const int32_t *major_clip = canvas->clip + steep;
+    const int32_t first = ceiling_within(major_from + kkh_min(major_run, 0.0f), major_clip[0], major_clip[2]);
+    const int32_t end = ceiling_within(major_from + kkh_max(major_run, 0.0f), major_clip[0], major_clip[2]);
+    if (first >= end)
+        return;
+    const float slope = minor_run / major_run;
+    const float start = minor_from + slope * ((float)first - major_from);
+    if (!(fabsf(start) < 2.0f * MAX_SIDE && fabsf(slope) <= 1.0f))
+        return;
+    const float secant = sqrtf(1.0f + slope * slope);
+    const float radius = 0.5f * pen->width + 0.5f;
+    const int32_t half_run = (int32_t)(radius * secant * ONE);
+    const int32_t step = (int32_t)(slope * ONE);
+    const int32_t cosine = (int32_t)(FULL / secant);
+    const int32_t reach = (int32_t)(radius * FULL) + 1; /* so that no rounding puts a texel past it */
+
+    /* The slopes at the stroke's edge, packed like the ink's, so that one product scales both. */
+    const float edge = pen->round * KKH_SLOPE_STEPS / (secant * radius);
+    const uint32_t rounding = (uint32_t)(int32_t)(steep ? edge : -slope * edge) +
+                              ((uint32_t)(int32_t)(steep ? slope * edge : -edge) << 16);
+    const kkh_texel ink = kkh_texel_of(pen->ink);
+    const uint32_t opacity = (ink >> 16 & 0xFF) + (ink >> 23 & 1);
+    const uint32_t shade_and_alpha = (ink & 0xFF) | 0x00FF0000u;
+    const uint32_t slopes = (ink >> 8 & PAIR) << 8;
+
+    const int32_t low = canvas->clip[!steep] * ONE;
+    const int32_t high = canvas->clip[!steep + 2] * ONE;
+    const size_t major_stride = steep ? canvas->width : 1;
+    const size_t minor_stride = steep ? 1 : canvas->width;
+    kkh_texel *line = canvas->texels + (size_t)first * major_stride;
+    int32_t middle = (int32_t)(start * ONE);
+    for (int32_t i = first; i < end; i++, middle += step) {
+        const int32_t run_start = middle - half_run > low ? middle - half_run : low;
+        const int32_t run_end = middle + half_run < high - ONE + 1 ? middle + half_run : high - ONE + 1;
+        const uint32_t nearest = (uint32_t)(run_start + ONE - 1) / ONE;
+        size_t index = (size_t)(i - first) * major_stride + nearest * minor_stride;
+        for (int32_t at = (int32_t)nearest * ONE; at < run_end; at += ONE, index += minor_stride) {
+            const int32_t off = (at - middle) * cosine / ONE;
+            const int32_t inside = reach - (off < 0 ? -off : off);
+            const uint32_t coverage = (uint32_t)(inside < FULL ? inside : FULL) * opacity / FULL;
+            const uint32_t rounded = (slopes + rounding * (uint32_t)off) >> 8 & PAIR;
+            const kkh_texel was = line[index];
+            line[index] = blend_pair(was & PAIR, shade_and_alpha, coverage) |
+                          blend_pair(was >> 8 & PAIR, rounded, coverage) << 8;
+        }
+    }
+}
+
+void kkh_canvas_curve(const kkh_canvas *canvas, kkh_ink ink, const kkh_vec3 points[3])
+{
+    const int pieces = 2 + (int)(kkh_v3_distance(points[0], points[2]) / CURVE_STEP);
+    kkh_pen pen = {.x = points[0].x, .y = points[0].y, .ink = ink};
+    float width = points[0].z;
+    for (int piece = 1; piece <= pieces; piece++) {
+        const float t = (float)piece / (float)pieces;
+        const kkh_vec3 to =
+            kkh_v3_lerp(kkh_v3_lerp(points[0], points[1], t), kkh_v3_lerp(points[1], points[2], t), t);
+        pen.width = 0.5f * (width + to.z);
+        pen.ink.alpha = ink.alpha * kkh_min(pen.width, 1.0f);
+        kkh_canvas_line(canvas, &pen, to.x, to.y);
+        width = to.z;
+    }
+}
+
+bool kkh_canvas_normal_map(kkh_arena *arena, const kkh_canvas *canvas, const char *name, kkh_image *image)
+{
+    uint8_t *pixel = kkh_image_create(arena, name, canvas->width, canvas->height, image);
+    if (!pixel)
+        return false;
+    /* What brings a normal to a length of 127 x 256, by the squared length of its slopes. */
+    const int32_t class_size = 2 * 128 * 128 / SLOPE_CLASSES;
+    int32_t scales[SLOPE_CLASSES + 1];
+    for (int32_t i = 0; i <= SLOPE_CLASSES; i++)
+        scales[i] =
+            (int32_t)(127.0f * 256.0f / sqrtf((float)(KKH_SLOPE_STEPS * KKH_SLOPE_STEPS + i * class_size)));
+    const kkh_texel *end = canvas->texels + (size_t)canvas->width * canvas->height;
+    for (const kkh_texel *texel = canvas->texels; texel < end; texel++, pixel += 4) {
+        const int32_t right = (int32_t)(*texel >> 8 & 0xFF) - 128;
+        const int32_t up = (int32_t)(*texel >> 24) - 128;
+        const int32_t scale = scales[(uint32_t)(right * right + up * up) / (uint32_t)class_size];
+        const uint8_t bytes[4] = {(uint8_t)((uint32_t)(0x8000 + right * scale) >> 8),
+                                  (uint8_t)((uint32_t)(0x8000 + up * scale) >> 8),
+                                  (uint8_t)((uint32_t)(0x8000 + KKH_SLOPE_STEPS * scale) >> 8), 255};
+        memcpy(pixel, bytes, 4);
+    }
+    return true;
+}
+
+kkh_image kkh_canvas_finish(kkh_canvas *canvas, const char *name)
+{
+    uint8_t greys[256][4];
+    for (int shade = 0; shade < 256; shade++)
+        memset(greys[shade], kkh_unit_byte(kkh_linear_to_srgb((float)shade / 255.0f)), 4);
+    const size_t count = (size_t)canvas->width * canvas->height;
+    const kkh_texel *texels = canvas->texels;
+    uint8_t *pixels = (uint8_t *)canvas->texels;
+    for (size_t i = 0; i < count; i++) {
+        const kkh_texel texel = texels[i];
+        memcpy(pixels + 4 * i, greys[texel & 0xFF], 4);
+        pixels[4 * i + 3] = (uint8_t)(texel >> 16);
+    }
+    canvas->texels = NULL;
+    return (kkh_image){
+        .name = name, .width = canvas->width, .height = canvas->height, .data = pixels, .size = 4 * count};
+}

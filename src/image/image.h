@@ -1,0 +1,20 @@
+/* Making the RGBA images that generated textures are drawn into. */
+#ifndef KKH_IMAGE_IMAGE_H
+#define KKH_IMAGE_IMAGE_H
+
+#include "base/arena.h"
+
+#include <kkhuman/body.h>
+
+/* Fills in `image` and returns its pixels, which are not yet set; NULL if memory ran out. `name` is kept,
+ * not copied. */
+static inline uint8_t *kkh_image_create(kkh_arena *arena, const char *name, uint32_t width, uint32_t height,
+                                        kkh_image *image)
+{
+    const size_t size = 4 * (size_t)width * height;
+    uint8_t *pixels = KKH_NEW_RAW(arena, uint8_t, size);
+    *image = (kkh_image){.name = name, .width = width, .height = height, .data = pixels, .size = size};
+    return pixels;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Value noise from 0 to 1: a random value at each whole coordinate, and smooth steps between them. It is the
+ * same on every machine. All but the solid form are inline, because textures call them for each texel with
+ * constant periods. */
+#ifndef KKH_IMAGE_NOISE_H
+#define KKH_IMAGE_NOISE_H
+
+#include "base/assert.h"
+#include "base/random.h"
+
+enum {
+    KKH_NOISE_MAX_PERIOD = 1 << 16 /* use it for noise that need not repeat */
+};
+
+static inline float kkh_noise_of_key(uint64_t key)
+{
+    return (float)(int32_t)(kkh_scramble(key) >> 48) / 65535.0f;
+}
+
+/* Unrelated from one point to the next. Coordinates are below KKH_NOISE_MAX_PERIOD. */
+static inline float kkh_white_noise(uint32_t x, uint32_t y, uint32_t seed)
+{
+    return kkh_noise_of_key((uint64_t)seed << 32 | x << 16 | y);
+}
+
+/* The whole coordinates on either side of a place, and the weight of the second. */
+typedef struct kkh_noise_span {
+    uint32_t before, after;
+    float weight;
+} kkh_noise_span;
+
+static inline kkh_noise_span kkh_noise_span_at(float at, uint32_t period)
+{
+    KKH_ASSERT(at >= 0.0f && at < 1e9f && period > 0 && period <= KKH_NOISE_MAX_PERIOD);
+    const int32_t whole = (int32_t)at;
+    const uint32_t before = (uint32_t)whole % period;
+    const float t = at - (float)whole;
+    return (kkh_noise_span){before, before + 1 == period ? 0 : before + 1, t * t * (3.0f - 2.0f * t)};
+}
+
+/* Along a line. It repeats after `period`, and `x` is not negative. */
+static inline float kkh_noise1(float x, uint32_t period, uint32_t seed)
+{
+    const kkh_noise_span span = kkh_noise_span_at(x, period);
+    return kkh_lerp(kkh_white_noise(span.before, 1, seed), kkh_white_noise(span.after, 1, seed), span.weight);
+}
+
+/* Over a plane, likewise. */
+static inline float kkh_noise2(float x, float y, uint32_t x_period, uint32_t y_period, uint32_t seed)
+{
+    const kkh_noise_span across = kkh_noise_span_at(x, x_period);
+    const kkh_noise_span down = kkh_noise_span_at(y, y_period);
+    return kkh_lerp(kkh_lerp(kkh_white_noise(across.before, down.before, seed),
+                             kkh_white_noise(across.after, down.before, seed), across.weight),
+                    kkh_lerp(kkh_white_noise(across.before, down.after, seed),
+                             kkh_white_noise(across.after, down.after, seed), across.weight),
+                    down.weight);
+}
+
+/* Through space, for any place. It does not repeat. */
+float kkh_noise3(kkh_vec3 place);
+
+#endif
