@@ -11,9 +11,10 @@
  *             you need: zero is always the default.
  * Ownership   What a call returns as a pointer to non-const is yours, and has a _destroy call that
  *             accepts NULL. A pointer to const is lent by the object that it came from.
- * Threads     There is no global state and the library starts no threads. Any number of threads may pass
+ * Threads     The library has no global state and starts no threads. Any number of threads may pass
  *             one object as const; a call that takes it as non-const needs it to itself.
- *             Allow a call 128 KB of stack.
+ *             Allow a call 128 KB of stack. One global is cJSON's: every call that reads JSON, on any
+ *             thread, overwrites what cJSON_GetErrorPtr returns. The library never reads it.
  */
 #ifndef KKHUMAN_H
 #define KKHUMAN_H

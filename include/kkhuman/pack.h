@@ -24,8 +24,8 @@ typedef struct kkh_pack_options {
 
 /* Lent by the pack. Later releases may add fields at the end. */
 typedef struct kkh_pack_info {
-    /* 64 hexadecimal digits that cover the mesh, targets, sliders, skeleton and weights. Two machines
-     * whose ids are equal bake the same people. */
+    /* 64 hexadecimal digits that cover the mesh, targets, sliders, skeleton and weights, with a game's own
+     * sliders. Two machines whose ids are equal bake the same people. */
     const char *id;
     const char *licence;
     const char *credits; /* the text of credits.json */
@@ -43,20 +43,22 @@ typedef enum kkh_slider_flags {
     KKH_SLIDER_ADULT_ONLY = 4, /* counts as its default under 18 years */
     KKH_SLIDER_HIDDEN = 8,     /* moves nothing that is baked; never show it */
     KKH_SLIDER_LEFT = 16,      /* of a pair, on the body's left */
-    KKH_SLIDER_RIGHT = 32
+    KKH_SLIDER_RIGHT = 32,
+    KKH_SLIDER_CUSTOM = 64 /* a game's own, from kkh_pack_extend */
 } kkh_slider_flags;
 
 /* Lent by the pack. Later releases may add fields at the end. */
 typedef struct kkh_slider {
     const char *name;        /* such as "nose/nose-hump-decr|incr" */
     const char *group;       /* such as "nose" */
-    const char *label;       /* MakeHuman's, or "" */
-    const char *description; /* MakeHuman's, or "" */
+    const char *label;       /* for a player, or "" */
+    const char *description; /* likewise */
     float minimum;
     float maximum;
     float default_value;
     uint32_t flags;  /* kkh_slider_flags */
     uint32_t mirror; /* the same slider on the other side, or KKH_NONE */
+    const char *tab; /* the creator's tab that a game's own slider asks for, or "" */
 } kkh_slider;
 
 /* Opens a pack, ours or kk-engine's. The bytes are not needed after the call. Any thread. */

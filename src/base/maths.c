@@ -96,11 +96,6 @@ float kkh_exp(float exponent)
     return (float)exponential((double)exponent);
 }
 
-float kkh_log(float value)
-{
-    return (float)logarithm((double)value);
-}
-
 float kkh_pow(float base, float exponent)
 {
     return base > 0.0f ? (float)exponential((double)exponent * logarithm((double)base)) : 0.0f;
@@ -144,11 +139,11 @@ kkh_quat kkh_quat_between(kkh_vec3 unit_from, kkh_vec3 unit_to)
     return kkh_quat_unit((kkh_quat){axis.x, axis.y, axis.z, 1.0f + cosine});
 }
 
-kkh_quat kkh_quat_nlerp(kkh_quat from, kkh_quat to, float share)
+kkh_quat kkh_quat_nlerp(kkh_quat from, kkh_quat to, float t)
 {
-    const float keep = 1.0f - share;
+    const float keep = 1.0f - t;
     if (from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w < 0.0f)
-        share = -share;
-    return kkh_quat_unit((kkh_quat){from.x * keep + to.x * share, from.y * keep + to.y * share,
-                                    from.z * keep + to.z * share, from.w * keep + to.w * share});
+        t = -t;
+    return kkh_quat_unit((kkh_quat){from.x * keep + to.x * t, from.y * keep + to.y * t,
+                                    from.z * keep + to.z * t, from.w * keep + to.w * t});
 }

@@ -25,7 +25,6 @@ float kkh_cos(float angle);
 float kkh_atan2(float y, float x);
 float kkh_acos(float cosine); /* clamped to -1..1 */
 float kkh_exp(float exponent);
-float kkh_log(float value);                /* value > 0 */
 float kkh_pow(float base, float exponent); /* 0 for a base of 0 or less */
 float kkh_srgb_to_linear(float channel);
 float kkh_linear_to_srgb(float channel);
@@ -46,16 +45,16 @@ static inline float kkh_clamp(float value, float low, float high)
     return kkh_min(kkh_max(value, low), high);
 }
 
-static inline float kkh_lerp(float from, float to, float share)
+static inline float kkh_lerp(float from, float to, float t)
 {
-    return from + (to - from) * share;
+    return from + (to - from) * t;
 }
 
 /* 0 at `from`, 1 at `to`, which may be the lower of the two. */
 static inline float kkh_smoothstep(float from, float to, float value)
 {
-    const float share = kkh_clamp((value - from) / (to - from), 0.0f, 1.0f);
-    return share * share * (3.0f - 2.0f * share);
+    const float t = kkh_clamp((value - from) / (to - from), 0.0f, 1.0f);
+    return t * t * (3.0f - 2.0f * t);
 }
 
 static inline kkh_vec3 kkh_v3(float x, float y, float z)
@@ -96,9 +95,9 @@ static inline kkh_vec3 kkh_v3_add_scaled(kkh_vec3 a, kkh_vec3 b, float factor)
     return kkh_v3_add(a, kkh_v3_scale(b, factor));
 }
 
-static inline kkh_vec3 kkh_v3_lerp(kkh_vec3 from, kkh_vec3 to, float share)
+static inline kkh_vec3 kkh_v3_lerp(kkh_vec3 from, kkh_vec3 to, float t)
 {
-    return kkh_v3_add_scaled(from, kkh_v3_sub(to, from), share);
+    return kkh_v3_add_scaled(from, kkh_v3_sub(to, from), t);
 }
 
 static inline kkh_vec3 kkh_v3_min(kkh_vec3 a, kkh_vec3 b)
@@ -149,7 +148,7 @@ static inline kkh_vec3 kkh_v3_reject(kkh_vec3 a, kkh_vec3 axis)
     return kkh_v3_add_scaled(a, axis, -kkh_v3_dot(a, axis));
 }
 
-/* Some unit vector square to the unit vector `axis`. */
+/* Some unit vector at right angles to the unit vector `axis`. */
 static inline kkh_vec3 kkh_v3_perpendicular(kkh_vec3 axis)
 {
     const kkh_vec3 other = fabsf(axis.x) < 0.7f ? kkh_v3(1.0f, 0.0f, 0.0f) : kkh_v3(0.0f, 1.0f, 0.0f);
@@ -187,8 +186,8 @@ static inline kkh_quat kkh_quat_unit(kkh_quat q)
 }
 
 kkh_quat kkh_quat_from_axis_angle(kkh_vec3 unit_axis, float angle);
-kkh_quat kkh_quat_from_axes(kkh_vec3 x, kkh_vec3 y, kkh_vec3 z);  /* an orthonormal, right-handed frame */
-kkh_quat kkh_quat_between(kkh_vec3 unit_from, kkh_vec3 unit_to);  /* the shortest arc */
-kkh_quat kkh_quat_nlerp(kkh_quat from, kkh_quat to, float share); /* the shorter way round */
+kkh_quat kkh_quat_from_axes(kkh_vec3 x, kkh_vec3 y, kkh_vec3 z); /* an orthonormal, right-handed frame */
+kkh_quat kkh_quat_between(kkh_vec3 unit_from, kkh_vec3 unit_to); /* the shortest arc */
+kkh_quat kkh_quat_nlerp(kkh_quat from, kkh_quat to, float t);    /* the shorter way round */
 
 #endif

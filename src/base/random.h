@@ -35,7 +35,7 @@ static inline float kkh_random_between(kkh_random *random, float low, float high
     return kkh_lerp(low, high, (float)(uint32_t)(kkh_random_bits(random) >> 40) / 16777216.0f);
 }
 
-/* A bell curve around 0 with a deviation of 1, which never passes 3.5: the sum of four even draws. */
+/* A bell curve around 0 with a deviation of 1, which never passes 3.5: the sum of four uniform draws. */
 static inline float kkh_random_bell(kkh_random *random)
 {
     const uint64_t bits = kkh_random_bits(random);

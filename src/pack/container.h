@@ -12,7 +12,7 @@ typedef enum kkh_chunk {
     KKH_CHUNK_FACES,
     KKH_CHUNK_PLAIN_TARGETS, /* kk-engine's */
     KKH_CHUNK_WEIGHTS,
-    KKH_CHUNK_DENSE_TARGETS, /* from here on, ours */
+    KKH_CHUNK_DENSE_TARGETS, /* this and the rest are not in kk-engine's packs */
     KKH_CHUNK_POSE_UNITS,
     KKH_CHUNK_LEVELS,
     KKH_CHUNK_COUNT

@@ -45,6 +45,19 @@ uint32_t kkh_pack_slider_named(const kkh_pack *pack, const char *name, size_t le
     return pack ? kkh_names_find(pack->sliders_by_name, pack->info.slider_count, name, length) : KKH_NONE;
 }
 
+uint32_t kkh_pack_slider_signed(const kkh_pack *pack, const char *name, size_t length, float *sign)
+{
+    *sign = 1.0f;
+    const uint32_t slider = kkh_pack_slider_named(pack, name, length);
+    if (slider != KKH_NONE || !pack)
+        return slider;
+    const uint32_t end = kkh_names_find(pack->slider_ends, pack->slider_end_count, name, length);
+    if (end == KKH_NONE)
+        return KKH_NONE;
+    *sign = end % 2 == 1 ? -1.0f : 1.0f;
+    return end / 2;
+}
+
 uint32_t kkh_pack_find_slider(const kkh_pack *pack, const char *name, kkh_error *error)
 {
     const kkh_span typed = kkh_span_of(name ? name : "");

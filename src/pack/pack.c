@@ -148,6 +148,14 @@ void kkh_pack_destroy(kkh_pack *pack)
     kkh_arena_release(&pack->arena);
 }
 
+const kkh_pack *kkh_pack_for_values(const kkh_pack *pack, const float *values)
+{
+    for (uint32_t slider = pack->cooked_slider_count; slider < pack->info.slider_count; slider++)
+        if (values[slider] != 0.0f)
+            return pack;
+    return pack->cooked ? pack->cooked : pack;
+}
+
 const kkh_pack_info *kkh_pack_get_info(const kkh_pack *pack)
 {
     return pack ? &pack->info : NULL;

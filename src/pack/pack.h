@@ -115,13 +115,19 @@ struct kkh_pack {
     const kkh_pack_slider_entry *sliders;
     const kkh_pack_name *sliders_by_name;
     uint32_t macro_sliders[KKH_MACRO_COUNT]; /* KKH_NONE where the pack has none */
-    uint16_t slider_key;                     /* the share code's hash of the sliders' names */
+    uint16_t slider_key;                     /* kh1's hash of the cooked sliders' names */
+
+    /* A game's own sliders follow the cooked ones. A pack that has any borrows the rest from `cooked`. */
+    uint32_t cooked_slider_count;
+    const struct kkh_pack *cooked; /* or NULL */
+    uint32_t slider_end_count;
+    const kkh_pack_name *slider_ends; /* of its two-sided ones: 2 x slider, plus 1 for the negative end */
 
     uint32_t joint_count;
     const kkh_pack_joint *joints;
     const kkh_pack_bone *bones;
 
-    kkh_bytes pose_units; /* the POSE chunk, which src/anim reads; it starts with a u32 count. May be empty */
+    kkh_bytes pose_units; /* the POSE chunk, which src/face reads; it starts with a u32 count. May be empty */
     kkh_bytes levels;     /* the LODS chunk, which src/human reads. May be empty */
 };
 
@@ -145,6 +151,15 @@ uint32_t kkh_pack_find_target(const kkh_pack *pack, const char *name);
 
 /* Like kkh_pack_find_slider, for a name with no terminator, and with no search for the nearest. */
 uint32_t kkh_pack_slider_named(const kkh_pack *pack, const char *name, size_t length);
+
+/* The same, but it also takes the name of one end of a game's two-sided slider, which is what MakeHuman
+ * saves, and what that slider was called while it had one end. Multiply a value under `name` by `sign`, 1 or
+ * -1. */
+uint32_t kkh_pack_slider_signed(const kkh_pack *pack, const char *name, size_t length, float *sign);
+
+/* The cooked pack if `values` leave all of a game's own sliders at 0, and otherwise `pack`. Measuring goes
+ * through it, so that adding a slider changes nobody's height, and with that no seed's person. */
+const kkh_pack *kkh_pack_for_values(const kkh_pack *pack, const float *values);
 
 /* Sorts names, and returns one that occurs twice, or NULL. */
 const char *kkh_names_sort(kkh_pack_name *names, uint32_t count);

@@ -121,7 +121,7 @@ static kkh_status read_slider(kkh_pack *pack, const cJSON *modifier, uint32_t in
                         LONGEST_SLIDER_NAME);
     *slider = (kkh_pack_slider_entry){.negative_target = KKH_NONE, .positive_target = KKH_NONE};
     kkh_slider *shown = &slider->shown;
-    *shown = (kkh_slider){.label = "", .description = "", .maximum = 1.0f, .mirror = KKH_NONE};
+    *shown = (kkh_slider){.label = "", .description = "", .maximum = 1.0f, .mirror = KKH_NONE, .tab = ""};
     shown->name = kkh_arena_string(&pack->arena, name.start);
     shown->group = kkh_arena_string(&pack->arena, kkh_json_get_string(modifier, "group", ""));
     if (!shown->name || !shown->group)
@@ -217,6 +217,7 @@ kkh_status kkh_pack_read_sliders(kkh_pack *pack, const cJSON *meta, kkh_error *e
         return kkh_fail(error, KKH_ERROR_FORMAT, "two sliders are named \"%s\"", twice);
     pack->sliders = sliders;
     pack->sliders_by_name = names;
+    pack->cooked_slider_count = index;
     pack->slider_key = key_of(pack);
     pair_sides(pack, sliders);
     read_labels(pack, kkh_json_get(meta, "sliders"), sliders);

@@ -23,6 +23,7 @@ static kkh_status build_ruler(kkh_arena *arena, const void *context, const void 
 kkh_status kkh_shape_height(const kkh_pack *pack, const float *values, float *height, kkh_error *error)
 {
     const void *item = NULL;
+    pack = kkh_pack_for_values(pack, values);
     KKH_TRY(kkh_cache_get(pack->cache, build_ruler, "", pack, &item, error));
     const ruler *found = item;
     kkh_probe probe;

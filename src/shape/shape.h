@@ -35,8 +35,8 @@ typedef struct kkh_shape {
     float *points; /* x, y, z, 0 */
     int32_t *sums; /* for each kkh_layer_side */
     float *lowest; /* for each run of KKH_FLOOR_BLOCKS blocks of points, before the floor is taken off */
-    /* For each side of each layer, so that targets that share one are summed once: its weight in the sums,
-     * and the change that waits. Both are NULL in a shape that does not merge. */
+    /* For each side of each layer: its weight in the sums, and the change that is yet to be added. With
+     * them, targets that share a layer are summed in one go. Both are NULL unless `merges` was given. */
     int32_t *weights;
     int32_t *pending;
     size_t summed_blocks; /* of all the layers whose weight is not 0 */

@@ -10,7 +10,8 @@ enum {
     KKH_FLOOR_BLOCKS = 16 /* of points, which share one lowest height */
 };
 
-/* Of the sums: a tenth of a millimetre, over the weights' 2^16. They reach 3.27 m from MakeHuman's origin. */
+/* The sums' unit is a tenth of a millimetre over 2^16, so they hold 3.27 m either side of MakeHuman's origin.
+ */
 #define KKH_METRES_PER_UNIT (1e-4f / 65536.0f)
 
 /* Sums are laid out as a layer's values are. */
@@ -19,8 +20,8 @@ typedef struct kkh_sum_kernels {
     void (*add_dense)(int32_t *sums, uint32_t block_count, const int16_t *const *values,
                       const int16_t *weights, size_t count);
     void (*add_sparse)(int32_t *sums, const kkh_layer *layer, int32_t weight);
-    /* The least y + bias, in metres, of both twins in `count` blocks of slots. `size` parts the sides' sums.
-     */
+    /* The least y + bias, in metres, of both twins in `count` blocks of slots. `size` is the stride from one
+     * side's sums to the next. */
     float (*lowest)(const int32_t *sums, size_t size, const float *bias, size_t count);
     float (*least)(const float *values, size_t count); /* a multiple of 16 */
     void (*place)(const int32_t *own, const int32_t *both, bool mirrored, float floor, float *points);

@@ -44,7 +44,7 @@ static void a_packs_own_sliders_are_offered_too(void **state)
     kkh_slider *own = (kkh_slider *)kkh_pack_slider(pack, 0);
     for (uint32_t at = 1; !(own->flags & KKH_SLIDER_HIDDEN); at++)
         own = (kkh_slider *)kkh_pack_slider(pack, at);
-    *own = (kkh_slider){"tail/tail-length", "tail", "", "", 0.0f, 1.0f, 0.0f, 0, KKH_NONE};
+    *own = (kkh_slider){"tail/tail-length", "tail", "", "", 0.0f, 1.0f, 0.0f, 0, KKH_NONE, ""};
     kkh_creator *creator = kkh_creator_create(
         pack, &(kkh_creator_options){sizeof(kkh_creator_options), .save_path = ""}, &error);
     assert_non_null(creator);
