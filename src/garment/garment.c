@@ -1,6 +1,9 @@
 #include "garment/garment.h"
 
 #include "catalogue/catalogue.h"
+#include "garment/cut/bind.h"
+#include "garment/cut/fabric.h"
+#include "garment/cut/shapes.h"
 #include "geometry/simplify.h"
 
 #include <stdio.h>
@@ -8,43 +11,19 @@
 #define CLEARANCE 0.002f /* for what smoothing, and the chords between vertices, take off the hull */
 #define LAYER_GAP 0.002f /* between a garment's outside and the next one's nodes */
 
-typedef struct order {
+typedef struct request {
     const kkh_wearer *wearer;
-    const kkh_figure *figure;
+    const kkh_mannequin *mannequin;
     const kkh_recipe *recipe;
     const char *key;
     uint32_t pieces;
     uint32_t lod;
     uint32_t triangle_budget; /* 0 at full detail */
-} order;
+} request;
 
-static bool has_piece(const order *wanted, uint32_t index)
+static bool has_piece(const request *wanted, uint32_t index)
 {
     return (wanted->pieces >> index & 1) != 0;
-}
-
-/* The levels, or places on the arm, at which a piece lies on a limb; `high` is below `low` if there are none.
- */
-static kkh_interval extent_on(const kkh_pattern_piece *piece, kkh_limb limb)
-{
-    const kkh_interval none = {1.0f, 0.0f};
-    switch (piece->shape) {
-    case KKH_PIECE_TOP:
-        if (limb == KKH_LIMB_ARMS)
-            return piece->armhole > 0.0f ? none : (kkh_interval){0.2f, kkh_max(piece->arm.high, 0.2f)};
-        return limb == KKH_LIMB_TRUNK ? (kkh_interval){kkh_max(piece->level.low, 0.25f), piece->level.high}
-                                      : none;
-    case KKH_PIECE_TROUSERS:
-        if (limb == KKH_LIMB_LEGS)
-            return (kkh_interval){2.7f, kkh_max(piece->level.high, 2.7f)};
-        return limb == KKH_LIMB_TRUNK ? (kkh_interval){piece->level.low, 3.0f} : none;
-    case KKH_PIECE_SKIRT:
-        return limb == KKH_LIMB_TRUNK ? piece->level : none;
-    case KKH_PIECE_SHOES:
-        return limb == KKH_LIMB_LEGS ? (kkh_interval){piece->level.low, 6.0f} : none;
-    default:
-        return none;
-    }
 }
 
 /* The most that the recipe's details stand out at a ring. */
@@ -60,22 +39,24 @@ static float raise_at(const kkh_recipe *recipe, kkh_tube tube, float place)
     return raise;
 }
 
-static void plan_drape(const order *wanted, const kkh_cutting *cutting, kkh_tube tube, kkh_drape *drape)
+static void plan_drape(const request *wanted, const kkh_cutting *cutting, kkh_tube tube,
+                       kkh_tube_drape *drape)
 {
     const kkh_recipe *recipe = wanted->recipe;
-    const kkh_limb limb = tube == KKH_TUBE_TRUNK  ? KKH_LIMB_TRUNK
-                          : kkh_tube_is_arm(tube) ? KKH_LIMB_ARMS
-                                                  : KKH_LIMB_LEGS;
+    const kkh_hang_region region = tube == KKH_TUBE_TRUNK  ? KKH_HANG_TRUNK
+                                   : kkh_tube_is_arm(tube) ? KKH_HANG_ARMS
+                                                           : KKH_HANG_LEGS;
     const uint32_t count = kkh_tube_rings(tube);
     for (uint32_t ring = 0; ring < count; ring++) {
         drape->ease[ring] =
-            (kkh_curve_at(&recipe->hangs[limb].ease, kkh_ring_place(tube, ring)) + CLEARANCE) * cutting->size;
-        drape->taper[ring] = kkh_curve_at(&recipe->hangs[limb].taper, kkh_ring_place(tube, ring));
+            (kkh_curve_at(&recipe->hangs[region].ease, kkh_ring_place(tube, ring)) + CLEARANCE) *
+            cutting->size;
+        drape->taper[ring] = kkh_curve_at(&recipe->hangs[region].taper, kkh_ring_place(tube, ring));
         drape->bulk[ring] = -1.0f;
     }
     for (uint32_t index = 0; index < recipe->piece_count; index++) {
         const kkh_pattern_piece *piece = &recipe->pieces[index];
-        const kkh_interval extent = extent_on(piece, limb);
+        const kkh_interval extent = kkh_shape_cutter_for(piece->shape)->extent(piece, region);
         if (!has_piece(wanted, index) || extent.high < extent.low)
             continue;
         const uint32_t first = (uint32_t)kkh_max(kkh_ring_at_place(tube, extent.low) - 0.99f, 0.0f);
@@ -85,24 +66,18 @@ static void plan_drape(const order *wanted, const kkh_cutting *cutting, kkh_tube
         for (uint32_t ring = first; ring <= last; ring++) {
             const float place = kkh_ring_place(tube, ring);
             const float flutes =
-                piece->flutes * kkh_smoothstep(2.0f, kkh_max(piece->level.high, 2.1f), place);
+                piece->flutes *
+                kkh_smoothstep(KKH_LEVEL_WAIST, kkh_max(piece->level.high, KKH_LEVEL_WAIST + 0.1f), place);
             const float outside = 0.4f * recipe->folds + flutes + raise_at(recipe, tube, place) + LAYER_GAP;
             drape->bulk[ring] = kkh_max(cutting->thickness + (outside - 0.003f) * cutting->size, 0.0f);
         }
     }
 }
 
-void kkh_garment_drape(const kkh_cut_garment *garment, kkh_form *form, const kkh_cloth_kernels *kernels,
-                       float *positions, float *normals)
-{
-    for (int tube = 0; tube < KKH_TUBES; tube++)
-        kernels->drape(form, (kkh_tube)tube, &garment->drapes[tube], positions, normals);
-}
-
 /* Plans how the garment hangs, and hangs it on the reference. */
-static bool drape_reference(const order *wanted, kkh_cutting *cutting, kkh_cut_garment *garment)
+static bool drape_reference(const request *wanted, kkh_cutting *cutting, kkh_cut_garment *garment)
 {
-    const kkh_figure *figure = wanted->figure;
+    const kkh_mannequin *mannequin = wanted->mannequin;
     kkh_ring_span spans[KKH_TUBES];
     for (int tube = 0; tube < KKH_TUBES; tube++) {
         plan_drape(wanted, cutting, (kkh_tube)tube, &garment->drapes[tube]);
@@ -116,24 +91,19 @@ static bool drape_reference(const order *wanted, kkh_cutting *cutting, kkh_cut_g
     if (cutting->arena->failed)
         return false;
     const kkh_cloth_kernels *kernels = KKH_PICK_WIDE(kkh_cloth, wanted->wearer->kernel);
-    kkh_form_place_rings(form, &figure->plan, figure->skin.positions);
-    kkh_form_measure(form, spans, figure->skin.positions, kernels);
+    kkh_form_place_rings(form, &mannequin->plan, mannequin->skin.positions);
+    kkh_form_measure(form, spans, mannequin->skin.positions, kernels);
     kkh_garment_drape(garment, form, kernels, positions, normals);
     cutting->drapes = garment->drapes;
     cutting->nodes = (kkh_oriented_points){positions, normals};
     return true;
 }
 
-static void cut_piece(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg,
+static void add_piece(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_piece_cutter *cut,
                       kkh_cloth *whole)
 {
     kkh_cloth cloth = {.arena = cutting->arena};
-    if (piece->shape == KKH_PIECE_SHOES)
-        kkh_cut_shoe(cutting, piece, leg, &cloth);
-    else if (piece->shape == KKH_PIECE_SKIRT)
-        kkh_cut_skirt(cutting, piece, &cloth);
-    else
-        kkh_cut_from_skin(cutting, piece, &cloth);
+    cut(cutting, piece, &cloth);
     kkh_cut_details(cutting, &cloth);
     kkh_cut_hems(cutting, piece, &cloth);
     kkh_cloth_append(whole, &cloth, NULL);
@@ -143,17 +113,17 @@ static void cut_piece(const kkh_cutting *cutting, const kkh_pattern_piece *piece
 /* Whether nearly all the skin of the chest, or of the groin and buttocks, is covered. */
 static bool hides_zone(const kkh_cutting *cutting, kkh_asset_zone zone)
 {
-    const kkh_figure *figure = cutting->figure;
+    const kkh_mannequin *mannequin = cutting->mannequin;
     uint32_t count = 0;
     uint32_t covered = 0;
-    for (uint32_t index = 0; index < figure->cloth.point_count; index++) {
-        const kkh_cloth_point *point = &figure->cloth.points[index];
+    for (uint32_t index = 0; index < mannequin->cloth.point_count; index++) {
+        const kkh_cloth_point *point = &mannequin->cloth.points[index];
         const float level = point->values[KKH_GAUGE_LEVEL];
         const float across = point->values[KKH_GAUGE_ACROSS];
         const bool inside = zone == KKH_ASSET_ZONE_HIPS ? level > 2.65f && level < 3.0f
                                                         : level > 1.1f && level < 1.45f && across < 0.11f &&
                                                               point->values[KKH_GAUGE_DEPTH] > 0.0f;
-        if (inside && figure->point_of_vertex[point->anchor] == index) {
+        if (inside && mannequin->point_of_vertex[point->anchor] == index) {
             count++;
             covered += cutting->covered[index] ? 1 : 0;
         }
@@ -164,7 +134,7 @@ static bool hides_zone(const kkh_cutting *cutting, kkh_asset_zone zone)
 static bool list_covers(const kkh_cutting *cutting, const kkh_wearer *wearer, kkh_arena *arena,
                         kkh_part *part)
 {
-    const uint32_t *point_of_vertex = cutting->figure->point_of_vertex;
+    const uint32_t *point_of_vertex = cutting->mannequin->point_of_vertex;
     uint32_t *covers = KKH_NEW_RAW(cutting->arena, uint32_t, wearer->reference->vertex_count);
     if (!covers)
         return false;
@@ -175,22 +145,23 @@ static bool list_covers(const kkh_cutting *cutting, const kkh_wearer *wearer, kk
     return part->covers != NULL;
 }
 
-static kkh_status cut(const order *wanted, kkh_arena *scratch, kkh_arena *arena, kkh_cut_garment *garment,
+static kkh_status cut(const request *wanted, kkh_arena *scratch, kkh_arena *arena, kkh_cut_garment *garment,
                       kkh_error *error)
 {
-    static const float coarseness[] = {0.0f, 0.001f, 0.004f,
-                                       0.0095f}; /* keeps coarser cloth off coarser skin */
+    /* Extra metres at each level of detail, which keep coarser cloth off coarser skin. */
+    static const float coarseness[KKH_LEVELS] = {0.0f, 0.001f, 0.004f, 0.0095f};
+    KKH_ASSERT(wanted->lod < KKH_LEVELS);
     const kkh_recipe *recipe = &garment->recipe;
     const uint32_t lod = wanted->lod;
     const float room = coarseness[lod] * (recipe->slot == KKH_GARMENT_OUTER ? 1.3f : 1.0f);
     kkh_cutting cutting = {.arena = scratch,
-                           .figure = wanted->figure,
+                           .mannequin = wanted->mannequin,
                            .recipe = recipe,
                            .lod = lod,
                            .triangle_budget = wanted->triangle_budget,
-                           .size = wanted->figure->plan.size,
-                           .thickness = (recipe->thickness + room) * wanted->figure->plan.size,
-                           .covered = KKH_NEW(scratch, bool, wanted->figure->cloth.point_count)};
+                           .size = wanted->mannequin->plan.size,
+                           .thickness = (recipe->thickness + room) * wanted->mannequin->plan.size,
+                           .covered = KKH_NEW(scratch, bool, wanted->mannequin->cloth.point_count)};
     if (!drape_reference(wanted, &cutting, garment))
         return kkh_fail_memory(error);
 
@@ -203,11 +174,12 @@ static kkh_status cut(const order *wanted, kkh_arena *scratch, kkh_arena *arena,
         const kkh_pattern_piece *piece = &recipe->pieces[index];
         if (!has_piece(wanted, index))
             continue;
-        cut_piece(&cutting, piece, KKH_TUBE_LEFT_LEG, &whole);
-        if (piece->shape == KKH_PIECE_SHOES)
-            cut_piece(&cutting, piece, KKH_TUBE_RIGHT_LEG, &whole);
-        part->stands |= piece->shape == KKH_PIECE_SHOES;
-        part->material.double_sided |= piece->shape == KKH_PIECE_SKIRT;
+        const kkh_shape_cutter *shape = kkh_shape_cutter_for(piece->shape);
+        add_piece(&cutting, piece, shape->cut, &whole);
+        if (shape->cut_twin)
+            add_piece(&cutting, piece, shape->cut_twin, &whole);
+        part->stands |= shape->stands;
+        part->material.double_sided |= shape->double_sided;
     }
     kkh_cut_buttons(&cutting, &whole);
     if (scratch->failed || !list_covers(&cutting, wanted->wearer, arena, part))
@@ -218,12 +190,12 @@ static kkh_status cut(const order *wanted, kkh_arena *scratch, kkh_arena *arena,
     return kkh_garment_bind(&cutting, wanted->wearer, &whole, arena, garment, error);
 }
 
-static kkh_status get(const order *wanted, const kkh_cut_garment **garment, kkh_error *error);
+static kkh_status get(const request *wanted, const kkh_cut_garment **garment, kkh_error *error);
 
 /* A lower level is cut more plainly, so its share of triangles is taken from the garment at full detail. */
-static kkh_status find_budget(order *wanted, kkh_error *error)
+static kkh_status find_budget(request *wanted, kkh_error *error)
 {
-    order in_full = *wanted;
+    request in_full = *wanted;
     const kkh_cut_garment *full = NULL;
     in_full.lod = 0;
     KKH_TRY(get(&in_full, &full, error));
@@ -234,8 +206,8 @@ static kkh_status find_budget(order *wanted, kkh_error *error)
 
 static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    order wanted = *(const order *)context;
-    KKH_TRY(kkh_figure_get(wanted.wearer, &wanted.figure, error));
+    request wanted = *(const request *)context;
+    KKH_TRY(kkh_mannequin_get(wanted.wearer, &wanted.mannequin, error));
     if (wanted.lod > 0)
         KKH_TRY(find_budget(&wanted, error));
     kkh_cut_garment *garment = KKH_NEW(arena, kkh_cut_garment, 1);
@@ -249,7 +221,7 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     return status;
 }
 
-static kkh_status get(const order *wanted, const kkh_cut_garment **garment, kkh_error *error)
+static kkh_status get(const request *wanted, const kkh_cut_garment **garment, kkh_error *error)
 {
     char key[KKH_LOOK_NAME_SIZE + 32];
     snprintf(key, sizeof key, "%u %u %s", (unsigned)wanted->pieces, (unsigned)wanted->lod, wanted->key);
@@ -262,7 +234,7 @@ static kkh_status get(const order *wanted, const kkh_cut_garment **garment, kkh_
 kkh_status kkh_garment_get(const kkh_wearer *wearer, const kkh_recipe *recipe, const char *key,
                            uint32_t pieces, const kkh_cut_garment **garment, kkh_error *error)
 {
-    const order wanted = {
+    const request wanted = {
         .wearer = wearer, .recipe = recipe, .key = key, .pieces = pieces, .lod = wearer->options->lod};
     return get(&wanted, garment, error);
 }

@@ -4,7 +4,7 @@
 
 /* What a person's garments share. */
 typedef struct outfit {
-    const kkh_figure *figure;
+    const kkh_mannequin *figure;
     kkh_ring_span spans[KKH_TUBES];
     bool form_moved; /* in this fit */
     kkh_form form;
@@ -21,7 +21,7 @@ typedef struct garment_part {
     uint8_t palette[KKH_PAINTS][3];
 } garment_part;
 
-static bool has_moved(const kkh_wearer *wearer, const kkh_figure *figure, const uint64_t *reads)
+static bool has_moved(const kkh_wearer *wearer, const kkh_mannequin *figure, const uint64_t *reads)
 {
     if (!wearer->moved_vertices)
         return true;
@@ -57,7 +57,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
 {
     garment_part *self = (garment_part *)part;
     outfit *shared = self->outfit;
-    const kkh_figure *figure = shared->figure;
+    const kkh_mannequin *figure = shared->figure;
     const kkh_cut_garment *garment = self->worn.garment;
     const kkh_cloth_kernels *kernels = KKH_PICK_WIDE(kkh_cloth, wearer->kernel);
     const kkh_oriented_points skin =
@@ -151,7 +151,7 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
     garment_part *made = KKH_NEW(parts->arena, garment_part, count);
     if (!shared || !made)
         return kkh_fail_memory(error);
-    KKH_TRY(kkh_figure_get(wearer, &shared->figure, error));
+    KKH_TRY(kkh_mannequin_get(wearer, &shared->figure, error));
     memset(shared->spans, 0, sizeof shared->spans);
     for (uint32_t index = 0; index < count; index++) {
         const kkh_cut_garment *garment = worn[index].garment;

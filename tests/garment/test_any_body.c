@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "body/check.h"
 #include "fitting_room.h"
-#include "garment/cut/cloth.h"
+#include "geometry/index_table.h"
 #include "snapshot.h"
 #include "support/people.h"
 

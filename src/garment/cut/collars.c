@@ -1,16 +1,15 @@
-/* What is sewn to a neckline: a collar, lapels or a rolled neck. */
-#include "garment/cut/hems.h"
+#include "garment/cut/collars.h"
 
 #define THROAT_GAP 0.005f  /* from the middle to each end of a collar */
 #define NOTCH_DEPTH 0.075f /* below the base of the neck, where lapels take over from a collar */
 
 static float depth_of(const kkh_cutting *cutting, const kkh_cloth_point *point)
 {
-    return (cutting->figure->plan.height - point->position.y) / cutting->size;
+    return (cutting->mannequin->plan.height - point->position.y) / cutting->size;
 }
 
 /* The piece's own cloth near `place`. What is laid on it there moves with it. */
-static kkh_cloth_point cloth_under(const kkh_hemming *work, kkh_vec3 place, kkh_cloth_point found)
+static kkh_cloth_point cloth_under(const kkh_edging_context *work, kkh_vec3 place, kkh_cloth_point found)
 {
     const kkh_cloth *cloth = work->cloth;
     float least = 0.03f * work->cutting->size;
@@ -40,8 +39,9 @@ static kkh_cloth_point cloth_under(const kkh_hemming *work, kkh_vec3 place, kkh_
     return found;
 }
 
-/* From the shadow under a flap's free edge, which lies at `reach`, up over its fold and down inside it. */
-static void lay_flap(const kkh_hemming *work, kkh_vec3 out, kkh_vec3 reach, kkh_vec3 fold,
+/* The six rows of a collar or lapel: under its free edge, which is `reach` from the neckline, over its face
+ * and its fold, and down the inside. */
+static void lay_flap(const kkh_edging_context *work, kkh_vec3 out, kkh_vec3 reach, kkh_vec3 fold,
                      kkh_cloth_point *rows)
 {
     const float size = work->cutting->size;
@@ -49,14 +49,14 @@ static void lay_flap(const kkh_hemming *work, kkh_vec3 out, kkh_vec3 reach, kkh_
     const kkh_vec3 away = kkh_v3_unit(reach);
     const kkh_vec3 up = kkh_v3_unit_or(kkh_v3_sub(fold, rows[0].position), normal);
     rows[0] = rows[1] = rows[2] = cloth_under(work, kkh_v3_add(rows[0].position, reach), rows[0]);
-    kkh_hem_move(&rows[0], away, 0.001f * size, -0.0005f * size);
-    kkh_hem_move(&rows[1], away, -0.001f * size, 0.005f * size);
-    kkh_hem_move(&rows[2], away, -0.002f * size, 0.0065f * size);
+    kkh_edging_move(&rows[0], away, 0.001f * size, -0.0005f * size);
+    kkh_edging_move(&rows[1], away, -0.001f * size, 0.005f * size);
+    kkh_edging_move(&rows[2], away, -0.002f * size, 0.0065f * size);
     const kkh_vec3 slope = kkh_v3_unit(kkh_v3_sub(fold, rows[2].position));
     const kkh_vec3 face = kkh_v3_unit_or(kkh_v3_reject(kkh_v3_sub(normal, out), slope), normal);
     rows[3].position = kkh_v3_add_scaled(fold, face, 0.005f * size);
     rows[4].position = kkh_v3_add_scaled(fold, out, 0.002f * size);
-    kkh_hem_move(&rows[5], out, 0.002f * size, -0.003f * size);
+    kkh_edging_move(&rows[5], out, 0.002f * size, -0.003f * size);
     rows[0].normal = rows[1].normal = kkh_v3_unit(kkh_v3_add(away, rows[0].normal));
     rows[2].normal = kkh_v3_unit(kkh_v3_add(face, rows[2].normal));
     rows[3].normal = kkh_v3_unit(kkh_v3_add_scaled(face, up, 0.5f));
@@ -68,7 +68,7 @@ static void lay_flap(const kkh_hemming *work, kkh_vec3 out, kkh_vec3 reach, kkh_
 }
 
 /* It stands at the nape, and flattens and widens towards its points. */
-static void collar_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *rows)
+static void collar_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
 {
     const kkh_pattern_piece *piece = work->piece;
     const float height = piece->collar * work->cutting->size;
@@ -89,21 +89,22 @@ static void collar_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_poin
 }
 
 /* It is widest at the notch, and narrows to nothing where the neckline ends. */
-static void lapel_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *rows)
+static void lapel_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
 {
     const float size = work->cutting->size;
-    const float width = work->piece->lapel * size * kkh_max(rows[0].values[KKH_POINT_CUT], 0.04f);
+    const float width = work->piece->lapel * size * kkh_max(rows[0].values[KKH_POINT_SCRATCH], 0.04f);
     lay_flap(work, out, kkh_v3_scale(out, -width),
              kkh_v3_add_scaled(rows[0].position, rows[0].normal, 0.004f * size), rows);
 }
 
-/* Has a point move with the skin around `place`, and gives the mean of that skin. */
+/* Binds a point to the skin around `place`, and returns the mean position of that skin. */
 static kkh_vec3 follow_skin(const kkh_cutting *cutting, kkh_vec3 place, kkh_cloth_point *point)
 {
-    const kkh_cloth *figure = &cutting->figure->cloth;
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
     kkh_cloth_point mean = {0};
     float total = 0.0f;
-    for (const kkh_cloth_point *near = figure->points; near < figure->points + figure->point_count; near++) {
+    for (const kkh_cloth_point *near = mannequin->points; near < mannequin->points + mannequin->point_count;
+         near++) {
         if (fabsf(near->skin.y - place.y) > 0.03f * cutting->size)
             continue;
         const float nearness =
@@ -111,37 +112,37 @@ static kkh_vec3 follow_skin(const kkh_cutting *cutting, kkh_vec3 place, kkh_clot
         if (nearness == 0.0f)
             continue;
         const float weight = nearness * nearness;
-        kkh_mix_add(&mean.follows, near->follows.ids[0], weight);
-        kkh_mix_add_all(&mean.joints, &near->joints, weight);
+        kkh_influences_add(&mean.follows, near->follows.ids[0], weight);
+        kkh_influences_add_all(&mean.joints, &near->joints, weight);
         mean.skin = kkh_v3_add_scaled(mean.skin, near->skin, weight);
         total += weight;
     }
     if (total < 1e-6f)
         return place;
-    kkh_mix_settle(&mean.follows, KKH_MIX_SIZE);
-    kkh_mix_settle(&mean.joints, KKH_MIX_SIZE);
+    kkh_influences_normalise(&mean.follows, KKH_MOST_INFLUENCES);
+    kkh_influences_normalise(&mean.joints, KKH_MOST_INFLUENCES);
     point->follows = mean.follows;
     point->joints = mean.joints;
-    point->values[KKH_POINT_TRUNK_HOLD] = point->values[KKH_POINT_SLACK] = 0.0f;
+    point->values[KKH_POINT_TRUNK_WEIGHT] = point->values[KKH_POINT_SLACK] = 0.0f;
     return kkh_v3_scale(mean.skin, 1.0f / total);
 }
 
 /* A thick band that stands close around the neck, and leans forward with it. */
-static void roll_profile(const kkh_hemming *work, kkh_vec3 out, kkh_cloth_point *rows)
+static void roll_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
 {
     const float size = work->cutting->size;
-    const kkh_figure *figure = work->cutting->figure;
-    const kkh_vec3 inward =
-        kkh_v3_unit(kkh_v3(figure->middle - rows[0].position.x, 0.0f, figure->neck_z - rows[0].position.z));
+    const kkh_mannequin *mannequin = work->cutting->mannequin;
+    const kkh_vec3 inward = kkh_v3_unit(
+        kkh_v3(mannequin->middle - rows[0].position.x, 0.0f, mannequin->neck_z - rows[0].position.z));
     const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
-    const float ahead = -inward.z * (figure->neck_half_depth + 0.007f * size);
-    kkh_vec3 top = {figure->middle - inward.x * figure->neck_half_width,
-                    figure->plan.height + (work->piece->roll - 0.03f) * size - 0.45f * ahead,
-                    figure->neck_z + ahead};
+    const float ahead = -inward.z * (mannequin->neck_half_depth + 0.007f * size);
+    kkh_vec3 top = {mannequin->middle - inward.x * mannequin->neck_half_width,
+                    mannequin->plan.height + (work->piece->roll - 0.03f) * size - 0.45f * ahead,
+                    mannequin->neck_z + ahead};
     const kkh_vec3 neck = follow_skin(work->cutting, top, &rows[2]);
     top = kkh_v3_add_scaled(top, inward, kkh_v3_dot(kkh_v3_sub(neck, top), inward) - 0.008f * size);
     rows[3] = rows[4] = rows[2];
-    kkh_hem_move(&rows[0], out, -0.004f * size, -0.001f * size);
+    kkh_edging_move(&rows[0], out, -0.004f * size, -0.001f * size);
     rows[1].position =
         kkh_v3_add_scaled(kkh_v3_add_scaled(rows[1].position, up, 0.005f * size), inward, -0.009f * size);
     rows[2].position = kkh_v3_add_scaled(kkh_v3_add_scaled(top, up, -0.005f * size), inward, -0.004f * size);
@@ -162,9 +163,9 @@ void kkh_collar_mark(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         neckline.within[gauge] =
             (kkh_interval){-KKH_UNBOUNDED, gauge == KKH_GAUGE_NECK ? 0.0f : KKH_UNBOUNDED};
     for (uint32_t index = 0; index < cloth->point_count; index++)
-        cloth->points[index].values[KKH_POINT_CUT] = depth_of(cutting, &cloth->points[index]);
+        cloth->points[index].values[KKH_POINT_SCRATCH] = depth_of(cutting, &cloth->points[index]);
     if (piece->lapel > 0.0f)
-        kkh_cloth_split(cloth, KKH_POINT_CUT, NOTCH_DEPTH, &neckline);
+        kkh_cloth_split(cloth, KKH_POINT_SCRATCH, NOTCH_DEPTH, &neckline);
     else
         kkh_cloth_split(cloth, KKH_GAUGE_ACROSS, THROAT_GAP, &neckline);
 }
@@ -175,7 +176,7 @@ typedef enum stretch {
     STRETCH_LAPEL
 } stretch;
 
-static stretch stretch_of(const kkh_hemming *work, const kkh_cloth_edge *edge)
+static stretch stretch_of(const kkh_edging_context *work, const kkh_cloth_edge *edge)
 {
     const kkh_cloth_point *from = &work->cloth->points[edge->from];
     const kkh_cloth_point *to = &work->cloth->points[edge->to];
@@ -190,8 +191,8 @@ static stretch stretch_of(const kkh_hemming *work, const kkh_cloth_edge *edge)
     return across < 2.0f * THROAT_GAP ? STRETCH_NONE : STRETCH_COLLAR;
 }
 
-/* Sets KKH_POINT_CUT along the lapels to 1 at the notch and 0 at their foot. */
-static void gauge_lapels(const kkh_hemming *work, const kkh_cloth_edge *edges, uint32_t count)
+/* Sets KKH_POINT_SCRATCH along the lapels to 1 at the notch and 0 at their foot. */
+static void gauge_lapels(const kkh_edging_context *work, const kkh_cloth_edge *edges, uint32_t count)
 {
     kkh_cloth_point *points = work->cloth->points;
     float foot = NOTCH_DEPTH + 0.01f;
@@ -199,11 +200,11 @@ static void gauge_lapels(const kkh_hemming *work, const kkh_cloth_edge *edges, u
         foot = kkh_max(foot, depth_of(work->cutting, &points[edges[index].from]));
     for (uint32_t end = 0; end < 2 * count; end++) {
         kkh_cloth_point *point = &points[end % 2 ? edges[end / 2].from : edges[end / 2].to];
-        point->values[KKH_POINT_CUT] = (foot - depth_of(work->cutting, point)) / (foot - NOTCH_DEPTH);
+        point->values[KKH_POINT_SCRATCH] = (foot - depth_of(work->cutting, point)) / (foot - NOTCH_DEPTH);
     }
 }
 
-void kkh_collar_sew(const kkh_hemming *work, const kkh_cloth_edge *edges, uint32_t count)
+void kkh_collar_sew(const kkh_edging_context *work, const kkh_cloth_edge *edges, uint32_t count)
 {
     static const kkh_edging collar = {collar_profile, 6, true, 40};
     static const kkh_edging lapel = {lapel_profile, 6, true, 40};
@@ -219,10 +220,10 @@ void kkh_collar_sew(const kkh_hemming *work, const kkh_cloth_edge *edges, uint32
                 chosen[length++] = edges[index];
         if (wanted == STRETCH_LAPEL)
             gauge_lapels(work, chosen, length);
-        kkh_hem_extrude(work,
-                        wanted == STRETCH_LAPEL ? &lapel
-                        : has_collar            ? &collar
-                                                : &roll,
-                        chosen, length);
+        kkh_edging_extrude(work,
+                           wanted == STRETCH_LAPEL ? &lapel
+                           : has_collar            ? &collar
+                                                   : &roll,
+                           chosen, length);
     }
 }

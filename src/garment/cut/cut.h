@@ -1,21 +1,21 @@
-/* Cutting one recipe's pieces on a figure. Nothing here fails but by running out of memory, which sets the
+/* Cutting one recipe's pieces on a mannequin. Nothing here fails but by running out of memory, which sets the
  * arena's `failed`. */
 #ifndef KKH_GARMENT_CUT_CUT_H
 #define KKH_GARMENT_CUT_CUT_H
 
-#include "garment/cut/figure.h"
+#include "garment/mannequin/mannequin.h"
 
 typedef struct kkh_cutting {
     kkh_arena *arena; /* scratch */
-    const kkh_figure *figure;
+    const kkh_mannequin *mannequin;
     const kkh_recipe *recipe;
     uint32_t lod;
     uint32_t triangle_budget; /* 0 for no limit */
-    float size;               /* the figure's */
-    float thickness;          /* the recipe's, on this figure and at this level of detail */
-    const kkh_drape *drapes;
+    float size;               /* the mannequin's */
+    float thickness;          /* the recipe's, on this mannequin and at this level of detail */
+    const kkh_tube_drape *drapes;
     kkh_oriented_points nodes; /* of the garment on the reference, with nothing under it */
-    bool *covered;             /* for each of the figure's points */
+    bool *covered;             /* for each of the mannequin's points */
 } kkh_cutting;
 
 enum {
@@ -24,16 +24,16 @@ enum {
 };
 
 /* The weighted points that a point of cloth moves with, and their sums on the reference. */
-typedef struct kkh_hold {
-    kkh_mix skin;
+typedef struct kkh_cloth_binding {
+    kkh_influences skin;
     uint32_t node_count;
     uint32_t nodes[KKH_NODE_TERMS];
     float node_weights[KKH_NODE_TERMS];
     kkh_vec3 position, normal;
     uint32_t guard; /* the point of skin that it must stay above, or KKH_NONE */
-} kkh_hold;
+} kkh_cloth_binding;
 
-kkh_hold kkh_cut_hold(const kkh_cutting *cutting, const kkh_cloth_point *point);
+kkh_cloth_binding kkh_cut_binding(const kkh_cutting *cutting, const kkh_cloth_point *point);
 
 /* Each fills an empty cloth, trimmed to its edges, and marks the skin that it covers. */
 void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
@@ -41,10 +41,10 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
 void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth);
 
 /* Raises the recipe's folds on cloth that is draped, and shades their hollows. */
-void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
-                   const kkh_neighbours *neighbours, kkh_cloth *cloth);
+void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_groups *neighbours,
+                   kkh_cloth *cloth);
 
-/* Takes the kinks out of the edge along which KKH_POINT_CUT is 0. */
+/* Takes the kinks out of the edge along which KKH_POINT_SCRATCH is 0. */
 void kkh_cut_fair_edge(const kkh_cutting *cutting, kkh_cloth *cloth);
 
 /* The sides that have no triangle beyond them, but for a lining's; NULL on failure. */
@@ -61,11 +61,11 @@ void kkh_cut_buttons(const kkh_cutting *cutting, kkh_cloth *cloth);
 /* Gives the edges their thickness, closes them against the skin, and adds the collar. */
 void kkh_cut_hems(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 
-/* A triangle's paint: 0, a detail, or after those a row of buttons. */
+/* A triangle's paint is 0 for plain cloth, a detail, or after those a row of buttons. */
 kkh_tint kkh_paint_tint(const kkh_recipe *recipe, uint32_t paint);
 float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint);
 
-/* How far in from an edge the skin is kept, so that none is seen to end there. */
+/* Skin is still drawn this far in under an edge, so that no gap shows there. */
 #define KKH_KEPT_SKIN 0.028f
 
 /* The KKH_GAUGE_EDGE of cloth that is inside a garment, and takes no details and no hem. */

@@ -45,12 +45,12 @@ static bool is_within(const kkh_cloth *cloth, const kkh_cloth_triangle *triangle
 
 static void gauge_hips(const kkh_cutting *cutting, kkh_cloth *cloth)
 {
-    const kkh_figure *figure = cutting->figure;
+    const kkh_mannequin *mannequin = cutting->mannequin;
     const float height =
-        kkh_lerp(figure->joints[KKH_TUBE_TRUNK][2].y, figure->joints[KKH_TUBE_LEFT_LEG][0].y, 0.3f);
+        kkh_lerp(mannequin->joints[KKH_TUBE_TRUNK][2].y, mannequin->joints[KKH_TUBE_LEFT_LEG][0].y, 0.3f);
     float side = 0.0f;
     for (uint32_t index = 0; index < cloth->point_count; index++)
-        if (fabsf(cloth->points[index].values[KKH_GAUGE_LEVEL] - 2.3f) < 0.1f)
+        if (fabsf(cloth->points[index].values[KKH_GAUGE_LEVEL] - KKH_LEVEL_HIP_BONES) < 0.1f)
             side = kkh_max(side, cloth->points[index].values[KKH_GAUGE_ACROSS]);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         float *values = cloth->points[index].values;
@@ -117,8 +117,8 @@ static void add_button(const kkh_cutting *cutting, const kkh_cloth_point *middle
     for (uint32_t index = 0; index < 2 * BUTTON_SIDES; index++) {
         const bool is_top = index % 2 == 1;
         const uint32_t spoke = index / 2 * (KKH_SPOKES / BUTTON_SIDES);
-        const kkh_vec3 out = kkh_v3_add_scaled(kkh_v3_scale(u, cutting->figure->plan.spoke_v[spoke]), v,
-                                               cutting->figure->plan.spoke_u[spoke]);
+        const kkh_vec3 out = kkh_v3_add_scaled(kkh_v3_scale(u, cutting->mannequin->plan.spoke_v[spoke]), v,
+                                               cutting->mannequin->plan.spoke_u[spoke]);
         kkh_cloth_point point = *middle;
         point.position = kkh_v3_add_scaled(point.position, out, is_top ? 0.85f * radius : radius);
         point.position =
@@ -140,7 +140,7 @@ void kkh_cut_buttons(const kkh_cutting *cutting, kkh_cloth *cloth)
     const kkh_recipe *recipe = cutting->recipe;
     for (uint32_t index = 0; cutting->lod < 2 && index < recipe->button_row_count; index++) {
         const kkh_button_row *row = &recipe->button_rows[index];
-        const float x = cutting->figure->middle + row->across * cutting->size;
+        const float x = cutting->mannequin->middle + row->across * cutting->size;
         for (uint32_t button = 0; button < (uint32_t)row->count; button++) {
             const float level =
                 kkh_lerp(row->level.low, row->level.high, (float)button / kkh_max(row->count - 1.0f, 1.0f));

@@ -174,10 +174,10 @@ static kkh_vec3 kink_at(const outline *edges, kkh_vec3 place)
 
 void kkh_cut_fair_edge(const kkh_cutting *cutting, kkh_cloth *cloth)
 {
-    const outline edges = trace_outline(cutting, cloth, KKH_POINT_CUT);
+    const outline edges = trace_outline(cutting, cloth, KKH_POINT_SCRATCH);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
-        if (point->values[KKH_POINT_CUT] > 0.7f)
+        if (point->values[KKH_POINT_SCRATCH] > 0.7f)
             continue;
         const gaps from = gaps_at(&edges, point->position);
         if (from.marked > FAIRING_REACH)

@@ -1,6 +1,12 @@
 /* Soft folds: long ones where cloth hangs free, short ones where it bunches, and a skirt's flutes. */
 #include "base/random.h"
 #include "garment/cut/cut.h"
+#include "geometry/index_table.h"
+
+/* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval long_hems = {4.3f, 4.8f};    /* trousers that end lower bunch at the hem */
+static const kkh_interval below_seat = {2.8f, 3.3f};   /* trousers begin to hang free */
+static const kkh_interval below_chest = {1.15f, 1.7f}; /* a top begins to hang free */
 
 /* Smooth noise from 0 to 1, with about one bump to the unit. */
 static float noise(kkh_vec3 place)
@@ -48,7 +54,7 @@ static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec
 {
     const float level = values[KKH_GAUGE_LEVEL];
     const float arm = values[KKH_GAUGE_ARM];
-    const float hem = kkh_min(piece->level.high, 5.0f);
+    const float hem = kkh_min(piece->level.high, KKH_LEVEL_ANKLES);
     const float slant =
         (place.x < 0.0f ? -0.22f : 0.22f) * kkh_smoothstep(0.0f, 0.06f, fabsf(place.x)) * (place.y - 1.0f);
     const float hanging =
@@ -56,18 +62,19 @@ static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec
                        noise(kkh_v3((place.x - (piece->shape == KKH_PIECE_TOP ? slant : 0.0f)) * 26.0f,
                                     place.y * 3.5f, place.z * 26.0f)));
     if (piece->shape == KKH_PIECE_SHOES)
-        return (fold){bump(level, 4.8f, 0.3f), ridges(place.y / 0.045f, place, 1.0f)};
+        return (fold){bump(level, KKH_LEVEL_LOWER_SHINS, 0.3f), ridges(place.y / 0.045f, place, 1.0f)};
     if (piece->shape == KKH_PIECE_SKIRT)
         return (fold){kkh_smoothstep(piece->level.low, piece->level.low + 0.6f, level), hanging};
     if (piece->shape == KKH_PIECE_TROUSERS) {
-        const float bunched = bump(level, hem - 0.2f, 0.35f) * kkh_smoothstep(4.3f, 4.8f, hem) +
-                              0.7f * bump(level, 4.0f, 0.3f) + 0.5f * bump(level, 3.0f, 0.25f);
-        return sum_folds((fold){0.6f * kkh_smoothstep(2.8f, 3.3f, level), hanging},
+        const float bunched = bump(level, hem - 0.2f, 0.35f) * kkh_fade_in(long_hems, hem) +
+                              0.7f * bump(level, KKH_LEVEL_KNEES, 0.3f) +
+                              0.5f * bump(level, KKH_LEVEL_CROTCH, 0.25f);
+        return sum_folds((fold){0.6f * kkh_fade_in(below_seat, level), hanging},
                          (fold){bunched, ridges((place.y - 0.5f * fabsf(place.x)) / 0.075f, place, 1.3f)});
     }
     const float on_arm =
         kkh_smoothstep(0.1f, 0.4f, arm) * (0.4f + 0.6f * (bump(arm, 1.0f, 0.4f) + bump(arm, 1.7f, 0.25f)));
-    const float on_trunk = values[KKH_POINT_TRUNK_HOLD] * kkh_smoothstep(1.15f, 1.7f, level);
+    const float on_trunk = values[KKH_POINT_TRUNK_WEIGHT] * kkh_fade_in(below_chest, level);
     const fold trunk =
         sum_folds((fold){0.8f * on_trunk, hanging},
                   (fold){0.6f * on_trunk * bump(level, hem - 0.35f, 0.5f) * fabsf(values[KKH_POINT_TRUNK_U]),
@@ -84,8 +91,8 @@ static float flute_at(const kkh_pattern_piece *piece, const float *values)
     return 0.5f + 0.5f * kkh_sin(floorf(piece->flute_count) * kkh_atan2(u, v) + 5.0f * drift);
 }
 
-void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
-                   const kkh_neighbours *neighbours, kkh_cloth *cloth)
+void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_groups *neighbours,
+                   kkh_cloth *cloth)
 {
     const float folds = cutting->lod < 2 ? cutting->recipe->folds : 0.0f;
     if (folds == 0.0f && piece->flutes == 0.0f)
@@ -98,7 +105,7 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         float height = folds * soft.amount * soft.crest;
         float hollow = 30.0f * folds * soft.amount * (1.0f - soft.crest);
         if (piece->shape == KKH_PIECE_SKIRT) {
-            const float start = kkh_max(piece->level.low, 2.3f);
+            const float start = kkh_max(piece->level.low, KKH_LEVEL_HIP_BONES);
             const float depth =
                 piece->flutes *
                 kkh_clamp((point->values[KKH_GAUGE_LEVEL] - start) / (piece->level.high - start), 0.0f, 1.0f);

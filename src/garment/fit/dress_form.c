@@ -54,22 +54,21 @@ void kkh_form_plan_directions(kkh_form_plan *plan)
     }
 }
 
-static kkh_vec3 knot_position(const kkh_knot *knot, const float *skin)
+static kkh_vec3 landmark_position(const kkh_landmark *landmark, const float *skin)
 {
     kkh_vec3 sum = {0};
-    for (int point = 0; point < KKH_KNOT_POINTS; point++)
-        sum = kkh_v3_add(sum, kkh_v3_at(skin, knot->points[point]));
-    return kkh_v3_add_scaled(knot->offset, sum, 1.0f / KKH_KNOT_POINTS);
+    for (int point = 0; point < KKH_LANDMARK_POINTS; point++)
+        sum = kkh_v3_add(sum, kkh_v3_at(skin, landmark->points[point]));
+    return kkh_v3_add_scaled(landmark->offset, sum, 1.0f / KKH_LANDMARK_POINTS);
 }
 
-static void place_upright_rings(kkh_form *form, kkh_vec3 knots[KKH_TUBES][KKH_KNOTS_PER_TUBE])
+static void place_upright_rings(kkh_form *form, kkh_vec3 landmarks[KKH_TUBES][KKH_LANDMARKS_PER_TUBE])
 {
     float heights[LEVELS + 1] = {0.0f};
     for (int level = LEVELS - 1; level >= 0; level--) {
-        const float height =
-            level < 3
-                ? knots[KKH_TUBE_TRUNK][level].y
-                : 0.5f * (knots[KKH_TUBE_LEFT_LEG][level - 3].y + knots[KKH_TUBE_RIGHT_LEG][level - 3].y);
+        const float height = level < 3 ? landmarks[KKH_TUBE_TRUNK][level].y
+                                       : 0.5f * (landmarks[KKH_TUBE_LEFT_LEG][level - 3].y +
+                                                 landmarks[KKH_TUBE_RIGHT_LEG][level - 3].y);
         heights[level] = kkh_max(height, heights[level + 1] + 0.01f * form->plan->size);
     }
     form->scale = heights[0] / form->plan->height;
@@ -79,8 +78,9 @@ static void place_upright_rings(kkh_form *form, kkh_vec3 knots[KKH_TUBES][KKH_KN
         const float height = kkh_lerp(heights[level], heights[level + 1], ring_levels[ring] - (float)level);
         const float down_leg = kkh_min((heights[3] - height) / (heights[3] - heights[5]), 1.0f);
         for (int tube = KKH_TUBE_TRUNK; tube <= KKH_TUBE_RIGHT_LEG; tube++) {
-            kkh_vec3 origin = tube == KKH_TUBE_TRUNK ? knots[tube][2]
-                                                     : kkh_v3_lerp(knots[tube][0], knots[tube][2], down_leg);
+            kkh_vec3 origin = tube == KKH_TUBE_TRUNK
+                                  ? landmarks[tube][2]
+                                  : kkh_v3_lerp(landmarks[tube][0], landmarks[tube][2], down_leg);
             origin.y = height;
             form->rings[tube][ring] = (kkh_ring){
                 origin, {0.0f, -1.0f, 0.0f}, {1.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 1.0f}, heights[0] - height};
@@ -88,10 +88,10 @@ static void place_upright_rings(kkh_form *form, kkh_vec3 knots[KKH_TUBES][KKH_KN
     }
 }
 
-static void place_arm_rings(kkh_ring *rings, const kkh_vec3 knots[KKH_KNOTS_PER_TUBE])
+static void place_arm_rings(kkh_ring *rings, const kkh_vec3 landmarks[KKH_LANDMARKS_PER_TUBE])
 {
-    const kkh_vec3 upper = kkh_v3_sub(knots[1], knots[0]);
-    const kkh_vec3 lower = kkh_v3_sub(knots[2], knots[1]);
+    const kkh_vec3 upper = kkh_v3_sub(landmarks[1], landmarks[0]);
+    const kkh_vec3 lower = kkh_v3_sub(landmarks[2], landmarks[1]);
     const kkh_vec3 upper_axis = kkh_v3_unit(upper);
     const kkh_vec3 lower_axis = kkh_v3_unit(lower);
     kkh_vec3 front = {0.0f, 0.0f, 1.0f};
@@ -100,7 +100,7 @@ static void place_arm_rings(kkh_ring *rings, const kkh_vec3 knots[KKH_KNOTS_PER_
         const float bend = kkh_clamp((place - 0.7f) / 0.6f, 0.0f, 1.0f);
         const float beyond = 0.3f * bend * bend + kkh_max(place - 1.3f, 0.0f); /* rounds the elbow */
         kkh_ring *at = &rings[ring];
-        at->origin = kkh_v3_add_scaled(kkh_v3_add_scaled(knots[0], upper, place - beyond), lower, beyond);
+        at->origin = kkh_v3_add_scaled(kkh_v3_add_scaled(landmarks[0], upper, place - beyond), lower, beyond);
         at->axis = kkh_v3_unit(kkh_v3_lerp(upper_axis, lower_axis, bend));
         at->v = front = kkh_v3_unit(kkh_v3_reject(front, at->axis));
         at->u = kkh_v3_cross(at->v, at->axis);
@@ -111,14 +111,14 @@ static void place_arm_rings(kkh_ring *rings, const kkh_vec3 knots[KKH_KNOTS_PER_
 
 void kkh_form_place_rings(kkh_form *form, const kkh_form_plan *plan, const float *skin)
 {
-    kkh_vec3 knots[KKH_TUBES][KKH_KNOTS_PER_TUBE];
+    kkh_vec3 landmarks[KKH_TUBES][KKH_LANDMARKS_PER_TUBE];
     for (int tube = 0; tube < KKH_TUBES; tube++)
-        for (int knot = 0; knot < KKH_KNOTS_PER_TUBE; knot++)
-            knots[tube][knot] = knot_position(&plan->knots[tube][knot], skin);
+        for (int landmark = 0; landmark < KKH_LANDMARKS_PER_TUBE; landmark++)
+            landmarks[tube][landmark] = landmark_position(&plan->landmarks[tube][landmark], skin);
     form->plan = plan;
-    place_upright_rings(form, knots);
-    place_arm_rings(form->rings[KKH_TUBE_LEFT_ARM], knots[KKH_TUBE_LEFT_ARM]);
-    place_arm_rings(form->rings[KKH_TUBE_RIGHT_ARM], knots[KKH_TUBE_RIGHT_ARM]);
+    place_upright_rings(form, landmarks);
+    place_arm_rings(form->rings[KKH_TUBE_LEFT_ARM], landmarks[KKH_TUBE_LEFT_ARM]);
+    place_arm_rings(form->rings[KKH_TUBE_RIGHT_ARM], landmarks[KKH_TUBE_RIGHT_ARM]);
 }
 
 static void clear_reach(kkh_reach *reach, uint32_t count)

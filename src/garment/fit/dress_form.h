@@ -24,18 +24,18 @@ enum {
     KKH_SPOKES = 32,
     KKH_RINGS = 64, /* of the trunk and of each leg */
     KKH_ARM_RINGS = 21,
-    KKH_KNOT_POINTS = 8
+    KKH_LANDMARK_POINTS = 8
 };
 
-/* The knots: levels 0 to 2 of the trunk, levels 3 to 5 of each leg, and places 0 to 2 of each arm. */
-#define KKH_KNOTS_PER_TUBE 3
+/* The landmarks: levels 0 to 2 of the trunk, levels 3 to 5 of each leg, and places 0 to 2 of each arm. */
+#define KKH_LANDMARKS_PER_TUBE 3
 #define KKH_NO_REACH (-1e9f)
 
 /* A place in the body that follows the mean of some points of skin. */
-typedef struct kkh_knot {
-    uint32_t points[KKH_KNOT_POINTS];
+typedef struct kkh_landmark {
+    uint32_t points[KKH_LANDMARK_POINTS];
     kkh_vec3 offset;
-} kkh_knot;
+} kkh_landmark;
 
 /* The skin points that shape one tube, ordered by the ring that they lie at on the reference. */
 typedef struct kkh_tube_samples {
@@ -45,7 +45,7 @@ typedef struct kkh_tube_samples {
 
 /* What is worked out once for a reference body. */
 typedef struct kkh_form_plan {
-    kkh_knot knots[KKH_TUBES][KKH_KNOTS_PER_TUBE];
+    kkh_landmark landmarks[KKH_TUBES][KKH_LANDMARKS_PER_TUBE];
     kkh_tube_samples samples[KKH_TUBES];
     float height;              /* of level 0 */
     float size;                /* beside an ordinary person's */
@@ -77,14 +77,13 @@ typedef struct kkh_form {
 } kkh_form;
 
 /* How one garment lies on one tube, in the reference's metres. */
-typedef struct kkh_drape {
+typedef struct kkh_tube_drape {
     kkh_ring_span span; /* of no rings, or of two or more */
     uint32_t first_node;
     float ease[KKH_RINGS];
     float taper[KKH_RINGS];
-    float
-        bulk[KKH_RINGS]; /* what a later garment must clear beyond the nodes; negative where there is none */
-} kkh_drape;
+    float bulk[KKH_RINGS]; /* what a later garment must clear beyond the nodes; negative for nothing */
+} kkh_tube_drape;
 
 /* Three floats each, and one more at the end. */
 typedef struct kkh_oriented_points {
@@ -121,7 +120,8 @@ typedef struct kkh_cloth_kernels {
     /* Raises form->skin by the tube's own samples of these rings. */
     void (*reach)(kkh_form *form, kkh_tube tube, kkh_ring_span span, const float *skin);
     /* Writes the tube's nodes, and raises form->worn. */
-    void (*drape)(kkh_form *form, kkh_tube tube, const kkh_drape *drape, float *positions, float *normals);
+    void (*drape)(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, float *positions,
+                  float *normals);
     /* Writes KKH_BLOCK vertices. */
     void (*bind)(const kkh_bind_job *job, const kkh_bind_block *block, float *positions, float *normals);
 } kkh_cloth_kernels;

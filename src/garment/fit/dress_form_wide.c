@@ -1,4 +1,4 @@
-/* The dress form's hot loops; see cloth_form.h. */
+/* The dress form's hot loops; see dress_form.h. */
 #include "base/wide.h"
 #include "garment/fit/dress_form.h"
 
@@ -74,7 +74,7 @@ WIDE_INLINE void even_out(kkh_reach *reach, const kkh_ring *rings, uint32_t coun
 }
 
 /* The garment's reach: around the skin and what is worn, and hanging from the ring above. */
-static void hang(kkh_form *form, kkh_tube tube, const kkh_drape *drape, kkh_reach *reach)
+static void hang(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, kkh_reach *reach)
 {
     const uint32_t first = drape->span.first;
     const uint32_t count = drape->span.count;
@@ -180,7 +180,7 @@ WIDE_INLINE wide3 load_nodes(float nodes[3][ROW], size_t at)
     return (wide3){wide_load(nodes[0] + at), wide_load(nodes[1] + at), wide_load(nodes[2] + at)};
 }
 
-static void drape_tube(kkh_form *form, kkh_tube tube, const kkh_drape *drape, float *positions,
+static void drape_tube(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, float *positions,
                        float *normals)
 {
     kkh_reach reach[KKH_RINGS];

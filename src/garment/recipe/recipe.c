@@ -13,18 +13,18 @@ enum {
     MAX_LIKENESS = 4 /* recipes in a chain of "like" */
 };
 
-typedef struct field field;
-typedef kkh_status field_reader(const cJSON *item, const field *entry, void *to, kkh_error *error);
+typedef struct json_key json_key;
+typedef kkh_status key_reader(const cJSON *item, const json_key *entry, void *to, kkh_error *error);
 
 /* One key of a JSON object. A list of them ends with a NULL key. */
-struct field {
+struct json_key {
     const char *key;
-    field_reader *read; /* NULL for a key that is read elsewhere */
+    key_reader *read; /* NULL for a key that is read elsewhere */
     size_t offset;
     float least, most;
 };
 
-static kkh_status read_number(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_number(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     const float value =
         cJSON_IsNumber(item) && fabs(item->valuedouble) < 1e6 ? (float)item->valuedouble : NAN;
@@ -35,7 +35,7 @@ static kkh_status read_number(const cJSON *item, const field *entry, void *to, k
     return KKH_OK;
 }
 
-static kkh_status read_interval(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_interval(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     if (!cJSON_IsArray(item) || cJSON_GetArraySize(item) != 2)
         return kkh_fail(error, KKH_ERROR_FORMAT, "expected [from, to], where null leaves an end open");
@@ -49,7 +49,7 @@ static kkh_status read_interval(const cJSON *item, const field *entry, void *to,
                                            : kkh_fail(error, KKH_ERROR_FORMAT, "it ends before it starts");
 }
 
-static kkh_status read_curve(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_curve(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     kkh_curve *curve = to;
     *curve = (kkh_curve){.count = cJSON_IsArray(item) ? 0 : 1};
@@ -69,7 +69,7 @@ static kkh_status read_curve(const cJSON *item, const field *entry, void *to, kk
     return curve->count > 0 ? KKH_OK : kkh_fail(error, KKH_ERROR_FORMAT, "the curve is empty");
 }
 
-static kkh_status read_colour(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_colour(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     (void)entry;
     float *colour = to;
@@ -79,7 +79,7 @@ static kkh_status read_colour(const cJSON *item, const field *entry, void *to, k
     return sound ? KKH_OK : kkh_fail(error, KKH_ERROR_FORMAT, "expected [red, green, blue], from 0 to 1");
 }
 
-static kkh_status read_tint(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_tint(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     kkh_tint *tint = to;
     tint->fixed = true;
@@ -87,7 +87,7 @@ static kkh_status read_tint(const cJSON *item, const field *entry, void *to, kkh
 }
 
 /* `most` is the size of the field. */
-static kkh_status read_name(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_name(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     const kkh_span name = kkh_span_trim(kkh_span_of(cJSON_IsString(item) ? item->valuestring : ""));
     const size_t most = (size_t)entry->most - 1;
@@ -114,7 +114,7 @@ static kkh_status read_word(const cJSON *item, const char *words, uint32_t *inde
     return kkh_fail(error, KKH_ERROR_FORMAT, "expected one of %s", words);
 }
 
-static kkh_status read_slot(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_slot(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     (void)entry;
     uint32_t index = 0;
@@ -123,7 +123,7 @@ static kkh_status read_slot(const cJSON *item, const field *entry, void *to, kkh
     return KKH_OK;
 }
 
-static kkh_status read_shape(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_shape(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     (void)entry;
     uint32_t index = 0;
@@ -132,7 +132,7 @@ static kkh_status read_shape(const cJSON *item, const field *entry, void *to, kk
     return KKH_OK;
 }
 
-static kkh_status read_fabric(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_fabric(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     (void)entry;
     uint32_t index = 0;
@@ -141,18 +141,18 @@ static kkh_status read_fabric(const cJSON *item, const field *entry, void *to, k
     return KKH_OK;
 }
 
-static kkh_status fail_unknown_key(const char *key, const field *fields, kkh_error *error)
+static kkh_status fail_unknown_key(const char *key, const json_key *fields, kkh_error *error)
 {
     const kkh_span typed = kkh_span_of(key);
-    const field *nearest = fields;
-    for (const field *entry = fields; entry->key; entry++)
+    const json_key *nearest = fields;
+    for (const json_key *entry = fields; entry->key; entry++)
         if (kkh_name_distance(typed, entry->key) < kkh_name_distance(typed, nearest->key))
             nearest = entry;
     return kkh_fail(error, KKH_ERROR_FORMAT, "unknown key \"%.*s\"; the nearest is \"%s\"",
                     KKH_SPAN_ARGS(typed), nearest->key);
 }
 
-static kkh_status read_object(const cJSON *object, const field *fields, void *to, kkh_error *error)
+static kkh_status read_object(const cJSON *object, const json_key *fields, void *to, kkh_error *error)
 {
     if (!cJSON_IsObject(object))
         return kkh_fail(error, KKH_ERROR_FORMAT, "expected an object");
@@ -162,7 +162,7 @@ static kkh_status read_object(const cJSON *object, const field *fields, void *to
         size_t index = 0;
         while (fields[index].key && strcmp(fields[index].key, item->string) != 0)
             index++;
-        const field *entry = &fields[index];
+        const json_key *entry = &fields[index];
         if (!entry->key)
             return fail_unknown_key(item->string, fields, error);
         if (seen >> index & 1)
@@ -178,18 +178,18 @@ static kkh_status read_object(const cJSON *object, const field *fields, void *to
     return KKH_OK;
 }
 
-static kkh_status read_hang(const cJSON *item, const field *entry, void *to, kkh_error *error)
+static kkh_status read_hang(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     (void)entry;
-    static const field fields[] = {{"ease", read_curve, offsetof(kkh_hang, ease), 0.0f, 0.2f},
-                                   {"taper", read_curve, offsetof(kkh_hang, taper), -1.0f, 10.0f},
-                                   {0}};
+    static const json_key fields[] = {{"ease", read_curve, offsetof(kkh_hang, ease), 0.0f, 0.2f},
+                                      {"taper", read_curve, offsetof(kkh_hang, taper), -1.0f, 10.0f},
+                                      {0}};
     return read_object(item, fields, to, error);
 }
 
 static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t index, kkh_error *error)
 {
-    static const field fields[] = {
+    static const json_key fields[] = {
         {"shape", read_shape, offsetof(kkh_pattern_piece, shape), 0.0f, 0.0f},
         {"level", read_interval, offsetof(kkh_pattern_piece, level), -0.5f, 6.0f},
         {"arm", read_interval, offsetof(kkh_pattern_piece, arm), 0.0f, 3.0f},
@@ -239,7 +239,7 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
 
 static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t index, kkh_error *error)
 {
-    static const field fields[] = {
+    static const json_key fields[] = {
         {"level", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_LEVEL]), -0.5f, 6.0f},
         {"arm", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_ARM]), 0.0f, 3.0f},
         {"sleeve", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_SLEEVE]), 0.0f, 1.0f},
@@ -261,13 +261,14 @@ static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t in
 
 static kkh_status read_button_row(const cJSON *item, kkh_recipe *recipe, uint32_t index, kkh_error *error)
 {
-    static const field fields[] = {{"level", read_interval, offsetof(kkh_button_row, level), 0.0f, 6.0f},
-                                   {"count", read_number, offsetof(kkh_button_row, count), 1.0f, 16.0f},
-                                   {"across", read_number, offsetof(kkh_button_row, across), -0.3f, 0.3f},
-                                   {"radius", read_number, offsetof(kkh_button_row, radius), 0.001f, 0.03f},
-                                   {"colour", read_tint, offsetof(kkh_button_row, tint), 0.0f, 0.0f},
-                                   {"shade", read_number, offsetof(kkh_button_row, tint.shade), 0.0f, 1.0f},
-                                   {0}};
+    static const json_key fields[] = {
+        {"level", read_interval, offsetof(kkh_button_row, level), 0.0f, 6.0f},
+        {"count", read_number, offsetof(kkh_button_row, count), 1.0f, 16.0f},
+        {"across", read_number, offsetof(kkh_button_row, across), -0.3f, 0.3f},
+        {"radius", read_number, offsetof(kkh_button_row, radius), 0.001f, 0.03f},
+        {"colour", read_tint, offsetof(kkh_button_row, tint), 0.0f, 0.0f},
+        {"shade", read_number, offsetof(kkh_button_row, tint.shade), 0.0f, 1.0f},
+        {0}};
     kkh_button_row *row = &recipe->button_rows[index];
     *row = (kkh_button_row){.level.low = -1.0f, .count = 1.0f, .radius = 0.006f, .tint.shade = 1.0f};
     KKH_TRY(read_object(item, fields, row, error));
@@ -279,7 +280,7 @@ static kkh_status read_button_row(const cJSON *item, kkh_recipe *recipe, uint32_
 
 static kkh_status read_stand_in(const cJSON *item, kkh_recipe *recipe, uint32_t index, kkh_error *error)
 {
-    static const field name = {.most = KKH_STAND_IN_SIZE};
+    static const json_key name = {.most = KKH_STAND_IN_SIZE};
     return read_name(item, &name, recipe->stands_in_for[index], error);
 }
 
@@ -310,7 +311,7 @@ static kkh_status read_list(const cJSON *root, const char *key, element_reader *
 
 static kkh_status read_fields(const cJSON *root, kkh_recipe *recipe, kkh_error *error)
 {
-    static const field fields[] = {
+    static const json_key fields[] = {
         {"name", read_name, offsetof(kkh_recipe, name), 0.0f, KKH_LOOK_NAME_SIZE},
         {"label", read_name, offsetof(kkh_recipe, label), 0.0f, KKH_LOOK_NAME_SIZE},
         {"slot", read_slot, offsetof(kkh_recipe, slot), 0.0f, 0.0f},
@@ -320,9 +321,9 @@ static kkh_status read_fields(const cJSON *root, kkh_recipe *recipe, kkh_error *
         {"roughness", read_number, offsetof(kkh_recipe, roughness), 0.0f, 1.0f},
         {"thickness", read_number, offsetof(kkh_recipe, thickness), 0.001f, 0.04f},
         {"folds", read_number, offsetof(kkh_recipe, folds), 0.0f, 0.03f},
-        {"trunk", read_hang, offsetof(kkh_recipe, hangs[KKH_LIMB_TRUNK]), 0.0f, 0.0f},
-        {"legs", read_hang, offsetof(kkh_recipe, hangs[KKH_LIMB_LEGS]), 0.0f, 0.0f},
-        {"arms", read_hang, offsetof(kkh_recipe, hangs[KKH_LIMB_ARMS]), 0.0f, 0.0f},
+        {"trunk", read_hang, offsetof(kkh_recipe, hangs[KKH_HANG_TRUNK]), 0.0f, 0.0f},
+        {"legs", read_hang, offsetof(kkh_recipe, hangs[KKH_HANG_LEGS]), 0.0f, 0.0f},
+        {"arms", read_hang, offsetof(kkh_recipe, hangs[KKH_HANG_ARMS]), 0.0f, 0.0f},
         {.key = "format"},
         {.key = "version"},
         {.key = "like"},
@@ -360,8 +361,8 @@ static void set_defaults(kkh_recipe *recipe)
     recipe->layer = 48.0f;
     recipe->roughness = 0.9f;
     recipe->thickness = 0.004f;
-    for (int limb = 0; limb < KKH_LIMBS; limb++)
-        recipe->hangs[limb] = (kkh_hang){.ease.count = 1, .taper = {1, {{0.0f, 2.0f}}}};
+    for (int region = 0; region < KKH_HANG_REGIONS; region++)
+        recipe->hangs[region] = (kkh_hang){.ease.count = 1, .taper = {1, {{0.0f, 2.0f}}}};
 }
 
 /* A built-in recipe's file has its name, with hyphens for spaces. */

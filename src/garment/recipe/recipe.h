@@ -4,6 +4,7 @@
 #define KKH_GARMENT_RECIPE_RECIPE_H
 
 #include "base/bytes.h"
+#include "garment/recipe/levels.h"
 #include "look/look.h"
 
 #include <kkhuman/wardrobe.h>
@@ -31,24 +32,19 @@ typedef enum kkh_gauge {
     KKH_GAUGES
 } kkh_gauge;
 
-typedef struct kkh_interval {
-    float low, high;
-} kkh_interval;
-
-#define KKH_UNBOUNDED 100.0f /* an interval's end that the recipe leaves open */
-
 /* Straight lines between keys, and level beyond them. */
 typedef struct kkh_curve {
     uint32_t count;
     float keys[KKH_CURVE_KEYS][2];
 } kkh_curve;
 
-typedef enum kkh_limb {
-    KKH_LIMB_TRUNK,
-    KKH_LIMB_LEGS,
-    KKH_LIMB_ARMS,
-    KKH_LIMBS
-} kkh_limb;
+/* The parts of the body on which a recipe says how its cloth hangs. */
+typedef enum kkh_hang_region {
+    KKH_HANG_TRUNK,
+    KKH_HANG_LEGS,
+    KKH_HANG_ARMS,
+    KKH_HANG_REGIONS
+} kkh_hang_region;
 
 /* How cloth hangs, along KKH_GAUGE_LEVEL or KKH_GAUGE_ARM. */
 typedef struct kkh_hang {
@@ -56,12 +52,14 @@ typedef struct kkh_hang {
     kkh_curve taper; /* the most that it narrows for each metre that it falls; below 0 it flares */
 } kkh_hang;
 
+/* cut/shapes.c says how each is cut. */
 typedef enum kkh_piece_shape {
     KKH_PIECE_TOP,
     KKH_PIECE_TROUSERS,
     KKH_PIECE_GLOVES,
     KKH_PIECE_SKIRT,
-    KKH_PIECE_SHOES
+    KKH_PIECE_SHOES,
+    KKH_PIECE_SHAPES
 } kkh_piece_shape;
 
 typedef struct kkh_pattern_piece {
@@ -128,7 +126,7 @@ typedef struct kkh_recipe {
     float roughness;
     float thickness; /* from the skin to the cloth's outer face, where it lies closest */
     float folds;     /* their height */
-    kkh_hang hangs[KKH_LIMBS];
+    kkh_hang hangs[KKH_HANG_REGIONS];
     uint32_t piece_count;
     kkh_pattern_piece pieces[KKH_RECIPE_PIECES];
     uint32_t detail_count;

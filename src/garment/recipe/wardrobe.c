@@ -42,10 +42,11 @@ kkh_status kkh_recipe_book_read(kkh_arena *arena, uint32_t spare, kkh_recipe_boo
     return KKH_OK;
 }
 
-static uint32_t index_named(const kkh_recipe_book *book, kkh_span name)
+/* Searches the first `count`, and returns `count` if none has the name. */
+static uint32_t index_named(const kkh_recipe_book *book, uint32_t count, kkh_span name)
 {
     uint32_t index = 0;
-    while (index < book->count && !kkh_span_equals_any_case(name, book->recipes[index].name))
+    while (index < count && !kkh_span_equals_any_case(name, book->recipes[index].name))
         index++;
     return index;
 }
@@ -53,7 +54,7 @@ static uint32_t index_named(const kkh_recipe_book *book, kkh_span name)
 const kkh_recipe *kkh_recipe_book_find(const kkh_recipe_book *book, const char *name)
 {
     const kkh_span wanted = kkh_span_trim(kkh_span_of(name));
-    const uint32_t named = index_named(book, wanted);
+    const uint32_t named = index_named(book, book->count, wanted);
     if (named < book->count)
         return &book->recipes[named];
     for (uint32_t index = 0; index < book->count; index++)
@@ -76,8 +77,19 @@ const char *kkh_garment_slot_name(kkh_garment_slot slot)
     return (size_t)slot < KKH_COUNT_OF(names) ? names[slot] : NULL;
 }
 
+/* The recipe of this name, or else the next free place. The catalogue gives a game's recipes in order of
+ * name, so of those only the newest can be the same. */
+static kkh_recipe *place_for(const kkh_recipe_book *book, uint32_t built_in_count, kkh_span name)
+{
+    const uint32_t built_in = index_named(book, built_in_count, name);
+    if (built_in < built_in_count)
+        return &book->recipes[built_in];
+    kkh_recipe *newest = &book->recipes[book->count - 1];
+    return kkh_span_equals_any_case(name, newest->name) ? newest : newest + 1;
+}
+
 /* A game's recipe stands in for what the built-in one of its name did, as in a bake, and for nothing else. */
-static kkh_status add_game_recipe(kkh_recipe_book *book, const kkh_asset *asset,
+static kkh_status add_game_recipe(kkh_recipe_book *book, uint32_t built_in_count, const kkh_asset *asset,
                                   const kkh_wardrobe_options *options, kkh_error *error)
 {
     kkh_recipe *recipe = &book->recipes[book->count];
@@ -91,7 +103,7 @@ static kkh_status add_game_recipe(kkh_recipe_book *book, const kkh_asset *asset,
         return KKH_OK;
     }
     recipe->stand_in_count = 0;
-    kkh_recipe *replaced = &book->recipes[index_named(book, kkh_span_of(recipe->name))];
+    kkh_recipe *replaced = place_for(book, built_in_count, kkh_span_of(recipe->name));
     if (replaced == recipe) {
         book->count++;
         return KKH_OK;
@@ -114,9 +126,11 @@ static kkh_status fill(kkh_wardrobe *wardrobe, const kkh_wardrobe_options *optio
     kkh_recipe_book *book = &wardrobe->book;
     const uint32_t own = kkh_assets_count(options->assets, KKH_ASSET_GARMENT_RECIPE);
     KKH_TRY(kkh_recipe_book_read(&wardrobe->arena, own, book, error));
+    const uint32_t built_in_count = book->count;
     for (uint32_t index = 0; index < own; index++)
-        KKH_TRY(add_game_recipe(book, kkh_assets_at(options->assets, KKH_ASSET_GARMENT_RECIPE, index),
-                                options, error));
+        KKH_TRY(add_game_recipe(book, built_in_count,
+                                kkh_assets_at(options->assets, KKH_ASSET_GARMENT_RECIPE, index), options,
+                                error));
     qsort(book->recipes, book->count, sizeof *book->recipes, by_slot_and_name);
 
     wardrobe->garments = KKH_NEW(&wardrobe->arena, kkh_garment, book->count);

@@ -1,5 +1,7 @@
-/* Skirts, shoes and socks: pieces that are a grid on the dress form, and owe the skin only their weights. */
+/* Skirts, shoes and socks: pieces that are a grid on the dress form, and take only their joint weights from
+ * the skin. */
 #include "garment/cut/cut.h"
+#include "geometry/aabb_tree.h"
 
 enum {
     SKIRT_COLUMNS = 72,
@@ -7,6 +9,18 @@ enum {
     SOLE_ROWS = 2,
     MOST_ROWS = KKH_RINGS + 2
 };
+
+/* Levels of a skirt. Its lining closes it below the crotch, so that the skin above can be left out. */
+#define LOWEST_LEG_SAMPLE 4.7f /* a hem below it still follows the shin, not the foot */
+#define SHORT_SKIRT_HEM 3.45f
+#define SHORT_SKIRT_LINING 3.21f
+#define LONG_SKIRT_LINING 3.31f
+#define LINED_SKIRT_COVERS 3.05f
+
+/* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval hips_to_legs = {2.7f, 3.15f};   /* a skirt takes on the legs' joints */
+static const kkh_interval thighs_to_shins = {3.3f, 4.3f}; /* the strip that follows both legs widens */
+static const kkh_interval low_shoe_tops = {4.8f, 5.0f};   /* shoes that start lower keep more skin */
 
 typedef struct grid {
     kkh_tube tube;
@@ -24,17 +38,19 @@ static grid lay_out(kkh_tube tube, uint32_t columns, float top, float bottom)
         if (level > top + 0.02f && level < bottom - 0.02f)
             layout.levels[layout.rows++] = level;
     }
+    KKH_ASSERT(layout.rows < MOST_ROWS);
     layout.levels[layout.rows++] = bottom;
     return layout;
 }
 
-/* Lists the figure's points of this tube that are within `reach` of a level, or failing that further off. */
-static uint32_t gather(const kkh_cloth *figure, kkh_tube tube, float level, float reach, uint32_t *found)
+/* Lists the mannequin's points of this tube that are within `reach` of a level, or failing that further off.
+ */
+static uint32_t gather(const kkh_cloth *mannequin, kkh_tube tube, float level, float reach, uint32_t *found)
 {
     uint32_t count = 0;
     for (int attempt = 0; count == 0 && attempt < 8; attempt++) {
-        for (uint32_t index = 0; index < figure->point_count; index++) {
-            const kkh_cloth_point *point = &figure->points[index];
+        for (uint32_t index = 0; index < mannequin->point_count; index++) {
+            const kkh_cloth_point *point = &mannequin->points[index];
             if (fabsf(point->values[KKH_GAUGE_LEVEL] - level) < reach &&
                 (tube == KKH_TUBE_TRUNK ? point->values[KKH_GAUGE_SLEEVE] < 0.25f
                                         : kkh_point_limb(point) == tube))
@@ -48,49 +64,52 @@ static uint32_t gather(const kkh_cloth *figure, kkh_tube tube, float level, floa
 }
 
 static kkh_cloth_point grid_point(const kkh_cutting *cutting, const grid *layout, float level,
-                                  uint32_t column, const uint32_t *near, uint32_t near_count)
+                                  uint32_t column)
 {
     const float angle = 2.0f * KKH_PI * (float)column / (float)layout->columns;
     kkh_cloth_point point = {0};
     float *values = point.values;
     values[KKH_GAUGE_LEVEL] = level;
     values[KKH_GAUGE_EDGE] = values[KKH_GAUGE_NECK] = values[KKH_POINT_SHADE] = 1.0f;
-    values[KKH_POINT_CUT] = 0.5f; /* for blurring its joints */
+    values[KKH_POINT_SCRATCH] = 0.5f; /* for blurring its joints */
     values[KKH_POINT_SIDE] = layout->tube == KKH_TUBE_RIGHT_LEG ? -1.0f : 1.0f;
     values[KKH_POINT_LIMB_CHART] = layout->tube == KKH_TUBE_TRUNK ? 0.0f : 1.0f;
     values[KKH_POINT_TRUNK_U] = values[KKH_POINT_LIMB_U] = kkh_sin(angle);
     values[KKH_POINT_TRUNK_V] = values[KKH_POINT_LIMB_V] = kkh_cos(angle);
-    values[layout->tube == KKH_TUBE_TRUNK ? KKH_POINT_TRUNK_HOLD : KKH_POINT_LIMB_HOLD] = 1.0f;
-    const kkh_hold hold = kkh_cut_hold(cutting, &point);
-    point.normal = kkh_v3_unit(hold.normal);
-    point.position = kkh_v3_add_scaled(hold.position, point.normal, cutting->thickness);
+    values[layout->tube == KKH_TUBE_TRUNK ? KKH_POINT_TRUNK_WEIGHT : KKH_POINT_LIMB_WEIGHT] = 1.0f;
+    const kkh_cloth_binding binding = kkh_cut_binding(cutting, &point);
+    point.normal = kkh_v3_unit(binding.normal);
+    point.position = kkh_v3_add_scaled(binding.position, point.normal, cutting->thickness);
 
-    const kkh_cloth_point *nearest = NULL;
-    float least = 0.0f;
-    for (uint32_t index = 0; index < near_count; index++) {
-        const kkh_cloth_point *other = &cutting->figure->cloth.points[near[index]];
-        const kkh_vec3 apart = kkh_v3_sub(other->skin, point.position);
-        if (!nearest || kkh_v3_dot(apart, apart) < least) {
-            least = kkh_v3_dot(apart, apart);
-            nearest = other;
-        }
-    }
-    point.skin = nearest->skin;
-    point.anchor = nearest->anchor;
-    point.follows = nearest->follows;
-    point.joints = nearest->joints;
     return point;
 }
 
-static void add_rows(const kkh_cutting *cutting, const grid *layout, uint32_t *near, kkh_cloth *cloth)
+/* Adds a row of points, each of which takes its joints and anchor from the nearest skin at about its level.
+ */
+static void add_row(const kkh_cutting *cutting, const grid *layout, float level, uint32_t *near,
+                    kkh_cloth *cloth)
 {
-    for (uint32_t row = 0; row < layout->rows; row++) {
-        const float level = layout->levels[row];
-        const uint32_t near_count =
-            gather(&cutting->figure->cloth, layout->tube, level, level > 5.0f ? 0.3f : 0.1f, near);
-        for (uint32_t column = 0; column < layout->columns; column++)
-            kkh_cloth_add_point(cloth, grid_point(cutting, layout, level, column, near, near_count));
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
+    const uint32_t count =
+        gather(mannequin, layout->tube, level, level > KKH_LEVEL_ANKLES ? 0.3f : 0.1f, near);
+    kkh_arena scratch = kkh_arena_make(&cutting->arena->allocator);
+    float *positions = KKH_NEW_RAW(&scratch, float, 3 * (size_t)count);
+    for (uint32_t index = 0; positions && index < count; index++)
+        kkh_v3_put(positions, index, mannequin->points[near[index]].skin);
+    kkh_aabb_tree tree = {0};
+    if (!positions || !kkh_aabb_tree_of_points(&scratch, positions, NULL, count, &tree))
+        cutting->arena->failed = true;
+    for (uint32_t column = 0; column < layout->columns; column++) {
+        kkh_cloth_point point = grid_point(cutting, layout, level, column);
+        const uint32_t found = kkh_nearest(&tree, point.position, INFINITY, NULL).item;
+        const kkh_cloth_point *nearest = &mannequin->points[near[found == KKH_NONE ? 0 : found]];
+        point.skin = nearest->skin;
+        point.anchor = nearest->anchor;
+        point.follows = nearest->follows;
+        point.joints = nearest->joints;
+        kkh_cloth_add_point(cloth, point);
     }
+    kkh_arena_release(&scratch);
 }
 
 static void join_rows(uint32_t columns, uint32_t first_row, uint32_t end_row, kkh_cloth *cloth)
@@ -122,9 +141,9 @@ static void close_row(uint32_t columns, uint32_t first_point, uint32_t pole, kkh
 
 static void cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top, float bottom, float opening)
 {
-    const kkh_cloth *figure = &cutting->figure->cloth;
-    for (uint32_t index = 0; index < figure->point_count; index++) {
-        const kkh_cloth_point *point = &figure->points[index];
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
+    for (uint32_t index = 0; index < mannequin->point_count; index++) {
+        const kkh_cloth_point *point = &mannequin->points[index];
         const float *values = point->values;
         const bool bare =
             opening > 0.0f && values[KKH_GAUGE_DEPTH] > 0.0f &&
@@ -138,26 +157,26 @@ static void cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top, f
 /* Below the hips each half of a skirt goes with its leg, and the middle with both. */
 static void follow_legs(const kkh_cutting *cutting, const grid *layout, uint32_t *near, kkh_cloth *cloth)
 {
-    const kkh_cloth *figure = &cutting->figure->cloth;
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
     for (uint32_t row = 0; row < layout->rows; row++) {
         const float level = layout->levels[row];
-        const float share = kkh_smoothstep(2.7f, 3.15f, level);
+        const float share = kkh_fade_in(hips_to_legs, level);
         if (share == 0.0f)
             continue;
-        kkh_mix legs[2] = {{0}};
+        kkh_influences legs[2] = {{0}};
         for (int side = 0; side < 2; side++) {
-            const uint32_t count =
-                gather(figure, (kkh_tube)(KKH_TUBE_LEFT_LEG + side), kkh_min(level, 4.7f), 0.15f, near);
+            const uint32_t count = gather(mannequin, (kkh_tube)(KKH_TUBE_LEFT_LEG + side),
+                                          kkh_min(level, LOWEST_LEG_SAMPLE), 0.15f, near);
             for (uint32_t index = 0; index < count; index++)
-                kkh_mix_add_all(&legs[side], &figure->points[near[index]].joints, 1.0f);
-            kkh_mix_settle(&legs[side], share < 1.0f ? 3 : 2);
+                kkh_influences_add_all(&legs[side], &mannequin->points[near[index]].joints, 1.0f);
+            kkh_influences_normalise(&legs[side], share < 1.0f ? 3 : 2);
         }
-        const float blend = kkh_lerp(0.05f, 0.09f, kkh_smoothstep(3.3f, 4.3f, level)) * cutting->size;
+        const float blend = kkh_lerp(0.05f, 0.09f, kkh_fade_in(thighs_to_shins, level)) * cutting->size;
         for (uint32_t column = 0; column < layout->columns; column++) {
             kkh_cloth_point *point = &cloth->points[row * layout->columns + column];
-            const float right = kkh_smoothstep(blend, -blend, point->position.x - cutting->figure->middle);
-            const kkh_mix both = kkh_mix_blend(&legs[0], &legs[1], right);
-            point->joints = kkh_mix_blend(&point->joints, &both, share);
+            const float right = kkh_smoothstep(blend, -blend, point->position.x - cutting->mannequin->middle);
+            const kkh_influences both = kkh_influences_blend(&legs[0], &legs[1], right);
+            point->joints = kkh_influences_blend(&point->joints, &both, share);
         }
     }
 }
@@ -182,7 +201,7 @@ static void line_skirt(const kkh_cutting *cutting, const grid *layout, uint32_t 
 static void gauge_rows(const kkh_cutting *cutting, const grid *layout, kkh_cloth *cloth)
 {
     const bool is_skirt = layout->tube == KKH_TUBE_TRUNK;
-    const kkh_vec3 ankle = cutting->figure->joints[layout->tube][2];
+    const kkh_vec3 ankle = cutting->mannequin->joints[layout->tube][2];
     for (uint32_t first = 0; first < cloth->point_count; first += layout->columns) {
         kkh_cloth_point *row = &cloth->points[first];
         const kkh_vec3 middle = kkh_v3_lerp(row[0].position, row[layout->columns / 2].position, 0.5f);
@@ -199,10 +218,10 @@ static void gauge_rows(const kkh_cutting *cutting, const grid *layout, kkh_cloth
 void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
     const grid layout = lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
-    uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->figure->cloth.point_count);
-    kkh_neighbours neighbours;
-    if (near)
-        add_rows(cutting, &layout, near, cloth);
+    uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
+    kkh_groups neighbours;
+    for (uint32_t row = 0; near && row < layout.rows; row++)
+        add_row(cutting, &layout, layout.levels[row], near, cloth);
     join_rows(layout.columns, 0, layout.rows, cloth);
     if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
         return;
@@ -211,26 +230,28 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
 
-    const float lowest_lining = kkh_max(piece->level.high - 0.25f, piece->level.high > 3.45f ? 3.31f : 3.21f);
+    const float lowest_lining =
+        kkh_max(piece->level.high - 0.25f,
+                piece->level.high > SHORT_SKIRT_HEM ? LONG_SKIRT_LINING : SHORT_SKIRT_LINING);
     uint32_t lining = layout.rows - 1;
     while (lining > 0 && layout.levels[lining] > lowest_lining)
         lining--;
-    const bool is_lined = piece->opening <= 0.0f && layout.levels[lining] > 3.1f;
+    const bool is_lined = piece->opening <= 0.0f && layout.levels[lining] > KKH_LEVEL_THIGH_TOPS;
     if (piece->opening > 0.0f) {
         for (uint32_t index = 0; index < cloth->point_count; index++) {
             float *values = cloth->points[index].values;
-            values[KKH_POINT_CUT] =
+            values[KKH_POINT_SCRATCH] =
                 kkh_max(values[KKH_GAUGE_ACROSS] - piece->opening, -values[KKH_GAUGE_DEPTH]);
         }
-        kkh_cloth_trim(cloth, KKH_POINT_CUT, (kkh_interval){0.0f, KKH_UNBOUNDED});
+        kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, (kkh_interval){0.0f, KKH_UNBOUNDED});
     }
     kkh_cut_gauge_edges(cutting, cloth);
     if (is_lined)
         line_skirt(cutting, &layout, lining, cloth);
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
     cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
-                 is_lined ? kkh_max(layout.levels[lining] - 0.15f, 3.05f)
-                          : kkh_min(piece->level.high - 0.15f, 2.7f),
+                 is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
+                          : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT),
                  piece->opening);
 }
 
@@ -263,11 +284,11 @@ static void add_sole(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
 
 void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth)
 {
-    const grid layout = lay_out(leg, SHOE_COLUMNS, piece->level.low, 6.0f);
-    uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->figure->cloth.point_count);
-    kkh_neighbours neighbours;
-    if (near)
-        add_rows(cutting, &layout, near, cloth);
+    const grid layout = lay_out(leg, SHOE_COLUMNS, piece->level.low, KKH_LEVEL_FLOOR);
+    uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
+    kkh_groups neighbours;
+    for (uint32_t row = 0; near && row < layout.rows; row++)
+        add_row(cutting, &layout, layout.levels[row], near, cloth);
     join_rows(layout.columns, 0, layout.rows, cloth);
     if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
         return;
@@ -277,6 +298,7 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     add_sole(cutting, piece, &layout, cloth);
     kkh_cut_gauge_edges(cutting, cloth);
     const float top = piece->level.low;
-    const float margin = top < 4.8f ? 0.09f : kkh_lerp(0.3f, 0.4f, kkh_smoothstep(4.8f, 5.0f, top));
+    const float margin =
+        top < low_shoe_tops.low ? 0.09f : kkh_lerp(0.3f, 0.4f, kkh_fade_in(low_shoe_tops, top));
     cover_levels(cutting, leg, top + margin, KKH_UNBOUNDED, 0.0f);
 }

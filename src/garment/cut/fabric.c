@@ -1,6 +1,7 @@
 /* Small images that tile: grey ones for a weave or print in whatever colour is worn, and one of wrinkles. */
+#include "garment/cut/fabric.h"
+
 #include "base/random.h"
-#include "garment/garment.h"
 
 enum {
     SIDE = 256,
@@ -75,7 +76,7 @@ static uint8_t *new_image(kkh_arena *arena, const char *name, uint32_t side, con
     return pixels;
 }
 
-static kkh_status weave(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+static kkh_status build_weave(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const kkh_fabric fabric = *(const kkh_fabric *)context;
     uint8_t *pixels = new_image(arena, names[fabric], SIDE, item);
@@ -111,7 +112,7 @@ static void add_wrinkle(kkh_random *random, float *heights)
     }
 }
 
-static kkh_status crumple(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+static kkh_status build_wrinkles(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     (void)context;
     const uint32_t side = WRINKLES_SIDE;
@@ -144,9 +145,10 @@ kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_mate
     const void *weave_image = NULL;
     const void *wrinkles_image = NULL;
     if (recipe->fabric != KKH_FABRIC_PLAIN)
-        KKH_TRY(kkh_cache_get(cache, weave, names[recipe->fabric], &recipe->fabric, &weave_image, error));
+        KKH_TRY(
+            kkh_cache_get(cache, build_weave, names[recipe->fabric], &recipe->fabric, &weave_image, error));
     if (recipe->folds >= 0.004f)
-        KKH_TRY(kkh_cache_get(cache, crumple, "", NULL, &wrinkles_image, error));
+        KKH_TRY(kkh_cache_get(cache, build_wrinkles, "", NULL, &wrinkles_image, error));
     material->colour_image = weave_image;
     material->normal_image = wrinkles_image;
     return KKH_OK;

@@ -7,84 +7,43 @@ enum {
 
 #define LONGEST_EDGE 0.04f
 
-static void add_nodes(const kkh_cutting *cutting, kkh_tube tube, float place, const float direction[2],
-                      float half_turns, float weight, kkh_hold *hold)
-{
-    const kkh_drape *drape = &cutting->drapes[tube];
-    const float last = (float)(drape->span.count - 1);
-    const float down = kkh_clamp(kkh_ring_at_place(tube, place) - (float)drape->span.first, 0.0f, last);
-    const float around =
-        (kkh_atan2(direction[0], direction[1]) / (2.0f * KKH_PI) + 1.0f + 0.5f * half_turns) * KKH_SPOKES;
-    const uint32_t ring = (uint32_t)kkh_min(down, last - 1.0f);
-    const uint32_t spoke = (uint32_t)around;
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        const uint32_t row = ring + corner / 2;
-        const float ring_share = 1.0f - fabsf(down - (float)row);
-        const float spoke_share = 1.0f - fabsf(around - (float)(spoke + corner % 2));
-        hold->nodes[hold->node_count] =
-            drape->first_node + row * KKH_SPOKES + (spoke + corner % 2) % KKH_SPOKES;
-        hold->node_weights[hold->node_count++] = weight * ring_share * spoke_share;
-    }
-}
-
-kkh_hold kkh_cut_hold(const kkh_cutting *cutting, const kkh_cloth_point *point)
-{
-    const float *values = point->values;
-    const kkh_tube limb = kkh_point_limb(point);
-    const float least = 0.01f; /* below it, a term is not worth its time */
-    float trunk = values[KKH_POINT_TRUNK_HOLD];
-    float on_limb = values[KKH_POINT_LIMB_HOLD];
-    trunk = trunk > least && cutting->drapes[KKH_TUBE_TRUNK].span.count > 0 ? trunk : 0.0f;
-    on_limb = on_limb > least && cutting->drapes[limb].span.count > 0 ? on_limb : 0.0f;
-    const float held = trunk + on_limb;
-    const float factor = held > 1.0f - 2.0f * least ? 1.0f / held : 1.0f;
-
-    kkh_hold hold = {.guard = values[KKH_POINT_SLACK] > 0.0f ? point->anchor : KKH_NONE};
-    const float sink = trunk > 0.0f && on_limb > 0.0f ? 0.0f : values[KKH_POINT_SINK];
-    for (int far = 0; far < (sink > 0.0f ? 2 : 1); far++) {
-        const float share = factor * (far ? sink : 1.0f - sink);
-        if (trunk > 0.0f)
-            add_nodes(cutting, KKH_TUBE_TRUNK, values[KKH_GAUGE_LEVEL], values + KKH_POINT_TRUNK_U,
-                      (float)far, trunk * share, &hold);
-        if (on_limb > 0.0f)
-            add_nodes(cutting, limb, values[kkh_tube_is_arm(limb) ? KKH_GAUGE_ARM : KKH_GAUGE_LEVEL],
-                      values + KKH_POINT_LIMB_U, (float)far, on_limb * share, &hold);
-    }
-    if (held <= 1.0f - 2.0f * least)
-        kkh_mix_add_all(&hold.skin, &point->follows, 1.0f - held);
-
-    for (uint32_t term = 0; term < hold.skin.count + hold.node_count; term++) {
-        const bool is_skin = term < hold.skin.count;
-        const kkh_oriented_points *source = is_skin ? &cutting->figure->skin : &cutting->nodes;
-        const uint32_t index = is_skin ? hold.skin.ids[term] : hold.nodes[term - hold.skin.count];
-        const float weight = is_skin ? hold.skin.weights[term] : hold.node_weights[term - hold.skin.count];
-        hold.position = kkh_v3_add_scaled(hold.position, kkh_v3_at(source->positions, index), weight);
-        hold.normal = kkh_v3_add_scaled(hold.normal, kkh_v3_at(source->normals, index), weight);
-    }
-    return hold;
-}
+/* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval hips_to_legs = {2.72f,
+                                          3.04f};    /* trousers go over from the trunk's form to the legs' */
+static const kkh_interval strap_ends = {0.5f, 0.9f}; /* a strap is no longer lifted */
+static const kkh_interval above_crotch = {2.5f, 2.75f}; /* trousers lift out of hollows from here */
+static const kkh_interval below_crotch = {3.1f, 3.3f};  /* to here */
+static const kkh_interval armpit_tops = {0.6f, 0.9f};
+static const kkh_interval shoulder_slopes = {0.15f, 0.5f}; /* a top begins to lift out of hollows */
+static const kkh_interval above_bust = {0.75f, 0.95f};
+static const kkh_interval below_bust = {1.35f, 1.55f};
+static const kkh_interval guard_ends = {1.05f, 1.55f}; /* in the middle, and at the sides */
+static const kkh_interval below_belly = {2.0f, 2.2f};
+static const kkh_interval thigh_tops = {3.0f, 3.1f};
+static const kkh_interval above_knees = {3.8f, 4.0f};
+static const kkh_interval below_collar = {0.3f, 0.6f};
 
 static bool is_near(float value, kkh_interval interval, float slack)
 {
     return value > interval.low - slack && value < interval.high + slack;
 }
 
-static bool is_cut_from_wrap(const kkh_figure *figure, const kkh_pattern_piece *piece)
+static bool is_cut_from_wrap(const kkh_mannequin *mannequin, const kkh_pattern_piece *piece)
 {
-    return figure->wrap_of && piece->shape != KKH_PIECE_GLOVES;
+    return mannequin->wrap_of && piece->shape != KKH_PIECE_GLOVES;
 }
 
-/* Takes a little more of the figure than the piece needs, so that it is trimmed where it lies smoothly. */
+/* Takes a little more of the mannequin than the piece needs, so that it is trimmed where it lies smoothly. */
 static void rough_out(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    const kkh_cloth *figure = &cutting->figure->cloth;
-    bool *wanted = KKH_NEW(cutting->arena, bool, figure->triangle_count);
-    const bool from_wrap = is_cut_from_wrap(cutting->figure, piece);
-    const uint32_t own_count = cutting->figure->own_triangle_count;
-    const uint32_t end = from_wrap ? figure->triangle_count : own_count;
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
+    bool *wanted = KKH_NEW(cutting->arena, bool, mannequin->triangle_count);
+    const bool from_wrap = is_cut_from_wrap(cutting->mannequin, piece);
+    const uint32_t own_count = cutting->mannequin->own_triangle_count;
+    const uint32_t end = from_wrap ? mannequin->triangle_count : own_count;
     for (uint32_t index = from_wrap ? own_count : 0; wanted && index < end; index++) {
         for (int corner = 0; corner < 3; corner++) {
-            const float *values = figure->points[figure->triangles[index].corners[corner]].values;
+            const float *values = mannequin->points[mannequin->triangles[index].corners[corner]].values;
             wanted[index] |= is_near(values[KKH_GAUGE_LEVEL], piece->level, 0.08f) &&
                              is_near(values[KKH_GAUGE_ARM], piece->arm, 0.08f) &&
                              values[KKH_GAUGE_ARM] < (piece->armhole > 0.0f           ? 0.4f
@@ -93,28 +52,28 @@ static void rough_out(const kkh_cutting *cutting, const kkh_pattern_piece *piece
         }
     }
     if (wanted)
-        kkh_cloth_append(cloth, figure, wanted);
+        kkh_cloth_append(cloth, mannequin, wanted);
     if (cutting->lod < 2)
         kkh_cloth_refine(cloth, LONGEST_EDGE * cutting->size);
 }
 
-static void choose_holds(const kkh_pattern_piece *piece, float *values)
+static void weigh_on_form(const kkh_pattern_piece *piece, float *values)
 {
     if (piece->shape == KKH_PIECE_GLOVES) {
-        values[KKH_POINT_TRUNK_HOLD] = values[KKH_POINT_LIMB_HOLD] = 0.0f;
+        values[KKH_POINT_TRUNK_WEIGHT] = values[KKH_POINT_LIMB_WEIGHT] = 0.0f;
     } else if (piece->shape == KKH_PIECE_TROUSERS) {
         /* The hips give way to the legs, and between the legs the cloth follows the skin. */
         const float level = values[KKH_GAUGE_LEVEL];
-        const float legs = kkh_smoothstep(2.72f, 3.04f, level);
-        const float clear = values[KKH_GAUGE_ACROSS] + 0.25f * kkh_max(level - 3.0f, 0.0f);
-        values[KKH_POINT_TRUNK_HOLD] = 1.0f - legs;
-        values[KKH_POINT_LIMB_HOLD] = legs * kkh_smoothstep(0.005f, 0.06f, clear);
+        const float legs = kkh_fade_in(hips_to_legs, level);
+        const float clear = values[KKH_GAUGE_ACROSS] + 0.25f * kkh_max(level - KKH_LEVEL_CROTCH, 0.0f);
+        values[KKH_POINT_TRUNK_WEIGHT] = 1.0f - legs;
+        values[KKH_POINT_LIMB_WEIGHT] = legs * kkh_smoothstep(0.005f, 0.06f, clear);
     }
 }
 
-static float held_share(const kkh_cloth_point *point)
+static float form_weight(const kkh_cloth_point *point)
 {
-    return kkh_min(point->values[KKH_POINT_TRUNK_HOLD] + point->values[KKH_POINT_LIMB_HOLD], 1.0f);
+    return kkh_min(point->values[KKH_POINT_TRUNK_WEIGHT] + point->values[KKH_POINT_LIMB_WEIGHT], 1.0f);
 }
 
 /* A thin strap is lifted, because the skin under it is drawn and bulges as the shoulder rolls. A jacket is
@@ -125,8 +84,8 @@ static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *p
     const float excess = (cutting->recipe->thickness - 0.0055f) * cutting->size;
     if (piece->armhole > 0.0f)
         return cutting->thickness -
-               kkh_min(excess, 0.0f) * kkh_smoothstep(0.9f, 0.5f, point->values[KKH_GAUGE_LEVEL]);
-    const float on_sleeve = piece->shape == KKH_PIECE_TOP ? point->values[KKH_POINT_LIMB_HOLD] : 0.0f;
+               kkh_min(excess, 0.0f) * kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]);
+    const float on_sleeve = piece->shape == KKH_PIECE_TOP ? point->values[KKH_POINT_LIMB_WEIGHT] : 0.0f;
     return cutting->thickness - kkh_clamp(excess, 0.0f, 0.006f * cutting->size) * on_sleeve;
 }
 
@@ -134,17 +93,18 @@ static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
 {
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
-        choose_holds(piece, point->values);
-        const kkh_hold hold = kkh_cut_hold(cutting, point);
+        weigh_on_form(piece, point->values);
+        const kkh_cloth_binding binding = kkh_cut_binding(cutting, point);
         /* A mean of the skin lies inside it where it bulges, so that is put back. */
         kkh_vec3 mean = {0};
         for (uint32_t term = 0; term < point->follows.count; term++)
-            mean =
-                kkh_v3_add_scaled(mean, kkh_v3_at(cutting->figure->skin.positions, point->follows.ids[term]),
-                                  point->follows.weights[term]);
+            mean = kkh_v3_add_scaled(mean,
+                                     kkh_v3_at(cutting->mannequin->skin.positions, point->follows.ids[term]),
+                                     point->follows.weights[term]);
         const float sunk = kkh_max(kkh_v3_dot(kkh_v3_sub(point->skin, mean), point->normal), 0.0f);
-        point->position = kkh_v3_add_scaled(hold.position, point->normal, sunk * (1.0f - held_share(point)));
-        point->normal = kkh_v3_unit_or(hold.normal, point->normal);
+        point->position =
+            kkh_v3_add_scaled(binding.position, point->normal, sunk * (1.0f - form_weight(point)));
+        point->normal = kkh_v3_unit_or(binding.normal, point->normal);
         point->position =
             kkh_v3_add_scaled(point->position, point->normal, thickness_at(cutting, piece, point));
     }
@@ -156,36 +116,36 @@ static float freedom(const kkh_pattern_piece *piece, const kkh_cloth_point *poin
 {
     const float level = point->values[KKH_GAUGE_LEVEL];
     if (piece->shape == KKH_PIECE_TROUSERS)
-        return kkh_smoothstep(2.5f, 2.75f, level) * kkh_smoothstep(3.3f, 3.1f, level) *
+        return kkh_fade_in(above_crotch, level) * kkh_fade_out(below_crotch, level) *
                kkh_smoothstep(0.13f, 0.08f, point->values[KKH_GAUGE_ACROSS]);
     if (piece->shape == KKH_PIECE_GLOVES)
         return 0.02f;
     const float armpit =
-        kkh_smoothstep(0.6f, 0.9f, level) * kkh_smoothstep(0.02f, 0.2f, point->values[KKH_GAUGE_SLEEVE]);
-    return kkh_smoothstep(1.0f, 0.8f, held_share(point)) *
-           kkh_lerp(0.03f, 0.4f, kkh_smoothstep(0.15f, 0.5f, level)) *
+        kkh_fade_in(armpit_tops, level) * kkh_smoothstep(0.02f, 0.2f, point->values[KKH_GAUGE_SLEEVE]);
+    return kkh_smoothstep(1.0f, 0.8f, form_weight(point)) *
+           kkh_lerp(0.03f, 0.4f, kkh_fade_in(shoulder_slopes, level)) *
            (1.0f - (piece->armhole > 0.0f ? 1.0f : 0.7f) * armpit);
 }
 
 /* Lets the cloth act as a membrane, which lifts out of hollows and never sinks below where it was draped. */
-static void relax(const kkh_pattern_piece *piece, const kkh_neighbours *neighbours, kkh_cloth *cloth)
+static void relax(const kkh_pattern_piece *piece, const kkh_groups *neighbours, kkh_cloth *cloth)
 {
     kkh_vec3 *draped = KKH_NEW_RAW(cloth->arena, kkh_vec3, cloth->point_count);
     if (!draped)
         return;
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         draped[index] = cloth->points[index].position;
-        cloth->points[index].values[KKH_POINT_CUT] = freedom(piece, &cloth->points[index]);
+        cloth->points[index].values[KKH_POINT_SCRATCH] = freedom(piece, &cloth->points[index]);
     }
     for (int pass = 0; pass < RELAXING_PASSES; pass++) {
         for (uint32_t index = 0; index < cloth->point_count; index++) {
             kkh_cloth_point *point = &cloth->points[index];
-            if (point->values[KKH_POINT_CUT] == 0.0f)
+            if (point->values[KKH_POINT_SCRATCH] == 0.0f)
                 continue;
             kkh_vec3 pull = kkh_v3_sub(kkh_cloth_mean_around(cloth, neighbours, index), point->position);
             if (piece->shape != KKH_PIECE_TROUSERS) /* edges are yet to be cut, so nothing may slide */
                 pull = kkh_v3_scale(point->normal, kkh_v3_dot(pull, point->normal));
-            const kkh_vec3 moved = kkh_v3_add_scaled(point->position, pull, point->values[KKH_POINT_CUT]);
+            const kkh_vec3 moved = kkh_v3_add_scaled(point->position, pull, point->values[KKH_POINT_SCRATCH]);
             const float sunk = kkh_v3_dot(kkh_v3_sub(draped[index], moved), point->normal);
             point->position = kkh_v3_add_scaled(moved, point->normal, kkh_max(sunk, 0.0f));
         }
@@ -193,8 +153,9 @@ static void relax(const kkh_pattern_piece *piece, const kkh_neighbours *neighbou
     const kkh_vec3 *normals = kkh_cloth_normals(cloth, neighbours);
     for (uint32_t index = 0; normals && index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
-        const float most = kkh_max(point->values[KKH_POINT_TRUNK_HOLD], point->values[KKH_POINT_LIMB_HOLD]);
-        const float formed = most * most * (1.0f - point->values[KKH_POINT_CUT]);
+        const float most =
+            kkh_max(point->values[KKH_POINT_TRUNK_WEIGHT], point->values[KKH_POINT_LIMB_WEIGHT]);
+        const float formed = most * most * (1.0f - point->values[KKH_POINT_SCRATCH]);
         point->normal = kkh_v3_unit(kkh_v3_lerp(normals[index], point->normal, formed));
     }
 }
@@ -210,15 +171,16 @@ static float outside_oval(float x, float y, float half_x, float half_y, float po
 
 static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    const kkh_figure *figure = cutting->figure;
+    const kkh_mannequin *mannequin = cutting->mannequin;
     const kkh_interval outside = {0.0f, KKH_UNBOUNDED};
-    const float neck = figure->neck_half_width / cutting->size + piece->neck_width;
-    const float shoulder = kkh_max(figure->shoulder_half_width / cutting->size, neck + piece->strap + 0.02f);
+    const float neck = mannequin->neck_half_width / cutting->size + piece->neck_width;
+    const float shoulder =
+        kkh_max(mannequin->shoulder_half_width / cutting->size, neck + piece->strap + 0.02f);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         float *values = point->values;
-        const float across = fabsf(point->position.x - figure->middle) / cutting->size;
-        const float down = kkh_max(figure->plan.height - point->position.y, 0.0f) / cutting->size;
+        const float across = fabsf(point->position.x - mannequin->middle) / cutting->size;
+        const float down = kkh_max(mannequin->plan.height - point->position.y, 0.0f) / cutting->size;
         const float front = kkh_smoothstep(-0.03f, 0.04f, values[KKH_GAUGE_DEPTH]);
         if (piece->neck_front > 0.0f)
             values[KKH_GAUGE_NECK] =
@@ -229,14 +191,14 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
                 kkh_min(values[KKH_GAUGE_NECK],
                         kkh_max(10.0f * (values[KKH_GAUGE_LEVEL] + 0.12f), values[KKH_GAUGE_SLEEVE] - 0.5f));
         if (piece->armhole > 0.0f)
-            values[KKH_POINT_CUT] =
+            values[KKH_POINT_SCRATCH] =
                 kkh_min(outside_oval(kkh_max(shoulder - across, 0.0f), down, shoulder - neck - piece->strap,
                                      piece->armhole, 2.6f),
                         2.0f * (0.5f - values[KKH_GAUGE_SLEEVE]));
     }
     kkh_cloth_trim(cloth, KKH_GAUGE_NECK, outside);
     if (piece->armhole > 0.0f) {
-        kkh_cloth_trim(cloth, KKH_POINT_CUT, outside);
+        kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, outside);
         kkh_cut_fair_edge(cutting, cloth);
     }
     kkh_cloth_trim(cloth, KKH_POINT_HEAD, (kkh_interval){-KKH_UNBOUNDED, 0.5f});
@@ -244,34 +206,36 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         return;
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
-        const float across = fabsf(point->position.x - figure->middle) / cutting->size;
-        point->values[KKH_POINT_CUT] = kkh_max(across - piece->opening, -point->values[KKH_GAUGE_DEPTH]);
+        const float across = fabsf(point->position.x - mannequin->middle) / cutting->size;
+        point->values[KKH_POINT_SCRATCH] = kkh_max(across - piece->opening, -point->values[KKH_GAUGE_DEPTH]);
     }
-    kkh_cloth_trim(cloth, KKH_POINT_CUT, outside);
+    kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, outside);
 }
 
-/* A guard there would show its shape, so less skin is kept and less cloth is guarded. */
+/* 1 on the bust, where cloth that was held clear of the skin would show its shape. So less skin is kept
+ * there, and less cloth is guarded. */
 static float on_bust(const float *values)
 {
     return kkh_smoothstep(0.3f, 0.5f, values[KKH_POINT_TRUNK_V]) *
-           kkh_smoothstep(0.75f, 0.95f, values[KKH_GAUGE_LEVEL]) *
+           kkh_fade_in(above_bust, values[KKH_GAUGE_LEVEL]) *
            kkh_smoothstep(0.02f, 0.04f, values[KKH_GAUGE_ACROSS]) *
            kkh_smoothstep(0.6f, 0.4f, values[KKH_GAUGE_SLEEVE]);
 }
 
-/* The form knows the shoulders and chest only roughly, so where their skin is kept, cloth is guarded from it.
- * Any other body than a pack's keeps the shape that it was cut on. */
+/* The form follows the shoulders and chest only roughly, so near an edge, where their skin is drawn, cloth
+ * gets a guard that holds it above that skin. Only a pack's bodies need it, since no other changes shape. */
 static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
 {
-    for (uint32_t index = 0; cutting->figure->changes_shape && index < cloth->point_count; index++) {
+    for (uint32_t index = 0; cutting->mannequin->changes_shape && index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         const float *values = point->values;
         const float reach = kkh_lerp(0.075f, 0.046f, on_bust(values));
-        const float lowest = kkh_lerp(1.05f, 1.55f, kkh_smoothstep(0.08f, 0.1f, values[KKH_GAUGE_ACROSS]));
+        const float lowest =
+            kkh_lerp(guard_ends.low, guard_ends.high, kkh_smoothstep(0.08f, 0.1f, values[KKH_GAUGE_ACROSS]));
         const float need = kkh_smoothstep(reach, 0.6f * reach, values[KKH_GAUGE_EDGE]) *
                            kkh_smoothstep(lowest, lowest - 0.2f, values[KKH_GAUGE_LEVEL]) *
                            kkh_smoothstep(0.2f, 0.1f, values[KKH_GAUGE_ARM]);
-        const kkh_vec3 up = kkh_v3_at(cutting->figure->skin.normals, point->anchor);
+        const kkh_vec3 up = kkh_v3_at(cutting->mannequin->skin.normals, point->anchor);
         const float room = kkh_v3_dot(kkh_v3_sub(point->position, point->skin), up) - cutting->thickness;
         if (need > 0.0f)
             point->values[KKH_POINT_SLACK] =
@@ -283,16 +247,16 @@ static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
 static float kept_skin(const float *values)
 {
     const float level = values[KKH_GAUGE_LEVEL];
-    const float belly = kkh_smoothstep(2.2f, 2.0f, level) * (1.0f + kkh_max(values[KKH_POINT_TRUNK_V], 0.0f));
-    const float thigh = kkh_smoothstep(3.0f, 3.1f, level) * kkh_smoothstep(4.0f, 3.8f, level) *
+    const float belly = kkh_fade_out(below_belly, level) * (1.0f + kkh_max(values[KKH_POINT_TRUNK_V], 0.0f));
+    const float thigh = kkh_fade_in(thigh_tops, level) * kkh_fade_out(above_knees, level) *
                         kkh_smoothstep(0.3f, -0.3f, values[KKH_POINT_LIMB_V]);
     return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.7f * belly + thigh,
-                                    kkh_smoothstep(1.35f, 1.55f, level));
+                                    kkh_fade_in(below_bust, level));
 }
 
 static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_cloth *cloth)
 {
-    const kkh_figure *figure = cutting->figure;
+    const kkh_mannequin *mannequin = cutting->mannequin;
     /* At the lowest level one triangle of a shirt may span the whole opening of the jacket over it. */
     const float spanned = cutting->lod == 3 && cutting->recipe->slot == KKH_GARMENT_OUTER ? 0.075f : 0.0f;
     for (size_t corner = 0; corner < 3 * (size_t)cloth->triangle_count; corner++) {
@@ -300,17 +264,17 @@ static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *pi
         if (point->origin != KKH_NONE &&
             point->values[KKH_GAUGE_EDGE] >
                 kept_skin(point->values) +
-                    spanned *
-                        kkh_lerp(0.3f, 1.0f, kkh_smoothstep(0.3f, 0.6f, point->values[KKH_GAUGE_LEVEL])))
+                    spanned * kkh_lerp(0.3f, 1.0f, kkh_fade_in(below_collar, point->values[KKH_GAUGE_LEVEL])))
             cutting->covered[point->origin] = true;
     }
-    for (uint32_t index = 0; is_cut_from_wrap(figure, piece) && index < figure->own_point_count; index++)
-        cutting->covered[index] |= cutting->covered[figure->wrap_of[index]];
+    for (uint32_t index = 0; is_cut_from_wrap(mannequin, piece) && index < mannequin->own_point_count;
+         index++)
+        cutting->covered[index] |= cutting->covered[mannequin->wrap_of[index]];
 }
 
 void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    kkh_neighbours neighbours;
+    kkh_groups neighbours;
     rough_out(cutting, piece, cloth);
     if (!kkh_cloth_neighbours(cloth, &neighbours))
         return;
@@ -321,8 +285,9 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
     for (uint32_t index = 0; index < cloth->point_count; index++) { /* so that seams run straight */
         kkh_cloth_point *point = &cloth->points[index];
         if (point->values[KKH_GAUGE_ACROSS] == 0.0f)
-            point->position.x = cutting->figure->middle;
-        point->values[KKH_GAUGE_ACROSS] = fabsf(point->position.x - cutting->figure->middle) / cutting->size;
+            point->position.x = cutting->mannequin->middle;
+        point->values[KKH_GAUGE_ACROSS] =
+            fabsf(point->position.x - cutting->mannequin->middle) / cutting->size;
         point->values[KKH_POINT_LIMB_CHART] =
             piece->shape == KKH_PIECE_TOP ? point->values[KKH_GAUGE_SLEEVE] : 1.0f;
     }

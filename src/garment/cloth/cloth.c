@@ -1,4 +1,9 @@
-#include "garment/cut/cloth.h"
+#include "garment/cloth/cloth.h"
+
+#include "geometry/adjacency.h"
+#include "geometry/index_table.h"
+
+#include <string.h>
 
 enum {
     REFINING_ROUNDS = 5,
@@ -7,52 +12,6 @@ enum {
 
 #define ON_THE_LINE 1e-5f
 
-void kkh_mix_add(kkh_mix *mix, uint32_t id, float weight)
-{
-    if (!(weight > 0.0f))
-        return;
-    uint32_t at = 0;
-    while (at < mix->count && mix->ids[at] != id)
-        at++;
-    if (at < mix->count)
-        weight += mix->weights[at];
-    else if (mix->count < KKH_MIX_SIZE)
-        mix->count++;
-    else if (weight <= mix->weights[--at])
-        return;
-    for (; at > 0 && mix->weights[at - 1] < weight; at--) {
-        mix->ids[at] = mix->ids[at - 1];
-        mix->weights[at] = mix->weights[at - 1];
-    }
-    mix->ids[at] = id;
-    mix->weights[at] = weight;
-}
-
-void kkh_mix_add_all(kkh_mix *mix, const kkh_mix *other, float weight)
-{
-    for (uint32_t at = 0; at < other->count; at++)
-        kkh_mix_add(mix, other->ids[at], other->weights[at] * weight);
-}
-
-void kkh_mix_settle(kkh_mix *mix, uint32_t most)
-{
-    float sum = 0.0f;
-    mix->count = mix->count < most ? mix->count : most;
-    for (uint32_t at = 0; at < mix->count; at++)
-        sum += mix->weights[at];
-    for (uint32_t at = 0; at < mix->count; at++)
-        mix->weights[at] /= sum;
-}
-
-kkh_mix kkh_mix_blend(const kkh_mix *from, const kkh_mix *to, float share)
-{
-    kkh_mix mix = {0};
-    kkh_mix_add_all(&mix, from, 1.0f - share);
-    kkh_mix_add_all(&mix, to, share);
-    kkh_mix_settle(&mix, KKH_MIX_SIZE);
-    return mix;
-}
-
 kkh_cloth_point kkh_cloth_blend(const kkh_cloth_point *from, const kkh_cloth_point *to, float share)
 {
     kkh_cloth_point point = {.position = kkh_v3_lerp(from->position, to->position, share),
@@ -60,8 +19,8 @@ kkh_cloth_point kkh_cloth_blend(const kkh_cloth_point *from, const kkh_cloth_poi
                              .skin = kkh_v3_lerp(from->skin, to->skin, share),
                              .anchor = share < 0.5f ? from->anchor : to->anchor,
                              .origin = KKH_NONE,
-                             .follows = kkh_mix_blend(&from->follows, &to->follows, share),
-                             .joints = kkh_mix_blend(&from->joints, &to->joints, share)};
+                             .follows = kkh_influences_blend(&from->follows, &to->follows, share),
+                             .joints = kkh_influences_blend(&from->joints, &to->joints, share)};
     for (int value = 0; value < KKH_POINT_VALUES; value++)
         point.values[value] = kkh_lerp(from->values[value], to->values[value], share);
     return point;
@@ -82,6 +41,7 @@ void kkh_cloth_add_triangle(kkh_cloth *cloth, uint32_t a, uint32_t b, uint32_t c
 {
     if (cloth->arena->failed || a == b || b == c || c == a)
         return;
+    KKH_ASSERT(a < cloth->point_count && b < cloth->point_count && c < cloth->point_count);
     kkh_cloth_triangle *triangles =
         kkh_arena_grow(cloth->arena, cloth->triangles, (size_t)cloth->triangle_count + 1, sizeof *triangles);
     if (!triangles)
@@ -173,7 +133,7 @@ bool kkh_cloth_split_edges(kkh_cloth *cloth, kkh_edge_splitter *splitter, const 
             const float share = split_of_side(cloth, crossed[index], side, splitter, context, ends);
             if (share < 0.0f)
                 continue;
-            uint32_t *middle = kkh_index_table_at(&made, (uint64_t)ends[0] << 32 | ends[1]);
+            uint32_t *middle = kkh_index_table_at(&made, kkh_edge_key(ends[0], ends[1]));
             if (*middle == KKH_NONE)
                 *middle = kkh_cloth_add_point(
                     cloth, kkh_cloth_blend(&cloth->points[ends[0]], &cloth->points[ends[1]], share));
@@ -194,7 +154,8 @@ static float halve_if_long(const kkh_cloth_point *from, const kkh_cloth_point *t
     const float *a = from->values;
     const float *b = to->values;
     const bool turns_far =
-        a[KKH_GAUGE_LEVEL] > 3.1f && a[KKH_GAUGE_LEVEL] < 4.5f && distance > 0.5f * most &&
+        a[KKH_GAUGE_LEVEL] > KKH_LEVEL_THIGH_TOPS && a[KKH_GAUGE_LEVEL] < KKH_LEVEL_CALVES &&
+        distance > 0.5f * most &&
         a[KKH_POINT_LIMB_U] * b[KKH_POINT_LIMB_U] + a[KKH_POINT_LIMB_V] * b[KKH_POINT_LIMB_V] < 0.94f;
     return distance > most || turns_far ? 0.5f : -1.0f;
 }
@@ -258,95 +219,34 @@ void kkh_cloth_trim(kkh_cloth *cloth, int value, kkh_interval kept)
     cloth->triangle_count = count;
 }
 
+/* The triangles as a plain index list, or NULL. */
+static uint32_t *list_indices(const kkh_cloth *cloth)
+{
+    uint32_t *indices = KKH_NEW_RAW(cloth->arena, uint32_t, 3 * (size_t)cloth->triangle_count);
+    for (size_t index = 0; indices && index < cloth->triangle_count; index++)
+        memcpy(indices + 3 * index, cloth->triangles[index].corners, 3 * sizeof *indices);
+    return indices;
+}
+
 kkh_cloth_edge *kkh_cloth_edges(const kkh_cloth *cloth)
 {
     const uint32_t count = cloth->triangle_count * 3;
-    kkh_cloth_edge *edges = KKH_NEW_RAW(cloth->arena, kkh_cloth_edge, count);
-    kkh_index_table firsts;
-    if (!edges || !kkh_index_table_make(cloth->arena, count, &firsts))
-        return NULL;
-    for (uint32_t index = 0; index < count; index++) {
-        const uint32_t *corners = cloth->triangles[index / 3].corners;
-        const uint32_t from = corners[index % 3];
-        const uint32_t to = corners[(index + 1) % 3];
-        edges[index] = (kkh_cloth_edge){from, to, index / 3, KKH_NONE};
-        uint32_t *first =
-            kkh_index_table_at(&firsts, from < to ? (uint64_t)from << 32 | to : (uint64_t)to << 32 | from);
-        if (*first == KKH_NONE) {
-            *first = index;
-        } else {
-            edges[index].beyond = *first / 3;
-            edges[*first].beyond = index / 3;
-        }
-    }
-    kkh_arena_free(cloth->arena, firsts.slots);
+    const uint32_t *indices = list_indices(cloth);
+    const uint32_t *twins = indices ? kkh_edge_twins(cloth->arena, indices, count) : NULL;
+    kkh_cloth_edge *edges = twins ? KKH_NEW_RAW(cloth->arena, kkh_cloth_edge, count) : NULL;
+    for (uint32_t corner = 0; edges && corner < count; corner++)
+        edges[corner] = (kkh_cloth_edge){indices[corner], indices[kkh_next_corner(corner)], corner / 3,
+                                         twins[corner] == KKH_NONE ? KKH_NONE : twins[corner] / 3};
+    kkh_arena_free(cloth->arena, twins);
+    kkh_arena_free(cloth->arena, indices);
     return edges;
 }
 
-bool kkh_cloth_neighbours(const kkh_cloth *cloth, kkh_neighbours *neighbours)
+bool kkh_cloth_neighbours(const kkh_cloth *cloth, kkh_groups *neighbours)
 {
-    const size_t corner_count = (size_t)cloth->triangle_count * 3;
-    uint32_t *starts = KKH_NEW(cloth->arena, uint32_t, (size_t)cloth->point_count + 2);
-    uint32_t *points = KKH_NEW_RAW(cloth->arena, uint32_t, corner_count);
-    if (!starts || !points)
-        return false;
-    for (size_t corner = 0; corner < corner_count; corner++)
-        starts[cloth->triangles[corner / 3].corners[corner % 3] + 2]++;
-    for (uint32_t point = 0; point < cloth->point_count; point++)
-        starts[point + 2] += starts[point + 1];
-    for (size_t corner = 0; corner < corner_count; corner++) {
-        const uint32_t *corners = cloth->triangles[corner / 3].corners;
-        points[starts[corners[corner % 3] + 1]++] = corners[(corner + 1) % 3];
-    }
-    *neighbours = (kkh_neighbours){starts, points};
-    return true;
-}
-
-kkh_vec3 kkh_cloth_mean_around(const kkh_cloth *cloth, const kkh_neighbours *neighbours, uint32_t point)
-{
-    kkh_vec3 sum = cloth->points[point].position;
-    for (uint32_t at = neighbours->starts[point]; at < neighbours->starts[point + 1]; at++)
-        sum = kkh_v3_add(sum, cloth->points[neighbours->points[at]].position);
-    return kkh_v3_scale(sum, 1.0f / (float)(neighbours->starts[point + 1] - neighbours->starts[point] + 1));
-}
-
-void kkh_cloth_blur(kkh_cloth *cloth, const kkh_neighbours *neighbours, int value, int passes)
-{
-    float *before = KKH_NEW_RAW(cloth->arena, float, cloth->point_count);
-    for (int pass = 0; before && pass < passes; pass++) {
-        for (uint32_t point = 0; point < cloth->point_count; point++)
-            before[point] = cloth->points[point].values[value];
-        for (uint32_t point = 0; point < cloth->point_count; point++) {
-            float sum = before[point];
-            for (uint32_t at = neighbours->starts[point]; at < neighbours->starts[point + 1]; at++)
-                sum += before[neighbours->points[at]];
-            cloth->points[point].values[value] =
-                sum / (float)(neighbours->starts[point + 1] - neighbours->starts[point] + 1);
-        }
-    }
-    kkh_arena_free(cloth->arena, before);
-}
-
-kkh_vec3 *kkh_cloth_normals(const kkh_cloth *cloth, const kkh_neighbours *neighbours)
-{
-    kkh_vec3 *areas = KKH_NEW(cloth->arena, kkh_vec3, cloth->point_count);
-    kkh_vec3 *normals = KKH_NEW_RAW(cloth->arena, kkh_vec3, cloth->point_count);
-    if (!areas || !normals)
-        return NULL;
-    for (uint32_t index = 0; index < cloth->triangle_count; index++) {
-        const uint32_t *corners = cloth->triangles[index].corners;
-        const kkh_vec3 first = cloth->points[corners[0]].position;
-        const kkh_vec3 area = kkh_v3_cross(kkh_v3_sub(cloth->points[corners[1]].position, first),
-                                           kkh_v3_sub(cloth->points[corners[2]].position, first));
-        for (int corner = 0; corner < 3; corner++)
-            areas[corners[corner]] = kkh_v3_add(areas[corners[corner]], area);
-    }
-    for (uint32_t point = 0; point < cloth->point_count; point++) {
-        kkh_vec3 sum = areas[point];
-        for (uint32_t at = neighbours->starts[point]; at < neighbours->starts[point + 1]; at++)
-            sum = kkh_v3_add_scaled(sum, areas[neighbours->points[at]], 0.15f);
-        normals[point] = kkh_v3_unit_or(sum, cloth->points[point].normal);
-    }
-    kkh_arena_free(cloth->arena, areas);
-    return normals;
+    const uint32_t *indices = list_indices(cloth);
+    const bool listed = indices && kkh_vertex_neighbours(cloth->arena, indices, 3 * cloth->triangle_count,
+                                                         cloth->point_count, neighbours);
+    kkh_arena_free(cloth->arena, indices);
+    return listed;
 }

@@ -2,23 +2,13 @@
  * through a triangle only has to blend two of them.
  *
  * A failed allocation leaves the cloth sound but unfinished, and sets its arena's `failed`. */
-#ifndef KKH_GARMENT_CUT_CLOTH_H
-#define KKH_GARMENT_CUT_CLOTH_H
+#ifndef KKH_GARMENT_CLOTH_CLOTH_H
+#define KKH_GARMENT_CLOTH_CLOTH_H
 
+#include "garment/cloth/influences.h"
 #include "garment/fit/dress_form.h"
 #include "garment/recipe/recipe.h"
-#include "geometry/index_table.h"
-
-enum {
-    KKH_MIX_SIZE = 8
-};
-
-/* The strongest few of some weighted things, strongest first. */
-typedef struct kkh_mix {
-    uint32_t count;
-    uint32_t ids[KKH_MIX_SIZE];
-    float weights[KKH_MIX_SIZE];
-} kkh_mix;
+#include "geometry/groups.h"
 
 /* What a point carries beyond the gauges that recipes speak of. */
 enum {
@@ -28,15 +18,14 @@ enum {
     KKH_POINT_TRUNK_V,
     KKH_POINT_LIMB_U, /* and on its leg or arm */
     KKH_POINT_LIMB_V,
-    KKH_POINT_TRUNK_HOLD, /* how far it follows the form's trunk, and limb; for the rest it follows the skin
-                           */
-    KKH_POINT_LIMB_HOLD,
-    KKH_POINT_SINK,       /* the share of the way to the far side of its ring */
-    KKH_POINT_LIMB_CHART, /* above 0.5 where the fabric is laid along a limb */
+    KKH_POINT_TRUNK_WEIGHT, /* its weight on the dress form's trunk */
+    KKH_POINT_LIMB_WEIGHT,  /* and on its limb; the rest is on the skin */
+    KKH_POINT_SINK,         /* the share of the way to the far side of its ring */
+    KKH_POINT_LIMB_CHART,   /* above 0.5 where the fabric is laid along a limb */
     KKH_POINT_SHADE,
-    KKH_POINT_RIGID, /* 1 if its offset from the form does not turn with the surface */
-    KKH_POINT_SLACK, /* if above 0, how much nearer to its anchor it may come on another shape */
-    KKH_POINT_CUT,   /* for whoever is cutting */
+    KKH_POINT_RIGID,   /* 1 if its offset from the form does not turn with the surface */
+    KKH_POINT_SLACK,   /* if above 0, how much nearer to its anchor it may come on another shape */
+    KKH_POINT_SCRATCH, /* a working value, which each step may overwrite */
     KKH_POINT_VALUES
 };
 
@@ -45,10 +34,10 @@ typedef struct kkh_cloth_point {
     kkh_vec3 normal;
     kkh_vec3 skin; /* the place beneath it */
     float values[KKH_POINT_VALUES];
-    uint32_t anchor; /* the body's nearest vertex */
-    uint32_t origin; /* the figure's point that it is a copy of; KKH_NONE if a cut made it */
-    kkh_mix follows; /* points of skin */
-    kkh_mix joints;
+    uint32_t anchor;        /* the body's nearest vertex */
+    uint32_t origin;        /* the mannequin's point that it is a copy of; KKH_NONE if a cut made it */
+    kkh_influences follows; /* points of skin */
+    kkh_influences joints;
 } kkh_cloth_point;
 
 typedef struct kkh_cloth_triangle {
@@ -69,21 +58,6 @@ typedef struct kkh_cloth_edge {
     uint32_t from, to;
     uint32_t triangle, beyond;
 } kkh_cloth_edge;
-
-/* The points around each point. */
-typedef struct kkh_neighbours {
-    uint32_t *starts; /* one for each point, and the end */
-    uint32_t *points;
-} kkh_neighbours;
-
-/* Adds `weight` of each of `other`. The weakest may fall out; kkh_mix_settle makes the rest sum to 1. */
-void kkh_mix_add(kkh_mix *mix, uint32_t id, float weight);
-void kkh_mix_add_all(kkh_mix *mix, const kkh_mix *other, float weight);
-void kkh_mix_settle(kkh_mix *mix, uint32_t most);
-kkh_mix kkh_mix_blend(const kkh_mix *from, const kkh_mix *to, float share);
-
-/* For a mix of joints. */
-void kkh_mix_keep_four(const kkh_mix *mix, uint16_t joints[4], float weights[4]);
 
 kkh_cloth_point kkh_cloth_blend(const kkh_cloth_point *from, const kkh_cloth_point *to, float share);
 
@@ -115,14 +89,15 @@ float kkh_cloth_middle(const kkh_cloth *cloth, const kkh_cloth_triangle *triangl
 /* Three for each triangle, in order; NULL on failure. */
 kkh_cloth_edge *kkh_cloth_edges(const kkh_cloth *cloth);
 
-bool kkh_cloth_neighbours(const kkh_cloth *cloth, kkh_neighbours *neighbours);
-kkh_vec3 kkh_cloth_mean_around(const kkh_cloth *cloth, const kkh_neighbours *neighbours, uint32_t point);
-void kkh_cloth_blur(kkh_cloth *cloth, const kkh_neighbours *neighbours, int value, int passes);
+/* The points around each point; false on failure. */
+bool kkh_cloth_neighbours(const kkh_cloth *cloth, kkh_groups *neighbours);
+kkh_vec3 kkh_cloth_mean_around(const kkh_cloth *cloth, const kkh_groups *neighbours, uint32_t point);
+void kkh_cloth_blur(kkh_cloth *cloth, const kkh_groups *neighbours, int value, int passes);
 
-/* Each neighbour's joints count for KKH_POINT_CUT beside a point's own. */
-void kkh_cloth_blur_joints(kkh_cloth *cloth, const kkh_neighbours *neighbours, int passes);
+/* A point's KKH_POINT_SCRATCH is how much each neighbour's joints count, beside 1 for its own. */
+void kkh_cloth_blur_joints(kkh_cloth *cloth, const kkh_groups *neighbours, int passes);
 
 /* Each point's normal from the triangles, evened out over its neighbours; NULL on failure. */
-kkh_vec3 *kkh_cloth_normals(const kkh_cloth *cloth, const kkh_neighbours *neighbours);
+kkh_vec3 *kkh_cloth_normals(const kkh_cloth *cloth, const kkh_groups *neighbours);
 
 #endif

@@ -1,0 +1,55 @@
+#include "garment/cut/edging.h"
+
+/* The direction off the cloth at each point of the edges, evened out along them. */
+static kkh_vec3 *directions_out(const kkh_cloth *cloth, const kkh_cloth_edge *edges, uint32_t count,
+                                int passes)
+{
+    kkh_vec3 *outs = KKH_NEW(cloth->arena, kkh_vec3, cloth->point_count);
+    kkh_vec3 *sides = KKH_NEW_RAW(cloth->arena, kkh_vec3, count);
+    for (int pass = 0; outs && sides && pass < passes; pass++) {
+        for (uint32_t index = 0; index < count; index++) {
+            const kkh_cloth_point *from = &cloth->points[edges[index].from];
+            const kkh_vec3 run = kkh_v3_sub(cloth->points[edges[index].to].position, from->position);
+            sides[index] =
+                pass == 0 ? kkh_v3_cross(run, from->normal)
+                          : kkh_v3_scale(kkh_v3_add(outs[edges[index].from], outs[edges[index].to]), 0.5f);
+        }
+        for (uint32_t index = 0; index < count; index++) {
+            outs[edges[index].from] = kkh_v3_add(outs[edges[index].from], sides[index]);
+            outs[edges[index].to] = kkh_v3_add(outs[edges[index].to], sides[index]);
+        }
+    }
+    return sides ? outs : NULL;
+}
+
+void kkh_edging_extrude(const kkh_edging_context *work, const kkh_edging *kind, const kkh_cloth_edge *edges,
+                        uint32_t count)
+{
+    KKH_ASSERT(kind->rows >= 2 && kind->rows <= KKH_MOST_EDGING_ROWS);
+    kkh_cloth *cloth = work->cloth;
+    const kkh_vec3 *outs = directions_out(cloth, edges, count, kind->smoothing_passes);
+    uint32_t *firsts = KKH_NEW(cloth->arena, uint32_t, cloth->point_count); /* each point's rows, once made */
+    for (uint32_t index = 0; index < count && !cloth->arena->failed; index++) {
+        const uint32_t ends[2] = {edges[index].from, edges[index].to};
+        for (int end = 0; end < 2; end++) {
+            if (firsts[ends[end]] != 0)
+                continue;
+            kkh_cloth_point rows[KKH_MOST_EDGING_ROWS];
+            for (uint32_t row = 0; row < kind->rows; row++)
+                rows[row] = cloth->points[ends[end]];
+            kind->shape(work, kkh_v3_unit(kkh_v3_reject(outs[ends[end]], rows[0].normal)), rows);
+            firsts[ends[end]] = cloth->point_count;
+            for (uint32_t row = 0; row < kind->rows; row++)
+                kkh_cloth_add_point(cloth, rows[row]);
+        }
+        const uint32_t paint = kind->stands_apart ? 0 : cloth->triangles[edges[index].triangle].paint;
+        for (uint32_t row = 0; row + 1 < kind->rows; row++) {
+            const bool on_edge = row == 0 && !kind->stands_apart;
+            const uint32_t from = firsts[ends[0]] + row;
+            const uint32_t to = firsts[ends[1]] + row;
+            kkh_cloth_add_quad(
+                cloth, (uint32_t[]){on_edge ? ends[1] : to, on_edge ? ends[0] : from, from + 1, to + 1},
+                paint);
+        }
+    }
+}

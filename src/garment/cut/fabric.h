@@ -1,0 +1,16 @@
+/* The small tiling images of a recipe's fabric. */
+#ifndef KKH_GARMENT_CUT_FABRIC_H
+#define KKH_GARMENT_CUT_FABRIC_H
+
+#include "base/cache.h"
+#include "garment/recipe/recipe.h"
+
+#include <kkhuman/body.h>
+
+/* Sets the material's images to the fabric's, which repeat every KKH_FABRIC_REPEAT metres. */
+kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_material *material,
+                            kkh_error *error);
+
+#define KKH_FABRIC_REPEAT 0.32f
+
+#endif

@@ -1,0 +1,37 @@
+/* A garment as it is cached: cut once on the reference body, and bound so that it fits any shape of it. */
+#ifndef KKH_GARMENT_FIT_CUT_GARMENT_H
+#define KKH_GARMENT_FIT_CUT_GARMENT_H
+
+#include "garment/fit/dress_form.h"
+#include "garment/recipe/recipe.h"
+#include "part/part.h"
+
+enum {
+    KKH_ALL_PIECES = (1 << KKH_RECIPE_PIECES) - 1,
+    KKH_PAINTS = 1 + KKH_RECIPE_DETAILS + KKH_RECIPE_BUTTON_ROWS
+};
+
+typedef struct kkh_cut_garment {
+    kkh_recipe recipe;
+    kkh_part part;  /* all that does not change: its mesh, layer and covers */
+    uint32_t zones; /* the kkh_asset_zone bits that it hides */
+
+    kkh_tube_drape drapes[KKH_TUBES];
+    uint32_t node_count;
+    const kkh_bind_block *blocks;
+    const kkh_bind_term *terms;
+    const uint64_t *skin_reads; /* a bit for each block of skin that its vertices follow */
+
+    const uint8_t *paints; /* for each vertex */
+    const uint8_t *shades;
+} kkh_cut_garment;
+
+/* Writes every tube's nodes. */
+static inline void kkh_garment_drape(const kkh_cut_garment *garment, kkh_form *form,
+                                     const kkh_cloth_kernels *kernels, float *positions, float *normals)
+{
+    for (int tube = 0; tube < KKH_TUBES; tube++)
+        kernels->drape(form, (kkh_tube)tube, &garment->drapes[tube], positions, normals);
+}
+
+#endif
