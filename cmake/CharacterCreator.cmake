@@ -6,6 +6,7 @@
 #
 # Whoever includes this file sets kkh_screen_folder, kkh_font_folder and KKH_PACK first.
 cmake_policy(VERSION 3.21)
+include(${CMAKE_CURRENT_LIST_DIR}/Cglm.cmake)
 set_property(GLOBAL PROPERTY KKH_SCREEN_FOLDER ${kkh_screen_folder})
 set_property(GLOBAL PROPERTY KKH_FONT_FOLDER ${kkh_font_folder})
 set_property(GLOBAL PROPERTY KKH_PACK ${KKH_PACK})
@@ -31,8 +32,10 @@ function(kkh_add_screen name imgui)
   get_property(folder GLOBAL PROPERTY KKH_SCREEN_FOLDER)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/src/*.cpp)
   add_library(${name} STATIC ${sources})
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON )
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${name} PUBLIC ${folder}/include)
+  kkh_find_cglm(cglm ${folder}/third_party)
+  target_include_directories(${name} SYSTEM PRIVATE ${cglm})
   target_compile_features(${name} PRIVATE cxx_std_17)
   target_link_libraries(${name} PUBLIC kkhuman::kkhuman PRIVATE ${imgui})
 endfunction()
@@ -55,6 +58,30 @@ function(kkh_find_screen_fonts result)
     endif()
   endif()
   set(${result} ${fonts} PARENT_SCOPE)
+endfunction()
+
+# The screen is installed as source, since it must be compiled against each game's own ImGui. cglm's headers go
+# with it, so that a game needs neither its own copy nor a network.
+function(kkh_install_screen data_dir config_dir)
+  get_property(folder GLOBAL PROPERTY KKH_SCREEN_FOLDER)
+  install(DIRECTORY ${folder}/include ${folder}/src DESTINATION ${data_dir}/screen)
+  install(FILES ${CMAKE_CURRENT_FUNCTION_LIST_FILE} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Cglm.cmake
+    DESTINATION ${config_dir})
+  kkh_find_screen_fonts(fonts)
+  install(FILES ${fonts} DESTINATION ${data_dir}/fonts)
+
+  set(cglm ${kkh_cglm_folder})
+  if(NOT cglm) # a build of the library alone downloads nothing for the screen's sake
+    find_path(KKH_CGLM_INCLUDE_DIR cglm/cglm.h)
+    set(cglm ${KKH_CGLM_INCLUDE_DIR})
+  endif()
+  if(cglm)
+    install(DIRECTORY ${cglm}/cglm DESTINATION ${data_dir}/screen/third_party)
+    find_file(KKH_CGLM_LICENCE NAMES LICENSE copyright NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+      PATHS ${cglm}/../share/doc/libcglm-dev ${cglm}/../share/licenses/cglm ${cglm}/../share/cglm ${cglm}/..)
+    mark_as_advanced(KKH_CGLM_LICENCE)
+    install(FILES ${KKH_CGLM_LICENCE} DESTINATION ${data_dir}/screen/third_party/cglm RENAME LICENSE OPTIONAL)
+  endif()
 endfunction()
 
 function(kkh_screen_for imgui result)

@@ -3,6 +3,7 @@
 #
 # Makes the target kkhuman_dependencies, and sets kkh_fetched_sources, kkh_links_zlib and kkh_links_cjson.
 include(FetchContent)
+include(${CMAKE_CURRENT_LIST_DIR}/Cglm.cmake)
 
 # Returns the sources' folder. SOURCE_SUBDIR names no folder, which keeps their own CMake project out.
 function(kkh_fetch name url sha256 folder)
@@ -65,16 +66,9 @@ if(UNIX)
   target_link_libraries(kkhuman_dependencies INTERFACE m)
 endif()
 
-# Only the tools use cglm, and only its headers. What else they need is optional.
+# The tools use cglm. What else they need is optional.
 if(KKH_BUILD_TOOLS OR KKH_COOK)
   find_package(PkgConfig QUIET)
-  find_path(KKH_CGLM_INCLUDE_DIR cglm/cglm.h)
-  mark_as_advanced(KKH_CGLM_INCLUDE_DIR)
-  if(KKH_CGLM_INCLUDE_DIR AND NOT KKH_FETCH_DEPENDENCIES)
-    target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${KKH_CGLM_INCLUDE_DIR})
-  else()
-    kkh_fetch(kkh_cglm https://github.com/recp/cglm/archive/refs/tags/v0.8.8.tar.gz
-      8e3fd955eb7e961e9cf737743009437c29648dcc618bdabaa65db1047445f542 folder)
-    target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${folder}/include)
-  endif()
+  kkh_find_cglm(kkh_cglm_folder)
+  target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${kkh_cglm_folder})
 endif()

@@ -39,11 +39,7 @@ cmake_path(REPLACE_FILENAME KKH_PACK credits.json OUTPUT_VARIABLE credits)
 install(FILES ${KKH_PACK} DESTINATION ${pack_dir} RENAME makehuman.kkhpack OPTIONAL)
 install(FILES ${credits} DESTINATION ${pack_dir} OPTIONAL)
 
-# The creator's screen is installed as source, since it must be compiled against each game's own ImGui.
-install(DIRECTORY integrations/imgui/include integrations/imgui/src DESTINATION ${pack_dir}/screen)
-install(FILES cmake/CharacterCreator.cmake DESTINATION ${config_dir})
-kkh_find_screen_fonts(fonts)
-install(FILES ${fonts} DESTINATION ${pack_dir}/fonts)
+kkh_install_screen(${pack_dir} ${config_dir})
 
 configure_package_config_file(cmake/kkhuman-config.cmake.in kkhuman-config.cmake
   INSTALL_DESTINATION ${config_dir} PATH_VARS pack_dir NO_SET_AND_CHECK_MACRO)

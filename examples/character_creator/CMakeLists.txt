@@ -6,6 +6,7 @@ endif()
 add_library(kkhuman_demo STATIC app.c plaza.c studio.c trace.c)
 target_include_directories(kkhuman_demo PUBLIC .)
 target_link_libraries(kkhuman_demo PUBLIC kkhuman_screen_sdl kkhuman_viewer)
+target_compile_options(kkhuman_demo PUBLIC ${kkh_warnings})
 
 add_executable(character_creator main.c)
 target_link_libraries(character_creator PRIVATE kkhuman_demo)

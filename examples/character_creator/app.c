@@ -9,14 +9,14 @@ static kkh_status fail_in_sdl(kkh_error *error, const char *what)
     return error->code;
 }
 
-static void hear_note(void *user, kkh_note_kind kind, const char *subject, const char *message)
+static void on_note(void *user, kkh_note_kind kind, const char *subject, const char *message)
 {
     (void)user, (void)kind, (void)subject;
     (void)fprintf(stderr, "%s\n", message);
 }
 
-/* All that a game hears of the creator. It would send `code` to its server. */
-static void hear_done(void *user, const kkh_look *look, const char *code, kkh_human *human)
+/* The creator's only result. A game would send `code` to its server. */
+static void on_done(void *user, const kkh_look *look, const char *code, kkh_human *human)
 {
     (void)look;
     (void)printf("%s\n", code);
@@ -27,7 +27,7 @@ static void hear_done(void *user, const kkh_look *look, const char *code, kkh_hu
 static kkh_status open_creator(demo_app *app, kkh_error *error)
 {
     const demo_options *asked = &app->options;
-    const kkh_assets_options listening = {sizeof listening, .reporter = {hear_note, NULL}};
+    const kkh_assets_options listening = {sizeof listening, .reporter = {on_note, NULL}};
     app->pack = kkh_pack_open(asked->pack, NULL, error);
     if (app->pack && asked->assets)
         app->assets = kkh_assets_open(asked->assets, &listening, error);
@@ -41,7 +41,7 @@ static kkh_status open_creator(demo_app *app, kkh_error *error)
                                          .limits = &limits,
                                          .save_path = asked->save,
                                          .seed = asked->seed,
-                                         .done = hear_done,
+                                         .done = on_done,
                                          .user = app};
     app->creator = kkh_creator_create(app->pack, &options, error);
     return app->creator ? KKH_OK : error->code;

@@ -1,7 +1,10 @@
 #include "plaza.h"
 
+#include <cglm/cglm.h>
+
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PEOPLE = 7, /* the player is the first */
@@ -9,7 +12,6 @@ enum {
     WALK = 1
 };
 
-#define TURN 6.2831853f
 #define PERSONAL_SPACE 0.6f
 #define PLAZA_RADIUS 2.6f
 
@@ -64,7 +66,7 @@ static kkh_human *bake_stranger(const kkh_pack *pack, uint64_t seed, kkh_error *
     return human;
 }
 
-static kkh_status teach(person *who, const kkh_clips *clips, kkh_error *error)
+static kkh_status bind_motions(person *who, const kkh_clips *clips, kkh_error *error)
 {
     static const char *const names[] = {[IDLE] = "idle", [WALK] = "walk"};
     const kkh_body *body = kkh_human_body(who->human);
@@ -78,14 +80,14 @@ static kkh_status teach(person *who, const kkh_clips *clips, kkh_error *error)
     return who->poses[IDLE] && who->poses[WALK] && who->skinning ? KKH_OK : out_of_memory(error);
 }
 
-static kkh_status gather(demo_plaza *plaza, viewer_studio *viewer, const kkh_pack *pack,
-                         const kkh_clips *clips, uint64_t seed, kkh_error *error)
+static kkh_status populate(demo_plaza *plaza, viewer_studio *viewer, const kkh_pack *pack,
+                           const kkh_clips *clips, uint64_t seed, kkh_error *error)
 {
     for (size_t index = 0; index < PEOPLE; index++) {
         person *who = &plaza->people[index];
         if (index > 0)
             who->human = bake_stranger(pack, seed + index, error);
-        if (!who->human || teach(who, clips, error) != KKH_OK)
+        if (!who->human || bind_motions(who, clips, error) != KKH_OK)
             return error->code;
         who->at = places[index];
         who->time = 1.3f * (float)index;
@@ -110,7 +112,7 @@ demo_plaza *demo_plaza_create(viewer_studio *viewer, const kkh_pack *pack, kkh_h
     }
     plaza->people[0].human = player;
     kkh_clips *clips = kkh_clips_builtin(NULL, error);
-    if (!clips || gather(plaza, viewer, pack, clips, seed, error) != KKH_OK) {
+    if (!clips || populate(plaza, viewer, pack, clips, seed, error) != KKH_OK) {
         demo_plaza_destroy(plaza);
         plaza = NULL;
     }
@@ -154,7 +156,7 @@ static void walk(person *who, const float way[2], float seconds)
     place *at = &who->at;
     who->pace += ((walking ? 1.0f : 0.0f) - who->pace) * ease;
     if (walking)
-        at->heading += remainderf(atan2f(way[0], way[1]) - at->heading, TURN) * ease;
+        at->heading += remainderf(atan2f(way[0], way[1]) - at->heading, 2.0f * GLM_PIf) * ease;
     const float step = kkh_motion_describe(who->motions[WALK])->ground_speed * who->pace * seconds;
     at->x += sinf(at->heading) * step;
     at->z += cosf(at->heading) * step;
@@ -183,12 +185,10 @@ static void pose(person *who, viewer_figure *figure, float seconds)
         (void)kkh_motion_sample(who->motions[clip], rig, who->time, KKH_PLAY_LOOP, who->poses[clip], NULL);
     kkh_pose_blend(rig, who->poses[IDLE], who->poses[WALK], who->pace, NULL);
     kkh_pose_skinning_matrices(rig, who->poses[IDLE], who->skinning);
-    who->world[0] = who->world[10] = cosf(who->at.heading);
-    who->world[8] = sinf(who->at.heading);
-    who->world[2] = -who->world[8];
-    who->world[5] = who->world[15] = 1.0f;
-    who->world[12] = who->at.x;
-    who->world[14] = who->at.z;
+    mat4 world;
+    glm_translate_make(world, (vec3){who->at.x, 0.0f, who->at.z});
+    glm_rotate_y(world, who->at.heading, world);
+    memcpy(who->world, world, sizeof who->world);
     viewer_figure_pose(figure, who->skinning);
     viewer_figure_place(figure, who->world);
 }

@@ -6,7 +6,6 @@
 
 #include <kkhuman/kkhuman.h>
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,13 +18,6 @@ static bool fail(kkh_error *error, const char *message)
     return false;
 }
 
-static uint64_t add_to_hash(uint64_t hash, const void *data, size_t size) /* FNV-1a */
-{
-    for (size_t at = 0; at < size; at++)
-        hash = (hash ^ ((const uint8_t *)data)[at]) * 0x100000001B3u;
-    return hash;
-}
-
 /* Our own person is baked from the code too, so that we see what the other side sees. */
 static bool bake_player(const char *who, const char *code, kkh_look *look, kkh_error *error)
 {
@@ -35,13 +27,9 @@ static bool bake_player(const char *who, const char *code, kkh_look *look, kkh_e
     if (!human)
         return false;
     const kkh_body *body = kkh_human_body(human);
-    const size_t floats = body->vertex_count * sizeof(float);
-    uint64_t hash = add_to_hash(0xCBF29CE484222325u, body->positions, 3 * floats);
-    hash = add_to_hash(hash, body->normals, 3 * floats);
-    hash = add_to_hash(hash, body->weights, 4 * floats);
-    hash = add_to_hash(hash, body->rig->rest, body->rig->joint_count * sizeof *body->rig->rest);
-    printf("%s: %zu characters, %u vertices, hash %016" PRIx64 "\n", who, strlen(code), body->vertex_count,
-           hash);
+    char hash[KKH_BODY_HASH_SIZE];
+    kkh_body_hash(body, hash);
+    printf("%s: %zu characters, %u vertices, hash %s\n", who, strlen(code), body->vertex_count, hash);
     kkh_human_destroy(human);
     return true;
 }

@@ -5,5 +5,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
 else() # so that compilers and linters see it on every build
   add_library(kkhuman_web OBJECT module.c)
 endif()
-# Only the hash that `kkhuman info` prints needs more than the public API.
-target_link_libraries(kkhuman_web PRIVATE kkhuman_internal)
+target_link_libraries(kkhuman_web PRIVATE kkhuman::kkhuman)
+target_compile_options(kkhuman_web PRIVATE ${kkh_warnings})

@@ -1,7 +1,5 @@
 /* One person, for page/module.js. The page calls the exports, and is called back with pointers into this
  * module's memory, so it needs to know the layout of no struct. An export that fails tells page_fail why. */
-#include "body/digest.h"
-
 #include <kkhuman/kkhuman.h>
 
 #include <stdlib.h>
@@ -219,9 +217,9 @@ const char *web_settle(void)
 
 const char *web_hash(void)
 {
-    static kkh_digest digest;
-    digest = kkh_body_digest(kkh_human_body(app.human));
-    return digest.hex;
+    static char hash[KKH_BODY_HASH_SIZE];
+    kkh_body_hash(kkh_human_body(app.human), hash);
+    return hash;
 }
 
 float web_height(void)

@@ -147,6 +147,14 @@ KKH_API uint32_t kkh_rig_find_joint(const kkh_rig *rig, const char *name);
 /* The region with this name, or NULL if the body has none. No allocation; any thread. */
 KKH_API const kkh_region *kkh_body_find_region(const kkh_body *body, const char *name);
 
+#define KKH_BODY_HASH_SIZE 65
+
+/* Writes a SHA-256 of the body's vertices, triangles, materials, images, morphs and rig, as 64 hexadecimal
+ * digits and a zero: the `hash` that `kkhuman info` prints. Machines that baked the same person get the same
+ * text. It reads every pixel, so it is not for each frame. A NULL body gives "". No allocation; any thread.
+ */
+KKH_API void kkh_body_hash(const kkh_body *body, char hash[KKH_BODY_HASH_SIZE]);
+
 #ifdef __cplusplus
 }
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 /* The count goes in too, so that no two bodies give the same bytes. */
 static void add_array(kkh_sha256 *hash, const void *items, uint32_t count, size_t size)
 {
@@ -55,4 +57,11 @@ kkh_digest kkh_body_digest(const kkh_body *body)
         add_array(&hash, body->rig->inverse_bind, body->rig->joint_count, 16 * sizeof(float));
     }
     return kkh_sha256_end(&hash);
+}
+
+void kkh_body_hash(const kkh_body *body, char hash[KKH_BODY_HASH_SIZE])
+{
+    const kkh_digest digest = body ? kkh_body_digest(body) : (kkh_digest){""};
+    if (hash)
+        memcpy(hash, digest.hex, KKH_BODY_HASH_SIZE);
 }

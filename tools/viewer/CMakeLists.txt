@@ -13,7 +13,8 @@ endif()
 
 file(GLOB viewer_sources CONFIGURE_DEPENDS *.c)
 add_library(kkhuman_viewer STATIC ${viewer_sources})
-target_include_directories(kkhuman_viewer PUBLIC ..)
-target_include_directories(kkhuman_viewer SYSTEM PUBLIC ${KKH_STB_INCLUDE_DIR})
+target_include_directories(kkhuman_viewer PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(kkhuman_viewer SYSTEM PUBLIC ${KKH_STB_INCLUDE_DIR} ${kkh_cglm_folder})
 target_compile_definitions(kkhuman_viewer PUBLIC KKH_HAS_VIEWER)
-target_link_libraries(kkhuman_viewer PUBLIC kkhuman_internal SDL2::SDL2 ${KKH_STB_LIBRARY})
+# The library's internals are private, so that an example which links this still sees only the public headers.
+target_link_libraries(kkhuman_viewer PUBLIC SDL2::SDL2 ${KKH_STB_LIBRARY} PRIVATE kkhuman_internal)

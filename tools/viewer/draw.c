@@ -15,8 +15,8 @@ typedef struct drawing {
     viewer_studio *studio;
     const viewer_gl *gl;
     const viewer_scene *scene;
-    viewer_staging staging;
-    const viewer_matrix *projection;
+    viewer_frame frame;
+    const float *projection;
     GLuint program;
     kkh_error *error;
 } drawing;
@@ -34,14 +34,14 @@ static void set_enabled(const viewer_gl *gl, GLenum capability, bool enabled)
 static kkh_status use_program(drawing *draw, viewer_pass pass, unsigned features)
 {
     const viewer_gl *gl = draw->gl;
-    const viewer_staging *staging = &draw->staging;
+    const viewer_frame *frame = &draw->frame;
     KKH_TRY(viewer_use_program(draw->studio, pass, features, &draw->program, draw->error));
-    gl->UniformMatrix4fv(uniform(draw, "projection"), 1, GL_FALSE, draw->projection->at);
-    gl->UniformMatrix4fv(uniform(draw, "to_shadow"), SHADOW_LAYERS, GL_FALSE, staging->to_shadow[0].at);
-    gl->Uniform3fv(uniform(draw, "towards_light"), LIGHT_COUNT, staging->towards_light);
-    gl->Uniform3fv(uniform(draw, "eye"), 1, staging->eye);
-    gl->Uniform4fv(uniform(draw, "floor_patch"), 1, staging->floor);
-    gl->Uniform1f(uniform(draw, "shadow_texel"), staging->shadow_texel);
+    gl->UniformMatrix4fv(uniform(draw, "projection"), 1, GL_FALSE, draw->projection);
+    gl->UniformMatrix4fv(uniform(draw, "to_shadow"), SHADOW_LAYERS, GL_FALSE, frame->to_shadow[0][0]);
+    gl->Uniform3fv(uniform(draw, "towards_light"), LIGHT_COUNT, frame->towards_light);
+    gl->Uniform3fv(uniform(draw, "eye"), 1, frame->eye);
+    gl->Uniform4fv(uniform(draw, "floor_patch"), 1, frame->floor);
+    gl->Uniform1f(uniform(draw, "shadow_texel"), frame->shadow_texel);
     return KKH_OK;
 }
 
@@ -132,7 +132,7 @@ static kkh_status draw_shadows(drawing *draw)
         gl->FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, draw->studio->shadow_texture, 0,
                                     light);
         gl->Clear(GL_DEPTH_BUFFER_BIT);
-        draw->projection = &draw->staging.to_shadow[light];
+        draw->projection = draw->frame.to_shadow[light][0];
         KKH_TRY(draw_figures(draw, PASS_SHADOW, LAYER_SOLID));
     }
     gl->Disable(GL_DEPTH_TEST);
@@ -250,7 +250,7 @@ static kkh_status draw_scene(drawing *draw, int width, int height, const viewer_
     KKH_TRY(bind_target(studio, &studio->canvas, wide, high, samples, draw->error));
     gl->Viewport(0, 0, wide, high);
     gl->Clear(GL_DEPTH_BUFFER_BIT);
-    draw->projection = &draw->staging.to_screen;
+    draw->projection = draw->frame.to_screen[0];
     KKH_TRY(draw_room(draw));
     KKH_TRY(draw_people(draw));
     KKH_TRY(draw_marks(draw, width, height));
@@ -272,7 +272,7 @@ kkh_status viewer_draw(viewer_studio *studio, const viewer_scene *scene, int x, 
     GLint destination = 0;
     gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &destination);
     drawing draw = {.studio = studio, .gl = gl, .scene = scene, .error = error};
-    draw.staging = viewer_stage(scene, (float)width / (float)height);
+    viewer_set_up_frame(scene, (float)width / (float)height, &draw.frame);
     reset_state(gl);
     const viewer_target *result = NULL;
     const kkh_status status = draw_scene(&draw, width, height, &result);

@@ -1,8 +1,6 @@
 /* A body on the GPU. Each attribute has a buffer of its own, so a range goes up straight from the body. */
 #include "studio.h"
 
-#include "creator/framing.h"
-
 #include <string.h>
 
 static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
@@ -58,9 +56,8 @@ static void upload_morphed(const viewer_figure *figure, viewer_stream stream, kk
         for (uint32_t at = 0; offsets && weight != 0.0f && at < morph->count; at++) {
             const uint32_t place = morph->vertices[at] - range.first;
             if (place < range.count)
-                kkh_v3_put(
-                    figure->morphed, place,
-                    kkh_v3_add_scaled(kkh_v3_at(figure->morphed, place), kkh_v3_at(offsets, at), weight));
+                glm_vec3_muladds((float *)offsets + 3 * (size_t)at, weight,
+                                 figure->morphed + 3 * (size_t)place);
         }
     }
     upload(figure, stream, range, figure->morphed);
@@ -219,13 +216,24 @@ void viewer_bind_figure(const viewer_figure *figure)
     gl->BindTexture(GL_TEXTURE_2D, figure->joint_texture);
 }
 
-void viewer_figure_bounds(const viewer_figure *figure, kkh_vec3 *low, kkh_vec3 *high)
+static void transform_point(const float matrix[16], const float point[3], vec3 result)
 {
-    const uint32_t step = 1 + figure->body->vertex_count / 2048;
-    for (uint32_t vertex = 0; figure->drawable && vertex < figure->body->vertex_count; vertex += step) {
-        const kkh_vec3 point =
-            kkh_matrix_move(figure->placement, kkh_posed_vertex(figure->body, figure->pose, vertex));
-        *low = kkh_v3_min(*low, point);
-        *high = kkh_v3_max(*high, point);
+    mat4 aligned;
+    memcpy(aligned, matrix, sizeof aligned);
+    glm_mat4_mulv3(aligned, (float *)point, 1.0f, result);
+}
+
+/* Each sample follows its strongest joint alone, which is near enough for fitting shadow maps. */
+void viewer_figure_bounds(const viewer_figure *figure, vec3 box[2])
+{
+    const kkh_body *body = figure->body;
+    const size_t step = 1 + body->vertex_count / 512;
+    for (size_t vertex = 0; figure->drawable && vertex < body->vertex_count; vertex += step) {
+        const size_t joint = body->rig && body->joints ? body->joints[4 * vertex] : 0;
+        vec3 point;
+        transform_point(figure->pose + 16 * joint, body->positions + 3 * vertex, point);
+        transform_point(figure->placement, point, point);
+        glm_vec3_minv(box[0], point, box[0]);
+        glm_vec3_maxv(box[1], point, box[1]);
     }
 }

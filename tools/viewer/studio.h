@@ -6,7 +6,8 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/maths.h"
+
+#include <cglm/cglm.h>
 
 /* In the order of the shaders' locations. */
 typedef enum viewer_stream {
@@ -125,22 +126,18 @@ unsigned viewer_bind_images(const viewer_figure *figure, const kkh_material *mat
 
 void viewer_bind_figure(const viewer_figure *figure);
 /* Widens a box to hold the figure as it is posed and placed, judged from a sample of its vertices. */
-void viewer_figure_bounds(const viewer_figure *figure, kkh_vec3 *low, kkh_vec3 *high);
-
-typedef struct viewer_matrix {
-    float at[16];
-} viewer_matrix;
+void viewer_figure_bounds(const viewer_figure *figure, vec3 box[2]);
 
 /* Where the camera and the lights are for one picture. */
-typedef struct viewer_staging {
-    viewer_matrix to_screen;
+typedef struct viewer_frame {
+    mat4 to_screen;
     float eye[3];
     float towards_light[3 * LIGHT_COUNT];
-    viewer_matrix to_shadow[SHADOW_LAYERS];
+    mat4 to_shadow[SHADOW_LAYERS];
     float shadow_texel; /* metres */
     float floor[4];     /* the x and z of the shaded patch's centre, its radius, and the figures' height */
-} viewer_staging;
+} viewer_frame;
 
-viewer_staging viewer_stage(const viewer_scene *scene, float aspect);
+void viewer_set_up_frame(const viewer_scene *scene, float aspect, viewer_frame *frame);
 
 #endif

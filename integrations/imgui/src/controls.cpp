@@ -83,7 +83,7 @@ void show_slider(Screen &screen, const Control &control, Rect &space)
         reset(screen, control);
     if (slide.lit)
         screen.hint = {control.label, about.description};
-    screen.in_hand |= slide.in_hand;
+    screen.dragging |= slide.dragging;
 }
 
 void show_caption(Screen &screen, const Control &control, std::string_view value, Rect &space)
@@ -95,12 +95,12 @@ void show_caption(Screen &screen, const Control &control, std::string_view value
         reset(screen, control);
 }
 
-Touch touch_option(Screen &screen, const Control &control, uint32_t at, const Rect &cell)
+Interaction interact_with_option(Screen &screen, const Control &control, uint32_t at, const Rect &cell)
 {
     const kkh_option &option = control.about.options[at];
     const std::string name =
         std::string(control.about.name) + ":" + (option.name[0] ? option.name : option.label);
-    const Touch touch = screen.ui.touch(name, option.label, cell);
+    const Interaction touch = screen.ui.interact(name, option.label, cell);
     if (touch.clicked && control.state.enabled)
         check(screen, kkh_creator_choose(screen.creator, control.index, at, &screen.error),
               "Could not choose that");
@@ -111,7 +111,7 @@ Touch touch_option(Screen &screen, const Control &control, uint32_t at, const Re
     return touch;
 }
 
-void draw_disc(const Ui &ui, const Rect &cell, ImU32 with, const Touch &touch, bool chosen)
+void draw_disc(const Ui &ui, const Rect &cell, ImU32 with, const Interaction &touch, bool chosen)
 {
     const float radius = cell.w / 2;
     const bool ringed = chosen || touch.lit();
@@ -142,7 +142,7 @@ void show_picker(Screen &screen, const Control &control, Rect &space)
             return packed(rgb_of(hsv).data());
         };
         const Slide slide = draw_slider(screen.ui, slider, space);
-        screen.in_hand |= slide.in_hand;
+        screen.dragging |= slide.dragging;
         if (slide.lit)
             screen.hint = {control.label, control.about.description};
         if (!slide.value)
@@ -171,10 +171,10 @@ void show_swatches(Screen &screen, const Control &control, Rect &space)
         const Rect cell = grid.next(0);
         const ImU32 with = packed(about.options[at].colour);
         draw_disc(ui, cell, enabled ? with : with & IM_COL32(255, 255, 255, 48),
-                  touch_option(screen, control, at, cell), at == chosen);
+                  interact_with_option(screen, control, at, cell), at == chosen);
     }
     const Rect cell = grid.next(0);
-    const Touch touch = ui.touch(std::string(about.name) + ":any", "Any colour", cell);
+    const Interaction touch = ui.interact(std::string(about.name) + ":any", "Any colour", cell);
     const bool open = enabled && screen.picker.control == control.index;
     const bool custom = enabled && chosen == KKH_NONE;
     draw_disc(ui, cell, custom ? packed(control.state.colour) : colour::raised, touch, custom);
@@ -198,17 +198,17 @@ void show_swatches(Screen &screen, const Control &control, Rect &space)
 void draw_tile(Screen &screen, const Control &control, uint32_t at, Rect cell)
 {
     Ui &ui = screen.ui;
-    const Touch touch = touch_option(screen, control, at, cell);
+    const Interaction touch = interact_with_option(screen, control, at, cell);
     if (!ui.is_visible(cell))
         return;
     const bool chosen = kkh_creator_is_chosen(screen.creator, control.index, at);
     ui.fill(cell, chosen ? colour::accent : touch.lit() ? colour::hovered : colour::raised, 9);
     if (touch.focused)
-        ui.ring(cell, colour::text, 9);
+        ui.outline(cell, colour::text, 9);
     const Rect photo = cell.cut_top(cell.w).inset(3 * ui.u);
     const int pixels = int(std::ceil(photo.w * std::max(ImGui::GetIO().DisplayFramebufferScale.x, 1.0f)));
     const uint64_t texture =
-        at == 0 ? 0 : screen.pictures.get(control.index, at, control.state.samples, pixels);
+        at == 0 ? 0 : screen.thumbnails.get(control.index, at, control.state.samples, pixels);
     if (texture != 0) {
         ui.list->AddImageRounded(texture_id(texture), photo.low(), photo.high(), {0, 0}, {1, 1},
                                  IM_COL32_WHITE, 7 * ui.u);
@@ -236,13 +236,15 @@ void show_tiles(Screen &screen, const Control &control, Rect &space)
 {
     Ui &ui = screen.ui;
     const kkh_option *options = control.about.options;
-    const auto is_sought = [&](const kkh_option &option) { return has_word_of(option.label, screen.search); };
-    const bool narrowed = std::any_of(options + 1, options + control.about.option_count, is_sought);
+    const auto matches_search = [&](const kkh_option &option) {
+        return has_word_of(option.label, screen.search);
+    };
+    const bool narrowed = std::any_of(options + 1, options + control.about.option_count, matches_search);
     show_caption(screen, control, control.state.text, space);
     Grid grid(space, (screen.control_scroller.view.h < 320 * ui.u ? 80 : 104) * ui.u, 8 * ui.u, 10 * ui.u);
-    std::string_view group = options[0].group; // the caption stands for the first
+    std::string_view group = options[0].group; // the first group needs no heading but the caption
     for (uint32_t at = 0; at < control.about.option_count; at++) {
-        if (narrowed && !is_sought(options[at]))
+        if (narrowed && !matches_search(options[at]))
             continue;
         if (!narrowed && options[at].group != std::exchange(group, options[at].group)) {
             grid.end_row();

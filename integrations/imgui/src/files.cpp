@@ -34,13 +34,14 @@ void play(Screen &screen, Owned<kkh_clips> clips, const std::string &name)
 {
     const uint32_t count = kkh_clips_count(clips.get());
     if (!clips ||
-        !screen.performer.add_clips(std::move(clips), kkh_human_body(screen.info.human), screen.error)) {
+        !screen.animator.add_clips(std::move(clips), kkh_human_body(screen.info.human), screen.error)) {
         check(screen, screen.error.code, "Could not play that");
         return;
     }
     look_at(screen, KKH_VIEW_BODY);
-    say(screen, count == 1 ? "Playing " + name + "."
-                           : name + " has " + std::to_string(count) + " clips. The pose button lists them.");
+    show_message(screen,
+                 count == 1 ? "Playing " + name + "."
+                            : name + " has " + std::to_string(count) + " clips. The pose button lists them.");
 }
 
 // A character keeps its own skeleton if clothes can be cut for that.
@@ -57,7 +58,8 @@ void open_mesh(Screen &screen, const char *path)
         if (!rigged || !dress(screen, std::move(rigged)))
             return;
     }
-    say(screen, file_name(path) + " is rigged and ready to dress. The menu goes back to your own body.");
+    show_message(screen,
+                 file_name(path) + " is rigged and ready to dress. The menu goes back to your own body.");
 }
 
 } // namespace
@@ -65,36 +67,36 @@ void open_mesh(Screen &screen, const char *path)
 void save(Screen &screen)
 {
     if (check(screen, kkh_creator_save(screen.creator, nullptr, &screen.error), "Could not save"))
-        say(screen, "Saved as " + file_name(screen.info.save_path) + ".");
+        show_message(screen, "Saved as " + file_name(screen.info.save_path) + ".");
 }
 
 void load(Screen &screen, const char *path)
 {
     if (check(screen, kkh_creator_load(screen.creator, path, &screen.error), "Could not load") &&
-        (!screen.guest || dress(screen, nullptr)))
-        say(screen, "Loaded " + file_name(path ? path : screen.info.save_path) + ".");
+        (!screen.imported || dress(screen, nullptr)))
+        show_message(screen, "Loaded " + file_name(path ? path : screen.info.save_path) + ".");
 }
 
 void copy_code(Screen &screen)
 {
     ImGui::SetClipboardText(screen.info.code);
-    say(screen, "Share code copied. Whoever pastes it gets this very person.");
+    show_message(screen, "Share code copied. Whoever pastes it gets this very person.");
 }
 
 void paste_code(Screen &screen)
 {
     const char *code = ImGui::GetClipboardText();
     if (!code || code[0] == '\0')
-        say(screen, "There is nothing to paste. Copy a share code first.", true);
+        show_message(screen, "There is nothing to paste. Copy a share code first.", true);
     else if (check(screen, kkh_creator_paste(screen.creator, code, &screen.error), "That code did not work"))
-        say(screen, "Share code pasted.");
+        show_message(screen, "Share code pasted.");
 }
 
 void export_look(Screen &screen)
 {
     const std::string path = screen.export_path + ".mhm";
     if (check(screen, kkh_creator_save(screen.creator, path.c_str(), &screen.error), "Could not export"))
-        say(screen, "Exported " + path + ".");
+        show_message(screen, "Exported " + path + ".");
 }
 
 // With the clip that is playing.
@@ -102,7 +104,7 @@ void export_model(Screen &screen)
 {
     const std::string path = screen.export_path + ".glb";
     const kkh_body *body = kkh_human_body(screen.info.human);
-    const Performer::Pose &pose = screen.performer.poses()[screen.performer.pose()];
+    const Animator::Pose &pose = screen.animator.poses()[screen.animator.pose()];
     const Owned<kkh_motion> motion(pose.plays ? kkh_motion_bind(pose.clips, pose.clip, body, nullptr, nullptr)
                                               : nullptr);
     const kkh_motion *motions[] = {motion.get()};
@@ -110,7 +112,7 @@ void export_model(Screen &screen)
     options.motions = motions;
     options.motion_count = motion ? 1 : 0;
     if (check(screen, kkh_body_save_glb(body, path.c_str(), &options, &screen.error), "Could not export"))
-        say(screen, "Exported " + path + ".");
+        show_message(screen, "Exported " + path + ".");
 }
 
 bool dress(Screen &screen, Owned<kkh_model> model)
@@ -118,8 +120,8 @@ bool dress(Screen &screen, Owned<kkh_model> model)
     const kkh_body *body = model ? kkh_model_body(model.get()) : nullptr;
     if (!check(screen, kkh_creator_dress_body(screen.creator, body, &screen.error), "Could not dress that"))
         return false;
-    screen.guest = std::move(model);
-    if (screen.guest && kkh_creator_find(screen.creator, "top") != KKH_NONE)
+    screen.imported = std::move(model);
+    if (screen.imported && kkh_creator_find(screen.creator, "top") != KKH_NONE)
         open_tab(screen, kkh_creator_control(screen.creator, kkh_creator_find(screen.creator, "top"))->tab);
     look_at(screen, KKH_VIEW_BODY);
     return true;

@@ -52,11 +52,11 @@ const Widget *Ui::find(const std::string &name) const
 }
 
 // Where the focus last was in the zone, or else the first widget in sight.
-const Widget *Ui::entry_of(Zone wanted) const
+const Widget *Ui::entry_of(FocusGroup wanted) const
 {
     const auto last = last_in_zone.find(wanted);
     const Widget *remembered =
-        last == last_in_zone.end() || wanted == Zone::popup ? nullptr : find(last->second);
+        last == last_in_zone.end() || wanted == FocusGroup::popup ? nullptr : find(last->second);
     if (remembered && !remembered->target.empty())
         return remembered;
     for (const Widget &widget : shown)
@@ -88,7 +88,7 @@ const Widget *Ui::neighbour(const Widget &from) const
         }
         // Coming back to the tabs must not land on another tab than the open one.
         if (nearest)
-            return !same_zone && nearest->zone == Zone::tabs && find(home) ? find(home) : nearest;
+            return !same_zone && nearest->zone == FocusGroup::tabs && find(home) ? find(home) : nearest;
     }
     return nullptr;
 }
@@ -96,25 +96,25 @@ const Widget *Ui::neighbour(const Widget &from) const
 void Ui::move_focus()
 {
     const Widget *from = find(focused);
-    const Widget *to = entering < 0 ? nullptr : entry_of(Zone(entering));
+    const Widget *to = entering < 0 ? nullptr : entry_of(FocusGroup(entering));
     entering = -1;
-    if (!to && !from) // it has gone, with its tab or its popup
-        to = entry_of(modal ? Zone::popup : last_zone);
+    if (!to && !from) // the focused widget went away with its tab or popup
+        to = entry_of(modal ? FocusGroup::popup : last_zone);
     if (!to && !from)
         to = find(home);
     if (!to && from && (input.across != 0 || input.down != 0))
         to = neighbour(*from);
-    const int zones = int(Zone::popup);
+    const int zones = int(FocusGroup::popup);
     for (int step = 1; !to && from && !modal && input.zone_step != 0 && step < zones; step++) {
-        const Zone next = Zone((int(from->zone) + zones + step * input.zone_step) % zones);
-        to = next == Zone::tabs ? find(home) : entry_of(next);
+        const FocusGroup next = FocusGroup((int(from->zone) + zones + step * input.zone_step) % zones);
+        to = next == FocusGroup::tabs ? find(home) : entry_of(next);
     }
     if (to) {
         focused = to->name;
         busy = true;
     }
     const Widget *now = to ? to : from;
-    if (now && now->zone != Zone::popup) {
+    if (now && now->zone != FocusGroup::popup) {
         last_zone = now->zone;
         last_in_zone[now->zone] = now->name;
     }

@@ -4,8 +4,13 @@
 #include <fstream>
 #include <sstream>
 
-// From 1.92 on, ImGui draws a font at any size by itself. Before, the screen keeps an atlas of its own.
-#define KKH_DYNAMIC_FONTS (IMGUI_VERSION_NUM >= 19200)
+// From 1.92 on, ImGui draws a font at any size by itself, if the renderer can update its textures. Otherwise
+// the screen keeps an atlas of its own.
+#define KKH_IMGUI_HAS_DYNAMIC_FONTS (IMGUI_VERSION_NUM >= 19200)
+
+#if KKH_IMGUI_HAS_DYNAMIC_FONTS
+#include <imgui_internal.h> // the only way to a second atlas
+#endif
 
 namespace kkh
 {
@@ -33,13 +38,12 @@ Fonts::Fonts(const kkh_screen_renderer &game, const std::string &folder)
 
 Fonts::~Fonts()
 {
-    if (texture != 0)
-        renderer.release(renderer.user, texture);
-#if KKH_DYNAMIC_FONTS
+#if KKH_IMGUI_HAS_DYNAMIC_FONTS
     for (ImFont *font : fonts)
-        if (font)
+        if (font && !atlas)
             ImGui::GetIO().Fonts->RemoveFont(font);
 #endif
+    release_atlas();
 }
 
 float Fonts::size(Type type)
@@ -70,40 +74,53 @@ void Fonts::add_to(ImFontAtlas &to, float scale)
     }
 }
 
-#if KKH_DYNAMIC_FONTS
-
-void Fonts::build(float scale)
-{
-    if (!fonts[0])
-        add_to(*ImGui::GetIO().Fonts, scale);
-}
-
-#else
-
-void Fonts::build(float scale)
+void Fonts::release_atlas()
 {
     if (texture != 0)
         renderer.release(renderer.user, texture);
+    if (atlas)
+        atlas->Locked = false;
+    atlas.reset();
+    texture = 0;
+}
+
+void Fonts::build_atlas(float scale)
+{
+    release_atlas();
     atlas = std::make_unique<ImFontAtlas>();
     add_to(*atlas, scale);
+#if KKH_IMGUI_HAS_DYNAMIC_FONTS
+    ImFontAtlasBuildMain(atlas.get());
+    ImTextureData &image = *atlas->TexData;
+    texture = renderer.upload(renderer.user, image.Pixels, image.Width, image.Height);
+    image.SetTexID(texture_id(texture));
+    image.SetStatus(ImTextureStatus_OK);
+    atlas->Locked = true; // or ImGui would add sizes and letters that the uploaded texture lacks
+#else
     unsigned char *pixels = nullptr;
     int width = 0, height = 0;
     atlas->GetTexDataAsRGBA32(&pixels, &width, &height);
     texture = renderer.upload(renderer.user, pixels, width, height);
     atlas->SetTexID(texture_id(texture));
     atlas->ClearTexData();
-}
-
 #endif
+    built_scale = scale;
+}
 
 void Fonts::push(float scale)
 {
-    if (scale != built_scale)
-        build(scale);
-    built_scale = scale;
-#if KKH_DYNAMIC_FONTS
+#if KKH_IMGUI_HAS_DYNAMIC_FONTS
+    const ImGuiIO &io = ImGui::GetIO();
+    if (!fonts[0] && (io.BackendFlags & ImGuiBackendFlags_RendererHasTextures))
+        add_to(*io.Fonts, scale);
+    else if (!fonts[0] || (atlas && scale != built_scale))
+        build_atlas(scale);
+    if (atlas) // only while we draw, or ImGui would expect it to be updated with each frame
+        ImGui::RegisterFontAtlas(atlas.get());
     ImGui::PushFont(get(Type::body), 0);
 #else
+    if (scale != built_scale)
+        build_atlas(scale);
     ImGui::PushFont(get(Type::body));
 #endif
 }
@@ -111,6 +128,10 @@ void Fonts::push(float scale)
 void Fonts::pop()
 {
     ImGui::PopFont();
+#if KKH_IMGUI_HAS_DYNAMIC_FONTS
+    if (atlas)
+        ImGui::UnregisterFontAtlas(atlas.get());
+#endif
 }
 
 } // namespace kkh

@@ -38,11 +38,12 @@ class Fonts
     kkh_screen_renderer renderer;
     std::array<std::string, 2> files; // the bytes of the regular and the semibold; empty if missing
     std::array<ImFont *, 4> fonts{};
-    std::unique_ptr<ImFontAtlas> atlas;
+    std::unique_ptr<ImFontAtlas> atlas; // our own, unless the fonts are in the game's
     uint64_t texture = 0;
     float built_scale = 0;
 
-    void build(float scale);
+    void build_atlas(float scale);
+    void release_atlas();
     void add_to(ImFontAtlas &to, float scale);
 };
 

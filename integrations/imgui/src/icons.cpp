@@ -1,5 +1,7 @@
 #include "icons.hpp"
 
+#include "strokes.hpp"
+
 #include <cstdlib>
 
 namespace kkh
@@ -67,14 +69,14 @@ class Pen
         while (*next != '\0') {
             const char command = *next++;
             if (command == 'M' || command == 'Z')
-                list.PathStroke(colour, command == 'Z' ? ImDrawFlags_Closed : 0, width);
+                stroke_path(list, colour, width, command == 'Z' ? ImDrawFlags_Closed : 0);
             if (command != 'M' && command != 'L' && command != 'Q' && command != 'O' && command != 'D')
                 continue;
             const ImVec2 first = point();
             if (command == 'Q') {
                 list.PathBezierQuadraticCurveTo(first, point(), 8);
             } else if (command == 'O' || command == 'D') {
-                list.PathStroke(colour, 0, width);
+                stroke_path(list, colour, width);
                 const float radius = length();
                 command == 'O' ? list.AddCircle(first, radius, colour, 24, width)
                                : list.AddCircleFilled(first, radius, colour, 16);
@@ -82,7 +84,7 @@ class Pen
                 list.PathLineTo(first);
             }
         }
-        list.PathStroke(colour, 0, width);
+        stroke_path(list, colour, width);
     }
 
   private:

@@ -2,7 +2,7 @@
 #ifndef KKH_SCREEN_ICONS_HPP
 #define KKH_SCREEN_ICONS_HPP
 
-#include "geometry.hpp"
+#include "rect.hpp"
 
 #include <string_view>
 

@@ -1,8 +1,8 @@
-// One frame of the mouse, the keyboard and the gamepad, as what the player means by them.
+// One frame of the mouse, the keyboard and the gamepad, translated into actions.
 #ifndef KKH_SCREEN_INPUT_HPP
 #define KKH_SCREEN_INPUT_HPP
 
-#include "geometry.hpp"
+#include "rect.hpp"
 
 #include <kkhuman/screen.h>
 
@@ -27,10 +27,10 @@ struct Input {
 
     int across = 0, down = 0; // a step of the arrows, which repeats while they are held
     int repeats = 0;
-    bool steering = false; // they are held
+    bool steering = false; // an arrow is held
     int tab_step = 0, zone_step = 0;
     bool accept = false, cancel = false, reset = false, erase = false, randomise = false, menu = false;
-    bool space = false; // what accepts, unless the player is typing
+    bool space = false; // the space bar, which accepts unless the player is typing
     bool undo = false, redo = false, copy = false, paste = false;
     ImVec2 orbit;   // from -1 to 1
     float zoom = 0; // likewise
@@ -46,7 +46,7 @@ class InputReader
     void steer(Input &input, int across, int down);
 
     Device device = Device::mouse;
-    uint32_t pad_buttons = ~0u; // what is held when the screen opens is no press
+    uint32_t pad_buttons = ~0u; // so that a button held as the screen opens does not count as a press
     int held_across = 0, held_down = 0, repeats = 0;
     float until_repeat = 0;
 };

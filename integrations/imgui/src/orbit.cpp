@@ -1,7 +1,8 @@
 #include "orbit.hpp"
 
-#include "geometry.hpp"
+#include <cglm/cglm.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace kkh
@@ -14,7 +15,7 @@ bool shows_whole(kkh_view view)
     return view == KKH_VIEW_BODY || view == KKH_VIEW_BACK;
 }
 
-// True if it had further to go than the eye can tell.
+// Eases `value` towards `wanted`. Returns false, and leaves it, once the gap is too small to see.
 bool approach(float &value, float wanted, float share, float unseen)
 {
     const bool far = std::fabs(wanted - value) > unseen;
@@ -34,7 +35,7 @@ void Orbit::look_at(kkh_view view)
 
 void Orbit::turn(float across, float down)
 {
-    yaw = std::remainder(yaw - across, 2 * pi);
+    yaw = std::remainder(yaw - across, 2 * GLM_PIf);
     pitch = std::clamp(pitch + down, -0.25f, 1.1f);
 }
 
@@ -45,33 +46,32 @@ void Orbit::zoom(float inwards)
         std::clamp(closeness + inwards, shows_whole(current) ? -0.4f : -1.5f, std::max(nearest, 0.0f));
 }
 
-kkh_camera Orbit::wanted(const Performer &performer, const kkh_stage &stage) const
+kkh_camera Orbit::wanted(const Animator &animator, const kkh_stage &stage) const
 {
     kkh_camera camera = framed;
     camera.yaw += yaw;
     camera.pitch += pitch;
     camera.distance *= std::exp(-closeness);
     if (!shows_whole(current) && current != KKH_VIEW_TORSO) {
-        performer.follow_head(stage, camera.target);
+        animator.follow_head(stage, camera.target);
     } else if (closeness > 0 &&
                framed.distance > face.distance) { // zooming in ends at the face, not the navel
         float head[3] = {face.target[0], face.target[1], face.target[2]};
-        performer.follow_head(stage, head);
+        animator.follow_head(stage, head);
         const float share =
             std::min(1.0f, (framed.distance - camera.distance) / (framed.distance - face.distance));
-        for (int axis = 0; axis < 3; axis++)
-            camera.target[axis] += (head[axis] - camera.target[axis]) * share;
+        glm_vec3_lerp(camera.target, head, share, camera.target);
     }
     return camera;
 }
 
-void Orbit::step(const kkh_creator *creator, const Performer &performer, bool in_hand, float seconds,
+void Orbit::step(const kkh_creator *creator, const Animator &animator, bool dragging, float seconds,
                  kkh_stage &stage)
 {
     const float shape = stage.width / std::max(stage.height, 1.0f);
     stale = stale || stage.changes.rebuilt || stage.changes.range_count > 0 || shape != aspect;
     aspect = shape;
-    if (stale && !in_hand) {
+    if (stale && !dragging) {
         framed = kkh_creator_camera(creator, current, aspect);
         face = current == KKH_VIEW_FACE ? framed : kkh_creator_camera(creator, KKH_VIEW_FACE, aspect);
         stale = false;
@@ -79,12 +79,12 @@ void Orbit::step(const kkh_creator *creator, const Performer &performer, bool in
         const kkh_camera now = kkh_creator_camera(creator, current, aspect);
         framed = now.distance > framed.distance ? now : framed;
     }
-    const kkh_camera goal = wanted(performer, stage);
+    const kkh_camera goal = wanted(animator, stage);
     if (shown.distance == 0)
         shown = goal;
     const float share = 1 - std::exp(-11 * seconds);
     const float unseen = 2e-4f * goal.distance;
-    shown.yaw = goal.yaw + std::remainder(shown.yaw - goal.yaw, 2 * pi);
+    shown.yaw = goal.yaw + std::remainder(shown.yaw - goal.yaw, 2 * GLM_PIf);
     stage.moved |= approach(shown.yaw, goal.yaw, share, 1e-3f);
     stage.moved |= approach(shown.pitch, goal.pitch, share, 1e-3f);
     stage.moved |= approach(shown.distance, goal.distance, share, 5 * unseen);

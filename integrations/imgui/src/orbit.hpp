@@ -2,7 +2,7 @@
 #ifndef KKH_SCREEN_ORBIT_HPP
 #define KKH_SCREEN_ORBIT_HPP
 
-#include "performer.hpp"
+#include "animator.hpp"
 
 namespace kkh
 {
@@ -16,11 +16,11 @@ class Orbit
     }
     void look_at(kkh_view view);
     void turn(float across, float down); // radians
-    void zoom(float inwards);            // e-folds
+    void zoom(float inwards);            // the distance is divided by exp(inwards)
 
-    // Fills the stage's camera. The view is not framed anew while a control is `in_hand`, so that the player
-    // sees a body grow and shrink, unless it would leave the picture.
-    void step(const kkh_creator *creator, const Performer &performer, bool in_hand, float seconds,
+    // Fills the stage's camera. The view is not framed anew while a control is being dragged, so that the
+    // player sees a body grow and shrink, unless it would leave the picture.
+    void step(const kkh_creator *creator, const Animator &animator, bool dragging, float seconds,
               kkh_stage &stage);
 
   private:
@@ -29,7 +29,7 @@ class Orbit
     bool stale = true;
     float aspect = 0, yaw = 0, pitch = 0, closeness = 0;
 
-    kkh_camera wanted(const Performer &performer, const kkh_stage &stage) const;
+    kkh_camera wanted(const Animator &animator, const kkh_stage &stage) const;
 };
 
 } // namespace kkh

@@ -23,14 +23,14 @@ struct Overlay {
 
     bool press(const Button &button, const Rect &rect) const
     {
-        return draw_button(screen.ui, button, rect, Finish::glass, &screen.hint);
+        return draw_button(screen.ui, button, rect, ButtonStyle::glass, &screen.hint);
     }
 };
 
 void draw_actions(const Overlay &over, Rect row)
 {
     Screen &screen = over.screen;
-    screen.ui.zone = Zone::actions;
+    screen.ui.zone = FocusGroup::actions;
     const Button undo{"undo", "undo", "Undo", "Takes back the last change.", false, screen.info.can_undo};
     const Button redo{"redo", "redo", "Redo", "Makes the change again.", false, screen.info.can_redo};
     const Button random{"random", "random", "Random person", "Draws someone new, from head to toe."};
@@ -53,7 +53,7 @@ void draw_views(const Overlay &over, Rect space)
                                            {"face", "Face", "The face, close up."},
                                            {"profile", "Profile", "The head, from the side."}};
     Screen &screen = over.screen;
-    screen.ui.zone = Zone::views;
+    screen.ui.zone = FocusGroup::views;
     const float height = std::min(over.size, (space.h - 4 * over.gap) / 5);
     Rect column = space.cut_right(over.roomy ? 108 * screen.ui.u : over.size);
     column = column.middle(column.w, 5 * height + 4 * over.gap);
@@ -64,35 +64,35 @@ void draw_views(const Overlay &over, Rect space)
             look_at(screen, kkh_view(view));
     }
     if (over.press(
-            {"turn", "turn", "Turn", "Spins the figure, so that the hair swings.", screen.performer.turning},
+            {"turn", "turn", "Turn", "Spins the figure, so that the hair swings.", screen.animator.turning},
             column))
-        screen.performer.turning = !screen.performer.turning;
+        screen.animator.turning = !screen.animator.turning;
 }
 
 void draw_finish(const Overlay &over, Rect row)
 {
     Screen &screen = over.screen;
     Ui &ui = screen.ui;
-    const Performer &performer = screen.performer;
-    ui.zone = Zone::finish;
+    const Animator &animator = screen.animator;
+    ui.zone = FocusGroup::finish;
     const Button done{"done", "done", "Done", "Keeps this person, and goes on to the game."};
-    if (draw_button(ui, done, row.cut_right((over.roomy ? 132 : 92) * ui.u, over.gap), Finish::primary,
+    if (draw_button(ui, done, row.cut_right((over.roomy ? 132 : 92) * ui.u, over.gap), ButtonStyle::primary,
                     &screen.hint))
         screen.finishing = true;
 
-    const Button pose{"pose", "pose", performer.poses()[performer.pose()].label,
+    const Button pose{"pose", "pose", animator.poses()[animator.pose()].label,
                       "How the figure moves while you work."};
     Rect rect = row.cut_left(over.roomy ? std::min(button_width(ui, pose), 160 * ui.u) : over.size, over.gap);
     if (over.press(pose, rect))
         open_popup(screen, Popup::poses, pose.name, rect);
-    const std::vector<std::string> moods = performer.expressions();
-    if (moods.empty())
+    const std::vector<std::string> emotions = animator.expressions();
+    if (emotions.empty())
         return;
-    const Button mood{"expression", "expression", moods[performer.expression()],
-                      "Tries an expression on the face."};
-    rect = over.beside(row, mood, true);
-    if (over.press(mood, rect))
-        open_popup(screen, Popup::expressions, mood.name, rect);
+    const Button emotion{"expression", "expression", emotions[animator.expression()],
+                         "Tries an expression on the face."};
+    rect = over.beside(row, emotion, true);
+    if (over.press(emotion, rect))
+        open_popup(screen, Popup::expressions, emotion.name, rect);
 }
 
 void steer_camera(Screen &screen, const Rect &stage)
@@ -100,7 +100,7 @@ void steer_camera(Screen &screen, const Rect &stage)
     Ui &ui = screen.ui;
     const Input &input = ui.input;
     const float seconds = std::min(input.seconds, 0.1f);
-    const bool held = ui.touch_by_mouse("stage", "The figure", stage).held;
+    const bool held = ui.interact_by_mouse("stage", "The figure", stage).held;
     if (held && ui.focus() == "search") // so that letters are shortcuts again
         ui.set_focus(ui.home);
     if (held && !input.mouse_pressed)
@@ -116,7 +116,7 @@ void draw_overlay(Screen &screen, Rect stage)
     const float u = screen.ui.u;
     const bool roomy = stage.w >= 640 * u && stage.h >= 440 * u;
     const Overlay over{screen, roomy, (roomy ? 42 : 40) * u, 6 * u};
-    screen.ui.zone = Zone::views;
+    screen.ui.zone = FocusGroup::views;
     steer_camera(screen, stage);
     stage = stage.inset((roomy ? 20 : 10) * u);
     draw_actions(over, stage.cut_top(over.size, 10 * u));
@@ -130,8 +130,8 @@ void draw_message(Screen &screen, Rect stage)
     Ui &ui = screen.ui;
     const float u = ui.u;
     Message &message = screen.message;
-    if (std::exchange(screen.notes_heard, screen.info.note_number) != screen.info.note_number)
-        say(screen, screen.info.note, true);
+    if (std::exchange(screen.last_note_number, screen.info.note_number) != screen.info.note_number)
+        show_message(screen, screen.info.note, true);
     message.seconds_left -= std::min(ui.input.seconds, 0.1f);
     if (message.seconds_left <= 0)
         return;
@@ -140,12 +140,12 @@ void draw_message(Screen &screen, Rect stage)
     const ImVec2 size = ui.measure(Type::body, message.text, std::min(stage.w, 480 * u) - 60 * u);
     const float height = size.y + 24 * u;
     Rect card = stage.cut_bottom(height).middle(std::ceil(size.x) + 61 * u, height);
-    if (ui.touch_by_mouse("message", message.text, card).clicked)
+    if (ui.interact_by_mouse("message", message.text, card).clicked)
         message.seconds_left = 0;
     ui.fill(card, colour::rail, 10);
     card = card.inset(14 * u, 12 * u);
-    ui.icon(message.trouble ? "trouble" : "done", card.cut_left(20 * u, 12 * u),
-            message.trouble ? colour::trouble : colour::accent);
+    ui.icon(message.is_error ? "trouble" : "done", card.cut_left(20 * u, 12 * u),
+            message.is_error ? colour::trouble : colour::accent);
     ui.paragraph(Type::body, message.text, card, colour::text);
 }
 

@@ -33,21 +33,21 @@ void draw_search(Screen &screen, const Rect &box)
         set_search(screen, screen.search + input.typed);
     if (typing && input.erase)
         erase_letter(screen);
-    const Touch touch = ui.touch("search", "Search", box);
+    const Interaction touch = ui.interact("search", "Search", box);
     if (touch.clicked && input.device == Device::pad)
         open_popup(screen, Popup::letters, "search", box);
     else if (touch.clicked && input.device == Device::keyboard)
-        ui.focus_zone(Zone::controls);
+        ui.focus_zone(FocusGroup::controls);
     if (touch.lit())
         screen.hint = {"Search", "Finds sliders, hairstyles and clothes on every tab."};
     ui.fill(box, touch.lit() ? colour::hovered : colour::raised, 9);
     if (typing)
-        ui.ring(box, touch.focused ? colour::text : colour::accent, 9);
+        ui.outline(box, touch.focused ? colour::text : colour::accent, 9);
     Rect inside = box.inset(10 * u, 0);
     ui.icon("search", inside.cut_left(16 * u, 8 * u), colour::quiet, 16);
     if (!screen.search.empty()) {
         const Rect cross = inside.cut_right(18 * u, 4 * u);
-        const Touch clear = ui.touch_by_mouse("search:clear", "Clear", cross.inset(-6 * u, 0));
+        const Interaction clear = ui.interact_by_mouse("search:clear", "Clear", cross.inset(-6 * u, 0));
         ui.icon("close", cross, clear.lit() ? colour::text : colour::quiet, 18);
         if (clear.clicked)
             set_search(screen, "");
@@ -72,11 +72,11 @@ void draw_tab_actions(Screen &screen, Rect row, bool has_pairs)
         {"mirror", "mirror", "Mirror", "While this is on, the left and right sides move together.",
          screen.info.mirrored && has_pairs, has_pairs}};
     const float width = (row.w - 12 * u) / 3;
-    if (draw_button(ui, buttons[0], row.cut_left(width, 6 * u), Finish::raised, &screen.hint))
+    if (draw_button(ui, buttons[0], row.cut_left(width, 6 * u), ButtonStyle::raised, &screen.hint))
         randomise(screen, screen.tab);
-    if (draw_button(ui, buttons[1], row.cut_left(width, 6 * u), Finish::raised, &screen.hint))
+    if (draw_button(ui, buttons[1], row.cut_left(width, 6 * u), ButtonStyle::raised, &screen.hint))
         check(screen, kkh_creator_reset_tab(screen.creator, screen.tab, &screen.error), "Could not reset");
-    if (draw_button(ui, buttons[2], row, Finish::raised, &screen.hint))
+    if (draw_button(ui, buttons[2], row, ButtonStyle::raised, &screen.hint))
         kkh_creator_set_mirrored(screen.creator, !screen.info.mirrored);
 }
 
@@ -88,7 +88,7 @@ void draw_header(Screen &screen, Rect &space, const std::vector<uint32_t> &contr
     const bool has_pairs = std::any_of(controls.begin(), controls.end(), [&](uint32_t control) {
         return kkh_creator_control(screen.creator, control)->side != 0;
     });
-    ui.zone = Zone::header;
+    ui.zone = FocusGroup::header;
     space.cut_top((roomy ? 20 : 10) * u);
     Rect row = space.cut_top(38 * u, (roomy ? 12 : 8) * u).inset(18 * u, 0);
     if (roomy) {
@@ -125,7 +125,7 @@ void draw_pages(Screen &screen, Rect &space, std::vector<uint32_t> &controls)
         const float width = button_width(ui, chip);
         if (wraps && width > row.w)
             row = space.cut_top(40 * u).inset(18 * u, 4 * u);
-        if (draw_button(ui, chip, row.cut_left(width, 6 * u), Finish::raised)) {
+        if (draw_button(ui, chip, row.cut_left(width, 6 * u), ButtonStyle::raised)) {
             page = section;
             scroll_to_top(screen);
         }
@@ -152,7 +152,7 @@ void draw_heading(Screen &screen, const std::string &heading, Rect &space)
 void draw_controls(Screen &screen, const Rect &view, const std::vector<uint32_t> &controls, bool headings)
 {
     Ui &ui = screen.ui;
-    ui.zone = Zone::controls;
+    ui.zone = FocusGroup::controls;
     Rect space = ui.begin_scroll(screen.control_scroller, view).inset(8 * ui.u, 0);
     space.cut_right(2 * ui.u);
     std::string last;
@@ -173,7 +173,7 @@ void draw_controls(Screen &screen, const Rect &view, const std::vector<uint32_t>
     ui.end_scroll(space);
 }
 
-// The keys or buttons that are not obvious, each on a cap, for as long as they fit.
+// The keys or buttons that are not obvious, each drawn as a key cap, as many as fit.
 void draw_tips(const Ui &ui, Rect line)
 {
     using Tips = std::array<std::array<const char *, 2>, 4>;
@@ -230,7 +230,7 @@ void open_tab(Screen &screen, uint32_t tab)
     screen.page_scroller.offset = screen.page_scroller.wanted = 0;
     screen.ui.home = tab_widget(screen, tab);
     screen.ui.reveal(screen.ui.home);
-    if (screen.ui.focused_zone() == Zone::tabs)
+    if (screen.ui.focused_zone() == FocusGroup::tabs)
         screen.ui.set_focus(screen.ui.home);
     set_search(screen, "");
 }
@@ -245,8 +245,8 @@ void step_tab(Screen &screen, int step)
         if (listed(screen, tab, nullptr).empty())
             continue;
         open_tab(screen, tab);
-        if (screen.ui.focused_zone() == Zone::header)
-            screen.ui.focus_zone(Zone::controls);
+        if (screen.ui.focused_zone() == FocusGroup::header)
+            screen.ui.focus_zone(FocusGroup::controls);
         return;
     }
 }
@@ -256,7 +256,7 @@ void draw_tabs(Screen &screen, Rect space)
     Ui &ui = screen.ui;
     const float u = ui.u;
     const bool sideways = screen.tab_scroller.sideways = space.w > space.h;
-    ui.zone = Zone::tabs;
+    ui.zone = FocusGroup::tabs;
     ui.home = tab_widget(screen, screen.tab);
     if (!sideways && space.w > 100 * u) {
         Rect title = space.cut_top(80 * u).inset(22 * u, 20 * u);
@@ -273,12 +273,12 @@ void draw_tabs(Screen &screen, Rect space)
             sideways ? rest.cut_left(button_width(ui, button) + 5 * u, 2 * u) : rest.cut_top(44 * u, 4 * u);
         const bool steered_to =
             ui.has_focus(button.name) && ui.input.device != Device::mouse && at != screen.tab;
-        const bool pressed = draw_button(ui, button, place, Finish::row);
+        const bool pressed = draw_button(ui, button, place, ButtonStyle::row);
         if (pressed || steered_to)
             open_tab(screen, at);
         const bool inwards = ui.has_focus(button.name) && (sideways ? ui.input.down : ui.input.across) > 0;
         if ((pressed && ui.input.device != Device::mouse) || inwards)
-            ui.focus_zone(Zone::controls);
+            ui.focus_zone(FocusGroup::controls);
     }
     ui.end_scroll(rest);
 }

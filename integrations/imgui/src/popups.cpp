@@ -29,7 +29,7 @@ std::vector<Item> menu_items(Screen &screen)
     items.push_back({{"menu:reset", "reset", "Start again"}, [&] {
                          if (check(screen, kkh_creator_reset_tab(screen.creator, KKH_NONE, &screen.error),
                                    "Could not reset"))
-                             say(screen, "Started again. Undo brings your person back.");
+                             show_message(screen, "Started again. Undo brings your person back.");
                      }});
     items.push_back({{"menu:done", "done", "Done"}, [&] { screen.finishing = true; }});
     return items;
@@ -38,12 +38,12 @@ std::vector<Item> menu_items(Screen &screen)
 std::vector<Item> pose_items(Screen &screen)
 {
     std::vector<Item> items;
-    const auto &poses = screen.performer.poses();
+    const auto &poses = screen.animator.poses();
     for (size_t at = 0; at < poses.size(); at++)
         items.push_back(
-            {{"pose:" + std::to_string(at), "", poses[at].label, "", at == screen.performer.pose()},
+            {{"pose:" + std::to_string(at), "", poses[at].label, "", at == screen.animator.pose()},
              [&screen, at] {
-                 if (!screen.performer.set_pose(at, kkh_human_body(screen.info.human), screen.error))
+                 if (!screen.animator.set_pose(at, kkh_human_body(screen.info.human), screen.error))
                      check(screen, screen.error.code, "Could not play that");
              }});
     return items;
@@ -53,13 +53,13 @@ std::vector<Item> expression_items(Screen &screen, const std::vector<std::string
 {
     std::vector<Item> items;
     for (size_t at = 0; at < labels.size(); at++)
-        items.push_back(
-            {{"expression:" + labels[at], "", labels[at], "", at == screen.performer.expression()},
-             [&screen, at] {
-                 screen.performer.set_expression(at);
-                 if (screen.orbit.view() != KKH_VIEW_PROFILE && screen.orbit.view() != KKH_VIEW_HAIR)
-                     look_at(screen, KKH_VIEW_FACE);
-             }});
+        items.push_back({{"expression:" + labels[at], "", labels[at], "", at == screen.animator.expression()},
+                         [&screen, at] {
+                             screen.animator.set_expression(at);
+                             if (screen.orbit.view() != KKH_VIEW_PROFILE &&
+                                 screen.orbit.view() != KKH_VIEW_HAIR)
+                                 look_at(screen, KKH_VIEW_FACE);
+                         }});
     return items;
 }
 
@@ -76,9 +76,9 @@ Rect draw_card(Screen &screen, float width, float height)
     card.x = std::max(room.x, std::min(leftwards ? from.right() - card.w : from.x, room.right() - card.w));
     card.y = std::max(
         room.y, std::min(upwards ? from.y - 8 * u - card.h : from.bottom() + 8 * u, room.bottom() - card.h));
-    if (ui.touch_by_mouse("popup:outside", "Close", ui.display).clicked)
+    if (ui.interact_by_mouse("popup:outside", "Close", ui.display).clicked)
         close_popup(screen);
-    ui.touch_by_mouse("popup:card", "", card);
+    ui.interact_by_mouse("popup:card", "", card);
     ui.fill(card.inset(-u), colour::hovered, 13);
     ui.fill(card, colour::rail, 12);
     return card.inset(4 * u);
@@ -101,7 +101,7 @@ void draw_list(Screen &screen, const std::vector<Item> &items, bool with_code)
     screen.popup_is_new = screen.popup_is_new && !ui.is_modal();
     for (const Item &item : items)
         if (draw_button(ui, item.button, space.cut_top(40 * u, &item == &items.back() ? 0 : 2 * u),
-                        Finish::row))
+                        ButtonStyle::row))
             pressed = &item;
     if (with_code) {
         Rect lines = space.cut_top(foot).inset(12 * u, 6 * u);
@@ -129,7 +129,7 @@ void draw_letters(Screen &screen)
         const Button button = at < 27
                                   ? Button{"letter:" + letter, "", at < 26 ? letter : std::string_view("_")}
                                   : Button{"letter:erase", "undo", "Erase"};
-        if (draw_button(ui, button, row.cut_left(key, gap), Finish::raised))
+        if (draw_button(ui, button, row.cut_left(key, gap), ButtonStyle::raised))
             at < 27 ? set_search(screen, screen.search + letter) : erase_letter(screen);
     }
     if (ui.input.erase)
@@ -158,13 +158,13 @@ void close_popup(Screen &screen)
 void draw_popup(Screen &screen)
 {
     const Popup popup = screen.popup;
-    screen.ui.zone = Zone::popup;
+    screen.ui.zone = FocusGroup::popup;
     if (popup == Popup::menu)
         draw_list(screen, menu_items(screen), true);
     else if (popup == Popup::poses)
         draw_list(screen, pose_items(screen), false);
     else if (popup == Popup::expressions)
-        draw_list(screen, expression_items(screen, screen.performer.expressions()), false);
+        draw_list(screen, expression_items(screen, screen.animator.expressions()), false);
     else if (popup == Popup::letters)
         draw_letters(screen);
     if (popup != Popup::none && (screen.ui.input.cancel || screen.ui.input.menu))

@@ -10,30 +10,30 @@ kkh_screen::kkh_screen(kkh_creator *edited, const kkh_screen_options &options)
       export_path(options.export_path ? options.export_path : ""),
       ui(options.renderer, options.font_folder ? options.font_folder : "kkhuman-data",
          options.scale > 0 ? options.scale : 1),
-      pictures(options.renderer), performer(info.pack, options.still)
+      thumbnails(options.renderer), animator(info.pack, options.still)
 {
 }
 
 namespace kkh
 {
 
-void say(Screen &screen, const std::string &text, bool trouble)
+void show_message(Screen &screen, const std::string &text, bool is_error)
 {
-    screen.message = {text, trouble, (trouble ? 5 : 2) + 0.04f * float(text.size())};
+    screen.message = {text, is_error, (is_error ? 5 : 2) + 0.04f * float(text.size())};
     screen.ui.keep_busy();
 }
 
 bool check(Screen &screen, kkh_status status, const std::string &what_failed)
 {
     if (status != KKH_OK)
-        say(screen, what_failed + ": " + screen.error.message + ".", true);
+        show_message(screen, what_failed + ": " + screen.error.message + ".", true);
     return status == KKH_OK;
 }
 
 void look_at(Screen &screen, kkh_view view)
 {
     screen.orbit.look_at(view);
-    screen.performer.face_front();
+    screen.animator.face_front();
 }
 
 void randomise(Screen &screen, uint32_t tab)
@@ -45,7 +45,7 @@ namespace
 {
 
 // Keys that are letters, which the search box takes for itself while it has the focus.
-void obey_letters(Screen &screen)
+void handle_letter_keys(Screen &screen)
 {
     std::string &typed = screen.ui.input.typed;
     while (!typed.empty() && screen.ui.focus() != "search") {
@@ -56,7 +56,7 @@ void obey_letters(Screen &screen)
         else if (letter >= '1' && letter <= '4')
             look_at(screen, kkh_view(KKH_VIEW_BODY + letter - '1'));
         else if (letter == 't' || letter == 'T')
-            screen.performer.turning = !screen.performer.turning;
+            screen.animator.turning = !screen.animator.turning;
         else if (letter == 'r' || letter == 'R')
             randomise(screen, letter == 'r' ? screen.tab : KKH_NONE);
         else if (letter == '+' || letter == '=' || letter == '-')
@@ -64,7 +64,7 @@ void obey_letters(Screen &screen)
     }
 }
 
-void obey_shortcuts(Screen &screen)
+void handle_shortcuts(Screen &screen)
 {
     const Input &input = screen.ui.input;
     if (input.undo)
@@ -83,7 +83,7 @@ void obey_shortcuts(Screen &screen)
         set_search(screen, "");
     else if (input.cancel)
         screen.ui.set_focus(screen.ui.home);
-    obey_letters(screen);
+    handle_letter_keys(screen);
 }
 
 // Upright, the stage is above the tabs and the panel. Otherwise it is beside them.
@@ -134,26 +134,26 @@ void update_stage(Screen &screen, const Rect &place)
     stage.moved = changes.rebuilt || changes.range_count > 0 || changes.joints_moved ||
                   changes.colours_changed || changes.materials_changed || changes.images_changed ||
                   stage.width != before.width || stage.height != before.height;
-    screen.performer.step(screen.info, seconds, stage);
-    screen.orbit.step(screen.creator, screen.performer, screen.in_hand, seconds, stage);
+    screen.animator.step(screen.info, seconds, stage);
+    screen.orbit.step(screen.creator, screen.animator, screen.dragging, seconds, stage);
 }
 
 void run_frame(Screen &screen, const kkh_pad *pad)
 {
     const bool slept = !kkh_screen_is_busy(&screen);
-    screen.pictures.develop(screen.creator, screen.in_hand);
+    screen.thumbnails.render_next(screen.creator, screen.dragging);
     screen.ui.begin(pad, screen.popup != Popup::none);
-    if (slept) // the wait for this input is no part of the glide that it starts
+    if (slept) // the idle time before this input must not count towards the animation that it starts
         screen.ui.input.seconds = std::min(screen.ui.input.seconds, 1.0f / 60);
-    if (listed(screen, screen.tab, nullptr).empty()) // a guest has only hair and clothes
+    if (listed(screen, screen.tab, nullptr).empty()) // an imported body has only hair and clothes
         step_tab(screen, 1);
-    if (screen.popup == Popup::none && !screen.in_hand)
-        obey_shortcuts(screen);
-    screen.in_hand = false;
+    if (screen.popup == Popup::none && !screen.dragging)
+        handle_shortcuts(screen);
+    screen.dragging = false;
     Rect place;
     draw_interface(screen, place);
     screen.ui.end();
-    if (!screen.in_hand)
+    if (!screen.dragging)
         kkh_creator_release(screen.creator);
     update_stage(screen, place);
     if (std::exchange(screen.finishing, false))
@@ -179,8 +179,8 @@ kkh_screen *kkh_screen_create(kkh_creator *creator, const kkh_screen_options *op
 
 void kkh_screen_destroy(kkh_screen *screen)
 {
-    if (screen && screen->guest && kkh_creator_dress_body(screen->creator, nullptr, nullptr) != KKH_OK)
-        static_cast<void>(screen->guest.release()); // out of memory, and the creator still reads it
+    if (screen && screen->imported && kkh_creator_dress_body(screen->creator, nullptr, nullptr) != KKH_OK)
+        static_cast<void>(screen->imported.release()); // out of memory, and the creator still reads it
     delete screen;
 }
 
@@ -202,10 +202,10 @@ bool kkh_screen_draw_banner(kkh_screen *screen, const kkh_pad *pad, const char *
     Rect card = space.cut_bottom(72 * u).middle(std::min(space.w, 640 * u), 72 * u);
     ui.fill(card, colour::glass, 14);
     card = card.inset(18 * u, 14 * u);
-    ui.zone = Zone::finish;
+    ui.zone = FocusGroup::finish;
     ui.set_focus(back.name);
     const Rect place = card.cut_right(card.w > 480 * u ? button_width(ui, back) + 8 * u : 44 * u, 12 * u);
-    const bool pressed = draw_button(ui, back, place, Finish::primary) || ui.input.cancel;
+    const bool pressed = draw_button(ui, back, place, ButtonStyle::primary) || ui.input.cancel;
     ui.text(Type::strong, title, card.cut_top(card.h / 2), colour::text);
     ui.text(Type::caption, text, card, colour::quiet);
     ui.end();
@@ -215,7 +215,8 @@ bool kkh_screen_draw_banner(kkh_screen *screen, const kkh_pad *pad, const char *
 
 bool kkh_screen_is_busy(const kkh_screen *screen)
 {
-    return screen->ui.is_busy() || screen->stage.moved || screen->pictures.pending() || !screen->info.settled;
+    return screen->ui.is_busy() || screen->stage.moved || screen->thumbnails.pending() ||
+           !screen->info.settled;
 }
 
 bool kkh_screen_widget(const kkh_screen *screen, uint32_t index, kkh_widget *widget)

@@ -3,7 +3,7 @@
 #define KKH_SCREEN_SCREEN_HPP
 
 #include "orbit.hpp"
-#include "pictures.hpp"
+#include "thumbnails.hpp"
 #include "widgets.hpp"
 
 #include <array>
@@ -23,12 +23,12 @@ enum class Popup {
 struct Picker {
     uint32_t control = KKH_NONE;
     std::array<float, 3> hsv{};
-    std::string stands_for; // the colour as the creator last gave it; grey would otherwise lose its hue
+    std::string stands_for; // the colour that `hsv` was made from; converting again would lose a grey's hue
 };
 
 struct Message {
     std::string text;
-    bool trouble = false;
+    bool is_error = false;
     float seconds_left = 0;
 };
 
@@ -41,10 +41,10 @@ struct kkh_screen {
     const kkh_creator_info &info;
     std::string export_path;
     kkh::Ui ui;
-    kkh::Pictures pictures;
-    kkh::Performer performer;
+    kkh::Thumbnails thumbnails;
+    kkh::Animator animator;
     kkh::Orbit orbit;
-    kkh::Owned<kkh_model> guest;
+    kkh::Owned<kkh_model> imported; // a dropped mesh that is being dressed
     kkh_stage stage{};
     kkh_error error{}; // of the call being checked
 
@@ -59,8 +59,8 @@ struct kkh_screen {
     bool popup_is_new = false;
     kkh::Hint hint;
     kkh::Message message;
-    uint32_t notes_heard = 0;
-    bool in_hand = false; // a control is being dragged
+    uint32_t last_note_number = 0;
+    bool dragging = false; // a control is being dragged
     bool finishing = false;
     bool shown_before = false; // false after a banner too, since the game has drawn other things
 };
@@ -70,7 +70,7 @@ namespace kkh
 
 using Screen = kkh_screen;
 
-void say(Screen &screen, const std::string &text, bool trouble = false);
+void show_message(Screen &screen, const std::string &text, bool is_error = false);
 // Tells the player what went wrong, from `screen.error`, unless the status is KKH_OK.
 bool check(Screen &screen, kkh_status status, const std::string &what_failed);
 

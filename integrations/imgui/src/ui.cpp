@@ -2,6 +2,7 @@
 #include "ui.hpp"
 
 #include "icons.hpp"
+#include "strokes.hpp"
 
 #include <cfloat>
 #include <cmath>
@@ -42,7 +43,7 @@ void Ui::begin(const kkh_pad *pad, bool has_popup)
     if (input.mouse_pressed) {
         pressed_at = input.mouse;
         held.clear();
-        pulled = nullptr;
+        dragged = nullptr;
         sliding = false;
     }
     ImGui::SetNextWindowPos(display.low());
@@ -70,7 +71,7 @@ void Ui::end()
     ImGui::End();
     if (!input.mouse_down) {
         held.clear();
-        pulled = nullptr;
+        dragged = nullptr;
     }
     move_focus();
     busy = busy || input.steering;
@@ -78,28 +79,28 @@ void Ui::end()
 
 bool Ui::mouse_is_over(const Rect &rect) const
 {
-    return mouse_is_ours && answers() && rect.holds(input.mouse);
+    return mouse_is_ours && takes_input() && rect.contains(input.mouse);
 }
 
 bool Ui::is_visible(const Rect &rect) const
 {
-    return !rect.within(scroller ? scroller->view : display).empty();
+    return !rect.clipped_to(scroller ? scroller->view : display).empty();
 }
 
-Touch Ui::declare(Widget widget)
+Interaction Ui::declare(Widget widget)
 {
-    widget.target = widget.target.within(scroller ? scroller->view : display);
-    widget.focusable = widget.focusable && answers();
-    const bool over = mouse_is_over(widget.target) && !pulled;
+    widget.target = widget.target.clipped_to(scroller ? scroller->view : display);
+    widget.focusable = widget.focusable && takes_input();
+    const bool over = mouse_is_over(widget.target) && !dragged;
     if (over && input.mouse_pressed) { // what is drawn later lies on top, and takes it
         held = widget.name;
         if (widget.focusable)
             focused = widget.name;
     }
-    Touch touch;
-    touch.held = held == widget.name && answers();
-    touch.hovered = input.device == Device::mouse && (held.empty() || touch.held) && !pulled &&
-                    mouse_is_over(widget.rect.within(scroller ? scroller->view : display));
+    Interaction touch;
+    touch.held = held == widget.name && takes_input();
+    touch.hovered = input.device == Device::mouse && (held.empty() || touch.held) && !dragged &&
+                    mouse_is_over(widget.rect.clipped_to(scroller ? scroller->view : display));
     touch.focused = widget.focusable && focused == widget.name && input.device != Device::mouse;
     touch.clicked = (touch.held && over && input.mouse_released) || (touch.focused && input.accept);
     if (touch.clicked) {
@@ -110,12 +111,13 @@ Touch Ui::declare(Widget widget)
     return touch;
 }
 
-Touch Ui::touch(const std::string &name, std::string_view label, const Rect &rect, const Rect *target)
+Interaction Ui::interact(const std::string &name, std::string_view label, const Rect &rect,
+                         const Rect *target)
 {
     return declare({name, std::string(label), rect, target ? *target : rect, zone, scroller, true});
 }
 
-Touch Ui::touch_by_mouse(const std::string &name, std::string_view label, const Rect &rect)
+Interaction Ui::interact_by_mouse(const std::string &name, std::string_view label, const Rect &rect)
 {
     return declare({name, std::string(label), rect, rect, zone, scroller, false});
 }
@@ -126,17 +128,17 @@ bool Ui::slides()
     return sliding;
 }
 
-void Ui::pull(Scroller &scrolled)
+void Ui::drag_to_scroll(Scroller &scrolled)
 {
     const float across = std::fabs(input.mouse.x - pressed_at.x);
     const float down = std::fabs(input.mouse.y - pressed_at.y);
     const bool along = scrolled.sideways ? across > std::max(8 * u, down) : down > std::max(8 * u, across);
-    if (input.mouse_down && !sliding && !pulled && along && scrolled.extent > 0 && answers() &&
-        mouse_is_ours && scrolled.view.holds(pressed_at)) {
-        pulled = &scrolled;
+    if (input.mouse_down && !sliding && !dragged && along && scrolled.extent > 0 && takes_input() &&
+        mouse_is_ours && scrolled.view.contains(pressed_at)) {
+        dragged = &scrolled;
         held.clear();
     }
-    if (pulled == &scrolled)
+    if (dragged == &scrolled)
         scrolled.offset = scrolled.wanted -= scrolled.sideways ? input.mouse_move.x : input.mouse_move.y;
 }
 
@@ -146,7 +148,7 @@ Rect Ui::begin_scroll(Scroller &scrolled, const Rect &view)
     scrolled.view = view;
     if (mouse_is_over(view))
         scrolled.wanted -= input.wheel * 84 * u;
-    pull(scrolled);
+    drag_to_scroll(scrolled);
     scrolled.wanted = std::clamp(scrolled.wanted, 0.0f, scrolled.extent);
     const float gap = scrolled.wanted - scrolled.offset;
     scrolled.offset =
@@ -172,7 +174,7 @@ void Ui::end_scroll(const Rect &rest)
         return;
     const Rect lane{view.right() - 10 * u, view.y, 10 * u, view.h};
     const float length = std::max(view.h * view.h / (view.h + extent), 24 * u);
-    const Touch bar = touch_by_mouse("scroll:" + std::to_string(int(zone)), "", lane);
+    const Interaction bar = interact_by_mouse("scroll:" + std::to_string(int(zone)), "", lane);
     if (bar.held && view.h > length) {
         sliding = true;
         scrolled.wanted = (input.mouse.y - view.y - length / 2) / (view.h - length) * extent;
@@ -188,10 +190,10 @@ void Ui::fill(const Rect &rect, ImU32 with, float rounding) const
                         {std::round(rect.right()), std::round(rect.bottom())}, with, rounding * u);
 }
 
-void Ui::ring(const Rect &rect, ImU32 with, float rounding) const
+void Ui::outline(const Rect &rect, ImU32 with, float rounding) const
 {
     const Rect around = rect.inset(-2 * u);
-    list->AddRect(around.low(), around.high(), with, (rounding + 2) * u, 0, 2 * u);
+    stroke_rect(*list, around.low(), around.high(), with, (rounding + 2) * u, 2 * u);
 }
 
 void Ui::icon(std::string_view name, const Rect &rect, ImU32 with, float size) const

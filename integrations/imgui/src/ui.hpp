@@ -31,8 +31,8 @@ constexpr ImU32 on_accent = IM_COL32(33, 23, 8, 255);
 constexpr ImU32 trouble = IM_COL32(255, 122, 110, 255);
 } // namespace colour
 
-// Tab, or the gamepad's Back, goes from one to the next. While there is a popup, only it answers.
-enum class Zone {
+// Tab, or the gamepad's Back, moves the focus to the next group. An open popup takes all input.
+enum class FocusGroup {
     tabs,
     header,
     controls,
@@ -58,12 +58,12 @@ struct Widget {
     std::string name, label;
     Rect rect;   // for moving the focus
     Rect target; // what the mouse can reach of it
-    Zone zone;
+    FocusGroup zone;
     Scroller *scroller;
     bool focusable;
 };
 
-struct Touch {
+struct Interaction {
     bool hovered = false;
     bool held = false;    // by the mouse
     bool focused = false; // and the player is on keys or a pad
@@ -80,22 +80,22 @@ class Ui
   public:
     Ui(const kkh_screen_renderer &renderer, const std::string &font_folder, float scale);
 
-    // With a popup, all input goes to Zone::popup.
+    // With a popup, all input goes to FocusGroup::popup.
     void begin(const kkh_pad *pad, bool has_popup);
     void end();
 
     Input input;
     Rect display;
     float u = 1; // the size of one unit of the design
-    Zone zone = Zone::tabs;
+    FocusGroup zone = FocusGroup::tabs;
     ImDrawList *list = nullptr;
     std::string home; // the widget that the focus falls back on: the open tab
 
     // Declares a widget. `target`, if given, is the part of it that takes clicks.
-    Touch touch(const std::string &name, std::string_view label, const Rect &rect,
-                const Rect *target = nullptr);
-    // One that the focus passes over, since keys and pads have another way to do what it does.
-    Touch touch_by_mouse(const std::string &name, std::string_view label, const Rect &rect);
+    Interaction interact(const std::string &name, std::string_view label, const Rect &rect,
+                         const Rect *target = nullptr);
+    // Declares a widget that never takes the focus, because keys and pads have another way to its action.
+    Interaction interact_by_mouse(const std::string &name, std::string_view label, const Rect &rect);
     // Whether a held slider follows the mouse. It does not if the player set off up or down, to scroll.
     bool slides();
     bool mouse_is_over(const Rect &rect) const;
@@ -107,10 +107,10 @@ class Ui
     }
     bool has_focus(const std::string &name) const
     {
-        return focused == name && answers();
+        return focused == name && takes_input();
     }
     void set_focus(const std::string &name);
-    void focus_zone(Zone wanted)
+    void focus_zone(FocusGroup wanted)
     {
         entering = int(wanted);
     }
@@ -118,7 +118,7 @@ class Ui
     {
         revealing = name;
     }
-    Zone focused_zone() const
+    FocusGroup focused_zone() const
     {
         return last_zone;
     }
@@ -144,7 +144,7 @@ class Ui
     void end_scroll(const Rect &rest);
 
     void fill(const Rect &rect, ImU32 with, float rounding = 0) const;
-    void ring(const Rect &rect, ImU32 with, float rounding) const; // just outside it
+    void outline(const Rect &rect, ImU32 with, float rounding) const; // just outside it
     void icon(std::string_view name, const Rect &rect, ImU32 with, float size = 20) const;
     // One line, in the middle of the rectangle's height, and cut short if it does not fit.
     void text(Type type, std::string_view words, const Rect &rect, ImU32 with,
@@ -159,23 +159,23 @@ class Ui
     bool modal = false, mouse_is_ours = false, busy = false;
     std::vector<Widget> shown;
     Scroller *scroller = nullptr;
-    Scroller *pulled = nullptr; // by the mouse or a finger
+    Scroller *dragged = nullptr; // by the mouse or a finger
     std::string focused, held, revealing;
-    std::map<Zone, std::string> last_in_zone;
-    Zone last_zone = Zone::tabs;
+    std::map<FocusGroup, std::string> last_in_zone;
+    FocusGroup last_zone = FocusGroup::tabs;
     int entering = -1;
     ImVec2 pressed_at;
     bool sliding = false;
 
-    bool answers() const
+    bool takes_input() const
     {
-        return modal == (zone == Zone::popup);
+        return modal == (zone == FocusGroup::popup);
     }
-    Touch declare(Widget widget);
-    void pull(Scroller &scrolled);
+    Interaction declare(Widget widget);
+    void drag_to_scroll(Scroller &scrolled);
     void move_focus();
     const Widget *find(const std::string &name) const;
-    const Widget *entry_of(Zone wanted) const;
+    const Widget *entry_of(FocusGroup wanted) const;
     const Widget *neighbour(const Widget &from) const;
 };
 

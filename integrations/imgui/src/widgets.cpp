@@ -9,23 +9,23 @@ namespace
 
 constexpr float corner = 9;
 
-ImU32 ground_of(const Button &button, Finish finish, bool lit)
+ImU32 background_of(const Button &button, ButtonStyle finish, bool lit)
 {
-    if (finish == Finish::primary || (button.on && finish != Finish::row))
+    if (finish == ButtonStyle::primary || (button.on && finish != ButtonStyle::row))
         return lit ? colour::accent_hovered : colour::accent;
     if (lit && button.enabled)
-        return finish == Finish::row ? colour::raised : colour::hovered;
-    if (finish == Finish::row)
+        return finish == ButtonStyle::row ? colour::raised : colour::hovered;
+    if (finish == ButtonStyle::row)
         return button.on ? colour::raised : 0;
-    return finish == Finish::glass ? colour::glass : colour::raised;
+    return finish == ButtonStyle::glass ? colour::glass : colour::raised;
 }
 
-ImU32 ink_of(const Button &button, Finish finish)
+ImU32 text_colour_of(const Button &button, ButtonStyle finish)
 {
-    if (finish == Finish::primary)
+    if (finish == ButtonStyle::primary)
         return colour::on_accent;
     if (button.on)
-        return finish == Finish::row ? colour::accent : colour::on_accent;
+        return finish == ButtonStyle::row ? colour::accent : colour::on_accent;
     return button.enabled ? colour::text : colour::faint;
 }
 
@@ -91,29 +91,29 @@ float button_width(const Ui &ui, const Button &button)
     return std::ceil(ui.measure(Type::strong, button.label).x) + (button.icon.empty() ? 24.0f : 52.0f) * ui.u;
 }
 
-bool draw_button(Ui &ui, const Button &button, const Rect &rect, Finish finish, Hint *hint)
+bool draw_button(Ui &ui, const Button &button, const Rect &rect, ButtonStyle finish, Hint *hint)
 {
     const float u = ui.u;
-    const Touch touch = ui.touch(button.name, button.label, rect);
-    const ImU32 ink = ink_of(button, finish);
-    const Type type = finish == Finish::primary || button.on ? Type::strong : Type::body;
-    ui.fill(rect, ground_of(button, finish, touch.lit()), corner);
+    const Interaction touch = ui.interact(button.name, button.label, rect);
+    const ImU32 ink = text_colour_of(button, finish);
+    const Type type = finish == ButtonStyle::primary || button.on ? Type::strong : Type::body;
+    ui.fill(rect, background_of(button, finish, touch.lit()), corner);
     if (touch.focused)
-        ui.ring(rect, colour::text, corner);
+        ui.outline(rect, colour::text, corner);
     if (hint && touch.lit())
         *hint = {std::string(button.label), std::string(button.hint)};
     if (button.icon.empty()) {
-        const bool in_row = finish == Finish::row;
+        const bool in_row = finish == ButtonStyle::row;
         ui.text(type, button.label, rect.inset(in_row ? 12 * u : 0, 0), ink,
                 in_row ? Align::left : Align::centre);
     } else if (rect.w < 64 * u) {
         ui.icon(button.icon, rect, ink);
     } else {
         const float wanted = ui.measure(type, button.label).x + 28 * u;
-        const bool leftwards = finish == Finish::row || finish == Finish::glass;
+        const bool leftwards = finish == ButtonStyle::row || finish == ButtonStyle::glass;
         Rect inside =
             leftwards ? rect.inset(12 * u, 0) : rect.middle(std::min(wanted, rect.w - 8 * u), rect.h);
-        ui.icon(button.icon, inside.cut_left(20 * u, (finish == Finish::row ? 12 : 8) * u), ink);
+        ui.icon(button.icon, inside.cut_left(20 * u, (finish == ButtonStyle::row ? 12 : 8) * u), ink);
         ui.text(type, button.label, inside, ink);
     }
     return touch.clicked && button.enabled;
@@ -125,7 +125,8 @@ bool draw_caption(Ui &ui, const std::string &name, std::string_view label, std::
     bool reset = false;
     if (resettable) {
         const Rect spot = line.cut_right(18 * ui.u, 6 * ui.u);
-        const Touch touch = ui.touch_by_mouse("reset:" + name, "Reset", spot.inset(-5 * ui.u, -2 * ui.u));
+        const Interaction touch =
+            ui.interact_by_mouse("reset:" + name, "Reset", spot.inset(-5 * ui.u, -2 * ui.u));
         ui.icon("reset", spot, touch.lit() ? colour::text : colour::quiet, 15);
         reset = touch.clicked;
     }
@@ -145,7 +146,8 @@ Slide draw_slider(Ui &ui, const Slider &slider, Rect &space)
     const Rect line = inside.cut_top(20 * u);
     const Rect target = inside.cut_top(22 * u).inset(-2 * u, -2 * u);
     const Rect track = target.inset(10 * u, 0);
-    const Touch touch = ui.touch(slider.name, slider.label + " " + std::string(slider.text), row, &target);
+    const Interaction touch =
+        ui.interact(slider.name, slider.label + " " + std::string(slider.text), row, &target);
 
     Slide slide;
     slide.lit = touch.lit();
@@ -155,7 +157,7 @@ Slide draw_slider(Ui &ui, const Slider &slider, Rect &space)
         slide.value = value_after_step(ui, slider);
         ui.input.across = 0;
     }
-    slide.in_hand = (touch.held && ui.input.mouse_down) || (touch.focused && ui.input.steering);
+    slide.dragging = (touch.held && ui.input.mouse_down) || (touch.focused && ui.input.steering);
     slide.reset = slider.resettable && ui.has_focus(slider.name) && ui.input.reset;
     if (!ui.is_visible(row))
         return slide;
@@ -163,7 +165,7 @@ Slide draw_slider(Ui &ui, const Slider &slider, Rect &space)
     if (slide.lit)
         ui.fill(row, colour::row, corner);
     if (touch.focused)
-        ui.ring(row.inset(2 * u), colour::text, corner - 2);
+        ui.outline(row.inset(2 * u), colour::text, corner - 2);
     slide.reset |=
         draw_caption(ui, slider.name, slider.label, slider.text, line, slider.enabled, slider.resettable);
     draw_track(ui, slider, track, slide.lit && slider.enabled);

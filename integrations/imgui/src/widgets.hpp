@@ -10,7 +10,7 @@
 namespace kkh
 {
 
-enum class Finish {
+enum class ButtonStyle {
     raised, // on the panel
     glass,  // over the stage
     row,    // in a list, with its words on the left
@@ -26,7 +26,7 @@ struct Button {
     bool enabled = true;
 };
 
-// What the foot of the panel says of whatever the player is on.
+// The help text at the foot of the panel, for the hovered or focused widget.
 struct Hint {
     std::string title, text;
 };
@@ -34,7 +34,7 @@ struct Hint {
 float button_width(const Ui &ui, const Button &button);
 
 // True when it is pressed. It shows its icon alone if there is no room for its label.
-bool draw_button(Ui &ui, const Button &button, const Rect &rect, Finish finish, Hint *hint = nullptr);
+bool draw_button(Ui &ui, const Button &button, const Rect &rect, ButtonStyle finish, Hint *hint = nullptr);
 
 struct Slider {
     std::string name, label;
@@ -48,7 +48,7 @@ struct Slider {
 
 struct Slide {
     std::optional<float> value;
-    bool in_hand = false; // the drag goes on
+    bool dragging = false; // the player is still holding it
     bool reset = false;
     bool lit = false;
 };

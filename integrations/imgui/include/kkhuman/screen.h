@@ -21,7 +21,7 @@ typedef struct kkh_screen_renderer {
     /* Draws a body at rest into a new square texture, top row first. Called at most once a frame. If this is
      * NULL, hairstyles and garments show only their names. */
     uint64_t (*photograph)(void *user, const kkh_body *body, const kkh_camera *camera, int size);
-    /* The texture is in no draw list of this frame. */
+    /* Frees a texture from either of those. No draw list of the current frame uses it. */
     void (*release)(void *user, uint64_t texture);
     void *user;
 } kkh_screen_renderer;

@@ -1,7 +1,8 @@
-#include "performer.hpp"
+#include "animator.hpp"
 
-#include "geometry.hpp"
+#include <cglm/cglm.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -15,7 +16,7 @@ constexpr float fade_seconds = 0.25f, turn_speed = 1.6f, blink_every = 4.3f, bli
 constexpr size_t builtin_poses = 4;
 
 // A unit with a * in it stands for both of the face's sides.
-struct Mood {
+struct Emotion {
     const char *label;
     struct {
         const char *unit;
@@ -23,7 +24,7 @@ struct Mood {
     } units[6];
 };
 
-constexpr Mood moods[] = {
+constexpr Emotion emotions[] = {
     {"Neutral", {}},
     {"Smile", {{"Mouth*PullUp", 0.65f}, {"*CheekUp", 0.35f}, {"*LowerLidUp", 0.2f}, {"LipsKiss", -0.45f}}},
     {"Laugh",
@@ -63,9 +64,9 @@ void add_unit(Weights &weights, const std::string &unit, float weight)
         weights[std::string(unit).replace(star, 1, side)] += weight;
 }
 
-void add_mood(Weights &weights, const Mood &mood, float share)
+void add_emotion(Weights &weights, const Emotion &emotion, float share)
 {
-    for (const auto &[unit, weight] : mood.units)
+    for (const auto &[unit, weight] : emotion.units)
         if (unit)
             add_unit(weights, unit, weight * share);
 }
@@ -80,12 +81,12 @@ bool advance(float &share, float seconds)
 
 void transform(const float *matrix, float point[3])
 {
-    const float x = point[0], y = point[1], z = point[2];
-    for (int row = 0; row < 3; row++)
-        point[row] = matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row];
+    mat4 aligned;
+    std::memcpy(aligned, matrix, sizeof aligned);
+    glm_mat4_mulv3(aligned, point, 1, point);
 }
 
-Owned<kkh_motion> bind(const Performer::Pose &pose, const kkh_body *body, kkh_error *error)
+Owned<kkh_motion> bind(const Animator::Pose &pose, const kkh_body *body, kkh_error *error)
 {
     auto options = sized<kkh_motion_options>();
     options.flags = KKH_MOTION_IN_PLACE;
@@ -95,7 +96,7 @@ Owned<kkh_motion> bind(const Performer::Pose &pose, const kkh_body *body, kkh_er
 
 } // namespace
 
-Performer::Performer(const kkh_pack *pack, bool still)
+Animator::Animator(const kkh_pack *pack, bool still)
     : builtin(kkh_clips_builtin(nullptr, nullptr)), current(still ? 2 : 0),
       face(kkh_expression_create(pack, nullptr))
 {
@@ -106,7 +107,7 @@ Performer::Performer(const kkh_pack *pack, bool still)
                  {"Rest pose", nullptr, 0, false}};
 }
 
-bool Performer::set_pose(size_t index, const kkh_body *body, kkh_error &error)
+bool Animator::set_pose(size_t index, const kkh_body *body, kkh_error &error)
 {
     Owned<kkh_motion> bound = bind(all_poses[index], body, &error);
     if (all_poses[index].clips && !bound)
@@ -118,7 +119,7 @@ bool Performer::set_pose(size_t index, const kkh_body *body, kkh_error &error)
     return true;
 }
 
-bool Performer::add_clips(Owned<kkh_clips> clips, const kkh_body *body, kkh_error &error)
+bool Animator::add_clips(Owned<kkh_clips> clips, const kkh_body *body, kkh_error &error)
 {
     const std::vector<Pose> before = all_poses;
     size_t first = 0; // that moves: libraries often begin with a T pose
@@ -136,29 +137,29 @@ bool Performer::add_clips(Owned<kkh_clips> clips, const kkh_body *body, kkh_erro
     return true;
 }
 
-std::vector<std::string> Performer::expressions() const
+std::vector<std::string> Animator::expressions() const
 {
     std::vector<std::string> labels;
-    for (size_t at = 0; has_face && at < std::size(moods); at++)
-        labels.emplace_back(moods[at].label);
+    for (size_t at = 0; has_face && at < std::size(emotions); at++)
+        labels.emplace_back(emotions[at].label);
     return labels;
 }
 
-void Performer::set_expression(size_t index)
+void Animator::set_expression(size_t index)
 {
-    last_mood = mood;
-    mood = index;
-    mood_fade = 0;
+    last_emotion = emotion;
+    emotion = index;
+    emotion_fade = 0;
 }
 
-void Performer::face_front()
+void Animator::face_front()
 {
     turning = false;
     homing = true;
 }
 
 // A drag only changes the lengths of limbs, which a bound motion follows. It is bound again afterwards.
-void Performer::refit(const kkh_creator_info &info, const kkh_stage &stage)
+void Animator::refit(const kkh_creator_info &info, const kkh_stage &stage)
 {
     const kkh_rig &rig = *stage.body->rig;
     if (stage.changes.rebuilt) {
@@ -175,7 +176,7 @@ void Performer::refit(const kkh_creator_info &info, const kkh_stage &stage)
     }
 }
 
-bool Performer::move_body(const kkh_rig &rig, float seconds)
+bool Animator::move_body(const kkh_rig &rig, float seconds)
 {
     const bool plays = motion && all_poses[current].plays;
     time =
@@ -189,17 +190,17 @@ bool Performer::move_body(const kkh_rig &rig, float seconds)
     return plays || fading;
 }
 
-bool Performer::move_face(const kkh_rig &rig, float seconds)
+bool Animator::move_face(const kkh_rig &rig, float seconds)
 {
-    const bool fading = advance(mood_fade, seconds);
+    const bool fading = advance(emotion_fade, seconds);
     if (!has_face)
         return false;
     Weights weights;
-    add_mood(weights, moods[last_mood], 1 - mood_fade);
-    add_mood(weights, moods[mood], mood_fade);
+    add_emotion(weights, emotions[last_emotion], 1 - emotion_fade);
+    add_emotion(weights, emotions[emotion], emotion_fade);
     blink_clock = all_poses[current].plays ? std::fmod(blink_clock + seconds, blink_every) : 0;
     const float blink =
-        std::sin(pi * std::max(0.0f, blink_clock - blink_every + blink_seconds) / blink_seconds);
+        std::sin(GLM_PIf * std::max(0.0f, blink_clock - blink_every + blink_seconds) / blink_seconds);
     for (const char *lid : {"LeftUpperLidClosed", "RightUpperLidClosed"})
         weights[lid] = std::max(weights[lid], blink);
     for (uint32_t at = 0; const char *unit = kkh_expression_unit(face.get(), at); at++)
@@ -210,22 +211,22 @@ bool Performer::move_face(const kkh_rig &rig, float seconds)
     return fading;
 }
 
-bool Performer::turn(float seconds, kkh_stage &stage)
+bool Animator::turn(float seconds, kkh_stage &stage)
 {
     const float before = angle;
     const float ease = 1 - std::exp(-8 * seconds);
     homing = homing && !turning && std::fabs(angle) > 0.002f;
     spin = homing || (!turning && spin < 0.01f) ? 0 : spin + ((turning ? turn_speed : 0) - spin) * ease;
-    angle = std::remainder(angle + spin * seconds - (homing ? angle * ease : 0), 2 * pi);
-    const float c = std::cos(angle), s = std::sin(angle);
-    const float x = stage.body->root[0], z = stage.body->root[2];
-    const float world[16] = {c, 0, -s, 0, 0, 1, 0, 0, s, 0, c, 0, x - c * x - s * z, 0, z + s * x - c * z, 1};
+    angle = std::remainder(angle + spin * seconds - (homing ? angle * ease : 0), 2 * GLM_PIf);
+    vec3 pivot = {stage.body->root[0], 0, stage.body->root[2]}, up = {0, 1, 0};
+    mat4 world;
+    glm_rotate_atm(world, pivot, angle, up);
     std::memcpy(stage.world, world, sizeof world);
     return angle != before;
 }
 
 // While a slider moves, the hair is the body's own, riding the scalp. It swings again once it has regrown.
-bool Performer::swing_hair(const kkh_creator_info &info, float seconds, kkh_stage &stage)
+bool Animator::swing_hair(const kkh_creator_info &info, float seconds, kkh_stage &stage)
 {
     if (stage.changes.rebuilt || stage.changes.range_count > 0) {
         if (hair && !stage.changes.rebuilt) {
@@ -255,7 +256,7 @@ bool Performer::swing_hair(const kkh_creator_info &info, float seconds, kkh_stag
     return true;
 }
 
-void Performer::step(const kkh_creator_info &info, float seconds, kkh_stage &stage)
+void Animator::step(const kkh_creator_info &info, float seconds, kkh_stage &stage)
 {
     const kkh_rig &rig = *stage.body->rig;
     const bool was_exact = motion_is_exact;
@@ -269,7 +270,7 @@ void Performer::step(const kkh_creator_info &info, float seconds, kkh_stage &sta
     stage.moved |= swing_hair(info, seconds, stage);
 }
 
-void Performer::follow_head(const kkh_stage &stage, float point[3]) const
+void Animator::follow_head(const kkh_stage &stage, float point[3]) const
 {
     if (head != KKH_NONE)
         transform(stage.skinning + 16 * size_t(head), point);

@@ -1,6 +1,6 @@
 // Rectangles, in ImGui's units.
-#ifndef KKH_SCREEN_GEOMETRY_HPP
-#define KKH_SCREEN_GEOMETRY_HPP
+#ifndef KKH_SCREEN_RECT_HPP
+#define KKH_SCREEN_RECT_HPP
 
 #include <imgui.h>
 
@@ -8,8 +8,6 @@
 
 namespace kkh
 {
-
-constexpr float pi = 3.14159265f;
 
 struct Rect {
     float x = 0, y = 0, w = 0, h = 0;
@@ -38,7 +36,7 @@ struct Rect {
     {
         return w <= 0 || h <= 0;
     }
-    bool holds(ImVec2 point) const
+    bool contains(ImVec2 point) const
     {
         return point.x >= x && point.x < right() && point.y >= y && point.y < bottom();
     }
@@ -55,7 +53,7 @@ struct Rect {
         return inset((w - width) / 2, (h - height) / 2);
     }
 
-    Rect within(const Rect &other) const
+    Rect clipped_to(const Rect &other) const
     {
         const float left = std::max(x, other.x);
         const float top = std::max(y, other.y);

@@ -1,8 +1,9 @@
 // The screen on an ImGui context with no window and no renderer, and someone to press its keys.
-#ifndef KKH_TESTS_CREATOR_PLAYER_HPP
-#define KKH_TESTS_CREATOR_PLAYER_HPP
+#ifndef KKH_TESTS_IMGUI_PLAYER_HPP
+#define KKH_TESTS_IMGUI_PLAYER_HPP
 
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <kkhuman/screen.h>
 
 #include <algorithm>
@@ -32,6 +33,9 @@ constexpr Press up{ImGuiKey_UpArrow, KKH_PAD_UP}, down{ImGuiKey_DownArrow, KKH_P
     accept{ImGuiKey_Enter, KKH_PAD_A}, cancel{ImGuiKey_Escape, KKH_PAD_B},
     next_area{ImGuiKey_Tab, KKH_PAD_BACK}, next_tab{ImGuiKey_PageDown, KKH_PAD_RIGHT_SHOULDER};
 
+// Whether the pretended renderer can update ImGui's textures, as those for 1.92 and later may.
+inline bool renderer_has_textures = false;
+
 class Player
 {
   public:
@@ -60,7 +64,10 @@ class Player
 #if IMGUI_VERSION_NUM < 19200
         io.Fonts->Build();
 #else
-        io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+        if (renderer_has_textures)
+            io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures;
+        else
+            ImFontAtlasBuildMain(io.Fonts);
 #endif
 #if IMGUI_VERSION_NUM < 18700
         for (int key = 0; key < ImGuiKey_COUNT; key++)
@@ -97,6 +104,7 @@ class Player
             ImGui::NewFrame();
             stage = kkh_screen_draw(screen, &pad);
             ImGui::Render();
+            check_textures();
         }
     }
 
@@ -173,6 +181,14 @@ class Player
     }
 
   private:
+    // All that is drawn must use a texture that the screen has been given, and has not released.
+    void check_textures() const
+    {
+        for (const ImDrawCmd &command : ImGui::FindWindowByName("kkhuman creator")->DrawList->CmdBuffer)
+            if (command.ElemCount > 0 && !renderer_has_textures)
+                assert_int_equal(textures.count(uint64_t(command.GetTexID())), 1);
+    }
+
     // The chips of a paged tab scroll sideways in a small window.
     static bool is_strip(const Seen &from, const Seen &to)
     {

@@ -99,7 +99,7 @@ void buttons_fit_any_window_without_overlapping(void ** /*state*/)
             buttons.push_back(at);
         }
     }
-    assert_int_equal(player.textures.size(), IMGUI_VERSION_NUM < 19200); // one font at a time
+    assert_int_equal(player.textures.size(), renderer_has_textures ? 0 : 1); // one font atlas at a time
 }
 
 void a_finger_scrolls_without_moving_a_slider(void ** /*state*/)
@@ -253,5 +253,11 @@ int main()
                                 cmocka_unit_test(turning_swings_the_hair_and_a_still_figure_sleeps),
                                 cmocka_unit_test(careless_input_leaves_a_sound_person),
                                 cmocka_unit_test(dropped_files_are_opened_played_or_dressed)};
-    return RUN_TESTS(tests);
+    test_start();
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
+    if (IMGUI_VERSION_NUM >= 19200) {
+        renderer_has_textures = true;
+        failures += cmocka_run_group_tests(tests, nullptr, nullptr);
+    }
+    return test_finish(failures);
 }

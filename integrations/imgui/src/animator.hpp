@@ -1,6 +1,6 @@
 // Brings the preview to life: a clip, an expression, the turntable, and hair that swings.
-#ifndef KKH_SCREEN_PERFORMER_HPP
-#define KKH_SCREEN_PERFORMER_HPP
+#ifndef KKH_SCREEN_ANIMATOR_HPP
+#define KKH_SCREEN_ANIMATOR_HPP
 
 #include "owned.hpp"
 
@@ -12,7 +12,7 @@
 namespace kkh
 {
 
-class Performer
+class Animator
 {
   public:
     struct Pose {
@@ -22,7 +22,7 @@ class Performer
         bool plays;
     };
 
-    Performer(const kkh_pack *pack, bool still);
+    Animator(const kkh_pack *pack, bool still);
 
     const std::vector<Pose> &poses() const
     {
@@ -40,7 +40,7 @@ class Performer
     std::vector<std::string> expressions() const;
     size_t expression() const
     {
-        return mood;
+        return emotion;
     }
     void set_expression(size_t index);
 
@@ -66,8 +66,8 @@ class Performer
 
     Owned<kkh_expression> face;
     bool has_face = false;
-    size_t mood = 0, last_mood = 0;
-    float mood_fade = 1, blink_clock = 0;
+    size_t emotion = 0, last_emotion = 0;
+    float emotion_fade = 1, blink_clock = 0;
 
     float angle = 0, spin = 0;
     bool homing = false;

@@ -1,27 +1,27 @@
-#include "pictures.hpp"
+#include "thumbnails.hpp"
 
 #include "owned.hpp"
 
 namespace kkh
 {
 
-Pictures::~Pictures()
+Thumbnails::~Thumbnails()
 {
     for (const auto &[key, picture] : taken)
         if (picture.texture != 0)
             renderer.release(renderer.user, picture.texture);
 }
 
-uint64_t Pictures::get(uint32_t control, uint32_t option, uint64_t stamp, int size)
+uint64_t Thumbnails::get(uint32_t control, uint32_t option, uint64_t stamp, int size)
 {
     const Key key{control, option};
-    const Picture &picture = taken[key];
+    const Thumbnail &picture = taken[key];
     if (renderer.photograph && !wanted && (picture.stamp != stamp || picture.size < size))
         wanted = {key, {0, stamp, size}};
     return picture.texture;
 }
 
-void Pictures::develop(const kkh_creator *creator, bool wait)
+void Thumbnails::render_next(const kkh_creator *creator, bool wait)
 {
     if (wanted && !wait) {
         auto &[key, picture] = *wanted;
