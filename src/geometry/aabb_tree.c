@@ -117,6 +117,13 @@ bool kkh_aabb_tree_of_triangles(kkh_arena *arena, const float *positions, const 
                  triangle_count, tree);
 }
 
+bool kkh_aabb_tree_of_segments(kkh_arena *arena, const float *positions, const uint32_t *indices,
+                               uint32_t segment_count, kkh_aabb_tree *tree)
+{
+    return build(arena, (builder){.positions = positions, .indices = indices, .corners_per_item = 2},
+                 segment_count, tree);
+}
+
 bool kkh_aabb_tree_of_points(kkh_arena *arena, const float *positions, const uint32_t *indices,
                              uint32_t point_count, kkh_aabb_tree *tree)
 {
@@ -190,6 +197,19 @@ static void visit_points(query *search, const kkh_aabb_node *leaf)
     }
 }
 
+static void visit_segments(query *search, const kkh_aabb_node *leaf)
+{
+    for (uint32_t at = leaf->first; at < leaf->first + leaf->count; at++) {
+        const kkh_vec3 *ends = search->tree->corners + 2 * (size_t)at;
+        const float along = kkh_nearest_on_segment(ends[0], ends[1], search->from);
+        const kkh_vec3 point = kkh_v3_lerp(ends[0], ends[1], along);
+        const kkh_vec3 gap = kkh_v3_sub(point, search->from);
+        if (kkh_v3_dot(gap, gap) <= search->best_cost)
+            offer(search, at, kkh_v3_dot(gap, gap),
+                  &(kkh_hit){.point = point, .weights = {1.0f - along, along}});
+    }
+}
+
 static void visit_triangles(query *search, const kkh_aabb_node *leaf)
 {
     for (uint32_t at = leaf->first; at < leaf->first + leaf->count; at++) {
@@ -237,6 +257,8 @@ static kkh_hit run(query *search)
             }
             if (search->tree->corners_per_item == 1)
                 visit_points(search, node);
+            else if (search->tree->corners_per_item == 2)
+                visit_segments(search, node);
             else
                 visit_triangles(search, node);
         }
@@ -255,7 +277,7 @@ kkh_hit kkh_nearest(const kkh_aabb_tree *tree, kkh_vec3 point, float reach, cons
 kkh_hit kkh_raycast(const kkh_aabb_tree *tree, kkh_vec3 origin, kkh_vec3 unit_direction, float reach,
                     const kkh_hit_filter *filter)
 {
-    KKH_ASSERT(tree->corners_per_item != 1);
+    KKH_ASSERT(tree->count == 0 || tree->corners_per_item == 3);
     const kkh_ray ray = kkh_ray_make(origin, unit_direction);
     query search = {.tree = tree, .filter = filter, .from = origin, .ray = &ray, .best_cost = reach};
     kkh_v3_put(search.inverse, 0, unit_direction);

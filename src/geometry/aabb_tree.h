@@ -1,4 +1,4 @@
-/* A bounding volume hierarchy over triangles or points, for nearest-point searches and ray casts.
+/* A bounding volume hierarchy over triangles, segments or points, for nearest-point searches and ray casts.
  *
  * It keeps its own copy of the geometry and is constant once built, so threads may share it. Queries do not
  * allocate, and give the same bits everywhere. */
@@ -16,16 +16,18 @@ typedef struct kkh_aabb_node {
 
 typedef struct kkh_aabb_tree {
     uint32_t count;            /* of items. A tree of all zeros is empty */
-    uint32_t corners_per_item; /* 1 or 3 */
+    uint32_t corners_per_item; /* 1 to 3 */
     const kkh_aabb_node *nodes;
     const uint32_t *items;   /* the caller's number for each, leaf by leaf */
     const kkh_vec3 *corners; /* in the same order */
 } kkh_aabb_tree;
 
-/* Both return false if memory ran out. An item is a triangle's number in `indices`. */
+/* Each returns false if memory ran out. An item is the number of a triangle, a segment or a point in
+ * `indices`. With NULL for those, the positions are taken in order. */
 bool kkh_aabb_tree_of_triangles(kkh_arena *arena, const float *positions, const uint32_t *indices,
                                 uint32_t triangle_count, kkh_aabb_tree *tree);
-/* An item is a place in `indices`, or with NULL a vertex. */
+bool kkh_aabb_tree_of_segments(kkh_arena *arena, const float *positions, const uint32_t *indices,
+                               uint32_t segment_count, kkh_aabb_tree *tree);
 bool kkh_aabb_tree_of_points(kkh_arena *arena, const float *positions, const uint32_t *indices,
                              uint32_t point_count, kkh_aabb_tree *tree);
 
@@ -33,7 +35,7 @@ typedef struct kkh_hit {
     uint32_t item; /* KKH_NONE if nothing was found */
     float distance;
     kkh_vec3 point;
-    float weights[3]; /* of the triangle's corners, which sum to 1 */
+    float weights[3]; /* of the item's corners, which sum to 1 */
     bool front;       /* the query's point is on the side from which the corners run counter-clockwise */
 } kkh_hit;
 

@@ -7,7 +7,8 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "base/random.h"
+#include "geometry/groups.h"
+#include "geometry/weld.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,7 @@ typedef struct collapse {
 
 typedef struct simplifier {
     const kkh_simplify_mesh *mesh;
-    uint32_t *point_of; /* the first vertex at the same position */
+    const uint32_t *point_of; /* the first vertex at the same position */
     quadric *quadrics;
     uint32_t *indices;
     uint32_t triangle_count;
@@ -67,27 +68,6 @@ static kkh_vec3 place_of(const simplifier *work, uint32_t vertex)
     return kkh_v3_at(work->mesh->positions, vertex);
 }
 
-static bool weld(kkh_arena *scratch, simplifier *work)
-{
-    size_t size = 64;
-    while (size < 2 * (size_t)work->mesh->vertex_count)
-        size *= 2;
-    uint32_t *table = KKH_NEW(scratch, uint32_t, size); /* a vertex, plus 1 */
-    for (uint32_t vertex = 0; table && vertex < work->mesh->vertex_count; vertex++) {
-        const kkh_vec3 place = kkh_v3_add(place_of(work, vertex), kkh_v3(0.0f, 0.0f, 0.0f)); /* no -0 */
-        uint32_t bits[3];
-        memcpy(bits, &place, sizeof bits);
-        size_t slot =
-            (size_t)(kkh_scramble(kkh_scramble((uint64_t)bits[0] << 32 | bits[1]) + bits[2]) & (size - 1));
-        while (table[slot] != 0 && kkh_v3_distance(place_of(work, table[slot] - 1), place) != 0.0f)
-            slot = (slot + 1) & (size - 1);
-        if (table[slot] == 0)
-            table[slot] = vertex + 1;
-        work->point_of[vertex] = table[slot] - 1;
-    }
-    return table != NULL;
-}
-
 /* Drops the triangles that have collapsed, and lists the rest around each point. */
 static void list_triangles(simplifier *work)
 {
@@ -101,15 +81,14 @@ static void list_triangles(simplifier *work)
         if (points[0] == points[1] || points[1] == points[2] || points[2] == points[0])
             continue;
         for (size_t corner = 0; corner < 3; corner++) {
-            work->first[points[corner] + 2]++;
+            kkh_groups_count(work->first, points[corner]);
             work->indices[kept++] = corners[corner];
         }
     }
     work->triangle_count = (uint32_t)(kept / 3);
-    for (size_t point = 0; point < vertex_count; point++)
-        work->first[point + 2] += work->first[point + 1];
+    kkh_groups_sum(work->first, vertex_count);
     for (size_t at = 0; at < kept; at++)
-        work->around[work->first[work->point_of[work->indices[at]] + 1]++] = (uint32_t)at;
+        work->around[kkh_groups_place(work->first, work->point_of[work->indices[at]])] = (uint32_t)at;
 }
 
 static bool find_fan(const simplifier *work, uint32_t point, fan *found)
@@ -309,7 +288,7 @@ kkh_status kkh_simplify(kkh_arena *arena, const kkh_simplify_mesh *mesh, uint32_
 {
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     simplifier work = {.mesh = mesh, .triangle_count = mesh->index_count / 3};
-    work.point_of = KKH_NEW_RAW(&scratch, uint32_t, mesh->vertex_count);
+    work.point_of = kkh_weld(&scratch, mesh->positions, mesh->vertex_count, 0.0f);
     work.quadrics = KKH_NEW(&scratch, quadric, mesh->vertex_count);
     work.indices = kkh_arena_copy(&scratch, mesh->indices, mesh->index_count, sizeof(uint32_t));
     work.first = KKH_NEW_RAW(&scratch, uint32_t, (size_t)mesh->vertex_count + 2);
@@ -317,7 +296,7 @@ kkh_status kkh_simplify(kkh_arena *arena, const kkh_simplify_mesh *mesh, uint32_
     work.locked = KKH_NEW_RAW(&scratch, uint8_t, mesh->vertex_count);
     work.collapses = KKH_NEW_RAW(&scratch, collapse, mesh->vertex_count);
     uint32_t *indices = NULL;
-    if (!scratch.failed && weld(&scratch, &work)) {
+    if (!scratch.failed) {
         list_triangles(&work);
         if (work.triangle_count > triangle_count)
             start_quadrics(&work);

@@ -3,6 +3,7 @@
 #include "geometry/simplify.h"
 
 #include "base/error.h"
+#include "geometry/groups.h"
 
 enum {
     CACHE_SIZE = 16
@@ -11,9 +12,8 @@ enum {
 typedef struct ordering {
     const uint32_t *indices;
     uint32_t index_count;
-    uint32_t *first;     /* each vertex's place in `triangles` */
-    uint32_t *triangles; /* around each vertex */
-    uint32_t *waiting;   /* how many of those are not out yet */
+    kkh_groups corners; /* at each vertex */
+    uint32_t *waiting;  /* how many of their triangles are not out yet */
     uint32_t *cached_at;
     uint8_t *is_out;
     uint32_t *recent; /* a stack of vertices, for dead ends */
@@ -21,16 +21,6 @@ typedef struct ordering {
     uint32_t unvisited; /* an index before which no vertex waits */
     uint32_t clock;
 } ordering;
-
-static void list_triangles(ordering *order, uint32_t vertex_count)
-{
-    for (uint32_t at = 0; at < order->index_count; at++)
-        order->waiting[order->indices[at]]++;
-    for (uint32_t vertex = 0; vertex + 1 < vertex_count; vertex++)
-        order->first[vertex + 2] = order->first[vertex + 1] + order->waiting[vertex];
-    for (uint32_t at = 0; at < order->index_count; at++)
-        order->triangles[order->first[order->indices[at] + 1]++] = at / 3;
-}
 
 /* Among the vertices just written, the oldest whose fan will not push it out of the cache. */
 static uint32_t next_hub(ordering *order, const uint32_t *written, const uint32_t *end)
@@ -56,8 +46,8 @@ static uint32_t next_hub(ordering *order, const uint32_t *written, const uint32_
 
 static uint32_t *write_fan(ordering *order, uint32_t hub, uint32_t *out)
 {
-    for (uint32_t at = order->first[hub]; at < order->first[hub + 1]; at++) {
-        const size_t triangle = order->triangles[at];
+    for (uint32_t at = order->corners.starts[hub]; at < order->corners.starts[hub + 1]; at++) {
+        const size_t triangle = order->corners.items[at] / 3;
         for (size_t corner = 0; !order->is_out[triangle] && corner < 3; corner++) {
             const uint32_t vertex = *out++ = order->indices[3 * triangle + corner];
             order->recent[order->recent_count++] = vertex;
@@ -76,15 +66,15 @@ kkh_status kkh_order_triangles(const kkh_allocator *allocator, uint32_t *indices
     kkh_arena scratch = kkh_arena_make(allocator);
     ordering order = {.index_count = index_count, .clock = CACHE_SIZE + 1};
     order.indices = kkh_arena_copy(&scratch, indices, index_count, sizeof *indices);
-    order.first = KKH_NEW(&scratch, uint32_t, (size_t)vertex_count + 2);
-    order.triangles = KKH_NEW_RAW(&scratch, uint32_t, index_count);
     order.waiting = KKH_NEW(&scratch, uint32_t, vertex_count);
     order.cached_at = KKH_NEW(&scratch, uint32_t, vertex_count);
     order.is_out = KKH_NEW(&scratch, uint8_t, index_count / 3);
     order.recent = KKH_NEW_RAW(&scratch, uint32_t, index_count);
-    const bool ready = !scratch.failed;
+    const bool ready =
+        !scratch.failed && kkh_group_by_key(&scratch, indices, index_count, vertex_count, &order.corners);
     if (ready) {
-        list_triangles(&order, vertex_count);
+        for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
+            order.waiting[vertex] = kkh_group_size(&order.corners, vertex);
         for (uint32_t hub = next_hub(&order, indices, indices); hub != KKH_NONE;) {
             const uint32_t *fan = indices;
             indices = write_fan(&order, hub, indices);

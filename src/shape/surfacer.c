@@ -1,18 +1,13 @@
 #include "shape/normals.h"
 
 #include "base/error.h"
+#include "geometry/groups.h"
 
 #include <string.h>
 
 enum {
     MOST_FACES = 64 /* that count towards one normal, which bounds the tables for any mesh */
 };
-
-/* Lists of numbers under each point. */
-typedef struct lists {
-    uint32_t *first;
-    uint32_t *items;
-} lists;
 
 /* The faces around one point, and the quads that their rings are cut into. */
 typedef struct fan {
@@ -31,20 +26,20 @@ static bool is_repeat(const uint32_t *faces, size_t corner)
     return corner % 4 == 3 && faces[corner] == faces[corner - 1];
 }
 
-static lists list_corners(kkh_arena *arena, const kkh_surfacer_mesh *mesh)
+static kkh_groups list_corners(kkh_arena *arena, const kkh_surfacer_mesh *mesh)
 {
     const size_t count = 4 * (size_t)mesh->face_count;
-    lists made = {KKH_NEW(arena, uint32_t, (size_t)mesh->point_count + 2), NULL};
+    kkh_groups made = {kkh_groups_begin(arena, mesh->point_count), NULL};
     made.items = KKH_NEW_RAW(arena, uint32_t, count);
     if (arena->failed)
         return made;
     for (size_t corner = 0; corner < count; corner++)
-        made.first[mesh->faces[corner] + 2] += is_repeat(mesh->faces, corner) ? 0 : 1;
-    for (size_t point = 0; point < mesh->point_count; point++)
-        made.first[point + 2] += made.first[point + 1];
+        if (!is_repeat(mesh->faces, corner))
+            kkh_groups_count(made.starts, mesh->faces[corner]);
+    kkh_groups_sum(made.starts, mesh->point_count);
     for (size_t corner = 0; corner < count; corner++)
         if (!is_repeat(mesh->faces, corner))
-            made.items[made.first[mesh->faces[corner] + 1]++] = (uint32_t)corner;
+            made.items[kkh_groups_place(made.starts, mesh->faces[corner])] = (uint32_t)corner;
     return made;
 }
 
@@ -71,7 +66,7 @@ static void add_quad(fan *around, const uint32_t corners[4])
     memcpy(around->quads[around->quad_count++], corners, sizeof *around->quads);
 }
 
-/* It adds no more quads than it takes faces. */
+/* Takes one run of adjoining faces, and cuts the ring of their far corners into no more quads than faces. */
 static void cut_ring(fan *around)
 {
     uint32_t ring[MOST_FACES + 2];
@@ -96,15 +91,16 @@ static void cut_ring(fan *around)
         add_quad(around, (uint32_t[]){ring[0], ring[at], ring[at + 1], ring[at + (at + 2 < length ? 2 : 1)]});
 }
 
-static uint32_t cut_rings(const kkh_surfacer_mesh *mesh, lists corners, uint32_t point, uint32_t (*quads)[4])
+static uint32_t cut_rings(const kkh_surfacer_mesh *mesh, kkh_groups corners, uint32_t point,
+                          uint32_t (*quads)[4])
 {
     fan around;
     around.point = point;
     around.face_count = around.quad_count = 0;
     around.left = 0;
     around.quads = quads;
-    for (uint32_t at = corners.first[point]; at < corners.first[point + 1] && around.face_count < MOST_FACES;
-         at++) {
+    for (uint32_t at = corners.starts[point];
+         at < corners.starts[point + 1] && around.face_count < MOST_FACES; at++) {
         const uint32_t *face = mesh->faces + (size_t)(corners.items[at] / 4) * 4;
         const uint32_t corner = corners.items[at] % 4;
         const uint32_t sides = is_repeat(face, 3) ? 3 : 4;
@@ -119,17 +115,18 @@ static uint32_t cut_rings(const kkh_surfacer_mesh *mesh, lists corners, uint32_t
 }
 
 /* Each point's quads, as four items each. */
-static lists list_quads(kkh_arena *scratch, const kkh_surfacer_mesh *mesh, lists corners)
+static kkh_groups list_quads(kkh_arena *scratch, const kkh_surfacer_mesh *mesh, kkh_groups corners)
 {
-    lists made = {KKH_NEW(scratch, uint32_t, (size_t)mesh->point_count + 1), NULL};
+    kkh_groups made = {KKH_NEW(scratch, uint32_t, (size_t)mesh->point_count + 1), NULL};
     made.items = KKH_NEW_RAW(scratch, uint32_t, 16 * (size_t)mesh->face_count);
     for (uint32_t point = 0; !scratch->failed && point < mesh->point_count; point++)
-        made.first[point + 1] = made.first[point] + cut_rings(mesh, corners, point,
-                                                              (uint32_t(*)[4])made.items + made.first[point]);
+        made.starts[point + 1] =
+            made.starts[point] +
+            cut_rings(mesh, corners, point, (uint32_t(*)[4])made.items + made.starts[point]);
     return made;
 }
 
-static uint32_t count_rows(const kkh_surfacer_mesh *mesh, lists quads, uint32_t *first_row)
+static uint32_t count_rows(const kkh_surfacer_mesh *mesh, kkh_groups quads, uint32_t *first_row)
 {
     const uint32_t block_count = kkh_blocks_for(mesh->vertex_count);
     for (uint32_t block = 0; block < block_count; block++) {
@@ -137,7 +134,7 @@ static uint32_t count_rows(const kkh_surfacer_mesh *mesh, lists quads, uint32_t 
         for (uint32_t vertex = block * KKH_BLOCK; vertex < mesh->vertex_count && vertex / KKH_BLOCK == block;
              vertex++) {
             const uint32_t point = mesh->point_of_vertex[vertex];
-            const uint32_t count = quads.first[point + 1] - quads.first[point];
+            const uint32_t count = quads.starts[point + 1] - quads.starts[point];
             most = count > most ? count : most;
         }
         first_row[block + 1] = first_row[block] + most;
@@ -146,20 +143,20 @@ static uint32_t count_rows(const kkh_surfacer_mesh *mesh, lists quads, uint32_t 
 }
 
 /* A normal needs only the ring, but a tangent needs the far corners of the faces too. */
-static void need_faces(const kkh_surfacer_mesh *mesh, lists corners, uint32_t vertex,
+static void need_faces(const kkh_surfacer_mesh *mesh, kkh_groups corners, uint32_t vertex,
                        kkh_dependents_builder *needs)
 {
     const uint32_t point = mesh->point_of_vertex[vertex];
-    const uint32_t first = corners.first[point];
+    const uint32_t first = corners.starts[point];
     kkh_dependents_add(needs, point / KKH_BLOCK, vertex / KKH_BLOCK);
-    for (uint32_t at = first; at < corners.first[point + 1] && at - first < MOST_FACES; at++)
+    for (uint32_t at = first; at < corners.starts[point + 1] && at - first < MOST_FACES; at++)
         for (size_t corner = 0; corner < 4; corner++)
             kkh_dependents_add(needs, mesh->faces[(size_t)(corners.items[at] / 4) * 4 + corner] / KKH_BLOCK,
                                vertex / KKH_BLOCK);
 }
 
-static bool plan_vertices(kkh_arena *arena, const kkh_surfacer_mesh *mesh, lists corners, lists quads,
-                          kkh_surfacer *plan)
+static bool plan_vertices(kkh_arena *arena, const kkh_surfacer_mesh *mesh, kkh_groups corners,
+                          kkh_groups quads, kkh_surfacer *plan)
 {
     kkh_dependents_builder needs = {.arena = arena,
                                     .input_count = kkh_blocks_for(mesh->point_count),
@@ -172,10 +169,10 @@ static bool plan_vertices(kkh_arena *arena, const kkh_surfacer_mesh *mesh, lists
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         const uint32_t block = vertex / KKH_BLOCK;
         const uint32_t point = mesh->point_of_vertex[vertex];
-        const uint32_t *ring = quads.items + 4 * (size_t)quads.first[point];
+        const uint32_t *ring = quads.items + 4 * (size_t)quads.starts[point];
         point_of[vertex] = 4 * point;
         need_faces(mesh, corners, vertex, &needs);
-        for (size_t at = 0; at < 4 * (size_t)(quads.first[point + 1] - quads.first[point]); at++)
+        for (size_t at = 0; at < 4 * (size_t)(quads.starts[point + 1] - quads.starts[point]); at++)
             rows[first_row[block] + at / 4].corners[at % 4][vertex % KKH_BLOCK] = 4 * ring[at];
     }
     plan->vertex_count = mesh->vertex_count;
@@ -190,8 +187,8 @@ kkh_status kkh_surfacer_build(kkh_arena *arena, const kkh_surfacer_mesh *mesh, c
 {
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     kkh_surfacer *plan = KKH_NEW(arena, kkh_surfacer, 1);
-    const lists corners = list_corners(&scratch, mesh);
-    const lists quads = list_quads(&scratch, mesh, corners);
+    const kkh_groups corners = list_corners(&scratch, mesh);
+    const kkh_groups quads = list_quads(&scratch, mesh, corners);
     const bool built = plan && !scratch.failed && plan_vertices(arena, mesh, corners, quads, plan);
     kkh_arena_release(&scratch);
     if (!built)

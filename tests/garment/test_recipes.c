@@ -188,6 +188,35 @@ static void a_game_adds_and_replaces_recipes(void **state)
     free(ranger);
 }
 
+/* Each name comes twice, in two cases, and the files are in no order of name. */
+static void many_recipes_are_each_listed_once(void **state)
+{
+    (void)state;
+    enum {
+        NAMES = 500,
+        FILES = 2 * NAMES
+    };
+    static char paths[FILES][16];
+    static char texts[FILES][80];
+    static kkh_memory_file files[FILES];
+    for (int index = 0; index < FILES; index++) {
+        snprintf(paths[index], sizeof paths[index], "%d.json", index);
+        snprintf(texts[index], sizeof texts[index],
+                 "{\"format\":\"kkh-garment\",\"name\":\"%s %d\",\"like\":\"socks\"}",
+                 index < NAMES ? "kit" : "KIT", index * 7 % NAMES);
+        files[index] = (kkh_memory_file){paths[index], texts[index], strlen(texts[index])};
+    }
+    kkh_assets *assets = kkh_assets_open_memory(files, FILES, NULL, NULL);
+    kkh_wardrobe *built_in = kkh_wardrobe_create(NULL, NULL);
+    kkh_wardrobe *all = kkh_wardrobe_create(
+        &(kkh_wardrobe_options){.size = sizeof(kkh_wardrobe_options), .assets = assets}, NULL);
+    assert_int_equal(kkh_wardrobe_count(all), kkh_wardrobe_count(built_in) + NAMES);
+    assert_int_equal(kkh_wardrobe_find(all, "Kit 499")->slot, KKH_GARMENT_SOCKS);
+    kkh_wardrobe_destroy(all);
+    kkh_wardrobe_destroy(built_in);
+    kkh_assets_destroy(assets);
+}
+
 static void a_wardrobe_survives_any_failed_allocation(void **state)
 {
     (void)state;
@@ -210,6 +239,7 @@ int main(void)
                                        cmocka_unit_test(a_recipe_as_people_type_it_reads_the_same),
                                        cmocka_unit_test(a_broken_recipe_says_where_and_why),
                                        cmocka_unit_test(a_game_adds_and_replaces_recipes),
+                                       cmocka_unit_test(many_recipes_are_each_listed_once),
                                        cmocka_unit_test(a_wardrobe_survives_any_failed_allocation)};
     return RUN_TESTS(tests);
 }

@@ -108,6 +108,23 @@ static void points_in_heaps_and_far_apart_are_found_lowest_first(void **state)
     kkh_arena_release(&arena);
 }
 
+static void a_polyline_is_met_between_its_points(void **state)
+{
+    (void)state;
+    kkh_vec3 ends[2 * 40];
+    for (size_t at = 0; at < 40; at++) {
+        ends[2 * at] = kkh_v3((float)at, 0.0f, 0.0f);
+        ends[2 * at + 1] = kkh_v3((float)at + 1.0f, 0.0f, 0.0f);
+    }
+    kkh_arena arena = kkh_arena_make(NULL);
+    kkh_aabb_tree tree;
+    assert_true(kkh_aabb_tree_of_segments(&arena, &ends->x, NULL, 40, &tree));
+    const kkh_hit beside = kkh_nearest(&tree, kkh_v3(17.25f, 3.0f, 4.0f), INFINITY, NULL);
+    assert_true(beside.item == 17 && beside.distance == 5.0f && beside.weights[1] == 0.25f);
+    assert_true(kkh_nearest(&tree, kkh_v3(42.0f, 0.0f, 0.0f), INFINITY, NULL).point.x == 40.0f);
+    kkh_arena_release(&arena);
+}
+
 static void no_ray_leaves_a_closed_mesh(void **state)
 {
     (void)state;
@@ -135,6 +152,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(no_sample_of_a_triangle_is_nearer),
                                        cmocka_unit_test(the_tree_agrees_with_trying_every_triangle),
                                        cmocka_unit_test(points_in_heaps_and_far_apart_are_found_lowest_first),
+                                       cmocka_unit_test(a_polyline_is_met_between_its_points),
                                        cmocka_unit_test(no_ray_leaves_a_closed_mesh)};
     return RUN_TESTS(tests);
 }

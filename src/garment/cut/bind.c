@@ -3,6 +3,7 @@
 #include "garment/cut/fabric.h"
 #include "geometry/index_table.h"
 #include "geometry/simplify.h"
+#include "image/colour.h"
 
 #include <string.h>
 
@@ -194,7 +195,7 @@ static bool write_attributes(const binder *work, const kkh_wearer *wearer, kkh_a
         anchors[3 * index] = anchors[3 * index + 1] = anchors[3 * index + 2] =
             kkh_skin_id(wearer, point->anchor);
         paints[index] = (uint8_t)at->paint;
-        shades[index] = (uint8_t)(kkh_clamp(point->values[KKH_POINT_SHADE], 0.0f, 1.0f) * 255.0f + 0.5f);
+        shades[index] = kkh_unit_byte(point->values[KKH_POINT_SHADE]);
     }
     part->vertex_count = work->vertex_count;
     part->index_count = work->index_count;

@@ -1,7 +1,8 @@
 /* Small images that tile: grey ones for a weave or print in whatever colour is worn, and one of wrinkles. */
 #include "garment/cut/fabric.h"
 
-#include "base/random.h"
+#include "image/image.h"
+#include "image/noise.h"
 
 enum {
     SIDE = 256,
@@ -9,26 +10,16 @@ enum {
     WRINKLES = 34
 };
 
+#define LEAST_WRINKLED_FOLDS 0.004f /* shallower ones get no normal map */
+
 static const char *const names[KKH_FABRICS] = {"plain", "jersey",  "woven", "denim",
                                                "knit",  "leather", "dots",  "check"};
 
-static float speck(uint32_t x, uint32_t y, uint32_t seed)
-{
-    return (float)(uint32_t)(kkh_scramble((uint64_t)seed << 32 | x << 16 | y) >> 48) / 65535.0f;
-}
-
 /* Noise from 0 to 1 that tiles, in patches of about `width` by `height` texels: powers of two. */
-static float mottle(uint32_t x, uint32_t y, uint32_t width, uint32_t height)
+static inline float mottle(uint32_t x, uint32_t y, uint32_t width, uint32_t height)
 {
-    const float across = kkh_smoothstep(0.0f, (float)width, (float)(x % width));
-    const float down = kkh_smoothstep(0.0f, (float)height, (float)(y % height));
-    const uint32_t left = x / width;
-    const uint32_t right = (left + 1) % (SIDE / width);
-    const uint32_t top = y / height;
-    const uint32_t bottom = (top + 1) % (SIDE / height);
-    const uint32_t seed = width * SIDE + height;
-    return kkh_lerp(kkh_lerp(speck(left, top, seed), speck(right, top, seed), across),
-                    kkh_lerp(speck(left, bottom, seed), speck(right, bottom, seed), across), down);
+    return kkh_noise2((float)x / (float)width, (float)y / (float)height, SIDE / width, SIDE / height,
+                      width * SIDE + height);
 }
 
 /* 0 at each multiple of `period`, and 1 half way between. */
@@ -46,12 +37,12 @@ static float stripe(uint32_t place)
 static float darkness(kkh_fabric fabric, uint32_t x, uint32_t y)
 {
     if (fabric == KKH_FABRIC_JERSEY)
-        return 0.03f * speck(x, y, 0) + 0.03f * mottle(x, y, 4, 1);
+        return 0.03f * kkh_white_noise(x, y, 0) + 0.03f * mottle(x, y, 4, 1);
     if (fabric == KKH_FABRIC_DENIM)
-        return 0.06f * zigzag(x + y, 4) + 0.09f * mottle(x, y, 1, 8) + 0.06f * speck(x, y, 0) +
+        return 0.06f * zigzag(x + y, 4) + 0.09f * mottle(x, y, 1, 8) + 0.06f * kkh_white_noise(x, y, 0) +
                0.07f * mottle(x, y, 32, 64);
     if (fabric == KKH_FABRIC_LEATHER)
-        return 0.04f * speck(x, y, 0) + 0.06f * mottle(x, y, 32, 32);
+        return 0.04f * kkh_white_noise(x, y, 0) + 0.06f * mottle(x, y, 32, 32);
     if (fabric == KKH_FABRIC_KNIT) {
         const float rib = 1.0f - zigzag(x, 8);
         return 0.15f * rib * rib + 0.06f * zigzag(y + (uint32_t)(4.0f * rib), 4) + 0.05f * mottle(x, y, 2, 2);
@@ -67,13 +58,8 @@ static float darkness(kkh_fabric fabric, uint32_t x, uint32_t y)
 static uint8_t *new_image(kkh_arena *arena, const char *name, uint32_t side, const void **item)
 {
     kkh_image *image = KKH_NEW(arena, kkh_image, 1);
-    uint8_t *pixels = KKH_NEW_RAW(arena, uint8_t, 4 * side * side);
-    if (!image || !pixels)
-        return NULL;
-    *image =
-        (kkh_image){.name = name, .width = side, .height = side, .data = pixels, .size = 4 * side * side};
     *item = image;
-    return pixels;
+    return image ? kkh_image_create(arena, name, side, side, image) : NULL;
 }
 
 static kkh_status build_weave(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
@@ -147,7 +133,7 @@ kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_mate
     if (recipe->fabric != KKH_FABRIC_PLAIN)
         KKH_TRY(
             kkh_cache_get(cache, build_weave, names[recipe->fabric], &recipe->fabric, &weave_image, error));
-    if (recipe->folds >= 0.004f)
+    if (recipe->folds >= LEAST_WRINKLED_FOLDS)
         KKH_TRY(kkh_cache_get(cache, build_wrinkles, "", NULL, &wrinkles_image, error));
     material->colour_image = weave_image;
     material->normal_image = wrinkles_image;

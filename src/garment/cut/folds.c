@@ -1,35 +1,18 @@
 /* Soft folds: long ones where cloth hangs free, short ones where it bunches, and a skirt's flutes. */
-#include "base/random.h"
+
 #include "garment/cut/cut.h"
-#include "geometry/index_table.h"
+#include "image/noise.h"
 
 /* Ranges of KKH_GAUGE_LEVEL. */
 static const kkh_interval long_hems = {4.3f, 4.8f};    /* trousers that end lower bunch at the hem */
 static const kkh_interval below_seat = {2.8f, 3.3f};   /* trousers begin to hang free */
 static const kkh_interval below_chest = {1.15f, 1.7f}; /* a top begins to hang free */
 
-/* Smooth noise from 0 to 1, with about one bump to the unit. */
-static float noise(kkh_vec3 place)
-{
-    const kkh_vec3 cell = {floorf(place.x), floorf(place.y), floorf(place.z)};
-    const kkh_vec3 share = {kkh_smoothstep(0.0f, 1.0f, place.x - cell.x),
-                            kkh_smoothstep(0.0f, 1.0f, place.y - cell.y),
-                            kkh_smoothstep(0.0f, 1.0f, place.z - cell.z)};
-    float sum = 0.0f;
-    for (int corner = 0; corner < 8; corner++) {
-        const kkh_vec3 step = {(float)(corner & 1), (float)(corner >> 1 & 1), (float)(corner >> 2)};
-        const uint64_t bits = kkh_scramble(kkh_cell_key(kkh_v3_add(cell, step), 1.0f));
-        sum += (float)(uint32_t)(bits >> 48) / 65535.0f * fabsf(1.0f - step.x - share.x) *
-               fabsf(1.0f - step.y - share.y) * fabsf(1.0f - step.z - share.z);
-    }
-    return sum;
-}
-
 /* Ridges from 0 to 1 across `phase`, which wander and come and go. */
 static float ridges(float phase, kkh_vec3 place, float wander)
 {
-    const float wave = kkh_sin(2.0f * KKH_PI * (phase + wander * noise(kkh_v3_scale(place, 9.0f))));
-    const float strength = noise(kkh_v3_add(kkh_v3_scale(place, 11.0f), kkh_v3(31.0f, 17.0f, 5.0f)));
+    const float wave = kkh_sin(2.0f * KKH_PI * (phase + wander * kkh_noise3(kkh_v3_scale(place, 9.0f))));
+    const float strength = kkh_noise3(kkh_v3_add(kkh_v3_scale(place, 11.0f), kkh_v3(31.0f, 17.0f, 5.0f)));
     return 0.5f + 0.5f * wave * kkh_smoothstep(0.15f, 0.7f, strength);
 }
 
@@ -59,8 +42,8 @@ static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec
         (place.x < 0.0f ? -0.22f : 0.22f) * kkh_smoothstep(0.0f, 0.06f, fabsf(place.x)) * (place.y - 1.0f);
     const float hanging =
         kkh_smoothstep(0.2f, 0.8f,
-                       noise(kkh_v3((place.x - (piece->shape == KKH_PIECE_TOP ? slant : 0.0f)) * 26.0f,
-                                    place.y * 3.5f, place.z * 26.0f)));
+                       kkh_noise3(kkh_v3((place.x - (piece->shape == KKH_PIECE_TOP ? slant : 0.0f)) * 26.0f,
+                                         place.y * 3.5f, place.z * 26.0f)));
     if (piece->shape == KKH_PIECE_SHOES)
         return (fold){bump(level, KKH_LEVEL_LOWER_SHINS, 0.3f), ridges(place.y / 0.045f, place, 1.0f)};
     if (piece->shape == KKH_PIECE_SKIRT)
@@ -87,7 +70,7 @@ static float flute_at(const kkh_pattern_piece *piece, const float *values)
 {
     const float u = values[KKH_POINT_TRUNK_U];
     const float v = values[KKH_POINT_TRUNK_V];
-    const float drift = noise(kkh_v3(2.0f * u + 9.0f, 0.6f * values[KKH_GAUGE_LEVEL], 2.0f * v + 9.0f));
+    const float drift = kkh_noise3(kkh_v3(2.0f * u + 9.0f, 0.6f * values[KKH_GAUGE_LEVEL], 2.0f * v + 9.0f));
     return 0.5f + 0.5f * kkh_sin(floorf(piece->flute_count) * kkh_atan2(u, v) + 5.0f * drift);
 }
 
