@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/decimal.h"
+#include "base/signature.h"
 
 #include <math.h>
 #include <string.h>
@@ -124,7 +125,7 @@ kkh_status kkh_text_open(kkh_text *text, const void *data, size_t size, kkh_erro
         return kkh_fail(error, KKH_ERROR_FORMAT, "not UTF-8 text; if it is UTF-16, save it as UTF-8");
     if (kkh_span_starts_with(text->unread, "\xEF\xBB\xBF"))
         skip(&text->unread, 3);
-    return KKH_OK;
+    return kkh_refuse_lfs_pointer(data, size, error);
 }
 
 bool kkh_text_next_line(kkh_text *text)

@@ -1,5 +1,7 @@
 #include "io/load.h"
 
+#include "base/signature.h"
+
 #include <string.h>
 
 typedef struct kkh_loaded_file {
@@ -13,14 +15,22 @@ static kkh_status fail_too_large(kkh_load *load)
                     KKH_LOAD_MAX_BYTES);
 }
 
+static kkh_status check_bytes(kkh_load *load)
+{
+    if (load->bytes.size == 0)
+        return kkh_fail(load->error, KKH_ERROR_FORMAT, "the file is empty");
+    if (load->bytes.size > KKH_LOAD_MAX_BYTES)
+        return fail_too_large(load);
+    KKH_TRY(kkh_refuse_lfs_pointer(load->bytes.data, load->bytes.size, load->error));
+    return kkh_refuse_foreign_model(load->bytes.data, load->bytes.size, load->error);
+}
+
 static kkh_status run(kkh_load *load, kkh_loader *loader, void *result)
 {
     load->bytes_read = load->bytes.size;
-    kkh_status status = KKH_OK;
-    if (load->bytes.size == 0)
-        status = kkh_fail(load->error, KKH_ERROR_FORMAT, "the file is empty");
-    else
-        status = load->bytes.size > KKH_LOAD_MAX_BYTES ? fail_too_large(load) : loader(load, result);
+    kkh_status status = check_bytes(load);
+    if (status == KKH_OK)
+        status = loader(load, result);
     if (status != KKH_OK)
         kkh_error_locate(load->error, "%s", load->name);
     return status;
@@ -100,8 +110,31 @@ kkh_status kkh_load_reference(kkh_load *load, kkh_span folder, kkh_span referenc
     load->files = files;
     KKH_TRY(fetch(load, path, bytes));
     load->bytes_read += bytes->size;
+    if (kkh_refuse_lfs_pointer(bytes->data, bytes->size, load->error) != KKH_OK) {
+        kkh_error_locate(load->error, "%s", path);
+        return KKH_ERROR_FORMAT;
+    }
     files[load->file_count++] = (loaded_file){path, *bytes};
     return KKH_OK;
+}
+
+kkh_status kkh_load_texture(kkh_load *load, kkh_span folder, kkh_span reference, kkh_bytes *bytes)
+{
+    const kkh_status status = kkh_load_reference(load, folder, reference, bytes);
+    const kkh_span file = kkh_path_file(reference);
+    if ((status != KKH_ERROR_NOT_FOUND && status != KKH_ERROR_FORMAT) || file.length == reference.length)
+        return status;
+    const kkh_error first = *load->error;
+    const kkh_span last_folder =
+        kkh_path_file((kkh_span){reference.start, reference.length - file.length - 1});
+    const kkh_span tails[2] = {{last_folder.start, last_folder.length + 1 + file.length}, file};
+    for (size_t at = 0; at < 2; at++) {
+        const kkh_status retried = kkh_load_reference(load, folder, tails[at], bytes);
+        if (retried != KKH_ERROR_NOT_FOUND && retried != KKH_ERROR_FORMAT)
+            return retried;
+    }
+    *load->error = first;
+    return status;
 }
 
 kkh_status kkh_load_spend(kkh_load *load, uint64_t count, uint64_t size)

@@ -25,6 +25,7 @@ typedef struct kkh_load {
     uint64_t bytes_spent;
     uint32_t file_count;
     struct kkh_loaded_file *files;
+    bool any_extension; /* the loader itself handles whatever glTF extensions the file requires */
 } kkh_load;
 
 /* Sets *result only if it succeeds. Its errors get the file's name in front. */
@@ -37,6 +38,10 @@ kkh_status kkh_load_memory(const void *data, size_t size, const kkh_load_options
 
 /* Another file, in the scratch arena. It is read once however often it is asked for. */
 kkh_status kkh_load_reference(kkh_load *load, kkh_span folder, kkh_span reference, kkh_bytes *bytes);
+
+/* The same for an image whose path may be that of its author's machine. If the path fails, its last folder
+ * and file name are tried under `folder`, and then the file name alone. */
+kkh_status kkh_load_texture(kkh_load *load, kkh_span folder, kkh_span reference, kkh_bytes *bytes);
 
 /* Call before making or walking count x size bytes, wherever a file can ask for the same data many times. */
 kkh_status kkh_load_spend(kkh_load *load, uint64_t count, uint64_t size);

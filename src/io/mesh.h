@@ -16,9 +16,6 @@ enum {
 kkh_material kkh_mesh_plain_material(void);
 
 /* Gives each vertex whose normal is zero the smooth normal of all the triangles that meet at its place. */
-kkh_status kkh_mesh_fill_normals(kkh_load *load, const kkh_mesh *mesh, float *normals);
-
-/* Reads the load's file as an OBJ, with its materials. The mesh's arrays go into `arena`. */
-kkh_status kkh_mesh_from_obj(kkh_load *load, kkh_arena *arena, kkh_mesh *mesh);
+kkh_status kkh_mesh_fill_normals(kkh_arena *scratch, const kkh_mesh *mesh, float *normals, kkh_error *error);
 
 #endif

@@ -2,6 +2,7 @@
  */
 #include "body/model.h"
 #include "body/roles.h"
+#include "io/facing.h"
 #include "io/gltf/rig.h"
 #include "io/gltf/scene.h"
 
@@ -211,6 +212,7 @@ static kkh_status read_model(kkh_gltf *gltf, void *user)
     model->made = (kkh_made){.producer = KKH_MADE_FROM_SKIN, .source = source};
     take_scene(&model->body, &scene);
     measure(&model->body, frames);
+    kkh_model_face_forward(load, model);
     return KKH_OK;
 }
 

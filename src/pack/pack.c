@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/kernel.h"
+#include "base/signature.h"
 #include "pack/read.h"
 
 #include <string.h>
@@ -116,7 +117,8 @@ kkh_pack *kkh_pack_open_memory(const void *data, size_t size, const kkh_pack_opt
     kkh_arena scratch = kkh_arena_make(&chosen.allocator);
     kkh_chunks chunks;
     kkh_pack *pack = NULL;
-    if (kkh_container_read(&scratch, (kkh_bytes){data, size}, &chunks, error) == KKH_OK)
+    if (kkh_refuse_lfs_pointer(data, size, error) == KKH_OK &&
+        kkh_container_read(&scratch, (kkh_bytes){data, size}, &chunks, error) == KKH_OK)
         pack = kkh_pack_from_chunks(&chunks, &chosen, error);
     kkh_arena_release(&scratch);
     return pack;

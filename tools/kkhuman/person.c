@@ -1,8 +1,8 @@
 /* From a look or a mesh file to a body. */
 #include "person.h"
 
-#include "base/maths.h"
 #include "base/text.h"
+#include "io/mesh.h"
 
 #include <string.h>
 
@@ -94,22 +94,6 @@ bool cli_is_mesh_file(const char *operand)
            cli_has_extension(operand, ".obj");
 }
 
-static const float *smooth_normals(kkh_arena *arena, const kkh_mesh *mesh)
-{
-    float *normals = KKH_NEW(arena, float, 3 * (size_t)mesh->vertex_count);
-    for (size_t first = 0; normals && first + 2 < mesh->index_count; first += 3) {
-        const uint32_t *corners = mesh->indices + first;
-        const kkh_vec3 origin = kkh_v3_at(mesh->positions, corners[0]);
-        const kkh_vec3 normal = kkh_v3_cross(kkh_v3_sub(kkh_v3_at(mesh->positions, corners[1]), origin),
-                                             kkh_v3_sub(kkh_v3_at(mesh->positions, corners[2]), origin));
-        for (int corner = 0; corner < 3; corner++)
-            kkh_v3_put(normals, corners[corner], kkh_v3_add(kkh_v3_at(normals, corners[corner]), normal));
-    }
-    for (size_t vertex = 0; normals && vertex < mesh->vertex_count; vertex++)
-        kkh_v3_put(normals, vertex, kkh_v3_unit(kkh_v3_at(normals, vertex)));
-    return normals;
-}
-
 static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *person)
 {
     static const kkh_material clay = {.colour = {0.55f, 0.5f, 0.45f, 1.0f}, .roughness = 0.6f};
@@ -119,13 +103,15 @@ static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *pers
         return cli_failure(run);
     kkh_body *body = KKH_NEW(&run->arena, kkh_body, 1);
     kkh_surface *whole = KKH_NEW(&run->arena, kkh_surface, 1);
-    const float *normals = mesh->normals ? mesh->normals : smooth_normals(&run->arena, mesh);
+    float *normals = KKH_NEW(&run->arena, float, 3 * (size_t)mesh->vertex_count);
     if (!body || !whole || !normals)
         return kkh_fail_memory(&run->error);
+    if (!mesh->normals)
+        KKH_TRY(kkh_mesh_fill_normals(&run->arena, mesh, normals, &run->error));
     *whole = (kkh_surface){"mesh", 0, mesh->index_count, &clay};
     *body = (kkh_body){.vertex_count = mesh->vertex_count,
                        .positions = mesh->positions,
-                       .normals = normals,
+                       .normals = mesh->normals ? mesh->normals : normals,
                        .uvs = mesh->uvs,
                        .colours = mesh->colours,
                        .index_count = mesh->index_count,

@@ -135,7 +135,7 @@ static kkh_status split_glb(kkh_gltf *gltf, kkh_bytes *json)
     return KKH_OK;
 }
 
-/* Finding a key walks its object, and a file can have one object looked at many times. */
+/* Key look-up is linear and a file can make us revisit one object often, so objects must be small. */
 static bool has_few_keys(const cJSON *value)
 {
     uint32_t count = 0;
@@ -150,11 +150,27 @@ static bool has_few_keys(const cJSON *value)
     return true;
 }
 
+/* The extensions of materials and textures change only how a surface looks, and VRM's only add to a file. */
+static kkh_status check_extension(const char *name, kkh_error *error)
+{
+    static const char *const usable[] = {
+        "KHR_mesh_quantization", "KHR_texture_",        "EXT_texture_", "MSFT_texture_",
+        "KHR_materials_",        "KHR_lights_punctual", "VRM"};
+    const kkh_span span = kkh_span_of(name);
+    for (size_t at = 0; at < KKH_COUNT_OF(usable); at++)
+        if (kkh_span_starts_with(span, usable[at]))
+            return KKH_OK;
+    const bool is_draco = kkh_span_equals(span, "KHR_draco_mesh_compression");
+    if (is_draco || kkh_span_ends_with_any_case(span, "_meshopt_compression"))
+        return kkh_fail(error, KKH_ERROR_UNSUPPORTED,
+                        "it is compressed with %s (%.80s); unpack it with 'kkhuman convert FILE -o FILE.glb'",
+                        is_draco ? "Draco" : "meshopt", name);
+    return kkh_fail(error, KKH_ERROR_UNSUPPORTED,
+                    "requires the extension %.80s, which is not supported; export without it", name);
+}
+
 static kkh_status check_header(const kkh_gltf *gltf)
 {
-    static const char *const understood[] = {"KHR_mesh_quantization", "KHR_texture_transform",
-                                             "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit",
-                                             "KHR_lights_punctual"};
     kkh_error *error = gltf->load->error;
     const char *version = kkh_json_get_string(kkh_json_get(gltf->root, "asset"), "version", NULL);
     if (!version)
@@ -163,15 +179,8 @@ static kkh_status check_header(const kkh_gltf *gltf)
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "glTF version %.16s; only 2 can be read", version);
     const cJSON *item = NULL;
     KKH_TRY(first_of(gltf, gltf->root, "extensionsRequired", &item));
-    for (; item; item = item->next) {
-        const char *name = cJSON_IsString(item) ? item->valuestring : "(not a name)";
-        bool known = false;
-        for (size_t at = 0; at < KKH_COUNT_OF(understood); at++)
-            known = known || strcmp(name, understood[at]) == 0;
-        if (!known)
-            return kkh_fail(error, KKH_ERROR_UNSUPPORTED,
-                            "requires the extension %.80s, which is not supported; export without it", name);
-    }
+    for (; item && !gltf->load->any_extension; item = item->next)
+        KKH_TRY(check_extension(cJSON_IsString(item) ? item->valuestring : "(not a name)", error));
     if (!has_few_keys(gltf->root))
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "an object has over %d keys", KKH_GLTF_MAX_KEYS);
     return KKH_OK;

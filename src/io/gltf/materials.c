@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct kkh_gltf_picture {
+typedef struct kkh_gltf_cached_image {
     bool tried;
     const kkh_image *image;
-} picture;
+} cached_image;
 
 typedef struct material_reader {
     kkh_gltf_materials *materials;
@@ -89,7 +89,7 @@ static kkh_status read_texture(material_reader *reader, const cJSON *holder, con
     }
     reader->result->mapping = mapping;
     reader->has_mapping = true;
-    picture *kept = &reader->materials->pictures[source];
+    cached_image *kept = &reader->materials->images[source];
     if (!kept->tried)
         KKH_TRY(kkh_gltf_locate(gltf, read_image(reader->materials, source, &kept->image), KKH_GLTF_IMAGE,
                                 source));
@@ -98,7 +98,7 @@ static kkh_status read_texture(material_reader *reader, const cJSON *holder, con
     return KKH_OK;
 }
 
-static float read_share(const cJSON *object, const char *key, float fallback)
+static float read_factor(const cJSON *object, const char *key, float fallback)
 {
     return kkh_clamp(kkh_json_get_float(object, key, fallback), 0.0f, 1.0f);
 }
@@ -110,17 +110,20 @@ static kkh_status read_shading(material_reader *reader, const cJSON *json, kkh_m
     const cJSON *glossy =
         kkh_json_get(kkh_json_get(json, "extensions"), "KHR_materials_pbrSpecularGlossiness");
     if (glossy && !pbr) {
-        material->roughness = 1.0f - read_share(glossy, "glossinessFactor", 1.0f);
+        material->roughness = 1.0f - read_factor(glossy, "glossinessFactor", 1.0f);
         KKH_TRY(kkh_gltf_numbers(gltf, glossy, "diffuseFactor", material->colour, 4));
         return read_texture(reader, glossy, "diffuseTexture", &material->colour_image);
     }
-    material->metallic = read_share(pbr, "metallicFactor", 1.0f);
-    material->roughness = read_share(pbr, "roughnessFactor", 1.0f);
+    material->metallic = read_factor(pbr, "metallicFactor", 1.0f);
+    material->roughness = read_factor(pbr, "roughnessFactor", 1.0f);
     KKH_TRY(kkh_gltf_numbers(gltf, pbr, "baseColorFactor", material->colour, 4));
     KKH_TRY(read_texture(reader, pbr, "baseColorTexture", &material->colour_image));
     KKH_TRY(read_texture(reader, pbr, "metallicRoughnessTexture", &material->metallic_roughness_image));
     /* The factor was meant to scale the map, and by itself would turn skin into metal. */
     if (kkh_json_get(pbr, "metallicRoughnessTexture") && !material->metallic_roughness_image)
+        material->metallic = 0.0f;
+    /* An unlit material, as most of VRM's are, leaves the factor at glTF's default of full metal. */
+    if (kkh_json_get(kkh_json_get(json, "extensions"), "KHR_materials_unlit"))
         material->metallic = 0.0f;
     return KKH_OK;
 }
@@ -132,7 +135,7 @@ static kkh_status read_material(material_reader *reader, const cJSON *json, kkh_
                                .alpha_mode = strcmp(mode, "MASK") == 0    ? KKH_ALPHA_MASK
                                              : strcmp(mode, "BLEND") == 0 ? KKH_ALPHA_BLEND
                                                                           : KKH_ALPHA_OPAQUE,
-                               .alpha_cutoff = read_share(json, "alphaCutoff", 0.5f),
+                               .alpha_cutoff = read_factor(json, "alphaCutoff", 0.5f),
                                .double_sided = cJSON_IsTrue(kkh_json_get(json, "doubleSided"))};
     KKH_TRY(read_shading(reader, json, material));
     KKH_TRY(kkh_gltf_numbers(reader->materials->gltf, json, "emissiveFactor", material->emissive, 3));
@@ -151,15 +154,15 @@ kkh_status kkh_gltf_read_material(kkh_gltf_materials *materials, uint32_t index,
 {
     kkh_gltf *gltf = materials->gltf;
     const cJSON *json = index == KKH_NONE ? NULL : gltf->lists[KKH_GLTF_MATERIAL].items[index];
-    if (!materials->pictures)
-        materials->pictures = KKH_NEW(&gltf->load->scratch, picture, gltf->lists[KKH_GLTF_IMAGE].count);
+    if (!materials->images)
+        materials->images = KKH_NEW(&gltf->load->scratch, cached_image, gltf->lists[KKH_GLTF_IMAGE].count);
     char number[24];
     (void)snprintf(number, sizeof number, "material%u", (unsigned)index);
     const char *name = kkh_json_get_string(json, "name", json ? number : KKH_MESH_PLAIN_SURFACE);
     kkh_material *material = KKH_NEW(materials->arena, kkh_material, 1);
     *result =
         (kkh_gltf_material){kkh_arena_string(materials->arena, name), material, {0, {{1, 0, 0}, {0, 1, 0}}}};
-    if (!materials->pictures || !material || !result->name)
+    if (!materials->images || !material || !result->name)
         return kkh_fail_memory(gltf->load->error);
     *material = kkh_mesh_plain_material();
     material_reader reader = {materials, result, false};

@@ -19,7 +19,7 @@ typedef struct kkh_gltf_material {
 typedef struct kkh_gltf_materials {
     kkh_gltf *gltf;
     kkh_arena *arena; /* for the names, materials and images */
-    struct kkh_gltf_picture *pictures;
+    struct kkh_gltf_cached_image *images;
 } kkh_gltf_materials;
 
 /* `index` may be KKH_NONE, for the plain material. Start `materials` with its first two fields. */

@@ -79,12 +79,29 @@ static kkh_status read_position(obj_reader *reader)
     return append_floats(reader, &obj->positions, &obj->position_count, values, 3);
 }
 
+/* Whether the rest of the line has a NaN or an infinity as C libraries print them: "nan", "-nan(ind)",
+ * "1.#QNAN", "-1.#IND00" or "inf". */
+static bool has_non_finite(kkh_span line)
+{
+    for (kkh_span word = kkh_span_take_word(&line); word.length > 0 && word.start[0] != '#';
+         word = kkh_span_take_word(&line)) {
+        const size_t sign = word.start[0] == '-' || word.start[0] == '+';
+        const kkh_span head = {word.start + sign, word.length - sign < 3 ? 0 : 3};
+        if (kkh_span_equals_any_case(head, "nan") || kkh_span_equals_any_case(head, "inf") ||
+            kkh_span_equals(head, "1.#"))
+            return true;
+    }
+    return false;
+}
+
+/* Exporters write NaNs for degenerate faces. They become zeros, and a zero normal is worked out again. */
 static kkh_status read_attribute(obj_reader *reader, float **items, uint32_t *count, size_t least,
                                  size_t width)
 {
     float values[3] = {0};
     size_t found = 0;
-    KKH_TRY(read_numbers(reader, values, least, width, &found));
+    if (!has_non_finite(reader->text.line))
+        KKH_TRY(read_numbers(reader, values, least, width, &found));
     return append_floats(reader, items, count, values, width);
 }
 

@@ -4,13 +4,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef struct cast {
+typedef struct subject_list {
     cli_person people[CLI_MOST_CELLS];
     cli_subject subjects[CLI_MOST_CELLS];
     size_t count;
-} cast;
+} subject_list;
 
-static kkh_status add_one(cli_run *run, const char *operand, cast *all)
+static kkh_status add_one(cli_run *run, const char *operand, subject_list *all)
 {
     if (all->count == CLI_MOST_CELLS)
         return cli_fail_usage(run, "a sheet has at most %d cells", CLI_MOST_CELLS);
@@ -24,7 +24,7 @@ static kkh_status add_one(cli_run *run, const char *operand, cast *all)
     return KKH_OK;
 }
 
-static kkh_status add_operand(cli_run *run, const char *operand, cast *all)
+static kkh_status add_operand(cli_run *run, const char *operand, subject_list *all)
 {
     const char *dots = strstr(operand, "..");
     if (strncmp(operand, CLI_RANDOM, strlen(CLI_RANDOM)) != 0 || !dots)
@@ -48,7 +48,7 @@ static kkh_status run_render(cli_run *run)
 {
     const char *path = NULL;
     KKH_TRY(cli_output(run, ".png", &path));
-    cast all = {0};
+    subject_list all = {0};
     kkh_status status = KKH_OK;
     for (size_t operand = 0; status == KKH_OK && operand < run->operand_count; operand++)
         status = add_operand(run, run->operands[operand], &all);

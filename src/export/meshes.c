@@ -1,5 +1,5 @@
 /* The mesh: a primitive for each surface, with only the vertices that it uses, in the body's order. */
-#include "io/gltf/write.h"
+#include "export/writer.h"
 
 #include "body/rig.h"
 

@@ -1,6 +1,6 @@
 /* Animations. Every joint gets a rotation, so that one clip leaves nothing behind for the next; a translation
  * or a scale is written only where it leaves the rest pose. What never moves has two step keys. */
-#include "io/gltf/write.h"
+#include "export/writer.h"
 
 #include "anim/motion.h"
 #include "body/transform.h"

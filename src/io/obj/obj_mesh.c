@@ -1,6 +1,7 @@
-/* From an OBJ to a kkh_mesh. */
-#include "io/mesh.h"
+#include "io/obj/obj_mesh.h"
+
 #include "base/maths.h"
+#include "io/mesh.h"
 #include "io/obj/mtl.h"
 #include "io/obj/triangles.h"
 
@@ -13,17 +14,14 @@ static uint32_t slot_of(const kkh_obj *obj, const kkh_obj_face *face)
 }
 
 static kkh_status make_surfaces(kkh_load *load, const kkh_obj *obj, const kkh_obj_triangles *triangles,
-                                kkh_arena *arena, kkh_mesh *mesh)
+                                const kkh_material *materials, kkh_arena *arena, kkh_mesh *mesh)
 {
     const uint32_t slot_count = obj->material_count + 1;
     kkh_surface *surfaces = KKH_NEW(arena, kkh_surface, slot_count);
-    kkh_material *materials = KKH_NEW(arena, kkh_material, slot_count);
     uint32_t *indices = KKH_NEW_RAW(arena, uint32_t, triangles->index_count);
     uint32_t *next = KKH_NEW(&load->scratch, uint32_t, slot_count);
-    if (!surfaces || !materials || !indices || !next)
+    if (!surfaces || !indices || !next)
         return kkh_fail_memory(load->error);
-    KKH_TRY(kkh_mtl_read(load, obj, arena, materials));
-    materials[obj->material_count] = kkh_mesh_plain_material();
     for (uint32_t face = 0; face < obj->face_count; face++)
         next[slot_of(obj, &obj->faces[face])] += 3 * (obj->faces[face].corner_count - 2);
     for (uint32_t slot = 0; slot < slot_count; slot++) {
@@ -43,6 +41,7 @@ static kkh_status make_surfaces(kkh_load *load, const kkh_obj *obj, const kkh_ob
         *to += count;
         from += count;
     }
+    KKH_ASSERT(mesh->index_count == triangles->index_count);
     mesh->indices = indices;
     mesh->surfaces = surfaces;
     return arena->failed ? kkh_fail_memory(load->error) : KKH_OK;
@@ -95,7 +94,56 @@ static kkh_status make_vertices(kkh_load *load, const kkh_obj *obj, const kkh_ob
     mesh->normals = normals;
     mesh->uvs = uvs;
     mesh->colours = colours;
-    return normals ? kkh_mesh_fill_normals(load, mesh, normals) : KKH_OK;
+    return normals ? kkh_mesh_fill_normals(&load->scratch, mesh, normals, load->error) : KKH_OK;
+}
+
+static bool moves_uvs(const kkh_mtl_placement *placement)
+{
+    return placement->scale[0] != 1.0f || placement->scale[1] != 1.0f || placement->offset[0] != 0.0f ||
+           placement->offset[1] != 0.0f;
+}
+
+/* Points the corners of one face at moved copies of their UVs, since other materials may use the originals.
+ * `copies` has two numbers for each original: its latest copy, and one more than that copy's material. */
+static kkh_status place_face(kkh_load *load, kkh_obj *obj, const kkh_obj_face *face,
+                             const kkh_mtl_placement *placement, uint32_t *copies)
+{
+    for (uint32_t at = 0; at < face->corner_count; at++) {
+        kkh_obj_corner *corner = &obj->corners[face->first_corner + at];
+        if (corner->uv == KKH_NONE)
+            continue;
+        uint32_t *copy = copies + 2 * (size_t)corner->uv;
+        if (copy[1] != face->material + 1) {
+            float *uvs = kkh_arena_grow(&load->scratch, obj->uvs, (size_t)obj->uv_count + 1, 2 * sizeof *uvs);
+            if (!uvs)
+                return kkh_fail_memory(load->error);
+            for (size_t axis = 0; axis < 2; axis++)
+                uvs[2 * (size_t)obj->uv_count + axis] = kkh_clamp(
+                    uvs[2 * (size_t)corner->uv + axis] * placement->scale[axis] + placement->offset[axis],
+                    -KKH_MESH_MAX_COORDINATE, KKH_MESH_MAX_COORDINATE);
+            obj->uvs = uvs;
+            copy[0] = obj->uv_count++;
+            copy[1] = face->material + 1;
+        }
+        corner->uv = copy[0];
+    }
+    return KKH_OK;
+}
+
+/* Gives one material for each slot, and applies the placement of their maps to the OBJ's UVs. */
+static kkh_status read_materials(kkh_load *load, kkh_obj *obj, kkh_arena *arena, kkh_material **materials)
+{
+    *materials = KKH_NEW(arena, kkh_material, obj->material_count + 1);
+    kkh_mtl_placement *placements = KKH_NEW(&load->scratch, kkh_mtl_placement, obj->material_count);
+    uint32_t *copies = KKH_NEW(&load->scratch, uint32_t, 2 * (size_t)obj->uv_count);
+    if (!*materials || !placements || !copies)
+        return kkh_fail_memory(load->error);
+    (*materials)[obj->material_count] = kkh_mesh_plain_material();
+    KKH_TRY(kkh_mtl_read(load, obj, arena, *materials, placements));
+    for (const kkh_obj_face *face = obj->faces; face < obj->faces + obj->face_count; face++)
+        if (face->material != KKH_NONE && moves_uvs(&placements[face->material]))
+            KKH_TRY(place_face(load, obj, face, &placements[face->material], copies));
+    return KKH_OK;
 }
 
 kkh_status kkh_mesh_from_obj(kkh_load *load, kkh_arena *arena, kkh_mesh *mesh)
@@ -106,11 +154,13 @@ kkh_status kkh_mesh_from_obj(kkh_load *load, kkh_arena *arena, kkh_mesh *mesh)
         return kkh_fail(load->error, KKH_ERROR_FORMAT,
                         "not a .glb, nor an OBJ or a .gltf; if it is UTF-16 text, save it as UTF-8");
     KKH_TRY(kkh_obj_read(&load->scratch, load->bytes.data, load->bytes.size, &obj, load->error));
+    kkh_material *materials = NULL;
+    KKH_TRY(read_materials(load, &obj, arena, &materials));
     KKH_TRY(kkh_obj_triangulate(&load->scratch, &obj, true, &triangles, load->error));
     if (triangles.vertex_count > KKH_MESH_MAX_VERTICES || triangles.index_count / 3 > KKH_MESH_MAX_TRIANGLES)
         return kkh_fail(load->error, KKH_ERROR_TOO_LARGE, "over %d vertices or %d triangles",
                         KKH_MESH_MAX_VERTICES, KKH_MESH_MAX_TRIANGLES);
     *mesh = (kkh_mesh){0};
-    KKH_TRY(make_surfaces(load, &obj, &triangles, arena, mesh));
+    KKH_TRY(make_surfaces(load, &obj, &triangles, materials, arena, mesh));
     return make_vertices(load, &obj, &triangles, arena, mesh);
 }

@@ -162,7 +162,7 @@ static float float_at(const layout *from, size_t element, size_t part)
 }
 
 /* Finds the bytes of a layout from the "bufferView" and "byteOffset" of `json`. */
-static kkh_status place(kkh_gltf *gltf, const cJSON *json, layout *placed)
+static kkh_status locate_data(kkh_gltf *gltf, const cJSON *json, layout *placed)
 {
     const size_t element_size = placed->width * component_size(placed->type);
     uint32_t view = 0;
@@ -213,34 +213,35 @@ typedef struct destination {
 } destination;
 
 static kkh_status copy_element(const kkh_gltf *gltf, const layout *from, size_t element, destination to,
-                               size_t place_at)
+                               size_t index)
 {
+    KKH_ASSERT(!to.floats != !to.integers);
     for (size_t part = 0; part < from->width; part++) {
         if (to.integers) {
-            to.integers[place_at * from->width + part] = bits_at(from, element, part);
+            to.integers[index * from->width + part] = bits_at(from, element, part);
             continue;
         }
         const float value = float_at(from, element, part);
         if (!(fabsf(value) <= FLT_MAX))
-            return kkh_gltf_fail(gltf, "element %zu is not a finite number", place_at);
-        to.floats[place_at * from->width + part] = value;
+            return kkh_gltf_fail(gltf, "element %zu is not a finite number", index);
+        to.floats[index * from->width + part] = value;
     }
     return KKH_OK;
 }
 
 static kkh_status apply_sparse(kkh_gltf *gltf, const cJSON *sparse, const layout *whole, destination to)
 {
-    layout places = {.width = 1};
-    KKH_TRY(kkh_gltf_whole(gltf, sparse, "count", &places.count));
-    KKH_TRY(kkh_gltf_whole(gltf, kkh_json_get(sparse, "indices"), "componentType", &places.type));
-    if (places.count == 0 || places.count > whole->count || !is_unsigned(places.type))
+    layout indices = {.width = 1};
+    KKH_TRY(kkh_gltf_whole(gltf, sparse, "count", &indices.count));
+    KKH_TRY(kkh_gltf_whole(gltf, kkh_json_get(sparse, "indices"), "componentType", &indices.type));
+    if (indices.count == 0 || indices.count > whole->count || !is_unsigned(indices.type))
         return kkh_gltf_fail(gltf, "its sparse count or index type is wrong");
     layout values = *whole;
-    values.count = places.count;
-    KKH_TRY(place(gltf, kkh_json_get(sparse, "indices"), &places));
-    KKH_TRY(place(gltf, kkh_json_get(sparse, "values"), &values));
-    for (size_t at = 0; at < places.count; at++) {
-        const uint32_t element = bits_at(&places, at, 0);
+    values.count = indices.count;
+    KKH_TRY(locate_data(gltf, kkh_json_get(sparse, "indices"), &indices));
+    KKH_TRY(locate_data(gltf, kkh_json_get(sparse, "values"), &values));
+    for (size_t at = 0; at < indices.count; at++) {
+        const uint32_t element = bits_at(&indices, at, 0);
         if (element >= whole->count)
             return kkh_gltf_fail(gltf, "a sparse index is %u, but it has %u elements", (unsigned)element,
                                  (unsigned)whole->count);
@@ -256,7 +257,7 @@ static kkh_status decode(kkh_gltf *gltf, const cJSON *json, bool as_integers, kk
     if (as_integers && (!is_unsigned(from.type) || from.normalised))
         return kkh_gltf_fail(gltf, "it holds indices, so it must be of unsigned integers");
     if (kkh_json_get(json, "bufferView"))
-        KKH_TRY(place(gltf, json, &from));
+        KKH_TRY(locate_data(gltf, json, &from));
     KKH_TRY(kkh_load_spend(gltf->load, from.count, 4 * (uint64_t)from.width));
     void *numbers = kkh_arena_zeroed(&gltf->load->scratch, from.count, 4 * (size_t)from.width);
     if (!numbers)

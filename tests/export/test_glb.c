@@ -1,5 +1,5 @@
 /* Khronos' validator checks the files that this leaves in its scratch folder; see tests/cli. */
-#include "ribbon.h"
+#include "io/ribbon.h"
 
 #include "base/error.h"
 #include "base/json.h"

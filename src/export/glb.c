@@ -1,5 +1,5 @@
 /* The .glb writer's entry points: the skeleton, the scene and the container. */
-#include "io/gltf/write.h"
+#include "export/writer.h"
 
 #include "base/file.h"
 #include "body/transform.h"

@@ -1,5 +1,5 @@
 /* Materials and their images. */
-#include "io/gltf/write.h"
+#include "export/writer.h"
 
 #include "base/maths.h"
 #include "image/png_write.h"

@@ -1,7 +1,7 @@
 /* What the files of the .glb writer share. Each of glTF's lists grows as its own piece of JSON, and the
  * pieces are joined at the end. Running out of memory is remembered by the arenas, and checked then. */
-#ifndef KKH_IO_GLTF_WRITE_H
-#define KKH_IO_GLTF_WRITE_H
+#ifndef KKH_EXPORT_WRITER_H
+#define KKH_EXPORT_WRITER_H
 
 #include "base/json.h"
 

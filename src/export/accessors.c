@@ -1,5 +1,5 @@
 /* Buffer views and accessors. */
-#include "io/gltf/write.h"
+#include "export/writer.h"
 
 #include "base/maths.h"
 

@@ -1,0 +1,1 @@
+target_link_libraries(test_export_glb PRIVATE kkhuman_test_io_helpers)
