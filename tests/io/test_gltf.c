@@ -45,7 +45,7 @@ static void refuses_each_wrong_index_length_and_count(void **state)
     static const spoiling spoilings[] = {
         {"\"2.0\"", "\"1.0\"", "glTF version 1.0"},
         {"\"KHR_texture_transform\"\n", "\"KHR_draco_mesh_compression\"\n",
-         "extension KHR_draco_mesh_compression"},
+         "Draco (KHR_draco_mesh_compression); unpack it with 'kkhuman convert"},
         {"{\"mesh\": 0}", "{\"mesh\": 2}", "node 0: uses mesh 2, but the file has 2"},
         {"{\"mesh\": 0}", "{\"mesh\": -1}", "not a whole number"},
         {"{\"mesh\": 0}", "{\"mesh\": 0, \"children\": [0]}", "its own ancestor"},
