@@ -30,6 +30,26 @@ bool bench_wants(const bench *run, const char *name);
 /* The median time of one call of each. They take turns in rounds, so that both meet the same noise. */
 bench_times bench_compare(bench_work ours, bench_work baseline);
 
+enum {
+    BENCH_MOST_SCENARIOS = 1024
+};
+
+/* Sets up one scenario, such as a slider to drag, in the `user` of our side's work. */
+typedef void bench_scenario(void *user, uint32_t scenario);
+
+typedef struct bench_spread {
+    uint32_t median_scenario; /* by our time */
+    double slowest_us;
+} bench_spread;
+
+/* The medians over `count` scenarios, in each of which both sides get one round, as long as bench_compare's.
+ */
+bench_times bench_compare_each(bench_scenario *choose, uint32_t count, bench_work ours, bench_work baseline,
+                               bench_spread *spread);
+
+/* Runs each once, on two threads at the same time. */
+void bench_in_parallel(bench_work first, bench_work second);
+
 /* Reports a case. `floor` is the ratio that it must reach, or 0. */
 void bench_report(bench *run, const char *name, bench_times times, double floor);
 
@@ -41,6 +61,7 @@ double bench_cold_us(bench_work work);
 
 double bench_median(double *values, size_t count); /* sorts them */
 double bench_now_us(void);                         /* of this process on the CPU */
+double bench_wall_us(void);
 
 enum {
     BENCH_PEOPLE = 64
@@ -49,7 +70,8 @@ enum {
 /* Unrelated random adults with no hair or clothes, the same in every run. */
 const kkh_look *bench_person(const bench *run, uint32_t turn);
 
-bool bench_is_face_slider(const kkh_slider *slider);
+/* Lists the pack's face sliders, and returns their count. */
+uint32_t bench_face_sliders(const kkh_pack *pack, uint32_t sliders[BENCH_MOST_SCENARIOS]);
 
 /* For a bare human: skin and the helper eyes, teeth and tongue. */
 extern const kkh_bake_options bench_bare;

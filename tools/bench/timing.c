@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     MOST_ROUNDS = 41,
@@ -14,12 +13,6 @@ enum {
 /* Long enough for each side to win back the caches, so that neither is timed on what the other evicted. */
 static const double round_us = 30000.0;
 static const double case_us = 600000.0;
-
-/* The CPU's time leaves out what other programs take. */
-double bench_now_us(void)
-{
-    return (double)clock() * (1e6 / CLOCKS_PER_SEC);
-}
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -62,6 +55,29 @@ bench_times bench_compare(bench_work ours, bench_work baseline)
         times[1][rounds] = time_round(baseline, &turns[1]);
     }
     return (bench_times){bench_median(times[0], rounds), bench_median(times[1], rounds)};
+}
+
+bench_times bench_compare_each(bench_scenario *choose, uint32_t count, bench_work ours, bench_work baseline,
+                               bench_spread *spread)
+{
+    double times[2][BENCH_MOST_SCENARIOS], sorted[BENCH_MOST_SCENARIOS];
+    if (count == 0 || count > BENCH_MOST_SCENARIOS)
+        abort();
+    for (uint32_t scenario = 0; scenario < count; scenario++) {
+        choose(ours.user, scenario);
+        for (size_t side = 0; side < 2; side++) {
+            const bench_work work = side == 0 ? ours : baseline;
+            uint32_t turn = 0;
+            work.run(work.user, turn++); /* the jump from the last scenario is not part of this one */
+            times[side][scenario] = time_round(work, &turn);
+        }
+        sorted[scenario] = times[0][scenario];
+    }
+    const bench_times medians = {bench_median(sorted, count), bench_median(times[1], count)};
+    *spread = (bench_spread){.slowest_us = sorted[count - 1]};
+    while (times[0][spread->median_scenario] != medians.ours_us)
+        spread->median_scenario++;
+    return medians;
 }
 
 double bench_cold_us(bench_work work)

@@ -21,6 +21,8 @@ typedef struct scene {
     bench *run;
     kkh_look looks[PEOPLE];
     uint32_t slider; /* that is dragged on the first look; KKH_NONE for a new person each turn */
+    float undragged; /* its value before */
+    uint32_t face_sliders[BENCH_MOST_SCENARIOS];
     kkh_human *ours;
     baseline_human *theirs;
 } scene;
@@ -65,36 +67,26 @@ static void reshape_theirs(void *user, uint32_t turn)
     baseline_reshape(((scene *)user)->theirs, look_at(user, turn));
 }
 
-static double mean_us(void (*work)(void *, uint32_t), scene *stage, uint32_t calls)
+static void choose_face_slider(void *user, uint32_t scenario)
 {
-    work(stage, 0);
-    const double start = bench_now_us();
-    for (uint32_t turn = 1; turn <= calls; turn++)
-        work(stage, turn);
-    return (bench_now_us() - start) / calls;
+    scene *stage = user;
+    if (stage->slider != KKH_NONE)
+        (void)kkh_look_set_at(&stage->looks[0], stage->slider, stage->undragged);
+    stage->slider = stage->face_sliders[scenario];
+    stage->undragged = kkh_look_get_at(&stage->looks[0], stage->slider);
 }
 
 /* The median over every face slider. */
 static void time_face_drags(scene *stage)
 {
-    double ours[KKH_MAX_SLIDERS];
-    double theirs[KKH_MAX_SLIDERS];
-    double slowest = 0.0;
-    size_t count = 0;
-    for (uint32_t slider = 0; kkh_pack_slider(stage->run->pack, slider); slider++) {
-        if (!bench_is_face_slider(kkh_pack_slider(stage->run->pack, slider)))
-            continue;
-        const float before = kkh_look_get_at(&stage->looks[0], slider);
-        stage->slider = slider;
-        ours[count] = mean_us(reshape_ours, stage, DRAG_STEPS);
-        theirs[count] = mean_us(reshape_theirs, stage, 4);
-        slowest = ours[count] > slowest ? ours[count] : slowest;
-        count++;
-        (void)kkh_look_set_at(&stage->looks[0], slider, before);
-    }
+    bench_spread spread;
+    const uint32_t count = bench_face_sliders(stage->run->pack, stage->face_sliders);
     bench_report(stage->run, "face_drag_dressed",
-                 (bench_times){bench_median(ours, count), bench_median(theirs, count)}, 20);
-    bench_figure(stage->run, "slowest_slider_us", slowest);
+                 bench_compare_each(choose_face_slider, count, (bench_work){reshape_ours, stage},
+                                    (bench_work){reshape_theirs, stage}, &spread),
+                 20);
+    bench_figure(stage->run, "slowest_slider_us", spread.slowest_us);
+    choose_face_slider(stage, 0);
 }
 
 /* The first bake of a pack cuts the garments, which later ones find in it. */

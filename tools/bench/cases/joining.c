@@ -5,8 +5,6 @@
 #include "baseline.h"
 
 #include <float.h>
-#include <pthread.h>
-#include <time.h>
 
 enum {
     PLAYERS = 50
@@ -19,16 +17,17 @@ typedef struct lobby {
     baseline_human *theirs[PLAYERS];
 } lobby;
 
-typedef struct share {
+typedef struct batch {
     lobby *room;
     size_t first;
     size_t step;
     bool is_ours;
-} share;
+} batch;
 
-static void *bake_share(void *user)
+static void bake_batch(void *user, uint32_t turn)
 {
-    const share *part = user;
+    (void)turn;
+    const batch *part = user;
     lobby *room = part->room;
     kkh_error error;
     kkh_look *look = kkh_look_create(room->run->pack, &error);
@@ -45,36 +44,22 @@ static void *bake_share(void *user)
         }
     }
     kkh_look_destroy(look);
-    return NULL;
-}
-
-static void join_on_one_thread(void *user, uint32_t turn)
-{
-    (void)turn;
-    (void)bake_share(user);
 }
 
 static void join_on_two_threads(void *user, uint32_t turn)
 {
-    const kkh_error error = {KKH_ERROR_MEMORY, "cannot start a thread"};
-    share halves[] = {{user, 0, 2, true}, {user, 1, 2, true}};
-    pthread_t other;
+    batch halves[] = {{user, 0, 2, true}, {user, 1, 2, true}};
     (void)turn;
-    bench_require(pthread_create(&other, NULL, bake_share, &halves[1]) == 0, &error);
-    (void)bake_share(&halves[0]);
-    (void)pthread_join(other, NULL);
+    bench_in_parallel((bench_work){bake_batch, &halves[0]}, (bench_work){bake_batch, &halves[1]});
 }
 
 static double least_wall_us(bench_work work)
 {
     double least = DBL_MAX;
     for (uint32_t turn = 0; turn < 15; turn++) {
-        struct timespec start, end;
-        (void)timespec_get(&start, TIME_UTC);
+        const double start = bench_wall_us();
         work.run(work.user, turn);
-        (void)timespec_get(&end, TIME_UTC);
-        const double took =
-            (double)(end.tv_sec - start.tv_sec) * 1e6 + (double)(end.tv_nsec - start.tv_nsec) / 1e3;
+        const double took = bench_wall_us() - start;
         least = took < least ? took : least;
     }
     return least;
@@ -90,10 +75,10 @@ void bench_joining(bench *run)
         bench_require(kkh_look_to_code(bench_person(run, player), room.codes[player], KKH_LOOK_CODE_SIZE,
                                        &error) == KKH_OK,
                       &error);
-    share ours = {&room, 0, 1, true};
-    share theirs = {&room, 0, 1, false};
-    const bench_work alone = {join_on_one_thread, &ours};
-    bench_report(run, "join", bench_compare(alone, (bench_work){join_on_one_thread, &theirs}), 8);
+    batch ours = {&room, 0, 1, true};
+    batch theirs = {&room, 0, 1, false};
+    const bench_work alone = {bake_batch, &ours};
+    bench_report(run, "join", bench_compare(alone, (bench_work){bake_batch, &theirs}), 8);
     const double both = least_wall_us((bench_work){join_on_two_threads, &room});
     bench_figure(run, "two_threads_us", both);
     bench_figure(run, "two_threads_speedup", least_wall_us(alone) / both);

@@ -3,13 +3,12 @@
 
 #include "base/bytes.h"
 
-#include <stdlib.h>
-
 typedef struct reading {
     const struct format *format;
     const kkh_pack *pack;
     kkh_writer file;
     uint32_t times;
+    kkh_arena heap;
     size_t live_bytes;
     size_t peak_bytes;
 } reading;
@@ -115,15 +114,16 @@ static void read_look(reading *job, const kkh_load_options *options)
 static void *allocate(void *user, size_t size, size_t alignment)
 {
     reading *job = user;
+    (void)alignment; /* an arena's is the greatest that may be asked for */
     job->live_bytes += size;
     job->peak_bytes = job->live_bytes > job->peak_bytes ? job->live_bytes : job->peak_bytes;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return kkh_arena_raw(&job->heap, size, 1);
 }
 
 static void release(void *user, void *memory, size_t size)
 {
     ((reading *)user)->live_bytes -= size;
-    free(memory);
+    kkh_arena_free(&((reading *)user)->heap, memory);
 }
 
 static void read_file(void *user, uint32_t turn)

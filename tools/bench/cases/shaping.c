@@ -12,6 +12,7 @@ typedef struct scene {
     bench *run;
     kkh_look look;
     uint32_t slider; /* that is dragged; KKH_NONE for a new person each turn */
+    uint32_t face_sliders[BENCH_MOST_SCENARIOS];
     kkh_human *ours;
     baseline_human *theirs;
     uint64_t sink;
@@ -118,84 +119,55 @@ static void check_agreement(scene *stage)
     bench_require(baseline_distance(stage->theirs, kkh_human_body(stage->ours)) < 1e-4f, &error);
 }
 
-static double mean_us(bench_work work, uint32_t calls)
-{
-    work.run(work.user, 0);
-    const double start = bench_now_us();
-    for (uint32_t turn = 1; turn <= calls; turn++)
-        work.run(work.user, turn);
-    return (bench_now_us() - start) / calls;
-}
-
-bool bench_is_face_slider(const kkh_slider *slider)
+uint32_t bench_face_sliders(const kkh_pack *pack, uint32_t sliders[BENCH_MOST_SCENARIOS])
 {
     static const char *const groups[] = {"head",  "forehead", "eyebrows", "eyes", "nose",
                                          "mouth", "ears",     "chin",     "cheek"};
-    for (size_t group = 0; group < KKH_COUNT_OF(groups); group++)
-        if (strcmp(slider->group, groups[group]) == 0)
-            return true;
-    return false;
+    uint32_t count = 0;
+    for (uint32_t slider = 0; kkh_pack_slider(pack, slider); slider++)
+        for (size_t group = 0; group < KKH_COUNT_OF(groups); group++)
+            if (strcmp(kkh_pack_slider(pack, slider)->group, groups[group]) == 0)
+                sliders[count++] = slider;
+    return count;
 }
 
-/* Leaves the median slider in the scene. */
-static bench_times time_face_sliders(scene *stage, double *slowest)
+static void choose_face_slider(void *user, uint32_t scenario)
 {
-    double ours[KKH_MAX_SLIDERS];
-    double sorted[KKH_MAX_SLIDERS];
-    double theirs[KKH_MAX_SLIDERS];
-    uint32_t sliders[KKH_MAX_SLIDERS];
-    size_t count = 0;
-    for (uint32_t slider = 0; kkh_pack_slider(stage->run->pack, slider); slider++) {
-        if (!bench_is_face_slider(kkh_pack_slider(stage->run->pack, slider)))
-            continue;
-        kkh_look_assign(&stage->look, bench_person(stage->run, (uint32_t)count));
-        sliders[count] = stage->slider = slider;
-        sorted[count] = ours[count] = mean_us((bench_work){reshape_ours, stage}, 100);
-        theirs[count++] = mean_us((bench_work){reshape_theirs, stage}, 6);
-    }
-    const bench_times medians = {bench_median(sorted, count), bench_median(theirs, count)};
-    for (size_t at = 0; at < count; at++)
-        if (ours[at] == medians.ours_us)
-            stage->slider = sliders[at];
-    *slowest = count > 0 ? sorted[count - 1] : 0.0;
-    return medians;
+    scene *stage = user;
+    kkh_look_assign(&stage->look, bench_person(stage->run, scenario));
+    stage->slider = stage->face_sliders[scenario];
 }
 
-/* The median over Age and Weight on several people. */
-static bench_times time_macro_sliders(scene *stage)
+/* Weight and then Age, on each of several people. */
+static void choose_macro_slider(void *user, uint32_t scenario)
 {
-    enum {
-        DRAGS = 16
-    };
-    double ours[DRAGS];
-    double theirs[DRAGS];
-    for (uint32_t drag = 0; drag < DRAGS; drag++) {
-        kkh_look_assign(&stage->look, bench_person(stage->run, drag / 2));
-        stage->slider = stage->run->pack->macro_sliders[drag % 2 ? KKH_MACRO_AGE : KKH_MACRO_WEIGHT];
-        ours[drag] = mean_us((bench_work){reshape_ours, stage}, 100);
-        theirs[drag] = mean_us((bench_work){reshape_theirs, stage}, 10);
-    }
-    return (bench_times){bench_median(ours, DRAGS), bench_median(theirs, DRAGS)};
+    scene *stage = user;
+    kkh_look_assign(&stage->look, bench_person(stage->run, scenario / 2));
+    stage->slider = stage->run->pack->macro_sliders[scenario % 2 ? KKH_MACRO_AGE : KKH_MACRO_WEIGHT];
 }
 
 static void time_reshapes(scene *stage)
 {
     const bench_work ours = {reshape_ours, stage};
     const bench_work theirs = {reshape_theirs, stage};
+    bench_spread spread;
     if (bench_wants(stage->run, "new_person")) {
         bench_report(stage->run, "new_person", bench_compare(ours, theirs), 8);
         add_figures(stage, ours, theirs, false);
         check_agreement(stage);
     }
     if (bench_wants(stage->run, "macro_drag")) {
-        bench_report(stage->run, "macro_drag", time_macro_sliders(stage), 8);
+        bench_report(stage->run, "macro_drag",
+                     bench_compare_each(choose_macro_slider, 16, ours, theirs, &spread), 8);
         add_figures(stage, ours, theirs, false);
         check_agreement(stage);
     }
     if (bench_wants(stage->run, "face_drag")) {
-        double slowest;
-        bench_report(stage->run, "face_drag", time_face_sliders(stage, &slowest), 40);
-        bench_figure(stage->run, "slowest_slider_us", slowest);
+        const uint32_t count = bench_face_sliders(stage->run->pack, stage->face_sliders);
+        bench_report(stage->run, "face_drag",
+                     bench_compare_each(choose_face_slider, count, ours, theirs, &spread), 40);
+        bench_figure(stage->run, "slowest_slider_us", spread.slowest_us);
+        choose_face_slider(stage, spread.median_scenario);
         add_figures(stage, ours, theirs, false);
         check_agreement(stage);
     }
