@@ -205,7 +205,7 @@ class NamedSource(Case):
 
 class OrderOfSources(Case):
     def assert_falls_back(self, *options: str) -> None:
-        output = self.cook("", *options)
+        output = self.cook("", "-DMAY_FALL_BACK=ON", *options)
         self.assertEqual(self.pack.read_bytes(), MPFB_MESH)
         self.assertIn("MPFB2", output)
         self.assertIn(f"KKH_DATA={self.url}", output)
@@ -228,6 +228,13 @@ class OrderOfSources(Case):
         self.cook(self.url)
         self.cook()
         self.assertEqual((self.pack.read_bytes(), self.server.requests), (MAKEHUMAN_MESH, 2))
+
+    def test_only_a_build_that_asks_falls_back(self) -> None:
+        for options in [[], ["-DMAY_FALL_BACK=if-asked"]]:
+            self.assertIn("KKH_DATA=mpfb", self.cook("", *options, status=1))
+            self.assertFalse(self.pack.exists())
+        self.assert_falls_back()
+        self.assertIn("KKH_DATA=mpfb", self.cook(status=1))
 
     def test_silent_upstream_is_given_up(self) -> None:
         self.server.manner = "silent"

@@ -1,10 +1,11 @@
 # Gets the data, checks it against the lock file and cooks the pack. docs/building.md describes the sources.
 #
 #   cmake -DCOOKER=kkhuman -DPACK=FILE -DWORK=FOLDER [-DARCHIVES=FOLDER] [-DKKH_DATA=SOURCE]
-#         [-DKKH_DATA_UNLOCKED=ON] [-DPIN=ON] [-DLOCK=FILE] [-DPATIENCE=SECONDS] -P cook.cmake
+#         [-DKKH_DATA_UNLOCKED=ON] [-DPIN=ON] [-DMAY_FALL_BACK=ON] [-DLOCK=FILE] [-DPATIENCE=SECONDS]
+#         -P cook.cmake
 #
 # WORK keeps what was unpacked. ARCHIVES may hold the locked commit's archive. PIN writes the content's hash
-# into the lock file instead of checking it.
+# into the lock file instead of checking it. MAY_FALL_BACK takes MPFB2's data when MakeHuman's cannot be had.
 cmake_minimum_required(VERSION 3.21)
 include("${CMAKE_CURRENT_LIST_DIR}/fetch.cmake")
 
@@ -19,6 +20,9 @@ foreach(setting KKH_DATA KKH_DATA_UNLOCKED)
     set(${setting} "$ENV{${setting}}")
   endif()
 endforeach()
+if(MAY_FALL_BACK STREQUAL "if-asked") # by ./run, for one build
+  set(MAY_FALL_BACK "$ENV{KKH_MAY_FALL_BACK}")
+endif()
 string(STRIP "${KKH_DATA}" KKH_DATA)
 get_filename_component(WORK "${WORK}" ABSOLUTE)
 get_filename_component(PACK "${PACK}" ABSOLUTE)
@@ -146,7 +150,7 @@ if(NOT KKH_DATA STREQUAL "")
   set(source "${KKH_DATA}")
 elseif(archives)
   list(GET archives 0 source)
-elseif(EXISTS "${upstream_failed}")
+elseif(MAY_FALL_BACK AND EXISTS "${upstream_failed}")
   set(source mpfb)
 else()
   set(source "${upstream}")
@@ -155,7 +159,12 @@ endif()
 cook_source("${source}")
 if(source STREQUAL upstream)
   file(REMOVE "${upstream_failed}")
-  if(failure AND KKH_DATA STREQUAL "")
+  if(failure AND KKH_DATA STREQUAL "" AND NOT MAY_FALL_BACK)
+    string(APPEND failure "\nMakeHuman's data could not be had. Choose a source, in CMake or in the environment:\n"
+      "  KKH_DATA=FILE   a copy of that archive, a checkout, or another URL of the archive\n"
+      "  KKH_DATA=mpfb   MPFB2's copy, through pip. Its people differ, and it has no face shapes\n"
+      "or set KKH_COOK=OFF, and KKH_PACK to a pack that was cooked elsewhere.")
+  elseif(failure AND KKH_DATA STREQUAL "")
     message(STATUS "${source}: ${failure}")
     set(source mpfb)
     cook_source(mpfb)

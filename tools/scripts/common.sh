@@ -38,7 +38,7 @@ build_targets() {
     install_packages "${build_packages[@]}"
     heading "Building"
     cmake -S "$root" -B "$build" --log-level=NOTICE
-    cmake --build "$build" --parallel "$jobs" --target "$@"
+    KKH_MAY_FALL_BACK=1 cmake --build "$build" --parallel "$jobs" --target "$@"
 }
 
 # cache_value NAME: a setting of build/.
