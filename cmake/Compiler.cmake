@@ -9,6 +9,9 @@ add_library(kkhuman_settings INTERFACE)
 target_include_directories(kkhuman_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(kkhuman_settings INTERFACE kkhuman_dependencies)
 target_compile_definitions(kkhuman_settings INTERFACE $<$<BOOL:${KKH_ASSERTS}>:KKH_ASSERTS>)
+if(KKH_ASSERT_HEADER)
+  target_compile_definitions(kkhuman_settings INTERFACE KKH_ASSERT_HEADER="${KKH_ASSERT_HEADER}")
+endif()
 
 if(MSVC)
   set(kkh_warnings /W3 $<$<BOOL:${KKH_WERROR}>:/WX>)
@@ -18,10 +21,13 @@ else()
   set(kkh_warnings -Wall -Wextra -Wconversion $<$<BOOL:${KKH_WERROR}>:-Werror>)
 endif()
 
+# For code that only the tests run, which would spend longer in the optimiser than it saves.
+set(kkh_quick_to_compile $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
+
 # A bake has the same bits everywhere only if no compiler fuses or reorders floating-point operations.
 # These come after a host project's flags, so they also undo its fast-math.
 if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
-  set(exact_floats /fp:precise)
+  set(exact_floats /fp:precise /FI${PROJECT_SOURCE_DIR}/src/base/exact_floats.h)
 elseif(MSVC)
   set(exact_floats /fp:precise /clang:-ffp-contract=off)
 elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")

@@ -59,7 +59,7 @@ else()
     3aa806844a03442c00769b83e99970be70fbef03735ff898f4811dd03b9f5ee5 folder)
   list(APPEND kkh_fetched_sources ${folder}/cJSON.c)
   target_include_directories(kkhuman_dependencies SYSTEM INTERFACE ${folder})
-  target_compile_definitions(kkhuman_dependencies INTERFACE CJSON_HIDE_SYMBOLS ENABLE_LOCALES)
+  target_compile_definitions(kkhuman_dependencies INTERFACE CJSON_HIDE_SYMBOLS)
 endif()
 
 if(UNIX)

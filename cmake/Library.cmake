@@ -10,40 +10,64 @@ add_custom_command(OUTPUT embedded.c
   DEPENDS ${asset_paths} ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
   COMMENT "Embedding the assets" VERBATIM)
 
-set(objects "")
 function(kkh_add_objects target settings)
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE ${settings})
   target_compile_definitions(${target} PRIVATE $<$<BOOL:${KKH_SHARED}>:KKH_BUILDING_SHARED>)
   target_compile_options(${target} PRIVATE ${kkh_no_fusing})
   # A unity build would join files whose static names clash.
-  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
+  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden UNITY_BUILD OFF EXCLUDE_FROM_ALL ON)
   if(NOT CMAKE_SYSTEM_NAME MATCHES "Generic|WASI|Emscripten")
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endif()
   set(objects ${objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-kkh_add_objects(kkhuman_objects kkhuman_settings ${sources} ${PROJECT_BINARY_DIR}/embedded.c)
-
-list(FILTER sources INCLUDE REGEX "_wide\\.c$")
-if(sources)
+# Compiles src/, and each *_wide.c once more for each instruction set. Adds the results to `objects`.
+function(kkh_compile_sources prefix settings)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+  kkh_add_objects(${prefix}_objects ${settings} ${sources})
+  list(FILTER sources INCLUDE REGEX "_wide\\.c$")
   foreach(kernel IN LISTS kkh_kernels)
-    kkh_add_objects(kkhuman_${kernel} kkhuman_settings ${sources})
-    target_compile_definitions(kkhuman_${kernel} PRIVATE KKH_WIDE_${kernel})
-    target_compile_options(kkhuman_${kernel} PRIVATE ${kkh_flags_${kernel}})
+    kkh_add_objects(${prefix}_${kernel} ${settings} ${sources})
+    target_compile_definitions(${prefix}_${kernel} PRIVATE KKH_WIDE_${kernel})
+    target_compile_options(${prefix}_${kernel} PRIVATE ${kkh_flags_${kernel}})
   endforeach()
-endif()
+  set(objects ${objects} PARENT_SCOPE)
+endfunction()
 
+set(objects "")
+kkh_add_objects(kkhuman_embedded kkhuman_settings ${PROJECT_BINARY_DIR}/embedded.c)
 if(kkh_fetched_sources)
   kkh_add_objects(kkhuman_fetched kkhuman_dependencies ${kkh_fetched_sources})
   target_compile_options(kkhuman_fetched PRIVATE -w)
   set_target_properties(kkhuman_fetched PROPERTIES C_EXTENSIONS ON)
 endif()
 
-add_library(kkhuman_internal STATIC EXCLUDE_FROM_ALL ${objects})
-target_link_libraries(kkhuman_internal PUBLIC kkhuman_settings)
+# The tests want asserts, and the products must not have them unless KKH_ASSERTS says so. A program with the
+# property KKH_CHECKED gets this second copy wherever it, or a library that it uses, links kkhuman_internal.
+function(kkh_add_checked_copy)
+  add_library(kkhuman_checked_settings INTERFACE)
+  target_link_libraries(kkhuman_checked_settings INTERFACE kkhuman_settings)
+  target_compile_definitions(kkhuman_checked_settings INTERFACE KKH_ASSERTS)
+  target_compile_options(kkhuman_checked_settings INTERFACE ${kkh_quick_to_compile})
+  kkh_compile_sources(kkhuman_checked kkhuman_checked_settings)
+  add_library(kkhuman_checked STATIC EXCLUDE_FROM_ALL ${objects})
+  target_link_libraries(kkhuman_checked PUBLIC kkhuman_checked_settings)
+endfunction()
+
+add_library(kkhuman_internal INTERFACE)
+if(KKH_BUILD_TESTS AND NOT KKH_ASSERTS)
+  kkh_add_checked_copy()
+  target_link_libraries(kkhuman_internal INTERFACE
+    $<IF:$<BOOL:$<TARGET_PROPERTY:KKH_CHECKED>>,kkhuman_checked,kkhuman_static>)
+else()
+  target_link_libraries(kkhuman_internal INTERFACE kkhuman_static)
+endif()
+
+kkh_compile_sources(kkhuman kkhuman_settings)
+add_library(kkhuman_static STATIC EXCLUDE_FROM_ALL ${objects})
+target_link_libraries(kkhuman_static PUBLIC kkhuman_settings)
 
 if(KKH_SHARED)
   add_library(kkhuman SHARED ${objects})

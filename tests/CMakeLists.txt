@@ -1,6 +1,16 @@
 # Each AREA/test_NAME.c becomes the test AREA_NAME, linked with the other .c files of its folder.
 # An AREA/tests.cmake may add more, or give them libraries.
 find_package(Threads REQUIRED)
+if(KKH_CMOCKA_SOURCE_DIR) # for a cross build, which has no package of it
+  add_library(kkhuman_cmocka STATIC ${KKH_CMOCKA_SOURCE_DIR}/src/cmocka.c)
+  target_include_directories(kkhuman_cmocka PRIVATE ${KKH_CMOCKA_SOURCE_DIR}/include)
+  target_compile_definitions(kkhuman_cmocka PRIVATE HAVE_MALLOC_H HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_IO_H
+    HAVE_STRINGS_H HAVE_SNPRINTF HAVE_VSNPRINTF HAVE_GCC_THREAD_LOCAL_STORAGE)
+  target_compile_options(kkhuman_cmocka PRIVATE -w)
+  set_target_properties(kkhuman_cmocka PROPERTIES C_EXTENSIONS ON)
+  set(KKH_CMOCKA_INCLUDE_DIR ${KKH_CMOCKA_SOURCE_DIR}/include)
+  set(KKH_CMOCKA_LIBRARY kkhuman_cmocka)
+endif()
 find_path(KKH_CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(KKH_CMOCKA_LIBRARY cmocka)
 mark_as_advanced(KKH_CMOCKA_INCLUDE_DIR KKH_CMOCKA_LIBRARY)
@@ -11,6 +21,17 @@ endif()
 
 if(NOT WIN32) # there, programs must lie beside the DLL
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+# The kkhuman command for tests to run: the same objects, on the library with asserts.
+set(kkh_tested_command kkhuman-cli)
+if(TARGET kkhuman_checked)
+  set(kkh_tested_command kkhuman-checked)
+  get_target_property(libraries kkhuman-cli LINK_LIBRARIES)
+  add_executable(kkhuman-checked $<TARGET_OBJECTS:kkhuman-cli>)
+  target_link_libraries(kkhuman-checked PRIVATE ${libraries})
+  set_target_properties(kkhuman-checked PROPERTIES LINKER_LANGUAGE C)
+  add_dependencies(kkhuman-checked kkhuman-cli)
 endif()
 
 # kkh_add_test(NAME COMMAND...): a test that skips with status 77. Its environment has KKH_TEST_SCRATCH, a
@@ -45,6 +66,9 @@ target_compile_definitions(kkhuman_test_support PRIVATE
 
 # The programs named *threads*, which are all that a ThreadSanitizer build needs.
 add_custom_target(kkhuman-thread-tests)
+# The programs that open and save files, which CI also runs on Windows. Their tests have the label "files".
+add_custom_target(kkhuman-file-tests)
+set(file_tests "^(base|io|catalogue|makehuman|custom)_|^export_glb|^look_(saves|released)")
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(program IN LISTS programs)
@@ -65,6 +89,9 @@ foreach(program IN LISTS programs)
   kkh_add_test(${name} test_${name})
   if(name MATCHES "threads")
     add_dependencies(kkhuman-thread-tests test_${name})
+  elseif(name MATCHES "${file_tests}")
+    add_dependencies(kkhuman-file-tests test_${name})
+    set_property(TEST ${name} APPEND PROPERTY LABELS files)
   endif()
 endforeach()
 
@@ -72,3 +99,7 @@ file(GLOB extras CONFIGURE_DEPENDS */tests.cmake)
 foreach(extra IN LISTS extras)
   include(${extra})
 endforeach()
+
+get_directory_property(targets BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM targets bake_hash) # which pins the bits of the library as it is released
+set_target_properties(${targets} PROPERTIES KKH_CHECKED ON)

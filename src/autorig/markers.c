@@ -44,6 +44,8 @@ static kkh_status check_point(const float point[3], const char *name, kkh_error 
 
 kkh_status kkh_check_markers(const kkh_markers *markers, kkh_error *error)
 {
+    if (!markers)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the markers are NULL");
     if (markers->placed & ~KKH_ALL_MARKERS)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "`placed` has a bit for which there is no marker");
     for (int marker = 0; marker < KKH_MARKER_COUNT; marker++)

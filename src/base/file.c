@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    KEPT_NAME_BYTES = 100 /* of a file's name in its temporary one's, since a name may have only 255 */
+};
+
 static kkh_status fail_file(const char *path, const char *action, int cause, kkh_error *error)
 {
     kkh_set_error(error, KKH_ERROR_FILE, "cannot %s: %s", action, strerror(cause));
@@ -80,6 +84,28 @@ static int write_all(FILE *file, const void *data, size_t size, bool to_disk)
     return fclose(file) != 0 && written ? errno : cause;
 }
 
+/* Creates "TARGET.N.part", with the first N that is free: another writer, or one that was killed, may hold
+ * one.
+ */
+static FILE *create_beside(const char *target, char *temporary, size_t capacity)
+{
+    size_t length = strlen(target), name = length;
+    while (name > 0 && target[name - 1] != '/' && target[name - 1] != '\\')
+        name--;
+    if (length > name + KEPT_NAME_BYTES) {
+        length = name + KEPT_NAME_BYTES;
+        while (length > name && (target[length] & 0xC0) == 0x80) /* the middle of a UTF-8 character */
+            length--;
+    }
+    FILE *file = NULL;
+    errno = EEXIST;
+    for (unsigned attempt = 0; !file && errno == EEXIST && attempt < 10000; attempt++) {
+        (void)snprintf(temporary, capacity, "%.*s.%u.part", (int)length, target, attempt);
+        file = kkh_system_create(temporary, target);
+    }
+    return file;
+}
+
 kkh_status kkh_file_replace(const char *path, const void *data, size_t size, kkh_error *error)
 {
     if (!path)
@@ -90,16 +116,20 @@ kkh_status kkh_file_replace(const char *path, const void *data, size_t size, kkh
         return cause == 0 ? KKH_OK : fail_file(path, "write", cause, error);
     }
 
-    char target[KKH_MAX_PATH];
-    char temporary[KKH_MAX_PATH + 24];
-    if (!kkh_system_resolve(path, target))
-        return fail_file(path, "write", errno, error);
-    FILE *file = NULL;
-    errno = EEXIST; /* another writer, or one that was killed, may hold a name */
-    for (unsigned attempt = 0; !file && errno == EEXIST && attempt < 10000; attempt++) {
-        (void)snprintf(temporary, sizeof temporary, "%s.%u.part", target, attempt);
-        file = kkh_system_create(temporary, target);
+    /* A link stays a link, and what it leads to is replaced. */
+    char resolved[KKH_MAX_PATH];
+    const char *target = kkh_system_resolve(path, resolved) ? resolved : path;
+    if (strlen(target) >= KKH_MAX_PATH)
+        return fail_file(path, "write", ENAMETOOLONG, error);
+    if (kkh_file_kind_of(target) == KKH_FILE_FOLDER)
+        return fail_file(path, "write", EISDIR, error);
+    if (kkh_system_is_read_only(target)) { /* a rename would not ask */
+        kkh_set_error(error, KKH_ERROR_FILE, "cannot write: the file is read-only");
+        kkh_error_locate(error, "%s", path);
+        return KKH_ERROR_FILE;
     }
+    char temporary[KKH_MAX_PATH + 24];
+    FILE *file = create_beside(target, temporary, sizeof temporary);
     if (!file)
         return fail_file(path, "write", errno, error);
     int cause = write_all(file, data, size, true);

@@ -17,7 +17,8 @@ kkh_file_kind kkh_file_kind_of(const char *path);
 kkh_status kkh_file_read(const char *path, size_t max_size, kkh_arena *arena, kkh_bytes *bytes,
                          kkh_error *error);
 
-/* Replaces the file whole or not at all, through a temporary file beside it. */
+/* Replaces the file whole or not at all, through a temporary file beside it. The file keeps its permissions,
+ * and a read-only one is refused. */
 kkh_status kkh_file_replace(const char *path, const void *data, size_t size, kkh_error *error);
 
 /* The names in a folder, in strcmp order, without those that start with a dot. */

@@ -45,7 +45,7 @@ void kkh_json_float(kkh_json_writer *json, const char *key, float value); /* nul
 void kkh_json_floats(kkh_json_writer *json, const char *key, const float *values, size_t count);
 void kkh_json_integer(kkh_json_writer *json, const char *key, int64_t value);
 void kkh_json_bool(kkh_json_writer *json, const char *key, bool value);
-/* Writes a parsed value again, with its numbers as floats. */
+/* Writes a parsed value again, and loses no digit of its numbers. */
 void kkh_json_copy(kkh_json_writer *json, const char *key, const cJSON *value);
 
 #endif

@@ -3,101 +3,145 @@
 #include "base/decimal.h"
 #include "base/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
-/* cJSON reads numbers through the locale. So we read them first, leave it a "0" in the place of each, and
- * put ours into its tree. The same pass applies our limits before cJSON allocates anything. */
-typedef struct survey {
-    kkh_arena arena;
-    char *text;
-    size_t length;
-    double *numbers;
-    size_t number_count;
-} survey;
+/* To read a number cJSON calls localeconv and strtod, which follow the host's locale and are not thread-safe.
+ * So it is given a copy of the text with "null" in the place of each number, and ours go into its tree
+ * afterwards. The pass that makes the copy also applies our limits, before cJSON allocates anything. */
+typedef struct number {
+    double value;
+    kkh_span text; /* "null" where the text has a null too */
+} number;
 
-static kkh_status fail_at(const survey *found, size_t at, kkh_status code, const char *cause,
-                          kkh_error *error)
+typedef struct scanner {
+    kkh_span text;
+    size_t copied; /* of the text */
+    kkh_writer copy;
+    number *numbers; /* one for each null of the copy */
+    size_t number_count;
+} scanner;
+
+static kkh_status fail_at(kkh_span text, size_t at, kkh_status code, const char *cause, kkh_error *error)
 {
     size_t line = 1;
-    for (size_t before = 0; before < at && before < found->length; before++)
-        line +=
-            found->text[before] == '\n' || (found->text[before] == '\r' && found->text[before + 1] != '\n');
+    for (size_t before = 0; before < at && before < text.length; before++) {
+        const bool precedes_newline = before + 1 < text.length && text.start[before + 1] == '\n';
+        line += text.start[before] == '\n' || (text.start[before] == '\r' && !precedes_newline);
+    }
     return kkh_fail(error, code, "line %zu: %s", line, cause);
 }
 
-static kkh_status take_number(survey *found, size_t *at, kkh_error *error)
+static kkh_span text_from(const scanner *scan, size_t at)
 {
-    double *numbers = kkh_arena_grow(&found->arena, found->numbers, found->number_count + 1, sizeof(double));
+    return (kkh_span){scan->text.start + at, scan->text.length - at};
+}
+
+/* Takes the number or the null that starts at *at, and leaves *at on its last byte. */
+static kkh_status take_number(scanner *scan, size_t *at, kkh_error *error)
+{
+    const kkh_span rest = text_from(scan, *at);
+    const bool is_null = rest.start[0] == 'n';
+    double value = 0.0;
+    const size_t taken = is_null ? strlen("null") : kkh_read_decimal(rest.start, rest.length, &value);
+    if (taken == 0 || (taken < rest.length && !is_null && strchr(".eE+-", rest.start[taken])))
+        return fail_at(scan->text, *at, KKH_ERROR_FORMAT, "a number is malformed or out of range", error);
+    if (taken < rest.length && !strchr(",]} \t\r\n", rest.start[taken]))
+        return fail_at(scan->text, *at, KKH_ERROR_FORMAT, "this is not valid JSON", error);
+    number *numbers =
+        kkh_arena_grow(&scan->copy.arena, scan->numbers, scan->number_count + 1, sizeof(number));
     if (!numbers)
         return kkh_fail_memory(error);
-    found->numbers = numbers;
-    const size_t taken =
-        kkh_read_decimal(found->text + *at, found->length - *at, numbers + found->number_count);
-    if (taken == 0 || strspn(found->text + *at + taken, ".eE+-") > 0)
-        return fail_at(found, *at, KKH_ERROR_FORMAT, "a number is malformed or out of range", error);
-    found->number_count++;
-    memset(found->text + *at, ' ', taken);
-    found->text[*at] = '0';
+    scan->numbers = numbers;
+    numbers[scan->number_count++] = (number){value, {rest.start, taken}};
+    kkh_write_bytes(&scan->copy, scan->text.start + scan->copied, *at - scan->copied);
+    kkh_write_text(&scan->copy, "null");
+    scan->copied = *at + taken;
     *at += taken - 1;
     return KKH_OK;
 }
 
-static kkh_status skip_string(const survey *found, size_t *at, kkh_error *error)
+static kkh_status skip_string(const scanner *scan, size_t *at, kkh_error *error)
 {
-    for (++*at; *at < found->length && found->text[*at] != '"'; ++*at) {
-        if (found->text[*at] != '\\')
+    for (++*at; *at < scan->text.length && scan->text.start[*at] != '"'; ++*at) {
+        if (scan->text.start[*at] != '\\')
             continue;
-        if (strncmp(found->text + ++*at, "u0000", 5) == 0) /* cJSON would end the string there */
-            return fail_at(found, *at, KKH_ERROR_FORMAT, "a string holds a zero character", error);
+        if (kkh_span_starts_with(text_from(scan, ++*at), "u0000")) /* cJSON would end the string there */
+            return fail_at(scan->text, *at, KKH_ERROR_FORMAT, "a string holds a zero character", error);
     }
     return KKH_OK;
 }
 
-static kkh_status survey_text(survey *found, size_t max_values, kkh_error *error)
+static kkh_status scan_text(scanner *scan, size_t max_values, kkh_error *error)
 {
     size_t values = 1;
     int64_t depth = 0;
-    for (size_t at = 0; at < found->length; at++) {
-        const char character = found->text[at];
+    for (size_t at = 0; at < scan->text.length; at++) {
+        const char character = scan->text.start[at];
         const bool opens = character == '[' || character == '{';
         if (character == '"')
-            KKH_TRY(skip_string(found, &at, error));
-        else if (character == '-' || (character >= '0' && character <= '9'))
-            KKH_TRY(take_number(found, &at, error));
+            KKH_TRY(skip_string(scan, &at, error));
+        else if (character == '-' || (character >= '0' && character <= '9') ||
+                 (character == 'n' && kkh_span_starts_with(text_from(scan, at), "null")))
+            KKH_TRY(take_number(scan, &at, error));
         else if (character == ']' || character == '}')
             depth--;
         else if (opens && ++depth > KKH_JSON_MAX_DEPTH)
-            return fail_at(found, at, KKH_ERROR_TOO_LARGE, "the JSON is nested over 64 deep", error);
+            return fail_at(scan->text, at, KKH_ERROR_TOO_LARGE, "the JSON is nested over 64 deep", error);
         else if ((opens || character == ',') && ++values > max_values)
             return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the JSON has over %zu values", max_values);
+        if (scan->number_count > values) /* numbers with no commas between them */
+            return fail_at(scan->text, at, KKH_ERROR_FORMAT, "this is not valid JSON", error);
     }
-    return KKH_OK;
+    kkh_write_bytes(&scan->copy, scan->text.start + scan->copied, scan->text.length - scan->copied);
+    kkh_write_u8(&scan->copy, 0);
+    return scan->copy.arena.failed ? kkh_fail_memory(error) : KKH_OK;
 }
 
-static void restore_numbers(cJSON *item, const survey *found, size_t *next)
+/* A number that a float may not hold keeps its text too, for kkh_json_copy. */
+static bool set_number(cJSON *item, const number *read)
+{
+    item->type = cJSON_Number;
+    (void)cJSON_SetNumberHelper(item, read->value);
+    const kkh_span text = read->text;
+    if (text.length <= FLT_DIG && !memchr(text.start, 'e', text.length) &&
+        !memchr(text.start, 'E', text.length))
+        return true;
+    item->valuestring = cJSON_malloc(text.length + 1);
+    if (item->valuestring)
+        ((char *)memcpy(item->valuestring, text.start, text.length))[text.length] = 0;
+    return item->valuestring != NULL;
+}
+
+static bool restore_numbers(cJSON *item, const scanner *scan, size_t *next)
 {
     for (; item; item = item->next) {
-        if (cJSON_IsNumber(item) && *next < found->number_count)
-            (void)cJSON_SetNumberHelper(item, found->numbers[(*next)++]);
-        restore_numbers(item->child, found, next);
+        KKH_ASSERT(!cJSON_IsNull(item) || *next < scan->number_count);
+        const number *read = cJSON_IsNull(item) ? &scan->numbers[(*next)++] : NULL;
+        if ((read && read->text.start[0] != 'n' && !set_number(item, read)) ||
+            !restore_numbers(item->child, scan, next))
+            return false;
     }
+    return true;
 }
 
-static kkh_status parse(survey *found, size_t max_values, cJSON **root, kkh_error *error)
+static kkh_status parse(scanner *scan, size_t max_values, cJSON **root, kkh_error *error)
 {
-    if (!found->text)
-        return kkh_fail_memory(error);
-    KKH_TRY(survey_text(found, max_values, error));
-    const char *end = found->text;
-    cJSON *parsed = cJSON_ParseWithLengthOpts(found->text, found->length + 1, &end, true);
+    KKH_TRY(scan_text(scan, max_values, error));
+    const kkh_span copy = {(const char *)scan->copy.data, scan->copy.size - 1};
+    const char *end = copy.start;
+    cJSON *parsed = cJSON_ParseWithLengthOpts(copy.start, copy.length + 1, &end, true);
     if (!parsed) {
-        const size_t at = (size_t)(end - found->text);
-        const char *cause = at >= found->length ? "the JSON ends too soon" : "this is not valid JSON";
-        return fail_at(found, at, KKH_ERROR_FORMAT, cause, error);
+        const size_t at = (size_t)(end - copy.start);
+        const char *cause = at >= copy.length ? "the JSON ends too soon" : "this is not valid JSON";
+        return fail_at(copy, at, KKH_ERROR_FORMAT, cause, error);
     }
     size_t next = 0;
-    restore_numbers(parsed, found, &next);
+    if (!restore_numbers(parsed, scan, &next)) {
+        cJSON_Delete(parsed);
+        return kkh_fail_memory(error);
+    }
     *root = parsed;
     return KKH_OK;
 }
@@ -107,10 +151,9 @@ kkh_status kkh_json_parse(const void *data, size_t size, size_t max_values, cons
 {
     kkh_text text;
     KKH_TRY(kkh_text_open(&text, data, size, error));
-    survey found = {.arena = kkh_arena_make(allocator), .length = text.unread.length};
-    found.text = kkh_arena_text(&found.arena, text.unread.start, text.unread.length);
-    const kkh_status status = parse(&found, max_values, root, error);
-    kkh_arena_release(&found.arena);
+    scanner scan = {.text = text.unread, .copy = {.arena = kkh_arena_make(allocator)}};
+    const kkh_status status = parse(&scan, max_values, root, error);
+    kkh_arena_release(&scan.copy.arena);
     return status;
 }
 

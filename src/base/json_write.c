@@ -52,6 +52,7 @@ static void open_bracket(kkh_json_writer *json, const char *key, uint8_t bracket
 
 static void close_bracket(kkh_json_writer *json, uint8_t bracket)
 {
+    KKH_ASSERT(json->depth > 0);
     json->depth--;
     if (json->after_value)
         break_line(json);
@@ -134,6 +135,9 @@ void kkh_json_copy(kkh_json_writer *json, const char *key, const cJSON *value)
         for (const cJSON *member = value->child; member; member = member->next)
             kkh_json_copy(json, object ? member->string : NULL, member);
         close_bracket(json, object ? '}' : ']');
+    } else if (value && cJSON_IsNumber(value) && value->valuestring) {
+        begin_value(json, key);
+        kkh_write_text(json->out, value->valuestring);
     } else if (value && cJSON_IsNumber(value)) {
         kkh_json_float(json, key, (float)value->valuedouble);
     } else if (cJSON_IsBool(value)) {

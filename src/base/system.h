@@ -12,11 +12,13 @@ enum {
 
 /* `size` is the length of a regular file, and 0 for anything else. */
 kkh_file_kind kkh_system_examine(const char *path, uint64_t *size);
+/* Whether a file is there and may not be written, or is marked so for an administrator who could. */
+bool kkh_system_is_read_only(const char *path);
 FILE *kkh_system_open(const char *path);
 /* Creates a file that must not exist yet, with the permissions of `model` if that does. */
 FILE *kkh_system_create(const char *path, const char *model);
 FILE *kkh_system_open_device(const char *path);
-/* Follows symbolic links; a path that leads nowhere is copied as it is. */
+/* The absolute path, with every link followed and with forward slashes. False if nothing is there. */
 bool kkh_system_resolve(const char *path, char resolved[KKH_MAX_PATH]);
 bool kkh_system_flush_to_disk(FILE *file);
 bool kkh_system_rename_over(const char *from, const char *to);

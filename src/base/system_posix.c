@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +26,19 @@ kkh_file_kind kkh_system_examine(const char *path, uint64_t *size)
     return KKH_FILE_REGULAR;
 }
 
+bool kkh_system_is_read_only(const char *path)
+{
+#ifdef __wasi__ /* which has no modes, so only the host can tell */
+    const int descriptor = open(path, O_WRONLY);
+    if (descriptor >= 0)
+        (void)close(descriptor);
+    return descriptor < 0 && errno == EACCES;
+#else
+    struct stat status;
+    return stat(path, &status) == 0 && ((status.st_mode & 0222) == 0 || access(path, W_OK) != 0);
+#endif
+}
+
 FILE *kkh_system_open(const char *path)
 {
     return fopen(path, "rb");
@@ -33,8 +47,17 @@ FILE *kkh_system_open(const char *path)
 FILE *kkh_system_create(const char *path, const char *model)
 {
     struct stat status;
-    const mode_t mode = stat(model, &status) == 0 ? status.st_mode & 0777 : 0666;
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    const bool has_model = stat(model, &status) == 0;
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, has_model ? 0600 : 0666);
+#ifndef __wasi__
+    if (descriptor >= 0 && has_model) {
+        /* Only root can give a file away. The old group's rights must not pass to another group. */
+        const bool same_group = fchown(descriptor, status.st_uid, status.st_gid) == 0 ||
+                                fchown(descriptor, (uid_t)-1, status.st_gid) == 0;
+        const mode_t mode = status.st_mode & 0777;
+        (void)fchmod(descriptor, same_group ? mode : (mode & 0707) | (mode & 07) << 3);
+    }
+#endif
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     if (!file && descriptor >= 0)
         (void)close(descriptor);
@@ -46,17 +69,63 @@ FILE *kkh_system_open_device(const char *path)
     return fopen(path, "wb");
 }
 
-bool kkh_system_resolve(const char *path, char resolved[KKH_MAX_PATH])
+#ifdef __wasi__
+enum {
+    MOST_LINKS = 40
+};
+
+static bool fail(int cause)
 {
-#ifndef __wasi__ /* which has no realpath */
-    if (realpath(path, resolved))
-        return true;
-#endif
-    if (snprintf(resolved, KKH_MAX_PATH, "%s", path) < KKH_MAX_PATH)
-        return true;
-    errno = ENAMETOOLONG;
+    errno = cause;
     return false;
 }
+
+/* WASI has no realpath. `rest` holds the steps still to take, and a link's text goes in front of them. */
+bool kkh_system_resolve(const char *path, char resolved[KKH_MAX_PATH])
+{
+    char rest[KKH_MAX_PATH], link[KKH_MAX_PATH];
+    link[0] = 0;
+    if (path[0] != '/' && !getcwd(link, sizeof link))
+        return false;
+    if (snprintf(rest, sizeof rest, "%s/%s", link, path) >= KKH_MAX_PATH)
+        return fail(ENAMETOOLONG);
+    size_t length = 0;
+    unsigned links = 0;
+    for (const char *step = rest; *(step += strspn(step, "/"));) {
+        const size_t size = strcspn(step, "/");
+        const char *name = step;
+        step += size;
+        if (size == 2 && memcmp(name, "..", 2) == 0) {
+            if (length == 0) /* the sandbox's root is some folder of the host's, and this leaves it */
+                return fail(EPERM);
+            while (resolved[--length] != '/')
+                continue;
+        } else if (size > 1 || name[0] != '.') {
+            if (length + size + 2 > KKH_MAX_PATH)
+                return fail(ENAMETOOLONG);
+            (void)snprintf(resolved + length, size + 2, "/%.*s", (int)size, name);
+            const ssize_t link_size = readlink(resolved, link, sizeof link);
+            if (link_size <= 0) {
+                length += size + 1;
+                continue;
+            }
+            if (++links > MOST_LINKS || (size_t)link_size + strlen(step) >= sizeof rest)
+                return fail(ELOOP);
+            memmove(rest + link_size, step, strlen(step) + 1);
+            step = memcpy(rest, link, (size_t)link_size);
+            length = link[0] == '/' ? 0 : length;
+        }
+    }
+    (void)snprintf(resolved + length, 2, "%s", length == 0 ? "/" : "");
+    struct stat status;
+    return stat(resolved, &status) == 0;
+}
+#else
+bool kkh_system_resolve(const char *path, char resolved[KKH_MAX_PATH])
+{
+    return realpath(path, resolved) != NULL;
+}
+#endif
 
 bool kkh_system_flush_to_disk(FILE *file)
 {

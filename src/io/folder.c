@@ -93,9 +93,10 @@ kkh_status kkh_folder_locate(kkh_arena *arena, const char *root, const char *pat
 {
     char resolved[KKH_MAX_PATH];
     char joined[KKH_MAX_PATH];
-    /* A path that cannot be resolved comes back as it was, which the "/./" gives away. */
-    const bool is_resolved = snprintf(joined, sizeof joined, "%s/./%s", root, path) < KKH_MAX_PATH &&
-                             kkh_system_resolve(joined, resolved) && strcmp(joined, resolved) != 0;
+    const bool is_resolved =
+        snprintf(joined, sizeof joined, "%s%s%s", root,
+                 kkh_path_file(kkh_span_of(root)).length > 0 ? "/" : "", path) < KKH_MAX_PATH &&
+        kkh_system_resolve(joined, resolved);
     *kind = is_resolved ? kkh_file_kind_of(resolved) : KKH_FILE_ABSENT;
     if (*kind == KKH_FILE_ABSENT)
         return kkh_fail(error, KKH_ERROR_NOT_FOUND, "\"%s\" is missing", path);

@@ -18,7 +18,7 @@ if(TARGET kkhuman-cli AND Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
   foreach(script IN LISTS scripts)
     kkh_add_test(cli_${script} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_LIST_DIR}/${script}.py)
     set_property(TEST cli_${script} APPEND PROPERTY ENVIRONMENT
-      KKH_COMMAND=$<TARGET_FILE:kkhuman-cli> KKH_SHARED=${KKH_SHARED_DIR} KKH_GLB_TEST=$<TARGET_FILE:test_export_glb>)
+      KKH_COMMAND=$<TARGET_FILE:${kkh_tested_command}> KKH_SHARED=${KKH_SHARED_DIR} KKH_GLB_TEST=$<TARGET_FILE:test_export_glb>)
   endforeach()
   kkh_test_needs_npm(cli_glb_files)
 endif()

@@ -29,6 +29,18 @@ if(TARGET minimal)
     PASS_REGULAR_EXPRESSION "163 joints, 1\\.66 m tall\nnow 1\\.9[0-9] m tall\n$")
 endif()
 
+find_program(KKH_PYTHON python3)
+if(KKH_PYTHON AND UNIX)
+  set(folder ${CMAKE_CURRENT_LIST_DIR}/null_calls)
+  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/kkhuman/*.h)
+  add_custom_command(OUTPUT null_calls.c
+    COMMAND ${KKH_PYTHON} -B ${folder}/generate.py ${PROJECT_SOURCE_DIR}/include/kkhuman ${folder}/samples.h null_calls.c
+    DEPENDS ${headers} ${folder}/generate.py ${folder}/samples.h VERBATIM)
+  add_executable(test_setup_null_calls ${folder}/main.c ${CMAKE_CURRENT_BINARY_DIR}/null_calls.c)
+  target_link_libraries(test_setup_null_calls PRIVATE kkhuman_test_support)
+  kkh_add_test(setup_null_calls test_setup_null_calls)
+endif()
+
 # What follows tests the build and not the code, so once is enough.
 if(KKH_SANITIZE)
   return()
@@ -36,9 +48,10 @@ endif()
 
 if(KKH_SHARED AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   kkh_add_test(setup_exports bash ${CMAKE_CURRENT_LIST_DIR}/exports.sh $<TARGET_FILE:kkhuman>)
+  kkh_add_test(setup_asserts bash ${CMAKE_CURRENT_LIST_DIR}/asserts.sh ${CMAKE_C_COMPILER}
+    $<$<NOT:$<BOOL:${KKH_ASSERTS}>>:$<TARGET_FILE:kkhuman>>)
 endif()
 
-find_program(KKH_PYTHON python3)
 if(KKH_PYTHON AND UNIX)
   kkh_add_test(setup_data_sources ${KKH_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/data_sources.py
     ${CMAKE_COMMAND} $<TARGET_FILE:kkhuman-cli> ${KKH_SHARED_DIR}/data)

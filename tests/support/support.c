@@ -124,13 +124,21 @@ static void *counted_allocate(void *user, size_t size, size_t alignment)
     heap->live_bytes += size;
     if (heap->live_bytes > heap->peak_bytes)
         heap->peak_bytes = heap->live_bytes;
+#ifdef _WIN32
+    return _aligned_malloc(size, alignment);
+#else
     return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+#endif
 }
 
 static void counted_release(void *user, void *memory, size_t size)
 {
     ((test_heap *)user)->live_bytes -= size;
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
     free(memory);
+#endif
 }
 
 kkh_allocator test_allocator(test_heap *heap)

@@ -4,6 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <windows.h>
+
+#include <shellapi.h>
+#endif
+
 enum {
     EXIT_BAD_INPUT = 1,
     EXIT_BAD_USAGE = 2,
@@ -104,16 +110,47 @@ static kkh_status dispatch(cli_run *run, int argument_count, char **arguments)
     return cli_print(run, &out);
 }
 
+#ifdef _WIN32
+/* Windows gives main its arguments in the ANSI code page, which loses letters, and the library takes UTF-8.
+ */
+static kkh_status dispatch_in_utf8(cli_run *run)
+{
+    int count = 0;
+    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    char **arguments = wide ? KKH_NEW(&run->arena, char *, (size_t)count + 1) : NULL;
+    for (int at = 0; arguments && at < count; at++) {
+        const int size = WideCharToMultiByte(CP_UTF8, 0, wide[at], -1, NULL, 0, NULL, NULL);
+        arguments[at] = KKH_NEW(&run->arena, char, (size_t)size + 1);
+        if (arguments[at])
+            (void)WideCharToMultiByte(CP_UTF8, 0, wide[at], -1, arguments[at], size, NULL, NULL);
+    }
+    (void)LocalFree(wide);
+    return arguments && !run->arena.failed ? dispatch(run, count, arguments) : kkh_fail_memory(&run->error);
+}
+#endif
+
 int main(int argument_count, char **arguments)
 {
     cli_run run = {.arena = kkh_arena_make(NULL)};
     run.reporter = (kkh_reporter){hear_note, &run};
+#ifdef _WIN32
+    (void)argument_count;
+    (void)arguments;
+    const UINT console_page = GetConsoleOutputCP();
+    (void)SetConsoleOutputCP(CP_UTF8);
+    const kkh_status status = dispatch_in_utf8(&run);
+#else
     const kkh_status status = dispatch(&run, argument_count, arguments);
+#endif
     if (status != KKH_OK)
         (void)fprintf(stderr, "kkhuman: %s\n", run.error.message);
     if (status != KKH_OK && run.bad_usage)
         (void)fprintf(stderr, "Try 'kkhuman %s%s--help'.\n", run.command ? run.command->name : "",
                       run.command ? " " : "");
+#ifdef _WIN32
+    (void)fflush(stderr);
+    (void)SetConsoleOutputCP(console_page); /* the console outlives the command */
+#endif
     kkh_assets_destroy(run.assets);
     kkh_pack_destroy(run.pack);
     kkh_arena_release(&run.arena);

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# debian-sources.sh FOLDER: unpacks Debian's sources of zlib and cJSON as FOLDER/zlib and FOLDER/cjson, for
-# cross builds. apt works on lists of its own in a temporary folder, so the system's set-up is untouched.
+# debian-sources.sh FOLDER: unpacks Debian's sources of zlib, cJSON and cmocka in FOLDER, for cross
+# builds. apt works on lists of its own in a temporary folder, so the system's set-up is untouched.
 set -euo pipefail
 shopt -s extglob
 
-folder=$1
-[[ -d $folder/zlib && -d $folder/cjson ]] && exit 0
+folder=$(realpath -m "$1")
+names=(zlib cjson cmocka)
+[[ -d $folder/${names[-1]} ]] && exit 0
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -22,7 +23,7 @@ done | grep -E ' [a-z]+ (main|universe)$' | sort -u >"$work/sources.list" ||
 apt=(apt-get -qq -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=/dev/null
     -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work/cache" -o APT::Sandbox::User="$(id -un)")
 "${apt[@]}" update
-for name in zlib cjson; do
+for name in "${names[@]}"; do
     mkdir "$work/$name"
     cd "$work/$name"
     "${apt[@]}" source --download-only "$name" >/dev/null
