@@ -14,7 +14,7 @@ typedef struct rigging {
     kkh_markers markers;
     kkh_arena scratch;
     kkh_welded welded;
-    kkh_figure figure;
+    kkh_upright_mesh upright;
     kkh_fit fit;
     float height; /* in metres */
 } rigging;
@@ -53,7 +53,7 @@ static float choose_height(const rigging *job)
                  {55.0f, 80.0f, 0.0254f, "inches"},
                  {80.0f, 300.0f, 0.01f, "centimetres"},
                  {800.0f, 3000.0f, 0.001f, "millimetres"}};
-    const float own = job->figure.height * job->welded.extent;
+    const float own = job->upright.height * job->welded.extent;
     if (job->options.height > 0.0f || job->options.unit > 0.0f)
         return job->options.height > 0.0f ? job->options.height : own * job->options.unit;
     for (size_t unit = 0; unit < KKH_COUNT_OF(units); unit++) {
@@ -74,12 +74,12 @@ static float choose_height(const rigging *job)
 static void place_vertices(const rigging *job, float *positions, float *normals)
 {
     const kkh_mesh *mesh = job->mesh;
-    const kkh_figure *figure = &job->figure;
+    const kkh_upright_mesh *upright = &job->upright;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const kkh_vec3 point = kkh_figure_from_mesh(figure, kkh_v3_at(mesh->positions, vertex));
+        const kkh_vec3 point = kkh_upright_from_mesh(upright, kkh_v3_at(mesh->positions, vertex));
         kkh_v3_put(positions, vertex, kkh_v3_scale(point, job->height));
         if (mesh->normals)
-            kkh_v3_put(normals, vertex, kkh_stance_turn(&figure->stance, kkh_v3_at(mesh->normals, vertex)));
+            kkh_v3_put(normals, vertex, kkh_orient(&upright->orientation, kkh_v3_at(mesh->normals, vertex)));
     }
 }
 
@@ -90,7 +90,7 @@ static bool finish_normals(rigging *job, float *normals)
     kkh_vec3 *smooth = KKH_NEW(&job->scratch, kkh_vec3, welded->point_count);
     if (!smooth)
         return false;
-    const kkh_triangles all = {job->figure.points, welded->triangles.corners, welded->triangles.count};
+    const kkh_triangles all = {job->upright.points, welded->triangles.corners, welded->triangles.count};
     for (size_t triangle = 0; triangle < all.count; triangle++) {
         const kkh_vec3 cross = kkh_triangle_cross(&all, triangle);
         for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
@@ -153,10 +153,7 @@ static bool write_rig(const kkh_frame *frames, kkh_model *model)
 
 static void measure_bounds(kkh_body *body)
 {
-    kkh_box box = {kkh_v3_at(body->positions, 0), kkh_v3_at(body->positions, 0)};
-    for (uint32_t vertex = 1; vertex < body->vertex_count; vertex++)
-        box = (kkh_box){kkh_v3_min(box.low, kkh_v3_at(body->positions, vertex)),
-                        kkh_v3_max(box.high, kkh_v3_at(body->positions, vertex))};
+    const kkh_box box = kkh_box_of(body->positions, NULL, body->vertex_count);
     kkh_v3_put(body->bounds_min, 0, box.low);
     kkh_v3_put(body->bounds_max, 0, box.high);
 }
@@ -196,7 +193,7 @@ static bool build_body(rigging *job, kkh_model *model)
     uint16_t *joints = KKH_NEW(&model->arena, uint16_t, 4 * count);
     float *weights = KKH_NEW(&model->arena, float, 4 * count);
     if (!record_source(job, model) ||
-        !kkh_bind_skin(&job->figure, &job->fit, job->mesh->vertex_count, joints, weights))
+        !kkh_bind_skin(&job->upright, &job->fit, job->mesh->vertex_count, joints, weights))
         return false;
     model->body.positions = positions;
     model->body.normals = normals;
@@ -222,14 +219,14 @@ static kkh_status rig(rigging *job, kkh_model *model, kkh_error *error)
     const bool told = kkh_direction_is_given(job->markers.facing);
     KKH_TRY(kkh_check_mesh(job->mesh, error));
     KKH_TRY(kkh_weld_mesh(job->mesh, &job->scratch, &job->welded, error));
-    kkh_survey *survey = KKH_NEW(&job->scratch, kkh_survey, 1);
-    if (!survey)
+    kkh_symmetry *symmetry = KKH_NEW(&job->scratch, kkh_symmetry, 1);
+    if (!symmetry)
         return kkh_fail_memory(error);
-    KKH_TRY(kkh_survey_mesh(&job->welded, &job->scratch, survey, error));
-    KKH_TRY(kkh_place_markers(survey, &job->markers, &job->figure, error));
-    if (!kkh_fit_skeleton(&job->figure, &job->markers, &job->fit))
+    KKH_TRY(kkh_symmetry_measure(&job->welded, &job->scratch, symmetry, error));
+    KKH_TRY(kkh_place_markers(symmetry, &job->markers, &job->upright, error));
+    if (!kkh_fit_skeleton(&job->upright, &job->markers, &job->fit))
         return kkh_fail_memory(error);
-    if (!told && job->figure.stance.facing.z < 1.0f)
+    if (!told && job->upright.orientation.facing.z < 1.0f)
         kkh_note(reporter, KKH_NOTE_REPLACED, subject(job), "%s was turned to stand along +Y and face +Z.",
                  subject(job));
     if (!job->fit.finger_counts[0] || !job->fit.finger_counts[1])
@@ -250,11 +247,11 @@ kkh_model *kkh_autorig(const kkh_mesh *mesh, const kkh_autorig_options *options,
     if (!model)
         return NULL;
     job.scratch = kkh_arena_make(&job.options.allocator);
-    job.figure.arena = kkh_arena_make(&job.options.allocator);
+    job.upright.arena = kkh_arena_make(&job.options.allocator);
     /* Ways up that were tried and dropped leave messages, which the caller must not see on success. */
     kkh_error cause = {0};
     const kkh_status status = rig(&job, model, &cause);
-    kkh_arena_release(&job.figure.arena);
+    kkh_arena_release(&job.upright.arena);
     kkh_arena_release(&job.scratch);
     if (status == KKH_OK)
         return model;

@@ -66,14 +66,14 @@ static void fit_foot(kkh_slicer *slicer, int side, kkh_vec3 *foot)
     foot[2] = toe;
 }
 
-bool kkh_fit_skeleton(kkh_figure *figure, const kkh_markers *markers, kkh_fit *fit)
+bool kkh_fit_skeleton(kkh_upright_mesh *upright, const kkh_markers *markers, kkh_fit *fit)
 {
     kkh_slicer slicer;
-    if (!kkh_slicer_create(&figure->solid, &figure->arena, &slicer))
+    if (!kkh_slicer_create(&upright->solid, &upright->arena, &slicer))
         return false;
     kkh_vec3 points[KKH_MARKER_COUNT];
     for (size_t marker = 0; marker < KKH_MARKER_COUNT; marker++)
-        points[marker] = kkh_figure_from_mesh(figure, kkh_v3_at(markers->points[marker], 0));
+        points[marker] = kkh_upright_from_mesh(upright, kkh_v3_at(markers->points[marker], 0));
     *fit = (kkh_fit){.chin = points[KKH_MARKER_CHIN]};
     for (uint32_t joint = 0; joint < KKH_UAL_COUNT; joint++)
         fit->takes_skin[joint] = kkh_ual_takes_skin(joint);
@@ -94,8 +94,8 @@ bool kkh_fit_skeleton(kkh_figure *figure, const kkh_markers *markers, kkh_fit *f
         fit_foot(&slicer, side, &leg[2]);
     }
     fit_head(&slicer, shoulders, fit);
-    fit_spine(&figure->solid, kkh_v3_lerp(points[KKH_MARKER_HIP_L], points[KKH_MARKER_HIP_R], 0.5f), fit);
+    fit_spine(&upright->solid, kkh_v3_lerp(points[KKH_MARKER_HIP_L], points[KKH_MARKER_HIP_R], 0.5f), fit);
     const kkh_vec3 ankles = kkh_v3_lerp(points[KKH_MARKER_ANKLE_L], points[KKH_MARKER_ANKLE_R], 0.5f);
     fit->origins[KKH_UAL_ROOT] = kkh_v3(ankles.x, 0.0f, ankles.z);
-    return kkh_fit_hands(figure, fit);
+    return kkh_fit_hands(upright, fit);
 }

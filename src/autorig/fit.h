@@ -1,4 +1,4 @@
-/* UAL's joints in a figure, from its markers and its shape. */
+/* UAL's joints in an upright mesh, from its markers and its shape. */
 #ifndef KKH_AUTORIG_FIT_H
 #define KKH_AUTORIG_FIT_H
 
@@ -18,7 +18,7 @@ typedef struct kkh_fit {
 } kkh_fit;
 
 /* Both are false when out of memory. */
-bool kkh_fit_skeleton(kkh_figure *figure, const kkh_markers *markers, kkh_fit *fit);
-bool kkh_fit_hands(kkh_figure *figure, kkh_fit *fit); /* after the rest of the arms */
+bool kkh_fit_skeleton(kkh_upright_mesh *upright, const kkh_markers *markers, kkh_fit *fit);
+bool kkh_fit_hands(kkh_upright_mesh *upright, kkh_fit *fit); /* after the rest of the arms */
 
 #endif

@@ -2,6 +2,7 @@
  * wrist, the sets that stay apart for long before they meet. */
 #include "autorig/fit.h"
 #include "autorig/paths.h"
+#include "geometry/adjacency.h"
 
 #define HAND_CELLS 52.0f /* along its length */
 #define FINER_HAND_CELLS 75.0f
@@ -34,14 +35,14 @@ typedef struct prongs {
     prong items[MOST_PRONGS];
 } prongs;
 
-/* Finds the hand's length and direction in the figure's own solid. */
-static bool measure_hand(kkh_figure *figure, kkh_vec3 elbow, hand *found, kkh_box *box)
+/* Finds the hand's length and direction in the mesh's own solid. */
+static bool measure_hand(kkh_upright_mesh *upright, kkh_vec3 elbow, hand *found, kkh_box *box)
 {
-    const kkh_solid *solid = &figure->solid;
+    const kkh_solid *solid = &upright->solid;
     const float reach = 1.3f * kkh_clamp(kkh_v3_distance(elbow, found->wrist), 0.03f, 0.3f);
-    uint32_t *queue = KKH_NEW_RAW(&figure->arena, uint32_t, solid->count);
-    bool *seen = KKH_NEW(&figure->arena, bool, solid->count);
-    if (figure->arena.failed)
+    uint32_t *queue = KKH_NEW_RAW(&upright->arena, uint32_t, solid->count);
+    bool *seen = KKH_NEW(&upright->arena, bool, solid->count);
+    if (upright->arena.failed)
         return false;
     uint32_t count = 1;
     queue[0] = kkh_solid_nearest(solid, found->wrist);
@@ -57,20 +58,21 @@ static bool measure_hand(kkh_figure *figure, kkh_vec3 elbow, hand *found, kkh_bo
             const kkh_vec3 centre = solid->voxels[next].centre;
             const kkh_vec3 offset = kkh_v3_sub(centre, found->wrist);
             const float ahead = kkh_v3_dot(offset, found->along);
-            if (ahead < -solid->step || kkh_v3_length(offset) > kkh_min(reach, 1.6f * ahead + 0.3f * reach))
+            if (ahead < -solid->grid.step ||
+                kkh_v3_length(offset) > kkh_min(reach, 1.6f * ahead + 0.3f * reach))
                 continue;
             seen[next] = true;
             queue[count++] = next;
-            *box = (kkh_box){kkh_v3_min(box->low, centre), kkh_v3_max(box->high, centre)};
+            kkh_box_add(box, centre);
             sum = kkh_v3_add(sum, offset);
-            found->length = kkh_max(found->length, kkh_v3_length(offset) - 0.5f * solid->step);
+            found->length = kkh_max(found->length, kkh_v3_length(offset) - 0.5f * solid->grid.step);
         }
     found->along = kkh_v3_unit_or(kkh_v3_add_scaled(found->along, kkh_v3_unit_or(sum, found->along), 2.0f),
                                   found->along);
-    const kkh_vec3 margin = kkh_v3(solid->step, solid->step, solid->step);
+    const kkh_vec3 margin = kkh_v3(solid->grid.step, solid->grid.step, solid->grid.step);
     *box = (kkh_box){kkh_v3_sub(box->low, margin), kkh_v3_add(box->high, margin)};
-    kkh_arena_free(&figure->arena, queue);
-    kkh_arena_free(&figure->arena, seen);
+    kkh_arena_free(&upright->arena, queue);
+    kkh_arena_free(&upright->arena, seen);
     return true;
 }
 
@@ -87,8 +89,8 @@ static void note_web(const hand *shape, uint32_t leader, float distance, prongs 
 static void join_sets(const hand *shape, uint32_t voxel, uint32_t neighbour, prongs *found)
 {
     const float *lengths = shape->paths.lengths;
-    const uint32_t ours = kkh_set_leader(shape->leaders, voxel);
-    const uint32_t theirs = kkh_set_leader(shape->leaders, neighbour);
+    const uint32_t ours = kkh_set_root(shape->leaders, voxel);
+    const uint32_t theirs = kkh_set_root(shape->leaders, neighbour);
     if (ours == theirs)
         return;
     const uint32_t longer = lengths[ours] > lengths[theirs] ? ours : theirs;
@@ -125,7 +127,7 @@ static bool is_slender(const hand *shape, const prong *finger)
     for (uint32_t voxel = 0; voxel < shape->solid.count; voxel++)
         if (shape->owners[voxel] == finger->leader && shape->paths.lengths[voxel] > finger->web)
             cells += 1.0f;
-    const float length = finger->length / shape->solid.step;
+    const float length = finger->length / shape->solid.grid.step;
     return cells < 0.6f * length * length * length;
 }
 
@@ -151,7 +153,7 @@ static prongs find_prongs(const hand *shape, float least_depth)
                 shape->solid.neighbour_distances[which] < 1.5f)
                 join_sets(shape, voxel, next, &found);
         }
-        shape->owners[voxel] = kkh_set_leader(shape->leaders, voxel);
+        shape->owners[voxel] = kkh_set_root(shape->leaders, voxel);
     }
     const prongs all = found;
     found.count = 0;
@@ -218,12 +220,12 @@ static void place_plain_fingers(const hand *shape, kkh_vec3 across, int side, kk
 static kkh_vec3 along_line(const kkh_vec3 line[4], float share)
 {
     float left = 0.0f;
-    for (int piece = 0; piece < 3; piece++)
-        left += share * kkh_v3_distance(line[piece], line[piece + 1]);
-    for (int piece = 0; piece < 3; piece++) {
-        const float length = kkh_v3_distance(line[piece], line[piece + 1]);
+    for (int island = 0; island < 3; island++)
+        left += share * kkh_v3_distance(line[island], line[island + 1]);
+    for (int island = 0; island < 3; island++) {
+        const float length = kkh_v3_distance(line[island], line[island + 1]);
         if (left < length)
-            return kkh_v3_lerp(line[piece], line[piece + 1], left / length);
+            return kkh_v3_lerp(line[island], line[island + 1], left / length);
         left -= length;
     }
     return line[3];
@@ -294,11 +296,11 @@ static void place_fingers(const hand *shape, prongs *found, int side, kkh_fit *f
     fit->finger_counts[side] = found->count;
 }
 
-static bool search_hand(const kkh_figure *figure, kkh_box box, float cells, kkh_arena *arena, hand *shape,
-                        prongs *best)
+static bool search_hand(const kkh_upright_mesh *upright, kkh_box box, float cells, kkh_arena *arena,
+                        hand *shape, prongs *best)
 {
     const float step = kkh_max(shape->length, 0.7f * kkh_box_longest_side(box)) / cells;
-    if (!kkh_solid_fill(&figure->triangles, box, step, arena, &shape->solid) ||
+    if (!kkh_solid_fill(&upright->triangles, box, step, arena, &shape->solid) ||
         !kkh_paths_create(&shape->solid, arena, &shape->paths))
         return false;
     shape->leaders = KKH_NEW(arena, uint32_t, shape->solid.count);
@@ -318,16 +320,16 @@ static bool search_hand(const kkh_figure *figure, kkh_box box, float cells, kkh_
     return true;
 }
 
-static bool fit_hand(kkh_figure *figure, int side, float cells, kkh_fit *fit)
+static bool fit_hand(kkh_upright_mesh *upright, int side, float cells, kkh_fit *fit)
 {
     const kkh_vec3 *arm = &fit->origins[KKH_UAL_LOWERARM_L + side * KKH_UAL_ARM_JOINTS];
     hand shape = {.wrist = arm[1], .along = kkh_v3_unit(kkh_v3_sub(arm[1], arm[0]))};
     kkh_box box;
-    if (!measure_hand(figure, arm[0], &shape, &box))
+    if (!measure_hand(upright, arm[0], &shape, &box))
         return false;
-    kkh_arena arena = kkh_arena_make(&figure->arena.allocator);
+    kkh_arena arena = kkh_arena_make(&upright->arena.allocator);
     prongs best = {0};
-    const bool searched = search_hand(figure, box, cells, &arena, &shape, &best);
+    const bool searched = search_hand(upright, box, cells, &arena, &shape, &best);
     kkh_arena_release(&arena);
     if (best.count >= fit->finger_counts[side])
         place_fingers(&shape, &best, side, fit);
@@ -335,11 +337,11 @@ static bool fit_hand(kkh_figure *figure, int side, float cells, kkh_fit *fit)
     return searched;
 }
 
-bool kkh_fit_hands(kkh_figure *figure, kkh_fit *fit)
+bool kkh_fit_hands(kkh_upright_mesh *upright, kkh_fit *fit)
 {
-    if (!fit_hand(figure, 0, HAND_CELLS, fit) || !fit_hand(figure, 1, HAND_CELLS, fit))
+    if (!fit_hand(upright, 0, HAND_CELLS, fit) || !fit_hand(upright, 1, HAND_CELLS, fit))
         return false;
     /* Two fingers may touch in one hand's cells, and not in the other's. */
     const uint32_t *counts = fit->finger_counts;
-    return counts[0] == counts[1] || fit_hand(figure, counts[1] < counts[0], FINER_HAND_CELLS, fit);
+    return counts[0] == counts[1] || fit_hand(upright, counts[1] < counts[0], FINER_HAND_CELLS, fit);
 }

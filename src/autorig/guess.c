@@ -4,7 +4,7 @@ enum {
     HEAD_ROWS = 160
 };
 
-static kkh_arm mirrored_arm(kkh_arm arm)
+static kkh_arm_guess mirrored_arm(kkh_arm_guess arm)
 {
     arm.shoulder = kkh_mirrored(arm.shoulder);
     arm.elbow = kkh_mirrored(arm.elbow);
@@ -13,13 +13,13 @@ static kkh_arm mirrored_arm(kkh_arm arm)
     return arm;
 }
 
-static bool is_arm(const kkh_arm *arm)
+static bool is_arm(const kkh_arm_guess *arm)
 {
     return arm->length > 0.15f && arm->length > 3.2f * arm->radius && arm->tip.y > 0.08f &&
            fabsf(arm->shoulder.x) < 0.9f * arm->length && arm->shoulder.y > 0.25f;
 }
 
-/* Twins that differ by so little were meant to be alike: folds and cells set them apart. */
+/* Makes left and right markers symmetric if they differ by so little that folds and cells explain it. */
 static void even_out(kkh_vec3 *left, kkh_vec3 *right, float little)
 {
     if (kkh_v3_distance(*left, kkh_mirrored(*right)) < little) {
@@ -29,7 +29,7 @@ static void even_out(kkh_vec3 *left, kkh_vec3 *right, float little)
 }
 
 /* An arm much longer than its twin holds something. One much shorter touches the body. */
-static kkh_status settle_arms(kkh_arm arms[2], kkh_error *error)
+static kkh_status settle_arms(kkh_arm_guess arms[2], kkh_error *error)
 {
     if (!is_arm(&arms[0]) && !is_arm(&arms[1]))
         return kkh_no_humanoid(error, "it has no arms that stand clear of its body and of the floor");
@@ -60,7 +60,7 @@ static float profile_at(const kkh_solid *solid, const kkh_slice *slice)
 {
     kkh_vec3 at = kkh_v3(0.0f, slice->centre.y, slice->box.high.z + 0.08f);
     while (at.z > slice->centre.z && !kkh_solid_at(solid, at))
-        at.z -= 0.5f * solid->step;
+        at.z -= 0.5f * solid->grid.step;
     return at.z;
 }
 
@@ -75,9 +75,9 @@ static bool find_chin(const kkh_solid *solid, const kkh_slice *slices, int neck,
         most = row < 2 ? 0.0f : kkh_max(most, fronts[row] - fronts[row - 2]);
     }
     *chin = kkh_v3(0.0f, slices[neck].centre.y, fronts[neck]);
-    for (int row = 2; row <= last && most > 1.9f * solid->step; row++)
+    for (int row = 2; row <= last && most > 1.9f * solid->grid.step; row++)
         if (fronts[row] - fronts[row - 2] >= 0.6f * kkh_min(most, 0.03f)) { /* more is a brim or a snout */
-            *chin = kkh_v3(0.0f, slices[row].centre.y - 0.5f * solid->step,
+            *chin = kkh_v3(0.0f, slices[row].centre.y - 0.5f * solid->grid.step,
                            kkh_max(fronts[row], fronts[row + (row < last)]));
             return true;
         }
@@ -87,7 +87,7 @@ static bool find_chin(const kkh_solid *solid, const kkh_slice *slices, int neck,
 static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
 {
 
-    const float step = slicer->solid->step;
+    const float step = slicer->solid->grid.step;
     kkh_slice slices[HEAD_ROWS];
     int count = 0;
     for (kkh_vec3 at = chest; count < HEAD_ROWS && at.y < 1.0f; count++) {
@@ -117,7 +117,7 @@ static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
 }
 
 /* Below a closed skirt the legs part at its hem, which would make a trunk far too long for its width. */
-static float believable_groin(const kkh_legs *legs, const kkh_arm arms[2])
+static float believable_groin(const kkh_legs *legs, const kkh_arm_guess arms[2])
 {
     const float shoulders = 0.5f * (arms[0].shoulder.y + arms[1].shoulder.y);
     const float trunk = shoulders - legs->parting;
@@ -128,18 +128,18 @@ static float believable_groin(const kkh_legs *legs, const kkh_arm arms[2])
     return legs->parting == 0.0f || skirted ? (shoulders > 0.65f ? 0.58f : 0.4f) * shoulders : legs->parting;
 }
 
-kkh_status kkh_guess_markers(kkh_figure *figure, bool needs_legs, kkh_guess *guess, kkh_error *error)
+kkh_status kkh_guess_markers(kkh_upright_mesh *upright, bool needs_legs, kkh_guess *guess, kkh_error *error)
 {
     kkh_slicer slicer;
 
-    if (!kkh_slicer_create(&figure->solid, &figure->arena, &slicer))
+    if (!kkh_slicer_create(&upright->solid, &upright->arena, &slicer))
         return kkh_fail_memory(error);
     kkh_legs legs;
-    if (!kkh_find_legs(&slicer, kkh_triangles_box(&figure->triangles), &legs) ||
+    if (!kkh_find_legs(&slicer, kkh_triangles_box(&upright->triangles), &legs) ||
         (needs_legs && legs.parting == 0.0f))
         return kkh_no_humanoid(error, "it does not stand on two feet");
-    kkh_arm arms[2];
-    if (!kkh_find_arms(&slicer, &legs, &figure->arena, arms))
+    kkh_arm_guess arms[2];
+    if (!kkh_find_arms(&slicer, &legs, &upright->arena, arms))
         return kkh_fail_memory(error);
     const bool alike =
         is_arm(&arms[0]) && is_arm(&arms[1]) && fabsf(arms[0].shoulder.y - arms[1].shoulder.y) < 0.05f;

@@ -4,7 +4,7 @@
 
 enum {
     RINGS = 128,
-    SURFACE_TOLL = 20
+    SURFACE_COST = 20
 };
 
 typedef struct way {
@@ -22,24 +22,24 @@ static void add_sources(kkh_slicer *slicer, kkh_paths *paths, const kkh_vec3 hip
 {
     const kkh_solid *solid = paths->solid;
     for (uint32_t voxel = 0; voxel < solid->count; voxel++)
-        if (fabsf(solid->voxels[voxel].centre.x) < 0.5f * solid->step)
+        if (fabsf(solid->voxels[voxel].centre.x) < 0.5f * solid->grid.step)
             kkh_paths_add_source(paths, voxel);
     for (int side = 0; side < 2; side++)
         for (kkh_vec3 at = feet[side]; at.y < hips[side].y;) {
-            at = kkh_slice_follow(slicer, at, at.y + solid->step, kkh_side_sign(side)).centre;
+            at = kkh_slice_follow(slicer, at, at.y + solid->grid.step, kkh_side_sign(side)).centre;
             const kkh_voxel *voxel = kkh_solid_at(solid, at);
             if (voxel)
                 kkh_paths_add_source(paths, (uint32_t)(voxel - solid->voxels));
         }
 }
 
-/* Thin, and as thin some way off in many directions. A limb is so in two. */
+/* A sheet is thin here, and also some way off in many directions. A limb is thin in only two. */
 static bool is_in_sheet(const kkh_solid *solid, const kkh_voxel *voxel)
 {
-    const float thin = 2.1f * solid->step;
+    const float thin = 2.1f * solid->grid.step;
     int count = 0;
     for (int which = 0; which < KKH_NEIGHBOURS && voxel->depth < thin; which++) {
-        const float reach = 10.0f * solid->step / solid->neighbour_distances[which];
+        const float reach = 10.0f * solid->grid.step / solid->neighbour_distances[which];
         const kkh_voxel *other =
             kkh_solid_at(solid, kkh_v3_add_scaled(voxel->centre, kkh_neighbour_way(which), reach));
         count += other && other->depth < thin;
@@ -95,7 +95,7 @@ static void gather_rings(const kkh_paths *paths, rings *arm)
 {
     const kkh_solid *solid = paths->solid;
     float weights[RINGS] = {0};
-    *arm = (rings){.width = 1.5f * solid->step};
+    *arm = (rings){.width = 1.5f * solid->grid.step};
     for (uint32_t voxel = 0; voxel < solid->count; voxel++) {
         const float place = paths->lengths[voxel] / arm->width;
         if (place < 0.0f || place >= RINGS - 1)
@@ -112,7 +112,7 @@ static void gather_rings(const kkh_paths *paths, rings *arm)
     for (int ring = 0; ring < RINGS; ring++) {
         arm->centres[ring] = weights[ring] > 0.0f ? kkh_v3_scale(arm->centres[ring], 1.0f / weights[ring])
                                                   : arm->centres[ring ? ring - 1 : 0];
-        arm->areas[ring] = weights[ring] * solid->step * solid->step / 1.5f;
+        arm->areas[ring] = weights[ring] * solid->grid.step * solid->grid.step / 1.5f;
     }
 }
 
@@ -137,7 +137,7 @@ static float radius_at(const rings *arm, float distance)
     return sqrtf((arm->areas[ring - 1] + arm->areas[ring] + arm->areas[ring + 1]) / (3.0f * KKH_PI));
 }
 
-/* The way from the hand to the hip is drawn tight round the armpit. */
+/* The shortest path from the hand to the hip bends most at the armpit. */
 static uint32_t find_armpit(const kkh_paths *paths, uint32_t hip, kkh_vec3 elbow, float elbow_distance)
 {
     const kkh_solid *solid = paths->solid;
@@ -162,12 +162,13 @@ static uint32_t find_armpit(const kkh_paths *paths, uint32_t hip, kkh_vec3 elbow
 }
 
 /* Up the arm's axis until it is over the armpit, or as near the top of the shoulder as a ball joint sits. */
-static kkh_vec3 find_shoulder(const kkh_solid *solid, kkh_vec3 from, kkh_vec3 inwards, const kkh_arm *arm)
+static kkh_vec3 find_shoulder(const kkh_solid *solid, kkh_vec3 from, kkh_vec3 inwards,
+                              const kkh_arm_guess *arm)
 {
     const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
     const kkh_vec3 forwards = {0.0f, 0.0f, 1.0f};
     const float sign = from.x < 0.0f ? -1.0f : 1.0f;
-    const float cover = 0.5f * solid->step + 1.1f * arm->radius;
+    const float cover = 0.5f * solid->grid.step + 1.1f * arm->radius;
     const float to_top = kkh_solid_run(solid, from, inwards, 0.4f) - cover;
     const float to_side = (from.x * sign - arm->armpit_x) / kkh_max(-inwards.x * sign, 0.05f);
     kkh_vec3 shoulder = kkh_v3_add_scaled(from, inwards, kkh_max(kkh_min(to_top, to_side), 0.0f));
@@ -203,7 +204,7 @@ static void gather_breadths(const kkh_paths *paths, kkh_vec3 origin, kkh_vec3 in
     *cuts = (breadths){0};
     for (uint32_t voxel = 0; voxel < solid->count; voxel++) {
         const kkh_vec3 offset = kkh_v3_sub(solid->voxels[voxel].centre, origin);
-        const float place = kkh_v3_dot(offset, inwards) / solid->step;
+        const float place = kkh_v3_dot(offset, inwards) / solid->grid.step;
         if (paths->lengths[voxel] < 0.0f || paths->lengths[voxel] > reach || place < 0.0f ||
             place >= RINGS - 1)
             continue;
@@ -231,9 +232,9 @@ static float find_wrist(const kkh_paths *paths, const rings *along, float length
     float widest = 1e-6f;
     for (int percent = 8; percent <= 46; percent++) {
         const float distance = length * (float)percent / 100.0f;
-        const float place =
-            kkh_clamp(kkh_v3_dot(kkh_v3_sub(axis_at(along, distance), origin), inwards) / paths->solid->step,
-                      0.0f, RINGS - 2);
+        const float place = kkh_clamp(kkh_v3_dot(kkh_v3_sub(axis_at(along, distance), origin), inwards) /
+                                          paths->solid->grid.step,
+                                      0.0f, RINGS - 2);
         const float breadth =
             kkh_lerp(breadth_at(&cuts, (int)place), breadth_at(&cuts, (int)place + 1), place - floorf(place));
         const float unusual = (float)(percent - 28) / 14.0f;
@@ -249,7 +250,7 @@ static float find_wrist(const kkh_paths *paths, const rings *along, float length
 }
 
 /* Half way, unless the arm bends clearly near there. */
-static kkh_vec3 find_elbow(const rings *along, const kkh_arm *arm, float wrist_distance)
+static kkh_vec3 find_elbow(const rings *along, const kkh_arm_guess *arm, float wrist_distance)
 {
     const kkh_vec3 chord = kkh_v3_unit(kkh_v3_sub(arm->wrist, arm->shoulder));
     kkh_vec3 best = arm->wrist;
@@ -268,15 +269,15 @@ static kkh_vec3 find_elbow(const rings *along, const kkh_arm *arm, float wrist_d
     return best;
 }
 
-static kkh_arm measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_vec3 hip)
+static kkh_arm_guess measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_vec3 hip)
 {
     const kkh_solid *solid = paths->solid;
-    kkh_arm arm = {.tip = solid->voxels[tip].centre};
+    kkh_arm_guess arm = {.tip = solid->voxels[tip].centre};
 
     rings along;
     kkh_paths_clear(paths);
     kkh_paths_add_source(paths, tip);
-    kkh_paths_spread(paths, SURFACE_TOLL);
+    kkh_paths_spread(paths, SURFACE_COST);
     gather_rings(paths, &along);
     const uint32_t armpit = find_armpit(paths, kkh_solid_nearest(solid, hip),
                                         axis_at(&along, 0.4f * to_middle), 0.45f * to_middle);
@@ -284,7 +285,7 @@ static kkh_arm measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_
         return arm;
     /* Past the armpit, rings spill into the trunk. */
     const float free_length = kkh_min(paths->lengths[armpit], to_middle) - 1.5f * along.width;
-    arm.armpit_x = fabsf(solid->voxels[armpit].centre.x) + 0.5f * solid->step;
+    arm.armpit_x = fabsf(solid->voxels[armpit].centre.x) + 0.5f * solid->grid.step;
     arm.radius = radius_at(&along, 0.85f * free_length);
     const kkh_vec3 upper = axis_at(&along, 0.92f * free_length);
     const kkh_vec3 inwards = kkh_v3_unit(kkh_v3_sub(upper, axis_at(&along, 0.68f * free_length)));
@@ -296,7 +297,7 @@ static kkh_arm measure_arm(kkh_paths *paths, uint32_t tip, float to_middle, kkh_
     return arm;
 }
 
-bool kkh_find_arms(kkh_slicer *slicer, const kkh_legs *legs, kkh_arena *arena, kkh_arm arms[2])
+bool kkh_find_arms(kkh_slicer *slicer, const kkh_legs *legs, kkh_arena *arena, kkh_arm_guess arms[2])
 {
     kkh_paths made;
     kkh_paths *paths = &made;
@@ -305,7 +306,7 @@ bool kkh_find_arms(kkh_slicer *slicer, const kkh_legs *legs, kkh_arena *arena, k
         return false;
     kkh_paths_clear(paths);
     add_sources(slicer, paths, legs->tops, legs->feet);
-    kkh_paths_spread(paths, SURFACE_TOLL);
+    kkh_paths_spread(paths, SURFACE_COST);
     rate_ways(paths, legs->tops[0].y, ways);
     uint32_t tips[2];
     float lengths[2];
@@ -314,7 +315,7 @@ bool kkh_find_arms(kkh_slicer *slicer, const kkh_legs *legs, kkh_arena *arena, k
         lengths[side] = tips[side] == KKH_NONE ? 0.0f : paths->lengths[tips[side]];
     }
     for (int side = 0; side < 2; side++)
-        arms[side] = tips[side] == KKH_NONE ? (kkh_arm){0}
+        arms[side] = tips[side] == KKH_NONE ? (kkh_arm_guess){0}
                                             : measure_arm(paths, tips[side], lengths[side], legs->tops[side]);
     return true;
 }

@@ -12,7 +12,7 @@ enum {
 /* Climbs the legs until the space between them has closed and stays closed. 0 if there is none. */
 static float find_parting(kkh_slicer *slicer, const kkh_vec3 feet[2])
 {
-    const float step = slicer->solid->step;
+    const float step = slicer->solid->grid.step;
     kkh_vec3 centres[2] = {feet[0], feet[1]};
     float closed_at = 0.0f;
     int open_rows = 0; /* one or two are only a hem or a belt, lying across the body */
@@ -83,7 +83,7 @@ kkh_vec3 kkh_derive_ankle(kkh_slicer *slicer, kkh_vec3 knee, float hip_height, i
     kkh_slice slice = foot;
     for (int percent = 10; percent <= 24 && (percent == 10 || slice.centre.y < HIGHEST_ANKLE); percent++) {
         slice = kkh_slice_follow(slicer, slice.centre, hip_height * (float)percent / 100.0f, sign);
-        if (slice.box.high.z - slice.box.low.z <= drawn_in + slicer->solid->step)
+        if (slice.box.high.z - slice.box.low.z <= drawn_in + slicer->solid->grid.step)
             break;
     }
     kkh_vec3 ankle = kkh_slice_follow(slicer, slice.centre, slice.centre.y + 0.03f * hip_height, sign).centre;
@@ -118,7 +118,7 @@ static void find_bends(kkh_slicer *slicer, kkh_vec3 hip, float groin, int side, 
         }
     }
     *knee = axis[bent];
-    most = 0.16f * (knee->y - ankle->y) + slicer->solid->step;
+    most = 0.16f * (knee->y - ankle->y) + slicer->solid->grid.step;
     for (int row = bent / 3; row < bent; row++)
         if (-in_front(axis[row], axis[0], *knee) > most) {
             most = -in_front(axis[row], axis[0], *knee);

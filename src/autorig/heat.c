@@ -1,5 +1,7 @@
 #include "autorig/heat.h"
 
+#include "geometry/groups.h"
+
 #include <string.h>
 
 enum {
@@ -29,23 +31,16 @@ typedef struct level {
 static bool allocate_level(level *nodes, uint32_t count, size_t link_count, kkh_arena *arena)
 {
     *nodes = (level){.count = count};
-    nodes->starts = KKH_NEW(arena, uint32_t, (size_t)count + 2);
+    nodes->starts = kkh_groups_begin(arena, count);
     nodes->links = KKH_NEW_RAW(arena, link, link_count);
     nodes->strengths = KKH_NEW(arena, float, count);
     nodes->groups = KKH_NEW(arena, uint32_t, count);
     return !arena->failed;
 }
 
-/* Links are counted into starts[node + 2], summed, and then added. */
-static void sum_starts(const level *nodes)
-{
-    for (uint32_t node = 2; node < nodes->count + 2; node++)
-        nodes->starts[node] += nodes->starts[node - 1];
-}
-
 static void add_link(const level *nodes, uint32_t from, uint32_t to, float weight)
 {
-    nodes->links[nodes->starts[from + 1]++] = (link){to, weight};
+    nodes->links[kkh_groups_place(nodes->starts, from)] = (link){to, weight};
 }
 
 /* Sums each node's links to the same node. Obtuse triangles would make a link negative. */
@@ -71,19 +66,22 @@ static void merge_links(const level *nodes)
     nodes->starts[nodes->count] = kept;
 }
 
-static void link_points(const kkh_triangles *triangles, const kkh_ties *ties, const level *nodes)
+static void link_points(const kkh_triangles *triangles, const kkh_layer_links *layer_links,
+                        const level *nodes)
 {
-    for (size_t corner = 0; corner < 3 * (size_t)triangles->count; corner++)
-        nodes->starts[triangles->corners[corner] + 2] += 2;
-    for (size_t corner = 0; corner < 3 * (size_t)ties->count; corner++) {
-        nodes->starts[ties->items[corner / 3].point + 2]++;
-        nodes->starts[ties->items[corner / 3].corners[corner % 3] + 2]++;
+    for (size_t end = 0; end < 6 * (size_t)triangles->count; end++) /* two edges meet at each corner */
+        kkh_groups_count(nodes->starts, triangles->corners[end / 2]);
+    for (size_t corner = 0; corner < 3 * (size_t)layer_links->count; corner++) {
+        kkh_groups_count(nodes->starts, layer_links->items[corner / 3].point);
+        kkh_groups_count(nodes->starts, layer_links->items[corner / 3].corners[corner % 3]);
     }
-    sum_starts(nodes);
-    for (size_t corner = 0; corner < 3 * (size_t)ties->count; corner++) {
-        const kkh_tie *tie = &ties->items[corner / 3];
-        add_link(nodes, tie->point, tie->corners[corner % 3], tie->strength * tie->shares[corner % 3]);
-        add_link(nodes, tie->corners[corner % 3], tie->point, tie->strength * tie->shares[corner % 3]);
+    kkh_groups_sum(nodes->starts, nodes->count);
+    for (size_t corner = 0; corner < 3 * (size_t)layer_links->count; corner++) {
+        const kkh_layer_link *layer_link = &layer_links->items[corner / 3];
+        add_link(nodes, layer_link->point, layer_link->corners[corner % 3],
+                 layer_link->strength * layer_link->shares[corner % 3]);
+        add_link(nodes, layer_link->corners[corner % 3], layer_link->point,
+                 layer_link->strength * layer_link->shares[corner % 3]);
     }
     for (size_t triangle = 0; triangle < triangles->count; triangle++) {
         const float twice_area = kkh_max(kkh_v3_length(kkh_triangle_cross(triangles, triangle)), 1e-20f);
@@ -144,10 +142,10 @@ static bool coarsen(const level *fine, uint32_t count, kkh_arena *arena, level *
                 if (from != to && pass)
                     add_link(coarse, from, to, SOFTENING * fine->links[at].weight);
                 else if (from != to)
-                    coarse->starts[from + 2]++;
+                    kkh_groups_count(coarse->starts, from);
             }
         if (!pass)
-            sum_starts(coarse);
+            kkh_groups_sum(coarse->starts, count);
     }
     merge_links(coarse);
     for (uint32_t node = 0; node < fine->count; node++)
@@ -158,9 +156,9 @@ static bool coarsen(const level *fine, uint32_t count, kkh_arena *arena, level *
     return !arena->failed;
 }
 
-/* What a node lacks to be in balance, as differences, which keep weak sources from being rounded away.
+/* A node's residual. It is summed from differences, which keeps weak sources from being rounded away.
  * Returns the node's diagonal. */
-static float find_lack(const level *nodes, uint32_t node, kkh_heat *lack)
+static float find_residual(const level *nodes, uint32_t node, kkh_heat *residual)
 {
     const kkh_heat own = nodes->heat[node];
     float diagonal = nodes->strengths[node];
@@ -175,9 +173,9 @@ static float find_lack(const level *nodes, uint32_t node, kkh_heat *lack)
             sum.of[channel] += next.weight * (nodes->heat[next.to].of[channel] - own.of[channel]);
         diagonal += next.weight;
     }
-    *lack = sum;
+    *residual = sum;
     if (nodes->channels)
-        lack->of[nodes->channels[node]] += nodes->strengths[node];
+        residual->of[nodes->channels[node]] += nodes->strengths[node];
     return diagonal;
 }
 
@@ -186,11 +184,11 @@ static void relax(const level *nodes, bool backwards)
 {
     for (uint32_t turn = 0; turn < nodes->count; turn++) {
         const uint32_t node = backwards ? nodes->count - 1 - turn : turn;
-        kkh_heat lack;
-        const float share = 1.0f / find_lack(nodes, node, &lack);
+        kkh_heat residual;
+        const float share = 1.0f / find_residual(nodes, node, &residual);
         for (int channel = 0; channel < KKH_HEAT_CHANNELS; channel++)
             nodes->heat[node].of[channel] =
-                (nodes->heat[node].of[channel] + share * lack.of[channel] + 1e-3f) - 1e-3f;
+                (nodes->heat[node].of[channel] + share * residual.of[channel] + 1e-3f) - 1e-3f;
     }
 }
 
@@ -210,9 +208,9 @@ static void cycle(const level *nodes, uint32_t levels_left)
         memset(coarse->loads, 0, coarse->count * sizeof *coarse->loads);
         for (uint32_t node = 0; node < nodes->count; node++)
             if (nodes->groups[node] != KKH_NONE) {
-                kkh_heat lack;
-                (void)find_lack(nodes, node, &lack);
-                add_heat(&coarse->loads[nodes->groups[node]], &lack);
+                kkh_heat residual;
+                (void)find_residual(nodes, node, &residual);
+                add_heat(&coarse->loads[nodes->groups[node]], &residual);
             }
         cycle(coarse, levels_left - 1);
         cycle(coarse, levels_left - 1);
@@ -223,17 +221,18 @@ static void cycle(const level *nodes, uint32_t levels_left)
     relax(nodes, true);
 }
 
-kkh_heat *kkh_spread_heat(const kkh_triangles *triangles, const kkh_ties *ties, uint32_t point_count,
-                          const uint8_t *channels, const float *strengths, kkh_arena *arena)
+kkh_heat *kkh_spread_heat(const kkh_triangles *triangles, const kkh_layer_links *layer_links,
+                          uint32_t point_count, const uint8_t *channels, const float *strengths,
+                          kkh_arena *arena)
 {
     level levels[MOST_LEVELS];
     kkh_heat *heat = KKH_NEW(arena, kkh_heat, point_count);
-    if (!allocate_level(levels, point_count, 6 * ((size_t)triangles->count + ties->count), arena))
+    if (!allocate_level(levels, point_count, 6 * ((size_t)triangles->count + layer_links->count), arena))
         return NULL;
     levels[0].heat = heat;
     levels[0].channels = channels;
     memcpy(levels[0].strengths, strengths, point_count * sizeof *strengths);
-    link_points(triangles, ties, levels);
+    link_points(triangles, layer_links, levels);
     uint32_t count = 1;
     for (; count < MOST_LEVELS; count++) {
         const uint32_t groups = group_nodes(&levels[count - 1]);
@@ -242,8 +241,10 @@ kkh_heat *kkh_spread_heat(const kkh_triangles *triangles, const kkh_ties *ties, 
         if (!coarsen(&levels[count - 1], groups, arena, &levels[count]))
             return NULL;
     }
-    for (uint32_t point = 0; point < point_count; point++)
+    for (uint32_t point = 0; point < point_count; point++) {
+        KKH_ASSERT(channels[point] < KKH_HEAT_CHANNELS && strengths[point] > 0.0f);
         heat[point].of[channels[point]] = 1.0f;
+    }
     for (int turn = 0; turn < CYCLES; turn++)
         cycle(levels, count);
     relax(levels, false);

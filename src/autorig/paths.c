@@ -57,10 +57,11 @@ void kkh_paths_add_source(kkh_paths *paths, uint32_t voxel)
     offer(paths, voxel, voxel, 0, 0.0f);
 }
 
-void kkh_paths_spread(kkh_paths *paths, uint32_t toll)
+void kkh_paths_spread(kkh_paths *paths, uint32_t surface_cost)
 {
     const kkh_solid *solid = paths->solid;
-    const uint32_t tolls[4] = {0, 2 * toll, 1, toll}; /* by KKH_CELL_SURFACE and KKH_CELL_INSIDE */
+    const uint32_t surface_costs[4] = {0, 2 * surface_cost, 1,
+                                       surface_cost}; /* by KKH_CELL_SURFACE and KKH_CELL_INSIDE */
     uint32_t step_costs[KKH_NEIGHBOURS];
     for (int which = 0; which < KKH_NEIGHBOURS; which++)
         step_costs[which] = (uint32_t)(STEP_COST * solid->neighbour_distances[which] + 0.5f);
@@ -76,10 +77,10 @@ void kkh_paths_spread(kkh_paths *paths, uint32_t toll)
             const uint32_t next = kkh_solid_neighbour(solid, voxel, which);
             if (next == KKH_NONE || paths->costs[next] <= cost + step_costs[which])
                 continue;
-            const uint32_t total = cost + step_costs[which] * tolls[solid->voxels[next].flags & 3];
+            const uint32_t total = cost + step_costs[which] * surface_costs[solid->voxels[next].flags & 3];
             if (total < paths->costs[next])
                 offer(paths, next, voxel, total,
-                      paths->lengths[voxel] + solid->neighbour_distances[which] * solid->step);
+                      paths->lengths[voxel] + solid->neighbour_distances[which] * solid->grid.step);
         }
     }
 }

@@ -24,8 +24,8 @@ bool kkh_paths_create(const kkh_solid *solid, kkh_arena *arena, kkh_paths *paths
 void kkh_paths_clear(kkh_paths *paths);
 void kkh_paths_add_source(kkh_paths *paths, uint32_t voxel);
 
-/* A step onto a surface counts as `toll` steps, up to 50, when paths are chosen, though not in their lengths.
- * A high toll keeps a path in its arm where the arm touches the ribs. */
-void kkh_paths_spread(kkh_paths *paths, uint32_t toll);
+/* A step onto a surface counts as `surface_cost` steps, up to 50, when paths are chosen, though not in their
+ * lengths. A high cost keeps a path in its arm where the arm touches the ribs. */
+void kkh_paths_spread(kkh_paths *paths, uint32_t surface_cost);
 
 #endif

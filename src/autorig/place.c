@@ -41,22 +41,22 @@ static bool are_parallel(kkh_vec3 a, kkh_vec3 b)
     return fabsf(kkh_v3_dot(kkh_v3_unit(a), kkh_v3_unit(b))) > 0.9f;
 }
 
-static kkh_status stand(const kkh_survey *survey, const kkh_markers *markers, kkh_figure *figure,
+static kkh_status stand(const kkh_symmetry *symmetry, const kkh_markers *markers, kkh_upright_mesh *upright,
                         kkh_error *error)
 {
     const kkh_vec3 up = kkh_v3_at(markers->up, 0);
     const kkh_vec3 facing = kkh_v3_at(markers->facing, 0);
     if (are_parallel(up, facing))
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the mesh cannot face along its up direction");
-    kkh_arena_release(&figure->arena);
-    return kkh_figure_stand(survey, kkh_stance_of(up, facing), figure, error);
+    kkh_arena_release(&upright->arena);
+    return kkh_upright_stand(symmetry, kkh_orientation_of(up, facing), upright, error);
 }
 
-static kkh_status stand_and_guess(const kkh_survey *survey, const kkh_markers *markers, bool needs_legs,
-                                  kkh_figure *figure, kkh_guess *guess, kkh_error *error)
+static kkh_status stand_and_guess(const kkh_symmetry *symmetry, const kkh_markers *markers, bool needs_legs,
+                                  kkh_upright_mesh *upright, kkh_guess *guess, kkh_error *error)
 {
-    KKH_TRY(stand(survey, markers, figure, error));
-    return kkh_guess_markers(figure, needs_legs, guess, error);
+    KKH_TRY(stand(symmetry, markers, upright, error));
+    return kkh_guess_markers(upright, needs_legs, guess, error);
 }
 
 /* The feet tell best. The face counts where they show little. */
@@ -66,24 +66,24 @@ static bool faces_backwards(const kkh_guess *guess, float step)
 }
 
 /* Fills in the facing too, unless it is given. */
-static kkh_status guess_with_up(const kkh_survey *survey, kkh_markers *markers, bool needs_legs,
-                                kkh_figure *figure, kkh_guess *guess, kkh_error *error)
+static kkh_status guess_with_up(const kkh_symmetry *symmetry, kkh_markers *markers, bool needs_legs,
+                                kkh_upright_mesh *upright, kkh_guess *guess, kkh_error *error)
 {
     if (kkh_direction_is_given(markers->facing))
-        return stand_and_guess(survey, markers, needs_legs, figure, guess, error);
+        return stand_and_guess(symmetry, markers, needs_legs, upright, guess, error);
     kkh_vec3 facings[2];
-    const uint32_t count = kkh_survey_facings(survey, kkh_v3_unit(kkh_v3_at(markers->up, 0)), facings);
+    const uint32_t count = kkh_symmetry_facings(symmetry, kkh_v3_unit(kkh_v3_at(markers->up, 0)), facings);
     kkh_status status = kkh_no_humanoid(error, "it has no left and right that are alike");
     for (uint32_t which = 0; which < count && status == KKH_ERROR_UNSUPPORTED; which++) {
         kkh_v3_put(markers->facing, 0, facings[which]);
-        status = stand_and_guess(survey, markers, needs_legs, figure, guess, which ? NULL : error);
+        status = stand_and_guess(symmetry, markers, needs_legs, upright, guess, which ? NULL : error);
     }
     if (status == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
-    if (status != KKH_OK || !faces_backwards(guess, figure->solid.step))
+    if (status != KKH_OK || !faces_backwards(guess, upright->solid.grid.step))
         return status;
     kkh_v3_put(markers->facing, 0, kkh_v3_sub(kkh_v3(0.0f, 0.0f, 0.0f), kkh_v3_at(markers->facing, 0)));
-    return stand_and_guess(survey, markers, needs_legs, figure, guess, error);
+    return stand_and_guess(symmetry, markers, needs_legs, upright, guess, error);
 }
 
 /* Ears and horns pass for legs, so the rarer a way up is, the more of a person it must show. */
@@ -97,8 +97,8 @@ static bool is_believable(const kkh_guess *guess, int rarity)
 
 /* Tries each way up, the likeliest first. If only that one shows a humanoid, it may be one in a robe. A
  * refusal gives the cause for that one too. */
-static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
-                                   kkh_guess *guess, kkh_error *error)
+static kkh_status guess_any_way_up(const kkh_symmetry *symmetry, kkh_markers *markers,
+                                   kkh_upright_mesh *upright, kkh_guess *guess, kkh_error *error)
 {
     enum {
         COMMON_UPS = 3
@@ -106,7 +106,7 @@ static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *marker
     static const kkh_vec3 ups[] = {{0.0f, 1.0f, 0.0f},  {0.0f, 0.0f, 1.0f}, {0.0f, 0.0f, -1.0f},
                                    {0.0f, -1.0f, 0.0f}, {1.0f, 0.0f, 0.0f}, {-1.0f, 0.0f, 0.0f}};
     if (kkh_direction_is_given(markers->up))
-        return guess_with_up(survey, markers, false, figure, guess, error);
+        return guess_with_up(symmetry, markers, false, upright, guess, error);
     kkh_markers robed = {0};
     bool first = true;
     for (size_t which = 0; which < KKH_COUNT_OF(ups); which++) {
@@ -115,7 +115,8 @@ static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *marker
         if (kkh_direction_is_given(tried.facing) && are_parallel(ups[which], kkh_v3_at(tried.facing, 0)))
             continue;
         kkh_v3_put(tried.up, 0, ups[which]);
-        const kkh_status status = guess_with_up(survey, &tried, !first, figure, &found, first ? error : NULL);
+        const kkh_status status =
+            guess_with_up(symmetry, &tried, !first, upright, &found, first ? error : NULL);
         if (status == KKH_ERROR_MEMORY)
             return kkh_fail_memory(error);
         const int rarity = first ? 0 : which < COMMON_UPS && !kkh_direction_is_given(robed.up) ? 1 : 3;
@@ -133,7 +134,7 @@ static kkh_status guess_any_way_up(const kkh_survey *survey, kkh_markers *marker
     if (!kkh_direction_is_given(robed.up))
         return KKH_ERROR_UNSUPPORTED;
     *markers = robed;
-    return stand(survey, markers, figure, error);
+    return stand(symmetry, markers, upright, error);
 }
 
 /* Two markers at one place would make a bone that points nowhere. */
@@ -154,13 +155,13 @@ static kkh_status check_bones(const kkh_markers *given, const kkh_vec3 *points, 
     return KKH_OK;
 }
 
-static kkh_status check_points(const kkh_figure *figure, const kkh_markers *given, const kkh_vec3 *points,
-                               kkh_error *error)
+static kkh_status check_points(const kkh_upright_mesh *upright, const kkh_markers *given,
+                               const kkh_vec3 *points, kkh_error *error)
 {
     for (int marker = 0; marker < KKH_MARKER_COUNT; marker++) {
         if (!kkh_marker_is_placed(given, marker))
             continue;
-        const kkh_voxel *nearest = &figure->solid.voxels[kkh_solid_nearest(&figure->solid, points[marker])];
+        const kkh_voxel *nearest = &upright->solid.voxels[kkh_solid_nearest(&upright->solid, points[marker])];
         if (!(kkh_v3_distance(nearest->centre, points[marker]) < 0.15f))
             return kkh_fail(error, KKH_ERROR_ARGUMENT,
                             "the marker %s is far from the mesh; markers are in the mesh's own axes and unit",
@@ -210,42 +211,56 @@ static kkh_vec3 rounded(kkh_vec3 point, float extent)
 }
 
 /* `guess` is NULL if nothing was found, or had to be. */
-static kkh_status complete(kkh_figure *figure, const kkh_guess *guess, kkh_markers *markers, kkh_error *error)
+static kkh_status complete(kkh_upright_mesh *upright, const kkh_guess *guess, kkh_markers *markers,
+                           kkh_error *error)
 {
     kkh_vec3 points[KKH_MARKER_COUNT] = {0};
     for (int marker = 0; marker < KKH_MARKER_COUNT; marker++)
         if (kkh_marker_is_placed(markers, marker))
-            points[marker] = kkh_figure_from_mesh(figure, point_of(markers, marker));
+            points[marker] = kkh_upright_from_mesh(upright, point_of(markers, marker));
         else if (guess)
             points[marker] = guess->points[marker];
     if (markers->placed)
-        KKH_TRY(check_points(figure, markers, points, error));
+        KKH_TRY(check_points(upright, markers, points, error));
     kkh_slicer slicer;
-    if (!kkh_slicer_create(&figure->solid, &figure->arena, &slicer))
+    if (!kkh_slicer_create(&upright->solid, &upright->arena, &slicer))
         return kkh_fail_memory(error);
     derive_the_rest(&slicer, markers, guess, points);
     for (int marker = 0; marker < KKH_MARKER_COUNT; marker++)
         if (!kkh_marker_is_placed(markers, marker))
             kkh_v3_put(markers->points[marker], 0,
-                       rounded(kkh_figure_to_mesh(figure, points[marker]), figure->welded->extent));
+                       rounded(kkh_upright_to_mesh(upright, points[marker]), upright->welded->extent));
     markers->placed = KKH_ALL_MARKERS;
     return KKH_OK;
 }
 
-kkh_status kkh_place_markers(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
+/* With those eight placed, nothing has to be found in the shape, so none of its refusals applies. */
+static void suggest_markers(kkh_error *error)
+{
+    const kkh_error cause = *error;
+    kkh_set_error(error, cause.code,
+                  "%s; if it is one, place markers on its chin, groin, wrists, elbows and knees (kkhuman rig "
+                  "--markers FILE)",
+                  cause.message);
+}
+
+kkh_status kkh_place_markers(const kkh_symmetry *symmetry, kkh_markers *markers, kkh_upright_mesh *upright,
                              kkh_error *error)
 {
+    KKH_ASSERT(error);
     kkh_guess guess;
     if ((markers->placed & NEEDED_MARKERS) != NEEDED_MARKERS) {
-        KKH_TRY(guess_any_way_up(survey, markers, figure, &guess, error));
-        return complete(figure, &guess, markers, error);
+        const kkh_status status = guess_any_way_up(symmetry, markers, upright, &guess, error);
+        if (status == KKH_ERROR_UNSUPPORTED)
+            suggest_markers(error);
+        return status == KKH_OK ? complete(upright, &guess, markers, error) : status;
     }
     directions_from_points(markers);
-    KKH_TRY(stand(survey, markers, figure, error));
+    KKH_TRY(stand(symmetry, markers, upright, error));
     const kkh_status found = markers->placed == KKH_ALL_MARKERS
                                  ? KKH_ERROR_UNSUPPORTED
-                                 : kkh_guess_markers(figure, false, &guess, NULL);
+                                 : kkh_guess_markers(upright, false, &guess, NULL);
     if (found == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
-    return complete(figure, found == KKH_OK ? &guess : NULL, markers, error);
+    return complete(upright, found == KKH_OK ? &guess : NULL, markers, error);
 }

@@ -1,16 +1,17 @@
-/* From a mesh, and whatever markers the caller placed, to a standing figure with every marker. */
+/* From a mesh, and whatever markers the caller placed, to an upright mesh with every marker. */
 #ifndef KKH_AUTORIG_PLACE_H
 #define KKH_AUTORIG_PLACE_H
 
-#include "autorig/figure.h"
+#include "autorig/upright.h"
 
 #include <kkhuman/autorig.h>
 
 #define KKH_ALL_MARKERS ((1u << KKH_MARKER_COUNT) - 1)
 
-/* Completes `markers`, whose directions may be zero. Set the figure's arena first, and release it whether or
- * not this fails. The figure depends only on the survey and the completed directions. */
-kkh_status kkh_place_markers(const kkh_survey *survey, kkh_markers *markers, kkh_figure *figure,
+/* Completes `markers`, whose directions may be zero. Set the upright mesh's arena first, and release it
+ * whether or not this fails. The upright mesh depends only on `symmetry` and the completed directions.
+ * `error` is not NULL. */
+kkh_status kkh_place_markers(const kkh_symmetry *symmetry, kkh_markers *markers, kkh_upright_mesh *upright,
                              kkh_error *error);
 
 /* That each placed point and both directions are finite. */

@@ -1,8 +1,8 @@
-/* Level cuts through a figure's solid, and the legs, trunk and neck that they show. */
+/* Level cuts through an upright mesh's solid, and the legs, trunk and neck that they show. */
 #ifndef KKH_AUTORIG_SLICES_H
 #define KKH_AUTORIG_SLICES_H
 
-#include "autorig/figure.h"
+#include "autorig/upright.h"
 
 typedef struct kkh_slicer {
     const kkh_solid *solid;

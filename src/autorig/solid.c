@@ -10,16 +10,15 @@ enum {
 };
 
 /* What filling needs for every cell. */
-typedef struct grid {
+typedef struct filling {
     const kkh_solid *solid;
-    int32_t strides[3];
-    size_t cell_count;
+    kkh_grid layout; /* a copy of the solid's */
     uint8_t *flags;
     uint8_t *votes;
     uint8_t *windings; /* modulo 256 */
     uint32_t *triangles;
     uint32_t *queue;
-} grid;
+} filling;
 
 /* A point in cells, with centres at whole numbers. */
 typedef struct place {
@@ -28,7 +27,7 @@ typedef struct place {
 
 static place place_of(const kkh_solid *solid, kkh_vec3 point)
 {
-    const kkh_vec3 cells = kkh_v3_scale(kkh_v3_sub(point, solid->origin), 1.0f / solid->step);
+    const kkh_vec3 cells = kkh_grid_coordinates(&solid->grid, point);
     return (place){{cells.x, cells.y, cells.z}};
 }
 
@@ -38,9 +37,9 @@ static inline int32_t cell_at(const kkh_solid *solid, kkh_vec3 point)
     const place where = place_of(solid, point);
     int32_t cell = 0;
     for (int axis = 2; axis >= 0; axis--) {
-        if (!(where.at[axis] >= 0.5f && where.at[axis] < (float)solid->sides[axis] - 1.51f))
+        if (!(where.at[axis] >= 0.5f && where.at[axis] < (float)solid->grid.size[axis] - 1.51f))
             return -1;
-        cell = cell * solid->sides[axis] + (int32_t)(where.at[axis] + 0.5f);
+        cell = cell * (int32_t)solid->grid.size[axis] + (int32_t)(where.at[axis] + 0.5f);
     }
     return cell;
 }
@@ -56,6 +55,7 @@ uint32_t kkh_solid_nearest(const kkh_solid *solid, kkh_vec3 point)
     const kkh_voxel *here = kkh_solid_at(solid, point);
     if (here)
         return (uint32_t)(here - solid->voxels);
+    KKH_ASSERT(solid->count > 0);
     uint32_t nearest = 0;
     float least = INFINITY;
     for (uint32_t voxel = 0; voxel < solid->count; voxel++) {
@@ -75,12 +75,12 @@ float kkh_solid_run(const kkh_solid *solid, kkh_vec3 from, kkh_vec3 direction, f
         const kkh_voxel *voxel = kkh_solid_at(solid, kkh_v3_add_scaled(from, direction, run));
         if (!voxel)
             return run;
-        run += kkh_max(0.5f * solid->step, 0.8f * voxel->depth - solid->step);
+        run += kkh_max(0.5f * solid->grid.step, 0.8f * voxel->depth - solid->grid.step);
     }
     return limit;
 }
 
-static void touch_point(const grid *cells, kkh_vec3 point, uint32_t triangle)
+static void touch_point(const filling *cells, kkh_vec3 point, uint32_t triangle)
 {
     const int32_t cell = cell_at(cells->solid, point);
     if (cell >= 0 && !cells->flags[cell]) {
@@ -89,47 +89,47 @@ static void touch_point(const grid *cells, kkh_vec3 point, uint32_t triangle)
     }
 }
 
-static void touch_line(const grid *cells, kkh_vec3 from, kkh_vec3 to, uint32_t triangle)
+static void touch_line(const filling *cells, kkh_vec3 from, kkh_vec3 to, uint32_t triangle)
 {
-    const int count = 1 + (int)(2.0f * kkh_v3_distance(from, to) / cells->solid->step);
+    const int count = 1 + (int)(2.0f * kkh_v3_distance(from, to) / cells->solid->grid.step);
     for (int sample = 0; sample <= count; sample++)
         touch_point(cells, kkh_v3_lerp(from, to, (float)sample / (float)count), triangle);
 }
 
 /* Samples half a cell apart leave no gap that a flood could pass. */
-static void touch_triangle(const grid *cells, const kkh_triangles *triangles, uint32_t triangle)
+static void touch_triangle(const filling *cells, const kkh_triangles *triangles, uint32_t triangle)
 {
     const kkh_vec3 apex = kkh_corner(triangles, triangle, 0);
     const kkh_vec3 left = kkh_corner(triangles, triangle, 1);
     const kkh_vec3 right = kkh_corner(triangles, triangle, 2);
     const float reach = kkh_max(kkh_v3_distance(apex, left), kkh_v3_distance(apex, right));
-    if (2.0f * reach < cells->solid->step) {
+    if (2.0f * reach < cells->solid->grid.step) {
         touch_point(cells, apex, triangle);
         touch_point(cells, left, triangle);
         touch_point(cells, right, triangle);
         return;
     }
-    const int count = 1 + (int)(2.0f * reach / cells->solid->step);
+    const int count = 1 + (int)(2.0f * reach / cells->solid->grid.step);
     for (int row = 0; row <= count; row++) {
         const float share = (float)row / (float)count;
         touch_line(cells, kkh_v3_lerp(apex, left, share), kkh_v3_lerp(apex, right, share), triangle);
     }
 }
 
-static int32_t clamp_index(float value, int32_t count)
+static uint32_t clamp_index(float value, uint32_t count)
 {
-    return (int32_t)kkh_clamp(value, 0.0f, (float)(count - 1));
+    return (uint32_t)(int32_t)kkh_clamp(value, 0.0f, (float)(count - 1));
 }
 
 /* Notes where the rays along `axis` enter and leave through one triangle. The rays are a little off the
  * centres, where modelled seams lie. An edge's two triangles get opposite signs, so no ray slips between. */
-static void cross_triangle(const grid *cells, const place corners[3], int axis)
+static void cross_triangle(const filling *cells, const place corners[3], int axis)
 {
-    const int32_t *sides = cells->solid->sides;
+    const uint32_t *sides = cells->solid->grid.size;
     const int across[2] = {(axis + 1) % 3, (axis + 2) % 3};
     const float nudges[2] = {0.0137f, 0.0071f};
-    int32_t first[2];
-    int32_t last[2];
+    uint32_t first[2];
+    uint32_t last[2];
     for (int way = 0; way < 2; way++) {
         const float a = corners[0].at[across[way]] - nudges[way];
         const float b = corners[1].at[across[way]] - nudges[way];
@@ -137,8 +137,8 @@ static void cross_triangle(const grid *cells, const place corners[3], int axis)
         first[way] = clamp_index(kkh_min(a, kkh_min(b, c)) + 0.999f, sides[across[way]]);
         last[way] = clamp_index(kkh_max(a, kkh_max(b, c)) + 0.001f, sides[across[way]]);
     }
-    for (int32_t v = first[1]; v <= last[1]; v++)
-        for (int32_t u = first[0]; u <= last[0]; u++) {
+    for (uint32_t v = first[1]; v <= last[1]; v++)
+        for (uint32_t u = first[0]; u <= last[0]; u++) {
             const float ray[2] = {(float)u + nudges[0], (float)v + nudges[1]};
             float shares[3];
             for (int corner = 0; corner < 3; corner++) {
@@ -154,18 +154,18 @@ static void cross_triangle(const grid *cells, const place corners[3], int axis)
             const float along = (shares[0] * corners[0].at[axis] + shares[1] * corners[1].at[axis] +
                                  shares[2] * corners[2].at[axis]) /
                                 sum;
-            const int32_t cell = u * cells->strides[across[0]] + v * cells->strides[across[1]] +
-                                 clamp_index(along + 1.0f, sides[axis]) * cells->strides[axis];
+            const size_t cell = u * cells->layout.strides[across[0]] + v * cells->layout.strides[across[1]] +
+                                clamp_index(along + 1.0f, sides[axis]) * cells->layout.strides[axis];
             cells->windings[cell] = (uint8_t)(cells->windings[cell] + (positive ? 255 : 1));
         }
 }
 
 /* A cell gets a vote from each end of its ray from which more surfaces were entered than left. */
-static void count_votes(const grid *cells, int axis)
+static void count_votes(const filling *cells, int axis)
 {
-    const size_t stride = (size_t)cells->strides[axis];
-    const size_t span = stride * (size_t)cells->solid->sides[axis];
-    for (size_t block = 0; block < cells->cell_count; block += span) {
+    const size_t stride = cells->layout.strides[axis];
+    const size_t span = stride * (size_t)cells->solid->grid.size[axis];
+    for (size_t block = 0; block < cells->layout.cell_count; block += span) {
         uint8_t *windings = cells->windings + block;
         uint8_t *votes = cells->votes + block;
         for (size_t cell = stride; cell < span; cell++)
@@ -186,7 +186,7 @@ static unsigned misses_grid(const kkh_solid *solid, const place corners[3])
         const float a = corners[0].at[axis];
         const float b = corners[1].at[axis];
         const float c = corners[2].at[axis];
-        if (kkh_max(a, kkh_max(b, c)) < 0.0f || kkh_min(a, kkh_min(b, c)) > (float)solid->sides[axis])
+        if (kkh_max(a, kkh_max(b, c)) < 0.0f || kkh_min(a, kkh_min(b, c)) > (float)solid->grid.size[axis])
             misses |= 1u << axis;
     }
     return misses;
@@ -194,12 +194,12 @@ static unsigned misses_grid(const kkh_solid *solid, const place corners[3])
 
 /* The upward rays go last, and leave their windings. Few triangles are in line with a hand's grid, so the
  * first pass notes where each lies. */
-static void scan_triangles(const grid *cells, const kkh_triangles *triangles, uint8_t *misses)
+static void scan_triangles(const filling *cells, const kkh_triangles *triangles, uint8_t *misses)
 {
     static const int axes[3] = {0, 2, 1};
     for (int pass = 0; pass < 3; pass++) {
         const unsigned across = ~(1u << axes[pass]);
-        memset(cells->windings, 0, cells->cell_count);
+        memset(cells->windings, 0, cells->layout.cell_count);
         for (uint32_t triangle = 0; triangle < triangles->count; triangle++) {
             if (misses[triangle] & across)
                 continue;
@@ -217,50 +217,15 @@ static void scan_triangles(const grid *cells, const kkh_triangles *triangles, ui
     }
 }
 
-/* `cell_count` or more if there is none. Rows wrap round, which only joins empty border cells. */
-static size_t face_neighbour(const grid *cells, size_t cell, int face)
-{
-    const size_t stride = (size_t)cells->strides[face / 2];
-    return face % 2 ? cell + stride : cell - stride;
-}
-
-/* Floods whole runs along x at a time. */
-static void flood_outside(const grid *cells)
-{
-    size_t waiting = 1;
-    cells->queue[0] = 0;
-    cells->flags[0] = REACHED;
-    while (waiting) {
-        size_t first = cells->queue[--waiting];
-        size_t end = first + 1;
-        while (first > 0 && !cells->flags[first - 1])
-            cells->flags[--first] = REACHED;
-        while (end < cells->cell_count && !cells->flags[end])
-            cells->flags[end++] = REACHED;
-        for (int face = 2; face < 6; face++) {
-            bool in_run = false;
-            for (size_t cell = first; cell < end; cell++) {
-                const size_t next = face_neighbour(cells, cell, face);
-                const bool open = next < cells->cell_count && !cells->flags[next];
-                if (open && !in_run) {
-                    cells->flags[next] = REACHED;
-                    cells->queue[waiting++] = (uint32_t)next;
-                }
-                in_run = open;
-            }
-        }
-    }
-}
-
 /* Windings see through holes, and the flood copes with faces that are doubled or turned. */
-static void classify(const grid *cells)
+static void classify(const filling *cells)
 {
-    const int32_t *sides = cells->solid->sides;
+    const uint32_t *sides = cells->solid->grid.size;
     size_t cell = 0;
-    for (int32_t z = 0; z < sides[2]; z++)
-        for (int32_t y = 0; y < sides[1]; y++) {
+    for (uint32_t z = 0; z < sides[2]; z++)
+        for (uint32_t y = 0; y < sides[1]; y++) {
             const bool border_row = z == 0 || y == 0 || z == sides[2] - 1 || y == sides[1] - 1;
-            for (int32_t x = 0; x < sides[0]; x++, cell++) {
+            for (uint32_t x = 0; x < sides[0]; x++, cell++) {
                 const bool enclosed = !cells->flags[cell];
                 const bool voted = cells->votes[cell] >= VOTES_FOR_INSIDE;
                 uint8_t flags = cells->flags[cell] & KKH_CELL_SURFACE;
@@ -273,23 +238,23 @@ static void classify(const grid *cells)
 
 /* The search for loose pieces. It takes over the grid's votes and windings. */
 typedef struct joining {
-    const grid *cells;
-    uint8_t
-        *ages; /* 0 for a cell not yet reached, 1 for a filled one, and 1 more for each empty one passed */
+    const filling *cells;
+    /* 0 for a cell not yet reached, 1 for a filled one, and 1 more for each empty one passed. */
+    uint8_t *ages;
     uint8_t *faces; /* through which an empty cell was reached */
     size_t queued;
     size_t loose; /* filled cells not yet reached */
 } joining;
 
-static void absorb_piece(joining *search, size_t start)
+static void absorb_island(joining *search, size_t start)
 {
-    const grid *cells = search->cells;
+    const filling *cells = search->cells;
     size_t next = search->queued;
     search->ages[start] = 1;
     cells->queue[search->queued++] = (uint32_t)start;
     for (; next < search->queued; next++, search->loose--)
         for (int face = 0; face < 6; face++) {
-            const size_t cell = face_neighbour(cells, cells->queue[next], face);
+            const size_t cell = kkh_grid_neighbour(&cells->layout, cells->queue[next], face);
             if (cells->flags[cell] && !search->ages[cell]) {
                 search->ages[cell] = 1;
                 cells->queue[search->queued++] = (uint32_t)cell;
@@ -297,11 +262,11 @@ static void absorb_piece(joining *search, size_t start)
         }
 }
 
-static bool is_border(const grid *cells, size_t cell)
+static bool is_border(const filling *cells, size_t cell)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        const int32_t index = (int32_t)cell / cells->strides[axis] % cells->solid->sides[axis];
-        if (index == 0 || index == cells->solid->sides[axis] - 1)
+    for (size_t axis = 0; axis < 3; axis++) {
+        const size_t index = kkh_grid_index_along(&cells->layout, cell, axis);
+        if (index == 0 || index == cells->solid->grid.size[axis] - 1)
             return true;
     }
     return false;
@@ -309,18 +274,18 @@ static bool is_border(const grid *cells, size_t cell)
 
 static void search_from(joining *search, size_t from)
 {
-    const grid *cells = search->cells;
+    const filling *cells = search->cells;
     for (int face = 0; face < 6; face++) {
-        const size_t cell = face_neighbour(cells, from, face);
+        const size_t cell = kkh_grid_neighbour(&cells->layout, from, face);
         if (search->ages[cell])
             continue;
         if (cells->flags[cell]) {
             for (size_t thread = from; !cells->flags[thread];
-                 thread = face_neighbour(cells, thread, search->faces[thread] ^ 1)) {
+                 thread = kkh_grid_neighbour(&cells->layout, thread, search->faces[thread] ^ 1)) {
                 cells->flags[thread] = KKH_CELL_SURFACE;
                 cells->triangles[thread] = KKH_NONE;
             }
-            absorb_piece(search, cell);
+            absorb_island(search, cell);
         } else if (search->ages[from] <= LONGEST_THREAD && !is_border(cells, cell)) {
             search->ages[cell] = (uint8_t)(search->ages[from] + 1);
             search->faces[cell] = (uint8_t)face;
@@ -329,12 +294,12 @@ static void search_from(joining *search, size_t from)
     }
 }
 
-static void join_pieces(const grid *cells)
+static void join_islands(const filling *cells)
 {
     joining search = {cells, cells->votes, cells->windings, 0, 0};
     size_t start = 0;
     uint32_t first_triangle = KKH_NONE;
-    for (size_t cell = 0; cell < cells->cell_count; cell++) {
+    for (size_t cell = 0; cell < cells->layout.cell_count; cell++) {
         search.loose += cells->flags[cell] != 0;
         if (cells->flags[cell] & KKH_CELL_SURFACE && cells->triangles[cell] < first_triangle) {
             first_triangle = cells->triangles[cell];
@@ -343,32 +308,32 @@ static void join_pieces(const grid *cells)
     }
     if (first_triangle == KKH_NONE)
         return;
-    memset(search.ages, 0, cells->cell_count);
-    absorb_piece(&search, start);
+    memset(search.ages, 0, cells->layout.cell_count);
+    absorb_island(&search, start);
     for (size_t next = 0; search.loose && next < search.queued; next++)
         search_from(&search, cells->queue[next]);
 }
 
-static bool list_voxels(const grid *cells, kkh_arena *arena, kkh_solid *solid)
+static bool list_voxels(const filling *cells, kkh_arena *arena, kkh_solid *solid)
 {
     size_t count = 0;
-    for (size_t cell = 0; cell < cells->cell_count; cell++)
+    for (size_t cell = 0; cell < cells->layout.cell_count; cell++)
         count += cells->flags[cell] != 0;
     solid->voxels = KKH_NEW(arena, kkh_voxel, count);
     if (!solid->voxels)
         return false;
     uint32_t cell = 0;
-    for (int32_t row = 0; row < solid->sides[1] * solid->sides[2]; row++) {
-        const int32_t z = row / solid->sides[1];
-        const int32_t y = row % solid->sides[1];
-        for (int32_t x = 0; x < solid->sides[0]; x++, cell++) {
+    for (uint32_t row = 0; row < solid->grid.size[1] * solid->grid.size[2]; row++) {
+        const uint32_t z = row / solid->grid.size[1];
+        const uint32_t y = row % solid->grid.size[1];
+        for (uint32_t x = 0; x < solid->grid.size[0]; x++, cell++) {
             const uint8_t flags = cells->flags[cell];
             const uint32_t triangle = flags & KKH_CELL_SURFACE ? cells->triangles[cell] : KKH_NONE;
             solid->voxel_of[cell] = flags ? solid->count : KKH_NONE;
             if (flags)
-                solid->voxels[solid->count++] = (kkh_voxel){
-                    kkh_v3_add_scaled(solid->origin, kkh_v3((float)x, (float)y, (float)z), solid->step),
-                    flags & KKH_CELL_INSIDE ? INFINITY : 0.0f, cell, triangle, flags};
+                solid->voxels[solid->count++] =
+                    (kkh_voxel){kkh_grid_point(&solid->grid, kkh_v3((float)x, (float)y, (float)z)),
+                                flags & KKH_CELL_INSIDE ? INFINITY : 0.0f, cell, triangle, flags};
         }
     }
     return true;
@@ -385,7 +350,7 @@ static void measure_depths(const kkh_solid *solid)
                  depth > 0.0f && which < (pass + 1) * KKH_NEIGHBOURS / 2; which++) {
                 const uint32_t next = kkh_solid_neighbour(solid, voxel, which);
                 const float beyond = next == KKH_NONE ? 0.0f : solid->voxels[next].depth;
-                depth = kkh_min(depth, beyond + solid->neighbour_distances[which] * solid->step);
+                depth = kkh_min(depth, beyond + solid->neighbour_distances[which] * solid->grid.step);
             }
             solid->voxels[voxel].depth = depth;
         }
@@ -393,16 +358,16 @@ static void measure_depths(const kkh_solid *solid)
 
 static void lay_out(kkh_box box, float step, kkh_solid *solid)
 {
-    *solid = (kkh_solid){.step = step};
-    solid->origin = kkh_v3((floorf(box.low.x / step) - MARGIN) * step, box.low.y - (MARGIN - 0.51f) * step,
-                           box.low.z - (MARGIN - 0.51f) * step);
-    const place high = place_of(solid, box.high);
-    for (int axis = 0; axis < 3; axis++)
-        solid->sides[axis] = (int32_t)high.at[axis] + MARGIN + 2;
+    const kkh_vec3 origin = kkh_v3((floorf(box.low.x / step) - MARGIN) * step,
+                                   box.low.y - (MARGIN - 0.51f) * step, box.low.z - (MARGIN - 0.51f) * step);
+    const kkh_vec3 high = kkh_v3_scale(kkh_v3_sub(box.high, origin), 1.0f / step);
+    const uint32_t size[3] = {(uint32_t)high.x + MARGIN + 2, (uint32_t)high.y + MARGIN + 2,
+                              (uint32_t)high.z + MARGIN + 2};
+    *solid = (kkh_solid){.grid = kkh_grid_make(origin, step, size, 2)};
     for (int which = 0; which < KKH_NEIGHBOURS; which++) {
         const kkh_vec3 way = kkh_neighbour_way(which);
         solid->neighbour_offsets[which] =
-            (int32_t)way.x + solid->sides[0] * ((int32_t)way.y + solid->sides[1] * (int32_t)way.z);
+            (int32_t)way.x + (int32_t)size[0] * ((int32_t)way.y + (int32_t)size[1] * (int32_t)way.z);
         solid->neighbour_distances[which] = kkh_v3_length(way);
     }
 }
@@ -411,21 +376,20 @@ bool kkh_solid_fill(const kkh_triangles *triangles, kkh_box box, float step, kkh
                     kkh_solid *solid)
 {
     lay_out(box, step, solid);
-    grid cells = {.solid = solid, .strides = {1, solid->sides[0], solid->sides[0] * solid->sides[1]}};
-    cells.cell_count = (size_t)cells.strides[2] * (size_t)solid->sides[2];
-    cells.flags = KKH_NEW(arena, uint8_t, cells.cell_count);
-    cells.votes = KKH_NEW(arena, uint8_t, cells.cell_count);
-    cells.windings = KKH_NEW_RAW(arena, uint8_t, cells.cell_count);
-    cells.queue = KKH_NEW_RAW(arena, uint32_t, cells.cell_count);
-    cells.triangles = solid->voxel_of = KKH_NEW_RAW(arena, uint32_t, cells.cell_count);
+    filling cells = {.solid = solid, .layout = solid->grid};
+    cells.flags = KKH_NEW(arena, uint8_t, cells.layout.cell_count);
+    cells.votes = KKH_NEW(arena, uint8_t, cells.layout.cell_count);
+    cells.windings = KKH_NEW_RAW(arena, uint8_t, cells.layout.cell_count);
+    cells.queue = KKH_NEW_RAW(arena, uint32_t, cells.layout.cell_count);
+    cells.triangles = solid->voxel_of = KKH_NEW_RAW(arena, uint32_t, cells.layout.cell_count);
     uint8_t *misses = KKH_NEW(arena, uint8_t, triangles->count);
     if (arena->failed)
         return false;
     scan_triangles(&cells, triangles, misses);
     kkh_arena_free(arena, misses);
-    flood_outside(&cells);
+    kkh_grid_flood_outside(&cells.layout, cells.flags, REACHED, cells.queue);
     classify(&cells);
-    join_pieces(&cells);
+    join_islands(&cells);
     if (!list_voxels(&cells, arena, solid))
         return false;
     measure_depths(solid);

@@ -3,6 +3,7 @@
 #define KKH_AUTORIG_SOLID_H
 
 #include "autorig/welded.h"
+#include "geometry/grid.h"
 
 enum {
     KKH_CELL_SURFACE = 1, /* a triangle touches it */
@@ -21,9 +22,7 @@ typedef struct kkh_voxel {
 } kkh_voxel;
 
 typedef struct kkh_solid {
-    kkh_vec3 origin; /* the centre of the first cell. One layer of centres lies on x = 0 */
-    float step;
-    int32_t sides[3];   /* x runs fastest. The outermost cells are empty */
+    kkh_grid grid; /* z runs slowest. One layer of centres lies on x = 0, and the outermost cells are empty */
     uint32_t *voxel_of; /* for each cell; KKH_NONE if it is empty */
     uint32_t count;
     kkh_voxel *voxels; /* in the order of their cells */

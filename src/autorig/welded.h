@@ -1,10 +1,12 @@
-/* A mesh's shape alone: one point for the vertices at each place, and the separate pieces that they form. */
+/* A mesh's shape alone: one point for the vertices at each place, and the islands that they form: its
+ * separate pieces. */
 #ifndef KKH_AUTORIG_WELDED_H
 #define KKH_AUTORIG_WELDED_H
 
 #include "base/arena.h"
 #include "base/error.h"
 #include "geometry/box.h"
+#include "geometry/triangles.h"
 
 #include <kkhuman/io.h>
 
@@ -14,11 +16,11 @@ typedef struct kkh_triangles {
     uint32_t count;
 } kkh_triangles;
 
-typedef struct kkh_piece {
+typedef struct kkh_island {
     uint32_t first_triangle;
     uint32_t triangle_count;
     float area;
-} kkh_piece;
+} kkh_island;
 
 typedef struct kkh_welded {
     /* A point is (position - centre) / extent, so that no sum depends on the mesh's unit or place. */
@@ -27,9 +29,9 @@ typedef struct kkh_welded {
     uint32_t point_count;
     const uint32_t *point_of; /* for each of the mesh's vertices */
     kkh_triangles triangles;  /* piece by piece */
-    uint32_t piece_count;
-    const kkh_piece *pieces;  /* the largest first */
-    const uint32_t *piece_of; /* for each point; KKH_NONE if it is in no triangle */
+    uint32_t island_count;
+    const kkh_island *islands; /* the largest first */
+    const uint32_t *island_of; /* for each point; KKH_NONE if it is in no triangle */
 } kkh_welded;
 
 /* The mesh must have been checked. */
@@ -41,21 +43,27 @@ static inline kkh_vec3 kkh_corner(const kkh_triangles *triangles, size_t triangl
 }
 
 /* `points` are the welded ones, or a moved copy. */
-static inline kkh_triangles kkh_piece_triangles(const kkh_welded *welded, const kkh_vec3 *points,
-                                                uint32_t index)
+static inline kkh_triangles kkh_island_triangles(const kkh_welded *welded, const kkh_vec3 *points,
+                                                 uint32_t index)
 {
-    const kkh_piece *piece = &welded->pieces[index];
-    return (kkh_triangles){points, &welded->triangles.corners[3 * (size_t)piece->first_triangle],
-                           piece->triangle_count};
+    const kkh_island *island = &welded->islands[index];
+    return (kkh_triangles){points, &welded->triangles.corners[3 * (size_t)island->first_triangle],
+                           island->triangle_count};
 }
 
 /* The normal, twice as long as the triangle's area. */
-kkh_vec3 kkh_triangle_cross(const kkh_triangles *triangles, size_t triangle);
-kkh_vec3 kkh_triangle_centre(const kkh_triangles *triangles, size_t triangle);
-kkh_box kkh_triangles_box(const kkh_triangles *triangles);
+static inline kkh_vec3 kkh_triangle_cross(const kkh_triangles *triangles, size_t triangle)
+{
+    return kkh_area_normal(kkh_corner(triangles, triangle, 0), kkh_corner(triangles, triangle, 1),
+                           kkh_corner(triangles, triangle, 2));
+}
 
-/* Disjoint sets: the item that stands for the set of `item`. */
-uint32_t kkh_set_leader(uint32_t *leaders, uint32_t item);
+kkh_vec3 kkh_triangle_centre(const kkh_triangles *triangles, size_t triangle);
+
+static inline kkh_box kkh_triangles_box(const kkh_triangles *triangles)
+{
+    return kkh_box_of(&triangles->points->x, triangles->corners, 3 * (size_t)triangles->count);
+}
 
 /* For a function that returns a status: the refusal of a shape, with its cause. */
 #define kkh_no_humanoid(error, cause) kkh_fail(error, KKH_ERROR_UNSUPPORTED, "no humanoid found: %s", cause)

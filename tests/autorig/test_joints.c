@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define HUMAN_BOUND 3.0f
+#define ARMS_DOWN_BOUND 4.0f
 #define CARTOON_BOUND 6.0f
 
 /* Releases the specimen. */
@@ -24,12 +25,12 @@ static void joints_are_near_the_artists(void **state)
         expect_within(next->cartoon ? CARTOON_BOUND : HUMAN_BOUND, next->file, specimen_of_artist(next));
 }
 
-/* KKH_AUTORIG_PEOPLE=50 gives the figures in docs/autorig.md. */
+/* docs/quality.md has the figures for these 6 people, and for KKH_AUTORIG_PEOPLE=50. */
 static void joints_are_near_those_of_random_people(void **state)
 {
     (void)state;
     const char *asked = getenv("KKH_AUTORIG_PEOPLE");
-    const uint32_t count = asked ? (uint32_t)strtoul(asked, NULL, 10) : 2;
+    const uint32_t count = asked ? (uint32_t)strtoul(asked, NULL, 10) : 6;
     for (uint32_t aspects = 0; aspects <= KKH_RANDOM_CLOTHES; aspects += KKH_RANDOM_CLOTHES) {
         float sum = 0.0f;
         float worst = 0.0f;
@@ -64,6 +65,15 @@ static void poses_and_proportions_do_not_matter(void **state)
         expect_within(HUMAN_BOUND, changes[at].name,
                       specimen_of_body(kkh_human_body(human), changes[at].change));
     kkh_human_destroy(human);
+}
+
+/* These two are the worst of the six people from seed 200 on. */
+static void arms_that_hang_against_the_body_are_found(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 201; seed <= 202; seed++)
+        expect_within(ARMS_DOWN_BOUND, "arms straight down",
+                      specimen_of_person(seed, 0, (figure_change){.arms_down = 90.0f}));
 }
 
 static void a_spoilt_surface_does_not_matter(void **state)
@@ -173,6 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(joints_are_near_the_artists),
                                        cmocka_unit_test(joints_are_near_those_of_random_people),
                                        cmocka_unit_test(poses_and_proportions_do_not_matter),
+                                       cmocka_unit_test(arms_that_hang_against_the_body_are_found),
                                        cmocka_unit_test(a_spoilt_surface_does_not_matter),
                                        cmocka_unit_test(what_is_carried_does_not_matter),
                                        cmocka_unit_test(wings_a_brim_and_a_plinth_are_no_limbs),

@@ -87,6 +87,34 @@ static void things_are_refused(void **state)
     }
 }
 
+/* The advice must work: with only those eight markers, the mesh is rigged. */
+static void arms_against_the_sides_are_referred_to_markers(void **state)
+{
+    (void)state;
+    kkh_mesh *mesh = kkh_mesh_load(test_shared_path("cases/arms_down.gltf").text, NULL, NULL);
+    kkh_error error;
+    assert_null(kkh_autorig(mesh, NULL, &error));
+    assert_contains(error.message, "no arms that stand clear");
+    assert_contains(error.message, "--markers");
+
+    kkh_markers markers = {.placed = (1u << KKH_MARKER_SHOULDER_L) - 1};
+    kkh_v3_put(markers.points[KKH_MARKER_CHIN], 0, kkh_v3(0.0f, 1.56f, 0.05f));
+    kkh_v3_put(markers.points[KKH_MARKER_GROIN], 0, kkh_v3(0.0f, 0.86f, 0.0f));
+    for (int side = 0; side < 2; side++) {
+        const float sign = side ? -1.0f : 1.0f;
+        kkh_v3_put(markers.points[KKH_MARKER_WRIST_L + side], 0, kkh_v3(0.14f * sign, 0.87f, 0.0f));
+        kkh_v3_put(markers.points[KKH_MARKER_ELBOW_L + side], 0, kkh_v3(0.155f * sign, 1.12f, 0.0f));
+        kkh_v3_put(markers.points[KKH_MARKER_KNEE_L + side], 0, kkh_v3(0.09f * sign, 0.5f, 0.0f));
+    }
+    kkh_model *model = kkh_autorig(
+        mesh, &(kkh_autorig_options){.size = sizeof(kkh_autorig_options), .markers = &markers}, &error);
+    assert_non_null(model);
+    const float *shoulder = kkh_model_body(model)->made->markers->points[KKH_MARKER_SHOULDER_L];
+    assert_true(kkh_v3_distance(kkh_v3_at(shoulder, 0), kkh_v3(0.17f, 1.4f, 0.0f)) < 0.06f);
+    kkh_model_destroy(model);
+    kkh_mesh_destroy(mesh);
+}
+
 static void hair_and_clothes_alone_are_refused(void **state)
 {
     (void)state;
@@ -174,9 +202,11 @@ static void misplaced_markers_are_named(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(things_are_refused), cmocka_unit_test(hair_and_clothes_alone_are_refused),
-        cmocka_unit_test(shapeless_meshes_are_refused), cmocka_unit_test(broken_meshes_and_options_are_named),
-        cmocka_unit_test(misplaced_markers_are_named)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(things_are_refused),
+                                       cmocka_unit_test(arms_against_the_sides_are_referred_to_markers),
+                                       cmocka_unit_test(hair_and_clothes_alone_are_refused),
+                                       cmocka_unit_test(shapeless_meshes_are_refused),
+                                       cmocka_unit_test(broken_meshes_and_options_are_named),
+                                       cmocka_unit_test(misplaced_markers_are_named)};
     return RUN_TESTS(tests);
 }

@@ -1,7 +1,7 @@
 #include "person.h"
 #include "sheet.h"
 
-#include "autorig/figure.h"
+#include "autorig/upright.h"
 #include "body/ual.h"
 
 #define AXES "x|y|z|-x|-y|-z"
@@ -40,11 +40,12 @@ static viewer_mark make_mark(kkh_vec3 from, kkh_vec3 to, kkh_vec3 colour, float 
 /* The body is the mesh turned, scaled and moved, and its left thigh shows by how much. */
 static kkh_vec3 marker_on_body(const kkh_markers *markers, const kkh_frame *frames, int marker)
 {
-    const kkh_stance stance = kkh_stance_of(kkh_v3_at(markers->up, 0), kkh_v3_at(markers->facing, 0));
+    const kkh_orientation orientation =
+        kkh_orientation_of(kkh_v3_at(markers->up, 0), kkh_v3_at(markers->facing, 0));
     const kkh_vec3 hip = kkh_v3_at(markers->points[KKH_MARKER_HIP_L], 0);
     const float scale = kkh_v3_distance(frames[KKH_UAL_THIGH_L].origin, frames[KKH_UAL_CALF_L].origin) /
                         kkh_v3_distance(hip, kkh_v3_at(markers->points[KKH_MARKER_KNEE_L], 0));
-    const kkh_vec3 offset = kkh_stance_turn(&stance, kkh_v3_sub(kkh_v3_at(markers->points[marker], 0), hip));
+    const kkh_vec3 offset = kkh_orient(&orientation, kkh_v3_sub(kkh_v3_at(markers->points[marker], 0), hip));
     return kkh_v3_add_scaled(frames[KKH_UAL_THIGH_L].origin, offset, scale);
 }
 
