@@ -2,6 +2,7 @@
 #include "human/bare_mesh.h"
 
 #include "body/rig.h"
+#include "geometry/groups.h"
 #include "human/ual_skeleton.h"
 
 #include <string.h>
@@ -25,20 +26,19 @@ static by_vertex sort_by_vertex(kkh_arena *scratch, const request *wanted)
     for (const kkh_pack_bone *bone = pack->bones; bone < end; bone++)
         total += bone->weight_count;
     by_vertex sorted;
-    sorted.first = KKH_NEW(scratch, uint32_t, (size_t)pack->info.vertex_count + 2);
+    sorted.first = kkh_groups_begin(scratch, pack->info.vertex_count);
     sorted.joints = KKH_NEW_RAW(scratch, uint16_t, total);
     sorted.weights = KKH_NEW_RAW(scratch, float, total);
     if (scratch->failed)
         return sorted;
     for (const kkh_pack_bone *bone = pack->bones; bone < end; bone++)
         for (uint32_t at = 0; at < bone->weight_count; at++)
-            sorted.first[bone->weight_vertices[at] + 2]++;
-    for (uint32_t vertex = 0; vertex < pack->info.vertex_count; vertex++)
-        sorted.first[vertex + 2] += sorted.first[vertex + 1];
+            kkh_groups_count(sorted.first, bone->weight_vertices[at]);
+    kkh_groups_sum(sorted.first, pack->info.vertex_count);
     for (uint32_t index = 0; index < pack->info.bone_count; index++) {
         const kkh_pack_bone *bone = &pack->bones[index];
         for (uint32_t at = 0; at < bone->weight_count; at++) {
-            const uint32_t place = sorted.first[bone->weight_vertices[at] + 1]++;
+            const uint32_t place = kkh_groups_place(sorted.first, bone->weight_vertices[at]);
             sorted.joints[place] = wanted->joint_of_bone ? wanted->joint_of_bone[index] : (uint16_t)index;
             sorted.weights[place] = bone->weights[at];
         }

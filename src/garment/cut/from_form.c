@@ -127,6 +127,16 @@ static void join_rows(uint32_t columns, uint32_t first_row, uint32_t end_row, kk
     }
 }
 
+/* False if memory ran out. */
+static bool add_grid(const kkh_cutting *cutting, const grid *layout, uint32_t *near, kkh_cloth *cloth,
+                     kkh_groups *neighbours)
+{
+    for (uint32_t row = 0; row < layout->rows; row++)
+        add_row(cutting, layout, layout->levels[row], near, cloth);
+    join_rows(layout->columns, 0, layout->rows, cloth);
+    return !cutting->arena->failed && kkh_cloth_neighbours(cloth, neighbours);
+}
+
 /* Closes a row from below, with strips between the columns on either side of `pole`. */
 static void close_row(uint32_t columns, uint32_t first_point, uint32_t pole, kkh_cloth *cloth)
 {
@@ -220,10 +230,7 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     const grid layout = lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
     uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
     kkh_groups neighbours;
-    for (uint32_t row = 0; near && row < layout.rows; row++)
-        add_row(cutting, &layout, layout.levels[row], near, cloth);
-    join_rows(layout.columns, 0, layout.rows, cloth);
-    if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
+    if (!near || !add_grid(cutting, &layout, near, cloth, &neighbours))
         return;
     follow_legs(cutting, &layout, near, cloth);
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
@@ -287,10 +294,7 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     const grid layout = lay_out(leg, SHOE_COLUMNS, piece->level.low, KKH_LEVEL_FLOOR);
     uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
     kkh_groups neighbours;
-    for (uint32_t row = 0; near && row < layout.rows; row++)
-        add_row(cutting, &layout, layout.levels[row], near, cloth);
-    join_rows(layout.columns, 0, layout.rows, cloth);
-    if (cutting->arena->failed || !kkh_cloth_neighbours(cloth, &neighbours))
+    if (!near || !add_grid(cutting, &layout, near, cloth, &neighbours))
         return;
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     gauge_rows(cutting, &layout, cloth);
