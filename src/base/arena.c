@@ -42,6 +42,7 @@ static block *allocate_block(const kkh_allocator *allocator, size_t size)
                       : malloc(KKH_ALIGNMENT + size + KKH_ALIGNMENT);
     if (!start)
         return NULL;
+    KKH_ASSERT(size <= SIZE_MAX - (size_t)2 * KKH_ALIGNMENT);
     const size_t gap = allocator->allocate ? 0 : KKH_ALIGNMENT - (uintptr_t)start % KKH_ALIGNMENT;
     block *header = (block *)(start + gap);
     *header = (block){.start = start, .size = size};

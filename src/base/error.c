@@ -11,6 +11,7 @@ enum {
 
 void kkh_format_line(char *line, size_t capacity, const char *format, va_list arguments)
 {
+    KKH_ASSERT(capacity > 0);
     if (vsnprintf(line, capacity, format, arguments) < 0)
         line[0] = '\0';
     const size_t length = strlen(line);

@@ -35,6 +35,7 @@ static void add_layer(const kkh_layers *layers, uint32_t index, size_t twin, int
 
 void kkh_layers_expand(const kkh_layers *layers, uint32_t target, int16_t *offsets)
 {
+    KKH_ASSERT(target < layers->target_count);
     memset(offsets, 0, 3 * sizeof *offsets * layers->vertex_count);
     for (size_t twin = KKH_LAYER_FIRST; twin <= KKH_LAYER_SECOND; twin++) {
         add_layer(layers, layers->targets[target].layers[twin], twin, offsets);

@@ -1,5 +1,5 @@
-/* The TGTB chunk: each layer as its difference from a like one, packed at the fewest bits for each row of 16.
- * It is smaller than deflate makes the same values, and several times quicker to read. */
+/* The TGTB chunk: each layer as its difference from a similar one, packed at the fewest bits for each row
+ * of 16. It is smaller than deflate makes the same values, and several times quicker to read. */
 #include "pack/container.h"
 #include "pack/pack.h"
 
@@ -10,32 +10,32 @@ enum {
     NO_LAYER = 0xFFFF,
     WIDTH_BITS = 5,
     STEPPED = 1 << 15, /* in a block's header: each value is stored less the one before it */
-    CANDIDATES = 160,  /* earlier layers that the writer tries as a model */
+    CANDIDATES = 160,  /* earlier layers that the writer tries as a predictor */
     SAMPLES = 10       /* blocks that it tries them on */
 };
 
 /* What a layer is stored against: an earlier layer, or nothing, times 1 or -1. */
-typedef struct model {
+typedef struct predictor {
     const kkh_layer *layer;
     uint16_t sign;
-} model;
+} predictor;
 
-static const int16_t *model_block(model like, uint32_t block)
+static const int16_t *predicted_block(predictor basis, uint32_t block)
 {
     static const int16_t zeros[KKH_BLOCK_VALUES];
-    const int16_t *values = like.layer ? kkh_layer_block(like.layer, block) : NULL;
+    const int16_t *values = basis.layer ? kkh_layer_block(basis.layer, block) : NULL;
     return values ? values : zeros;
 }
 
-/* Folds signs into the lowest bit, and returns the block's header. `last` is each axis's running value. */
-static uint16_t fold_block(const int16_t *values, const int16_t *like, uint16_t sign, bool stepped,
+/* Zigzag-encodes the values, and returns the block's header. `last` is each axis's running value. */
+static uint16_t fold_block(const int16_t *values, const int16_t *basis, uint16_t sign, bool stepped,
                            uint16_t last[3], uint16_t *codes)
 {
     unsigned header = stepped ? STEPPED : 0;
     for (size_t axis = 0; axis < 3; axis++) {
         unsigned any = 0;
         for (size_t at = axis * KKH_BLOCK; at < (axis + 1) * KKH_BLOCK; at++) {
-            const uint16_t rest = (uint16_t)((unsigned)values[at] - (unsigned)like[at] * sign);
+            const uint16_t rest = (uint16_t)((unsigned)values[at] - (unsigned)basis[at] * sign);
             const unsigned stored = (uint16_t)(stepped ? rest - last[axis] : rest);
             codes[at] = (uint16_t)(stored << 1 ^ (0u - (stored >> 15)));
             any |= codes[at];
@@ -57,21 +57,22 @@ static unsigned total_width(unsigned header)
     return width_of(header, 0) + width_of(header, 1) + width_of(header, 2);
 }
 
-static uint16_t fold_best(const kkh_layer *layer, size_t at, model like, uint16_t last[3], uint16_t *codes)
+static uint16_t encode_best(const kkh_layer *layer, size_t at, predictor basis, uint16_t last[3],
+                            uint16_t *codes)
 {
     const int16_t *values = layer->values + at * KKH_BLOCK_VALUES;
-    const int16_t *like_values = model_block(like, layer->blocks[at]);
+    const int16_t *like_values = predicted_block(basis, layer->blocks[at]);
     uint16_t unused[3] = {0};
     uint16_t plain[KKH_BLOCK_VALUES];
-    const uint16_t plain_header = fold_block(values, like_values, like.sign, false, unused, plain);
-    const uint16_t stepped_header = fold_block(values, like_values, like.sign, true, last, codes);
+    const uint16_t plain_header = fold_block(values, like_values, basis.sign, false, unused, plain);
+    const uint16_t stepped_header = fold_block(values, like_values, basis.sign, true, last, codes);
     if (total_width(stepped_header) < total_width(plain_header))
         return stepped_header;
     memcpy(codes, plain, sizeof plain);
     return plain_header;
 }
 
-static unsigned sampled_cost(const kkh_layer *layer, model like)
+static unsigned sampled_cost(const kkh_layer *layer, predictor basis)
 {
     unsigned cost = 0;
     for (size_t sample = 0; sample < SAMPLES; sample++) {
@@ -79,22 +80,22 @@ static unsigned sampled_cost(const kkh_layer *layer, model like)
         uint16_t last[3] = {0};
         uint16_t codes[KKH_BLOCK_VALUES];
         if (at > 0)
-            (void)fold_best(layer, at - 1, like, last, codes);
-        cost += total_width(fold_best(layer, at, like, last, codes));
+            (void)encode_best(layer, at - 1, basis, last, codes);
+        cost += total_width(encode_best(layer, at, basis, last, codes));
     }
     return cost;
 }
 
-static model choose_model(const kkh_layers *layers, uint32_t index)
+static predictor choose_predictor(const kkh_layers *layers, uint32_t index)
 {
     const kkh_layer *layer = &layers->layers[index];
-    model best = {NULL, 1};
+    predictor best = {NULL, 1};
     unsigned least = sampled_cost(layer, best);
     for (uint32_t earlier = index > CANDIDATES ? index - CANDIDATES : 0; earlier < index; earlier++) {
         if (!kkh_layer_block(&layers->layers[earlier], layer->blocks[layer->block_count / 2]))
             continue;
         for (size_t negated = 0; negated < 2; negated++) {
-            const model tried = {&layers->layers[earlier], negated ? UINT16_MAX : 1};
+            const predictor tried = {&layers->layers[earlier], negated ? UINT16_MAX : 1};
             const unsigned cost = sampled_cost(layer, tried);
             if (cost < least) {
                 least = cost;
@@ -119,9 +120,9 @@ static void write_row(kkh_writer *chunk, const uint16_t *codes, unsigned width)
 static void write_layer(const kkh_layers *layers, uint32_t index, kkh_writer *chunk)
 {
     const kkh_layer *layer = &layers->layers[index];
-    const model like = choose_model(layers, index);
-    kkh_write_u16(chunk, like.layer ? (uint16_t)(like.layer - layers->layers) : (uint16_t)NO_LAYER);
-    kkh_write_u16(chunk, like.sign);
+    const predictor basis = choose_predictor(layers, index);
+    kkh_write_u16(chunk, basis.layer ? (uint16_t)(basis.layer - layers->layers) : (uint16_t)NO_LAYER);
+    kkh_write_u16(chunk, basis.sign);
     uint64_t listed[(KKH_MAX_BLOCKS + 63) / 64] = {0};
     for (size_t at = 0; at < layer->block_count; at++)
         kkh_bit_set(listed, layer->blocks[at]);
@@ -129,7 +130,7 @@ static void write_layer(const kkh_layers *layers, uint32_t index, kkh_writer *ch
     uint16_t last[3] = {0};
     for (size_t at = 0; at < layer->block_count; at++) {
         uint16_t codes[KKH_BLOCK_VALUES];
-        const uint16_t header = fold_best(layer, at, like, last, codes);
+        const uint16_t header = encode_best(layer, at, basis, last, codes);
         kkh_write_u16(chunk, header);
         for (size_t axis = 0; axis < 3; axis++)
             write_row(chunk, codes + axis * KKH_BLOCK, width_of(header, axis));
@@ -156,7 +157,7 @@ void kkh_layers_encode(const kkh_layers *layers, kkh_writer *chunk)
         write_layer(layers, layer, chunk);
 }
 
-static bool read_block(kkh_reader *reader, const int16_t *like, uint16_t sign, uint16_t last[3],
+static bool read_block(kkh_reader *reader, const int16_t *basis, uint16_t sign, uint16_t last[3],
                        int16_t *values)
 {
     const unsigned header = kkh_read_u16(reader);
@@ -188,39 +189,38 @@ static bool read_block(kkh_reader *reader, const int16_t *like, uint16_t sign, u
         row += 2 * (size_t)width;
     }
     for (size_t at = 0; at < KKH_BLOCK_VALUES; at++)
-        rests[at] = (uint16_t)(rests[at] + (unsigned)like[at] * sign);
+        rests[at] = (uint16_t)(rests[at] + (unsigned)basis[at] * sign);
     memcpy(values, rests, sizeof rests);
     return true;
 }
 
 /* Every layer's blocks and values lie in one pair of arrays. */
-typedef struct store {
+typedef struct layer_pool {
     uint16_t *blocks;
     int16_t *values;
     size_t room;
-} store;
+} layer_pool;
 
 static bool read_layer(kkh_reader *reader, uint32_t block_count, kkh_layer *layers, uint32_t index,
-                       store *free_part)
+                       layer_pool *pool)
 {
     const uint16_t earlier = kkh_read_u16(reader);
     const uint16_t sign = kkh_read_u16(reader);
     const uint8_t *listed = kkh_read_bytes(reader, (block_count + 7) / 8, 1);
     if (!listed || (earlier != NO_LAYER && earlier >= index))
         return false;
-    const model like = {earlier == NO_LAYER ? NULL : &layers[earlier], sign};
+    const predictor basis = {earlier == NO_LAYER ? NULL : &layers[earlier], sign};
     kkh_layer *layer = &layers[index];
-    *layer = (kkh_layer){0, free_part->blocks, free_part->values};
+    *layer = (kkh_layer){0, pool->blocks, pool->values};
     uint16_t last[3] = {0};
     for (uint32_t block = 0; block < block_count; block++) {
         if (!(listed[block / 8] >> block % 8 & 1))
             continue;
-        if (free_part->room == 0 ||
-            !read_block(reader, model_block(like, block), sign, last, free_part->values))
+        if (pool->room == 0 || !read_block(reader, predicted_block(basis, block), sign, last, pool->values))
             return false;
-        *free_part->blocks++ = (uint16_t)block;
-        free_part->values += KKH_BLOCK_VALUES;
-        free_part->room--;
+        *pool->blocks++ = (uint16_t)block;
+        pool->values += KKH_BLOCK_VALUES;
+        pool->room--;
         layer->block_count++;
     }
     return true;
@@ -280,23 +280,23 @@ kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_
     layers->block_count = kkh_read_u32(&reader);
     layers->layer_count = kkh_read_u32(&reader);
     layers->target_count = kkh_read_u32(&reader);
-    store free_part = {.room = kkh_read_u32(&reader)};
+    layer_pool pool = {.room = kkh_read_u32(&reader)};
     if (layers->block_count > KKH_MAX_BLOCKS || layers->layer_count > 2 * KKH_MAX_TARGETS ||
-        layers->target_count > KKH_MAX_TARGETS || free_part.room > KKH_MAX_LAYER_BLOCKS)
+        layers->target_count > KKH_MAX_TARGETS || pool.room > KKH_MAX_LAYER_BLOCKS)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE,
                         "the pack's targets are past the limits in number or size");
-    if (layers->block_count % 2 != 0 || free_part.room > chunk.size / 2 ||
-        !read_slots(arena, &reader, layers) || !read_targets(arena, &reader, layers))
+    if (layers->block_count % 2 != 0 || pool.room > chunk.size / 2 || !read_slots(arena, &reader, layers) ||
+        !read_targets(arena, &reader, layers))
         return kkh_fail_chunk(arena, KKH_CHUNK_DENSE_TARGETS, "its tables are wrong", error);
 
     kkh_layer *decoded = KKH_NEW(arena, kkh_layer, layers->layer_count);
-    free_part.blocks = KKH_NEW_RAW(arena, uint16_t, free_part.room);
-    free_part.values = KKH_NEW_RAW(arena, int16_t, free_part.room * KKH_BLOCK_VALUES);
-    if (!decoded || !free_part.blocks || !free_part.values)
+    pool.blocks = KKH_NEW_RAW(arena, uint16_t, pool.room);
+    pool.values = KKH_NEW_RAW(arena, int16_t, pool.room * KKH_BLOCK_VALUES);
+    if (!decoded || !pool.blocks || !pool.values)
         return kkh_fail_memory(error);
     layers->layers = decoded;
     for (uint32_t layer = 0; layer < layers->layer_count; layer++)
-        if (!read_layer(&reader, layers->block_count, decoded, layer, &free_part))
+        if (!read_layer(&reader, layers->block_count, decoded, layer, &pool))
             return kkh_fail_chunk(arena, KKH_CHUNK_DENSE_TARGETS, "a layer is wrong or cut short", error);
     return KKH_OK;
 }

@@ -2,14 +2,15 @@
 
 #include "shape/probe.h"
 
-typedef struct ruler {
+typedef struct height_probe {
     const kkh_outline *outline;
     kkh_shape_plan plan;
-} ruler;
+} height_probe;
 
-static kkh_status build_ruler(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+static kkh_status build_height_probe(kkh_arena *arena, const void *context, const void **item,
+                                     kkh_error *error)
 {
-    ruler *made = KKH_NEW(arena, ruler, 1);
+    height_probe *made = KKH_NEW(arena, height_probe, 1);
     if (!made)
         return kkh_fail_memory(error);
     KKH_TRY(kkh_outline_get(context, &made->outline, error));
@@ -24,8 +25,8 @@ kkh_status kkh_shape_height(const kkh_pack *pack, const float *values, float *he
 {
     const void *item = NULL;
     pack = kkh_pack_for_values(pack, values);
-    KKH_TRY(kkh_cache_get(pack->cache, build_ruler, "", pack, &item, error));
-    const ruler *found = item;
+    KKH_TRY(kkh_cache_get(pack->cache, build_height_probe, "", pack, &item, error));
+    const height_probe *found = item;
     kkh_probe probe;
     kkh_probe_run(&probe, &found->plan, values);
     *height = kkh_outline_reach(found->outline, KKH_UP, &probe.shape);

@@ -15,7 +15,7 @@ static float reach_of(const kkh_shape *shape, uint32_t point, size_t direction)
     return direction % 2 == 1 ? coordinate : -coordinate;
 }
 
-/* From mild bodies to wild ones, so that a list that fills up has the likeliest vertices. */
+/* Later bodies move more sliders. So if a list fills up, it holds the vertices of the commoner bodies. */
 static void draw_values(const kkh_pack *pack, uint32_t body, float *values)
 {
     kkh_random random = {body};
@@ -33,7 +33,7 @@ static void draw_values(const kkh_pack *pack, uint32_t body, float *values)
             values[index] /= kkh_max(ancestry, FLT_MIN);
 }
 
-/* Its twin costs nothing more, and is the farthest on the mirrored body. */
+/* Lists a vertex and its mirror twin, which shares its slot and is the farthest on the mirrored body. */
 static void list_twins(const kkh_shape_plan *plan, uint32_t point, size_t direction, kkh_outline *outline)
 {
     const uint32_t block = point / KKH_BLOCK;
@@ -55,9 +55,9 @@ static size_t band_of(const kkh_shape *shape, uint32_t point, float height)
     return (size_t)kkh_clamp(reach_of(shape, point, KKH_UP) / height * BANDS, 0.0f, BANDS - 1);
 }
 
-/* Heels, buttocks, shoulder blades and the skull vie for the back, and toes, hands, belly and breasts for the
- * front. So in those directions every band of height that comes near the farthest has its own vertices. */
-static void note_extremes(const kkh_shape *shape, kkh_outline *outline)
+/* The rearmost point may be on the heels, buttocks, shoulder blades or skull, and the foremost on the toes,
+ * hands, belly or breasts. So for -z and +z it lists a vertex in each band of height that comes close. */
+static void add_extremes(const kkh_shape *shape, kkh_outline *outline)
 {
     const kkh_shape_plan *plan = shape->plan;
     float reach[KKH_DIRECTIONS][BANDS];
@@ -111,7 +111,7 @@ static kkh_status build_outline(kkh_arena *arena, const void *context, const voi
         draw_values(plan->pack, body, values);
         kkh_shape_start(&shape, plan, true, memory);
         (void)kkh_shape_update(&shape, body == 0 ? plan->default_values : values);
-        note_extremes(&shape, outline);
+        add_extremes(&shape, outline);
     }
     kkh_arena_free(arena, memory);
     *item = outline;

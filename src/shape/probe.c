@@ -86,6 +86,7 @@ kkh_status kkh_probe_build(kkh_arena *arena, const kkh_pack *pack, const kkh_ver
 
 void kkh_probe_run(kkh_probe *probe, const kkh_shape_plan *plan, const float *values)
 {
+    KKH_ASSERT(kkh_shape_size(plan, false) <= sizeof probe->memory + KKH_ALIGNMENT);
     kkh_shape_start(&probe->shape, plan, false, probe->memory);
     (void)kkh_shape_update(&probe->shape, values);
 }

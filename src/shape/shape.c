@@ -59,6 +59,7 @@ static void clear_sums(const kkh_shape *shape)
 
 void kkh_shape_start(kkh_shape *shape, const kkh_shape_plan *plan, bool merges, void *memory)
 {
+    KKH_ASSERT(plan->layers->block_count % 2 == 0 && plan->layers->block_count <= KKH_MAX_BLOCKS);
     const size_t size = side_size(plan);
     *shape = (kkh_shape){.plan = plan, .points = memory};
     shape->sums = (int32_t *)(shape->points + 4 * (size_t)plan->point_count);
@@ -110,7 +111,7 @@ static void add_layer(update *run, uint32_t index, size_t side, int32_t weight)
         shape->moved_bits[layer->blocks[at] / 32] |= twins << layer->blocks[at] % 32 * 2;
 }
 
-static void hear_weight(void *user, uint32_t target, int32_t change)
+static void add_target(void *user, uint32_t target, int32_t change)
 {
     update *run = user;
     for (size_t side = 0; side < KKH_LAYER_SIDES; side++) {
@@ -131,9 +132,9 @@ static const kkh_layer *layer_of(const kkh_shape *shape, uint32_t term)
     return &shape->plan->layers->layers[term / KKH_LAYER_SIDES];
 }
 
-/* Takes the changes into the weights. Between unrelated people, starting afresh reads about half as much as
- * adding the differences, and then every weight becomes a change. */
-static void settle_pending(update *run)
+/* Adds the pending changes to the weights. If summing every weight from scratch reads less than summing the
+ * changes, as between unrelated people, it clears the sums and makes every weight pending. */
+static void commit_pending(update *run)
 {
     kkh_shape *shape = run->shape;
     const uint32_t count = term_count(shape->plan), whole = shape->plan->layers->block_count;
@@ -157,7 +158,7 @@ static void settle_pending(update *run)
             kkh_bit_set(run->pending, term);
 }
 
-/* Most layers are too short for the CPU to see them coming. */
+/* Most layers end before the hardware prefetcher would start on them. */
 static void prefetch_layer(const kkh_layer *layer)
 {
     const size_t count = (size_t)(layer->block_count < 16 ? layer->block_count : 16) * KKH_BLOCK_VALUES;
@@ -170,7 +171,7 @@ static void sum_pending(update *run)
 {
     kkh_shape *shape = run->shape;
     const uint32_t count = term_count(shape->plan);
-    settle_pending(run);
+    commit_pending(run);
     for (uint32_t term = kkh_bit_next(run->pending, 0, count), next; term < count; term = next) {
         next = kkh_bit_next(run->pending, term + 1, count);
         if (next < count)
@@ -184,7 +185,7 @@ static void sum_pending(update *run)
 static void sum_changes(update *run, const float *values)
 {
     kkh_shape *shape = run->shape;
-    kkh_weight_changes(shape->plan->pack, shape->has_values ? shape->values : NULL, values, hear_weight, run);
+    kkh_weight_changes(shape->plan->pack, shape->has_values ? shape->values : NULL, values, add_target, run);
     if (shape->pending)
         sum_pending(run);
     for (size_t side = 0; side < KKH_LAYER_SIDES; side++)
@@ -219,6 +220,15 @@ static void place_points(update *run)
     }
 }
 
+static inline bool are_in_range(const kkh_pack *pack, const float *values)
+{
+    for (uint32_t slider = 0; slider < pack->info.slider_count; slider++)
+        if (!(values[slider] >= pack->sliders[slider].shown.minimum &&
+              values[slider] <= pack->sliders[slider].shown.maximum))
+            return false;
+    return true;
+}
+
 bool kkh_shape_update(kkh_shape *shape, const float *values)
 {
     const kkh_pack *pack = shape->plan->pack;
@@ -226,6 +236,8 @@ bool kkh_shape_update(kkh_shape *shape, const float *values)
                   .kernels = KKH_PICK_WIDE(kkh_sum, pack->info.kernel),
                   .moved_any = !shape->has_values,
                   .moved_all = !shape->has_values};
+    KKH_ASSERT(term_count(shape->plan) <= TERM_WORDS * 64);
+    KKH_ASSERT(are_in_range(pack, values));
     memset(shape->moved_bits, 0, sizeof shape->moved_bits);
     sum_changes(&run, values);
     memcpy(shape->values, values, pack->info.slider_count * sizeof *values);
@@ -239,6 +251,7 @@ bool kkh_shape_update(kkh_shape *shape, const float *values)
 kkh_vec3 kkh_shape_joint(const kkh_shape *shape, uint32_t joint)
 {
     const kkh_pack_joint *listed = &shape->plan->pack->joints[joint];
+    KKH_ASSERT(joint < shape->plan->pack->joint_count && listed->count > 0);
     kkh_vec3 sum = kkh_shape_vertex(shape, listed->vertices[0]);
     for (uint32_t at = 1; at < listed->count; at++)
         sum = kkh_v3_add(sum, kkh_shape_vertex(shape, listed->vertices[at]));

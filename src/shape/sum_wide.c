@@ -9,7 +9,7 @@ enum {
 };
 
 /* A layer is read once and seldom twice, so it is rarely in a near cache. The address may lie past the
- * layer's end, which a pointer may not. */
+ * layer's end, so it is computed as an integer: as a pointer that would be undefined. */
 WIDE_INLINE void read_ahead(const int16_t *values, size_t lines)
 {
     KKH_PREFETCH((const void *)((uintptr_t)values + lines * LINE * sizeof *values));

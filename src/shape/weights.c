@@ -64,7 +64,7 @@ static int32_t macro_weight(const factors *all, uint64_t used)
     return to_fixed(product);
 }
 
-static void tell(kkh_weight_listener *listen, void *user, uint32_t target, int32_t change)
+static void report_change(kkh_weight_listener *listen, void *user, uint32_t target, int32_t change)
 {
     if (change != 0 && target != KKH_NONE)
         listen(user, target, change);
@@ -80,8 +80,10 @@ void kkh_weight_changes(const kkh_pack *pack, const float *from, const float *to
             continue;
         const kkh_pack_slider_entry *slider = &pack->sliders[index];
         macro_moved = macro_moved || (slider->shown.flags & KKH_SLIDER_MACRO);
-        tell(listen, user, slider->positive_target, to_fixed((double)to[index]) - to_fixed((double)before));
-        tell(listen, user, slider->negative_target, to_fixed((double)-to[index]) - to_fixed((double)-before));
+        report_change(listen, user, slider->positive_target,
+                      to_fixed((double)to[index]) - to_fixed((double)before));
+        report_change(listen, user, slider->negative_target,
+                      to_fixed((double)-to[index]) - to_fixed((double)-before));
     }
     if (!macro_moved)
         return;
@@ -89,7 +91,7 @@ void kkh_weight_changes(const kkh_pack *pack, const float *from, const float *to
     const factors after = factors_of(pack, to);
     for (uint32_t index = 0; index < pack->macro_target_count; index++) {
         const kkh_macro_target *macro = &pack->macro_targets[index];
-        tell(listen, user, macro->target,
-             macro_weight(&after, macro->factors) - macro_weight(&before, macro->factors));
+        report_change(listen, user, macro->target,
+                      macro_weight(&after, macro->factors) - macro_weight(&before, macro->factors));
     }
 }

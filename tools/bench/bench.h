@@ -50,8 +50,8 @@ bench_times bench_compare_each(bench_scenario *choose, uint32_t count, bench_wor
 /* Runs each once, on two threads at the same time. */
 void bench_in_parallel(bench_work first, bench_work second);
 
-/* Reports a case. `floor` is the ratio that it must reach, or 0. */
-void bench_report(bench *run, const char *name, bench_times times, double floor);
+/* Reports a case. `target` is the ratio that it must reach, or 0. */
+void bench_report(bench *run, const char *name, bench_times times, double target);
 
 /* Adds a figure, such as "read_us", to the case that was reported last. */
 void bench_figure(bench *run, const char *key, double value);

@@ -40,7 +40,7 @@ static float to_hundredths(double value)
 }
 
 /* The program never sets a locale, so printf's decimals have a point. */
-void bench_report(bench *run, const char *name, bench_times times, double floor)
+void bench_report(bench *run, const char *name, bench_times times, double target)
 {
     bench_results *results = run->results;
     if (results->reported++ > 0)
@@ -53,8 +53,8 @@ void bench_report(bench *run, const char *name, bench_times times, double floor)
     printf("%-22s %11.1f", name, times.ours_us);
     if (times.baseline_us > 0.0)
         printf(" %12.1f %7.1fx", times.baseline_us, times.baseline_us / times.ours_us);
-    if (floor > 0.0)
-        printf(" %5.0fx%s", floor, times.baseline_us < floor * times.ours_us ? "  MISSED" : "");
+    if (target > 0.0)
+        printf(" %5.0fx%s", target, times.baseline_us < target * times.ours_us ? "  MISSED" : "");
     printf("\n");
     (void)fflush(stdout);
 }
@@ -141,7 +141,7 @@ int main(int count, char **arguments)
     run.pack = pack;
     if (!results.as_json)
         printf("kernel: %s\n%-22s %11s %12s %8s %6s\n", kkh_kernel_name(kkh_pack_get_info(pack)->kernel),
-               "case", "ours, us", "baseline, us", "ratio", "floor");
+               "case", "ours, us", "baseline, us", "ratio", "target");
     kkh_json_begin_object(&results.json, NULL);
     run_cases(&run);
     kkh_pack_destroy(pack);

@@ -1,25 +1,25 @@
 #include "cook/cook.h"
 
 #include "base/file.h"
-#include "cook/kitchen.h"
+#include "cook/context.h"
 #include "human/levels.h"
 #include "pack/read.h"
 
 #include <string.h>
 
-static void write_provenance(kitchen *cooking, const char *commit)
+static void write_provenance(cook_context *context, const char *commit)
 {
-    kkh_json_writer *meta = &cooking->meta;
+    kkh_json_writer *meta = &context->meta;
     kkh_json_begin_object(meta, "source");
     kkh_json_string(meta, "repo",
-                    cooking->is_mpfb ? "https://github.com/makehumancommunity/mpfb2"
+                    context->is_mpfb ? "https://github.com/makehumancommunity/mpfb2"
                                      : "https://github.com/makehumancommunity/makehuman");
     kkh_json_string(meta, "commit", commit ? commit : "");
     kkh_json_end_object(meta);
     kkh_json_string(meta, "licence",
-                    cooking->is_mpfb ? "CC0-1.0 (MPFB2's copy of the MakeHuman assets)"
+                    context->is_mpfb ? "CC0-1.0 (MPFB2's copy of the MakeHuman assets)"
                                      : "CC0-1.0 (MakeHuman assets, released September 2020)");
-    if (!cooking->is_mpfb)
+    if (!context->is_mpfb)
         return;
     kkh_json_begin_object(meta, "credits");
     kkh_json_string(meta, "what",
@@ -32,59 +32,60 @@ static void write_provenance(kitchen *cooking, const char *commit)
 }
 
 /* `hashed_size` gets the length of the part of META that comes from the data. */
-static kkh_status read_folder(kitchen *cooking, const char *commit, size_t *hashed_size, kkh_error *error)
+static kkh_status read_folder(cook_context *context, const char *commit, size_t *hashed_size,
+                              kkh_error *error)
 {
-    if (!cook_has(cooking, "3dobjs/base.obj")) {
+    if (!cook_has(context, "3dobjs/base.obj")) {
         kkh_set_error(
             error, KKH_ERROR_FILE,
             "no 3dobjs/base.obj here; name MakeHuman's makehuman/data folder, or MPFB2's data folder");
-        kkh_error_locate(error, "%s", cooking->folder);
+        kkh_error_locate(error, "%s", context->folder);
         return KKH_ERROR_FILE;
     }
-    cooking->is_mpfb = cook_has(cooking, "targets/target.json");
-    kkh_json_begin_object(&cooking->meta, NULL);
-    kkh_json_string(&cooking->meta, "format", "kk-human-pack");
-    kkh_json_integer(&cooking->meta, "version", 1);
-    KKH_TRY(cook_mesh(cooking, error));
-    KKH_TRY(cook_sliders(cooking, error));
-    KKH_TRY(cook_skeleton(cooking, error));
-    KKH_TRY(cook_targets(cooking, error));
-    *hashed_size = cooking->chunks[KKH_CHUNK_META].size;
-    write_provenance(cooking, commit);
-    kkh_json_end_object(&cooking->meta);
+    context->is_mpfb = cook_has(context, "targets/target.json");
+    kkh_json_begin_object(&context->meta, NULL);
+    kkh_json_string(&context->meta, "format", "kk-human-pack");
+    kkh_json_integer(&context->meta, "version", 1);
+    KKH_TRY(cook_mesh(context, error));
+    KKH_TRY(cook_sliders(context, error));
+    KKH_TRY(cook_skeleton(context, error));
+    KKH_TRY(cook_targets(context, error));
+    *hashed_size = context->chunks[KKH_CHUNK_META].size;
+    write_provenance(context, commit);
+    kkh_json_end_object(&context->meta);
     return KKH_OK;
 }
 
-static kkh_status collect_chunks(const kitchen *cooking, kkh_chunks *chunks, kkh_error *error)
+static kkh_status collect_chunks(const cook_context *context, kkh_chunks *chunks, kkh_error *error)
 {
     for (size_t chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
-        if (cooking->chunks[chunk].arena.failed)
+        if (context->chunks[chunk].arena.failed)
             return kkh_fail_memory(error);
-        chunks->of[chunk] = (kkh_bytes){cooking->chunks[chunk].data, cooking->chunks[chunk].size};
+        chunks->of[chunk] = (kkh_bytes){context->chunks[chunk].data, context->chunks[chunk].size};
     }
     return KKH_OK;
 }
 
-static kkh_status cook_in(kitchen *cooking, const char *commit, bool compatible, cook_result *result,
-                          kkh_error *error)
+static kkh_status run_steps(cook_context *context, const char *commit, bool compatible, cook_result *result,
+                            kkh_error *error)
 {
     size_t hashed_size = 0;
     kkh_chunks chunks = {0};
-    KKH_TRY(read_folder(cooking, commit, &hashed_size, error));
-    KKH_TRY(collect_chunks(cooking, &chunks, error));
+    KKH_TRY(read_folder(context, commit, &hashed_size, error));
+    KKH_TRY(collect_chunks(context, &chunks, error));
     result->pack = kkh_pack_from_chunks(&chunks, &(kkh_pack_options){0}, error);
     if (!result->pack) {
-        kkh_error_locate(error, "%s", cooking->folder);
+        kkh_error_locate(error, "%s", context->folder);
         return KKH_ERROR_FORMAT;
     }
     chunks.id = result->pack->id;
-    cooking->pack = result->pack;
-    KKH_TRY(cook_pose_units(cooking, error));
+    context->pack = result->pack;
+    KKH_TRY(cook_pose_units(context, error));
     if (!compatible) {
-        kkh_layers_encode(&result->pack->layers, &cooking->chunks[KKH_CHUNK_DENSE_TARGETS]);
-        KKH_TRY(kkh_levels_write(result->pack, &cooking->chunks[KKH_CHUNK_LEVELS], error));
+        kkh_layers_encode(&result->pack->layers, &context->chunks[KKH_CHUNK_DENSE_TARGETS]);
+        KKH_TRY(kkh_levels_write(result->pack, &context->chunks[KKH_CHUNK_LEVELS], error));
     }
-    KKH_TRY(collect_chunks(cooking, &chunks, error));
+    KKH_TRY(collect_chunks(context, &chunks, error));
 
     kkh_sha256 hash = kkh_sha256_begin();
     kkh_sha256_add(&hash, chunks.id.hex, strlen(chunks.id.hex));
@@ -98,13 +99,13 @@ static kkh_status cook_in(kitchen *cooking, const char *commit, bool compatible,
 kkh_status cook(const char *folder, const char *commit, bool compatible, cook_result *result,
                 kkh_error *error)
 {
-    kitchen cooking = {.folder = folder};
-    cooking.meta.out = &cooking.chunks[KKH_CHUNK_META];
+    cook_context context = {.folder = folder};
+    context.meta.out = &context.chunks[KKH_CHUNK_META];
     *result = (cook_result){0};
-    const kkh_status status = cook_in(&cooking, commit, compatible, result, error);
+    const kkh_status status = run_steps(&context, commit, compatible, result, error);
     for (size_t chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++)
-        kkh_arena_release(&cooking.chunks[chunk].arena);
-    kkh_arena_release(&cooking.arena);
+        kkh_arena_release(&context.chunks[chunk].arena);
+    kkh_arena_release(&context.arena);
     if (status != KKH_OK)
         cook_result_release(result);
     return status;

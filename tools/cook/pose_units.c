@@ -1,5 +1,5 @@
 /* The POSE chunk: each frame of face-poseunits.bvh, under the name that the JSON beside it gives. */
-#include "cook/kitchen.h"
+#include "cook/context.h"
 
 #include "body/transform.h"
 #include "face/units.h"
@@ -38,12 +38,12 @@ static void write_unit(const kkh_pack *pack, const kkh_bvh *frames, size_t frame
     }
 }
 
-static kkh_status use_names(kitchen *cooking, const cJSON *root, kkh_error *error)
+static kkh_status use_names(cook_context *context, const cJSON *root, kkh_error *error)
 {
     kkh_bytes text;
     kkh_bvh frames;
-    KKH_TRY(cook_read(cooking, frames_file, &text, error));
-    const kkh_status status = kkh_bvh_read(&cooking->arena, text.data, text.size, &frames, error);
+    KKH_TRY(cook_read(context, frames_file, &text, error));
+    const kkh_status status = kkh_bvh_read(&context->arena, text.data, text.size, &frames, error);
     if (status != KKH_OK) {
         kkh_error_locate(error, "%s", frames_file);
         return status;
@@ -54,7 +54,7 @@ static kkh_status use_names(kitchen *cooking, const cJSON *root, kkh_error *erro
         return kkh_fail(error, KKH_ERROR_FORMAT,
                         "\"framemapping\" must name each of the %u frames, at most %d", frames.frame_count,
                         KKH_MAX_POSE_UNITS);
-    kkh_writer *chunk = &cooking->chunks[KKH_CHUNK_POSE_UNITS];
+    kkh_writer *chunk = &context->chunks[KKH_CHUNK_POSE_UNITS];
     kkh_write_u32(chunk, frames.frame_count);
     size_t frame = 0;
     const cJSON *name;
@@ -62,14 +62,14 @@ static kkh_status use_names(kitchen *cooking, const cJSON *root, kkh_error *erro
         if (!cJSON_IsString(name) || strlen(name->valuestring) >= COOK_NAME_SIZE)
             return kkh_fail(error, KKH_ERROR_FORMAT, "frame %zu has no name, or too long a one", frame);
         kkh_write_name(chunk, name->valuestring);
-        write_unit(cooking->pack, &frames, frame++, chunk);
+        write_unit(context->pack, &frames, frame++, chunk);
     }
     return KKH_OK;
 }
 
-kkh_status cook_pose_units(kitchen *cooking, kkh_error *error)
+kkh_status cook_pose_units(cook_context *context, kkh_error *error)
 {
-    return cook_has(cooking, frames_file)
-               ? cook_with_json(cooking, "poseunits/face-poseunits.json", use_names, error)
+    return cook_has(context, frames_file)
+               ? cook_with_json(context, "poseunits/face-poseunits.json", use_names, error)
                : KKH_OK;
 }

@@ -1,5 +1,5 @@
 /* META's modifiers, descriptions and sliders, from either layout. */
-#include "cook/kitchen.h"
+#include "cook/context.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -52,7 +52,7 @@ static void write_detail(kkh_json_writer *meta, const char *group, const char *s
     kkh_json_end_object(meta);
 }
 
-static kkh_status use_modifiers(kitchen *cooking, const cJSON *groups, kkh_error *error)
+static kkh_status use_modifiers(cook_context *context, const cJSON *groups, kkh_error *error)
 {
     const cJSON *entry;
     cJSON_ArrayForEach (entry, groups) {
@@ -68,9 +68,9 @@ static kkh_status use_modifiers(kitchen *cooking, const cJSON *groups, kkh_error
             const char *low = kkh_json_get_string(modifier, "min", NULL);
             const char *high = kkh_json_get_string(modifier, "max", NULL);
             if (macro)
-                write_macro(&cooking->meta, group, macro);
+                write_macro(&context->meta, group, macro);
             else if (stem && !low == !high)
-                write_detail(&cooking->meta, group, stem, low, high);
+                write_detail(&context->meta, group, stem, low, high);
             else
                 return kkh_fail(
                     error, KKH_ERROR_FORMAT,
@@ -82,36 +82,36 @@ static kkh_status use_modifiers(kitchen *cooking, const cJSON *groups, kkh_error
     return KKH_OK;
 }
 
-static kkh_status copy_members(kitchen *cooking, const cJSON *object, kkh_error *error)
+static kkh_status copy_members(cook_context *context, const cJSON *object, kkh_error *error)
 {
     if (!cJSON_IsObject(object))
         return kkh_fail(error, KKH_ERROR_FORMAT, "not a JSON object");
     const cJSON *member;
     cJSON_ArrayForEach (member, object)
-        kkh_json_copy(&cooking->meta, member->string, member);
+        kkh_json_copy(&context->meta, member->string, member);
     return KKH_OK;
 }
 
 /* The order of the sets is the order of sliders in share codes. Only the first set's modifiers must exist. */
-static kkh_status use_each_set(kitchen *cooking, const char *suffix, bool keyed, cook_json_user *use,
+static kkh_status use_each_set(cook_context *context, const char *suffix, bool keyed, cook_json_reader *use,
                                kkh_error *error)
 {
     static const char *const sets[] = {"modeling", "measurement", "bodyshapes"};
     for (size_t set = 0; set < KKH_COUNT_OF(sets); set++) {
         const name file = format_name("modifiers/%s_%s.json", sets[set], suffix);
-        if (!cook_has(cooking, file.text) && (set > 0 || use != use_modifiers))
+        if (!cook_has(context, file.text) && (set > 0 || use != use_modifiers))
             continue;
         if (keyed)
-            kkh_json_begin_object(&cooking->meta, sets[set]);
-        KKH_TRY(cook_with_json(cooking, file.text, use, error));
+            kkh_json_begin_object(&context->meta, sets[set]);
+        KKH_TRY(cook_with_json(context, file.text, use, error));
         if (keyed)
-            kkh_json_end_object(&cooking->meta);
+            kkh_json_end_object(&context->meta);
     }
     return KKH_OK;
 }
 
 /* MPFB2 names a slider's two targets, which differ in their last word. */
-static kkh_status write_mpfb_pair(kitchen *cooking, const char *folder, const char *negative,
+static kkh_status write_mpfb_pair(cook_context *context, const char *folder, const char *negative,
                                   const char *positive, kkh_error *error)
 {
     const char *dash = strrchr(negative, '-');
@@ -120,12 +120,12 @@ static kkh_status write_mpfb_pair(kitchen *cooking, const char *folder, const ch
         return kkh_fail(error, KKH_ERROR_FORMAT, "\"%s\" and \"%s\" are not one slider's ends", negative,
                         positive);
     const name stem = format_name("%.*s", (int)shared - 1, negative);
-    write_detail(&cooking->meta, cook_makehuman_folder(folder, negative), stem.text, negative + shared,
+    write_detail(&context->meta, cook_makehuman_folder(folder, negative), stem.text, negative + shared,
                  positive + shared);
     return KKH_OK;
 }
 
-static kkh_status write_mpfb_category(kitchen *cooking, const char *folder, const cJSON *category,
+static kkh_status write_mpfb_category(cook_context *context, const char *folder, const cJSON *category,
                                       kkh_error *error)
 {
     static const char *const keys[][2] = {{"negative-right", "positive-right"},
@@ -135,27 +135,27 @@ static kkh_status write_mpfb_category(kitchen *cooking, const char *folder, cons
     for (size_t side = 0; side < KKH_COUNT_OF(keys); side++) {
         const char *negative = kkh_json_get_string(opposites, keys[side][0], "");
         if (negative[0])
-            KKH_TRY(write_mpfb_pair(cooking, folder, negative,
+            KKH_TRY(write_mpfb_pair(context, folder, negative,
                                     kkh_json_get_string(opposites, keys[side][1], ""), error));
     }
     if (opposites)
         return KKH_OK;
     if (strcmp(kkh_json_get_string(category, "name", ""), "eye-eyefold-concave-convex") == 0) {
         /* The one pair that target.json does not mark as such. */
-        write_detail(&cooking->meta, folder, "r-eye-eyefold", "concave", "convex");
-        write_detail(&cooking->meta, folder, "l-eye-eyefold", "concave", "convex");
+        write_detail(&context->meta, folder, "r-eye-eyefold", "concave", "convex");
+        write_detail(&context->meta, folder, "l-eye-eyefold", "concave", "convex");
         return KKH_OK;
     }
     const cJSON *targets = kkh_json_get(category, "targets");
     const cJSON *target;
     cJSON_ArrayForEach (target, targets)
         if (cJSON_IsString(target))
-            write_detail(&cooking->meta, cook_makehuman_folder(folder, target->valuestring),
+            write_detail(&context->meta, cook_makehuman_folder(folder, target->valuestring),
                          target->valuestring, NULL, NULL);
     return KKH_OK;
 }
 
-static kkh_status use_mpfb_sliders(kitchen *cooking, const cJSON *folders, kkh_error *error)
+static kkh_status use_mpfb_sliders(cook_context *context, const cJSON *folders, kkh_error *error)
 {
     static const char *const unlisted_macros[][2] = {{"breast", "BreastSize"},
                                                      {"breast", "BreastFirmness"},
@@ -175,24 +175,24 @@ static kkh_status use_mpfb_sliders(kitchen *cooking, const cJSON *folders, kkh_e
         const cJSON *categories = kkh_json_get(folder, "categories");
         const cJSON *category;
         cJSON_ArrayForEach (category, categories)
-            KKH_TRY(write_mpfb_category(cooking, folder->string, category, error));
+            KKH_TRY(write_mpfb_category(context, folder->string, category, error));
     }
     for (size_t macro = 0; macro < KKH_COUNT_OF(unlisted_macros); macro++)
-        write_macro(&cooking->meta, unlisted_macros[macro][0], unlisted_macros[macro][1]);
+        write_macro(&context->meta, unlisted_macros[macro][0], unlisted_macros[macro][1]);
     return KKH_OK;
 }
 
-kkh_status cook_sliders(kitchen *cooking, kkh_error *error)
+kkh_status cook_sliders(cook_context *context, kkh_error *error)
 {
-    kkh_json_begin_array(&cooking->meta, "modifiers");
-    KKH_TRY(cooking->is_mpfb ? cook_with_json(cooking, "targets/target.json", use_mpfb_sliders, error)
-                             : use_each_set(cooking, "modifiers", false, use_modifiers, error));
-    kkh_json_end_array(&cooking->meta);
-    kkh_json_begin_object(&cooking->meta, "descriptions");
-    KKH_TRY(use_each_set(cooking, "modifiers_desc", false, copy_members, error));
-    kkh_json_end_object(&cooking->meta);
-    kkh_json_begin_object(&cooking->meta, "sliders");
-    KKH_TRY(use_each_set(cooking, "sliders", true, copy_members, error));
-    kkh_json_end_object(&cooking->meta);
+    kkh_json_begin_array(&context->meta, "modifiers");
+    KKH_TRY(context->is_mpfb ? cook_with_json(context, "targets/target.json", use_mpfb_sliders, error)
+                             : use_each_set(context, "modifiers", false, use_modifiers, error));
+    kkh_json_end_array(&context->meta);
+    kkh_json_begin_object(&context->meta, "descriptions");
+    KKH_TRY(use_each_set(context, "modifiers_desc", false, copy_members, error));
+    kkh_json_end_object(&context->meta);
+    kkh_json_begin_object(&context->meta, "sliders");
+    KKH_TRY(use_each_set(context, "sliders", true, copy_members, error));
+    kkh_json_end_object(&context->meta);
     return KKH_OK;
 }

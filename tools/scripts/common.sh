@@ -53,9 +53,10 @@ build_variant() {
     quietly cmake --build "$1" --parallel "$jobs" --target "$2"
 }
 
-# build_sanitized FOLDER TARGET SANITIZERS [CMAKE OPTIONS]
+# build_sanitized FOLDER TARGET SANITIZERS [CMAKE OPTIONS]. Each of a hundred programs links the sanitizers'
+# runtime, which is why it uses lld.
 build_sanitized() {
-    CC=clang CXX=clang++ CFLAGS="-O1 -gline-tables-only" CXXFLAGS="-O1 -gline-tables-only" \
+    CC=clang CXX=clang++ CFLAGS="-O1 -gline-tables-only" CXXFLAGS="-O0 -gline-tables-only" LDFLAGS=-fuse-ld=lld \
         build_variant "$1" "$2" -DCMAKE_BUILD_TYPE=None -DKKH_SANITIZE="$3" -DKKH_ASSERTS=ON "${@:4}"
 }
 

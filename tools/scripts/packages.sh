@@ -16,13 +16,13 @@ build_packages=(
 python3 -c 'import pip' 2>/dev/null || build_packages+=(python3-pip)
 
 test_packages=(libcmocka-dev:cmocka.pc python3:python3 nodejs:node npm:npm)
-clang_packages=(clang:clang libclang-rt-dev llvm)
+clang_packages=(clang:clang libclang-rt-dev llvm lld:ld.lld)
 lint_packages=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck python3-venv git:git)
 aarch64_packages=(gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64)
 wasm32_packages=(clang:clang lld:wasm-ld llvm wasi-libc libclang-rt-dev-wasm32 nodejs:node)
-windows_packages=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc wine:wine wine64)
+windows_packages=(gcc-mingw-w64-x86-64:x86_64-w64-mingw32-gcc wine:wine wine64 libcglm-dev)
 blender_packages=(blender:blender python3-numpy)
-ci_packages=(locales libsimde-dev chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool xclip:xclip)
+ci_packages=(ccache:ccache locales libsimde-dev chromium:chromium xvfb:Xvfb xauth:xauth xdotool:xdotool xclip:xclip)
 
 has_package() {
     local package=${1%%:*} probe=${1#*:}

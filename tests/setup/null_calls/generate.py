@@ -2,7 +2,7 @@
 
 usage: generate.py INCLUDE_FOLDER SAMPLES_HEADER OUTPUT
 
-Each function is called with every pointer NULL, and then with each one NULL in turn and the rest valid. A valid
+Each function is called with each pointer NULL in turn and the rest valid, and then with all NULL. A valid
 argument is sample_TYPE() where the samples' header declares one, else what some export returns, else zeros.
 """
 

@@ -20,14 +20,14 @@ typedef struct dragging {
 } dragging;
 
 /* Every frame lands on another step of the share code. */
-static float share_at(uint32_t turn)
+static float fraction_at(uint32_t turn)
 {
     return 0.1f + 0.8f * fabsf((float)(turn % 128) / 64.0f - 1.0f);
 }
 
 static float value_at(const kkh_control *control, uint32_t turn)
 {
-    return control->minimum + share_at(turn) * (control->maximum - control->minimum);
+    return control->minimum + fraction_at(turn) * (control->maximum - control->minimum);
 }
 
 static void our_frame(void *user, uint32_t turn)
@@ -36,7 +36,7 @@ static void our_frame(void *user, uint32_t turn)
     const kkh_control *control = kkh_creator_control(drag->creator, drag->control);
     kkh_error error;
     kkh_changes changes;
-    const float colour[3] = {share_at(turn), 0.7f * share_at(turn), 0.5f * share_at(turn)};
+    const float colour[3] = {fraction_at(turn), 0.7f * fraction_at(turn), 0.5f * fraction_at(turn)};
     const kkh_status status =
         control->kind == KKH_CONTROL_COLOUR
             ? kkh_creator_drag_colour(drag->creator, drag->control, colour, &error)

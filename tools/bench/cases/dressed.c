@@ -31,8 +31,8 @@ static const kkh_look *look_at(scene *stage, uint32_t turn)
 {
     if (stage->slider == KKH_NONE)
         return &stage->looks[turn % PEOPLE];
-    const float share = fabsf(2.0f * (float)(turn % DRAG_STEPS) / DRAG_STEPS - 1.0f);
-    (void)kkh_look_set_at(&stage->looks[0], stage->slider, 0.45f + 0.5f * share);
+    const float t = fabsf(2.0f * (float)(turn % DRAG_STEPS) / DRAG_STEPS - 1.0f);
+    (void)kkh_look_set_at(&stage->looks[0], stage->slider, 0.45f + 0.5f * t);
     return &stage->looks[0];
 }
 

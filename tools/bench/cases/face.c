@@ -2,17 +2,17 @@
  * each case is the same work with KKH_BAKE_PLAIN_FACE. */
 #include "bench.h"
 
-typedef struct sitter {
+typedef struct face_case {
     const bench *run;
     kkh_bake_options options;
     kkh_look *look;
     kkh_human *human;
     const char *slider;
-} sitter;
+} face_case;
 
 static void bake(void *user, uint32_t turn)
 {
-    const sitter *person = user;
+    const face_case *person = user;
     kkh_error error;
     kkh_human *human = kkh_bake(bench_person(person->run, turn), &person->options, &error);
     bench_require(human != NULL, &error);
@@ -22,7 +22,7 @@ static void bake(void *user, uint32_t turn)
 /* With no slider, it drags the skin's colour. */
 static void drag(void *user, uint32_t turn)
 {
-    const sitter *person = user;
+    const face_case *person = user;
     const float value = (float)(turn % 50) / 100.0f;
     kkh_error error = {KKH_ERROR_ARGUMENT, "the pack lacks a slider of the face"};
     const kkh_status set =
@@ -37,10 +37,10 @@ static void compare(bench *run, const char *name, void (*work)(void *, uint32_t)
     if (!bench_wants(run, name))
         return;
     kkh_error error;
-    sitter people[2];
+    face_case people[2];
     for (size_t plain = 0; plain < 2; plain++) {
-        sitter *person = &people[plain];
-        *person = (sitter){.run = run, .slider = slider, .look = kkh_look_create(run->pack, &error)};
+        face_case *person = &people[plain];
+        *person = (face_case){.run = run, .slider = slider, .look = kkh_look_create(run->pack, &error)};
         person->options =
             (kkh_bake_options){.size = sizeof(kkh_bake_options), .flags = plain ? KKH_BAKE_PLAIN_FACE : 0};
         person->human = person->look ? kkh_bake(person->look, &person->options, &error) : NULL;
@@ -55,7 +55,7 @@ static void compare(bench *run, const char *name, void (*work)(void *, uint32_t)
     }
 }
 
-/* A pack's first bake, which draws the pictures. */
+/* A pack's first bake, which draws the textures. */
 static double first_bake_us(const bench *run, uint32_t flags)
 {
     double times[3];

@@ -64,7 +64,7 @@ void bench_hair_grow(bench *run)
     }
     bench_report(run, "hair_grow", (bench_times){slowest, 0.0}, 0);
     bench_figure(run, "mean_us", sum / kkh_hairstyles_count(styles));
-    /* A pack's first use of a style draws its pictures, unless an earlier case did. */
+    /* A pack's first use of a style draws its textures, unless an earlier case did. */
     bench_figure(run, "first_us", slowest_first);
     bench_figure(run, "ride_us", dragging.ours_us - dragging.baseline_us);
     for (size_t i = 0; i < 2; i++) {

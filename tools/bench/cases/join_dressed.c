@@ -6,17 +6,17 @@ enum {
     PLAYERS = 50
 };
 
-typedef struct party {
+typedef struct lobby {
     kkh_look *look;
     kkh_bake_options options;
     char codes[PLAYERS][KKH_LOOK_CODE_SIZE];
     kkh_human *humans[PLAYERS];
-} party;
+} lobby;
 
 static void join(void *user, uint32_t turn)
 {
     (void)turn;
-    party *room = user;
+    lobby *room = user;
     kkh_error error;
     for (size_t player = 0; player < PLAYERS; player++) {
         bench_require(kkh_look_from_code(room->look, room->codes[player], &error) == KKH_OK, &error);
@@ -26,7 +26,7 @@ static void join(void *user, uint32_t turn)
     }
 }
 
-static double join_us(party *room)
+static double join_us(lobby *room)
 {
     return bench_compare((bench_work){join, room}, (bench_work){NULL, NULL}).ours_us;
 }
@@ -36,7 +36,7 @@ void bench_join_dressed(bench *run)
     if (!bench_wants(run, "join_dressed"))
         return;
     kkh_error error;
-    party room = {.look = kkh_look_create(run->pack, &error), .options.size = sizeof room.options};
+    lobby room = {.look = kkh_look_create(run->pack, &error), .options.size = sizeof room.options};
     for (uint32_t player = 0; player < PLAYERS; player++)
         bench_require(room.look && kkh_look_randomise(room.look, player + 1, NULL, &error) == KKH_OK &&
                           kkh_look_to_code(room.look, room.codes[player], KKH_LOOK_CODE_SIZE, &error) ==
@@ -48,7 +48,7 @@ void bench_join_dressed(bench *run)
     const double warm = join_us(&room);
     bench_report(run, "join_dressed", (bench_times){warm, 0.0}, 0);
     bench_figure(run, "player_us", warm / PLAYERS);
-    /* The first round also cuts each garment and draws each picture, which the pack then keeps. */
+    /* The first round also cuts each garment and draws each texture, which the pack then keeps. */
     bench_figure(run, "first_round_us", first);
     room.options.lod = 2;
     bench_figure(run, "lod2_player_us", join_us(&room) / PLAYERS);

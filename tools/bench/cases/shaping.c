@@ -23,8 +23,8 @@ static const kkh_look *look_at(scene *stage, uint32_t turn)
     if (stage->slider == KKH_NONE)
         return bench_person(stage->run, turn);
     const kkh_slider *slider = kkh_pack_slider(stage->run->pack, stage->slider);
-    const float share = 0.45f + 0.5f * fabsf((float)(turn % 50) / 25.0f - 1.0f); /* adult, for Age */
-    (void)kkh_look_set_at(&stage->look, stage->slider, kkh_lerp(slider->minimum, slider->maximum, share));
+    const float t = 0.45f + 0.5f * fabsf((float)(turn % 50) / 25.0f - 1.0f); /* adult, for Age */
+    (void)kkh_look_set_at(&stage->look, stage->slider, kkh_lerp(slider->minimum, slider->maximum, t));
     return &stage->look;
 }
 
