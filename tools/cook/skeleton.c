@@ -59,7 +59,7 @@ static void write_bone(cook_context *context, const cJSON *bone)
     kkh_json_copy(meta, "plane", kkh_json_get(bone, "rotation_plane"));
     kkh_json_copy(meta, "reference", kkh_json_get(bone, "reference"));
     if (context->is_mpfb)
-        kkh_json_copy(meta, "roll", kkh_json_get(bone, "roll"));
+        kkh_json_float(meta, "roll", kkh_json_get_float(bone, "roll", 0.0f));
     kkh_json_end_object(meta);
 }
 
