@@ -36,6 +36,8 @@ kkh_status kkh_load_path(const char *path, const kkh_load_options *options, kkh_
 kkh_status kkh_load_memory(const void *data, size_t size, const kkh_load_options *options, kkh_loader *loader,
                            void *result, kkh_error *error);
 
+typedef kkh_status kkh_fetcher(kkh_load *load, kkh_span folder, kkh_span reference, kkh_bytes *bytes);
+
 /* Another file, in the scratch arena. It is read once however often it is asked for. */
 kkh_status kkh_load_reference(kkh_load *load, kkh_span folder, kkh_span reference, kkh_bytes *bytes);
 

@@ -41,6 +41,8 @@ typedef struct cli_run {
     size_t given_count;
     kkh_pack *pack; /* NULL until cli_open_pack */
     kkh_assets *assets;
+    const char *decoded_path; /* the latest model that had to be decoded, or NULL */
+    kkh_bytes decoded;
 } cli_run;
 
 enum {

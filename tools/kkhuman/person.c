@@ -88,17 +88,10 @@ kkh_status cli_dress(cli_run *run, cli_person *person)
     return keep_human(run, kkh_dress(person->body, person->look, &options, &run->error), person);
 }
 
-bool cli_is_mesh_file(const char *operand)
-{
-    return cli_has_extension(operand, ".glb") || cli_has_extension(operand, ".gltf") ||
-           cli_has_extension(operand, ".obj");
-}
-
 static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *person)
 {
     static const kkh_material clay = {.colour = {0.55f, 0.5f, 0.45f, 1.0f}, .roughness = 0.6f};
-    const kkh_load_options options = cli_load_options(run);
-    const kkh_mesh *mesh = person->mesh = kkh_mesh_load(path, &options, &run->error);
+    const kkh_mesh *mesh = person->mesh = cli_load_mesh(run, path);
     if (!mesh)
         return cli_failure(run);
     kkh_body *body = KKH_NEW(&run->arena, kkh_body, 1);
@@ -129,7 +122,7 @@ kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person)
     if (cli_has_extension(path, ".obj"))
         kkh_set_error(&run->error, KKH_ERROR_MISMATCH, "%s has no skeleton", path);
     else
-        person->model = kkh_model_load(path, &options, &run->error);
+        person->model = cli_load_model(run, path, &options);
     if (person->model)
         return cli_dress(run, person);
     const kkh_error why_not = run->error;

@@ -3,6 +3,7 @@
 #define KKH_CLI_PERSON_H
 
 #include "cli.h"
+#include "import/import.h"
 
 #define CLI_LOOK_HELP "LOOK is a .kkhuman or .mhm file, a share code, 'default' or 'random:SEED'."
 
@@ -40,9 +41,6 @@ kkh_status cli_bake(cli_run *run, const char *text, uint32_t flags, cli_person *
 
 /* Takes the body of `person->model`, and puts on it what --wear and --hair name, if anything. */
 kkh_status cli_dress(cli_run *run, cli_person *person);
-
-/* Whether the operand names an OBJ or a glTF, and not a look. */
-bool cli_is_mesh_file(const char *operand);
 
 /* Loads a mesh file. One that is a skinned humanoid is dressed as by cli_dress. Any other gives a body with
  * no rig, joints or weights. */

@@ -11,6 +11,8 @@ build_packages=(
     # The viewer and the creator.
     libsdl2-dev:sdl2.pc libegl-dev:egl.pc libgl-dev:gl.pc libegl-mesa0 libgl1-mesa-dri
     libimgui-dev libstb-dev fonts-inter
+    # FBX, Draco and meshopt in the command.
+    libassimp-dev:assimp.pc libmeshoptimizer-dev
 )
 # For the data's last source, which pip downloads.
 python3 -c 'import pip' 2>/dev/null || build_packages+=(python3-pip)

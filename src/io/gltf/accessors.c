@@ -4,15 +4,6 @@
 #include <float.h>
 #include <string.h>
 
-typedef enum component {
-    COMPONENT_I8 = 5120,
-    COMPONENT_U8 = 5121,
-    COMPONENT_I16 = 5122,
-    COMPONENT_U16 = 5123,
-    COMPONENT_U32 = 5125,
-    COMPONENT_F32 = 5126
-} component;
-
 /* How elements lie in a view. */
 typedef struct layout {
     uint32_t type;
@@ -65,7 +56,7 @@ static kkh_status decode_data_uri(kkh_gltf *gltf, const char *uri, kkh_bytes *by
     return KKH_OK;
 }
 
-kkh_status kkh_gltf_uri(kkh_gltf *gltf, const char *uri, kkh_bytes *bytes)
+kkh_status kkh_gltf_uri(kkh_gltf *gltf, const char *uri, kkh_fetcher *fetch, kkh_bytes *bytes)
 {
     if (kkh_span_starts_with(kkh_span_of(uri), "data:"))
         return decode_data_uri(gltf, uri, bytes);
@@ -80,7 +71,7 @@ kkh_status kkh_gltf_uri(kkh_gltf *gltf, const char *uri, kkh_bytes *bytes)
         path[length++] = (char)(escaped ? high * 16 + low : *uri);
         uri += escaped ? 2 : 0;
     }
-    return kkh_load_reference(gltf->load, kkh_span_of(""), (kkh_span){path, length}, bytes);
+    return fetch(gltf->load, kkh_span_of(""), (kkh_span){path, length}, bytes);
 }
 
 static kkh_status read_buffer(kkh_gltf *gltf, uint32_t index)
@@ -91,7 +82,7 @@ static kkh_status read_buffer(kkh_gltf *gltf, uint32_t index)
     uint32_t length = 0;
     KKH_TRY(kkh_gltf_whole(gltf, json, "byteLength", &length));
     if (uri)
-        KKH_TRY(kkh_gltf_uri(gltf, uri, &bytes));
+        KKH_TRY(kkh_gltf_uri(gltf, uri, kkh_load_reference, &bytes));
     else if (index > 0 || !bytes.data)
         return kkh_gltf_fail(gltf, "it has no \"uri\", and no binary chunk");
     if (bytes.size < length)
@@ -100,7 +91,7 @@ static kkh_status read_buffer(kkh_gltf *gltf, uint32_t index)
     return KKH_OK;
 }
 
-static kkh_status read_view(kkh_gltf *gltf, const cJSON *json, kkh_bytes *bytes)
+kkh_status kkh_gltf_buffer_range(kkh_gltf *gltf, const cJSON *json, kkh_bytes *bytes)
 {
     uint32_t buffer = 0;
     uint32_t offset = 0;
@@ -118,22 +109,22 @@ static kkh_status read_view(kkh_gltf *gltf, const cJSON *json, kkh_bytes *bytes)
 
 kkh_status kkh_gltf_view(kkh_gltf *gltf, uint32_t view, kkh_bytes *bytes)
 {
-    return kkh_gltf_locate(gltf, read_view(gltf, gltf->lists[KKH_GLTF_VIEW].items[view], bytes),
+    return kkh_gltf_locate(gltf, kkh_gltf_buffer_range(gltf, gltf->lists[KKH_GLTF_VIEW].items[view], bytes),
                            KKH_GLTF_VIEW, view);
 }
 
 static size_t component_size(uint32_t type)
 {
-    if (type == COMPONENT_I8 || type == COMPONENT_U8)
+    if (type == KKH_GLTF_I8 || type == KKH_GLTF_U8)
         return 1;
-    if (type == COMPONENT_I16 || type == COMPONENT_U16)
+    if (type == KKH_GLTF_I16 || type == KKH_GLTF_U16)
         return 2;
-    return type == COMPONENT_U32 || type == COMPONENT_F32 ? 4 : 0;
+    return type == KKH_GLTF_U32 || type == KKH_GLTF_F32 ? 4 : 0;
 }
 
 static bool is_unsigned(uint32_t type)
 {
-    return type == COMPONENT_U8 || type == COMPONENT_U16 || type == COMPONENT_U32;
+    return type == KKH_GLTF_U8 || type == KKH_GLTF_U16 || type == KKH_GLTF_U32;
 }
 
 static uint32_t bits_at(const layout *from, size_t element, size_t part)
@@ -150,7 +141,7 @@ static float float_at(const layout *from, size_t element, size_t part)
 {
     const uint32_t bits = bits_at(from, element, part);
     float value = (float)bits;
-    if (from->type == COMPONENT_F32) {
+    if (from->type == KKH_GLTF_F32) {
         memcpy(&value, &bits, sizeof value);
         return value;
     }
@@ -196,7 +187,7 @@ static kkh_status describe(const kkh_gltf *gltf, const cJSON *json, layout *desc
     KKH_TRY(kkh_gltf_whole(gltf, json, "componentType", &described->type));
     KKH_TRY(kkh_gltf_whole(gltf, json, "count", &described->count));
     if (described->width == 0 || component_size(described->type) == 0 ||
-        (described->normalised && described->type == COMPONENT_U32))
+        (described->normalised && described->type == KKH_GLTF_U32))
         return kkh_gltf_fail(gltf, "its \"type\" or \"componentType\" is not one that fits here");
     if (described->count == 0)
         return kkh_gltf_fail(gltf, "its \"count\" is missing or 0");

@@ -31,6 +31,15 @@ typedef enum kkh_gltf_kind {
     KKH_GLTF_KINDS
 } kkh_gltf_kind;
 
+typedef enum kkh_gltf_component {
+    KKH_GLTF_I8 = 5120,
+    KKH_GLTF_U8 = 5121,
+    KKH_GLTF_I16 = 5122,
+    KKH_GLTF_U16 = 5123,
+    KKH_GLTF_U32 = 5125,
+    KKH_GLTF_F32 = 5126
+} kkh_gltf_component;
+
 typedef struct kkh_gltf_list {
     uint32_t count;
     const cJSON **items; /* all objects */
@@ -91,8 +100,11 @@ kkh_status kkh_gltf_numbers(const kkh_gltf *gltf, const cJSON *object, const cha
 kkh_status kkh_gltf_objects(kkh_gltf *gltf, const cJSON *object, const char *key, kkh_gltf_list *list);
 
 /* The rest give memory that lasts until the load ends. */
-kkh_status kkh_gltf_uri(kkh_gltf *gltf, const char *uri, kkh_bytes *bytes);
+kkh_status kkh_gltf_uri(kkh_gltf *gltf, const char *uri, kkh_fetcher *fetch, kkh_bytes *bytes);
 kkh_status kkh_gltf_view(kkh_gltf *gltf, uint32_t view, kkh_bytes *bytes);
+
+/* The bytes that an object's "buffer", "byteOffset" and "byteLength" name. */
+kkh_status kkh_gltf_buffer_range(kkh_gltf *gltf, const cJSON *json, kkh_bytes *bytes);
 
 /* The accessor whose index is `item`. A `width` of 0 accepts any. */
 kkh_status kkh_gltf_floats(kkh_gltf *gltf, const cJSON *item, uint32_t width, kkh_gltf_array *array);

@@ -28,7 +28,7 @@ static kkh_status read_image(kkh_gltf_materials *materials, uint32_t index, cons
     kkh_bytes bytes = {0};
     kkh_status status = KKH_OK;
     if (uri) {
-        status = kkh_gltf_uri(gltf, uri, &bytes);
+        status = kkh_gltf_uri(gltf, uri, kkh_load_reference, &bytes);
     } else {
         uint32_t view = 0;
         KKH_TRY(kkh_gltf_index(gltf, kkh_json_get(json, "bufferView"), KKH_GLTF_VIEW, &view));

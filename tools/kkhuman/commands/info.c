@@ -85,16 +85,17 @@ static kkh_status describe_look(cli_run *run, const char *text, cli_person *pers
 static kkh_status describe_file(cli_run *run, const char *path, cli_person *person, cli_report *report)
 {
     const kkh_load_options options = cli_load_options(run);
-    kkh_clips *clips = cli_has_extension(path, ".obj") ? NULL : kkh_clips_load(path, &options, &run->error);
+    kkh_clips *clips = cli_has_extension(path, ".obj") ? NULL : cli_load_clips(run, path, &options);
     const bool has_mesh = cli_is_mesh_file(path) && cli_load_figure(run, path, person) == KKH_OK;
     if (!clips && !has_mesh)
         return cli_failure(run);
     cli_report_text(report, "kind", !has_mesh ? "clips" : person->model ? "character" : "mesh");
     if (has_mesh) {
         kkh_rig rig = {0};
-        const bool skinned = kkh_gltf_load_rig(path, &run->arena, &rig, NULL) == KKH_OK;
+        if (kkh_gltf_load_rig(path, &run->arena, &rig, NULL) != KKH_OK && person->model)
+            rig = *person->body->rig;
         cli_report_number(report, "height", drawn_height(person->body));
-        report_body(report, person->body, skinned ? rig.joint_count : 0);
+        report_body(report, person->body, rig.joint_count);
     } else if (cli_is_mesh_file(path)) {
         kkh_note(&run->reporter, KKH_NOTE_SKIPPED, path, "No mesh was read: %s", run->error.message);
     }
@@ -139,7 +140,7 @@ const cli_command cli_command_info = {
     .name = "info",
     .operands = "LOOK|FILE",
     .summary = "Print the height, counts and hash of a bake or a file, and what was skipped.",
-    .details = CLI_LOOK_HELP "\nFILE is a .kkhpack, .glb, .gltf, .obj or .bvh.",
+    .details = CLI_LOOK_HELP "\nFILE is a .kkhpack, .glb, .gltf, .vrm, .vrma, .fbx, .obj or .bvh.",
     .least_operands = 1,
     .most_operands = 1,
     .options = {options, cli_skeleton_options, cli_detail_options, cli_look_options, cli_wear_options},

@@ -99,8 +99,7 @@ static kkh_status rig(cli_run *run, cli_person *person)
     if (saved && !cli_has_extension(saved, ".json"))
         return cli_fail_usage(run, "--save-markers writes a .json, not \"%s\"", saved);
     KKH_TRY(read_options(run, &markers, &options));
-    const kkh_load_options load = cli_load_options(run);
-    person->mesh = kkh_mesh_load(run->operands[0], &load, &run->error);
+    person->mesh = cli_load_mesh(run, run->operands[0]);
     person->model = person->mesh ? kkh_autorig(person->mesh, &options, &run->error) : NULL;
     if (!person->model)
         return cli_failure(run);
@@ -133,7 +132,7 @@ const cli_command cli_command_rig = {
     .name = "rig",
     .operands = "MESH",
     .summary = "Fit UAL's skeleton to a humanoid mesh, skin it, and write it as binary glTF.",
-    .details = "MESH is an .obj, .gltf or .glb in a T or A pose. A skeleton that it has is ignored.",
+    .details = "MESH is an .obj, .gltf, .glb, .vrm or .fbx in a T or A pose. Its own skeleton is ignored.",
     .least_operands = 1,
     .most_operands = 1,
     .options = {options, cli_clip_options, cli_detail_options, cli_wear_options},
