@@ -1,22 +1,13 @@
 """Every kind of .glb that we write passes Khronos' validator with no error and no warning."""
 
-import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
-from typing import Any
 
-from harness import PACK, SCRATCH, CommandTest, main
+from harness import PACK, SCRATCH, CommandTest, document, main
 
 TESTS = Path(__file__).parent.parent
-
-
-def document(path: Path) -> dict[str, Any]:
-    """The JSON of a .glb."""
-    data = path.read_bytes()
-    parsed: dict[str, Any] = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
-    return parsed
 
 
 class Validator(CommandTest):

@@ -16,6 +16,13 @@ SKIPPED = 77
 Result = subprocess.CompletedProcess[str]
 
 
+def document(path: Path) -> dict[str, Any]:
+    """The JSON of a .glb."""
+    data = path.read_bytes()
+    parsed: dict[str, Any] = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    return parsed
+
+
 class CommandTest(unittest.TestCase):
     """Checks of the command's exit status and output."""
 
@@ -35,8 +42,8 @@ class CommandTest(unittest.TestCase):
             self.lacks(name)
         return SHARED / name
 
-    def kkhuman(self, *arguments: str | Path, status: int = 0, kernel: str = "") -> Result:
-        """Runs the command in the scratch folder, and checks its exit status."""
+    def kkhuman(self, *arguments: str | Path, status: int | None = 0, kernel: str = "") -> Result:
+        """Runs the command in the scratch folder, and checks its exit status unless that is None."""
         pack = [] if "--pack" in arguments else ["--pack", str(PACK)]
         result = subprocess.run(
             [os.environ["KKH_COMMAND"], *pack, *arguments],
@@ -46,7 +53,8 @@ class CommandTest(unittest.TestCase):
             encoding="utf-8",
             check=False,
         )
-        self.assertEqual(result.returncode, status, f"{arguments}: {result.stderr}")
+        if status is not None:
+            self.assertEqual(result.returncode, status, f"{arguments}: {result.stderr}")
         return result
 
     def refused(self, status: int, cause: str, *arguments: str | Path, kernel: str = "") -> None:

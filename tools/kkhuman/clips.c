@@ -69,8 +69,7 @@ static kkh_status bind_option(cli_run *run, const char *text, const kkh_body *bo
         return kkh_fail_memory(&run->error);
     const char *name = built_in ? text : text[length] ? text + length + 1 : NULL;
     const kkh_load_options options = cli_load_options(run);
-    kkh_clips *clips =
-        built_in ? kkh_clips_builtin(NULL, &run->error) : cli_load_clips(run, path, &options);
+    kkh_clips *clips = built_in ? kkh_clips_builtin(NULL, &run->error) : cli_load_clips(run, path, &options);
     if (!clips)
         return cli_failure(run);
     kkh_status status = name ? bind_named(run, clips, name, body, motions) : KKH_OK;

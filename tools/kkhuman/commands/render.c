@@ -65,8 +65,9 @@ const cli_command cli_command_render = {
     .name = "render",
     .operands = "LOOK|FILE...",
     .summary = "Draw a picture, or a contact sheet of several people, views and moments.",
-    .details = CLI_LOOK_HELP "\n'random:FIRST..LAST' is a range of seeds. FILE is a .glb, .gltf, .vrm, .fbx or "
- ".obj. No display is needed.",
+    .details =
+        CLI_LOOK_HELP "\n'random:FIRST..LAST' is a range of seeds. FILE is a .glb, .gltf, .vrm, .fbx or "
+                      ".obj. No display is needed.",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .options = {options, cli_sheet_options, cli_clip_options, cli_look_options, cli_wear_options,

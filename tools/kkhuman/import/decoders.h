@@ -12,8 +12,8 @@ typedef struct cli_repacked {
     kkh_bytes glb;
 } cli_repacked;
 
-/* A kkh_loader for a cli_repacked: gathers a glTF's buffers and images in one .glb, with Draco's and meshopt's
- * compression undone. All else stays as it is. */
+/* A kkh_loader for a cli_repacked: gathers a glTF's buffers and images in one .glb, with Draco's and
+ * meshopt's compression undone. All else stays as it is. */
 kkh_status cli_repack_gltf(kkh_load *load, void *repacked);
 
 /* Decodes the buffer view that a meshopt extension object describes, into the load's scratch. */

@@ -11,7 +11,8 @@
 #include <assimp/scene.h>
 
 /* Accessor 0 is the indices, 1 the vertices' numbers, 2 the positions, and 3 + N attribute N. */
-static void write_document(kkh_writer *json, const cli_draco_primitive *primitive, uint32_t first, uint32_t count)
+static void write_document(kkh_writer *json, const cli_draco_primitive *primitive, uint32_t first,
+                           uint32_t count)
 {
     static const char *const types[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
     const unsigned vertices = primitive->vertex_count;
@@ -24,7 +25,7 @@ static void write_document(kkh_writer *json, const cli_draco_primitive *primitiv
                      "{\"componentType\":%d,\"count\":%u,\"type\":\"VEC2\",\"bufferView\":0},"
                      "{\"componentType\":%d,\"count\":%u,\"type\":\"VEC3\"}",
                      (size_t)8 * vertices + primitive->packed.size, 8 * vertices, 8 * vertices,
-                     primitive->packed.size, KKH_GLTF_U32, (unsigned)primitive->index_count, KKH_GLTF_F32,
+                     primitive->packed.size, KKH_GLTF_U16, (unsigned)primitive->index_count, KKH_GLTF_F32,
                      vertices, KKH_GLTF_F32, vertices);
     for (uint32_t at = 0; at < count; at++)
         kkh_write_format(json, ",{\"componentType\":%d,\"count\":%u,\"type\":\"%s\"}", KKH_GLTF_F32, vertices,
@@ -33,7 +34,8 @@ static void write_document(kkh_writer *json, const cli_draco_primitive *primitiv
                          "\"POSITION\":2");
     for (unsigned at = 0; at < count; at++)
         kkh_write_format(json, ",\"COLOR_%u\":%u", at, 3 + at);
-    kkh_write_format(json, "},\"extensions\":{\"" CLI_DRACO "\":{\"bufferView\":1,\"attributes\":{\"POSITION\":%u",
+    kkh_write_format(json,
+                     "},\"extensions\":{\"" CLI_DRACO "\":{\"bufferView\":1,\"attributes\":{\"POSITION\":%u",
                      (unsigned)primitive->position_id);
     for (unsigned at = 0; at < count; at++)
         kkh_write_format(json, ",\"COLOR_%u\":%u", at, (unsigned)primitive->attributes[first + at].id);
@@ -42,7 +44,8 @@ static void write_document(kkh_writer *json, const cli_draco_primitive *primitiv
 
 /* Each vertex carries its own number as a UV, since some releases of Assimp renumber them, and morph targets
  * keep the old order. */
-static kkh_buffer *make_file(const cli_draco_primitive *primitive, uint32_t first, uint32_t count, kkh_error *error)
+static kkh_buffer *make_file(const cli_draco_primitive *primitive, uint32_t first, uint32_t count,
+                             kkh_error *error)
 {
     kkh_writer json = {.arena = kkh_arena_make(NULL)};
     kkh_writer binary = {.arena = kkh_arena_make(NULL)};
@@ -57,16 +60,19 @@ static kkh_buffer *make_file(const cli_draco_primitive *primitive, uint32_t firs
     if (json.arena.failed || binary.arena.failed)
         (void)kkh_fail_memory(error);
     else
-        file = kkh_glb_join((kkh_bytes){json.data, json.size}, (kkh_bytes){binary.data, binary.size}, NULL, error);
+        file = kkh_glb_join((kkh_bytes){json.data, json.size}, (kkh_bytes){binary.data, binary.size}, NULL,
+                            error);
     kkh_arena_release(&json.arena);
     kkh_arena_release(&binary.arena);
     return file;
 }
 
-static bool take_mesh(const struct aiMesh *mesh, cli_draco_primitive *primitive, uint32_t first, uint32_t count)
+static bool take_mesh(const struct aiMesh *mesh, cli_draco_primitive *primitive, uint32_t first,
+                      uint32_t count)
 {
     const struct aiVector3D *numbers = mesh->mTextureCoords[0];
-    if (!numbers || mesh->mNumVertices > primitive->vertex_count || mesh->mNumFaces != primitive->index_count / 3)
+    if (!numbers || mesh->mNumVertices > primitive->vertex_count ||
+        mesh->mNumFaces != primitive->index_count / 3)
         return false;
     for (uint32_t at = 0; at < count; at++) {
         const cli_draco_attribute *attribute = &primitive->attributes[first + at];
@@ -87,6 +93,11 @@ static bool take_mesh(const struct aiMesh *mesh, cli_draco_primitive *primitive,
 
 kkh_status cli_decode_draco(cli_draco_primitive *primitive, kkh_error *error)
 {
+    /* Assimp 5.2 loses Draco's indices when they are asked for in 32 bits. */
+    if (primitive->vertex_count > UINT16_MAX + 1)
+        return kkh_fail(
+            error, KKH_ERROR_TOO_LARGE,
+            "Assimp cannot decode a Draco primitive of over 65,536 vertices; export without Draco");
     for (uint32_t first = 0; first < primitive->attribute_count; first += AI_MAX_NUMBER_OF_COLOR_SETS) {
         const uint32_t left = primitive->attribute_count - first;
         const uint32_t count = left < AI_MAX_NUMBER_OF_COLOR_SETS ? left : AI_MAX_NUMBER_OF_COLOR_SETS;

@@ -14,7 +14,8 @@ static const struct aiScene *import_scene(kkh_bytes file)
     /* With pivots kept, which is the default, a Mixamo clip comes out with its legs folded over its head. */
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GlobalScale | aiProcess_JoinIdenticalVertices;
+    /* The exporter joins equal vertices, but only if the importer has not. */
+    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GlobalScale;
     const struct aiScene *scene = aiImportFileFromMemoryWithProperties(
         (const char *)file.data, (unsigned)file.size, steps, "fbx", properties);
     aiReleasePropertyStore(properties);
@@ -45,7 +46,8 @@ static bool keep_strongest_weights(kkh_arena *arena, const struct aiMesh *mesh)
         for (unsigned at = 0; at < mesh->mBones[bone]->mNumWeights; at++) {
             const struct aiVertexWeight given = mesh->mBones[bone]->mWeights[at];
             if (given.mVertexId < mesh->mNumVertices)
-                insert_weight(joints[given.mVertexId], weights[given.mVertexId], (uint16_t)bone, given.mWeight);
+                insert_weight(joints[given.mVertexId], weights[given.mVertexId], (uint16_t)bone,
+                              given.mWeight);
         }
     }
     for (unsigned bone = 0; bone < mesh->mNumBones; bone++) {
@@ -68,7 +70,8 @@ static bool keep_strongest_weights(kkh_arena *arena, const struct aiMesh *mesh)
     return true;
 }
 
-static kkh_status export_scene(kkh_arena *arena, const struct aiScene *scene, kkh_bytes *glb, kkh_error *error)
+static kkh_status export_scene(kkh_arena *arena, const struct aiScene *scene, kkh_bytes *glb,
+                               kkh_error *error)
 {
     for (unsigned mesh = 0; mesh < scene->mNumMeshes; mesh++)
         if (!keep_strongest_weights(arena, scene->mMeshes[mesh]))
@@ -86,7 +89,8 @@ kkh_status cli_decode_fbx(kkh_arena *arena, kkh_bytes file, kkh_bytes *glb, kkh_
     const struct aiScene *scene = import_scene(file);
     if (!scene)
         return kkh_fail(error, KKH_ERROR_FORMAT,
-                        "it is an FBX file with nothing in it that can be read; Assimp says: %s", aiGetErrorString());
+                        "it is an FBX file with nothing in it that can be read; Assimp says: %s",
+                        aiGetErrorString());
     const kkh_status status =
         scene->mNumMeshes == 0 && scene->mNumAnimations == 0
             ? kkh_fail(error, KKH_ERROR_FORMAT, "it is an FBX file with nothing in it: no mesh and no clip")

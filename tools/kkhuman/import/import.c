@@ -24,7 +24,8 @@ static bool read_neighbour(void *user, const char *path, const void **data, size
 {
     const neighbours *files = user;
     kkh_bytes bytes = {0};
-    const kkh_status status = kkh_folder_read(files->arena, files->folder, path, KKH_LOAD_MAX_BYTES, &bytes, NULL);
+    const kkh_status status =
+        kkh_folder_read(files->arena, files->folder, path, KKH_LOAD_MAX_BYTES, &bytes, NULL);
     *data = bytes.data;
     *size = bytes.size;
     return status == KKH_OK;

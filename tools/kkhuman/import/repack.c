@@ -57,12 +57,34 @@ static kkh_status repack_view(repacker *job, cJSON *view)
     const cJSON *packed = kkh_json_get(extensions, meshopt_names[0]);
     packed = packed ? packed : kkh_json_get(extensions, meshopt_names[1]);
     kkh_bytes bytes = {0};
-    KKH_TRY(packed ? cli_decode_meshopt(job->gltf, packed, &bytes) : kkh_gltf_buffer_range(job->gltf, view, &bytes));
+    KKH_TRY(packed ? cli_decode_meshopt(job->gltf, packed, &bytes)
+                   : kkh_gltf_buffer_range(job->gltf, view, &bytes));
     KKH_TRY(kkh_load_spend(job->gltf->load, bytes.size, 1));
     for (size_t at = 0; packed && at < KKH_COUNT_OF(meshopt_names); at++)
         cJSON_DeleteItemFromObjectCaseSensitive(extensions, meshopt_names[at]);
     drop_if_empty(view, "extensions");
     store_view(job, view, bytes);
+    return KKH_OK;
+}
+
+static void set_image_type(repacker *job, cJSON *image, kkh_bytes bytes)
+{
+    cJSON_DeleteItemFromObjectCaseSensitive(image, "mimeType");
+    job->failed |= !cJSON_AddStringToObject(image, "mimeType", kkh_image_type(bytes));
+}
+
+/* Assimp makes up the type of an FBX's embedded image from its name. The view has been repacked by now. */
+static kkh_status mend_image_type(repacker *job, cJSON *image)
+{
+    uint32_t view = 0;
+    KKH_TRY(kkh_gltf_index(job->gltf, kkh_json_get(image, "bufferView"), KKH_GLTF_VIEW, &view));
+    if (job->failed || job->binary.arena.failed)
+        return kkh_fail_memory(job->gltf->load->error);
+    const cJSON *json = job->gltf->lists[KKH_GLTF_VIEW].items[view];
+    const kkh_bytes bytes = {job->binary.data + (size_t)kkh_json_get(json, "byteOffset")->valuedouble,
+                             (size_t)kkh_json_get(json, "byteLength")->valuedouble};
+    if (kkh_image_type(bytes))
+        set_image_type(job, image, bytes);
     return KKH_OK;
 }
 
@@ -73,15 +95,14 @@ static kkh_status embed_image(repacker *job, cJSON *image)
     const char *uri = kkh_json_get_string(image, "uri", NULL);
     kkh_bytes bytes = {0};
     if (!uri)
-        return KKH_OK;
+        return mend_image_type(job, image);
     const kkh_status status = kkh_gltf_uri(job->gltf, uri, kkh_load_texture, &bytes);
     if (status != KKH_OK || !kkh_image_type(bytes))
         return kkh_load_forgive(load, status, uri, "it is not embedded");
     KKH_TRY(kkh_load_spend(load, bytes.size, 1));
     add_view(job, image, bytes);
     cJSON_DeleteItemFromObjectCaseSensitive(image, "uri");
-    cJSON_DeleteItemFromObjectCaseSensitive(image, "mimeType");
-    job->failed |= !cJSON_AddStringToObject(image, "mimeType", kkh_image_type(bytes));
+    set_image_type(job, image, bytes);
     return KKH_OK;
 }
 
@@ -93,7 +114,8 @@ static kkh_status find_accessor(const repacker *job, const cJSON *item, cJSON **
     return KKH_OK;
 }
 
-static kkh_status describe_attribute(repacker *job, const cJSON *primitive, const cJSON *id, cli_draco_primitive *draco)
+static kkh_status describe_attribute(repacker *job, const cJSON *primitive, const cJSON *id,
+                                     cli_draco_primitive *draco)
 {
     kkh_gltf *gltf = job->gltf;
     cJSON *accessor = NULL;
@@ -109,15 +131,17 @@ static kkh_status describe_attribute(repacker *job, const cJSON *primitive, cons
     return KKH_OK;
 }
 
-static kkh_status describe_draco(repacker *job, const cJSON *primitive, const cJSON *extension, cli_draco_primitive *draco)
+static kkh_status describe_draco(repacker *job, const cJSON *primitive, const cJSON *extension,
+                                 cli_draco_primitive *draco)
 {
     kkh_gltf *gltf = job->gltf;
     kkh_arena *scratch = &gltf->load->scratch;
     const cJSON *ids = kkh_json_get(extension, "attributes");
     cJSON *indices = NULL;
     uint32_t view = 0;
-    *draco = (cli_draco_primitive){.position_id = KKH_NONE,
-                                   .attributes = KKH_NEW(scratch, cli_draco_attribute, (size_t)cJSON_GetArraySize(ids))};
+    *draco = (cli_draco_primitive){
+        .position_id = KKH_NONE,
+        .attributes = KKH_NEW(scratch, cli_draco_attribute, (size_t)cJSON_GetArraySize(ids))};
     if (!draco->attributes)
         return kkh_fail_memory(gltf->load->error);
     KKH_TRY(kkh_gltf_index(gltf, kkh_json_get(extension, "bufferView"), KKH_GLTF_VIEW, &view));
@@ -131,14 +155,17 @@ static kkh_status describe_draco(repacker *job, const cJSON *primitive, const cJ
     if (draco->vertex_count > KKH_MESH_MAX_VERTICES || draco->index_count / 3 > KKH_MESH_MAX_TRIANGLES)
         return kkh_fail(gltf->load->error, KKH_ERROR_TOO_LARGE, "over %d vertices or %d triangles",
                         KKH_MESH_MAX_VERTICES, KKH_MESH_MAX_TRIANGLES);
-    KKH_TRY(kkh_load_spend(gltf->load, (uint64_t)draco->vertex_count * draco->attribute_count, sizeof(float)));
+    KKH_TRY(
+        kkh_load_spend(gltf->load, (uint64_t)draco->vertex_count * draco->attribute_count, sizeof(float)));
     draco->indices = KKH_NEW(scratch, uint32_t, draco->index_count);
     for (uint32_t at = 0; at < draco->attribute_count; at++)
-        draco->attributes[at].values = KKH_NEW(scratch, float, (size_t)draco->vertex_count * draco->attributes[at].width);
+        draco->attributes[at].values =
+            KKH_NEW(scratch, float, (size_t)draco->vertex_count * draco->attributes[at].width);
     return scratch->failed ? kkh_fail_memory(gltf->load->error) : KKH_OK;
 }
 
-static void fill_accessor(repacker *job, cJSON *accessor, kkh_gltf_component type, const void *data, size_t size)
+static void fill_accessor(repacker *job, cJSON *accessor, kkh_gltf_component type, const void *data,
+                          size_t size)
 {
     static const char *const outdated[] = {"byteOffset", "normalized", "min", "max"};
     for (size_t at = 0; at < KKH_COUNT_OF(outdated); at++)
@@ -151,7 +178,8 @@ static void fill_accessor(repacker *job, cJSON *accessor, kkh_gltf_component typ
 static void normalise(const cJSON *accessor, float *values, size_t count)
 {
     static const float ranges[] = {127.0f, 255.0f, 32767.0f, 65535.0f};
-    const uint32_t type = (uint32_t)kkh_clamp(kkh_json_get_float(accessor, "componentType", 0) - KKH_GLTF_I8, 0, 3);
+    const uint32_t type =
+        (uint32_t)kkh_clamp(kkh_json_get_float(accessor, "componentType", 0) - KKH_GLTF_I8, 0, 3);
     bool unscaled = false;
     for (size_t at = 0; at < count; at++)
         unscaled |= fabsf(values[at]) > 1.5f;
@@ -159,7 +187,18 @@ static void normalise(const cJSON *accessor, float *values, size_t count)
         values[at] /= ranges[type];
 }
 
-static void store_attribute(repacker *job, const char *name, cJSON *accessor, float *values, size_t count)
+/* Draco rounds each weight by itself, and glTF wants them to sum to 1. */
+static void balance_weights(float *weights, size_t count)
+{
+    for (float *four = weights; four + 4 <= weights + count; four += 4) {
+        const float sum = four[0] + four[1] + four[2] + four[3];
+        for (size_t at = 0; at < 4 && sum > 0.0f; at++)
+            four[at] /= sum;
+    }
+}
+
+static void store_attribute(repacker *job, const cJSON *attributes, const char *name, cJSON *accessor,
+                            float *values, size_t count)
 {
     if (strncmp(name, "JOINTS_", 7) == 0) {
         for (size_t at = 0; at < count; at++) {
@@ -171,6 +210,8 @@ static void store_attribute(repacker *job, const char *name, cJSON *accessor, fl
     }
     if (cJSON_IsTrue(kkh_json_get(accessor, "normalized")))
         normalise(accessor, values, count);
+    if (strcmp(name, "WEIGHTS_0") == 0 && !kkh_json_get(attributes, "WEIGHTS_1"))
+        balance_weights(values, count);
     fill_accessor(job, accessor, KKH_GLTF_F32, values, 4 * count);
     if (strcmp(name, "POSITION") == 0) {
         const kkh_box box = kkh_box_of(values, NULL, count / 3);
@@ -192,9 +233,10 @@ static kkh_status unpack_primitive(repacker *job, cJSON *primitive)
     KKH_TRY(cli_decode_draco(&draco, job->gltf->load->error));
     const cJSON *id = kkh_json_get(extension, "attributes")->child;
     for (uint32_t at = 0; at < draco.attribute_count; at++, id = id->next) {
-        KKH_TRY(find_accessor(job, kkh_json_get(kkh_json_get(primitive, "attributes"), id->string), &accessor));
-        store_attribute(job, id->string, accessor, draco.attributes[at].values,
-                        (size_t)draco.vertex_count * draco.attributes[at].width);
+        KKH_TRY(
+            find_accessor(job, kkh_json_get(kkh_json_get(primitive, "attributes"), id->string), &accessor));
+        store_attribute(job, kkh_json_get(primitive, "attributes"), id->string, accessor,
+                        draco.attributes[at].values, (size_t)draco.vertex_count * draco.attributes[at].width);
     }
     KKH_TRY(find_accessor(job, kkh_json_get(primitive, "indices"), &accessor));
     fill_accessor(job, accessor, KKH_GLTF_U32, draco.indices, 4 * (size_t)draco.index_count);
@@ -220,7 +262,8 @@ static void prune_extensions(cJSON *root, const char *key)
     for (cJSON *item = list ? list->child : NULL, *next = NULL; item; item = next) {
         const char *name = cJSON_IsString(item) ? item->valuestring : "";
         next = item->next;
-        if (strcmp(name, CLI_DRACO) == 0 || strcmp(name, meshopt_names[0]) == 0 || strcmp(name, meshopt_names[1]) == 0)
+        if (strcmp(name, CLI_DRACO) == 0 || strcmp(name, meshopt_names[0]) == 0 ||
+            strcmp(name, meshopt_names[1]) == 0)
             cJSON_Delete(cJSON_DetachItemViaPointer(list, item));
     }
     drop_if_empty(root, key);
