@@ -23,12 +23,15 @@ typedef struct kkh_creator_options {
     const kkh_limits *limits; /* copied; NULL means any adult */
     const kkh_look *start;    /* who to begin with if there is no save; NULL is someone in plain clothes */
     /* Read at the start if it is there, and written by kkh_creator_done. NULL means "player1.kkhuman", and
-     * "" means no file. A save that is broken is reported and passed over. */
+     * "" means no file. A save that cannot be read is reported, and is kept beside the new one. */
     const char *save_path;
     uint64_t seed; /* of the random people */
     /* Called by kkh_creator_done. `look` and `code` last for the call. `human` is a fresh bake, and yours. */
     void (*done)(void *user, const kkh_look *look, const char *code, kkh_human *human);
     void *user;
+    /* The weights and outfits of the random people; its other fields are the creator's to set. The lists are
+     * not copied, and must outlive the creator. */
+    const kkh_random_options *random;
 } kkh_creator_options;
 
 /* Bakes the first preview. The pack must outlive the creator. Allocates. */
@@ -57,7 +60,7 @@ typedef struct kkh_tab {
 typedef enum kkh_control_kind {
     KKH_CONTROL_SLIDER = 0,
     KKH_CONTROL_COLOUR = 1, /* any colour; its options are swatches */
-    KKH_CONTROL_CHOICE = 2  /* its options are hairstyles or garments, and the first is none */
+    KKH_CONTROL_CHOICE = 2  /* its options are items, such as hairstyles, and the first is none */
 } kkh_control_kind;
 
 typedef struct kkh_option {
@@ -162,7 +165,9 @@ KKH_API kkh_status kkh_creator_paste(kkh_creator *creator, const char *code, kkh
 KKH_API kkh_status kkh_creator_load(kkh_creator *creator, const char *path, kkh_error *error);
 
 /* Writes a .mhm if the path ends so, or else a .kkhuman. A NULL path is the save's. The file is replaced
- * whole or not at all. Allocates. */
+ * whole or not at all, and keeps all that the player did not change: exact values, and keys or lines that are
+ * not ours. One that cannot be read, is in another format or is outside the limits is first copied to
+ * PATH.bak, with a note. Allocates. */
 KKH_API kkh_status kkh_creator_save(const kkh_creator *creator, const char *path, kkh_error *error);
 
 /* Puts the look's hair and clothes on another rigged body, and lists only their controls. The body must last

@@ -1,5 +1,6 @@
-/* The look: all that makes one person, as a small value. It is what a game saves and sends.
+/* The look: all that makes one person, as sliders and a list of items. It is what a game saves and sends.
  *
+ * Any number of threads may read a look while none changes it.
  * Only kkh_look_create allocates, unless a call says otherwise. A colour is three sRGB channels from 0 to 1.
  * A name is up to 127 bytes of printable UTF-8 on one line; spaces around it are dropped. A look does not
  * know the catalogues, so a name that nothing has is carried along, and the bake reports it. */
@@ -22,7 +23,8 @@ KKH_API void kkh_look_destroy(kkh_look *look);
 /* Makes the look as it was when it was created. */
 KKH_API void kkh_look_reset(kkh_look *look);
 
-/* Both looks must have the same pack id; otherwise KKH_ERROR_MISMATCH. */
+/* Both looks must have the same pack id; otherwise KKH_ERROR_MISMATCH. If they have one pack, `to` also takes
+ * what `from` keeps of its save (see kkh_look_load). */
 KKH_API kkh_status kkh_look_copy(kkh_look *to, const kkh_look *from, kkh_error *error);
 
 /* Whether two looks have the same pack id, and exactly the same values, colours and names. */
@@ -35,6 +37,10 @@ KKH_API bool kkh_look_equals(const kkh_look *a, const kkh_look *b);
  * NaN or an index past the last is KKH_ERROR_ARGUMENT. */
 KKH_API kkh_status kkh_look_set(kkh_look *look, const char *slider, float value);
 KKH_API kkh_status kkh_look_set_at(kkh_look *look, uint32_t slider, float value);
+
+/* Sets the three ancestries at once, scaled to sum to 1. A share that is negative or not finite, or a sum of
+ * 0, is KKH_ERROR_ARGUMENT. A pack that lacks one of the three is KKH_ERROR_NOT_FOUND. */
+KKH_API kkh_status kkh_look_set_ancestry(kkh_look *look, float african, float asian, float caucasian);
 
 /* A slider's value, or NaN if there is no such slider. */
 KKH_API float kkh_look_get(const kkh_look *look, const char *slider);
@@ -53,7 +59,65 @@ typedef enum kkh_mirroring {
 
 KKH_API void kkh_look_mirror(kkh_look *look, kkh_mirroring how);
 
-/* ---- Colours, hair, garments and assets ---- */
+/* ---- Items: all that a person has besides sliders. An item is a slot, a name and some properties. ---- */
+
+typedef enum kkh_look_slot {
+    KKH_LOOK_SKIN = 0,
+    KKH_LOOK_EYES = 1,
+    KKH_LOOK_BROWS = 2,
+    KKH_LOOK_LASHES = 3,
+    KKH_LOOK_TEETH = 4,
+    KKH_LOOK_TONGUE = 5,
+    KKH_LOOK_PROXY = 6, /* another mesh for the whole skin */
+    KKH_LOOK_HAIR = 7,
+    KKH_LOOK_CLOTHES = 8, /* garments and accessories; the wardrobe knows which displace each other */
+    KKH_LOOK_BEARD = 9,
+    KKH_LOOK_MARKS = 10 /* on the skin, from the lowest layer up */
+} kkh_look_slot;
+
+/* Later releases may add fields at the end of these two. */
+typedef struct kkh_slot_info {
+    const char *name; /* such as "hair" */
+    /* A slot of capacity 1 always has its item. The name "" then means none, or the library's own part. */
+    uint32_t capacity;
+} kkh_slot_info;
+
+typedef struct kkh_property {
+    const char *name; /* such as "tip" or "length" */
+    bool is_colour;   /* otherwise it is one number, which the rest describes */
+    float minimum;
+    float maximum;
+    float default_value;
+    uint32_t steps; /* the intervals to which a share code rounds the range */
+} kkh_property;
+
+/* What slots there are, and what properties their items have. NULL past the last. Static data. */
+KKH_API const kkh_slot_info *kkh_look_slot_info(kkh_look_slot slot);
+KKH_API const kkh_property *kkh_look_slot_property(kkh_look_slot slot, uint32_t index);
+
+/* Adds an item, unless the slot has one of that name. In a slot of capacity 1 it takes the other's place and
+ * keeps its properties. Any other slot that is full gives KKH_ERROR_TOO_LARGE. */
+KKH_API kkh_status kkh_look_add_item(kkh_look *look, kkh_look_slot slot, const char *name, kkh_error *error);
+
+/* A NULL `name` removes all of the slot's items. One that is not there is KKH_ERROR_NOT_FOUND. */
+KKH_API kkh_status kkh_look_remove_item(kkh_look *look, kkh_look_slot slot, const char *name);
+
+/* The name of the slot's item at `index`, in the order of adding, or NULL past the last. Lent until the look
+ * changes. */
+KKH_API const char *kkh_look_get_item(const kkh_look *look, kkh_look_slot slot, uint32_t index);
+
+/* Sets a property of the item called `item`, or with NULL of the slot's last. `value` is three channels or
+ * one number, and is clamped; NULL goes back to the default. An unknown item or property is
+ * KKH_ERROR_NOT_FOUND, and a NaN is KKH_ERROR_ARGUMENT. */
+KKH_API kkh_status kkh_look_set_property(kkh_look *look, kkh_look_slot slot, const char *item,
+                                         const char *property, const float *value, kkh_error *error);
+
+/* Lent until the look changes. NULL for an unknown item or property, and for a colour that the look leaves to
+ * the item, such as a beard's that follows the hair. */
+KKH_API const float *kkh_look_get_property(const kkh_look *look, kkh_look_slot slot, const char *item,
+                                           const char *property);
+
+/* ---- Short forms for the commonest items ---- */
 
 typedef enum kkh_look_colour {
     KKH_COLOUR_SKIN = 0,
@@ -87,39 +151,38 @@ KKH_API kkh_status kkh_look_take_off(kkh_look *look, const char *garment);
  * unless that is NULL. */
 KKH_API const char *kkh_look_get_garment(const kkh_look *look, uint32_t index, float colour[3]);
 
-/* Where one of MakeHuman's assets may stand in for the library's own part. */
-typedef enum kkh_look_slot {
-    KKH_LOOK_SKIN = 0,
-    KKH_LOOK_EYES = 1,
-    KKH_LOOK_BROWS = 2,
-    KKH_LOOK_LASHES = 3,
-    KKH_LOOK_TEETH = 4,
-    KKH_LOOK_TONGUE = 5,
-    KKH_LOOK_PROXY = 6 /* another mesh for the whole skin */
-} kkh_look_slot;
-
-/* NULL or "" is the library's own part. Saves keep these choices; share codes have no room for them. */
+/* Chooses the item of a slot that holds one, such as one of MakeHuman's skins. NULL or "" is the library's
+ * own part. */
 KKH_API kkh_status kkh_look_set_asset(kkh_look *look, kkh_look_slot slot, const char *name, kkh_error *error);
 KKH_API const char *kkh_look_get_asset(const kkh_look *look, kkh_look_slot slot);
 
-/* ---- Share codes: kk-engine's "kh1." text, or its payload as bytes ---- */
+/* ---- Share codes: "kh2." text, or its payload as bytes ---- */
 
-/* Room for any look of any pack. The text's size counts its terminator. */
-#define KKH_LOOK_CODE_SIZE 2400
-#define KKH_LOOK_BYTES_SIZE 1792
+/* The longest code and payload. An ordinary look takes a twentieth of that, and only scores of very long
+ * names take more. The text's size counts its terminator. */
+#define KKH_LOOK_CODE_SIZE 8200
+#define KKH_LOOK_BYTES_SIZE 6144
 
-/* Rounds the look as a code rounds it. Bake this, and you see what everyone who gets your code sees.
- * `reporter`, which may be NULL, hears what a code has no room for: assets, their uuids, and the part of a
- * name past 32 bytes. */
+/* Rounds the look as a code rounds it. Bake this, and you see what everyone who gets your code sees. A code
+ * finds MakeHuman's assets by name (see kkh_look_identify_assets), so `reporter`, which may be NULL, hears of
+ * each uuid that is left out. */
 KKH_API void kkh_look_quantise(kkh_look *look, const kkh_reporter *reporter);
 
-/* Write the quantised look. Too small a `capacity` is KKH_ERROR_TOO_LARGE. */
+/* Write the quantised look, whole. Too small a `capacity` is KKH_ERROR_TOO_LARGE. */
 KKH_API kkh_status kkh_look_to_code(const kkh_look *look, char *code, size_t capacity, kkh_error *error);
 KKH_API kkh_status kkh_look_to_bytes(const kkh_look *look, void *bytes, size_t capacity, size_t *size,
                                      kkh_error *error);
 
-/* Replace the whole look. Safe on a stranger's input. White space, line breaks and quotes in or around a
- * code are ignored. A code from a pack with other sliders is KKH_ERROR_MISMATCH. */
+/* Writes kk-engine's "kh1." code, which has no checksum and holds only sliders, hair, garments and their main
+ * colours. `reporter`, which may be NULL, hears all that is left out, and each name that is cut to 32 bytes.
+ */
+KKH_API kkh_status kkh_look_to_kh1(const kkh_look *look, char *code, size_t capacity,
+                                   const kkh_reporter *reporter, kkh_error *error);
+
+/* Replace the whole look from a code of either kind. Safe on a stranger's input. The code may lie in a line
+ * of chat or a URL, and white space and quotes within it are ignored. A mistyped "kh2." code is
+ * KKH_ERROR_FORMAT. One that needs a slider which the pack lacks is KKH_ERROR_MISMATCH, and the message names
+ * the slider. */
 KKH_API kkh_status kkh_look_from_code(kkh_look *look, const char *code, kkh_error *error);
 KKH_API kkh_status kkh_look_from_bytes(kkh_look *look, const void *bytes, size_t size, kkh_error *error);
 
@@ -131,7 +194,10 @@ typedef enum kkh_look_format {
 } kkh_look_format;
 
 /* Replace the whole look with a kk-human save, a .mhm or a share code, told apart by content. `reporter`,
- * which may be NULL, hears what was skipped or clamped. */
+ * which may be NULL, hears what was skipped or clamped.
+ *
+ * The look keeps the keys, lines and sliders that it skipped, and writes them back when it is saved in the
+ * same format. They last until it is next replaced whole: by a load, a code, a copy or a reset. */
 KKH_API kkh_status kkh_look_load(kkh_look *look, const char *path, const kkh_reporter *reporter,
                                  kkh_error *error);
 KKH_API kkh_status kkh_look_load_memory(kkh_look *look, const void *data, size_t size,
@@ -156,6 +222,7 @@ typedef struct kkh_limits {
     /* NULL allows every name, and an empty list none. A look with no hair or no clothes always passes. */
     const char *const *allowed_hair;
     const char *const *allowed_garments;
+    const char *const *allowed_items; /* in every other slot: skins, proxies, beards, marks and so on */
 } kkh_limits;
 
 /* KKH_ERROR_NOT_ALLOWED, with the reason, if the look is outside the limits, or is under 18 with an
@@ -174,17 +241,44 @@ typedef enum kkh_random_aspects {
     KKH_RANDOM_CLOTHES = 8
 } kkh_random_aspects;
 
+/* How often a hairstyle, a garment or an outfit is drawn: 1 is as usual, 2 twice as often and 0 never. */
+typedef struct kkh_random_weight {
+    const char *name;
+    float weight;
+} kkh_random_weight;
+
+typedef struct kkh_outfit_garment {
+    const char *name;
+    const float *colour; /* NULL is one that is drawn for it, or its own */
+} kkh_outfit_garment;
+
+/* Garments that are worn together, such as a guard's uniform. */
+typedef struct kkh_named_outfit {
+    const char *name;
+    const kkh_outfit_garment *garments; /* ends with a NULL name */
+} kkh_named_outfit;
+
+struct kkh_assets;
+struct kkh_wardrobe;
+
 typedef struct kkh_random_options {
     size_t size;
     uint32_t aspects; /* kkh_random_aspects; zero means all, or the shape alone if `sliders` is given */
     /* The sliders, or groups of them such as "nose", to draw, ending with a NULL. NULL means all. */
     const char *const *sliders;
     const kkh_limits *limits; /* NULL means any adult */
+    /* A game's own hair and garments are drawn among the built-in ones if `assets` holds them. `wardrobe`,
+     * made from the same catalogue, tells each garment's slot and colour. */
+    const struct kkh_assets *assets;
+    const struct kkh_wardrobe *wardrobe;
+    const kkh_random_weight *weights; /* ends with a NULL name */
+    /* Ends with a NULL name. If given, everyone wears one of these whose garments the limits allow. */
+    const kkh_named_outfit *outfits;
+    const char *outfit; /* the name of the one to wear; NULL draws it */
 } kkh_random_options;
 
 /* Draws a believable person, or some aspects of one to suit the rest, and pulls the look inside the limits.
- * A seed gives the same result on every platform. What is drawn is already quantised. Garments are drawn from
- * the built-in ones that the limits allow, never from a game's own. */
+ * A seed gives the same result on every platform. What is drawn is already quantised. */
 KKH_API kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_options *options,
                                       kkh_error *error);
 

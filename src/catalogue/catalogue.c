@@ -153,11 +153,13 @@ const kkh_asset_entry *kkh_assets_choose(const kkh_assets *assets, kkh_asset_kin
 
 kkh_asset_kind kkh_asset_kind_of_slot(kkh_look_slot slot)
 {
-    static const kkh_asset_kind kinds[KKH_LOOK_SLOTS] = {
-        [KKH_LOOK_SKIN] = KKH_ASSET_SKIN,   [KKH_LOOK_EYES] = KKH_ASSET_EYES,
-        [KKH_LOOK_BROWS] = KKH_ASSET_BROWS, [KKH_LOOK_LASHES] = KKH_ASSET_LASHES,
-        [KKH_LOOK_TEETH] = KKH_ASSET_TEETH, [KKH_LOOK_TONGUE] = KKH_ASSET_TONGUE,
-        [KKH_LOOK_PROXY] = KKH_ASSET_PROXY};
+    static const kkh_asset_kind kinds[] = {
+        [KKH_LOOK_SKIN] = KKH_ASSET_SKIN,      [KKH_LOOK_EYES] = KKH_ASSET_EYES,
+        [KKH_LOOK_BROWS] = KKH_ASSET_BROWS,    [KKH_LOOK_LASHES] = KKH_ASSET_LASHES,
+        [KKH_LOOK_TEETH] = KKH_ASSET_TEETH,    [KKH_LOOK_TONGUE] = KKH_ASSET_TONGUE,
+        [KKH_LOOK_PROXY] = KKH_ASSET_PROXY,    [KKH_LOOK_HAIR] = KKH_ASSET_HAIR,
+        [KKH_LOOK_CLOTHES] = KKH_ASSET_CLOTHES};
+    KKH_ASSERT((size_t)slot < KKH_COUNT_OF(kinds));
     return kinds[slot];
 }
 
@@ -168,7 +170,7 @@ static kkh_look_item identify(const kkh_assets *assets, kkh_asset_kind kind, con
         UUID_LENGTH = 36
     };
     const kkh_asset_entry *entry = kkh_assets_choose(assets, kind, item);
-    kkh_look_item named;
+    kkh_look_item named = *item;
     if (!entry ||
         kkh_look_name_item(&named, kkh_span_of(entry->shown.name), KKH_ERROR_FORMAT, NULL) != KKH_OK)
         return *item;
@@ -182,18 +184,15 @@ void kkh_look_identify_assets(kkh_look *look, const kkh_assets *assets)
 {
     if (!look)
         return;
-    for (uint32_t at = 0; at < look->garment_count; at++) {
-        const kkh_look_item named = identify(assets, KKH_ASSET_CLOTHES, &look->garments[at].item);
-        bool is_taken = false; /* a look holds each name once */
-        for (uint32_t other = 0; other < look->garment_count; other++)
-            is_taken = is_taken || (other != at && strcmp(look->garments[other].item.name, named.name) == 0);
-        if (!is_taken)
-            look->garments[at].item = named;
+    for (kkh_look_item *item = look->items; item < look->items + kkh_look_item_count(look); item++) {
+        if (item->slot == KKH_LOOK_SKIN || item->slot > KKH_LOOK_CLOTHES) /* a skin goes by its path */
+            continue;
+        const kkh_look_item named = identify(assets, kkh_asset_kind_of_slot(item->slot), item);
+        const bool is_taken = strcmp(named.name, item->name) != 0 &&
+                              kkh_look_find(look, item->slot, kkh_span_of(named.name)) != KKH_NONE;
+        if (!is_taken) /* a look holds each name once */
+            *item = named;
     }
-    look->hair = identify(assets, KKH_ASSET_HAIR, &look->hair);
-    for (uint32_t slot = KKH_LOOK_SKIN + 1; slot < KKH_LOOK_SLOTS; slot++) /* a skin goes by its path */
-        look->assets[slot] =
-            identify(assets, kkh_asset_kind_of_slot((kkh_look_slot)slot), &look->assets[slot]);
 }
 
 kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MOST_WORN = KKH_LOOK_GARMENTS + KKH_LOOK_SLOTS + 1,
+    MOST_WORN = KKH_LOOK_GARMENTS + KKH_ASSET_SLOTS + 1,
     MOST_PACK_VALUES = 1 << 16
 };
 
@@ -41,11 +41,12 @@ static kkh_status add_worn(worn_list *worn, kkh_asset_kind kind, const kkh_look_
 static kkh_status list_worn(worn_list *worn, kkh_error *error)
 {
     const kkh_look *look = worn->look;
-    for (uint32_t at = 0; at < look->garment_count; at++)
-        KKH_TRY(add_worn(worn, KKH_ASSET_CLOTHES, &look->garments[at].item, error));
-    KKH_TRY(add_worn(worn, KKH_ASSET_HAIR, &look->hair, error));
-    for (uint32_t slot = 0; slot < KKH_LOOK_SLOTS; slot++)
-        KKH_TRY(add_worn(worn, kkh_asset_kind_of_slot((kkh_look_slot)slot), &look->assets[slot], error));
+    for (uint32_t at = 0; at < kkh_look_count(look, KKH_LOOK_CLOTHES); at++)
+        KKH_TRY(add_worn(worn, KKH_ASSET_CLOTHES, kkh_look_at(look, KKH_LOOK_CLOTHES, at), error));
+    KKH_TRY(add_worn(worn, KKH_ASSET_HAIR, kkh_look_hair(look), error));
+    for (uint32_t slot = 0; slot < KKH_ASSET_SLOTS; slot++)
+        KKH_TRY(add_worn(worn, kkh_asset_kind_of_slot((kkh_look_slot)slot),
+                         kkh_look_at(look, (kkh_look_slot)slot, 0), error));
     return KKH_OK;
 }
 

@@ -1,5 +1,9 @@
 /* Making and ending a creator. */
-#include "creator/creator.h"
+#include "creator/history.h"
+#include "creator/layout.h"
+#include "creator/preview.h"
+#include "creator/saves.h"
+#include "look/source.h"
 
 static const char *const *copy_names(kkh_arena *arena, const char *const *names)
 {
@@ -21,6 +25,8 @@ static kkh_status keep_options(kkh_creator *creator, kkh_error *error)
     limits->banned_sliders = copy_names(arena, limits->banned_sliders);
     limits->allowed_hair = copy_names(arena, limits->allowed_hair);
     limits->allowed_garments = copy_names(arena, limits->allowed_garments);
+    limits->allowed_items = copy_names(arena, limits->allowed_items);
+    KKH_TRY(kkh_read_options(&creator->random, sizeof creator->random, creator->options.random, error));
     const char *path = creator->options.save_path;
     creator->info.save_path = kkh_arena_string(arena, path ? path : "player1.kkhuman");
     creator->history.looks = KKH_NEW_RAW(arena, kkh_look, KKH_CREATOR_HISTORY);
@@ -47,7 +53,7 @@ static kkh_status make_plain_person(kkh_creator *creator, kkh_error *error)
     KKH_TRY(kkh_look_set_hair(plain, "short", error));
     for (size_t at = 0; at < KKH_COUNT_OF(outfit); at++)
         KKH_TRY(kkh_wardrobe_wear(creator->wardrobe, plain, outfit[at], NULL, error));
-    return kkh_creator_admit(creator, plain, NULL, error);
+    return kkh_creator_conform(creator, plain, NULL, error);
 }
 
 static kkh_status choose_first_look(kkh_creator *creator, kkh_look *look, kkh_error *error)
@@ -55,11 +61,11 @@ static kkh_status choose_first_look(kkh_creator *creator, kkh_look *look, kkh_er
     *look = creator->plain;
     if (creator->options.start) {
         KKH_TRY(kkh_look_copy(look, creator->options.start, error));
-        KKH_TRY(kkh_creator_admit(creator, look, &creator->options.reporter, error));
+        kkh_look_share_source(&creator->look, creator->options.start);
+        KKH_TRY(kkh_creator_conform(creator, look, &creator->options.reporter, error));
     }
-    kkh_look saved;
-    if (kkh_creator_resume(creator, &saved))
-        *look = saved;
+    kkh_look_assign(&creator->loaded, look);
+    KKH_TRY(kkh_creator_resume(creator, look, error));
     /* A pack's first height allocates, and so may fail; no later one does. */
     return kkh_look_height(look, &creator->info.height, error);
 }
@@ -69,10 +75,10 @@ static kkh_status start(kkh_creator *creator, kkh_error *error)
 {
     KKH_TRY(keep_options(creator, error));
     KKH_TRY(open_catalogues(creator, error));
-    KKH_TRY(kkh_layout_read(creator, error));
+    KKH_TRY(kkh_layout_read(creator, kkh_embedded_files, error));
     KKH_TRY(make_plain_person(creator, error));
     KKH_TRY(choose_first_look(creator, kkh_history_look(&creator->history), error));
-    kkh_creator_adopt(creator, kkh_history_look(&creator->history));
+    kkh_creator_set_look(creator, kkh_history_look(&creator->history));
     return kkh_preview_start(creator, error);
 }
 
@@ -101,6 +107,8 @@ kkh_creator *kkh_creator_create(const kkh_pack *pack, const kkh_creator_options 
     creator->info = (kkh_creator_info){
         .pack = pack, .look = &creator->look, .code = creator->code, .mirrored = true, .note = creator->note};
     kkh_look_init(&creator->look, pack);
+    kkh_look_own_sources(&creator->look);
+    kkh_look_init(&creator->loaded, pack);
     kkh_error why = {KKH_OK, ""};
     if (start(creator, &why) == KKH_OK)
         return creator;
@@ -115,6 +123,7 @@ void kkh_creator_destroy(kkh_creator *creator)
     if (!creator)
         return;
     kkh_human_destroy(creator->preview.human);
+    kkh_look_drop_source(&creator->look);
     kkh_hairstyles_destroy(creator->hairstyles);
     kkh_wardrobe_destroy(creator->wardrobe);
     kkh_arena_release(&creator->arena);

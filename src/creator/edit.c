@@ -1,17 +1,8 @@
 /* The player's edits: drags, choices, resets and random draws. */
-#include "creator/creator.h"
-
 #include "base/random.h"
-
-#include <string.h>
-
-const kkh_binding *kkh_creator_binding(const kkh_creator *creator, uint32_t control, kkh_error *error)
-{
-    if (creator && control < creator->layout.control_count)
-        return &creator->layout.controls[control];
-    kkh_set_error(error, KKH_ERROR_ARGUMENT, "the creator is NULL, or has no control %u", (unsigned)control);
-    return NULL;
-}
+#include "creator/bindings.h"
+#include "creator/history.h"
+#include "creator/layout.h"
 
 /* Each move starts from the look before the drag. So what the limits or the ancestries' sum take away at one
  * end of the slider comes back when it returns. */
@@ -22,11 +13,11 @@ static kkh_look drag_start(const kkh_creator *creator, uint32_t control)
 
 static kkh_status drag_to(kkh_creator *creator, uint32_t control, kkh_look *look, kkh_error *error)
 {
-    KKH_TRY(kkh_creator_admit(creator, look, NULL, error));
+    KKH_TRY(kkh_creator_conform(creator, look, NULL, error));
     if (creator->history.dragged != control)
         kkh_creator_release(creator);
     creator->history.dragged = control;
-    kkh_creator_adopt(creator, look);
+    kkh_creator_set_look(creator, look);
     return KKH_OK;
 }
 
@@ -39,7 +30,7 @@ kkh_status kkh_creator_drag(kkh_creator *creator, uint32_t control, float value,
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "\"%s\" is no slider, or the value is not a number",
                         slider->shown.name);
     kkh_look look = drag_start(creator, control);
-    kkh_field_set_value(creator, slider, &look, value);
+    KKH_TRY(kkh_binding_set(creator, slider, &look, (const float[3]){value}, error));
     return drag_to(creator, control, &look, error);
 }
 
@@ -54,7 +45,7 @@ kkh_status kkh_creator_drag_colour(kkh_creator *creator, uint32_t control, const
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "\"%s\" is no colour, or the value is not three numbers",
                         picker->shown.name);
     kkh_look look = drag_start(creator, control);
-    KKH_TRY(kkh_field_set_colour(creator, picker, &look, colour, error));
+    KKH_TRY(kkh_binding_set(creator, picker, &look, colour, error));
     return drag_to(creator, control, &look, error);
 }
 
@@ -67,8 +58,8 @@ kkh_status kkh_creator_choose(kkh_creator *creator, uint32_t control, uint32_t o
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "\"%s\" has no option %u", choice->shown.name,
                         (unsigned)option);
     kkh_look look = creator->look;
-    KKH_TRY(kkh_field_choose(creator, choice, &look, &choice->shown.options[option], error));
-    return kkh_creator_propose(creator, &look, NULL, error);
+    KKH_TRY(kkh_binding_choose(creator, choice, &look, &choice->shown.options[option], error));
+    return kkh_creator_commit(creator, &look, error);
 }
 
 kkh_status kkh_creator_reset(kkh_creator *creator, uint32_t control, kkh_error *error)
@@ -77,8 +68,8 @@ kkh_status kkh_creator_reset(kkh_creator *creator, uint32_t control, kkh_error *
     if (!binding)
         return KKH_ERROR_ARGUMENT;
     kkh_look look = creator->look;
-    kkh_field_reset(creator, binding, &look);
-    return kkh_creator_propose(creator, &look, NULL, error);
+    kkh_binding_reset(creator, binding, &look);
+    return kkh_creator_commit(creator, &look, error);
 }
 
 static kkh_status check_tab(const kkh_creator *creator, uint32_t tab, kkh_error *error)
@@ -88,52 +79,26 @@ static kkh_status check_tab(const kkh_creator *creator, uint32_t tab, kkh_error 
     return kkh_fail(error, KKH_ERROR_ARGUMENT, "the creator is NULL, or has no tab %u", (unsigned)tab);
 }
 
-/* Whole outfits are copied, since garments displace each other. */
-static void copy_tab(const kkh_creator *creator, uint32_t tab, kkh_look *to, const kkh_look *from)
-{
-    for (uint32_t at = 0; at < creator->layout.control_count; at++) {
-        const kkh_binding *control = &creator->layout.controls[at];
-        if (control->shown.tab != tab)
-            continue;
-        switch (control->field) {
-        case KKH_FIELD_SLIDER:
-            to->values[control->slider] = from->values[control->slider];
-            break;
-        case KKH_FIELD_HAIR:
-        case KKH_FIELD_HAIR_LENGTH:
-            to->hair = from->hair;
-            to->hair_length = from->hair_length;
-            break;
-        case KKH_FIELD_GARMENT:
-        case KKH_FIELD_GARMENT_COLOUR:
-        case KKH_FIELD_EXTRAS:
-            to->garment_count = from->garment_count;
-            memcpy(to->garments, from->garments, sizeof to->garments);
-            break;
-        default:
-            (void)kkh_field_set_colour(creator, control, to, kkh_field_colour(creator, control, from), NULL);
-        }
-    }
-}
-
-static kkh_status propose_tab(kkh_creator *creator, uint32_t tab, const kkh_look *from, kkh_error *error)
+static kkh_status commit_tab(kkh_creator *creator, uint32_t tab, const kkh_look *from, kkh_error *error)
 {
     kkh_look look = tab == KKH_NONE ? *from : creator->look;
-    copy_tab(creator, tab, &look, from);
-    return kkh_creator_propose(creator, &look, NULL, error);
+    for (uint32_t at = 0; at < creator->layout.control_count; at++)
+        if (creator->layout.controls[at].shown.tab == tab)
+            kkh_binding_copy(&creator->layout.controls[at], &look, from);
+    return kkh_creator_commit(creator, &look, error);
 }
 
 kkh_status kkh_creator_reset_tab(kkh_creator *creator, uint32_t tab, kkh_error *error)
 {
     KKH_TRY(check_tab(creator, tab, error));
-    return propose_tab(creator, tab, &creator->plain, error);
+    return commit_tab(creator, tab, &creator->plain, error);
 }
 
 static uint32_t aspect_of(const kkh_binding *control)
 {
-    if (control->field == KKH_FIELD_SLIDER)
+    if (control->kind == KKH_BINDS_SLIDER)
         return KKH_RANDOM_SHAPE;
-    if (control->field >= KKH_FIELD_GARMENT)
+    if (control->slot == KKH_LOOK_CLOTHES)
         return KKH_RANDOM_CLOTHES;
     return control->shown.kind == KKH_CONTROL_COLOUR ? KKH_RANDOM_COLOURS : KKH_RANDOM_HAIR;
 }
@@ -143,13 +108,19 @@ kkh_status kkh_creator_randomise(kkh_creator *creator, uint32_t tab, kkh_error *
     KKH_TRY(check_tab(creator, tab, error));
     const char *sliders[KKH_MAX_SLIDERS + 1] = {NULL};
     size_t slider_count = 0;
-    kkh_random_options options = {.size = sizeof options, .limits = &creator->rules.limits};
+    kkh_random_options options = {.size = sizeof options,
+                                  .limits = &creator->rules.limits,
+                                  .assets = creator->bake.assets,
+                                  .wardrobe = creator->wardrobe,
+                                  .weights = creator->random.weights,
+                                  .outfits = creator->random.outfits,
+                                  .outfit = creator->random.outfit};
     for (uint32_t at = 0; at < creator->layout.control_count; at++) {
         const kkh_binding *control = &creator->layout.controls[at];
         if (control->shown.tab != tab)
             continue;
         options.aspects |= aspect_of(control);
-        if (control->field == KKH_FIELD_SLIDER)
+        if (control->kind == KKH_BINDS_SLIDER)
             sliders[slider_count++] = control->shown.name;
     }
     options.sliders = slider_count > 0 ? sliders : NULL;
@@ -158,7 +129,7 @@ kkh_status kkh_creator_randomise(kkh_creator *creator, uint32_t tab, kkh_error *
         kkh_look_randomise(&drawn, kkh_scramble(creator->options.seed) + creator->draws, &options, error));
     if (creator->info.mirrored)
         kkh_look_mirror(&drawn, KKH_MIRROR_RIGHT_TO_LEFT);
-    KKH_TRY(propose_tab(creator, tab, &drawn, error));
+    KKH_TRY(commit_tab(creator, tab, &drawn, error));
     creator->draws++;
     return KKH_OK;
 }

@@ -7,20 +7,9 @@
 
 #define MARGIN 0.05f /* of the picture, on each side */
 
-static const kkh_box no_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-
-static void widen(kkh_box *box, kkh_vec3 point)
-{
-    box->low = kkh_v3_min(box->low, point);
-    box->high = kkh_v3_max(box->high, point);
-}
-
 static kkh_box rest_box(const kkh_body *body)
 {
-    kkh_box box = no_box;
-    for (uint32_t at = 0; at < body->index_count; at++)
-        widen(&box, kkh_v3_at(body->positions, body->indices[at]));
-    return box;
+    return kkh_box_of(body->positions, body->indices, body->index_count);
 }
 
 void kkh_framing_place(const kkh_body *body, float placement[16])
@@ -69,16 +58,16 @@ kkh_box kkh_framing_box(const kkh_posed_body *posed, const kkh_camera *camera, b
     if (roles)
         kkh_roles_find(body->rig, &found);
     const float chin = head_only ? find_chin(body, roles) : 0.0f;
-    kkh_box box = no_box;
+    kkh_box box = KKH_BOX_EMPTY;
     for (uint32_t at = 0; at < body->index_count; at++) {
         const uint32_t vertex = body->indices[at];
         if (head_only && !is_of_head(body, roles, chin, vertex))
             continue;
         const kkh_vec3 point = kkh_matrix_move(posed->placement, kkh_posed_vertex(body, posed->pose, vertex));
-        widen(&box, kkh_v3(kkh_v3_dot(point, axes.right), kkh_v3_dot(point, axes.up),
-                           kkh_v3_dot(point, axes.back)));
+        kkh_box_add(&box, kkh_v3(kkh_v3_dot(point, axes.right), kkh_v3_dot(point, axes.up),
+                                 kkh_v3_dot(point, axes.back)));
     }
-    if (box.low.x > box.high.x)
+    if (kkh_box_is_empty(box))
         return (kkh_box){{-1.0f, 0.0f, -1.0f}, {1.0f, 2.0f, 1.0f}};
     if (head_only) /* room for the neck */
         box.low.y -= 0.2f * (box.high.y - box.low.y);

@@ -1,5 +1,4 @@
-/* Taking a new look, and stepping back and forth among the old ones. */
-#include "creator/creator.h"
+#include "creator/history.h"
 
 static void describe_history(kkh_creator *creator)
 {
@@ -9,26 +8,28 @@ static void describe_history(kkh_creator *creator)
     creator->info.can_redo = !unfinished && history->at < history->newest;
 }
 
-kkh_status kkh_creator_admit(const kkh_creator *creator, kkh_look *look, const kkh_reporter *reporter,
-                             kkh_error *error)
+void kkh_creator_round(const kkh_creator *creator, kkh_look *look)
 {
     kkh_look_identify_assets(look, creator->bake.assets);
-    /* A code finds assets by name, so losing a UUID is no news to the player. */
-    look->hair.uuid[0] = '\0';
-    for (uint32_t at = 0; at < look->garment_count; at++)
-        look->garments[at].item.uuid[0] = '\0';
-    kkh_look_quantise(look, reporter);
+    kkh_look_quantise(look, NULL); /* a save gets its uuids back, so their loss is no news to the player */
+}
+
+kkh_status kkh_creator_conform(const kkh_creator *creator, kkh_look *look, const kkh_reporter *reporter,
+                               kkh_error *error)
+{
+    kkh_creator_round(creator, look);
     if (kkh_rules_check(&creator->rules, look, NULL) == KKH_OK)
         return KKH_OK;
     return kkh_look_constrain(look, &creator->rules.limits, reporter, error);
 }
 
-void kkh_creator_adopt(kkh_creator *creator, const kkh_look *look)
+void kkh_creator_set_look(kkh_creator *creator, const kkh_look *look)
 {
     if (creator->code[0] && kkh_look_equals(look, &creator->look))
         return;
     kkh_look_assign(&creator->look, look);
-    (void)kkh_look_to_code(look, creator->code, sizeof creator->code, NULL);
+    if (kkh_look_to_code(look, creator->code, sizeof creator->code, NULL) != KKH_OK)
+        creator->code[0] = '\0';
     (void)kkh_look_height(look, &creator->info.height, NULL);
     creator->preview.behind = true;
     creator->info.settled = false;
@@ -50,12 +51,11 @@ void kkh_creator_release(kkh_creator *creator)
     describe_history(creator);
 }
 
-kkh_status kkh_creator_propose(kkh_creator *creator, kkh_look *look, const kkh_reporter *reporter,
-                               kkh_error *error)
+kkh_status kkh_creator_commit(kkh_creator *creator, kkh_look *look, kkh_error *error)
 {
-    KKH_TRY(kkh_creator_admit(creator, look, reporter, error));
+    KKH_TRY(kkh_creator_conform(creator, look, NULL, error));
     kkh_creator_release(creator);
-    kkh_creator_adopt(creator, look);
+    kkh_creator_set_look(creator, look);
     kkh_creator_release(creator);
     return KKH_OK;
 }
@@ -63,7 +63,7 @@ kkh_status kkh_creator_propose(kkh_creator *creator, kkh_look *look, const kkh_r
 static bool step_to(kkh_creator *creator, uint64_t at)
 {
     creator->history.at = at;
-    kkh_creator_adopt(creator, kkh_history_look(&creator->history));
+    kkh_creator_set_look(creator, kkh_history_look(&creator->history));
     return true;
 }
 

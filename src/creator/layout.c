@@ -1,8 +1,6 @@
-/* Reading assets/creator into tabs and controls, for one pack and one game's limits. */
-#include "creator/creator.h"
+#include "creator/layout.h"
 
-#include "base/embedded.h"
-#include "base/json.h"
+#include "creator/options.h"
 
 #include <string.h>
 
@@ -10,23 +8,28 @@ enum {
     MOST_JSON_VALUES = 4096
 };
 
-#define SHORTEST_HAIR 0.4f
-#define LONGEST_HAIR 1.8f
-
-typedef struct reading {
+typedef struct layout_reader {
     kkh_creator *creator;
     kkh_layout *layout;
     const cJSON *swatches;
     const char *section;
     bool placed[KKH_MAX_SLIDERS];
-} reading;
+} layout_reader;
 
-static const char *text_of(reading *read, const cJSON *item)
+const kkh_binding *kkh_creator_binding(const kkh_creator *creator, uint32_t control, kkh_error *error)
+{
+    if (creator && control < creator->layout.control_count)
+        return &creator->layout.controls[control];
+    kkh_set_error(error, KKH_ERROR_ARGUMENT, "the creator is NULL, or has no control %u", (unsigned)control);
+    return NULL;
+}
+
+static const char *text_of(layout_reader *read, const cJSON *item)
 {
     return cJSON_IsString(item) ? kkh_arena_string(&read->creator->arena, item->valuestring) : "";
 }
 
-static void add_control(reading *read, const kkh_binding *control)
+static void add_control(layout_reader *read, const kkh_binding *control)
 {
     kkh_layout *layout = read->layout;
     kkh_binding *controls =
@@ -37,13 +40,13 @@ static void add_control(reading *read, const kkh_binding *control)
     controls[layout->control_count++] = *control;
 }
 
-static bool is_offered(const reading *read, uint32_t slider)
+static bool is_offered(const layout_reader *read, uint32_t slider)
 {
     return slider != KKH_NONE && !read->creator->rules.banned[slider] &&
            !(kkh_pack_slider(read->creator->info.pack, slider)->flags & KKH_SLIDER_HIDDEN);
 }
 
-static void add_slider(reading *read, kkh_binding control, uint32_t slider)
+static void add_slider(layout_reader *read, kkh_binding control, uint32_t slider)
 {
     if (!is_offered(read, slider) || read->placed[slider])
         return;
@@ -63,7 +66,7 @@ static void add_slider(reading *read, kkh_binding control, uint32_t slider)
     add_slider(read, control, control.twin);
 }
 
-static void offer_swatches(reading *read, const cJSON *palette, kkh_control *control)
+static void offer_swatches(layout_reader *read, const cJSON *palette, kkh_control *control)
 {
     kkh_option *options = KKH_NEW(&read->creator->arena, kkh_option, (size_t)cJSON_GetArraySize(palette));
     const cJSON *swatch = NULL;
@@ -80,69 +83,84 @@ static void offer_swatches(reading *read, const cJSON *palette, kkh_control *con
     }
 }
 
-/* False if the key is no field's, and so a slider's. */
-static bool bind_field(const char *key, kkh_binding *control)
+/* A place is one of the look's slots, or one of the wardrobe's within the clothes. */
+static bool bind_place(kkh_span place, kkh_binding *control)
 {
-    static const char *const keys[] = {
-        [KKH_FIELD_SKIN] = "skin",           [KKH_FIELD_IRIS] = "iris",
-        [KKH_FIELD_HAIR] = "hair",           [KKH_FIELD_HAIR_LENGTH] = "hair-length",
-        [KKH_FIELD_HAIR_TIPS] = "hair-tips", [KKH_FIELD_HAIR_COLOUR] = "hair-colour",
-        [KKH_FIELD_EXTRAS] = "extras"};
-    for (size_t field = 0; field < KKH_COUNT_OF(keys); field++)
-        if (keys[field] && strcmp(keys[field], key) == 0)
-            control->field = (kkh_field)field;
-    for (int slot = 0; kkh_garment_slot_name((kkh_garment_slot)slot); slot++) {
-        const char *name = kkh_garment_slot_name((kkh_garment_slot)slot);
-        if (!kkh_span_starts_with(kkh_span_of(key), name))
-            continue;
-        control->slot = (kkh_garment_slot)slot;
-        if (strcmp(key, name) == 0)
-            control->field = KKH_FIELD_GARMENT;
-        else if (strcmp(key + strlen(name), "-colour") == 0)
-            control->field = KKH_FIELD_GARMENT_COLOUR;
-    }
-    return control->field != KKH_FIELD_SLIDER;
+    for (uint32_t slot = 0; kkh_garment_slot_name((kkh_garment_slot)slot); slot++)
+        if (kkh_span_equals(place, kkh_garment_slot_name((kkh_garment_slot)slot)))
+            control->garment_slot = slot;
+    const uint32_t slot = control->garment_slot != KKH_NONE ? KKH_LOOK_CLOTHES : kkh_slot_named(place);
+    if (slot != KKH_NONE)
+        control->slot = (kkh_look_slot)slot;
+    return slot != KKH_NONE;
 }
 
-static kkh_binding blank_control(const reading *read)
+/* "PLACE" chooses an item and "PLACE-PROPERTY" edits one. False for anything else, which names a slider. */
+static bool bind_key(const char *key, kkh_binding *control)
+{
+    const char *dash = strrchr(key, '-');
+    if (bind_place(kkh_span_of(key), control)) {
+        control->kind = KKH_BINDS_ITEM;
+    } else if (dash && bind_place((kkh_span){key, (size_t)(dash - key)}, control)) {
+        control->kind = KKH_BINDS_PROPERTY;
+        control->property = kkh_property_named(control->slot, kkh_span_of(dash + 1));
+        KKH_ASSERT(control->property);
+    }
+    return control->kind != KKH_BINDS_SLIDER;
+}
+
+static void read_property(layout_reader *read, const cJSON *entry, kkh_binding *control)
+{
+    const kkh_property *property = &control->property->shown;
+    const cJSON *item = kkh_json_get(entry, "item");
+    control->item = item ? text_of(read, item) : NULL;
+    if (property->is_colour) {
+        control->shown.kind = KKH_CONTROL_COLOUR;
+        control->lightened =
+            kkh_property_named(control->slot, kkh_span_of(kkh_json_get_string(entry, "lightens", "")));
+        offer_swatches(read, kkh_json_get(read->swatches, kkh_json_get_string(entry, "swatches", "")),
+                       &control->shown);
+        return;
+    }
+    control->shown.minimum = kkh_json_get_float(entry, "minimum", property->minimum);
+    control->shown.maximum = kkh_json_get_float(entry, "maximum", property->maximum);
+    control->shown.default_value = property->default_value;
+}
+
+static kkh_binding blank_control(const layout_reader *read)
 {
     return (kkh_binding){.shown = {.tab = read->layout->tab_count - 1, .section = read->section},
                          .slider = KKH_NONE,
-                         .twin = KKH_NONE};
+                         .twin = KKH_NONE,
+                         .garment_slot = KKH_NONE};
 }
 
-static void read_control(reading *read, const cJSON *entry)
+static void read_control(layout_reader *read, const cJSON *entry)
 {
     const cJSON *ends = kkh_json_get(entry, "ends");
-    const char *palette = kkh_json_get_string(entry, "swatches", NULL);
     kkh_binding control = blank_control(read);
     control.shown.label = text_of(read, kkh_json_get(entry, "label"));
     control.shown.description = text_of(read, kkh_json_get(entry, "about"));
     control.shown.low_label = text_of(read, cJSON_GetArrayItem(ends, 0));
     control.shown.high_label = text_of(read, cJSON_GetArrayItem(ends, 1));
-    if (!bind_field(entry->string, &control)) {
+    if (!bind_key(kkh_json_get_string(entry, "edits", entry->string), &control)) {
         add_slider(read, control,
                    kkh_pack_slider_named(read->creator->info.pack, entry->string, strlen(entry->string)));
         return;
     }
     control.shown.name = kkh_arena_string(&read->creator->arena, entry->string);
-    if (control.field == KKH_FIELD_HAIR_LENGTH) {
-        control.shown.minimum = SHORTEST_HAIR;
-        control.shown.maximum = LONGEST_HAIR;
-        control.shown.default_value = 1.0f;
-    } else if (palette) {
-        control.shown.kind = KKH_CONTROL_COLOUR;
-        offer_swatches(read, kkh_json_get(read->swatches, palette), &control.shown);
+    if (control.kind == KKH_BINDS_PROPERTY) {
+        read_property(read, entry, &control);
     } else {
         control.shown.kind = KKH_CONTROL_CHOICE;
-        if (!kkh_layout_offer(read->creator, &control))
+        if (!kkh_options_fill(read->creator, kkh_json_get(entry, "options"), &control))
             return;
     }
     add_control(read, &control);
 }
 
 /* A section whose choice offers nothing but "none" goes, with the colour or length that comes with it. */
-static void read_section(reading *read, const cJSON *section)
+static void read_section(layout_reader *read, const cJSON *section)
 {
     kkh_layout *layout = read->layout;
     const uint32_t first = layout->control_count;
@@ -156,7 +174,7 @@ static void read_section(reading *read, const cJSON *section)
             layout->control_count = first;
 }
 
-static bool add_tab(reading *read, kkh_tab tab)
+static bool add_tab(layout_reader *read, kkh_tab tab)
 {
     kkh_layout *layout = read->layout;
     kkh_tab *tabs = kkh_arena_grow(&read->creator->arena, layout->tabs, layout->tab_count + 1, sizeof *tabs);
@@ -174,7 +192,29 @@ static void drop_tab_if_empty(kkh_layout *layout)
         layout->tab_count--;
 }
 
-static void read_tab(reading *read, const cJSON *root)
+/* Sliders that no file has words for: a game's own that ask for the tab `name`, or with NULL any that have
+ * `flags`. */
+static void add_unlisted_sliders(layout_reader *read, const char *name, uint32_t flags)
+{
+    const kkh_pack *pack = read->creator->info.pack;
+    for (uint32_t slider = 0; slider < pack->info.slider_count; slider++) {
+        const kkh_slider *shown = kkh_pack_slider(pack, slider);
+        const bool is_custom = (shown->flags & KKH_SLIDER_CUSTOM) != 0;
+        if ((shown->flags & flags) != flags ||
+            (name && !kkh_span_equals_any_case(kkh_span_of(shown->tab), name)))
+            continue;
+        const char *slash = strchr(shown->name, '/');
+        read->section = is_custom ? "Custom" : shown->group;
+        kkh_binding control = blank_control(read);
+        control.shown.label = shown->label[0] ? shown->label : slash ? slash + 1 : shown->name;
+        control.shown.description = shown->description;
+        control.shown.low_label = "Less";
+        control.shown.high_label = "More";
+        add_slider(read, control, slider);
+    }
+}
+
+static void read_tab(layout_reader *read, const cJSON *root)
 {
     static const char *const views[] = {"body", "back", "face", "profile", "torso", "hair"};
     kkh_tab tab = {text_of(read, kkh_json_get(root, "name")), text_of(read, kkh_json_get(root, "label")),
@@ -188,36 +228,37 @@ static void read_tab(reading *read, const cJSON *root)
     const cJSON *section = NULL;
     cJSON_ArrayForEach (section, sections)
         read_section(read, section);
+    add_unlisted_sliders(read, tab.name, KKH_SLIDER_CUSTOM);
+    add_unlisted_sliders(read, tab.label, KKH_SLIDER_CUSTOM);
     drop_tab_if_empty(read->layout);
 }
 
-/* A pack cooked from a game's own targets has sliders that we have no words for. */
-static void add_unlisted_sliders(reading *read)
+/* A game's own sliders may ask for a tab that no file has, or for none. */
+static void add_last_tabs(layout_reader *read)
 {
     const kkh_pack *pack = read->creator->info.pack;
-    if (!add_tab(read, (kkh_tab){"more", "More", KKH_VIEW_BODY, false}))
-        return;
-    for (uint32_t slider = 0; slider < pack->info.slider_count; slider++) {
-        const kkh_slider *shown = kkh_pack_slider(pack, slider);
-        const char *slash = strchr(shown->name, '/');
-        read->section = shown->group;
-        kkh_binding control = blank_control(read);
-        control.shown.label = shown->label[0] ? shown->label : slash ? slash + 1 : shown->name;
-        control.shown.description = shown->description;
-        control.shown.low_label = "Less";
-        control.shown.high_label = "More";
-        add_slider(read, control, slider);
+    for (uint32_t slider = pack->cooked_slider_count; slider < pack->info.slider_count; slider++) {
+        const char *name = kkh_pack_slider(pack, slider)->tab;
+        if (!name[0] || read->placed[slider] || !add_tab(read, (kkh_tab){name, name, KKH_VIEW_BODY, false}))
+            continue;
+        add_unlisted_sliders(read, name, KKH_SLIDER_CUSTOM);
+        drop_tab_if_empty(read->layout);
     }
-    drop_tab_if_empty(read->layout);
+    static const kkh_tab tabs[] = {{"custom", "Custom", KKH_VIEW_BODY, false},
+                                   {"more", "More", KKH_VIEW_BODY, false}};
+    for (size_t at = 0; at < KKH_COUNT_OF(tabs) && add_tab(read, tabs[at]); at++) {
+        add_unlisted_sliders(read, NULL, at == 0 ? KKH_SLIDER_CUSTOM : 0);
+        drop_tab_if_empty(read->layout);
+    }
 }
 
-kkh_status kkh_layout_read(kkh_creator *creator, kkh_error *error)
+kkh_status kkh_layout_read(kkh_creator *creator, const kkh_embedded_file *files, kkh_error *error)
 {
-    reading read = {.creator = creator, .layout = &creator->layout};
+    layout_reader read = {.creator = creator, .layout = &creator->layout};
     cJSON *swatches = NULL;
     kkh_status status = KKH_OK;
     /* In the order of their paths, which puts the swatches before the tabs. */
-    for (const kkh_embedded_file *file = kkh_embedded_files; status == KKH_OK && file->path; file++) {
+    for (const kkh_embedded_file *file = files; status == KKH_OK && file->path; file++) {
         cJSON *root = NULL;
         if (!kkh_span_starts_with(kkh_span_of(file->path), "creator/"))
             continue;
@@ -234,6 +275,6 @@ kkh_status kkh_layout_read(kkh_creator *creator, kkh_error *error)
     }
     cJSON_Delete(swatches);
     KKH_TRY(status);
-    add_unlisted_sliders(&read);
+    add_last_tabs(&read);
     return creator->arena.failed ? kkh_fail_memory(error) : KKH_OK;
 }

@@ -1,7 +1,7 @@
 /* What a UI asks in order to draw: which controls to show, and how each stands. */
-#include "creator/creator.h"
-
 #include "base/random.h"
+#include "creator/bindings.h"
+#include "creator/layout.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -73,8 +73,9 @@ static bool matches(const kkh_creator *creator, const kkh_control *control, cons
 static bool is_shown(const kkh_creator *creator, const kkh_binding *control)
 {
     if (creator->info.guest)
-        return control->field >= KKH_FIELD_HAIR;
-    if (control->field != KKH_FIELD_SLIDER)
+        return control->kind != KKH_BINDS_SLIDER &&
+               (control->slot == KKH_LOOK_HAIR || control->slot == KKH_LOOK_CLOTHES);
+    if (control->kind != KKH_BINDS_SLIDER)
         return true;
     if (creator->info.mirrored && control->twin != KKH_NONE && control->shown.side == KKH_SLIDER_LEFT)
         return false;
@@ -101,12 +102,10 @@ uint32_t kkh_creator_list(const kkh_creator *creator, uint32_t tab, const char *
 static void describe_slider(const kkh_creator *creator, const kkh_binding *control, kkh_control_state *state)
 {
     const kkh_look *look = &creator->look;
-    const bool of_pack = control->field == KKH_FIELD_SLIDER;
-    state->value = kkh_field_value(control, look);
-    state->enabled = of_pack || look->hair.name[0];
-    state->changed = state->value != kkh_field_value(control, &creator->plain) ||
-                     (creator->info.mirrored && control->twin != KKH_NONE &&
-                      look->values[control->twin] != creator->plain.values[control->twin]);
+    const bool of_pack = control->kind == KKH_BINDS_SLIDER;
+    const float *value = kkh_binding_value(creator, control, look);
+    state->value = value ? *value : control->shown.default_value;
+    state->enabled = of_pack || (value && kkh_binding_item(creator, control, look)->name[0]);
     const int percent = (int)roundf(100.0f * state->value);
     const int years = (int)(kkh_age_to_years(state->value) + 0.001f); /* as ages are told: rounded down */
     if (of_pack && control->slider == kkh_look_macro_slider(look, KKH_MACRO_AGE))
@@ -121,7 +120,7 @@ static void describe_slider(const kkh_creator *creator, const kkh_binding *contr
 
 static void describe_colour(const kkh_creator *creator, const kkh_binding *control, kkh_control_state *state)
 {
-    const float *colour = kkh_field_colour(creator, control, &creator->look);
+    const float *colour = kkh_binding_value(creator, control, &creator->look);
     state->enabled = colour != NULL;
     if (!colour)
         return;
@@ -141,10 +140,12 @@ static uint64_t mix(uint64_t hash, const float *values, size_t count)
 static uint64_t samples_stamp(const kkh_creator *creator, const kkh_binding *control)
 {
     const kkh_look *look = &creator->look;
-    uint64_t hash = mix((uintptr_t)creator->info.guest, look->skin, 3);
+    uint64_t hash = mix((uintptr_t)creator->info.guest, kkh_look_skin(look), 3);
     for (int macro = 0; macro < KKH_MACRO_COUNT; macro++)
         hash = mix(hash, &(float){kkh_look_macro(look, (kkh_macro)macro)}, 1);
-    return control->field == KKH_FIELD_HAIR ? mix(mix(hash, look->hair_root, 3), look->hair_tip, 3) : hash;
+    for (size_t at = 0; !kkh_slot_is_list(control->slot) && at < KKH_ITEM_COLOURS; at++)
+        hash = mix(hash, kkh_look_at(look, control->slot, 0)->colours[at], 3);
+    return hash;
 }
 
 static void describe_choice(const kkh_creator *creator, const kkh_binding *control, kkh_control_state *state)
@@ -153,10 +154,25 @@ static void describe_choice(const kkh_creator *creator, const kkh_binding *contr
     state->samples = samples_stamp(creator, control);
     for (uint32_t at = 0; at < control->shown.option_count && !state->text[0]; at++) {
         const kkh_option *option = &control->shown.options[at];
-        if (kkh_field_has(creator, control, &creator->look, option))
+        if (kkh_binding_has(creator, control, &creator->look, option))
             memcpy(state->text, option->label,
                    kkh_look_printable_length(kkh_span_of(option->label), sizeof state->text - 1));
     }
+}
+
+static bool is_slider_changed(const kkh_creator *creator, const kkh_binding *control)
+{
+    const float *now = creator->look.values, *plain = creator->plain.values;
+    return now[control->slider] != plain[control->slider] ||
+           (creator->info.mirrored && control->twin != KKH_NONE &&
+            now[control->twin] != plain[control->twin]);
+}
+
+static bool is_item_changed(const kkh_creator *creator, const kkh_binding *control)
+{
+    kkh_look reset = creator->look;
+    kkh_binding_reset(creator, control, &reset);
+    return !kkh_look_equals(&reset, &creator->look);
 }
 
 kkh_control_state kkh_creator_state(const kkh_creator *creator, uint32_t control)
@@ -165,14 +181,13 @@ kkh_control_state kkh_creator_state(const kkh_creator *creator, uint32_t control
     const kkh_binding *binding = kkh_creator_binding(creator, control, NULL);
     if (!binding)
         return state;
-    if (binding->shown.kind == KKH_CONTROL_SLIDER) {
+    if (binding->shown.kind == KKH_CONTROL_SLIDER)
         describe_slider(creator, binding, &state);
-        return state;
-    }
-    (binding->shown.kind == KKH_CONTROL_COLOUR ? describe_colour : describe_choice)(creator, binding, &state);
-    kkh_look reset = creator->look;
-    kkh_field_reset(creator, binding, &reset);
-    state.changed = !kkh_look_equals(&reset, &creator->look);
+    else
+        (binding->shown.kind == KKH_CONTROL_COLOUR ? describe_colour : describe_choice)(creator, binding,
+                                                                                        &state);
+    state.changed =
+        (binding->kind == KKH_BINDS_SLIDER ? is_slider_changed : is_item_changed)(creator, binding);
     return state;
 }
 
@@ -180,5 +195,5 @@ bool kkh_creator_is_chosen(const kkh_creator *creator, uint32_t control, uint32_
 {
     const kkh_binding *binding = kkh_creator_binding(creator, control, NULL);
     return binding && option < binding->shown.option_count &&
-           kkh_field_has(creator, binding, &creator->look, &binding->shown.options[option]);
+           kkh_binding_has(creator, binding, &creator->look, &binding->shown.options[option]);
 }

@@ -1,5 +1,6 @@
-/* Keeping the preview up with the look, at the least cost. */
-#include "creator/creator.h"
+#include "creator/preview.h"
+
+#include "creator/layout.h"
 
 #include <string.h>
 
@@ -44,22 +45,34 @@ kkh_status kkh_creator_dress_body(kkh_creator *creator, const kkh_body *body, kk
     return status;
 }
 
-/* Whether kkh_reshape would leave the hair or the face shapes as they were made for `shown`. */
-static bool outgrows(const kkh_creator *creator, const kkh_look *shown)
+static bool numbers_differ(const kkh_look *a, const kkh_look *b)
+{
+    for (uint32_t at = 0; at < kkh_look_item_count(a) && at < kkh_look_item_count(b); at++)
+        for (size_t number = 0; a->items[at].name[0] && number < KKH_ITEM_NUMBERS; number++)
+            if (a->items[at].numbers[number] != b->items[at].numbers[number])
+                return true;
+    return false;
+}
+
+/* Whether kkh_reshape would leave an item or the face shapes as they were made for `shown`. */
+static bool needs_regrowing(const kkh_creator *creator, const kkh_look *shown)
 {
     const kkh_look *look = &creator->look;
-    const bool has_hair = look->hair.name[0] != '\0';
-    if (has_hair && look->hair_length != shown->hair_length)
+    const bool has_hair = kkh_look_hair(look)->name[0] != '\0';
+    if (numbers_differ(look, shown))
         return true;
     return (has_hair || creator->bake.flags & KKH_BAKE_FACE_SHAPES) && !creator->info.guest &&
            memcmp(look->values, shown->values, kkh_look_slider_count(look) * sizeof *look->values) != 0;
 }
 
-/* A hand that pauses in a drag should not meet a hitch. But the hair's length shows only once it regrows. */
+/* Regrowing takes several frames, so it waits longer while a slider is held. But an item's number, such as
+ * the hair's length, shows only once the item regrows. */
 static float rest_needed(const kkh_creator *creator)
 {
     const kkh_binding *held = kkh_creator_binding(creator, creator->history.dragged, NULL);
-    return held && held->field != KKH_FIELD_HAIR_LENGTH ? HELD_REST_SECONDS : REST_SECONDS;
+    return held && (held->kind == KKH_BINDS_SLIDER || held->shown.kind == KKH_CONTROL_COLOUR)
+               ? HELD_REST_SECONDS
+               : REST_SECONDS;
 }
 
 static kkh_status catch_up(kkh_creator *creator, float seconds, kkh_changes *changes, kkh_error *error)
@@ -70,7 +83,7 @@ static kkh_status catch_up(kkh_creator *creator, float seconds, kkh_changes *cha
     preview->rested = behind ? 0.0f : preview->rested + seconds;
     if (behind) {
         preview->to_regrow =
-            outgrows(creator, kkh_human_body(preview->human)->made->look) || preview->to_regrow;
+            needs_regrowing(creator, kkh_human_body(preview->human)->made->look) || preview->to_regrow;
         if (kkh_reshape(preview->human, &creator->look, changes, NULL) == KKH_OK)
             return KKH_OK;
     } else if (!preview->to_regrow || preview->rested < rest_needed(creator)) {

@@ -1,90 +1,120 @@
-/* Looks that come from outside or go there: saves, pasted codes, and the end. */
-#include "creator/creator.h"
+#include "creator/saves.h"
 
 #include "base/file.h"
+#include "creator/history.h"
+#include "creator/options.h"
+#include "creator/preview.h"
+#include "creator/save_file.h"
+#include "look/ids.h"
+#include "look/source.h"
 
 #include <stdio.h>
 #include <string.h>
 
 /* Passes each note on to the game, and keeps the first for the player. */
-typedef struct listener {
+typedef struct note_collector {
     const kkh_reporter *game;
     uint32_t count;
     char first[400];
-} listener;
+} note_collector;
 
-static void hear(void *user, kkh_note_kind kind, const char *subject, const char *message)
+static void collect(void *user, kkh_note_kind kind, const char *subject, const char *message)
 {
-    listener *heard = user;
-    if (heard->count++ == 0)
-        memcpy(heard->first, message,
-               kkh_look_printable_length(kkh_span_of(message), sizeof heard->first - 1));
-    if (heard->game->note)
-        heard->game->note(heard->game->user, kind, subject, message);
+    note_collector *notes = user;
+    if (notes->count++ == 0)
+        memcpy(notes->first, message,
+               kkh_look_printable_length(kkh_span_of(message), sizeof notes->first - 1));
+    if (notes->game->note)
+        notes->game->note(notes->game->user, kind, subject, message);
 }
 
-static void publish(kkh_creator *creator, const listener *heard)
+static void publish(kkh_creator *creator, const note_collector *notes)
 {
-    if (heard->count == 0)
+    if (notes->count == 0)
         return;
-    if (heard->count == 1)
-        (void)snprintf(creator->note, sizeof creator->note, "%s", heard->first);
+    if (notes->count == 1)
+        (void)snprintf(creator->note, sizeof creator->note, "%s", notes->first);
     else
-        (void)snprintf(creator->note, sizeof creator->note, "%s (And %u more.)", heard->first,
-                       (unsigned)heard->count - 1);
+        (void)snprintf(creator->note, sizeof creator->note, "%s (And %u more.)", notes->first,
+                       (unsigned)notes->count - 1);
     creator->info.note_number++;
 }
 
-static bool has_hairstyle(const kkh_creator *creator, const char *name)
+static bool is_offered(const kkh_creator *creator, const kkh_look_item *item)
 {
-    for (uint32_t at = 0; at < kkh_hairstyles_count(creator->hairstyles); at++)
-        if (kkh_span_equals_any_case(kkh_span_of(name), kkh_hairstyles_at(creator->hairstyles, at)->name))
-            return true;
-    return kkh_assets_find(creator->bake.assets, KKH_ASSET_HAIR, name) != NULL;
-}
-
-static kkh_status admit_stranger(const kkh_creator *creator, kkh_look *look, const kkh_reporter *reporter,
-                                 kkh_error *error)
-{
-    KKH_TRY(kkh_creator_admit(creator, look, reporter, error));
-    const char *style = look->hair.name;
-    if (style[0] && !has_hairstyle(creator, style))
-        kkh_note(reporter, KKH_NOTE_MISSING, style, "This game has no hairstyle \"%s\".", style);
-    for (uint32_t at = 0; at < look->garment_count; at++) {
-        const char *name = look->garments[at].item.name;
-        if (!kkh_wardrobe_find(creator->wardrobe, name) &&
-            !kkh_assets_find(creator->bake.assets, KKH_ASSET_CLOTHES, name))
-            kkh_note(reporter, KKH_NOTE_MISSING, name, "This game has no garment \"%s\".", name);
+    for (uint32_t at = 0; at < creator->layout.control_count; at++) {
+        const kkh_binding *control = &creator->layout.controls[at];
+        for (uint32_t option = 0; control->slot == item->slot && option < control->shown.option_count;
+             option++)
+            if (kkh_span_equals_any_case(kkh_span_of(item->name), control->shown.options[option].name))
+                return true;
     }
-    return KKH_OK;
+    return false;
 }
 
-/* From a share code if there is one, or else from the file. */
-static kkh_status read_look(kkh_creator *creator, const char *code, const char *path, kkh_look *look,
-                            kkh_error *error)
+static bool is_available(const kkh_creator *creator, const kkh_look_item *item)
 {
-    listener heard = {.game = &creator->options.reporter};
-    const kkh_reporter reporter = {hear, &heard};
-    kkh_look_init(look, creator->info.pack);
-    KKH_TRY(code ? kkh_look_from_code(look, code, error) : kkh_look_load(look, path, &reporter, error));
-    KKH_TRY(admit_stranger(creator, look, &reporter, error));
-    publish(creator, &heard);
+    kkh_asset_kind kind;
+    if (kkh_options_asset_kind(item->slot, &kind) && kkh_assets_find(creator->bake.assets, kind, item->name))
+        return true;
+    if (item->slot == KKH_LOOK_CLOTHES)
+        return kkh_wardrobe_find(creator->wardrobe, item->name) != NULL;
+    /* MakeHuman's default eyes have an id, and ours take their place. */
+    return is_offered(creator, item) || (item->slot == KKH_LOOK_EYES && kkh_name_id(item->name) != KKH_NONE);
+}
+
+/* Conforms a look from outside, and tells the player of all that `notes` has then collected. */
+static kkh_status import(kkh_creator *creator, kkh_look *look, note_collector *notes, kkh_error *error)
+{
+    const kkh_reporter reporter = {collect, notes};
+    KKH_TRY(kkh_creator_conform(creator, look, &reporter, error));
+    for (const kkh_look_item *item = look->items; item < look->items + kkh_look_item_count(look); item++)
+        if (item->name[0] && !is_available(creator, item))
+            kkh_note(&reporter, KKH_NOTE_MISSING, item->name, "This game has no %s \"%s\".",
+                     kkh_slot_row_of(item->slot)->noun, item->name);
+    publish(creator, notes);
     return KKH_OK;
 }
 
-bool kkh_creator_resume(kkh_creator *creator, kkh_look *look)
+/* Gives `look` the file's person, conformed, and remembers the file as it was. A failure changes neither. */
+static kkh_status import_file(kkh_creator *creator, const char *path, kkh_look *look, kkh_error *error)
+{
+    kkh_arena arena = kkh_arena_make(&creator->arena.allocator);
+    kkh_look *exact = KKH_NEW_RAW(&arena, kkh_look, 2); /* too large for a small stack */
+    if (!exact)
+        return kkh_fail_memory(error);
+    kkh_look *conformed = exact + 1;
+    note_collector notes = {.game = &creator->options.reporter};
+    kkh_look_init(exact, creator->info.pack);
+    kkh_look_own_sources(exact);
+    kkh_status status = kkh_look_load(exact, path, &(kkh_reporter){collect, &notes}, error);
+    *conformed = *exact;
+    if (status == KKH_OK)
+        status = import(creator, conformed, &notes, error);
+    if (status == KKH_OK) {
+        kkh_look_assign(look, conformed);
+        kkh_look_assign(&creator->loaded, exact);
+        kkh_look_share_source(&creator->look, exact);
+    }
+    kkh_look_drop_source(exact);
+    kkh_arena_release(&arena);
+    return status;
+}
+
+kkh_status kkh_creator_resume(kkh_creator *creator, kkh_look *look, kkh_error *error)
 {
     const char *path = creator->info.save_path;
     kkh_error why;
-    if (!path[0] || kkh_file_kind_of(path) == KKH_FILE_ABSENT)
-        return false;
-    if (read_look(creator, NULL, path, look, &why) == KKH_OK)
-        return true;
-    listener heard = {.game = &creator->options.reporter};
-    kkh_note(&(kkh_reporter){hear, &heard}, KKH_NOTE_SKIPPED, path, "The save could not be read: %s.",
-             why.message);
-    publish(creator, &heard);
-    return false;
+    if (!path[0] || kkh_file_kind_of(path) == KKH_FILE_ABSENT ||
+        import_file(creator, path, look, &why) == KKH_OK)
+        return KKH_OK;
+    if (why.code == KKH_ERROR_MEMORY)
+        return kkh_fail_memory(error);
+    note_collector notes = {.game = &creator->options.reporter};
+    kkh_note(&(kkh_reporter){collect, &notes}, KKH_NOTE_SKIPPED, path,
+             "The save could not be read, and will be kept beside the new one: %s.", why.message);
+    publish(creator, &notes);
+    return KKH_OK;
 }
 
 kkh_status kkh_creator_paste(kkh_creator *creator, const char *code, kkh_error *error)
@@ -92,8 +122,10 @@ kkh_status kkh_creator_paste(kkh_creator *creator, const char *code, kkh_error *
     if (!creator || !code)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the creator or the code is NULL");
     kkh_look look;
-    KKH_TRY(read_look(creator, code, NULL, &look, error));
-    return kkh_creator_propose(creator, &look, NULL, error);
+    kkh_look_init(&look, creator->info.pack);
+    KKH_TRY(kkh_look_from_code(&look, code, error));
+    KKH_TRY(import(creator, &look, &(note_collector){.game = &creator->options.reporter}, error));
+    return kkh_creator_commit(creator, &look, error);
 }
 
 static kkh_status choose_path(const kkh_creator *creator, const char **path, kkh_error *error)
@@ -109,18 +141,29 @@ kkh_status kkh_creator_load(kkh_creator *creator, const char *path, kkh_error *e
 {
     kkh_look look;
     KKH_TRY(choose_path(creator, &path, error));
-    KKH_TRY(read_look(creator, NULL, path, &look, error));
-    return kkh_creator_propose(creator, &look, NULL, error);
+    KKH_TRY(import_file(creator, path, &look, error));
+    return kkh_creator_commit(creator, &look, error);
 }
 
 kkh_status kkh_creator_save(const kkh_creator *creator, const char *path, kkh_error *error)
 {
     KKH_TRY(choose_path(creator, &path, error));
-    if (!kkh_span_ends_with_any_case(kkh_span_of(path), ".mhm"))
-        return kkh_look_save(&creator->look, path, KKH_LOOK_KKHUMAN, error);
+    note_collector notes = {.game = &creator->options.reporter};
+    KKH_TRY(kkh_creator_write_save(creator, path, &(kkh_reporter){collect, &notes}, error));
+    publish((kkh_creator *)creator, &notes); /* no creator is a const object, and only its note changes */
+    return KKH_OK;
+}
+
+/* Passes copies, since the game may destroy the creator and then read them. */
+static void hand_over(const kkh_creator *creator, kkh_human *human)
+{
     kkh_look look = creator->look;
-    kkh_look_identify_assets(&look, creator->bake.assets);
-    return kkh_look_save(&look, path, KKH_LOOK_MHM, error);
+    kkh_look_own_sources(&look);
+    kkh_look_share_source(&look, &creator->look);
+    char code[KKH_LOOK_CODE_SIZE];
+    memcpy(code, creator->code, sizeof code);
+    creator->options.done(creator->options.user, &look, code, human);
+    kkh_look_drop_source(&look);
 }
 
 kkh_status kkh_creator_done(kkh_creator *creator, kkh_error *error)
@@ -138,11 +181,7 @@ kkh_status kkh_creator_done(kkh_creator *creator, kkh_error *error)
         return status;
     }
     kkh_creator_release(creator);
-    /* Copies, since the game may destroy the creator and then read them. */
-    const kkh_look look = creator->look;
-    char code[KKH_LOOK_CODE_SIZE];
-    memcpy(code, creator->code, sizeof code);
     if (options.done)
-        options.done(options.user, &look, code, human);
+        hand_over(creator, human);
     return KKH_OK;
 }

@@ -1,9 +1,9 @@
-/* Cameras for the preview, and the people who model each hairstyle and garment. */
-#include "creator/creator.h"
-
+/* Cameras for the preview, and a sample person for each option of a choice. */
+#include "creator/bindings.h"
 #include "creator/framing.h"
+#include "creator/layout.h"
+#include "creator/preview.h"
 
-#include <float.h>
 #include <string.h>
 
 #define FIELD_OF_VIEW 0.42f
@@ -21,17 +21,14 @@ static void widen_along(kkh_box *box, const kkh_camera *camera, kkh_vec3 point)
     const kkh_axes axes = kkh_orbit_axes(camera->yaw, camera->pitch);
     const kkh_vec3 seen =
         kkh_v3(kkh_v3_dot(point, axes.right), kkh_v3_dot(point, axes.up), kkh_v3_dot(point, axes.back));
-    box->low = kkh_v3_min(box->low, seen);
-    box->high = kkh_v3_max(box->high, seen);
+    kkh_box_add(box, seen);
 }
-
-static const kkh_box no_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 
 /* Around the body's upright axis, so that it stays in the middle as it turns. */
 static kkh_box column(const kkh_body *body, const kkh_camera *camera, float from, float to, float half_width)
 {
     const float height = body->bounds_max[1] - body->bounds_min[1];
-    kkh_box box = no_box;
+    kkh_box box = KKH_BOX_EMPTY;
     for (int corner = 0; corner < 8; corner++)
         widen_along(&box, camera,
                     kkh_v3(body->root[0] + (corner & 1 ? half_width : -half_width),
@@ -92,10 +89,11 @@ kkh_camera kkh_creator_camera(const kkh_creator *creator, kkh_view view, float a
 /* Gloves and shoes are small and far apart, so one of the pair fills the picture. */
 static kkh_camera frame_garment(const kkh_body *body, const kkh_binding *control, const char *name)
 {
-    const bool paired = control->field == KKH_FIELD_GARMENT && control->slot >= KKH_GARMENT_SOCKS;
+    const bool paired =
+        control->garment_slot >= KKH_GARMENT_SOCKS && control->garment_slot <= KKH_GARMENT_GLOVES;
     kkh_camera camera = {
         .yaw = paired ? -0.8f : -0.35f, .pitch = paired ? 0.25f : 0.05f, .field_of_view = FIELD_OF_VIEW};
-    kkh_box box = no_box;
+    kkh_box box = KKH_BOX_EMPTY;
     for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
          surface++) {
         const uint32_t count = strcmp(surface->name, name) == 0 ? surface->index_count : 0;
@@ -105,9 +103,9 @@ static kkh_camera frame_garment(const kkh_body *body, const kkh_binding *control
                 widen_along(&box, &camera, point);
         }
     }
-    if (box.low.x > box.high.x)
+    if (kkh_box_is_empty(box))
         return frame_view(body, KKH_VIEW_BODY, 1.0f);
-    if (control->field == KKH_FIELD_GARMENT && !paired) { /* so that a short garment looks short */
+    if (control->garment_slot < KKH_GARMENT_SOCKS) { /* so that a short garment looks short */
         const float lacking = 0.33f * (body->bounds_max[1] - body->bounds_min[1]) - (box.high.y - box.low.y);
         box.low.y -= kkh_max(lacking, 0.0f);
     }
@@ -132,20 +130,23 @@ kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint
                                       .assets = creator->bake.assets,
                                       .flags = creator->bake.flags & KKH_BAKE_PLAIN_FACE};
     kkh_look look = creator->look;
-    look.hair = (kkh_look_item){"", ""};
-    look.hair_length = 1.0f;
-    look.garment_count = 0;
-    if (kkh_field_choose(creator, choice, &look, modelled, error) != KKH_OK)
+    (void)kkh_look_set_hair(&look, NULL, NULL);
+    (void)kkh_look_set_hair_length(&look, 1.0f);
+    (void)kkh_look_take_off(&look, NULL);
+    (void)kkh_look_remove_item(&look, choice->slot, NULL);
+    if (kkh_binding_choose(creator, choice, &look, modelled, error) != KKH_OK)
         return NULL;
     kkh_human *human = kkh_creator_bake(creator, &look, &options, error);
     if (!human)
         return NULL;
     const kkh_body *body = kkh_human_body(human);
-    if (choice->field == KKH_FIELD_HAIR) {
+    if (choice->slot == KKH_LOOK_HAIR) {
         *camera = (kkh_camera){.yaw = -0.7f, .field_of_view = FIELD_OF_VIEW};
         *camera = aimed(*camera, head(body, camera, 0.0f, 0.25f), 1.0f);
-    } else {
+    } else if (choice->slot == KKH_LOOK_CLOTHES) {
         *camera = frame_garment(body, choice, modelled->name);
+    } else {
+        *camera = frame_view(body, KKH_VIEW_FACE, 1.0f);
     }
     return human;
 }

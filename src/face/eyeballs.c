@@ -185,10 +185,10 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
 {
     (void)wearer;
     eyes_part *eyes = (eyes_part *)part;
-    if (!paint->first && kkh_v3_distance(kkh_v3_at(eyes->iris, 0), kkh_v3_at(look->iris, 0)) == 0.0f)
+    if (!paint->first && kkh_v3_distance(kkh_v3_at(eyes->iris, 0), kkh_v3_at(kkh_look_iris(look), 0)) == 0.0f)
         return;
-    memcpy(eyes->iris, look->iris, sizeof eyes->iris);
-    const kkh_vec3 outer = kkh_v3_scale(kkh_linear_colour(look->iris), 0.85f / iris_brightness);
+    memcpy(eyes->iris, kkh_look_iris(look), sizeof eyes->iris);
+    const kkh_vec3 outer = kkh_v3_scale(kkh_linear_colour(kkh_look_iris(look)), 0.85f / iris_brightness);
     /* Most irises have more amber near the pupil. */
     const kkh_vec3 inner =
         kkh_v3_lerp(outer, kkh_v3_scale(kkh_v3(1.7f, 0.9f, 0.3f), kkh_luminance(outer)), 0.35f);

@@ -1,6 +1,7 @@
 #include "face/face.h"
 
 #include "face/mesh.h"
+#include "look/ids.h"
 #include "look/look.h"
 
 #include <string.h>
@@ -8,8 +9,10 @@
 /* A .mhm leaves its hair asset white, so that the asset's own picture shows. That is no colour for brows. */
 static bool is_untinted(const kkh_look *look)
 {
-    return look->hair.uuid[0] != '\0' && look->hair_root[0] == 1.0f && look->hair_root[1] == 1.0f &&
-           look->hair_root[2] == 1.0f;
+    const kkh_look_item *hair = kkh_look_hair(look);
+    const float *root = hair->colours[KKH_ITEM_ROOT];
+    const bool is_asset = hair->uuid[0] || (hair->name[0] && kkh_name_id(hair->name) == KKH_NONE);
+    return is_asset && root[0] == 1.0f && root[1] == 1.0f && root[2] == 1.0f;
 }
 
 bool kkh_complexion_update(kkh_complexion *complexion, const kkh_look *look, const kkh_part_paint *paint)
@@ -18,8 +21,9 @@ bool kkh_complexion_update(kkh_complexion *complexion, const kkh_look *look, con
     kkh_complexion now = {.years = kkh_age_to_years(kkh_look_macro(look, KKH_MACRO_AGE))};
     now.manliness = kkh_smoothstep(0.3f, 0.85f, kkh_look_macro(look, KKH_MACRO_GENDER)) *
                     kkh_smoothstep(11.0f, 22.0f, now.years);
-    memcpy(now.skin, look->skin, sizeof now.skin);
-    memcpy(now.hair, is_untinted(look) ? brown : look->hair_root, sizeof now.hair);
+    memcpy(now.skin, kkh_look_skin(look), sizeof now.skin);
+    memcpy(now.hair, is_untinted(look) ? brown : kkh_look_hair(look)->colours[KKH_ITEM_ROOT],
+           sizeof now.hair);
     const bool differs =
         paint->first || memcmp((const void *)complexion, (const void *)&now, sizeof now) != 0;
     *complexion = now;

@@ -115,7 +115,7 @@ static void take_off_clashing(dresser *dress, kkh_garment_slot slot, const char 
 static kkh_status put_on(dresser *dress, const kkh_look *look, uint32_t choice, kkh_error *error)
 {
     const kkh_wearer *wearer = dress->wearer;
-    const kkh_look_item *item = &look->garments[choice].item;
+    const kkh_look_item *item = kkh_look_at(look, KKH_LOOK_CLOTHES, choice);
     if (wearer->pack && kkh_assets_has_clothes(wearer->options->assets, item))
         return KKH_OK;
     const game_recipe *own = NULL;
@@ -175,8 +175,8 @@ static kkh_status make_up_for_missing(dresser *dress, const kkh_look *look, uint
     if (trousers)
         KKH_TRY(add_built_in(dress, kkh_recipe_book_find(dress->book, "trousers"), KKH_ALL_PIECES, error));
     *zones |= (top ? KKH_ASSET_ZONE_CHEST : 0u) | (trousers ? KKH_ASSET_ZONE_HIPS : 0u);
-    for (uint32_t choice = 0; choice < look->garment_count; choice++) {
-        const char *name = look->garments[choice].item.name;
+    for (uint32_t choice = 0; choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++) {
+        const char *name = kkh_look_at(look, KKH_LOOK_CLOTHES, choice)->name;
         if (dress->missing >> choice & 1)
             kkh_note(&dress->wearer->options->reporter, KKH_NOTE_MISSING, name,
                      "There is no garment \"%s\" for this body, so %s.", name,
@@ -189,12 +189,12 @@ kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_
                             kkh_error *error)
 {
     const bool wants_base_layer = wearer->pack && !(wearer->options->flags & KKH_BAKE_NO_BASE_LAYER);
-    if (look->garment_count == 0 && !wants_base_layer)
+    if (kkh_look_count(look, KKH_LOOK_CLOTHES) == 0 && !wants_base_layer)
         return KKH_OK;
     const void *book = NULL;
     KKH_TRY(kkh_cache_get(wearer->cache, read_book, "", NULL, &book, error));
     dresser dress = {.wearer = wearer, .book = book};
-    for (uint32_t choice = 0; choice < look->garment_count; choice++)
+    for (uint32_t choice = 0; choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++)
         KKH_TRY(put_on(&dress, look, choice, error));
 
     uint32_t zones = 0;

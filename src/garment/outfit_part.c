@@ -115,8 +115,9 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     (void)wearer;
     garment_part *self = (garment_part *)part;
     const kkh_cut_garment *garment = self->worn.garment;
-    const float *colour =
-        self->worn.choice == KKH_NONE ? garment->recipe.colour : look->garments[self->worn.choice].colour;
+    const float *colour = self->worn.choice == KKH_NONE
+                              ? garment->recipe.colour
+                              : kkh_look_at(look, KKH_LOOK_CLOTHES, self->worn.choice)->colours[0];
     if (!job->first && memcmp(colour, self->colour, sizeof self->colour) == 0)
         return;
     memcpy(self->colour, colour, sizeof self->colour);

@@ -75,7 +75,7 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     (void)wearer;
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
-        root[channel] = kkh_srgb_to_linear(look->hair_root[channel]);
+        root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
     set_colour(&part->material, root, 1.05f / KKH_PICTURE_BRIGHTNESS, paint);
 }
 
@@ -89,8 +89,8 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     float colours[2][3];
     float brightest[3];
     for (uint32_t channel = 0; channel < 3; channel++) {
-        colours[0][channel] = kkh_srgb_to_linear(look->hair_root[channel]);
-        colours[1][channel] = kkh_srgb_to_linear(look->hair_tip[channel]);
+        colours[0][channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
+        colours[1][channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_TIP][channel]);
         brightest[channel] = kkh_max(kkh_max(colours[0][channel], colours[1][channel]), 1e-6f);
     }
     if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
@@ -239,7 +239,7 @@ static kkh_status give_materials(kkh_cache *cache, float stretch, kkh_cap *cap, 
 static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const kkh_style *style,
                            kkh_parts *parts, kkh_error *error)
 {
-    const float stretch = kkh_clamp(look->hair_length, 0.3f, 2.0f);
+    const float stretch = kkh_clamp(kkh_look_get_hair_length(look), 0.3f, 2.0f);
     uint32_t zones = 0;
     KKH_TRY(kkh_assets_covered_zones(wearer, look, &zones, error));
     const kkh_head *head;
@@ -276,16 +276,18 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
 kkh_status kkh_hair_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts, kkh_error *error)
 {
     const kkh_assets *assets = wearer->options->assets;
-    if (look->hair.name[0] == '\0' || (wearer->pack && kkh_assets_has_hair(assets, &look->hair)))
+    if (kkh_look_hair(look)->name[0] == '\0' ||
+        (wearer->pack && kkh_assets_has_hair(assets, kkh_look_hair(look))))
         return KKH_OK;
     kkh_style style;
     kkh_error cause;
-    const kkh_status status = kkh_style_find(wearer->cache, assets, look->hair.name, &style, &cause);
+    const kkh_status status =
+        kkh_style_find(wearer->cache, assets, kkh_look_hair(look)->name, &style, &cause);
     if (status == KKH_OK)
         return add_hair(wearer, look, &style, parts, error);
     if (status == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
     kkh_note(&wearer->options->reporter, status == KKH_ERROR_NOT_FOUND ? KKH_NOTE_MISSING : KKH_NOTE_SKIPPED,
-             look->hair.name, "The hair was left off: %s.", cause.message);
+             kkh_look_hair(look)->name, "The hair was left off: %s.", cause.message);
     return KKH_OK;
 }

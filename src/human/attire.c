@@ -104,12 +104,13 @@ static bool same_colour(const float a[3], const float b[3])
 static void paint_plain_skin(kkh_material *skin, const kkh_look *look, const kkh_look *before,
                              kkh_changes *changes)
 {
-    if (before && same_colour(before->skin, look->skin))
+    if (before && same_colour(kkh_look_skin(before), kkh_look_skin(look)))
         return;
-    const kkh_material was = kkh_plain_material(before ? before->skin : look->skin, skin->roughness);
+    const kkh_material was =
+        kkh_plain_material(before ? kkh_look_skin(before) : kkh_look_skin(look), skin->roughness);
     if (before && (skin->colour_image || !same_colour(was.colour, skin->colour)))
         return;
-    const kkh_material now = kkh_plain_material(look->skin, skin->roughness);
+    const kkh_material now = kkh_plain_material(kkh_look_skin(look), skin->roughness);
     memcpy(skin->colour, now.colour, sizeof now.colour);
     changes->materials_changed = true;
 }

@@ -1,53 +1,34 @@
-/* The share code's rounding, which is kk-engine's to the last bit, and its text. */
+/* The payloads of the two kinds of share code, and their text. docs/formats.md describes them. */
 #ifndef KKH_LOOK_CODE_H
 #define KKH_LOOK_CODE_H
 
-#include "base/maths.h"
-#include "look/look.h"
+#include "look/quantise.h"
 
 enum {
-    KKH_CODE_TOP_STEP = 254, /* even, so that the middle of a range is a step */
-    KKH_CODE_NAME_BYTES = 32,
+    KKH_KH1_VERSION = 1, /* a payload's first byte, and the digit in its text's prefix */
+    KKH_KH2_VERSION = 2,
+    KKH_KH1_MAX_BYTES = 1792,
     KKH_MAX_PASTED_BYTES = 16384
 };
 
-static inline uint8_t kkh_channel_to_byte(float channel)
-{
-    return (uint8_t)roundf(kkh_clamp(channel, 0.0f, 1.0f) * 255.0f);
-}
+/* The readers replace the look's value, or leave it alone. The writers fill `payload`, which has room for
+ * KKH_KH1_MAX_BYTES or KKH_LOOK_BYTES_SIZE. */
+kkh_status kkh_kh1_read(kkh_look *look, kkh_bytes payload, kkh_error *error);
+size_t kkh_kh1_write(const kkh_look *look, uint8_t *payload, const kkh_reporter *reporter);
 
-static inline float kkh_channel_from_byte(uint8_t byte)
-{
-    return (float)byte / 255.0f;
-}
+kkh_status kkh_kh2_read(kkh_look *look, kkh_bytes payload, kkh_error *error);
+kkh_status kkh_kh2_write(const kkh_look *look, uint8_t *payload, size_t *size, kkh_error *error);
 
-static inline uint8_t kkh_hair_length_to_byte(float length)
-{
-    return kkh_channel_to_byte(length * 0.5f);
-}
+/* The size of the whole payload that starts with these three bytes. */
+size_t kkh_kh2_size(const uint8_t start[3]);
 
-static inline float kkh_hair_length_from_byte(uint8_t byte)
-{
-    return kkh_channel_from_byte(byte) * 2.0f;
-}
+/* The start of a name that a "kh1." code has room for. */
+kkh_span kkh_kh1_name(const char *name);
 
-uint8_t kkh_slider_to_step(const kkh_slider *slider, float value);
+/* Whether the text starts with a share code's prefix, and whether it has one anywhere. */
+bool kkh_code_starts_text(kkh_span text);
+bool kkh_code_is_in_text(kkh_span text);
 
-/* The value that a quantised look holds at this step: at the default's step, the exact default. */
-float kkh_slider_from_step(const kkh_slider *slider, uint32_t step);
-
-static inline float kkh_slider_quantise(const kkh_slider *slider, float value)
-{
-    return kkh_slider_from_step(slider, kkh_slider_to_step(slider, value));
-}
-
-void kkh_colour_quantise(float colour[3]);
-
-/* The start of a name that a code has room for. */
-kkh_span kkh_code_name(const char *name);
-
-/* Whether pasted text starts as a share code does. */
-bool kkh_code_is_text(kkh_span text);
 kkh_status kkh_code_read_text(kkh_look *look, kkh_span text, kkh_error *error);
 
 #endif

@@ -53,13 +53,15 @@ static void reset_banned(const kkh_rules *rules, kkh_look *look)
 }
 
 /* -1 if the look or its share code is too short, 1 if either is too tall, and otherwise 0. */
-static kkh_status height_side(const kkh_limits *limits, const kkh_look *look, int *side, kkh_error *error)
+static kkh_status height_side(const kkh_limits *limits, kkh_look *look, int *side, kkh_error *error)
 {
-    kkh_look sent = *look;
-    kkh_look_quantise(&sent, NULL);
-    float own = 0.0f, others = 0.0f;
+    float exact[KKH_MAX_SLIDERS], own = 0.0f, others = 0.0f;
     KKH_TRY(kkh_look_height(look, &own, error));
-    KKH_TRY(kkh_look_height(&sent, &others, error));
+    memcpy(exact, look->values, sizeof exact); /* far smaller on the stack than a second look */
+    kkh_look_quantise_sliders(look);
+    const kkh_status status = kkh_look_height(look, &others, error);
+    memcpy(look->values, exact, sizeof exact);
+    KKH_TRY(status);
     if (kkh_min(own, others) < limits->min_height)
         *side = -1;
     else
@@ -67,7 +69,8 @@ static kkh_status height_side(const kkh_limits *limits, const kkh_look *look, in
     return KKH_OK;
 }
 
-/* Slides a macro towards step `far`, and stops at the first step where the height leaves its side. */
+/* Slides a macro towards step `far`, and stops at the first step where the height is no longer wrong
+ * in the way that `side` says. */
 static kkh_status slide(const kkh_rules *rules, kkh_look *look, kkh_macro macro, uint32_t far, int *side,
                         kkh_error *error)
 {
@@ -137,13 +140,10 @@ static kkh_status constrain_height(const kkh_rules *rules, kkh_look *look, kkh_e
 
 kkh_status kkh_rules_apply(const kkh_rules *rules, kkh_look *look, kkh_error *error)
 {
-    if (!kkh_name_is_allowed(rules->limits.allowed_hair, look->hair.name))
-        memset(&look->hair, 0, sizeof look->hair);
-    uint32_t kept = 0;
-    for (uint32_t at = 0; at < look->garment_count; at++)
-        if (kkh_name_is_allowed(rules->limits.allowed_garments, look->garments[at].item.name))
-            look->garments[kept++] = look->garments[at];
-    look->garment_count = kept;
+    KKH_EACH_SLOT (slot)
+        for (uint32_t index = kkh_look_count(look, slot); index-- > 0;)
+            if (!kkh_name_is_allowed(&rules->limits, slot, kkh_look_at(look, slot, index)->name))
+                kkh_look_remove(look, slot, index);
     if (!look->pack)
         return KKH_OK;
 
@@ -166,14 +166,11 @@ static void report_changes(const kkh_look *before, const kkh_look *after, const 
             kkh_note(reporter, KKH_NOTE_CLAMPED, name,
                      "The slider \"%s\" was moved to suit the game's limits.", name);
     }
-    if (strcmp(before->hair.name, after->hair.name) != 0)
-        kkh_note(reporter, KKH_NOTE_SKIPPED, before->hair.name,
-                 "The game does not allow the hairstyle \"%s\".", before->hair.name);
-    for (uint32_t at = 0; at < before->garment_count; at++) {
-        const char *name = before->garments[at].item.name;
-        if (!kkh_name_is_allowed(rules->limits.allowed_garments, name))
-            kkh_note(reporter, KKH_NOTE_SKIPPED, name, "The game does not allow the garment \"%s\".", name);
-    }
+    for (const kkh_look_item *item = before->items; item < before->items + kkh_look_item_count(before);
+         item++)
+        if (!kkh_name_is_allowed(&rules->limits, item->slot, item->name))
+            kkh_note(reporter, KKH_NOTE_SKIPPED, item->name, "The game does not allow the %s \"%s\".",
+                     kkh_slot_row_of(item->slot)->noun, item->name);
 }
 
 kkh_status kkh_look_constrain(kkh_look *look, const kkh_limits *limits, const kkh_reporter *reporter,

@@ -2,6 +2,7 @@
 #include "look/limits.h"
 
 #include "base/decimal.h"
+#include "look/code.h"
 #include "shape/measure.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static bool is_range(float low, float high)
 
 /* A range that lies between two steps of the share code would let nobody in, so it grows to the next step.
  * Upwards, so that it never admits someone younger. */
-static void reach_a_step(kkh_rules *rules, const kkh_look *look)
+static void widen_age_to_a_step(kkh_rules *rules, const kkh_look *look)
 {
     const uint32_t slider = kkh_look_macro_slider(look, KKH_MACRO_AGE);
     if (slider == KKH_NONE)
@@ -57,17 +58,25 @@ kkh_status kkh_rules_read(kkh_rules *rules, const kkh_look *look, const kkh_limi
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the limits' min_height and max_height are no range");
     rules->min_age = kkh_age_from_years(ours->min_years);
     rules->max_age = kkh_age_from_years(ours->max_years > 0.0f ? ours->max_years : KKH_OLDEST_YEARS);
-    reach_a_step(rules, look);
+    widen_age_to_a_step(rules, look);
     memset(rules->banned, 0, sizeof rules->banned);
     return kkh_choose_sliders(look, ours->banned_sliders, rules->banned, error);
 }
 
-bool kkh_name_is_allowed(const char *const *allowed, const char *name)
+const char *const *kkh_allowed_names(const kkh_limits *limits, kkh_look_slot slot)
 {
+    return slot == KKH_LOOK_HAIR      ? limits->allowed_hair
+           : slot == KKH_LOOK_CLOTHES ? limits->allowed_garments
+                                      : limits->allowed_items;
+}
+
+bool kkh_name_is_allowed(const kkh_limits *limits, kkh_look_slot slot, const char *name)
+{
+    const char *const *allowed = kkh_allowed_names(limits, slot);
     if (!allowed || !name[0])
         return true;
     for (; *allowed; allowed++)
-        if (strcmp(*allowed, name) == 0 || kkh_span_equals(kkh_code_name(*allowed), name))
+        if (strcmp(*allowed, name) == 0 || kkh_span_equals(kkh_kh1_name(*allowed), name))
             return true;
     return false;
 }
@@ -128,13 +137,10 @@ kkh_status kkh_rules_check(const kkh_rules *rules, const kkh_look *look, kkh_err
 {
     if (look->pack)
         KKH_TRY(check_body(look, rules, error));
-    if (!kkh_name_is_allowed(rules->limits.allowed_hair, look->hair.name))
-        return kkh_fail(error, KKH_ERROR_NOT_ALLOWED, "the game does not allow the hairstyle \"%s\"",
-                        look->hair.name);
-    for (uint32_t at = 0; at < look->garment_count; at++)
-        if (!kkh_name_is_allowed(rules->limits.allowed_garments, look->garments[at].item.name))
-            return kkh_fail(error, KKH_ERROR_NOT_ALLOWED, "the game does not allow the garment \"%s\"",
-                            look->garments[at].item.name);
+    for (const kkh_look_item *item = look->items; item < look->items + kkh_look_item_count(look); item++)
+        if (!kkh_name_is_allowed(&rules->limits, item->slot, item->name))
+            return kkh_fail(error, KKH_ERROR_NOT_ALLOWED, "the game does not allow the %s \"%s\"",
+                            kkh_slot_row_of(item->slot)->noun, item->name);
     return KKH_OK;
 }
 

@@ -2,7 +2,7 @@
 #ifndef KKH_LOOK_LIMITS_H
 #define KKH_LOOK_LIMITS_H
 
-#include "look/code.h"
+#include "look/quantise.h"
 
 #define KKH_OLDEST_YEARS 90.0f
 
@@ -21,8 +21,11 @@ kkh_status kkh_rules_check(const kkh_rules *rules, const kkh_look *look, kkh_err
 /* Sets `chosen` for each slider that `names` gives by its name or its group. */
 kkh_status kkh_choose_sliders(const kkh_look *look, const char *const *names, bool *chosen, kkh_error *error);
 
-/* Whether `name` is in a list of kkh_limits, whole or as a share code cuts it. */
-bool kkh_name_is_allowed(const char *const *allowed, const char *name);
+/* The names that a slot may hold, or NULL for any. */
+const char *const *kkh_allowed_names(const kkh_limits *limits, kkh_look_slot slot);
+
+/* Whether the name is allowed, whole or as a "kh1." code cuts it. "" always is. */
+bool kkh_name_is_allowed(const kkh_limits *limits, kkh_look_slot slot, const char *name);
 
 kkh_status kkh_look_height(const kkh_look *look, float *height, kkh_error *error);
 

@@ -2,15 +2,24 @@
 #include "look/look.h"
 
 #include "base/maths.h"
+#include "look/source.h"
 
 #include <string.h>
 
+/* The Age slider is two straight lines, from 1 to 25 years and from there to 90. */
 #define YOUNG_AGE 0.5f
 #define YOUNG_YEARS 25.0f
+#define YEARS_PER_AGE_WHEN_YOUNGER 48.0f
+#define YEARS_PER_AGE_WHEN_OLDER 130.0f
 
 uint32_t kkh_look_slider_count(const kkh_look *look)
 {
     return look->pack ? look->pack->info.slider_count : 0;
+}
+
+uint32_t kkh_look_cooked_slider_count(const kkh_look *look)
+{
+    return look->pack ? look->pack->cooked_slider_count : 0;
 }
 
 const kkh_allocator *kkh_look_allocator(const kkh_look *look)
@@ -31,23 +40,30 @@ float kkh_look_macro(const kkh_look *look, kkh_macro macro)
     return macro >= KKH_MACRO_AFRICAN ? 1.0f / 3.0f : 0.5f;
 }
 
+static void set_defaults(kkh_look *look)
+{
+    uint8_t count = 0;
+    KKH_EACH_SLOT (slot) {
+        look->first_item[slot] = count;
+        if (!kkh_slot_is_list(slot))
+            look->items[count++] = kkh_item_blank(slot);
+    }
+    look->first_item[KKH_SLOT_COUNT] = count;
+    for (uint32_t slider = 0; slider < kkh_look_slider_count(look); slider++)
+        look->values[slider] = look->pack->sliders[slider].shown.default_value;
+}
+
 void kkh_look_init(kkh_look *look, const kkh_pack *pack)
 {
-    *look = (kkh_look){.pack = pack,
-                       .skin = {0.80f, 0.62f, 0.52f},
-                       .iris = {0.24f, 0.36f, 0.45f},
-                       .hair_root = {0.20f, 0.13f, 0.07f},
-                       .hair_tip = {0.35f, 0.24f, 0.13f},
-                       .hair_length = 1.0f};
-    for (uint32_t slider = 0; slider < kkh_look_slider_count(look); slider++)
-        look->values[slider] = pack->sliders[slider].shown.default_value;
+    memset(look, 0, sizeof *look);
+    look->pack = pack;
+    set_defaults(look);
 }
 
 void kkh_look_assign(kkh_look *to, const kkh_look *from)
 {
-    const kkh_arena arena = to->arena;
-    *to = *from;
-    to->arena = arena;
+    const size_t start = offsetof(kkh_look, pack);
+    memmove((char *)to + start, (const char *)from + start, sizeof *to - start);
 }
 
 kkh_look *kkh_look_create(const kkh_pack *pack, kkh_error *error)
@@ -60,22 +76,24 @@ kkh_look *kkh_look_create(const kkh_pack *pack, kkh_error *error)
     }
     kkh_look_init(look, pack);
     look->arena = arena;
+    kkh_look_own_sources(look);
     return look;
 }
 
 void kkh_look_destroy(kkh_look *look)
 {
-    if (look)
-        kkh_arena_release(&look->arena);
+    if (!look)
+        return;
+    kkh_look_drop_source(look);
+    kkh_arena_release(&look->arena);
 }
 
 void kkh_look_reset(kkh_look *look)
 {
     if (!look)
         return;
-    const kkh_arena arena = look->arena;
-    kkh_look_init(look, look->pack);
-    look->arena = arena;
+    kkh_look_drop_source(look);
+    set_defaults(look);
 }
 
 bool kkh_packs_share_people(const kkh_pack *a, const kkh_pack *b)
@@ -90,48 +108,37 @@ kkh_status kkh_look_copy(kkh_look *to, const kkh_look *from, kkh_error *error)
     const kkh_pack *pack = to->pack;
     if (!kkh_packs_share_people(pack, from->pack))
         return kkh_fail(error, KKH_ERROR_MISMATCH, "the looks are of different packs; go through a save");
+    kkh_look_share_source(to, from);
     kkh_look_assign(to, from);
     to->pack = pack;
     return KKH_OK;
 }
 
-static bool floats_equal(const float *a, const float *b, size_t count)
-{
-    for (size_t at = 0; at < count; at++)
-        if (a[at] != b[at])
-            return false;
-    return true;
-}
-
-static bool items_equal(const kkh_look_item *a, const kkh_look_item *b)
-{
-    return strcmp(a->name, b->name) == 0 && strcmp(a->uuid, b->uuid) == 0;
-}
-
 bool kkh_look_wears_same(const kkh_look *a, const kkh_look *b)
 {
-    if (a->garment_count != b->garment_count || !items_equal(&a->hair, &b->hair))
+    if (memcmp(a->first_item, b->first_item, sizeof a->first_item) != 0)
         return false;
-    for (uint32_t at = 0; at < a->garment_count; at++)
-        if (!items_equal(&a->garments[at].item, &b->garments[at].item))
+    for (uint32_t at = 0; at < kkh_look_item_count(a); at++) {
+        const kkh_look_item *ours = &a->items[at], *theirs = &b->items[at];
+        if (strcmp(ours->name, theirs->name) != 0 || strcmp(ours->uuid, theirs->uuid) != 0 ||
+            strcmp(ours->material, theirs->material) != 0)
             return false;
-    for (size_t slot = 0; slot < KKH_LOOK_SLOTS; slot++)
-        if (!items_equal(&a->assets[slot], &b->assets[slot]))
-            return false;
+    }
     return true;
 }
 
 bool kkh_look_equals(const kkh_look *a, const kkh_look *b)
 {
-    if (!a || !b || !kkh_packs_share_people(a->pack, b->pack) || !kkh_look_wears_same(a, b))
+    if (!a || !b || !kkh_packs_share_people(a->pack, b->pack) ||
+        kkh_look_item_count(a) != kkh_look_item_count(b))
         return false;
-    for (uint32_t at = 0; at < a->garment_count; at++)
-        if (!floats_equal(a->garments[at].colour, b->garments[at].colour, 3))
+    for (uint32_t slider = 0; slider < kkh_look_slider_count(a); slider++)
+        if (a->values[slider] != b->values[slider])
             return false;
-    return floats_equal(a->skin, b->skin, 3) && floats_equal(a->iris, b->iris, 3) &&
-           floats_equal(a->hair_root, b->hair_root, 3) && floats_equal(a->hair_tip, b->hair_tip, 3) &&
-           a->hair_length == b->hair_length && strcmp(a->skin_file, b->skin_file) == 0 &&
-           floats_equal(a->values, b->values, kkh_look_slider_count(a));
+    for (uint32_t at = 0; at < kkh_look_item_count(a); at++)
+        if (!kkh_items_equal(&a->items[at], &b->items[at]))
+            return false;
+    return true;
 }
 
 /* Scales the ancestries other than `kept` to add up to `total`, equally if they are all 0. */
@@ -170,17 +177,33 @@ kkh_status kkh_look_set_at(kkh_look *look, uint32_t slider, float value)
     return KKH_OK;
 }
 
-static uint32_t slider_named(const kkh_look *look, const char *name)
+kkh_status kkh_look_set_ancestry(kkh_look *look, float african, float asian, float caucasian)
 {
-    return look && look->pack && name ? kkh_pack_slider_named(look->pack, name, strlen(name)) : KKH_NONE;
+    const float shares[] = {african, asian, caucasian};
+    const float sum = african + asian + caucasian;
+    if (!look || african < 0.0f || asian < 0.0f || caucasian < 0.0f || !isfinite(sum) || sum <= 0.0f)
+        return KKH_ERROR_ARGUMENT;
+    for (int macro = KKH_MACRO_AFRICAN; macro <= KKH_MACRO_CAUCASIAN; macro++)
+        if (kkh_look_macro_slider(look, (kkh_macro)macro) == KKH_NONE)
+            return KKH_ERROR_NOT_FOUND;
+    for (int at = 0; at < 3; at++)
+        look->values[kkh_look_macro_slider(look, (kkh_macro)(KKH_MACRO_AFRICAN + at))] = shares[at] / sum;
+    return KKH_OK;
+}
+
+static uint32_t slider_named(const kkh_look *look, const char *name, float *sign)
+{
+    return look && look->pack && name ? kkh_pack_slider_signed(look->pack, name, strlen(name), sign)
+                                      : KKH_NONE;
 }
 
 kkh_status kkh_look_set(kkh_look *look, const char *slider, float value)
 {
     if (!look || !slider)
         return KKH_ERROR_ARGUMENT;
-    const uint32_t index = slider_named(look, slider);
-    return index == KKH_NONE ? KKH_ERROR_NOT_FOUND : kkh_look_set_at(look, index, value);
+    float sign = 1.0f;
+    const uint32_t index = slider_named(look, slider, &sign);
+    return index == KKH_NONE ? KKH_ERROR_NOT_FOUND : kkh_look_set_at(look, index, sign * value);
 }
 
 float kkh_look_get_at(const kkh_look *look, uint32_t slider)
@@ -190,19 +213,23 @@ float kkh_look_get_at(const kkh_look *look, uint32_t slider)
 
 float kkh_look_get(const kkh_look *look, const char *slider)
 {
-    return kkh_look_get_at(look, slider_named(look, slider));
+    float sign = 1.0f;
+    const uint32_t index = slider_named(look, slider, &sign);
+    return sign * kkh_look_get_at(look, index);
 }
 
 float kkh_age_to_years(float age)
 {
     const float held = isnan(age) ? age : kkh_clamp(age, 0.0f, 1.0f);
-    return held < YOUNG_AGE ? 1.0f + 48.0f * held : YOUNG_YEARS + 130.0f * (held - YOUNG_AGE);
+    return held < YOUNG_AGE ? 1.0f + YEARS_PER_AGE_WHEN_YOUNGER * held
+                            : YOUNG_YEARS + YEARS_PER_AGE_WHEN_OLDER * (held - YOUNG_AGE);
 }
 
 float kkh_age_from_years(float years)
 {
     const float held = isnan(years) ? years : kkh_clamp(years, 1.0f, 90.0f);
-    return held < YOUNG_YEARS ? (held - 1.0f) / 48.0f : YOUNG_AGE + (held - YOUNG_YEARS) / 130.0f;
+    return held < YOUNG_YEARS ? (held - 1.0f) / YEARS_PER_AGE_WHEN_YOUNGER
+                              : YOUNG_AGE + (held - YOUNG_YEARS) / YEARS_PER_AGE_WHEN_OLDER;
 }
 
 bool kkh_look_is_minor(const kkh_look *look)

@@ -1,5 +1,6 @@
 /* Reading MakeHuman's .mhm, and the "# kkhuman" comments that hold what MakeHuman cannot know. */
 #include "look/save.h"
+#include "look/save_values.h"
 
 #include <string.h>
 
@@ -13,7 +14,9 @@ typedef struct mhm_reader {
     float ancestry_tolerance;
     bool hair_is_asset;
     bool hair_is_coloured;
-    kkh_look_worn announced; /* the true name and the colour of the next asset with this uuid */
+    kkh_look_item announced; /* the true name and the colour of the next asset with this uuid */
+    kkh_look_item *latest;   /* the item of the last line that named one, or NULL */
+    bool is_other;           /* the current line is not part of the look */
 } mhm_reader;
 
 static bool is_one_of(kkh_span word, const char *const *words, size_t count)
@@ -40,9 +43,10 @@ static kkh_span take_last_word(kkh_span *rest)
     return last;
 }
 
-static void skip_line(const mhm_reader *reader, kkh_span subject, const char *cause)
+static void skip_line(mhm_reader *reader, kkh_span subject, const char *cause)
 {
-    kkh_note(reader->reporter, KKH_NOTE_SKIPPED, kkh_save_subject(subject).name,
+    reader->is_other = true;
+    kkh_note(reader->reporter, KKH_NOTE_SKIPPED, kkh_save_subject(subject).text,
              "Line %u was skipped: \"%.*s\" %s.", (unsigned)reader->text.line_number, KKH_SPAN_ARGS(subject),
              cause);
 }
@@ -56,26 +60,51 @@ static kkh_status refuse_decimal_comma(const mhm_reader *reader, kkh_span word)
                          "\"%.*s\" is not a number; decimals take a point, not a comma", KKH_SPAN_ARGS(word));
 }
 
-/* Reads all `count` numbers, up to 3, or none with a note. */
-static kkh_status read_numbers(mhm_reader *reader, kkh_span key, float *values, size_t count, float most)
+/* Reads all of the property's numbers into `value`, or skips the line. */
+static kkh_status read_value(mhm_reader *reader, kkh_span key, const kkh_property_row *property,
+                             float value[3])
 {
-    float read[3];
-    for (size_t at = 0; at < count; at++) {
+    for (size_t at = 0; !reader->is_other && at < kkh_property_width(property); at++) {
         const kkh_span word = take_word(reader);
         KKH_TRY(refuse_decimal_comma(reader, word));
-        if (!kkh_span_to_float(word, &read[at])) {
+        if (!kkh_span_to_float(word, &value[at]))
             skip_line(reader, key, "lacks a number");
-            return KKH_OK;
-        }
     }
-    for (size_t at = 0; at < count; at++)
-        values[at] = kkh_save_clamp(read[at], 0.0f, most, kkh_save_subject(key).name, reader->reporter);
     return KKH_OK;
 }
 
-static kkh_status read_colour(mhm_reader *reader, kkh_span key, float colour[3])
+/* The value, and in a list the name of the item after it. */
+static kkh_status read_property(mhm_reader *reader, kkh_span key, kkh_look_slot slot,
+                                const kkh_property_row *property)
 {
-    return read_numbers(reader, key, colour, 3, 1.0f);
+    float value[3] = {0.0f};
+    KKH_TRY(read_value(reader, key, property, value));
+    if (reader->is_other)
+        return KKH_OK;
+    const kkh_span name = kkh_span_trim(reader->text.line);
+    const uint32_t index = kkh_slot_is_list(slot) ? kkh_look_find(reader->look, slot, name) : 0;
+    if (index == KKH_NONE) {
+        skip_line(reader, name, "is not worn");
+        return KKH_OK;
+    }
+    kkh_save_set_property(kkh_look_edit(reader->look, slot, index), property, value, reader->reporter);
+    reader->hair_is_coloured =
+        reader->hair_is_coloured || (slot == KKH_LOOK_HAIR && property->shown.is_colour);
+    return KKH_OK;
+}
+
+/* The property whose line has `key` after `prefix`, or NULL. */
+static const kkh_property_row *find_keyed_property(const char *prefix, kkh_span key, kkh_look_slot *found)
+{
+    KKH_EACH_SLOT (slot)
+        KKH_EACH_PROPERTY (property, slot) {
+            if (property->mhm_key && kkh_span_starts_with(kkh_span_of(property->mhm_key), prefix) &&
+                kkh_span_equals_any_case(key, property->mhm_key + strlen(prefix))) {
+                *found = slot;
+                return property;
+            }
+        }
+    return NULL;
 }
 
 static kkh_status read_modifier(mhm_reader *reader)
@@ -95,114 +124,190 @@ static kkh_status read_modifier(mhm_reader *reader)
         return KKH_OK;
     }
     reader->modifiers++;
-    reader->known_modifiers += kkh_save_set_slider(reader->look, name, value, reader->reporter);
+    reader->is_other = !kkh_save_set_slider(reader->look, name, value, reader->reporter);
+    reader->known_modifiers += !reader->is_other;
     return KKH_OK;
 }
 
-/* The hair or a slot, other than the skin's, that `key` names; or NULL. */
-static kkh_look_item *item_for_key(kkh_look *look, kkh_span key)
+/* A slot that holds one item keeps its properties, whose lines may have come first. */
+static kkh_look_item start_item(const mhm_reader *reader, kkh_look_slot slot)
 {
-    for (int slot = KKH_LOOK_EYES; slot < KKH_LOOK_SLOTS; slot++)
-        if (kkh_span_equals_any_case(key, kkh_save_slot_key((kkh_look_slot)slot)))
-            return &look->assets[slot];
-    return kkh_span_equals_any_case(key, "hair") ? &look->hair : NULL;
+    return kkh_slot_is_list(slot) ? kkh_item_blank(slot) : *kkh_look_at(reader->look, slot, 0);
 }
 
-/* "NAME UUID", into `item`, or as a garment if that is NULL. */
-static void read_asset(mhm_reader *reader, kkh_look_item *item)
+static void put_item(mhm_reader *reader, kkh_look_item *item, kkh_span name, kkh_span uuid)
 {
+    kkh_look *look = reader->look;
+    reader->is_other = !kkh_save_name_item(item, name, uuid, reader->reporter) ||
+                       !kkh_save_put(look, item, reader->reporter);
+    reader->latest =
+        reader->is_other
+            ? NULL
+            : kkh_look_edit(look, item->slot, kkh_look_find(look, item->slot, kkh_span_of(item->name)));
+}
+
+/* "NAME UUID". MakeHuman's clothes come in their own colours, so they start untinted. */
+static void read_asset(mhm_reader *reader, kkh_look_slot slot)
+{
+    static const float white[3] = {1.0f, 1.0f, 1.0f};
     kkh_span name = reader->text.line;
     kkh_span uuid = take_last_word(&name);
     if (name.length == 0) {
         name = uuid;
         uuid.length = 0;
     }
-    kkh_look_worn worn = {.colour = {1.0f, 1.0f, 1.0f}};
-    if (uuid.length > 0 && kkh_span_equals(uuid, reader->announced.item.uuid))
-        worn = reader->announced;
-    else if (!kkh_save_name_item(&worn.item, name, uuid, reader->reporter))
-        return;
-    reader->announced.item.uuid[0] = '\0';
-    if (item)
-        *item = worn.item;
-    else
-        kkh_save_put_on(reader->look, &worn, reader->reporter);
-    if (item == &reader->look->hair)
-        reader->hair_is_asset = worn.item.name[0] != '\0';
+    const bool is_announced = uuid.length > 0 && kkh_span_equals(uuid, reader->announced.uuid);
+    kkh_look_item item = start_item(reader, slot);
+    if (slot == KKH_LOOK_CLOTHES)
+        memcpy(item.colours[0], is_announced ? reader->announced.colours[0] : white, sizeof white);
+    put_item(reader, &item, is_announced ? kkh_span_of(reader->announced.name) : name, uuid);
+    reader->announced.uuid[0] = '\0';
+    if (slot == KKH_LOOK_HAIR && !reader->is_other)
+        reader->hair_is_asset = item.name[0] != '\0';
 }
 
-static bool read_name(mhm_reader *reader, kkh_look_item *item, kkh_span uuid)
+static kkh_look_item *find_uuid(const mhm_reader *reader, kkh_span uuid)
 {
-    return kkh_save_name_item(item, reader->text.line, uuid, reader->reporter);
+    if (reader->latest && kkh_span_equals_any_case(uuid, reader->latest->uuid))
+        return reader->latest;
+    for (uint32_t at = 0; at < kkh_look_item_count(reader->look); at++)
+        if (kkh_span_equals_any_case(uuid, reader->look->items[at].uuid))
+            return &reader->look->items[at];
+    return NULL;
+}
+
+/* The rest of the line is a path. */
+static void read_material_of(mhm_reader *reader, kkh_span key, kkh_look_item *item)
+{
+    if (item)
+        reader->is_other = !kkh_save_set_material(item, reader->text.line, reader->reporter);
+    else
+        skip_line(reader, key, "is for an asset that no line before it names");
+}
+
+/* "NAME UUID PATH", where the name and the path may hold spaces. */
+static void read_material(mhm_reader *reader, kkh_span key)
+{
+    kkh_look_item *item = NULL;
+    (void)take_word(reader);
+    for (kkh_span word; !item && (word = take_word(reader)).length > 0;)
+        item = find_uuid(reader, word);
+    read_material_of(reader, key, item);
 }
 
 /* "clothes R G B NAME", or "next UUID R G B NAME". */
 static kkh_status read_our_garment(mhm_reader *reader, kkh_span key, bool announces)
 {
     const kkh_span uuid = announces ? take_word(reader) : kkh_span_of("");
-    kkh_look_worn worn = {.colour = {-1.0f}};
-    KKH_TRY(read_colour(reader, key, worn.colour));
-    if (worn.colour[0] < 0.0f || !read_name(reader, &worn.item, uuid))
+    const kkh_property_row *colour = &kkh_slot_row_of(KKH_LOOK_CLOTHES)->properties[0];
+    float value[3] = {0.0f};
+    KKH_TRY(read_value(reader, key, colour, value));
+    if (reader->is_other)
         return KKH_OK;
-    if (announces)
-        reader->announced = worn;
-    else
-        kkh_save_put_on(reader->look, &worn, reader->reporter);
+    kkh_look_item garment = kkh_item_blank(KKH_LOOK_CLOTHES);
+    kkh_save_set_property(&garment, colour, value, reader->reporter);
+    if (!announces)
+        put_item(reader, &garment, reader->text.line, uuid);
+    else if (kkh_save_name_item(&garment, reader->text.line, uuid, reader->reporter))
+        reader->announced = garment;
+    return KKH_OK;
+}
+
+/* "set SLOT PROPERTY", and then what read_property takes. */
+static kkh_status read_our_setting(mhm_reader *reader)
+{
+    const kkh_span slot_name = take_word(reader);
+    const kkh_span key = take_word(reader);
+    const uint32_t slot = kkh_slot_named(slot_name);
+    const kkh_property_row *property = slot == KKH_NONE ? NULL : kkh_property_named((kkh_look_slot)slot, key);
+    if (property)
+        return read_property(reader, key, (kkh_look_slot)slot, property);
+    skip_line(reader, slot == KKH_NONE ? slot_name : key, "is unknown");
     return KKH_OK;
 }
 
 static kkh_status read_our_comment(mhm_reader *reader)
 {
-    kkh_look *look = reader->look;
     const kkh_span key = take_word(reader);
-    const bool root = kkh_span_equals_any_case(key, "hairRoot");
-    if (root || kkh_span_equals_any_case(key, "hairTip")) {
-        reader->hair_is_coloured = true;
-        return read_colour(reader, key, root ? look->hair_root : look->hair_tip);
-    }
-    if (kkh_span_equals_any_case(key, "hairLength"))
-        return read_numbers(reader, key, &look->hair_length, 1, 2.0f);
-    const bool announces = kkh_span_equals_any_case(key, "next");
-    if (announces || kkh_span_equals_any_case(key, "clothes"))
-        return read_our_garment(reader, key, announces);
+    kkh_look_slot keyed_slot = KKH_LOOK_SKIN;
+    const kkh_property_row *property = find_keyed_property("# kkhuman ", key, &keyed_slot);
+    if (property)
+        return read_property(reader, key, keyed_slot, property);
+    if (kkh_span_equals_any_case(key, "set"))
+        return read_our_setting(reader);
+    const uint32_t slot = kkh_slot_named(key);
+    if (slot == KKH_LOOK_CLOTHES || kkh_span_equals_any_case(key, "next"))
+        return read_our_garment(reader, key, slot != KKH_LOOK_CLOTHES);
 
-    kkh_look_item *item = item_for_key(look, key);
-    if (kkh_span_equals_any_case(key, "skin")) {
-        item = &look->assets[KKH_LOOK_SKIN];
-        look->skin_file[0] = '\0';
-    }
-    if (item)
-        (void)read_name(reader, item, kkh_span_of(""));
-    else if (kkh_span_equals_any_case(key, "keepAncestry"))
+    if (slot != KKH_NONE) {
+        kkh_look_item item = start_item(reader, (kkh_look_slot)slot);
+        put_item(reader, &item, reader->text.line, kkh_span_of(""));
+    } else if (kkh_span_equals_any_case(key, "material")) {
+        read_material_of(reader, key, reader->latest);
+    } else if (kkh_span_equals_any_case(key, "uuid") && reader->latest &&
+               reader->latest->slot != KKH_LOOK_SKIN) {
+        const kkh_look_item named = *reader->latest;
+        (void)kkh_save_name_item(reader->latest, kkh_span_of(named.name), take_word(reader),
+                                 reader->reporter);
+    } else if (kkh_span_equals_any_case(key, "keepAncestry")) {
         reader->ancestry_tolerance = KKH_ANCESTRY_TOLERANCE;
-    else
+    } else {
+        reader->latest = NULL; /* the line may name an item of a later release, and the next its material */
         skip_line(reader, key, "is unknown");
+    }
     return KKH_OK;
 }
 
 static kkh_status read_line(mhm_reader *reader)
 {
-    static const char *const not_the_person[] = {
-        "version", "uuid", "name", "tags", "author", "camera", "basemesh", "subdivide", "clothesHideFaces"};
+    static const char *const not_the_person[] = {"uuid",   "name",     "tags",      "author",
+                                                 "camera", "basemesh", "subdivide", "clothesHideFaces"};
     const kkh_span key = take_word(reader);
-    if (key.start[0] == '#')
-        return key.length == 1 && kkh_span_equals_any_case(take_word(reader), "kkhuman")
-                   ? read_our_comment(reader)
-                   : KKH_OK;
+    if (key.start[0] == '#') {
+        reader->is_other = key.length != 1 || !kkh_span_equals_any_case(take_word(reader), "kkhuman");
+        return reader->is_other ? KKH_OK : read_our_comment(reader);
+    }
     if (kkh_span_equals_any_case(key, "modifier"))
         return read_modifier(reader);
-    if (kkh_span_equals_any_case(key, "skinColor"))
-        return read_colour(reader, key, reader->look->skin);
-    if (kkh_span_equals_any_case(key, "eyeColor"))
-        return read_colour(reader, key, reader->look->iris);
+    kkh_look_slot keyed_slot = KKH_LOOK_SKIN;
+    const kkh_property_row *property = find_keyed_property("", key, &keyed_slot);
+    if (property)
+        return read_property(reader, key, keyed_slot, property);
 
-    kkh_look_item *item = item_for_key(reader->look, key);
-    if (item || kkh_span_equals_any_case(key, "clothes"))
-        read_asset(reader, item);
+    const uint32_t slot = kkh_slot_named(key);
+    if (slot != KKH_NONE && kkh_mhm_has_line((kkh_look_slot)slot))
+        read_asset(reader, (kkh_look_slot)slot);
     else if (kkh_span_equals_any_case(key, "skinMaterial"))
-        kkh_save_set_skin_file(reader->look, reader->text.line, reader->reporter);
-    else if (!is_one_of(key, not_the_person, KKH_COUNT_OF(not_the_person)))
+        read_material_of(reader, key, kkh_look_edit(reader->look, KKH_LOOK_SKIN, 0));
+    else if (kkh_span_equals_any_case(key, "material"))
+        read_material(reader, key);
+    else if (is_one_of(key, not_the_person, KKH_COUNT_OF(not_the_person)))
+        reader->is_other = true;
+    else
         skip_line(reader, key, "is not part of a look");
+    return KKH_OK;
+}
+
+/* Our signature and the version are left out, since each save writes its own. */
+static kkh_status read_lines(mhm_reader *reader, kkh_mhm_others *others)
+{
+    bool is_head = true;
+    while (kkh_text_next_line(&reader->text)) {
+        const kkh_span line = reader->text.line;
+        const kkh_span key = kkh_span_take_word(&(kkh_span){line.start, line.length});
+        if (kkh_span_equals(line, KKH_MHM_SIGNATURE) || kkh_span_equals_any_case(key, "version"))
+            continue;
+        reader->is_other = false;
+        KKH_TRY(read_line(reader));
+        is_head = is_head && reader->is_other;
+        if (!others || !reader->is_other)
+            continue;
+        kkh_write_bytes(&others->lines, line.start, line.length);
+        kkh_write_text(&others->lines, "\n");
+        others->head_size = is_head ? others->lines.size : others->head_size;
+        others->has_subdivide = others->has_subdivide || kkh_span_equals_any_case(key, "subdivide");
+        others->has_hide_faces = others->has_hide_faces || kkh_span_equals_any_case(key, "clothesHideFaces");
+    }
     return KKH_OK;
 }
 
@@ -265,8 +370,10 @@ static kkh_status read_heading(kkh_text text, uint32_t *major, kkh_error *error)
     return KKH_OK;
 }
 
-kkh_status kkh_look_read_mhm(kkh_look *look, kkh_text text, const kkh_reporter *reporter, kkh_error *error)
+kkh_status kkh_look_read_mhm(kkh_look *look, kkh_span save, kkh_mhm_others *others,
+                             const kkh_reporter *reporter, kkh_error *error)
 {
+    const kkh_text text = {.unread = save};
     uint32_t major;
     KKH_TRY(read_heading(text, &major, error));
     mhm_reader reader = {.text = text,
@@ -274,8 +381,7 @@ kkh_status kkh_look_read_mhm(kkh_look *look, kkh_text text, const kkh_reporter *
                          .reporter = reporter,
                          .error = error,
                          .ancestry_tolerance = KKH_ANCESTRY_ROUNDING};
-    while (kkh_text_next_line(&reader.text))
-        KKH_TRY(read_line(&reader));
+    KKH_TRY(read_lines(&reader, others));
 
     /* MakeHuman 2 has other base meshes, and its saves do not name theirs. */
     if (major == 2 && look->pack && reader.modifiers > 0 && reader.known_modifiers == 0)
@@ -287,7 +393,8 @@ kkh_status kkh_look_read_mhm(kkh_look *look, kkh_text text, const kkh_reporter *
                  "The save sets no slider, so its base mesh is unknown; the default person stands in.");
 
     (void)kkh_look_settle_ancestry(look, reader.ancestry_tolerance);
+    kkh_look_item *hair = kkh_look_edit(look, KKH_LOOK_HAIR, 0); /* one of MakeHuman's starts untinted */
     for (size_t channel = 0; reader.hair_is_asset && !reader.hair_is_coloured && channel < 3; channel++)
-        look->hair_root[channel] = look->hair_tip[channel] = 1.0f;
+        hair->colours[KKH_ITEM_ROOT][channel] = hair->colours[KKH_ITEM_TIP][channel] = 1.0f;
     return KKH_OK;
 }

@@ -1,4 +1,5 @@
-/* The readers and writers of saves, and what they share. A reader fills a default look. */
+/* The readers and writers of saves. A reader fills a default look. A writer also writes whatever `source`,
+ * the save that the look was loaded from, holds and a look has no place for. `source` may be empty. */
 #ifndef KKH_LOOK_SAVE_H
 #define KKH_LOOK_SAVE_H
 
@@ -9,30 +10,27 @@ enum {
 };
 
 kkh_status kkh_look_read_json(kkh_look *look, kkh_span save, const kkh_reporter *reporter, kkh_error *error);
-void kkh_look_write_json(const kkh_look *look, kkh_writer *out);
+kkh_status kkh_look_write_json(const kkh_look *look, kkh_span source, kkh_writer *out, kkh_error *error);
 
-kkh_status kkh_look_read_mhm(kkh_look *look, kkh_text text, const kkh_reporter *reporter, kkh_error *error);
-void kkh_look_write_mhm(const kkh_look *look, kkh_writer *out);
+/* The lines of a .mhm that are not part of the look. */
+typedef struct kkh_mhm_others {
+    kkh_writer lines;
+    size_t head_size; /* of those that stood before the look's first line */
+    bool has_subdivide;
+    bool has_hide_faces;
+} kkh_mhm_others;
 
-/* Each slot's key, in both formats. */
-const char *kkh_save_slot_key(kkh_look_slot slot);
+/* `others` may be NULL. */
+kkh_status kkh_look_read_mhm(kkh_look *look, kkh_span save, kkh_mhm_others *others,
+                             const kkh_reporter *reporter, kkh_error *error);
+kkh_status kkh_look_write_mhm(const kkh_look *look, kkh_span source, kkh_writer *out, kkh_error *error);
 
-/* Sets a slider alone, and notes a clamp. Returns false, with a note, if the pack has no such slider. */
-bool kkh_save_set_slider(kkh_look *look, kkh_span name, float value, const kkh_reporter *reporter);
+/* Whether MakeHuman has a line of the form "SLOT NAME UUID" for the slot. */
+static inline bool kkh_mhm_has_line(kkh_look_slot slot)
+{
+    return slot != KKH_LOOK_SKIN && slot <= KKH_LOOK_CLOTHES;
+}
 
-/* `value` within the range, with a note about `subject` if it was not. */
-float kkh_save_clamp(float value, float low, float high, const char *subject, const kkh_reporter *reporter);
-
-/* Fills `item`, or returns false with a note. `uuid` may be empty. */
-bool kkh_save_name_item(kkh_look_item *item, kkh_span name, kkh_span uuid, const kkh_reporter *reporter);
-
-/* Adds a garment, with a note if there is no room or it displaces another. */
-void kkh_save_put_on(kkh_look *look, const kkh_look_worn *worn, const kkh_reporter *reporter);
-
-/* Chooses the skin by the path of its .mhmat. */
-void kkh_save_set_skin_file(kkh_look *look, kkh_span path, const kkh_reporter *reporter);
-
-/* Someone else's word as a note's subject: printable, and cut if it is long. */
-kkh_look_item kkh_save_subject(kkh_span word);
+#define KKH_MHM_SIGNATURE "# Written by libkkhuman"
 
 #endif

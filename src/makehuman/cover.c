@@ -84,8 +84,8 @@ bool kkh_asset_has_soles(const kkh_asset_base *base, const kkh_bound_asset *boun
 static kkh_status bind_choice(const kkh_wearer *wearer, const kkh_look *look, uint32_t choice,
                               const kkh_bound_asset **bound, kkh_error *error)
 {
-    const kkh_asset_entry *entry =
-        kkh_assets_choose(wearer->options->assets, KKH_ASSET_CLOTHES, &look->garments[choice].item);
+    const kkh_asset_entry *entry = kkh_assets_choose(wearer->options->assets, KKH_ASSET_CLOTHES,
+                                                     kkh_look_at(look, KKH_LOOK_CLOTHES, choice));
     *bound = NULL;
     if (wearer->pack && entry && kkh_asset_bind(wearer, entry, bound, NULL) == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
@@ -110,7 +110,7 @@ kkh_status kkh_assets_covered_zones(const kkh_wearer *wearer, const kkh_look *lo
 {
     uint64_t hidden[KKH_BASE_ZONES * KKH_ZONE_WORDS] = {0};
     const kkh_asset_base *base = NULL;
-    for (uint32_t choice = 0; choice < look->garment_count; choice++) {
+    for (uint32_t choice = 0; choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++) {
         const kkh_bound_asset *bound;
         KKH_TRY(bind_choice(wearer, look, choice, &bound, error));
         if (!bound)
@@ -127,7 +127,7 @@ kkh_status kkh_assets_find_rival(const kkh_wearer *wearer, const kkh_look *look,
                                  int32_t layer, const char **name, kkh_error *error)
 {
     *name = NULL;
-    for (uint32_t choice = 0; zones != 0 && choice < look->garment_count; choice++) {
+    for (uint32_t choice = 0; zones != 0 && choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++) {
         const kkh_bound_asset *bound;
         const kkh_asset_base *base;
         KKH_TRY(bind_choice(wearer, look, choice, &bound, error));

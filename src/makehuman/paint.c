@@ -47,9 +47,9 @@ static kkh_vec3 linear(kkh_vec3 srgb)
 static kkh_vec3 tint_of(const kkh_asset_part *asset, const kkh_look *look)
 {
     if (asset->kind == KKH_ASSET_CLOTHES)
-        return linear(kkh_v3_at(look->garments[asset->garment].colour, 0));
-    const kkh_vec3 hair =
-        linear(kkh_v3_lerp(kkh_v3_at(look->hair_root, 0), kkh_v3_at(look->hair_tip, 0), 0.5f));
+        return linear(kkh_v3_at(kkh_look_at(look, KKH_LOOK_CLOTHES, asset->garment)->colours[0], 0));
+    const kkh_vec3 hair = linear(kkh_v3_lerp(kkh_v3_at(kkh_look_hair(look)->colours[KKH_ITEM_ROOT], 0),
+                                             kkh_v3_at(kkh_look_hair(look)->colours[KKH_ITEM_TIP], 0), 0.5f));
     if (!asset->part.material.colour_image)
         return hair;
     const float brightest = kkh_max(kkh_max(hair.x, hair.y), kkh_max(hair.z, HAIR_MAP_BRIGHTNESS));

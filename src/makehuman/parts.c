@@ -127,7 +127,7 @@ static bool is_makehuman_default(kkh_look_slot slot, const char *name)
 static kkh_status add_slot(const dresser *dress, kkh_look_slot slot, kkh_asset_part **added)
 {
     const kkh_bake_options *options = dress->wearer->options;
-    const kkh_look_item *item = &dress->look->assets[slot];
+    const kkh_look_item *item = kkh_look_at(dress->look, slot, 0);
     if (item->name[0] == '\0' && item->uuid[0] == '\0')
         return KKH_OK;
     const kkh_asset_kind kind = kkh_asset_kind_of_slot(slot);
@@ -151,7 +151,7 @@ static bool lies_under(const kkh_asset_part *a, const kkh_asset_part *b)
 static kkh_status add_garment(dresser *dress, uint32_t garment)
 {
     const kkh_asset_entry *entry = kkh_assets_choose(dress->wearer->options->assets, KKH_ASSET_CLOTHES,
-                                                     &dress->look->garments[garment].item);
+                                                     kkh_look_at(dress->look, KKH_LOOK_CLOTHES, garment));
     for (uint32_t at = 0; at < dress->clothes_count; at++)
         entry = dress->clothes[at]->loaded->entry == entry ? NULL : entry; /* worn twice, under two names */
     kkh_asset_part *added = NULL;
@@ -170,7 +170,7 @@ static kkh_status add_garment(dresser *dress, uint32_t garment)
 /* The library's own garments cover only skin, so among them an asset's helper vertices count as skin. */
 static void stack_clothes(const dresser *dress)
 {
-    const bool assets_only = dress->clothes_count == dress->look->garment_count;
+    const bool assets_only = dress->clothes_count == kkh_look_count(dress->look, KKH_LOOK_CLOTHES);
     int32_t lowest = LOWEST_LAYER;
     for (uint32_t at = 0; at < dress->clothes_count; at++) {
         const kkh_bound_asset *bound = dress->clothes[at]->bound;
@@ -192,10 +192,11 @@ kkh_status kkh_asset_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_p
     kkh_asset_part *added = NULL;
     for (uint32_t slot = 0; slot < KKH_LOOK_PROXY; slot++)
         KKH_TRY(add_slot(&dress, (kkh_look_slot)slot, &added));
-    for (uint32_t garment = 0; garment < look->garment_count; garment++)
+    for (uint32_t garment = 0; garment < kkh_look_count(look, KKH_LOOK_CLOTHES); garment++)
         KKH_TRY(add_garment(&dress, garment));
     stack_clothes(&dress);
-    const kkh_asset_entry *hair = kkh_assets_choose(wearer->options->assets, KKH_ASSET_HAIR, &look->hair);
+    const kkh_asset_entry *hair =
+        kkh_assets_choose(wearer->options->assets, KKH_ASSET_HAIR, kkh_look_hair(look));
     return hair ? add_asset(&dress, KKH_ASSET_HAIR, hair, &added) : KKH_OK;
 }
 

@@ -55,8 +55,8 @@ const kkh_look *look_of(const kkh_creator *creator)
 
 bool wears(const kkh_creator *creator, const char *garment)
 {
-    for (uint32_t at = 0; at < look_of(creator)->garment_count; at++)
-        if (strcmp(look_of(creator)->garments[at].item.name, garment) == 0)
+    for (uint32_t at = 0; at < kkh_look_count(look_of(creator), KKH_LOOK_CLOTHES); at++)
+        if (strcmp(kkh_look_at(look_of(creator), KKH_LOOK_CLOTHES, at)->name, garment) == 0)
             return true;
     return false;
 }

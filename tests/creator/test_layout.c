@@ -109,7 +109,7 @@ static void the_limits_hide_what_they_forbid(void **state)
     assert_null(kkh_creator_tab(creator, 11));
     assert_int_equal(kkh_creator_control(creator, control_named(creator, "hair"))->option_count, 2);
     choose(creator, "hair", "afro");
-    assert_string_equal(look_of(creator)->hair.name, "afro");
+    assert_string_equal(kkh_look_hair(look_of(creator))->name, "afro");
     assert_true(wears(creator, "jeans") && !wears(creator, "t-shirt"));
     drag(creator, RIGHT_EAR, 1.0f);
     assert_true(kkh_look_get(look_of(creator), LEFT_EAR) == 0.0f);
@@ -151,7 +151,7 @@ static void makehumans_assets_are_on_offer(void **state)
     assert_false(wears(creator, clothes->name));
     assert_ok(kkh_creator_load(creator, path.text, &error), error);
     assert_true(wears(creator, clothes->name));
-    assert_string_equal(look_of(creator)->hair.name, saved.hair.name);
+    assert_string_equal(kkh_look_hair(look_of(creator))->name, kkh_look_hair(&saved)->name);
     assert_string_equal(kkh_creator_get_info(creator)->note, "");
     kkh_creator_destroy(creator);
     kkh_assets_destroy(assets);

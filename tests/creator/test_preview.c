@@ -131,8 +131,8 @@ static void a_sample_wears_its_option_alone(void **state)
                                            option_named(creator, "shoes", "boots"), &camera, NULL);
     assert_non_null(sample);
     const kkh_look *look = kkh_human_body(sample)->made->look;
-    assert_int_equal(look->garment_count, 1);
-    assert_string_equal(look->garments[0].item.name, "boots");
+    assert_int_equal(kkh_look_count(look, KKH_LOOK_CLOTHES), 1);
+    assert_string_equal(kkh_look_at(look, KKH_LOOK_CLOTHES, 0)->name, "boots");
     assert_true(camera.target[1] < 0.3f && camera.distance < 2.0f);
     kkh_human_destroy(sample);
 
@@ -199,7 +199,7 @@ static void strangers_looks_are_checked(void **state)
     kkh_creator *creator = open_creator((kkh_creator_options){0});
     const kkh_creator_info *info = kkh_creator_get_info(creator);
     char code[KKH_LOOK_CODE_SIZE];
-    (void)snprintf(code, sizeof code, "%.40s", info->code);
+    (void)snprintf(code, sizeof code, "%.16s", info->code);
     assert_int_equal(kkh_creator_paste(creator, code, &error), KKH_ERROR_FORMAT);
     assert_int_equal(kkh_creator_paste(creator, "hello", &error), KKH_ERROR_FORMAT);
     assert_int_equal(kkh_creator_load(creator, test_scratch_path("absent.mhm").text, &error), KKH_ERROR_FILE);

@@ -9,7 +9,7 @@ static kkh_look look_in(const float tone[3])
 {
     kkh_look look;
     kkh_look_init(&look, test_pack());
-    memcpy(look.skin, tone, sizeof look.skin);
+    kkh_look_set_colour(&look, KKH_COLOUR_SKIN, tone);
     return look;
 }
 
@@ -100,7 +100,7 @@ static void an_eye_has_a_pupil_a_patterned_iris_in_the_looks_colour_and_a_white(
 {
     (void)state;
     kkh_look look = look_in(tones[0]);
-    memcpy(look.iris, (const float[3]){0.2f, 0.5f, 0.25f}, sizeof look.iris);
+    kkh_look_set_colour(&look, KKH_COLOUR_IRIS, (const float[3]){0.2f, 0.5f, 0.25f});
     kkh_human *human = bake(&look);
     assert_true(brightness(face_at(human, "eyes", 0.7f, -0.6f, 0.3f).colour) < 0.005f);
     const kkh_vec3 white = face_at(human, "eyes", 8.5f, -2.0f, 0.3f).colour;
@@ -124,7 +124,7 @@ static void brows_take_the_hairs_colour_and_men_have_heavier_ones(void **state)
 {
     (void)state;
     kkh_look look = look_in(tones[0]);
-    memcpy(look.hair_root, (const float[3]){0.6f, 0.2f, 0.1f}, sizeof look.hair_root);
+    kkh_look_set_colour(&look, KKH_COLOUR_HAIR_ROOT, (const float[3]){0.6f, 0.2f, 0.1f});
     float covers[2] = {0.0f, 0.0f};
     for (size_t male = 0; male < 2; male++) {
         assert_int_equal(kkh_look_set(&look, "macrodetails/Gender", (float)male), KKH_OK);
@@ -144,7 +144,9 @@ static void a_change_of_colour_moves_nothing_and_equals_a_fresh_bake(void **stat
     (void)state;
     kkh_look look = look_in(tones[0]);
     kkh_human *human = bake(&look);
-    float *const colours[] = {look.skin, look.iris, look.hair_root};
+    float *const colours[] = {kkh_look_edit(&look, KKH_LOOK_SKIN, 0)->colours[0],
+                              kkh_look_edit(&look, KKH_LOOK_EYES, 0)->colours[0],
+                              kkh_look_edit(&look, KKH_LOOK_HAIR, 0)->colours[KKH_ITEM_ROOT]};
     kkh_changes changes;
     for (size_t at = 0; at < KKH_COUNT_OF(colours); at++) {
         colours[at][0] = 0.55f;
@@ -198,7 +200,7 @@ static void every_tone_stays_opaque(void **state)
     const kkh_body *body = kkh_human_body(human);
     for (uint32_t tone = 0; tone < 27; tone++) {
         for (uint32_t channel = 0, rest = tone; channel < 3; channel++, rest /= 3)
-            look.skin[channel] = 0.5f * (float)(rest % 3);
+            kkh_look_edit(&look, KKH_LOOK_SKIN, 0)->colours[0][channel] = 0.5f * (float)(rest % 3);
         assert_int_equal(kkh_reshape(human, &look, NULL, NULL), KKH_OK);
         const float *colour = find_surface(body, "skin")->material->colour;
         for (size_t channel = 0; channel < 4; channel++)

@@ -1,8 +1,17 @@
 #include "fuzz/any_look.h"
 
+#include "look/kh2.h"
+
+/* A mutated payload would stop at its checksum, so that is put right first. */
 static kkh_status read_payload(kkh_look *look, const uint8_t *data, size_t size)
 {
-    return kkh_look_from_bytes(look, data, size, NULL);
+    uint8_t payload[KKH_LOOK_BYTES_SIZE];
+    if (data[0] != KKH_KH2_VERSION || size < 2 + KKH_KH2_CHECKSUM_BYTES || size > sizeof payload)
+        return kkh_look_from_bytes(look, data, size, NULL);
+    memcpy(payload, data, size);
+    const uint32_t checksum = kkh_kh2_checksum(payload, size - sizeof checksum);
+    memcpy(payload + size - sizeof checksum, &checksum, sizeof checksum);
+    return kkh_look_from_bytes(look, payload, size, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

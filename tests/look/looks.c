@@ -44,6 +44,21 @@ kkh_look unrounded_look(uint64_t seed)
         if (use == 2)
             assert_int_equal(kkh_look_set_asset(&look, (kkh_look_slot)((name + seed) % 7), names[name], NULL),
                              KKH_OK);
+        if (use == 3)
+            assert_int_equal(
+                kkh_look_add_item(&look, name % 2 ? KKH_LOOK_BEARD : KKH_LOOK_MARKS, names[name], NULL),
+                KKH_OK);
+    }
+    for (kkh_look_item *item = look.items; seed % 4 >= 2 && item < look.items + kkh_look_item_count(&look);
+         item++) {
+        KKH_EACH_PROPERTY (property, item->slot) {
+            any_colour(&random, colour);
+            colour[0] = kkh_lerp(property->shown.minimum, property->shown.maximum, colour[0]);
+            if (kkh_random_below(&random, 2))
+                kkh_item_store(item, property, colour);
+        }
+        if (kkh_random_below(&random, 3) == 0)
+            assert_int_equal(kkh_item_set_material(item, kkh_span_of("some where/red.mhmat"), NULL), KKH_OK);
     }
     return look;
 }

@@ -23,7 +23,9 @@ static void assert_reads_as(const char *code, const kkh_look *look)
 
 static void assert_is_example(const kkh_look *look, size_t number)
 {
-    assert_string_equal(code_of(look).text, examples[number - 1]);
+    code_text code;
+    assert_int_equal(kkh_look_to_kh1(look, code.text, sizeof code.text, NULL, NULL), KKH_OK);
+    assert_string_equal(code.text, examples[number - 1]);
     assert_reads_as(examples[number - 1], look);
 }
 
@@ -31,17 +33,17 @@ static void kk_engines_examples_are_written_and_read(void **state)
 {
     (void)state;
     kkh_look look = default_look(test_makehuman_pack());
-    assert_is_example(&look, 1);
-    assert_reads_as(examples[3], &look);
+    assert_reads_as(examples[0], &look);
+    assert_is_example(&look, 4); /* layout B, even with no clothes */
     kkh_look_set(&look, GENDER, 0.7f);
     kkh_look_set(&look, HUMP, 0.002f);
-    assert_is_example(&look, 2);
+    assert_reads_as(examples[1], &look);
     kkh_look_set_hair(&look, "afro", NULL);
     kkh_look_set(&look, "eyes/r-eye-scale-decr|incr", 0.2f);
     kkh_look_set(&look, HUMP, -0.41f);
     kkh_look_set(&look, GENDER, 0.83f);
     kkh_look_set(&look, "macrodetails/African", 0.6f);
-    assert_is_example(&look, 3);
+    assert_reads_as(examples[2], &look);
     kkh_look_wear(&look, "shorts", (const float[]){0.2f, 0.4f, 0.8f}, NULL);
     assert_is_example(&look, 5);
 }
@@ -127,7 +129,7 @@ static void a_bad_code_is_refused_with_its_cause(void **state)
     assert_refused(pack, text, KKH_ERROR_FORMAT, "not printable");
 }
 
-static void what_a_code_has_no_room_for_is_reported(void **state)
+static void what_kh1_has_no_room_for_is_reported(void **state)
 {
     (void)state;
     kkh_look look = default_look(test_pack());
@@ -135,11 +137,22 @@ static void what_a_code_has_no_room_for_is_reported(void **state)
     const kkh_reporter reporter = test_log_notes(&log);
     kkh_look_set_asset(&look, KKH_LOOK_BROWS, "eyebrow001", NULL);
     kkh_look_set_hair(&look, "0123456789012345678901234567890\xC3\xA9", NULL);
-    kkh_look_quantise(&look, &reporter);
-    assert_contains(log.text, "no room for the asset \"eyebrow001\"");
+    kkh_look_wear(&look, "jeans", NULL, NULL);
+    kkh_look_set_property(&look, KKH_LOOK_CLOTHES, "jeans", "fit", &(float){1.0f}, NULL);
+    kkh_look_add_item(&look, KKH_LOOK_MARKS, "scar", NULL);
+    code_text code;
+    assert_int_equal(kkh_look_to_kh1(&look, code.text, sizeof code.text, &reporter, NULL), KKH_OK);
+    assert_contains(log.text, "no room for the eyebrows \"eyebrow001\"");
+    assert_contains(log.text, "no room for the fit of \"jeans\"");
+    assert_contains(log.text, "no room for the mark \"scar\"");
     assert_contains(log.text, "cuts the name");
-    assert_string_equal(kkh_look_get_asset(&look, KKH_LOOK_BROWS), "");
+    assert_int_equal(kkh_look_from_code(&look, code.text, NULL), KKH_OK);
     assert_string_equal(kkh_look_get_hair(&look), "0123456789012345678901234567890");
+
+    const kkh_reporter again = test_log_notes(&log);
+    look = random_look(test_pack(), 1, 0);
+    assert_int_equal(kkh_look_to_kh1(&look, code.text, sizeof code.text, &again, NULL), KKH_OK);
+    assert_string_equal(log.text, "");
 }
 
 int main(void)
@@ -149,6 +162,6 @@ int main(void)
                                        cmocka_unit_test(a_pasted_code_may_be_wrapped_and_broken),
                                        cmocka_unit_test(the_payload_travels_as_bytes_with_no_allocation),
                                        cmocka_unit_test(a_bad_code_is_refused_with_its_cause),
-                                       cmocka_unit_test(what_a_code_has_no_room_for_is_reported)};
+                                       cmocka_unit_test(what_kh1_has_no_room_for_is_reported)};
     return RUN_TESTS(tests);
 }

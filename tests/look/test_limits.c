@@ -47,7 +47,7 @@ static void any_look_is_pulled_inside_and_so_is_its_code(void **state)
     const kkh_limits games[] = {
         {.size = sizeof(kkh_limits)},
         {sizeof(kkh_limits), 20.0f, 40.0f, 1.6f, 1.9f, NAMES("measure", HUMP, "macrodetails/Asian"),
-         NAMES("jeans"), NAMES("t-shirt")},
+         NAMES("jeans"), NAMES("t-shirt"), NAMES("jeans")},
         {.size = sizeof(kkh_limits), .min_height = 1.74f, .max_height = 1.76f},
         {.size = sizeof(kkh_limits), .min_years = 6.0f, .max_years = 12.0f, .max_height = 1.45f},
     };

@@ -37,8 +37,8 @@ static void kk_engines_json_is_read_and_written(void **state)
     float colour[3];
     assert_string_equal(log.text, "");
     assert_true(kkh_look_get(&look, AGE) == 0.7f && kkh_look_get(&look, HUMP) == 0.25f);
-    assert_true(look.skin[0] == 168.0f / 255.0f && look.hair_length == 1.25f);
-    assert_string_equal(look.hair.name, "wavy");
+    assert_true(kkh_look_skin(&look)[0] == 168.0f / 255.0f && kkh_look_get_hair_length(&look) == 1.25f);
+    assert_string_equal(kkh_look_hair(&look)->name, "wavy");
     assert_string_equal(kkh_look_get_garment(&look, 0, colour), "shorts");
     assert_true(colour[2] == 0.8f);
     kkh_buffer *save = kkh_look_save_memory(&look, KKH_LOOK_KKHUMAN, NULL);
@@ -98,7 +98,7 @@ static void what_is_skipped_or_clamped_is_reported(void **state)
     assert_contains(log.text, "Line 4");
     look = load_text("{\"format\":\"kk-human\",\"shape\":{\"x\":1},\"skin\":{\"colour\":\"red\"},\"hair\":3}",
                      &log);
-    assert_true(look.skin[0] == 0.8f);
+    assert_true(kkh_look_skin(&look)[0] == 0.8f);
     assert_contains(log.text, "\"x\"");
     assert_contains(log.text, "\"red\" is not #rrggbb");
     assert_contains(log.text, "\"hair\" holds the wrong kind");

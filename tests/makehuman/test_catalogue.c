@@ -72,8 +72,8 @@ static void names_a_broken_asset_with_its_line_and_keeps_the_rest(void **state)
         assert_int_not_equal(kkh_assets_preload(room.assets, patch, &error), KKH_OK);
         assert_contains(patch ? error.message : room.log.text, "clothes/patch/patch.mhclo: line");
         assert_contains(patch ? error.message : room.log.text, faults[at][2]);
-        assert_false(kkh_assets_has_clothes(room.assets, &(kkh_look_item){"patch", ""}));
-        assert_true(kkh_assets_has_hair(room.assets, &(kkh_look_item){"tuft", ""}));
+        assert_false(kkh_assets_has_clothes(room.assets, &(kkh_look_item){.name = "patch"}));
+        assert_true(kkh_assets_has_hair(room.assets, &(kkh_look_item){.name = "tuft"}));
         room_close(&room);
     }
 }

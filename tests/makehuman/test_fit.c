@@ -159,7 +159,8 @@ static void a_reshape_equals_a_fresh_bake(void **state)
         const float colour[3] = {0.1f * (float)at, 0.4f, 0.3f};
         assert_int_equal(kkh_look_set(room.look, sliders[at], 0.9f), KKH_OK);
         assert_int_equal(kkh_look_wear(room.look, "fedora", colour, NULL), KKH_OK);
-        room.look->skin[1] = room.look->hair_root[0] = 0.2f + colour[0];
+        kkh_look_edit(room.look, KKH_LOOK_SKIN, 0)->colours[0][1] =
+            kkh_look_edit(room.look, KKH_LOOK_HAIR, 0)->colours[KKH_ITEM_ROOT][0] = 0.2f + colour[0];
         if (at == 3) {
             assert_int_equal(kkh_look_set_asset(room.look, KKH_LOOK_SKIN, "young_african_male", NULL),
                              KKH_OK);

@@ -210,14 +210,13 @@ kkh_status kkh_wardrobe_wear(const kkh_wardrobe *wardrobe, kkh_look *look, const
 
     kkh_look dressed = *look;
     bool worn = false;
-    dressed.garment_count = 0;
-    for (uint32_t index = 0; index < look->garment_count; index++) {
-        const char *other_name = look->garments[index].item.name;
+    for (uint32_t index = kkh_look_count(look, KKH_LOOK_CLOTHES); index-- > 0;) {
+        const char *other_name = kkh_look_at(look, KKH_LOOK_CLOTHES, index)->name;
         const kkh_garment *other = kkh_wardrobe_find(wardrobe, other_name);
         const bool same = kkh_span_equals(kkh_span_trim(kkh_span_of(kept_name)), other_name);
         worn = worn || same;
-        if (same || !other || !kkh_slots_clash(garment->slot, other->slot))
-            dressed.garments[dressed.garment_count++] = look->garments[index];
+        if (!same && other && kkh_slots_clash(garment->slot, other->slot))
+            kkh_look_remove(&dressed, KKH_LOOK_CLOTHES, index);
     }
     KKH_TRY(kkh_look_wear(&dressed, kept_name, colour || worn ? colour : garment->colour, error));
     kkh_look_assign(look, &dressed);

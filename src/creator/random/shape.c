@@ -1,7 +1,38 @@
 /* A random person's sliders. */
-#include "look/random.h"
+#include "creator/random/random.h"
 
 #define USUAL_OLDEST_YEARS 78.0f
+#define FARTHEST_DEVIATIONS 2.4f /* nobody is drawn from the tails beyond */
+#define MIXED_ANCESTRY_CHANCE 0.3f
+#define LEAST_UNMIXED_SHARE 0.85f
+#define FEWEST_MOVED_DETAILS 3.0f /* on average, so that the player sees a small group change */
+
+/* Adults' stature, in metres. */
+#define WOMENS_HEIGHT 1.635f
+#define MENS_HEIGHT 1.77f
+#define HEIGHT_DEVIATION 0.065f
+#define SHORTER_IF_ASIAN 0.04f
+#define SHORTER_WHEN_OLD 0.04f
+
+/* A macro slider's bell curve. */
+typedef struct macro_rule {
+    kkh_macro macro;
+    float mean;
+    float more_for_men;
+    float more_when_old;
+    float deviation;
+} macro_rule;
+
+static const macro_rule build_rules[] = {{KKH_MACRO_MUSCLE, 0.5f, 0.06f, -0.08f, 0.13f},
+                                         {KKH_MACRO_WEIGHT, 0.54f, 0.0f, 0.1f, 0.22f},
+                                         {KKH_MACRO_PROPORTIONS, 0.66f, 0.0f, 0.0f, 0.12f},
+                                         {KKH_MACRO_HEIGHT, 0.5f, 0.0f, 0.0f, 0.04f}};
+
+#define ANDROGYNY_DEVIATION 0.06f
+#define CUP_DEVIATION 0.12f
+#define YOUNG_FIRMNESS 0.62f
+#define SOFTER_WHEN_OLD 0.15f
+#define FIRMNESS_DEVIATION 0.08f
 
 /* How the detail sliders whose names start so are drawn. The first match counts. */
 typedef struct detail_rule {
@@ -81,7 +112,8 @@ static void put_macro(const drawing *draw, kkh_macro macro, float value)
 
 static float bell(const drawing *draw, float mean, float deviation)
 {
-    return mean + deviation * kkh_clamp(kkh_random_bell(draw->random), -2.4f, 2.4f);
+    return mean +
+           deviation * kkh_clamp(kkh_random_bell(draw->random), -FARTHEST_DEVIATIONS, FARTHEST_DEVIATIONS);
 }
 
 /* Most people are mostly of one ancestry, and some are of two. */
@@ -89,8 +121,9 @@ static void draw_ancestry(const drawing *draw)
 {
     const uint32_t first = kkh_random_below(draw->random, 3);
     const uint32_t second = (first + 1 + kkh_random_below(draw->random, 2)) % 3;
-    const bool mixed = kkh_random_chance(draw->random, 0.3f);
-    const float share = kkh_random_between(draw->random, mixed ? 0.5f : 0.85f, mixed ? 0.85f : 1.0f);
+    const bool mixed = kkh_random_chance(draw->random, MIXED_ANCESTRY_CHANCE);
+    const float share = kkh_random_between(draw->random, mixed ? 0.5f : LEAST_UNMIXED_SHARE,
+                                           mixed ? LEAST_UNMIXED_SHARE : 1.0f);
     bool wanted = false;
     for (int macro = KKH_MACRO_AFRICAN; macro <= KKH_MACRO_CAUCASIAN; macro++) {
         const uint32_t slider = kkh_look_macro_slider(draw->look, (kkh_macro)macro);
@@ -108,7 +141,7 @@ static void draw_ancestry(const drawing *draw)
 static void draw_macros(const drawing *draw)
 {
     const bool male = kkh_random_chance(draw->random, 0.5f);
-    const float androgyny = kkh_max(0.0f, bell(draw, 0.0f, 0.06f));
+    const float androgyny = kkh_max(0.0f, bell(draw, 0.0f, ANDROGYNY_DEVIATION));
     put_macro(draw, KKH_MACRO_GENDER, male ? 1.0f - androgyny : androgyny);
 
     const kkh_limits *limits = &draw->rules->limits;
@@ -122,13 +155,14 @@ static void draw_macros(const drawing *draw)
 
     const float ageing = kkh_smoothstep(25.0f, 70.0f, kkh_look_years(draw->look));
     const float maleness = kkh_look_macro(draw->look, KKH_MACRO_GENDER);
-    put_macro(draw, KKH_MACRO_MUSCLE, bell(draw, 0.5f + 0.06f * maleness - 0.08f * ageing, 0.13f));
-    put_macro(draw, KKH_MACRO_WEIGHT, bell(draw, 0.54f + 0.1f * ageing, 0.22f));
-    put_macro(draw, KKH_MACRO_PROPORTIONS, bell(draw, 0.66f, 0.12f));
-    put_macro(draw, KKH_MACRO_HEIGHT, bell(draw, 0.5f, 0.04f));
+    for (const macro_rule *rule = build_rules; rule < build_rules + KKH_COUNT_OF(build_rules); rule++)
+        put_macro(draw, rule->macro,
+                  bell(draw, rule->mean + rule->more_for_men * maleness + rule->more_when_old * ageing,
+                       rule->deviation));
     const bool bust = maleness < 0.5f; /* otherwise these move nothing, and would only lengthen the code */
-    put_macro(draw, KKH_MACRO_CUP, bell(draw, 0.5f, bust ? 0.12f : 0.0f));
-    put_macro(draw, KKH_MACRO_FIRMNESS, bust ? bell(draw, 0.62f - 0.15f * ageing, 0.08f) : 0.5f);
+    put_macro(draw, KKH_MACRO_CUP, bell(draw, 0.5f, bust ? CUP_DEVIATION : 0.0f));
+    put_macro(draw, KKH_MACRO_FIRMNESS,
+              bust ? bell(draw, YOUNG_FIRMNESS - SOFTER_WHEN_OLD * ageing, FIRMNESS_DEVIATION) : 0.5f);
 }
 
 static const detail_rule *rule_for(const char *name)
@@ -148,9 +182,12 @@ static bool is_drawn_detail(const drawing *draw, uint32_t slider)
     return may_draw(draw, slider) || may_draw(draw, shown->mirror);
 }
 
+/* A game's own sliders are drawn only by name or group, so that adding one changes nobody's seed. */
 static void draw_details(const drawing *draw)
 {
-    const uint32_t count = kkh_look_slider_count(draw->look);
+    const uint32_t count = (draw->chosen ? kkh_look_slider_count : kkh_look_cooked_slider_count)(draw->look);
+    for (uint32_t slider = count; slider < kkh_look_slider_count(draw->look); slider++)
+        put_pair(draw, slider, draw->look->pack->sliders[slider].shown.default_value);
     float drawn = 0.0f;
     for (uint32_t slider = 0; slider < count; slider++)
         drawn += (float)is_drawn_detail(draw, slider);
@@ -159,8 +196,8 @@ static void draw_details(const drawing *draw)
             continue;
         const kkh_slider *shown = &draw->look->pack->sliders[slider].shown;
         const detail_rule *rule = rule_for(shown->name);
-        /* Of a small group, enough must move for the player to see it. */
-        const bool moves = kkh_random_chance(draw->random, kkh_max(rule->chance, 3.0f / drawn));
+        const bool moves =
+            kkh_random_chance(draw->random, kkh_max(rule->chance, FEWEST_MOVED_DETAILS / drawn));
         float move = bell(draw, 0.0f, rule->spread) * (shown->maximum - shown->default_value);
         if (!moves || shown->flags & KKH_SLIDER_HIDDEN || (rule->on_request && !draw->chosen))
             move = 0.0f;
@@ -196,10 +233,10 @@ static kkh_status draw_adult_height(const drawing *draw, kkh_error *error)
     const uint32_t slider = kkh_look_macro_slider(look, KKH_MACRO_HEIGHT);
     if (!may_draw(draw, slider) || kkh_look_is_minor(look))
         return KKH_OK;
-    const float mean = kkh_lerp(1.635f, 1.77f, kkh_look_macro(look, KKH_MACRO_GENDER)) -
-                       0.04f * kkh_look_macro(look, KKH_MACRO_ASIAN) -
-                       0.04f * kkh_smoothstep(45.0f, 85.0f, kkh_look_years(look));
-    const float wanted = bell(draw, mean, 0.065f);
+    const float mean = kkh_lerp(WOMENS_HEIGHT, MENS_HEIGHT, kkh_look_macro(look, KKH_MACRO_GENDER)) -
+                       SHORTER_IF_ASIAN * kkh_look_macro(look, KKH_MACRO_ASIAN) -
+                       SHORTER_WHEN_OLD * kkh_smoothstep(45.0f, 85.0f, kkh_look_years(look));
+    const float wanted = bell(draw, mean, HEIGHT_DEVIATION);
     const kkh_slider *shown = &look->pack->sliders[slider].shown;
     uint32_t low = 0, high = KKH_CODE_TOP_STEP;
     while (low < high) {

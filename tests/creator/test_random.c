@@ -1,12 +1,21 @@
-#include "look/looks.h"
+#include "session.h"
 
-#include "look/random.h"
+#include "creator/random/random.h"
+#include "support/people.h"
 
-#include <string.h>
+#define GENDER "macrodetails/Gender"
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum {
     PEOPLE = 600
 };
+
+static kkh_look default_look(const kkh_pack *pack)
+{
+    kkh_look look;
+    kkh_look_init(&look, pack);
+    return look;
+}
 
 typedef struct spread {
     float count, sum, squares;
@@ -65,8 +74,8 @@ static void colours_suit_ancestry_and_age(void **state)
     spread skin[2] = {0}, hair[2] = {0};
     for (uint64_t seed = 0; seed < PEOPLE; seed++) {
         const kkh_look look = random_look(test_pack(), seed, 0);
-        add(&skin[kkh_look_macro(&look, KKH_MACRO_AFRICAN) > 0.5f], look.skin[1]);
-        add(&hair[kkh_look_years(&look) > 62.0f], look.hair_root[2]);
+        add(&skin[kkh_look_macro(&look, KKH_MACRO_AFRICAN) > 0.5f], kkh_look_skin(&look)[1]);
+        add(&hair[kkh_look_years(&look) > 62.0f], kkh_look_hair(&look)->colours[KKH_ITEM_ROOT][2]);
     }
     assert_true(mean(skin[1]) < mean(skin[0]) - 0.2f);
     assert_true(mean(hair[1]) > mean(hair[0]) + 0.3f);
@@ -80,10 +89,11 @@ static void everything_drawn_can_be_baked(void **state)
     for (uint64_t seed = 0; seed < PEOPLE; seed++) {
         const kkh_look look = random_look(test_pack(), seed, 0);
         uint32_t slots = 0, style = 0;
-        for (uint32_t at = 0; at < look.garment_count; at++) {
-            const kkh_garment *garment = kkh_wardrobe_find(wardrobe, look.garments[at].item.name);
+        for (uint32_t at = 0; at < kkh_look_count(&look, KKH_LOOK_CLOTHES); at++) {
+            const kkh_garment *garment =
+                kkh_wardrobe_find(wardrobe, kkh_look_at(&look, KKH_LOOK_CLOTHES, at)->name);
             assert_non_null(garment);
-            assert_string_equal(garment->name, look.garments[at].item.name);
+            assert_string_equal(garment->name, kkh_look_at(&look, KKH_LOOK_CLOTHES, at)->name);
             assert_false(slots >> garment->slot & 1);
             slots |= 1u << garment->slot;
         }
@@ -91,7 +101,7 @@ static void everything_drawn_can_be_baked(void **state)
         assert_int_equal(slots & separates, slots >> KKH_GARMENT_DRESS & 1 ? 0 : separates);
         assert_true(slots >> KKH_GARMENT_SHOES & 1);
         while (style < kkh_hairstyles_count(styles) &&
-               strcmp(kkh_hairstyles_at(styles, style)->name, look.hair.name) != 0)
+               strcmp(kkh_hairstyles_at(styles, style)->name, kkh_look_hair(&look)->name) != 0)
             style++;
         assert_non_null(kkh_hairstyles_at(styles, style));
     }
@@ -117,16 +127,16 @@ static void people_are_drawn_within_a_games_limits(void **state)
 {
     (void)state;
     const char *const hair[] = {"a game's own", NULL}, *const clothes[] = {"jeans", "polo", NULL};
-    const kkh_limits school = {sizeof school, 7.0f,   11.0f, 1.15f, 1.4f, (const char *const[]){"ears", NULL},
-                               hair,          clothes};
+    const kkh_limits school = {
+        sizeof school, 7.0f, 11.0f, 1.15f, 1.4f, (const char *const[]){"ears", NULL}, hair, clothes, NULL};
     const kkh_random_options options = {.size = sizeof options, .limits = &school};
     for (uint64_t seed = 0; seed < 60; seed++) {
         kkh_look look = default_look(test_pack());
         kkh_error error;
         assert_ok(kkh_look_randomise(&look, seed, &options, &error), error);
         assert_ok(kkh_look_check(&look, &school, &error), error);
-        assert_string_equal(look.hair.name, hair[0]);
-        assert_int_equal(look.garment_count, 2);
+        assert_string_equal(kkh_look_hair(&look)->name, hair[0]);
+        assert_int_equal(kkh_look_count(&look, KKH_LOOK_CLOTHES), 2);
     }
 }
 
@@ -135,12 +145,12 @@ static void a_dress_is_worn_where_no_bottom_is_allowed(void **state)
     (void)state;
     const kkh_limits limits = {.size = sizeof limits,
                                .allowed_garments = (const char *const[]){"blouse", "sundress", NULL}};
-    const kkh_random_options options = {sizeof options, KKH_RANDOM_CLOTHES, NULL, &limits};
+    const kkh_random_options options = {sizeof options, KKH_RANDOM_CLOTHES, .limits = &limits};
     for (uint64_t seed = 0; seed < 20; seed++) {
         kkh_look look = default_look(test_pack());
         assert_int_equal(kkh_look_randomise(&look, seed, &options, NULL), KKH_OK);
-        assert_int_equal(look.garment_count, 1);
-        assert_string_equal(look.garments[0].item.name, "sundress");
+        assert_int_equal(kkh_look_count(&look, KKH_LOOK_CLOTHES), 1);
+        assert_string_equal(kkh_look_at(&look, KKH_LOOK_CLOTHES, 0)->name, "sundress");
     }
 }
 

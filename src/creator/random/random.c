@@ -1,8 +1,11 @@
-#include "look/random.h"
+/* A random person, aspect by aspect. */
+#include "creator/random/random.h"
 
 enum {
     EVERY_ASPECT = KKH_RANDOM_SHAPE | KKH_RANDOM_COLOURS | KKH_RANDOM_HAIR | KKH_RANDOM_CLOTHES
 };
+
+#define HEAVIEST_WEIGHT 1e6f /* so that no sum of them overflows */
 
 uint32_t kkh_random_pick(kkh_random *random, const float *weights, uint32_t count)
 {
@@ -38,6 +41,11 @@ kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_op
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the options name an unknown aspect");
     if (!ours.aspects)
         ours.aspects = ours.sliders ? KKH_RANDOM_SHAPE : EVERY_ASPECT;
+    for (const kkh_random_weight *weight = ours.weights; weight && weight->name; weight++)
+        if (!(weight->weight >= 0.0f && weight->weight <= HEAVIEST_WEIGHT))
+            return kkh_fail(error, KKH_ERROR_ARGUMENT, "the weight of \"%s\" is not from 0 to a million",
+                            weight->name);
+    ours.limits = &rules.limits;
 
     kkh_random seeds = {seed};
     kkh_random streams[4];
@@ -51,9 +59,9 @@ kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_op
     if (ours.aspects & KKH_RANDOM_COLOURS)
         kkh_draw_colours(&drawn, &streams[1]);
     if (ours.aspects & KKH_RANDOM_HAIR)
-        kkh_draw_hair(&drawn, &streams[2], &rules.limits);
+        kkh_draw_hair(&drawn, &streams[2], &ours);
     if (ours.aspects & KKH_RANDOM_CLOTHES)
-        kkh_draw_clothes(&drawn, &streams[3], &rules.limits);
+        KKH_TRY(kkh_draw_clothes(&drawn, &streams[3], &ours, error));
     kkh_look_assign(look, &drawn);
     return KKH_OK;
 }

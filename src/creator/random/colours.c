@@ -1,7 +1,27 @@
 /* A random person's skin, eyes and hair colour, to suit their ancestry and age. */
-#include "look/random.h"
+#include "creator/random/random.h"
 
 static const uint32_t skin_ramp[] = {0xEFCDB8, 0xE2B498, 0xCB9A78, 0xA87452, 0x7B4F35, 0x513224};
+
+/* Each ancestry's stretch of the ramp. */
+static const float african_tones[2] = {0.68f, 1.0f};
+static const float asian_tones[2] = {0.12f, 0.55f};
+static const float european_tones[2] = {0.0f, 0.38f};
+
+/* An undertone is added to green and taken from blue: golden above 0, and rosy below. */
+#define ASIAN_UNDERTONE 0.012f
+#define UNDERTONE_SPREAD 0.01f
+
+/* How much lighter or darker than its swatch a colour may be. */
+#define SKIN_SPREAD 0.02f
+#define IRIS_SPREAD 0.12f
+#define HAIR_SPREAD 0.1f
+
+#define EARLIEST_GREY_YEARS 38.0f
+#define LATEST_GREY_YEARS 56.0f
+#define YEARS_TO_GO_GREY 24.0f
+#define GREY_ROOT 0xA3A09Cu
+#define GREY_TIP 0xCFCCC6u
 
 /* `dark` and `fair` are its weights among people with dark and with fair colouring. */
 typedef struct swatch {
@@ -39,33 +59,37 @@ static void draw_skin(kkh_look *look, kkh_random *random)
 {
     const float asian = kkh_look_macro(look, KKH_MACRO_ASIAN);
     const float draw = kkh_random_between(random, 0.0f, 1.0f);
-    const float tone = kkh_look_macro(look, KKH_MACRO_AFRICAN) * kkh_lerp(0.68f, 1.0f, draw) +
-                       asian * kkh_lerp(0.12f, 0.55f, draw * draw) +
-                       kkh_look_macro(look, KKH_MACRO_CAUCASIAN) * kkh_lerp(0.0f, 0.38f, draw * draw);
+    const float tone =
+        kkh_look_macro(look, KKH_MACRO_AFRICAN) * kkh_lerp(african_tones[0], african_tones[1], draw) +
+        asian * kkh_lerp(asian_tones[0], asian_tones[1], draw * draw) +
+        kkh_look_macro(look, KKH_MACRO_CAUCASIAN) *
+            kkh_lerp(european_tones[0], european_tones[1], draw * draw);
     const size_t last = KKH_COUNT_OF(skin_ramp) - 1;
     const float along = kkh_clamp(tone, 0.0f, 0.999f) * (float)last;
     const size_t stop = (size_t)along;
     kkh_vec3 skin = kkh_v3_lerp(kkh_hex_colour(skin_ramp[stop]), kkh_hex_colour(skin_ramp[stop + 1]),
                                 along - (float)stop);
-    const float gold = 0.012f * asian + kkh_random_between(random, -0.01f, 0.01f); /* against rose */
+    const float gold =
+        ASIAN_UNDERTONE * asian + kkh_random_between(random, -UNDERTONE_SPREAD, UNDERTONE_SPREAD);
     skin.y += gold;
     skin.z -= gold;
-    kkh_draw_shade(look->skin, skin, 0.02f, random);
+    kkh_draw_shade(kkh_look_edit(look, KKH_LOOK_SKIN, 0)->colours[0], skin, SKIN_SPREAD, random);
 }
 
 void kkh_draw_colours(kkh_look *look, kkh_random *random)
 {
     draw_skin(look, random);
     const float fairness = kkh_smoothstep(0.45f, 0.9f, kkh_look_macro(look, KKH_MACRO_CAUCASIAN));
-    kkh_draw_shade(look->iris, kkh_hex_colour(pick_swatch(iris_swatches, fairness, random)->colour), 0.12f,
-                   random);
+    kkh_draw_shade(kkh_look_edit(look, KKH_LOOK_EYES, 0)->colours[0],
+                   kkh_hex_colour(pick_swatch(iris_swatches, fairness, random)->colour), IRIS_SPREAD, random);
 
     const swatch *hair = pick_swatch(hair_swatches, fairness, random);
-    const float first_grey = kkh_random_between(random, 38.0f, 56.0f);
-    const float grey = kkh_smoothstep(first_grey, first_grey + 24.0f, kkh_look_years(look));
-    const kkh_vec3 root = kkh_v3_lerp(kkh_hex_colour(hair->colour), kkh_hex_colour(0xA3A09C), grey);
-    const kkh_vec3 tip = kkh_v3_lerp(kkh_hex_colour(hair->tip), kkh_hex_colour(0xCFCCC6), grey);
-    kkh_random same = *random;
-    kkh_draw_shade(look->hair_root, root, 0.1f, random);
-    kkh_draw_shade(look->hair_tip, tip, 0.1f, &same);
+    const float first_grey = kkh_random_between(random, EARLIEST_GREY_YEARS, LATEST_GREY_YEARS);
+    const float grey = kkh_smoothstep(first_grey, first_grey + YEARS_TO_GO_GREY, kkh_look_years(look));
+    const kkh_vec3 root = kkh_v3_lerp(kkh_hex_colour(hair->colour), kkh_hex_colour(GREY_ROOT), grey);
+    const kkh_vec3 tip = kkh_v3_lerp(kkh_hex_colour(hair->tip), kkh_hex_colour(GREY_TIP), grey);
+    kkh_look_item *item = kkh_look_edit(look, KKH_LOOK_HAIR, 0);
+    kkh_random same = *random; /* so that root and tip are lightened alike */
+    kkh_draw_shade(item->colours[KKH_ITEM_ROOT], root, HAIR_SPREAD, random);
+    kkh_draw_shade(item->colours[KKH_ITEM_TIP], tip, HAIR_SPREAD, &same);
 }

@@ -1,6 +1,6 @@
 /* The aspects of a random person. Each has a stream of its own, and suits what the look already has. */
-#ifndef KKH_LOOK_RANDOM_H
-#define KKH_LOOK_RANDOM_H
+#ifndef KKH_CREATOR_RANDOM_RANDOM_H
+#define KKH_CREATOR_RANDOM_RANDOM_H
 
 #include "base/random.h"
 #include "look/limits.h"
@@ -17,8 +17,11 @@ uint32_t kkh_random_pick(kkh_random *random, const float *weights, uint32_t coun
 kkh_status kkh_draw_shape(kkh_look *look, kkh_random *random, const bool *chosen, const kkh_rules *rules,
                           kkh_error *error);
 void kkh_draw_colours(kkh_look *look, kkh_random *random);
-void kkh_draw_hair(kkh_look *look, kkh_random *random, const kkh_limits *limits);
-void kkh_draw_clothes(kkh_look *look, kkh_random *random, const kkh_limits *limits);
+
+/* The limits in `options` are not NULL. */
+void kkh_draw_hair(kkh_look *look, kkh_random *random, const kkh_random_options *options);
+kkh_status kkh_draw_clothes(kkh_look *look, kkh_random *random, const kkh_random_options *options,
+                            kkh_error *error);
 
 static inline float kkh_look_years(const kkh_look *look)
 {

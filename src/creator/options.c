@@ -1,0 +1,89 @@
+#include "creator/options.h"
+
+#include "catalogue/entries.h"
+
+typedef struct option_list {
+    kkh_creator *creator;
+    kkh_look_slot slot;
+    kkh_option *options;
+    uint32_t count;
+} option_list;
+
+static void offer(option_list *list, kkh_option option)
+{
+    if (!option.name || !kkh_name_is_allowed(&list->creator->rules.limits, list->slot, option.name))
+        return;
+    kkh_option *options =
+        kkh_arena_grow(&list->creator->arena, list->options, list->count + 1, sizeof *options);
+    if (!options)
+        return;
+    list->options = options;
+    options[list->count++] = option;
+}
+
+bool kkh_options_asset_kind(kkh_look_slot slot, kkh_asset_kind *kind)
+{
+    if (slot > KKH_LOOK_CLOTHES)
+        return false;
+    *kind = kkh_asset_kind_of_slot(slot);
+    return true;
+}
+
+/* Clothes that the wardrobe lists are offered in their slots instead. */
+static void offer_assets(option_list *list)
+{
+    const kkh_assets *assets = list->creator->bake.assets;
+    kkh_asset_kind kind;
+    const uint32_t count = kkh_options_asset_kind(list->slot, &kind) ? kkh_assets_count(assets, kind) : 0;
+    for (uint32_t index = 0; index < count; index++) {
+        const kkh_asset *asset = kkh_assets_at(assets, kind, index);
+        const kkh_garment *garment =
+            kind == KKH_ASSET_CLOTHES ? kkh_wardrobe_find(list->creator->wardrobe, asset->name) : NULL;
+        if (!garment || !kkh_span_equals_any_case(kkh_span_of(asset->name), garment->name))
+            offer(list,
+                  (kkh_option){
+                      asset->name, asset->label, kind == KKH_ASSET_HAIR ? "More" : "", {0.9f, 0.9f, 0.9f}});
+    }
+}
+
+static void offer_hair(option_list *list, const kkh_creator *creator)
+{
+    for (uint32_t index = 0; index < kkh_hairstyles_count(creator->hairstyles); index++) {
+        const kkh_hairstyle *style = kkh_hairstyles_at(creator->hairstyles, index);
+        offer(list, (kkh_option){.name = style->name, .label = style->label, .group = style->group});
+        if (list->count == 2) /* "none" stands with the first group */
+            list->options[0].group = list->options[1].group;
+    }
+}
+
+static void offer_garments(option_list *list, const kkh_wardrobe *wardrobe, kkh_garment_slot slot)
+{
+    for (uint32_t index = 0; index < kkh_wardrobe_count(wardrobe); index++) {
+        const kkh_garment *garment = kkh_wardrobe_at(wardrobe, index);
+        const float *colour = garment->colour;
+        if (garment->slot == slot)
+            offer(list, (kkh_option){garment->name, garment->label, "", {colour[0], colour[1], colour[2]}});
+    }
+}
+
+bool kkh_options_fill(kkh_creator *creator, const cJSON *listed, kkh_binding *control)
+{
+    option_list list = {.creator = creator, .slot = control->slot};
+    offer(&list, (kkh_option){.name = "", .label = "None", .group = ""});
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach (entry, listed) {
+        KKH_ASSERT(entry->string && cJSON_IsString(entry));
+        offer(&list, (kkh_option){.name = kkh_arena_string(&creator->arena, entry->string),
+                                  .label = kkh_arena_string(&creator->arena, entry->valuestring),
+                                  .group = ""});
+    }
+    if (control->slot == KKH_LOOK_HAIR)
+        offer_hair(&list, creator);
+    if (control->garment_slot != KKH_NONE)
+        offer_garments(&list, creator->wardrobe, (kkh_garment_slot)control->garment_slot);
+    else
+        offer_assets(&list);
+    control->shown.options = list.options;
+    control->shown.option_count = list.count;
+    return !creator->arena.failed;
+}

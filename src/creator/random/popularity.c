@@ -1,0 +1,108 @@
+#include "creator/random/popularity.h"
+
+#include <stddef.h>
+
+static const uint32_t brights[] = {0xE4E1DA, 0x2B2C30, 0x8C8F94, 0x28395C, 0x8E2F32, 0x3F6B52, 0xC99A3F,
+                                   0x6C94B8, 0xC4766B, 0x2F6A72, 0x64456E, 0xB5592C, 0x6F7548, 0};
+static const uint32_t pastels[] = {0xE9E6DE, 0xB4C8DE, 0xE0C2BC, 0xBCCBB0, 0xE3D5AE, 0x7E9BC0, 0};
+static const uint32_t knits[] = {0x9C8160, 0x30343C, 0x6E2A30, 0x35523F, 0xD6CBB4, 0x33476B, 0xA9722E, 0};
+static const uint32_t denims[] = {0x3B5480, 0x27344F, 0x5B789E, 0x2A2B30, 0};
+static const uint32_t cloths[] = {0x393B43, 0x242B40, 0xA38E68, 0x55593F, 0x5A4636, 0x212124, 0x73757A, 0};
+static const uint32_t darks[] = {0x232327, 0x242B40, 0x45474D, 0};
+static const uint32_t leathers[] = {0x3D2618, 0x1E1C1C, 0x66401F, 0x2E211B, 0};
+static const uint32_t canvases[] = {0xDEDCD6, 0x2A2B30, 0x34446A, 0x8F2C29, 0x7C7F84, 0};
+
+/* clang-format off */
+const kkh_popularity kkh_loose_hair[] = {
+    {"short", 5, 44, NULL},
+    {"gel", 0, 14, NULL},
+    {"fur", 1, 17, NULL},
+    {"straight", 22, 2, NULL},
+    {"long", 20, 1, NULL},
+    {"wavy", 18, 2, NULL},
+    {"curly", 8, 3, NULL},
+    {"1b", 8, 0, NULL},
+    {"2a", 8, 0, NULL},
+    {"2c", 5, 0, NULL},
+    {"3a", 3, 0, NULL},
+    {NULL, 0, 0, NULL},
+};
+
+const kkh_popularity kkh_coiled_hair[] = {
+    {"afro", 12, 12, NULL},
+    {"puff", 14, 0, NULL},
+    {"high-top fade", 0, 20, NULL},
+    {"twist-out", 12, 4, NULL},
+    {"bantu knots", 5, 0, NULL},
+    {"box braids", 18, 2, NULL},
+    {"cornrows", 9, 14, NULL},
+    {"locs", 9, 12, NULL},
+    {"two-strand twists", 8, 6, NULL},
+    {"3c", 8, 0, NULL},
+    {"4a", 3, 8, NULL},
+    {"4c", 3, 22, NULL},
+    {NULL, 0, 0, NULL},
+};
+
+const kkh_popularity kkh_dresses[] = {
+    {"", 78, 1, NULL},
+    {"sundress", 5, 0, brights},
+    {"tea dress", 7, 0, brights},
+    {"shirt dress", 5, 0, pastels},
+    {"sweater dress", 5, 0, knits},
+    {NULL, 0, 0, NULL},
+};
+
+const kkh_popularity kkh_tops[] = {
+    {"t-shirt", 14, 24, brights},
+    {"v-neck tee", 8, 7, brights},
+    {"scoop tee", 10, 0, brights},
+    {"tank top", 5, 2, brights},
+    {"long sleeve", 10, 9, brights},
+    {"polo", 2, 13, brights},
+    {"henley", 2, 8, knits},
+    {"turtleneck", 7, 4, knits},
+    {"sweater", 11, 11, knits},
+    {"sweatshirt", 6, 9, brights},
+    {"blouse", 14, 0, pastels},
+    {"linen shirt", 3, 14, pastels},
+    {NULL, 0, 0, NULL},
+};
+
+const kkh_popularity kkh_bottoms[] = {
+    {"jeans", 30, 34, denims},
+    {"trousers", 10, 20, cloths},
+    {"chinos", 4, 20, cloths},
+    {"cargo trousers", 2, 8, cloths},
+    {"joggers", 4, 7, darks},
+    {"bermuda shorts", 2, 7, cloths},
+    {"shorts", 4, 2, denims},
+    {"wide trousers", 9, 0, cloths},
+    {"leggings", 6, 0, darks},
+    {"skirt", 9, 0, cloths},
+    {"midi skirt", 8, 0, knits},
+    {"pleated skirt", 5, 0, knits},
+    {"long skirt", 5, 0, knits},
+    {NULL, 0, 0, NULL},
+};
+
+const kkh_popularity kkh_outers[] = {
+    {"", 68, 62, NULL},
+    {"denim jacket", 7, 7, denims},
+    {"leather jacket", 5, 8, leathers},
+    {"blazer", 6, 10, cloths},
+    {"cardigan", 9, 4, knits},
+    {"puffer vest", 2, 5, brights},
+    {"long coat", 3, 4, cloths},
+    {NULL, 0, 0, NULL},
+};
+
+const kkh_popularity kkh_shoes[] = {
+    {"sneakers", 34, 36, canvases},
+    {"high-top sneakers", 7, 9, canvases},
+    {"shoes", 16, 26, leathers},
+    {"loafers", 18, 12, leathers},
+    {"ankle boots", 20, 14, leathers},
+    {NULL, 0, 0, NULL},
+};
+/* clang-format on */

@@ -1,0 +1,19 @@
+/* How often random people have each built-in hairstyle and garment, and in what colours. These are tables in
+ * C, not files in assets/, because drawing a person allocates nothing and needs no pack. */
+#ifndef KKH_CREATOR_RANDOM_POPULARITY_H
+#define KKH_CREATOR_RANDOM_POPULARITY_H
+
+#include <stdint.h>
+
+/* The weights of a table add up to about 100 for each gender. */
+typedef struct kkh_popularity {
+    const char *name; /* "" is none, and NULL ends a table */
+    float female;
+    float male;
+    const uint32_t *palette; /* 0xRRGGBB, ending with a 0; NULL for hair */
+} kkh_popularity;
+
+extern const kkh_popularity kkh_loose_hair[], kkh_coiled_hair[];
+extern const kkh_popularity kkh_dresses[], kkh_tops[], kkh_bottoms[], kkh_outers[], kkh_shoes[];
+
+#endif

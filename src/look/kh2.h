@@ -1,0 +1,66 @@
+/* What the reader and the writer of "kh2." codes agree on. docs/formats.md has the layout. Players have
+ * stored codes that depend on every number here. */
+#ifndef KKH_LOOK_KH2_H
+#define KKH_LOOK_KH2_H
+
+#include "look/code.h"
+
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    KKH_KH2_SHORT_LENGTHS = 224, /* records of fewer bytes have a length of one byte */
+    KKH_KH2_CHECKSUM_BYTES = 4
+};
+
+typedef enum kkh_kh2_tag {
+    KKH_KH2_END,
+    KKH_KH2_SLIDERS,      /* all that have ids */
+    KKH_KH2_NAMED_SLIDER, /* one that has none, such as a game's own */
+    KKH_KH2_ITEM          /* plus its slot */
+} kkh_kh2_tag;
+
+typedef enum kkh_kh2_text {
+    KKH_KH2_EMPTY,
+    KKH_KH2_ID,
+    KKH_KH2_ASCII,
+    KKH_KH2_UTF8
+} kkh_kh2_text;
+
+/* The parameters of Rice codes: how many low bits follow the unary part. */
+enum {
+    KKH_RICE_TAG = 2,
+    KKH_RICE_NAME_ID = 6,
+    KKH_RICE_SLIDER_END = 7,
+    KKH_RICE_SLIDER_COUNT = 5,
+    KKH_RICE_PLAIN_BYTE = 8 /* has no unary part */
+};
+
+static inline uint32_t kkh_kh2_checksum(const uint8_t *bytes, size_t size)
+{
+    return (uint32_t)crc32(0, bytes, (uInt)size);
+}
+
+/* The bits that hold a step of the property. */
+static inline uint32_t kkh_kh2_step_bits(const kkh_property *property)
+{
+    uint32_t bits = 0;
+    while (property->steps >> bits != 0)
+        bits++;
+    return bits;
+}
+
+/* A named slider travels by its range and step, since a patch may give it a second side. */
+typedef enum kkh_kh2_range {
+    KKH_KH2_ONE_SIDED, /* 0 to 1 */
+    KKH_KH2_TWO_SIDED, /* -1 to 1 */
+    KKH_KH2_PACKS_RANGE
+} kkh_kh2_range;
+
+/* In a symmetric code such a slider stands for its left twin too. */
+static inline bool kkh_kh2_is_right(const kkh_slider *slider)
+{
+    return strstr(slider->name, "/r-") != NULL;
+}
+
+#endif
