@@ -1,14 +1,16 @@
-/* Eyeballs. One picture serves every look: its iris is grey, and the vertices there carry the colour. */
-#include "face/mesh.h"
+/* Eyeballs. One texture serves every look: its iris is grey, and the vertices there carry the colour. */
+#include "face/cage.h"
 
 #include "geometry/simplify.h"
+#include "image/colour.h"
+#include "image/image.h"
 #include "image/noise.h"
 #include "look/look.h"
 
 #include <string.h>
 
 enum {
-    PICTURE_SIZE = 256,
+    TEXTURE_SIZE = 256,
     MOST_RINGS = 11
 };
 
@@ -16,10 +18,10 @@ enum {
 #define BALL_RADIUS 15.0f
 #define IRIS_RADIUS 5.75f
 #define PUPIL_RADIUS 1.85f
-#define PICTURE_RADIUS 15.5f
+#define TEXTURE_RADIUS 15.5f
 #define CORNEA_RISE 0.45f
 
-static const float iris_brightness = 0.5f; /* about the picture's mean there, in linear light */
+static const float iris_brightness = 0.5f; /* about the texture's mean there, in linear light */
 
 /* Rings of vertices by their distance from the pupil's centre, along the ball. */
 static const struct {
@@ -32,7 +34,7 @@ static const struct {
                         {6, 4, {0.0f, 5.9f, 7.2f, 19.0f}}};
 
 typedef struct eye_pair {
-    kkh_face_mesh mesh; /* left, then right. A tint is the shares of the iris and of its inner ring */
+    kkh_face_mesh mesh; /* left, then right. A tint is the weights of the iris and of its inner ring */
     kkh_cage cages[2];
 } eye_pair;
 
@@ -74,98 +76,108 @@ static kkh_vec3 white_of_eye(float radius, float turn, float up)
                         kkh_lerp(1.0f, 0.55f, kkh_smoothstep(-1.5f, 4.5f, up * radius))); /* the lid */
 }
 
-static kkh_vec3 eye_colour(float x, float y)
+static kkh_vec3 eye_colour(float radius, float turn, float y)
 {
-    const float radius = kkh_max(sqrtf(x * x + y * y), 1e-3f);
-    const float turn = 1.5f + kkh_atan2(y, x) / (2.0f * KKH_PI);
     const float white = kkh_smoothstep(IRIS_RADIUS - 0.2f, IRIS_RADIUS + 0.55f, radius);
     const float iris = white < 1.0f ? iris_shade(radius, turn, y / IRIS_RADIUS) : 0.0f;
     const kkh_vec3 grey = {iris, iris, iris};
     return white > 0.0f ? kkh_v3_lerp(grey, white_of_eye(radius, turn, y / radius), white * white) : grey;
 }
 
-static kkh_status build_picture(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+static kkh_status build_texture(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     (void)context;
     kkh_image *image = KKH_NEW(arena, kkh_image, 1);
-    uint8_t *pixel = image ? kkh_image_create(arena, "eyes", PICTURE_SIZE, PICTURE_SIZE, image) : NULL;
-    if (!pixel)
+    uint8_t *pixels = image ? kkh_image_create(arena, "eyes", TEXTURE_SIZE, TEXTURE_SIZE, image) : NULL;
+    if (!pixels)
         return kkh_fail_memory(error);
     kkh_srgb_table table;
     kkh_srgb_table_fill(&table);
-    const float step = 2.0f * PICTURE_RADIUS / PICTURE_SIZE;
-    for (int row = 0; row < PICTURE_SIZE; row++)
-        for (int column = 0; column < PICTURE_SIZE; column++, pixel += 4)
-            kkh_put_srgb(&table, pixel,
-                         eye_colour(((float)column + 0.5f) * step - PICTURE_RADIUS,
-                                    PICTURE_RADIUS - ((float)row + 0.5f) * step));
+    const float step = 2.0f * TEXTURE_RADIUS / TEXTURE_SIZE;
+    /* A texel's distance and angle serve its mirror images in the other three quarters. */
+    const int half = TEXTURE_SIZE / 2;
+    for (int row = 0; row < half; row++) {
+        for (int column = 0; column < half; column++) {
+            const float x = ((float)column + 0.5f) * step;
+            const float y = ((float)row + 0.5f) * step;
+            const float radius = sqrtf(x * x + y * y);
+            const float turn = kkh_atan2(y, x) / (2.0f * KKH_PI);
+            const float turns[4] = {1.0f + turn, 1.5f - turn, 2.0f - turn, 1.5f + turn};
+            for (int quarter = 0; quarter < 4; quarter++) {
+                const int texel = (quarter < 2 ? half - 1 - row : half + row) * TEXTURE_SIZE +
+                                  (quarter % 2 ? half - 1 - column : half + column);
+                kkh_put_srgb(&table, pixels + 4 * (size_t)texel,
+                             eye_colour(radius, turns[quarter], quarter < 2 ? y : -y));
+            }
+        }
+    }
     *item = image;
     return KKH_OK;
 }
 
 /* About the origin, looking along z. The cornea's normals curve as a real one's do, so that it gives a small
  * highlight near the pupil, while its surface stays low enough for the lids to pass over it. */
-static kkh_face_corner ball_corner(float distance, float around)
+static kkh_face_mesh_vertex ball_corner(float distance, float around)
 {
     const kkh_vec3 outward = {kkh_cos(around), kkh_sin(around), 0.0f};
     const float angle = distance / BALL_RADIUS;
     const float cornea = kkh_smoothstep(IRIS_RADIUS + 1.5f, 0.0f, distance);
     const float lean = distance < IRIS_RADIUS ? 0.5f * distance / (distance + 2.6f) + 0.095f * distance
                                               : kkh_max(angle, 0.6f);
-    const float on_picture = 0.5f * kkh_min(distance / PICTURE_RADIUS, 0.98f);
-    return (kkh_face_corner){
-        .place = kkh_v3_scale(kkh_v3_add_scaled(kkh_v3(0.0f, 0.0f, kkh_cos(angle)), outward, kkh_sin(angle)),
-                              BALL_RADIUS + CORNEA_RISE * (cornea - 1.0f)),
+    const float on_texture = 0.5f * kkh_min(distance / TEXTURE_RADIUS, 0.98f);
+    return (kkh_face_mesh_vertex){
+        .position =
+            kkh_v3_scale(kkh_v3_add_scaled(kkh_v3(0.0f, 0.0f, kkh_cos(angle)), outward, kkh_sin(angle)),
+                         BALL_RADIUS + CORNEA_RISE * (cornea - 1.0f)),
         .normal = kkh_v3_add_scaled(kkh_v3(0.0f, 0.0f, kkh_cos(lean)), outward, kkh_sin(lean)),
-        .uv = {0.5f + on_picture * outward.x, 0.5f - on_picture * outward.y},
+        .uv = {0.5f + on_texture * outward.x, 0.5f - on_texture * outward.y},
         .tint = {distance < IRIS_RADIUS + 0.2f ? 1.0f : 0.0f, kkh_smoothstep(4.4f, 2.2f, distance), 0.0f}};
 }
 
-static void add_ball(const kkh_face_order *order, size_t side, eye_pair *pair)
+static void add_ball(const kkh_face_request *request, size_t side, eye_pair *pair)
 {
-    const kkh_body *body = order->survey->body;
+    const kkh_body *body = request->survey->body;
     kkh_cage *cage = &pair->cages[side];
-    kkh_cage_find(order->survey, side ? "helper-r-eye" : "helper-l-eye", cage);
+    kkh_cage_find(request->survey, side ? "helper-r-eye" : "helper-l-eye", cage);
     const uint32_t joint = kkh_rig_find_joint(body->rig, side ? "eye.R" : "eye.L");
     /* The lids open a little below the ball's centre and to its outer side. */
     const kkh_quat gaze = kkh_quat_between(kkh_v3(0.0f, 0.0f, 1.0f),
                                            kkh_v3_unit(kkh_v3(side ? -0.045f : 0.045f, -0.04f, 1.0f)));
-    const uint32_t segments = levels[order->level].segments;
-    for (uint32_t ring = 0; ring < levels[order->level].ring_count; ring++) {
+    const uint32_t segments = levels[request->level].segments;
+    for (uint32_t ring = 0; ring < levels[request->level].ring_count; ring++) {
         for (uint32_t segment = 0; segment <= segments; segment++) {
-            kkh_face_corner corner =
-                ball_corner(levels[order->level].rings[ring],
+            kkh_face_mesh_vertex corner =
+                ball_corner(levels[request->level].rings[ring],
                             2.0f * KKH_PI * (float)(segment % segments) / (float)segments);
-            corner.place = kkh_v3_add(cage->centre, kkh_quat_rotate(gaze, corner.place));
+            corner.position = kkh_v3_add(cage->centre, kkh_quat_rotate(gaze, corner.position));
             corner.normal = kkh_quat_rotate(gaze, corner.normal);
             kkh_face_mesh_add(&pair->mesh, body, joint == KKH_NONE ? 0 : joint, corner);
         }
     }
-    kkh_face_mesh_grid(&pair->mesh, levels[order->level].ring_count, segments + 1, true);
+    kkh_face_mesh_sheet(&pair->mesh, levels[request->level].ring_count, segments + 1, true);
 }
 
 static kkh_status build_pair(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    const kkh_face_order *order = context;
+    const kkh_face_request *request = context;
     eye_pair *pair = KKH_NEW(arena, eye_pair, 1);
     if (!pair ||
-        !kkh_face_mesh_start(arena, 2 * MOST_RINGS * (levels[order->level].segments + 1), &pair->mesh))
+        !kkh_face_mesh_start(arena, 2 * MOST_RINGS * (levels[request->level].segments + 1), &pair->mesh))
         return kkh_fail_memory(error);
-    add_ball(order, 0, pair);
-    add_ball(order, 1, pair);
+    add_ball(request, 0, pair);
+    add_ball(request, 1, pair);
     *item = pair;
     return KKH_OK;
 }
 
 /* Targets also turn the helpers, by up to 6 degrees. Followed, that would make people squint. */
-static void keep_only_size(kkh_cage_map *map)
+static void keep_only_size(kkh_affine *map)
 {
-    kkh_vec3 squares = {0.0f, 0.0f, 0.0f};
-    for (size_t axis = 0; axis < 3; axis++)
-        squares = kkh_v3_add(squares, kkh_tinted(map->axes[axis], map->axes[axis]));
-    map->axes[0] = kkh_v3(sqrtf(squares.x), 0.0f, 0.0f);
-    map->axes[1] = kkh_v3(0.0f, sqrtf(squares.y), 0.0f);
-    map->axes[2] = kkh_v3(0.0f, 0.0f, sqrtf(squares.z));
+    const kkh_vec3 squares = kkh_v3_add(kkh_v3_add(kkh_tinted(map->x, map->x), kkh_tinted(map->y, map->y)),
+                                        kkh_tinted(map->z, map->z));
+    map->x = kkh_v3(sqrtf(squares.x), 0.0f, 0.0f);
+    map->y = kkh_v3(0.0f, sqrtf(squares.y), 0.0f);
+    map->z = kkh_v3(0.0f, 0.0f, sqrtf(squares.z));
 }
 
 static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
@@ -175,7 +187,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     for (uint32_t side = 0; side < 2; side++) {
         if (!kkh_cage_has_moved(&pair->cages[side], wearer))
             continue;
-        kkh_cage_map map = kkh_cage_fit(&pair->cages[side], wearer);
+        kkh_affine map = kkh_cage_fit(&pair->cages[side], wearer);
         keep_only_size(&map);
         kkh_cage_carry(&pair->cages[side], &map, &pair->mesh, side * count, count, shape);
     }
@@ -193,23 +205,23 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const kkh_vec3 inner =
         kkh_v3_lerp(outer, kkh_v3_scale(kkh_v3(1.7f, 0.9f, 0.3f), kkh_luminance(outer)), 0.35f);
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        const kkh_vec3 shares = eyes->pair->mesh.corners[vertex].tint;
-        if (shares.x > 0.0f)
-            kkh_put_rgb(paint->colours + 4 * vertex, kkh_v3_lerp(outer, inner, shares.y));
+        const kkh_vec3 weights = eyes->pair->mesh.tints[vertex];
+        if (weights.x > 0.0f)
+            kkh_put_rgb(paint->colours + 4 * vertex, kkh_v3_lerp(outer, inner, weights.y));
     }
     paint->changes->colours_changed = true;
 }
 
-kkh_status kkh_add_eyes(const kkh_wearer *wearer, const kkh_face_survey *survey, kkh_parts *parts,
+kkh_status kkh_add_eyes(const kkh_wearer *wearer, const kkh_skin_survey *survey, kkh_parts *parts,
                         kkh_error *error)
 {
     const void *pair = NULL;
-    const void *picture = NULL;
+    const void *texture = NULL;
     KKH_TRY(kkh_face_cached(wearer, survey, build_pair, &pair, error));
-    KKH_TRY(kkh_cache_get(wearer->cache, build_picture, "", NULL, &picture, error));
+    KKH_TRY(kkh_cache_get(wearer->cache, build_texture, "", NULL, &texture, error));
     eyes_part eyes = {.pair = pair};
     eyes.part = kkh_face_mesh_part(&eyes.pair->mesh, "eyes", 0.08f);
-    eyes.part.material.colour_image = picture;
+    eyes.part.material.colour_image = texture;
     eyes.part.fit = fit;
     eyes.part.paint = paint;
     return kkh_face_add(parts, &eyes, sizeof eyes, error);

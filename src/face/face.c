@@ -1,40 +1,13 @@
 #include "face/face.h"
 
-#include "face/mesh.h"
-#include "look/ids.h"
-#include "look/look.h"
-
-#include <string.h>
-
-/* A .mhm leaves its hair asset white, so that the asset's own picture shows. That is no colour for brows. */
-static bool is_untinted(const kkh_look *look)
-{
-    const kkh_look_item *hair = kkh_look_hair(look);
-    const float *root = hair->colours[KKH_ITEM_ROOT];
-    const bool is_asset = hair->uuid[0] || (hair->name[0] && kkh_name_id(hair->name) == KKH_NONE);
-    return is_asset && root[0] == 1.0f && root[1] == 1.0f && root[2] == 1.0f;
-}
-
-bool kkh_complexion_update(kkh_complexion *complexion, const kkh_look *look, const kkh_part_paint *paint)
-{
-    static const float brown[3] = {0.23f, 0.15f, 0.10f};
-    kkh_complexion now = {.years = kkh_age_to_years(kkh_look_macro(look, KKH_MACRO_AGE))};
-    now.manliness = kkh_smoothstep(0.3f, 0.85f, kkh_look_macro(look, KKH_MACRO_GENDER)) *
-                    kkh_smoothstep(11.0f, 22.0f, now.years);
-    memcpy(now.skin, kkh_look_skin(look), sizeof now.skin);
-    memcpy(now.hair, is_untinted(look) ? brown : kkh_look_hair(look)->colours[KKH_ITEM_ROOT],
-           sizeof now.hair);
-    const bool differs =
-        paint->first || memcmp((const void *)complexion, (const void *)&now, sizeof now) != 0;
-    *complexion = now;
-    return differs;
-}
+#include "face/brows.h"
+#include "skin/skin.h"
 
 kkh_status kkh_face_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts, kkh_error *error)
 {
     (void)look;
-    const kkh_face_survey *survey = NULL;
-    KKH_TRY(kkh_face_survey_get(wearer, &survey, error));
+    const kkh_skin_survey *survey = NULL;
+    KKH_TRY(kkh_skin_survey_get(wearer, &survey, error));
     if (!survey)
         return KKH_OK;
     KKH_TRY(kkh_add_skin(wearer, survey, parts, error));

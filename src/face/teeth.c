@@ -1,5 +1,7 @@
 /* Teeth and gums, in the place of the plain bands that MakeHuman's mesh has for them. */
-#include "face/mesh.h"
+#include "face/cage.h"
+#include "geometry/triangles.h"
+#include "image/colour.h"
 
 #include <string.h>
 
@@ -49,16 +51,16 @@ typedef struct teeth_part {
     const dentition *teeth;
 } teeth_part;
 
-typedef struct dentist {
-    const kkh_face_order *order;
+typedef struct teeth_builder {
+    const kkh_face_request *request;
     kkh_face_mesh *mesh;
     const arch *arch;
     kkh_vec3 front;
     uint32_t joint;
-} dentist;
+} teeth_builder;
 
 /* `along` the arch's outer face from its middle, `rootward` of the bite and `inward` of that face. */
-static void add_vertex(const dentist *work, float along, float rootward, float inward, kkh_vec3 colour)
+static void add_vertex(const teeth_builder *work, float along, float rootward, float inward, kkh_vec3 colour)
 {
     enum {
         STEPS = 8
@@ -66,31 +68,31 @@ static void add_vertex(const dentist *work, float along, float rootward, float i
     kkh_vec3 place = {0.0f, 0.0f, 0.0f};
     float heading = 0.0f;
     for (int step = 1; step <= STEPS; step++) {
-        const float gone = fabsf(along) * ((float)step - 0.5f) / STEPS / work->arch->size;
-        heading = 1.36f * gone * (gone + 8.0f) / (gone * (gone + 8.0f) + 380.0f);
+        const float distance = fabsf(along) * ((float)step - 0.5f) / STEPS / work->arch->size;
+        heading = 1.36f * distance * (distance + 8.0f) / (distance * (distance + 8.0f) + 380.0f);
         place =
             kkh_v3_add_scaled(place, kkh_v3(kkh_cos(heading), 0.0f, -kkh_sin(heading)), fabsf(along) / STEPS);
     }
     place = kkh_v3_add_scaled(place, kkh_v3(kkh_sin(heading), 0.0f, kkh_cos(heading)), -inward);
     place = kkh_v3(along < 0.0f ? -place.x : place.x, rootward * work->arch->rootward - 0.115f * place.z,
                    place.z);
-    /* Little light reaches the back of a mouth, which few engines know. */
+    /* Little light reaches the back of a mouth, and few engines shade it. */
     const float light = kkh_lerp(1.0f, 0.15f, kkh_smoothstep(9.0f, 48.0f, fabsf(along)));
-    kkh_face_mesh_add(
-        work->mesh, work->order->survey->body, work->joint,
-        (kkh_face_corner){.place = kkh_v3_add(work->front, place), .tint = kkh_v3_scale(colour, light)});
+    kkh_face_mesh_add(work->mesh, work->request->survey->body, work->joint,
+                      (kkh_face_mesh_vertex){.position = kkh_v3_add(work->front, place),
+                                             .tint = kkh_v3_scale(colour, light)});
 }
 
 /* A crown is open at the back and under the gum. */
-static void add_tooth(const dentist *work, size_t tooth, float middle)
+static void add_tooth(const teeth_builder *work, size_t tooth, float middle)
 {
-    /* From the biting face to the gum: the share of the height and of the width, and how far in. */
+    /* From the biting face to the gum: the fraction of the height and of the width, and how far in. */
     static const float rows[][3] = {
         {0.0f, 0.8f, -1.0f}, {0.03f, 0.93f, 0.45f}, {0.3f, 1.0f, 0.0f}, {1.1f, 0.84f, 0.5f}};
     static const float columns[] = {-0.5f, -0.5f, -0.24f, 0.24f, 0.5f, 0.5f};
     static const kkh_vec3 enamel[] = {
         {0.74f, 0.67f, 0.54f}, {0.82f, 0.78f, 0.69f}, {0.88f, 0.82f, 0.69f}, {0.78f, 0.66f, 0.47f}};
-    const bool full = work->order->level == 0;
+    const bool full = work->request->level == 0;
     for (size_t row = 0; row < 4; row += full || row != 1 ? 1 : 2) {
         for (size_t column = 0; column < 6; column += full || (column != 0 && column != 3) ? 1 : 2) {
             const bool at_side = column < 2 || column > 3;
@@ -106,15 +108,15 @@ static void add_tooth(const dentist *work, size_t tooth, float middle)
                                                                     : 1.0f));
         }
     }
-    kkh_face_mesh_grid(work->mesh, full ? 4 : 3, full ? 6 : 4, work->arch->rootward < 0.0f);
+    kkh_face_mesh_sheet(work->mesh, full ? 4 : 3, full ? 6 : 4, work->arch->rootward < 0.0f);
 }
 
 /* Its edge rises over each tooth and dips between them. */
-static void add_gum(const dentist *work, const float edges[TEETH + 1])
+static void add_gum(const teeth_builder *work, const float edges[TEETH + 1])
 {
     static const float rows[][2] = {{0.0f, 0.75f}, {2.0f, -0.4f}, {9.0f, 1.0f}}; /* rootward, inward */
     static const kkh_vec3 colours[] = {{0.56f, 0.22f, 0.21f}, {0.50f, 0.16f, 0.16f}, {0.22f, 0.04f, 0.045f}};
-    const int step = work->order->level == 0 ? 1 : 2;
+    const int step = work->request->level == 0 ? 1 : 2;
     for (size_t row = 0; row < 3; row++) {
         for (int column = -2 * TEETH; column <= 2 * TEETH; column += step) {
             const int away = column < 0 ? -column : column;
@@ -125,10 +127,10 @@ static void add_gum(const dentist *work, const float edges[TEETH + 1])
                        row == 0 && away % 2 ? 0.1f : rows[row][1], colours[row]);
         }
     }
-    kkh_face_mesh_grid(work->mesh, 3, (uint32_t)(4 * TEETH / step + 1), work->arch->rootward < 0.0f);
+    kkh_face_mesh_sheet(work->mesh, 3, (uint32_t)(4 * TEETH / step + 1), work->arch->rootward < 0.0f);
 }
 
-static void add_arch(const dentist *work)
+static void add_arch(const teeth_builder *work)
 {
     float edges[TEETH + 1] = {0.0f};
     for (size_t tooth = 0; tooth < TEETH; tooth++) {
@@ -141,33 +143,34 @@ static void add_arch(const dentist *work)
 
 static void sum_normals(const kkh_face_mesh *mesh)
 {
-    for (const uint32_t *index = mesh->indices; index < mesh->indices + mesh->index_count; index += 3) {
-        const kkh_vec3 first = mesh->corners[index[0]].place;
-        const kkh_vec3 normal = kkh_v3_cross(kkh_v3_sub(mesh->corners[index[1]].place, first),
-                                             kkh_v3_sub(mesh->corners[index[2]].place, first));
+    for (const uint32_t *index = mesh->built.indices; index < mesh->built.indices + mesh->built.index_count;
+         index += 3) {
+        const kkh_vec3 *positions = mesh->built.positions;
+        const kkh_vec3 normal =
+            kkh_area_normal(positions[index[0]], positions[index[1]], positions[index[2]]);
         for (size_t at = 0; at < 3; at++)
-            mesh->corners[index[at]].normal = kkh_v3_add(mesh->corners[index[at]].normal, normal);
+            mesh->built.normals[index[at]] = kkh_v3_add(mesh->built.normals[index[at]], normal);
     }
 }
 
 static kkh_status build_teeth(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    const kkh_face_order *order = context;
+    const kkh_face_request *request = context;
     dentition *teeth = KKH_NEW(arena, dentition, 1);
     if (!teeth || !kkh_face_mesh_start(arena, MOST_VERTICES, &teeth->mesh))
         return kkh_fail_memory(error);
     for (size_t at = 0; at < 2; at++) {
-        const uint32_t joint = kkh_rig_find_joint(order->survey->body->rig, arches[at].bone);
-        kkh_cage_find(order->survey, arches[at].helper, &teeth->cages[at]);
+        const uint32_t joint = kkh_rig_find_joint(request->survey->body->rig, arches[at].bone);
+        kkh_cage_find(request->survey, arches[at].helper, &teeth->cages[at]);
         if (teeth->cages[at].count > 0 && joint != KKH_NONE)
-            add_arch(&(dentist){order, &teeth->mesh, &arches[at],
-                                kkh_v3_add(teeth->cages[at].centre, arches[at].front), joint});
-        teeth->firsts[at + 1] = teeth->mesh.vertex_count;
+            add_arch(&(teeth_builder){request, &teeth->mesh, &arches[at],
+                                      kkh_v3_add(teeth->cages[at].centre, arches[at].front), joint});
+        teeth->firsts[at + 1] = teeth->mesh.built.vertex_count;
     }
     sum_normals(&teeth->mesh);
     memset(teeth->colours, 255, sizeof teeth->colours);
-    for (size_t vertex = 0; vertex < teeth->mesh.vertex_count; vertex++)
-        kkh_put_rgb(teeth->colours + 4 * vertex, teeth->mesh.corners[vertex].tint);
+    for (size_t vertex = 0; vertex < teeth->mesh.built.vertex_count; vertex++)
+        kkh_put_rgb(teeth->colours + 4 * vertex, teeth->mesh.tints[vertex]);
     *item = teeth;
     return KKH_OK;
 }
@@ -178,7 +181,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     for (size_t at = 0; at < 2; at++) {
         if (!kkh_cage_has_moved(&teeth->cages[at], wearer))
             continue;
-        const kkh_cage_map map = kkh_cage_fit(&teeth->cages[at], wearer);
+        const kkh_affine map = kkh_cage_fit(&teeth->cages[at], wearer);
         kkh_cage_carry(&teeth->cages[at], &map, &teeth->mesh, teeth->firsts[at],
                        teeth->firsts[at + 1] - teeth->firsts[at], shape);
     }
@@ -191,7 +194,7 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
         memcpy(paint->colours, ((teeth_part *)part)->teeth->colours, 4 * (size_t)part->vertex_count);
 }
 
-kkh_status kkh_add_teeth(const kkh_wearer *wearer, const kkh_face_survey *survey, kkh_parts *parts,
+kkh_status kkh_add_teeth(const kkh_wearer *wearer, const kkh_skin_survey *survey, kkh_parts *parts,
                          kkh_error *error)
 {
     if (wearer->options->lod > LAST_LEVEL_WITH_TEETH)

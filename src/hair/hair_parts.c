@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define DEFAULT_TRIANGLES 15000.0f
-#define CAP_SHARE 0.08f /* of the triangles at full detail; a larger share when there are few */
+#define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
 static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
 {
@@ -22,8 +22,8 @@ static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_
         hair->fitted = true;
         kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
         memset(hair->shifts, 0, point_count * sizeof *hair->shifts);
-        memcpy(shape->positions, groom->positions, part->vertex_count * sizeof *groom->positions);
-        memcpy(shape->normals, groom->normals, part->vertex_count * sizeof *groom->normals);
+        memcpy(shape->positions, groom->mesh.positions, part->vertex_count * sizeof *groom->mesh.positions);
+        memcpy(shape->normals, groom->mesh.normals, part->vertex_count * sizeof *groom->mesh.normals);
         return;
     }
     const kkh_vec3 collar =
@@ -35,14 +35,14 @@ static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_
     for (size_t i = 0; i < point_count; i++) {
         const kkh_guide_point *point = &groom->points[i];
         const kkh_vec3 skin =
-            kkh_chart_blend(moves, KKH_HEAD_SIDE, kkh_chart_cell_of(point->rides, KKH_HEAD_SIDE));
+            kkh_chart_blend(moves, KKH_HEAD_SIDE, kkh_chart_cell_of(point->anchor, KKH_HEAD_SIDE));
         shifted |= kkh_replace_point(&hair->shifts->x, i, kkh_v3_lerp(skin, collar, point->chest));
     }
     for (uint32_t i = 0; shifted && i < part->vertex_count; i++) {
-        const kkh_vec3 *shift = hair->shifts + groom->tags[i].point;
+        const kkh_vec3 *shift = hair->shifts + groom->bindings[i].point;
         if (kkh_replace_point(
                 shape->positions, i,
-                kkh_v3_add(groom->positions[i], kkh_v3_lerp(shift[0], shift[1], groom->tags[i].share))))
+                kkh_v3_add(groom->mesh.positions[i], kkh_v3_lerp(shift[0], shift[1], groom->bindings[i].t))))
             kkh_bit_set(shape->moved, i / KKH_BLOCK);
     }
 }
@@ -55,12 +55,12 @@ const kkh_hair_part *kkh_as_hair_part(const kkh_part *part)
 static void set_colour(kkh_material *material, const float linear[3], float gain, const kkh_part_paint *paint)
 {
     const float brightest = kkh_max(kkh_max(linear[0], linear[1]), kkh_max(linear[2], 1e-6f));
-    /* Hairs shade each other's white sheen, which on a flat card would turn dark hair grey. Metal tints it.
+    /* A flat card's white highlight would turn dark hair grey. A metal's highlight takes its colour.
      */
     const float metallic = kkh_lerp(0.55f, 0.08f, kkh_smoothstep(0.0f, 0.35f, brightest));
     paint->changes->materials_changed |= material->metallic != metallic;
     material->metallic = metallic;
-    /* Fair hair has no room to be made up in full, and must keep its hue. */
+    /* The gain is cut short before any channel clips, which would shift the hue of fair hair. */
     gain = kkh_min(gain * (1.0f + 0.5f * metallic), 1.0f / brightest);
     for (uint32_t channel = 0; channel < 3; channel++) {
         const float value = kkh_min(linear[channel] * gain, 1.0f);
@@ -76,7 +76,7 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
-    set_colour(&part->material, root, 1.05f / KKH_PICTURE_BRIGHTNESS, paint);
+    set_colour(&part->material, root, 1.05f / KKH_HAIR_BRIGHTNESS, paint);
 }
 
 /* The material has the brighter of root and tip, and vertices dim it: their bytes could not tell dark
@@ -96,7 +96,7 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
         return;
     memcpy(hair->colours, colours, sizeof colours);
-    set_colour(&part->material, brightest, 1.25f / KKH_PICTURE_BRIGHTNESS, paint);
+    set_colour(&part->material, brightest, 1.25f / KKH_HAIR_BRIGHTNESS, paint);
     uint8_t ramp[256][3];
     for (uint32_t step = 0; step < 256; step++)
         for (uint32_t channel = 0; channel < 3; channel++)
@@ -104,21 +104,22 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
                 kkh_unit_byte(kkh_lerp(colours[0][channel], colours[1][channel], (float)step / 255.0f) /
                               brightest[channel]);
     for (size_t i = 0; i < part->vertex_count; i++) {
-        const kkh_hair_tag tag = hair->groom.tags[i];
+        const kkh_hair_binding binding = hair->groom.bindings[i];
         for (uint32_t channel = 0; channel < 3; channel++)
-            paint->colours[4 * i + channel] = (uint8_t)((ramp[tag.tip][channel] * tag.shade + 255) >> 8);
+            paint->colours[4 * i + channel] =
+                (uint8_t)((ramp[binding.tip][channel] * binding.shade + 255) >> 8);
     }
     paint->changes->colours_changed = true;
 }
 
-static kkh_material hair_material(const kkh_hair_pictures *pictures, kkh_alpha_mode mode, float roughness)
+static kkh_material hair_material(const kkh_hair_textures *textures, kkh_alpha_mode mode, float roughness)
 {
     return (kkh_material){.colour = {1.0f, 1.0f, 1.0f, 1.0f},
                           .roughness = roughness,
                           .alpha_mode = mode,
                           .alpha_cutoff = 0.4f,
-                          .colour_image = &pictures->colour,
-                          .normal_image = &pictures->normal};
+                          .colour_image = &textures->colour,
+                          .normal_image = &textures->normal};
 }
 
 /* Hair on the head goes with the head, and hair that hangs goes more and more with the chest. */
@@ -126,14 +127,14 @@ static bool skin_hair(kkh_arena *arena, kkh_hair_part *hair)
 {
     const kkh_groom *groom = &hair->groom;
     const kkh_hair_joints *rig = &hair->cap->head->joints;
-    uint16_t *joints = KKH_NEW(arena, uint16_t, 4 * (size_t)groom->vertex_count);
-    float *weights = KKH_NEW(arena, float, 4 * (size_t)groom->vertex_count);
+    uint16_t *joints = KKH_NEW(arena, uint16_t, 4 * (size_t)groom->mesh.vertex_count);
+    float *weights = KKH_NEW(arena, float, 4 * (size_t)groom->mesh.vertex_count);
     if (!joints || !weights)
         return false;
-    for (size_t i = 0; i < groom->vertex_count; i++) {
-        const kkh_guide_point *point = groom->points + groom->tags[i].point;
+    for (size_t i = 0; i < groom->mesh.vertex_count; i++) {
+        const kkh_guide_point *point = groom->points + groom->bindings[i].point;
         const float chest =
-            rig->chest == rig->head ? 0.0f : kkh_lerp(point[0].chest, point[1].chest, groom->tags[i].share);
+            rig->chest == rig->head ? 0.0f : kkh_lerp(point[0].chest, point[1].chest, groom->bindings[i].t);
         const bool chest_first = chest > 0.5f;
         weights[4 * i] = kkh_min(chest_first ? chest : 1.0f - chest, 1.0f);
         weights[4 * i + 1] = 1.0f - weights[4 * i];
@@ -146,21 +147,21 @@ static bool skin_hair(kkh_arena *arena, kkh_hair_part *hair)
     return true;
 }
 
-static bool drape_over(kkh_grower *grower, const kkh_wearer *wearer, const kkh_parts *parts)
+static bool map_torso(kkh_grower *grower, const kkh_wearer *wearer, const kkh_parts *parts)
 {
     const kkh_hair_build build = grower->style->build;
     const float longest = grower->length * kkh_max(grower->style->sides, 1.0f) * 1.05f;
     if (build != KKH_BUILD_ROWS && (build > KKH_BUILD_ROPES || longest < 0.5f * grower->scalp->radius))
         return true;
-    kkh_drape *drape = KKH_NEW_RAW(grower->scratch, kkh_drape, 1);
-    if (!drape)
+    kkh_torso_map *torso = KKH_NEW_RAW(grower->scratch, kkh_torso_map, 1);
+    if (!torso)
         return false;
-    kkh_drape_begin(drape, grower->head, grower->scalp, wearer->body, longest);
+    kkh_torso_map_begin(torso, grower->head, grower->scalp, wearer->body, longest);
     for (uint32_t i = 0; i < parts->count; i++)
         if (parts->positions[i])
-            kkh_drape_add_part(drape, grower->head, parts->items[i], parts->positions[i]);
-    kkh_drape_finish(drape);
-    grower->drape = drape;
+            kkh_torso_map_add_part(torso, grower->head, parts->items[i], parts->positions[i]);
+    kkh_torso_map_finish(torso);
+    grower->torso = torso;
     return true;
 }
 
@@ -200,7 +201,7 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
                          .kernel = wearer->kernel,
                          .random = {1},
                          .groom = &hair->groom};
-    const bool grown = drape_over(&grower, wearer, parts) && grow(&grower) &&
+    const bool grown = map_torso(&grower, wearer, parts) && grow(&grower) &&
                        (!hatted || kkh_press_under_hats(&grower, hatted, parts));
     kkh_arena_release(&scratch);
     if (!grown)
@@ -208,10 +209,10 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
     hair->collar = kkh_v3_at(wearer->body->positions, grower.head->collar_vertex);
     hair->shifts = KKH_NEW_RAW(parts->arena, kkh_vec3, (size_t)groom->guide_count * groom->points_per_guide);
     hair->part = (kkh_part){.name = "hair",
-                            .vertex_count = groom->vertex_count,
-                            .uvs = groom->uvs,
-                            .index_count = groom->index_count,
-                            .indices = groom->indices,
+                            .vertex_count = groom->mesh.vertex_count,
+                            .uvs = groom->mesh.uvs,
+                            .index_count = groom->mesh.index_count,
+                            .indices = groom->mesh.indices,
                             .regrows = true,
                             .fit = ride_scalp,
                             .paint = paint_hair};
@@ -222,16 +223,16 @@ static kkh_status give_materials(kkh_cache *cache, float stretch, kkh_cap *cap, 
                                  kkh_error *error)
 {
     const kkh_style *style = &hair->style;
-    const kkh_hair_pictures *cap_pictures;
-    const kkh_hair_pictures *pictures;
-    KKH_TRY(kkh_hair_pictures_get(cache, style, stretch, &pictures, error));
-    KKH_TRY(kkh_cap_pictures_get(cache, style, &cap->head->hairline, &cap_pictures, error));
+    const kkh_hair_textures *cap_textures;
+    const kkh_hair_textures *textures;
+    KKH_TRY(kkh_hair_textures_get(cache, style, stretch, &textures, error));
+    KKH_TRY(kkh_cap_textures_get(cache, style, &cap->head->hairline, &cap_textures, error));
     const bool sleek = style->tie_count > 0;
     cap->part.paint = paint_cap;
     cap->part.material =
-        hair_material(cap_pictures, KKH_ALPHA_BLEND, sleek ? 0.48f : kkh_max(style->roughness, 0.6f));
+        hair_material(cap_textures, KKH_ALPHA_BLEND, sleek ? 0.48f : kkh_max(style->roughness, 0.6f));
     hair->part.material = hair_material(
-        pictures, style->pattern >= KKH_HAIR_BRAID ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
+        textures, kkh_pattern_is_rope(style->pattern) ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
     hair->part.material.double_sided = hair->groom.double_sided;
     return KKH_OK;
 }
@@ -252,7 +253,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     const float budget =
         kkh_min((float)wearer->options->hair_triangles, 1e6f) * kkh_level_share(wearer->options->lod);
     const float cap_budget =
-        kkh_min(CAP_SHARE * kkh_lerp(sqrtf(budget * DEFAULT_TRIANGLES), budget, 0.5f), budget);
+        kkh_min(CAP_FRACTION * kkh_lerp(sqrtf(budget * DEFAULT_TRIANGLES), budget, 0.5f), budget);
     const kkh_cap_mesh *mesh;
     KKH_TRY(kkh_cap_mesh_get(wearer, head, (uint32_t)cap_budget, &mesh, error));
     kkh_cap *cap = kkh_cap_create(parts->arena, mesh, head, scalp);

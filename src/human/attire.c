@@ -4,7 +4,7 @@
 #include "face/face.h"
 #include "garment/outfit.h"
 #include "hair/hair_parts.h"
-#include "human/face_poser.h"
+#include "human/face_shapes.h"
 #include "makehuman/parts.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Finds the grown hair among a human's parts. */
 #include "human/human.h"
-#include "sim/hair_motion.h"
+#include "sim/hair/motion.h"
 
 static kkh_status find_hair(const kkh_human *human, kkh_hair_source *source, kkh_error *error)
 {

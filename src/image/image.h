@@ -6,6 +6,11 @@
 
 #include <kkhuman/body.h>
 
+enum {
+    /* From this level of detail on, skin and hair have textures of half the size, and no normal maps. */
+    KKH_FIRST_DISTANT_LEVEL = 2
+};
+
 /* Fills in `image` and returns its pixels, which are not yet set; NULL if memory ran out. `name` is kept,
  * not copied. */
 static inline uint8_t *kkh_image_create(kkh_arena *arena, const char *name, uint32_t width, uint32_t height,

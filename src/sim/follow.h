@@ -16,7 +16,7 @@ typedef struct kkh_bend {
 typedef struct kkh_vertex_block {
     float offset[3][KKH_BLOCK];
     float normal[3][KKH_BLOCK];
-    float share[KKH_BLOCK]; /* of the way to the guide's next point */
+    float t[KKH_BLOCK]; /* of the way to the guide's next point */
     uint32_t bend[KKH_BLOCK];
 } kkh_vertex_block;
 
@@ -34,6 +34,6 @@ typedef struct kkh_follow_kernels {
                   size_t stride);
 } kkh_follow_kernels;
 
-KKH_DECLARE_WIDE(kkh_follow_kernels, kkh_hair_follower);
+KKH_DECLARE_WIDE(kkh_follow_kernels, kkh_follower);
 
 #endif

@@ -1,6 +1,6 @@
 #include "face/looking.h"
 
-#include "face/survey.h"
+#include "skin/survey.h"
 
 #include <string.h>
 
@@ -145,13 +145,13 @@ static void the_survey_finds_both_eyes_the_mouth_and_twenty_nails(void **state)
 {
     (void)state;
     kkh_human *human = bake_person(4);
-    const kkh_face_survey *survey = NULL;
-    assert_int_equal(kkh_face_survey_get(kkh_human_wearer(human), &survey, NULL), KKH_OK);
+    const kkh_skin_survey *survey = NULL;
+    assert_int_equal(kkh_skin_survey_get(kkh_human_wearer(human), &survey, NULL), KKH_OK);
     size_t lid = 0;
     size_t lip = 0;
     uint32_t nails[KKH_MAX_BONES] = {0};
     for (uint32_t at = 0; at < survey->skin_count; at++) {
-        const kkh_site *site = kkh_site_of(survey, survey->skin[at]);
+        const kkh_skin_coords *site = kkh_coords_of(survey, survey->skin[at]);
         lid += site->lid_ring == 3.0f;
         lip += site->lip_ring == 7.0f;
         nails[survey->body->joints[4 * (size_t)survey->skin[at]]] += site->nail_ring == 0.0f;

@@ -1,7 +1,7 @@
 /* Hairstyles as data: a game's own, broken ones, and names that nothing has. */
 #include "body/check.h"
 #include "hair/style/style.h"
-#include "wearing.h"
+#include "support/hair.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #include "body/check.h"
 #include "geometry/affine.h"
 #include "hair/hair_parts.h"
-#include "wearing.h"
+#include "support/hair.h"
 
 /* As share codes carry them. */
 static const char *const names[] = {"1a",         "1b",
@@ -478,7 +478,7 @@ static void each_allocation_may_fail(void **state)
             kkh_arena arena = kkh_arena_make(&empty.allocator);
             kkh_parts parts = {.arena = &arena};
             kkh_wearer wearer = *kkh_human_wearer(bald);
-            /* With an empty cache, the styles, the head's survey and the pictures allocate too. */
+            /* With an empty cache, the styles, the head's survey and the textures allocate too. */
             if (i == 0)
                 wearer.cache = &empty;
             status = kkh_hair_parts(&wearer, look, &parts, NULL);

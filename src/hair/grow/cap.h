@@ -22,7 +22,7 @@ typedef struct kkh_cap {
     kkh_part part;
     const kkh_head *head;
     const kkh_scalp *scalp; /* as the hair was grown */
-    kkh_vec3 *now;          /* the head's nodes at the last fit; the rest of the hair rides them too */
+    kkh_vec3 *now;          /* the head's nodes at the last fit; the rest of the hair follows them too */
     const float *heights;
     bool fitted;
     bool moved; /* by the last fit */

@@ -11,11 +11,11 @@ enum {
     MOST_RINGS = 14
 };
 
-typedef struct cap_order {
+typedef struct cap_request {
     const kkh_head *head;
     const kkh_body *reference;
     uint32_t columns, rings;
-} cap_order;
+} cap_request;
 
 /* Far enough down that the straight edges to both neighbours pass outside the hairline. */
 static float rim_at(uint32_t column, uint32_t columns)
@@ -26,15 +26,15 @@ static float rim_at(uint32_t column, uint32_t columns)
     return polar + 0.01f;
 }
 
-static void lay_out(const cap_order *order, float *uvs, uint16_t *joints, float *weights)
+static void lay_out(const cap_request *request, float *uvs, uint16_t *joints, float *weights)
 {
-    for (uint32_t column = 0; column < order->columns; column++) {
-        const float rim = rim_at(column, order->columns);
-        for (uint32_t ring = column == 0 ? 0 : 1; ring <= order->rings; ring++) {
-            const size_t i = ring ? 1 + (ring - 1) * order->columns + column : 0;
+    for (uint32_t column = 0; column < request->columns; column++) {
+        const float rim = rim_at(column, request->columns);
+        for (uint32_t ring = column == 0 ? 0 : 1; ring <= request->rings; ring++) {
+            const size_t i = ring ? 1 + (ring - 1) * request->columns + column : 0;
             const kkh_chart_point point = kkh_chart_of(kkh_chart_polar(
-                (float)column / (float)order->columns, rim * (float)ring / (float)order->rings));
-            const kkh_head_node *node = &order->head->nodes[kkh_head_nearest_node(point)];
+                (float)column / (float)request->columns, rim * (float)ring / (float)request->rings));
+            const kkh_head_node *node = &request->head->nodes[kkh_head_nearest_node(point)];
             uvs[2 * i] = point.u;
             uvs[2 * i + 1] = point.v;
             memcpy(joints + 4 * i, node->joints, sizeof node->joints);
@@ -44,15 +44,15 @@ static void lay_out(const cap_order *order, float *uvs, uint16_t *joints, float 
 }
 
 /* Where the rim is steep, quads are skewed, and only their shorter diagonal stays near the skin. */
-static void join_rings(const cap_order *order, uint32_t *indices)
+static void join_rings(const cap_request *request, uint32_t *indices)
 {
-    const uint32_t columns = order->columns;
+    const uint32_t columns = request->columns;
     for (uint32_t column = 0; column < columns; column++) {
         const uint32_t next = (column + 1) % columns;
         const bool falling = rim_at(next, columns) > rim_at(column, columns);
         memcpy(indices, (const uint32_t[]){0, 1 + column, 1 + next}, 3 * sizeof *indices);
         indices += 3;
-        for (uint32_t upper = 1; upper < 1 + (order->rings - 1) * columns; upper += columns, indices += 6) {
+        for (uint32_t upper = 1; upper < 1 + (request->rings - 1) * columns; upper += columns, indices += 6) {
             const uint32_t a = upper + column;
             const uint32_t b = upper + next;
             const uint32_t quads[2][6] = {{a, a + columns, b + columns, a, b + columns, b},
@@ -87,9 +87,9 @@ static void find_heights(const kkh_part *part, const kkh_scalp *scalp, float *he
 
 static kkh_status build_mesh(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    const cap_order *order = context;
-    const uint32_t count = order->rings ? 1 + order->rings * order->columns : 0;
-    const uint32_t index_count = order->rings ? 3 * order->columns * (2 * order->rings - 1) : 0;
+    const cap_request *request = context;
+    const uint32_t count = request->rings ? 1 + request->rings * request->columns : 0;
+    const uint32_t index_count = request->rings ? 3 * request->columns * (2 * request->rings - 1) : 0;
     kkh_cap_mesh *mesh = KKH_NEW(arena, kkh_cap_mesh, 1);
     float *uvs = KKH_NEW(arena, float, 2 * (size_t)count);
     uint16_t *joints = KKH_NEW(arena, uint16_t, 4 * (size_t)count);
@@ -109,16 +109,16 @@ static kkh_status build_mesh(kkh_arena *arena, const void *context, const void *
                             .regrows = true},
                            heights};
     if (count > 0) {
-        lay_out(order, uvs, joints, weights);
-        join_rings(order, indices);
-        kkh_scalp_measure(order->head, order->reference, scalp);
+        lay_out(request, uvs, joints, weights);
+        join_rings(request, indices);
+        kkh_scalp_measure(request->head, request->reference, scalp);
         find_heights(&mesh->part, scalp, heights);
     }
     /* The rim lies close. Further in, the cap must also clear the corners of the skull's own triangles. */
     for (uint32_t i = 0; i < count; i++) {
-        const float depth = kkh_hairline_depth(&order->head->hairline, kkh_cap_point(&mesh->part, i));
+        const float depth = kkh_hairline_depth(&request->head->hairline, kkh_cap_point(&mesh->part, i));
         heights[i] +=
-            0.012f + (order->head->may_be_coarse ? 0.024f : 0.012f) * kkh_smoothstep(-0.05f, 0.2f, depth);
+            0.012f + (request->head->may_be_coarse ? 0.024f : 0.012f) * kkh_smoothstep(-0.05f, 0.2f, depth);
     }
     kkh_arena_free(arena, scalp);
     *item = mesh;
@@ -128,14 +128,16 @@ static kkh_status build_mesh(kkh_arena *arena, const void *context, const void *
 kkh_status kkh_cap_mesh_get(const kkh_wearer *wearer, const kkh_head *head, uint32_t triangles,
                             const kkh_cap_mesh **mesh, kkh_error *error)
 {
-    cap_order order = {head, wearer->reference,
-                       2 * (uint32_t)kkh_min(0.5f * sqrtf(1.6f * (float)triangles), 0.5f * MOST_COLUMNS), 0};
-    if (order.columns >= LEAST_COLUMNS)
-        order.rings = (uint32_t)kkh_min(0.5f * ((float)triangles / (float)order.columns + 1.0f), MOST_RINGS);
+    cap_request request = {head, wearer->reference,
+                           2 * (uint32_t)kkh_min(0.5f * sqrtf(1.6f * (float)triangles), 0.5f * MOST_COLUMNS),
+                           0};
+    if (request.columns >= LEAST_COLUMNS)
+        request.rings =
+            (uint32_t)kkh_min(0.5f * ((float)triangles / (float)request.columns + 1.0f), MOST_RINGS);
     char key[24];
     const void *item;
-    (void)snprintf(key, sizeof key, "%u %u", (unsigned)order.columns, (unsigned)order.rings);
-    KKH_TRY(kkh_cache_get(wearer->cache, build_mesh, key, &order, &item, error));
+    (void)snprintf(key, sizeof key, "%u %u", (unsigned)request.columns, (unsigned)request.rings);
+    KKH_TRY(kkh_cache_get(wearer->cache, build_mesh, key, &request, &item, error));
     *mesh = item;
     return KKH_OK;
 }

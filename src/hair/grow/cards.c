@@ -1,6 +1,6 @@
 #include "hair/grow/cards.h"
 
-#include "hair/texture/textures.h"
+#include "hair/style/pattern.h"
 
 enum {
     CARDS_PER_CLUMP = 5,
@@ -70,34 +70,34 @@ static kkh_vec3 place_root(kkh_grower *grower, const kkh_card_plan *plan, uint32
     if (index < plan->count - parted)
         return kkh_hairline_scatter(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
     const uint32_t at = index - (plan->count - parted);
-    const float share = ((float)at + 0.5f) / (float)parted;
-    kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, share));
+    const float t = ((float)at + 0.5f) / (float)parted;
+    kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, t));
     root.x += at % 2 ? 0.008f : -0.008f;
     return kkh_v3_unit(root);
 }
 
 /* The nearest of the leaders that are in the root's cell of the grid or next to it, or else the card itself.
  */
-static uint32_t nearest_leader(const kkh_deck *deck, const uint16_t *grid, uint32_t cell, uint32_t index)
+static uint32_t nearest_leader(const kkh_card_set *set, const uint16_t *grid, uint32_t cell, uint32_t index)
 {
-    const kkh_strand *strand = &deck->strands[index];
+    const kkh_strand *strand = &set->strands[index];
     uint32_t nearest = index;
     float best = 0.93f;
     for (uint32_t i = 0; i < 9; i++) {
         const uint32_t entry = grid[cell + i / 3 * CLUMP_SIDE + i % 3];
         const uint32_t leader = entry ? entry - 1 : index;
-        const float closeness = entry ? kkh_v3_dot(strand->root, deck->strands[leader].root) : 0.0f;
+        const float closeness = entry ? kkh_v3_dot(strand->root, set->strands[leader].root) : 0.0f;
         nearest = closeness > best ? leader : nearest;
         best = kkh_max(closeness, best);
     }
     /* No clump spans the parting. */
-    return kkh_v3_dot(strand->flow, deck->strands[nearest].flow) > 0.7f ? nearest : index;
+    return kkh_v3_dot(strand->flow, set->strands[nearest].flow) > 0.7f ? nearest : index;
 }
 
 /* The first cards lead clumps, and the rest follow them. */
-static void plant(kkh_grower *grower, kkh_deck *deck, uint32_t *cursor)
+static void plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
 {
-    const kkh_card_plan *plan = &deck->plan;
+    const kkh_card_plan *plan = &set->plan;
     const uint32_t leaders = plan->count / CARDS_PER_CLUMP;
     const float cells = kkh_min(1.7f * sqrtf((float)leaders), CLUMP_SIDE - 2.5f);
     uint16_t grid[CLUMP_SIDE * CLUMP_SIDE] = {0};
@@ -106,37 +106,37 @@ static void plant(kkh_grower *grower, kkh_deck *deck, uint32_t *cursor)
         const kkh_chart_point chart = kkh_chart_of(root);
         if (!kkh_head_has_skin(grower->head, chart) || root.y < kkh_fade_line(grower->style))
             continue;
-        deck->strands[deck->count].root = root;
-        deck->strands[deck->count++].flow = kkh_comb_flow(grower->style, root);
+        set->strands[set->count].root = root;
+        set->strands[set->count++].flow = kkh_comb_flow(grower->style, root);
     }
-    for (uint32_t i = 0; i < deck->count; i++) {
-        const kkh_chart_point chart = kkh_chart_of(deck->strands[i].root);
+    for (uint32_t i = 0; i < set->count; i++) {
+        const kkh_chart_point chart = kkh_chart_of(set->strands[i].root);
         const uint32_t cell = (uint32_t)(kkh_clamp(chart.v, 0.0f, 1.0f) * cells) * CLUMP_SIDE +
                               (uint32_t)(kkh_clamp(chart.u, 0.0f, 1.0f) * cells);
         if (i < leaders)
             grid[cell + CLUMP_SIDE + 1] = (uint16_t)(i + 1);
-        deck->cards[i].clump = i < leaders ? i : nearest_leader(deck, grid, cell, i);
+        set->cards[i].clump = i < leaders ? i : nearest_leader(set, grid, cell, i);
     }
 }
 
-static void choose_card(kkh_grower *grower, const kkh_deck *deck, uint32_t index)
+static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t index)
 {
     const kkh_style *style = grower->style;
     kkh_random *random = &grower->random;
-    const kkh_card_plan *plan = &deck->plan;
-    kkh_card *it = &deck->cards[index];
-    kkh_strand *strand = &deck->strands[index];
+    const kkh_card_plan *plan = &set->plan;
+    kkh_card *it = &set->cards[index];
+    kkh_strand *strand = &set->strands[index];
     const kkh_vec3 root = strand->root;
     if (it->clump == index) {
         it->shade = kkh_random_between(random, 0.84f, 1.0f);
         it->phase = kkh_random_between(random, 0.0f, 0.15f + 1.2f * style->tousle);
         strand->stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
     } else {
-        it->shade = deck->cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
-        it->phase = deck->cards[it->clump].phase +
+        it->shade = set->cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
+        it->phase = set->cards[it->clump].phase +
                     kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
         strand->stray =
-            deck->strands[it->clump].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
+            set->strands[it->clump].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
     const float depth = kkh_hairline_depth(&grower->head->hairline, kkh_chart_of(root));
     const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
@@ -179,11 +179,11 @@ static void choose_card(kkh_grower *grower, const kkh_deck *deck, uint32_t index
 }
 
 /* Draws a guide towards its leader's, more and more on the way to the tip. */
-static void join_clump(const kkh_grower *grower, const kkh_deck *deck, uint32_t index)
+static void join_clump(const kkh_grower *grower, const kkh_card_set *set, uint32_t index)
 {
     const kkh_groom *groom = grower->groom;
-    kkh_guide_point *points = kkh_groom_guide(groom, deck->first_guide + index);
-    const kkh_guide_point *leader = kkh_groom_guide(groom, deck->first_guide + deck->cards[index].clump);
+    kkh_guide_point *points = kkh_groom_guide(groom, set->first_guide + index);
+    const kkh_guide_point *leader = kkh_groom_guide(groom, set->first_guide + set->cards[index].clump);
     const uint32_t last = groom->points_per_guide - 1;
     /* Neighbours may fall on opposite sides of a shoulder. */
     if (fabsf(points[last].position.z - leader[last].position.z) > 0.5f * grower->scalp->radius)
@@ -198,19 +198,19 @@ static void join_clump(const kkh_grower *grower, const kkh_deck *deck, uint32_t 
         }
         points[i].position =
             kkh_v3_add_scaled(points[i].position, pull, grower->style->clump * (float)i / (float)last);
-        kkh_comb_clear(grower, deck->strands[index].clearance, &points[i]);
+        kkh_comb_clear(grower, set->strands[index].clearance, &points[i]);
     }
 }
 
-/* Gives the shaped cards their pictures and triangles. */
-static void finish_cards(const kkh_grower *grower, const kkh_deck *deck)
+/* Gives the shaped cards their textures and triangles. */
+static void finish_cards(const kkh_grower *grower, const kkh_card_set *set)
 {
     kkh_groom *groom = grower->groom;
-    const size_t rings = (size_t)deck->plan.segments + 1;
-    for (uint32_t i = 0; i < deck->count; i++) {
-        float *uvs = groom->uvs + 2 * (size_t)groom->vertex_count;
-        const float left = (float)(deck->cards[i].column + i % 2) / KKH_CARD_COLUMNS;
-        const float right = (float)(deck->cards[i].column + 1 - i % 2) / KKH_CARD_COLUMNS;
+    const size_t rings = (size_t)set->plan.segments + 1;
+    for (uint32_t i = 0; i < set->count; i++) {
+        float *uvs = groom->mesh.uvs + 2 * (size_t)groom->mesh.vertex_count;
+        const float left = (float)(set->cards[i].column + i % 2) / KKH_CARD_COLUMNS;
+        const float right = (float)(set->cards[i].column + 1 - i % 2) / KKH_CARD_COLUMNS;
         const float per_metre = 0.996f / kkh_max(uvs[4 * rings - 1], 1e-9f);
         for (float *ring = uvs; ring < uvs + 4 * rings; ring += 4) {
             ring[0] = left;
@@ -218,16 +218,17 @@ static void finish_cards(const kkh_grower *grower, const kkh_deck *deck)
             ring[1] = ring[3] = 0.002f + per_metre * ring[1];
         }
         /* Clipping takes the tip's colour with it. */
-        const uint32_t kept = kkh_unit_byte(1.3f * deck->strands[i].length / grower->length);
-        kkh_hair_tag *tags = groom->tags + groom->vertex_count;
+        const uint32_t kept = kkh_unit_byte(1.3f * set->strands[i].length / grower->length);
+        kkh_hair_binding *bindings = groom->bindings + groom->mesh.vertex_count;
         for (size_t at = 0; kept < 255 && at < 2 * rings; at++)
-            tags[at].tip = (uint8_t)(tags[at].tip * kept >> 8);
-        const uint32_t first = groom->index_count;
-        groom->vertex_count += 2 * (uint32_t)rings;
+            bindings[at].tip = (uint8_t)(bindings[at].tip * kept >> 8);
+        const uint32_t first = groom->mesh.index_count;
+        groom->mesh.vertex_count += 2 * (uint32_t)rings;
         kkh_groom_sheet(groom, (uint32_t)rings, 2);
-        const uint32_t end = groom->index_count;
-        for (uint32_t at = first; deck->plan.backed && at < end; at += 3)
-            kkh_groom_triangle(groom, groom->indices[at], groom->indices[at + 2], groom->indices[at + 1]);
+        const uint32_t end = groom->mesh.index_count;
+        for (uint32_t at = first; set->plan.backed && at < end; at += 3)
+            kkh_builder_triangle(&groom->mesh, groom->mesh.indices[at], groom->mesh.indices[at + 2],
+                                 groom->mesh.indices[at + 1]);
     }
 }
 
@@ -236,21 +237,21 @@ static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *c
     kkh_groom *groom = grower->groom;
     if (plan->count == 0)
         return true;
-    kkh_deck deck = {.plan = *plan, .first_guide = groom->guide_count};
-    deck.cards = KKH_NEW(grower->scratch, kkh_card, plan->count);
-    deck.strands = KKH_NEW(grower->scratch, kkh_strand, plan->count);
-    if (!deck.cards || !deck.strands)
+    kkh_card_set set = {.plan = *plan, .first_guide = groom->guide_count};
+    set.cards = KKH_NEW(grower->scratch, kkh_card, plan->count);
+    set.strands = KKH_NEW(grower->scratch, kkh_strand, plan->count);
+    if (!set.cards || !set.strands)
         return false;
-    plant(grower, &deck, cursor);
-    for (uint32_t i = 0; i < deck.count; i++)
-        choose_card(grower, &deck, i);
-    kkh_comb_strands(grower, deck.strands, deck.count, kkh_groom_guide(groom, deck.first_guide));
-    for (uint32_t i = 0; i < deck.count; i++)
-        if (deck.cards[i].clump != i)
-            join_clump(grower, &deck, i);
-    KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &deck);
-    finish_cards(grower, &deck);
-    groom->guide_count += deck.count;
+    plant(grower, &set, cursor);
+    for (uint32_t i = 0; i < set.count; i++)
+        choose_card(grower, &set, i);
+    kkh_comb_strands(grower, set.strands, set.count, kkh_groom_guide(groom, set.first_guide));
+    for (uint32_t i = 0; i < set.count; i++)
+        if (set.cards[i].clump != i)
+            join_clump(grower, &set, i);
+    KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &set);
+    finish_cards(grower, &set);
+    groom->guide_count += set.count;
     return true;
 }
 

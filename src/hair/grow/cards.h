@@ -21,25 +21,25 @@ typedef struct kkh_card_plan {
     float width;
     float sag;   /* how far a coarse card's flat segments cut into the curve that they follow */
     float turns; /* in each metre of a card; fewer than the style's if the segments could not follow those */
-    bool waved;  /* the pattern is in the mesh, and not in the picture */
+    bool waved;  /* the pattern is in the mesh, and not in the texture */
     bool wound;  /* into ringlets */
     bool lining;
     bool backed; /* each triangle has a twin that faces the other way */
 } kkh_card_plan;
 
 /* Cards of one plan, on guides that follow one another. */
-typedef struct kkh_deck {
+typedef struct kkh_card_set {
     kkh_card_plan plan;
     uint32_t first_guide;
     uint32_t count;
     kkh_card *cards;
     kkh_strand *strands;
-} kkh_deck;
+} kkh_card_set;
 
 typedef struct kkh_card_kernels {
     /* Writes two vertices for each ring of each card, from the groom's vertex_count on. Their v is the
      * distance from the root. */
-    void (*shape)(const kkh_grower *grower, const kkh_deck *deck);
+    void (*shape)(const kkh_grower *grower, const kkh_card_set *set);
 } kkh_card_kernels;
 
 KKH_DECLARE_WIDE(kkh_card_kernels, kkh_card_shaper);

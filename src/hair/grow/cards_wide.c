@@ -1,9 +1,9 @@
 /* The vertices of cards, with a card in each lane. */
+#include "base/wide/maths.h"
 #include "hair/grow/cards.h"
-#include "hair/wide_maths.h"
 
 typedef struct lanes {
-    uint32_t first; /* in the deck */
+    uint32_t first; /* in the set */
     uint32_t count; /* spare lanes repeat the last card */
     uint32_t roots[WIDE];
     wide length, layer, mirror;
@@ -16,21 +16,21 @@ typedef struct ring {
     wide distance; /* from the root */
 } ring;
 
-static void load_lanes(const kkh_groom *groom, const kkh_deck *deck, uint32_t first, lanes *it)
+static void load_lanes(const kkh_groom *groom, const kkh_card_set *set, uint32_t first, lanes *it)
 {
     float values[8][WIDE];
     it->first = first;
-    it->count = deck->count - first < WIDE ? deck->count - first : WIDE;
+    it->count = set->count - first < WIDE ? set->count - first : WIDE;
     for (uint32_t lane = 0; lane < WIDE; lane++) {
         const uint32_t at = first + (lane < it->count ? lane : it->count - 1);
-        const kkh_strand *strand = &deck->strands[at];
-        const kkh_card *card = &deck->cards[at];
+        const kkh_strand *strand = &set->strands[at];
+        const kkh_card *card = &set->cards[at];
         const float own[8] = {strand->length,  strand->layer, strand->root.x < 0.0f ? -1.0f : 1.0f,
                               card->width,     card->shade,   card->phase,
                               card->tightness, card->twist};
         for (size_t i = 0; i < 8; i++)
             values[i][lane] = own[i];
-        it->roots[lane] = (deck->first_guide + at) * groom->points_per_guide;
+        it->roots[lane] = (set->first_guide + at) * groom->points_per_guide;
     }
     wide *fields[8] = {&it->length, &it->layer, &it->mirror,    &it->width,
                        &it->shade,  &it->phase, &it->tightness, &it->twist};
@@ -44,70 +44,73 @@ WIDE_INLINE wide3 gather(const lanes *it, const kkh_vec3 *of_first_guide)
 }
 
 /* Moves the ring along the guides, on the curve of kkh_groom_frame. */
-WIDE_INLINE void follow(const kkh_groom *groom, const lanes *it, kkh_hair_tag tag, ring *at)
+WIDE_INLINE void follow(const kkh_groom *groom, const lanes *it, kkh_hair_binding binding, ring *at)
 {
-    const kkh_guide_point *point = groom->points + tag.point;
-    const wide share = wide_splat(tag.share);
+    const kkh_guide_point *point = groom->points + binding.point;
+    const wide t = wide_splat(binding.t);
     const wide half = wide_splat(0.5f);
     const wide3 from = gather(it, &point[0].position);
     const wide3 to = gather(it, &point[1].position);
     const wide3 chord = wide3_sub(to, from);
     const wide3 leaving =
-        tag.point > 0 ? wide3_scale(wide3_sub(to, gather(it, &point[-1].position)), half) : chord;
-    const wide3 arriving = tag.point + 2 < groom->points_per_guide
+        binding.point > 0 ? wide3_scale(wide3_sub(to, gather(it, &point[-1].position)), half) : chord;
+    const wide3 arriving = binding.point + 2 < groom->points_per_guide
                                ? wide3_scale(wide3_sub(gather(it, &point[2].position), from), half)
                                : chord;
-    const wide3 bow = wide3_lerp(wide3_sub(leaving, chord), wide3_sub(chord, arriving), share);
+    const wide3 bow = wide3_lerp(wide3_sub(leaving, chord), wide3_sub(chord, arriving), t);
     const wide3 position =
-        wide3_add_scaled(wide3_add_scaled(from, chord, share), bow, times(share, 1.0f - tag.share));
-    at->distance = wide_add(at->distance, length3(wide3_sub(position, at->position)));
+        wide3_add_scaled(wide3_add_scaled(from, chord, t), bow, wide_times(t, 1.0f - binding.t));
+    at->distance = wide_add(at->distance, wide3_length(wide3_sub(position, at->position)));
     at->position = position;
-    at->tangent = wide3_unit(wide3_lerp(leaving, arriving, share));
-    at->normal = wide3_lerp(gather(it, &point[0].normal), gather(it, &point[1].normal), share);
+    at->tangent = wide3_unit(wide3_lerp(leaving, arriving, t));
+    at->normal = wide3_lerp(gather(it, &point[0].normal), gather(it, &point[1].normal), t);
     at->side = wide3_unit(wide3_cross(at->normal, at->tangent));
 }
 
-/* Swings a ring from side to side. Cards with pictures of ringlets only wander. */
+/* Swings a ring from side to side. Cards with textures of ringlets only wander. */
 WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const lanes *it, ring *at)
 {
     const float scale = grower->scalp->scale;
     const wide rate = plan->waved ? wide_splat(plan->turns)
                                   : wide_div(wide_splat((float)plan->segments / 4.5f), it->length);
     /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
-    const wide fallen = wide_add(times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), 0.8f),
-                                 times(at->distance, 0.2f));
+    const wide fallen =
+        wide_add(wide_times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), 0.8f),
+                 wide_times(at->distance, 0.2f));
     const wide turns = wide_add(it->phase, wide_mul(rate, plan->waved ? fallen : at->distance));
-    const wide radius = times(ease_between(0.015f * scale, 0.14f * scale, at->distance),
-                              (plan->waved ? grower->style->radius : 0.006f) * scale);
-    const wide swing = wide_mul(radius, turn_sin(turns));
+    const wide radius = wide_times(wide_smoothstep(0.015f * scale, 0.14f * scale, at->distance),
+                                   (plan->waved ? grower->style->radius : 0.006f) * scale);
+    const wide swing = wide_mul(radius, wide_turn_sin(turns));
     at->position = wide3_add_scaled(at->position, at->side, wide_mul(swing, it->mirror));
-    at->position = wide3_add_scaled(at->position, at->normal, times(swing, 0.45f));
-    at->normal = wide3_add_scaled(at->normal, at->tangent,
-                                  wide_mul(times(wide_mul(rate, radius), -KKH_PI), turn_cos(turns)));
+    at->position = wide3_add_scaled(at->position, at->normal, wide_times(swing, 0.45f));
+    at->normal = wide3_add_scaled(
+        at->normal, at->tangent, wide_mul(wide_times(wide_mul(rate, radius), -KKH_PI), wide_turn_cos(turns)));
 }
 
 /* Winds a card round its guide, face outward, as a ringlet. It lies flat for its first stretch. Returns how
  * much light reaches the ring. */
 WIDE_INLINE wide wind(const kkh_grower *grower, const kkh_card_plan *plan, const lanes *it, ring *at)
 {
-    const wide onset = wide_min(wide_splat(1.6f / plan->turns), times(it->length, 0.3f));
+    const wide onset = wide_min(wide_splat(1.6f / plan->turns), wide_times(it->length, 0.3f));
     const wide curled =
-        wide_max(wide_sub(at->distance, wide_mul(times(onset, 0.4f), it->phase)), wide_splat(0.0f));
-    const wide share = wide_min(wide_div(curled, onset), wide_splat(1.0f));
-    const wide rate = times(it->tightness, plan->turns);
+        wide_max(wide_sub(at->distance, wide_mul(wide_times(onset, 0.4f), it->phase)), wide_splat(0.0f));
+    const wide t = wide_min(wide_div(curled, onset), wide_splat(1.0f));
+    const wide rate = wide_times(it->tightness, plan->turns);
     const wide turns =
-        wide_mul(rate, wide_sub(curled, wide_mul(wide_mul(onset, share), mix(1.0f, 0.5f, share))));
-    const wide radius = wide_mul(times(share, grower->style->radius * grower->scalp->scale),
-                                 mix(1.0f, 0.75f, clamp(wide_div(at->distance, it->length), 0.0f, 1.0f)));
-    const wide cosine = turn_cos(turns);
+        wide_mul(rate, wide_sub(curled, wide_mul(wide_mul(onset, t), wide_mix(1.0f, 0.5f, t))));
+    const wide radius =
+        wide_mul(wide_times(t, grower->style->radius * grower->scalp->scale),
+                 wide_mix(1.0f, 0.75f, wide_clamp(wide_div(at->distance, it->length), 0.0f, 1.0f)));
+    const wide cosine = wide_turn_cos(turns);
     const wide3 face = wide3_cross(at->tangent, at->side);
-    const wide3 spoke = wide3_add_scaled(wide3_scale(face, cosine), at->side, turn_sin(turns));
-    const wide slant = wide_mul(times(rate, -2.0f * KKH_PI), wide_mul(share, radius));
-    at->position = wide3_add_scaled(wide3_add_scaled(at->position, spoke, radius), face, times(radius, 0.4f));
+    const wide3 spoke = wide3_add_scaled(wide3_scale(face, cosine), at->side, wide_turn_sin(turns));
+    const wide slant = wide_mul(wide_times(rate, -2.0f * KKH_PI), wide_mul(t, radius));
+    at->position =
+        wide3_add_scaled(wide3_add_scaled(at->position, spoke, radius), face, wide_times(radius, 0.4f));
     at->tangent = wide3_unit(wide3_add_scaled(at->tangent, wide3_cross(at->tangent, spoke), slant));
     at->side = wide3_cross(spoke, at->tangent);
-    at->normal = wide3_unit(wide3_add_scaled(spoke, at->normal, times(cosine, 0.7f)));
-    return mix(0.85f, 1.0f, cosine);
+    at->normal = wide3_unit(wide3_add_scaled(spoke, at->normal, wide_times(cosine, 0.7f)));
+    return wide_mix(0.85f, 1.0f, cosine);
 }
 
 typedef struct edges {
@@ -122,65 +125,66 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
 {
     const kkh_style *style = grower->style;
     const wide free =
-        ease(wide_div(at.distance, wide_min(wide_splat(0.09f * grower->scalp->scale), it->length)));
+        wide_ease(wide_div(at.distance, wide_min(wide_splat(0.09f * grower->scalp->scale), it->length)));
     /* Low layers are in the shadow of those above once they leave the root. */
-    const wide lit =
-        mix(kkh_style_is_close_cut(style) ? 0.8f : 0.55f, 1.0f, clamp(times(it->layer, 1.3f), 0.0f, 1.0f));
+    const wide lit = wide_mix(kkh_style_is_close_cut(style) ? 0.8f : 0.55f, 1.0f,
+                              wide_clamp(wide_times(it->layer, 1.3f), 0.0f, 1.0f));
     const wide buried = wide_add(wide_splat(0.15f), wide_mul(wide_sub(wide_splat(0.85f), lit), free));
-    wide shade = wide_mul(it->shade, mix(1.0f, 0.7f * along * along, buried));
-    wide half = times(it->width, 0.5f * kkh_lerp(1.0f, style->taper, along));
+    wide shade = wide_mul(it->shade, wide_mix(1.0f, 0.7f * along * along, buried));
+    wide half = wide_times(it->width, 0.5f * kkh_lerp(1.0f, style->taper, along));
     if (plan->wound) {
         shade = wide_mul(shade, wind(grower, plan, it, &at));
-        half = wide_mul(half, mix(1.6f, 1.0f, free));
+        half = wide_mul(half, wide_mix(1.6f, 1.0f, free));
     } else if (style->pattern != KKH_HAIR_STRAIGHT) {
         wave(grower, plan, it, &at);
     }
     const wide twist = wide_mul(it->twist, free);
-    const wide3 across = wide3_add_scaled(wide3_scale(at.side, turn_cos(twist)),
-                                          wide3_cross(at.tangent, at.side), turn_sin(twist));
+    const wide3 across = wide3_add_scaled(wide3_scale(at.side, wide_turn_cos(twist)),
+                                          wide3_cross(at.tangent, at.side), wide_turn_sin(twist));
     /* The normals fan out as the head's do, and a little more, to round each lock. */
     const wide fan =
-        wide_add(times(half, 1.0f / grower->scalp->radius), times(free, plan->wound ? 0.4f : 0.1f));
+        wide_add(wide_times(half, 1.0f / grower->scalp->radius), wide_times(free, plan->wound ? 0.4f : 0.1f));
     for (size_t edge = 0; edge < 2; edge++) {
         const float sign = edge ? 1.0f : -1.0f;
-        wide_store_xyz(&found->positions[edge]->x, wide3_add_scaled(at.position, across, times(half, sign)));
+        wide_store_xyz(&found->positions[edge]->x,
+                       wide3_add_scaled(at.position, across, wide_times(half, sign)));
         wide_store_xyz(&found->normals[edge]->x,
-                       wide3_unit(wide3_add_scaled(at.normal, at.side, times(fan, sign))));
+                       wide3_unit(wide3_add_scaled(at.normal, at.side, wide_times(fan, sign))));
     }
     wide_store(found->distances, at.distance);
-    wide_store(found->shades, mix(0.5f, 255.5f, clamp(shade, 0.0f, 1.0f)));
+    wide_store(found->shades, wide_mix(0.5f, 255.5f, wide_clamp(shade, 0.0f, 1.0f)));
 }
 
-static void shape_lanes(const kkh_grower *grower, const kkh_deck *deck, const lanes *it)
+static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const lanes *it)
 {
     const kkh_groom groom = *grower->groom;
-    const size_t per_card = 2 * ((size_t)deck->plan.segments + 1);
+    const size_t per_card = 2 * ((size_t)set->plan.segments + 1);
     ring at = {.position = gather(it, &groom.points->position), .distance = wide_splat(0.0f)};
-    for (size_t index = 0; index <= deck->plan.segments; index++) {
-        const float along = (float)index / (float)deck->plan.segments;
-        const kkh_hair_tag tag = kkh_groom_tag(&groom, 0, along, 1.0f);
+    for (size_t index = 0; index <= set->plan.segments; index++) {
+        const float along = (float)index / (float)set->plan.segments;
+        const kkh_hair_binding binding = kkh_groom_binding(&groom, 0, along, 1.0f);
         edges found;
-        follow(&groom, it, tag, &at);
-        find_edges(grower, &deck->plan, it, along, at, &found);
+        follow(&groom, it, binding, &at);
+        find_edges(grower, &set->plan, it, along, at, &found);
         for (size_t lane = 0; lane < it->count; lane++) {
-            const size_t first = groom.vertex_count + (it->first + lane) * per_card + 2 * index;
+            const size_t first = groom.mesh.vertex_count + (it->first + lane) * per_card + 2 * index;
             for (size_t edge = 0; edge < 2; edge++) {
-                groom.positions[first + edge] = found.positions[edge][lane];
-                groom.normals[first + edge] = found.normals[edge][lane];
-                groom.uvs[2 * (first + edge) + 1] = found.distances[lane];
-                groom.tags[first + edge] = (kkh_hair_tag){it->roots[lane] + tag.point, tag.share, tag.tip,
-                                                          (uint8_t)found.shades[lane]};
+                groom.mesh.positions[first + edge] = found.positions[edge][lane];
+                groom.mesh.normals[first + edge] = found.normals[edge][lane];
+                groom.mesh.uvs[2 * (first + edge) + 1] = found.distances[lane];
+                groom.bindings[first + edge] = (kkh_hair_binding){it->roots[lane] + binding.point, binding.t,
+                                                                  binding.tip, (uint8_t)found.shades[lane]};
             }
         }
     }
 }
 
-static void shape(const kkh_grower *grower, const kkh_deck *deck)
+static void shape(const kkh_grower *grower, const kkh_card_set *set)
 {
-    for (uint32_t first = 0; first < deck->count; first += WIDE) {
+    for (uint32_t first = 0; first < set->count; first += WIDE) {
         lanes it;
-        load_lanes(grower->groom, deck, first, &it);
-        shape_lanes(grower, deck, &it);
+        load_lanes(grower->groom, set, first, &it);
+        shape_lanes(grower, set, &it);
     }
 }
 

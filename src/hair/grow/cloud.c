@@ -1,7 +1,7 @@
 /* Coily hair that stands as one mass: a dark, solid core, under hundreds of tufts that give it depth and a
  * fuzzy outline. The mass is a grid of columns round the head and rings from its top to its foot. */
 #include "hair/grow/comb.h"
-#include "hair/texture/textures.h"
+#include "hair/style/pattern.h"
 
 enum {
     MOST_COLUMNS = 32,
@@ -12,7 +12,7 @@ enum {
     TUFT_TRIANGLES = 4
 };
 
-#define FLAT_TOP_SHARE 0.5f /* of the rings; the rest make the wall */
+#define FLAT_TOP_FRACTION 0.5f /* of the rings; the rest make the wall */
 
 typedef struct cloud_node {
     kkh_vec3 position, normal;
@@ -36,11 +36,11 @@ static float foot_at(const kkh_style *style, float azimuth)
     return kkh_min(polar, kkh_acos(kkh_fade_line(style)) / (2.0f * KKH_PI));
 }
 
-static cloud_node round_node(const kkh_grower *grower, float azimuth, float foot, float share)
+static cloud_node round_node(const kkh_grower *grower, float azimuth, float foot, float t)
 {
     const kkh_scalp *scalp = grower->scalp;
     /* Rings crowd towards the foot, where the mass turns in to the hairline. */
-    const float polar = foot * kkh_turn_sin(0.25f * share);
+    const float polar = foot * kkh_turn_sin(0.25f * t);
     const kkh_vec3 direction = kkh_chart_polar(azimuth, polar);
     const kkh_vec3 skin = kkh_scalp_at(scalp, kkh_chart_of(direction)).position;
     const kkh_vec3 from_centre = kkh_v3_sub(skin, scalp->centre);
@@ -56,7 +56,7 @@ static cloud_node round_node(const kkh_grower *grower, float azimuth, float foot
                         .height = height};
 }
 
-static cloud_node flat_top_node(const kkh_grower *grower, float azimuth, float foot, float share)
+static cloud_node flat_top_node(const kkh_grower *grower, float azimuth, float foot, float t)
 {
     const kkh_scalp *scalp = grower->scalp;
     const kkh_vec3 top = kkh_scalp_at(scalp, kkh_chart_of(kkh_v3(0.0f, 1.0f, 0.0f))).position;
@@ -66,22 +66,22 @@ static cloud_node flat_top_node(const kkh_grower *grower, float azimuth, float f
     kkh_vec3 rim = kkh_v3_add_scaled(middle, out, 1.0f + grower->style->flare);
     /* A barber slopes the top towards the back, and rounds its edge. */
     rim.y += 0.12f * out.z;
-    if (share <= FLAT_TOP_SHARE) {
-        const float across = share / FLAT_TOP_SHARE;
+    if (t <= FLAT_TOP_FRACTION) {
+        const float across = t / FLAT_TOP_FRACTION;
         kkh_vec3 position = kkh_v3_lerp(middle, rim, 0.9f * across);
         position.y -= 0.07f * scalp->radius * across * across * across;
         return (cloud_node){.position = position, .height = grower->length};
     }
-    const float down = (share - FLAT_TOP_SHARE) / (1.0f - FLAT_TOP_SHARE);
+    const float down = (t - FLAT_TOP_FRACTION) / (1.0f - FLAT_TOP_FRACTION);
     const kkh_vec3 position = kkh_v3_lerp(rim, base, 0.18f + 0.82f * down * down);
     return (cloud_node){.position = position, .height = position.y - base.y};
 }
 
-static cloud_node puff_node(const kkh_grower *grower, float azimuth, float share)
+static cloud_node puff_node(const kkh_grower *grower, float azimuth, float t)
 {
     const kkh_skin_point tie = kkh_scalp_at(grower->scalp, kkh_chart_of(grower->style->ties[0]));
     const float radius = grower->length;
-    const kkh_vec3 local = kkh_chart_polar(azimuth, 0.43f * share);
+    const kkh_vec3 local = kkh_chart_polar(azimuth, 0.43f * t);
     const kkh_vec3 spoke = kkh_quat_rotate(kkh_quat_between(kkh_v3(0.0f, 1.0f, 0.0f), tie.normal),
                                            kkh_v3(1.1f * local.x, 0.85f * local.y + 0.3f, local.z));
     return (cloud_node){.position = kkh_v3_add_scaled(tie.position, spoke, radius),
@@ -115,14 +115,14 @@ static void shape_cloud(kkh_grower *grower, cloud *mass)
         const float azimuth = (float)column / (float)mass->columns;
         const float foot = mass->feet[column] = foot_at(style, azimuth);
         for (uint32_t ring = 0; ring <= mass->rings; ring++) {
-            const float share = (float)ring / (float)mass->rings;
+            const float t = (float)ring / (float)mass->rings;
             cloud_node *node = &mass->nodes[ring][column];
             if (style->build == KKH_BUILD_PUFF)
-                *node = puff_node(grower, azimuth, share);
+                *node = puff_node(grower, azimuth, t);
             else if (style->build == KKH_BUILD_FLAT_TOP)
-                *node = flat_top_node(grower, azimuth, foot, share);
+                *node = flat_top_node(grower, azimuth, foot, t);
             else
-                *node = round_node(grower, azimuth, foot, share);
+                *node = round_node(grower, azimuth, foot, t);
         }
     }
     for (uint32_t ring = 0; ring <= mass->rings; ring++)
@@ -153,35 +153,36 @@ static void grow_guide(const kkh_grower *grower, const cloud *mass, kkh_vec3 roo
     kkh_groom *groom = grower->groom;
     const float turns = kkh_atan2(root.x, root.z) / (2.0f * KKH_PI);
     const float column = (turns < 0.0f ? turns + 1.0f : turns) * (float)mass->columns;
-    float share = kkh_acos(root.y) / (2.0f * KKH_PI) / mass->feet[(uint32_t)(column + 0.5f) % mass->columns];
-    if (share > 0.98f || !kkh_head_has_skin(grower->head, kkh_chart_of(root)))
+    float t = kkh_acos(root.y) / (2.0f * KKH_PI) / mass->feet[(uint32_t)(column + 0.5f) % mass->columns];
+    if (t > 0.98f || !kkh_head_has_skin(grower->head, kkh_chart_of(root)))
         return;
     if (style->build == KKH_BUILD_CLOUD)
-        share = 1.0f - kkh_acos(share) / (0.5f * KKH_PI);
+        t = 1.0f - kkh_acos(t) / (0.5f * KKH_PI);
     else if (style->build == KKH_BUILD_FLAT_TOP)
-        share *= kkh_lerp(FLAT_TOP_SHARE, 0.9f, kkh_smoothstep(0.85f, 1.0f, share));
+        t *= kkh_lerp(FLAT_TOP_FRACTION, 0.9f, kkh_smoothstep(0.85f, 1.0f, t));
     else /* the foot of a puff is sunk in the head */
-        share *= 0.7f;
-    const cloud_node tip = cloud_at(mass, column, share * (float)mass->rings);
+        t *= 0.7f;
+    const cloud_node tip = cloud_at(mass, column, t * (float)mass->rings);
     kkh_guide_point *points = kkh_groom_guide(groom, groom->guide_count++);
     const uint32_t tied = groom->points_per_guide - GUIDE_POINTS;
     kkh_comb_gather(grower, root, tied ? style->ties[0] : root, points, tied ? tied : 1);
     for (uint32_t i = tied + 1; i < groom->points_per_guide; i++) {
         const float along = (float)(i - tied) / (GUIDE_POINTS - 1);
         const kkh_vec3 position = kkh_v3_lerp(points[tied].position, tip.position, along);
-        points[i] = (kkh_guide_point){position, tip.normal, points[tied].rides,
+        points[i] = (kkh_guide_point){position, tip.normal, points[tied].anchor,
                                       kkh_v3_distance(position, points[tied].position), 0.0f};
     }
 }
 
-static kkh_hair_tag tag_node(const kkh_grower *grower, const cloud_node *node, float shade)
+static kkh_hair_binding bind_node(const kkh_grower *grower, const cloud_node *node, float shade)
 {
     const float along = kkh_min(node->height / (0.6f * grower->length), 1.0f);
     /* The underside of the mass is in its own shadow. */
     const float lit = kkh_lerp(0.7f, 1.0f, kkh_smoothstep(-0.8f, 0.4f, node->normal.y));
-    kkh_hair_tag tag = kkh_groom_tag(grower->groom, node->guide, kkh_max(along, 0.0f), shade * lit);
-    tag.tip = kkh_unit_byte(along * shade * shade);
-    return tag;
+    kkh_hair_binding binding =
+        kkh_groom_binding(grower->groom, node->guide, kkh_max(along, 0.0f), shade * lit);
+    binding.tip = kkh_unit_byte(along * shade * shade);
+    return binding;
 }
 
 static void add_core(const kkh_grower *grower, cloud *mass, float sunk)
@@ -193,10 +194,10 @@ static void add_core(const kkh_grower *grower, cloud *mass, float sunk)
             node->guide = column % 2 ? node[-1].guide : kkh_groom_nearest_tip(grower->groom, node->position);
             const kkh_vec3 position =
                 kkh_v3_add_scaled(node->position, node->normal, -kkh_min(sunk, 0.4f * node->height));
-            /* Each cell mirrors its neighbours' view of the picture's solid quarter, so none has a seam. */
+            /* Each cell mirrors its neighbours' view of the texture's solid quarter, so none has a seam. */
             kkh_groom_vertex(grower->groom, (kkh_skin_point){position, node->normal},
                              column % 2 ? 0.45f : 0.05f, ring % 2 ? 0.45f : 0.05f,
-                             tag_node(grower, node, 0.8f));
+                             bind_node(grower, node, 0.8f));
         }
     }
     kkh_groom_sheet(grower->groom, mass->rings + 1, mass->columns + 1);
@@ -223,9 +224,9 @@ static void add_tuft(kkh_grower *grower, const cloud_node *node, float size, uin
     const kkh_vec3 centre = kkh_v3_add_scaled(node->position, node->normal, lift + 0.15f * size);
     const uint32_t cell = 1 + kkh_random_below(random, 3);
     const float shade = 0.88f + 0.12f * out * kkh_min(0.3f + 2.0f * style->tousle, 1.0f);
-    const uint32_t first = groom->vertex_count;
-    const kkh_hair_tag tags[2] = {tag_node(grower, node, shade + 0.25f * tilt),
-                                  tag_node(grower, node, shade - 0.25f * tilt)};
+    const uint32_t first = groom->mesh.vertex_count;
+    const kkh_hair_binding bindings[2] = {bind_node(grower, node, shade + 0.25f * tilt),
+                                          bind_node(grower, node, shade - 0.25f * tilt)};
     for (uint32_t corner = 0; corner < 4; corner++) {
         const float x = corner % 2 ? 1.0f : -1.0f;
         const float y = corner < 2 ? 1.0f : -1.0f;
@@ -234,11 +235,11 @@ static void add_tuft(kkh_grower *grower, const cloud_node *node, float size, uin
             kkh_v3_add_scaled(centre, offset, size),
             kkh_v3_unit(kkh_v3_add_scaled(node->normal, offset, 0.4f * style->clump))};
         kkh_groom_vertex(groom, point, (cell % 2 ? 0.75f : 0.25f) + 0.248f * x,
-                         (cell < 2 ? 0.25f : 0.75f) - 0.248f * y, tags[corner / 2]);
+                         (cell < 2 ? 0.25f : 0.75f) - 0.248f * y, bindings[corner / 2]);
     }
     kkh_groom_sheet(groom, 2, 2);
-    kkh_groom_triangle(groom, first, first + 1, first + 2);
-    kkh_groom_triangle(groom, first + 1, first + 3, first + 2);
+    kkh_builder_triangle(&groom->mesh, first, first + 1, first + 2);
+    kkh_builder_triangle(&groom->mesh, first + 1, first + 3, first + 2);
 }
 
 static float cell_area(const cloud *mass, uint32_t ring, uint32_t column)
@@ -257,12 +258,12 @@ static void add_tufts(kkh_grower *grower, const cloud *mass, uint32_t count)
             area += cell_area(mass, ring, column);
     const float size = grower->style->width * grower->scalp->scale *
                        kkh_clamp(1.0f / sqrtf(sqrtf(grower->detail)), 0.8f, 2.0f);
-    float owed = 0.0f;
+    float pending = 0.0f;
     uint32_t made = 0;
     for (uint32_t ring = 0; ring < mass->rings; ring++) {
         for (uint32_t column = 0; column < mass->columns; column++) {
-            owed += (float)count * cell_area(mass, ring, column) / area;
-            for (; (float)made + 0.5f < owed && made < count; made++) {
+            pending += (float)count * cell_area(mass, ring, column) / area;
+            for (; (float)made + 0.5f < pending && made < count; made++) {
                 const float across = kkh_random_between(&grower->random, 0.0f, 1.0f);
                 const float down = kkh_random_between(&grower->random, 0.0f, 1.0f);
                 const cloud_node node = cloud_at(mass, (float)column + across, (float)ring + down);

@@ -10,7 +10,7 @@ float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root)
     const kkh_style *style = grower->style;
     const float top = kkh_smoothstep(0.15f, 0.85f, root.y);
     const float cut = grower->length * kkh_lerp(style->sides, 1.0f, top);
-    /* For a level hem, a root gives up the way that hair from the top has come to reach it. */
+    /* For a level hem, a root is shortened by the distance that hair from the top has run to reach it. */
     const float below = 1.0f - root.y;
     const float head_start = grower->scalp->radius * (1.1f * sqrtf(kkh_max(below, 0.0f)) + 0.5f * below);
     return kkh_max(cut - style->level * head_start, 0.25f * cut);
@@ -29,9 +29,9 @@ static kkh_vec3 over_ears(const kkh_grower *grower, float clearance, kkh_vec3 po
     const kkh_vec3 at = kkh_v3_scale(kkh_v3_sub(position, scalp->centre), 1.0f / scalp->radius);
     if (at.y > 0.45f || at.y < -1.5f || at.z < -0.75f || kkh_style_is_close_cut(grower->style))
         return position;
-    const float share = kkh_smoothstep(0.45f, -0.35f, at.y) * kkh_smoothstep(-0.75f, -0.3f, at.z);
+    const float t = kkh_smoothstep(0.45f, -0.35f, at.y) * kkh_smoothstep(-0.75f, -0.3f, at.z);
     const float reach = scalp->ear_reach * (1.0f - 0.14f * kkh_smoothstep(0.1f, 0.6f, at.z)) + clearance;
-    const float lacking = kkh_max(reach - fabsf(at.x) * scalp->radius, 0.0f) * share;
+    const float lacking = kkh_max(reach - fabsf(at.x) * scalp->radius, 0.0f) * t;
     position.x += at.x < 0.0f ? -lacking : lacking;
     return position;
 }
@@ -49,10 +49,10 @@ static float standoff(const kkh_grower *grower, const kkh_strand *strand)
 
 void kkh_comb_clear(const kkh_grower *grower, float clearance, kkh_guide_point *point)
 {
-    if (!grower->drape || point->chest == 0.0f)
+    if (!grower->torso || point->chest == 0.0f)
         return;
-    const float front = kkh_drape_at(grower->drape, KKH_DRAPE_FRONT, point->position).gap;
-    const float back = kkh_drape_at(grower->drape, KKH_DRAPE_BACK, point->position).gap;
+    const float front = kkh_torso_map_at(grower->torso, KKH_TORSO_FRONT, point->position).gap;
+    const float back = kkh_torso_map_at(grower->torso, KKH_TORSO_BACK, point->position).gap;
     const float lacking = kkh_max(clearance - kkh_max(front, back), 0.0f);
     point->position.z += front > back ? lacking : -lacking;
 }
@@ -84,7 +84,7 @@ typedef struct walker {
     uint32_t strides; /* in a step */
 
     kkh_vec3 heading, outward;
-    kkh_drape_side side;
+    kkh_torso_side side;
     float margin, fan, bend;
 } walker;
 
@@ -96,10 +96,10 @@ static void let_go(const kkh_grower *grower, kkh_vec3 heading, float step, walke
     it->heading = heading;
     it->step = step;
     it->outward = kkh_v3_unit_or(kkh_v3(start.x, 0.0f, start.z), kkh_v3(0.0f, 0.0f, -1.0f));
-    it->side = in_front ? KKH_DRAPE_FRONT : KKH_DRAPE_BACK;
+    it->side = in_front ? KKH_TORSO_FRONT : KKH_TORSO_BACK;
     it->margin = standoff(grower, it->strand) + 0.004f * scalp->scale;
     /* What falls in front fans out over the collarbone, since it cannot stay one lock behind another. */
-    it->fan = in_front && grower->drape ? it->outward.x * 0.4f * (0.3f - start.z / scalp->radius) *
+    it->fan = in_front && grower->torso ? it->outward.x * 0.4f * (0.3f - start.z / scalp->radius) *
                                               kkh_smoothstep(2.0f, 4.0f, grower->length / scalp->radius)
                                         : 0.0f;
     it->bend = step / (step + 0.008f * scalp->scale);
@@ -116,7 +116,7 @@ static void drop(const kkh_grower *grower, walker *it)
     next->position =
         over_ears(grower, 0.6f * it->margin, kkh_v3_add_scaled(last->position, it->heading, it->step));
     next->normal = kkh_v3_lerp(last->normal, kkh_v3(it->outward.x, 0.12f, it->outward.z), 0.5f);
-    next->rides = last->rides;
+    next->anchor = last->anchor;
     next->loose = last->loose + it->step;
 }
 
@@ -124,15 +124,15 @@ static void slide_over_body(const kkh_grower *grower, walker *it)
 {
     kkh_guide_point *next = &it->points[it->placed];
     const kkh_guide_point *last = next - 1;
-    const float forward = it->side == KKH_DRAPE_FRONT ? 1.0f : -1.0f;
-    kkh_drape_contact contact = kkh_drape_at(grower->drape, it->side, next->position);
+    const float forward = it->side == KKH_TORSO_FRONT ? 1.0f : -1.0f;
+    kkh_torso_contact contact = kkh_torso_map_at(grower->torso, it->side, next->position);
     if (contact.gap < it->margin) {
         /* Going out to clear the body uses up length, so the strand drops less. */
         kkh_vec3 link = kkh_v3_sub(next->position, last->position);
         link.z += forward * (it->margin - contact.gap);
         it->heading = kkh_v3_unit(link);
         next->position = kkh_v3_add_scaled(last->position, it->heading, it->step);
-        contact = kkh_drape_at(grower->drape, it->side, next->position);
+        contact = kkh_torso_map_at(grower->torso, it->side, next->position);
         next->position.z += forward * kkh_max(it->margin - contact.gap, 0.0f);
     }
     const float lying = kkh_smoothstep(it->margin + 0.04f * grower->scalp->scale, it->margin, contact.gap);
@@ -154,7 +154,7 @@ static void fall(const kkh_grower *grower, walker *batch, uint32_t count)
         const uint32_t active = left;
         for (uint32_t i = 0; i < active; i++)
             drop(grower, falling[i]);
-        for (uint32_t i = 0; grower->drape && i < active; i++)
+        for (uint32_t i = 0; grower->torso && i < active; i++)
             slide_over_body(grower, falling[i]);
         left = 0;
         for (uint32_t i = 0; i < active; i++) {
@@ -165,10 +165,10 @@ static void fall(const kkh_grower *grower, walker *batch, uint32_t count)
             left += it->placed < end;
         }
     }
-    for (uint32_t i = 0; grower->drape && i < count; i++)
+    for (uint32_t i = 0; grower->torso && i < count; i++)
         if (firsts[i] + 2 < end)
             pull_taut(batch[i].points + firsts[i], end - firsts[i],
-                      batch[i].side == KKH_DRAPE_FRONT ? 1.0f : -1.0f);
+                      batch[i].side == KKH_TORSO_FRONT ? 1.0f : -1.0f);
 }
 
 void kkh_comb_fall(const kkh_grower *grower, const kkh_strand *strand, kkh_vec3 heading, float step,

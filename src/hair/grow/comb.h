@@ -1,26 +1,9 @@
-/* Combing: which way hair runs over the sphere, and the path of one strand from its root to its tip. */
+/* Combing: the path of one strand from its root to its tip. */
 #ifndef KKH_HAIR_GROW_COMB_H
 #define KKH_HAIR_GROW_COMB_H
 
 #include "hair/grow/groom.h"
-
-/* The parting runs from the forehead, at 0, to the crown, at 1. */
-kkh_vec3 kkh_parting_at(const kkh_style *style, float share);
-kkh_vec3 kkh_parting_nearest(const kkh_style *style, kkh_vec3 direction);
-
-/* The unit tangent along which loose hair runs. */
-kkh_vec3 kkh_comb_flow(const kkh_style *style, kkh_vec3 direction);
-
-/* The middles of the sections that hair is gathered in, for ropes, knots and a puff. Returns their count. */
-uint32_t kkh_comb_sites(const kkh_style *style, const kkh_hairline *hairline, uint32_t wanted,
-                        kkh_vec3 sites[KKH_MAX_SITES]);
-
-/* Cornrows lie in planes that fan out from a line through the nose and the back of the neck. `across` is
- * -1 above the right ear and 1 above the left, and `along` runs from 0 at the nose to 1 under the nape. */
-kkh_vec3 kkh_row_direction(float across, float along);
-float kkh_row_across(kkh_vec3 direction);
-float kkh_row_spacing(kkh_vec3 direction); /* in radians for each unit of `across` */
-uint32_t kkh_row_count(const kkh_style *style);
+#include "hair/style/layout.h"
 
 typedef struct kkh_strand {
     kkh_vec3 root;
@@ -28,7 +11,7 @@ typedef struct kkh_strand {
     float length;
     float layer;     /* from 0, against the skin, to 1, outermost */
     float clearance; /* what its own thickness needs */
-    float flatness;  /* the share of the style's lift that it lacks */
+    float flatness;  /* the fraction of the style's lift that it lacks */
     float stray;     /* how far it turns from the flow, in radians */
 } kkh_strand;
 

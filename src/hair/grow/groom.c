@@ -11,31 +11,15 @@ bool kkh_groom_reserve_guides(kkh_grower *grower, uint32_t guide_count, uint32_t
 bool kkh_groom_reserve_mesh(kkh_grower *grower, uint32_t vertex_count, uint32_t triangle_count)
 {
     kkh_groom *groom = grower->groom;
-    groom->positions = KKH_NEW_RAW(grower->arena, kkh_vec3, vertex_count);
-    groom->normals = KKH_NEW_RAW(grower->arena, kkh_vec3, vertex_count);
-    groom->uvs = KKH_NEW_RAW(grower->arena, float, 2 * (size_t)vertex_count);
-    groom->tags = KKH_NEW_RAW(grower->arena, kkh_hair_tag, vertex_count);
-    groom->indices = KKH_NEW_RAW(grower->arena, uint32_t, 3 * (size_t)triangle_count);
-    return !grower->arena->failed;
+    groom->bindings = KKH_NEW_RAW(grower->arena, kkh_hair_binding, vertex_count);
+    return groom->bindings && kkh_builder_reserve(grower->arena, &groom->mesh, vertex_count, triangle_count);
 }
 
-void kkh_groom_sheet(kkh_groom *groom, uint32_t rows, uint32_t columns)
+kkh_guide_frame kkh_groom_frame(const kkh_groom *groom, kkh_hair_binding binding, uint32_t guide)
 {
-    const uint32_t first = groom->vertex_count - rows * columns;
-    for (uint32_t row = 0; row + 1 < rows; row++) {
-        for (uint32_t column = 0; column + 1 < columns; column++) {
-            const uint32_t corner = first + row * columns + column;
-            kkh_groom_triangle(groom, corner, corner + columns, corner + 1);
-            kkh_groom_triangle(groom, corner + 1, corner + columns, corner + columns + 1);
-        }
-    }
-}
-
-kkh_guide_frame kkh_groom_frame(const kkh_groom *groom, kkh_hair_tag tag, uint32_t guide)
-{
-    const kkh_guide_point *from = groom->points + tag.point;
+    const kkh_guide_point *from = groom->points + binding.point;
     const kkh_guide_point *to = from + 1;
-    const uint32_t index = tag.point - guide * groom->points_per_guide;
+    const uint32_t index = binding.point - guide * groom->points_per_guide;
     const kkh_vec3 chord = kkh_v3_sub(to->position, from->position);
     const kkh_vec3 leaving =
         index > 0 ? kkh_v3_scale(kkh_v3_sub(to->position, from[-1].position), 0.5f) : chord;
@@ -43,7 +27,7 @@ kkh_guide_frame kkh_groom_frame(const kkh_groom *groom, kkh_hair_tag tag, uint32
                                   ? kkh_v3_scale(kkh_v3_sub(to[1].position, from->position), 0.5f)
                                   : chord;
     /* Catmull-Rom, as the chord plus a bow. */
-    const float t = tag.share;
+    const float t = binding.t;
     const kkh_vec3 bow = kkh_v3_lerp(kkh_v3_sub(leaving, chord), kkh_v3_sub(chord, arriving), t);
     kkh_guide_frame frame;
     frame.position = kkh_v3_add_scaled(kkh_v3_add_scaled(from->position, chord, t), bow, t * (1.0f - t));

@@ -58,7 +58,7 @@ static void mark_part(headroom *room, const kkh_part *part, const float *positio
 {
     for (const uint32_t *corners = part->indices; corners < part->indices + part->index_count; corners += 3) {
         const kkh_vec3 first = from_centre(room->scalp, kkh_v3_at(positions, corners[0]));
-        if (first.y > -1.5f) /* a hood's cloak is the drape's concern */
+        if (first.y > -1.5f) /* a hood's cloak is the torso map's concern */
             mark_triangle(room, first, from_centre(room->scalp, kkh_v3_at(positions, corners[1])),
                           from_centre(room->scalp, kkh_v3_at(positions, corners[2])));
     }
@@ -142,7 +142,7 @@ bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *par
     kkh_groom *groom = grower->groom;
     for (uint32_t guide = 0; guide < groom->guide_count; guide++)
         press_guide(room, kkh_groom_guide(groom, guide), groom->points_per_guide);
-    for (uint32_t vertex = 0; vertex < groom->vertex_count; vertex++)
-        (void)press(room, &groom->positions[vertex]);
+    for (uint32_t vertex = 0; vertex < groom->mesh.vertex_count; vertex++)
+        (void)press(room, &groom->mesh.positions[vertex]);
     return true;
 }

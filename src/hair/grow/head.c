@@ -2,25 +2,26 @@
 
 #include "base/error.h"
 #include "body/roles.h"
+#include "geometry/box.h"
 
 #include <string.h>
 
 #define LOWEST_NAPE (-1.05f) /* in heights of the skull over its middle */
 #define NAPE_ATTEMPTS 5u
 
-static kkh_limb limb_of_role(uint32_t role)
+static kkh_body_segment segment_of_role(uint32_t role)
 {
     if (role == KKH_UAL_HEAD)
-        return KKH_LIMB_HEAD;
+        return KKH_SEGMENT_HEAD;
     if (role == KKH_UAL_NECK_01)
-        return KKH_LIMB_NECK;
+        return KKH_SEGMENT_NECK;
     if (role == KKH_UAL_UPPERARM_L)
-        return KKH_LIMB_LEFT_ARM;
+        return KKH_SEGMENT_LEFT_ARM;
     if (role == KKH_UAL_UPPERARM_R)
-        return KKH_LIMB_RIGHT_ARM;
+        return KKH_SEGMENT_RIGHT_ARM;
     const bool hand_or_forearm =
         role >= KKH_UAL_LOWERARM_L && role < KKH_UAL_THIGH_L && role != KKH_UAL_CLAVICLE_R;
-    return hand_or_forearm ? KKH_LIMB_FAR : KKH_LIMB_TRUNK;
+    return hand_or_forearm ? KKH_SEGMENT_FAR : KKH_SEGMENT_TRUNK;
 }
 
 kkh_status kkh_hair_joints_find(const kkh_rig *rig, kkh_hair_joints *joints, kkh_error *error)
@@ -39,28 +40,28 @@ kkh_status kkh_hair_joints_find(const kkh_rig *rig, kkh_hair_joints *joints, kkh
         if (of[role] != KKH_NONE)
             joints->chest = of[role];
     for (uint32_t joint = 0; joint < rig->joint_count && joint < KKH_MAX_JOINTS; joint++)
-        joints->limbs[joint] = (uint8_t)limb_of_role(roles.carrier[joint]);
+        joints->segments[joint] = (uint8_t)segment_of_role(roles.carrier[joint]);
     return KKH_OK;
 }
 
-kkh_limb kkh_limb_of(const kkh_hair_joints *joints, const kkh_body *body, uint32_t vertex)
+kkh_body_segment kkh_segment_of(const kkh_hair_joints *joints, const kkh_body *body, uint32_t vertex)
 {
-    float sums[KKH_LIMB_FAR + 1] = {0};
-    uint8_t best = KKH_LIMB_TRUNK;
+    float sums[KKH_SEGMENT_FAR + 1] = {0};
+    uint8_t best = KKH_SEGMENT_TRUNK;
     for (size_t i = 4 * (size_t)vertex; i < 4 * (size_t)vertex + 4; i++) {
-        const uint8_t limb = joints->limbs[body->joints[i]];
-        sums[limb] += body->weights[i];
-        if (sums[limb] > sums[best])
-            best = limb;
+        const uint8_t segment = joints->segments[body->joints[i]];
+        sums[segment] += body->weights[i];
+        if (sums[segment] > sums[best])
+            best = segment;
     }
-    return (kkh_limb)best;
+    return (kkh_body_segment)best;
 }
 
 typedef struct survey {
     const kkh_body *body;
     const uint32_t *indices; /* of the skin */
     uint32_t index_count;
-    uint8_t *limbs; /* for each vertex; KKH_LIMB_FAR if no triangle of the skin uses it */
+    uint8_t *segments; /* for each vertex; KKH_SEGMENT_FAR if no triangle of the skin uses it */
     kkh_vec3 centre;
     kkh_vec3 shrink;    /* makes the skull round, with a radius of about 1 */
     float nape_stretch; /* of what is below the middle at the back, which raises the hairline there */
@@ -73,18 +74,14 @@ static kkh_vec3 on_sphere(const survey *skull, uint32_t vertex)
     return kkh_v3(at.x * skull->shrink.x, at.y * skull->shrink.y, at.z * skull->shrink.z);
 }
 
-static bool head_bounds(const survey *skull, float above, kkh_vec3 *low, kkh_vec3 *high)
+/* Returns whether the head has any breadth above that height. */
+static bool head_bounds(const survey *skull, float above, kkh_box *box)
 {
-    *low = kkh_v3(INFINITY, INFINITY, INFINITY);
-    *high = kkh_v3_scale(*low, -1.0f);
-    for (uint32_t i = 0; i < skull->body->vertex_count; i++) {
-        const kkh_vec3 at = kkh_v3_at(skull->body->positions, i);
-        if (skull->limbs[i] == KKH_LIMB_HEAD && at.y >= above) {
-            *low = kkh_v3_min(*low, at);
-            *high = kkh_v3_max(*high, at);
-        }
-    }
-    return high->x - low->x > 1e-4f && high->z - low->z > 1e-4f;
+    *box = KKH_BOX_EMPTY;
+    for (uint32_t i = 0; i < skull->body->vertex_count; i++)
+        if (skull->segments[i] == KKH_SEGMENT_HEAD && kkh_v3_at(skull->body->positions, i).y >= above)
+            kkh_box_add(box, kkh_v3_at(skull->body->positions, i));
+    return !kkh_box_is_empty(*box) && kkh_box_size(*box).x > 1e-4f && kkh_box_size(*box).z > 1e-4f;
 }
 
 /* The eyes' height from their joints, or else from the rule that they lie halfway up the head. */
@@ -102,20 +99,20 @@ static float eye_height(const survey *skull, const kkh_hair_joints *joints, floa
 static kkh_status find_skull(survey *skull, const kkh_hair_joints *joints, kkh_frame *frames,
                              kkh_error *error)
 {
-    kkh_vec3 low;
-    kkh_vec3 high;
-    if (!head_bounds(skull, -INFINITY, &low, &high) || !(high.y - low.y > 1e-4f))
+    kkh_box box;
+    if (!head_bounds(skull, -INFINITY, &box) || !(box.high.y - box.low.y > 1e-4f))
         return kkh_fail(error, KKH_ERROR_MISMATCH,
                         "hair needs a head, and the joint \"%.80s\" carries no skin",
                         skull->body->rig->names[joints->head]);
-    const float eyes = eye_height(skull, joints, low.y, high.y, frames);
-    const float middle = kkh_lerp(eyes, high.y, 0.207f);
-    const float top = high.y;
+    const float eyes = eye_height(skull, joints, box.low.y, box.high.y, frames);
+    const float middle = kkh_lerp(eyes, box.high.y, 0.207f);
+    const float top = box.high.y;
     /* Above the ears and the nose. */
-    if (!head_bounds(skull, middle, &low, &high))
-        head_bounds(skull, -INFINITY, &low, &high);
-    skull->centre = kkh_v3(0.5f * (low.x + high.x), middle, kkh_lerp(low.z, high.z, 0.49f));
-    skull->shrink = kkh_v3(0.78f * 2.0f / (high.x - low.x), 1.0f / (top - middle), 2.0f / (high.z - low.z));
+    if (!head_bounds(skull, middle, &box))
+        head_bounds(skull, -INFINITY, &box);
+    skull->centre = kkh_v3(0.5f * (box.low.x + box.high.x), middle, kkh_lerp(box.low.z, box.high.z, 0.49f));
+    skull->shrink = kkh_v3(0.78f * 2.0f / (box.high.x - box.low.x), 1.0f / (top - middle),
+                           2.0f / (box.high.z - box.low.z));
     return KKH_OK;
 }
 
@@ -128,11 +125,11 @@ static bool near_ear(kkh_vec3 direction)
 static void cast(survey *skull, kkh_head *head, uint32_t index, const uint32_t *corners, const kkh_vec3 *at)
 {
     const kkh_vec3 ray = head->directions[index];
-    const float shares[3] = {kkh_v3_dot(ray, kkh_v3_cross(at[1], at[2])),
-                             kkh_v3_dot(ray, kkh_v3_cross(at[2], at[0])),
-                             kkh_v3_dot(ray, kkh_v3_cross(at[0], at[1]))};
-    const float sum = shares[0] + shares[1] + shares[2];
-    if (!(sum > 1e-12f) || kkh_min(shares[0], kkh_min(shares[1], shares[2])) < -1e-4f * sum)
+    const float barycentric[3] = {kkh_v3_dot(ray, kkh_v3_cross(at[1], at[2])),
+                                  kkh_v3_dot(ray, kkh_v3_cross(at[2], at[0])),
+                                  kkh_v3_dot(ray, kkh_v3_cross(at[0], at[1]))};
+    const float sum = barycentric[0] + barycentric[1] + barycentric[2];
+    if (!(sum > 1e-12f) || kkh_min(barycentric[0], kkh_min(barycentric[1], barycentric[2])) < -1e-4f * sum)
         return;
     const float reach = kkh_v3_dot(at[0], kkh_v3_cross(at[1], at[2])) / sum;
     kkh_head_node *node = &head->nodes[index];
@@ -142,7 +139,7 @@ static void cast(survey *skull, kkh_head *head, uint32_t index, const uint32_t *
     node->found = true;
     for (uint32_t i = 0; i < 3; i++) {
         node->vertices[i] = corners[i];
-        node->shares[i] = shares[i] / sum;
+        node->barycentric[i] = barycentric[i] / sum;
     }
 }
 
@@ -184,12 +181,12 @@ static void finish_node(const survey *skull, kkh_head_node *node, kkh_vec3 direc
     for (uint32_t i = 0; i < 12; i++) {
         const size_t from = 4 * (size_t)node->vertices[i / 4] + i % 4;
         joints[i] = skull->body->joints[from];
-        weights[i] = skull->body->weights[from] * kkh_max(node->shares[i / 4], 0.0f);
+        weights[i] = skull->body->weights[from] * kkh_max(node->barycentric[i / 4], 0.0f);
     }
     kkh_keep_four_weights(joints, weights, 12, node->joints, node->weights);
     for (uint32_t i = 0; i < 3; i++)
-        normal =
-            kkh_v3_add_scaled(normal, kkh_v3_at(skull->body->normals, node->vertices[i]), node->shares[i]);
+        normal = kkh_v3_add_scaled(normal, kkh_v3_at(skull->body->normals, node->vertices[i]),
+                                   node->barycentric[i]);
     node->smooth = kkh_v3_dot(normal, direction) > (near_ear(direction) ? 0.75f : 0.35f);
 }
 
@@ -213,8 +210,8 @@ static void cast_all(survey *skull, kkh_head *head)
     for (uint32_t i = 0; i + 2 < skull->index_count; i += 3) {
         bool on_head = false;
         for (uint32_t corner = i; corner < i + 3; corner++)
-            on_head |= skull->limbs[skull->indices[corner]] == KKH_LIMB_HEAD ||
-                       skull->limbs[skull->indices[corner]] == KKH_LIMB_NECK;
+            on_head |= skull->segments[skull->indices[corner]] == KKH_SEGMENT_HEAD ||
+                       skull->segments[skull->indices[corner]] == KKH_SEGMENT_NECK;
         if (on_head)
             cast_at_triangle(skull, head, skull->indices + i);
     }
@@ -226,7 +223,7 @@ static float nape_height(const survey *skull, const kkh_head *head)
     const kkh_head_node *node = &head->nodes[kkh_head_nearest_node(kkh_chart_of(nape))];
     float height = node->found ? 0.0f : -INFINITY;
     for (uint32_t i = 0; i < 3 && node->found; i++)
-        height += node->shares[i] * on_sphere(skull, node->vertices[i]).y;
+        height += node->barycentric[i] * on_sphere(skull, node->vertices[i]).y;
 
     return height;
 }
@@ -270,7 +267,7 @@ static kkh_status bind_nodes(survey *skull, kkh_head *head, kkh_error *error)
 
 static bool on_trunk(const survey *skull, uint32_t vertex)
 {
-    return skull->limbs[vertex] != KKH_LIMB_HEAD && skull->limbs[vertex] != KKH_LIMB_FAR &&
+    return skull->segments[vertex] != KKH_SEGMENT_HEAD && skull->segments[vertex] != KKH_SEGMENT_FAR &&
            on_sphere(skull, vertex).y > -13.0f;
 }
 
@@ -282,7 +279,7 @@ static void list_surroundings(const survey *skull, kkh_head *head)
     head->collar_vertex = head->nodes[0].vertices[0];
     for (uint32_t i = 0; i < skull->body->vertex_count; i++) {
         const kkh_vec3 at = on_sphere(skull, i);
-        if (skull->limbs[i] == KKH_LIMB_HEAD && fabsf(at.x) > 0.6f && at.y < 0.1f) {
+        if (skull->segments[i] == KKH_SEGMENT_HEAD && fabsf(at.x) > 0.6f && at.y < 0.1f) {
             if (head->sides)
                 head->sides[head->side_count] = i;
             head->side_count++;
@@ -316,21 +313,21 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
     const kkh_body *body = wearer->reference;
     KKH_TRY(kkh_hair_joints_find(body->rig, &head->joints, error));
     survey *skull = KKH_NEW(arena, survey, 1);
-    uint8_t *limbs = KKH_NEW_RAW(arena, uint8_t, body->vertex_count);
+    uint8_t *segments = KKH_NEW_RAW(arena, uint8_t, body->vertex_count);
     kkh_frame *frames = KKH_NEW_RAW(arena, kkh_frame, body->rig->joint_count);
     head->blocks = KKH_NEW(arena, uint64_t, kkh_words_for(kkh_blocks_for(body->vertex_count)));
     if (arena->failed)
         return kkh_fail_memory(error);
     skull->body = body;
-    skull->limbs = limbs;
+    skull->segments = segments;
     head->may_be_coarse = !wearer->pack;
     /* A look's body begins with its skin. Of any other, every surface may be. */
     skull->indices = body->indices + (wearer->pack ? body->surfaces[0].first_index : 0);
     skull->index_count = wearer->pack ? body->surfaces[0].index_count : body->index_count;
-    memset(limbs, KKH_LIMB_FAR, body->vertex_count);
+    memset(segments, KKH_SEGMENT_FAR, body->vertex_count);
     for (uint32_t i = 0; i < skull->index_count; i++)
-        if (limbs[skull->indices[i]] == KKH_LIMB_FAR)
-            limbs[skull->indices[i]] = (uint8_t)kkh_limb_of(&head->joints, body, skull->indices[i]);
+        if (segments[skull->indices[i]] == KKH_SEGMENT_FAR)
+            segments[skull->indices[i]] = (uint8_t)kkh_segment_of(&head->joints, body, skull->indices[i]);
     KKH_TRY(find_skull(skull, &head->joints, frames, error));
     KKH_TRY(bind_nodes(skull, head, error));
     list_surroundings(skull, head);
@@ -342,7 +339,7 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
     list_surroundings(skull, head);
     kkh_bit_set(head->blocks, head->collar_vertex / KKH_BLOCK);
     kkh_arena_free(arena, frames);
-    kkh_arena_free(arena, limbs);
+    kkh_arena_free(arena, segments);
     kkh_arena_free(arena, skull);
     return KKH_OK;
 }

@@ -4,7 +4,7 @@
 #define KKH_HAIR_GROW_HEAD_H
 
 #include "body/rig.h"
-#include "hair/chart.h"
+#include "hair/style/chart.h"
 #include "part/part.h"
 
 enum {
@@ -15,30 +15,30 @@ enum {
 /* The scalp's radius on the head that styles are measured for. */
 #define KKH_USUAL_SCALP_RADIUS 0.082f
 
-typedef enum kkh_limb {
-    KKH_LIMB_TRUNK,
-    KKH_LIMB_HEAD,
-    KKH_LIMB_NECK,
-    KKH_LIMB_LEFT_ARM, /* down to the elbow */
-    KKH_LIMB_RIGHT_ARM,
-    KKH_LIMB_FAR /* forearms and hands, which hair ignores */
-} kkh_limb;
+typedef enum kkh_body_segment {
+    KKH_SEGMENT_TRUNK,
+    KKH_SEGMENT_HEAD,
+    KKH_SEGMENT_NECK,
+    KKH_SEGMENT_LEFT_ARM, /* down to the elbow */
+    KKH_SEGMENT_RIGHT_ARM,
+    KKH_SEGMENT_FAR /* forearms and hands, which hair ignores */
+} kkh_body_segment;
 
 /* The joints that hair needs. Only `head` and `chest` are sure to be there. */
 typedef struct kkh_hair_joints {
     uint32_t head, chest;
     uint32_t eyes[2], shoulders[2], elbows[2];
-    uint8_t limbs[KKH_MAX_JOINTS]; /* a kkh_limb for each joint */
+    uint8_t segments[KKH_MAX_JOINTS]; /* a kkh_body_segment for each joint */
 } kkh_hair_joints;
 
 kkh_status kkh_hair_joints_find(const kkh_rig *rig, kkh_hair_joints *joints, kkh_error *error);
 
-/* The limb with the most weight on a vertex. */
-kkh_limb kkh_limb_of(const kkh_hair_joints *joints, const kkh_body *body, uint32_t vertex);
+/* The segment with the most weight on a vertex. */
+kkh_body_segment kkh_segment_of(const kkh_hair_joints *joints, const kkh_body *body, uint32_t vertex);
 
 typedef struct kkh_head_node {
     uint32_t vertices[3];
-    float shares[3];
+    float barycentric[3];
     uint16_t joints[4];
     float weights[4];
     bool found;  /* the ray met skin; otherwise the node copies its nearest neighbour that did */
@@ -57,7 +57,7 @@ typedef struct kkh_head {
     uint32_t *trunk_vertices;
     uint32_t trunk_edge_count; /* their edges that are too long for the vertices to stand for */
     uint32_t *trunk_edges;
-    uint32_t collar_vertex; /* at the base of the neck; hanging hair rides it */
+    uint32_t collar_vertex; /* at the base of the neck; hanging hair follows it */
     uint64_t *blocks;       /* of the vertices that nodes and the collar read */
 } kkh_head;
 

@@ -1,6 +1,6 @@
 /* Braids, twists and locs as tubes: hanging free, plaited along the scalp in rows, or wound into knots. */
 #include "hair/grow/comb.h"
-#include "hair/texture/textures.h"
+#include "hair/style/pattern.h"
 
 enum {
     ROW_POINTS = 25,
@@ -15,11 +15,11 @@ typedef struct tube {
     uint32_t segments;
     float radius;
     float shade;
-    float phase;    /* where in the picture it starts */
+    float phase;    /* where in the texture it starts */
     float roll;     /* in turns about its own length */
     float crowding; /* of the rings towards the root, where a rope bends most */
     float abreast;  /* the ropes that a flat tube, of one side, stands for */
-    float relief;   /* how deep the strands are cut into the mesh, as a share of the radius */
+    float relief;   /* how deep the strands are cut into the mesh, as a fraction of the radius */
 } tube;
 
 /* Strands that cross in each metre, as seen down one side. */
@@ -30,29 +30,29 @@ static float lobes_per_metre(const kkh_grower *grower)
 }
 
 static void add_ring(const kkh_grower *grower, const tube *it, const kkh_guide_frame *frame, float radius,
-                     float distance, kkh_hair_tag tag)
+                     float distance, kkh_hair_binding binding)
 {
     const kkh_vec3 face = kkh_v3_cross(frame->tangent, frame->side);
     const float v = it->phase + distance * lobes_per_metre(grower) / KKH_ROPE_LOBES;
-    const float shade = (float)tag.shade / 255.0f;
+    const float shade = (float)binding.shade / 255.0f;
     for (uint32_t i = 0; i <= it->sides; i++) {
         const float u = (float)i / (float)it->sides;
         const float outward = kkh_turn_sin(u + it->roll);
         const kkh_vec3 spoke =
             kkh_v3_add_scaled(kkh_v3_scale(face, outward), frame->side, -kkh_turn_cos(u + it->roll));
         const float cut =
-            it->relief > 0.0f ? it->relief * (kkh_rope_height(grower->style->pattern, u, v) - 0.7f) : 0.0f;
-        tag.shade = kkh_unit_byte(shade * (0.8f + 0.2f * outward));
+            it->relief > 0.0f ? it->relief * (kkh_rope_at(grower->style->pattern, u, v).height - 0.7f) : 0.0f;
+        binding.shade = kkh_unit_byte(shade * (0.8f + 0.2f * outward));
         kkh_groom_vertex(grower->groom,
                          (kkh_skin_point){kkh_v3_add_scaled(frame->position, spoke, radius * (1.0f + cut)),
                                           kkh_v3_unit(kkh_v3_add_scaled(spoke, frame->normal, 0.35f))},
-                         u, v, tag);
+                         u, v, binding);
     }
 }
 
-/* Stands for ropes that lie side by side, with a copy of the picture's face for each. */
+/* Stands for ropes that lie side by side, with a copy of the texture's face for each. */
 static void add_ribbon_ring(const kkh_grower *grower, const tube *it, const kkh_guide_frame *frame,
-                            float radius, float distance, kkh_hair_tag tag)
+                            float radius, float distance, kkh_hair_binding binding)
 {
     const float v = it->phase + distance * lobes_per_metre(grower) / KKH_ROPE_LOBES;
     for (uint32_t edge = 0; edge < 2; edge++) {
@@ -60,7 +60,7 @@ static void add_ribbon_ring(const kkh_grower *grower, const tube *it, const kkh_
         const kkh_skin_point point = {
             kkh_v3_add_scaled(frame->position, frame->side, sign * radius * it->abreast),
             kkh_v3_unit(kkh_v3_add_scaled(frame->normal, frame->side, 0.7f * sign))};
-        kkh_groom_vertex(grower->groom, point, edge ? 0.5f * it->abreast : 0.0f, v, tag);
+        kkh_groom_vertex(grower->groom, point, edge ? 0.5f * it->abreast : 0.0f, v, binding);
     }
 }
 
@@ -78,16 +78,16 @@ static void add_tube(const kkh_grower *grower, const tube *it, uint32_t guide, c
         const bool last = ring == it->segments;
         const float even = (float)ring / (float)(it->segments - 1);
         const float along = last ? 1.0f : end * even * kkh_lerp(1.0f, even, it->crowding);
-        const kkh_hair_tag tag = kkh_groom_tag(groom, guide, along, it->shade);
-        kkh_guide_frame frame = kkh_groom_frame(groom, tag, guide);
-        const float *girth = girths + (tag.point - guide * groom->points_per_guide);
-        const float radius = it->radius * kkh_lerp(girth[0], girth[1], tag.share);
+        const kkh_hair_binding binding = kkh_groom_binding(groom, guide, along, it->shade);
+        kkh_guide_frame frame = kkh_groom_frame(groom, binding, guide);
+        const float *girth = girths + (binding.point - guide * groom->points_per_guide);
+        const float radius = it->radius * kkh_lerp(girth[0], girth[1], binding.t);
         if (ring == 0) /* the open end is buried */
             frame.position = kkh_v3_add_scaled(frame.position, frame.normal, -0.6f * radius);
         distance += kkh_v3_distance(frame.position, previous);
         previous = frame.position;
         (it->sides > 1 ? add_ring : add_ribbon_ring)(grower, it, &frame, last ? 0.05f * radius : radius,
-                                                     distance, tag);
+                                                     distance, binding);
     }
     kkh_groom_sheet(groom, it->segments + 1, it->sides + 1);
 }
@@ -135,9 +135,9 @@ bool kkh_grow_ropes(kkh_grower *grower)
     const kkh_style *style = grower->style;
     const bool flat = grower->detail < 0.3f;
     const float fewer = kkh_min(sqrtf(grower->detail) * (flat ? 1.6f : 1.2f), 1.0f);
-    kkh_vec3 sites[KKH_MAX_SITES];
-    const uint32_t count =
-        kkh_comb_sites(style, &grower->head->hairline, (uint32_t)kkh_max(style->count * fewer, 1.0f), sites);
+    kkh_vec3 centres[KKH_MAX_SECTIONS];
+    const uint32_t count = kkh_section_centres(style, &grower->head->hairline,
+                                               (uint32_t)kkh_max(style->count * fewer, 1.0f), centres);
     tube it = {.sides = 1,
                .radius = style->radius * grower->scalp->scale * 1.2f,
                .crowding = 0.45f,
@@ -155,8 +155,8 @@ bool kkh_grow_ropes(kkh_grower *grower)
         !reserve_tubes(grower, count, &it))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (kkh_head_has_skin(grower->head, kkh_chart_of(sites[i])) && sites[i].y >= kkh_fade_line(style))
-            grow_rope(grower, it, sites[i]);
+        if (kkh_head_has_skin(grower->head, kkh_chart_of(centres[i])) && centres[i].y >= kkh_fade_line(style))
+            grow_rope(grower, it, centres[i]);
     return true;
 }
 
@@ -179,16 +179,16 @@ static void grow_row(kkh_grower *grower, tube it, float across)
 {
     kkh_groom *groom = grower->groom;
     kkh_guide_point *points = kkh_groom_guide(groom, groom->guide_count);
-    const uint32_t fast = ROW_POINTS - ROW_TAIL_POINTS;
+    const uint32_t on_scalp = ROW_POINTS - ROW_TAIL_POINTS;
     float girths[ROW_POINTS];
     float start;
     float end;
     find_row_ends(&grower->head->hairline, across, &start, &end);
     if (start >= end || !kkh_head_has_skin(grower->head, kkh_chart_of(kkh_row_direction(across, start))))
         return;
-    for (uint32_t i = 0; i < fast; i++) {
+    for (uint32_t i = 0; i < on_scalp; i++) {
         const kkh_vec3 direction =
-            kkh_row_direction(across, kkh_lerp(start, end, (float)i / (float)(fast - 1)));
+            kkh_row_direction(across, kkh_lerp(start, end, (float)i / (float)(on_scalp - 1)));
         const kkh_chart_point chart = kkh_chart_of(direction);
         const kkh_skin_point skin = kkh_scalp_at(grower->scalp, chart);
         /* A row thickens as it takes in hair, and where the rows spread. */
@@ -198,14 +198,14 @@ static void grow_row(kkh_grower *grower, tube it, float across)
         points[i] = (kkh_guide_point){kkh_v3_add_scaled(skin.position, skin.normal, height), skin.normal,
                                       chart, 0.0f, 0.0f};
     }
-    for (uint32_t i = fast; i < ROW_POINTS; i++)
-        girths[i] = 0.72f * kkh_lerp(1.0f, grower->style->taper, (float)(i + 1 - fast) / ROW_TAIL_POINTS);
+    for (uint32_t i = on_scalp; i < ROW_POINTS; i++)
+        girths[i] = 0.72f * kkh_lerp(1.0f, grower->style->taper, (float)(i + 1 - on_scalp) / ROW_TAIL_POINTS);
     const kkh_strand tail = {.layer = kkh_random_between(&grower->random, 0.0f, 0.6f),
                              .clearance = it.radius};
     const float length = grower->length * kkh_random_between(&grower->random, 0.85f, 1.05f);
     kkh_comb_fall(grower, &tail,
-                  kkh_v3_unit(kkh_v3_sub(points[fast - 1].position, points[fast - 2].position)),
-                  length / ROW_TAIL_POINTS, points, fast);
+                  kkh_v3_unit(kkh_v3_sub(points[on_scalp - 1].position, points[on_scalp - 2].position)),
+                  length / ROW_TAIL_POINTS, points, on_scalp);
     it.phase = kkh_random_between(&grower->random, 0.0f, 1.0f);
     add_tube(grower, &it, groom->guide_count++, girths);
 }
@@ -291,10 +291,10 @@ static void add_knot_tube(const kkh_grower *grower, const knot *it, const tube *
         frame.side = kkh_v3_unit(kkh_v3_cross(frame.normal, frame.tangent));
         distance += kkh_v3_distance(frame.position, previous);
         previous = frame.position;
-        kkh_hair_tag tag = kkh_groom_tag(groom, guide, 1.0f, kkh_lerp(0.7f, 1.0f, along));
-        tag.tip = kkh_unit_byte(along);
+        kkh_hair_binding binding = kkh_groom_binding(groom, guide, 1.0f, kkh_lerp(0.7f, 1.0f, along));
+        binding.tip = kkh_unit_byte(along);
         const bool end = ring == 0 || ring == rope->segments;
-        add_ring(grower, rope, &frame, end ? 0.05f * rope->radius : rope->radius, distance, tag);
+        add_ring(grower, rope, &frame, end ? 0.05f * rope->radius : rope->radius, distance, binding);
     }
     kkh_groom_sheet(groom, rope->segments + 1, rope->sides + 1);
 }

@@ -3,9 +3,9 @@
 
 static kkh_vec3 at_node(const kkh_head_node *node, const float *values)
 {
-    kkh_vec3 sum = kkh_v3_scale(kkh_v3_at(values, node->vertices[0]), node->shares[0]);
-    sum = kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[1]), node->shares[1]);
-    return kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[2]), node->shares[2]);
+    kkh_vec3 sum = kkh_v3_scale(kkh_v3_at(values, node->vertices[0]), node->barycentric[0]);
+    sum = kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[1]), node->barycentric[1]);
+    return kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[2]), node->barycentric[2]);
 }
 
 void kkh_head_points(const kkh_head *head, const kkh_body *body, kkh_vec3 *points)
@@ -54,7 +54,7 @@ static void fit_sphere(const kkh_head *head, kkh_scalp *scalp)
     kkh_vec3 offset = kkh_v3_scale(
         kkh_v3(kkh_v3_dot(minors[0], right), kkh_v3_dot(minors[1], right), kkh_v3_dot(minors[2], right)),
         1.0f / kkh_v3_dot(rows[0], minors[0]));
-    /* A flat scalp has no sphere worth the name. */
+    /* The best sphere through a nearly flat scalp is huge, so take one about its mean. */
     if (!(kkh_v3_dot(offset, offset) < 4.0f * spread))
         offset = kkh_v3(0.0f, 0.0f, 0.0f);
     scalp->centre = kkh_v3_add(mean, offset);

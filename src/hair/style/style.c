@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "hair/style/pattern.h"
 
 #include <string.h>
 
@@ -152,7 +153,7 @@ static kkh_status read_style(const cJSON *root, kkh_style *style, kkh_error *err
     style->build = (kkh_hair_build)build;
     style->pattern = (kkh_hair_pattern)pattern;
     const bool roped = build == KKH_BUILD_ROPES || build == KKH_BUILD_ROWS || build == KKH_BUILD_KNOTS;
-    if (roped != (pattern >= KKH_HAIR_BRAID))
+    if (roped != kkh_pattern_is_rope(style->pattern))
         return kkh_fail(error, KKH_ERROR_FORMAT, "the build \"%s\" needs the pattern %s", builds[build],
                         roped ? "\"braid\", \"twist\" or \"loc\""
                               : "\"straight\", \"wave\", \"coil\" or \"zigzag\"");

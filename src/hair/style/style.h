@@ -54,7 +54,7 @@ typedef struct kkh_style {
     float fade;
     float hold;
     float roughness;
-    bool painted_curls; /* cards carry pictures of ringlets, which would take too many triangles to wind */
+    bool painted_curls; /* cards carry textures of ringlets, which would take too many triangles to wind */
     uint32_t tie_count;
     kkh_vec3 ties[KKH_MAX_KNOTS]; /* unit directions from the middle of the skull */
 } kkh_style;

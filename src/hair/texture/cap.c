@@ -1,6 +1,7 @@
-/* The cap's picture: fine hairs that run the way the style is combed, thin out at the hairline and in a
+/* The cap's texture: fine hairs that run the way the style is combed, thin out at the hairline and in a
  * fade, and leave the scalp bare along partings. */
-#include "hair/grow/comb.h"
+#include "base/error.h"
+#include "base/random.h"
 #include "hair/texture/textures.h"
 
 #include <stdio.h>
@@ -10,7 +11,7 @@ enum {
     SIDE = 512,
     PATCH = 8, /* texels that share a short list of sections */
     PATCH_SIDE = SIDE / PATCH + 1,
-    NEAR_SITES = 4,
+    NEAR_SECTIONS = 4,
     HAIRS = 15000,
     LOCKS = 2500, /* the first hairs are broad */
     EDGE_TRIES = 70000
@@ -27,9 +28,9 @@ typedef struct cap_painter {
     const kkh_style *style;
     const kkh_hairline *hairline;
     cap_kind kind;
-    uint32_t site_count;
-    kkh_vec3 sites[KKH_MAX_SITES];
-    uint8_t (*near)[NEAR_SITES];
+    uint32_t section_count;
+    kkh_vec3 centres[KKH_MAX_SECTIONS];
+    uint8_t (*near)[NEAR_SECTIONS];
     kkh_canvas canvas;
     kkh_random random;
 } cap_painter;
@@ -39,22 +40,22 @@ static kkh_vec3 texel_direction(float x, float y)
     return kkh_chart_direction((kkh_chart_point){x / SIDE, y / SIDE});
 }
 
-static void find_near_sites(cap_painter *cap)
+static void find_near_sections(cap_painter *cap)
 {
     for (uint32_t patch = 0; patch < PATCH_SIDE * PATCH_SIDE; patch++) {
         const uint32_t row = patch / PATCH_SIDE;
         const kkh_vec3 direction =
             texel_direction(((float)(patch % PATCH_SIDE) + 0.5f) * PATCH, ((float)row + 0.5f) * PATCH);
-        float best[NEAR_SITES] = {-2.0f, -2.0f, -2.0f, -2.0f};
-        for (uint32_t site = 0; site < cap->site_count; site++) {
-            const float closeness = kkh_v3_dot(direction, cap->sites[site]);
-            for (uint32_t at = NEAR_SITES; at > 0 && closeness > best[at - 1]; at--) {
-                if (at < NEAR_SITES) {
+        float best[NEAR_SECTIONS] = {-2.0f, -2.0f, -2.0f, -2.0f};
+        for (uint32_t centre = 0; centre < cap->section_count; centre++) {
+            const float closeness = kkh_v3_dot(direction, cap->centres[centre]);
+            for (uint32_t at = NEAR_SECTIONS; at > 0 && closeness > best[at - 1]; at--) {
+                if (at < NEAR_SECTIONS) {
                     best[at] = best[at - 1];
                     cap->near[patch][at] = cap->near[patch][at - 1];
                 }
                 best[at - 1] = closeness;
-                cap->near[patch][at - 1] = (uint8_t)site;
+                cap->near[patch][at - 1] = (uint8_t)centre;
             }
         }
     }
@@ -65,16 +66,15 @@ static kkh_vec3 section_at(const cap_painter *cap, kkh_vec3 direction, float *bo
 {
     const uint8_t *near = cap->near[kkh_chart_cell_of(kkh_chart_of(direction), PATCH_SIDE).first];
     uint32_t own = near[0];
-    for (uint32_t i = 1; i < NEAR_SITES; i++)
-        if (kkh_v3_dot(direction, cap->sites[near[i]]) > kkh_v3_dot(direction, cap->sites[own]))
+    for (uint32_t i = 1; i < NEAR_SECTIONS; i++)
+        if (kkh_v3_dot(direction, cap->centres[near[i]]) > kkh_v3_dot(direction, cap->centres[own]))
             own = near[i];
     *border = 1.0f;
-    for (uint32_t i = 0; i < NEAR_SITES; i++)
+    for (uint32_t i = 0; i < NEAR_SECTIONS; i++)
         if (near[i] != own)
-            *border =
-                kkh_min(*border,
-                        kkh_v3_dot(direction, kkh_v3_unit(kkh_v3_sub(cap->sites[own], cap->sites[near[i]]))));
-    return cap->sites[own];
+            *border = kkh_min(*border, kkh_v3_dot(direction, kkh_v3_unit(kkh_v3_sub(cap->centres[own],
+                                                                                    cap->centres[near[i]]))));
+    return cap->centres[own];
 }
 
 /* From -0.5 to 0.5 across the row that a direction is in. */
@@ -105,7 +105,7 @@ static float unparted(const cap_painter *cap, kkh_vec3 direction)
     float distance;
     if (cap->kind == SECTIONS) {
         section_at(cap, direction, &distance);
-        if (cap->site_count > KKH_MAX_KNOTS)
+        if (cap->section_count > KKH_MAX_KNOTS)
             return kkh_lerp(0.62f, 1.0f, kkh_smoothstep(0.0f, 0.02f, distance));
         return kkh_lerp(0.35f, 1.0f, kkh_smoothstep(0.002f, 0.028f, distance));
     }
@@ -163,7 +163,7 @@ static void draw_hair(cap_painter *cap, kkh_vec3 direction, float length, float 
 
 static void draw_hairs(cap_painter *cap)
 {
-    const float length = cap->kind == ROWS || cap->site_count > KKH_MAX_KNOTS ? 0.08f : 0.2f;
+    const float length = cap->kind == ROWS || cap->section_count > KKH_MAX_KNOTS ? 0.08f : 0.2f;
     uint32_t cursor = 0;
     for (uint32_t i = 0; i < HAIRS; i++)
         draw_hair(cap, kkh_hairline_scatter(cap->hairline, i < LOCKS ? 0.2f : 0.09f, &cursor), length,
@@ -212,13 +212,14 @@ static kkh_status build_cap(kkh_arena *arena, const void *context, const void **
     if (!cap.near || !kkh_canvas_create(arena, SIDE, SIDE, (kkh_ink){.shade = 0.45f}, &cap.canvas))
         return kkh_fail_memory(error);
     if (cap.kind == SECTIONS) {
-        cap.site_count = kkh_comb_sites(cap.style, cap.hairline, (uint32_t)cap.style->count, cap.sites);
-        find_near_sites(&cap);
+        cap.section_count =
+            kkh_section_centres(cap.style, cap.hairline, (uint32_t)cap.style->count, cap.centres);
+        find_near_sections(&cap);
     }
     draw_hairs(&cap);
     shape_cover(&cap);
     kkh_arena_free(arena, cap.near);
-    *item = kkh_hair_pictures_from(arena, &cap.canvas, "scalp", "scalp normals");
+    *item = kkh_hair_textures_from(arena, &cap.canvas, "scalp", "scalp normals");
     return *item ? KKH_OK : kkh_fail_memory(error);
 }
 
@@ -244,10 +245,10 @@ static uint32_t float_bits(float value)
     return bits;
 }
 
-kkh_status kkh_cap_pictures_get(kkh_cache *cache, const kkh_style *style, const kkh_hairline *hairline,
-                                const kkh_hair_pictures **pictures, kkh_error *error)
+kkh_status kkh_cap_textures_get(kkh_cache *cache, const kkh_style *style, const kkh_hairline *hairline,
+                                const kkh_hair_textures **textures, kkh_error *error)
 {
-    /* Only what the picture depends on, so that styles share it. */
+    /* Only what the texture depends on, so that styles share it. */
     kkh_style drawn = {.build = style->build, .fade = style->fade};
     const cap_painter cap = {.style = &drawn, .hairline = hairline, .kind = kind_of(style), .random = {53}};
     if (cap.kind == COMBED) {
@@ -274,6 +275,6 @@ kkh_status kkh_cap_pictures_get(kkh_cache *cache, const kkh_style *style, const 
     snprintf(key, sizeof key, "%llx", (unsigned long long)hash);
     const void *item;
     KKH_TRY(kkh_cache_get(cache, build_cap, key, &cap, &item, error));
-    *pictures = item;
+    *textures = item;
     return KKH_OK;
 }

@@ -1,4 +1,4 @@
-/* The pictures on cards: straight locks, ringlets, and tufts of coils. */
+/* The textures on cards: straight locks, ringlets, and tufts of coils. */
 #include "hair/texture/textures.h"
 #include "image/noise.h"
 
@@ -44,8 +44,8 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
     const float width = it->hair_width * kkh_random_between(random, 0.7f, 1.3f);
     kkh_pen pen = {.ink = {.alpha = 1.0f, .right = 0.15f * offset}, .round = 0.35f};
     for (uint32_t step = 0; step <= STRAND_STEPS; step++) {
-        const float share = (float)step / STRAND_STEPS;
-        const float v = kkh_lerp(start, end, share);
+        const float t = (float)step / STRAND_STEPS;
+        const float v = kkh_lerp(start, end, t);
         const float x = it->middle + it->drift * v * v +
                         offset * it->spread * (1.0f - it->gather * v * v * v) +
                         7.0f * (kkh_noise1(3.0f * v, 64, it->seed) - 0.5f) +
@@ -54,7 +54,7 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
         pen.ink.shade = shade * (1.0f + 0.25f * glint);
         /* Each hair tips its own way, which breaks the highlight into streaks. */
         pen.ink.up = 0.45f * glint + 0.3f * (kkh_noise1(4.0f * v, 64, it->seed + 1) - 0.5f);
-        pen.width = width * kkh_min(0.35f + 4.0f * (1.0f - share), 1.0f);
+        pen.width = width * kkh_min(0.35f + 4.0f * (1.0f - t), 1.0f);
         if (step == 0) {
             pen.x = x;
             pen.y = v * SIDE;
@@ -105,9 +105,9 @@ typedef struct ringlet {
     float radius;
     float turns;
     float phase;
-    float band;  /* the share of each turn that the ribbon fills */
+    float band;  /* the fraction of each turn that the ribbon fills */
     float tilt;  /* how far a turn is seen from its end, which opens it into a loop */
-    float loose; /* the share of the length, at the root, before it curls */
+    float loose; /* the fraction of the length, at the root, before it curls */
     float shade;
     float lean_right, lean_up; /* of its normals */
     float hair_width;
@@ -132,19 +132,17 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
     const uint32_t steps = (uint32_t)(it->turns * end * (it->zigzag ? 4.0f : STEPS_PER_TURN));
     kkh_pen pen = {.width = it->hair_width, .ink.alpha = 1.0f, .round = 0.3f};
     for (uint32_t step = 0; step <= steps; step++) {
-        const float share = end * (float)step / (float)(steps + 1);
-        const float unevenness = kkh_noise1(0.45f * share * it->turns, 64, it->seed) - 0.5f;
-        const float turn = it->phase + slip + share * it->turns + 0.7f * unevenness;
-        const float curled = it->loose > 0.0f ? kkh_smoothstep(0.0f, it->loose, share) : 1.0f;
+        const float t = end * (float)step / (float)(steps + 1);
+        const float unevenness = kkh_noise1(0.45f * t * it->turns, 64, it->seed) - 0.5f;
+        const float turn = it->phase + slip + t * it->turns + 0.7f * unevenness;
+        const float curled = it->loose > 0.0f ? kkh_smoothstep(0.0f, it->loose, t) : 1.0f;
         const float sine = kkh_turn_sin(turn);
         const float depth = kkh_turn_cos(turn);
-        const float radius =
-            it->radius * girth * (1.0f - 0.4f * unevenness) * (1.0f - 0.35f * share * share * share);
-        const float side =
-            kkh_lerp(2.6f * place * it->radius + 0.3f * radius * sine, radius * sine, curled) +
-            0.8f * it->radius * (kkh_noise1(0.3f * share * it->turns, 64, it->seed + 1) - 0.5f);
+        const float radius = it->radius * girth * (1.0f - 0.4f * unevenness) * (1.0f - 0.35f * t * t * t);
+        const float side = kkh_lerp(2.6f * place * it->radius + 0.3f * radius * sine, radius * sine, curled) +
+                           0.8f * it->radius * (kkh_noise1(0.3f * t * it->turns, 64, it->seed + 1) - 0.5f);
         const float down =
-            length * (share + (place * it->band + it->tilt * depth * curled + 0.3f) / it->turns) * 0.95f;
+            length * (t + (place * it->band + it->tilt * depth * curled + 0.3f) / it->turns) * 0.95f;
         const float x = it->x + along_x * down + along_y * side;
         const float y = it->y + along_y * down - along_x * side;
         pen.ink.shade = shade * kkh_lerp(0.8f, 0.62f + 0.4f * depth, curled);
@@ -227,14 +225,13 @@ static void draw_tuft(const kkh_canvas *canvas, const ringlet *coil, uint32_t co
                       kkh_random *random)
 {
     for (uint32_t i = count; i-- > 0;) {
-        const float share = ((float)i + 0.3f) / (float)count;
-        const float out = reach * kkh_lerp(sqrtf(share), share, 0.3f);
+        const float t = ((float)i + 0.3f) / (float)count;
+        const float out = reach * kkh_lerp(sqrtf(t), t, 0.3f);
         const float bearing = 0.382f * (float)i + kkh_random_between(random, -0.05f, 0.05f);
         ringlet it = *coil;
         it.x += out * kkh_turn_cos(bearing);
         it.y += out * kkh_turn_sin(bearing);
-        draw_pellet(canvas, it, PELLET * kkh_random_between(random, 0.7f, 1.25f) * (1.0f - 0.3f * share),
-                    random);
+        draw_pellet(canvas, it, PELLET * kkh_random_between(random, 0.7f, 1.25f) * (1.0f - 0.3f * t), random);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The picture round a braid, a twist or a loc. */
+/* The texture round a braid, a twist or a loc. */
 #include "hair/texture/textures.h"
 #include "image/noise.h"
 
@@ -7,53 +7,6 @@ enum {
     HEIGHT = 256,
     LOC_FIBRES = 2600
 };
-
-typedef struct rope_point {
-    float height;
-    float across; /* the strand that shows here, from -1 to 1 */
-    uint32_t strand;
-} rope_point;
-
-static float fraction(float value)
-{
-    return value - floorf(value);
-}
-
-/* A plait has two faces. On each, strands come in from the two edges by turns, and dive under the next. */
-static rope_point plait_at(float u, float v)
-{
-    const float x = 2.0f * fraction(2.0f * u) - 1.0f;
-    rope_point top = {0};
-    for (uint32_t side = 0; side < 2; side++) {
-        const float inward = side ? -x : x; /* -1 at the edge that the strand comes from */
-        const float lobe = v * KKH_ROPE_LOBES + 0.5f * (float)side - 0.85f * inward;
-        const float across = 2.0f * fraction(lobe) - 1.0f;
-        const float along = (inward + 0.42f) / 0.78f;
-        const float height =
-            sqrtf(kkh_max(1.0f - 0.92f * across * across, 0.0f)) * (1.0f - 0.6f * along * along);
-        if (height > top.height)
-            top = (rope_point){height, across, (uint32_t)(lobe + 64.0f) % KKH_ROPE_LOBES * 2 + side};
-    }
-    return top;
-}
-
-static rope_point rope_at(kkh_hair_pattern pattern, float u, float v)
-{
-    if (pattern == KKH_HAIR_BRAID)
-        return plait_at(u, v);
-    if (pattern == KKH_HAIR_LOC) {
-        const float lumps = kkh_noise1((v + u + 1.0f) * KKH_ROPE_LOBES, KKH_ROPE_LOBES, 5);
-        return (rope_point){0.6f + 0.25f * lumps + 0.15f * kkh_noise1(v * 12.0f, 12, 6), 0.0f, 0};
-    }
-    const float lobe = v * KKH_ROPE_LOBES + 2.0f * u;
-    const float across = 2.0f * fraction(lobe) - 1.0f;
-    return (rope_point){sqrtf(1.0f - 0.97f * across * across), across, (uint32_t)(lobe + 64.0f) % 2};
-}
-
-float kkh_rope_height(kkh_hair_pattern pattern, float u, float v)
-{
-    return rope_at(pattern, u, fraction(v)).height;
-}
 
 /* Short fibres every which way, drawn again wherever they run off an edge. */
 static void draw_fuzz(const kkh_canvas *canvas, uint32_t count)
@@ -84,12 +37,12 @@ bool kkh_draw_rope(kkh_arena *arena, kkh_hair_pattern pattern, kkh_canvas *canva
         for (uint32_t x = 0; x < WIDTH; x++) {
             const float u = ((float)x + 0.5f) / WIDTH;
             const float v = ((float)y + 0.5f) / HEIGHT;
-            const rope_point at = rope_at(pattern, u, v);
+            const kkh_rope_point at = kkh_rope_at(pattern, u, v);
             const float hairs = kkh_noise1(7.0f * at.across + 32.0f, 32, at.strand) - 0.5f;
-            const float rise_right =
-                kkh_rope_height(pattern, u + 1.0f / WIDTH, v) - kkh_rope_height(pattern, u - 1.0f / WIDTH, v);
-            const float rise_down = kkh_rope_height(pattern, u, v + 1.0f / HEIGHT) -
-                                    kkh_rope_height(pattern, u, v - 1.0f / HEIGHT);
+            const float rise_right = kkh_rope_at(pattern, u + 1.0f / WIDTH, v).height -
+                                     kkh_rope_at(pattern, u - 1.0f / WIDTH, v).height;
+            const float rise_down = kkh_rope_at(pattern, u, v + 1.0f / HEIGHT).height -
+                                    kkh_rope_at(pattern, u, v - 1.0f / HEIGHT).height;
             *kkh_canvas_at(canvas, x, y) =
                 kkh_texel_of((kkh_ink){(0.1f + 0.85f * at.height * at.height) * (1.0f + 0.5f * hairs), 1.0f,
                                        kkh_clamp(-4.5f * rise_right, -1.0f, 1.0f),

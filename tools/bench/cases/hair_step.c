@@ -4,7 +4,7 @@
 #include "bench.h"
 
 #include "body/transform.h"
-#include "sim/hair_motion.h"
+#include "sim/hair/motion.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,17 +52,17 @@ static kkh_vec3 within(kkh_vec3 v, kkh_vec3 middle, float slack)
     return kkh_v3_min(kkh_v3_max(v, kkh_v3_sub(middle, box)), kkh_v3_add(middle, box));
 }
 
-static kkh_vec3 way_out(const kkh_field *field, kkh_vec3 *probe, kkh_vec3 point, float clearance)
+static kkh_vec3 way_out(const kkh_distance_field *field, kkh_vec3 *probe, kkh_vec3 point, float clearance)
 {
-    *probe = within(*probe, point, KKH_HAIR_PROBE_SLACK * field->cell);
+    *probe = within(*probe, point, KKH_SOLVER_PROBE_SLACK * field->grid.step);
     const float *plane = kkh_field_plane(field, *probe);
     const float distance = kkh_v3_dot(kkh_v3_at(plane, 0), point) + plane[3];
     return kkh_v3_scale(kkh_v3_at(plane, 0), kkh_max(clearance - distance, 0.0f));
 }
 
-static kkh_vec3 outside_arm(const kkh_arm *arm, kkh_vec3 point, float clearance)
+static kkh_vec3 outside_arm(const kkh_collider *arm, kkh_vec3 point, float clearance)
 {
-    const kkh_vec3 offset = kkh_arm_offset(arm, point);
+    const kkh_vec3 offset = kkh_collider_offset(arm, point);
     const float square = kkh_max(kkh_v3_dot(offset, offset), 1e-12f);
     const float reach = kkh_max(arm->radius + clearance, 0.0f);
     return square < reach * reach ? kkh_v3_add_scaled(point, offset, reach / sqrtf(square) - 1.0f) : point;
@@ -87,7 +87,7 @@ static float step_particle(const kkh_strands *strands, const kkh_substep *subste
         kkh_v3_lerp(kkh_v3_add_scaled(start, velocity, substep->seconds), goal, spring / (1.0f + spring));
     kkh_vec3 point = at_length(free, parent->position, it->length);
     parent->velocity =
-        kkh_v3_add_scaled(parent->velocity, kkh_v3_sub(free, point), KKH_HAIR_TENSION / substep->seconds);
+        kkh_v3_add_scaled(parent->velocity, kkh_v3_sub(free, point), KKH_SOLVER_TENSION / substep->seconds);
 
     point = kkh_v3_add(point, way_out(&strands->head, &it->head_probe, point, it->head_clearance));
     point = outside_arm(&substep->arms[1], outside_arm(&substep->arms[0], point, it->arm_clearance),
@@ -99,7 +99,7 @@ static float step_particle(const kkh_strands *strands, const kkh_substep *subste
 
     const kkh_vec3 moved = kkh_v3_sub(it->position, start);
     it->velocity =
-        within(kkh_v3_scale(moved, 1.0f / substep->seconds), kkh_v3(0.0f, 0.0f, 0.0f), KKH_HAIR_TOP_SPEED);
+        within(kkh_v3_scale(moved, 1.0f / substep->seconds), kkh_v3(0.0f, 0.0f, 0.0f), KKH_SOLVER_TOP_SPEED);
     return kkh_v3_dot(moved, moved);
 }
 
@@ -165,7 +165,7 @@ void bench_hair_step(bench *run)
 {
     if (!bench_wants(run, "hair_step"))
         return;
-    static const kkh_hair_kernels plain_kernels = {step_plainly};
+    static const kkh_solver_kernels plain_kernels = {step_plainly};
     kkh_error error = {KKH_ERROR_MISMATCH, "the benchmark's hairstyle did not grow 400 guides"};
     kkh_bake_options options = bench_bare;
     kkh_assets *assets =

@@ -1,0 +1,13 @@
+/* Brows and lashes. Each of their vertices grows from one of the skin's and has its weights, so they follow
+ * every slider, pose and face shape. A brow is a copy of the triangles under it, lifted a little. */
+#ifndef KKH_FACE_BROWS_H
+#define KKH_FACE_BROWS_H
+
+#include "face/mesh.h"
+
+kkh_face_maker kkh_add_brows_and_lashes;
+
+/* For a part that the above made, the body's vertex that each of its own grows from. Otherwise NULL. */
+const uint32_t *kkh_brow_roots(const kkh_part *part);
+
+#endif

@@ -1,0 +1,111 @@
+#include "hair/style/layout.h"
+
+#define SCALP_AREA 7.3f /* in steradians */
+#define ROW_FAN 1.0f    /* radians from the middle row's plane to the edge of the outermost */
+
+static const kkh_vec3 row_start = {0.0f, -0.35f, 0.9367f};
+static const kkh_vec3 row_axis = {0.0f, -0.462f, -0.887f};
+static const kkh_vec3 row_up = {0.0f, 0.887f, -0.462f};
+
+/* The parting's ends, as heights and depths on the middle line. */
+static const kkh_vec3 brow = {0.0f, 0.3f, 0.954f};
+static const kkh_vec3 crown = {0.0f, 0.85f, -0.527f};
+
+static kkh_vec3 onto_parting(const kkh_style *style, kkh_vec3 middle)
+{
+    /* A side parting curves in towards the crown. */
+    const float x = style->part_at * (0.75f + 0.4f * middle.z);
+    const float rest = sqrtf(1.0f - x * x);
+    return kkh_v3(x, middle.y * rest, middle.z * rest);
+}
+
+kkh_vec3 kkh_parting_at(const kkh_style *style, float t)
+{
+    return onto_parting(style, kkh_chart_polar(0.0f, kkh_lerp(0.172f, -0.088f, t)));
+}
+
+kkh_vec3 kkh_parting_nearest(const kkh_style *style, kkh_vec3 direction)
+{
+    kkh_vec3 middle = kkh_v3_unit(kkh_v3(0.0f, direction.y, direction.z));
+    if (middle.z < crown.z || middle.y < brow.y)
+        middle = middle.z > 0.3f ? brow : crown;
+    return onto_parting(style, middle);
+}
+
+kkh_vec3 kkh_comb_flow(const kkh_style *style, kkh_vec3 direction)
+{
+    const kkh_vec3 down = kkh_v3_reject(kkh_v3(0.0f, -1.0f, 0.0f), direction);
+    const kkh_vec3 back = kkh_v3_reject(kkh_v3(0.0f, -0.2f, -1.0f), direction);
+    const kkh_vec3 away = kkh_v3_unit_or(
+        kkh_v3_reject(kkh_v3_sub(direction, kkh_parting_nearest(style, direction)), direction), back);
+    const float high = kkh_smoothstep(-0.05f, 0.75f, direction.y);
+    const float front = kkh_smoothstep(0.25f, 0.75f, direction.z);
+    kkh_vec3 flow = kkh_v3_scale(away, style->parting * kkh_max(high, front));
+    flow = kkh_v3_add_scaled(flow, down, (1.05f - high) * (1.0f - 0.8f * front));
+    const float off_face = 0.55f * front * (1.0f - high);
+    /* A fringe comes forward over the hairline, and has turned aside before it reaches the brows. */
+    const float fringe =
+        style->fringe * kkh_smoothstep(0.0f, 0.6f, direction.z) * kkh_smoothstep(0.1f, 0.5f, direction.y);
+    flow = kkh_v3_add_scaled(flow, back, (style->sweep * (0.4f + high) + off_face) * (1.0f - fringe));
+    flow = kkh_v3_add_scaled(flow, down, 0.9f * fringe);
+    return kkh_v3_unit_or(flow, away);
+}
+
+uint32_t kkh_section_centres(const kkh_style *style, const kkh_hairline *hairline, uint32_t wanted,
+                             kkh_vec3 centres[KKH_MAX_SECTIONS])
+{
+    uint32_t count = 0;
+    if (style->build != KKH_BUILD_ROPES) {
+        for (; count < style->tie_count; count++)
+            centres[count] = style->ties[count];
+        return count;
+    }
+    /* Courses of bricks, each with a joint on the middle line. */
+    wanted = wanted < KKH_MAX_SECTIONS ? wanted : KKH_MAX_SECTIONS;
+    const float step = sqrtf(SCALP_AREA / (float)wanted) / (2.0f * KKH_PI);
+    for (uint32_t course = 0; ((float)course + 0.6f) * step < 0.41f; course++) {
+        const float polar = ((float)course + 0.6f) * step;
+        const uint32_t bricks = 2 * (uint32_t)(0.5f * kkh_turn_sin(polar) / step + 0.5f);
+        for (uint32_t i = 0; i < bricks; i++) {
+            /* Those beside the parting are drawn in to it, or it would be a bare strip. */
+            const float even = ((float)i + 0.5f) / (float)bricks;
+            const float azimuth = even - (i == 0            ? 0.5f * even
+                                          : i + 1 == bricks ? 0.5f * (even - 1.0f)
+                                                            : 0.0f);
+            /* A brick that the hairline cuts has its root in what is left. */
+            const float edge = kkh_hairline_polar(azimuth) - 0.25f * step;
+            const kkh_vec3 centre = kkh_chart_polar(azimuth, kkh_min(polar, edge));
+            if (polar < edge + 0.3f * step && count < KKH_MAX_SECTIONS &&
+                kkh_hairline_depth(hairline, kkh_chart_of(centre)) > 0.03f)
+                centres[count++] = centre;
+        }
+    }
+    return count;
+}
+
+kkh_vec3 kkh_row_direction(float across, float along)
+{
+    const float angle = across * ROW_FAN / (2.0f * KKH_PI);
+    const kkh_vec3 out =
+        kkh_v3_add_scaled(kkh_v3(kkh_turn_sin(angle), 0.0f, 0.0f), row_up, kkh_turn_cos(angle));
+    /* The chord from the start at this heading, within the row's plane, meets the sphere again here. */
+    const float heading = kkh_lerp(-0.13f, 0.25f, along);
+    const kkh_vec3 ray =
+        kkh_v3_add_scaled(kkh_v3_scale(out, kkh_turn_cos(heading)), row_axis, kkh_turn_sin(heading));
+    return kkh_v3_unit(kkh_v3_add_scaled(row_start, ray, kkh_max(-2.0f * kkh_v3_dot(row_start, ray), 0.0f)));
+}
+
+float kkh_row_across(kkh_vec3 direction)
+{
+    return kkh_atan2(direction.x, kkh_v3_dot(kkh_v3_sub(direction, row_start), row_up)) / ROW_FAN;
+}
+
+float kkh_row_spacing(kkh_vec3 direction)
+{
+    return ROW_FAN * kkh_v3_length(kkh_v3_reject(kkh_v3_sub(direction, row_start), row_axis));
+}
+
+uint32_t kkh_row_count(const kkh_style *style)
+{
+    return (uint32_t)kkh_clamp(style->count, 2.0f, 32.0f);
+}

@@ -1,0 +1,37 @@
+/* Where partings, sections, rows and fades lie on the sphere. The cap's texture and the strands both follow
+ * it. */
+#ifndef KKH_HAIR_STYLE_LAYOUT_H
+#define KKH_HAIR_STYLE_LAYOUT_H
+
+#include "hair/style/chart.h"
+#include "hair/style/style.h"
+
+enum {
+    KKH_MAX_SECTIONS = 256
+};
+
+/* The parting runs from the forehead, at 0, to the crown, at 1. */
+kkh_vec3 kkh_parting_at(const kkh_style *style, float t);
+kkh_vec3 kkh_parting_nearest(const kkh_style *style, kkh_vec3 direction);
+
+/* The unit tangent along which loose hair runs. */
+kkh_vec3 kkh_comb_flow(const kkh_style *style, kkh_vec3 direction);
+
+/* The middles of the sections that hair is gathered in, for ropes, knots and a puff. Returns their count. */
+uint32_t kkh_section_centres(const kkh_style *style, const kkh_hairline *hairline, uint32_t wanted,
+                             kkh_vec3 centres[KKH_MAX_SECTIONS]);
+
+/* Cornrows lie in planes that fan out from a line through the nose and the back of the neck. `across` is
+ * -1 above the right ear and 1 above the left, and `along` runs from 0 at the nose to 1 under the nape. */
+kkh_vec3 kkh_row_direction(float across, float along);
+float kkh_row_across(kkh_vec3 direction);
+float kkh_row_spacing(kkh_vec3 direction); /* in radians for each unit of `across` */
+uint32_t kkh_row_count(const kkh_style *style);
+
+/* Below this height on the sphere a fade leaves only stubble, which the cap shows. */
+static inline float kkh_fade_line(const kkh_style *style)
+{
+    return style->fade > 0.0f ? kkh_lerp(-0.5f, 0.5f, style->fade) : -1.0f;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* Creases of the face and hands, and the wrinkles that come with age. */
+#ifndef KKH_SKIN_CREASES_H
+#define KKH_SKIN_CREASES_H
+
+typedef enum kkh_skin_age {
+    KKH_SKIN_SMOOTH,
+    KKH_SKIN_LINED,
+    KKH_SKIN_AGES
+} kkh_skin_age;
+
+/* In millimetres. It bows to the left of its course, and fades out at both ends. */
+typedef struct kkh_crease {
+    float from[2], to[2];
+    float bow, half_width;
+    float depths[KKH_SKIN_AGES];
+} kkh_crease;
+
+enum {
+    KKH_FACE_CREASES = 23,
+    KKH_PALM_CREASES = 4
+};
+
+extern const kkh_crease kkh_face_creases[KKH_FACE_CREASES]; /* by the skin coordinates `across` and y */
+extern const kkh_crease kkh_palm_creases[KKH_PALM_CREASES]; /* by `on_hand` */
+
+#endif

@@ -1,0 +1,147 @@
+/* The skin's colour is its material's, times a shared texture, times its vertices'. The vertices carry what
+ * depends on the look: each is the look's tone with up to three pigments. */
+#include "skin/skin.h"
+
+#include "base/error.h"
+#include "geometry/simplify.h"
+#include "image/colour.h"
+#include "pack/pack.h"
+#include "skin/palette.h"
+#include "skin/textures.h"
+
+#include <string.h>
+
+/* Long triangles would smear thin lines of pigment over the face, so lower levels fade those out. */
+static const float blurs[KKH_LEVELS] = {0.0f, 0.1f, 0.6f, 1.0f};
+static const float lined_from_years = 52.0f;
+static const float tongue_colour[3] = {0.70f, 0.37f, 0.38f}; /* sRGB */
+static const float tongue_roughness = 0.42f;
+
+typedef struct skin_part {
+    kkh_part part;
+    const kkh_pigment_map *map;
+    const kkh_skin_textures *textures;
+    const kkh_parts *parts;
+    uint32_t *mixed; /* the colour of each shade, and then of each mix */
+    kkh_complexion painted;
+} skin_part;
+
+static uint32_t pack_bytes(int red, int green, int blue)
+{
+    return (uint32_t)red + ((uint32_t)green << 8) + ((uint32_t)blue << 16);
+}
+
+/* A colour as the vertex colour that gives it under the material's, from 0 to 255. */
+static kkh_vec3 under(kkh_vec3 material, kkh_vec3 colour)
+{
+    const float scale = 255.0f / KKH_PLAIN_SKIN;
+    return kkh_v3_min(
+        kkh_v3(scale * colour.x / material.x, scale * colour.y / material.y, scale * colour.z / material.z),
+        kkh_v3(255.0f, 255.0f, 255.0f));
+}
+
+/* Fills in `mixed`, and returns the material's colour: as much lighter than the tone as the pigments need.
+ * A pigment's three changes are packed into one number, so that a vertex's colour is a sum of four. */
+static kkh_vec3 colour_mixes(const skin_part *skin, uint32_t level)
+{
+    const kkh_vec3 tone = kkh_v3_max(kkh_linear_colour(skin->painted.skin), kkh_v3(1e-4f, 1e-4f, 1e-4f));
+    kkh_vec3 colours[KKH_PIGMENTS];
+    kkh_pigment_colours(&skin->painted, tone, colours);
+    colours[KKH_LASH_LINE] = kkh_v3_lerp(colours[KKH_LASH_LINE], colours[KKH_EYE_SHADE], blurs[level]);
+    colours[KKH_LID_RIM] = kkh_v3_lerp(colours[KKH_LID_RIM], colours[KKH_EYE_SHADE], blurs[level]);
+    colours[KKH_MOUTH] = kkh_v3_lerp(colours[KKH_MOUTH], colours[KKH_UPPER_LIP], blurs[level]);
+    const kkh_vec3 lightest = kkh_v3_max(kkh_v3_max(tone, colours[KKH_PALM]), colours[KKH_NAIL]);
+    const kkh_vec3 material =
+        kkh_v3_min(kkh_v3_scale(lightest, 1.0f / KKH_PLAIN_SKIN), kkh_v3(1.0f, 1.0f, 1.0f));
+    const kkh_vec3 exact = under(material, tone);
+    const kkh_vec3 plain = {roundf(exact.x), roundf(exact.y), roundf(exact.z)};
+    uint32_t changes[KKH_PIGMENTS * (KKH_WEIGHT_STEPS + 1)];
+    for (size_t each = 0; each < KKH_PIGMENTS; each++) {
+        const kkh_vec3 full = kkh_v3_sub(under(material, colours[each]), plain);
+        for (int step = 0; step <= KKH_WEIGHT_STEPS; step++)
+            changes[each * (KKH_WEIGHT_STEPS + 1) + (size_t)step] =
+                pack_bytes((int)full.x * step / KKH_WEIGHT_STEPS, (int)full.y * step / KKH_WEIGHT_STEPS,
+                           (int)full.z * step / KKH_WEIGHT_STEPS);
+    }
+    const uint32_t ground = pack_bytes((int)plain.x, (int)plain.y, (int)plain.z) | 0xFF000000u;
+    uint32_t *mixed = skin->mixed;
+    for (uint32_t shade = 0; shade < KKH_SHADES; shade++) {
+        const int light = 255 - (int)(shade * 240 / KKH_SHADES);
+        *mixed++ = pack_bytes(light, light, light) | 0xFF000000u;
+    }
+    for (const kkh_pigment_mix *each = skin->map->mixes; each < skin->map->mixes + skin->map->mix_count;
+         each++)
+        *mixed++ = ground + changes[each->weights[0]] + changes[each->weights[1]] + changes[each->weights[2]];
+    return material;
+}
+
+/* Returns whether any changed. */
+static bool write_colours(const skin_part *skin, size_t count, uint8_t *restrict colours)
+{
+    const uint32_t *mixed = skin->mixed;
+    const uint16_t *mix_of = skin->map->mix_of;
+    uint32_t differences = 0;
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        uint32_t before;
+        memcpy(&before, colours + 4 * vertex, 4);
+        differences |= before ^ mixed[mix_of[vertex]];
+        memcpy(colours + 4 * vertex, &mixed[mix_of[vertex]], 4);
+    }
+    return differences != 0;
+}
+
+/* A low-polygon body in the skin's place takes these colours, and counts as the level of its size. */
+static uint32_t level_drawn(const skin_part *skin, const kkh_wearer *wearer)
+{
+    const float full = (float)wearer->body->surfaces[KKH_GROUP_SKIN].index_count;
+    uint32_t level = wearer->options->lod;
+    for (uint32_t at = 0; at < skin->parts->count; at++) {
+        const kkh_part *part = skin->parts->items[at];
+        while (strcmp(part->name, "skin") == 0 && level + 1 < KKH_LEVELS &&
+               (float)part->index_count < kkh_level_share(level + 1) * full)
+            level++;
+    }
+    return level;
+}
+
+static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
+{
+
+    skin_part *skin = (skin_part *)part;
+    if (!kkh_complexion_update(&skin->painted, look, paint))
+        return;
+    const kkh_skin_textures *textures = skin->textures;
+    const kkh_skin_age age = skin->painted.years < lined_from_years ? KKH_SKIN_SMOOTH : KKH_SKIN_LINED;
+    const kkh_vec3 colour = colour_mixes(skin, level_drawn(skin, wearer));
+    kkh_material *material = &paint->body_materials[KKH_GROUP_SKIN];
+    kkh_changes *changes = paint->changes;
+    changes->colours_changed |= write_colours(skin, wearer->body->vertex_count, paint->body_colours);
+    changes->images_changed |= part->material.colour_image != &textures->colours[age];
+    changes->materials_changed |= part->material.colour_image != &textures->colours[age] ||
+                                  kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
+    kkh_v3_put(part->material.colour, 0, colour);
+    part->material.colour_image = &textures->colours[age];
+    part->material.normal_image = textures->normals[age].data ? &textures->normals[age] : NULL;
+    *material = part->material;
+    paint->body_materials[KKH_GROUP_TONGUE] = kkh_plain_material(tongue_colour, tongue_roughness);
+}
+
+kkh_status kkh_add_skin(const kkh_wearer *wearer, const kkh_skin_survey *survey, kkh_parts *parts,
+                        kkh_error *error)
+{
+    skin_part *skin = KKH_NEW(parts->arena, skin_part, 1);
+    if (!skin)
+        return kkh_fail_memory(error);
+    KKH_TRY(kkh_pigment_map_get(wearer->cache, survey, &skin->map, error));
+    KKH_TRY(kkh_skin_textures_get(wearer, survey, &skin->textures, error));
+    skin->parts = parts;
+    skin->part = (kkh_part){.name = "complexion",
+                            .material = {.colour = {1.0f, 1.0f, 1.0f, 1.0f},
+                                         .roughness = 1.0f,
+                                         .alpha_cutoff = 0.5f,
+                                         .metallic_roughness_image = &skin->textures->sheen,
+                                         .occlusion_image = &skin->textures->sheen},
+                            .paint = paint};
+    skin->mixed = KKH_NEW_RAW(parts->arena, uint32_t, KKH_SHADES + (size_t)skin->map->mix_count);
+    return skin->mixed ? kkh_parts_add(parts, &skin->part, error) : kkh_fail_memory(error);
+}

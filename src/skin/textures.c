@@ -1,0 +1,265 @@
+#include "skin/textures.h"
+
+#include "base/error.h"
+#include "image/image.h"
+#include "image/noise.h"
+#include "pack/pack.h"
+#include "skin/shader.h"
+
+#include <string.h>
+
+enum {
+    FULL_SIDE = 1024, /* a texel is 0.8 mm on the face */
+    WIDEST_TRIANGLE = 128,
+    BLEED = 4,     /* texels around each UV island */
+    STEEPEST = 100 /* of a normal's bytes, from 128 */
+};
+
+/* Roughness. */
+static const float dry_skin = 0.57f, oil = -0.15f, hollows = 0.3f;
+static const float lips = 0.36f, nails = 0.30f, mouth_lining = 0.9f;
+
+/* The nose, forehead and cheeks. */
+static const kkh_skin_patch oily_patches[] = {{{0.0f, -28.0f, 38.0f}, {24.0f, 36.0f, 30.0f}, 1.0f},
+                                              {{0.0f, 42.0f, 20.0f}, {60.0f, 42.0f, 50.0f}, 0.7f},
+                                              {{36.0f, -20.0f, 12.0f}, {28.0f, 24.0f, 30.0f}, 0.6f}};
+
+typedef struct texture_request {
+    const kkh_skin_survey *survey;
+    const kkh_skin_kernels *kernels;
+    bool distant;
+} texture_request;
+
+typedef struct rasteriser {
+    const texture_request *request;
+    uint32_t side;
+    kkh_skin_target target;
+    kkh_skin_sheen *sheens; /* for each of the pack's vertices */
+    uint8_t *covered;       /* for each texel: 1 in an island, then one more for each texel of bleed */
+    kkh_skin_fragments fragments;
+} rasteriser;
+
+/* From -1 to 1. */
+static inline float tiled_noise(int x, int y, uint32_t bumps, uint32_t seed)
+{
+    const float scale = (float)bumps / KKH_GRAIN_SIDE;
+    return 2.0f * kkh_noise2((float)x * scale, (float)y * scale, bumps, bumps, seed) - 1.0f;
+}
+
+static void fill_grain(kkh_skin_grain *grain)
+{
+    kkh_random random = {1};
+    for (int y = 0; y < KKH_GRAIN_SIDE; y++) {
+        for (int x = 0; x < KKH_GRAIN_SIDE; x++, grain++) {
+            grain->wander = tiled_noise(x, y, 9, 1);
+            grain->blotch = 0.6f * grain->wander + 0.45f * tiled_noise(x, y, 23, 2);
+            grain->fleck = 0.6f * tiled_noise(x, y, 47, 3) + 0.5f * tiled_noise(x, y, 29, 4);
+            grain->pore = 0.5f * kkh_random_bell(&random);
+        }
+    }
+}
+
+static kkh_skin_sheen sheen_at(const kkh_skin_coords *coords)
+{
+    const float oily = kkh_patches_weight(coords->at, oily_patches, KKH_COUNT_OF(oily_patches));
+    const float lining = kkh_smoothstep(2.5f, 0.5f, coords->lip_ring);
+    float roughness = dry_skin + oil * oily + hollows * coords->hollow;
+    roughness = kkh_lerp(roughness, lips, kkh_lip_weight(coords->at.x, coords->lip_ring));
+    roughness = kkh_lerp(roughness, nails, kkh_nail_weight(coords));
+    return (kkh_skin_sheen){(1.0f - 0.7f * coords->hollow) * (1.0f - 0.8f * lining),
+                            kkh_lerp(roughness, mouth_lining, lining)};
+}
+
+static uint32_t sheen_texel(uint32_t side, uint32_t x, uint32_t y)
+{
+    return y / 2 * (side / 2) + x / 2;
+}
+
+static void flush(rasteriser *work)
+{
+    if (work->fragments.count > 0)
+        work->request->kernels->shade(&work->target, &work->fragments);
+    work->fragments.count = 0;
+}
+
+static void fill_triangle(rasteriser *work, const uint32_t *corners)
+{
+    const kkh_skin_survey *survey = work->request->survey;
+    kkh_skin_fragments *fragments = &work->fragments;
+    const uint32_t side = work->side;
+    kkh_vec3 at[3];
+    for (size_t corner = 0; corner < 3; corner++) {
+        const float *uv = survey->body->uvs + 2 * (size_t)corners[corner];
+        at[corner] = kkh_v3(kkh_clamp(uv[0] * (float)side - 0.5f, 1.0f, (float)side - 2.0f),
+                            kkh_clamp(uv[1] * (float)side - 0.5f, 1.0f, (float)side - 2.0f), 0.0f);
+        fragments->corners[corner] = kkh_coords_of(survey, corners[corner]);
+        fragments->sheens[corner] = work->sheens[survey->body->source_vertex[corners[corner]]];
+    }
+    const kkh_vec3 low = kkh_v3_min(kkh_v3_min(at[0], at[1]), at[2]);
+    const kkh_vec3 high = kkh_v3_max(kkh_v3_max(at[0], at[1]), at[2]);
+    const float area = kkh_v3_cross(kkh_v3_sub(at[1], at[0]), kkh_v3_sub(at[2], at[0])).z;
+    if (fabsf(area) < 1e-6f || high.x - low.x > WIDEST_TRIANGLE || high.y - low.y > WIDEST_TRIANGLE)
+        return;
+    const kkh_vec3 to_second = kkh_v3_scale(kkh_v3_sub(at[1], at[0]), 1.0f / area);
+    const kkh_vec3 to_third = kkh_v3_scale(kkh_v3_sub(at[2], at[0]), 1.0f / area);
+    const int left = (int)low.x + 1;
+    const int right = (int)high.x;
+    for (int y = (int)low.y + 1; y <= (int)high.y; y++) {
+        if (fragments->count + WIDEST_TRIANGLE + 1 > KKH_MAX_FRAGMENTS)
+            flush(work);
+        uint8_t *covered = work->covered + (size_t)y * side;
+        const kkh_vec3 from = {(float)left - at[0].x, (float)y - at[0].y, 0.0f};
+        float second = kkh_v3_cross(from, to_third).z;
+        float third = kkh_v3_cross(to_second, from).z;
+        uint32_t count = fragments->count;
+        /* Every texel of the box is written, and those outside are overwritten: that needs no branch. */
+        for (uint32_t x = (uint32_t)left; x <= (uint32_t)right; x++) {
+            const bool inside = kkh_min(kkh_min(second, third), 1.0f - second - third) >= -1e-4f;
+            fragments->texels[count] = (uint32_t)y * side + x;
+            fragments->sheen_texels[count] = sheen_texel(side, x, (uint32_t)y);
+            fragments->grains[count] = (uint32_t)y % KKH_GRAIN_SIDE * KKH_GRAIN_SIDE + x % KKH_GRAIN_SIDE;
+            fragments->weights[0][count] = second;
+            fragments->weights[1][count] = third;
+            covered[x] |= inside;
+            count += inside;
+            second += to_third.y;
+            third -= to_second.y;
+        }
+        fragments->count = count;
+    }
+    flush(work);
+}
+
+static void copy_texel(const rasteriser *work, uint32_t from, uint32_t to)
+{
+    const kkh_skin_target *target = &work->target;
+    const uint32_t side = work->side;
+    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
+        memcpy(target->colours[age] + 4 * (size_t)to, target->colours[age] + 4 * (size_t)from, 4);
+        if (target->heights[age])
+            target->heights[age][to] = target->heights[age][from];
+    }
+    memmove(target->sheen + 4 * (size_t)sheen_texel(side, to % side, to / side),
+            target->sheen + 4 * (size_t)sheen_texel(side, from % side, from / side), 4);
+}
+
+/* Whether eight texels in a row, and all their neighbours, are in an island. */
+static bool is_interior(const uint8_t *at, size_t side)
+{
+    static const uint8_t ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
+    return memcmp(at - 1, ones, 8) == 0 && memcmp(at + 1, ones, 8) == 0 && memcmp(at - side, ones, 8) == 0 &&
+           memcmp(at + side, ones, 8) == 0;
+}
+
+/* Spreads each island's edge outwards, so that filtering finds no seam. */
+static void bleed(const rasteriser *work)
+{
+    const uint32_t side = work->side;
+    const uint32_t steps[] = {1, UINT32_MAX, side, 0 - side};
+    uint8_t *covered = work->covered;
+    const uint8_t *end = covered + (size_t)side * (side - 1) - 8;
+    for (int pass = 1; pass <= BLEED; pass++) {
+        for (uint8_t *at = covered + side; (at = memchr(at, pass, (size_t)(end - at))) != NULL; at++) {
+            while (at + 8 < end && is_interior(at, side) && at[8] == pass)
+                at += 8;
+            const uint32_t from = (uint32_t)(at - covered);
+            for (size_t way = 0; way < KKH_COUNT_OF(steps); way++) {
+                const uint32_t to = from + steps[way];
+                if (covered[to])
+                    continue;
+                copy_texel(work, from, to);
+                covered[to] = (uint8_t)(pass + 1);
+            }
+        }
+    }
+}
+
+static void fill_pixels(uint8_t *pixels, size_t count, const uint8_t rgba[4])
+{
+    uint32_t word;
+    memcpy(&word, rgba, 4);
+    for (size_t at = 0; at < count; at++)
+        memcpy(pixels + 4 * at, &word, 4);
+}
+
+static uint8_t slope_byte(int16_t rise)
+{
+    const int16_t slope = (int16_t)(rise + rise / 4);
+    return (uint8_t)(128 + (slope < -STEEPEST ? -STEEPEST : slope > STEEPEST ? STEEPEST : slope));
+}
+
+/* The slopes are gentle, so a normal's z is all but 1. */
+static void write_normals(const uint8_t *restrict heights, const uint8_t *restrict covered, size_t side,
+                          uint8_t *restrict pixels)
+{
+    static const uint8_t flat[4] = {128, 128, 255, 255};
+    fill_pixels(pixels, side, flat);
+    fill_pixels(pixels + 4 * side * (side - 1), side, flat);
+    for (size_t at = side; at < side * (side - 1); at++) {
+        const int16_t inside = (uint8_t)(covered[at] - 1) < BLEED;
+        pixels[4 * at] = slope_byte((int16_t)(inside * (heights[at - 1] - heights[at + 1])));
+        pixels[4 * at + 1] = slope_byte((int16_t)(inside * (heights[at + side] - heights[at - side])));
+        pixels[4 * at + 2] = pixels[4 * at + 3] = 255;
+    }
+}
+
+static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_request *request,
+                          kkh_skin_textures *textures)
+{
+    static const char *const names[KKH_SKIN_AGES][2] = {{"skin", "skin normals"},
+                                                        {"lined skin", "lined skin normals"}};
+    const kkh_skin_survey *survey = request->survey;
+    const uint32_t side = request->distant ? FULL_SIDE / 2 : FULL_SIDE;
+    const size_t area = (size_t)side * side;
+    kkh_skin_grain *grain = KKH_NEW_RAW(scratch, kkh_skin_grain, (size_t)KKH_GRAIN_SIDE * KKH_GRAIN_SIDE);
+    rasteriser work = {.request = request, .side = side, .target.grain = grain};
+    uint8_t *normals[KKH_SKIN_AGES] = {NULL};
+    work.covered = KKH_NEW(scratch, uint8_t, area);
+    work.sheens = KKH_NEW_RAW(scratch, kkh_skin_sheen, survey->pack->info.vertex_count);
+    work.target.sheen = kkh_image_create(arena, "skin sheen", side / 2, side / 2, &textures->sheen);
+    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
+        work.target.colours[age] =
+            kkh_image_create(arena, names[age][0], side, side, &textures->colours[age]);
+        if (request->distant)
+            continue;
+        normals[age] = kkh_image_create(arena, names[age][1], side, side, &textures->normals[age]);
+        work.target.heights[age] = KKH_NEW(scratch, uint8_t, area);
+    }
+    if (arena->failed || scratch->failed)
+        return false;
+    fill_grain(grain);
+    for (uint32_t vertex = 0; vertex < survey->pack->info.vertex_count; vertex++)
+        work.sheens[vertex] = sheen_at(&survey->coords[vertex]);
+    fill_pixels(work.target.sheen, area / 4, (const uint8_t[]){255, 145, 0, 255});
+    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
+        fill_pixels(work.target.colours[age], area, (const uint8_t[]){246, 246, 246, 255});
+    for (uint32_t index = 0; index < survey->body->surfaces[KKH_GROUP_SKIN].index_count; index += 3)
+        fill_triangle(&work, survey->body->indices + index);
+    bleed(&work);
+    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
+        if (normals[age] && work.target.heights[age])
+            write_normals(work.target.heights[age], work.covered, side, normals[age]);
+    return true;
+}
+
+static kkh_status build_textures(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    kkh_skin_textures *textures = KKH_NEW(arena, kkh_skin_textures, 1);
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    const bool drawn = textures && draw_textures(arena, &scratch, context, textures);
+    kkh_arena_release(&scratch);
+    *item = textures;
+    return drawn ? KKH_OK : kkh_fail_memory(error);
+}
+
+kkh_status kkh_skin_textures_get(const kkh_wearer *wearer, const kkh_skin_survey *survey,
+                                 const kkh_skin_textures **textures, kkh_error *error)
+{
+    const texture_request request = {survey, KKH_PICK_WIDE(kkh_skin_shader, wearer->kernel),
+                                     wearer->options->lod >= KKH_FIRST_DISTANT_LEVEL};
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(wearer->cache, build_textures, request.distant ? "distant" : "", &request, &item,
+                          error));
+    *textures = item;
+    return KKH_OK;
+}

@@ -1,0 +1,21 @@
+/* The skin's textures, in MakeHuman's UV layout. They hold what is alike in every tone, as factors near 1:
+ * lips, nails, creases, mottling and pores. */
+#ifndef KKH_SKIN_TEXTURES_H
+#define KKH_SKIN_TEXTURES_H
+
+#include "skin/creases.h"
+#include "skin/survey.h"
+
+#define KKH_PLAIN_SKIN 0.92f /* the colour textures' mean on plain skin, in linear light */
+
+typedef struct kkh_skin_textures {
+    kkh_image colours[KKH_SKIN_AGES];
+    kkh_image normals[KKH_SKIN_AGES]; /* without data in the distant set */
+    kkh_image sheen;                  /* occlusion in red and roughness in green */
+} kkh_skin_textures;
+
+/* From the wearer's cache. Distant levels of detail share a set of half the size, with no normal maps. */
+kkh_status kkh_skin_textures_get(const kkh_wearer *wearer, const kkh_skin_survey *survey,
+                                 const kkh_skin_textures **textures, kkh_error *error);
+
+#endif
