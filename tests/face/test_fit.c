@@ -69,7 +69,10 @@ static void eyeballs_fill_their_sockets_on_any_face(void **state)
     }
     print_message("square mm: ball %.0f and pupil %.0f at least, gaps %.0f and breaches %.0f at most\n",
                   (double)worst.ball, (double)worst.pupil, (double)worst.gap, (double)worst.breaches);
-    assert_true(worst.ball > 40.0f && worst.pupil > 0.0f && worst.gap == 0.0f && worst.breaches == 0.0f);
+    /* Only MakeHuman's own data has pose units. MPFB2's gives one extreme face a narrower eye. */
+    const float least_pupil = kkh_pack_get_info(test_pack())->pose_unit_count > 0 ? 3.0f : 2.0f;
+    assert_true(worst.ball > 40.0f && worst.pupil >= least_pupil && worst.gap == 0.0f &&
+                worst.breaches == 0.0f);
 }
 
 /* The least and most by which the skin lies behind the middles of a surface's triangles, in a front view. */
