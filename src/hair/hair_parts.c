@@ -119,7 +119,7 @@ static kkh_material hair_material(const kkh_hair_textures *textures, kkh_alpha_m
                           .alpha_mode = mode,
                           .alpha_cutoff = 0.4f,
                           .colour_image = &textures->colour,
-                          .normal_image = &textures->normal};
+                          .normal_image = textures->normal.data ? &textures->normal : NULL};
 }
 
 /* Hair on the head goes with the head, and hair that hangs goes more and more with the chest. */
@@ -219,14 +219,15 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
     return hair->shifts && skin_hair(parts->arena, hair);
 }
 
-static kkh_status give_materials(kkh_cache *cache, float stretch, kkh_cap *cap, kkh_hair_part *hair,
+static kkh_status give_materials(const kkh_wearer *wearer, float stretch, kkh_cap *cap, kkh_hair_part *hair,
                                  kkh_error *error)
 {
     const kkh_style *style = &hair->style;
+    const bool distant = wearer->options->lod >= KKH_FIRST_DISTANT_LEVEL;
     const kkh_hair_textures *cap_textures;
     const kkh_hair_textures *textures;
-    KKH_TRY(kkh_hair_textures_get(cache, style, stretch, &textures, error));
-    KKH_TRY(kkh_cap_textures_get(cache, style, &cap->head->hairline, &cap_textures, error));
+    KKH_TRY(kkh_hair_textures_get(wearer->cache, style, stretch, distant, &textures, error));
+    KKH_TRY(kkh_cap_textures_get(wearer->cache, style, &cap->head->hairline, distant, &cap_textures, error));
     const bool sleek = style->tie_count > 0;
     cap->part.paint = paint_cap;
     cap->part.material =
@@ -264,7 +265,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     if (!cap ||
         !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, zones & KKH_ASSET_ZONE_HEAD ? cap : NULL))
         return kkh_fail_memory(error);
-    KKH_TRY(give_materials(wearer->cache, stretch, cap, hair, error));
+    KKH_TRY(give_materials(wearer, stretch, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));
     if (hair->part.index_count > 0)
         return kkh_parts_add(parts, &hair->part, error);

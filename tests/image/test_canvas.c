@@ -18,7 +18,7 @@ static kkh_canvas blank(kkh_arena *arena)
 static float covered_area(const kkh_canvas *canvas)
 {
     float area = 0.0f;
-    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+    for (uint32_t i = 0; i < canvas->width * canvas->height; i++)
         area += kkh_texel_alpha(canvas->texels[i]);
     return area;
 }
@@ -75,6 +75,11 @@ static void a_curve_bends_and_tapers(void **state)
         for (uint32_t end = 0; end < 2; end++)
             thickness[end] += kkh_texel_alpha(*kkh_canvas_at(&canvas, end ? 59 : 5, y));
     assert_true(thickness[0] > 5.0f && thickness[1] > 0.0f && thickness[1] < 1.0f);
+    kkh_canvas half = canvas;
+    const float area = covered_area(&canvas);
+    assert_true(kkh_canvas_halve(&arena, &half));
+    assert_float_equal(4.0f * covered_area(&half), area, 0.5f);
+    assert_true(kkh_texel_alpha(*kkh_canvas_at(&half, 16, 10)) > 0.7f);
     kkh_arena_release(&arena);
 }
 

@@ -91,7 +91,7 @@ static uint32_t nearest_leader(const kkh_card_set *set, const uint16_t *grid, ui
         best = kkh_max(closeness, best);
     }
     /* No clump spans the parting. */
-    return kkh_v3_dot(strand->flow, set->strands[nearest].flow) > 0.7f ? nearest : index;
+    return kkh_v3_dot(set->cards[index].flow, set->cards[nearest].flow) > 0.7f ? nearest : index;
 }
 
 /* The first cards lead clumps, and the rest follow them. */
@@ -107,7 +107,7 @@ static void plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
         if (!kkh_head_has_skin(grower->head, chart) || root.y < kkh_fade_line(grower->style))
             continue;
         set->strands[set->count].root = root;
-        set->strands[set->count++].flow = kkh_comb_flow(grower->style, root);
+        set->cards[set->count++].flow = kkh_comb_flow(grower->style, root);
     }
     for (uint32_t i = 0; i < set->count; i++) {
         const kkh_chart_point chart = kkh_chart_of(set->strands[i].root);
@@ -115,7 +115,7 @@ static void plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
                               (uint32_t)(kkh_clamp(chart.u, 0.0f, 1.0f) * cells);
         if (i < leaders)
             grid[cell + CLUMP_SIDE + 1] = (uint16_t)(i + 1);
-        set->cards[i].clump = i < leaders ? i : nearest_leader(set, grid, cell, i);
+        set->leaders[i] = i < leaders ? i : nearest_leader(set, grid, cell, i);
     }
 }
 
@@ -127,16 +127,16 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     kkh_card *it = &set->cards[index];
     kkh_strand *strand = &set->strands[index];
     const kkh_vec3 root = strand->root;
-    if (it->clump == index) {
+    const uint32_t leader = set->leaders[index];
+    if (leader == index) {
         it->shade = kkh_random_between(random, 0.84f, 1.0f);
         it->phase = kkh_random_between(random, 0.0f, 0.15f + 1.2f * style->tousle);
         strand->stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
     } else {
-        it->shade = set->cards[it->clump].shade * kkh_random_between(random, 0.9f, 1.05f);
-        it->phase = set->cards[it->clump].phase +
-                    kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
-        strand->stray =
-            set->strands[it->clump].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
+        it->shade = set->cards[leader].shade * kkh_random_between(random, 0.9f, 1.05f);
+        it->phase =
+            set->cards[leader].phase + kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
+        strand->stray = set->strands[leader].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
     const float depth = kkh_hairline_depth(&grower->head->hairline, kkh_chart_of(root));
     const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
@@ -178,30 +178,6 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     }
 }
 
-/* Draws a guide towards its leader's, more and more on the way to the tip. */
-static void join_clump(const kkh_grower *grower, const kkh_card_set *set, uint32_t index)
-{
-    const kkh_groom *groom = grower->groom;
-    kkh_guide_point *points = kkh_groom_guide(groom, set->first_guide + index);
-    const kkh_guide_point *leader = kkh_groom_guide(groom, set->first_guide + set->cards[index].clump);
-    const uint32_t last = groom->points_per_guide - 1;
-    /* Neighbours may fall on opposite sides of a shoulder. */
-    if (fabsf(points[last].position.z - leader[last].position.z) > 0.5f * grower->scalp->radius)
-        return;
-    for (uint32_t i = 1; i <= last; i++) {
-        kkh_vec3 pull = kkh_v3_sub(leader[i].position, points[i].position);
-        if (grower->style->lift < 0.8f) {
-            /* Hair that lies down keeps its layer and its length. */
-            const kkh_vec3 along = kkh_v3_sub(points[i].position, points[i - 1].position);
-            const kkh_vec3 side = kkh_v3_unit(kkh_v3_cross(points[i].normal, along));
-            pull = kkh_v3_scale(side, kkh_v3_dot(pull, side));
-        }
-        points[i].position =
-            kkh_v3_add_scaled(points[i].position, pull, grower->style->clump * (float)i / (float)last);
-        kkh_comb_clear(grower, set->strands[index].clearance, &points[i]);
-    }
-}
-
 /* Gives the shaped cards their textures and triangles. */
 static void finish_cards(const kkh_grower *grower, const kkh_card_set *set)
 {
@@ -240,15 +216,15 @@ static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *c
     kkh_card_set set = {.plan = *plan, .first_guide = groom->guide_count};
     set.cards = KKH_NEW(grower->scratch, kkh_card, plan->count);
     set.strands = KKH_NEW(grower->scratch, kkh_strand, plan->count);
-    if (!set.cards || !set.strands)
+    set.leaders = KKH_NEW_RAW(grower->scratch, uint32_t, plan->count);
+    if (!set.cards || !set.strands || !set.leaders)
         return false;
     plant(grower, &set, cursor);
     for (uint32_t i = 0; i < set.count; i++)
         choose_card(grower, &set, i);
-    kkh_comb_strands(grower, set.strands, set.count, kkh_groom_guide(groom, set.first_guide));
-    for (uint32_t i = 0; i < set.count; i++)
-        if (set.cards[i].clump != i)
-            join_clump(grower, &set, i);
+    const kkh_comb_kernels *comber = KKH_PICK_WIDE(kkh_comber, grower->kernel);
+    comber->comb(grower, set.strands, set.count, 0, kkh_groom_guide(groom, set.first_guide));
+    comber->clump(grower, set.strands, set.leaders, set.count, kkh_groom_guide(groom, set.first_guide));
     KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &set);
     finish_cards(grower, &set);
     groom->guide_count += set.count;

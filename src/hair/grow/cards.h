@@ -6,7 +6,7 @@
 #include "hair/grow/comb.h"
 
 typedef struct kkh_card {
-    uint32_t clump; /* the card that leads it */
+    kkh_vec3 flow; /* at its root */
     uint32_t column;
     float width;
     float shade;
@@ -34,6 +34,7 @@ typedef struct kkh_card_set {
     uint32_t count;
     kkh_card *cards;
     kkh_strand *strands;
+    uint32_t *leaders; /* for each card, the one that leads its clump */
 } kkh_card_set;
 
 typedef struct kkh_card_kernels {

@@ -2,12 +2,15 @@
 #ifndef KKH_HAIR_GROW_COMB_H
 #define KKH_HAIR_GROW_COMB_H
 
+#include "base/kernel.h"
 #include "hair/grow/groom.h"
 #include "hair/style/layout.h"
 
+#define KKH_ROOT_HEIGHT 0.0015f /* metres over the skin */
+
+/* The kernel loads it as two runs of four floats. */
 typedef struct kkh_strand {
     kkh_vec3 root;
-    kkh_vec3 flow; /* there */
     float length;
     float layer;     /* from 0, against the skin, to 1, outermost */
     float clearance; /* what its own thickness needs */
@@ -21,16 +24,18 @@ float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root);
 /* The layer that hair from a root lies in: higher roots lie over lower ones. */
 float kkh_comb_layer(const kkh_style *style, kkh_vec3 root);
 
-/* Fills a guide for each strand, one after another. */
-void kkh_comb_strands(const kkh_grower *grower, const kkh_strand *strands, uint32_t count,
-                      kkh_guide_point *points);
+/* Both work on one guide for each strand, one after another, and may overwrite up to KKH_BLOCK more. */
+typedef struct kkh_comb_kernels {
+    /* Fills the guides. If `placed` is not 0, they start with so many points, at least 2, and a strand's
+     * length hangs from those. */
+    void (*comb)(const kkh_grower *grower, const kkh_strand *strands, uint32_t count, uint32_t placed,
+                 kkh_guide_point *guides);
+    /* Draws each guide towards its leader's, more and more on the way to the tip. A leader leads itself. */
+    void (*clump)(const kkh_grower *grower, const kkh_strand *strands, const uint32_t *leaders,
+                  uint32_t count, kkh_guide_point *guides);
+} kkh_comb_kernels;
 
-/* Lets a strand hang from points[first - 1], which it leaves along `heading`, by steps of `step`. */
-void kkh_comb_fall(const kkh_grower *grower, const kkh_strand *strand, kkh_vec3 heading, float step,
-                   kkh_guide_point *points, uint32_t first);
-
-/* Moves a hanging point out of the body and clothes, towards the side that it is on. */
-void kkh_comb_clear(const kkh_grower *grower, float clearance, kkh_guide_point *point);
+KKH_DECLARE_WIDE(kkh_comb_kernels, kkh_comber);
 
 /* Lays points[0] to points[last] flat on the scalp, from one direction to another. */
 void kkh_comb_gather(const kkh_grower *grower, kkh_vec3 from, kkh_vec3 to, kkh_guide_point *points,

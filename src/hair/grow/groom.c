@@ -2,9 +2,10 @@
 
 bool kkh_groom_reserve_guides(kkh_grower *grower, uint32_t guide_count, uint32_t points_per_guide)
 {
+    KKH_ASSERT(points_per_guide >= 2 && points_per_guide <= KKH_MAX_GUIDE_POINTS);
     grower->groom->points_per_guide = points_per_guide;
     grower->groom->points =
-        KKH_NEW_RAW(grower->arena, kkh_guide_point, (size_t)guide_count * points_per_guide);
+        KKH_NEW_RAW(grower->arena, kkh_guide_point, ((size_t)guide_count + KKH_BLOCK) * points_per_guide);
     return grower->groom->points != NULL;
 }
 

@@ -61,6 +61,7 @@ bool kkh_grow_rows(kkh_grower *grower);
 bool kkh_grow_knots(kkh_grower *grower);
 bool kkh_grow_cloud(kkh_grower *grower);
 
+/* With spare guides after them, for the lanes of a kernel. */
 bool kkh_groom_reserve_guides(kkh_grower *grower, uint32_t guide_count, uint32_t points_per_guide);
 bool kkh_groom_reserve_mesh(kkh_grower *grower, uint32_t vertex_count, uint32_t triangle_count);
 

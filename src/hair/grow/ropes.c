@@ -98,26 +98,40 @@ static bool reserve_tubes(kkh_grower *grower, uint32_t count, const tube *it)
                                   count * it->segments * it->sides * 2);
 }
 
-static void grow_rope(kkh_grower *grower, tube it, kkh_vec3 root)
+/* How much a rope's girth varies. */
+static float lumpiness(const kkh_style *style)
+{
+    return style->pattern == KKH_HAIR_LOC ? 0.2f : 0.04f;
+}
+
+static kkh_strand choose_strand(kkh_grower *grower, const tube *it, kkh_vec3 root)
 {
     const kkh_style *style = grower->style;
-    kkh_groom *groom = grower->groom;
     kkh_random *random = &grower->random;
-    const float lumps = style->pattern == KKH_HAIR_LOC ? 0.2f : 0.04f;
-    const float step = kkh_min(0.75f * grower->length / (float)it.segments, grower->scalp->radius);
-    it.radius *= 1.0f + kkh_random_between(random, -lumps, lumps);
-    it.phase = kkh_random_between(random, 0.0f, 1.0f);
-    it.roll = kkh_random_between(random, -0.08f, 0.08f);
-    kkh_strand strand = {.root = root, .clearance = it.radius + step * step / (8.0f * grower->scalp->radius)};
+    const float step = kkh_min(0.75f * grower->length / (float)it->segments, grower->scalp->radius);
+    kkh_strand strand = {.root = root,
+                         .clearance = it->radius * (1.0f + 0.5f * lumpiness(style)) +
+                                      step * step / (8.0f * grower->scalp->radius)};
     strand.length =
         kkh_comb_length(grower, root) * kkh_random_between(random, 0.9f - 0.2f * style->tousle, 1.05f);
     strand.layer = kkh_comb_layer(style, root) * kkh_random_between(random, 0.6f, 1.15f);
     strand.stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
+    return strand;
+}
+
+/* Kinks a combed guide, and puts a tube on it. */
+static void add_rope(kkh_grower *grower, tube it, const kkh_strand *strand, uint32_t guide)
+{
+    const kkh_style *style = grower->style;
+    kkh_groom *groom = grower->groom;
+    kkh_random *random = &grower->random;
+    const float lumps = lumpiness(style);
+    it.radius *= 1.0f + kkh_random_between(random, -lumps, lumps);
+    it.phase = kkh_random_between(random, 0.0f, 1.0f);
+    it.roll = kkh_random_between(random, -0.08f, 0.08f);
     it.shade =
-        kkh_random_between(random, 0.8f, 1.0f) * kkh_lerp(0.7f, 1.0f, kkh_min(strand.layer * 1.4f, 1.0f));
-    kkh_guide_point *points = kkh_groom_guide(groom, groom->guide_count);
-    strand.flow = kkh_comb_flow(style, root);
-    kkh_comb_strands(grower, &strand, 1, points);
+        kkh_random_between(random, 0.8f, 1.0f) * kkh_lerp(0.7f, 1.0f, kkh_min(strand->layer * 1.4f, 1.0f));
+    kkh_guide_point *points = kkh_groom_guide(groom, guide);
     float girths[KKH_MAX_GUIDE_POINTS] = {0};
     for (uint32_t i = 0; i < groom->points_per_guide; i++) {
         const float along = (float)i / (float)(groom->points_per_guide - 1);
@@ -127,7 +141,7 @@ static void grow_rope(kkh_grower *grower, tube it, kkh_vec3 root)
         const kkh_vec3 side = kkh_v3_cross(points[i].normal, kkh_v3(0.0f, -1.0f, 0.0f));
         points[i].position = kkh_v3_add_scaled(points[i].position, side, kink);
     }
-    add_tube(grower, &it, groom->guide_count++, girths);
+    add_tube(grower, &it, guide, girths);
 }
 
 bool kkh_grow_ropes(kkh_grower *grower)
@@ -154,9 +168,14 @@ bool kkh_grow_ropes(kkh_grower *grower)
     if (!kkh_groom_reserve_guides(grower, count, (uint32_t)style->segments + 1) ||
         !reserve_tubes(grower, count, &it))
         return false;
+    kkh_groom *groom = grower->groom;
+    kkh_strand strands[KKH_MAX_SECTIONS];
     for (uint32_t i = 0; i < count; i++)
         if (kkh_head_has_skin(grower->head, kkh_chart_of(centres[i])) && centres[i].y >= kkh_fade_line(style))
-            grow_rope(grower, it, centres[i]);
+            strands[groom->guide_count++] = choose_strand(grower, &it, centres[i]);
+    KKH_PICK_WIDE(kkh_comber, grower->kernel)->comb(grower, strands, groom->guide_count, 0, groom->points);
+    for (uint32_t guide = 0; guide < groom->guide_count; guide++)
+        add_rope(grower, it, &strands[guide], guide);
     return true;
 }
 
@@ -175,17 +194,17 @@ static void find_row_ends(const kkh_hairline *hairline, float across, float *sta
     *end -= 0.025f;
 }
 
-static void grow_row(kkh_grower *grower, tube it, float across)
+/* Lays the next guide along the scalp, all but its tail. False if the row has no room there. */
+static bool lay_row(const kkh_grower *grower, float radius, float across, float girths[ROW_POINTS])
 {
     kkh_groom *groom = grower->groom;
     kkh_guide_point *points = kkh_groom_guide(groom, groom->guide_count);
     const uint32_t on_scalp = ROW_POINTS - ROW_TAIL_POINTS;
-    float girths[ROW_POINTS];
     float start;
     float end;
     find_row_ends(&grower->head->hairline, across, &start, &end);
     if (start >= end || !kkh_head_has_skin(grower->head, kkh_chart_of(kkh_row_direction(across, start))))
-        return;
+        return false;
     for (uint32_t i = 0; i < on_scalp; i++) {
         const kkh_vec3 direction =
             kkh_row_direction(across, kkh_lerp(start, end, (float)i / (float)(on_scalp - 1)));
@@ -194,20 +213,13 @@ static void grow_row(kkh_grower *grower, tube it, float across)
         /* A row thickens as it takes in hair, and where the rows spread. */
         girths[i] =
             kkh_clamp(0.35f + 0.45f * kkh_row_spacing(direction), 0.72f, 1.1f) * (i == 0 ? 0.6f : 1.0f);
-        const float height = 0.002f * grower->scalp->scale + (i == 0 ? 0.0f : 0.3f * it.radius * girths[i]);
+        const float height = 0.002f * grower->scalp->scale + (i == 0 ? 0.0f : 0.3f * radius * girths[i]);
         points[i] = (kkh_guide_point){kkh_v3_add_scaled(skin.position, skin.normal, height), skin.normal,
                                       chart, 0.0f, 0.0f};
     }
     for (uint32_t i = on_scalp; i < ROW_POINTS; i++)
         girths[i] = 0.72f * kkh_lerp(1.0f, grower->style->taper, (float)(i + 1 - on_scalp) / ROW_TAIL_POINTS);
-    const kkh_strand tail = {.layer = kkh_random_between(&grower->random, 0.0f, 0.6f),
-                             .clearance = it.radius};
-    const float length = grower->length * kkh_random_between(&grower->random, 0.85f, 1.05f);
-    kkh_comb_fall(grower, &tail,
-                  kkh_v3_unit(kkh_v3_sub(points[on_scalp - 1].position, points[on_scalp - 2].position)),
-                  length / ROW_TAIL_POINTS, points, on_scalp);
-    it.phase = kkh_random_between(&grower->random, 0.0f, 1.0f);
-    add_tube(grower, &it, groom->guide_count++, girths);
+    return true;
 }
 
 /* Shares the budget among `count` tubes of a length, and cuts the strands in if the rings are close enough.
@@ -231,13 +243,29 @@ static tube plan_fine_tubes(const kkh_grower *grower, uint32_t count, float leng
 bool kkh_grow_rows(kkh_grower *grower)
 {
     const uint32_t count = kkh_row_count(grower->style);
-    const tube it = plan_fine_tubes(grower, count, 3.4f * grower->scalp->radius + grower->length);
+    tube it = plan_fine_tubes(grower, count, 3.4f * grower->scalp->radius + grower->length);
     if (it.segments < 6)
         return true;
     if (!kkh_groom_reserve_guides(grower, count, ROW_POINTS) || !reserve_tubes(grower, count, &it))
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        grow_row(grower, it, (2.0f * (float)i + 1.0f) / (float)count - 1.0f);
+    kkh_groom *groom = grower->groom;
+    kkh_strand tails[KKH_MAX_ROWS];
+    float girths[KKH_MAX_ROWS][ROW_POINTS];
+    for (uint32_t i = 0; i < count; i++) {
+        if (!lay_row(grower, it.radius, (2.0f * (float)i + 1.0f) / (float)count - 1.0f,
+                     girths[groom->guide_count]))
+            continue;
+        kkh_strand *tail = &tails[groom->guide_count++];
+        *tail =
+            (kkh_strand){.layer = kkh_random_between(&grower->random, 0.0f, 0.6f), .clearance = it.radius};
+        tail->length = grower->length * kkh_random_between(&grower->random, 0.85f, 1.05f);
+    }
+    KKH_PICK_WIDE(kkh_comber, grower->kernel)
+        ->comb(grower, tails, groom->guide_count, ROW_POINTS - ROW_TAIL_POINTS, groom->points);
+    for (uint32_t guide = 0; guide < groom->guide_count; guide++) {
+        it.phase = kkh_random_between(&grower->random, 0.0f, 1.0f);
+        add_tube(grower, &it, guide, girths[guide]);
+    }
     return true;
 }
 

@@ -5,6 +5,11 @@
 #define FARTHEST 20.0f /* in cells; what is farther, such as a tail, is no ledge for hair */
 #define FALL_AWAY 1.2f /* the slope past the edge of the body */
 
+static float *row_of(kkh_torso_map *torso, uint32_t side, uint32_t row)
+{
+    return torso->reach + (size_t)(side * KKH_TORSO_ROWS + row) * KKH_TORSO_COLUMNS;
+}
+
 static kkh_vec3 in_cells(const kkh_torso_map *torso, kkh_vec3 position)
 {
     const float scale = torso->per_metre;
@@ -19,8 +24,8 @@ static void mark(kkh_torso_map *torso, kkh_vec3 at)
         return;
     const uint32_t row = (uint32_t)(int32_t)(at.y + 0.499f);
     const uint32_t column = (uint32_t)(int32_t)(at.x + 0.5f);
-    float *front = &torso->reach[KKH_TORSO_FRONT][row][column];
-    float *back = &torso->reach[KKH_TORSO_BACK][row][column];
+    float *front = &row_of(torso, KKH_TORSO_FRONT, row)[column];
+    float *back = &row_of(torso, KKH_TORSO_BACK, row)[column];
     *front = kkh_max(*front, at.z);
     *back = kkh_max(*back, -at.z);
 }
@@ -52,7 +57,7 @@ void kkh_torso_map_begin(kkh_torso_map *torso, const kkh_head *head, const kkh_s
     for (uint32_t side = 0; side < 2; side++)
         for (uint32_t row = 0; row < torso->rows; row++)
             for (uint32_t column = 0; column < KKH_TORSO_COLUMNS; column++)
-                torso->reach[side][row][column] = NOTHING;
+                row_of(torso, side, row)[column] = NOTHING;
     const float lowest = bottom_of(torso);
     for (uint32_t i = 0; i < head->trunk_vertex_count; i++) {
         const kkh_vec3 position = kkh_v3_at(body->positions, head->trunk_vertices[i]);
@@ -123,29 +128,10 @@ void kkh_torso_map_finish(kkh_torso_map *torso)
 {
     for (uint32_t side = 0; side < 2; side++) {
         for (uint32_t row = torso->rows; row-- > 0;) {
-            float *reach = torso->reach[side][row];
+            float *reach = row_of(torso, side, row);
             bridge(reach);
             for (uint32_t column = 0; column < KKH_TORSO_COLUMNS && row + 1 < torso->rows; column++)
-                reach[column] = kkh_max(reach[column], torso->reach[side][row + 1][column] - RAMP);
+                reach[column] = kkh_max(reach[column], row_of(torso, side, row + 1)[column] - RAMP);
         }
     }
-}
-
-kkh_torso_contact kkh_torso_map_at(const kkh_torso_map *torso, kkh_torso_side side, kkh_vec3 position)
-{
-    const kkh_vec3 at = in_cells(torso, position);
-    const float x = kkh_clamp(at.x, 0.0f, KKH_TORSO_COLUMNS - 1.001f);
-    const float y = kkh_clamp(at.y, 0.0f, (float)torso->rows - 1.001f);
-    const uint32_t column = (uint32_t)x;
-    const uint32_t row = (uint32_t)y;
-    const float *upper = &torso->reach[side][row][column];
-    const float *lower = &torso->reach[side][row + 1][column];
-    const float above = kkh_lerp(upper[0], upper[1], x - (float)column);
-    const float below = kkh_lerp(lower[0], lower[1], x - (float)column);
-    /* Above the map the ramp goes on, and draws back faster. */
-    const float reach = kkh_lerp(above, below, y - (float)row) + 2.0f * kkh_min(at.y, 0.0f);
-    const float outward = side == KKH_TORSO_FRONT ? 1.0f : -1.0f;
-    const float sideways = kkh_clamp(kkh_lerp(upper[0] - upper[1], lower[0] - lower[1], 0.5f), -1.0f, 1.0f);
-    return (kkh_torso_contact){(outward * at.z - reach) * torso->cell,
-                               kkh_v3(sideways, kkh_clamp(below - above, 0.0f, 1.0f), outward)};
 }

@@ -21,7 +21,8 @@ typedef struct kkh_torso_map {
     float cell;
     float per_metre; /* cells */
     uint32_t rows;
-    float reach[2][KKH_TORSO_ROWS][KKH_TORSO_COLUMNS]; /* outward, in cells */
+    /* Outward, in cells: the front's rows, the back's, and room for a load of four floats. */
+    float reach[2 * KKH_TORSO_ROWS * KKH_TORSO_COLUMNS + 4];
 } kkh_torso_map;
 
 /* Starts with the bare body, down to where hair of this length can reach. */
@@ -31,12 +32,5 @@ void kkh_torso_map_begin(kkh_torso_map *torso, const kkh_head *head, const kkh_s
 void kkh_torso_map_add_part(kkh_torso_map *torso, const kkh_head *head, const kkh_part *part,
                             const float *positions);
 void kkh_torso_map_finish(kkh_torso_map *torso);
-
-typedef struct kkh_torso_contact {
-    float gap; /* along z, from the surface out to the point */
-    kkh_vec3 normal;
-} kkh_torso_contact;
-
-kkh_torso_contact kkh_torso_map_at(const kkh_torso_map *torso, kkh_torso_side side, kkh_vec3 position);
 
 #endif

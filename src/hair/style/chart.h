@@ -112,6 +112,11 @@ static inline float kkh_hairline_depth(const kkh_hairline *hairline, kkh_chart_p
 
 /* The next of an endless, even scatter over the scalp, at least `inset` radians inside the hairline. Any run
  * from the start covers the whole scalp. `cursor` starts at 0. */
-kkh_vec3 kkh_hairline_scatter(const kkh_hairline *hairline, float inset, uint32_t *cursor);
+kkh_chart_point kkh_hairline_scatter_point(const kkh_hairline *hairline, float inset, uint32_t *cursor);
+
+static inline kkh_vec3 kkh_hairline_scatter(const kkh_hairline *hairline, float inset, uint32_t *cursor)
+{
+    return kkh_chart_direction(kkh_hairline_scatter_point(hairline, inset, cursor));
+}
 
 #endif

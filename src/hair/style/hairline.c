@@ -72,7 +72,7 @@ void kkh_hairline_init(kkh_hairline *hairline)
     }
 }
 
-kkh_vec3 kkh_hairline_scatter(const kkh_hairline *hairline, float inset, uint32_t *cursor)
+kkh_chart_point kkh_hairline_scatter_point(const kkh_hairline *hairline, float inset, uint32_t *cursor)
 {
     for (;;) {
         /* Steps of the plastic number's inverse powers, which leave no clusters and no gaps. */
@@ -80,6 +80,6 @@ kkh_vec3 kkh_hairline_scatter(const kkh_hairline *hairline, float inset, uint32_
         const kkh_chart_point point = {(float)(step * 0xC13FA9A9u >> 8) / 16777216.0f,
                                        (float)(step * 0x91E10DA5u >> 8) / 16777216.0f};
         if (kkh_hairline_depth(hairline, point) >= inset)
-            return kkh_chart_direction(point);
+            return point;
     }
 }

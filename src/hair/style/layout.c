@@ -7,10 +7,6 @@ static const kkh_vec3 row_start = {0.0f, -0.35f, 0.9367f};
 static const kkh_vec3 row_axis = {0.0f, -0.462f, -0.887f};
 static const kkh_vec3 row_up = {0.0f, 0.887f, -0.462f};
 
-/* The parting's ends, as heights and depths on the middle line. */
-static const kkh_vec3 brow = {0.0f, 0.3f, 0.954f};
-static const kkh_vec3 crown = {0.0f, 0.85f, -0.527f};
-
 static kkh_vec3 onto_parting(const kkh_style *style, kkh_vec3 middle)
 {
     /* A side parting curves in towards the crown. */
@@ -27,8 +23,8 @@ kkh_vec3 kkh_parting_at(const kkh_style *style, float t)
 kkh_vec3 kkh_parting_nearest(const kkh_style *style, kkh_vec3 direction)
 {
     kkh_vec3 middle = kkh_v3_unit(kkh_v3(0.0f, direction.y, direction.z));
-    if (middle.z < crown.z || middle.y < brow.y)
-        middle = middle.z > 0.3f ? brow : crown;
+    if (middle.z < KKH_PARTING_BACK.z || middle.y < KKH_PARTING_FRONT.y)
+        middle = middle.z > 0.3f ? KKH_PARTING_FRONT : KKH_PARTING_BACK;
     return onto_parting(style, middle);
 }
 
@@ -107,5 +103,5 @@ float kkh_row_spacing(kkh_vec3 direction)
 
 uint32_t kkh_row_count(const kkh_style *style)
 {
-    return (uint32_t)kkh_clamp(style->count, 2.0f, 32.0f);
+    return (uint32_t)kkh_clamp(style->count, 2.0f, KKH_MAX_ROWS);
 }

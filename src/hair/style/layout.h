@@ -7,14 +7,19 @@
 #include "hair/style/style.h"
 
 enum {
-    KKH_MAX_SECTIONS = 256
+    KKH_MAX_SECTIONS = 256,
+    KKH_MAX_ROWS = 32
 };
+
+/* The parting's ends, on the middle line. */
+#define KKH_PARTING_FRONT ((kkh_vec3){0.0f, 0.3f, 0.954f})
+#define KKH_PARTING_BACK ((kkh_vec3){0.0f, 0.85f, -0.527f})
 
 /* The parting runs from the forehead, at 0, to the crown, at 1. */
 kkh_vec3 kkh_parting_at(const kkh_style *style, float t);
 kkh_vec3 kkh_parting_nearest(const kkh_style *style, kkh_vec3 direction);
 
-/* The unit tangent along which loose hair runs. */
+/* The unit tangent along which loose hair runs. grow/comb_wide.c has its twin. */
 kkh_vec3 kkh_comb_flow(const kkh_style *style, kkh_vec3 direction);
 
 /* The middles of the sections that hair is gathered in, for ropes, knots and a puff. Returns their count. */

@@ -3,10 +3,10 @@
 #include "image/noise.h"
 
 enum {
-    SIDE = 512,
+    SIDE = KKH_HAIR_TEXTURE_SIDE,
     COLUMN = SIDE / KKH_CARD_COLUMNS,
     QUARTER = SIDE / 2,
-    PELLET = 19,
+    PELLET = 19, /* its radius, in texels */
     STRAND_STEPS = 32,
     STEPS_PER_TURN = 12
 };
@@ -63,35 +63,49 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
     }
 }
 
-bool kkh_draw_strands(kkh_arena *arena, bool close_cut, uint32_t frizz, kkh_canvas *canvas)
+/* From the fullest column of cards to the wispiest. Lengths are in texels. */
+static const struct {
+    uint32_t locks, hairs_to_lock;
+    float spread;
+} columns[KKH_CARD_COLUMNS] = {{6, 34, 14.0f}, {5, 28, 13.0f}, {4, 22, 12.0f}, {4, 9, 11.0f}};
+
+typedef struct strand_look {
+    float hair_width;
+    uint32_t thinning;               /* divides the number of hairs */
+    float ragged_roots, ragged_tips; /* as fractions of the card's length */
+} strand_look;
+
+static const strand_look flowing = {2.1f, 1, 0.035f, 0.06f};
+static const strand_look clipped = {3.2f, 2, 0.3f, 0.25f};
+static const float smooth_wander = 6.0f, frizzy_wander = 12.0f;
+static const float ringlet_hair_width = 1.9f, coil_hair_width = 2.2f;
+
+bool kkh_draw_strands(kkh_arena *arena, bool close_cut, bool frizzy, kkh_canvas *canvas)
 {
-    static const uint32_t locks[KKH_CARD_COLUMNS] = {6, 5, 4, 4};
-    static const uint32_t hairs[KKH_CARD_COLUMNS] = {34, 28, 22, 9};
-    static const float spreads[KKH_CARD_COLUMNS] = {14.0f, 13.0f, 12.0f, 11.0f};
+    const strand_look *look = close_cut ? &clipped : &flowing;
     if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
         return false;
     kkh_random random = {11};
     for (uint32_t column = 0; column < KKH_CARD_COLUMNS; column++) {
         clip_to(canvas, column * COLUMN, 0, COLUMN, SIDE);
-        for (uint32_t i = 0; i < locks[column]; i++) {
-            const float across = 2.0f * ((float)i + 0.5f) / (float)locks[column] - 1.0f;
+        for (uint32_t i = 0; i < columns[column].locks; i++) {
+            const float across = 2.0f * ((float)i + 0.5f) / (float)columns[column].locks - 1.0f;
             lock it = {.middle = ((float)column + 0.5f + 0.4f * across) * COLUMN,
-                       .spread = spreads[column],
-                       .ragged = close_cut ? 0.3f : 0.035f,
+                       .spread = columns[column].spread,
+                       .ragged = look->ragged_roots,
                        .gather = 0.7f,
-                       .hair_width = close_cut ? 3.2f : 2.1f,
-                       .wander = frizz ? 12.0f : 6.0f};
+                       .hair_width = look->hair_width,
+                       .wander = frizzy ? frizzy_wander : smooth_wander};
             it.drift = -8.0f * across + kkh_random_between(&random, -6.0f, 6.0f);
-            it.end = 0.995f -
-                     kkh_random_between(&random, 0.0f, (close_cut ? 0.25f : 0.06f) + 0.12f * across * across);
+            it.end = 0.995f - kkh_random_between(&random, 0.0f, look->ragged_tips + 0.12f * across * across);
             it.shade = kkh_random_between(&random, 0.72f, 1.0f);
             it.seed = kkh_random_below(&random, 1 << 20);
-            const uint32_t count = close_cut ? hairs[column] / 2 : hairs[column];
+            const uint32_t count = columns[column].hairs_to_lock / look->thinning;
             for (uint32_t hair = 0; hair < count; hair++)
                 draw_hair(canvas, &it, column == 3 ? 1.0f : (float)hair / (float)count, &random);
             it.wander *= 3.0f;
             it.gather = 0.0f;
-            for (uint32_t stray = 0; stray < 1 + frizz; stray++)
+            for (uint32_t stray = 0; stray < (frizzy ? 2u : 1u); stray++)
                 draw_hair(canvas, &it, 1.0f, &random);
         }
     }
@@ -178,7 +192,7 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
                           .band = column > 1 ? 0.3f : 0.44f,
                           .tilt = 0.2f,
                           .loose = 1.3f / (float)turns,
-                          .hair_width = 1.9f,
+                          .hair_width = ringlet_hair_width,
                           .hairs = 8 + 260 / (turns + 2)};
             const float length = kkh_random_between(&random, abreast > 1 ? 0.8f : 0.95f, 0.98f);
             it.run_y = length * SIDE;
@@ -249,7 +263,7 @@ bool kkh_draw_tufts(kkh_arena *arena, kkh_hair_pattern pattern, uint32_t coil_te
                     .band = 0.3f,
                     .tilt = 0.4f,
                     .shade = 1.0f,
-                    .hair_width = 2.2f,
+                    .hair_width = coil_hair_width,
                     .hairs = coil_texels > 12 ? coil_texels / 2 : 2,
                     .zigzag = pattern == KKH_HAIR_ZIGZAG};
 
