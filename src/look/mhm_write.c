@@ -137,13 +137,13 @@ static void write_lines(kkh_writer *out, const kkh_look *look, const kkh_mhm_oth
     for (uint32_t at = 0; at < kkh_look_item_count(look); at++)
         if (look->items[at].slot != KKH_LOOK_SKIN)
             write_item(out, &look->items[at]);
-    if (!others->has_hide_faces)
-        kkh_write_text(out, "clothesHideFaces True\n");
     write_skin(out, kkh_look_at(look, KKH_LOOK_SKIN, 0));
     for (uint32_t at = 0; at < kkh_look_item_count(look); at++)
         write_properties(out, &look->items[at]);
     if (others->lines.size > others->head_size)
         kkh_write_bytes(out, others->lines.data + others->head_size, others->lines.size - others->head_size);
+    if (!others->has_hide_faces)
+        kkh_write_text(out, "clothesHideFaces True\n");
     if (!others->has_subdivide)
         kkh_write_text(out, "subdivide False\n");
 }

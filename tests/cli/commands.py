@@ -108,9 +108,11 @@ class Results(CommandTest):
     def test_a_look_is_the_same_person_in_every_form(self) -> None:
         facts = self.info("random:7")
         code = self.kkhuman("code", "random:7").stdout.strip()
+        old_code = self.kkhuman("code", code, "--format", "kh1").stdout.strip()
+        self.assertEqual((code[:4], old_code[:4]), ("kh2.", "kh1."))
         self.kkhuman("convert", code, "-o", "seven.kkhuman")
         self.kkhuman("convert", "seven.kkhuman", "--output=Seven.MHM")
-        for look in (code, "seven.kkhuman", "Seven.MHM"):
+        for look in (code, old_code, f"https://example.com/?look={code}&a=1", "seven.kkhuman", "Seven.MHM"):
             self.assertEqual(self.info(look)["hash"], facts["hash"], look)
         scalar = self.info("random:7", kernel="scalar")
         self.assertEqual((scalar["kernel"], scalar["hash"]), ("scalar", facts["hash"]))

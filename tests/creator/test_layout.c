@@ -1,6 +1,8 @@
 /* What the creator offers: tabs, words, search, and what the game's limits hide. */
 #include "session.h"
 
+#include "creator/layout.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -137,6 +139,8 @@ static void makehumans_assets_are_on_offer(void **state)
     kkh_creator *creator = open_creator((kkh_creator_options){.bake = &bake});
     const kkh_asset *hair = kkh_assets_at(assets, KKH_ASSET_HAIR, 0);
     const kkh_asset *clothes = kkh_assets_at(assets, KKH_ASSET_CLOTHES, 0);
+    const kkh_asset *skin = kkh_assets_at(assets, KKH_ASSET_SKIN, 0);
+    choose(creator, "skin-texture", skin->name);
     choose(creator, "hair", hair->name);
     choose(creator, "extras", clothes->name);
     assert_true(wears(creator, clothes->name) && wears(creator, "jeans"));
@@ -152,18 +156,59 @@ static void makehumans_assets_are_on_offer(void **state)
     assert_ok(kkh_creator_load(creator, path.text, &error), error);
     assert_true(wears(creator, clothes->name));
     assert_string_equal(kkh_look_hair(look_of(creator))->name, kkh_look_hair(&saved)->name);
+    assert_string_equal(kkh_look_get_asset(look_of(creator), KKH_LOOK_SKIN), skin->name);
     assert_string_equal(kkh_creator_get_info(creator)->note, "");
     kkh_creator_destroy(creator);
     kkh_assets_destroy(assets);
 }
 
+static void any_slot_and_property_gets_a_control_from_data_alone(void **state)
+{
+    (void)state;
+    static const char tab[] = "{\"name\": \"test\", \"sections\": {\"All\": {"
+                              "\"beard\": {\"options\": {\"goatee\": \"Goatee\"}}, \"beard-colour\": {}, "
+                              "\"top-fit\": {}, \"dress-fit\": {},"
+                              "\"marks\": {\"options\": {\"scar\": \"Scar\", \"mole\": \"Mole\"}},"
+                              "\"scar-strength\": {\"edits\": \"marks-strength\", \"item\": \"scar\"}}}}";
+    const kkh_embedded_file files[] = {{"creator/tabs/test.json", (const unsigned char *)tab, sizeof tab - 1},
+                                       {NULL, NULL, 0}};
+    kkh_creator *creator = open_creator((kkh_creator_options){0});
+    const kkh_look start = *look_of(creator);
+    creator->layout = (kkh_layout){0};
+    assert_int_equal(kkh_layout_read(creator, files, NULL), KKH_OK);
+
+    choose(creator, "beard", "goatee");
+    assert_string_equal(state_of(creator, "beard").text, "Goatee");
+    assert_string_equal(state_of(creator, "beard-colour").text, "#332112"); /* the hair's */
+    kkh_creator_drag_colour(creator, control_named(creator, "beard-colour"), (const float[]){1, 0, 0}, NULL);
+    assert_true(state_of(creator, "beard-colour").changed);
+    drag(creator, "top-fit", -1.0f);
+    assert_true(*kkh_look_get_property(look_of(creator), KKH_LOOK_CLOTHES, "t-shirt", "fit") == -1.0f);
+    assert_false(state_of(creator, "dress-fit").enabled || state_of(creator, "scar-strength").enabled);
+    choose(creator, "marks", "scar");
+    choose(creator, "marks", "mole");
+    drag(creator, "scar-strength", 0.0f);
+    assert_true(*kkh_look_get_property(look_of(creator), KKH_LOOK_MARKS, "mole", "strength") == 1.0f);
+    choose(creator, "marks", "mole");
+    assert_null(kkh_look_get_item(look_of(creator), KKH_LOOK_MARKS, 1));
+
+    kkh_look received = start;
+    assert_int_equal(kkh_look_from_code(&received, kkh_creator_get_info(creator)->code, NULL), KKH_OK);
+    assert_true(kkh_look_equals(&received, look_of(creator)));
+    assert_int_equal(kkh_creator_reset_tab(creator, 0, NULL), KKH_OK);
+    assert_true(kkh_look_equals(look_of(creator), &start));
+    kkh_creator_destroy(creator);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_slider_has_a_place_and_words_of_its_own),
-                                       cmocka_unit_test(a_packs_own_sliders_are_offered_too),
-                                       cmocka_unit_test(age_is_in_years_and_height_in_centimetres),
-                                       cmocka_unit_test(search_finds_the_starts_of_words),
-                                       cmocka_unit_test(the_limits_hide_what_they_forbid),
-                                       cmocka_unit_test(makehumans_assets_are_on_offer)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_slider_has_a_place_and_words_of_its_own),
+        cmocka_unit_test(a_packs_own_sliders_are_offered_too),
+        cmocka_unit_test(age_is_in_years_and_height_in_centimetres),
+        cmocka_unit_test(search_finds_the_starts_of_words),
+        cmocka_unit_test(the_limits_hide_what_they_forbid),
+        cmocka_unit_test(makehumans_assets_are_on_offer),
+        cmocka_unit_test(any_slot_and_property_gets_a_control_from_data_alone)};
     return RUN_TESTS(tests);
 }

@@ -154,6 +154,148 @@ static void a_dress_is_worn_where_no_bottom_is_allowed(void **state)
     }
 }
 
+#define RECIPE(name, like)                                                                                   \
+    {                                                                                                        \
+        name ".json",                                                                                        \
+            "{\"format\": \"kkh-garment\", \"version\": 1, \"name\": \"" name "\", \"like\": \"" like "\"}", \
+            0                                                                                                \
+    }
+
+typedef struct team {
+    kkh_assets *assets;
+    kkh_wardrobe *wardrobe;
+} team;
+
+static team open_team(void)
+{
+    static kkh_memory_file files[] = {
+        RECIPE("jerkin", "t-shirt"),
+        RECIPE("doublet", "polo"),
+        RECIPE("hose", "jeans"),
+        RECIPE("clogs", "shoes"),
+        RECIPE("mitts", "gloves"),
+        {"tonsure.json",
+         "{\"format\": \"kkh-hairstyle\", \"version\": 1, \"name\": \"tonsure\", \"like\": \"short\"}", 0}};
+    for (size_t at = 0; at < KKH_COUNT_OF(files); at++)
+        files[at].size = strlen(files[at].data);
+    team made = {kkh_assets_open_memory(files, KKH_COUNT_OF(files), NULL, NULL), NULL};
+    made.wardrobe = kkh_wardrobe_create(
+        &(kkh_wardrobe_options){sizeof(kkh_wardrobe_options), .assets = made.assets}, NULL);
+    assert_non_null(kkh_wardrobe_find(made.wardrobe, "hose"));
+    return made;
+}
+
+static void close_team(team made)
+{
+    kkh_wardrobe_destroy(made.wardrobe);
+    kkh_assets_destroy(made.assets);
+}
+
+/* How many of 400 people have the garment or the hairstyle. */
+static int count_with(kkh_random_options options, const char *name)
+{
+    int count = 0;
+    options.size = sizeof options;
+    options.aspects = KKH_RANDOM_HAIR | KKH_RANDOM_CLOTHES;
+    kkh_look look = default_look(test_pack());
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        kkh_error error;
+        kkh_look_set(&look, GENDER, (float)(seed % 2));
+        assert_ok(kkh_look_randomise(&look, seed, &options, &error), error);
+        count += strcmp(kkh_look_get_hair(&look), name) == 0 ||
+                 kkh_look_find(&look, KKH_LOOK_CLOTHES, kkh_span_of(name)) != KKH_NONE;
+    }
+    return count;
+}
+
+static void everyone_is_dressed_from_a_teams_garments_alone(void **state)
+{
+    (void)state;
+    const team own = open_team();
+    const kkh_limits limits = {sizeof limits,
+                               .allowed_garments = NAMES("jerkin", "doublet", "hose", "clogs")};
+    const kkh_random_options options = {.limits = &limits, .assets = own.assets, .wardrobe = own.wardrobe};
+    assert_int_equal(count_with(options, "jerkin") + count_with(options, "doublet"), 400);
+    assert_in_range(count_with(options, "jerkin"), 160, 240);
+    assert_int_equal(count_with(options, "hose") + count_with(options, "clogs"), 800);
+
+    /* With no wardrobe to tell the slots, the bake sorts them out. */
+    const kkh_random_options blind = {sizeof blind, .limits = &limits};
+    kkh_look look = default_look(test_pack());
+    assert_int_equal(count_with(blind, "hose"), 400);
+    assert_int_equal(kkh_look_randomise(&look, 1, &blind, NULL), KKH_OK);
+    kkh_human *human = must_bake(&look, (kkh_bake_options){.assets = own.assets});
+    const kkh_body *body = kkh_human_body(human);
+    bool shows[3] = {false};
+    for (uint32_t at = 0; at < 3 * body->surface_count; at++)
+        shows[at % 3] |= strcmp(body->surfaces[at / 3].name, limits.allowed_garments[at % 3]) == 0;
+    assert_true(shows[0] != shows[1] && shows[2]);
+    kkh_human_destroy(human);
+    close_team(own);
+}
+
+static void a_teams_assets_join_the_draw_and_weights_steer_it(void **state)
+{
+    (void)state;
+    const team own = open_team();
+    kkh_random_options options = {.assets = own.assets, .wardrobe = own.wardrobe};
+    assert_in_range(count_with(options, "jerkin"), 10, 60);
+    assert_in_range(count_with(options, "mitts"), 10, 70);
+    assert_in_range(count_with(options, "tonsure"), 10, 70);
+    assert_int_equal(count_with(options, "gown"), 0);
+    options.weights = (const kkh_random_weight[]){
+        {"jerkin", 30.0f}, {"jeans", 0.0f}, {"gown", 5.0f}, {"short", 0.0f}, {NULL, 0.0f}};
+    assert_true(count_with(options, "jerkin") > 180 && count_with(options, "gown") > 30);
+    assert_int_equal(count_with(options, "jeans") + count_with(options, "short"), 0);
+
+    kkh_look look = default_look(test_pack());
+    const kkh_random_options wrong = {sizeof wrong,
+                                      .weights = (const kkh_random_weight[]){{"jeans", NAN}, {NULL, 0.0f}}};
+    assert_int_equal(kkh_look_randomise(&look, 1, &wrong, NULL), KKH_ERROR_ARGUMENT);
+
+    /* A catalogue with nothing to wear changes nobody. */
+    kkh_wardrobe *plain = kkh_wardrobe_create(NULL, NULL);
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        const kkh_look usual = random_look(test_pack(), seed, 0);
+        kkh_look_randomise(&look, seed, &(kkh_random_options){sizeof options, .wardrobe = plain}, NULL);
+        assert_true(kkh_look_equals(&look, &usual));
+    }
+    kkh_wardrobe_destroy(plain);
+    close_team(own);
+}
+
+static void outfits_are_drawn_whole_or_worn_by_name(void **state)
+{
+    (void)state;
+    const kkh_named_outfit outfits[] = {
+        {"guard", (const kkh_outfit_garment[]){{"blazer", (const float[]){1.0f, 0.0f, 0.0f}},
+                                               {"chinos", NULL},
+                                               {NULL, NULL}}},
+        {"guest", (const kkh_outfit_garment[]){{"gown", NULL}, {NULL, NULL}}},
+        {NULL, NULL}};
+    kkh_random_options options = {sizeof options, .outfits = outfits,
+                                  .weights = (const kkh_random_weight[]){{"guard", 3.0f}, {NULL, 0.0f}}};
+    assert_in_range(count_with(options, "blazer"), 270, 330);
+    assert_int_equal(count_with(options, "chinos") + count_with(options, "gown"), 400);
+
+    kkh_creator *creator = open_creator((kkh_creator_options){.random = &options});
+    assert_int_equal(kkh_creator_randomise(creator, KKH_NONE, NULL), KKH_OK);
+    assert_true(wears(creator, "gown") != wears(creator, "blazer"));
+    kkh_creator_destroy(creator);
+
+    kkh_look look = default_look(test_pack());
+    options.outfit = "guard";
+    assert_int_equal(kkh_look_randomise(&look, 1, &options, NULL), KKH_OK);
+    assert_true(kkh_look_get_property(&look, KKH_LOOK_CLOTHES, "blazer", "colour")[0] == 1.0f);
+    options.limits = &(kkh_limits){sizeof(kkh_limits), .allowed_garments = NAMES("gown", "blazer")};
+    assert_int_equal(kkh_look_randomise(&look, 1, &options, NULL), KKH_ERROR_NOT_ALLOWED);
+    options.outfit = "cook";
+    assert_int_equal(kkh_look_randomise(&look, 1, &options, NULL), KKH_ERROR_NOT_FOUND);
+    assert_string_equal(kkh_look_get_garment(&look, 0, NULL), "blazer");
+    options.outfit = NULL;
+    assert_int_equal(count_with(options, "gown"), 400);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +304,9 @@ int main(void)
         cmocka_unit_test(everything_drawn_can_be_baked),
         cmocka_unit_test(one_group_is_drawn_and_the_rest_stays),
         cmocka_unit_test(people_are_drawn_within_a_games_limits),
-        cmocka_unit_test(a_dress_is_worn_where_no_bottom_is_allowed)};
+        cmocka_unit_test(a_dress_is_worn_where_no_bottom_is_allowed),
+        cmocka_unit_test(everyone_is_dressed_from_a_teams_garments_alone),
+        cmocka_unit_test(a_teams_assets_join_the_draw_and_weights_steer_it),
+        cmocka_unit_test(outfits_are_drawn_whole_or_worn_by_name)};
     return RUN_TESTS(tests);
 }

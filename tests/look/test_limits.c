@@ -29,6 +29,8 @@ static void a_check_says_why_a_look_fails(void **state)
     assert_fails(&look, (kkh_limits){.banned_sliders = NAMES("nose")}, no, HUMP);
     assert_fails(&look, (kkh_limits){.allowed_hair = NAMES("long")}, no, "hairstyle \"afro\"");
     assert_fails(&look, (kkh_limits){.allowed_garments = NAMES(NULL)}, no, "garment \"jeans\"");
+    kkh_look_set_asset(&look, KKH_LOOK_PROXY, "skeleton", NULL);
+    assert_fails(&look, (kkh_limits){.allowed_items = NAMES("scar")}, no, "proxy \"skeleton\"");
     assert_fails(&look, (kkh_limits){.banned_sliders = NAMES("noes")}, KKH_ERROR_NOT_FOUND, "noes");
     assert_fails(&look, (kkh_limits){.max_years = 12.0f}, KKH_ERROR_ARGUMENT, "no age");
     assert_fails(&look, (kkh_limits){.min_height = NAN}, KKH_ERROR_ARGUMENT, "no range");

@@ -74,12 +74,81 @@ static void a_look_holds_sixteen_garments_with_printable_names(void **state)
     assert_null(kkh_look_get_garment(&look, 15, NULL));
 }
 
+static void one_call_reaches_any_mix_of_ancestries(void **state)
+{
+    (void)state;
+    kkh_look look = default_look(test_pack());
+    assert_int_equal(kkh_look_set_ancestry(&look, 5.0f, 3.0f, 2.0f), KKH_OK);
+    assert_int_equal(kkh_look_set_ancestry(&look, 0.0f, 0.0f, 0.0f), KKH_ERROR_ARGUMENT);
+    assert_int_equal(kkh_look_set_ancestry(&look, -1.0f, 1.0f, 1.0f), KKH_ERROR_ARGUMENT);
+    assert_int_equal(kkh_look_set_ancestry(&look, NAN, 1.0f, 1.0f), KKH_ERROR_ARGUMENT);
+    assert_true(kkh_look_get(&look, "macrodetails/African") == 0.5f);
+    assert_true(kkh_look_get(&look, "macrodetails/Asian") == 0.3f);
+    assert_true(kkh_look_get(&look, "macrodetails/Caucasian") == 0.2f);
+}
+
+static void items_are_added_edited_and_removed_in_any_slot(void **state)
+{
+    (void)state;
+    static const float red[3] = {2.0f, 0.0f, 0.0f};
+    kkh_look look = default_look(NULL);
+    kkh_look_add_item(&look, KKH_LOOK_MARKS, "scar", NULL);
+    kkh_look_add_item(&look, KKH_LOOK_MARKS, " lipstick ", NULL);
+    assert_null(kkh_look_get_property(&look, KKH_LOOK_MARKS, "lipstick", "colour"));
+    assert_int_equal(kkh_look_set_property(&look, KKH_LOOK_MARKS, NULL, "colour", red, NULL), KKH_OK);
+    /* Lent arguments, which lie in items that this call moves. */
+    kkh_look_wear(&look, kkh_look_get_item(&look, KKH_LOOK_MARKS, 1),
+                  kkh_look_get_property(&look, KKH_LOOK_MARKS, "lipstick", "colour"), NULL);
+    assert_true(kkh_look_get_property(&look, KKH_LOOK_CLOTHES, "lipstick", "colour")[0] == 1.0f);
+    kkh_look_set_property(&look, KKH_LOOK_MARKS, "lipstick", "colour", NULL, NULL);
+    assert_null(kkh_look_get_property(&look, KKH_LOOK_MARKS, "lipstick", "colour"));
+    assert_int_equal(kkh_look_set_property(&look, KKH_LOOK_MARKS, "mole", "colour", red, NULL),
+                     KKH_ERROR_NOT_FOUND);
+    assert_int_equal(kkh_look_set_property(&look, KKH_LOOK_MARKS, "scar", "fit", red, NULL),
+                     KKH_ERROR_NOT_FOUND);
+    assert_int_equal(kkh_look_remove_item(&look, KKH_LOOK_MARKS, "scar"), KKH_OK);
+    assert_string_equal(kkh_look_get_item(&look, KKH_LOOK_MARKS, 0), "lipstick");
+    assert_null(kkh_look_get_item(&look, KKH_LOOK_MARKS, 1));
+
+    kkh_look_set_hair_length(&look, 1.5f);
+    kkh_look_add_item(&look, KKH_LOOK_HAIR, "afro", NULL);
+    assert_string_equal(kkh_look_get_hair(&look), "afro");
+    assert_int_equal(kkh_look_remove_item(&look, KKH_LOOK_HAIR, NULL), KKH_OK);
+    assert_string_equal(kkh_look_get_item(&look, KKH_LOOK_HAIR, 0), "");
+    assert_true(*kkh_look_get_property(&look, KKH_LOOK_HAIR, NULL, "length") == 1.5f);
+    assert_int_equal(kkh_look_add_item(&look, (kkh_look_slot)KKH_SLOT_COUNT, "x", NULL), KKH_ERROR_ARGUMENT);
+}
+
+static void the_table_of_slots_is_sound(void **state)
+{
+    (void)state;
+    uint32_t capacity = 0;
+    KKH_EACH_SLOT (slot) {
+        capacity += kkh_look_slot_info(slot)->capacity;
+        assert_int_equal(kkh_slot_named(kkh_span_of(kkh_look_slot_info(slot)->name)), slot);
+        uint32_t places = 0;
+        KKH_EACH_PROPERTY (row, slot) {
+            const kkh_property *property = &row->shown;
+            const uint32_t place = 1u << (row->place + (property->is_colour ? KKH_ITEM_NUMBERS : 0));
+            assert_false(places & place);
+            places |= place;
+            /* Else rounding would move a default, and a new row would change stored codes. kk-engine's do. */
+            const uint32_t step = kkh_property_to_step(property, property->default_value);
+            assert_true(row->mhm_key || kkh_property_from_step(property, step) == property->default_value);
+        }
+    }
+    assert_true(capacity <= KKH_LOOK_ITEMS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(sliders_clamp_and_refuse_what_is_wrong),
                                        cmocka_unit_test(one_ancestry_rescales_the_other_two),
                                        cmocka_unit_test(age_converts_to_and_from_years),
                                        cmocka_unit_test(looks_copy_compare_mirror_and_reset),
-                                       cmocka_unit_test(a_look_holds_sixteen_garments_with_printable_names)};
+                                       cmocka_unit_test(a_look_holds_sixteen_garments_with_printable_names),
+                                       cmocka_unit_test(one_call_reaches_any_mix_of_ancestries),
+                                       cmocka_unit_test(items_are_added_edited_and_removed_in_any_slot),
+                                       cmocka_unit_test(the_table_of_slots_is_sound)};
     return RUN_TESTS(tests);
 }

@@ -4,6 +4,7 @@
 #include "base/decimal.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "look/code.h"
 
 #include <string.h>
 
@@ -48,6 +49,17 @@ bool cli_read_seed(const char *text, size_t length, uint64_t *seed)
     return length > 0;
 }
 
+static kkh_status draw_person(cli_run *run, uint64_t seed, kkh_look *look)
+{
+    kkh_wardrobe *wardrobe = run->assets ? cli_open_wardrobe(run) : NULL;
+    if (run->assets && !wardrobe)
+        return cli_failure(run);
+    const kkh_random_options options = {.size = sizeof options, .assets = run->assets, .wardrobe = wardrobe};
+    const kkh_status status = kkh_look_randomise(look, seed, &options, &run->error);
+    kkh_wardrobe_destroy(wardrobe);
+    return status;
+}
+
 static kkh_status read_look(cli_run *run, const char *text, kkh_look *look)
 {
     const kkh_span span = kkh_span_trim(kkh_span_of(text));
@@ -59,19 +71,21 @@ static kkh_status read_look(cli_run *run, const char *text, kkh_look *look)
         if (span.length < skipped || !cli_read_seed(span.start + skipped, span.length - skipped, &seed))
             return kkh_fail(&run->error, KKH_ERROR_ARGUMENT,
                             "\"%s\": a random person is random:SEED, with a whole number below 2^64", text);
-        return kkh_look_randomise(look, seed, NULL, &run->error);
+        return draw_person(run, seed, look);
     }
     const bool exists = kkh_file_kind_of(text) != KKH_FILE_ABSENT;
-    if (exists || cli_has_extension(text, ".kkhuman") || cli_has_extension(text, ".mhm") || strchr(text, '/'))
+    if (exists || cli_has_extension(text, ".kkhuman") || cli_has_extension(text, ".mhm") ||
+        (strchr(text, '/') && !kkh_code_is_in_text(span)))
         return kkh_look_load(look, text, &run->reporter, &run->error);
-    if (strstr(text, "kh") && strchr(text, '.'))
+    if (kkh_code_is_in_text(span))
         return kkh_look_from_code(look, text, &run->error);
     return kkh_fail(&run->error, KKH_ERROR_FILE,
                     "\"%.*s\" is no file, and is not a share code, 'default' or 'random:SEED'",
                     KKH_SPAN_ARGS(span));
 }
 
-static kkh_status set_slider(cli_run *run, kkh_look *look, const char *text)
+/* An ancestry's value also goes in `ancestry`. */
+static kkh_status set_slider(cli_run *run, kkh_look *look, const char *text, float ancestry[3])
 {
     const char *name = NULL;
     float value = 0.0f;
@@ -84,7 +98,20 @@ static kkh_status set_slider(cli_run *run, kkh_look *look, const char *text)
         kkh_note(&run->reporter, KKH_NOTE_CLAMPED, name, "%s runs from %s to %s, so %s is clamped.", name,
                  kkh_decimal(slider->minimum).text, kkh_decimal(slider->maximum).text,
                  kkh_decimal(value).text);
+    for (int at = 0; at < 3; at++)
+        if (index == kkh_look_macro_slider(look, (kkh_macro)(KKH_MACRO_AFRICAN + at)))
+            ancestry[at] = kkh_clamp(value, 0.0f, 1.0f);
     return kkh_look_set_at(look, index, value);
+}
+
+/* Each ancestry rescales the other two, so three that are given are set again together. */
+static kkh_status set_sliders(cli_run *run, kkh_look *look)
+{
+    float ancestry[3] = {NAN, NAN, NAN};
+    for (size_t index = 0; cli_value_at(run, "--set", index); index++)
+        KKH_TRY(set_slider(run, look, cli_value_at(run, "--set", index), ancestry));
+    (void)kkh_look_set_ancestry(look, ancestry[0], ancestry[1], ancestry[2]);
+    return KKH_OK;
 }
 
 /* The # is optional, since a shell takes it for the start of a comment. */
@@ -189,8 +216,8 @@ kkh_status cli_load_look(cli_run *run, const char *text, cli_person *person)
         return cli_failure(run);
     if (text)
         KKH_TRY(read_look(run, text, person->look));
-    for (size_t index = 0; text && cli_value_at(run, "--set", index); index++)
-        KKH_TRY(set_slider(run, person->look, cli_value_at(run, "--set", index)));
+    if (text)
+        KKH_TRY(set_sliders(run, person->look));
     KKH_TRY(set_colours(run, person->look));
     KKH_TRY(set_hair(run, person->look));
     return wear_all(run, person->look);
