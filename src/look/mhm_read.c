@@ -258,10 +258,31 @@ static kkh_status read_our_comment(mhm_reader *reader)
     return KKH_OK;
 }
 
+/* Whether a comment would be one of ours but for no-break spaces, which a web page or a chat puts in. */
+static bool is_ours_mangled(kkh_span comment)
+{
+    static const char no_break[] = "\xC2\xA0";
+    bool has_no_break = false;
+    for (const char *wanted = "#kkhuman"; comment.length > 0;) {
+        const bool is_no_break = kkh_span_starts_with(comment, no_break);
+        if (*wanted && kkh_ascii_lower(comment.start[0]) == *wanted)
+            wanted++;
+        else if (!is_no_break && comment.start[0] != ' ')
+            return has_no_break && !*wanted;
+        has_no_break = has_no_break || is_no_break;
+        const size_t size = is_no_break ? sizeof no_break - 1 : 1;
+        comment = (kkh_span){comment.start + size, comment.length - size};
+    }
+    return false;
+}
+
 static kkh_status read_line(mhm_reader *reader)
 {
     static const char *const not_the_person[] = {"uuid",   "name",     "tags",      "author",
                                                  "camera", "basemesh", "subdivide", "clothesHideFaces"};
+    if (is_ours_mangled(reader->text.line))
+        return kkh_text_fail(&reader->text, reader->error, KKH_ERROR_FORMAT,
+                             "the line has no-break spaces; replace them with plain ones");
     const kkh_span key = take_word(reader);
     if (key.start[0] == '#') {
         reader->is_other = key.length != 1 || !kkh_span_equals_any_case(take_word(reader), "kkhuman");

@@ -78,9 +78,11 @@ bool kkh_property_equals(const kkh_property_row *property, const float *a, const
 #define KKH_EACH_SLOT(slot)                                                                                  \
     for (kkh_look_slot slot = KKH_LOOK_SKIN; (uint32_t)(slot) < KKH_SLOT_COUNT; (slot)++)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `property` is a name that is declared */
 #define KKH_EACH_PROPERTY(property, slot)                                                                    \
     for (const kkh_property_row *property = kkh_slot_row_of(slot)->properties;                               \
          (property) < kkh_slot_row_of(slot)->properties + kkh_slot_row_of(slot)->property_count;             \
          (property)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

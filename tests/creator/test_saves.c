@@ -83,7 +83,8 @@ static void what_the_player_did_not_change_is_saved_as_it_was(void **state)
 static void a_mhm_keeps_its_lines(void **state)
 {
     (void)state;
-    static const char *const lines[] = {"name Ann\n", "modifier " AGE " 0.7\n", "eyes HighPolyEyes 2c12\n",
+    static const char *const lines[] = {"name Ann\n", "modifier macrodetails/Age 0.7\n",
+                                        "eyes HighPolyEyes 2c12\n",
                                         "material HighPolyEyes 2c12 eyes/blue.mhmat\n", "pose wave.bvh\n"};
     char text[512];
     (void)snprintf(text, sizeof text, "version v1.2.0\n%s%s%s%s%s", lines[0], lines[1], lines[2], lines[3],

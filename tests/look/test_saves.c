@@ -116,6 +116,7 @@ static void a_bad_save_is_refused_with_its_cause(void **state)
     assert_refused(pack, "version v1.2.0\nmodifier " HUMP " 0,5\n", KKH_ERROR_FORMAT, "line 2: \"0,5\"");
     assert_refused(pack, "version v2.0.1\nbasemesh mh2bot\n", KKH_ERROR_MISMATCH, "hm08");
     assert_refused(pack, "version v2.0.1\nmodifier bot/antenna 1\n", KKH_ERROR_MISMATCH, "another base mesh");
+    assert_refused(pack, "version v1.2.0\n#\xC2\xA0kkhuman hair long\n", KKH_ERROR_FORMAT, "no-break spaces");
     static char deep[2 << 20];
     memset(deep, '[', 4000);
     assert_refused(pack, deep, KKH_ERROR_TOO_LARGE, "64");
