@@ -66,22 +66,26 @@ static float iris_shade(float radius, float turn, float up)
     return iris_brightness * shade * kkh_lerp(0.004f, 1.0f, kkh_smoothstep(-0.04f, 0.07f, out));
 }
 
-static kkh_vec3 white_of_eye(float radius, float turn, float up)
+/* How red the white is: more towards its edge, and along veins. */
+static float blood_at(float radius, float turn)
 {
     const float wander = turn + 0.012f * radial_noise(turn, 14, 0.7f * radius, 6);
     const float veins = kkh_smoothstep(0.14f, 0.0f, fabsf(radial_noise(wander, 30, 0.1f * radius, 7)));
-    const float blood = kkh_smoothstep(7.0f, 15.0f, radius) * (0.6f + 0.4f * veins);
-    const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.64f, 0.59f, 0.55f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
-    return kkh_v3_scale(colour,
-                        kkh_lerp(1.0f, 0.55f, kkh_smoothstep(-1.5f, 4.5f, up * radius))); /* the lid */
+    return kkh_smoothstep(7.0f, 15.0f, radius) * (0.6f + 0.4f * veins);
 }
 
-static kkh_vec3 eye_colour(float radius, float turn, float y)
+static kkh_vec3 white_of_eye(float blood, float y)
+{
+    const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.64f, 0.59f, 0.55f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
+    return kkh_v3_scale(colour, kkh_lerp(1.0f, 0.55f, kkh_smoothstep(-1.5f, 4.5f, y))); /* the lid */
+}
+
+static kkh_vec3 eye_colour(float radius, float turn, float y, float blood)
 {
     const float white = kkh_smoothstep(IRIS_RADIUS - 0.2f, IRIS_RADIUS + 0.55f, radius);
     const float iris = white < 1.0f ? iris_shade(radius, turn, y / IRIS_RADIUS) : 0.0f;
     const kkh_vec3 grey = {iris, iris, iris};
-    return white > 0.0f ? kkh_v3_lerp(grey, white_of_eye(radius, turn, y / radius), white * white) : grey;
+    return white > 0.0f ? kkh_v3_lerp(grey, white_of_eye(blood, y), white * white) : grey;
 }
 
 static kkh_status build_texture(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
@@ -94,7 +98,7 @@ static kkh_status build_texture(kkh_arena *arena, const void *context, const voi
     kkh_srgb_table table;
     kkh_srgb_table_fill(&table);
     const float step = 2.0f * TEXTURE_RADIUS / TEXTURE_SIZE;
-    /* A texel's distance and angle serve its mirror images in the other three quarters. */
+    /* A texel's distance, angle and veins serve its mirror images in the other three quarters. */
     const int half = TEXTURE_SIZE / 2;
     for (int row = 0; row < half; row++) {
         for (int column = 0; column < half; column++) {
@@ -102,12 +106,13 @@ static kkh_status build_texture(kkh_arena *arena, const void *context, const voi
             const float y = ((float)row + 0.5f) * step;
             const float radius = sqrtf(x * x + y * y);
             const float turn = kkh_atan2(y, x) / (2.0f * KKH_PI);
+            const float blood = blood_at(radius, 1.0f + turn);
             const float turns[4] = {1.0f + turn, 1.5f - turn, 2.0f - turn, 1.5f + turn};
             for (int quarter = 0; quarter < 4; quarter++) {
                 const int texel = (quarter < 2 ? half - 1 - row : half + row) * TEXTURE_SIZE +
                                   (quarter % 2 ? half - 1 - column : half + column);
                 kkh_put_srgb(&table, pixels + 4 * (size_t)texel,
-                             eye_colour(radius, turns[quarter], quarter < 2 ? y : -y));
+                             eye_colour(radius, turns[quarter], quarter < 2 ? y : -y, blood));
             }
         }
     }

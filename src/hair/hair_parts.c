@@ -97,17 +97,22 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
         return;
     memcpy(hair->colours, colours, sizeof colours);
     set_colour(&part->material, brightest, 1.25f / KKH_HAIR_BRIGHTNESS, paint);
-    uint8_t ramp[256][3];
-    for (uint32_t step = 0; step < 256; step++)
-        for (uint32_t channel = 0; channel < 3; channel++)
-            ramp[step][channel] =
-                kkh_unit_byte(kkh_lerp(colours[0][channel], colours[1][channel], (float)step / 255.0f) /
-                              brightest[channel]);
-    for (size_t i = 0; i < part->vertex_count; i++) {
-        const kkh_hair_binding binding = hair->groom.bindings[i];
-        for (uint32_t channel = 0; channel < 3; channel++)
-            paint->colours[4 * i + channel] =
-                (uint8_t)((ramp[binding.tip][channel] * binding.shade + 255) >> 8);
+    /* Red, green and blue lie 16 bits apart, so that one product shades all three. */
+    const kkh_vec3 scale = {255.0f / brightest[0], 255.0f / brightest[1], 255.0f / brightest[2]};
+    const kkh_vec3 root = kkh_tinted(kkh_v3_at(colours[0], 0), scale);
+    const kkh_vec3 tip = kkh_tinted(kkh_v3_at(colours[1], 0), scale);
+    uint64_t ramp[256];
+    for (int step = 0; step < 256; step++) {
+        const kkh_vec3 colour = kkh_v3_lerp(root, tip, (float)step * (1.0f / 255.0f));
+        ramp[step] = (uint64_t)(uint8_t)(colour.x + 0.5f) | (uint64_t)(uint8_t)(colour.z + 0.5f) << 16 |
+                     (uint64_t)(uint8_t)(colour.y + 0.5f) << 32;
+    }
+    const kkh_hair_binding *bindings = hair->groom.bindings;
+    uint8_t *to = paint->colours;
+    for (size_t i = 0, count = part->vertex_count; i < count; i++) {
+        const uint64_t shaded =
+            (ramp[bindings[i].tip] * bindings[i].shade + 0x00FF00FF00FFu) >> 8 & 0x00FF00FF00FFu;
+        memcpy(to + 4 * i, &(uint32_t){(uint32_t)(shaded | shaded >> 24) | 0xFF000000u}, 4);
     }
     paint->changes->colours_changed = true;
 }
@@ -127,20 +132,33 @@ static bool skin_hair(kkh_arena *arena, kkh_hair_part *hair)
 {
     const kkh_groom *groom = &hair->groom;
     const kkh_hair_joints *rig = &hair->cap->head->joints;
-    uint16_t *joints = KKH_NEW(arena, uint16_t, 4 * (size_t)groom->mesh.vertex_count);
-    float *weights = KKH_NEW(arena, float, 4 * (size_t)groom->mesh.vertex_count);
+    uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * (size_t)groom->mesh.vertex_count);
+    float *weights = KKH_NEW_RAW(arena, float, 4 * (size_t)groom->mesh.vertex_count);
     if (!joints || !weights)
         return false;
-    for (size_t i = 0; i < groom->mesh.vertex_count; i++) {
-        const kkh_guide_point *point = groom->points + groom->bindings[i].point;
-        const float chest =
-            rig->chest == rig->head ? 0.0f : kkh_lerp(point[0].chest, point[1].chest, groom->bindings[i].t);
-        const bool chest_first = chest > 0.5f;
-        weights[4 * i] = kkh_min(chest_first ? chest : 1.0f - chest, 1.0f);
-        weights[4 * i + 1] = 1.0f - weights[4 * i];
-        joints[4 * i] = (uint16_t)(chest_first ? rig->chest : rig->head);
-        if (weights[4 * i + 1] > 0.0f)
-            joints[4 * i + 1] = (uint16_t)(chest_first ? rig->head : rig->chest);
+    /* All on the head, mostly on it, mostly on the chest, and all on the chest. */
+    const uint16_t head = (uint16_t)rig->head;
+    const uint16_t trunk = (uint16_t)rig->chest;
+    const uint16_t orders[4][4] = {{head}, {head, trunk}, {trunk, head}, {trunk}};
+    const kkh_guide_point *points = groom->points;
+    const kkh_hair_binding *bindings = groom->bindings;
+    const size_t count = groom->mesh.vertex_count;
+    bool hangs = false;
+    for (size_t i = 0; !hangs && head != trunk && i < (size_t)groom->guide_count * groom->points_per_guide;
+         i++)
+        hangs = points[i].chest > 0.0f;
+    for (size_t i = 0; i < count && !hangs; i++) {
+        memcpy(weights + 4 * i, (const float[4]){1.0f}, 4 * sizeof *weights);
+        memcpy(joints + 4 * i, orders[0], sizeof orders[0]);
+    }
+    for (size_t i = 0; i < count && hangs; i++) {
+        const kkh_guide_point *point = points + bindings[i].point;
+        const float chest = kkh_clamp(kkh_lerp(point[0].chest, point[1].chest, bindings[i].t), 0.0f, 1.0f);
+        const float most = kkh_max(chest, 1.0f - chest);
+        weights[4 * i] = most;
+        weights[4 * i + 1] = 1.0f - most;
+        weights[4 * i + 2] = weights[4 * i + 3] = 0.0f;
+        memcpy(joints + 4 * i, orders[chest > 0.5f ? 2 + (most == 1.0f) : most < 1.0f], sizeof orders[0]);
     }
     hair->part.joints = joints;
     hair->part.weights = weights;

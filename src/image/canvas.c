@@ -6,9 +6,8 @@ enum {
     MAX_SIDE = 4096,
     ONE = 1 << 16,     /* a texel, in the fixed point of a stroke's coordinates */
     FULL = 256,        /* complete coverage; also a texel, in distances from a stroke's middle */
-    PAIR = 0x00FF00FF, /* two of a texel's bytes, with room to multiply each by FULL */
-    CURVE_STEP = 6,    /* texels to each straight piece */
-    SLOPE_CLASSES = 1024
+    PAIR = 0x00FF00FF, /* two of a texel's bytes, with room for their sums */
+    CURVE_STEP = 6     /* texels to each straight piece */
 };
 
 bool kkh_canvas_create(kkh_arena *arena, uint32_t width, uint32_t height, kkh_ink background,
@@ -40,10 +39,20 @@ static int32_t ceiling_within(float value, int32_t low, int32_t high)
     return high - (int32_t)((float)high - kkh_clamp(value, (float)low, (float)high));
 }
 
-/* Moves both bytes of `from` towards those of `to`, by `coverage` out of FULL. */
-static uint32_t blend_pair(uint32_t from, uint32_t to, uint32_t coverage)
+/* A texel's four bytes, 16 bits apart: shade, alpha, right and up. */
+static const uint64_t low_bytes = 0x00FF00FF00FF00FFu;
+
+static uint64_t spread(kkh_texel texel)
 {
-    return (((from << 8) + (to - from) * coverage + 0x00800080u) >> 8) & PAIR;
+    return (texel | (uint64_t)texel << 24) & low_bytes;
+}
+
+/* Moves a texel towards a spread one, by `coverage` out of FULL. */
+static kkh_texel blend(kkh_texel texel, uint64_t to, uint32_t coverage)
+{
+    const uint64_t from = spread(texel);
+    const uint64_t mixed = ((from << 8) + (to - from) * coverage + 0x0080008000800080u) >> 8 & low_bytes;
+    return (kkh_texel)(mixed | mixed >> 24);
 }
 
 /* Walks the axis along which the line is longer, the major one, and fills a run of texels across it at each
@@ -72,36 +81,37 @@ void kkh_canvas_line(const kkh_canvas *canvas, kkh_pen *pen, float x, float y)
     const int32_t half_run = (int32_t)(radius * secant * ONE);
     const int32_t step = (int32_t)(slope * ONE);
     const int32_t cosine = (int32_t)(FULL / secant);
-    const int32_t reach = (int32_t)(radius * FULL) + 1; /* so that no rounding puts a texel past it */
+    const int32_t reach = (int32_t)(radius * FULL);
 
-    /* The slopes at the stroke's edge, packed like the ink's, so that one product scales both. */
+    /* The slopes at a texel's distance from the middle, spread like the ink, so that one product scales both.
+     */
     const float edge = pen->round * KKH_SLOPE_STEPS / (secant * radius);
-    const uint32_t rounding = (uint32_t)(int32_t)(steep ? edge : -slope * edge) +
-                              ((uint32_t)(int32_t)(steep ? slope * edge : -edge) << 16);
+    const uint64_t rounding = ((uint64_t)(int32_t)(steep ? edge : -slope * edge) << 32) +
+                              ((uint64_t)(int32_t)(steep ? slope * edge : -edge) << 48);
     const kkh_texel ink = kkh_texel_of(pen->ink);
     const uint32_t opacity = (ink >> 16 & 0xFF) + (ink >> 23 & 1);
-    const uint32_t shade_and_alpha = (ink & 0xFF) | 0x00FF0000u;
-    const uint32_t slopes = (ink >> 8 & PAIR) << 8;
+    const uint64_t opaque_ink = spread(ink | 0x00FF0000u) << 8;
 
-    const int32_t low = canvas->clip[!steep] * ONE;
-    const int32_t high = canvas->clip[!steep + 2] * ONE;
+    /* Every run is equally long, which keeps the inner loop predictable. At the clip's edge it slides
+     * inwards, over texels that the stroke does not cover. */
+    const int32_t low = canvas->clip[!steep];
+    const int32_t high = canvas->clip[!steep + 2];
+    const int32_t widest = (2 * half_run + ONE - 1) / ONE;
+    const int32_t length = widest < high - low ? widest : high - low;
     const size_t major_stride = steep ? canvas->width : 1;
     const size_t minor_stride = steep ? 1 : canvas->width;
-    kkh_texel *line = canvas->texels + (size_t)first * major_stride;
+    kkh_texel *texels = canvas->texels;
     int32_t middle = (int32_t)(start * ONE);
-    for (int32_t i = first; i < end; i++, middle += step) {
-        const int32_t run_start = middle - half_run > low ? middle - half_run : low;
-        const int32_t run_end = middle + half_run < high - ONE + 1 ? middle + half_run : high - ONE + 1;
-        const uint32_t nearest = (uint32_t)(run_start + ONE - 1) / ONE;
-        size_t index = (size_t)(i - first) * major_stride + nearest * minor_stride;
-        for (int32_t at = (int32_t)nearest * ONE; at < run_end; at += ONE, index += minor_stride) {
-            const int32_t off = (at - middle) * cosine / ONE;
-            const int32_t inside = reach - (off < 0 ? -off : off);
-            const uint32_t coverage = (uint32_t)(inside < FULL ? inside : FULL) * opacity / FULL;
-            const uint32_t rounded = (slopes + rounding * (uint32_t)off) >> 8 & PAIR;
-            const kkh_texel was = line[index];
-            line[index] = blend_pair(was & PAIR, shade_and_alpha, coverage) |
-                          blend_pair(was >> 8 & PAIR, rounded, coverage) << 8;
+    for (size_t i = (size_t)first; i < (size_t)end; i++, middle += step) {
+        int32_t nearest = (middle - half_run + ONE - 1) / ONE;
+        nearest = nearest < low ? low : nearest > high - length ? high - length : nearest;
+        int32_t off = (int32_t)((int64_t)(nearest * ONE - middle) * cosine / ONE);
+        size_t index = i * major_stride + (size_t)nearest * minor_stride;
+        for (int32_t left = length; left > 0; left--, off += cosine, index += minor_stride) {
+            int32_t inside = reach - (off < 0 ? -off : off);
+            inside = inside < 0 ? 0 : inside > FULL ? FULL : inside;
+            texels[index] = blend(texels[index], (opaque_ink + rounding * (uint64_t)off) >> 8 & low_bytes,
+                                  (uint32_t)inside * opacity / FULL);
         }
     }
 }
@@ -151,24 +161,17 @@ bool kkh_canvas_halve(kkh_arena *arena, kkh_canvas *canvas)
 
 bool kkh_canvas_normal_map(kkh_arena *arena, const kkh_canvas *canvas, const char *name, kkh_image *image)
 {
-    uint8_t *pixel = kkh_image_create(arena, name, canvas->width, canvas->height, image);
-    if (!pixel)
+    uint8_t *restrict pixels = kkh_image_create(arena, name, canvas->width, canvas->height, image);
+    const kkh_texel *restrict texels = canvas->texels;
+    if (!pixels)
         return false;
-    /* What brings a normal to a length of 127 x 256, by the squared length of its slopes. */
-    const int32_t class_size = 2 * 128 * 128 / SLOPE_CLASSES;
-    int32_t scales[SLOPE_CLASSES + 1];
-    for (int32_t i = 0; i <= SLOPE_CLASSES; i++)
-        scales[i] =
-            (int32_t)(127.0f * 256.0f / sqrtf((float)(KKH_SLOPE_STEPS * KKH_SLOPE_STEPS + i * class_size)));
-    const kkh_texel *end = canvas->texels + (size_t)canvas->width * canvas->height;
-    for (const kkh_texel *texel = canvas->texels; texel < end; texel++, pixel += 4) {
-        const int32_t right = (int32_t)(*texel >> 8 & 0xFF) - 128;
-        const int32_t up = (int32_t)(*texel >> 24) - 128;
-        const int32_t scale = scales[(uint32_t)(right * right + up * up) / (uint32_t)class_size];
-        const uint8_t bytes[4] = {(uint8_t)((uint32_t)(0x8000 + right * scale) >> 8),
-                                  (uint8_t)((uint32_t)(0x8000 + up * scale) >> 8),
-                                  (uint8_t)((uint32_t)(0x8000 + KKH_SLOPE_STEPS * scale) >> 8), 255};
-        memcpy(pixel, bytes, 4);
+    for (size_t i = 0, count = (size_t)canvas->width * canvas->height; i < count; i++) {
+        const float right = (float)((int32_t)(texels[i] >> 8 & 0xFF) - 128);
+        const float up = (float)((int32_t)(texels[i] >> 24) - 128);
+        const float scale = 127.0f / sqrtf(right * right + up * up + KKH_SLOPE_STEPS * KKH_SLOPE_STEPS);
+        const int32_t rgb = (int32_t)(128.25f + right * scale) | (int32_t)(128.25f + up * scale) << 8 |
+                            (int32_t)(128.25f + KKH_SLOPE_STEPS * scale) << 16;
+        memcpy(pixels + 4 * i, &(uint32_t){(uint32_t)rgb | 0xFF000000u}, 4);
     }
     return true;
 }

@@ -15,7 +15,7 @@ typedef struct kkh_ink {
 
 #define KKH_MAX_SLOPE 1.4f
 
-/* An ink in bytes, from the lowest: shade, right, alpha and up. One multiplication blends two of them. */
+/* An ink in bytes, from the lowest: shade, right, alpha and up. One multiplication blends all four. */
 typedef uint32_t kkh_texel;
 
 typedef struct kkh_canvas {

@@ -41,7 +41,10 @@ static inline kkh_noise_span kkh_noise_span_at(float at, uint32_t period)
 static inline float kkh_noise1(float x, uint32_t period, uint32_t seed)
 {
     const kkh_noise_span span = kkh_noise_span_at(x, period);
-    return kkh_lerp(kkh_white_noise(span.before, 1, seed), kkh_white_noise(span.after, 1, seed), span.weight);
+    const uint64_t key = (uint64_t)seed << 32 | 1;
+    const float before = (float)(int32_t)(kkh_scramble(key | span.before << 16) >> 48);
+    const float after = (float)(int32_t)(kkh_scramble(key | span.after << 16) >> 48);
+    return kkh_lerp(before, after, span.weight) * (1.0f / 65536.0f);
 }
 
 /* Over a plane, likewise. */

@@ -12,6 +12,11 @@ enum {
     KKH_LEVEL_HEIGHT = 191
 };
 
+/* How far a finger's creases reach back from its middle joint, in millimetres, and a nail's fold from the
+ * nail. */
+#define KKH_KNUCKLE_REACH (-12.0f)
+#define KKH_NAIL_RINGS 4.0f
+
 /* One texel of a tile of noises, each from about -1 to 1. */
 typedef struct kkh_skin_grain {
     float blotch, fleck, pore;

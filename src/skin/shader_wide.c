@@ -16,8 +16,6 @@ static const struct {
     float pore_depth, fleck_depth; /* of the relief */
 } ages[KKH_SKIN_AGES] = {{0.05f, 0.10f, 0.075f, 0.04f, 0.0f}, {0.12f, 0.40f, 0.075f, 0.055f, 0.04f}};
 
-static const float knuckle_reach = -12.0f; /* along a finger, from its middle joint */
-
 /* Which features a triangle may show, so that most skip all of them. */
 typedef struct features {
     bool lips, nails, face, hand;
@@ -105,7 +103,7 @@ static void add_hand_creases(lanes *it)
     const wide depth = wide_add(over, wide_mul(wide_sub(wide_times(groove(off, 2.8f), 0.45f), over), palm));
     for (size_t age = 0; age < KKH_SKIN_AGES; age++)
         it->depths[age] =
-            wide_if_less(wide_splat(knuckle_reach), along,
+            wide_if_less(wide_splat(KKH_KNUCKLE_REACH), along,
                          wide_times(depth, age == KKH_SKIN_LINED ? 1.5f : 1.0f), it->depths[age]);
 }
 
@@ -233,9 +231,9 @@ static void shade(const kkh_skin_target *target, kkh_skin_fragments *fragments)
     for (size_t corner = 0; corner < 3; corner++) {
         const kkh_skin_coords *coords = fragments->corners[corner];
         shown.lips |= coords->lip_ring < 9.0f;
-        shown.nails |= coords->nail_ring < 4.0f;
+        shown.nails |= coords->nail_ring < KKH_NAIL_RINGS;
         shown.face |= coords->at.y > -160.0f && coords->at.z > -75.0f && coords->across < 85.0f;
-        shown.hand |= coords->knuckles[1] > knuckle_reach || coords->palm > 0.1f;
+        shown.hand |= coords->knuckles[1] > KKH_KNUCKLE_REACH || coords->palm > 0.1f;
         shown.bottom = kkh_min(shown.bottom, coords->at.y);
         shown.top = kkh_max(shown.top, coords->at.y);
     }

@@ -11,9 +11,12 @@
 enum {
     FULL_SIDE = 1024, /* a texel is 0.8 mm on the face */
     WIDEST_TRIANGLE = 128,
-    BLEED = 4,     /* texels around each UV island */
+    BLEED = 3,     /* texels around each UV island */
     STEEPEST = 100 /* of a normal's bytes, from 128 */
 };
+
+static const float plain_top = -170.0f; /* millimetres from the eyes */
+static const float faintest_hollow = 0.06f;
 
 /* Roughness. */
 static const float dry_skin = 0.57f, oil = -0.15f, hollows = 0.3f;
@@ -75,6 +78,26 @@ static uint32_t sheen_texel(uint32_t side, uint32_t x, uint32_t y)
     return y / 2 * (side / 2) + x / 2;
 }
 
+static inline void set_fragment(kkh_skin_fragments *fragments, size_t at, uint32_t side, uint32_t x,
+                                uint32_t y, float second, float third)
+{
+    fragments->texels[at] = y * side + x;
+    fragments->sheen_texels[at] = sheen_texel(side, x, y);
+    fragments->grains[at] = y % KKH_GRAIN_SIDE * KKH_GRAIN_SIDE + x % KKH_GRAIN_SIDE;
+    fragments->weights[0][at] = second;
+    fragments->weights[1][at] = third;
+}
+
+static void repeat_tile(uint8_t *pixels, size_t pixel_size, size_t side, size_t tile)
+{
+    const size_t row = side * pixel_size;
+    for (size_t y = 0; y < tile; y++)
+        for (size_t x = tile; x < side; x += tile)
+            memcpy(pixels + y * row + x * pixel_size, pixels + y * row, tile * pixel_size);
+    for (size_t y = tile; y < side; y += tile)
+        memcpy(pixels + y * row, pixels, tile * row);
+}
+
 static void flush(rasteriser *work)
 {
     if (work->fragments.count > 0)
@@ -82,11 +105,50 @@ static void flush(rasteriser *work)
     work->fragments.count = 0;
 }
 
+/* The background already shows a triangle whose corners are all so. */
+static bool is_plain(const kkh_skin_coords *coords)
+{
+    return coords->at.y < plain_top && coords->hollow < faintest_hollow && coords->palm < 0.1f &&
+           coords->knuckles[1] < KKH_KNUCKLE_REACH && coords->nail_ring >= KKH_NAIL_RINGS;
+}
+
+/* Shades one tile of plain skin in the corner of each texture, and repeats it over the rest. */
+static void fill_background(rasteriser *work)
+{
+    const kkh_skin_coords plain = {.at.y = 2.0f * plain_top,
+                                   .lip_ring = KKH_FAR_RING,
+                                   .nail_ring = KKH_FAR_RING,
+                                   .knuckles = {2.0f * KKH_KNUCKLE_REACH, 2.0f * KKH_KNUCKLE_REACH}};
+    kkh_skin_fragments *fragments = &work->fragments;
+    const kkh_skin_target *target = &work->target;
+    const uint32_t side = work->side;
+    for (size_t corner = 0; corner < 3; corner++) {
+        fragments->corners[corner] = &plain;
+        fragments->sheens[corner] = sheen_at(&plain);
+    }
+    for (uint32_t y = 0; y < KKH_GRAIN_SIDE; y++) {
+        for (uint32_t x = 0; x < KKH_GRAIN_SIDE; x++)
+            set_fragment(fragments, x, side, x, y, 0.0f, 0.0f);
+        fragments->count = KKH_GRAIN_SIDE;
+        flush(work);
+    }
+    memset((void *)fragments->corners, 0, sizeof fragments->corners);
+    repeat_tile(target->sheen, 4, side / 2, KKH_GRAIN_SIDE / 2);
+    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
+        repeat_tile(target->colours[age], 4, side, KKH_GRAIN_SIDE);
+        if (target->heights[age])
+            repeat_tile(target->heights[age], 1, side, KKH_GRAIN_SIDE);
+    }
+}
+
 static void fill_triangle(rasteriser *work, const uint32_t *corners)
 {
     const kkh_skin_survey *survey = work->request->survey;
     kkh_skin_fragments *fragments = &work->fragments;
     const uint32_t side = work->side;
+    if (is_plain(kkh_coords_of(survey, corners[0])) && is_plain(kkh_coords_of(survey, corners[1])) &&
+        is_plain(kkh_coords_of(survey, corners[2])))
+        return;
     kkh_vec3 at[3];
     for (size_t corner = 0; corner < 3; corner++) {
         const float *uv = survey->body->uvs + 2 * (size_t)corners[corner];
@@ -115,11 +177,7 @@ static void fill_triangle(rasteriser *work, const uint32_t *corners)
         /* Every texel of the box is written, and those outside are overwritten: that needs no branch. */
         for (uint32_t x = (uint32_t)left; x <= (uint32_t)right; x++) {
             const bool inside = kkh_min(kkh_min(second, third), 1.0f - second - third) >= -1e-4f;
-            fragments->texels[count] = (uint32_t)y * side + x;
-            fragments->sheen_texels[count] = sheen_texel(side, x, (uint32_t)y);
-            fragments->grains[count] = (uint32_t)y % KKH_GRAIN_SIDE * KKH_GRAIN_SIDE + x % KKH_GRAIN_SIDE;
-            fragments->weights[0][count] = second;
-            fragments->weights[1][count] = third;
+            set_fragment(fragments, count, side, x, (uint32_t)y, second, third);
             covered[x] |= inside;
             count += inside;
             second += to_third.y;
@@ -134,11 +192,8 @@ static void copy_texel(const rasteriser *work, uint32_t from, uint32_t to)
 {
     const kkh_skin_target *target = &work->target;
     const uint32_t side = work->side;
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
+    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
         memcpy(target->colours[age] + 4 * (size_t)to, target->colours[age] + 4 * (size_t)from, 4);
-        if (target->heights[age])
-            target->heights[age][to] = target->heights[age][from];
-    }
     memmove(target->sheen + 4 * (size_t)sheen_texel(side, to % side, to / side),
             target->sheen + 4 * (size_t)sheen_texel(side, from % side, from / side), 4);
 }
@@ -151,7 +206,7 @@ static bool is_interior(const uint8_t *at, size_t side)
            memcmp(at + side, ones, 8) == 0;
 }
 
-/* Spreads each island's edge outwards, so that filtering finds no seam. */
+/* Spreads the edge of what was shaded outwards, so that filtering finds no seam. */
 static void bleed(const rasteriser *work)
 {
     const uint32_t side = work->side;
@@ -174,14 +229,6 @@ static void bleed(const rasteriser *work)
     }
 }
 
-static void fill_pixels(uint8_t *pixels, size_t count, const uint8_t rgba[4])
-{
-    uint32_t word;
-    memcpy(&word, rgba, 4);
-    for (size_t at = 0; at < count; at++)
-        memcpy(pixels + 4 * at, &word, 4);
-}
-
 static uint8_t slope_byte(int16_t rise)
 {
     const int16_t slope = (int16_t)(rise + rise / 4);
@@ -189,18 +236,15 @@ static uint8_t slope_byte(int16_t rise)
 }
 
 /* The slopes are gentle, so a normal's z is all but 1. */
-static void write_normals(const uint8_t *restrict heights, const uint8_t *restrict covered, size_t side,
-                          uint8_t *restrict pixels)
+static void write_normals(const uint8_t *restrict heights, size_t side, uint8_t *restrict pixels)
 {
-    static const uint8_t flat[4] = {128, 128, 255, 255};
-    fill_pixels(pixels, side, flat);
-    fill_pixels(pixels + 4 * side * (side - 1), side, flat);
     for (size_t at = side; at < side * (side - 1); at++) {
-        const int16_t inside = (uint8_t)(covered[at] - 1) < BLEED;
-        pixels[4 * at] = slope_byte((int16_t)(inside * (heights[at - 1] - heights[at + 1])));
-        pixels[4 * at + 1] = slope_byte((int16_t)(inside * (heights[at + side] - heights[at - side])));
+        pixels[4 * at] = slope_byte((int16_t)(heights[at - 1] - heights[at + 1]));
+        pixels[4 * at + 1] = slope_byte((int16_t)(heights[at + side] - heights[at - side]));
         pixels[4 * at + 2] = pixels[4 * at + 3] = 255;
     }
+    memcpy(pixels, pixels + 4 * side, 4 * side);
+    memcpy(pixels + 4 * side * (side - 1), pixels + 4 * side * (side - 2), 4 * side);
 }
 
 static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_request *request,
@@ -223,22 +267,20 @@ static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_re
         if (request->distant)
             continue;
         normals[age] = kkh_image_create(arena, names[age][1], side, side, &textures->normals[age]);
-        work.target.heights[age] = KKH_NEW(scratch, uint8_t, area);
+        work.target.heights[age] = KKH_NEW_RAW(scratch, uint8_t, area);
     }
     if (arena->failed || scratch->failed)
         return false;
     fill_grain(grain);
     for (uint32_t vertex = 0; vertex < survey->pack->info.vertex_count; vertex++)
         work.sheens[vertex] = sheen_at(&survey->coords[vertex]);
-    fill_pixels(work.target.sheen, area / 4, (const uint8_t[]){255, 145, 0, 255});
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
-        fill_pixels(work.target.colours[age], area, (const uint8_t[]){246, 246, 246, 255});
+    fill_background(&work);
     for (uint32_t index = 0; index < survey->body->surfaces[KKH_GROUP_SKIN].index_count; index += 3)
         fill_triangle(&work, survey->body->indices + index);
     bleed(&work);
     for (size_t age = 0; age < KKH_SKIN_AGES; age++)
         if (normals[age] && work.target.heights[age])
-            write_normals(work.target.heights[age], work.covered, side, normals[age]);
+            write_normals(work.target.heights[age], side, normals[age]);
     return true;
 }
 

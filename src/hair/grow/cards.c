@@ -4,7 +4,7 @@
 
 enum {
     CARDS_PER_CLUMP = 5,
-    MOST_RINGS = 64,
+
     CLUMP_SIDE = 24 /* of a grid over the chart, which holds the clumps' leaders */
 };
 
@@ -47,7 +47,7 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     const float affordable = (float)grower->triangles / grower->detail / (per_segment * style->count);
     const float full = kkh_min(kkh_max(floorf(style->segments), for_waves), 1.5f * affordable);
     const float thinning = sqrtf(sqrtf(grower->detail));
-    plan.segments = (uint32_t)kkh_clamp(floorf(full) * thinning + 0.5f, 2.0f, MOST_RINGS - 1);
+    plan.segments = (uint32_t)kkh_clamp(floorf(full) * thinning + 0.5f, 2.0f, KKH_MAX_CARD_RINGS - 1);
     plan.count = (uint32_t)kkh_min(
         (float)triangles / (per_segment * (float)plan.segments),
         style->count * kkh_min(grower->detail * kkh_max(floorf(full), 2.0f) / (float)plan.segments, 3.0f));
@@ -62,61 +62,75 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
 }
 
 /* Two rows of roots make the parting, and a scatter covers the rest. */
-static kkh_vec3 place_root(kkh_grower *grower, const kkh_card_plan *plan, uint32_t index, uint32_t *cursor)
+static kkh_chart_point place_root(kkh_grower *grower, const kkh_card_plan *plan, uint32_t index,
+                                  uint32_t *cursor)
 {
     const kkh_style *style = grower->style;
     const uint32_t parted = style->parting > 0.5f && !plan->lining ? plan->count / 14 * 2 : 0;
     const float inset = 0.05f + 0.2f * plan->width / grower->scalp->radius;
     if (index < plan->count - parted)
-        return kkh_hairline_scatter(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
+        return kkh_hairline_scatter_point(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
     const uint32_t at = index - (plan->count - parted);
     const float t = ((float)at + 0.5f) / (float)parted;
     kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, t));
     root.x += at % 2 ? 0.008f : -0.008f;
-    return kkh_v3_unit(root);
+    return kkh_chart_of(kkh_v3_unit(root));
 }
 
 /* The nearest of the leaders that are in the root's cell of the grid or next to it, or else the card itself.
  */
-static uint32_t nearest_leader(const kkh_card_set *set, const uint16_t *grid, uint32_t cell, uint32_t index)
+static uint32_t nearest_leader(const kkh_card_set *set, const kkh_vec3 *roots, const uint16_t *grid,
+                               uint32_t cell, uint32_t index)
 {
     const kkh_strand *strand = &set->strands[index];
     uint32_t nearest = index;
     float best = 0.93f;
-    for (uint32_t i = 0; i < 9; i++) {
-        const uint32_t entry = grid[cell + i / 3 * CLUMP_SIDE + i % 3];
-        const uint32_t leader = entry ? entry - 1 : index;
-        const float closeness = entry ? kkh_v3_dot(strand->root, set->strands[leader].root) : 0.0f;
-        nearest = closeness > best ? leader : nearest;
-        best = kkh_max(closeness, best);
+    for (const uint16_t *row = grid + cell; row < grid + cell + (size_t)3 * CLUMP_SIDE; row += CLUMP_SIDE) {
+        for (size_t column = 0; column < 3; column++) {
+            const float closeness = kkh_v3_dot(strand->root, roots[row[column]]);
+            nearest = closeness > best ? row[column] - 1u : nearest;
+            best = kkh_max(closeness, best);
+        }
     }
     /* No clump spans the parting. */
-    return kkh_v3_dot(set->cards[index].flow, set->cards[nearest].flow) > 0.7f ? nearest : index;
+    const kkh_vec3 own = set->cards[index].from_parting;
+    const kkh_vec3 other = set->cards[nearest].from_parting;
+    const float agreement = kkh_v3_dot(own, other);
+    return agreement * fabsf(agreement) > 0.5f * kkh_v3_dot(own, own) * kkh_v3_dot(other, other) ? nearest
+                                                                                                 : index;
 }
 
 /* The first cards lead clumps, and the rest follow them. */
-static void plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
+static bool plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
 {
     const kkh_card_plan *plan = &set->plan;
     const uint32_t leaders = plan->count / CARDS_PER_CLUMP;
     const float cells = kkh_min(1.7f * sqrtf((float)leaders), CLUMP_SIDE - 2.5f);
+    /* A cell holds a place in `roots`: a leader plus one, or 0 for a root that is near nothing. */
     uint16_t grid[CLUMP_SIDE * CLUMP_SIDE] = {0};
+    kkh_vec3 *roots = KKH_NEW(grower->scratch, kkh_vec3, (size_t)leaders + 1);
+    if (!roots)
+        return false;
     for (uint32_t i = 0; i < plan->count; i++) {
-        const kkh_vec3 root = place_root(grower, plan, i, cursor);
-        const kkh_chart_point chart = kkh_chart_of(root);
+        const kkh_chart_point chart = place_root(grower, plan, i, cursor);
+        const kkh_vec3 root = kkh_chart_direction(chart);
         if (!kkh_head_has_skin(grower->head, chart) || root.y < kkh_fade_line(grower->style))
             continue;
         set->strands[set->count].root = root;
-        set->cards[set->count++].flow = kkh_comb_flow(grower->style, root);
+        set->cards[set->count].chart = chart;
+        set->cards[set->count++].from_parting = kkh_v3_sub(root, kkh_parting_nearest(grower->style, root));
     }
     for (uint32_t i = 0; i < set->count; i++) {
-        const kkh_chart_point chart = kkh_chart_of(set->strands[i].root);
+        const kkh_chart_point chart = set->cards[i].chart;
         const uint32_t cell = (uint32_t)(kkh_clamp(chart.v, 0.0f, 1.0f) * cells) * CLUMP_SIDE +
                               (uint32_t)(kkh_clamp(chart.u, 0.0f, 1.0f) * cells);
-        if (i < leaders)
+        if (i < leaders) {
             grid[cell + CLUMP_SIDE + 1] = (uint16_t)(i + 1);
-        set->leaders[i] = i < leaders ? i : nearest_leader(set, grid, cell, i);
+            roots[i + 1] = set->strands[i].root;
+        }
+        set->leaders[i] = i < leaders ? i : nearest_leader(set, roots, grid, cell, i);
     }
+    return true;
 }
 
 static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t index)
@@ -138,7 +152,7 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
             set->cards[leader].phase + kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
         strand->stray = set->strands[leader].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
-    const float depth = kkh_hairline_depth(&grower->head->hairline, kkh_chart_of(root));
+    const float depth = kkh_hairline_depth(&grower->head->hairline, it->chart);
     const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
     const bool close_cut = kkh_style_is_close_cut(style);
     strand->length =
@@ -146,7 +160,7 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     if (close_cut)
         strand->length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
     const float outermost = kkh_random_between(random, 0.0f, 1.0f);
-    strand->layer = kkh_comb_layer(style, root) * kkh_lerp(0.55f, 1.1f, outermost);
+    strand->layer = kkh_comb_layer(it->from_parting) * kkh_lerp(0.55f, 1.1f, outermost);
     /* Clipped sides lie flat, where layers would show as shingles. */
     strand->flatness =
         close_cut ? (1.0f - kkh_min(style->sides, 1.0f)) * kkh_smoothstep(0.75f, 0.25f, root.y) : 0.0f;
@@ -178,34 +192,16 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     }
 }
 
-/* Gives the shaped cards their textures and triangles. */
-static void finish_cards(const kkh_grower *grower, const kkh_card_set *set)
+static void join_cards(kkh_groom *groom, const kkh_card_set *set)
 {
-    kkh_groom *groom = grower->groom;
-    const size_t rings = (size_t)set->plan.segments + 1;
-    for (uint32_t i = 0; i < set->count; i++) {
-        float *uvs = groom->mesh.uvs + 2 * (size_t)groom->mesh.vertex_count;
-        const float left = (float)(set->cards[i].column + i % 2) / KKH_CARD_COLUMNS;
-        const float right = (float)(set->cards[i].column + 1 - i % 2) / KKH_CARD_COLUMNS;
-        const float per_metre = 0.996f / kkh_max(uvs[4 * rings - 1], 1e-9f);
-        for (float *ring = uvs; ring < uvs + 4 * rings; ring += 4) {
-            ring[0] = left;
-            ring[2] = right;
-            ring[1] = ring[3] = 0.002f + per_metre * ring[1];
-        }
-        /* Clipping takes the tip's colour with it. */
-        const uint32_t kept = kkh_unit_byte(1.3f * set->strands[i].length / grower->length);
-        kkh_hair_binding *bindings = groom->bindings + groom->mesh.vertex_count;
-        for (size_t at = 0; kept < 255 && at < 2 * rings; at++)
-            bindings[at].tip = (uint8_t)(bindings[at].tip * kept >> 8);
-        const uint32_t first = groom->mesh.index_count;
-        groom->mesh.vertex_count += 2 * (uint32_t)rings;
-        kkh_groom_sheet(groom, (uint32_t)rings, 2);
-        const uint32_t end = groom->mesh.index_count;
-        for (uint32_t at = first; set->plan.backed && at < end; at += 3)
-            kkh_builder_triangle(&groom->mesh, groom->mesh.indices[at], groom->mesh.indices[at + 2],
-                                 groom->mesh.indices[at + 1]);
-    }
+    static const uint32_t front_and_back[12] = {0, 2, 1, 1, 2, 3, 0, 1, 2, 1, 3, 2};
+    const uint32_t per_segment = set->plan.backed ? 12 : 6;
+    uint32_t indices[12 * KKH_MAX_CARD_RINGS];
+    for (uint32_t segment = 0; segment < set->plan.segments; segment++)
+        for (uint32_t at = 0; at < per_segment; at++)
+            indices[segment * per_segment + at] = 2 * segment + front_and_back[at];
+    kkh_groom_repeat(groom, indices, set->plan.segments * per_segment, 2 * (set->plan.segments + 1),
+                     set->count);
 }
 
 static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *cursor)
@@ -217,16 +213,15 @@ static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *c
     set.cards = KKH_NEW(grower->scratch, kkh_card, plan->count);
     set.strands = KKH_NEW(grower->scratch, kkh_strand, plan->count);
     set.leaders = KKH_NEW_RAW(grower->scratch, uint32_t, plan->count);
-    if (!set.cards || !set.strands || !set.leaders)
+    if (!set.cards || !set.strands || !set.leaders || !plant(grower, &set, cursor))
         return false;
-    plant(grower, &set, cursor);
     for (uint32_t i = 0; i < set.count; i++)
         choose_card(grower, &set, i);
     const kkh_comb_kernels *comber = KKH_PICK_WIDE(kkh_comber, grower->kernel);
     comber->comb(grower, set.strands, set.count, 0, kkh_groom_guide(groom, set.first_guide));
     comber->clump(grower, set.strands, set.leaders, set.count, kkh_groom_guide(groom, set.first_guide));
     KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &set);
-    finish_cards(grower, &set);
+    join_cards(groom, &set);
     groom->guide_count += set.count;
     return true;
 }
@@ -235,7 +230,8 @@ bool kkh_grow_cards(kkh_grower *grower)
 {
     const kkh_card_plan lining = plan_lining(grower);
     const kkh_card_plan plan = plan_cards(grower, grower->triangles - triangles_of(&lining));
-    const uint32_t rings = plan.count * (plan.segments + 1) + lining.count * (lining.segments + 1);
+    const uint32_t rings =
+        (plan.count + KKH_BLOCK) * (plan.segments + 1) + (lining.count + KKH_BLOCK) * (lining.segments + 1);
     uint32_t cursor = 0;
     grower->groom->double_sided = !plan.backed;
     return kkh_groom_reserve_guides(grower, plan.count + lining.count,

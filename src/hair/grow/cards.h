@@ -5,8 +5,13 @@
 #include "base/kernel.h"
 #include "hair/grow/comb.h"
 
+enum {
+    KKH_MAX_CARD_RINGS = 64
+};
+
 typedef struct kkh_card {
-    kkh_vec3 flow; /* at its root */
+    kkh_chart_point chart; /* of its root */
+    kkh_vec3 from_parting; /* to its root */
     uint32_t column;
     float width;
     float shade;
@@ -38,8 +43,8 @@ typedef struct kkh_card_set {
 } kkh_card_set;
 
 typedef struct kkh_card_kernels {
-    /* Writes two vertices for each ring of each card, from the groom's vertex_count on. Their v is the
-     * distance from the root. */
+    /* Writes two vertices for each ring of each card, from the groom's vertex_count on. It may overwrite
+     * those of KKH_BLOCK more cards. */
     void (*shape)(const kkh_grower *grower, const kkh_card_set *set);
 } kkh_card_kernels;
 

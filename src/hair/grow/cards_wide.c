@@ -1,6 +1,7 @@
 /* The vertices of cards, with a card in each lane. */
 #include "base/wide/maths.h"
 #include "hair/grow/cards.h"
+#include "hair/style/pattern.h"
 
 typedef struct lanes {
     uint32_t first; /* in the set */
@@ -8,6 +9,8 @@ typedef struct lanes {
     uint32_t roots[WIDE];
     wide length, layer, mirror;
     wide width, shade, phase, tightness, twist;
+    wide left, right;          /* of its column of the texture; every other card is mirrored */
+    uint32_t tip_scales[WIDE]; /* out of 256. Clipping a card short takes the tip's colour with it */
 } lanes;
 
 /* As kkh_guide_frame. */
@@ -16,25 +19,33 @@ typedef struct ring {
     wide distance; /* from the root */
 } ring;
 
-static void load_lanes(const kkh_groom *groom, const kkh_card_set *set, uint32_t first, lanes *it)
+static void load_lanes(const kkh_grower *grower, const kkh_card_set *set, uint32_t first, lanes *it)
 {
-    float values[8][WIDE];
+    float values[10][WIDE];
     it->first = first;
     it->count = set->count - first < WIDE ? set->count - first : WIDE;
     for (uint32_t lane = 0; lane < WIDE; lane++) {
         const uint32_t at = first + (lane < it->count ? lane : it->count - 1);
         const kkh_strand *strand = &set->strands[at];
         const kkh_card *card = &set->cards[at];
-        const float own[8] = {strand->length,  strand->layer, strand->root.x < 0.0f ? -1.0f : 1.0f,
-                              card->width,     card->shade,   card->phase,
-                              card->tightness, card->twist};
-        for (size_t i = 0; i < 8; i++)
+        const float own[10] = {strand->length,
+                               strand->layer,
+                               strand->root.x < 0.0f ? -1.0f : 1.0f,
+                               card->width,
+                               card->shade,
+                               card->phase,
+                               card->tightness,
+                               card->twist,
+                               (float)(card->column + at % 2) / KKH_CARD_COLUMNS,
+                               (float)(card->column + 1 - at % 2) / KKH_CARD_COLUMNS};
+        for (size_t i = 0; i < 10; i++)
             values[i][lane] = own[i];
-        it->roots[lane] = (set->first_guide + at) * groom->points_per_guide;
+        it->roots[lane] = (set->first_guide + at) * grower->groom->points_per_guide;
+        it->tip_scales[lane] = 1u + kkh_unit_byte(1.3f * strand->length / grower->length);
     }
-    wide *fields[8] = {&it->length, &it->layer, &it->mirror,    &it->width,
-                       &it->shade,  &it->phase, &it->tightness, &it->twist};
-    for (size_t i = 0; i < 8; i++)
+    wide *fields[10] = {&it->length, &it->layer,     &it->mirror, &it->width, &it->shade,
+                        &it->phase,  &it->tightness, &it->twist,  &it->left,  &it->right};
+    for (size_t i = 0; i < 10; i++)
         *fields[i] = wide_load(values[i]);
 }
 
@@ -114,9 +125,7 @@ WIDE_INLINE wide wind(const kkh_grower *grower, const kkh_card_plan *plan, const
 }
 
 typedef struct edges {
-    kkh_vec3 positions[2][WIDE];
-    kkh_vec3 normals[2][WIDE];
-    float distances[WIDE];
+    wide3 positions[2], normals[2];
     float shades[WIDE];
 } edges;
 
@@ -146,19 +155,26 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
         wide_add(wide_times(half, 1.0f / grower->scalp->radius), wide_times(free, plan->wound ? 0.4f : 0.1f));
     for (size_t edge = 0; edge < 2; edge++) {
         const float sign = edge ? 1.0f : -1.0f;
-        wide_store_xyz(&found->positions[edge]->x,
-                       wide3_add_scaled(at.position, across, wide_times(half, sign)));
-        wide_store_xyz(&found->normals[edge]->x,
-                       wide3_unit(wide3_add_scaled(at.normal, at.side, wide_times(fan, sign))));
+        found->positions[edge] = wide3_add_scaled(at.position, across, wide_times(half, sign));
+        found->normals[edge] = wide3_unit(wide3_add_scaled(at.normal, at.side, wide_times(fan, sign)));
     }
-    wide_store(found->distances, at.distance);
     wide_store(found->shades, wide_mix(0.5f, 255.5f, wide_clamp(shade, 0.0f, 1.0f)));
+}
+
+/* Each lane's two vectors go side by side, `stride` vectors after the last lane's. */
+WIDE_INLINE void scatter_pair(kkh_vec3 *to, size_t stride, const wide3 pair[2])
+{
+    wide4_scatter(&to->x, 3 * stride, (wide4){pair[0], pair[1].x});
+    wide4_scatter(&to->z, 3 * stride, (wide4){{pair[0].z, pair[1].x, pair[1].y}, pair[1].z});
 }
 
 static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const lanes *it)
 {
     const kkh_groom groom = *grower->groom;
     const size_t per_card = 2 * ((size_t)set->plan.segments + 1);
+    const size_t first = groom.mesh.vertex_count + it->first * per_card;
+    KKH_ASSERT(first + WIDE * per_card <= groom.mesh.vertex_room && set->plan.segments < KKH_MAX_CARD_RINGS);
+    wide distances[KKH_MAX_CARD_RINGS];
     ring at = {.position = gather(it, &groom.points->position), .distance = wide_splat(0.0f)};
     for (size_t index = 0; index <= set->plan.segments; index++) {
         const float along = (float)index / (float)set->plan.segments;
@@ -166,16 +182,20 @@ static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const
         edges found;
         follow(&groom, it, binding, &at);
         find_edges(grower, &set->plan, it, along, at, &found);
-        for (size_t lane = 0; lane < it->count; lane++) {
-            const size_t first = groom.mesh.vertex_count + (it->first + lane) * per_card + 2 * index;
-            for (size_t edge = 0; edge < 2; edge++) {
-                groom.mesh.positions[first + edge] = found.positions[edge][lane];
-                groom.mesh.normals[first + edge] = found.normals[edge][lane];
-                groom.mesh.uvs[2 * (first + edge) + 1] = found.distances[lane];
-                groom.bindings[first + edge] = (kkh_hair_binding){it->roots[lane] + binding.point, binding.t,
-                                                                  binding.tip, (uint8_t)found.shades[lane]};
-            }
-        }
+        distances[index] = at.distance;
+        scatter_pair(groom.mesh.positions + first + 2 * index, per_card, found.positions);
+        scatter_pair(groom.mesh.normals + first + 2 * index, per_card, found.normals);
+        kkh_hair_binding *to = groom.bindings + first + 2 * index;
+        for (size_t lane = 0, count = it->count; lane < count; lane++, to += per_card)
+            to[0] = to[1] = (kkh_hair_binding){it->roots[lane] + binding.point, binding.t,
+                                               (uint8_t)(binding.tip * it->tip_scales[lane] >> 8),
+                                               (uint8_t)found.shades[lane]};
+    }
+    const wide per_metre = wide_div(wide_splat(0.996f), wide_max(at.distance, wide_splat(1e-9f)));
+    for (size_t index = 0; index <= set->plan.segments; index++) {
+        const wide v = wide_add(wide_splat(0.002f), wide_mul(distances[index], per_metre));
+        wide4_scatter(groom.mesh.uvs + 2 * first + 4 * index, 2 * per_card,
+                      (wide4){{it->left, v, it->right}, v});
     }
 }
 
@@ -183,7 +203,7 @@ static void shape(const kkh_grower *grower, const kkh_card_set *set)
 {
     for (uint32_t first = 0; first < set->count; first += WIDE) {
         lanes it;
-        load_lanes(grower->groom, set, first, &it);
+        load_lanes(grower, set, first, &it);
         shape_lanes(grower, set, &it);
     }
 }

@@ -11,10 +11,9 @@ float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root)
     return kkh_max(cut - style->level * head_start, 0.25f * cut);
 }
 
-float kkh_comb_layer(const kkh_style *style, kkh_vec3 root)
+float kkh_comb_layer(kkh_vec3 from_parting)
 {
-    const float from_parting = kkh_v3_distance(root, kkh_parting_nearest(style, root));
-    return kkh_clamp(1.0f - from_parting / 1.55f, 0.05f, 1.0f);
+    return kkh_clamp(1.0f - kkh_v3_length(from_parting) / 1.55f, 0.05f, 1.0f);
 }
 
 void kkh_comb_gather(const kkh_grower *grower, kkh_vec3 from, kkh_vec3 to, kkh_guide_point *points,

@@ -21,8 +21,8 @@ typedef struct kkh_strand {
 /* The length that the cut leaves at a root. */
 float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root);
 
-/* The layer that hair from a root lies in: higher roots lie over lower ones. */
-float kkh_comb_layer(const kkh_style *style, kkh_vec3 root);
+/* The layer that hair lies in, by its root's offset from the parting: nearer roots lie over farther ones. */
+float kkh_comb_layer(kkh_vec3 from_parting);
 
 /* Both work on one guide for each strand, one after another, and may overwrite up to KKH_BLOCK more. */
 typedef struct kkh_comb_kernels {

@@ -16,6 +16,21 @@ bool kkh_groom_reserve_mesh(kkh_grower *grower, uint32_t vertex_count, uint32_t 
     return groom->bindings && kkh_builder_reserve(grower->arena, &groom->mesh, vertex_count, triangle_count);
 }
 
+void kkh_groom_repeat(kkh_groom *groom, const uint32_t *restrict indices, uint32_t index_count,
+                      uint32_t vertices, uint32_t copies)
+{
+    kkh_mesh_builder *mesh = &groom->mesh;
+    KKH_ASSERT(mesh->vertex_count + copies * vertices <= mesh->vertex_room &&
+               mesh->index_count + copies * index_count <= mesh->index_room);
+    uint32_t *restrict to = mesh->indices + mesh->index_count;
+    for (uint32_t copy = 0, first = mesh->vertex_count; copy < copies;
+         copy++, first += vertices, to += index_count)
+        for (size_t at = 0; at < index_count; at++)
+            to[at] = first + indices[at];
+    mesh->vertex_count += copies * vertices;
+    mesh->index_count += copies * index_count;
+}
+
 kkh_guide_frame kkh_groom_frame(const kkh_groom *groom, kkh_hair_binding binding, uint32_t guide)
 {
     const kkh_guide_point *from = groom->points + binding.point;

@@ -93,6 +93,10 @@ static inline void kkh_groom_sheet(kkh_groom *groom, uint32_t rows, uint32_t col
     kkh_builder_sheet(&groom->mesh, rows, columns, KKH_SHEET_FLIPPED | KKH_SHEET_OTHER_DIAGONAL);
 }
 
+/* Takes in `copies` runs of `vertices` that a kernel has written, and gives each the same triangles. */
+void kkh_groom_repeat(kkh_groom *groom, const uint32_t *indices, uint32_t index_count, uint32_t vertices,
+                      uint32_t copies);
+
 /* A smooth curve through a guide's points. */
 typedef struct kkh_guide_frame {
     kkh_vec3 position, tangent, normal, side; /* `side` is to the right, seen from outside with the root up */

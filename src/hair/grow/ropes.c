@@ -7,7 +7,8 @@ enum {
     ROW_TAIL_POINTS = 6,
     ROW_SEARCH_STEPS = 96,
     GUIDES_PER_KNOT = 16,
-    KNOT_GUIDE_POINTS = 9
+    KNOT_GUIDE_POINTS = 9,
+    MOST_SIDES = 6
 };
 
 typedef struct tube {
@@ -29,32 +30,58 @@ static float lobes_per_metre(const kkh_grower *grower)
     return style->turns * (style->pattern == KKH_HAIR_BRAID ? 3.0f : 2.0f) / grower->scalp->scale;
 }
 
-static void add_ring(const kkh_grower *grower, const tube *it, const kkh_guide_frame *frame, float radius,
-                     float distance, kkh_hair_binding binding)
+/* What all the rings of one tube share. The last side closes the ring. */
+typedef struct cross_section {
+    float u[MOST_SIDES + 1], outward[MOST_SIDES + 1], sideways[MOST_SIDES + 1];
+    uint32_t light[MOST_SIDES + 1]; /* out of 256; the side towards the head is darker */
+    float v_per_metre;
+} cross_section;
+
+static cross_section section_of(const kkh_grower *grower, const tube *it)
 {
-    const kkh_vec3 face = kkh_v3_cross(frame->tangent, frame->side);
-    const float v = it->phase + distance * lobes_per_metre(grower) / KKH_ROPE_LOBES;
-    const float shade = (float)binding.shade / 255.0f;
+    KKH_ASSERT(it->sides <= MOST_SIDES);
+    cross_section section = {.v_per_metre = lobes_per_metre(grower) / KKH_ROPE_LOBES};
     for (uint32_t i = 0; i <= it->sides; i++) {
-        const float u = (float)i / (float)it->sides;
-        const float outward = kkh_turn_sin(u + it->roll);
-        const kkh_vec3 spoke =
-            kkh_v3_add_scaled(kkh_v3_scale(face, outward), frame->side, -kkh_turn_cos(u + it->roll));
-        const float cut =
-            it->relief > 0.0f ? it->relief * (kkh_rope_at(grower->style->pattern, u, v).height - 0.7f) : 0.0f;
-        binding.shade = kkh_unit_byte(shade * (0.8f + 0.2f * outward));
-        kkh_groom_vertex(grower->groom,
-                         (kkh_skin_point){kkh_v3_add_scaled(frame->position, spoke, radius * (1.0f + cut)),
-                                          kkh_v3_unit(kkh_v3_add_scaled(spoke, frame->normal, 0.35f))},
-                         u, v, binding);
+        section.u[i] = (float)i / (float)it->sides;
+        section.outward[i] = kkh_turn_sin(section.u[i] + it->roll);
+        section.sideways[i] = -kkh_turn_cos(section.u[i] + it->roll);
+        section.light[i] = (uint32_t)(256.0f * (0.8f + 0.2f * section.outward[i]));
     }
+    return section;
+}
+
+static void add_ring(const kkh_grower *grower, const tube *it, const cross_section *section,
+                     const kkh_guide_frame *frame, float radius, float distance, kkh_hair_binding binding)
+{
+    kkh_groom *groom = grower->groom;
+    const kkh_vec3 face = kkh_v3_cross(frame->tangent, frame->side);
+    const kkh_vec3 lean = kkh_v3_scale(frame->normal, 0.35f);
+    const float v = it->phase + distance * section->v_per_metre;
+    const uint32_t shade = binding.shade;
+    const uint32_t first = groom->mesh.vertex_count;
+    for (uint32_t i = 0; i < it->sides; i++) {
+        const kkh_vec3 spoke =
+            kkh_v3_add_scaled(kkh_v3_scale(face, section->outward[i]), frame->side, section->sideways[i]);
+        const float cut =
+            it->relief > 0.0f
+                ? it->relief * (kkh_rope_at(grower->style->pattern, section->u[i], v).height - 0.7f)
+                : 0.0f;
+        binding.shade = (uint8_t)(shade * section->light[i] >> 8);
+        kkh_groom_vertex(groom,
+                         (kkh_skin_point){kkh_v3_add_scaled(frame->position, spoke, radius * (1.0f + cut)),
+                                          kkh_v3_unit(kkh_v3_add(spoke, lean))},
+                         section->u[i], v, binding);
+    }
+    kkh_groom_vertex(groom, (kkh_skin_point){groom->mesh.positions[first], groom->mesh.normals[first]}, 1.0f,
+                     v, groom->bindings[first]);
 }
 
 /* Stands for ropes that lie side by side, with a copy of the texture's face for each. */
-static void add_ribbon_ring(const kkh_grower *grower, const tube *it, const kkh_guide_frame *frame,
-                            float radius, float distance, kkh_hair_binding binding)
+static void add_ribbon_ring(const kkh_grower *grower, const tube *it, const cross_section *section,
+                            const kkh_guide_frame *frame, float radius, float distance,
+                            kkh_hair_binding binding)
 {
-    const float v = it->phase + distance * lobes_per_metre(grower) / KKH_ROPE_LOBES;
+    const float v = it->phase + distance * section->v_per_metre;
     for (uint32_t edge = 0; edge < 2; edge++) {
         const float sign = edge ? 1.0f : -1.0f;
         const kkh_skin_point point = {
@@ -72,6 +99,7 @@ static void add_tube(const kkh_grower *grower, const tube *it, uint32_t guide, c
     /* The last ring but one stands close to the last, which closes the end. */
     const float end = 1.0f - kkh_min(1.5f * it->radius / kkh_max(kkh_groom_guide_length(groom, guide), 1e-6f),
                                      1.0f / (float)it->segments);
+    const cross_section section = section_of(grower, it);
     kkh_vec3 previous = points->position;
     float distance = 0.0f;
     for (uint32_t ring = 0; ring <= it->segments; ring++) {
@@ -86,8 +114,8 @@ static void add_tube(const kkh_grower *grower, const tube *it, uint32_t guide, c
             frame.position = kkh_v3_add_scaled(frame.position, frame.normal, -0.6f * radius);
         distance += kkh_v3_distance(frame.position, previous);
         previous = frame.position;
-        (it->sides > 1 ? add_ring : add_ribbon_ring)(grower, it, &frame, last ? 0.05f * radius : radius,
-                                                     distance, binding);
+        (it->sides > 1 ? add_ring : add_ribbon_ring)(grower, it, &section, &frame,
+                                                     last ? 0.05f * radius : radius, distance, binding);
     }
     kkh_groom_sheet(groom, it->segments + 1, it->sides + 1);
 }
@@ -114,7 +142,8 @@ static kkh_strand choose_strand(kkh_grower *grower, const tube *it, kkh_vec3 roo
                                       step * step / (8.0f * grower->scalp->radius)};
     strand.length =
         kkh_comb_length(grower, root) * kkh_random_between(random, 0.9f - 0.2f * style->tousle, 1.05f);
-    strand.layer = kkh_comb_layer(style, root) * kkh_random_between(random, 0.6f, 1.15f);
+    strand.layer = kkh_comb_layer(kkh_v3_sub(root, kkh_parting_nearest(style, root))) *
+                   kkh_random_between(random, 0.6f, 1.15f);
     strand.stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
     return strand;
 }
@@ -309,20 +338,23 @@ static void add_knot_tube(const kkh_grower *grower, const knot *it, const tube *
 {
     kkh_groom *groom = grower->groom;
     const uint32_t guide = kkh_groom_nearest_tip(groom, knot_point(it, 1.0f));
+    const cross_section section = section_of(grower, rope);
     kkh_vec3 previous = knot_point(it, 0.0f);
+    kkh_vec3 next = previous;
     float distance = 0.0f;
     for (uint32_t ring = 0; ring <= rope->segments; ring++) {
         const float along = (float)ring / (float)rope->segments;
-        kkh_guide_frame frame = {.position = knot_point(it, along), .normal = it->base.normal};
-        frame.tangent =
-            kkh_v3_unit(kkh_v3_sub(knot_point(it, along + 0.004f), knot_point(it, along - 0.004f)));
+        kkh_guide_frame frame = {.position = next, .normal = it->base.normal};
+        next = knot_point(it, (float)(ring + 1) / (float)rope->segments);
+        frame.tangent = kkh_v3_unit(kkh_v3_sub(next, previous));
         frame.side = kkh_v3_unit(kkh_v3_cross(frame.normal, frame.tangent));
         distance += kkh_v3_distance(frame.position, previous);
         previous = frame.position;
         kkh_hair_binding binding = kkh_groom_binding(groom, guide, 1.0f, kkh_lerp(0.7f, 1.0f, along));
         binding.tip = kkh_unit_byte(along);
         const bool end = ring == 0 || ring == rope->segments;
-        add_ring(grower, rope, &frame, end ? 0.05f * rope->radius : rope->radius, distance, binding);
+        add_ring(grower, rope, &section, &frame, end ? 0.05f * rope->radius : rope->radius, distance,
+                 binding);
     }
     kkh_groom_sheet(groom, rope->segments + 1, rope->sides + 1);
 }

@@ -2,9 +2,11 @@
 
 #include "image/noise.h"
 
+/* For values above -64. Without SSE4, floorf is a slow call. */
 static float fraction(float value)
 {
-    return value - floorf(value);
+    const float shifted = kkh_min(value + 64.0f, 1e9f);
+    return shifted - (float)(int32_t)shifted;
 }
 
 /* A plait has two faces. On each, strands come in from the two edges by turns, and dive under the next. */

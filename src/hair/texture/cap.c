@@ -275,12 +275,13 @@ static void shape_coverage(cap_painter *cap)
         const uint32_t top = i / CELLS * CELL;
         for (uint32_t y = top; y < top + CELL; y++) {
             kkh_texel *texels = kkh_canvas_at(&cap->canvas, left, y);
-            for (uint32_t x = 0; x < CELL; x++)
-                texels[x] =
-                    is_bare   ? bare
-                    : is_full ? kkh_texel_with_alpha(texels[x], 1.0f)
-                              : kkh_texel_with_alpha(
-                                    texels[x], coverage_at(cap, cell, middle_of(left + x, y, 1), texels[x]));
+            for (uint32_t x = 0; is_bare && x < CELL; x++)
+                texels[x] = bare;
+            for (uint32_t x = 0; is_full && x < CELL; x++)
+                texels[x] = kkh_texel_with_alpha(texels[x], 1.0f);
+            for (uint32_t x = 0; !is_bare && !is_full && x < CELL; x++)
+                texels[x] = kkh_texel_with_alpha(
+                    texels[x], coverage_at(cap, cell, middle_of(left + x, y, 1), texels[x]));
         }
     }
 }

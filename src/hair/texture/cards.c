@@ -130,8 +130,13 @@ typedef struct ringlet {
     bool zigzag;
 } ringlet;
 
-/* Draws the half of one hair that is nearer the eye, or the half that is farther. */
-static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t index, bool nearer)
+typedef enum coil_half {
+    FAR_HALF = 1,
+    NEAR_HALF = 2,
+    BOTH_HALVES = FAR_HALF | NEAR_HALF
+} coil_half;
+
+static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t index, coil_half halves)
 {
     kkh_random random = {(uint64_t)it->seed << 16 | index};
     const float place = kkh_random_between(&random, -0.5f, 0.5f);
@@ -143,7 +148,8 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
     const float length = sqrtf(it->run_x * it->run_x + it->run_y * it->run_y);
     const float along_x = it->run_x / length;
     const float along_y = it->run_y / length;
-    const uint32_t steps = (uint32_t)(it->turns * end * (it->zigzag ? 4.0f : STEPS_PER_TURN));
+    const uint32_t steps =
+        (uint32_t)(it->turns * end * (it->zigzag ? 4.0f : kkh_min(4.0f + 0.8f * it->radius, STEPS_PER_TURN)));
     kkh_pen pen = {.width = it->hair_width, .ink.alpha = 1.0f, .round = 0.3f};
     for (uint32_t step = 0; step <= steps; step++) {
         const float t = end * (float)step / (float)(steps + 1);
@@ -162,18 +168,21 @@ static void draw_coil_hair(const kkh_canvas *canvas, const ringlet *it, uint32_t
         pen.ink.shade = shade * kkh_lerp(0.8f, 0.62f + 0.4f * depth, curled);
         pen.ink.right = it->lean_right + 0.6f * curled * sine * along_y + 0.9f * place * along_x;
         pen.ink.up = it->lean_up + 0.6f * curled * sine * along_x - 0.9f * place * along_y;
-        if (step > 0 && (depth > -0.2f) == nearer)
+        if (step > 0 && (halves & (depth > -0.2f ? NEAR_HALF : FAR_HALF)))
             kkh_canvas_line(canvas, &pen, x, y);
         pen.x = x;
         pen.y = y;
     }
 }
 
+/* The far halves of a ribbon's hairs go under all the near halves. A pair of hairs is too thin to show that.
+ */
 static void draw_ringlet(const kkh_canvas *canvas, const ringlet *it)
 {
-    for (uint32_t pass = 0; pass < 2; pass++)
-        for (uint32_t i = 0; i < it->hairs; i++)
-            draw_coil_hair(canvas, it, i, pass == 1);
+    for (uint32_t i = 0; i < it->hairs && it->hairs > 2; i++)
+        draw_coil_hair(canvas, it, i, FAR_HALF);
+    for (uint32_t i = 0; i < it->hairs; i++)
+        draw_coil_hair(canvas, it, i, it->hairs > 2 ? NEAR_HALF : BOTH_HALVES);
 }
 
 bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_canvas *canvas)
