@@ -239,9 +239,10 @@ static uint8_t slope_byte(int16_t rise)
 static void write_normals(const uint8_t *restrict heights, size_t side, uint8_t *restrict pixels)
 {
     for (size_t at = side; at < side * (side - 1); at++) {
-        pixels[4 * at] = slope_byte((int16_t)(heights[at - 1] - heights[at + 1]));
-        pixels[4 * at + 1] = slope_byte((int16_t)(heights[at + side] - heights[at - side]));
-        pixels[4 * at + 2] = pixels[4 * at + 3] = 255;
+        const uint16_t slopes =
+            (uint16_t)(slope_byte((int16_t)(heights[at - 1] - heights[at + 1])) |
+                       slope_byte((int16_t)(heights[at + side] - heights[at - side])) << 8);
+        memcpy(pixels + 4 * at, &(uint32_t){slopes | 0xFFFF0000u}, 4);
     }
     memcpy(pixels, pixels + 4 * side, 4 * side);
     memcpy(pixels + 4 * side * (side - 1), pixels + 4 * side * (side - 2), 4 * side);

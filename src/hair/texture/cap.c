@@ -15,6 +15,7 @@ enum {
     PATCH = 16, /* likewise for a short list of sections */
     PATCHES = SIDE / PATCH,
     NEAR_SECTIONS = 5,
+    SPARSE_HAIRS = 2200,
     EDGE_TRIES = 4 /* for a single hair, in each cell along the hairline */
 };
 
@@ -71,6 +72,7 @@ typedef struct cap_painter {
     const kkh_hairline *hairline;
     cap_kind kind;
     const parting_kind *parting; /* or NULL */
+    bool sparse;                 /* its middle is hardly seen, and gets few fine hairs */
     uint32_t section_count;
     kkh_vec3 centres[KKH_MAX_SECTIONS];
     uint8_t near[PATCHES * PATCHES][NEAR_SECTIONS];
@@ -185,6 +187,12 @@ static void fill_cells(cap_painter *cap)
     }
 }
 
+static const cap_cell *cell_at(const cap_painter *cap, float x, float y)
+{
+    return &cap->cells[(int)kkh_clamp(y, 0.0f, SIDE - 1) / CELL * CELLS +
+                       (int)kkh_clamp(x, 0.0f, SIDE - 1) / CELL];
+}
+
 static void draw_hair(cap_painter *cap, kkh_chart_point root, const hair_kind *kind)
 {
     kkh_random *random = &cap->random;
@@ -208,8 +216,7 @@ static void draw_hair(cap_painter *cap, kkh_chart_point root, const hair_kind *k
     const uint32_t steps = is_short ? 2 : 3;
     const float length = kind->length * (is_short ? short_hair : long_hair) / (float)steps;
     for (uint32_t step = 0; step < steps; step++) {
-        const int column = (int)kkh_clamp(pen.x, 0.0f, SIDE - 1) / CELL;
-        const float *flow = cap->cells[(int)kkh_clamp(pen.y, 0.0f, SIDE - 1) / CELL * CELLS + column].flow;
+        const float *flow = cell_at(cap, pen.x, pen.y)->flow;
         kkh_canvas_line(&cap->canvas, &pen, pen.x + length * (flow[0] + stray * flow[1]),
                         pen.y + length * (flow[1] - stray * flow[0]));
         pen.ink.alpha *= 0.85f;
@@ -221,7 +228,10 @@ static void draw_hairs(cap_painter *cap)
     uint32_t cursor = 0;
     for (uint32_t i = 0; i < locks.count + fine_hairs.count; i++) {
         const hair_kind *kind = i < locks.count ? &locks : &fine_hairs;
-        draw_hair(cap, kkh_hairline_scatter_point(cap->hairline, kind->inset, &cursor), kind);
+        const kkh_chart_point root = kkh_hairline_scatter_point(cap->hairline, kind->inset, &cursor);
+        if (!cap->sparse || i < SPARSE_HAIRS ||
+            cell_at(cap, root.u * SIDE, root.v * SIDE)->depth < full_depth)
+            draw_hair(cap, root, kind);
     }
     /* Single hairs, which thin out over the last centimetre. */
     for (uint32_t i = 0; i < CELLS * CELLS; i++) {
@@ -304,6 +314,8 @@ static kkh_status build_cap(kkh_arena *arena, const void *context, const void **
     } else {
         cap->parting = cap->kind == ROWS ? &row_parting : cap->style->parting > 0.5f ? &loose_parting : NULL;
     }
+    const bool covered = cap->kind == COMBED || cap->kind == COILED || cap->parting == &rope_parting;
+    cap->sparse = cap->style->fade == 0.0f && (covered || request->distant);
     fill_cells(cap);
     draw_hairs(cap);
     shape_coverage(cap);
