@@ -35,6 +35,10 @@ typedef struct kkh_image {
     uint32_t height;
     const uint8_t *data;
     size_t size;
+    /* Names the content, on every machine and in every run of one release: upload each id once. It is never 0
+     * in an image from the library, and it changes when the pixels do. */
+    uint64_t id;
+    bool per_person; /* made for this human alone, such as an atlas, and so freed or redrawn with it */
 } kkh_image;
 
 typedef enum kkh_alpha_mode {

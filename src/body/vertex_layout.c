@@ -1,16 +1,17 @@
 /* Writing a body's vertices in an engine's layout. A block of one attribute is converted in a tight loop, and
  * then spread over its vertices while they are still in the cache. */
 #include "base/error.h"
-#include "base/maths.h"
+#include "body/vertex_formats.h"
 
 #include <kkhuman/export.h>
+#include <kkhuman/human.h>
 
 #include <string.h>
 
 enum {
     ATTRIBUTES = KKH_ATTRIBUTE_WEIGHTS + 1,
     FORMATS = KKH_FORMAT_UINT32 + 1,
-    BLOCK = 64,
+    BLOCK = KKH_VERTEX_BLOCK,
     MOST_ELEMENTS = 32,
 
     FLOATS = 1 << KKH_FORMAT_FLOAT32 | 1 << KKH_FORMAT_FLOAT16,
@@ -41,6 +42,7 @@ static const struct {
                       {2, 32767.0f}, {1, 511.0f}, {1, 1.0f},   {2, 1.0f},     {4, 1.0f}};
 
 typedef union block {
+    float floats[4 * BLOCK];
     uint32_t words[4 * BLOCK];
     uint16_t shorts[4 * BLOCK];
     uint8_t bytes[4 * BLOCK];
@@ -99,90 +101,72 @@ static kkh_status check_element(const kkh_body *body, const kkh_vertex_layout *l
     return KKH_OK;
 }
 
-/* Rounds to the nearest even, and stops at the largest finite half. */
-static uint16_t half_of(float value)
-{
-    const float aligned = fabsf(value) + 0.5f; /* whose last bit is worth the smallest half */
-    uint32_t sign;
-    uint32_t tiny;
-    memcpy(&sign, &value, 4);
-    memcpy(&tiny, &aligned, 4);
-    const int32_t size = (int32_t)(sign & INT32_MAX);
-    uint32_t normal = (uint32_t)(size < 0x477fe000 ? size : 0x477fe000);
-    const uint32_t is_tiny = size < 0x38800000 ? UINT32_MAX : 0;
-    normal = (normal - (112u << 23) + 0xfff + (normal >> 13 & 1)) >> 13;
-    return (uint16_t)((sign >> 16 & 0x8000) | ((tiny - 0x3f000000) & is_tiny) | (normal & ~is_tiny));
-}
-
-/* Four floats for each vertex. */
-static void load(const kkh_body *body, kkh_attribute attribute, size_t first, size_t count, float *values)
+/* A whole block of floats, with `width` for each vertex: the body's own where they will do, or else a copy.
+ */
+static const float *load(const kkh_body *body, kkh_attribute attribute, size_t first, size_t count,
+                         size_t width, block *copy)
 {
     kkh_vertex_format own;
     const float *floats = source_of(body, attribute, &own);
-    const size_t width = attributes[attribute].components;
+    const size_t own_width = attributes[attribute].components;
+    if (own == KKH_FORMAT_FLOAT32 && width == own_width && count == BLOCK)
+        return floats + width * first;
+    float *values = memset(copy->floats, 0, sizeof copy->floats);
     if (attribute == KKH_ATTRIBUTE_COLOUR) {
         for (size_t at = 0; at < 4 * count; at++)
             values[at] = body->colours ? (float)body->colours[4 * first + at] / 255.0f : 1.0f;
     } else if (attribute == KKH_ATTRIBUTE_JOINTS) {
         for (size_t at = 0; at < 4 * count; at++)
             values[at] = (float)body->joints[4 * first + at];
-    } else if (width == 4) {
-        memcpy(values, floats + 4 * first, 4 * count * sizeof *values);
+    } else if (width == own_width) {
+        memcpy(values, floats + width * first, width * count * sizeof *values);
     } else {
-        const float last = attribute == KKH_ATTRIBUTE_POSITION ? 1.0f : 0.0f;
         for (size_t vertex = 0; vertex < count; vertex++) {
-            const float *from = floats + width * (first + vertex);
-            memcpy(values + 4 * vertex, from, 2 * sizeof *from);
-            values[4 * vertex + 2] = width == 3 ? from[2] : 0.0f;
-            values[4 * vertex + 3] = last;
+            memcpy(values + 4 * vertex, floats + 3 * (first + vertex), 3 * sizeof *values);
+            values[4 * vertex + 3] = attribute == KKH_ATTRIBUTE_POSITION ? 1.0f : 0.0f;
         }
     }
+    return values;
 }
 
-static void round_block(const float *values, kkh_vertex_format format, int32_t *whole)
+static void convert(const kkh_vertex_kernels *kernels, const kkh_vertex_element *element, const float *values,
+                    size_t width, block *packed)
 {
+    const kkh_vertex_format format = element->format;
     const float one = formats[format].one;
-    const float low = DIRECTIONS >> format & 1 ? -one : 0.0f;
-    const float high = UINTS >> format & 1 ? 65535.0f : one;
-    for (size_t at = 0; at < 4 * BLOCK; at++) {
-        const float scaled = values[at] * one;
-        whole[at] = (int32_t)kkh_clamp(scaled + copysignf(0.5f, scaled), low, high);
-    }
-}
-
-static void convert(const kkh_vertex_element *element, const float *values, block *packed)
-{
-    if (element->format == KKH_FORMAT_FLOAT16) {
-        for (size_t at = 0; at < 4 * BLOCK; at++)
-            packed->shorts[at] = half_of(values[at]);
-        return;
-    }
-    int32_t whole[4 * BLOCK];
-    round_block(values, element->format, whole);
-    if (element->attribute == KKH_ATTRIBUTE_WEIGHTS) /* the strongest takes up what rounding lost */
-        for (size_t at = 0; at < 4 * BLOCK; at += 4)
-            whole[at] = (int32_t)formats[element->format].one - whole[at + 1] - whole[at + 2] - whole[at + 3];
-    if (element->format == KKH_FORMAT_SNORM10) {
-        for (size_t at = 0; at < 4 * BLOCK; at += 4)
-            packed->words[at / 4] = ((uint32_t)whole[at] & 1023) | ((uint32_t)whole[at + 1] & 1023) << 10 |
-                                    ((uint32_t)whole[at + 2] & 1023) << 20 |
-                                    (uint32_t)(whole[at + 3] / 256) << 30;
-    } else if (formats[element->format].size == 1) {
-        for (size_t at = 0; at < 4 * BLOCK; at++)
-            packed->bytes[at] = (uint8_t)whole[at];
-    } else if (formats[element->format].size == 2) {
-        for (size_t at = 0; at < 4 * BLOCK; at++)
-            packed->shorts[at] = (uint16_t)whole[at];
+    const kkh_quantiser range = {one, SNORMS >> format & 1 ? -one : 0.0f,
+                                 UINTS >> format & 1 ? 65535.0f : one};
+    const bool are_weights = element->attribute == KKH_ATTRIBUTE_WEIGHTS;
+    if (format == KKH_FORMAT_FLOAT16) {
+        kernels->halves(values, width * BLOCK, packed->shorts);
+    } else if (format == KKH_FORMAT_SNORM10) {
+        kernels->directions(values, BLOCK, width, packed->words);
+    } else if (format == KKH_FORMAT_UINT32) {
+        for (size_t at = 0; at < width * BLOCK; at++)
+            packed->words[at] = (uint32_t)values[at];
+    } else if (formats[format].size == 2) {
+        kernels->shorts(values, width * BLOCK, range, packed->shorts);
+        for (uint16_t *four = packed->shorts; are_weights && four < packed->shorts + width * BLOCK; four += 4)
+            four[0] = (uint16_t)(65535 - four[1] - four[2] - four[3]); /* takes up what rounding lost */
+    } else if (are_weights) {
+        kernels->weight_bytes(values, BLOCK, packed->bytes);
     } else {
-        memcpy(packed->words, whole, sizeof whole);
+        kernels->bytes(values, width * BLOCK, range, packed->bytes);
     }
 }
 
 static inline void spread_as(const uint8_t *from, size_t step, uint8_t *to, size_t stride, size_t count,
                              size_t size)
 {
-    for (size_t vertex = 0; vertex < count; vertex++)
-        memcpy(to + vertex * stride, from + vertex * step, size);
+    size_t vertex = 0;
+    for (; vertex + 4 <= count; vertex += 4, from += 4 * step, to += 4 * stride) {
+        memcpy(to, from, size);
+        memcpy(to + stride, from + step, size);
+        memcpy(to + 2 * stride, from + 2 * step, size);
+        memcpy(to + 3 * stride, from + 3 * step, size);
+    }
+    for (; vertex < count; vertex++, from += step, to += stride)
+        memcpy(to, from, size);
 }
 
 /* A constant size lets the compiler copy with a move or two. */
@@ -202,24 +186,29 @@ static void spread(const void *from, size_t step, uint8_t *to, size_t stride, si
         spread_as(from, step, to, stride, count, size);
 }
 
-static void write_block(const kkh_body *body, const kkh_vertex_element *element, size_t first, size_t count,
-                        uint8_t *to, size_t stride)
+static void write_block(const kkh_vertex_kernels *kernels, const kkh_body *body,
+                        const kkh_vertex_element *element, kkh_range range, uint8_t *to, size_t stride)
 {
     kkh_vertex_format own;
     const uint8_t *source = source_of(body, element->attribute, &own);
-    const size_t own_size = attributes[element->attribute].components * formats[own].size;
-    if (source && element->format == own && size_of(element) <= own_size) {
-        spread(source + first * own_size, own_size, to, stride, count, size_of(element));
-        return;
+    const size_t own_width = attributes[element->attribute].components;
+    const size_t own_size = own_width * formats[own].size;
+    const size_t size = size_of(element);
+    block copy, packed;
+    if (source && element->format == own && size <= own_size) {
+        spread(source + range.first * own_size, own_size, to, stride, range.count, size);
+    } else if (element->format == KKH_FORMAT_UINT8) {
+        kernels->narrow(body->joints + 4 * (size_t)range.first, range.count, packed.bytes);
+        spread(&packed, 4, to, stride, range.count, 4);
+    } else {
+        const bool is_packed = element->format == KKH_FORMAT_SNORM10;
+        const size_t width = !is_packed && element->components > own_width ? element->components : own_width;
+        const float *values = load(body, element->attribute, range.first, range.count, width, &copy);
+        if (element->format != KKH_FORMAT_FLOAT32)
+            convert(kernels, element, values, width, &packed);
+        spread(element->format == KKH_FORMAT_FLOAT32 ? (const void *)values : &packed,
+               is_packed ? 4 : width * formats[element->format].size, to, stride, range.count, size);
     }
-    float values[4 * BLOCK];
-    block packed;
-    load(body, element->attribute, first, count, values);
-    memset(values + 4 * count, 0, 4 * (BLOCK - count) * sizeof *values);
-    if (element->format != KKH_FORMAT_FLOAT32)
-        convert(element, values, &packed);
-    spread(element->format == KKH_FORMAT_FLOAT32 ? (const void *)values : &packed,
-           4 * formats[element->format].size, to, stride, count, size_of(element));
 }
 
 kkh_status kkh_body_write_vertices(const kkh_body *body, const kkh_vertex_layout *layout, uint32_t first,
@@ -244,10 +233,15 @@ kkh_status kkh_body_write_vertices(const kkh_body *body, const kkh_vertex_layout
     if (capacity / ours.stride < count)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the buffer is too small for %u vertices of %u bytes",
                         (unsigned)count, (unsigned)ours.stride);
-    for (size_t done = 0; done < count; done += BLOCK)
+    kkh_kernel kernel = KKH_KERNEL_SCALAR;
+    KKH_TRY(kkh_kernel_resolve(KKH_KERNEL_BEST, &kernel, error));
+    for (size_t done = 0; done < count; done += BLOCK) {
+        const kkh_range range = {first + (uint32_t)done,
+                                 count - done < BLOCK ? count - (uint32_t)done : BLOCK};
         for (const kkh_vertex_element *element = ours.elements; element < ours.elements + ours.element_count;
              element++)
-            write_block(body, element, first + done, count - done < BLOCK ? count - done : BLOCK,
+            write_block(KKH_PICK_WIDE(kkh_vertex, kernel), body, element, range,
                         (uint8_t *)vertices + done * ours.stride + element->offset, ours.stride);
+    }
     return KKH_OK;
 }

@@ -116,6 +116,7 @@ static kkh_status build_texture(kkh_arena *arena, const void *context, const voi
             }
         }
     }
+    kkh_image_finish(image);
     *item = image;
     return KKH_OK;
 }

@@ -173,6 +173,7 @@ bool kkh_canvas_normal_map(kkh_arena *arena, const kkh_canvas *canvas, const cha
                             (int32_t)(128.25f + KKH_SLOPE_STEPS * scale) << 16;
         memcpy(pixels + 4 * i, &(uint32_t){(uint32_t)rgb | 0xFF000000u}, 4);
     }
+    kkh_image_finish(image);
     return true;
 }
 
@@ -190,6 +191,8 @@ kkh_image kkh_canvas_finish(kkh_canvas *canvas, const char *name)
         pixels[4 * i + 3] = (uint8_t)(texel >> 16);
     }
     canvas->texels = NULL;
-    return (kkh_image){
+    kkh_image image = {
         .name = name, .width = canvas->width, .height = canvas->height, .data = pixels, .size = 4 * count};
+    kkh_image_finish(&image);
+    return image;
 }

@@ -22,4 +22,10 @@ static inline uint8_t *kkh_image_create(kkh_arena *arena, const char *name, uint
     return pixels;
 }
 
+/* Gives an image its id. Every maker of images calls it once the pixels, or the file's bytes, are final. */
+void kkh_image_finish(kkh_image *image);
+
+/* A quick hash that is never 0. It is no defence against someone who wants two to collide. */
+uint64_t kkh_content_id(uint64_t seed, const void *bytes, size_t size);
+
 #endif

@@ -1,6 +1,7 @@
 #include "io/load.h"
 
 #include "base/signature.h"
+#include "image/image.h"
 
 #include <string.h>
 
@@ -171,6 +172,8 @@ kkh_status kkh_load_image(kkh_load *load, kkh_arena *arena, const char *name, kk
     KKH_TRY(kkh_load_spend(load, bytes.size, 1));
     kkh_image made = {.name = kkh_arena_string(arena, name), .mime_type = type, .size = bytes.size};
     made.data = kkh_arena_copy(arena, bytes.data, bytes.size, 1);
+    if (made.data)
+        kkh_image_finish(&made);
     *image = kkh_arena_copy(arena, &made, 1, sizeof made);
     return arena->failed ? kkh_fail_memory(load->error) : KKH_OK;
 }

@@ -279,9 +279,14 @@ static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_re
     for (uint32_t index = 0; index < survey->body->surfaces[KKH_GROUP_SKIN].index_count; index += 3)
         fill_triangle(&work, survey->body->indices + index);
     bleed(&work);
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
-        if (normals[age] && work.target.heights[age])
-            write_normals(work.target.heights[age], side, normals[age]);
+    kkh_image_finish(&textures->sheen);
+    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
+        kkh_image_finish(&textures->colours[age]);
+        if (!normals[age] || !work.target.heights[age])
+            continue;
+        write_normals(work.target.heights[age], side, normals[age]);
+        kkh_image_finish(&textures->normals[age]);
+    }
     return true;
 }
 

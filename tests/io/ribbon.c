@@ -71,7 +71,7 @@ static void make_surfaces(ribbon *made, uint32_t quad_count)
     for (uint32_t at = 0; at < 6 * quad_count; at++)
         made->indices[at] = at / 6 * 2 + corners[at % 6];
     const kkh_image *image = &made->image;
-    made->image = (kkh_image){"four pixels", NULL, 2, 2, pixels, sizeof pixels};
+    made->image = (kkh_image){"four pixels", NULL, 2, 2, pixels, .size = sizeof pixels};
     made->materials[0] = (kkh_material){.colour = {0.5f, 0.3f, 0.2f, 1.0f}, .roughness = 0.5f};
     made->materials[1] = (kkh_material){{1, 1, 1, 1}, 1.0f,  1.0f,  {2.0f, 0, 0}, KKH_ALPHA_MASK, 0.4f,
                                         true,         image, image, image,        image,          image};

@@ -72,7 +72,10 @@ static kkh_status build_weave(kkh_arena *arena, const void *context, const void 
             (uint8_t)(255.0f * (1.0f - darkness(fabric, texel % SIDE, texel / SIDE)));
         pixel[3] = 255;
     }
-    return pixels ? KKH_OK : kkh_fail_memory(error);
+    if (!pixels)
+        return kkh_fail_memory(error);
+    kkh_image_finish((kkh_image *)*item);
+    return KKH_OK;
 }
 
 /* Adds one curved ridge, which tapers to nothing at its ends. Lengths are in texels. */
@@ -122,6 +125,7 @@ static kkh_status build_wrinkles(kkh_arena *arena, const void *context, const vo
         pixel[3] = 255;
     }
     kkh_arena_free(arena, heights);
+    kkh_image_finish((kkh_image *)*item);
     return KKH_OK;
 }
 
