@@ -34,10 +34,6 @@ else()
   kkh_fetch(kkh_zlib https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
     9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23 folder)
   set(names adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil)
-  if(KKH_BUILD_TOOLS OR KKH_COOK) # the library itself opens no .gz file
-    list(APPEND names gzclose gzlib gzread gzwrite)
-    target_compile_definitions(kkhuman_dependencies INTERFACE $<$<BOOL:${UNIX}>:Z_HAVE_UNISTD_H>)
-  endif()
   foreach(name IN LISTS names)
     list(APPEND kkh_fetched_sources ${folder}/${name}.c)
   endforeach()

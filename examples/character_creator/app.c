@@ -28,10 +28,12 @@ static kkh_status open_creator(demo_app *app, kkh_error *error)
 {
     const demo_options *asked = &app->options;
     const kkh_assets_options listening = {sizeof listening, .reporter = {on_note, NULL}};
-    app->pack = kkh_pack_open(asked->pack, NULL, error);
-    if (app->pack && asked->assets)
+    app->cooked_pack = kkh_pack_open(asked->pack, NULL, error);
+    if (app->cooked_pack && asked->assets)
         app->assets = kkh_assets_open(asked->assets, &listening, error);
-    if (!app->pack || (asked->assets && !app->assets))
+    if (app->cooked_pack && (!asked->assets || app->assets))
+        app->pack = kkh_pack_extend(app->cooked_pack, app->assets, &listening.reporter, error);
+    if (!app->pack)
         return error->code;
     const kkh_bake_options bake = {sizeof bake, .assets = app->assets};
     const kkh_limits limits = {sizeof limits, .min_years = asked->all_ages ? 1.0f : 18.0f};
@@ -107,6 +109,7 @@ void demo_close(demo_app *app)
     kkh_creator_destroy(app->creator);
     kkh_assets_destroy(app->assets);
     kkh_pack_destroy(app->pack);
+    kkh_pack_destroy(app->cooked_pack);
 }
 
 static void handle_events(demo_app *app)

@@ -21,7 +21,8 @@ typedef struct demo_options {
 
 typedef struct demo_app {
     demo_options options;
-    kkh_pack *pack;
+    kkh_pack *cooked_pack;
+    kkh_pack *pack; /* the same with the sliders of the assets */
     kkh_assets *assets;
     kkh_creator *creator;
     kkh_screen *screen;

@@ -12,7 +12,7 @@ static const char usage[] =
     "FILE is opened as if it were dropped on the window: a save, a clip or a mesh.\n\n"
     "  --save FILE    what is read at the start and written by Save and Done (player1.kkhuman)\n"
     "  --pack FILE    another pack than the one beside the program\n"
-    "  --assets DIR   more to wear: MakeHuman's assets, and your own recipes\n"
+    "  --assets DIR   more to wear: MakeHuman's assets, and your own recipes and sliders\n"
     "  --size WxH     of the window, from 320x320 (1280x720)\n"
     "  --seed N       of the random people (the clock)\n"
     "  --all-ages     let people be under 18\n"

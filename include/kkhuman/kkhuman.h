@@ -32,5 +32,6 @@
 #include "io.h"
 #include "look.h"
 #include "pack.h"
+#include "sliders.h"
 
 #endif

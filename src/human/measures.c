@@ -191,12 +191,13 @@ kkh_status kkh_look_measure(const kkh_look *look, kkh_measures *measures, kkh_er
     if (!look || !look->pack || !measures)
         return kkh_fail(error, KKH_ERROR_ARGUMENT,
                         "measuring needs a look of a pack, and a place for the result");
-    const void *item = NULL;
-    KKH_TRY(kkh_cache_get(look->pack->cache, build_gauge, "", look->pack, &item, error));
-    const gauge *points = item;
     float values[KKH_MAX_SLIDERS];
-    kkh_probe probe;
     kkh_look_shape_values(look, values);
+    const kkh_pack *pack = kkh_pack_for_values(look->pack, values);
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(pack->cache, build_gauge, "", pack, &item, error));
+    const gauge *points = item;
+    kkh_probe probe;
     kkh_probe_run(&probe, &points->plan, values);
     measure(points, &probe.shape, measures);
     return KKH_OK;

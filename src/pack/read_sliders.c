@@ -2,12 +2,9 @@
 #include "pack/read.h"
 
 #include "base/text.h"
+#include "pack/extend.h"
 
 #include <string.h>
-
-enum {
-    LONGEST_SLIDER_NAME = 127
-};
 
 static const char *const macro_names[KKH_MACRO_COUNT] = {
     "Gender",         "Age",     "Muscle", "Weight",   "Height", "BodyProportions", "BreastSize",
@@ -116,9 +113,9 @@ static kkh_status read_slider(kkh_pack *pack, const cJSON *modifier, uint32_t in
                               kkh_pack_slider_entry *slider, kkh_error *error)
 {
     const kkh_span name = kkh_span_of(kkh_json_get_string(modifier, "name", ""));
-    if (name.length == 0 || name.length > LONGEST_SLIDER_NAME)
+    if (name.length == 0 || name.length > KKH_LONGEST_SLIDER_NAME)
         return kkh_fail(error, KKH_ERROR_FORMAT, "slider %u has no name, or one over %d bytes", index,
-                        LONGEST_SLIDER_NAME);
+                        KKH_LONGEST_SLIDER_NAME);
     *slider = (kkh_pack_slider_entry){.negative_target = KKH_NONE, .positive_target = KKH_NONE};
     kkh_slider *shown = &slider->shown;
     *shown = (kkh_slider){.label = "", .description = "", .maximum = 1.0f, .mirror = KKH_NONE, .tab = ""};
@@ -141,7 +138,7 @@ static kkh_status read_slider(kkh_pack *pack, const cJSON *modifier, uint32_t in
 static void pair_sides(const kkh_pack *pack, kkh_pack_slider_entry *sliders)
 {
     for (uint32_t left = 0; left < pack->info.slider_count; left++) {
-        char name[LONGEST_SLIDER_NAME + 1];
+        char name[KKH_LONGEST_SLIDER_NAME + 1];
         const size_t length = strlen(sliders[left].shown.name);
         memcpy(name, sliders[left].shown.name, length + 1);
         char *side = strchr(name, '/');

@@ -3,10 +3,13 @@
 #include "base/random.h"
 
 #include <float.h>
+#include <string.h>
 
 enum {
     SAMPLE_BODIES = 96,
-    BANDS = 8
+    BANDS = 8,
+    BODIES_PER_END = 3,       /* of a game's own slider */
+    MOST_ADDED_VERTICES = 128 /* by all of those, so that a probe still holds the outline */
 };
 
 static float reach_of(const kkh_shape *shape, uint32_t point, size_t direction)
@@ -97,6 +100,46 @@ static void add_extremes(const kkh_shape *shape, kkh_outline *outline)
     }
 }
 
+static void add_body(const kkh_shape_plan *plan, const float *values, void *memory, kkh_outline *outline)
+{
+    kkh_shape shape;
+    kkh_shape_start(&shape, plan, true, memory);
+    (void)kkh_shape_update(&shape, values);
+    add_extremes(&shape, outline);
+}
+
+static uint32_t count_vertices(const kkh_outline *outline)
+{
+    uint32_t count = 0;
+    for (size_t direction = 0; direction < KKH_DIRECTIONS; direction++)
+        count += outline->counts[direction];
+    return count;
+}
+
+/* Adds the tips of horns and the like to the cooked pack's outline: each end of each of a game's sliders is
+ * tried alone, on the default person and on a few others. */
+static void add_own_sliders(const kkh_shape_plan *plan, void *memory, kkh_outline *outline)
+{
+    const kkh_pack *pack = plan->pack;
+    const uint32_t most = count_vertices(outline) + MOST_ADDED_VERTICES;
+    for (uint32_t body = 0; body < BODIES_PER_END; body++) {
+        float values[KKH_MAX_SLIDERS];
+        memcpy(values, plan->default_values, pack->info.slider_count * sizeof *values);
+        if (body > 0)
+            draw_values(pack->cooked, body, values);
+        for (uint32_t end = 2 * pack->cooked_slider_count; end < 2 * pack->info.slider_count; end++) {
+            const kkh_slider *slider = &pack->sliders[end / 2].shown;
+            values[end / 2] = end % 2 == 0 ? slider->maximum : slider->minimum;
+            kkh_outline grown = *outline;
+            if (values[end / 2] != 0.0f)
+                add_body(plan, values, memory, &grown);
+            if (count_vertices(&grown) <= most)
+                *outline = grown;
+            values[end / 2] = 0.0f;
+        }
+    }
+}
+
 static kkh_status build_outline(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const kkh_shape_plan *plan = NULL;
@@ -105,13 +148,17 @@ static kkh_status build_outline(kkh_arena *arena, const void *context, const voi
     void *memory = kkh_arena_raw(arena, kkh_shape_size(plan, true), 1);
     if (!outline || !memory)
         return kkh_fail_memory(error);
-    for (uint32_t body = 0; body < SAMPLE_BODIES; body++) {
-        float values[KKH_MAX_SLIDERS];
-        kkh_shape shape;
-        draw_values(plan->pack, body, values);
-        kkh_shape_start(&shape, plan, true, memory);
-        (void)kkh_shape_update(&shape, body == 0 ? plan->default_values : values);
-        add_extremes(&shape, outline);
+    if (plan->pack->cooked) {
+        const kkh_outline *cooked = NULL;
+        KKH_TRY(kkh_outline_get(plan->pack->cooked, &cooked, error));
+        *outline = *cooked;
+        add_own_sliders(plan, memory, outline);
+    } else {
+        for (uint32_t body = 0; body < SAMPLE_BODIES; body++) {
+            float values[KKH_MAX_SLIDERS];
+            draw_values(plan->pack, body, values);
+            add_body(plan, body == 0 ? plan->default_values : values, memory, outline);
+        }
     }
     kkh_arena_free(arena, memory);
     *item = outline;

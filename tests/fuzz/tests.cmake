@@ -8,6 +8,7 @@ list(FILTER fuzz_helpers EXCLUDE REGEX "/fuzz_[^/]*$")
 add_library(kkhuman_fuzz_support STATIC ${fuzz_helpers})
 target_include_directories(kkhuman_fuzz_support PUBLIC . ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(kkhuman_fuzz_support PUBLIC kkhuman_internal)
+target_compile_definitions(kkhuman_fuzz_support PUBLIC KKH_FUZZ_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 add_custom_target(kkhuman-fuzzers)
 foreach(source IN LISTS fuzz_targets)

@@ -166,7 +166,7 @@ static void a_broken_file_is_named_with_its_line(void **state)
         {bump, "1 0 1\n", "line 1: a row needs"},
         {bump, "1 0 1 2 3\n", "line 1: \"3\" follows"},
         {bump, "1 0 0.0005 1\n", "line 1: 0.0005 is not a multiple"},
-        {bump, "1 0 33 1\n", "line 1: 33 is not a multiple"},
+        {bump, "1 0 33 1\n", "line 1: 33 is past 32.767"},
         {"3dobjs/base.obj", "v 0 0 0\nv 1 x 0\n", "base.obj: line 2"},
         {"modifiers/modeling_modifiers.json", "[\n{\"group\": }]", "modeling_modifiers.json: line 2"},
         {"modifiers/modeling_modifiers.json", "[{\"group\": \"a\", \"modifiers\": [{\"target\": \"b\"}]}]",

@@ -12,7 +12,7 @@ enum {
 
 const cli_option cli_common_options[] = {
     {"--pack", "FILE", "the pack to use, in place of the installed one", CLI_ONCE},
-    {"--assets", "DIR", "a folder of more things to wear", CLI_ONCE},
+    {"--assets", "DIR", "a folder of more things to wear, and more sliders", CLI_ONCE},
     {"--help", NULL, "print this help", CLI_REPEATED},
     {0}};
 

@@ -39,7 +39,8 @@ typedef struct cli_run {
     size_t operand_count;
     cli_given *given;
     size_t given_count;
-    kkh_pack *pack; /* NULL until cli_open_pack */
+    kkh_pack *pack;        /* NULL until cli_open_pack */
+    kkh_pack *cooked_pack; /* which `pack` extends, under --assets */
     kkh_assets *assets;
     const char *decoded_path; /* the latest model that had to be decoded, or NULL */
     kkh_bytes decoded;
@@ -98,8 +99,10 @@ bool cli_has_extension(const char *path, const char *extension);
 /* The value of -o, which must end in `extension` unless it is a device or a pipe. */
 kkh_status cli_output(cli_run *run, const char *extension, const char **path);
 
-/* Opens --pack, or the default pack, into `run->pack`, once. */
+/* Opens --pack, or the default pack, into `run->pack`, once. It has the sliders of --assets too. */
 kkh_status cli_open_pack(cli_run *run);
+
+kkh_status cli_write_sculpt_template(cli_run *run, const char *path);
 
 /* Options that send a loader's notes to the user. */
 static inline kkh_load_options cli_load_options(const cli_run *run)

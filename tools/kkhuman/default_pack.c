@@ -1,5 +1,6 @@
 /* Finding and opening the pack. */
 #include "cli.h"
+#include "person.h"
 
 #include "base/system.h"
 #include "base/text.h"
@@ -75,5 +76,10 @@ kkh_status cli_open_pack(cli_run *run)
         return kkh_fail(&run->error, KKH_ERROR_FILE,
                         "no pack is installed: cook one with './run build', or name one with --pack FILE");
     run->pack = kkh_pack_open(path, &options, &run->error);
+    if (run->pack && cli_has(run, "--assets")) {
+        KKH_TRY(cli_open_assets(run));
+        run->cooked_pack = run->pack;
+        run->pack = kkh_pack_extend(run->cooked_pack, run->assets, &run->reporter, &run->error);
+    }
     return run->pack ? KKH_OK : cli_failure(run);
 }

@@ -153,6 +153,7 @@ int main(int argument_count, char **arguments)
 #endif
     kkh_assets_destroy(run.assets);
     kkh_pack_destroy(run.pack);
+    kkh_pack_destroy(run.cooked_pack);
     kkh_arena_release(&run.arena);
     if (status == KKH_OK)
         return 0;

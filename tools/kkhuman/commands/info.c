@@ -68,6 +68,11 @@ static kkh_status describe_look(cli_run *run, const char *text, cli_person *pers
     KKH_TRY(kkh_shape_height(run->pack, values, &height, &run->error));
     cli_report_text(report, "kind", "look");
     cli_report_text(report, "pack_id", kkh_pack_get_info(run->pack)->id);
+    if (cli_has(run, "--content-id")) {
+        char id[KKH_CONTENT_ID_SIZE];
+        KKH_TRY(kkh_pack_content_id(run->pack, run->assets, id, &run->error));
+        cli_report_text(report, "content_id", id);
+    }
     cli_report_text(report, "kernel", kkh_kernel_name(kkh_pack_get_info(run->pack)->kernel));
     cli_report_number(report, "height", height);
     cli_report_number(report, "dressed_height", drawn_height(person->body));
@@ -134,7 +139,10 @@ static kkh_status run_info(cli_run *run)
     return cli_with_person(run, describe);
 }
 
-static const cli_option options[] = {{"--json", NULL, "print a JSON object", CLI_ONCE}, {0}};
+static const cli_option options[] = {
+    {"--json", NULL, "print a JSON object", CLI_ONCE},
+    {"--content-id", NULL, "with a LOOK, also print a hash of the pack and all of --assets", CLI_ONCE},
+    {0}};
 
 const cli_command cli_command_info = {
     .name = "info",

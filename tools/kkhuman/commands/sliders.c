@@ -19,6 +19,9 @@ static void write_json(kkh_writer *out, const kkh_pack *pack)
         kkh_json_string(&json, "description", slider->description);
         kkh_json_bool(&json, "adult_only", (slider->flags & KKH_SLIDER_ADULT_ONLY) != 0);
         kkh_json_bool(&json, "hidden", (slider->flags & KKH_SLIDER_HIDDEN) != 0);
+        kkh_json_string(&json, "tab", slider->tab);
+        kkh_json_string(&json, "mirror",
+                        slider->mirror == KKH_NONE ? NULL : kkh_pack_slider(pack, slider->mirror)->name);
         kkh_json_end_object(&json);
     }
     kkh_json_end_array(&json);
@@ -42,6 +45,8 @@ static void write_table(kkh_writer *out, const kkh_pack *pack)
 static kkh_status run_sliders(cli_run *run)
 {
     KKH_TRY(cli_open_pack(run));
+    if (cli_has(run, "--template"))
+        return cli_write_sculpt_template(run, cli_value(run, "--template"));
     kkh_writer out = {.arena = kkh_arena_make(NULL)};
     if (cli_has(run, "--json"))
         write_json(&out, run->pack);
@@ -50,7 +55,11 @@ static kkh_status run_sliders(cli_run *run)
     return cli_print(run, &out);
 }
 
-static const cli_option options[] = {{"--json", NULL, "print a JSON array", CLI_ONCE}, {0}};
+static const cli_option options[] = {{"--json", NULL, "print a JSON array", CLI_ONCE},
+                                     {"--template", "FILE.obj",
+                                      "write the default body to sculpt sliders on, in the place of the list",
+                                      CLI_ONCE},
+                                     {0}};
 
 const cli_command cli_command_sliders = {
     .name = "sliders",
