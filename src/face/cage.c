@@ -53,19 +53,16 @@ kkh_affine kkh_cage_fit(const kkh_cage *cage, const kkh_wearer *wearer)
     return map;
 }
 
-void kkh_cage_carry(const kkh_cage *cage, const kkh_affine *map, const kkh_face_mesh *mesh, uint32_t first,
-                    uint32_t count, const kkh_part_shape *shape)
+void kkh_cage_carry(const kkh_cage *cage, kkh_kernel kernel, const kkh_affine *map, const kkh_face_mesh *mesh,
+                    uint32_t first, uint32_t count, const kkh_part_shape *shape)
 {
     KKH_ASSERT(first + count <= mesh->built.vertex_count);
     kkh_affine place = *map;
     place.origin = kkh_v3_sub(map->origin, kkh_affine_direction(map, cage->centre));
     const kkh_affine turn = cofactors(map);
-    const kkh_vec3 *positions = mesh->built.positions;
-    const kkh_vec3 *normals = mesh->built.normals;
-    for (uint32_t vertex = first; vertex < first + count; vertex++) {
-        kkh_v3_put(shape->positions, vertex, kkh_affine_point(&place, positions[vertex]));
-        kkh_v3_put(shape->normals, vertex, kkh_v3_unit(kkh_affine_direction(&turn, normals[vertex])));
-    }
+    if (count > 0)
+        KKH_PICK_WIDE(kkh_cage_carrier, kernel)
+            ->carry(&place, &turn, &mesh->built, (kkh_range){first, count}, shape);
     for (uint32_t block = first / KKH_BLOCK; block < kkh_blocks_for(first + count); block++)
         kkh_bit_set(shape->moved, block);
 }

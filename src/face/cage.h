@@ -3,6 +3,7 @@
 #ifndef KKH_FACE_CAGE_H
 #define KKH_FACE_CAGE_H
 
+#include "base/kernel.h"
 #include "face/mesh.h"
 #include "geometry/affine.h"
 
@@ -23,8 +24,15 @@ bool kkh_cage_has_moved(const kkh_cage *cage, const kkh_wearer *wearer);
 /* From millimetres about the cage's centre to metres on the wearer. */
 kkh_affine kkh_cage_fit(const kkh_cage *cage, const kkh_wearer *wearer);
 
-/* Places `count` of the mesh's vertices, and marks them as moved. */
-void kkh_cage_carry(const kkh_cage *cage, const kkh_affine *map, const kkh_face_mesh *mesh, uint32_t first,
-                    uint32_t count, const kkh_part_shape *shape);
+/* Places `count` of the mesh's vertices, none or at least KKH_BLOCK, and marks them as moved. */
+void kkh_cage_carry(const kkh_cage *cage, kkh_kernel kernel, const kkh_affine *map, const kkh_face_mesh *mesh,
+                    uint32_t first, uint32_t count, const kkh_part_shape *shape);
+
+typedef struct kkh_cage_kernels {
+    void (*carry)(const kkh_affine *place, const kkh_affine *turn, const kkh_mesh_builder *mesh,
+                  kkh_range vertices, const kkh_part_shape *shape);
+} kkh_cage_kernels;
+
+KKH_DECLARE_WIDE(kkh_cage_kernels, kkh_cage_carrier);
 
 #endif

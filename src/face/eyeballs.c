@@ -195,7 +195,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
             continue;
         kkh_affine map = kkh_cage_fit(&pair->cages[side], wearer);
         keep_only_size(&map);
-        kkh_cage_carry(&pair->cages[side], &map, &pair->mesh, side * count, count, shape);
+        kkh_cage_carry(&pair->cages[side], wearer->kernel, &map, &pair->mesh, side * count, count, shape);
     }
 }
 

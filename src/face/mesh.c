@@ -16,7 +16,8 @@ bool kkh_face_mesh_start(kkh_arena *arena, uint32_t most_vertices, kkh_face_mesh
     mesh->roots = KKH_NEW_RAW(arena, uint32_t, most_vertices);
     mesh->joints = KKH_NEW(arena, uint16_t, 4 * (size_t)most_vertices);
     mesh->weights = KKH_NEW(arena, float, 4 * (size_t)most_vertices);
-    return kkh_builder_reserve(arena, &mesh->built, most_vertices, 2 * most_vertices) && !arena->failed;
+    /* A kernel reads one float past the last vertex. */
+    return kkh_builder_reserve(arena, &mesh->built, most_vertices + 1, 2 * most_vertices) && !arena->failed;
 }
 
 void kkh_face_mesh_add(kkh_face_mesh *mesh, const kkh_body *body, uint32_t joint, kkh_face_mesh_vertex vertex)

@@ -182,7 +182,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
         if (!kkh_cage_has_moved(&teeth->cages[at], wearer))
             continue;
         const kkh_affine map = kkh_cage_fit(&teeth->cages[at], wearer);
-        kkh_cage_carry(&teeth->cages[at], &map, &teeth->mesh, teeth->firsts[at],
+        kkh_cage_carry(&teeth->cages[at], wearer->kernel, &map, &teeth->mesh, teeth->firsts[at],
                        teeth->firsts[at + 1] - teeth->firsts[at], shape);
     }
 }

@@ -7,6 +7,7 @@ typedef struct lanes {
     uint32_t first; /* in the set */
     uint32_t count; /* spare lanes repeat the last card */
     uint32_t roots[WIDE];
+    wide3 positions[KKH_MAX_GUIDE_POINTS], normals[KKH_MAX_GUIDE_POINTS]; /* of their guides */
     wide length, layer, mirror;
     wide width, shade, phase, tightness, twist;
     wide left, right;          /* of its column of the texture; every other card is mirrored */
@@ -47,34 +48,32 @@ static void load_lanes(const kkh_grower *grower, const kkh_card_set *set, uint32
                         &it->phase,  &it->tightness, &it->twist,  &it->left,  &it->right};
     for (size_t i = 0; i < 10; i++)
         *fields[i] = wide_load(values[i]);
-}
-
-WIDE_INLINE wide3 gather(const lanes *it, const kkh_vec3 *of_first_guide)
-{
-    return wide_gather_xyz(&of_first_guide->x, it->roots, sizeof(kkh_guide_point) / sizeof(float));
+    const size_t stride = sizeof(kkh_guide_point) / sizeof(float);
+    for (size_t i = 0; i < grower->groom->points_per_guide; i++) {
+        it->positions[i] = wide_gather_xyz(&grower->groom->points[i].position.x, it->roots, stride);
+        it->normals[i] = wide_gather_xyz(&grower->groom->points[i].normal.x, it->roots, stride);
+    }
 }
 
 /* Moves the ring along the guides, on the curve of kkh_groom_frame. */
 WIDE_INLINE void follow(const kkh_groom *groom, const lanes *it, kkh_hair_binding binding, ring *at)
 {
-    const kkh_guide_point *point = groom->points + binding.point;
+    const wide3 *point = it->positions + binding.point;
     const wide t = wide_splat(binding.t);
     const wide half = wide_splat(0.5f);
-    const wide3 from = gather(it, &point[0].position);
-    const wide3 to = gather(it, &point[1].position);
+    const wide3 from = point[0];
+    const wide3 to = point[1];
     const wide3 chord = wide3_sub(to, from);
-    const wide3 leaving =
-        binding.point > 0 ? wide3_scale(wide3_sub(to, gather(it, &point[-1].position)), half) : chord;
-    const wide3 arriving = binding.point + 2 < groom->points_per_guide
-                               ? wide3_scale(wide3_sub(gather(it, &point[2].position), from), half)
-                               : chord;
+    const wide3 leaving = binding.point > 0 ? wide3_scale(wide3_sub(to, point[-1]), half) : chord;
+    const wide3 arriving =
+        binding.point + 2 < groom->points_per_guide ? wide3_scale(wide3_sub(point[2], from), half) : chord;
     const wide3 bow = wide3_lerp(wide3_sub(leaving, chord), wide3_sub(chord, arriving), t);
     const wide3 position =
         wide3_add_scaled(wide3_add_scaled(from, chord, t), bow, wide_times(t, 1.0f - binding.t));
     at->distance = wide_add(at->distance, wide3_length(wide3_sub(position, at->position)));
     at->position = position;
     at->tangent = wide3_unit(wide3_lerp(leaving, arriving, t));
-    at->normal = wide3_lerp(gather(it, &point[0].normal), gather(it, &point[1].normal), t);
+    at->normal = wide3_lerp(it->normals[binding.point], it->normals[binding.point + 1], t);
     at->side = wide3_unit(wide3_cross(at->normal, at->tangent));
 }
 
@@ -175,7 +174,7 @@ static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const
     const size_t first = groom.mesh.vertex_count + it->first * per_card;
     KKH_ASSERT(first + WIDE * per_card <= groom.mesh.vertex_room && set->plan.segments < KKH_MAX_CARD_RINGS);
     wide distances[KKH_MAX_CARD_RINGS];
-    ring at = {.position = gather(it, &groom.points->position), .distance = wide_splat(0.0f)};
+    ring at = {.position = it->positions[0], .distance = wide_splat(0.0f)};
     for (size_t index = 0; index <= set->plan.segments; index++) {
         const float along = (float)index / (float)set->plan.segments;
         const kkh_hair_binding binding = kkh_groom_binding(&groom, 0, along, 1.0f);
