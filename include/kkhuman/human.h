@@ -24,7 +24,8 @@ typedef enum kkh_rest_pose {
 typedef enum kkh_bake_flags {
     KKH_BAKE_TANGENTS = 1,
     KKH_BAKE_FACE_SHAPES = 2, /* ARKit's 52 shapes and the 15 Oculus visemes, as morphs */
-    /* Leaves the base layer off an adult. A person under 18 wears it whatever the flags say. */
+    /* Leaves the base layer off an adult. Under 18, opaque cloth that is not the skin's colour covers
+     * the body from the shoulders to mid-thigh, whatever the flags say. */
     KKH_BAKE_NO_BASE_LAYER = 4,
     /* The pack's own eyes and flat colours: no painted skin, no eyeballs of ours, no brows or lashes. */
     KKH_BAKE_PLAIN_FACE = 8
@@ -80,8 +81,8 @@ KKH_API const kkh_body *kkh_human_body(const kkh_human *human);
 
 /* Gives the human the sliders and colours of `look`, in place. Skin, skeleton and clothes then equal a fresh
  * bake bit for bit. Grown hair rides the scalp at its old length, and face shapes stay as they were, until
- * kkh_restyle. A look that wears something else is KKH_ERROR_RESTYLE, as is an age that crosses 18 under
- * KKH_BAKE_NO_BASE_LAYER. A look whose pack has another id is KKH_ERROR_MISMATCH. `changes` may be NULL.
+ * kkh_restyle. A look that wears something else is KKH_ERROR_RESTYLE, as is an age that crosses 18, under
+ * which more is covered. A look whose pack has another id is KKH_ERROR_MISMATCH. `changes` may be NULL.
  * No allocation. */
 KKH_API kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes,
                                kkh_error *error);

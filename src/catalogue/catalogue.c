@@ -1,6 +1,6 @@
 #include "catalogue/catalogue.h"
 
-#include "makehuman/load.h"
+#include "catalogue/entries.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -115,7 +115,35 @@ static int likeness(const kkh_asset *asset, kkh_span name, kkh_span uuid)
         return 4;
     if (kkh_span_equals_any_case(name, asset->name))
         return kkh_span_equals(name, asset->name) ? 3 : 2;
-    return kkh_span_equals_any_case(name, asset->label) && !kkh_recipe_format(asset->kind) ? 1 : 0;
+    return kkh_span_equals_any_case(name, asset->label) ? 1 : 0;
+}
+
+/* Whether `entry` comes before every name that differs from `name` only in case. */
+static bool comes_before(const char *entry, kkh_span name)
+{
+    size_t at = 0;
+    while (at < name.length && entry[at] && kkh_ascii_lower(entry[at]) == kkh_ascii_lower(name.start[at]))
+        at++;
+    return at < name.length && (uint8_t)kkh_ascii_lower(entry[at]) < (uint8_t)kkh_ascii_lower(name.start[at]);
+}
+
+/* Recipes go by their names alone, so the order of the entries finds them. The exact case is preferred. */
+static const kkh_asset_entry *find_recipe(const kkh_assets *assets, kkh_asset_kind kind, kkh_span name)
+{
+    const uint32_t end = assets->first_of[kind + 1];
+    uint32_t first = assets->first_of[kind];
+    for (uint32_t high = end; first < high;) {
+        const uint32_t middle = first + (high - first) / 2;
+        if (comes_before(assets->entries[middle].shown.name, name))
+            first = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t at = first;
+    for (; at < end && kkh_span_equals_any_case(name, assets->entries[at].shown.name); at++)
+        if (kkh_span_equals(name, assets->entries[at].shown.name))
+            return &assets->entries[at];
+    return at > first ? &assets->entries[first] : NULL;
 }
 
 static const kkh_asset_entry *search(const kkh_assets *assets, kkh_asset_kind kind, kkh_span name,
@@ -127,7 +155,11 @@ static const kkh_asset_entry *search(const kkh_assets *assets, kkh_asset_kind ki
     if (kkh_span_ends_with_any_case(name, ".mhmat") || kkh_span_ends_with_any_case(name, ".mhclo") ||
         kkh_span_ends_with_any_case(name, ".proxy"))
         name = kkh_path_stem(name);
-    for (uint32_t at = 0; assets && name.length + uuid.length > 0 && at < assets->entry_count; at++) {
+    if (assets && kkh_recipe_format(kind))
+        return find_recipe(assets, kind, name);
+    const uint32_t end =
+        assets && name.length + uuid.length > 0 ? assets->first_of[KKH_ASSET_GARMENT_RECIPE] : 0;
+    for (uint32_t at = 0; at < end; at++) {
         const kkh_asset_entry *entry = &assets->entries[at];
         const bool fits = entry->shown.kind == kind || (entry->unfiled && kind <= KKH_ASSET_PROXY);
         const int found = fits ? likeness(&entry->shown, name, uuid) : 0;
@@ -195,18 +227,6 @@ void kkh_look_identify_assets(kkh_look *look, const kkh_assets *assets)
     }
 }
 
-kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error)
-{
-    for (uint32_t at = 0; assets && at < assets->entry_count; at++) {
-        const kkh_loaded_asset *loaded = NULL;
-        if (&assets->entries[at].shown == asset)
-            return kkh_recipe_format(asset->kind)
-                       ? KKH_OK
-                       : kkh_asset_load(assets, &assets->entries[at], &loaded, error);
-    }
-    return kkh_fail(error, KKH_ERROR_ARGUMENT, "the asset is not one of this catalogue's");
-}
-
 kkh_bytes kkh_assets_recipe(const kkh_assets *assets, const char *format, const char *name)
 {
     const bool is_garment = strcmp(format, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) == 0;
@@ -218,21 +238,4 @@ kkh_bytes kkh_assets_recipe(const kkh_assets *assets, const char *format, const 
 kkh_cache *kkh_assets_cache(const kkh_assets *assets)
 {
     return assets ? assets->cache : NULL;
-}
-
-static bool has_sound(const kkh_assets *assets, kkh_asset_kind kind, const kkh_look_item *item)
-{
-    const kkh_asset_entry *entry = kkh_assets_choose(assets, kind, item);
-    const kkh_loaded_asset *loaded = NULL;
-    return entry && kkh_asset_load(assets, entry, &loaded, NULL) == KKH_OK;
-}
-
-bool kkh_assets_has_clothes(const kkh_assets *assets, const kkh_look_item *item)
-{
-    return has_sound(assets, KKH_ASSET_CLOTHES, item);
-}
-
-bool kkh_assets_has_hair(const kkh_assets *assets, const kkh_look_item *item)
-{
-    return has_sound(assets, KKH_ASSET_HAIR, item);
 }

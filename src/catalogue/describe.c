@@ -1,7 +1,6 @@
 /* What a catalogue lists of each file, from no more than its head. */
 #include "base/json.h"
 #include "catalogue/entries.h"
-#include "makehuman/mhclo.h"
 
 #include <string.h>
 
@@ -133,6 +132,16 @@ static void read_field(head *found, kkh_span line)
     }
 }
 
+kkh_status kkh_asset_check_base_mesh(const kkh_text *text, kkh_error *error)
+{
+    kkh_span rest = text->line;
+    const kkh_span name = kkh_span_take_word(&rest);
+    if (kkh_span_equals_any_case(name, "hm08"))
+        return KKH_OK;
+    return kkh_text_fail(text, error, KKH_ERROR_MISMATCH, "it is for the base mesh \"%.*s\", not hm08",
+                         KKH_SPAN_ARGS(name));
+}
+
 static kkh_status read_fields(kkh_bytes bytes, head *found, kkh_error *error)
 {
     kkh_text text;
@@ -145,7 +154,7 @@ static kkh_status read_fields(kkh_bytes bytes, head *found, kkh_error *error)
         }
         read_field(found, text.line);
         if (kkh_span_equals_any_case(kkh_span_take_word(&text.line), "basemesh"))
-            KKH_TRY(kkh_mhclo_check_base_mesh(&text, error));
+            KKH_TRY(kkh_asset_check_base_mesh(&text, error));
     }
     return KKH_OK;
 }

@@ -33,6 +33,9 @@ const char *kkh_recipe_format(kkh_asset_kind kind);
 kkh_status kkh_asset_describe(kkh_assets *assets, const kkh_memory_file *file, kkh_asset_entry *entry,
                               kkh_error *error);
 
+/* Refuses the rest of a "basemesh" line unless it names ours. */
+kkh_status kkh_asset_check_base_mesh(const kkh_text *text, kkh_error *error);
+
 /* By UUID, then by the file's short name, and then by the name inside it. `assets` may be NULL. */
 const kkh_asset_entry *kkh_assets_choose(const kkh_assets *assets, kkh_asset_kind kind,
                                          const kkh_look_item *item);

@@ -1,6 +1,5 @@
 #include "garment/garment.h"
 
-#include "catalogue/catalogue.h"
 #include "garment/cut/bind.h"
 #include "garment/cut/fabric.h"
 #include "garment/cut/shapes.h"
@@ -110,27 +109,6 @@ static void add_piece(const kkh_cutting *cutting, const kkh_pattern_piece *piece
     kkh_arena_free(cutting->arena, cloth.points);
 }
 
-/* Whether nearly all the skin of the chest, or of the groin and buttocks, is covered. */
-static bool hides_zone(const kkh_cutting *cutting, kkh_asset_zone zone)
-{
-    const kkh_mannequin *mannequin = cutting->mannequin;
-    uint32_t count = 0;
-    uint32_t covered = 0;
-    for (uint32_t index = 0; index < mannequin->cloth.point_count; index++) {
-        const kkh_cloth_point *point = &mannequin->cloth.points[index];
-        const float level = point->values[KKH_GAUGE_LEVEL];
-        const float across = point->values[KKH_GAUGE_ACROSS];
-        const bool inside = zone == KKH_ASSET_ZONE_HIPS ? level > 2.65f && level < 3.0f
-                                                        : level > 1.1f && level < 1.45f && across < 0.11f &&
-                                                              point->values[KKH_GAUGE_DEPTH] > 0.0f;
-        if (inside && mannequin->point_of_vertex[point->anchor] == index) {
-            count++;
-            covered += cutting->covered[index] ? 1 : 0;
-        }
-    }
-    return count > 0 && covered >= count - count / 50;
-}
-
 static bool list_covers(const kkh_cutting *cutting, const kkh_wearer *wearer, kkh_arena *arena,
                         kkh_part *part)
 {
@@ -184,8 +162,6 @@ static kkh_status cut(const request *wanted, kkh_arena *scratch, kkh_arena *aren
     kkh_cut_buttons(&cutting, &whole);
     if (scratch->failed || !list_covers(&cutting, wanted->wearer, arena, part))
         return kkh_fail_memory(error);
-    garment->zones = (hides_zone(&cutting, KKH_ASSET_ZONE_CHEST) ? KKH_ASSET_ZONE_CHEST : 0u) |
-                     (hides_zone(&cutting, KKH_ASSET_ZONE_HIPS) ? KKH_ASSET_ZONE_HIPS : 0u);
     KKH_TRY(kkh_fabric_apply(wanted->wearer->cache, recipe, &part->material, error));
     return kkh_garment_bind(&cutting, wanted->wearer, &whole, arena, garment, error);
 }

@@ -5,18 +5,25 @@
 #include "base/sha256.h"
 #include "catalogue/catalogue.h"
 #include "garment/outfit_part.h"
+#include "part/layering.h"
 
 enum {
-    MOST_WORN = KKH_LOOK_GARMENTS + 3 /* and a plain top, plain trousers and the base layer */
+    MOST_WORN = KKH_LOOK_GARMENTS + 4, /* and a plain top, plain trousers and two pieces of base layer */
+    /* The pieces of the base layer's recipe. */
+    ADULT_TOP = 1 << 0,
+    ADULT_SHORTS = 1 << 1,
+    MINOR_TOP = 1 << 2,
+    MINOR_SHORTS = 1 << 3
 };
 
-typedef struct dresser {
+typedef struct outfit_builder {
     const kkh_wearer *wearer;
     const kkh_recipe_book *book;
+    const kkh_parts *parts; /* of earlier makers */
     uint32_t count;
     kkh_worn_garment worn[MOST_WORN];
     uint32_t missing; /* a bit for each of the look's garments that nothing has */
-} dresser;
+} outfit_builder;
 
 /* A game's recipe as it was read, or why it could not be. */
 typedef struct game_recipe {
@@ -67,12 +74,23 @@ static kkh_status find_game_recipe(const kkh_wearer *wearer, const char *name, c
 }
 
 /* Keeps the list in order of layer, and of putting on within a layer. */
-static void insert(dresser *dress, kkh_worn_garment worn)
+static void insert(outfit_builder *outfit, kkh_worn_garment worn)
 {
-    uint32_t at = dress->count++;
-    for (; at > 0 && dress->worn[at - 1].garment->part.layer > worn.garment->part.layer; at--)
-        dress->worn[at] = dress->worn[at - 1];
-    dress->worn[at] = worn;
+    KKH_ASSERT(outfit->count < MOST_WORN);
+    uint32_t at = outfit->count++;
+    for (; at > 0 && outfit->worn[at - 1].layer > worn.layer; at--)
+        outfit->worn[at] = outfit->worn[at - 1];
+    outfit->worn[at] = worn;
+}
+
+static kkh_worn_garment built_in(const kkh_recipe *recipe, uint32_t pieces)
+{
+    return (kkh_worn_garment){.recipe = recipe,
+                              .key = recipe->name,
+                              .pieces = pieces,
+                              .layer = (int32_t)recipe->layer,
+                              .name = recipe->name,
+                              .choice = KKH_NONE};
 }
 
 static void note_displaced(const kkh_wearer *wearer, const char *name, const char *rival)
@@ -81,48 +99,43 @@ static void note_displaced(const kkh_wearer *wearer, const char *name, const cha
              "\"%s\" is left off, because \"%s\" takes its place.", name, rival);
 }
 
-/* Where a garment would cross one of MakeHuman's clothes, since neither makes room for the other. */
-static uint32_t contested_zones(kkh_garment_slot slot)
+/* Another maker's part that leaves no room for a garment in this slot, or NULL. */
+static const kkh_part *displacing_part(const outfit_builder *outfit, kkh_garment_slot slot)
 {
-    switch (slot) {
-    case KKH_GARMENT_TOP:
-        return KKH_ASSET_ZONE_CHEST;
-    case KKH_GARMENT_BOTTOM:
-        return KKH_ASSET_ZONE_HIPS;
-    case KKH_GARMENT_DRESS:
-        return KKH_ASSET_ZONE_CHEST | KKH_ASSET_ZONE_HIPS;
-    case KKH_GARMENT_SHOES:
-        return KKH_ASSET_ZONE_FEET;
-    default:
-        return 0;
-    }
+    static const uint32_t places[] = {[KKH_GARMENT_TOP] = KKH_PLACE_TOP,
+                                      [KKH_GARMENT_BOTTOM] = KKH_PLACE_BOTTOM,
+                                      [KKH_GARMENT_DRESS] = KKH_PLACE_TOP | KKH_PLACE_BOTTOM,
+                                      [KKH_GARMENT_SOCKS] = KKH_PLACE_SOCKS,
+                                      [KKH_GARMENT_SHOES] = KKH_PLACE_SHOES};
+    return (size_t)slot < KKH_COUNT_OF(places) ? kkh_displacing_part(outfit->parts, places[slot]) : NULL;
 }
 
 /* A save may list two garments for one slot, and then the later is worn. */
-static void take_off_clashing(dresser *dress, kkh_garment_slot slot, const char *name)
+static void take_off_clashing(outfit_builder *outfit, kkh_garment_slot slot, const char *name)
 {
     uint32_t kept = 0;
-    for (uint32_t index = 0; index < dress->count; index++) {
-        const kkh_worn_garment *worn = &dress->worn[index];
-        if (kkh_slots_clash(slot, worn->garment->recipe.slot))
-            note_displaced(dress->wearer, worn->name, name);
+    for (uint32_t index = 0; index < outfit->count; index++) {
+        const kkh_worn_garment *worn = &outfit->worn[index];
+        if (kkh_slots_clash(slot, worn->recipe->slot))
+            note_displaced(outfit->wearer, worn->name, name);
         else
-            dress->worn[kept++] = *worn;
+            outfit->worn[kept++] = *worn;
     }
-    dress->count = kept;
+    outfit->count = kept;
 }
 
-static kkh_status put_on(dresser *dress, const kkh_look *look, uint32_t choice, kkh_error *error)
+/* Nothing is cut yet, since a later garment may displace this one. */
+static kkh_status put_on(outfit_builder *outfit, const kkh_look *look, uint32_t choice, kkh_error *error)
 {
-    const kkh_wearer *wearer = dress->wearer;
+    const kkh_wearer *wearer = outfit->wearer;
     const kkh_look_item *item = kkh_look_at(look, KKH_LOOK_CLOTHES, choice);
-    if (wearer->pack && kkh_assets_has_clothes(wearer->options->assets, item))
+    if (outfit->parts->garments_made >> choice & 1)
         return KKH_OK;
     const game_recipe *own = NULL;
     KKH_TRY(find_game_recipe(wearer, item->name, &own, error));
-    const kkh_recipe *recipe = own ? &own->recipe : kkh_recipe_book_find(dress->book, item->name);
+    const kkh_recipe *recipe = own ? &own->recipe : kkh_recipe_book_find(outfit->book, item->name);
     if (!recipe) {
-        dress->missing |= 1u << choice;
+        outfit->missing |= 1u << choice;
         return KKH_OK;
     }
     if (!own && !kkh_span_equals_any_case(kkh_span_of(item->name), recipe->name)) {
@@ -131,58 +144,82 @@ static kkh_status put_on(dresser *dress, const kkh_look *look, uint32_t choice, 
         KKH_TRY(find_game_recipe(wearer, recipe->name, &own, error));
         recipe = own ? &own->recipe : recipe;
     }
-    const char *rival = NULL;
-    KKH_TRY(kkh_assets_find_rival(wearer, look, contested_zones(recipe->slot), (int32_t)recipe->layer, &rival,
-                                  error));
+    const kkh_part *rival = displacing_part(outfit, recipe->slot);
     if (rival) {
-        note_displaced(wearer, item->name, rival);
+        note_displaced(wearer, item->name, rival->name);
         return KKH_OK;
     }
-    kkh_worn_garment worn = {.name = item->name, .choice = choice};
-    KKH_TRY(kkh_garment_get(wearer, recipe, own ? own->key.hex : recipe->name, KKH_ALL_PIECES, &worn.garment,
-                            error));
-    take_off_clashing(dress, recipe->slot, item->name);
-    insert(dress, worn);
+    take_off_clashing(outfit, recipe->slot, item->name);
+    insert(outfit, (kkh_worn_garment){.recipe = recipe,
+                                      .key = own ? own->key.hex : recipe->name,
+                                      .pieces = KKH_ALL_PIECES,
+                                      .layer = (int32_t)recipe->layer,
+                                      .name = item->name,
+                                      .choice = choice});
     return KKH_OK;
 }
 
-static kkh_status add_built_in(dresser *dress, const kkh_recipe *recipe, uint32_t pieces, kkh_error *error)
+static bool fills_slot(const outfit_builder *outfit, kkh_garment_slot slot)
 {
-    kkh_worn_garment worn = {.name = recipe->name, .choice = KKH_NONE};
-    KKH_TRY(kkh_garment_get(dress->wearer, recipe, recipe->name, pieces, &worn.garment, error));
-    insert(dress, worn);
-    return KKH_OK;
-}
-
-static bool fills_slot(const dresser *dress, kkh_garment_slot slot)
-{
-    for (uint32_t index = 0; index < dress->count; index++)
-        if (kkh_slots_clash(slot, dress->worn[index].garment->recipe.slot))
+    for (uint32_t index = 0; index < outfit->count; index++)
+        if (kkh_slots_clash(slot, outfit->worn[index].recipe->slot))
             return true;
-    return false;
+    return displacing_part(outfit, slot) != NULL;
 }
 
 /* Nobody knows what a missing garment was meant to cover, so plain clothes go on whatever is bare. */
-static kkh_status make_up_for_missing(dresser *dress, const kkh_look *look, uint32_t *zones, kkh_error *error)
+static void make_up_for_missing(outfit_builder *outfit, const kkh_look *look)
 {
     static const char *const outcomes[] = {"it is left off", "a plain T-shirt is worn",
                                            "plain trousers are worn",
                                            "a plain T-shirt and trousers are worn"};
-    const bool top = !(*zones & KKH_ASSET_ZONE_CHEST) && !fills_slot(dress, KKH_GARMENT_TOP);
-    const bool trousers = !(*zones & KKH_ASSET_ZONE_HIPS) && !fills_slot(dress, KKH_GARMENT_BOTTOM);
+    const bool top = !fills_slot(outfit, KKH_GARMENT_TOP);
+    const bool trousers = !fills_slot(outfit, KKH_GARMENT_BOTTOM);
     if (top)
-        KKH_TRY(add_built_in(dress, kkh_recipe_book_find(dress->book, "t-shirt"), KKH_ALL_PIECES, error));
+        insert(outfit, built_in(kkh_recipe_book_find(outfit->book, "t-shirt"), KKH_ALL_PIECES));
     if (trousers)
-        KKH_TRY(add_built_in(dress, kkh_recipe_book_find(dress->book, "trousers"), KKH_ALL_PIECES, error));
-    *zones |= (top ? KKH_ASSET_ZONE_CHEST : 0u) | (trousers ? KKH_ASSET_ZONE_HIPS : 0u);
+        insert(outfit, built_in(kkh_recipe_book_find(outfit->book, "trousers"), KKH_ALL_PIECES));
     for (uint32_t choice = 0; choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++) {
         const char *name = kkh_look_at(look, KKH_LOOK_CLOTHES, choice)->name;
-        if (dress->missing >> choice & 1)
-            kkh_note(&dress->wearer->options->reporter, KKH_NOTE_MISSING, name,
+        if (outfit->missing >> choice & 1)
+            kkh_note(&outfit->wearer->options->reporter, KKH_NOTE_MISSING, name,
                      "There is no garment \"%s\" for this body, so %s.", name,
                      outcomes[(top ? 1 : 0) + (trousers ? 2 : 0)]);
     }
+}
+
+static kkh_status cut_new_garments(outfit_builder *outfit, kkh_error *error)
+{
+    for (uint32_t index = 0; index < outfit->count; index++)
+        if (!outfit->worn[index].garment)
+            KKH_TRY(kkh_worn_garment_cut(outfit->wearer, &outfit->worn[index], error));
     return KKH_OK;
+}
+
+static kkh_status add_base_layer(outfit_builder *outfit, kkh_error *error)
+{
+    const kkh_part *worn[KKH_MAX_PARTS + MOST_WORN];
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < outfit->parts->count; index++)
+        worn[count++] = outfit->parts->items[index];
+    for (uint32_t index = 0; index < outfit->count; index++)
+        worn[count++] = outfit->worn[index].part;
+    const kkh_skin_map *map = NULL;
+    KKH_TRY(kkh_skin_map_get(outfit->wearer, &map, error));
+    const uint32_t bare = kkh_zones_left_bare(outfit->wearer, map, worn, count);
+    const kkh_recipe *recipe = &outfit->book->base_layer;
+    const uint32_t pieces = (bare & KKH_ZONE_BIT(KKH_ZONE_CHEST) ? ADULT_TOP : 0u) |
+                            (bare & KKH_ZONE_BIT(KKH_ZONE_HIPS) ? ADULT_SHORTS : 0u) |
+                            (bare & KKH_ZONE_BIT(KKH_ZONE_LOWER_BODY) ? MINOR_SHORTS : 0u);
+    if (pieces != 0)
+        insert(outfit, built_in(recipe, pieces));
+    if (bare &
+        KKH_ZONE_BIT(KKH_ZONE_UPPER_BODY)) { /* it overlaps the shorts, so it is a garment of its own */
+        kkh_worn_garment top = built_in(recipe, MINOR_TOP);
+        top.layer++;
+        insert(outfit, top);
+    }
+    return cut_new_garments(outfit, error);
 }
 
 kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
@@ -193,19 +230,14 @@ kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_
         return KKH_OK;
     const void *book = NULL;
     KKH_TRY(kkh_cache_get(wearer->cache, read_book, "", NULL, &book, error));
-    dresser dress = {.wearer = wearer, .book = book};
+    outfit_builder outfit = {.wearer = wearer, .book = book, .parts = parts};
     for (uint32_t choice = 0; choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++)
-        KKH_TRY(put_on(&dress, look, choice, error));
+        KKH_TRY(put_on(&outfit, look, choice, error));
 
-    uint32_t zones = 0;
-    if (wearer->pack)
-        KKH_TRY(kkh_assets_covered_zones(wearer, look, &zones, error));
-    for (uint32_t index = 0; index < dress.count; index++)
-        zones |= dress.worn[index].garment->zones;
-    if (dress.missing != 0)
-        KKH_TRY(make_up_for_missing(&dress, look, &zones, error));
-    const uint32_t bare = (zones & KKH_ASSET_ZONE_CHEST ? 0u : 1u) | (zones & KKH_ASSET_ZONE_HIPS ? 0u : 2u);
-    if (wants_base_layer && bare != 0)
-        KKH_TRY(add_built_in(&dress, &dress.book->base_layer, bare, error));
-    return kkh_outfit_add_parts(wearer, dress.worn, dress.count, parts, error);
+    if (outfit.missing != 0)
+        make_up_for_missing(&outfit, look);
+    KKH_TRY(cut_new_garments(&outfit, error));
+    if (wants_base_layer)
+        KKH_TRY(add_base_layer(&outfit, error));
+    return kkh_outfit_add_parts(wearer, outfit.worn, outfit.count, parts, error);
 }

@@ -1,5 +1,9 @@
 #include "garment/outfit_part.h"
 
+#include "image/colour.h"
+#include "part/coverage.h"
+
+#include <stdio.h>
 #include <string.h>
 
 /* What a person's garments share. */
@@ -102,7 +106,7 @@ static bool mix_palette(garment_part *self)
             const float share = brightest > 0.0f ? linear[paint] / brightest : 1.0f;
             const float shade =
                 kkh_paint_tint(recipe, paint).shade; /* squared, it is about as the eye sees it */
-            const uint8_t value = (uint8_t)(share * shade * shade * 255.0f + 0.5f);
+            const uint8_t value = kkh_unit_byte(share * shade * shade);
             changed |= value != self->palette[paint][channel];
             self->palette[paint][channel] = value;
         }
@@ -160,18 +164,67 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
         float *nodes = KKH_NEW_RAW(parts->arena, float, 2 * floats);
         garment_part *self = &made[index];
         *self = (garment_part){
-            .part = garment->part, .outfit = shared, .innermost = index == 0, .worn = worn[index]};
+            .part = *worn[index].part, .outfit = shared, .innermost = index == 0, .worn = worn[index]};
         self->part.name = kkh_arena_string(parts->arena, worn[index].name);
         if (!nodes || !self->part.name)
             return kkh_fail_memory(error);
         self->node_positions = nodes;
         self->node_normals = nodes + floats;
         self->node_positions[floats - 1] = self->node_normals[floats - 1] = 0.0f;
+        self->part.layer = worn[index].layer;
         self->part.fit = fit;
         self->part.paint = paint;
         for (int tube = 0; tube < KKH_TUBES; tube++)
             shared->spans[tube] = kkh_ring_span_join(shared->spans[tube], garment->drapes[tube].span);
         KKH_TRY(kkh_parts_add(parts, &self->part, error));
     }
+    return KKH_OK;
+}
+
+typedef struct request {
+    const kkh_wearer *wearer;
+    const kkh_worn_garment *worn;
+} request;
+
+/* Fits the garment alone to the reference, and measures it there. */
+static kkh_status measure(kkh_arena *arena, kkh_arena *scratch, const request *wanted, kkh_part *part,
+                          kkh_error *error)
+{
+    kkh_wearer reference = *wanted->wearer;
+    reference.body = reference.reference;
+    kkh_parts alone = {.arena = scratch};
+    KKH_TRY(kkh_outfit_add_parts(&reference, wanted->worn, 1, &alone, error));
+    const size_t floats = 3 * (size_t)part->vertex_count + 1;
+    float *arrays = KKH_NEW(scratch, float, 2 * floats);
+    uint64_t *moved = KKH_NEW(scratch, uint64_t, kkh_words_for(kkh_blocks_for(part->vertex_count)));
+    if (!arrays || !moved)
+        return kkh_fail_memory(error);
+    fit(alone.items[0], &reference, &(kkh_part_shape){arrays, arrays + floats, moved});
+    part->role = KKH_PART_CLOTH;
+    part->tailored = true;
+    return kkh_coverage_measure(arena, &reference, &(kkh_coverage_request){part, arrays, NULL},
+                                &part->coverage, error);
+}
+
+static kkh_status build_part(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const request *wanted = context;
+    kkh_part *part = kkh_arena_copy(arena, wanted->worn->part, 1, sizeof *part);
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    const kkh_status status = part ? measure(arena, &scratch, wanted, part, error) : kkh_fail_memory(error);
+    kkh_arena_release(&scratch);
+    *item = part;
+    return status;
+}
+
+kkh_status kkh_worn_garment_cut(const kkh_wearer *wearer, kkh_worn_garment *worn, kkh_error *error)
+{
+    KKH_TRY(kkh_garment_get(wearer, worn->recipe, worn->key, worn->pieces, &worn->garment, error));
+    worn->part = &worn->garment->part;
+    char key[32];
+    (void)snprintf(key, sizeof key, "%p", (const void *)worn->garment);
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(wearer->cache, build_part, key, &(request){wearer, worn}, &item, error));
+    worn->part = item;
     return KKH_OK;
 }

@@ -4,6 +4,7 @@
 #include "geometry/simplify.h"
 #include "hair/grow/hat.h"
 #include "hair/texture/textures.h"
+#include "part/layering.h"
 
 #include <string.h>
 
@@ -231,7 +232,6 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
                             .uvs = groom->mesh.uvs,
                             .index_count = groom->mesh.index_count,
                             .indices = groom->mesh.indices,
-                            .regrows = true,
                             .fit = ride_scalp,
                             .paint = paint_hair};
     return hair->shifts && skin_hair(parts->arena, hair);
@@ -260,8 +260,6 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
                            kkh_parts *parts, kkh_error *error)
 {
     const float stretch = kkh_clamp(kkh_look_get_hair_length(look), 0.3f, 2.0f);
-    uint32_t zones = 0;
-    KKH_TRY(kkh_assets_covered_zones(wearer, look, &zones, error));
     const kkh_head *head;
     KKH_TRY(kkh_head_get(wearer, &head, error));
     kkh_scalp *scalp = KKH_NEW_RAW(parts->arena, kkh_scalp, 1);
@@ -281,7 +279,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
     if (!cap ||
-        !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, zones & KKH_ASSET_ZONE_HEAD ? cap : NULL))
+        !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, kkh_parts_include_hat(parts) ? cap : NULL))
         return kkh_fail_memory(error);
     KKH_TRY(give_materials(wearer, stretch, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));
@@ -296,8 +294,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
 kkh_status kkh_hair_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts, kkh_error *error)
 {
     const kkh_assets *assets = wearer->options->assets;
-    if (kkh_look_hair(look)->name[0] == '\0' ||
-        (wearer->pack && kkh_assets_has_hair(assets, kkh_look_hair(look))))
+    if (kkh_look_hair(look)->name[0] == '\0' || parts->hair_made)
         return KKH_OK;
     kkh_style style;
     kkh_error cause;

@@ -23,7 +23,7 @@ static void move_to_ual(const kkh_ual_rig *ual, const kkh_part *part, uint16_t *
     }
 }
 
-/* Hands out pieces of one block, for the reason in bare.c. */
+/* Hands out the arrays from one block, which a heap keeps for the next bake. */
 static void *take(char **next, size_t count, size_t size)
 {
     void *start = *next;
@@ -39,7 +39,7 @@ static bool join_arrays(const kkh_human *human, kkh_attire *attire)
     };
     kkh_body *body = &attire->body;
     const size_t count = body->vertex_count;
-    const size_t bare_count = attire->pieces[0].vertex_count;
+    const size_t bare_count = attire->submeshes[0].vertex_count;
     char *next = kkh_arena_raw(&attire->arena, count + (size_t)ARRAYS * KKH_ALIGNMENT, VERTEX_SIZE);
     if (!next)
         return false;
@@ -58,16 +58,17 @@ static bool join_arrays(const kkh_human *human, kkh_attire *attire)
         memset(source + bare_count, 0xFF, (count - bare_count) * sizeof *source);
         body->source_vertex = memcpy(source, body->source_vertex, bare_count * sizeof *source);
     }
-    for (const kkh_piece *piece = attire->pieces + 1; piece < attire->pieces + attire->piece_count; piece++) {
-        const size_t first = piece->first_vertex;
-        if (piece->vertex_count == 0)
+    for (const kkh_submesh *submesh = attire->submeshes + 1;
+         submesh < attire->submeshes + attire->submesh_count; submesh++) {
+        const size_t first = submesh->first_vertex;
+        if (submesh->vertex_count == 0)
             continue;
-        memcpy(uvs + 2 * first, piece->part->uvs, 2 * sizeof *uvs * piece->vertex_count);
+        memcpy(uvs + 2 * first, submesh->part->uvs, 2 * sizeof *uvs * submesh->vertex_count);
         if (human->ual) {
-            move_to_ual(human->ual, piece->part, joints + 4 * first, weights + 4 * first);
+            move_to_ual(human->ual, submesh->part, joints + 4 * first, weights + 4 * first);
         } else {
-            memcpy(joints + 4 * first, piece->part->joints, 4 * sizeof *joints * piece->vertex_count);
-            memcpy(weights + 4 * first, piece->part->weights, 4 * sizeof *weights * piece->vertex_count);
+            memcpy(joints + 4 * first, submesh->part->joints, 4 * sizeof *joints * submesh->vertex_count);
+            memcpy(weights + 4 * first, submesh->part->weights, 4 * sizeof *weights * submesh->vertex_count);
         }
     }
     body->positions = attire->positions;
@@ -82,7 +83,7 @@ static bool join_arrays(const kkh_human *human, kkh_attire *attire)
 kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error *error)
 {
     const kkh_body *bare = human->wearer.body;
-    const kkh_piece *last = &attire->pieces[attire->piece_count - 1];
+    const kkh_submesh *last = &attire->submeshes[attire->submesh_count - 1];
     kkh_arena *arena = &attire->arena;
     kkh_body *body = &attire->body;
     *body = *bare;

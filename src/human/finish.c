@@ -1,4 +1,5 @@
-/* From fitted pieces to the finished body: the skeleton, the rest pose, the lift of shoes, and what changed.
+/* From fitted submeshes to the finished body: the skeleton, the rest pose, the lift of shoes, and what
+ * changed.
  */
 #include "human/human.h"
 
@@ -20,15 +21,15 @@ static kkh_range next_marked(const uint64_t *marks, uint32_t vertex_count, uint3
     return (kkh_range){first * KKH_BLOCK, end - first * KKH_BLOCK};
 }
 
-static kkh_range next_run(const kkh_piece *piece, bool everything, uint32_t *block)
+static kkh_range next_run(const kkh_submesh *submesh, bool everything, uint32_t *block)
 {
-    return next_marked(everything ? NULL : piece->shape.moved, piece->vertex_count, block);
+    return next_marked(everything ? NULL : submesh->shape.moved, submesh->vertex_count, block);
 }
 
-static bool has_moved(const kkh_piece *piece, bool everything)
+static bool has_moved(const kkh_submesh *submesh, bool everything)
 {
     uint32_t block = 0;
-    return next_run(piece, everything, &block).count > 0;
+    return next_run(submesh, everything, &block).count > 0;
 }
 
 /* Returns whether any of UAL's joints moved: most of the pack's face joints have no part in them. */
@@ -60,11 +61,11 @@ static bool place_ual(kkh_human *human, bool everything)
     return true;
 }
 
-static void repose_run(const kkh_human *human, const kkh_piece *piece, kkh_range run)
+static void repose_run(const kkh_human *human, const kkh_submesh *submesh, kkh_range run)
 {
     const kkh_attire *attire = human->attire;
     for (size_t local = run.first; local < run.first + run.count; local++) {
-        const size_t vertex = piece->first_vertex + local;
+        const size_t vertex = submesh->first_vertex + local;
         const uint16_t *joints = attire->body.joints + 4 * vertex;
         const float *weights = attire->body.weights + 4 * vertex;
         float blend[16] = {0.0f};
@@ -72,39 +73,41 @@ static void repose_run(const kkh_human *human, const kkh_piece *piece, kkh_range
             for (size_t at = 0; at < 16; at++)
                 blend[at] += weights[slot] * human->ual->to_rest[joints[slot]][at];
         kkh_v3_put(attire->posed_positions, vertex,
-                   kkh_matrix_move(blend, kkh_v3_at(piece->shape.positions, local)));
+                   kkh_matrix_move(blend, kkh_v3_at(submesh->shape.positions, local)));
         blend[12] = blend[13] = blend[14] = 0.0f;
         kkh_v3_put(attire->posed_normals, vertex,
-                   kkh_v3_unit(kkh_matrix_move(blend, kkh_v3_at(piece->shape.normals, local))));
+                   kkh_v3_unit(kkh_matrix_move(blend, kkh_v3_at(submesh->shape.normals, local))));
     }
 }
 
-static kkh_part_shape rest_shape(const kkh_attire *attire, const kkh_piece *piece)
+static kkh_part_shape rest_shape(const kkh_attire *attire, const kkh_submesh *submesh)
 {
     if (!attire->posed_positions)
-        return piece->shape;
-    const size_t first = 3 * (size_t)piece->first_vertex;
+        return submesh->shape;
+    const size_t first = 3 * (size_t)submesh->first_vertex;
     return (kkh_part_shape){attire->posed_positions + first, attire->posed_normals + first, NULL};
 }
 
-/* Brings the pieces into the rest pose, and returns how far they must rise to stand on the floor. */
-static float pose_pieces(kkh_human *human, bool everything)
+/* Brings the submeshes into the rest pose, and returns how far they must rise to stand on the floor. */
+static float pose_submeshes(kkh_human *human, bool everything)
 {
     kkh_attire *attire = human->attire;
     const float floor = human->wearer.body->root[1];
     float lowest = FLT_MAX;
-    for (kkh_piece *piece = attire->pieces; piece < attire->pieces + attire->piece_count; piece++) {
+    for (kkh_submesh *submesh = attire->submeshes; submesh < attire->submeshes + attire->submesh_count;
+         submesh++) {
         uint32_t block = 0;
-        for (kkh_range run; attire->posed_positions && (run = next_run(piece, everything, &block)).count > 0;)
-            repose_run(human, piece, run);
-        const bool may_leave_floor = piece->part ? piece->part->stands : attire->posed_positions != NULL;
-        if (!may_leave_floor || piece->vertex_count == 0)
-            piece->lowest = piece->part ? FLT_MAX : floor;
-        else if (has_moved(piece, everything))
-            piece->lowest =
-                kkh_box_around(human->wearer.kernel, rest_shape(attire, piece).positions, piece->vertex_count)
-                    .low.y;
-        lowest = kkh_min(lowest, piece->lowest);
+        for (kkh_range run;
+             attire->posed_positions && (run = next_run(submesh, everything, &block)).count > 0;)
+            repose_run(human, submesh, run);
+        const bool may_leave_floor = submesh->part ? submesh->part->stands : attire->posed_positions != NULL;
+        if (!may_leave_floor || submesh->vertex_count == 0)
+            submesh->lowest = submesh->part ? FLT_MAX : floor;
+        else if (has_moved(submesh, everything))
+            submesh->lowest = kkh_box_around(human->wearer.kernel, rest_shape(attire, submesh).positions,
+                                             submesh->vertex_count)
+                                  .low.y;
+        lowest = kkh_min(lowest, submesh->lowest);
     }
     return floor - lowest;
 }
@@ -129,15 +132,15 @@ static void mark_moved(kkh_attire *attire, uint32_t first, uint32_t count)
     kkh_bits_set_run(attire->moved, first / KKH_BLOCK, kkh_blocks_for(first + count));
 }
 
-static void write_piece(const kkh_human *human, const kkh_piece *piece, bool everything)
+static void write_submesh(const kkh_human *human, const kkh_submesh *submesh, bool everything)
 {
     kkh_attire *attire = human->attire;
-    const kkh_part_shape from = rest_shape(attire, piece);
+    const kkh_part_shape from = rest_shape(attire, submesh);
     uint32_t block = 0;
-    for (kkh_range run; (run = next_run(piece, everything, &block)).count > 0;) {
+    for (kkh_range run; (run = next_run(submesh, everything, &block)).count > 0;) {
         const size_t local = 3 * (size_t)run.first;
-        const size_t joined = local + 3 * (size_t)piece->first_vertex;
-        mark_moved(attire, piece->first_vertex + run.first, run.count);
+        const size_t joined = local + 3 * (size_t)submesh->first_vertex;
+        mark_moved(attire, submesh->first_vertex + run.first, run.count);
         if (!attire->positions)
             continue;
         KKH_PICK_WIDE(kkh_bounds, human->wearer.kernel)
@@ -145,8 +148,8 @@ static void write_piece(const kkh_human *human, const kkh_piece *piece, bool eve
         memcpy(attire->normals + joined, from.normals + local, 3 * sizeof(float) * run.count);
     }
     /* A bare vertex is marked when its neighbour moves. A part's need not be, yet its tangent changes. */
-    if (attire->tangents && piece->part && has_moved(piece, everything))
-        mark_moved(attire, piece->first_vertex, piece->vertex_count);
+    if (attire->tangents && submesh->part && has_moved(submesh, everything))
+        mark_moved(attire, submesh->first_vertex, submesh->vertex_count);
 }
 
 static void update_bounds(kkh_human *human)
@@ -198,7 +201,7 @@ void kkh_human_finish(kkh_human *human, bool everything, kkh_changes *changes)
         changes->joints_moved = place_ual(human, everything);
     everything = everything || (attire->posed_positions && changes->joints_moved);
 
-    const float lift = pose_pieces(human, everything);
+    const float lift = pose_submeshes(human, everything);
     if (lift != attire->lift)
         everything = changes->joints_moved = true;
     attire->lift = lift;
@@ -206,13 +209,13 @@ void kkh_human_finish(kkh_human *human, bool everything, kkh_changes *changes)
         lift_rig(human);
     memcpy(human->body.root, human->wearer.body->root, sizeof human->body.root);
 
-    const kkh_piece *end = attire->pieces + attire->piece_count;
+    const kkh_submesh *end = attire->submeshes + attire->submesh_count;
     memset(attire->moved, 0, kkh_words_for(kkh_blocks_for(human->body.vertex_count)) * sizeof(uint64_t));
-    for (const kkh_piece *piece = attire->pieces; piece < end; piece++)
-        write_piece(human, piece, everything);
-    for (const kkh_piece *piece = attire->pieces; attire->tangents && piece < end; piece++)
-        if (has_moved(piece, everything))
-            kkh_piece_tangents(human, piece);
+    for (const kkh_submesh *submesh = attire->submeshes; submesh < end; submesh++)
+        write_submesh(human, submesh, everything);
+    for (const kkh_submesh *submesh = attire->submeshes; attire->tangents && submesh < end; submesh++)
+        if (has_moved(submesh, everything))
+            kkh_submesh_tangents(human, submesh);
     update_bounds(human);
     for (uint32_t gap = 0; !list_ranges(human, gap, changes);)
         gap = 2 * gap + 2 * KKH_BLOCK;

@@ -7,10 +7,10 @@ static kkh_status find_hair(const kkh_human *human, kkh_hair_source *source, kkh
     if (!human)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "hair needs a human");
     for (uint32_t i = 0; kkh_human_part(human, i); i++) {
-        const kkh_piece *piece = kkh_human_part(human, i);
-        *source = (kkh_hair_source){.part = kkh_as_hair_part(piece->part),
+        const kkh_submesh *submesh = kkh_human_part(human, i);
+        *source = (kkh_hair_source){.part = kkh_as_hair_part(submesh->part),
                                     .body = kkh_human_body(human),
-                                    .first_vertex = piece->first_vertex,
+                                    .first_vertex = submesh->first_vertex,
                                     .lift = kkh_human_lift(human),
                                     .kernel = kkh_human_wearer(human)->kernel};
         if (human->options.rest_pose == KKH_REST_T && human->ual)

@@ -31,6 +31,14 @@ static uint32_t flags_for(const kkh_human *human, const kkh_look *look)
                                    : human->asked.flags;
 }
 
+/* The look that the body was baked from, however often it has been dressed since; or NULL. */
+static const kkh_look *look_behind(const kkh_body *body)
+{
+    while (body->made && body->made->undressed)
+        body = body->made->undressed;
+    return body->made && body->made->producer == KKH_MADE_FROM_LOOK ? body->made->look : NULL;
+}
+
 static kkh_human *create_human(const kkh_look *look, const kkh_bake_options *options, kkh_error *error)
 {
     kkh_bake_options asked;
@@ -96,6 +104,7 @@ static kkh_status start_from_look(kkh_human *human, kkh_error *error)
                                  .reference_points = reference->shape.points,
                                  .point_count = human->bare->shape.plan->point_count,
                                  .floor = &human->bare->shape.floor,
+                                 .minor = kkh_look_is_minor(&human->look),
                                  .kernel = pack->info.kernel,
                                  .options = &human->options};
     human->made.producer = KKH_MADE_FROM_LOOK;
@@ -124,6 +133,8 @@ static kkh_status start_from_body(kkh_human *human, const kkh_body *body, kkh_er
     if (body->made)
         human->made = *body->made;
     human->made.undressed = body;
+    human->body_look = look_behind(body);
+    human->wearer.minor = human->body_look && kkh_look_is_minor(human->body_look);
     const kkh_pack *pack = human->look.pack;
     return kkh_kernel_resolve(pack ? pack->info.kernel : KKH_KERNEL_BEST, &human->wearer.kernel, error);
 }
@@ -211,9 +222,9 @@ kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *chan
     KKH_TRY(check_change(human, look, error));
     if (!kkh_look_wears_same(look, &human->look))
         return kkh_fail(error, KKH_ERROR_RESTYLE, "the look has other hair or clothes; use kkh_restyle");
-    if (human->bare && flags_for(human, look) != human->options.flags)
+    if (human->bare && kkh_look_is_minor(look) != human->wearer.minor)
         return kkh_fail(error, KKH_ERROR_RESTYLE,
-                        "the age crosses 18, under which the base layer is always worn; use kkh_restyle");
+                        "the age crosses 18, under which more of the body is covered; use kkh_restyle");
     kkh_changes found = {0};
     if (shape_bare(human, look)) {
         kkh_wearer wearer = human->wearer;
@@ -235,12 +246,15 @@ kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *chan
     kkh_look wanted = {0};
     take_look(human, &wanted, look);
     const uint32_t old_flags = human->options.flags;
+    const bool was_minor = human->wearer.minor;
     human->options.flags = flags_for(human, look);
+    human->wearer.minor = human->bare ? kkh_look_is_minor(look) : was_minor;
     (void)shape_bare(human, look);
     kkh_attire *attire = NULL;
     const kkh_status status = kkh_attire_create(human, &wanted, &attire, error);
     if (status != KKH_OK) {
         human->options.flags = old_flags;
+        human->wearer.minor = was_minor;
         (void)shape_bare(human, &human->look); /* exactly as it was, since the sums are integers */
         return status;
     }

@@ -10,22 +10,29 @@
 #include "human/bounds.h"
 #include "human/ual_skeleton.h"
 #include "look/look.h"
-#include "part/part.h"
+#include "part/contrast.h"
+#include "part/tuck.h"
 
 /* The bare body, or one part, as a run of the finished body's vertices. */
-typedef struct kkh_piece {
+typedef struct kkh_submesh {
     kkh_part *part; /* NULL for the bare body, which comes first */
     uint32_t first_vertex;
     uint32_t vertex_count;
     kkh_part_shape shape; /* as modelled, before the T pose and the lift */
+    kkh_tucks tucks;
     float lowest;
-} kkh_piece;
+    /* The part's material as it is drawn, and the same for its opaque triangles. */
+    kkh_material material;
+    kkh_material opaque_material;
+    kkh_recolouring recolouring;
+} kkh_submesh;
 
 typedef struct kkh_attire {
     kkh_arena arena;
     kkh_parts parts;
-    uint32_t piece_count;
-    kkh_piece pieces[1 + KKH_MAX_PARTS];
+    kkh_layering layering;
+    uint32_t submesh_count;
+    kkh_submesh submeshes[1 + KKH_MAX_PARTS];
     kkh_material *bare_materials;
     kkh_body body;
     /* The body's arrays that change. `positions` and `normals` are NULL while the bare body's own serve. */
@@ -56,10 +63,11 @@ typedef struct kkh_ual_rig {
 struct kkh_human {
     kkh_arena arena;
     kkh_look look;
-    kkh_bake_options asked;   /* as the caller gave them */
-    kkh_bake_options options; /* with defaults, and with the base layer that a minor must wear */
-    kkh_bare *bare;           /* NULL from kkh_dress */
-    kkh_cache own_cache;      /* for kkh_dress, which has no pack's */
+    kkh_bake_options asked;    /* as the caller gave them */
+    kkh_bake_options options;  /* with defaults, and with the base layer that a minor must wear */
+    kkh_bare *bare;            /* NULL from kkh_dress */
+    const kkh_look *body_look; /* from kkh_dress, the look that the body was baked from; or NULL */
+    kkh_cache own_cache;       /* for kkh_dress, which has no pack's */
     kkh_wearer wearer;
     kkh_ual_rig *ual; /* NULL unless the bake moves to that skeleton */
     kkh_attire *attire;
@@ -83,20 +91,20 @@ void kkh_attire_fit(kkh_attire *attire, const kkh_wearer *wearer);
 void kkh_attire_paint(const kkh_human *human, const kkh_look *look, const kkh_look *before,
                       kkh_changes *changes);
 
-/* Carries what moved in the pieces, or everything, through to the finished body. */
+/* Carries what moved in the submeshes, or everything, through to the finished body. */
 void kkh_human_finish(kkh_human *human, bool everything, kkh_changes *changes);
-/* Redoes the tangents of a piece's vertices in the blocks that `attire->moved` marks. */
-void kkh_piece_tangents(const kkh_human *human, const kkh_piece *piece);
+/* Redoes the tangents of a submesh's vertices in the blocks that `attire->moved` marks. */
+void kkh_submesh_tangents(const kkh_human *human, const kkh_submesh *submesh);
 
 static inline const kkh_wearer *kkh_human_wearer(const kkh_human *human)
 {
     return &human->wearer;
 }
 
-/* The piece of part `index`, or NULL past the last. */
-static inline const kkh_piece *kkh_human_part(const kkh_human *human, uint32_t index)
+/* The submesh of part `index`, or NULL past the last. */
+static inline const kkh_submesh *kkh_human_part(const kkh_human *human, uint32_t index)
 {
-    return index + 1 < human->attire->piece_count ? &human->attire->pieces[index + 1] : NULL;
+    return index + 1 < human->attire->submesh_count ? &human->attire->submeshes[index + 1] : NULL;
 }
 
 /* What the body's y adds to the wearer's. */

@@ -29,28 +29,28 @@ static void add_triangle(const kkh_attire *attire, const size_t corners[3])
     }
 }
 
-void kkh_piece_tangents(const kkh_human *human, const kkh_piece *piece)
+void kkh_submesh_tangents(const kkh_human *human, const kkh_submesh *submesh)
 {
     const kkh_attire *attire = human->attire;
     const kkh_body *bare = human->wearer.body;
-    const size_t first = piece->first_vertex;
-    if (!piece->part && bare->tangents) {
+    const size_t first = submesh->first_vertex;
+    if (!submesh->part && bare->tangents) {
         memcpy(attire->tangents, bare->tangents, 4 * sizeof(float) * bare->vertex_count);
         return;
     }
-    for (size_t vertex = first; vertex < first + piece->vertex_count; vertex++)
+    for (size_t vertex = first; vertex < first + submesh->vertex_count; vertex++)
         if (is_marked(attire, vertex))
             memset(attire->tangents + 4 * vertex, 0, 4 * sizeof(float));
 
-    const uint32_t *indices = piece->part ? piece->part->indices : bare->indices;
-    const size_t index_count = piece->part ? piece->part->index_count : bare->index_count;
+    const uint32_t *indices = submesh->part ? submesh->part->indices : bare->indices;
+    const size_t index_count = submesh->part ? submesh->part->index_count : bare->index_count;
     for (size_t at = 0; at < index_count; at += 3) {
         const size_t corners[3] = {first + indices[at], first + indices[at + 1], first + indices[at + 2]};
         if (is_marked(attire, corners[0]) || is_marked(attire, corners[1]) || is_marked(attire, corners[2]))
             add_triangle(attire, corners);
     }
 
-    for (size_t vertex = first; vertex < first + piece->vertex_count; vertex++) {
+    for (size_t vertex = first; vertex < first + submesh->vertex_count; vertex++) {
         if (!is_marked(attire, vertex))
             continue;
         float *tangent = attire->tangents + 4 * vertex;

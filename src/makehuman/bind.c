@@ -1,7 +1,7 @@
 #include "makehuman/bind.h"
 
 #include "body/rig.h"
-#include "makehuman/cover.h"
+#include "part/skin_map.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,6 @@
 typedef struct request {
     const kkh_wearer *wearer;
     const kkh_loaded_asset *loaded;
-    const kkh_bound_asset *bound; /* for a level of detail */
 } request;
 
 typedef struct binder {
@@ -185,24 +184,19 @@ static kkh_status place_on_reference(binder *bind)
     kkh_bound_asset *bound = bind->bound;
     const size_t count = 3 * (size_t)bound->vertex_count;
     float *positions = KKH_NEW_RAW(bind->arena, float, count);
-    uint32_t *anchors = KKH_NEW_RAW(bind->arena, uint32_t, count);
-    uint32_t *skin_anchors = KKH_NEW_RAW(bind->arena, uint32_t, count);
-    if (!positions || !anchors || !skin_anchors)
+    uint32_t *anchors = KKH_NEW_RAW(bind->arena, uint32_t, bound->vertex_count);
+    if (!positions || !anchors)
         return kkh_fail_memory(bind->error);
     kkh_wearer reference = *bind->wearer;
     reference.points = reference.reference_points;
     kkh_fitting fitting;
     KKH_TRY(kkh_fitting_start(&bind->scratch, &bound->fitter, &fitting, bind->error));
     (void)kkh_fitter_run(&bound->fitter, &reference, &fitting);
-    for (size_t at = 0; at < count; at++) {
+    for (size_t at = 0; at < count; at++)
         positions[at] = fitting.points[4 * (size_t)bind->point_of_vertex[at / 3] + at % 3];
-        anchors[at] = bind->loaded->mhclo.rows[bound->rows[at / 3]].vertices[at % 3];
-        skin_anchors[at] = bind->base->nearest_skin[anchors[at]];
-    }
     bound->positions = positions;
     bound->anchors = anchors;
-    bound->skin_anchors = skin_anchors;
-    return KKH_OK;
+    return kkh_nearest_skin(bind->wearer, positions, bound->vertex_count, anchors, bind->error);
 }
 
 static kkh_status bind_all(binder *bind)
@@ -212,10 +206,7 @@ static kkh_status bind_all(binder *bind)
     KKH_TRY(order_vertices(bind));
     KKH_TRY(make_surfacer(bind));
     KKH_TRY(bind_weights(bind));
-    KKH_TRY(place_on_reference(bind));
-    if (bind->loaded->entry->shown.kind == KKH_ASSET_CLOTHES)
-        kkh_asset_find_hidden_samples(bind->wearer->reference, bind->base, bind->bound);
-    return KKH_OK;
+    return place_on_reference(bind);
 }
 
 static kkh_status build_bound(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
@@ -237,59 +228,19 @@ static kkh_status build_bound(kkh_arena *arena, const void *context, const void 
     return status;
 }
 
-static kkh_status build_level(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
-{
-    const request *wanted = context;
-    const kkh_bound_asset *bound = wanted->bound;
-    const uint32_t triangle_count = bound->triangles.count / 3;
-    const kkh_simplify_mesh mesh = {.vertex_count = bound->vertex_count,
-                                    .positions = bound->positions,
-                                    .joints = bound->joints,
-                                    .weights = bound->weights,
-                                    .index_count = bound->triangles.count,
-                                    .indices = bound->triangles.indices};
-    kkh_index_list *level = KKH_NEW(arena, kkh_index_list, 1);
-    if (!level)
-        return kkh_fail_memory(error);
-    *item = level;
-    const float share = kkh_level_share(wanted->wearer->options->lod);
-    return kkh_simplify(arena, &mesh, (uint32_t)((float)triangle_count * share), level, error);
-}
-
-static kkh_status get_cached(const request *wanted, kkh_cache_builder *build, uint32_t level,
-                             const void **item, kkh_error *error)
-{
-    const kkh_assets *assets = wanted->wearer->options->assets;
-    char key[96];
-    (void)snprintf(key, sizeof key, "%u %u %s", (unsigned)(wanted->loaded->entry - assets->entries),
-                   (unsigned)level, wanted->wearer->pack->info.id);
-    return kkh_cache_get(assets->cache, build, key, wanted, item, error);
-}
-
-kkh_status kkh_asset_bind(const kkh_wearer *wearer, const kkh_asset_entry *entry,
+kkh_status kkh_asset_bind(const kkh_wearer *wearer, const kkh_loaded_asset *loaded,
                           const kkh_bound_asset **bound, kkh_error *error)
 {
-    request wanted = {.wearer = wearer};
+    const request wanted = {wearer, loaded};
     const void *item = NULL;
-    KKH_TRY(kkh_asset_load(wearer->options->assets, entry, &wanted.loaded, error));
-    kkh_status status =
-        kkh_mhclo_check_vertices(&wanted.loaded->mhclo, wearer->pack->info.vertex_count, error);
+    char key[96];
+    (void)snprintf(key, sizeof key, "%p %s", (const void *)loaded, wearer->pack->info.id);
+    kkh_status status = kkh_mhclo_check_vertices(&loaded->mhclo, wearer->pack->info.vertex_count, error);
     if (status == KKH_OK)
-        status = get_cached(&wanted, build_bound, 0, &item, error);
+        status = kkh_cache_get(wearer->options->assets->cache, build_bound, key, &wanted, &item, error);
     if (status == KKH_OK)
         *bound = item;
     else
-        kkh_error_locate(error, "%s", entry->file->path);
+        kkh_error_locate(error, "%s", loaded->entry->file->path);
     return status;
-}
-
-kkh_status kkh_asset_level(const kkh_wearer *wearer, const kkh_bound_asset *bound, kkh_index_list *triangles,
-                           kkh_error *error)
-{
-    const request wanted = {wearer, bound->loaded, bound};
-    const void *item = &bound->triangles;
-    if (wearer->options->lod > 0)
-        KKH_TRY(get_cached(&wanted, build_level, wearer->options->lod, &item, error));
-    *triangles = *(const kkh_index_list *)item;
-    return KKH_OK;
 }

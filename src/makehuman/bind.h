@@ -18,17 +18,12 @@ typedef struct kkh_bound_asset {
     const float *uvs;
     const uint16_t *joints;
     const float *weights;
-    const uint32_t *anchors;      /* 3 a vertex, as in its row */
-    const uint32_t *skin_anchors; /* the same, with the nearest skin in the place of each helper */
+    const uint32_t *anchors; /* the nearest skin, whatever its row names */
     kkh_index_list triangles;
-    /* A bit for each of each zone's samples that it keeps from view. */
-    uint64_t hidden_samples[KKH_BASE_ZONES * KKH_ZONE_WORDS];
 } kkh_bound_asset;
 
-/* Both are made once for each pack, and kept by the catalogue in the wearer's options. */
-kkh_status kkh_asset_bind(const kkh_wearer *wearer, const kkh_asset_entry *entry,
+/* It is made once for each pack, and kept by the catalogue in the wearer's options. */
+kkh_status kkh_asset_bind(const kkh_wearer *wearer, const kkh_loaded_asset *loaded,
                           const kkh_bound_asset **bound, kkh_error *error);
-kkh_status kkh_asset_level(const kkh_wearer *wearer, const kkh_bound_asset *bound, kkh_index_list *triangles,
-                           kkh_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "makehuman/fit.h"
 
 #include "base/maths.h"
-#include "catalogue/catalogue.h"
 #include "catalogue/files.h"
+#include "pack/pack.h"
 
 #include <string.h>
 

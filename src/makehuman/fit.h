@@ -39,6 +39,11 @@ kkh_status kkh_fitting_start(kkh_arena *arena, const kkh_fitter *fitter, kkh_fit
 /* False if nothing moved. No allocation. */
 bool kkh_fitter_run(const kkh_fitter *fitter, const kkh_wearer *wearer, kkh_fitting *fitting);
 
+/* Fits the .mhclo or .proxy at `path` to a wearer with a pack: 3 floats for each vertex, in its OBJ's order.
+ */
+kkh_status kkh_asset_fit_file(const kkh_wearer *wearer, const char *path, kkh_arena *arena,
+                              const float **positions, uint32_t *vertex_count, kkh_error *error);
+
 typedef struct kkh_fit_kernels {
     void (*fit)(const kkh_fitter *fitter, const float *sources, const kkh_fitting *fitting);
 } kkh_fit_kernels;

@@ -1,6 +1,7 @@
 #include "makehuman/load.h"
 
 #include "base/json.h"
+#include "base/signature.h"
 #include "io/load.h"
 
 #include <string.h>
@@ -32,21 +33,30 @@ static kkh_status read_own_file(loader *load, kkh_asset_link link, kkh_bytes *by
     return kkh_asset_files_read(load->files, file, &load->scratch, bytes, load->error);
 }
 
-/* Materials and pictures may be shared, as MakeHuman's eyes share theirs, so they may lie anywhere in the
- * catalogue. As in MakeHuman, a path may also start at the top, with or without "data/". */
+static const kkh_memory_file *find_from(loader *load, kkh_span folder, kkh_span reference)
+{
+    const char *path = NULL;
+    return kkh_path_follow(&load->scratch, folder, reference, &path, NULL) == KKH_OK
+               ? kkh_asset_files_find(load->files, path)
+               : NULL;
+}
+
+/* Materials and textures may be shared, as MakeHuman's eyes share theirs, so they may lie anywhere in the
+ * catalogue. As in MakeHuman, a path may also start at the top, with or without "data/". A path that names a
+ * place on its author's disk is looked for by its file's name. Nothing outside the catalogue is ever read. */
 static kkh_status find_shared_file(loader *load, const kkh_memory_file *from, kkh_span reference,
                                    const kkh_memory_file **file)
 {
     const kkh_span folder = kkh_path_folder(kkh_span_of(from->path));
-    const char *path = NULL;
-    KKH_TRY(kkh_path_follow(&load->scratch, folder, reference, &path, load->error));
-    *file = kkh_asset_files_find(load->files, path);
-    const char *from_top = path + folder.length;
-    if (!*file && strncmp(path, folder.start, folder.length) == 0) {
-        *file = kkh_asset_files_find(load->files, from_top);
-        if (!*file && strncmp(from_top, "data/", 5) == 0)
-            *file = kkh_asset_files_find(load->files, from_top + 5);
-    }
+    *file = find_from(load, folder, reference);
+    if (!*file)
+        *file = find_from(load, kkh_span_of(""), reference);
+    if (!*file && kkh_span_starts_with(reference, "data/"))
+        *file = find_from(load, kkh_span_of(""), (kkh_span){reference.start + 5, reference.length - 5});
+    if (!*file)
+        *file = find_from(load, folder, kkh_path_file(reference));
+    if (load->scratch.failed)
+        return kkh_fail_memory(load->error);
     return *file
                ? KKH_OK
                : kkh_fail(load->error, KKH_ERROR_NOT_FOUND, "\"%.*s\" is missing", KKH_SPAN_ARGS(reference));
@@ -60,6 +70,7 @@ static kkh_status do_without(loader *load, const kkh_memory_file *from, kkh_asse
     if (status != KKH_ERROR_NOT_FOUND && status != KKH_ERROR_UNSUPPORTED && status != KKH_ERROR_FILE)
         return status;
     kkh_error_locate(load->error, "%s", from->path);
+    KKH_ASSERT(load->asset->warning_count < KKH_COUNT_OF(load->asset->warnings));
     load->asset->warnings[load->asset->warning_count++] = kkh_arena_string(load->arena, load->error->message);
     return load->arena->failed ? kkh_fail_memory(load->error) : KKH_OK;
 }
@@ -75,6 +86,9 @@ static kkh_status read_image(loader *load, const kkh_memory_file *from, kkh_span
                             .mime_type = kkh_image_type(bytes),
                             .data = bytes.data,
                             .size = bytes.size};
+    if (kkh_refuse_lfs_pointer(bytes.data, bytes.size, NULL) != KKH_OK)
+        return kkh_fail(load->error, KKH_ERROR_UNSUPPORTED,
+                        "\"%s\" is only a Git LFS pointer: run git lfs pull", read.name);
     if (!read.mime_type)
         return kkh_fail(load->error, KKH_ERROR_UNSUPPORTED, "\"%s\" is not a PNG or a JPEG", read.name);
     *image = kkh_arena_copy(load->arena, &read, 1, sizeof read);
@@ -87,14 +101,18 @@ static kkh_status read_material(loader *load, const kkh_memory_file *file)
     kkh_bytes bytes = {0};
     KKH_TRY(kkh_asset_files_read(load->files, file, &load->scratch, &bytes, load->error));
     KKH_TRY(kkh_mhmat_read(bytes, &asset->mhmat, load->error));
+    const kkh_image **images = asset->maps.images;
     for (size_t map = 0; map < KKH_MHMAT_MAPS; map++) {
         const kkh_asset_link link = asset->mhmat.maps[map];
         if (link.path.length > 0)
-            KKH_TRY(do_without(load, file, link, read_image(load, file, link.path, &asset->images[map])));
+            KKH_TRY(do_without(load, file, link, read_image(load, file, link.path, &images[map])));
     }
     asset->lost_diffuse_map =
-        asset->mhmat.maps[KKH_MHMAT_DIFFUSE].path.length > 0 && !asset->images[KKH_MHMAT_DIFFUSE];
-    return KKH_OK;
+        asset->mhmat.maps[KKH_MHMAT_DIFFUSE].path.length > 0 && !images[KKH_MHMAT_DIFFUSE];
+    KKH_TRY(do_without(load, file, asset->mhmat.maps[KKH_MHMAT_TRANSPARENCY],
+                       kkh_asset_maps_read_colour(load->arena, &asset->mhmat, &asset->maps, load->error)));
+    return do_without(load, file, asset->mhmat.maps[KKH_MHMAT_NORMAL],
+                      kkh_asset_maps_scale_normals(load->arena, &asset->mhmat, &asset->maps, load->error));
 }
 
 static kkh_status read_linked_material(loader *load, kkh_asset_link link)
@@ -229,7 +247,25 @@ kkh_status kkh_asset_load(const kkh_assets *assets, const kkh_asset_entry *entry
     return (*loaded)->fault.code;
 }
 
+kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error)
+{
+    for (uint32_t at = 0; assets && at < assets->entry_count; at++) {
+        const kkh_loaded_asset *loaded = NULL;
+        if (&assets->entries[at].shown == asset)
+            return kkh_recipe_format(asset->kind)
+                       ? KKH_OK
+                       : kkh_asset_load(assets, &assets->entries[at], &loaded, error);
+    }
+    return kkh_fail(error, KKH_ERROR_ARGUMENT, "the asset is not one of this catalogue's");
+}
+
+bool kkh_asset_is_for_adults(const kkh_loaded_asset *asset, kkh_asset_kind worn_as)
+{
+    return worn_as == KKH_ASSET_PROXY ||
+           (worn_as == KKH_ASSET_SKIN && asset->maps.images[KKH_MHMAT_DIFFUSE] && !asset->maps.colour);
+}
+
 bool kkh_asset_skin_shows(const kkh_loaded_asset *skin)
 {
-    return skin->images[KKH_MHMAT_DIFFUSE] || !(skin->lost_diffuse_map || skin->mhmat.blends_skin);
+    return skin->maps.images[KKH_MHMAT_DIFFUSE] || !(skin->lost_diffuse_map || skin->mhmat.blends_skin);
 }

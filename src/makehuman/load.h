@@ -4,7 +4,7 @@
 
 #include "catalogue/entries.h"
 #include "io/obj/triangles.h"
-#include "makehuman/mhmat.h"
+#include "makehuman/maps.h"
 
 enum {
     KKH_MHW_MAX_VALUES = 2 << 20
@@ -23,10 +23,10 @@ typedef struct kkh_loaded_asset {
     kkh_error fault; /* why it is broken, or KKH_OK */
 
     kkh_mhmat mhmat; /* its links are stale, and so are the mhclo's */
-    const kkh_image *images[KKH_MHMAT_MAPS];
+    kkh_asset_maps maps;
     bool lost_diffuse_map;
     uint32_t warning_count; /* of files that it does without */
-    const char *warnings[KKH_MHMAT_MAPS + 1];
+    const char *warnings[KKH_MHMAT_MAPS + 2];
 
     /* A skin has none of the rest. */
     kkh_mhclo mhclo;
@@ -42,5 +42,9 @@ kkh_status kkh_asset_load(const kkh_assets *assets, const kkh_asset_entry *entry
 
 /* A skin with no picture to show leaves the library's own in place, unless it is meant as a flat colour. */
 bool kkh_asset_skin_shows(const kkh_loaded_asset *skin);
+
+/* Whether it cannot be shown to keep the rule for minors: a body mesh, whose triangles could lie anywhere, or
+ * a skin whose colour cannot be read. */
+bool kkh_asset_is_for_adults(const kkh_loaded_asset *asset, kkh_asset_kind worn_as);
 
 #endif

@@ -1,5 +1,7 @@
 #include "makehuman/mhclo.h"
 
+#include "catalogue/entries.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -139,16 +141,6 @@ static kkh_status read_ruler(mhclo_reader *reader, size_t kind, size_t axis)
                                                   : FAIL(reader, "%s has no length", ruler_keys[kind][axis]);
 }
 
-kkh_status kkh_mhclo_check_base_mesh(const kkh_text *text, kkh_error *error)
-{
-    kkh_span rest = text->line;
-    const kkh_span name = kkh_span_take_word(&rest);
-    if (kkh_span_equals_any_case(name, "hm08"))
-        return KKH_OK;
-    return kkh_text_fail(text, error, KKH_ERROR_MISMATCH, "it is for the base mesh \"%.*s\", not hm08",
-                         KKH_SPAN_ARGS(name));
-}
-
 static kkh_status read_setting(mhclo_reader *reader, kkh_span key)
 {
     kkh_mhclo *mhclo = &reader->mhclo;
@@ -157,7 +149,7 @@ static kkh_status read_setting(mhclo_reader *reader, kkh_span key)
         if (kkh_span_equals_any_case(key, ruler_keys[at / 3][at % 3]))
             return read_ruler(reader, at / 3, at % 3);
     if (kkh_span_equals_any_case(key, "basemesh"))
-        return kkh_mhclo_check_base_mesh(&reader->text, reader->error);
+        return kkh_asset_check_base_mesh(&reader->text, reader->error);
     if (kkh_span_equals_any_case(key, "z_depth")) {
         float depth = 0.0f;
         KKH_TRY(take_numbers(reader, &depth, 1));

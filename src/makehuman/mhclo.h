@@ -49,9 +49,6 @@ typedef struct kkh_mhclo {
 /* Errors name the line; the caller adds the file. */
 kkh_status kkh_mhclo_read(kkh_arena *arena, kkh_bytes bytes, kkh_mhclo *mhclo, kkh_error *error);
 
-/* Refuses the rest of a "basemesh" line unless it names ours. */
-kkh_status kkh_mhclo_check_base_mesh(const kkh_text *text, kkh_error *error);
-
 /* Reads the OBJ that it names, and checks that there is a row for each vertex. */
 kkh_status kkh_mhclo_read_obj(kkh_arena *arena, const kkh_mhclo *mhclo, kkh_bytes bytes, kkh_obj *obj,
                               kkh_error *error);

@@ -12,10 +12,13 @@ typedef struct kkh_asset_part {
     const kkh_asset_base *base;
     const kkh_bound_asset *bound; /* NULL for a skin, which only paints */
     kkh_fitting fitting;
-    const uint64_t *tucked; /* a bit for each of a proxy's vertices that lies under clothes; or NULL */
+    float skin_tone[3];
 } kkh_asset_part;
 
-/* Sets the part's material and its `paint`. */
-void kkh_asset_part_set_paint(kkh_asset_part *asset);
+/* Before a look tints it. Where the diffuse map could be read, its alpha mode is still to be chosen. */
+kkh_material kkh_asset_material(const kkh_loaded_asset *loaded, kkh_asset_kind worn_as);
+
+/* Sets the part's `paint`, and a skin's tone. The part must stay where it is. */
+void kkh_asset_part_set_paint(kkh_asset_part *asset, const kkh_wearer *wearer);
 
 #endif

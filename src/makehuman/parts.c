@@ -1,44 +1,24 @@
 #include "makehuman/parts.h"
 
-#include "base/maths.h"
-#include "makehuman/cover.h"
+#include "makehuman/level.h"
 #include "makehuman/paint.h"
 
 #include <string.h>
 
-#define TUCK_DECIMETRES 0.08f /* scaled like the proxy's own offsets */
-
-/* MakeHuman's shoes have a z_depth of 5, which among the library's own layers would be under the socks. */
-enum {
-    LOWEST_LAYER = 11, /* over the base layer */
-    LOWEST_SHOE_LAYER = 25
-};
-
-typedef struct dresser {
+typedef struct part_maker {
     const kkh_wearer *wearer;
     const kkh_look *look;
     kkh_parts *parts;
     kkh_error *error;
     uint32_t clothes_count;
     kkh_asset_part *clothes[KKH_LOOK_GARMENTS]; /* from the inside out */
-} dresser;
+} part_maker;
 
 /* The surface that each kind makes and replaces. */
 static const char *const surface_names[KKH_ASSET_KINDS] = {
     [KKH_ASSET_HAIR] = "hair", [KKH_ASSET_BROWS] = "brows", [KKH_ASSET_LASHES] = "lashes",
     [KKH_ASSET_EYES] = "eyes", [KKH_ASSET_TEETH] = "teeth", [KKH_ASSET_TONGUE] = "tongue",
     [KKH_ASSET_PROXY] = "skin"};
-
-/* A proxy's long triangles reach from bare skin far under the clothes, where they would show through. */
-static void tuck(const kkh_asset_part *asset, const kkh_part_shape *shape)
-{
-    const float depth = kkh_clamp(TUCK_DECIMETRES * asset->fitting.frame[1], 0.004f, 0.012f);
-    KKH_EACH_BIT (vertex, asset->tucked, asset->part.vertex_count)
-        if (kkh_bit_test(shape->moved, vertex / KKH_BLOCK))
-            kkh_v3_put(shape->positions, vertex,
-                       kkh_v3_add_scaled(kkh_v3_at(shape->positions, vertex),
-                                         kkh_v3_at(shape->normals, vertex), -depth));
-}
 
 static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
 {
@@ -53,41 +33,28 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
                                   .normals = shape->normals,
                                   .moved_vertices = shape->moved};
     kkh_surfacer_run(asset->bound->surfacer, &job);
-    if (asset->tucked)
-        tuck(asset, shape);
 }
 
-static kkh_status give_mesh(const dresser *dress, kkh_asset_part *asset)
+static kkh_status give_mesh(const part_maker *maker, kkh_asset_part *asset)
 {
-    const kkh_bound_asset *bound = asset->bound;
-    kkh_part *part = &asset->part;
-    kkh_index_list triangles;
-    KKH_TRY(kkh_asset_level(dress->wearer, bound, &triangles, dress->error));
-    KKH_TRY(kkh_asset_base_get(dress->wearer, &asset->base, dress->error));
-    KKH_TRY(kkh_fitting_start(dress->parts->arena, &bound->fitter, &asset->fitting, dress->error));
-    part->vertex_count = bound->vertex_count;
-    part->uvs = bound->uvs;
-    part->joints = bound->joints;
-    part->weights = bound->weights;
-    part->index_count = triangles.count;
-    part->indices = triangles.indices;
-    part->anchors = asset->kind == KKH_ASSET_PROXY ? bound->skin_anchors : NULL;
-    part->fit = fit;
-    return KKH_OK;
+    KKH_TRY(kkh_asset_level(maker->wearer, asset->bound, asset->kind, &asset->part, maker->error));
+    KKH_TRY(kkh_asset_base_get(maker->wearer, &asset->base, maker->error));
+    asset->part.fit = fit;
+    return kkh_fitting_start(maker->parts->arena, &asset->bound->fitter, &asset->fitting, maker->error);
 }
 
-static void report_warnings(const dresser *dress, const kkh_loaded_asset *loaded)
+static void report_warnings(const part_maker *maker, const kkh_loaded_asset *loaded)
 {
     for (uint32_t at = 0; at < loaded->warning_count; at++)
-        kkh_note(&dress->wearer->options->reporter, KKH_NOTE_MISSING, loaded->entry->shown.name,
+        kkh_note(&maker->wearer->options->reporter, KKH_NOTE_MISSING, loaded->entry->shown.name,
                  "%s; %s does without it.", loaded->warnings[at], loaded->entry->shown.name);
 }
 
 /* *added stays NULL if the asset is skipped. */
-static kkh_status add_asset(const dresser *dress, kkh_asset_kind kind, const kkh_asset_entry *entry,
+static kkh_status add_asset(const part_maker *maker, kkh_asset_kind kind, const kkh_asset_entry *entry,
                             kkh_asset_part **added)
 {
-    const kkh_wearer *wearer = dress->wearer;
+    const kkh_wearer *wearer = maker->wearer;
     kkh_asset_part asset = {.kind = kind};
     kkh_error cause;
     kkh_status status = KKH_OK;
@@ -96,21 +63,30 @@ static kkh_status add_asset(const dresser *dress, kkh_asset_kind kind, const kkh
             kkh_fail(&cause, KKH_ERROR_MISMATCH, "%s fits only a body that a look made", entry->file->path);
     else
         status = kkh_asset_load(wearer->options->assets, entry, &asset.loaded, &cause);
+    if (status == KKH_OK && wearer->minor && kkh_asset_is_for_adults(asset.loaded, kind)) {
+        kkh_note(&wearer->options->reporter, KKH_NOTE_REPLACED, entry->shown.name,
+                 "Under 18, the library's own %s takes the place of \"%s\".",
+                 kind == KKH_ASSET_SKIN ? "skin" : "body", entry->shown.name);
+        return KKH_OK;
+    }
     if (status == KKH_OK && kind != KKH_ASSET_SKIN)
-        status = kkh_asset_bind(wearer, entry, &asset.bound, &cause);
+        status = kkh_asset_bind(wearer, asset.loaded, &asset.bound, &cause);
     if (status != KKH_OK)
-        return kkh_asset_skip(&wearer->options->reporter, entry->shown.name, status, &cause, dress->error);
-    report_warnings(dress, asset.loaded);
+        return kkh_asset_skip(&wearer->options->reporter, entry->shown.name, status, &cause, maker->error);
+    report_warnings(maker, asset.loaded);
     if (kind == KKH_ASSET_SKIN && !kkh_asset_skin_shows(asset.loaded))
         return KKH_OK;
+    if (asset.bound)
+        KKH_TRY(give_mesh(maker, &asset));
+    else
+        asset.part.material = kkh_asset_material(asset.loaded, kind);
     asset.part.replaces = surface_names[kind];
     asset.part.name = surface_names[kind] ? surface_names[kind] : entry->shown.name;
-    kkh_asset_part_set_paint(&asset);
-    if (asset.bound)
-        KKH_TRY(give_mesh(dress, &asset));
-    *added = kkh_arena_copy(dress->parts->arena, &asset, 1, sizeof asset);
-    return *added ? kkh_parts_add(dress->parts, &(*added)->part, dress->error)
-                  : kkh_fail_memory(dress->error);
+    *added = kkh_arena_copy(maker->parts->arena, &asset, 1, sizeof asset);
+    if (!*added)
+        return kkh_fail_memory(maker->error);
+    kkh_asset_part_set_paint(*added, wearer);
+    return kkh_parts_add(maker->parts, &(*added)->part, maker->error);
 }
 
 /* Nearly every save names these, and the library's own take their place as a matter of course. */
@@ -124,16 +100,17 @@ static bool is_makehuman_default(kkh_look_slot slot, const char *name)
             kkh_span_equals_any_case(stem, "Low-Poly"));
 }
 
-static kkh_status add_slot(const dresser *dress, kkh_look_slot slot, kkh_asset_part **added)
+static kkh_status add_slot(const part_maker *maker, kkh_look_slot slot)
 {
-    const kkh_bake_options *options = dress->wearer->options;
-    const kkh_look_item *item = kkh_look_at(dress->look, slot, 0);
+    kkh_asset_part *added = NULL;
+    const kkh_bake_options *options = maker->wearer->options;
+    const kkh_look_item *item = kkh_look_at(maker->look, slot, 0);
     if (item->name[0] == '\0' && item->uuid[0] == '\0')
         return KKH_OK;
     const kkh_asset_kind kind = kkh_asset_kind_of_slot(slot);
     const kkh_asset_entry *entry = kkh_assets_choose(options->assets, kind, item);
     if (entry)
-        return add_asset(dress, kind, entry, added);
+        return add_asset(maker, kind, entry, &added);
     if (!is_makehuman_default(slot, item->name))
         kkh_note(&options->reporter, KKH_NOTE_MISSING, item->name,
                  "\"%s\" is not among the assets, so the library's own %s will show.", item->name,
@@ -143,85 +120,58 @@ static kkh_status add_slot(const dresser *dress, kkh_look_slot slot, kkh_asset_p
 
 static bool lies_under(const kkh_asset_part *a, const kkh_asset_part *b)
 {
+    if (a->part.layer != b->part.layer)
+        return a->part.layer < b->part.layer;
     if (a->loaded->mhclo.z_depth != b->loaded->mhclo.z_depth)
         return a->loaded->mhclo.z_depth < b->loaded->mhclo.z_depth;
     return strcmp(a->loaded->entry->shown.uuid, b->loaded->entry->shown.uuid) < 0;
 }
 
-static kkh_status add_garment(dresser *dress, uint32_t garment)
+static kkh_status add_garment(part_maker *maker, uint32_t garment)
 {
-    const kkh_asset_entry *entry = kkh_assets_choose(dress->wearer->options->assets, KKH_ASSET_CLOTHES,
-                                                     kkh_look_at(dress->look, KKH_LOOK_CLOTHES, garment));
-    for (uint32_t at = 0; at < dress->clothes_count; at++)
-        entry = dress->clothes[at]->loaded->entry == entry ? NULL : entry; /* worn twice, under two names */
+    const kkh_asset_entry *entry = kkh_assets_choose(maker->wearer->options->assets, KKH_ASSET_CLOTHES,
+                                                     kkh_look_at(maker->look, KKH_LOOK_CLOTHES, garment));
+    bool is_worn = false; /* already, under another name */
+    for (uint32_t at = 0; at < maker->clothes_count; at++)
+        is_worn = is_worn || maker->clothes[at]->loaded->entry == entry;
     kkh_asset_part *added = NULL;
-    if (entry)
-        KKH_TRY(add_asset(dress, KKH_ASSET_CLOTHES, entry, &added));
+    if (entry && !is_worn)
+        KKH_TRY(add_asset(maker, KKH_ASSET_CLOTHES, entry, &added));
+    if (is_worn || added)
+        maker->parts->garments_made |= (uint64_t)1 << garment;
     if (!added)
         return KKH_OK;
     added->garment = garment;
-    uint32_t place = dress->clothes_count++;
-    for (; place > 0 && lies_under(added, dress->clothes[place - 1]); place--)
-        dress->clothes[place] = dress->clothes[place - 1];
-    dress->clothes[place] = added;
+    uint32_t place = maker->clothes_count++;
+    for (; place > 0 && lies_under(added, maker->clothes[place - 1]); place--)
+        maker->clothes[place] = maker->clothes[place - 1];
+    maker->clothes[place] = added;
     return KKH_OK;
 }
 
-/* The library's own garments cover only skin, so among them an asset's helper vertices count as skin. */
-static void stack_clothes(const dresser *dress)
+/* Of two with one layer, the outer is given the next. */
+static void settle_ties(const part_maker *maker)
 {
-    const bool assets_only = dress->clothes_count == kkh_look_count(dress->look, KKH_LOOK_CLOTHES);
-    int32_t lowest = LOWEST_LAYER;
-    for (uint32_t at = 0; at < dress->clothes_count; at++) {
-        const kkh_bound_asset *bound = dress->clothes[at]->bound;
-        const kkh_mhclo *mhclo = &bound->loaded->mhclo;
-        kkh_part *part = &dress->clothes[at]->part;
-        part->stands = kkh_asset_has_soles(dress->clothes[at]->base, bound);
-        lowest = part->stands && lowest < LOWEST_SHOE_LAYER ? LOWEST_SHOE_LAYER : lowest;
-        part->layer = mhclo->z_depth > lowest ? mhclo->z_depth : lowest;
-        part->cover_count = mhclo->deleted_count;
-        part->covers = mhclo->deleted;
-        part->anchors = assets_only ? bound->anchors : bound->skin_anchors;
-        lowest = part->layer + 1;
+    for (uint32_t at = 1; at < maker->clothes_count; at++) {
+        const int32_t inner = maker->clothes[at - 1]->part.layer;
+        kkh_part *part = &maker->clothes[at]->part;
+        part->layer = part->layer > inner ? part->layer : inner + 1;
     }
 }
 
 kkh_status kkh_asset_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts, kkh_error *error)
 {
-    dresser dress = {.wearer = wearer, .look = look, .parts = parts, .error = error};
-    kkh_asset_part *added = NULL;
-    for (uint32_t slot = 0; slot < KKH_LOOK_PROXY; slot++)
-        KKH_TRY(add_slot(&dress, (kkh_look_slot)slot, &added));
+    part_maker maker = {.wearer = wearer, .look = look, .parts = parts, .error = error};
+    for (uint32_t slot = 0; slot <= KKH_LOOK_PROXY; slot++)
+        KKH_TRY(add_slot(&maker, (kkh_look_slot)slot));
     for (uint32_t garment = 0; garment < kkh_look_count(look, KKH_LOOK_CLOTHES); garment++)
-        KKH_TRY(add_garment(&dress, garment));
-    stack_clothes(&dress);
+        KKH_TRY(add_garment(&maker, garment));
+    settle_ties(&maker);
     const kkh_asset_entry *hair =
         kkh_assets_choose(wearer->options->assets, KKH_ASSET_HAIR, kkh_look_hair(look));
-    return hair ? add_asset(&dress, KKH_ASSET_HAIR, hair, &added) : KKH_OK;
-}
-
-kkh_status kkh_asset_proxy_part(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
-                                kkh_error *error)
-{
-    const dresser dress = {.wearer = wearer, .look = look, .parts = parts, .error = error};
-    kkh_asset_part *proxy = NULL;
-    KKH_TRY(add_slot(&dress, KKH_LOOK_PROXY, &proxy));
-    if (!proxy)
-        return KKH_OK;
-    uint64_t *covered = KKH_NEW(parts->arena, uint64_t, kkh_words_for(wearer->pack->info.vertex_count));
-    uint64_t *tucked = KKH_NEW(parts->arena, uint64_t, kkh_words_for(proxy->part.vertex_count));
-    if (!covered || !tucked)
-        return kkh_fail_memory(error);
-    for (uint32_t index = 0; index < parts->count; index++)
-        for (uint32_t at = 0; at < parts->items[index]->cover_count; at++)
-            kkh_bit_set(covered, parts->items[index]->covers[at]);
-    for (size_t vertex = 0; vertex < proxy->part.vertex_count; vertex++) {
-        const uint32_t *anchors = proxy->part.anchors + 3 * vertex;
-        if (kkh_bit_test(covered, anchors[0]) + kkh_bit_test(covered, anchors[1]) +
-                kkh_bit_test(covered, anchors[2]) >=
-            2)
-            kkh_bit_set(tucked, vertex);
-    }
-    proxy->tucked = tucked;
+    kkh_asset_part *added = NULL;
+    if (hair)
+        KKH_TRY(add_asset(&maker, KKH_ASSET_HAIR, hair, &added));
+    parts->hair_made = added != NULL;
     return KKH_OK;
 }

@@ -9,8 +9,4 @@
 kkh_status kkh_asset_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
                            kkh_error *error);
 
-/* Adds the look's proxy, if it has one. It comes after all clothes, since it keeps out of their way. */
-kkh_status kkh_asset_proxy_part(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
-                                kkh_error *error);
-
 #endif

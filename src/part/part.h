@@ -1,9 +1,9 @@
-/* A part is anything put on a bare body: eyeballs, brows, a garment, hair. src/dress and src/hair make
- * parts, and src/human joins them and the bare body into one kkh_body.
+/* A part is anything put on a bare body: eyeballs, brows, a garment, hair. Makers in src/face, src/makehuman,
+ * src/garment and src/hair make parts, and src/human joins them and the bare body into one kkh_body.
  *
  * A reshape must equal a fresh bake. So a part's triangles, UVs and weights come from the wearer's reference
- * shape alone, and `fit` is a pure function of the current shape. Only a part that `regrows` may depend on
- * the shape that it was made on. */
+ * shape alone, and `fit` is a pure function of the current shape. Only grown hair depends on the shape that
+ * it was made on. */
 #ifndef KKH_PART_PART_H
 #define KKH_PART_PART_H
 
@@ -33,6 +33,7 @@ typedef struct kkh_wearer {
     const uint64_t *moved_vertices;
     const uint64_t *moved_points;
 
+    bool minor; /* under 18, or a body that was baked so. Only a restyle changes it */
     kkh_kernel kernel;
     const kkh_bake_options *options; /* with their defaults filled in */
 } kkh_wearer;
@@ -42,6 +43,8 @@ static inline uint32_t kkh_skin_id(const kkh_wearer *wearer, uint32_t vertex)
 {
     return wearer->pack ? wearer->body->source_vertex[vertex] : vertex;
 }
+
+uint32_t kkh_skin_id_count(const kkh_wearer *wearer);
 
 typedef struct kkh_part_shape {
     float *positions; /* 3 for each of the part's vertices; they keep their values between fits */
@@ -57,6 +60,22 @@ typedef struct kkh_part_paint {
     kkh_changes *changes;         /* set colours_changed, materials_changed and images_changed */
 } kkh_part_paint;
 
+/* How a part takes part in layering.h. */
+typedef enum kkh_part_role {
+    KKH_PART_FEATURE, /* it hides nothing and nothing hides it: eyes, brows, and hair that is grown to fit */
+    KKH_PART_CLOTH,   /* anything worn */
+    KKH_PART_HAIR,    /* modelled hair, which a hat presses in */
+    KKH_PART_BODY     /* a mesh in the place of the skin, and hidden as the skin is */
+} kkh_part_role;
+
+/* Places on the body that have room for one garment. */
+typedef enum kkh_place {
+    KKH_PLACE_TOP = 1,
+    KKH_PLACE_BOTTOM = 2,
+    KKH_PLACE_SOCKS = 4,
+    KKH_PLACE_SHOES = 8
+} kkh_place;
+
 /* Embed it as the first member of a struct with the part's own state. */
 typedef struct kkh_part {
     const char *name;      /* of its surface */
@@ -66,19 +85,23 @@ typedef struct kkh_part {
     const uint16_t *joints; /* 4 a vertex, on the rig of the wearer's body */
     const float *weights;
     uint32_t index_count;
-    const uint32_t *indices; /* at the level of detail in the wearer's options */
+    const uint32_t *indices;     /* at the level of detail in the wearer's options */
+    uint32_t opaque_index_count; /* these come first, and are drawn opaque whatever the material's mode */
 
-    /* A part hides the skin, and the parts of a lower layer, at the skin ids that it covers. A vertex is
-     * hidden when two of its three anchors are covered, and a triangle is dropped when all its vertices are.
-     */
-    int32_t layer;
+    kkh_part_role role;
+    int32_t layer; /* cloth lies over cloth of a lower layer */
+    /* The library cut it, so it makes room for others that are, and what it claims to cover is exact. */
+    bool tailored;
     uint32_t cover_count;
-    const uint32_t *covers;
-    const uint32_t *anchors; /* 3 skin ids a vertex, or KKH_NONE; NULL if nothing ever hides the part */
-    const char *replaces; /* drops the body's surface of this name and earlier parts of this name; or NULL */
-
-    bool stands;  /* its lowest point, if below the soles, lifts the whole person: shoes */
-    bool regrows; /* see above: hair */
+    const uint32_t *covers;              /* the skin ids that it claims to cover */
+    const uint32_t *anchors;             /* the skin id under each vertex; a feature needs none */
+    const struct kkh_coverage *coverage; /* from kkh_coverage_measure; what the library grows has none */
+    uint32_t takes; /* the kkh_place bits where no recipe's garment can be worn with it */
+    const char
+        *replaces; /* drops the body's surface of this name, and earlier parts so named but for cloth */
+    bool stands;   /* its lowest point, if below the soles, lifts the whole person: shoes */
+    const float
+        *skin_tone; /* if it paints over the skin, the mean colour that it gives it, in linear light */
 
     /* Neither may allocate or fail, and either may be NULL. Both run after a bake, `fit` again whenever the
      * shape changes, and `paint` whenever the look does. */
@@ -86,6 +109,11 @@ typedef struct kkh_part {
     void (*paint)(struct kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
                   const kkh_part_paint *paint);
 } kkh_part;
+
+static inline uint32_t kkh_opaque_index_count(const kkh_part *part)
+{
+    return part->material.alpha_mode == KKH_ALPHA_OPAQUE ? part->index_count : part->opaque_index_count;
+}
 
 enum {
     KKH_MAX_PARTS = 96
@@ -97,6 +125,9 @@ typedef struct kkh_parts {
     uint32_t count;
     kkh_part *items[KKH_MAX_PARTS];
     const float *positions[KKH_MAX_PARTS]; /* of earlier makers' parts, which are already fitted */
+    /* What an earlier maker has made of the look, so that later ones pass it over. */
+    uint64_t garments_made; /* a bit for each */
+    bool hair_made;
 } kkh_parts;
 
 /* What each maker of parts looks like. It adds none, one or several. */

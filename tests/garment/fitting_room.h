@@ -29,8 +29,7 @@ room_layers *room_layers_find(const kkh_body *body);
 void room_layers_destroy(room_layers *layers);
 
 typedef struct room_tally {
-    uint64_t covered; /* vertices under a garment, whether or not they are drawn */
-    uint64_t drawn;   /* those of them that are */
+    uint64_t drawn; /* vertices under a garment; those that are left out cannot show, and do not count */
     uint64_t showing;
 } room_tally;
 

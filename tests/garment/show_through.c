@@ -30,7 +30,6 @@ struct room_layers {
     uint8_t
         *ranks; /* for each vertex: 0 if it is not drawn, 1 for the body, and then each garment outwards */
     uint8_t *states;
-    uint64_t dropped;
 };
 
 typedef struct grid {
@@ -185,11 +184,9 @@ room_layers *room_layers_find(const kkh_body *body)
     grid space = grid_create(layers, body->positions);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         const kkh_vec3 normal = kkh_v3_at(body->normals, vertex);
-        if (layers->ranks[vertex] == 0)
-            layers->dropped++;
-        else if (layers->states[vertex] == UNCOVERED &&
-                 (meets_cloth(&space, vertex, normal, OVER, 0.5f) ||
-                  (layers->ranks[vertex] == 1 && meets_cloth(&space, vertex, normal, -0.01f, 0.9f))))
+        if (layers->ranks[vertex] > 0 && layers->states[vertex] == UNCOVERED &&
+            (meets_cloth(&space, vertex, normal, OVER, 0.5f) ||
+             (layers->ranks[vertex] == 1 && meets_cloth(&space, vertex, normal, -0.01f, 0.9f))))
             layers->states[vertex] = COVERED;
     }
     grid_destroy(&space);
@@ -217,7 +214,6 @@ room_tally room_look_for_gaps(const room_layers *layers, const float *positions,
             (layers->states[vertex] == RIM || meets_cloth(&space, vertex, normal, -BEHIND, 0.5f)))
             tally.showing++;
     }
-    tally.covered = tally.drawn + layers->dropped;
     grid_destroy(&space);
     return tally;
 }
@@ -252,7 +248,6 @@ room_tally room_watch_clip(const room_layers *layers, const kkh_body *body, cons
 
 void room_tally_add(room_tally *sum, room_tally more)
 {
-    sum->covered += more.covered;
     sum->drawn += more.drawn;
     sum->showing += more.showing;
 }

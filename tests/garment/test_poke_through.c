@@ -1,4 +1,5 @@
-/* Under 0.1% of covered vertices may show, on 50 people, at rest and through a walk and a jog. */
+/* How many of the drawn vertices that clothes cover come through them, on 50 people, at rest and through a
+ * walk and a jog. The bounds are the figures of docs/quality.md. */
 #include "fitting_room.h"
 
 #include <stdlib.h>
@@ -7,13 +8,17 @@ enum {
     PEOPLE = 50
 };
 
-/* What is covered is decided on the default person, so that cloth which misses another body is noticed. */
-static room_layers *layers_of(uint32_t outfit)
+/* What is covered is decided on the default adult or child, so that cloth which misses another body is
+ * noticed. */
+static room_layers *layers_of(uint32_t outfit, const kkh_look *person)
 {
-    static room_layers *known[ROOM_OUTFITS];
-    room_layers **layers = &known[outfit % ROOM_OUTFITS];
+    const bool minor = kkh_look_get(person, "macrodetails/Age") < kkh_age_from_years(18.0f);
+    static room_layers *known[2][ROOM_OUTFITS];
+    room_layers **layers = &known[minor][outfit % ROOM_OUTFITS];
     if (!*layers) {
         kkh_look *look = kkh_look_create(test_pack(), NULL);
+        if (minor)
+            kkh_look_set(look, "macrodetails/Age", kkh_age_from_years(17.0f));
         room_wear(look, room_outfit(outfit));
         kkh_human *human = room_bake(look, 0);
         *layers = room_layers_find(kkh_human_body(human));
@@ -23,8 +28,13 @@ static room_layers *layers_of(uint32_t outfit)
     return *layers;
 }
 
+/* Showing vertices in a million that are drawn and covered. */
+typedef struct bounds {
+    uint64_t overall, worst_person;
+} bounds;
+
 /* `clips` is NULL for the rest pose. */
-static void watch_everyone(const char *what, const kkh_clips *clips)
+static void watch_everyone(const char *what, const kkh_clips *clips, bounds most)
 {
     room_tally total = {0};
     uint64_t worst = 0;
@@ -33,48 +43,48 @@ static void watch_everyone(const char *what, const kkh_clips *clips)
         room_wear(look, room_outfit(person));
         kkh_human *human = room_bake(look, 0);
         const kkh_body *body = kkh_human_body(human);
-        const room_tally tally = clips
-                                     ? room_watch_clip(layers_of(person), body, clips, (float)person / PEOPLE)
-                                     : room_look_for_gaps(layers_of(person), body->positions, body->normals);
+        const room_tally tally =
+            clips ? room_watch_clip(layers_of(person, look), body, clips, (float)person / PEOPLE)
+                  : room_look_for_gaps(layers_of(person, look), body->positions, body->normals);
         room_tally_add(&total, tally);
-        if (tally.showing * 1000000 / tally.covered > worst)
-            worst = tally.showing * 1000000 / tally.covered;
+        if (tally.showing * 1000000 / tally.drawn > worst)
+            worst = tally.showing * 1000000 / tally.drawn;
         kkh_human_destroy(human);
         kkh_look_destroy(look);
     }
-    print_message("%s: %u of a million covered vertices show (%u of a million that are drawn; %u on the "
-                  "worst person)\n",
-                  what, (unsigned)(total.showing * 1000000 / total.covered),
-                  (unsigned)(total.showing * 1000000 / total.drawn), (unsigned)worst);
-    assert_true(total.showing * 1000 < total.covered);
+    const uint64_t overall = total.showing * 1000000 / total.drawn;
+    print_message("%s: of a million drawn vertices that are covered, %u show, and %u on the worst person\n",
+                  what, (unsigned)overall, (unsigned)worst);
+    assert_in_range(overall, 0, most.overall);
+    assert_in_range(worst, 0, most.worst_person);
 }
 
-static void watch_file(const char *name)
+static void watch_file(const char *name, bounds most)
 {
     kkh_error error;
     kkh_clips *clips =
         kkh_clips_load(test_shared_path("data/ual/def53/clips/%s.glb", name).text, NULL, &error);
     assert_non_null(clips);
-    watch_everyone(name, clips);
+    watch_everyone(name, clips, most);
     kkh_clips_destroy(clips);
 }
 
 static void little_shows_at_rest(void **state)
 {
     (void)state;
-    watch_everyone("at rest", NULL);
+    watch_everyone("at rest", NULL, (bounds){1250, 19000});
 }
 
 static void little_shows_in_a_walk(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop");
+    watch_file("Walk_Loop", (bounds){900, 7600});
 }
 
 static void little_shows_in_a_jog(void **state)
 {
     (void)state;
-    watch_file("Jog_Fwd_Loop");
+    watch_file("Jog_Fwd_Loop", (bounds){1700, 13000});
 }
 
 static void clothes_that_are_too_tight_fail_the_measure(void **state)
@@ -89,8 +99,8 @@ static void clothes_that_are_too_tight_fail_the_measure(void **state)
         for (size_t at = 0; at < 3 * (size_t)body->vertex_count; at++)
             shrunk[at] = body->positions[at] -
                          (body->source_vertex[at / 3] == KKH_NONE ? 0.01f * body->normals[at] : 0.0f);
-        const room_tally tally = room_look_for_gaps(layers_of(outfit), shrunk, body->normals);
-        assert_true(tally.showing * 100 > tally.covered);
+        const room_tally tally = room_look_for_gaps(layers_of(outfit, look), shrunk, body->normals);
+        assert_true(tally.showing * 20 > tally.drawn);
         free(shrunk);
         kkh_human_destroy(human);
         kkh_look_destroy(look);

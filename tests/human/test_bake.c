@@ -238,7 +238,9 @@ static void every_corner_with_every_detail_at_an_end_is_finite(void **state)
                                      : slider->minimum;
         }
         set_corner(&look, corner);
-        assert_int_equal((corner % 32 ? kkh_reshape : kkh_restyle)(human, &look, NULL, NULL), KKH_OK);
+        const bool same_cover = kkh_look_is_minor(&look) == kkh_human_wearer(human)->minor;
+        assert_int_equal((corner % 32 && same_cover ? kkh_reshape : kkh_restyle)(human, &look, NULL, NULL),
+                         KKH_OK);
         const kkh_body *body = kkh_human_body(human);
         bool sound = true;
         for (size_t at = 0; at < 3 * (size_t)body->vertex_count; at++)

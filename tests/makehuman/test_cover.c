@@ -1,49 +1,6 @@
 /* What the base layer and the library's own garments and hair do beside MakeHuman's assets. */
 #include "wearing.h"
 
-#include "makehuman/mhclo.h"
-
-#include <stdio.h>
-
-/* An asset that hides the default person's skin within `reach` metres of the middle, and no other. */
-static void open_with_strip(fitting_room *room, float reach)
-{
-    room_open(room, test_pack(), NULL, NULL);
-    room->options.flags = KKH_BAKE_NO_BASE_LAYER | KKH_BAKE_PLAIN_FACE;
-    room_bake(room);
-    uint8_t hidden[KKH_BASE_MESH_VERTICES] = {0};
-    for (uint32_t vertex = 0; vertex < room->body->vertex_count; vertex++) {
-        const kkh_vec3 place = kkh_v3_at(room->body->positions, vertex);
-        hidden[room->body->source_vertex[vertex]] =
-            place.y > 0.75f && place.y < 0.95f && fabsf(place.x) < reach;
-    }
-    room_close(room);
-    test_text list = {""};
-    for (size_t vertex = 1, used = 0; vertex < KKH_BASE_MESH_VERTICES; vertex++)
-        if (hidden[vertex] != hidden[vertex - 1])
-            used +=
-                (size_t)snprintf(list.text + used, sizeof list.text - used, hidden[vertex] ? "%u-" : "%u ",
-                                 (unsigned)(hidden[vertex] ? vertex : vertex - 1));
-    room_open(room, test_pack(), "0 - 999 2000 3000-3100", list.text);
-    room_wear(room, "patch");
-}
-
-static void a_scanty_asset_does_not_take_the_place_of_the_base_layer(void **state)
-{
-    (void)state;
-    for (int scanty = 0; scanty < 2; scanty++) {
-        fitting_room room;
-        open_with_strip(&room, scanty ? 0.06f : 0.3f);
-        room_bake(&room);
-        const kkh_piece *layer = find_piece(room.human, "base layer");
-        float lowest = INFINITY;
-        for (uint32_t vertex = 0; vertex < layer->vertex_count; vertex++)
-            lowest = kkh_min(lowest, kkh_v3_at(layer->shape.positions, vertex).y);
-        assert_int_equal(lowest < 0.8f, scanty);
-        room_close(&room);
-    }
-}
-
 static void nothing_is_built_on_the_genital_helper(void **state)
 {
     (void)state;
@@ -85,15 +42,16 @@ static void an_asset_takes_the_place_of_garments_that_would_cross_it(void **stat
     room_close(&room);
 }
 
-/* Whether the segment from a to b passes through one of the piece's triangles. */
-static bool crosses(const kkh_piece *piece, kkh_vec3 a, kkh_vec3 b)
+/* Whether the segment from a to b passes through one of the submesh's triangles. */
+static bool crosses(const kkh_submesh *submesh, kkh_vec3 a, kkh_vec3 b)
 {
     const kkh_vec3 way = kkh_v3_sub(b, a);
-    for (uint32_t first = 0; first < piece->part->index_count; first += 3) {
+    for (uint32_t first = 0; first < submesh->part->index_count; first += 3) {
         kkh_vec3 corners[3];
         float sides[3];
         for (uint32_t at = 0; at < 3; at++)
-            corners[at] = kkh_v3_sub(kkh_v3_at(piece->shape.positions, piece->part->indices[first + at]), a);
+            corners[at] =
+                kkh_v3_sub(kkh_v3_at(submesh->shape.positions, submesh->part->indices[first + at]), a);
         for (uint32_t at = 0; at < 3; at++)
             sides[at] = kkh_v3_dot(kkh_v3_cross(corners[at], corners[(at + 1) % 3]), way);
         if (sides[0] * sides[1] <= 0.0f || sides[1] * sides[2] <= 0.0f)
@@ -116,8 +74,8 @@ static void grown_hair_stays_inside_a_hat(void **state)
     for (size_t at = 0; at < KKH_COUNT_OF(styles); at++) {
         assert_int_equal(kkh_look_set_hair(room.look, styles[at], NULL), KKH_OK);
         room_bake(&room);
-        const kkh_piece *hat = find_piece(room.human, "fedora01");
-        const kkh_piece *hair = find_piece(room.human, "hair");
+        const kkh_submesh *hat = find_submesh(room.human, "fedora01");
+        const kkh_submesh *hair = find_submesh(room.human, "hair");
         const kkh_vec3 skull = kkh_v3(0.0f, 1.57f, 0.05f);
         for (uint32_t vertex = 0; vertex < hair->vertex_count; vertex += 17)
             assert_false(crosses(hat, skull, kkh_v3_at(hair->shape.positions, vertex)));
@@ -128,7 +86,6 @@ static void grown_hair_stays_inside_a_hat(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_scanty_asset_does_not_take_the_place_of_the_base_layer),
         cmocka_unit_test(grown_hair_stays_inside_a_hat),
         cmocka_unit_test(nothing_is_built_on_the_genital_helper),
         cmocka_unit_test(an_asset_takes_the_place_of_garments_that_would_cross_it)};

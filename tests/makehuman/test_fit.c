@@ -84,14 +84,14 @@ static kkh_vec3 span(const kkh_human *human, uint32_t from, uint32_t to)
     return kkh_v3_sub(base_point(human, to), base_point(human, from));
 }
 
-/* The vertex of the piece that lies at `place`. */
-static size_t vertex_at(const kkh_piece *piece, kkh_vec3 place)
+/* The vertex of the submesh that lies at `place`. */
+static size_t vertex_at(const kkh_submesh *submesh, kkh_vec3 place)
 {
     size_t vertex = 0;
-    while (vertex < piece->vertex_count &&
-           kkh_v3_distance(kkh_v3_at(piece->shape.positions, vertex), place) > 1e-5f)
+    while (vertex < submesh->vertex_count &&
+           kkh_v3_distance(kkh_v3_at(submesh->shape.positions, vertex), place) > 1e-5f)
         vertex++;
-    assert_true(vertex < piece->vertex_count);
+    assert_true(vertex < submesh->vertex_count);
     return vertex;
 }
 
@@ -104,7 +104,7 @@ static void follows_each_kind_of_row_ruler_and_weight(void **state)
     assert_int_equal(kkh_look_set_hair(room.look, "tuft", NULL), KKH_OK);
     room_bake(&room);
     const kkh_human *human = room.human;
-    const kkh_piece *patch = find_piece(human, "patch");
+    const kkh_submesh *patch = find_submesh(human, "patch");
     const kkh_rig *rig = room.body->rig;
     const size_t copied = vertex_at(patch, base_point(human, 100));
     assert_string_equal(rig->names[patch->part->joints[4 * copied]], "foot.L");
@@ -131,7 +131,7 @@ static void follows_each_kind_of_row_ruler_and_weight(void **state)
     (void)vertex_at(patch, kkh_v3_scale(kkh_v3_sub(sum, origin), 0.5f));
     const kkh_vec3 sheared = {span(human, 1, 2).x / -0.1f, span(human, 3, 4).y / 0.1f,
                               span(human, 5, 6).z / 0.1f};
-    (void)vertex_at(find_piece(human, "hair"), kkh_v3_add(base_point(human, 881), sheared));
+    (void)vertex_at(find_submesh(human, "hair"), kkh_v3_add(base_point(human, 881), sheared));
     room_close(&room);
 }
 
@@ -170,7 +170,7 @@ static void a_reshape_equals_a_fresh_bake(void **state)
         room_bake(&room);
         assert_true(bodies_are_equal(kkh_human_body(moving), room.body));
         if (at == 0)
-            assert_int_equal(find_piece(moving, "shoes01")->shape.moved[0], 0);
+            assert_int_equal(find_submesh(moving, "shoes01")->shape.moved[0], 0);
     }
     kkh_human_destroy(moving);
     room_close(&room);

@@ -1,58 +1,18 @@
 #include "wearing.h"
 
-static bool patch_hides(uint32_t vertex)
-{
-    return vertex <= 999 || vertex == 2000 || (vertex >= 3000 && vertex <= 3100);
-}
-
-static uint32_t count_hidden_triangles(const kkh_body *body)
-{
-    const kkh_surface *skin = find_surface(body, "skin");
-    uint32_t count = 0;
-    for (uint32_t at = skin->first_index; at < skin->first_index + skin->index_count; at += 3)
-        count += patch_hides(body->source_vertex[body->indices[at]]) &&
-                 patch_hides(body->source_vertex[body->indices[at + 1]]) &&
-                 patch_hides(body->source_vertex[body->indices[at + 2]]);
-    return count;
-}
-
-static void hides_a_triangle_only_when_all_its_corners_are_deleted(void **state)
+static void a_claim_with_no_cloth_over_it_hides_nothing(void **state)
 {
     (void)state;
     fitting_room room;
-    room_open(&room, test_pack(), "3000-3100", "3000-3100 13380 - 19157");
+    room_open(&room, test_pack(), "transparent True", "transparent None");
     room.options.flags = KKH_BAKE_NO_BASE_LAYER | KKH_BAKE_PLAIN_FACE;
     room_bake(&room);
-    const uint32_t covered = count_hidden_triangles(room.body);
     const uint32_t before = room.body->index_count;
-    assert_true(covered > 1000);
     room_wear(&room, "patch");
     room_bake(&room);
-    assert_int_equal(count_hidden_triangles(room.body), 0);
-    /* The eyes, teeth and tongue are helpers, and stay. */
-    assert_int_equal(room.body->index_count, before - 3 * covered + 6);
+    assert_int_equal(find_surface(room.body, "patch")->material->alpha_mode, KKH_ALPHA_OPAQUE);
+    assert_int_equal(room.body->index_count, before + 6);
     room_close(&room);
-}
-
-static void the_outer_of_two_hides_the_inner(void **state)
-{
-    (void)state;
-    static const char *const others[] = {"z_depth 29", "z_depth 31", "z_depth 30\nuuid 0",
-                                         "z_depth 30\nuuid 2"};
-    for (size_t at = 0; at < KKH_COUNT_OF(others); at++) {
-        test_text other = {
-            "=== clothes/patch/other.mhclo\nobj_file patch.obj\nDEPTH\nverts\n1\n2\n3\n4 5 6000 1 0 0\n"
-            "delete_verts\n100 - 109\n=== own/"};
-        test_edit(&other, "DEPTH", others[at]);
-        fitting_room room;
-        room_open(&room, test_pack(), "=== own/", other.text);
-        room_wear(&room, "other");
-        room_wear(&room, "patch");
-        room_bake(&room);
-        assert_non_null(find_surface(room.body, at % 2 == 0 ? "patch" : "other"));
-        assert_null(find_surface(room.body, at % 2 == 0 ? "other" : "patch"));
-        room_close(&room);
-    }
 }
 
 static void passes_images_on_and_falls_back_to_the_colour(void **state)
@@ -64,11 +24,11 @@ static void passes_images_on_and_falls_back_to_the_colour(void **state)
     room_bake(&room);
     const kkh_material *material = find_surface(room.body, "patch")->material;
     assert_memory_equal(material->colour_image->data, TEST_PICTURE, sizeof TEST_PICTURE);
-    assert_true(material->alpha_mode == KKH_ALPHA_MASK && material->colour[2] == 1.0f);
+    assert_true(material->alpha_mode == KKH_ALPHA_MASK && material->colour[0] == 1.0f);
     kkh_changes changes;
-    assert_int_equal(kkh_look_wear(room.look, "patch", (const float[]){1.0f, 1.0f, 0.0f}, NULL), KKH_OK);
+    assert_int_equal(kkh_look_wear(room.look, "patch", (const float[]){0.0f, 1.0f, 1.0f}, NULL), KKH_OK);
     assert_int_equal(kkh_reshape(room.human, room.look, &changes, NULL), KKH_OK);
-    assert_true(changes.materials_changed && changes.range_count == 0 && material->colour[2] == 0.0f);
+    assert_true(changes.materials_changed && changes.range_count == 0 && material->colour[0] == 0.0f);
     room_close(&room);
 
     room_open(&room, test_pack(), "patch.png", "lost.png");
@@ -100,23 +60,44 @@ static void a_proxy_takes_the_place_and_the_material_of_the_skin(void **state)
     room_close(&room);
 }
 
-static void a_proxy_sinks_only_under_clothes(void **state)
+static void a_proxy_is_hidden_and_sinks_only_under_clothes(void **state)
 {
     (void)state;
     fitting_room room;
-    room_open(&room, test_pack(), NULL, NULL);
-    room.options.flags = KKH_BAKE_NO_BASE_LAYER;
+    room_open_real(&room, test_pack());
+    room.options.flags = KKH_BAKE_NO_BASE_LAYER | KKH_BAKE_PLAIN_FACE;
+    assert_int_equal(kkh_look_set_asset(room.look, KKH_LOOK_PROXY, "proxy741", NULL), KKH_OK);
+    kkh_human *bare = kkh_bake(room.look, &room.options, NULL);
+    const kkh_submesh *before = find_submesh(bare, "skin");
+    room_wear(&room, "jeans");
+    room_bake(&room);
+    assert_true(find_surface(room.body, "skin")->index_count < before->part->index_count - 300);
+    uint32_t sunk = 0;
+    for (size_t vertex = 0; vertex < before->vertex_count; vertex++) {
+        const kkh_vec3 was = kkh_v3_at(before->shape.positions, vertex);
+        const kkh_vec3 move =
+            kkh_v3_sub(kkh_v3_at(find_submesh(room.human, "skin")->shape.positions, vertex), was);
+        assert_true(was.y < 1.0f || kkh_v3_length(move) == 0.0f);
+        sunk += kkh_v3_dot(move, kkh_v3_at(before->shape.normals, vertex)) < -0.002f;
+    }
+    assert_true(sunk > 50);
+    kkh_human_destroy(bare);
+    room_close(&room);
+}
+
+static void under_18_the_librarys_body_and_a_skin_that_can_be_read_are_worn(void **state)
+{
+    (void)state;
+    fitting_room room;
+    room_open(&room, test_pack(), "diffuseColor 0 1 0", "diffuseTexture clothes/patch/patch.png");
     assert_int_equal(kkh_look_set_asset(room.look, KKH_LOOK_PROXY, "shard", NULL), KKH_OK);
+    assert_int_equal(kkh_look_set_asset(room.look, KKH_LOOK_SKIN, "jade", NULL), KKH_OK);
+    assert_int_equal(kkh_look_set(room.look, "macrodetails/Age", kkh_age_from_years(17.0f)), KKH_OK);
     room_bake(&room);
-    float bare[9];
-    memcpy(bare, find_piece(room.human, "skin")->shape.positions, sizeof bare);
-    room_wear(&room, "patch"); /* which covers one of its three vertices */
-    room_bake(&room);
-    float moved = 0.0f;
-    for (size_t vertex = 0; vertex < 3; vertex++)
-        moved += kkh_v3_distance(kkh_v3_at(find_piece(room.human, "skin")->shape.positions, vertex),
-                                 kkh_v3_at(bare, vertex));
-    assert_true(fabsf(moved - 0.008f) < 1e-4f);
+    assert_contains(room.log.text, "own body takes the place of \"shard\"");
+    assert_contains(room.log.text, "own skin takes the place of \"jade\"");
+    assert_true(find_surface(room.body, "skin")->index_count > 3);
+    assert_null(find_surface(room.body, "skin")->material->colour_image->mime_type);
     room_close(&room);
 }
 
@@ -154,27 +135,25 @@ static void knows_what_real_clothes_cover_and_stand_on(void **state)
 {
     (void)state;
     enum {
-        TRUNK = KKH_ASSET_ZONE_CHEST | KKH_ASSET_ZONE_HIPS
+        SUIT = KKH_PLACE_TOP | KKH_PLACE_BOTTOM
     };
     static const struct {
         const char *name;
-        uint32_t zones;
-    } garments[] = {{"male_casualsuit01", TRUNK},     {"male_casualsuit04", TRUNK},
-                    {"female_casualsuit01", TRUNK},   {"female_sportsuit01", TRUNK},
-                    {"female_elegantsuit01", TRUNK},  {"shoes01", KKH_ASSET_ZONE_FEET},
-                    {"shoes02", KKH_ASSET_ZONE_FEET}, {"fedora01", KKH_ASSET_ZONE_HEAD}};
+        uint32_t takes;
+        bool needs_base_layer; /* under a skirt it does */
+    } garments[] = {{"male_casualsuit01", SUIT, false},   {"male_casualsuit04", SUIT, false},
+                    {"female_casualsuit01", SUIT, false}, {"female_sportsuit01", SUIT, false},
+                    {"female_elegantsuit01", SUIT, true}, {"shoes01", KKH_PLACE_SHOES, true},
+                    {"shoes02", KKH_PLACE_SHOES, true},   {"fedora01", 0, true}};
     fitting_room room;
     room_open_real(&room, test_pack());
     for (size_t at = 0; at < KKH_COUNT_OF(garments); at++) {
         kkh_look_reset(room.look);
         room_wear(&room, garments[at].name);
         room_bake(&room);
-        uint32_t zones = 0;
-        assert_int_equal(kkh_assets_covered_zones(kkh_human_wearer(room.human), room.look, &zones, NULL),
-                         KKH_OK);
-        if (zones != garments[at].zones)
-            fail_msg("%s covers the zones %u", garments[at].name, (unsigned)zones);
-        assert_true((kkh_human_lift(room.human) > 0.0f) == (zones == KKH_ASSET_ZONE_FEET));
+        assert_int_equal(find_submesh(room.human, garments[at].name)->part->takes, garments[at].takes);
+        assert_int_equal(find_surface(room.body, "base layer") != NULL, garments[at].needs_base_layer);
+        assert_true((kkh_human_lift(room.human) > 0.0f) == (garments[at].takes == KKH_PLACE_SHOES));
         assert_true(fabsf(room.body->bounds_min[1]) < 1e-5f);
         assert_true(find_surface(room.body, "eyes") && find_surface(room.body, "teeth"));
     }
@@ -222,11 +201,11 @@ static void a_save_wears_its_assets_through_other_saves_and_a_code(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(hides_a_triangle_only_when_all_its_corners_are_deleted),
-        cmocka_unit_test(the_outer_of_two_hides_the_inner),
+        cmocka_unit_test(a_claim_with_no_cloth_over_it_hides_nothing),
         cmocka_unit_test(passes_images_on_and_falls_back_to_the_colour),
         cmocka_unit_test(a_proxy_takes_the_place_and_the_material_of_the_skin),
-        cmocka_unit_test(a_proxy_sinks_only_under_clothes),
+        cmocka_unit_test(a_proxy_is_hidden_and_sinks_only_under_clothes),
+        cmocka_unit_test(under_18_the_librarys_body_and_a_skin_that_can_be_read_are_worn),
         cmocka_unit_test(a_broken_asset_is_skipped_and_the_person_stays_clothed),
         cmocka_unit_test(another_kind_of_body_does_without_them),
         cmocka_unit_test(knows_what_real_clothes_cover_and_stand_on),

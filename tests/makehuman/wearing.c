@@ -66,9 +66,9 @@ const kkh_surface *find_surface(const kkh_body *body, const char *name)
     return NULL;
 }
 
-const kkh_piece *find_piece(const kkh_human *human, const char *name)
+const kkh_submesh *find_submesh(const kkh_human *human, const char *name)
 {
-    const kkh_piece *found = NULL;
+    const kkh_submesh *found = NULL;
     for (uint32_t at = 0; kkh_human_part(human, at); at++)
         if (strcmp(kkh_human_part(human, at)->part->name, name) == 0)
             found = kkh_human_part(human, at);

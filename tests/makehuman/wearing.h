@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "catalogue/catalogue.h"
 #include "human/human.h"
+#include "makehuman/fit.h"
 #include "support/edited.h"
 
 #include <string.h>
@@ -33,7 +34,7 @@ void room_wear(fitting_room *room, const char *garment);
 void room_bake(fitting_room *room);
 
 const kkh_surface *find_surface(const kkh_body *body, const char *name); /* or NULL */
-const kkh_piece *find_piece(const kkh_human *human, const char *name);
+const kkh_submesh *find_submesh(const kkh_human *human, const char *name);
 bool bodies_are_equal(const kkh_body *a, const kkh_body *b);
 
 #endif

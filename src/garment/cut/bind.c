@@ -180,7 +180,7 @@ static bool write_attributes(const binder *work, const kkh_wearer *wearer, kkh_a
     float *uvs = KKH_NEW_RAW(arena, float, 2 * count);
     uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * count);
     float *weights = KKH_NEW_RAW(arena, float, 4 * count);
-    uint32_t *anchors = KKH_NEW_RAW(arena, uint32_t, 3 * count);
+    uint32_t *anchors = KKH_NEW_RAW(arena, uint32_t, count);
     uint8_t *paints = KKH_NEW_RAW(arena, uint8_t, count);
     uint8_t *shades = KKH_NEW_RAW(arena, uint8_t, count);
     kkh_part *part = &garment->part;
@@ -192,8 +192,7 @@ static bool write_attributes(const binder *work, const kkh_wearer *wearer, kkh_a
         const kkh_cloth_point *point = &work->cloth->points[at->point];
         write_uv(work->cutting, point, at->on_limb, uvs + 2 * index);
         kkh_influences_keep_four(&point->joints, joints + 4 * index, weights + 4 * index);
-        anchors[3 * index] = anchors[3 * index + 1] = anchors[3 * index + 2] =
-            kkh_skin_id(wearer, point->anchor);
+        anchors[index] = kkh_skin_id(wearer, point->anchor);
         paints[index] = (uint8_t)at->paint;
         shades[index] = kkh_unit_byte(point->values[KKH_POINT_SHADE]);
     }

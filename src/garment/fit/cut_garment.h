@@ -13,8 +13,7 @@ enum {
 
 typedef struct kkh_cut_garment {
     kkh_recipe recipe;
-    kkh_part part;  /* all that does not change: its mesh, layer and covers */
-    uint32_t zones; /* the kkh_asset_zone bits that it hides */
+    kkh_part part; /* all that does not change: its mesh, layer and covers */
 
     kkh_tube_drape drapes[KKH_TUBES];
     uint32_t node_count;

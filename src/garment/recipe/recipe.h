@@ -143,7 +143,7 @@ float kkh_curve_at(const kkh_curve *curve, float place);
 typedef struct kkh_recipe_book {
     uint32_t count;
     kkh_recipe *recipes;
-    kkh_recipe base_layer; /* its first piece covers the chest, and its second the hips */
+    kkh_recipe base_layer; /* outfit.c names its pieces */
 } kkh_recipe_book;
 
 /* The built-in recipes, with room for `spare` more. */

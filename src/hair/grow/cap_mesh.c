@@ -105,8 +105,7 @@ static kkh_status build_mesh(kkh_arena *arena, const void *context, const void *
                             .joints = joints,
                             .weights = weights,
                             .index_count = index_count,
-                            .indices = indices,
-                            .regrows = true},
+                            .indices = indices},
                            heights};
     if (count > 0) {
         lay_out(request, uvs, joints, weights);

@@ -8,7 +8,7 @@
 
 typedef struct suit {
     const kkh_wearer *wearer;
-    const kkh_piece *piece;
+    const kkh_submesh *submesh;
     const kkh_loaded_asset *loaded;
     const uint32_t *rows; /* of our vertices */
     /* The plain loop's: */
@@ -22,9 +22,9 @@ static void fit_ours(void *user, uint32_t turn)
 {
     (void)turn;
     const suit *work = user;
-    const kkh_piece *piece = work->piece;
-    memset(piece->shape.moved, 0, kkh_words_for(kkh_blocks_for(piece->vertex_count)) * sizeof(uint64_t));
-    piece->part->fit(piece->part, work->wearer, &piece->shape);
+    const kkh_submesh *submesh = work->submesh;
+    memset(submesh->shape.moved, 0, kkh_words_for(kkh_blocks_for(submesh->vertex_count)) * sizeof(uint64_t));
+    submesh->part->fit(submesh->part, work->wearer, &submesh->shape);
 }
 
 static void place_plainly(const suit *work)
@@ -67,7 +67,7 @@ static void fit_plainly(void *user, uint32_t turn)
     }
     for (size_t at = 0; at < obj->position_count; at++)
         kkh_v3_put(work->normals, at, kkh_v3_unit(kkh_v3_at(work->normals, at)));
-    for (size_t at = 0; at < work->piece->vertex_count; at++) {
+    for (size_t at = 0; at < work->submesh->vertex_count; at++) {
         const size_t point = work->loaded->triangles.vertices[at].position;
         kkh_v3_put(work->vertices, 2 * at, kkh_v3_at(work->positions, point));
         kkh_v3_put(work->vertices, 2 * at + 1, kkh_v3_at(work->normals, point));
@@ -77,8 +77,8 @@ static void fit_plainly(void *user, uint32_t turn)
 static float greatest_gap(const suit *work)
 {
     float gap = 0.0f;
-    for (size_t vertex = 0; vertex < work->piece->vertex_count; vertex++)
-        gap = kkh_max(gap, kkh_v3_distance(kkh_v3_at(work->piece->shape.positions, vertex),
+    for (size_t vertex = 0; vertex < work->submesh->vertex_count; vertex++)
+        gap = kkh_max(gap, kkh_v3_distance(kkh_v3_at(work->submesh->shape.positions, vertex),
                                            kkh_v3_at(work->positions, work->rows[vertex])));
     return gap;
 }
@@ -86,20 +86,20 @@ static float greatest_gap(const suit *work)
 static void compare(bench *run, const kkh_human *human, const char *name)
 {
     suit work = {.wearer = kkh_human_wearer(human)};
-    for (uint32_t at = 0; kkh_human_part(human, at) && !work.piece; at++)
-        work.piece =
+    for (uint32_t at = 0; kkh_human_part(human, at) && !work.submesh; at++)
+        work.submesh =
             strcmp(kkh_human_part(human, at)->part->name, name) == 0 ? kkh_human_part(human, at) : NULL;
-    bench_require(work.piece != NULL, &(kkh_error){KKH_ERROR_NOT_FOUND, "the suit was not worn"});
-    if (!work.piece)
+    bench_require(work.submesh != NULL, &(kkh_error){KKH_ERROR_NOT_FOUND, "the suit was not worn"});
+    if (!work.submesh)
         return;
-    const kkh_asset_part *asset = (const kkh_asset_part *)work.piece->part;
+    const kkh_asset_part *asset = (const kkh_asset_part *)work.submesh->part;
     kkh_arena arena = kkh_arena_make(NULL);
     work.loaded = asset->loaded;
     work.rows = asset->bound->rows;
     work.base = KKH_NEW(&arena, float, 3 * (size_t)run->pack->info.vertex_count);
     work.positions = KKH_NEW(&arena, float, 3 * (size_t)work.loaded->mhclo.row_count);
     work.normals = KKH_NEW(&arena, float, 3 * (size_t)work.loaded->mhclo.row_count);
-    work.vertices = KKH_NEW(&arena, float, 6 * (size_t)work.piece->vertex_count);
+    work.vertices = KKH_NEW(&arena, float, 6 * (size_t)work.submesh->vertex_count);
     bench_require(!arena.failed && kkh_human_pack_positions(human, work.base) == KKH_OK,
                   &(kkh_error){KKH_ERROR_MEMORY, "out of memory"});
     const bench_times times = bench_compare((bench_work){fit_ours, &work}, (bench_work){fit_plainly, &work});

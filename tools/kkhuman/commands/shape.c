@@ -1,8 +1,8 @@
 #include "person.h"
 
 #include "base/file.h"
-#include "catalogue/catalogue.h"
 #include "human/human.h"
+#include "makehuman/fit.h"
 
 static kkh_status write_shape(cli_run *run, cli_person *person)
 {

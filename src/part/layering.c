@@ -1,0 +1,156 @@
+#include "part/layering.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+const kkh_part *kkh_displacing_part(const kkh_parts *parts, uint32_t places)
+{
+    const kkh_part *found = NULL;
+    uint32_t taken = 0;
+    for (uint32_t at = 0; at < parts->count; at++) {
+        taken |= parts->items[at]->takes;
+        found = parts->items[at]->takes & places ? parts->items[at] : found;
+    }
+    return (places & ~taken) == 0 ? found : NULL;
+}
+
+bool kkh_parts_include_hat(const kkh_parts *parts)
+{
+    for (uint32_t at = 0; at < parts->count; at++)
+        if (parts->items[at]->role == KKH_PART_CLOTH &&
+            (parts->items[at]->coverage->zones & KKH_ZONE_BIT(KKH_ZONE_CROWN)))
+            return true;
+    return false;
+}
+
+/* The skin on which a part can stand in for the base layer, or NULL.
+ *
+ * The cutter closes a skirt underneath, which is enough for an adult. A file's binding and weights might
+ * carry its cloth anywhere on another body or in a pose, so under 18 it stands in for nothing. */
+static const uint64_t *trusted_cover(const kkh_wearer *wearer, const kkh_part *part)
+{
+    if (part->role != KKH_PART_CLOTH)
+        return NULL;
+    if (wearer->minor)
+        return part->tailored ? part->coverage->screens : NULL;
+    return part->tailored ? part->coverage->hides : part->coverage->screens;
+}
+
+static bool covers_zone(const kkh_wearer *wearer, const kkh_skin_map *map, const kkh_part *const *parts,
+                        uint32_t count, kkh_zone zone)
+{
+    for (size_t word = 0; word < map->words; word++) {
+        uint64_t bare = map->zones[zone][word];
+        for (uint32_t at = 0; bare != 0 && at < count; at++) {
+            const uint64_t *cover = trusted_cover(wearer, parts[at]);
+            bare &= cover ? ~cover[word] : UINT64_MAX;
+        }
+        if (bare != 0)
+            return false;
+    }
+    return true;
+}
+
+uint32_t kkh_zones_left_bare(const kkh_wearer *wearer, const kkh_skin_map *map, const kkh_part *const *parts,
+                             uint32_t count)
+{
+    const kkh_zone upper = wearer->minor ? KKH_ZONE_UPPER_BODY : KKH_ZONE_CHEST;
+    const kkh_zone lower = wearer->minor ? KKH_ZONE_LOWER_BODY : KKH_ZONE_HIPS;
+    return (covers_zone(wearer, map, parts, count, upper) ? 0 : KKH_ZONE_BIT(upper)) |
+           (covers_zone(wearer, map, parts, count, lower) ? 0 : KKH_ZONE_BIT(lower));
+}
+
+kkh_status kkh_layering_start(kkh_arena *arena, const kkh_wearer *wearer, const kkh_parts *parts,
+                              kkh_layering *layering, kkh_error *error)
+{
+    const size_t words = kkh_words_for(kkh_skin_id_count(wearer));
+    *layering = (kkh_layering){.wearer = wearer, .parts = parts, .words = words};
+    uint64_t *hidden = layering->hidden_skin = KKH_NEW(arena, uint64_t, 3 * words);
+    if (!hidden)
+        return kkh_fail_memory(error);
+    layering->workspace = hidden + words;
+    bool any_cloth = false;
+    for (uint32_t at = 0; at < parts->count; at++) {
+        const kkh_part *part = parts->items[at];
+        any_cloth = any_cloth || part->role == KKH_PART_CLOTH;
+        for (size_t word = 0; part->role == KKH_PART_CLOTH && word < words; word++)
+            hidden[word] |= part->coverage->hides[word];
+    }
+    if (any_cloth || wearer->minor)
+        KKH_TRY(kkh_skin_map_get(wearer, &layering->map, error));
+    layering->guarded = kkh_guarded_skin(wearer, layering->map);
+    for (size_t word = 0; layering->guarded && word < words; word++)
+        hidden[word] |= layering->guarded[word];
+    return KKH_OK;
+}
+
+bool kkh_is_replaced(const kkh_parts *parts, const char *name, uint32_t first_part)
+{
+    for (uint32_t at = first_part; at < parts->count; at++)
+        if (parts->items[at]->replaces && strcmp(parts->items[at]->replaces, name) == 0)
+            return true;
+    return false;
+}
+
+/* `ids` may be NULL, for each vertex's own number. */
+static bool look_up(const uint64_t *restrict set, const uint32_t *restrict ids, size_t count,
+                    uint8_t *restrict hidden)
+{
+    unsigned any = 0;
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        hidden[vertex] = kkh_bit_test(set, ids ? ids[vertex] : vertex);
+        any |= hidden[vertex];
+    }
+    return any != 0;
+}
+
+bool kkh_find_hidden_skin(const kkh_layering *layering, uint8_t *hidden)
+{
+    const kkh_body *body = layering->wearer->body;
+    return kkh_bits_intersect(layering->hidden_skin, layering->hidden_skin, layering->words) &&
+           look_up(layering->hidden_skin, layering->wearer->pack ? body->source_vertex : NULL,
+                   body->vertex_count, hidden);
+}
+
+/* Gathers what the cloth outside a part hides of it, and where that cloth can be trusted. */
+static bool gather_outer(const kkh_layering *layering, const kkh_part *part, uint64_t *hides,
+                         uint64_t *trusted)
+{
+    bool any = false;
+    memset(hides, 0, layering->words * sizeof *hides);
+    memset(trusted, 0, layering->words * sizeof *trusted);
+    for (uint32_t at = 0; at < layering->parts->count; at++) {
+        const kkh_part *outer = layering->parts->items[at];
+        if (outer->role != KKH_PART_CLOTH || outer->layer <= part->layer)
+            continue;
+        const uint64_t *cover = trusted_cover(layering->wearer, outer);
+        for (size_t word = 0; word < layering->words; word++) {
+            const uint64_t sure = cover ? cover[word] : 0;
+            const uint64_t guarded = layering->guarded ? layering->guarded[word] : 0;
+            hides[word] |= outer->coverage->hides[word] & (sure | ~guarded);
+            trusted[word] |= sure;
+        }
+        any = true;
+    }
+    return any;
+}
+
+bool kkh_find_hidden_vertices(const kkh_layering *layering, const kkh_part *part, uint8_t *hidden)
+{
+    if (part->role == KKH_PART_BODY)
+        return look_up(layering->hidden_skin, part->anchors, part->vertex_count, hidden);
+    uint64_t *hides = layering->workspace;
+    uint64_t *trusted = hides + layering->words;
+    if (part->role != KKH_PART_CLOTH || !gather_outer(layering, part, hides, trusted) ||
+        !look_up(hides, part->anchors, part->vertex_count, hidden))
+        return false;
+    /* A long triangle can have its corners under two garments, and be all that covers the skin between. */
+    const kkh_coverage *coverage = part->coverage;
+    for (uint32_t at = 0; layering->guarded && at < coverage->hit_count; at++) {
+        const kkh_cover_hit hit = coverage->hits[at];
+        if (kkh_bit_test(layering->guarded, hit.id) && !kkh_bit_test(trusted, hit.id))
+            hidden[hit.vertex] = 0;
+    }
+    return true;
+}
