@@ -20,8 +20,8 @@ typedef struct kkh_clips kkh_clips;
 typedef struct kkh_motion kkh_motion;
 
 /* The joint that plays a role on any humanoid rig, or KKH_NONE. Roles have the names of UAL's joints, in any
- * case ("pelvis", "spine_03", "head", "hand_l", "index_01_r", "foot_l"), or are "eye_l" and "eye_r". It reads
- * all of the rig's names, so keep the result. No allocation; any thread. */
+ * case ("pelvis", "spine_03", "head", "hand_l", "index_01_r", "foot_l"), or are "eye_l" and "eye_r". It may
+ * search the rig's whole structure and names, so keep the result. No allocation; any thread. */
 KKH_API uint32_t kkh_rig_find_role(const kkh_rig *rig, const char *role);
 
 /* The library's own clips, "idle" and "walk". Both loop on the spot. `allocator` may be NULL. Allocates.
@@ -37,10 +37,16 @@ KKH_API const char *kkh_clips_name(const kkh_clips *clips, uint32_t clip);
 KKH_API float kkh_clips_duration(const kkh_clips *clips, uint32_t clip);
 KKH_API uint32_t kkh_clips_find(const kkh_clips *clips, const char *name);
 
+/* The skeleton that the clips were made on, as for asking kkh_rig_find_role what each joint was taken for. It
+ * has no inverse bind matrices, and lasts as long as the set. No allocation; any thread. */
+KKH_API const kkh_rig *kkh_clips_rig(const kkh_clips *clips);
+
 typedef enum kkh_motion_flags {
     KKH_MOTION_IN_PLACE = 1,     /* takes out the clip's steady travel, for a game that moves the body */
     KKH_MOTION_NO_GROUNDING = 2, /* the hips keep the clip's height, scaled, wherever that leaves the soles */
-    KKH_MOTION_NO_ARM_SPREAD = 4 /* the arms point as in the clip, even into a heavy body's sides */
+    KKH_MOTION_NO_ARM_SPREAD = 4, /* the arms point as in the clip, even into a heavy body's sides */
+    /* Takes out all of the clip's travel and turning, for a game that moves the body by kkh_motion_step. */
+    KKH_MOTION_ROOT_MOTION = 8
 } kkh_motion_flags;
 
 typedef struct kkh_motion_options {
@@ -52,9 +58,9 @@ typedef struct kkh_motion_options {
 } kkh_motion_options;
 
 /* Retargets a clip onto a body, whatever the names, rest pose, unit and axes of either skeleton. Travel is
- * scaled to the body's legs, and planted soles or shoes meet the floor. If either skeleton lacks arms or
- * legs, it is KKH_ERROR_MISMATCH and the message names them. The motion needs neither the clips nor the body
- * afterwards. Allocates. Any thread. */
+ * scaled to the body's legs, and what touches the floor in the clip touches it on the body. If either
+ * skeleton lacks arms or legs, it is KKH_ERROR_MISMATCH and the message names them. The motion needs neither
+ * the clips nor the body afterwards. Allocates. Any thread. */
 KKH_API kkh_motion *kkh_motion_bind(const kkh_clips *clips, uint32_t clip, const kkh_body *body,
                                     const kkh_motion_options *options, kkh_error *error);
 KKH_API void kkh_motion_destroy(kkh_motion *motion);
@@ -83,6 +89,13 @@ typedef enum kkh_playback {
 KKH_API kkh_status kkh_motion_sample(const kkh_motion *motion, const kkh_rig *rig, float time,
                                      kkh_playback playback, kkh_transform *pose, kkh_error *error);
 
+/* Root motion: how to move and turn the body as the motion plays from one time to another, so that its feet
+ * keep their places. It is what the flags took out of the clip or, for a clip that walks on the spot, the
+ * ground that passes under it. The step is in the body's own space at `from`, in its unit, and is level. When
+ * looping, let the times run on past the end; `to` may be the earlier. No allocation; any thread. */
+KKH_API kkh_status kkh_motion_step(const kkh_motion *motion, const kkh_rig *rig, float from, float to,
+                                   kkh_playback playback, kkh_transform *step, kkh_error *error);
+
 /* Moves `pose` towards `other` by `share`, from 0 to 1. `mask` is NULL, or a further factor for each joint,
  * as for a wave over a walk. No allocation; any thread. */
 KKH_API void kkh_pose_blend(const kkh_rig *rig, kkh_transform *pose, const kkh_transform *other, float share,
@@ -92,6 +105,39 @@ KKH_API void kkh_pose_blend(const kkh_rig *rig, kkh_transform *pose, const kkh_t
  * from a copy of the rig's `rest`, or from any pose. It reads every vertex's weights, and a bound motion does
  * not need it. No allocation; any thread. */
 KKH_API kkh_status kkh_pose_stand(const kkh_body *body, kkh_transform *pose, kkh_error *error);
+
+/* Inverse kinematics for one body, to bend a pose after sampling and blending. Points are in the model's
+ * space. The body must outlive it. It follows kkh_reshape; make a new one after a new bake. */
+typedef struct kkh_ik kkh_ik;
+
+/* KKH_ERROR_MISMATCH unless the body is a humanoid. `allocator` may be NULL. Allocates. Any thread. */
+KKH_API kkh_ik *kkh_ik_create(const kkh_body *body, const kkh_allocator *allocator, kkh_error *error);
+KKH_API void kkh_ik_destroy(kkh_ik *ik);
+
+/* The game's ground. `probe` writes the height (y) and the normal of the ground above or below `point`, or
+ * returns false if there is none. It runs on the calling thread, 6 to 30 times for a pose. */
+typedef struct kkh_ground {
+    bool (*probe)(void *user, const float point[3], float *height, float normal[3]);
+    void *user;
+} kkh_ground;
+
+/* Moves a pose from the level floor to the ground. Each sole tilts with it and keeps its height over it, and
+ * the hips go with the lower foot. Ground over 0.7 of a leg's length up or down is taken for none.
+ * No allocation; any thread. */
+KKH_API kkh_status kkh_ik_plant_feet(const kkh_ik *ik, kkh_transform *pose, const kkh_ground *ground,
+                                     kkh_error *error);
+
+typedef enum kkh_ik_limb {
+    KKH_IK_LEFT_HAND = 0,
+    KKH_IK_RIGHT_HAND = 1,
+    KKH_IK_LEFT_FOOT = 2,
+    KKH_IK_RIGHT_FOOT = 3
+} kkh_ik_limb;
+
+/* Moves a wrist or an ankle towards `point` by `weight`, from 0 to 1, or as near as the limb reaches. A hand
+ * keeps its angle to the forearm, and a foot its angle to the floor. No allocation; any thread. */
+KKH_API kkh_status kkh_ik_reach(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb limb, const float point[3],
+                                float weight, kkh_error *error);
 
 /* Write 16 floats for each joint. A joint matrix goes from the joint's space to the model's, as for holding a
  * sword. A skinning matrix is that times the inverse bind matrix, for a shader or for kkh_skin.

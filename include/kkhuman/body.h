@@ -24,6 +24,9 @@ typedef struct kkh_rig {
     const uint32_t *parents;   /* each before its children; KKH_NONE for a root */
     const kkh_transform *rest; /* relative to the parent */
     const float *inverse_bind; /* 16 a joint: from the model's space to the joint's, at rest */
+    /* NULL, or the roles that were settled when a file was loaded. Read them with kkh_rig_find_role. In a
+     * copy with other joints, set it to NULL. */
+    const uint32_t *role_joints;
 } kkh_rig;
 
 typedef struct kkh_image {

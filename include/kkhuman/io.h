@@ -22,8 +22,16 @@ typedef struct kkh_file_source {
 
 typedef enum kkh_load_flags {
     /* kkh_model_load also takes other humanoids, such as MakeHuman's or Mixamo's, with their own joints. */
-    KKH_LOAD_ANY_SKELETON = 1
+    KKH_LOAD_ANY_SKELETON = 1,
+    /* kkh_clips_load keeps a capture's opening T pose, and its frames of zeros where tracking dropped out. */
+    KKH_LOAD_EVERY_FRAME = 2
 } kkh_load_flags;
+
+/* A role, as kkh_rig_find_role names it, and the exact name of the file's joint that plays it. */
+typedef struct kkh_joint_role {
+    const char *role;
+    const char *joint;
+} kkh_joint_role;
 
 typedef struct kkh_load_options {
     size_t size;
@@ -32,6 +40,9 @@ typedef struct kkh_load_options {
     const char *name;      /* for the _memory forms: what messages and `source` call the file */
     kkh_file_source files; /* for the _memory forms; all zero means that there are no other files */
     uint32_t flags;        /* kkh_load_flags */
+    /* NULL, or a list that ends with a NULL role, for clips and with KKH_LOAD_ANY_SKELETON. It overrules a
+     * VRM's `humanBones` and what is found from the skeleton itself, and may name only some of the roles. */
+    const kkh_joint_role *joint_map;
 } kkh_load_options;
 
 /* Triangles with no skeleton, in any unit. Load one, or zero one, set `size` and point it at your arrays. */

@@ -24,6 +24,11 @@ void kkh_clips_destroy(kkh_clips *clips)
         kkh_arena_release(&clips->arena);
 }
 
+const kkh_rig *kkh_clips_rig(const kkh_clips *clips)
+{
+    return clips ? &clips->skeleton : NULL;
+}
+
 uint32_t kkh_clips_count(const kkh_clips *clips)
 {
     return clips ? clips->clip_count : 0;
@@ -140,7 +145,7 @@ static void sample_cubic(const kkh_track *track, kkh_key_span span, float *value
     }
 }
 
-static void sample_track(const kkh_track *track, float time, float *value)
+void kkh_track_sample(const kkh_track *track, float time, float *value)
 {
     /* Keys are retargeted at the nearest tick, which may fall just short of a step. */
     if (track->interpolation == KKH_KEYS_STEP)
@@ -169,10 +174,10 @@ void kkh_clip_sample(const kkh_rig *skeleton, const kkh_clip *clip, float time, 
         KKH_ASSERT(track->joint < skeleton->joint_count);
         kkh_transform *local = &pose[track->joint];
         if (track->path == KKH_TRACK_ROTATION) {
-            sample_track(track, time, local->rotation);
+            kkh_track_sample(track, time, local->rotation);
             kkh_quat_store(local->rotation, kkh_quat_unit(kkh_quat_load(local->rotation)));
         } else {
-            sample_track(track, time, track->path == KKH_TRACK_SCALE ? local->scale : local->translation);
+            kkh_track_sample(track, time, track->path == KKH_TRACK_SCALE ? local->scale : local->translation);
         }
     }
 }

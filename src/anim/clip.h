@@ -50,6 +50,9 @@ struct kkh_clips {
      * KKH_MAX_JOINTS, parents first; no name is NULL; inverse_bind is not used. For BVH, the rest is the
      * offsets with no rotation, and an End Site is a joint named as its parent plus "_End". */
     kkh_rig skeleton;
+    /* Both are set by kkh_clips_prepare. */
+    const kkh_transform *neutral; /* the pose in which the skeleton just stands; NULL means its rest */
+    bool floor_unknown;           /* even if that pose stands on y = 0 */
     uint32_t clip_count;
     const kkh_clip *clips;
 };
@@ -59,6 +62,9 @@ kkh_clips *kkh_clips_create(const kkh_allocator *allocator, kkh_error *error);
 
 /* Checks the limits and the orders above, and that every number is finite. */
 kkh_status kkh_clips_check(const kkh_clips *clips, kkh_error *error);
+
+/* Writes 3 floats, or 4 for a rotation. `time` is clamped to the keys. */
+void kkh_track_sample(const kkh_track *track, float time, float *value);
 
 /* The skeleton's own pose at `time`, which is clamped to each track's keys. */
 void kkh_clip_sample(const kkh_rig *skeleton, const kkh_clip *clip, float time, kkh_transform *pose);

@@ -13,13 +13,6 @@ kkh_status kkh_humanoid_open(kkh_humanoid *humanoid, kkh_arena *arena, const kkh
     humanoid->rig = rig;
     kkh_roles_find(rig, &humanoid->roles);
     KKH_TRY(kkh_roles_require(&humanoid->roles, kkh_role_is_essential, whose, error));
-    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++) {
-        const size_t role = kkh_limb_bones[bone];
-        if (kkh_rig_steps_up(rig, humanoid->roles.joint[role + 1], humanoid->roles.joint[role]) == 0)
-            return kkh_fail(
-                error, KKH_ERROR_MISMATCH, "%s has \"%.80s\", but it does not hang from \"%.80s\"", whose,
-                rig->names[humanoid->roles.joint[role + 1]], rig->names[humanoid->roles.joint[role]]);
-    }
     humanoid->rest = KKH_NEW(arena, kkh_frame, rig->joint_count);
     humanoid->scales = KKH_NEW(arena, kkh_vec3, rig->joint_count);
     return arena->failed ? kkh_fail_memory(error) : KKH_OK;
@@ -76,7 +69,7 @@ static bool find_upright(kkh_humanoid *humanoid)
     if (kkh_v3_dot(left, nearest_axis(left)) > 0.98f)
         left = nearest_axis(left);
     humanoid->upright = kkh_quat_inverse(kkh_quat_from_axes(left, up, kkh_v3_cross(left, up)));
-    return kkh_v3_dot(legs, trunk) > 0.0f;
+    return kkh_v3_dot(legs, trunk) > 0.5f;
 }
 
 /* A missing joint is put on its parent, whose turn it then shares. */

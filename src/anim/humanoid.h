@@ -59,6 +59,13 @@ enum {
 /* The upper and then the lower bone of each limb: left arm, right arm, left leg, right leg. */
 extern const uint8_t kkh_limb_bones[KKH_LIMB_BONES];
 
+/* In radians from +Z towards +X. It goes by the sideways axis, which stays level through a bow or a roll. */
+static inline float kkh_heading_of(kkh_quat turn)
+{
+    const kkh_vec3 left = kkh_quat_rotate(turn, kkh_v3(1.0f, 0.0f, 0.0f));
+    return kkh_atan2(-left.z, left.x);
+}
+
 /* The same rotation for the other side of the body. */
 static inline kkh_quat kkh_quat_mirror(kkh_quat q)
 {

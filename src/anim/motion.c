@@ -89,21 +89,28 @@ kkh_status kkh_motion_check_rig(const kkh_motion *motion, const kkh_rig *rig, kk
     return KKH_OK;
 }
 
+kkh_status kkh_motion_wrap_time(const kkh_motion *motion, kkh_playback playback, float *time,
+                                kkh_error *error)
+{
+    if (!isfinite(*time))
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the time to sample is not finite");
+    if (playback != KKH_PLAY_LOOP && playback != KKH_PLAY_CLAMP)
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "there is no playback mode %d", (int)playback);
+    if (playback == KKH_PLAY_LOOP && motion->info.duration > 0.0f) {
+        *time = fmodf(*time, motion->info.duration);
+        if (*time < 0.0f)
+            *time += motion->info.duration;
+    }
+    return KKH_OK;
+}
+
 kkh_status kkh_motion_sample(const kkh_motion *motion, const kkh_rig *rig, float time, kkh_playback playback,
                              kkh_transform *pose, kkh_error *error)
 {
     if (!motion || !rig || !pose)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "sampling needs a motion, a rig and a pose");
-    if (!isfinite(time))
-        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the time to sample is not finite");
-    if (playback != KKH_PLAY_LOOP && playback != KKH_PLAY_CLAMP)
-        return kkh_fail(error, KKH_ERROR_ARGUMENT, "there is no playback mode %d", (int)playback);
+    KKH_TRY(kkh_motion_wrap_time(motion, playback, &time, error));
     KKH_TRY(kkh_motion_check_rig(motion, rig, error));
-    if (playback == KKH_PLAY_LOOP && motion->info.duration > 0.0f) {
-        time = fmodf(time, motion->info.duration);
-        if (time < 0.0f)
-            time += motion->info.duration;
-    }
     const kkh_key_span span = kkh_find_keys(motion->info.key_times, motion->info.key_count, time);
     memcpy(pose, rig->rest, rig->joint_count * sizeof *pose);
     sample_rotations(motion, span, pose);

@@ -13,6 +13,14 @@ enum {
     KKH_TRANSLATED_JOINTS = 2 /* the pelvis, and the root */
 };
 
+/* A place on the ground, and a heading in radians from +Z towards +X. */
+typedef struct kkh_root_key {
+    float x, z, heading;
+} kkh_root_key;
+
+/* `to` as it is seen from `from`. */
+kkh_root_key kkh_root_between(kkh_root_key from, kkh_root_key to);
+
 struct kkh_motion {
     kkh_arena arena;
     kkh_motion_info info;
@@ -26,6 +34,10 @@ struct kkh_motion {
     uint32_t ankle, hip; /* the joints at the ends of the leg by which travel is measured */
     uint32_t translated[KKH_TRANSLATED_JOINTS]; /* joints, or KKH_NONE */
     kkh_vec3 *travel;                           /* of each from its rest translation, key by key */
+
+    kkh_root_key *path; /* that the game moves the body along, key by key, in upright space */
+    float path_scale;   /* from the unit of travel to the path's */
+    kkh_quat from_upright;
 };
 
 /* A hash of the joints' parents, cheap enough to check in each frame. */
@@ -36,6 +48,10 @@ float kkh_motion_leg(const kkh_motion *motion, const kkh_rig *rig);
 
 /* One joint's transform at one key, as kkh_motion_sample gives it. The rig must be the motion's. */
 kkh_transform kkh_motion_key(const kkh_motion *motion, const kkh_rig *rig, size_t key, uint32_t joint);
+
+/* Checks the time and the mode, and brings a looping time within the motion. */
+kkh_status kkh_motion_wrap_time(const kkh_motion *motion, kkh_playback playback, float *time,
+                                kkh_error *error);
 
 /* KKH_ERROR_MISMATCH unless the motion was bound to a rig with these joints. */
 kkh_status kkh_motion_check_rig(const kkh_motion *motion, const kkh_rig *rig, kkh_error *error);

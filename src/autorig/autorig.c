@@ -146,7 +146,7 @@ static bool write_rig(const kkh_frame *frames, kkh_model *model)
     for (size_t joint = 0; joint < KKH_UAL_COUNT; joint++)
         kkh_frame_to_joint(&frames[joint], joint ? &frames[kkh_ual_parents[joint]] : NULL, &rest[joint],
                            &inverse_bind[16 * joint]);
-    model->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, inverse_bind};
+    model->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, inverse_bind, NULL};
     kkh_v3_put(model->body.root, 0, frames[KKH_UAL_ROOT].origin);
     return true;
 }

@@ -7,24 +7,19 @@
 
 #include <string.h>
 
-enum {
-    CACHED_JOINTS = 64
-};
-
-/* Feet use few joints, so a small cache spares the caller a buffer and the stack a whole rig's matrices. */
-typedef struct matrix_cache {
-    const kkh_rig *rig;
-    const kkh_transform *pose;
-    uint32_t joints[CACHED_JOINTS];
-    float matrices[CACHED_JOINTS][16];
-} matrix_cache;
-
-static const float *skinning_matrix(matrix_cache *cache, uint32_t joint)
+void kkh_matrix_cache_open(kkh_matrix_cache *cache, const kkh_rig *rig, const kkh_transform *pose)
 {
-    float *matrix = cache->matrices[joint % CACHED_JOINTS];
-    if (cache->joints[joint % CACHED_JOINTS] == joint)
+    cache->rig = rig;
+    cache->pose = pose;
+    memset(cache->joints, 0xFF, sizeof cache->joints);
+}
+
+static const float *skinning_matrix(kkh_matrix_cache *cache, uint32_t joint)
+{
+    float *matrix = cache->matrices[joint % KKH_CACHED_JOINTS];
+    if (cache->joints[joint % KKH_CACHED_JOINTS] == joint)
         return matrix;
-    cache->joints[joint % CACHED_JOINTS] = joint;
+    cache->joints[joint % KKH_CACHED_JOINTS] = joint;
     memcpy(matrix, cache->rig->inverse_bind + 16 * (size_t)joint, 16 * sizeof *matrix);
     for (; joint != KKH_NONE; joint = cache->rig->parents[joint]) {
         float local[16];
@@ -34,21 +29,25 @@ static const float *skinning_matrix(matrix_cache *cache, uint32_t joint)
     return matrix;
 }
 
+kkh_vec3 kkh_skin_vertex(kkh_matrix_cache *cache, const kkh_body *body, size_t vertex)
+{
+    const kkh_vec3 point = kkh_v3_at(body->positions, vertex);
+    kkh_vec3 skinned = {0.0f, 0.0f, 0.0f};
+    for (size_t at = 4 * vertex; at < 4 * vertex + 4 && body->weights[at] > 0.0f; at++)
+        skinned = kkh_v3_add_scaled(skinned, kkh_matrix_move(skinning_matrix(cache, body->joints[at]), point),
+                                    body->weights[at]);
+    return skinned;
+}
+
 /* Of the feet, or with no roles of all the body. Infinite if there is no such vertex. */
 static float lowest_height(const kkh_body *body, const kkh_roles *roles, const kkh_transform *pose)
 {
-    matrix_cache cache = {.rig = body->rig, .pose = pose};
-    memset(cache.joints, 0xFF, sizeof cache.joints);
+    kkh_matrix_cache cache;
+    kkh_matrix_cache_open(&cache, body->rig, pose);
     float lowest = INFINITY;
-    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        if (roles && !kkh_on_foot(body, roles, vertex))
-            continue;
-        const kkh_vec3 point = kkh_v3_at(body->positions, vertex);
-        float height = 0.0f;
-        for (size_t at = 4 * vertex; at < 4 * vertex + 4 && body->weights[at] > 0.0f; at++)
-            height += body->weights[at] * kkh_matrix_move(skinning_matrix(&cache, body->joints[at]), point).y;
-        lowest = kkh_min(height, lowest);
-    }
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (!roles || kkh_on_foot(body, roles, vertex))
+            lowest = kkh_min(kkh_skin_vertex(&cache, body, vertex).y, lowest);
     return lowest;
 }
 

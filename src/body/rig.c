@@ -64,6 +64,25 @@ void kkh_rig_frames(const kkh_rig *rig, kkh_frame *frames)
     }
 }
 
+uint32_t kkh_rig_steps_up(const kkh_rig *rig, uint32_t joint, uint32_t above)
+{
+    uint32_t steps = 0;
+    for (; joint != KKH_NONE && joint > above; joint = rig->parents[joint])
+        steps++;
+    return joint == above ? steps : 0;
+}
+
+uint32_t kkh_rig_common_ancestor(const kkh_rig *rig, uint32_t one, uint32_t other)
+{
+    while (one != other && one != KKH_NONE && other != KKH_NONE) {
+        if (one > other)
+            one = rig->parents[one];
+        else
+            other = rig->parents[other];
+    }
+    return one == other ? one : KKH_NONE;
+}
+
 static size_t merge_equal_joints(uint16_t *joints, float *weights, size_t count)
 {
     size_t distinct = 0;

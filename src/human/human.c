@@ -90,7 +90,8 @@ static kkh_status start_from_look(kkh_human *human, kkh_error *error)
         if (!ual)
             return kkh_fail_memory(error);
         KKH_TRY(kkh_ual_binding_get(pack, &ual->binding, error));
-        ual->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, ual->rest, ual->inverse_bind[0]};
+        ual->rig =
+            (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, ual->rest, ual->inverse_bind[0], NULL};
     }
     const kkh_bare *reference = NULL;
     KKH_TRY(kkh_bare_reference(pack, &reference, error));

@@ -127,7 +127,7 @@ kkh_status kkh_pack_rig_start(kkh_arena *arena, const kkh_pack *pack, kkh_pack_r
     if (arena->failed)
         return kkh_fail_memory(error);
     rig->frames[padded] = (kkh_frame){.rotation = KKH_QUAT_IDENTITY};
-    rig->rig = (kkh_rig){count, rig->plan->names, rig->plan->parents, rig->rest, rig->inverse_bind};
+    rig->rig = (kkh_rig){count, rig->plan->names, rig->plan->parents, rig->rest, rig->inverse_bind, NULL};
     return KKH_OK;
 }
 

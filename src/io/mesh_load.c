@@ -1,4 +1,5 @@
 /* A mesh from a file of either kind. */
+#include "io/gltf/bind_pose.h"
 #include "io/gltf/scene.h"
 #include "io/obj/obj_mesh.h"
 
@@ -11,6 +12,7 @@ static kkh_status read_gltf(kkh_gltf *gltf, void *user)
 {
     loaded_mesh *loaded = user;
     kkh_gltf_scene scene;
+    KKH_TRY(kkh_gltf_take_bind_pose(gltf));
     KKH_TRY(kkh_gltf_read_scene(gltf, &loaded->arena, false, &scene));
     loaded->mesh = scene.mesh;
     return KKH_OK;

@@ -1,10 +1,14 @@
 /* The third producer of bodies: a glTF that is already skinned, to UAL's skeleton or to another humanoid's.
  */
 #include "body/model.h"
-#include "body/roles.h"
+#include "body/rig_repair.h"
+#include "geometry/box.h"
 #include "io/facing.h"
+#include "io/gltf/bind_pose.h"
+#include "io/gltf/human_bones.h"
 #include "io/gltf/rig.h"
 #include "io/gltf/scene.h"
+#include "io/joint_map.h"
 
 #include <float.h>
 #include <string.h>
@@ -122,22 +126,20 @@ static void measure(kkh_body *body, const kkh_frame *frames)
 {
     kkh_roles roles;
     kkh_roles_find(body->rig, &roles);
-    kkh_vec3 low = kkh_v3_at(body->positions, 0);
-    kkh_vec3 high = low;
     float sole = FLT_MAX;
-    for (size_t vertex = 0; vertex < body->vertex_count; vertex++) {
-        const kkh_vec3 position = kkh_v3_at(body->positions, vertex);
-        low = kkh_v3_min(low, position);
-        high = kkh_v3_max(high, position);
+    for (size_t vertex = 0; vertex < body->vertex_count; vertex++)
         if (kkh_role_is_foot(roles.carrier[body->joints[4 * vertex]]))
-            sole = kkh_min(sole, position.y);
-    }
+            sole = kkh_min(sole, kkh_v3_at(body->positions, vertex).y);
+    const kkh_box bounds = kkh_box_of(body->positions, NULL, body->vertex_count);
     kkh_vec3 root = kkh_v3_lerp(frames[roles.joint[KKH_UAL_FOOT_L]].origin,
                                 frames[roles.joint[KKH_UAL_FOOT_R]].origin, 0.5f);
-    root.y = sole < FLT_MAX ? sole : frames[0].origin.y;
+    /* Feet that were added to the rig have no skin, and the shins' reaches the floor. */
+    const bool added_feet = body->rig->role_joints &&
+                            body->rig->names[roles.joint[KKH_UAL_FOOT_L]] == kkh_ual_names[KKH_UAL_FOOT_L];
+    root.y = sole < FLT_MAX ? sole : (added_feet ? bounds.low.y : frames[0].origin.y);
     kkh_v3_put(body->root, 0, root);
-    kkh_v3_put(body->bounds_min, 0, low);
-    kkh_v3_put(body->bounds_max, 0, high);
+    kkh_v3_put(body->bounds_min, 0, bounds.low);
+    kkh_v3_put(body->bounds_max, 0, bounds.high);
 }
 
 static void take_scene(kkh_body *body, const kkh_gltf_scene *scene)
@@ -171,8 +173,32 @@ static kkh_status make_ual_rig(const kkh_gltf *gltf, const uint32_t *node_of, ui
         if (node_of[joint] != KKH_NONE)
             joint_of[node_of[joint]] = (uint32_t)joint;
     }
-    model->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, inverse_bind};
+    model->rig = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, inverse_bind, NULL};
     return KKH_OK;
+}
+
+static kkh_status make_own_rig(const kkh_gltf *gltf, bool *wanted, uint32_t *joint_of, kkh_model *model)
+{
+    kkh_load *load = gltf->load;
+    kkh_rig *rig = &model->rig;
+    uint32_t *role_joints = KKH_NEW(&model->arena, uint32_t, KKH_ROLE_COUNT);
+    uint32_t *new_index = KKH_NEW(&load->scratch, uint32_t, KKH_MAX_JOINTS);
+    if (!role_joints || !new_index)
+        return kkh_fail_memory(load->error);
+    uint32_t given[KKH_ROLE_COUNT];
+    KKH_TRY(kkh_gltf_read_human_bones(gltf, given, wanted));
+    KKH_TRY(kkh_gltf_make_rig(gltf, wanted, &model->arena, joint_of, rig));
+    kkh_gltf_roles_to_joints(given, joint_of);
+    KKH_TRY(kkh_load_joint_map(load, rig, given));
+    kkh_roles_search(rig, given, role_joints);
+    KKH_TRY(kkh_rig_add_limb_ends(&model->arena, rig, role_joints, load->error));
+    KKH_TRY(kkh_rig_connect_roles(&model->arena, rig, role_joints, new_index, load->error));
+    for (uint32_t node = 0; node < gltf->node_count; node++)
+        if (joint_of[node] != KKH_NONE)
+            joint_of[node] = new_index[joint_of[node]];
+    kkh_roles roles;
+    kkh_roles_find(rig, &roles);
+    return kkh_roles_require(&roles, kkh_role_is_essential, "its skeleton", load->error);
 }
 
 static kkh_status make_rig(kkh_gltf *gltf, uint32_t *joint_of, kkh_model *model, kkh_frame *frames)
@@ -184,16 +210,16 @@ static kkh_status make_rig(kkh_gltf *gltf, uint32_t *joint_of, kkh_model *model,
     if (!in_skin)
         return kkh_fail_memory(load->error);
     KKH_TRY(kkh_gltf_mark_joints(gltf, in_skin));
+    KKH_TRY(kkh_gltf_take_bind_pose(gltf));
+    const bool any = load->options.flags & KKH_LOAD_ANY_SKELETON;
     uint32_t node_of[KKH_UAL_COUNT];
-    if (find_joints(gltf, in_skin, node_of) == KKH_OK)
+    if (!(any && load->options.joint_map) && find_joints(gltf, in_skin, node_of) == KKH_OK)
         return make_ual_rig(gltf, node_of, joint_of, model, frames);
-    if (!(load->options.flags & KKH_LOAD_ANY_SKELETON))
+    if (!any)
         return KKH_ERROR_MISMATCH;
-    KKH_TRY(kkh_gltf_make_rig(gltf, in_skin, &model->arena, joint_of, &model->rig));
+    KKH_TRY(make_own_rig(gltf, in_skin, joint_of, model));
     kkh_rig_frames(&model->rig, frames);
-    kkh_roles roles;
-    kkh_roles_find(&model->rig, &roles);
-    return kkh_roles_require(&roles, kkh_role_is_essential, "its skeleton", load->error);
+    return KKH_OK;
 }
 
 static kkh_status read_model(kkh_gltf *gltf, void *user)

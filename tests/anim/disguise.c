@@ -192,7 +192,7 @@ kkh_clips *disguised_walk(disguise how)
     kkh_transform *rest = KKH_NEW(&clips->arena, kkh_transform, nodes.count);
     rest_frames(&how, frames);
     express(&nodes, &how, frames, rest);
-    clips->skeleton = (kkh_rig){nodes.count, nodes.names, nodes.parents, rest, NULL};
+    clips->skeleton = (kkh_rig){nodes.count, nodes.names, nodes.parents, rest, NULL, NULL};
 
     const uint32_t steps = (how.captured ? 3U : 1U) * STEPS_A_LOOP;
     kkh_clip *clip = KKH_NEW(&clips->arena, kkh_clip, 1);

@@ -31,7 +31,6 @@ typedef struct subjects {
 typedef struct trial {
     const kkh_clips *clips;
     const char *name;
-    float start;
     bool strict;     /* whether only a broad body may spread its arms */
     float most_sole; /* the bounds that differ from clip to clip: a little over what is measured */
     float most_leg;
@@ -70,7 +69,7 @@ static void release_subjects(subjects *all)
 static float time_of(const trial *run, size_t moment)
 {
     const float end = kkh_clips_duration(run->clips, kkh_clips_find(run->clips, run->name));
-    return kkh_lerp(run->start, end, (float)moment / (float)MOMENTS);
+    return end * (float)moment / (float)MOMENTS;
 }
 
 /* By the mannequin's own skin, which the artist saw. */
@@ -94,7 +93,7 @@ static void plant_by_speed(trial *run, kkh_vec3 floor_velocity, float slowest)
     const float step = 1.0f / 60.0f;
     for (size_t moment = 0; moment < MOMENTS; moment++) {
         posed before, after;
-        const float time = kkh_max(time_of(run, moment), run->start + 0.5f * step);
+        const float time = kkh_max(time_of(run, moment), 0.5f * step);
         pose_by_clip(&before, run->clips, run->name, time - 0.5f * step);
         pose_by_clip(&after, run->clips, run->name, time + 0.5f * step);
         for (size_t side = 0; side < 2; side++) {
@@ -216,9 +215,9 @@ static void follows_a_capture(void **state)
     kkh_clips *clips = must_load_clips(CMU_RUN);
     trial run = {.clips = clips,
                  .name = kkh_clips_name(clips, 0),
-                 .start = 0.01f,
+
                  .most_sole = 2.5f,
-                 .most_leg = 0.1f};                       /* after the added T */
+                 .most_leg = 0.1f};
     plant_by_speed(&run, kkh_v3(0.0f, 0.0f, 0.0f), 9.0f); /* 0.5 m/s in CMU's unit, in a run at 3.5 */
     check_trial(&run, &all);
     kkh_clips_destroy(clips);

@@ -23,7 +23,7 @@ static void make_rig(ribbon *made, uint32_t count)
         kkh_frame_to_joint(&frame, joint < 2 ? NULL : &parent, &rest[joint], inverse_bind + 16 * joint);
         parent = frame;
     }
-    made->rig = (kkh_rig){count, names, parents, rest, inverse_bind};
+    made->rig = (kkh_rig){count, names, parents, rest, inverse_bind, NULL};
 }
 
 static void make_vertices(ribbon *made, uint32_t count)

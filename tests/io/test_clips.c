@@ -140,7 +140,7 @@ static void reads_real_clips(void **state)
         assert_int_equal(kkh_clips_count(clips), files[at].count);
         assert_true(kkh_v3_length(place_of(clips, files[at].head, 0.0f)) > 0.3f);
         if (strstr(files[at].path, "cmu")) {
-            assert_true(fabsf(kkh_clips_duration(clips, 0) - 128.0f / 120.0f) < 1e-4f);
+            assert_true(fabsf(kkh_clips_duration(clips, 0) - 127.0f / 120.0f) < 1e-4f); /* with no T pose */
             assert_near(place_of(clips, "Hips", 0.0f), 0.5552f, 17.1131f, -23.0715f);
         }
         kkh_clips_destroy(clips);

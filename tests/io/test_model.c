@@ -94,7 +94,7 @@ static float distance_from_table(const kkh_frame *frames, const char *table)
         assert_true(kkh_json_to_floats(kkh_json_get(entry, "rotation"), rest[joint].rotation, 4));
     }
     kkh_frame expected[KKH_UAL_COUNT];
-    kkh_rig_frames(&(kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, NULL}, expected);
+    kkh_rig_frames(&(kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, NULL, NULL}, expected);
     float worst = 0.0f;
     for (size_t joint = 0; joint < KKH_UAL_COUNT; joint++) {
         const kkh_quat gap = kkh_quat_mul(frames[joint].rotation, kkh_quat_inverse(expected[joint].rotation));

@@ -68,7 +68,7 @@ static bool fill_set(kkh_clips *clips)
         kkh_frame_to_joint(&kkh_ual_rest[joint], joint > 0 ? &kkh_ual_rest[kkh_ual_parents[joint]] : NULL,
                            &rest[joint], unused);
     }
-    clips->skeleton = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, NULL};
+    clips->skeleton = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, NULL, NULL};
     clips->clips = list;
     for (; clips->clip_count < KKH_COUNT_OF(gaits); clips->clip_count++)
         if (!key_gait(&clips->arena, &gaits[clips->clip_count], &list[clips->clip_count]))

@@ -13,6 +13,8 @@ static const float half_window = 0.4f; /* seconds: longer than half of a running
 static const float least_flight = 0.055f;
 static const float most_drift = 0.08f; /* twice this is a step, a seat or the water */
 
+static const float deepest_dig = 0.35f; /* into the floor; a clip that goes deeper means to */
+
 static int compare_floats(const void *one, const void *other)
 {
     const float a = *(const float *)one;
@@ -79,5 +81,11 @@ kkh_status kkh_find_lifts(kkh_arena *arena, const float *times, float *heights, 
         heights[key] -= *floor + drift * kkh_smoothstep(2.0f * most_drift, most_drift, fabsf(drift));
     }
     keep_only_flights(heights, count);
+
+    float deepest = 0.0f;
+    for (size_t key = 0; key < count; key++)
+        deepest = kkh_min(deepest, heights[key]);
+    for (size_t key = 0; deepest > -deepest_dig && key < count; key++)
+        heights[key] = kkh_max(heights[key], 0.0f);
     return KKH_OK;
 }

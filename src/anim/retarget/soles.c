@@ -66,17 +66,6 @@ void kkh_soles_find(kkh_soles *soles, const kkh_humanoid *humanoid, const kkh_bo
         add_extremes(soles, part / 2, &parts[part]);
 }
 
-kkh_vec3 kkh_soles_place(const kkh_soles *soles, const kkh_retarget_target *target, uint32_t vertex)
-{
-    const kkh_body *body = soles->body;
-    const kkh_vec3 rest = kkh_quat_rotate(target->humanoid.upright, kkh_v3_at(body->positions, vertex));
-    kkh_vec3 placed = {0.0f, 0.0f, 0.0f};
-    for (size_t at = 4 * (size_t)vertex; at < 4 * (size_t)vertex + 4 && body->weights[at] > 0.0f; at++)
-        placed = kkh_v3_add_scaled(placed, kkh_retarget_target_carry(target, body->joints[at], rest),
-                                   body->weights[at]);
-    return placed;
-}
-
 kkh_contact kkh_soles_lowest(const kkh_soles *soles, const kkh_retarget_target *target, size_t side)
 {
     const kkh_humanoid *humanoid = &target->humanoid;
@@ -85,7 +74,7 @@ kkh_contact kkh_soles_lowest(const kkh_soles *soles, const kkh_retarget_target *
     under_ankle.y = kkh_quat_rotate(humanoid->upright, kkh_v3_at(soles->body->root, 0)).y;
     kkh_contact lowest = {KKH_NONE, kkh_retarget_target_carry(target, foot, under_ankle)};
     for (size_t at = 0; at < soles->counts[side]; at++) {
-        const kkh_vec3 point = kkh_soles_place(soles, target, soles->vertices[side][at]);
+        const kkh_vec3 point = kkh_retarget_target_skin(target, soles->body, soles->vertices[side][at]);
         if (at == 0 || point.y < lowest.point.y)
             lowest = (kkh_contact){soles->vertices[side][at], point};
     }

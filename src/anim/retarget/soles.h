@@ -16,9 +16,6 @@ typedef struct kkh_soles {
 
 void kkh_soles_find(kkh_soles *soles, const kkh_humanoid *humanoid, const kkh_body *body);
 
-/* Where the posed target has a vertex. */
-kkh_vec3 kkh_soles_place(const kkh_soles *soles, const kkh_retarget_target *target, uint32_t vertex);
-
 typedef struct kkh_contact {
     uint32_t vertex; /* KKH_NONE if the foot has no skin; the point is then the floor under its ankle */
     kkh_vec3 point;

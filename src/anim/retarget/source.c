@@ -6,7 +6,8 @@
 static const float heel_behind_ankle = 0.06f;
 static const float ball_ahead_of_ankle = 0.17f;
 static const float usual_ankle_height = 0.09f;
-static const float toes_to_instep = 0.65f; /* of their lengths */
+static const float toes_to_instep = 0.65f;     /* of their lengths */
+static const float usual_instep_slope = 0.45f; /* radians */
 
 /* CMU's rest pose swings each leg out by 20 degrees, foot and all, so its soles are not level. The sign of
  * that is a foot which slopes sideways as the shin does. */
@@ -23,7 +24,7 @@ static void find_foot_roll(kkh_humanoid *humanoid, size_t foot)
         humanoid->rest_turns[role] = kkh_quat_from_axis_angle(kkh_v3(0.0f, 0.0f, 1.0f), lean);
 }
 
-static void measure_feet(kkh_retarget_source *source)
+static void measure_feet(kkh_retarget_source *source, bool floor_unknown)
 {
     kkh_humanoid *humanoid = &source->humanoid;
     float ankle = INFINITY;
@@ -38,16 +39,32 @@ static void measure_feet(kkh_retarget_source *source)
         ankle = kkh_min(ankle, kkh_role_origin(humanoid, humanoid->rest, foot).y);
         drop = kkh_max(drop, -source->ankle_to_ball[side].y);
     }
-    source->on_floor = ankle - drop > -0.04f * humanoid->leg && ankle - drop < 0.25f * humanoid->leg;
+    source->on_floor =
+        !floor_unknown && ankle - drop > -0.04f * humanoid->leg && ankle - drop < 0.25f * humanoid->leg;
     source->ankle_height = source->on_floor ? ankle : kkh_max(drop, usual_ankle_height * humanoid->leg);
 }
 
-/* A lone joint is no finger: CMU's stands for the whole hand, and holds only noise. */
-static bool drives_finger(const kkh_humanoid *humanoid, size_t role)
+/* A zero pose may lay every bone along an axis: collar bones that point up, or feet that carry on down the
+ * shin. No body stands so, and a neutral one has them sideways and forward. */
+static void find_folded_bones(kkh_humanoid *humanoid)
 {
-    const size_t hand = role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L;
-    const size_t knuckle = role - (role - hand - 1) % 4;
-    return kkh_humanoid_has(humanoid, knuckle) && kkh_humanoid_has(humanoid, knuckle + 1);
+    for (size_t side = 0; side < 2; side++) {
+        const size_t clavicle = kkh_limb_role(false, side) - 1;
+        const size_t foot = kkh_limb_role(true, side) + 2;
+        const kkh_vec3 outward = {side == 0 ? 1.0f : -1.0f, 0.0f, 0.0f};
+        if (kkh_humanoid_has(humanoid, clavicle)) {
+            const kkh_vec3 bone = kkh_v3_unit_or(kkh_role_bone(humanoid, humanoid->rest, clavicle), outward);
+            if (kkh_v3_dot(bone, outward) < 0.35f)
+                humanoid->rest_turns[clavicle] = kkh_quat_between(outward, bone);
+        }
+        if (kkh_humanoid_has(humanoid, foot + 1) &&
+            kkh_v3_unit(kkh_role_bone(humanoid, humanoid->rest, foot)).y < -0.99f) {
+            humanoid->rest_turns[foot] =
+                kkh_quat_from_axis_angle(kkh_v3(1.0f, 0.0f, 0.0f), 0.5f * KKH_PI - usual_instep_slope);
+            humanoid->rest_turns[foot + 1] =
+                kkh_quat_from_axis_angle(kkh_v3(1.0f, 0.0f, 0.0f), 0.5f * KKH_PI);
+        }
+    }
 }
 
 static void find_drivers(kkh_retarget_source *source)
@@ -55,14 +72,20 @@ static void find_drivers(kkh_retarget_source *source)
     const kkh_humanoid *humanoid = &source->humanoid;
     for (size_t role = 0; role < KKH_UAL_COUNT; role++)
         source->drivers[role] = kkh_ual_takes_skin((uint32_t)role) ? humanoid->roles.joint[role] : KKH_NONE;
+    for (size_t side = 0; side < 2; side++) {
+        uint32_t *hand = &source->drivers[kkh_limb_role(false, side) + 2];
+        *hand = kkh_palm_joint(humanoid->rig, *hand);
+    }
     /* Where an upper limb shares its twist among joints, the last of them has all of it. */
-    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone += 2)
-        source->drivers[kkh_limb_bones[bone]] =
-            humanoid->rig->parents[humanoid->roles.joint[kkh_limb_bones[bone + 1]]];
+    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone += 2) {
+        const uint32_t *joints = humanoid->roles.joint + kkh_limb_bones[bone];
+        if (kkh_rig_steps_up(humanoid->rig, joints[1], joints[0]) > 0)
+            source->drivers[kkh_limb_bones[bone]] = humanoid->rig->parents[joints[1]];
+    }
 
     for (size_t role = 0; role < KKH_UAL_COUNT; role++) {
         const uint32_t driver = source->drivers[role];
-        if (kkh_role_is_finger(role) && !drives_finger(humanoid, role)) {
+        if (kkh_role_is_finger(role) && !kkh_roles_have_finger(humanoid->roles.joint, role)) {
             source->drivers[role] = source->drivers[role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L];
             source->to_turn[role] =
                 kkh_quat_mul(source->to_turn[role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L],
@@ -74,24 +97,22 @@ static void find_drivers(kkh_retarget_source *source)
     }
 }
 
-kkh_status kkh_retarget_source_open(kkh_retarget_source *source, kkh_arena *arena, const kkh_rig *skeleton,
+kkh_status kkh_retarget_source_open(kkh_retarget_source *source, kkh_arena *arena, const kkh_clips *clips,
                                     const kkh_clip *clip, float start, kkh_error *error)
 {
     kkh_humanoid *humanoid = &source->humanoid;
+    const kkh_rig *skeleton = &clips->skeleton;
     KKH_TRY(kkh_humanoid_open(humanoid, arena, skeleton, "the clip's skeleton", error));
     source->clip = clip;
     source->pose = KKH_NEW(arena, kkh_transform, skeleton->joint_count);
     source->frames = KKH_NEW(arena, kkh_frame, skeleton->joint_count);
     if (!source->pose || !source->frames)
         return kkh_fail_memory(error);
-    /* Some files lay every bone along one axis, and only their keys unfold a person. */
-    if (!kkh_humanoid_rest_in(humanoid, skeleton->rest)) {
-        kkh_clip_sample(skeleton, clip, 0.0f, source->pose);
-        kkh_humanoid_rest_in(humanoid, source->pose);
-    }
+    kkh_humanoid_rest_in(humanoid, clips->neutral ? clips->neutral : skeleton->rest);
     if (!(humanoid->leg > 1e-9f && humanoid->leg < 1e9f))
         return kkh_fail(error, KKH_ERROR_MISMATCH, "the legs of the clip's skeleton have no usable length");
-    measure_feet(source);
+    find_folded_bones(humanoid);
+    measure_feet(source, clips->floor_unknown);
     find_drivers(source);
 
     /* A capture starts anywhere in its studio. */
@@ -100,6 +121,33 @@ kkh_status kkh_retarget_source_open(kkh_retarget_source *source, kkh_arena *aren
     source->origin = kkh_humanoid_hips(humanoid, source->on_floor ? humanoid->rest : source->frames);
     source->origin.y = 0.0f;
     return KKH_OK;
+}
+
+/* A hand or foot that hangs from the root keeps its own rotation while it is at the end of its limb. If the
+ * limb leaves it behind, it goes with the limb. */
+static void attach_loose_end(kkh_retarget_source *source, size_t role)
+{
+    const kkh_humanoid *humanoid = &source->humanoid;
+    const uint32_t lower = humanoid->roles.joint[role - 1];
+    const uint32_t end = humanoid->roles.joint[role];
+    if (kkh_rig_steps_up(humanoid->rig, end, lower) > 0)
+        return;
+    kkh_frame *frames = source->frames;
+    const kkh_quat change =
+        kkh_quat_mul(frames[lower].rotation, kkh_quat_inverse(humanoid->rest[lower].rotation));
+    const kkh_vec3 own = frames[end].origin;
+    const kkh_vec3 carried = kkh_v3_add(
+        frames[lower].origin, kkh_quat_rotate(change, kkh_role_bone(humanoid, humanoid->rest, role - 1)));
+    const kkh_quat with_limb = kkh_quat_mul(kkh_quat_mul(change, humanoid->rest[end].rotation),
+                                            kkh_quat_inverse(frames[end].rotation));
+    const kkh_quat turn =
+        kkh_quat_nlerp(KKH_QUAT_IDENTITY, with_limb,
+                       kkh_smoothstep(0.02f, 0.1f, kkh_v3_distance(own, carried) / humanoid->leg));
+    for (uint32_t joint = end; joint < humanoid->rig->joint_count; joint++)
+        if (joint == end || kkh_rig_steps_up(humanoid->rig, joint, end) > 0)
+            frames[joint] =
+                (kkh_frame){kkh_v3_add(carried, kkh_quat_rotate(turn, kkh_v3_sub(frames[joint].origin, own))),
+                            kkh_quat_mul(turn, frames[joint].rotation)};
 }
 
 /* A role with no joint follows its parent or, in the trunk, goes halfway to the next joint. */
@@ -155,14 +203,20 @@ void kkh_retarget_source_sample(kkh_retarget_source *source, float time, kkh_sou
     kkh_humanoid *humanoid = &source->humanoid;
     kkh_clip_sample(humanoid->rig, source->clip, time, source->pose);
     kkh_humanoid_place(humanoid, source->pose, source->frames);
+    for (size_t limb = 0; limb < 4; limb++)
+        attach_loose_end(source, kkh_limb_role(limb >= 2, limb % 2) + 2);
     read_turns(source, sampled->turns);
     sampled->hips = kkh_v3_scale(kkh_v3_sub(kkh_humanoid_hips(humanoid, source->frames), source->origin),
                                  1.0f / humanoid->leg);
     sampled->root = kkh_v3(0.0f, 0.0f, 0.0f);
+    sampled->root_heading = 0.0f;
     if (source->on_floor && kkh_humanoid_has(humanoid, KKH_UAL_ROOT)) {
         const kkh_vec3 travel = kkh_v3_sub(kkh_role_origin(humanoid, source->frames, KKH_UAL_ROOT),
                                            kkh_role_origin(humanoid, humanoid->rest, KKH_UAL_ROOT));
         sampled->root = kkh_v3(travel.x / humanoid->leg, 0.0f, travel.z / humanoid->leg);
+        const uint32_t root = humanoid->roles.joint[KKH_UAL_ROOT];
+        sampled->root_heading = kkh_heading_of(
+            kkh_quat_mul(source->frames[root].rotation, kkh_quat_inverse(humanoid->rest[root].rotation)));
     }
     for (size_t side = 0; side < 2; side++)
         sampled->soles[side] = sole_height(source, sampled->turns, side);

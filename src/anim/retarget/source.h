@@ -9,10 +9,11 @@
 /* Lengths are in legs. */
 typedef struct kkh_source_pose {
     kkh_quat turns[KKH_UAL_COUNT];
-    kkh_vec3 hips;   /* from the floor under the place where they rest */
-    kkh_vec3 root;   /* its level travel, if the skeleton has a root */
-    float soles[2];  /* the height of the lowest point of the left foot and of the right */
-    kkh_vec3 stride; /* from the ball of the right foot to that of the left */
+    kkh_vec3 hips;      /* from the floor under the place where they rest */
+    kkh_vec3 root;      /* its level travel, if the skeleton has a root */
+    float root_heading; /* likewise, in radians from +Z towards +X */
+    float soles[2];     /* the height of the lowest point of the left foot and of the right */
+    kkh_vec3 stride;    /* from the ball of the right foot to that of the left */
 } kkh_source_pose;
 
 typedef struct kkh_retarget_source {
@@ -29,7 +30,7 @@ typedef struct kkh_retarget_source {
 } kkh_retarget_source;
 
 /* `start` is the first time that will be asked for. */
-kkh_status kkh_retarget_source_open(kkh_retarget_source *source, kkh_arena *arena, const kkh_rig *skeleton,
+kkh_status kkh_retarget_source_open(kkh_retarget_source *source, kkh_arena *arena, const kkh_clips *clips,
                                     const kkh_clip *clip, float start, kkh_error *error);
 
 void kkh_retarget_source_sample(kkh_retarget_source *source, float time, kkh_source_pose *sampled);

@@ -2,6 +2,10 @@
 
 #include "base/error.h"
 
+/* In radians, at one joint. */
+static const float easy_twist = 0.9f;
+static const float most_twist = 4.4f;
+
 /* How many joints lie from the role's up to the next role's, that one left out. */
 static uint32_t segment_joints(const kkh_humanoid *humanoid, size_t role)
 {
@@ -32,10 +36,25 @@ static void find_moving_joints(kkh_retarget_target *target)
             carrier[joint] != (rig->parents[joint] == KKH_NONE ? KKH_UAL_ROOT : carrier[rig->parents[joint]]);
 }
 
+static kkh_status require_connected_limbs(const kkh_humanoid *humanoid, kkh_error *error)
+{
+    const char *const *names = humanoid->rig->names;
+    for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++) {
+        const uint32_t *joints = humanoid->roles.joint + kkh_limb_bones[bone];
+        if (segment_joints(humanoid, kkh_limb_bones[bone]) == 0)
+            return kkh_fail(error, KKH_ERROR_MISMATCH,
+                            "the body has \"%.80s\", but it does not hang from \"%.80s\"", names[joints[1]],
+                            names[joints[0]]);
+    }
+    return KKH_OK;
+}
+
 kkh_status kkh_retarget_target_open(kkh_retarget_target *target, kkh_arena *arena, const kkh_rig *rig,
                                     kkh_error *error)
 {
+    *target = (kkh_retarget_target){0};
     KKH_TRY(kkh_humanoid_open(&target->humanoid, arena, rig, "the body", error));
+    KKH_TRY(require_connected_limbs(&target->humanoid, error));
     kkh_humanoid_rest_in(&target->humanoid, rig->rest);
     if (!(target->humanoid.leg > 1e-9f && target->humanoid.leg < 1e9f))
         return kkh_fail(error, KKH_ERROR_MISMATCH, "the body's legs have no usable length");
@@ -101,6 +120,39 @@ static void share_twist(kkh_retarget_target *target, const kkh_quat *changes, si
     }
 }
 
+/* The same angle with no fading. Past a half turn it carries on from `last`, which it replaces. */
+static float continued_twist(kkh_quat parent, kkh_quat child, kkh_vec3 axis, float *last)
+{
+    const kkh_quat within = kkh_quat_mul(kkh_quat_inverse(parent), child);
+    const float sine = kkh_v3_dot(kkh_v3(within.x, within.y, within.z), axis);
+    const float angle = 2.0f * kkh_atan2(within.w < 0.0f ? -sine : sine, fabsf(within.w));
+    const float around = angle - copysignf(2.0f * KKH_PI, angle);
+    *last = fabsf(around - *last) < fabsf(angle - *last) && fabsf(around) < most_twist ? around : angle;
+    return *last * kkh_smoothstep(0.0f, 0.2f, sqrtf(sine * sine + within.w * within.w));
+}
+
+/* Skin collapses at a joint that twists far. Rolling the upper arm and the forearm about their own lengths
+ * shares a large twist among the shoulder, the elbow and the wrist, and moves no joint. */
+static void spread_arm_twist(kkh_retarget_target *target, kkh_quat *changes, size_t side)
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    const size_t arm = kkh_limb_role(false, side);
+    const kkh_vec3 upper = kkh_v3_unit(kkh_role_bone(humanoid, humanoid->rest, arm));
+    const kkh_vec3 lower = kkh_v3_unit(kkh_role_bone(humanoid, humanoid->rest, arm + 1));
+    /* As if the arm were straight at rest, so that a bend of the elbow is no twist. */
+    const kkh_quat straight = kkh_quat_mul(changes[arm], kkh_quat_between(lower, upper));
+    const float elbow = continued_twist(straight, changes[arm + 1], lower, &target->twists[side][0]);
+    const float wrist = continued_twist(changes[arm + 1], changes[arm + 2], lower, &target->twists[side][1]);
+    const float need = kkh_max(kkh_smoothstep(easy_twist, 2.0f * easy_twist, fabsf(elbow)),
+                               kkh_smoothstep(1.8f * easy_twist, 2.6f * easy_twist, fabsf(wrist)));
+    if (need == 0.0f)
+        return;
+    const float shoulder = twist_angle(changes[arm - 1], changes[arm], upper);
+    const float even = (shoulder + elbow + wrist) / 3.0f;
+    changes[arm] = kkh_quat_mul(changes[arm], kkh_quat_from_axis_angle(upper, need * (even - shoulder)));
+    changes[arm + 1] = kkh_quat_mul(changes[arm + 1], kkh_quat_from_axis_angle(lower, need * (wrist - even)));
+}
+
 static void place_joints(kkh_retarget_target *target)
 {
     const kkh_humanoid *humanoid = &target->humanoid;
@@ -123,6 +175,8 @@ void kkh_retarget_target_pose(kkh_retarget_target *target, const kkh_quat turns[
     kkh_quat changes[KKH_UAL_COUNT];
     for (size_t role = 0; role < KKH_UAL_COUNT; role++)
         changes[role] = kkh_quat_mul(turns[role], kkh_quat_inverse(humanoid->rest_turns[role]));
+    for (size_t side = 0; side < 2; side++)
+        spread_arm_twist(target, changes, side);
     for (uint32_t joint = 0; joint < humanoid->rig->joint_count; joint++)
         target->posed[joint].rotation = changes[humanoid->roles.carrier[joint]];
     for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_HEAD; role++)
@@ -158,4 +212,14 @@ kkh_quat kkh_retarget_target_local(const kkh_retarget_target *target, uint32_t j
                            : kkh_quat_mul(target->posed[parent].rotation, humanoid->rest[parent].rotation);
     const kkh_quat own = kkh_quat_mul(target->posed[joint].rotation, humanoid->rest[joint].rotation);
     return kkh_quat_unit(kkh_quat_mul(kkh_quat_inverse(above), own));
+}
+
+kkh_vec3 kkh_retarget_target_skin(const kkh_retarget_target *target, const kkh_body *body, size_t vertex)
+{
+    const kkh_vec3 rest = kkh_quat_rotate(target->humanoid.upright, kkh_v3_at(body->positions, vertex));
+    kkh_vec3 placed = {0.0f, 0.0f, 0.0f};
+    for (size_t at = 4 * vertex; at < 4 * vertex + 4 && body->weights[at] > 0.0f; at++)
+        placed = kkh_v3_add_scaled(placed, kkh_retarget_target_carry(target, body->joints[at], rest),
+                                   body->weights[at]);
+    return placed;
 }

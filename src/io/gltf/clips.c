@@ -1,5 +1,7 @@
 #include "io/gltf/clips.h"
 
+#include "io/gltf/bind_pose.h"
+#include "io/gltf/human_bones.h"
 #include "io/gltf/rig.h"
 
 #include <stdio.h>
@@ -30,7 +32,8 @@ static kkh_status mark_targets(const kkh_gltf *gltf, const cJSON *animation, boo
     return KKH_OK;
 }
 
-/* With no skin to list the joints, any empty node below a moving one may be a joint that keeps still. */
+/* With no skin to list the joints, any node with no mesh in the tree of a moving one may be a joint that
+ * keeps still. */
 static kkh_status choose_nodes(kkh_gltf *gltf, bool *wanted)
 {
     const kkh_gltf_list *animations = &gltf->lists[KKH_GLTF_ANIMATION];
@@ -52,22 +55,37 @@ static kkh_status choose_nodes(kkh_gltf *gltf, bool *wanted)
     return KKH_OK;
 }
 
-static kkh_status read_skeleton(clip_reader *reader, bool *wanted)
+/* The nodes' own transforms, with their scales, since tracks replace those. NULL if memory runs out. */
+static kkh_transform *copy_locals(const clip_reader *reader, kkh_arena *arena)
+{
+    kkh_transform *locals = KKH_NEW(arena, kkh_transform, reader->clips->skeleton.joint_count);
+    for (uint32_t node = 0; locals && node < reader->gltf->node_count; node++)
+        if (reader->joint_of[node] != KKH_NONE)
+            locals[reader->joint_of[node]] = reader->gltf->nodes[node].local;
+    return locals;
+}
+
+static kkh_status read_skeleton(clip_reader *reader, bool *wanted, kkh_clip_origin *origin)
 {
     kkh_gltf *gltf = reader->gltf;
+    kkh_arena *arena = &reader->clips->arena;
     kkh_rig *skeleton = &reader->clips->skeleton;
+    KKH_TRY(kkh_gltf_read_human_bones(gltf, origin->given, wanted));
     KKH_TRY(choose_nodes(gltf, wanted));
-    KKH_TRY(kkh_gltf_make_rig(gltf, wanted, &reader->clips->arena, reader->joint_of, skeleton));
-    /* Tracks replace the nodes' own transforms, so the rest must be those, with their scales. */
-    kkh_transform *rest = KKH_NEW(&reader->clips->arena, kkh_transform, skeleton->joint_count);
-    if (!rest)
+    KKH_TRY(kkh_gltf_make_rig(gltf, wanted, arena, reader->joint_of, skeleton));
+    kkh_gltf_roles_to_joints(origin->given, reader->joint_of);
+    kkh_arena_free(arena, skeleton->rest);
+    kkh_arena_free(arena, skeleton->inverse_bind);
+    skeleton->inverse_bind = NULL;
+    skeleton->rest = copy_locals(reader, arena);
+    if (!skeleton->rest)
         return kkh_fail_memory(gltf->load->error);
-    for (uint32_t node = 0; node < gltf->node_count; node++)
-        if (wanted[node])
-            rest[reader->joint_of[node]] = gltf->nodes[node].local;
-    kkh_arena_free(&reader->clips->arena, skeleton->rest);
-    skeleton->rest = rest;
-    return KKH_OK;
+    const kkh_gltf_list *skins = &gltf->lists[KKH_GLTF_SKIN];
+    if (skins->count == 0 || !kkh_json_get(skins->items[0], "inverseBindMatrices"))
+        return KKH_OK;
+    KKH_TRY(kkh_gltf_take_bind_pose(gltf));
+    origin->bind_pose = copy_locals(reader, &gltf->load->scratch);
+    return origin->bind_pose ? KKH_OK : kkh_fail_memory(gltf->load->error);
 }
 
 static kkh_status keep_floats(clip_reader *reader, const cJSON *item, uint32_t width, kkh_gltf_array *array)
@@ -165,7 +183,7 @@ static kkh_status read_clip(clip_reader *reader, uint32_t index, kkh_clip *clip)
     return KKH_OK;
 }
 
-kkh_status kkh_gltf_read_clips(kkh_gltf *gltf, kkh_clips *clips)
+kkh_status kkh_gltf_read_clips(kkh_gltf *gltf, kkh_clips *clips, kkh_clip_origin *origin)
 {
     kkh_load *load = gltf->load;
     const uint32_t count = gltf->lists[KKH_GLTF_ANIMATION].count;
@@ -178,7 +196,7 @@ kkh_status kkh_gltf_read_clips(kkh_gltf *gltf, kkh_clips *clips)
     kkh_clip *list = KKH_NEW(&clips->arena, kkh_clip, count);
     if (!reader.joint_of || !reader.kept || !wanted || !list)
         return kkh_fail_memory(load->error);
-    KKH_TRY(read_skeleton(&reader, wanted));
+    KKH_TRY(read_skeleton(&reader, wanted, origin));
     for (uint32_t at = 0; at < count; at++)
         KKH_TRY(kkh_gltf_locate(gltf, read_clip(&reader, at, &list[at]), KKH_GLTF_ANIMATION, at));
     if (reader.moves_other_things)

@@ -1,5 +1,6 @@
 #include "io/gltf/rig.h"
 
+#include "io/gltf/bind_pose.h"
 #include "io/gltf/primitive.h"
 
 kkh_status kkh_gltf_make_rig(const kkh_gltf *gltf, const bool *wanted, kkh_arena *arena, uint32_t *joint_of,
@@ -34,7 +35,7 @@ kkh_status kkh_gltf_make_rig(const kkh_gltf *gltf, const bool *wanted, kkh_arena
                            inverse_bind + 16 * (size_t)joint);
         joint++;
     }
-    *rig = (kkh_rig){count, names, parents, rest, inverse_bind};
+    *rig = (kkh_rig){count, names, parents, rest, inverse_bind, NULL};
     return arena->failed ? kkh_fail_memory(load->error) : KKH_OK;
 }
 
@@ -63,6 +64,7 @@ static kkh_status read_rig(kkh_gltf *gltf, void *user)
     uint32_t *joint_of = KKH_NEW(&gltf->load->scratch, uint32_t, gltf->node_count);
     if (!marks || !joint_of)
         return kkh_fail_memory(gltf->load->error);
+    KKH_TRY(kkh_gltf_take_bind_pose(gltf));
     KKH_TRY(kkh_gltf_mark_joints(gltf, marks));
     return kkh_gltf_make_rig(gltf, marks, request->arena, joint_of, request->rig);
 }

@@ -73,7 +73,8 @@ static void write_glb(kkh_writer *file, uint32_t count)
     bench_require(mesh && !file->arena.failed, &error);
     for (size_t vertex = 0; vertex < count; vertex++)
         weights[4 * vertex] = normals[3 * vertex] = 1.0f;
-    const kkh_rig rig = {1, (const char *const[]){"root"}, (const uint32_t[]){KKH_NONE}, &rest, identity};
+    const kkh_rig rig = {1,   (const char *const[]){"root"}, (const uint32_t[]){KKH_NONE}, &rest, identity,
+                         NULL};
     const kkh_body body = {mesh->vertex_count,
                            mesh->positions,
                            normals,

@@ -2,7 +2,7 @@
 #include "report.h"
 
 #include "body/digest.h"
-#include "body/rig.h"
+#include "body/roles.h"
 #include "io/gltf/rig.h"
 #include "look/look.h"
 #include "shape/measure.h"
@@ -86,6 +86,24 @@ static kkh_status describe_look(cli_run *run, const char *text, cli_person *pers
     return KKH_OK;
 }
 
+static void report_roles(cli_report *report, const kkh_rig *rig)
+{
+    kkh_roles roles;
+    kkh_roles_find(rig, &roles);
+    cli_report_begin_list(report, "roles");
+    for (size_t role = 0; role < KKH_ROLE_COUNT; role++) {
+        const uint32_t joint = role < KKH_UAL_COUNT ? roles.joint[role] : roles.eyes[role - KKH_ROLE_EYE_L];
+        if (joint == KKH_NONE)
+            continue;
+        cli_report_begin_row(report, kkh_role_name(role));
+        cli_report_text(report, "joint", rig->names[joint]);
+        if (rig->names[joint][0] == '\0')
+            cli_report_count(report, "index", joint);
+        cli_report_end_row(report);
+    }
+    cli_report_end_list(report);
+}
+
 /* A glTF may hold a mesh, clips or both. */
 static kkh_status describe_file(cli_run *run, const char *path, cli_person *person, cli_report *report)
 {
@@ -104,6 +122,8 @@ static kkh_status describe_file(cli_run *run, const char *path, cli_person *pers
     } else if (cli_is_mesh_file(path)) {
         kkh_note(&run->reporter, KKH_NOTE_SKIPPED, path, "No mesh was read: %s", run->error.message);
     }
+    if (clips || person->model)
+        report_roles(report, clips ? kkh_clips_rig(clips) : person->body->rig);
     cli_report_begin_list(report, "clips");
     for (uint32_t clip = 0; clips && clip < kkh_clips_count(clips); clip++) {
         cli_report_begin_row(report, kkh_clips_name(clips, clip));
@@ -147,7 +167,8 @@ static const cli_option options[] = {
 const cli_command cli_command_info = {
     .name = "info",
     .operands = "LOOK|FILE",
-    .summary = "Print the height, counts and hash of a bake or a file, and what was skipped.",
+    .summary =
+        "Print the height, counts and hash of a bake or a file, its joints' roles, and what was skipped.",
     .details = CLI_LOOK_HELP "\nFILE is a .kkhpack, .glb, .gltf, .vrm, .vrma, .fbx, .obj or .bvh.",
     .least_operands = 1,
     .most_operands = 1,
