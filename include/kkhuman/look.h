@@ -259,6 +259,7 @@ typedef struct kkh_named_outfit {
 } kkh_named_outfit;
 
 struct kkh_assets;
+struct kkh_hairstyles;
 struct kkh_wardrobe;
 
 typedef struct kkh_random_options {
@@ -267,10 +268,11 @@ typedef struct kkh_random_options {
     /* The sliders, or groups of them such as "nose", to draw, ending with a NULL. NULL means all. */
     const char *const *sliders;
     const kkh_limits *limits; /* NULL means any adult */
-    /* A game's own hair and garments are drawn among the built-in ones if `assets` holds them. `wardrobe`,
-     * made from the same catalogue, tells each garment's slot and colour. */
+    /* A catalogue, and the two lists made from it. Its hair and garments are drawn among the built-in ones.
+     */
     const struct kkh_assets *assets;
     const struct kkh_wardrobe *wardrobe;
+    const struct kkh_hairstyles *hairstyles;
     const kkh_random_weight *weights; /* ends with a NULL name */
     /* Ends with a NULL name. If given, everyone wears one of these whose garments the limits allow. */
     const kkh_named_outfit *outfits;

@@ -112,6 +112,7 @@ kkh_status kkh_creator_randomise(kkh_creator *creator, uint32_t tab, kkh_error *
                                   .limits = &creator->rules.limits,
                                   .assets = creator->bake.assets,
                                   .wardrobe = creator->wardrobe,
+                                  .hairstyles = creator->hairstyles,
                                   .weights = creator->random.weights,
                                   .outfits = creator->random.outfits,
                                   .outfit = creator->random.outfit};

@@ -13,6 +13,9 @@ enum {
     KKH_KH2_CHECKSUM_BYTES = 4
 };
 
+/* MakeHuman usually names a material after its asset, so an empty one stands for the name and this. */
+#define KKH_KH2_MHMAT ".mhmat"
+
 typedef enum kkh_kh2_tag {
     KKH_KH2_END,
     KKH_KH2_SLIDERS,      /* all that have ids */

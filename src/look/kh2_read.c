@@ -3,6 +3,8 @@
 #include "look/ids.h"
 #include "look/kh2.h"
 
+#include <stdio.h>
+
 typedef struct bit_reader {
     kkh_bytes bytes;
     size_t at; /* in bits; past the end, each reads as 0 */
@@ -176,7 +178,9 @@ static kkh_status read_item(bit_reader *in, kkh_look *look, uint32_t slot, kkh_e
     KKH_TRY(kkh_look_name_item(&item, text, KKH_ERROR_FORMAT, error));
     if (read_bits(in, 1)) {
         KKH_TRY(read_text(in, buffer, &text, error));
-        KKH_TRY(kkh_item_set_material(&item, text, error));
+        char usual[KKH_LOOK_NAME_SIZE + sizeof KKH_KH2_MHMAT];
+        (void)snprintf(usual, sizeof usual, "%s" KKH_KH2_MHMAT, item.name);
+        KKH_TRY(kkh_item_set_material(&item, text.length > 0 ? text : kkh_span_of(usual), error));
     }
     KKH_TRY(read_properties(in, &item, error));
     if (kkh_slot_is_list(item.slot) && !item.name[0])

@@ -167,6 +167,13 @@ static kkh_status write_sliders(bit_writer *out, const kkh_look *look, kkh_error
     return KKH_OK;
 }
 
+static bool is_named_after(const kkh_look_item *item)
+{
+    const size_t length = strlen(item->name);
+    return strncmp(item->material, item->name, length) == 0 &&
+           strcmp(item->material + length, KKH_KH2_MHMAT) == 0;
+}
+
 static void write_item(bit_writer *out, const kkh_look_item *item)
 {
     kkh_look_item blank = kkh_item_blank(item->slot);
@@ -177,7 +184,7 @@ static void write_item(bit_writer *out, const kkh_look_item *item)
     write_text(out, item->name);
     write_bits(out, item->material[0] != '\0', 1);
     if (item->material[0])
-        write_text(out, item->material);
+        write_text(out, is_named_after(item) ? "" : item->material);
     uint32_t skipped = 0;
     KKH_EACH_PROPERTY (property, item->slot) {
         const float *value = kkh_item_value(item, property);

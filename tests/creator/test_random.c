@@ -174,8 +174,7 @@ static team open_team(void)
         RECIPE("hose", "jeans"),
         RECIPE("clogs", "shoes"),
         RECIPE("mitts", "gloves"),
-        {"tonsure.json",
-         "{\"format\": \"kkh-hairstyle\", \"version\": 1, \"name\": \"tonsure\", \"like\": \"short\"}", 0}};
+        {"tonsure.json", "{\"format\": \"kkh-hairstyle\", \"name\": \"tonsure\", \"length\": 0.02}", 0}};
     for (size_t at = 0; at < KKH_COUNT_OF(files); at++)
         files[at].size = strlen(files[at].data);
     team made = {kkh_assets_open_memory(files, KKH_COUNT_OF(files), NULL, NULL), NULL};
@@ -238,7 +237,8 @@ static void a_teams_assets_join_the_draw_and_weights_steer_it(void **state)
 {
     (void)state;
     const team own = open_team();
-    kkh_random_options options = {.assets = own.assets, .wardrobe = own.wardrobe};
+    kkh_hairstyles *styles = kkh_hairstyles_create(own.assets, NULL, NULL);
+    kkh_random_options options = {.assets = own.assets, .wardrobe = own.wardrobe, .hairstyles = styles};
     assert_in_range(count_with(options, "jerkin"), 10, 60);
     assert_in_range(count_with(options, "mitts"), 10, 70);
     assert_in_range(count_with(options, "tonsure"), 10, 70);
@@ -261,6 +261,7 @@ static void a_teams_assets_join_the_draw_and_weights_steer_it(void **state)
         assert_true(kkh_look_equals(&look, &usual));
     }
     kkh_wardrobe_destroy(plain);
+    kkh_hairstyles_destroy(styles);
     close_team(own);
 }
 

@@ -72,16 +72,17 @@ static bool has_line(const char *text, kkh_span wanted)
     return false;
 }
 
+static const char *const real_files[] = {
+    "v1.1.1_custom-modifiers-with-spaces", "v1.1.1_script-written_trailing-spaces",
+    "v1.2.0-beta2_245-modifiers_suit",     "v1.2.0-final_uuid_third-party-clothes",
+    "v1.2.0_git-build_hair_pose",          "v1.2.0_no-header-comment",
+    "v1.2.1-alpha_crlf_six-clothes",       "v2.0.1_base_short-floats"};
+
 static void real_mhm_files_keep_every_line(void **state)
 {
     (void)state;
-    static const char *const files[] = {
-        "v1.1.1_custom-modifiers-with-spaces", "v1.1.1_script-written_trailing-spaces",
-        "v1.2.0-beta2_245-modifiers_suit",     "v1.2.0-final_uuid_third-party-clothes",
-        "v1.2.0_git-build_hair_pose",          "v1.2.0_no-header-comment",
-        "v1.2.1-alpha_crlf_six-clothes",       "v2.0.1_base_short-floats"};
-    for (size_t file = 0; file < KKH_COUNT_OF(files); file++) {
-        char *original = test_read_file(test_shared_path("data/mhm/%s.mhm", files[file]).text, NULL);
+    for (size_t file = 0; file < KKH_COUNT_OF(real_files); file++) {
+        char *original = test_read_file(test_shared_path("data/mhm/%s.mhm", real_files[file]).text, NULL);
         kkh_look *look = load(test_pack(), original);
         char *text = save(look, KKH_LOOK_MHM);
         kkh_text lines = {.unread = kkh_span_of(original)};
@@ -93,7 +94,7 @@ static void real_mhm_files_keep_every_line(void **state)
                 (kkh_span_equals(key, "modifier") &&
                  kkh_pack_slider_named(test_pack(), name.start, name.length) != KKH_NONE);
             if (!is_rewritten && !has_line(text, lines.line))
-                fail_msg("%s lost \"%.*s\"", files[file], KKH_SPAN_ARGS(lines.line));
+                fail_msg("%s lost \"%.*s\"", real_files[file], KKH_SPAN_ARGS(lines.line));
         }
         assert_is_stable(look, text, KKH_LOOK_MHM);
         free(text);
@@ -117,6 +118,23 @@ static void a_material_line_stays_with_its_asset(void **state)
     assert_string_equal(kkh_look_at(look, KKH_LOOK_CLOTHES, 0)->material, "my hats/red.mhmat");
     free(text);
     kkh_look_destroy(look);
+}
+
+static void real_mhm_files_travel_whole_in_no_more_letters_than_kh1(void **state)
+{
+    (void)state;
+    for (size_t file = 0; file < KKH_COUNT_OF(real_files); file++) {
+        kkh_look look = default_look(test_pack()), read = look;
+        assert_int_equal(
+            kkh_look_load(&look, test_shared_path("data/mhm/%s.mhm", real_files[file]).text, NULL, NULL),
+            KKH_OK);
+        code_text old;
+        assert_int_equal(kkh_look_to_kh1(&look, old.text, sizeof old.text, NULL, NULL), KKH_OK);
+        assert_true(strlen(code_of(&look).text) <= strlen(old.text));
+        assert_int_equal(kkh_look_from_code(&read, code_of(&look).text, NULL), KKH_OK);
+        kkh_look_quantise(&look, NULL);
+        assert_true(kkh_look_equals(&read, &look));
+    }
 }
 
 static bool keeps_player(const kkh_look *look)
@@ -183,6 +201,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unknown_keys_survive_at_every_depth),
         cmocka_unit_test(real_mhm_files_keep_every_line),
+        cmocka_unit_test(real_mhm_files_travel_whole_in_no_more_letters_than_kh1),
         cmocka_unit_test(a_material_line_stays_with_its_asset),
         cmocka_unit_test(a_copy_takes_the_keys_along_and_another_person_does_not),
         cmocka_unit_test(running_out_of_memory_never_writes_less)};

@@ -51,11 +51,15 @@ bool cli_read_seed(const char *text, size_t length, uint64_t *seed)
 
 static kkh_status draw_person(cli_run *run, uint64_t seed, kkh_look *look)
 {
-    kkh_wardrobe *wardrobe = run->assets ? cli_open_wardrobe(run) : NULL;
-    if (run->assets && !wardrobe)
-        return cli_failure(run);
-    const kkh_random_options options = {.size = sizeof options, .assets = run->assets, .wardrobe = wardrobe};
-    const kkh_status status = kkh_look_randomise(look, seed, &options, &run->error);
+    if (!run->assets)
+        return kkh_look_randomise(look, seed, NULL, &run->error);
+    kkh_wardrobe *wardrobe = cli_open_wardrobe(run);
+    kkh_hairstyles *styles = wardrobe ? kkh_hairstyles_create(run->assets, NULL, &run->error) : NULL;
+    const kkh_random_options options = {
+        .size = sizeof options, .assets = run->assets, .wardrobe = wardrobe, .hairstyles = styles};
+    const kkh_status status =
+        styles ? kkh_look_randomise(look, seed, &options, &run->error) : cli_failure(run);
+    kkh_hairstyles_destroy(styles);
     kkh_wardrobe_destroy(wardrobe);
     return status;
 }

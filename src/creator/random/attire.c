@@ -4,6 +4,7 @@
 #include "look/ids.h"
 
 #include <kkhuman/dress.h>
+#include <kkhuman/hair.h>
 
 #include <string.h>
 
@@ -118,9 +119,22 @@ static lottery start_lottery(const kkh_look *look, const kkh_random_options *opt
                      .maleness = kkh_smoothstep(0.3f, 0.7f, kkh_look_macro(look, KKH_MACRO_GENDER))};
 }
 
+/* For what no table lists. A built-in one, such as the gown, is drawn only if the game gives it a weight. */
+static bool is_wanted(const kkh_random_options *options, kkh_asset_kind recipe_kind, const char *name)
+{
+    return kkh_name_id(name) == KKH_NONE || kkh_assets_find(options->assets, recipe_kind, name) ||
+           weight_of(options, name, 0.0f) > 0.0f;
+}
+
+static void offer_unlisted_hair(lottery *draw, const char *name)
+{
+    if (!find_row(kkh_loose_hair, name) && !find_row(kkh_coiled_hair, name) &&
+        is_wanted(draw->options, KKH_ASSET_HAIRSTYLE, name))
+        offer_item(draw, name, USUAL_WEIGHT);
+}
+
 static void list_hair(lottery *draw)
 {
-    static const kkh_asset_kind kinds[] = {KKH_ASSET_HAIRSTYLE, KKH_ASSET_HAIR};
     const char *const *allowed = draw->options->limits->allowed_hair;
     if (draw->is_last_resort && allowed) {
         for (; *allowed; allowed++)
@@ -128,12 +142,10 @@ static void list_hair(lottery *draw)
         return;
     }
     offer_table(draw);
-    for (size_t kind = 0; kind < KKH_COUNT_OF(kinds); kind++)
-        for (uint32_t at = 0; at < kkh_assets_count(draw->options->assets, kinds[kind]); at++) {
-            const char *name = kkh_assets_at(draw->options->assets, kinds[kind], at)->name;
-            if (!find_row(kkh_loose_hair, name) && !find_row(kkh_coiled_hair, name))
-                offer_item(draw, name, USUAL_WEIGHT);
-        }
+    for (uint32_t at = 0; at < kkh_hairstyles_count(draw->options->hairstyles); at++)
+        offer_unlisted_hair(draw, kkh_hairstyles_at(draw->options->hairstyles, at)->name);
+    for (uint32_t at = 0; at < kkh_assets_count(draw->options->assets, KKH_ASSET_HAIR); at++)
+        offer_unlisted_hair(draw, kkh_assets_at(draw->options->assets, KKH_ASSET_HAIR, at)->name);
 }
 
 void kkh_draw_hair(kkh_look *look, kkh_random *random, const kkh_random_options *options)
@@ -150,14 +162,6 @@ void kkh_draw_hair(kkh_look *look, kkh_random *random, const kkh_random_options 
     kkh_item_quantise(kkh_look_edit(look, KKH_LOOK_HAIR, 0));
 }
 
-static bool is_games_own(const kkh_random_options *options, const char *name)
-{
-    return kkh_name_id(name) == KKH_NONE ||
-           kkh_assets_find(options->assets, KKH_ASSET_GARMENT_RECIPE, name) ||
-           kkh_assets_find(options->assets, KKH_ASSET_CLOTHES, name);
-}
-
-/* A built-in garment that no table lists, such as the gown, is drawn only if the game gives it a weight. */
 static void list_garments(lottery *draw)
 {
     const kkh_random_options *options = draw->options;
@@ -168,9 +172,8 @@ static void list_garments(lottery *draw)
         const kkh_garment *garment = kkh_wardrobe_at(options->wardrobe, at);
         if ((uint32_t)garment->slot != draw->garment_slot || find_row(draw->table, garment->name))
             continue;
-        const bool is_wanted =
-            is_games_own(options, garment->name) || weight_of(options, garment->name, 0.0f) > 0.0f;
-        offer_item(draw, garment->name, is_wanted ? usual : 0.0f);
+        offer_item(draw, garment->name,
+                   is_wanted(options, KKH_ASSET_GARMENT_RECIPE, garment->name) ? usual : 0.0f);
     }
 }
 
