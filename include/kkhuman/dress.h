@@ -24,7 +24,8 @@ typedef enum kkh_asset_kind {
     KKH_ASSET_PROXY = 7, /* another mesh in the place of the skin */
     KKH_ASSET_SKIN = 8,
     KKH_ASSET_GARMENT_RECIPE = 9, /* JSON whose "format" is "kkh-garment" */
-    KKH_ASSET_HAIRSTYLE = 10      /* JSON whose "format" is "kkh-hairstyle" */
+    KKH_ASSET_HAIRSTYLE = 10,     /* JSON whose "format" is "kkh-hairstyle" */
+    KKH_ASSET_FITTED = 11         /* a .kkhasset: an artist's mesh, from kkh_fit */
 } kkh_asset_kind;
 
 /* Lent by the catalogue. Text that the file does not give is "". Later releases may add fields at the end. */
@@ -38,6 +39,7 @@ typedef struct kkh_asset {
     const char *licence;
     const char *homepage;
     const char *tags; /* with ", " between them */
+    const char *slot; /* of a fitted asset: a kkh_garment_slot_name, "hair" or "beard" */
 } kkh_asset;
 
 typedef struct kkh_assets_options {

@@ -21,6 +21,8 @@ typedef struct kkh_file_source {
 } kkh_file_source;
 
 typedef enum kkh_load_flags {
+    /* A glTF gets a surface for each node's mesh and material, called "NODE/MATERIAL", to choose among. */
+    KKH_LOAD_SURFACE_PER_MESH = 4,
     /* kkh_model_load also takes other humanoids, such as MakeHuman's or Mixamo's, with their own joints. */
     KKH_LOAD_ANY_SKELETON = 1,
     /* kkh_clips_load keeps a capture's opening T pose, and its frames of zeros where tracking dropped out. */

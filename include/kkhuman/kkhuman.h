@@ -27,6 +27,7 @@
 #include "dress.h"
 #include "export.h"
 #include "face.h"
+#include "fit.h"
 #include "hair.h"
 #include "human.h"
 #include "io.h"

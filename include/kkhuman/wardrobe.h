@@ -1,5 +1,6 @@
-/* The wardrobe: the garments that are cut from recipes, the library's own and a game's. A bake needs no
- * wardrobe; it is for listing what there is, and for dressing a look so that nothing clashes. */
+/* The wardrobe: the garments that have slots: the library's recipes, and a game's recipes and fitted meshes.
+ * A bake needs no wardrobe; it is for listing what there is, and for dressing a look so that nothing clashes.
+ */
 #ifndef KKHUMAN_WARDROBE_H
 #define KKHUMAN_WARDROBE_H
 
@@ -20,7 +21,13 @@ typedef enum kkh_garment_slot {
     KKH_GARMENT_DRESS = 3,
     KKH_GARMENT_SOCKS = 4,
     KKH_GARMENT_SHOES = 5,
-    KKH_GARMENT_GLOVES = 6
+    KKH_GARMENT_GLOVES = 6,
+    KKH_GARMENT_HAT = 7,     /* and helmets, hoods and crowns */
+    KKH_GARMENT_GLASSES = 8, /* and masks */
+    KKH_GARMENT_NECK = 9,
+    KKH_GARMENT_BELT = 10,
+    KKH_GARMENT_BACK = 11, /* a cape or a pack */
+    KKH_GARMENT_PROP = 12  /* any other rigid thing on the body */
 } kkh_garment_slot;
 
 /* Lent by the wardrobe. Later releases may add fields at the end. */
@@ -35,7 +42,7 @@ typedef struct kkh_wardrobe_options {
     size_t size;
     kkh_allocator allocator;
     kkh_reporter reporter; /* hears of recipes that are broken and left out; not kept */
-    /* Adds this catalogue's recipes, each in the place of a built-in one of its name. Not kept. */
+    /* Adds this catalogue's garments, each in the place of a built-in one of its name. Not kept. */
     const struct kkh_assets *assets;
 } kkh_wardrobe_options;
 
@@ -57,7 +64,7 @@ KKH_API const kkh_garment *kkh_wardrobe_find(const kkh_wardrobe *wardrobe, const
 KKH_API kkh_status kkh_wardrobe_wear(const kkh_wardrobe *wardrobe, kkh_look *look, const char *name,
                                      const float colour[3], kkh_error *error);
 
-/* "top", "outer", "bottom", "dress", "socks", "shoes" or "gloves"; NULL past the last. Static text. */
+/* The last word of its constant in lower case, such as "top"; NULL past the last. Static text. */
 KKH_API const char *kkh_garment_slot_name(kkh_garment_slot slot);
 
 #ifdef __cplusplus

@@ -192,3 +192,19 @@ char *kkh_path_join(kkh_arena *arena, const char *folder, const char *name)
                        name);
     return path;
 }
+
+kkh_status kkh_folder_make(const char *path, kkh_error *error)
+{
+    char above[KKH_MAX_PATH];
+    const size_t length = strlen(path);
+    for (size_t end = 1; end < length && end < sizeof above; end++) {
+        if (path[end] != '/')
+            continue;
+        memcpy(above, path, end);
+        above[end] = '\0';
+        (void)kkh_system_make_folder(above);
+    }
+    if (kkh_system_make_folder(path) || kkh_file_kind_of(path) == KKH_FILE_FOLDER)
+        return KKH_OK;
+    return kkh_fail(error, KKH_ERROR_FILE, "cannot make the folder %s", path);
+}

@@ -21,6 +21,9 @@ kkh_status kkh_file_read(const char *path, size_t max_size, kkh_arena *arena, kk
  * and a read-only one is refused. */
 kkh_status kkh_file_replace(const char *path, const void *data, size_t size, kkh_error *error);
 
+/* Makes the folder, and those above it, unless they are there. */
+kkh_status kkh_folder_make(const char *path, kkh_error *error);
+
 /* The names in a folder, in strcmp order, without those that start with a dot. */
 kkh_status kkh_folder_list(const char *path, kkh_arena *arena, const char ***names, size_t *count,
                            kkh_error *error);

@@ -23,6 +23,7 @@ bool kkh_system_resolve(const char *path, char resolved[KKH_MAX_PATH]);
 bool kkh_system_flush_to_disk(FILE *file);
 bool kkh_system_rename_over(const char *from, const char *to);
 void kkh_system_remove(const char *path);
+bool kkh_system_make_folder(const char *path);
 bool kkh_system_list(const char *path, void (*visit)(void *user, const char *name), void *user);
 
 #endif

@@ -142,6 +142,11 @@ void kkh_system_remove(const char *path)
     (void)unlink(path);
 }
 
+bool kkh_system_make_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0;
+}
+
 bool kkh_system_list(const char *path, void (*visit)(void *user, const char *name), void *user)
 {
     DIR *folder = opendir(path);

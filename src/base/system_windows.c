@@ -5,6 +5,7 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+#include <direct.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
@@ -172,6 +173,11 @@ bool kkh_system_rename_over(const char *from, const char *to)
 void kkh_system_remove(const char *path)
 {
     (void)DeleteFileW(widen(path).text);
+}
+
+bool kkh_system_make_folder(const char *path)
+{
+    return _wmkdir(widen(path).text) == 0;
 }
 
 bool kkh_system_list(const char *path, void (*visit)(void *user, const char *name), void *user)

@@ -23,6 +23,10 @@ static kkh_status list_entries(kkh_assets *assets, const kkh_reporter *reporter,
         kkh_error cause;
         const kkh_status status = kkh_asset_describe(assets, &assets->files.items[at], &entry, &cause);
         KKH_TRY(kkh_asset_skip(reporter, entry.shown.path, status, &cause, error));
+        const char *unused =
+            status == KKH_OK && !entry.shown.name ? kkh_asset_why_unused(&assets->files, at) : NULL;
+        if (unused)
+            kkh_note(reporter, KKH_NOTE_SKIPPED, entry.shown.path, "%s: %s.", entry.shown.path, unused);
         if (status != KKH_OK || !entry.shown.name)
             continue;
         kkh_asset_entry *entries =
@@ -181,6 +185,19 @@ const kkh_asset_entry *kkh_assets_choose(const kkh_assets *assets, kkh_asset_kin
                                          const kkh_look_item *item)
 {
     return search(assets, kind, kkh_span_of(item->name), kkh_span_of(item->uuid));
+}
+
+kkh_look_slot kkh_fitted_look_slot(const kkh_asset *asset)
+{
+    if (strcmp(asset->slot, "hair") == 0)
+        return KKH_LOOK_HAIR;
+    return strcmp(asset->slot, "beard") == 0 ? KKH_LOOK_BEARD : KKH_LOOK_CLOTHES;
+}
+
+const kkh_asset_entry *kkh_assets_choose_fitted(const kkh_assets *assets, const kkh_look_item *item)
+{
+    const kkh_asset_entry *entry = kkh_assets_choose(assets, KKH_ASSET_FITTED, item);
+    return entry && kkh_fitted_look_slot(&entry->shown) == item->slot ? entry : NULL;
 }
 
 kkh_asset_kind kkh_asset_kind_of_slot(kkh_look_slot slot)

@@ -12,6 +12,9 @@
  * kkh_assets_count and kkh_assets_at with KKH_ASSET_GARMENT_RECIPE or KKH_ASSET_HAIRSTYLE. */
 kkh_bytes kkh_assets_recipe(const kkh_assets *assets, const char *format, const char *name);
 
+/* Where a look holds a fitted asset: among its clothes, or as its hair or its beard. */
+kkh_look_slot kkh_fitted_look_slot(const kkh_asset *asset);
+
 /* For what is worked out from the catalogue's files; NULL without one. One catalogue may serve several packs
  * and bodies, so whatever depends on a pack needs pack->info.id in its key and must not point into the pack,
  * and whatever depends on another body does not belong here. */

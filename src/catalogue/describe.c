@@ -1,5 +1,7 @@
 /* What a catalogue lists of each file, from no more than its head. */
 #include "base/json.h"
+#include "base/maths.h"
+#include "base/signature.h"
 #include "catalogue/entries.h"
 
 #include <string.h>
@@ -16,6 +18,7 @@ typedef enum field {
     FIELD_LICENCE,
     FIELD_HOMEPAGE,
     FIELD_TAGS,
+    FIELD_SLOT,
     FIELD_HOLDERS, /* of the copyright, who stand in for an author */
     FIELD_COUNT
 } field;
@@ -30,6 +33,8 @@ const char *kkh_recipe_format(kkh_asset_kind kind)
 {
     if (kind == KKH_ASSET_GARMENT_RECIPE)
         return "kkh-garment";
+    if (kind == KKH_ASSET_FITTED)
+        return "kkh-fitted";
     return kind == KKH_ASSET_HAIRSTYLE ? "kkh-hairstyle" : NULL;
 }
 
@@ -184,8 +189,8 @@ static kkh_status keep_head(kkh_arena *arena, head *found, kkh_span name, kkh_as
         append(found->fields[FIELD_AUTHOR], kkh_span_of(found->fields[FIELD_HOLDERS]));
     if (found->fields[FIELD_LICENCE][0] == '\0' && found->says_cc0)
         append(found->fields[FIELD_LICENCE], kkh_span_of("CC0-1.0"));
-    const char **places[] = {&shown->label,   &shown->uuid,     &shown->author,
-                             &shown->licence, &shown->homepage, &shown->tags};
+    const char **places[] = {&shown->label,    &shown->uuid, &shown->author, &shown->licence,
+                             &shown->homepage, &shown->tags, &shown->slot};
     size_t size = name.length + 1;
     for (size_t at = 0; at < KKH_COUNT_OF(places); at++)
         size += strlen(found->fields[at]) + 1;
@@ -202,15 +207,10 @@ static kkh_status keep_head(kkh_arena *arena, head *found, kkh_span name, kkh_as
     return KKH_OK;
 }
 
-static kkh_status keep_recipe(kkh_assets *assets, const cJSON *json, kkh_bytes bytes, kkh_asset_entry *entry,
-                              kkh_error *error)
+static kkh_status keep_json_head(kkh_assets *assets, const cJSON *json, kkh_asset_entry *entry,
+                                 kkh_error *error)
 {
-    const char *format = kkh_json_get_string(json, "format", "");
     const char *name = kkh_json_get_string(json, "name", "");
-    const bool is_garment = strcmp(format, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) == 0;
-    entry->shown.kind = is_garment ? KKH_ASSET_GARMENT_RECIPE : KKH_ASSET_HAIRSTYLE;
-    if (strcmp(format, kkh_recipe_format(entry->shown.kind)) != 0)
-        return KKH_OK;
     if (name[0] == '\0' || strlen(name) >= KKH_LOOK_NAME_SIZE)
         return kkh_fail(error, KKH_ERROR_FORMAT, "a recipe needs a \"name\" of under %d bytes",
                         KKH_LOOK_NAME_SIZE);
@@ -220,10 +220,22 @@ static kkh_status keep_recipe(kkh_assets *assets, const cJSON *json, kkh_bytes b
     append(found.fields[FIELD_HOMEPAGE], kkh_span_of(kkh_json_get_string(json, "url", "")));
     append(found.fields[FIELD_LICENCE],
            kkh_span_of(kkh_json_get_string(json, "licence", kkh_json_get_string(json, "license", ""))));
+    if (entry->shown.kind == KKH_ASSET_FITTED)
+        append(found.fields[FIELD_SLOT], kkh_span_of(kkh_json_get_string(json, "slot", "")));
+    return keep_head(&assets->arena, &found, kkh_span_of(name), &entry->shown, error);
+}
+
+static kkh_status keep_recipe(kkh_assets *assets, const cJSON *json, kkh_bytes bytes, kkh_asset_entry *entry,
+                              kkh_error *error)
+{
+    const char *format = kkh_json_get_string(json, "format", "");
+    const bool is_garment = strcmp(format, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) == 0;
+    entry->shown.kind = is_garment ? KKH_ASSET_GARMENT_RECIPE : KKH_ASSET_HAIRSTYLE;
+    if (strcmp(format, kkh_recipe_format(entry->shown.kind)) != 0)
+        return KKH_OK;
     entry->recipe = (kkh_bytes){
         (const uint8_t *)kkh_arena_text(&assets->arena, (const char *)bytes.data, bytes.size), bytes.size};
-    return entry->recipe.data ? keep_head(&assets->arena, &found, kkh_span_of(name), &entry->shown, error)
-                              : kkh_fail_memory(error);
+    return entry->recipe.data ? keep_json_head(assets, json, entry, error) : kkh_fail_memory(error);
 }
 
 /* A folder may hold any other JSON, which is none of our business. */
@@ -248,11 +260,48 @@ static kkh_status describe_recipe(kkh_assets *assets, kkh_arena *scratch, kkh_as
     return status;
 }
 
+kkh_status kkh_fitted_head(kkh_reader *in, kkh_bytes *json, kkh_error *error)
+{
+    KKH_TRY(kkh_refuse_lfs_pointer(in->bytes.data, in->bytes.size, error));
+    const uint8_t *magic = kkh_read_bytes(in, 1, sizeof KKH_FITTED_MAGIC - 1);
+    if (!magic || memcmp(magic, KKH_FITTED_MAGIC, sizeof KKH_FITTED_MAGIC - 1) != 0)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "it is not a file that 'kkhuman fit' made");
+    const uint32_t version = kkh_read_u32(in);
+    if (version > KKH_FITTED_VERSION)
+        return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "it has version %u, and this library reads up to %d",
+                        (unsigned)version, KKH_FITTED_VERSION);
+    json->size = kkh_read_u32(in);
+    json->data = kkh_read_bytes(in, json->size, 1);
+    if (version == 0 || !json->data || json->size > KKH_FITTED_HEAD_BYTES)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "its head is damaged or cut short");
+    return KKH_OK;
+}
+
+static kkh_status describe_fitted(kkh_assets *assets, kkh_arena *scratch, kkh_asset_entry *entry,
+                                  kkh_error *error)
+{
+    kkh_reader in = {0};
+    kkh_bytes text = {0};
+    cJSON *json = NULL;
+    KKH_TRY(kkh_asset_files_read_start(&assets->files, entry->file, HEAD_BYTES, scratch, &in.bytes, error));
+    KKH_TRY(kkh_fitted_head(&in, &text, error));
+    KKH_TRY(kkh_json_parse(text.data, text.size, KKH_FITTED_HEAD_BYTES, &scratch->allocator, &json, error));
+    entry->shown.kind = KKH_ASSET_FITTED;
+    const bool has_colour = kkh_json_to_floats(kkh_json_get(json, "colour"), entry->colour, 3);
+    for (size_t channel = 0; channel < 3; channel++)
+        entry->colour[channel] = has_colour ? kkh_clamp(entry->colour[channel], 0.0f, 1.0f) : 1.0f;
+    const kkh_status status = keep_json_head(assets, json, entry, error);
+    cJSON_Delete(json);
+    return status;
+}
+
 static kkh_status describe(kkh_assets *assets, kkh_arena *scratch, kkh_asset_entry *entry, kkh_error *error)
 {
     const kkh_span path = kkh_span_of(entry->file->path);
     if (kkh_span_ends_with_any_case(path, ".json"))
         return describe_recipe(assets, scratch, entry, error);
+    if (kkh_span_ends_with_any_case(path, ".kkhasset"))
+        return describe_fitted(assets, scratch, entry, error);
     kkh_asset_kind *kind = &entry->shown.kind;
     const bool is_skin = kind_of_place(&assets->files, path.start, kind) && *kind == KKH_ASSET_SKIN;
     if (kkh_span_ends_with_any_case(path, ".proxy")) {

@@ -93,7 +93,7 @@ static kkh_worn_garment built_in(const kkh_recipe *recipe, uint32_t pieces)
                               .choice = KKH_NONE};
 }
 
-static void note_displaced(const kkh_wearer *wearer, const char *name, const char *rival)
+void kkh_note_displaced(const kkh_wearer *wearer, const char *name, const char *rival)
 {
     kkh_note(&wearer->options->reporter, KKH_NOTE_SKIPPED, name,
              "\"%s\" is left off, because \"%s\" takes its place.", name, rival);
@@ -117,7 +117,7 @@ static void take_off_clashing(outfit_builder *outfit, kkh_garment_slot slot, con
     for (uint32_t index = 0; index < outfit->count; index++) {
         const kkh_worn_garment *worn = &outfit->worn[index];
         if (kkh_slots_clash(slot, worn->recipe->slot))
-            note_displaced(outfit->wearer, worn->name, name);
+            kkh_note_displaced(outfit->wearer, worn->name, name);
         else
             outfit->worn[kept++] = *worn;
     }
@@ -146,7 +146,7 @@ static kkh_status put_on(outfit_builder *outfit, const kkh_look *look, uint32_t 
     }
     const kkh_part *rival = displacing_part(outfit, recipe->slot);
     if (rival) {
-        note_displaced(wearer, item->name, rival->name);
+        kkh_note_displaced(wearer, item->name, rival->name);
         return KKH_OK;
     }
     take_off_clashing(outfit, recipe->slot, item->name);
@@ -220,6 +220,19 @@ static kkh_status add_base_layer(outfit_builder *outfit, kkh_error *error)
         insert(outfit, top);
     }
     return cut_new_garments(outfit, error);
+}
+
+kkh_status kkh_outfit_slot_of(const kkh_wearer *wearer, const char *name, uint32_t *slot, kkh_error *error)
+{
+    const void *book = NULL;
+    const game_recipe *own = NULL;
+    kkh_bake_options quiet = *wearer->options; /* a broken recipe is reported when it is put on */
+    quiet.reporter = (kkh_reporter){0};
+    KKH_TRY(kkh_cache_get(wearer->cache, read_book, "", NULL, &book, error));
+    KKH_TRY(find_game_recipe(&(kkh_wearer){.options = &quiet}, name, &own, error));
+    const kkh_recipe *recipe = own ? &own->recipe : kkh_recipe_book_find(book, name);
+    *slot = recipe ? (uint32_t)recipe->slot : KKH_NONE;
+    return KKH_OK;
 }
 
 kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,

@@ -2,6 +2,7 @@
 #include "human/human.h"
 
 #include "face/face.h"
+#include "fitted/parts.h"
 #include "garment/outfit.h"
 #include "hair/hair_parts.h"
 #include "human/face_shapes.h"
@@ -79,6 +80,7 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
     if (wearer->pack && !(human->options.flags & KKH_BAKE_PLAIN_FACE))
         KKH_TRY(add_parts(attire, kkh_face_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
+    KKH_TRY(add_parts(attire, kkh_fitted_parts, wearer, look, error));
     /* Makers of cloth go before this one, which adds the base layer wherever they leave the body bare. */
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
     KKH_TRY(layer_parts(attire, wearer, error));

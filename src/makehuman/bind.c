@@ -131,8 +131,8 @@ static kkh_status make_surfacer(binder *bind)
 }
 
 /* MakeHuman's rule: each fitting weight times each bone weight, without the tiny and the negative. */
-static void transfer_weights(const kkh_asset_base *base, const kkh_mhclo_row *row, uint16_t *kept_joints,
-                             float *kept_weights)
+void kkh_mhclo_row_weights(const kkh_asset_base *base, const kkh_mhclo_row *row, uint16_t *kept_joints,
+                           float *kept_weights)
 {
     uint16_t joints[3 * KKH_BASE_WEIGHTS];
     float weights[3 * KKH_BASE_WEIGHTS];
@@ -171,8 +171,8 @@ static kkh_status bind_weights(binder *bind)
             kkh_keep_four_weights(given.joints, given.weights, given.count, joints + 4 * vertex,
                                   weights + 4 * vertex);
         else
-            transfer_weights(bind->base, &loaded->mhclo.rows[bound->rows[vertex]], joints + 4 * vertex,
-                             weights + 4 * vertex);
+            kkh_mhclo_row_weights(bind->base, &loaded->mhclo.rows[bound->rows[vertex]], joints + 4 * vertex,
+                                  weights + 4 * vertex);
     }
     bound->joints = joints;
     bound->weights = weights;

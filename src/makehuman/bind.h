@@ -26,4 +26,8 @@ typedef struct kkh_bound_asset {
 kkh_status kkh_asset_bind(const kkh_wearer *wearer, const kkh_loaded_asset *loaded,
                           const kkh_bound_asset **bound, kkh_error *error);
 
+/* The four joints and weights that a row takes from the vertices that it hangs on. */
+void kkh_mhclo_row_weights(const kkh_asset_base *base, const kkh_mhclo_row *row, uint16_t *kept_joints,
+                           float *kept_weights);
+
 #endif

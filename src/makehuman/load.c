@@ -247,18 +247,6 @@ kkh_status kkh_asset_load(const kkh_assets *assets, const kkh_asset_entry *entry
     return (*loaded)->fault.code;
 }
 
-kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, kkh_error *error)
-{
-    for (uint32_t at = 0; assets && at < assets->entry_count; at++) {
-        const kkh_loaded_asset *loaded = NULL;
-        if (&assets->entries[at].shown == asset)
-            return kkh_recipe_format(asset->kind)
-                       ? KKH_OK
-                       : kkh_asset_load(assets, &assets->entries[at], &loaded, error);
-    }
-    return kkh_fail(error, KKH_ERROR_ARGUMENT, "the asset is not one of this catalogue's");
-}
-
 bool kkh_asset_is_for_adults(const kkh_loaded_asset *asset, kkh_asset_kind worn_as)
 {
     return worn_as == KKH_ASSET_PROXY ||

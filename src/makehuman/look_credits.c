@@ -3,7 +3,7 @@
 #include "makehuman/load.h"
 
 enum {
-    MOST_WORN = KKH_LOOK_GARMENTS + KKH_ASSET_SLOTS + 1
+    MOST_WORN = KKH_LOOK_GARMENTS + KKH_ASSET_SLOTS + 2
 };
 
 typedef struct worn_list {
@@ -13,7 +13,7 @@ typedef struct worn_list {
     const kkh_asset *items[MOST_WORN];
 } worn_list;
 
-/* Follows a bake's choice: a sound asset, on a body that a look made, or else a recipe. */
+/* Follows a bake's choice: a sound asset, on a body that a look made, or else a fitted one or a recipe. */
 static kkh_status add_worn(worn_list *worn, kkh_asset_kind kind, const kkh_look_item *item, kkh_error *error)
 {
     const kkh_asset_entry *entry = worn->look->pack ? kkh_assets_choose(worn->assets, kind, item) : NULL;
@@ -25,6 +25,8 @@ static kkh_status add_worn(worn_list *worn, kkh_asset_kind kind, const kkh_look_
     if (status != KKH_OK || (kind == KKH_ASSET_SKIN && !kkh_asset_skin_shows(loaded)) ||
         (kkh_look_is_minor(worn->look) && kkh_asset_is_for_adults(loaded, kind)))
         entry = NULL;
+    if (!entry)
+        entry = kkh_assets_choose_fitted(worn->assets, item);
     if (!entry && (kind == KKH_ASSET_CLOTHES || kind == KKH_ASSET_HAIR))
         entry = kkh_assets_choose(
             worn->assets, kind == KKH_ASSET_HAIR ? KKH_ASSET_HAIRSTYLE : KKH_ASSET_GARMENT_RECIPE, item);
@@ -41,6 +43,10 @@ static kkh_status list_worn(worn_list *worn, kkh_error *error)
     for (uint32_t at = 0; at < kkh_look_count(look, KKH_LOOK_CLOTHES); at++)
         KKH_TRY(add_worn(worn, KKH_ASSET_CLOTHES, kkh_look_at(look, KKH_LOOK_CLOTHES, at), error));
     KKH_TRY(add_worn(worn, KKH_ASSET_HAIR, kkh_look_hair(look), error));
+    const kkh_asset_entry *beard =
+        kkh_assets_choose_fitted(worn->assets, kkh_look_at(look, KKH_LOOK_BEARD, 0));
+    if (beard)
+        worn->items[worn->count++] = &beard->shown;
     for (uint32_t slot = 0; slot < KKH_ASSET_SLOTS; slot++)
         KKH_TRY(add_worn(worn, kkh_asset_kind_of_slot((kkh_look_slot)slot),
                          kkh_look_at(look, (kkh_look_slot)slot, 0), error));

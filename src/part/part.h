@@ -128,6 +128,7 @@ typedef struct kkh_parts {
     /* What an earlier maker has made of the look, so that later ones pass it over. */
     uint64_t garments_made; /* a bit for each */
     bool hair_made;
+    bool beard_made;
 } kkh_parts;
 
 /* What each maker of parts looks like. It adds none, one or several. */

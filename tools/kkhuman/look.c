@@ -19,6 +19,7 @@ const cli_option cli_wear_options[] = {
     {"--hair", "STYLE", "a hairstyle, or 'none'; 'kkhuman styles' lists hair and garments", CLI_ONCE},
     {"--hair-colour", "#ROOT[,#TIP]", "the colour of the hair, each as #RRGGBB", CLI_ONCE},
     {"--hair-length", "FACTOR", "from 0 to 2 times the style's length", CLI_ONCE},
+    {"--beard", "STYLE", "a beard, or 'none'", CLI_ONCE},
     {0}};
 
 kkh_status cli_open_assets(cli_run *run)
@@ -205,6 +206,10 @@ static kkh_status set_hair(cli_run *run, kkh_look *look)
     const char *style = cli_value(run, "--hair");
     if (style)
         KKH_TRY(kkh_look_set_hair(look, is_none(style) ? NULL : style, &run->error));
+    const char *beard = cli_value(run, "--beard");
+    if (beard)
+        KKH_TRY(is_none(beard) ? kkh_look_remove_item(look, KKH_LOOK_BEARD, NULL)
+                               : kkh_look_add_item(look, KKH_LOOK_BEARD, beard, &run->error));
     float length = kkh_look_get_hair_length(look);
     KKH_TRY(cli_float(run, "--hair-length", 0.0f, 2.0f, &length));
     return kkh_look_set_hair_length(look, length);

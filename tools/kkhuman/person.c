@@ -82,7 +82,8 @@ kkh_status cli_dress(cli_run *run, cli_person *person)
     kkh_bake_options options;
     KKH_TRY(read_detail(run, &options));
     person->body = kkh_model_body(person->model);
-    if (!cli_has(run, "--wear") && !cli_has(run, "--hair") && options.lod == 0 && options.flags == 0)
+    if (!cli_has(run, "--wear") && !cli_has(run, "--hair") && !cli_has(run, "--beard") && options.lod == 0 &&
+        options.flags == 0)
         return KKH_OK;
     KKH_TRY(cli_load_look(run, NULL, person));
     return keep_human(run, kkh_dress(person->body, person->look, &options, &run->error), person);
@@ -91,7 +92,7 @@ kkh_status cli_dress(cli_run *run, cli_person *person)
 static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *person)
 {
     static const kkh_material clay = {.colour = {0.55f, 0.5f, 0.45f, 1.0f}, .roughness = 0.6f};
-    const kkh_mesh *mesh = person->mesh = cli_load_mesh(run, path);
+    const kkh_mesh *mesh = person->mesh = cli_load_mesh(run, path, NULL);
     if (!mesh)
         return cli_failure(run);
     kkh_body *body = KKH_NEW(&run->arena, kkh_body, 1);

@@ -1,8 +1,9 @@
 /* The recipes as a list, and the public wardrobe over it. */
 #include "base/embedded.h"
-#include "catalogue/catalogue.h"
+#include "catalogue/entries.h"
 #include "garment/recipe/recipe.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,7 +74,8 @@ bool kkh_slots_clash(kkh_garment_slot a, kkh_garment_slot b)
 
 const char *kkh_garment_slot_name(kkh_garment_slot slot)
 {
-    static const char *const names[] = {"top", "outer", "bottom", "dress", "socks", "shoes", "gloves"};
+    static const char *const names[] = {"top", "outer",   "bottom", "dress", "socks", "shoes", "gloves",
+                                        "hat", "glasses", "neck",   "belt",  "back",  "prop"};
     return (size_t)slot < KKH_COUNT_OF(names) ? names[slot] : NULL;
 }
 
@@ -114,6 +116,27 @@ static kkh_status add_game_recipe(kkh_recipe_book *book, uint32_t built_in_count
     return KKH_OK;
 }
 
+/* A fitted mesh is listed as a recipe with no pieces. As in a bake, it goes before a recipe of its name. */
+static void add_fitted(kkh_recipe_book *book, uint32_t recipe_count, const kkh_asset *asset)
+{
+    uint32_t slot = 0;
+    while (kkh_garment_slot_name((kkh_garment_slot)slot) &&
+           strcmp(kkh_garment_slot_name((kkh_garment_slot)slot), asset->slot) != 0)
+        slot++;
+    const kkh_span name = kkh_span_of(asset->name);
+    if (!kkh_garment_slot_name((kkh_garment_slot)slot) ||
+        (book->count > recipe_count && kkh_span_equals_any_case(name, book->recipes[book->count - 1].name)))
+        return;
+    const uint32_t replaced = index_named(book, recipe_count, name);
+    kkh_recipe *recipe = &book->recipes[replaced < recipe_count ? replaced : book->count++];
+    memset(recipe, 0, sizeof *recipe);
+    (void)snprintf(recipe->name, sizeof recipe->name, "%s", asset->name);
+    memcpy(recipe->label, asset->label,
+           kkh_look_printable_length(kkh_span_of(asset->label), sizeof recipe->label - 1));
+    memcpy(recipe->colour, ((const kkh_asset_entry *)asset)->colour, sizeof recipe->colour);
+    recipe->slot = (kkh_garment_slot)slot;
+}
+
 static int by_slot_and_name(const void *first, const void *second)
 {
     const kkh_recipe *a = first;
@@ -125,12 +148,16 @@ static kkh_status fill(kkh_wardrobe *wardrobe, const kkh_wardrobe_options *optio
 {
     kkh_recipe_book *book = &wardrobe->book;
     const uint32_t own = kkh_assets_count(options->assets, KKH_ASSET_GARMENT_RECIPE);
-    KKH_TRY(kkh_recipe_book_read(&wardrobe->arena, own, book, error));
+    const uint32_t fitted = kkh_assets_count(options->assets, KKH_ASSET_FITTED);
+    KKH_TRY(kkh_recipe_book_read(&wardrobe->arena, own + fitted, book, error));
     const uint32_t built_in_count = book->count;
     for (uint32_t index = 0; index < own; index++)
         KKH_TRY(add_game_recipe(book, built_in_count,
                                 kkh_assets_at(options->assets, KKH_ASSET_GARMENT_RECIPE, index), options,
                                 error));
+    const uint32_t recipe_count = book->count;
+    for (uint32_t index = 0; index < fitted; index++)
+        add_fitted(book, recipe_count, kkh_assets_at(options->assets, KKH_ASSET_FITTED, index));
     qsort(book->recipes, book->count, sizeof *book->recipes, by_slot_and_name);
 
     wardrobe->garments = KKH_NEW(&wardrobe->arena, kkh_garment, book->count);

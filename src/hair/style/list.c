@@ -125,6 +125,22 @@ kkh_status kkh_style_find(kkh_cache *cache, const kkh_assets *assets, const char
     return KKH_OK;
 }
 
+/* Modelled hair takes the place of a style of its name, as it does in a bake. */
+static bool list_fitted(kkh_hairstyles *styles, const style_list *grown, const kkh_assets *assets)
+{
+    for (uint32_t i = 0; i < kkh_assets_count(assets, KKH_ASSET_FITTED); i++) {
+        const kkh_asset *asset = kkh_assets_at(assets, KKH_ASSET_FITTED, i);
+        if (kkh_fitted_look_slot(asset) != KKH_LOOK_HAIR)
+            continue;
+        const uint32_t replaced = find_in(grown, asset->name);
+        kkh_hairstyle *listed = &styles->items[replaced == KKH_NONE ? styles->count++ : replaced];
+        listed->name = kkh_arena_string(&styles->arena, asset->name);
+        listed->label = kkh_arena_string(&styles->arena, asset->label);
+        listed->group = "Modelled";
+    }
+    return !styles->arena.failed;
+}
+
 static kkh_status list_styles(kkh_hairstyles *styles, const kkh_assets *assets, kkh_error *error)
 {
     const uint32_t own_count = kkh_assets_count(assets, KKH_ASSET_HAIRSTYLE);
@@ -137,13 +153,14 @@ static kkh_status list_styles(kkh_hairstyles *styles, const kkh_assets *assets, 
         kkh_style *style = &list.items[replaced == KKH_NONE ? list.count++ : replaced];
         KKH_TRY(read_own(assets, name, &styles->arena.allocator, style, error));
     }
-    styles->items = KKH_NEW(&styles->arena, kkh_hairstyle, list.count);
+    styles->items = KKH_NEW(&styles->arena, kkh_hairstyle,
+                            (size_t)list.count + kkh_assets_count(assets, KKH_ASSET_FITTED));
     if (!styles->items)
         return kkh_fail_memory(error);
     styles->count = list.count;
     for (uint32_t i = 0; i < list.count; i++)
         styles->items[i] = (kkh_hairstyle){list.items[i].name, list.items[i].label, list.items[i].group};
-    return KKH_OK;
+    return list_fitted(styles, &list, assets) ? KKH_OK : kkh_fail_memory(error);
 }
 
 kkh_hairstyles *kkh_hairstyles_create(const kkh_assets *assets, const kkh_allocator *allocator,

@@ -4,6 +4,7 @@
 #include "io/gltf/primitive.h"
 #include "io/mesh.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -16,6 +17,7 @@ typedef struct instance {
     uint32_t mesh;
     uint32_t node;
     uint32_t surface;
+    uint32_t first_index;
     const kkh_gltf_skin *skin; /* NULL if it is rigid */
     uint32_t *new_index;       /* of each of its vertices, or KKH_NONE for one that no triangle uses */
 } instance;
@@ -230,7 +232,7 @@ static void write_uv_and_colour(scene_reader *reader, const instance *from, size
     }
 }
 
-static kkh_status write_instance(scene_reader *reader, const instance *from)
+static kkh_status write_instance(scene_reader *reader, instance *from)
 {
     const kkh_gltf_primitive *primitive = &from->primitive;
     bool mirrored = false;
@@ -254,7 +256,8 @@ static kkh_status write_instance(scene_reader *reader, const instance *from)
     }
     kkh_surface *surface = &reader->surfaces[from->surface];
     KKH_ASSERT(surface->first_index + surface->index_count + primitive->index_count <= reader->index_count);
-    uint32_t *indices = reader->indices + surface->first_index + surface->index_count;
+    from->first_index = surface->first_index + surface->index_count;
+    uint32_t *indices = reader->indices + from->first_index;
     for (uint32_t at = 0; at < primitive->index_count; at++)
         indices[at] = from->new_index[primitive->indices[mirrored ? at + 2 - 2 * (at % 3) : at]];
     surface->index_count += primitive->index_count;
@@ -290,12 +293,31 @@ static kkh_status write_instances(scene_reader *reader, kkh_arena *arena, bool f
     return KKH_OK;
 }
 
+static kkh_status split_surfaces(scene_reader *reader, kkh_arena *arena)
+{
+    kkh_surface *split = KKH_NEW(arena, kkh_surface, reader->instance_count);
+    for (uint32_t at = 0; split && at < reader->instance_count; at++) {
+        const instance *from = &reader->instances[at];
+        const kkh_gltf_material *material = &reader->surface_materials[from->surface];
+        char name[256];
+        (void)snprintf(name, sizeof name, "%.100s/%.150s", reader->gltf->nodes[from->node].name,
+                       material->name);
+        split[at] = (kkh_surface){kkh_arena_string(arena, name), from->first_index,
+                                  from->primitive.index_count, material->material};
+    }
+    reader->surfaces = split;
+    reader->surface_count = reader->instance_count;
+    return arena->failed ? kkh_fail_memory(reader->gltf->load->error) : KKH_OK;
+}
+
 kkh_status kkh_gltf_read_scene(kkh_gltf *gltf, kkh_arena *arena, bool for_body, kkh_gltf_scene *scene)
 {
     kkh_load *load = gltf->load;
     scene_reader reader = {.gltf = gltf, .materials = {.gltf = gltf, .arena = arena}};
     KKH_TRY(gather(&reader));
     KKH_TRY(write_instances(&reader, arena, for_body));
+    if (load->options.flags & KKH_LOAD_SURFACE_PER_MESH)
+        KKH_TRY(split_surfaces(&reader, arena));
     *scene = (kkh_gltf_scene){.mesh = {.vertex_count = reader.vertex_count,
                                        .positions = reader.positions,
                                        .normals = reader.normals,

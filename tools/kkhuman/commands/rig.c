@@ -99,7 +99,7 @@ static kkh_status rig(cli_run *run, cli_person *person)
     if (saved && !cli_has_extension(saved, ".json"))
         return cli_fail_usage(run, "--save-markers writes a .json, not \"%s\"", saved);
     KKH_TRY(read_options(run, &markers, &options));
-    person->mesh = cli_load_mesh(run, run->operands[0]);
+    person->mesh = cli_load_mesh(run, run->operands[0], NULL);
     person->model = person->mesh ? kkh_autorig(person->mesh, &options, &run->error) : NULL;
     if (!person->model)
         return cli_failure(run);

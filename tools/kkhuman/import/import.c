@@ -78,9 +78,9 @@ static kkh_load_options named(const cli_run *run, const char *path, const kkh_lo
     return options;
 }
 
-kkh_mesh *cli_load_mesh(cli_run *run, const char *path)
+kkh_mesh *cli_load_mesh(cli_run *run, const char *path, const kkh_load_options *given)
 {
-    const kkh_load_options options = named(run, path, NULL);
+    const kkh_load_options options = named(run, path, given);
     kkh_mesh *mesh = kkh_mesh_load(path, &options, &run->error);
     if (mesh || !decode_refused(run, path))
         return mesh;

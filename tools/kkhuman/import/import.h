@@ -9,7 +9,7 @@
 bool cli_is_mesh_file(const char *operand);
 
 /* As the library's loaders, for those formats too. `options` may be NULL. Errors go to `run->error`. */
-kkh_mesh *cli_load_mesh(cli_run *run, const char *path);
+kkh_mesh *cli_load_mesh(cli_run *run, const char *path, const kkh_load_options *given);
 kkh_model *cli_load_model(cli_run *run, const char *path, const kkh_load_options *options);
 kkh_clips *cli_load_clips(cli_run *run, const char *path, const kkh_load_options *options);
 

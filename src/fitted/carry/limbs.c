@@ -1,0 +1,105 @@
+/* The nearest skin is often the wrong limb's: the ribs, for the underside of a wide sleeve. So only the
+ * points that leave no doubt take their limb from the skin, and the others take theirs along the cloth. */
+#include "fitted/carry/scan.h"
+#include "geometry/adjacency.h"
+
+#define DOUBT 0.01f /* another limb must be twice as far as the nearest, and this much more */
+
+enum {
+    SMOOTHING_PASSES = 60
+};
+
+typedef struct rival_search {
+    const kkh_body_scan *scan;
+    kkh_limb_share limb;
+} rival_search;
+
+static kkh_limb_share limb_at(const kkh_body_scan *scan, const kkh_hit *hit)
+{
+    return kkh_limb_share_of(&scan->on[kkh_hit_corner(scan->indices, hit)]);
+}
+
+static bool is_rival(void *context, const kkh_hit *hit)
+{
+    const rival_search *search = context;
+    return kkh_limbs_clash(search->limb, limb_at(search->scan, hit));
+}
+
+/* Writes every point's nearest limb, and lists those that are sure of it. */
+static uint32_t find_sure_points(kkh_arena *scratch, const kkh_body_scan *scan, const kkh_point_mesh *mesh,
+                                 kkh_limb_share *limbs, uint32_t *sure)
+{
+    const kkh_vec3 *normals = kkh_point_mesh_normals(scratch, mesh);
+    float *facing = KKH_NEW(scratch, float, mesh->count);
+    if (scratch->failed)
+        return 0;
+    float outward = 0.0f; /* below 0 if the mesh is inside out */
+    for (uint32_t point = 0; point < mesh->count; point++) {
+        const kkh_vec3 position = kkh_v3_at(mesh->positions, point);
+        const kkh_hit hit = kkh_nearest(&scan->tree, position, INFINITY, NULL);
+        if (hit.item == KKH_NONE)
+            continue;
+        rival_search search = {scan, limb_at(scan, &hit)};
+        limbs[point] = search.limb;
+        const float reach =
+            kkh_min(2.0f * hit.distance + DOUBT * scan->metre, hit.distance + 0.1f * scan->metre);
+        if (kkh_nearest(&scan->tree, position, reach, &(kkh_hit_filter){is_rival, &search}).item != KKH_NONE)
+            continue;
+        const kkh_vec3 skin = kkh_v3_at(scan->body->normals, kkh_hit_corner(scan->indices, &hit));
+        facing[point] = kkh_v3_dot(normals[point], kkh_affine_direction(&scan->facing, skin));
+        outward += facing[point];
+    }
+    uint32_t count = 0;
+    for (uint32_t point = 0; point < mesh->count; point++)
+        if ((outward < 0.0f ? -facing[point] : facing[point]) > 0.3f)
+            sure[count++] = point;
+    return count;
+}
+
+static void spread(kkh_arena *scratch, const kkh_body_scan *scan, const kkh_point_mesh *mesh,
+                   kkh_limb_share *limbs)
+{
+    uint32_t *queue = KKH_NEW(scratch, uint32_t, mesh->count);
+    bool *reached = KKH_NEW(scratch, bool, mesh->count);
+    kkh_groups neighbours;
+    if (!kkh_vertex_neighbours(scratch, mesh->corners, mesh->corner_count, mesh->count, &neighbours) ||
+        !queue || !reached)
+        return;
+    const uint32_t sure_count = find_sure_points(scratch, scan, mesh, limbs, queue);
+    for (uint32_t at = 0; at < sure_count; at++)
+        reached[queue[at]] = true;
+    uint32_t end = sure_count;
+    for (uint32_t at = 0; at < end; at++) {
+        for (uint32_t edge = neighbours.starts[queue[at]]; edge < neighbours.starts[queue[at] + 1]; edge++) {
+            const uint32_t next = neighbours.items[edge];
+            if (reached[next])
+                continue;
+            reached[next] = true;
+            limbs[next] = limbs[queue[at]];
+            queue[end++] = next;
+        }
+    }
+    for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
+        for (uint32_t at = sure_count; at < end; at++) {
+            const uint32_t point = queue[at];
+            kkh_limb_share sum = limbs[point];
+            for (uint32_t edge = neighbours.starts[point]; edge < neighbours.starts[point + 1]; edge++) {
+                sum.arm += limbs[neighbours.items[edge]].arm;
+                sum.leg += limbs[neighbours.items[edge]].leg;
+            }
+            const float count = (float)(kkh_group_size(&neighbours, point) + 1);
+            limbs[point] = (kkh_limb_share){sum.arm / count, sum.leg / count};
+        }
+    }
+}
+
+kkh_limb_share *kkh_scan_find_limbs(kkh_arena *arena, const kkh_body_scan *scan, const kkh_point_mesh *mesh)
+{
+    kkh_limb_share *limbs = KKH_NEW(arena, kkh_limb_share, mesh->count);
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    if (limbs)
+        spread(&scratch, scan, mesh, limbs);
+    const bool failed = scratch.failed;
+    kkh_arena_release(&scratch);
+    return failed ? NULL : limbs;
+}
