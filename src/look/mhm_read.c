@@ -113,7 +113,8 @@ static kkh_status read_modifier(mhm_reader *reader)
     kkh_span name = take_word(reader);
     kkh_span word = take_word(reader);
     float value;
-    if (!kkh_span_to_float(word, &value) && kkh_span_trim(reader->text.line).length > 0) {
+    const bool is_custom = kkh_span_starts_with(name, "custom/"); /* and so may end in a number: "horn 2" */
+    if ((is_custom || !kkh_span_to_float(word, &value)) && kkh_span_trim(reader->text.line).length > 0) {
         KKH_TRY(refuse_decimal_comma(reader, word));
         word = take_last_word(&whole_name); /* a custom target's name may hold spaces */
         name = whole_name;

@@ -2,6 +2,7 @@
 #include "base/decimal.h"
 #include "look/save.h"
 
+#include <math.h>
 #include <string.h>
 
 static const float white[3] = {1.0f, 1.0f, 1.0f};
@@ -84,12 +85,25 @@ static void write_skin(kkh_writer *out, const kkh_look_item *skin)
     }
 }
 
+/* MakeHuman knows a game's two-sided slider only as its two ends. */
+static void write_modifier(kkh_writer *out, const kkh_pack *pack, uint32_t slider, float value)
+{
+    const char *name = pack->sliders[slider].shown.name;
+    const uint32_t end = 2 * slider + (value < 0.0f);
+    for (uint32_t at = 0; at < pack->slider_end_count; at++)
+        if (pack->slider_ends[at].index == end) {
+            name = pack->slider_ends[at].name;
+            value = fabsf(value);
+        }
+    kkh_write_format(out, "modifier %s %s\n", name, kkh_decimal(value).text);
+}
+
 static void write_modifiers(kkh_writer *out, const kkh_look *look)
 {
     for (uint32_t slider = 0; slider < kkh_look_slider_count(look); slider++) {
         const kkh_slider *shown = &look->pack->sliders[slider].shown;
         if ((shown->flags & KKH_SLIDER_MACRO) || look->values[slider] != shown->default_value)
-            kkh_write_format(out, "modifier %s %s\n", shown->name, kkh_decimal(look->values[slider]).text);
+            write_modifier(out, look->pack, slider, look->values[slider]);
     }
     kkh_look settled = *look;
     if (kkh_look_settle_ancestry(&settled, KKH_ANCESTRY_ROUNDING))

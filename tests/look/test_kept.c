@@ -137,6 +137,28 @@ static void real_mhm_files_travel_whole_in_no_more_letters_than_kh1(void **state
     }
 }
 
+static void a_games_pair_is_written_as_the_end_that_makehuman_knows(void **state)
+{
+    (void)state;
+    static const char target[] = "100 0.1 0 0\n";
+    const kkh_memory_file files[] = {{"custom/x-decr.target", target, sizeof target - 1},
+                                     {"custom/x-incr.target", target, sizeof target - 1},
+                                     {"custom/horn 2.target", target, sizeof target - 1}};
+    kkh_assets *assets = kkh_assets_open_memory(files, KKH_COUNT_OF(files), NULL, NULL);
+    kkh_pack *pack = kkh_pack_extend(test_pack(), assets, NULL, NULL);
+    kkh_look *look = load(pack, "version v1.2.0\nmodifier custom/x-decr 0.25\nmodifier custom/x-incr 0\n"
+                                "modifier custom/horn 2 0.5\n");
+    assert_true(kkh_look_get(look, "custom/x-decr|incr") == -0.25f &&
+                kkh_look_get(look, "custom/horn 2") == 0.5f);
+    char *text = save(look, KKH_LOOK_MHM);
+    assert_contains(text, "modifier custom/x-decr 0.25\n");
+    assert_is_stable(look, text, KKH_LOOK_MHM);
+    free(text);
+    kkh_look_destroy(look);
+    kkh_pack_destroy(pack);
+    kkh_assets_destroy(assets);
+}
+
 static bool keeps_player(const kkh_look *look)
 {
     char *text = save(look, KKH_LOOK_KKHUMAN);
@@ -202,6 +224,7 @@ int main(void)
         cmocka_unit_test(unknown_keys_survive_at_every_depth),
         cmocka_unit_test(real_mhm_files_keep_every_line),
         cmocka_unit_test(real_mhm_files_travel_whole_in_no_more_letters_than_kh1),
+        cmocka_unit_test(a_games_pair_is_written_as_the_end_that_makehuman_knows),
         cmocka_unit_test(a_material_line_stays_with_its_asset),
         cmocka_unit_test(a_copy_takes_the_keys_along_and_another_person_does_not),
         cmocka_unit_test(running_out_of_memory_never_writes_less)};
