@@ -58,10 +58,10 @@ static kkh_status read_member(kkh_arena *arena, const cJSON *member, kkh_slider_
         return read_name(arena, member, &settings->negative, error);
     if (has_key(member, "mirror"))
         return read_name(arena, member, &settings->mirror, error);
-    if (!has_key(member, "adult_only"))
-        return kkh_fail(error, KKH_ERROR_FORMAT,
-                        "\"%.*s\" is not one of label, description, tab, negative, mirror and adult_only",
-                        KKH_SPAN_ARGS(kkh_span_of(member->string)));
+    if (!has_key(member, "adult_only")) {
+        settings->unknown_key = kkh_arena_string(arena, member->string);
+        return settings->unknown_key ? KKH_OK : kkh_fail_memory(error);
+    }
     settings->adult_only = settings->adult_only || cJSON_IsTrue(member);
     return cJSON_IsBool(member) ? KKH_OK
                                 : kkh_fail(error, KKH_ERROR_FORMAT, "\"adult_only\" must be true or false");

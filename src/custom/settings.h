@@ -17,6 +17,7 @@ typedef struct kkh_slider_settings {
     const char *negative; /* these two are whole names, "custom/NAME" */
     const char *mirror;
     bool adult_only;
+    const char *unknown_key; /* the last one; they are passed over */
 } kkh_slider_settings;
 
 kkh_status kkh_slider_settings_read(kkh_arena *arena, kkh_bytes file, kkh_slider_settings *settings,

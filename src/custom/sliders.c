@@ -240,6 +240,12 @@ static kkh_status apply_settings(slider_builder *build, const kkh_asset_files *f
         kkh_arena_free(build->arena, bytes.data);
     if (status != KKH_OK || !settings->is_ours)
         return status;
+    if (settings->unknown_key)
+        kkh_note(build->morphs->reporter, KKH_NOTE_SKIPPED, entry->path,
+                 "%s: \"%.*s\" is not one of label, description, tab, negative, mirror and adult_only; that "
+                 "key is "
+                 "skipped.",
+                 entry->path, KKH_SPAN_ARGS(kkh_span_of(settings->unknown_key)));
     kkh_span name = kkh_span_of(kkh_custom_relative(entry->path));
     name.length -= strlen(".json");
     KKH_TRY(kkh_custom_name(build->arena, name, &file->name, error));

@@ -231,7 +231,7 @@ static void under_18_a_slider_that_moves_an_adult_zone_counts_as_its_default(voi
         kkh_buffer_destroy(copy);
     }
     kkh_pack *pack = extend_with("custom/a.target", LONG_NOSE, "custom/b.target", LONG_NOSE, "custom/b.json",
-                                 "{\"adult_only\": true}", NULL);
+                                 "{\"remark\": 1, \"adult_only\": true}", NULL);
     assert_true(shapes_a_child(pack, "custom/a"));
     assert_false(shapes_a_child(pack, "custom/b"));
     kkh_pack_destroy(pack);
