@@ -16,7 +16,7 @@ _Noreturn void kkh_assert_failed(const char *condition, const char *file, int li
 #ifdef KKH_ASSERTS
 #define KKH_ASSERT(condition) ((condition) ? (void)0 : kkh_assert_failed(#condition, __FILE__, __LINE__))
 #else
-#define KKH_ASSERT(condition) ((void)sizeof(!(condition)))
+#define KKH_ASSERT(condition) ((void)(0 && (condition))) /* compiled, so nothing in it is unused */
 #endif
 #endif
 

@@ -220,7 +220,7 @@ static void place_points(update *run)
     }
 }
 
-static inline bool are_in_range(const kkh_pack *pack, const float *values)
+static bool are_in_range(const kkh_pack *pack, const float *values)
 {
     for (uint32_t slider = 0; slider < pack->info.slider_count; slider++)
         if (!(values[slider] >= pack->sliders[slider].shown.minimum &&
