@@ -45,10 +45,10 @@ typedef struct kkh_skin_fragments {
     float weights[2][KKH_MAX_FRAGMENTS + KKH_BLOCK]; /* of the second and third corners */
 } kkh_skin_fragments;
 
-typedef struct kkh_skin_kernels {
+typedef struct kkh_skin_shader_kernels {
     void (*shade)(const kkh_skin_target *target, kkh_skin_fragments *fragments);
-} kkh_skin_kernels;
+} kkh_skin_shader_kernels;
 
-KKH_DECLARE_WIDE(kkh_skin_kernels, kkh_skin_shader);
+KKH_DECLARE_WIDE(kkh_skin_shader_kernels, kkh_skin_shader);
 
 #endif

@@ -244,4 +244,4 @@ static void shade(const kkh_skin_target *target, kkh_skin_fragments *fragments)
         shade_lanes(target, fragments, &shown, first);
 }
 
-const kkh_skin_kernels KKH_WIDE_NAME(kkh_skin_shader) = {shade};
+const kkh_skin_shader_kernels KKH_WIDE_NAME(kkh_skin_shader) = {shade};

@@ -29,7 +29,7 @@ static const kkh_skin_patch oily_patches[] = {{{0.0f, -28.0f, 38.0f}, {24.0f, 36
 
 typedef struct texture_request {
     const kkh_skin_survey *survey;
-    const kkh_skin_kernels *kernels;
+    const kkh_skin_shader_kernels *kernels;
     bool distant;
 } texture_request;
 

@@ -53,6 +53,7 @@ if(KKH_SHARED AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 if(KKH_PYTHON AND UNIX)
+  kkh_add_test(setup_structure ${KKH_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/structure.py)
   kkh_add_test(setup_data_sources ${KKH_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/data_sources.py
     ${CMAKE_COMMAND} $<TARGET_FILE:kkhuman-cli> ${KKH_SHARED_DIR}/data)
 endif()
