@@ -162,6 +162,29 @@ const kkh_memory_file *kkh_asset_files_find(const kkh_asset_files *files, const 
                                                                                : NULL;
 }
 
+kkh_status kkh_asset_files_follow(const kkh_asset_files *files, const kkh_memory_file *from,
+                                  kkh_span reference, kkh_arena *scratch, const kkh_memory_file **file,
+                                  kkh_error *error)
+{
+    const kkh_span beside = kkh_path_folder(kkh_span_of(from->path));
+    const kkh_span top = kkh_span_of("");
+    const size_t data = kkh_span_starts_with(reference, "data/") ? strlen("data/") : 0;
+    const kkh_span tries[][2] = {{beside, reference},
+                                 {top, reference},
+                                 {top, {reference.start + data, reference.length - data}},
+                                 {beside, kkh_path_file(reference)}};
+    *file = NULL;
+    for (size_t at = 0; !*file && at < KKH_COUNT_OF(tries); at++) {
+        const char *path = NULL;
+        const kkh_status status = kkh_path_follow(scratch, tries[at][0], tries[at][1], &path, NULL);
+        if (status == KKH_ERROR_MEMORY)
+            return kkh_fail_memory(error);
+        *file = status == KKH_OK ? kkh_asset_files_find(files, path) : NULL;
+    }
+    return *file ? KKH_OK
+                 : kkh_fail(error, KKH_ERROR_NOT_FOUND, "\"%.*s\" is missing", KKH_SPAN_ARGS(reference));
+}
+
 kkh_status kkh_asset_files_read(const kkh_asset_files *files, const kkh_memory_file *file, kkh_arena *arena,
                                 kkh_bytes *bytes, kkh_error *error)
 {

@@ -30,6 +30,14 @@ kkh_status kkh_asset_files_from_memory(kkh_arena *arena, const kkh_memory_file *
 /* Many assets were made where case does not matter, so a path that differs only in that is found too. */
 const kkh_memory_file *kkh_asset_files_find(const kkh_asset_files *files, const char *path);
 
+/* The material or texture that a file names. These may be shared, as MakeHuman's eyes share theirs, so they
+ * may lie anywhere in the catalogue: as in MakeHuman, a path starts beside `from` or at the top, with or
+ * without "data/". Failing that, as for a place on its author's disk, the file's name alone is looked for
+ * beside `from`. Nothing outside the catalogue is ever found. */
+kkh_status kkh_asset_files_follow(const kkh_asset_files *files, const kkh_memory_file *from,
+                                  kkh_span reference, kkh_arena *scratch, const kkh_memory_file **file,
+                                  kkh_error *error);
+
 /* Bytes from a disk go into `arena`; those in memory are not copied. */
 kkh_status kkh_asset_files_read(const kkh_asset_files *files, const kkh_memory_file *file, kkh_arena *arena,
                                 kkh_bytes *bytes, kkh_error *error);

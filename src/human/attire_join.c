@@ -94,7 +94,7 @@ kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error
         body->joints = merged->joints;
         body->weights = merged->weights;
     }
-    const bool reposed = human->options.rest_pose == KKH_REST_T;
+    const bool reposed = human->options.rest_pose == KKH_REST_T || attire->layering.heel_pitch > 0.0f;
     if ((attire->parts.count > 0 || reposed) && !join_arrays(human, attire))
         return kkh_fail_memory(error);
     if (reposed) {

@@ -4,6 +4,7 @@
 #include "human/human.h"
 
 #include "body/transform.h"
+#include "part/heels.h"
 
 #include <float.h>
 #include <string.h>
@@ -61,7 +62,7 @@ static bool place_ual(kkh_human *human, bool everything)
     return true;
 }
 
-static void repose_run(const kkh_human *human, const kkh_submesh *submesh, kkh_range run)
+static void move_into_t(const kkh_human *human, const kkh_submesh *submesh, kkh_range run)
 {
     const kkh_attire *attire = human->attire;
     for (size_t local = run.first; local < run.first + run.count; local++) {
@@ -80,6 +81,29 @@ static void repose_run(const kkh_human *human, const kkh_submesh *submesh, kkh_r
     }
 }
 
+static const kkh_rig *unlifted_rig(const kkh_human *human)
+{
+    return human->ual ? &human->ual->rig : human->wearer.body->rig;
+}
+
+static void repose_run(const kkh_human *human, const kkh_submesh *submesh, const kkh_pitched_feet *feet,
+                       kkh_range run)
+{
+    const kkh_attire *attire = human->attire;
+    const size_t first = submesh->first_vertex + (size_t)run.first;
+    float *positions = attire->posed_positions + 3 * first;
+    float *normals = attire->posed_normals + 3 * first;
+    if (human->options.rest_pose == KKH_REST_T) {
+        move_into_t(human, submesh, run);
+    } else {
+        memcpy(positions, submesh->shape.positions + 3 * (size_t)run.first, 3 * sizeof(float) * run.count);
+        memcpy(normals, submesh->shape.normals + 3 * (size_t)run.first, 3 * sizeof(float) * run.count);
+    }
+    if (feet->sine > 0.0f)
+        kkh_feet_move_vertices(feet, attire->body.joints + 4 * first, attire->body.weights + 4 * first,
+                               run.count, positions, normals);
+}
+
 static kkh_part_shape rest_shape(const kkh_attire *attire, const kkh_submesh *submesh)
 {
     if (!attire->posed_positions)
@@ -89,7 +113,7 @@ static kkh_part_shape rest_shape(const kkh_attire *attire, const kkh_submesh *su
 }
 
 /* Brings the submeshes into the rest pose, and returns how far they must rise to stand on the floor. */
-static float pose_submeshes(kkh_human *human, bool everything)
+static float pose_submeshes(kkh_human *human, const kkh_pitched_feet *feet, bool everything)
 {
     kkh_attire *attire = human->attire;
     const float floor = human->wearer.body->root[1];
@@ -99,7 +123,7 @@ static float pose_submeshes(kkh_human *human, bool everything)
         uint32_t block = 0;
         for (kkh_range run;
              attire->posed_positions && (run = next_run(submesh, everything, &block)).count > 0;)
-            repose_run(human, submesh, run);
+            repose_run(human, submesh, feet, run);
         const bool may_leave_floor = submesh->part ? submesh->part->stands : attire->posed_positions != NULL;
         if (!may_leave_floor || submesh->vertex_count == 0)
             submesh->lowest = submesh->part ? FLT_MAX : floor;
@@ -112,12 +136,14 @@ static float pose_submeshes(kkh_human *human, bool everything)
     return floor - lowest;
 }
 
-static void lift_rig(kkh_human *human)
+static void lift_rig(kkh_human *human, const kkh_pitched_feet *feet)
 {
-    const kkh_rig *from = human->ual ? &human->ual->rig : human->wearer.body->rig;
+    const kkh_rig *from = unlifted_rig(human);
     const float lift = human->attire->lift;
     memcpy(human->rest, from->rest, from->joint_count * sizeof *from->rest);
     memcpy(human->inverse_bind, from->inverse_bind, 16 * sizeof(float) * from->joint_count);
+    if (feet->sine > 0.0f)
+        kkh_feet_move_joints(feet, human->rest, human->inverse_bind);
     for (size_t joint = 0; lift != 0.0f && joint < from->joint_count; joint++) {
         float *matrix = human->inverse_bind + 16 * joint;
         for (size_t row = 0; row < 3; row++)
@@ -159,7 +185,7 @@ static void update_bounds(kkh_human *human)
     };
     const kkh_attire *attire = human->attire;
     kkh_body *body = &human->body;
-    kkh_box all = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    kkh_box all = KKH_BOX_EMPTY;
     for (size_t box = 0; box * BOX_VERTICES < body->vertex_count; box++) {
         const size_t left = body->vertex_count - box * BOX_VERTICES;
         const uint32_t first_block = (uint32_t)box * KKH_BOX_BLOCKS;
@@ -167,8 +193,7 @@ static void update_bounds(kkh_human *human)
             attire->boxes[box] =
                 kkh_box_around(human->wearer.kernel, body->positions + 3 * box * BOX_VERTICES,
                                left < BOX_VERTICES ? left : BOX_VERTICES);
-        all = (kkh_box){kkh_v3_min(all.low, attire->boxes[box].low),
-                        kkh_v3_max(all.high, attire->boxes[box].high)};
+        all = kkh_box_union(all, attire->boxes[box]);
     }
     kkh_v3_put(body->bounds_min, 0, all.low);
     kkh_v3_put(body->bounds_max, 0, all.high);
@@ -201,12 +226,15 @@ void kkh_human_finish(kkh_human *human, bool everything, kkh_changes *changes)
         changes->joints_moved = place_ual(human, everything);
     everything = everything || (attire->posed_positions && changes->joints_moved);
 
-    const float lift = pose_submeshes(human, everything);
+    const float pitch = attire->layering.heel_pitch;
+    const kkh_pitched_feet feet =
+        pitch > 0.0f ? kkh_feet_pitch(unlifted_rig(human), pitch) : (kkh_pitched_feet){0};
+    const float lift = pose_submeshes(human, &feet, everything);
     if (lift != attire->lift)
         everything = changes->joints_moved = true;
     attire->lift = lift;
     if (changes->joints_moved)
-        lift_rig(human);
+        lift_rig(human, &feet);
     memcpy(human->body.root, human->wearer.body->root, sizeof human->body.root);
 
     const kkh_submesh *end = attire->submeshes + attire->submesh_count;

@@ -1,6 +1,6 @@
 /* A human is a bare body and its attire: the parts on it, and the arrays that join them into one body.
  *
- *     look -> bare body -> parts fitted to it -> T pose, if asked -> lifted onto its shoes -> the body
+ *     look -> bare body -> parts fitted to it -> T pose and heels -> lifted onto its shoes -> the body
  *
  * A reshape runs down that line and touches only the blocks that moved. A restyle builds a new attire. */
 #ifndef KKH_HUMAN_HUMAN_H
@@ -40,7 +40,7 @@ typedef struct kkh_attire {
     float *normals;
     float *tangents;
     uint8_t *colours;
-    float *posed_positions; /* in the T; or NULL */
+    float *posed_positions; /* in the T, or on high heels; or NULL */
     float *posed_normals;
     uint64_t *moved; /* a bit for each block of the body's vertices */
     kkh_box *boxes;  /* around each KKH_BOX_BLOCKS blocks */

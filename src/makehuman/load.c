@@ -2,13 +2,16 @@
 
 #include "base/json.h"
 #include "base/signature.h"
+#include "image/image.h"
 #include "io/load.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct request {
     const kkh_assets *assets;
     const kkh_asset_entry *entry;
+    const kkh_memory_file *material; /* in the place of its own; or NULL */
 } request;
 
 typedef struct loader {
@@ -33,35 +36,6 @@ static kkh_status read_own_file(loader *load, kkh_asset_link link, kkh_bytes *by
     return kkh_asset_files_read(load->files, file, &load->scratch, bytes, load->error);
 }
 
-static const kkh_memory_file *find_from(loader *load, kkh_span folder, kkh_span reference)
-{
-    const char *path = NULL;
-    return kkh_path_follow(&load->scratch, folder, reference, &path, NULL) == KKH_OK
-               ? kkh_asset_files_find(load->files, path)
-               : NULL;
-}
-
-/* Materials and textures may be shared, as MakeHuman's eyes share theirs, so they may lie anywhere in the
- * catalogue. As in MakeHuman, a path may also start at the top, with or without "data/". A path that names a
- * place on its author's disk is looked for by its file's name. Nothing outside the catalogue is ever read. */
-static kkh_status find_shared_file(loader *load, const kkh_memory_file *from, kkh_span reference,
-                                   const kkh_memory_file **file)
-{
-    const kkh_span folder = kkh_path_folder(kkh_span_of(from->path));
-    *file = find_from(load, folder, reference);
-    if (!*file)
-        *file = find_from(load, kkh_span_of(""), reference);
-    if (!*file && kkh_span_starts_with(reference, "data/"))
-        *file = find_from(load, kkh_span_of(""), (kkh_span){reference.start + 5, reference.length - 5});
-    if (!*file)
-        *file = find_from(load, folder, kkh_path_file(reference));
-    if (load->scratch.failed)
-        return kkh_fail_memory(load->error);
-    return *file
-               ? KKH_OK
-               : kkh_fail(load->error, KKH_ERROR_NOT_FOUND, "\"%.*s\" is missing", KKH_SPAN_ARGS(reference));
-}
-
 /* Keeps the error as a warning if it is that a file is missing or of no use. */
 static kkh_status do_without(loader *load, const kkh_memory_file *from, kkh_asset_link link,
                              kkh_status status)
@@ -80,17 +54,18 @@ static kkh_status read_image(loader *load, const kkh_memory_file *from, kkh_span
 {
     const kkh_memory_file *file = NULL;
     kkh_bytes bytes = {0};
-    KKH_TRY(find_shared_file(load, from, reference, &file));
+    KKH_TRY(kkh_asset_files_follow(load->files, from, reference, &load->scratch, &file, load->error));
     KKH_TRY(kkh_asset_files_read(load->files, file, load->arena, &bytes, load->error));
-    const kkh_image read = {.name = kkh_path_file(kkh_span_of(file->path)).start,
-                            .mime_type = kkh_image_type(bytes),
-                            .data = bytes.data,
-                            .size = bytes.size};
+    kkh_image read = {.name = kkh_path_file(kkh_span_of(file->path)).start,
+                      .mime_type = kkh_image_type(bytes),
+                      .data = bytes.data,
+                      .size = bytes.size};
     if (kkh_refuse_lfs_pointer(bytes.data, bytes.size, NULL) != KKH_OK)
         return kkh_fail(load->error, KKH_ERROR_UNSUPPORTED,
                         "\"%s\" is only a Git LFS pointer: run git lfs pull", read.name);
     if (!read.mime_type)
         return kkh_fail(load->error, KKH_ERROR_UNSUPPORTED, "\"%s\" is not a PNG or a JPEG", read.name);
+    kkh_image_finish(&read);
     *image = kkh_arena_copy(load->arena, &read, 1, sizeof read);
     return *image ? KKH_OK : kkh_fail_memory(load->error);
 }
@@ -121,7 +96,9 @@ static kkh_status read_linked_material(loader *load, kkh_asset_link link)
     const kkh_memory_file *file = NULL;
     KKH_TRY(kkh_mhmat_read((kkh_bytes){0}, &load->asset->mhmat, load->error));
     if (link.path.length > 0)
-        KKH_TRY(do_without(load, from, link, find_shared_file(load, from, link.path, &file)));
+        KKH_TRY(do_without(
+            load, from, link,
+            kkh_asset_files_follow(load->files, from, link.path, &load->scratch, &file, load->error)));
     const kkh_status status = file ? read_material(load, file) : KKH_OK;
     if (status != KKH_OK)
         kkh_error_locate(load->error, "%.*s", KKH_SPAN_ARGS(link.path));
@@ -197,7 +174,7 @@ static kkh_status refuse_genitals(const kkh_mhclo *mhclo, kkh_error *error)
     return KKH_OK;
 }
 
-static kkh_status read_mesh(loader *load)
+static kkh_status read_mesh(loader *load, const kkh_memory_file *material)
 {
     kkh_loaded_asset *asset = load->asset;
     const kkh_mhclo *mhclo = &asset->mhclo;
@@ -210,7 +187,7 @@ static kkh_status read_mesh(loader *load)
     KKH_TRY(kkh_obj_triangulate(load->arena, &asset->obj, false, &asset->triangles, load->error));
     if (mhclo->weights.path.length > 0)
         KKH_TRY(read_weights(load, mhclo->weights));
-    return read_linked_material(load, mhclo->material);
+    return material ? read_material(load, material) : read_linked_material(load, mhclo->material);
 }
 
 /* A broken asset is kept too, with its fault, so that it is read only once. */
@@ -223,8 +200,8 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
         return kkh_fail_memory(error);
     asset->entry = entry;
     loader load = {&wanted->assets->files, arena, kkh_arena_make(&arena->allocator), asset, &asset->fault};
-    const kkh_status status =
-        entry->shown.kind == KKH_ASSET_SKIN ? read_material(&load, entry->file) : read_mesh(&load);
+    const kkh_status status = entry->shown.kind == KKH_ASSET_SKIN ? read_material(&load, entry->file)
+                                                                  : read_mesh(&load, wanted->material);
     kkh_arena_release(&load.scratch);
     if (status == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
@@ -235,16 +212,41 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     return KKH_OK;
 }
 
-kkh_status kkh_asset_load(const kkh_assets *assets, const kkh_asset_entry *entry,
-                          const kkh_loaded_asset **loaded, kkh_error *error)
+static kkh_status get(const request *wanted, const kkh_loaded_asset **loaded, kkh_error *error)
 {
-    const request wanted = {assets, entry};
     const void *item = NULL;
-    KKH_TRY(kkh_cache_get(assets->cache, build, entry->file->path, &wanted, &item, error));
+    char key[48];
+    (void)snprintf(key, sizeof key, "%p %p", (const void *)wanted->entry, (const void *)wanted->material);
+    KKH_TRY(kkh_cache_get(wanted->assets->cache, build, key, wanted, &item, error));
     *loaded = item;
     if ((*loaded)->fault.code != KKH_OK && error)
         *error = (*loaded)->fault;
     return (*loaded)->fault.code;
+}
+
+kkh_status kkh_asset_load(const kkh_assets *assets, const kkh_asset_entry *entry,
+                          const kkh_loaded_asset **loaded, kkh_error *error)
+{
+    return get(&(request){assets, entry, NULL}, loaded, error);
+}
+
+kkh_status kkh_asset_load_with_material(const kkh_assets *assets, const kkh_asset_entry *entry,
+                                        const char *path, const kkh_loaded_asset **loaded, kkh_error *error)
+{
+    request wanted = {assets, entry, NULL};
+    kkh_arena scratch = kkh_arena_make(&assets->arena.allocator);
+    const kkh_status status = kkh_asset_files_follow(&assets->files, entry->file, kkh_span_of(path), &scratch,
+                                                     &wanted.material, error);
+    kkh_arena_release(&scratch);
+    KKH_TRY(status);
+    /* A stranger's code may name any material, and each pair that is tried stays in the cache. */
+    const kkh_span folder = kkh_path_folder(kkh_span_of(entry->file->path));
+    const bool is_its_own = strncmp(wanted.material->path, folder.start, folder.length) == 0;
+    if (!kkh_span_ends_with_any_case(kkh_span_of(wanted.material->path), ".mhmat") ||
+        !(is_its_own || entry->shown.kind == KKH_ASSET_EYES))
+        return kkh_fail(error, KKH_ERROR_MISMATCH, "\"%s\" is not a .mhmat in the asset's folder",
+                        wanted.material->path);
+    return get(&wanted, loaded, error);
 }
 
 bool kkh_asset_is_for_adults(const kkh_loaded_asset *asset, kkh_asset_kind worn_as)

@@ -40,7 +40,12 @@ typedef struct kkh_loaded_asset {
 kkh_status kkh_asset_load(const kkh_assets *assets, const kkh_asset_entry *entry,
                           const kkh_loaded_asset **loaded, kkh_error *error);
 
-/* A skin with no picture to show leaves the library's own in place, unless it is meant as a flat colour. */
+/* The same, with the .mhmat that a save names in the place of its own. That must lie in the asset's folder or
+ * below, except that eyes share theirs. */
+kkh_status kkh_asset_load_with_material(const kkh_assets *assets, const kkh_asset_entry *entry,
+                                        const char *path, const kkh_loaded_asset **loaded, kkh_error *error);
+
+/* A skin with no texture to show leaves the library's own in place, unless it is meant as a flat colour. */
 bool kkh_asset_skin_shows(const kkh_loaded_asset *skin);
 
 /* Whether it cannot be shown to keep the rule for minors: a body mesh, whose triangles could lie anywhere, or

@@ -39,6 +39,7 @@ static const kkh_image *merge_alpha(kkh_arena *arena, const kkh_image *colour, c
             texel[3] = kkh_unit_byte(kept * (float)texel[3] / 255.0f);
         }
     }
+    kkh_image_finish(merged);
     return merged;
 }
 
@@ -102,6 +103,7 @@ kkh_status kkh_asset_maps_scale_normals(kkh_arena *arena, const kkh_mhmat *mhmat
         kkh_put_rgb(texel, kkh_v3_lerp(normal, KKH_WHITE, 0.5f));
     }
     pixels.name = (*map)->name;
+    kkh_image_finish(&pixels);
     *map = kkh_arena_copy(arena, &pixels, 1, sizeof pixels);
     return *map ? KKH_OK : kkh_fail_memory(error);
 }

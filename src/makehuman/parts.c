@@ -50,9 +50,29 @@ static void report_warnings(const part_maker *maker, const kkh_loaded_asset *loa
                  "%s; %s does without it.", loaded->warnings[at], loaded->entry->shown.name);
 }
 
+/* The asset keeps its own material if the one that the look names cannot be used. */
+static kkh_status swap_material(const part_maker *maker, const kkh_look_item *item,
+                                const kkh_loaded_asset **loaded)
+{
+    const kkh_bake_options *options = maker->wearer->options;
+    const kkh_asset_entry *entry = (*loaded)->entry;
+    const kkh_loaded_asset *swapped = NULL;
+    kkh_error cause;
+    const kkh_status status =
+        kkh_asset_load_with_material(options->assets, entry, item->material, &swapped, &cause);
+    if (status == KKH_ERROR_MEMORY)
+        return kkh_fail_memory(maker->error);
+    if (status == KKH_OK)
+        *loaded = swapped;
+    else
+        kkh_note(&options->reporter, KKH_NOTE_MISSING, entry->shown.name, "%s; %s keeps its own material.",
+                 cause.message, entry->shown.name);
+    return KKH_OK;
+}
+
 /* *added stays NULL if the asset is skipped. */
 static kkh_status add_asset(const part_maker *maker, kkh_asset_kind kind, const kkh_asset_entry *entry,
-                            kkh_asset_part **added)
+                            const kkh_look_item *item, kkh_asset_part **added)
 {
     const kkh_wearer *wearer = maker->wearer;
     kkh_asset_part asset = {.kind = kind};
@@ -63,6 +83,8 @@ static kkh_status add_asset(const part_maker *maker, kkh_asset_kind kind, const 
             kkh_fail(&cause, KKH_ERROR_MISMATCH, "%s fits only a body that a look made", entry->file->path);
     else
         status = kkh_asset_load(wearer->options->assets, entry, &asset.loaded, &cause);
+    if (status == KKH_OK && kind != KKH_ASSET_SKIN && item->material[0] != '\0')
+        KKH_TRY(swap_material(maker, item, &asset.loaded));
     if (status == KKH_OK && wearer->minor && kkh_asset_is_for_adults(asset.loaded, kind)) {
         kkh_note(&wearer->options->reporter, KKH_NOTE_REPLACED, entry->shown.name,
                  "Under 18, the library's own %s takes the place of \"%s\".",
@@ -110,7 +132,7 @@ static kkh_status add_slot(const part_maker *maker, kkh_look_slot slot)
     const kkh_asset_kind kind = kkh_asset_kind_of_slot(slot);
     const kkh_asset_entry *entry = kkh_assets_choose(options->assets, kind, item);
     if (entry)
-        return add_asset(maker, kind, entry, &added);
+        return add_asset(maker, kind, entry, item, &added);
     if (!is_makehuman_default(slot, item->name))
         kkh_note(&options->reporter, KKH_NOTE_MISSING, item->name,
                  "\"%s\" is not among the assets, so the library's own %s will show.", item->name,
@@ -136,7 +158,8 @@ static kkh_status add_garment(part_maker *maker, uint32_t garment)
         is_worn = is_worn || maker->clothes[at]->loaded->entry == entry;
     kkh_asset_part *added = NULL;
     if (entry && !is_worn)
-        KKH_TRY(add_asset(maker, KKH_ASSET_CLOTHES, entry, &added));
+        KKH_TRY(add_asset(maker, KKH_ASSET_CLOTHES, entry,
+                          kkh_look_at(maker->look, KKH_LOOK_CLOTHES, garment), &added));
     if (is_worn || added)
         maker->parts->garments_made |= (uint64_t)1 << garment;
     if (!added)
@@ -171,7 +194,7 @@ kkh_status kkh_asset_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_p
         kkh_assets_choose(wearer->options->assets, KKH_ASSET_HAIR, kkh_look_hair(look));
     kkh_asset_part *added = NULL;
     if (hair)
-        KKH_TRY(add_asset(&maker, KKH_ASSET_HAIR, hair, &added));
+        KKH_TRY(add_asset(&maker, KKH_ASSET_HAIR, hair, kkh_look_hair(look), &added));
     parts->hair_made = added != NULL;
     return KKH_OK;
 }

@@ -4,6 +4,7 @@
 #include "geometry/aabb_tree.h"
 #include "image/colour.h"
 #include "pack/pack.h"
+#include "part/heels.h"
 #include "part/texture.h"
 
 #include <string.h>
@@ -257,6 +258,9 @@ static bool measure(measurer *work, size_t id_count)
         find_skin_under(work);
         settle_claims(work);
         find_zones(work);
+        if (!part->tailored && (coverage->zones & KKH_ZONE_BIT(KKH_ZONE_SOLES)))
+            coverage->heel_pitch =
+                kkh_heel_pitch(work->map->reference->rig, work->request->positions, part->vertex_count);
     }
     const kkh_image *image = part->material.colour_image;
     coverage->has_unknown_colour = image && image->mime_type && !work->request->thumbnail;

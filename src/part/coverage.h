@@ -31,6 +31,7 @@ typedef struct kkh_coverage {
 
     uint32_t zones;      /* a bit for each kkh_zone that lies mostly under it */
     uint32_t snug_zones; /* those of them that it fits closely */
+    float heel_pitch;    /* for a shoe, as kkh_heel_pitch gives it */
 
     uint32_t hit_count;
     const kkh_cover_hit *hits;

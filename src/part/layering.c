@@ -73,8 +73,11 @@ kkh_status kkh_layering_start(kkh_arena *arena, const kkh_wearer *wearer, const 
     bool any_cloth = false;
     for (uint32_t at = 0; at < parts->count; at++) {
         const kkh_part *part = parts->items[at];
-        any_cloth = any_cloth || part->role == KKH_PART_CLOTH;
-        for (size_t word = 0; part->role == KKH_PART_CLOTH && word < words; word++)
+        if (part->role != KKH_PART_CLOTH)
+            continue;
+        any_cloth = true;
+        layering->heel_pitch = kkh_max(layering->heel_pitch, part->coverage->heel_pitch);
+        for (size_t word = 0; word < words; word++)
             hidden[word] |= part->coverage->hides[word];
     }
     if (any_cloth || wearer->minor)

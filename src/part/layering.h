@@ -35,6 +35,7 @@ typedef struct kkh_layering {
     const kkh_skin_map *map; /* NULL if the wearer has no pack, or wears nothing that needs it */
     const uint64_t *guarded; /* or NULL */
     size_t words;
+    float heel_pitch; /* the most that any shoe needs */
     uint64_t *hidden_skin;
     uint64_t *workspace; /* two sets */
 } kkh_layering;

@@ -2,9 +2,11 @@
 
 /* Metres. The gap between cloth and skin differs from body to body, so only a share of it is counted on. */
 #define SHARE_OF_GAP 0.75f
+#define SHARE_OF_GAP_FOR_HAIR 0.4f /* its long triangles cut across the dents of a hat */
 #define CLEARANCE 0.006f
 #define ABOVE_DRAWN_SKIN 0.001f /* near a hem the skin is drawn, and must not come through in turn */
-#define BODY_DEPTH 0.008f       /* a body mesh's long triangles reach from bare skin far under the clothes */
+#define ABOVE_SCALP 0.004f
+#define BODY_DEPTH 0.008f /* a body mesh's long triangles reach from bare skin far under the clothes */
 
 static bool presses(const kkh_part *outer, const kkh_part *part)
 {
@@ -13,6 +15,19 @@ static bool presses(const kkh_part *outer, const kkh_part *part)
     if (part->role == KKH_PART_HAIR)
         return (outer->coverage->zones & KKH_ZONE_BIT(KKH_ZONE_CROWN)) != 0;
     return part->role == KKH_PART_CLOTH && outer->layer > part->layer && !(outer->tailored && part->tailored);
+}
+
+/* From the skin to the cloth; INFINITY where there is none. Hair takes the least gap round about, so that it
+ * is pressed in a little way below a hat's band, and does not rise through the brim. */
+static float gap_at(const kkh_skin_map *map, const kkh_coverage *outer, const kkh_part *part, uint32_t id)
+{
+    float gap = kkh_bit_test(outer->under, id) ? 0.001f * (float)outer->heights[id] : INFINITY;
+    for (uint32_t at = 0; part->role == KKH_PART_HAIR && at < kkh_group_size(&map->neighbours, id); at++) {
+        const uint32_t other = map->neighbours.items[map->neighbours.starts[id] + at];
+        if (kkh_bit_test(outer->under, other))
+            gap = kkh_min(gap, 0.001f * (float)outer->heights[other]);
+    }
+    return gap;
 }
 
 /* INFINITY where nothing presses. */
@@ -24,13 +39,14 @@ static float ceiling_at(const kkh_layering *layering, const kkh_part *part, cons
     float ceiling = INFINITY;
     for (uint32_t at = 0; at < outer_count; at++) {
         const kkh_coverage *outer = outers[at]->coverage;
-        if (!kkh_bit_test(outer->under, id))
+        const float gap = gap_at(layering->map, outer, part, id);
+        if (gap == INFINITY)
             continue;
-        const float gap = 0.001f * (float)outer->heights[id];
-        const float room = kkh_min(SHARE_OF_GAP * gap, gap) - CLEARANCE;
-        const bool is_deep = kkh_bit_test(outer->screens, id) && kkh_bit_test(layering->hidden_skin, id);
-        ceiling =
-            kkh_min(ceiling, is_deep || part->role == KKH_PART_HAIR ? room : kkh_max(room, ABOVE_DRAWN_SKIN));
+        const bool is_hair = part->role == KKH_PART_HAIR;
+        const float room = kkh_min((is_hair ? SHARE_OF_GAP_FOR_HAIR : SHARE_OF_GAP) * gap, gap) - CLEARANCE;
+        const bool is_deep =
+            kkh_bit_test(outer->screens, id) && (is_hair || kkh_bit_test(layering->hidden_skin, id));
+        ceiling = kkh_min(ceiling, is_deep ? room : kkh_max(room, is_hair ? ABOVE_SCALP : ABOVE_DRAWN_SKIN));
     }
     return ceiling;
 }

@@ -83,10 +83,44 @@ static void grown_hair_stays_inside_a_hat(void **state)
     room_close(&room);
 }
 
+static uint32_t count_outside_the_hat(const fitting_room *room, const kkh_human *hair_of)
+{
+    const kkh_submesh *hat = find_submesh(room->human, "fedora01");
+    const kkh_submesh *hair = find_submesh(hair_of, "hair");
+    uint32_t count = 0;
+    for (uint32_t vertex = 0; vertex < hair->vertex_count; vertex += 3)
+        count += crosses(hat, kkh_v3(0.0f, 1.57f, 0.05f), kkh_v3_at(hair->shape.positions, vertex));
+    return count;
+}
+
+static void modelled_hair_is_pressed_in_under_a_hat(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"long01", "afro01", "short04", "ponytail01"};
+    fitting_room room;
+    room_open_real(&room, test_pack());
+    uint32_t unpressed = 0, pressed = 0;
+    for (size_t at = 0; at < KKH_COUNT_OF(styles); at++) {
+        kkh_look_reset(room.look);
+        assert_int_equal(kkh_look_set_hair(room.look, styles[at], NULL), KKH_OK);
+        kkh_human *hatless = kkh_bake(room.look, &room.options, NULL);
+        room_wear(&room, "fedora01");
+        room_bake(&room);
+        unpressed += count_outside_the_hat(&room, hatless);
+        pressed += count_outside_the_hat(&room, room.human);
+        kkh_human_destroy(hatless);
+    }
+    print_message("%u vertices of hair were outside the hat, and %u still are\n", (unsigned)unpressed,
+                  (unsigned)pressed);
+    assert_true(unpressed > 100 && 50 * pressed < unpressed);
+    room_close(&room);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grown_hair_stays_inside_a_hat),
+        cmocka_unit_test(modelled_hair_is_pressed_in_under_a_hat),
         cmocka_unit_test(nothing_is_built_on_the_genital_helper),
         cmocka_unit_test(an_asset_takes_the_place_of_garments_that_would_cross_it)};
     return RUN_TESTS(tests);

@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "fuzz/asset_bundle.h"
-#include "wearing.h"
+#include "makehuman/wearing.h"
 
 static void lists_and_finds_assets_however_they_are_saved(void **state)
 {

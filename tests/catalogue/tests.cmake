@@ -1,0 +1,1 @@
+target_link_libraries(test_catalogue_listing PRIVATE kkhuman_test_makehuman_helpers)
