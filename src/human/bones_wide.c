@@ -57,7 +57,7 @@ WIDE_INLINE wide4 unit_turn(wide4 q)
                    wide_div(q.w, length)};
 }
 
-/* Each of four formulas is sound where the part that it starts from is large. */
+/* There are four formulas for a quaternion; each is accurate where its leading component is large. */
 WIDE_INLINE wide4 turn_of_axes(wide3 x, wide3 y, wide3 z)
 {
     const wide one = wide_splat(1.0f);

@@ -35,7 +35,7 @@ static kkh_box box(const float *positions, size_t count)
     for (size_t at = whole; at < count; at++)
         found = (kkh_box){kkh_v3_min(found.low, kkh_v3_at(positions, at)),
                           kkh_v3_max(found.high, kkh_v3_at(positions, at))};
-    const kkh_vec3 zero = {0.0f, 0.0f, 0.0f}; /* which of 0 and -0 won depends on the width */
+    const kkh_vec3 zero = {0.0f, 0.0f, 0.0f}; /* adding it turns -0 into 0, so every width agrees */
     return (kkh_box){kkh_v3_add(found.low, zero), kkh_v3_add(found.high, zero)};
 }
 

@@ -8,6 +8,7 @@
 
 enum {
     VERSION = 1,
+    FEWEST_TRIANGLES = 24,    /* of a surface */
     LAST_LEVEL_WITH_MOUTH = 1 /* teeth and tongue */
 };
 
@@ -17,7 +18,11 @@ typedef struct request {
     uint32_t level;
 } request;
 
-/* People look at faces, and there at the eyes and lips. Toes and the insides of things count for little. */
+/* Where the neck gives way to the head, as shares of the body's height. */
+#define HEAD_BOTTOM 0.84f
+#define CHIN 0.87f
+
+/* People look at faces, so an error counts for more on the head, and most of all on its front. */
 static const float *weigh_vertices(kkh_arena *arena, const kkh_body *body)
 {
     float *importance = KKH_NEW_RAW(arena, float, body->vertex_count);
@@ -25,7 +30,7 @@ static const float *weigh_vertices(kkh_arena *arena, const kkh_body *body)
     for (size_t vertex = 0; importance && vertex < body->vertex_count; vertex++) {
         const float up = (body->positions[3 * vertex + 1] - body->bounds_min[1]) / kkh_max(height, 1e-6f);
         const float forward = kkh_smoothstep(-0.4f, 0.2f, body->normals[3 * vertex + 2]);
-        importance[vertex] = 1.0f + kkh_smoothstep(0.84f, 0.87f, up) * (0.5f + forward);
+        importance[vertex] = 1.0f + kkh_smoothstep(HEAD_BOTTOM, CHIN, up) * (0.5f + forward);
     }
     return importance;
 }
@@ -48,7 +53,8 @@ static kkh_status simplify_surfaces(kkh_arena *scratch, const request *wanted, k
         mesh.index_count = body->surfaces[at].index_count;
         const uint32_t triangles = mesh.index_count / 3;
         const uint32_t share = (uint32_t)((float)triangles * kkh_level_share(wanted->level));
-        KKH_TRY(kkh_simplify(scratch, &mesh, share > 24 ? share : 24, &lists[at], error));
+        KKH_TRY(kkh_simplify(scratch, &mesh, share > FEWEST_TRIANGLES ? share : FEWEST_TRIANGLES, &lists[at],
+                             error));
     }
     return KKH_OK;
 }

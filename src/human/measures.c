@@ -14,6 +14,8 @@ enum {
     LIMBS_A_SIDE = KKH_HIT_RIGHT_UPPER_ARM - KKH_HIT_LEFT_UPPER_ARM
 };
 
+#define FOOT_SLOPE 0.3f /* a foot lies flatter than its bone, by this factor */
+
 static const float ring_stations[RINGS] = {0.3f, 0.7f}; /* along the limb */
 
 typedef struct limb_rule {
@@ -34,13 +36,13 @@ static const limb_rule left_rules[KKH_HIT_RIGHT_UPPER_ARM] = {
     {KKH_UAL_CALF_L, KKH_UAL_CALF_L, KKH_UAL_FOOT_L, {0.3f, 0.3f}},
     {KKH_UAL_FOOT_L, KKH_UAL_BALL_LEAF_L, KKH_UAL_BALL_L, {1.0f, 1.0f}}};
 
-typedef struct gauge {
+typedef struct measure_points {
     const kkh_outline *outline;
     kkh_shape_plan plan;
     uint32_t eyes[2]; /* the pack's joints */
     uint32_t bones[KKH_HIT_COUNT];
     uint32_t rings[KKH_HIT_COUNT][RINGS][RING_SIZE];
-} gauge;
+} measure_points;
 
 static limb_rule rule_of(size_t limb)
 {
@@ -69,7 +71,7 @@ static kkh_vec3 axis_of(const kkh_bare *bare, const kkh_roles *roles, limb_rule 
     kkh_vec3 axis = kkh_v3_sub(bare->rig.frames[roles->joint[rule.towards]].origin,
                                bare->rig.frames[roles->joint[rule.role]].origin);
     if (kkh_role_is_foot(rule.role))
-        axis.y *= 0.3f; /* a foot lies flatter than its bone */
+        axis.y *= FOOT_SLOPE;
     return kkh_v3_unit(axis);
 }
 
@@ -110,7 +112,8 @@ static void choose_rings(const kkh_bare *bare, const kkh_roles *roles, size_t li
     }
 }
 
-static kkh_status build_gauge(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+static kkh_status build_measure_points(kkh_arena *arena, const void *context, const void **item,
+                                       kkh_error *error)
 {
     const kkh_pack *pack = context;
     const kkh_bare *reference = NULL;
@@ -118,7 +121,7 @@ static kkh_status build_gauge(kkh_arena *arena, const void *context, const void 
     kkh_roles roles;
     kkh_roles_find(reference->body.rig, &roles);
     KKH_TRY(kkh_roles_require(&roles, is_needed, "the pack's rig", error));
-    gauge *made = KKH_NEW(arena, gauge, 1);
+    measure_points *made = KKH_NEW(arena, measure_points, 1);
     uint32_t *members = KKH_NEW_RAW(arena, uint32_t, reference->body.vertex_count);
     if (!made || !members)
         return kkh_fail_memory(error);
@@ -144,7 +147,7 @@ static kkh_status build_gauge(kkh_arena *arena, const void *context, const void 
     return kkh_probe_build(arena, pack, &vertices, &made->plan, error);
 }
 
-static kkh_capsule capsule_of(const gauge *points, size_t limb, const kkh_shape *shape)
+static kkh_capsule capsule_of(const measure_points *points, size_t limb, const kkh_shape *shape)
 {
     kkh_vec3 ring[RINGS][RING_SIZE];
     kkh_vec3 centres[RINGS] = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}};
@@ -173,7 +176,7 @@ static kkh_capsule capsule_of(const gauge *points, size_t limb, const kkh_shape 
     return capsule;
 }
 
-static void measure(const gauge *points, const kkh_shape *shape, kkh_measures *measures)
+static void measure(const measure_points *points, const kkh_shape *shape, kkh_measures *measures)
 {
     for (size_t axis = 0; axis < 3; axis++) {
         measures->bounds_min[axis] = kkh_outline_reach(points->outline, 2 * axis, shape);
@@ -195,8 +198,8 @@ kkh_status kkh_look_measure(const kkh_look *look, kkh_measures *measures, kkh_er
     kkh_look_shape_values(look, values);
     const kkh_pack *pack = kkh_pack_for_values(look->pack, values);
     const void *item = NULL;
-    KKH_TRY(kkh_cache_get(pack->cache, build_gauge, "", pack, &item, error));
-    const gauge *points = item;
+    KKH_TRY(kkh_cache_get(pack->cache, build_measure_points, "", pack, &item, error));
+    const measure_points *points = item;
     kkh_probe probe;
     kkh_probe_run(&probe, &points->plan, values);
     measure(points, &probe.shape, measures);
@@ -209,7 +212,7 @@ kkh_status kkh_human_measure(const kkh_human *human, kkh_measures *measures, kkh
         return kkh_fail(error, KKH_ERROR_ARGUMENT,
                         "measuring needs a human from kkh_bake, and a place for the result");
     const void *item = NULL;
-    KKH_TRY(kkh_cache_get(human->look.pack->cache, build_gauge, "", human->look.pack, &item, error));
+    KKH_TRY(kkh_cache_get(human->look.pack->cache, build_measure_points, "", human->look.pack, &item, error));
     measure(item, &human->bare->shape, measures);
 
     const float lift = human->attire->lift;

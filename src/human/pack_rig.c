@@ -15,8 +15,8 @@ typedef struct kkh_pack_rig_plan {
     const char **names;
     uint32_t *parents;
     kkh_bone_block *blocks;
-    uint32_t feet[2];      /* bones; the root for a rig with none */
-    kkh_dependents joints; /* of the blocks of points */
+    uint32_t feet[2];      /* the foot bones, or the root if the rig has none */
+    kkh_dependents joints; /* which joints each block of points moves */
 } rig_plan;
 
 /* Its length is the sine of the plane's corner. */

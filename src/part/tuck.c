@@ -46,7 +46,11 @@ static float ceiling_at(const kkh_layering *layering, const kkh_part *part, cons
         const float room = kkh_min((is_hair ? SHARE_OF_GAP_FOR_HAIR : SHARE_OF_GAP) * gap, gap) - CLEARANCE;
         const bool is_deep =
             kkh_bit_test(outer->screens, id) && (is_hair || kkh_bit_test(layering->hidden_skin, id));
-        ceiling = kkh_min(ceiling, is_deep ? room : kkh_max(room, is_hair ? ABOVE_SCALP : ABOVE_DRAWN_SKIN));
+        float lowest = ABOVE_DRAWN_SKIN;
+        if (is_hair) /* below the band it must still hide the scalp */
+            lowest =
+                kkh_bit_test(outer->under, id) ? kkh_min(ABOVE_SCALP, gap - 0.5f * CLEARANCE) : ABOVE_SCALP;
+        ceiling = kkh_min(ceiling, is_deep ? room : kkh_max(room, lowest));
     }
     return ceiling;
 }

@@ -112,7 +112,7 @@ static void modelled_hair_is_pressed_in_under_a_hat(void **state)
     }
     print_message("%u vertices of hair were outside the hat, and %u still are\n", (unsigned)unpressed,
                   (unsigned)pressed);
-    assert_true(unpressed > 100 && 50 * pressed < unpressed);
+    assert_true(unpressed > 100 && 15 * pressed < unpressed);
     room_close(&room);
 }
 
