@@ -8,23 +8,56 @@
 extern "C" {
 #endif
 
+struct kkh_hair;
 struct kkh_motion;
+
+typedef enum kkh_glb_flags {
+    /* Writes the vertex colours as COLOR_0, with the body's own UVs and images, which people then have in
+     * common. The file is smaller, but looks right only where the importer applies COLOR_0 as linear. */
+    KKH_GLB_VERTEX_COLOURS = 1,
+    /* Images are files beside the .glb, named by their content, so that many people share them. */
+    KKH_GLB_SHARED_TEXTURES = 2,
+    /* Writes VRM 1.0. The body must be a humanoid at rest in a T, as KKH_REST_T gives, or it is
+     * KKH_ERROR_MISMATCH. Bake with KKH_BAKE_FACE_SHAPES for its expressions. */
+    KKH_GLB_VRM = 4,
+    /* The VRM's licence lets anyone use, change and pass it on, commercially too. Without this, only its
+     * author may use it. */
+    KKH_GLB_VRM_OPEN_LICENCE = 8
+} kkh_glb_flags;
+
+/* Takes the files that belong beside the main one. `path` is a bare file name, and equal names have equal
+ * bytes, which last only for the call. Return false if the file could not be stored. */
+typedef struct kkh_file_sink {
+    bool (*write)(void *user, const char *path, const void *data, size_t size);
+    void *user;
+} kkh_file_sink;
 
 typedef struct kkh_glb_options {
     size_t size;
     kkh_allocator allocator;
-    const char *name;      /* of the mesh and its node; NULL means "human" */
+    const char *name;      /* of the mesh, its node and a VRM; NULL means "human" */
     const char *copyright; /* for the file's header, or NULL */
-    /* Each becomes an animation. They must have been bound to this body by kkh_motion_bind. */
+    /* Each becomes an animation. They must have been bound to this body by kkh_motion_bind. The name of one
+     * that loops gains "-loop", which is how Godot is told. */
     const struct kkh_motion *const *motions;
     uint32_t motion_count;
     const float *morph_weights; /* what the file opens with: one for each of the body's morphs, or NULL */
+    uint32_t flags;             /* kkh_glb_flags */
+    /* Up to 7 lower levels of the same person, in order. Each needs the body's rig, and its morphs or none.
+     */
+    uint32_t level_count;
+    const kkh_body *const *levels;
+    kkh_file_sink files;         /* for the _memory form's shared textures */
+    const char *author;          /* of a VRM, or NULL */
+    const struct kkh_hair *hair; /* of this body's human, for a VRM's spring bones, or NULL */
 } kkh_glb_options;
 
-/* Write a body as binary glTF 2.0 with no extensions: its skeleton, and one skinned mesh that has a primitive
- * and a material for each surface, named after it. Images are embedded, and morphs are sparse targets named
- * in `extras.targetNames`. Empty surfaces and unused vertices are left out. A file is replaced whole or not
- * at all. They allocate. Any thread. */
+/* Write a body as binary glTF 2.0 that requires no extension: its skeleton, and a skinned primitive and a
+ * material for each surface, named after it. The library's vertex colours are painted into the textures,
+ * which moves the UVs of all but the skin; an imported mesh keeps its own as COLOR_0. The primitives that
+ * morphs move form the first mesh, with sparse targets named in `extras.targetNames`, and the rest a second.
+ * Empty surfaces and unused vertices are left out. `asset.extras` has the look's share code and credits. A
+ * file is replaced whole or not at all. They allocate, the credits from the look's pack. Any thread. */
 KKH_API kkh_status kkh_body_save_glb(const kkh_body *body, const char *path, const kkh_glb_options *options,
                                      kkh_error *error);
 KKH_API kkh_buffer *kkh_body_save_glb_memory(const kkh_body *body, const kkh_glb_options *options,

@@ -58,6 +58,14 @@ bool kkh_span_ends_with_any_case(kkh_span span, const char *suffix)
     return true;
 }
 
+bool kkh_span_holds_any_case(kkh_span text, const char *piece)
+{
+    for (; text.length > 0; text.length--)
+        if (kkh_span_ends_with_any_case(text, piece))
+            return true;
+    return false;
+}
+
 bool kkh_span_equals_any_case(kkh_span span, const char *string)
 {
     return strlen(string) == span.length && kkh_span_ends_with_any_case(span, string);

@@ -19,6 +19,7 @@ bool kkh_span_equals(kkh_span span, const char *string);
 bool kkh_span_equals_any_case(kkh_span span, const char *string); /* ASCII letters only */
 bool kkh_span_starts_with(kkh_span span, const char *prefix);
 bool kkh_span_ends_with_any_case(kkh_span span, const char *suffix);
+bool kkh_span_holds_any_case(kkh_span text, const char *piece);
 
 /* Takes the next word off the front of `rest`. It is empty when none is left. */
 kkh_span kkh_span_take_word(kkh_span *rest);

@@ -3,8 +3,10 @@
 #include "export/writer.h"
 
 #include "anim/motion.h"
+#include "base/text.h"
 #include "body/transform.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct property {
@@ -24,6 +26,7 @@ typedef struct channel {
 
 typedef struct animation {
     kkh_glb_writer *glb;
+    const kkh_rig *rig;
     kkh_json_writer *json;
     const kkh_motion_info *info;
     kkh_transform *poses; /* of one joint, at each key */
@@ -86,7 +89,7 @@ static kkh_status add_sampler(animation *clip, uint32_t width, bool still)
 
 static kkh_status add_channel(animation *clip, uint32_t joint, const property *moved)
 {
-    const kkh_rig *rig = clip->glb->body->rig;
+    const kkh_rig *rig = clip->rig;
     const uint32_t count = clip->info->key_count;
     for (size_t key = 0; key < count; key++)
         memcpy(clip->values + key * moved->width, part_of(&clip->poses[key], moved),
@@ -114,10 +117,46 @@ static void write_channels(const animation *clip)
     kkh_json_end_array(clip->json);
 }
 
-static kkh_status add_motion(kkh_glb_writer *glb, const kkh_motion *motion)
+/* A blow also ends as it began, so a clip loops only if it also covers ground or is named for a gait. */
+static bool loops(const animation *clip, const kkh_motion *motion)
 {
-    const kkh_rig *rig = glb->body->rig;
-    animation clip = {.glb = glb, .info = kkh_motion_describe(motion), .times = {KKH_NONE, KKH_NONE}};
+    static const char *const gaits[] = {"idle", "walk",  "run",    "jog", "sprint",
+                                        "swim", "crawl", "strafe", "danc"};
+    const float least_cosine = 0.9994f; /* of half of 4 degrees */
+    const float least_speed = 0.3f;     /* metres a second */
+    const kkh_motion_info *info = clip->info;
+    for (uint32_t joint = 0; joint < clip->rig->joint_count; joint++) {
+        const kkh_transform first = kkh_motion_key(motion, clip->rig, 0, joint);
+        const kkh_transform last = kkh_motion_key(motion, clip->rig, info->key_count - 1, joint);
+        const kkh_quat turn =
+            kkh_quat_mul(kkh_quat_load(first.rotation), kkh_quat_inverse(kkh_quat_load(last.rotation)));
+        if (fabsf(kkh_quat_unit(turn).w) < least_cosine)
+            return false;
+    }
+    bool is_gait = false;
+    for (size_t at = 0; at < KKH_COUNT_OF(gaits); at++)
+        is_gait |= kkh_span_holds_any_case(kkh_span_of(info->name), gaits[at]);
+    return info->duration > 0.0f && (is_gait || info->ground_speed > least_speed);
+}
+
+/* Godot loops a clip whose name ends in "loop" or "cycle", and its importer then takes "-loop" off again. */
+static kkh_status write_name(const animation *clip, const kkh_motion *motion)
+{
+    const kkh_span own = kkh_span_of(clip->info->name);
+    const bool marked = kkh_span_ends_with_any_case(own, "loop") || kkh_span_ends_with_any_case(own, "cycle");
+    const size_t size = own.length + sizeof "-loop";
+    char *name = KKH_NEW_RAW(&clip->glb->scratch, char, size);
+    if (!name)
+        return kkh_fail_memory(clip->glb->error);
+    (void)snprintf(name, size, "%s%s", clip->info->name, !marked && loops(clip, motion) ? "-loop" : "");
+    kkh_json_string(clip->json, "name", name);
+    return KKH_OK;
+}
+
+static kkh_status add_motion(kkh_glb_writer *glb, const kkh_rig *rig, const kkh_motion *motion)
+{
+    animation clip = {
+        .glb = glb, .rig = rig, .info = kkh_motion_describe(motion), .times = {KKH_NONE, KKH_NONE}};
     clip.poses = KKH_NEW_RAW(&glb->scratch, kkh_transform, clip.info->key_count);
     clip.values = kkh_arena_raw(&glb->scratch, clip.info->key_count, 4 * sizeof(float));
     clip.channels = KKH_NEW_RAW(&glb->scratch, channel, KKH_COUNT_OF(properties) * rig->joint_count);
@@ -125,7 +164,7 @@ static kkh_status add_motion(kkh_glb_writer *glb, const kkh_motion *motion)
         return kkh_fail_memory(glb->error);
     KKH_TRY(kkh_motion_check_rig(motion, rig, glb->error));
     clip.json = kkh_glb_begin(glb, KKH_GLB_ANIMATIONS, NULL);
-    kkh_json_string(clip.json, "name", clip.info->name);
+    KKH_TRY(write_name(&clip, motion));
     kkh_json_begin_array(clip.json, "samplers");
     for (uint32_t joint = 0; joint < rig->joint_count; joint++) {
         for (size_t key = 0; key < clip.info->key_count; key++)
@@ -142,12 +181,12 @@ static kkh_status add_motion(kkh_glb_writer *glb, const kkh_motion *motion)
     return KKH_OK;
 }
 
-kkh_status kkh_glb_add_motions(kkh_glb_writer *glb)
+kkh_status kkh_glb_add_motions(kkh_glb_writer *glb, const kkh_rig *rig)
 {
     for (uint32_t motion = 0; motion < glb->options.motion_count; motion++) {
         if (!glb->options.motions || !glb->options.motions[motion])
             return kkh_fail(glb->error, KKH_ERROR_ARGUMENT, "motion %u is NULL", (unsigned)motion);
-        KKH_TRY(add_motion(glb, glb->options.motions[motion]));
+        KKH_TRY(add_motion(glb, rig, glb->options.motions[motion]));
     }
     return KKH_OK;
 }

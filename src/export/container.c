@@ -1,34 +1,31 @@
 #include "export/container.h"
 
+#include <string.h>
+
 enum {
-    FILE_HEADER = 12,
-    CHUNK_HEADER = 8
+    GLB_MAGIC = 0x46546C67,
+    JSON_CHUNK = 0x4E4F534A,
+    BINARY_CHUNK = 0x004E4942
 };
 
-kkh_buffer *kkh_glb_join(kkh_bytes json, kkh_bytes binary, const kkh_allocator *allocator, kkh_error *error)
+kkh_buffer *kkh_glb_join(kkh_bytes json, kkh_writer *binary, kkh_error *error)
 {
-    KKH_ASSERT(binary.size % 4 == 0);
+    const size_t binary_size = binary->size;
     const uint64_t json_size = ((uint64_t)json.size + 3) / 4 * 4;
-    const uint64_t size =
-        FILE_HEADER + CHUNK_HEADER + json_size + (binary.size > 0 ? CHUNK_HEADER + (uint64_t)binary.size : 0);
-    if (size > UINT32_MAX) {
+    const uint64_t front_size = 20 + json_size + (binary_size > 0 ? 8 : 0);
+    if (front_size + binary_size > UINT32_MAX) {
         kkh_set_error(error, KKH_ERROR_TOO_LARGE, "a .glb cannot be larger than 4 GiB");
         return NULL;
     }
-    kkh_writer out = {.arena = kkh_arena_make(allocator)};
-    if (kkh_write_space(&out, (size_t)size)) /* takes all the memory at once */
-        out.size = 0;
-    kkh_write_text(&out, "glTF");
-    kkh_write_u32(&out, 2);
-    kkh_write_u32(&out, (uint32_t)size);
-    kkh_write_u32(&out, (uint32_t)json_size);
-    kkh_write_text(&out, "JSON");
-    kkh_write_bytes(&out, json.data, json.size);
-    kkh_write_padding(&out, ' ');
-    if (binary.size > 0) {
-        kkh_write_u32(&out, (uint32_t)binary.size);
-        kkh_write_bytes(&out, "BIN", 4);
-        kkh_write_bytes(&out, binary.data, binary.size);
+    if (kkh_write_space(binary, (size_t)front_size)) {
+        KKH_ASSERT(binary_size % 4 == 0);
+        const uint32_t header[5] = {GLB_MAGIC, 2, (uint32_t)binary->size, (uint32_t)json_size, JSON_CHUNK};
+        const uint32_t chunk[2] = {(uint32_t)binary_size, BINARY_CHUNK};
+        memmove(binary->data + front_size, binary->data, binary_size);
+        memcpy(binary->data, header, sizeof header);
+        memset(binary->data + sizeof header, ' ', (size_t)json_size);
+        memcpy(binary->data + sizeof header, json.data, json.size);
+        memcpy(binary->data + sizeof header + json_size, chunk, binary_size > 0 ? sizeof chunk : 0);
     }
-    return kkh_writer_finish(&out, error);
+    return kkh_writer_finish(binary, error);
 }

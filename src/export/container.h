@@ -4,7 +4,8 @@
 
 #include "base/bytes.h"
 
-/* A file of these two chunks. `binary` is a multiple of 4 bytes long, and may be empty. */
-kkh_buffer *kkh_glb_join(kkh_bytes json, kkh_bytes binary, const kkh_allocator *allocator, kkh_error *error);
+/* Makes a file of these two chunks in the memory of `binary`, which is a multiple of 4 bytes long, may be
+ * empty, and is used up. */
+kkh_buffer *kkh_glb_join(kkh_bytes json, kkh_writer *binary, kkh_error *error);
 
 #endif

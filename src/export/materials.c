@@ -2,19 +2,47 @@
 #include "export/writer.h"
 
 #include "base/maths.h"
+#include "base/sha256.h"
 #include "image/png_write.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void encode(kkh_writer *out, const kkh_image *image)
+{
+    if (image->mime_type)
+        kkh_write_bytes(out, image->data, image->size);
+    else
+        kkh_png_write(out, image->data, image->width, image->height);
+}
+
+/* Hands the image over as a file named by its content, so that people who have the same one name the same. */
+static kkh_status share_image(kkh_glb_writer *glb, kkh_json_writer *json, const kkh_image *image)
+{
+    kkh_writer file = {.arena = kkh_arena_make(&glb->options.allocator)};
+    encode(&file, image);
+    kkh_status status = file.arena.failed ? kkh_fail_memory(glb->error) : KKH_OK;
+    if (status == KKH_OK) {
+        kkh_sha256 hash = kkh_sha256_begin();
+        kkh_sha256_add(&hash, file.data, file.size);
+        const kkh_digest digest = kkh_sha256_end(&hash);
+        char name[40];
+        (void)snprintf(name, sizeof name, "kkh-%.20s.%s", digest.hex,
+                       image->mime_type && strcmp(image->mime_type, "image/jpeg") == 0 ? "jpg" : "png");
+        kkh_json_string(json, "uri", name);
+        if (!glb->options.files.write(glb->options.files.user, name, file.data, file.size))
+            status = kkh_fail(glb->error, KKH_ERROR_FILE, "the texture %s could not be written", name);
+    }
+    kkh_arena_release(&file.arena);
+    return status;
+}
 
 static kkh_status add_texture(kkh_glb_writer *glb, const kkh_image *image, uint32_t *texture)
 {
     const uint32_t count = glb->lists[KKH_GLB_IMAGES].count;
     for (*texture = 0; *texture < count; ++*texture)
-        if (glb->images[*texture] == image)
+        if (kkh_same_image(glb->images[*texture], image))
             return KKH_OK;
-    const uint64_t pixel_count = (uint64_t)image->width * image->height;
-    if (!image->data || image->size == 0 ||
-        (!image->mime_type && (pixel_count == 0 || image->size / 4 < pixel_count)))
-        return kkh_fail(glb->error, KKH_ERROR_ARGUMENT, "the image \"%s\" has too few bytes",
-                        image->name ? image->name : "");
     const kkh_image **images = (const kkh_image **)kkh_arena_grow(&glb->scratch, (void *)glb->images,
                                                                   count + 1, sizeof(kkh_image *));
     if (!images)
@@ -22,16 +50,17 @@ static kkh_status add_texture(kkh_glb_writer *glb, const kkh_image *image, uint3
     glb->images = images;
     images[count] = image;
 
-    const size_t start = glb->binary.size;
-    if (image->mime_type)
-        kkh_write_bytes(&glb->binary, image->data, image->size);
-    else
-        kkh_png_write(&glb->binary, image->data, image->width, image->height);
     kkh_json_writer *json = kkh_glb_begin(glb, KKH_GLB_IMAGES, NULL);
     if (image->name)
         kkh_json_string(json, "name", image->name);
     kkh_json_string(json, "mimeType", image->mime_type ? image->mime_type : "image/png");
-    kkh_json_integer(json, "bufferView", kkh_glb_add_view(glb, start, KKH_GLB_NO_TARGET));
+    if (glb->options.flags & KKH_GLB_SHARED_TEXTURES) {
+        KKH_TRY(share_image(glb, json, image));
+    } else {
+        const size_t start = glb->binary.size;
+        encode(&glb->binary, image);
+        kkh_json_integer(json, "bufferView", kkh_glb_add_view(glb, start, KKH_GLB_NO_TARGET));
+    }
     kkh_json_end_object(json);
 
     json = kkh_glb_begin(glb, KKH_GLB_TEXTURES, NULL);
@@ -62,11 +91,11 @@ static void write_colour(kkh_json_writer *json, const char *key, const float *co
     kkh_json_floats(json, key, clamped, count);
 }
 
-kkh_status kkh_glb_add_material(kkh_glb_writer *glb, const kkh_surface *surface, uint32_t *material)
+kkh_status kkh_glb_add_material(kkh_glb_writer *glb, const char *name, const kkh_material *from,
+                                uint32_t *material)
 {
-    const kkh_material *from = surface->material;
     kkh_json_writer *json = kkh_glb_begin(glb, KKH_GLB_MATERIALS, material);
-    kkh_json_string(json, "name", surface->name ? surface->name : "");
+    kkh_json_string(json, "name", name);
     kkh_json_begin_object(json, "pbrMetallicRoughness");
     write_colour(json, "baseColorFactor", from->colour, 4);
     kkh_json_float(json, "metallicFactor", kkh_clamp(from->metallic, 0.0f, 1.0f));

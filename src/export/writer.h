@@ -4,10 +4,12 @@
 #define KKH_EXPORT_WRITER_H
 
 #include "base/json.h"
+#include "export/primitive.h"
 
 #include <kkhuman/export.h>
 
 typedef enum kkh_glb_list {
+    KKH_GLB_SCENES,
     KKH_GLB_NODES,
     KKH_GLB_SKINS,
     KKH_GLB_MESHES,
@@ -20,11 +22,30 @@ typedef enum kkh_glb_list {
     KKH_GLB_LISTS
 } kkh_glb_list;
 
+enum {
+    KKH_GLB_MOST_LEVELS = 8
+};
+
+/* All of a glTF mesh's primitives must have the same morphs, so a level has up to two meshes. */
+enum {
+    KKH_GLB_MORPHED,
+    KKH_GLB_STILL,
+    KKH_GLB_GROUPS
+};
+
+/* One of those meshes, at each level. */
+typedef struct kkh_glb_group {
+    bool used;
+    uint32_t meshes[KKH_GLB_MOST_LEVELS]; /* KKH_NONE where a level has no such primitive */
+    const char *names[KKH_GLB_MOST_LEVELS];
+    uint32_t node; /* of the first level */
+} kkh_glb_group;
+
 /* Node N is the rig's joint N. */
 typedef struct kkh_glb_writer {
-    const kkh_body *body;
+    const kkh_body *body; /* for a VRM, a copy with more joints */
     kkh_glb_options options;
-    kkh_error *error;
+    kkh_error *error; /* never NULL */
     kkh_arena scratch;
     kkh_writer binary;
     struct {
@@ -33,6 +54,10 @@ typedef struct kkh_glb_writer {
         uint32_t count;
     } lists[KKH_GLB_LISTS];
     const kkh_image **images; /* those written so far; image N is also texture N */
+    kkh_glb_group groups[KKH_GLB_GROUPS];
+    const char *code; /* the share code, or NULL */
+    cJSON *credits;   /* as from kkh_look_credits, or NULL */
+    const struct kkh_vrm *vrm;
 } kkh_glb_writer;
 
 typedef enum kkh_glb_component {
@@ -70,8 +95,18 @@ uint32_t kkh_glb_add_view(kkh_glb_writer *glb, size_t start, kkh_glb_target targ
 /* Adds an accessor. Floats must be finite. */
 kkh_status kkh_glb_add_array(kkh_glb_writer *glb, const kkh_glb_array *array, uint32_t *accessor);
 
-kkh_status kkh_glb_add_material(kkh_glb_writer *glb, const kkh_surface *surface, uint32_t *material);
-kkh_status kkh_glb_add_mesh(kkh_glb_writer *glb);
-kkh_status kkh_glb_add_motions(kkh_glb_writer *glb);
+kkh_status kkh_glb_add_material(kkh_glb_writer *glb, const char *name, const kkh_material *from,
+                                uint32_t *material);
+
+/* Writes the primitive as the next item of the array that is open in `json`, with its body's morphs or not.
+ */
+kkh_status kkh_glb_write_primitive(kkh_glb_writer *glb, kkh_json_writer *json, const kkh_primitive *primitive,
+                                   bool morphed);
+
+/* The steps of a file, in order. `rig` is the one that the motions were bound to. */
+kkh_status kkh_glb_add_skeleton(kkh_glb_writer *glb);
+kkh_status kkh_glb_add_meshes(kkh_glb_writer *glb);
+void kkh_glb_add_scene(kkh_glb_writer *glb);
+kkh_status kkh_glb_add_motions(kkh_glb_writer *glb, const kkh_rig *rig);
 
 #endif

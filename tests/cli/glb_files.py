@@ -56,7 +56,8 @@ class Validator(CommandTest):
         self.assertLessEqual(
             {"skin", "eyes", "teeth", "tongue"}, {each["name"] for each in plain["materials"]}
         )
-        self.assertEqual([each["name"] for each in moving["animations"]], ["walk", "idle"])
+        self.assertEqual([each["name"] for each in moving["animations"]], ["walk-loop", "idle-loop"])
+        self.assertNotIn("COLOR_0", str(moving))
         self.assertEqual(len(ual["skins"][0]["joints"]), 65)
 
     def test_random_people_at_each_level(self) -> None:
@@ -71,6 +72,51 @@ class Validator(CommandTest):
         mesh = document(path)["meshes"][0]
         self.assertEqual(len(mesh["weights"]), 67)
         self.assertEqual(mesh["weights"][mesh["extras"]["targetNames"].index("jawOpen")], 0.5)
+        root = document(path)
+        for each in root["meshes"][1]["primitives"]:
+            self.assertNotIn("targets", each)
+        for each in mesh["primitives"]:
+            offsets = [root["accessors"][target["POSITION"]] for target in each["targets"]]
+            self.assertTrue(any(any(offset["min"] + offset["max"]) for offset in offsets))
+
+    def test_a_file_carries_its_code_and_credits(self) -> None:
+        extras = document(self.write("known", "bake", "random:5", "--lod", "3"))["asset"]["extras"]
+        self.assertEqual(extras["code"], self.kkhuman("code", "random:5").stdout.strip())
+        self.assertIn("CC0", extras["credits"][0]["licence"])
+
+    def test_levels_in_one_file(self) -> None:
+        path = self.write("levels", "bake", "random:2", "--lod", "1", "--levels", "3")
+        self.assertEqual(self.complaints(path), "")
+        root = document(path)
+        counts = [
+            sum(root["accessors"][each["indices"]]["count"] // 3 for each in mesh["primitives"])
+            for mesh in root["meshes"]
+        ]
+        self.assertEqual(counts, [self.info("random:2", "--lod", lod)["triangles"] for lod in "123"])
+        self.assertEqual(self.info(path)["triangles"], counts[0])
+        self.assertEqual([each["name"] for each in root["images"]].count("skin"), 1)
+
+    def test_people_share_the_textures_beside_them(self) -> None:
+        def images(name: str, *options: str) -> set[str]:
+            path = self.write(name, "bake", "default", "--shared-textures", *options)
+            self.assertEqual(self.info(path)["skipped"], [])
+            return {each["uri"] for each in document(path)["images"]}
+
+        pale, dark = (images(tone, "--skin", tone) for tone in ("f0ccb4", "3e281e"))
+        self.assertGreater(len(pale & dark), len(pale) / 2)
+        pale, dark = (images(tone, "--skin", tone, "--vertex-colours") for tone in ("f0ccb4", "3e281e"))
+        self.assertEqual(pale, dark)
+
+    def test_vrm(self) -> None:
+        self.kkhuman("bake", "random:1", "--hair", "long", "--lod", "2", "--licence", "open", "-o", "avatar.vrm")
+        self.assertEqual(self.complaints(SCRATCH / "avatar.vrm"), "")
+        extensions = document(SCRATCH / "avatar.vrm")["extensions"]
+        self.assertEqual(extensions["VRMC_vrm"]["meta"]["avatarPermission"], "everyone")
+        self.assertGreater(len(extensions["VRMC_springBone"]["springs"]), 3)
+        self.assertEqual(self.info("avatar.vrm")["kind"], "character")
+        self.kkhuman("bake", "default", "--hair", "none", "--lod", "3", "-o", "bald.vrm")
+        self.assertEqual(document(SCRATCH / "bald.vrm")["extensionsUsed"], ["VRMC_vrm"])
+        self.refused(2, "always --rig ual", "bake", "default", "--rig", "makehuman", "-o", "never.vrm")
 
     def test_other_peoples_meshes_clips_and_assets(self) -> None:
         data = self.shared("data")
@@ -102,7 +148,7 @@ class Validator(CommandTest):
         ]
         self.assertEqual(self.complaints(*files), "")
         turned, _, man = map(document, files)
-        self.assertEqual([each["name"] for each in turned["animations"]], ["walk"])
+        self.assertEqual([each["name"] for each in turned["animations"]], ["walk-loop"])
         self.assertEqual(len(man["skins"][0]["joints"]), 65)
         self.assertLessEqual({"jeans", "hair"}, {each["name"] for each in man["materials"]})
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @import { Page } from "playwright-core" */
@@ -54,4 +55,19 @@ export async function withPage(folders, viewport, work) {
     for (const error of errors) console.error(`the page says: ${error}`);
   }
   if (errors.length > 0) throw new Error("the page had errors");
+}
+
+/**
+ * Runs `work` on a page that can import three.js and this folder's scripts, and fetch `folder` as /files.
+ * @param {string} folder
+ * @param {(page: Page) => Promise<void>} work
+ */
+export async function withThree(folder, work) {
+  const here = fileURLToPath(new URL(".", import.meta.url));
+  const modules = join(here, "../node_modules");
+  const folders = { here, files: folder, three: join(modules, "three"), vrm: join(modules, "@pixiv/three-vrm/lib") };
+  await withPage(folders, { width: 800, height: 600 }, async (page) => {
+    await page.goto("/here/three.html");
+    await work(page);
+  });
 }

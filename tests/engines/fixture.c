@@ -108,12 +108,12 @@ static kkh_status write_vertices(fixture *job, const kkh_body *body)
 static kkh_status write_facts(fixture *job, const kkh_body *body)
 {
     char text[4096];
-    int length =
-        snprintf(text, sizeof text,
-                 "{\"joints\": %u, \"morphs\": %u, \"triangles\": %u, \"clips\": [\"idle\", \"walk\"], "
-                 "\"clip\": \"walk\", \"time\": %.9g, \"expression\": ",
-                 (unsigned)body->rig->joint_count, (unsigned)body->morph_count,
-                 (unsigned)body->index_count / 3, (double)moment);
+    int length = snprintf(
+        text, sizeof text,
+        "{\"joints\": %u, \"morphs\": %u, \"triangles\": %u, \"clips\": [\"idle-loop\", \"walk-loop\"], "
+        "\"clip\": \"walk-loop\", \"time\": %.9g, \"expression\": ",
+        (unsigned)body->rig->joint_count, (unsigned)body->morph_count, (unsigned)body->index_count / 3,
+        (double)moment);
     for (size_t at = 0; at < KKH_COUNT_OF(expression); at++)
         length += snprintf(text + length, sizeof text - (size_t)length, "%s\"%s\": %.9g%s", at ? ", " : "{",
                            expression[at].name, (double)expression[at].weight,

@@ -56,19 +56,19 @@ def main(stem: str) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=f"{stem}.glb")
     (armature,) = (one for one in bpy.context.scene.objects if one.type == "ARMATURE")
-    (mesh,) = (one for one in bpy.context.scene.objects if one.find_armature() == armature)
+    meshes = [one for one in bpy.context.scene.objects if one.find_armature() == armature]
+    (mesh,) = (one for one in meshes if one.data.shape_keys)
     armature.data.pose_position = "REST"
-    rest = positions(mesh)
+    rest = [point for each in meshes for point in positions(each)]
     pose(armature, mesh, json.loads(Path(f"{stem}.json").read_text()))
-    numbers = (
-        number for before, after in zip(rest, positions(mesh), strict=True) for number in before + after
-    )
+    posed = [point for each in meshes for point in positions(each)]
+    numbers = (number for before, after in zip(rest, posed, strict=True) for number in before + after)
     Path(f"{stem}.blender.f32").write_bytes(array("f", numbers).tobytes())
     found = {
         "version": f"Blender {bpy.app.version_string}",
         "joints": len(armature.data.bones),
         "morphs": len(mesh.data.shape_keys.key_blocks) - 1,
-        "triangles": len(mesh.data.polygons),
+        "triangles": sum(len(each.data.polygons) for each in meshes),
         "clips": sorted(track.name for track in armature.animation_data.nla_tracks),
     }
     Path(f"{stem}.blender.json").write_text(json.dumps(found))

@@ -3,7 +3,7 @@ import * as THREE from "three";
 import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 
 /** Each vertex as three.js morphs and skins it. @param {THREE.Object3D} root @param {THREE.SkinnedMesh[]} meshes */
-function positions(root, meshes) {
+export function positions(root, meshes) {
   root.updateMatrixWorld(true);
   return meshes.flatMap((mesh) =>
     Array.from({ length: mesh.geometry.attributes.position.count }, (_, vertex) =>
@@ -64,5 +64,6 @@ export async function examine(stem) {
     clips: gltf.animations.map((clip) => clip.name),
   };
   const height = rest.reduce((most, point) => Math.max(most, point[1]), 0);
-  return { found, vertices: toBase64(new Uint8Array(new Float32Array(pairs).buffer)), ...photograph(gltf.scene, height) };
+  const tinted = meshes.some((mesh) => mesh.geometry.hasAttribute("color"));
+  return { found, tinted, vertices: toBase64(new Uint8Array(new Float32Array(pairs).buffer)), ...photograph(gltf.scene, height) };
 }

@@ -2,15 +2,11 @@
 import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { withPage } from "./browser.mjs";
+import { withThree } from "./browser.mjs";
 
 const [folder, ...names] = process.argv.slice(2);
-const here = fileURLToPath(new URL(".", import.meta.url));
-const folders = { here, files: folder, three: join(here, "../node_modules/three") };
 
-await withPage(folders, { width: 800, height: 600 }, async (page) => {
-  await page.goto("/here/three.html");
+await withThree(folder, async (page) => {
   for (const name of names) {
     /** @type {Awaited<ReturnType<typeof import("./in_three.js").examine>>} */
     const result = await page.evaluate(
@@ -18,6 +14,7 @@ await withPage(folders, { width: 800, height: 600 }, async (page) => {
       ["/here/in_three.js", `/files/${name}`],
     );
     assert.ok(result.drawn > 0, "three.js drew nothing");
+    assert.ok(!result.tinted, "a surface relies on vertex colours");
     await writeFile(join(folder, `${name}.three.json`), JSON.stringify(result.found));
     await writeFile(join(folder, `${name}.three.f32`), result.vertices, "base64");
     await writeFile(join(folder, `${name}.three.png`), result.png, "base64");

@@ -58,9 +58,10 @@ static const cJSON *accessor(const glb *read, const cJSON *user, const char *key
     return item(read->root, "accessors", number(user, key));
 }
 
+/* The ribbon's first surface has morphs, and its other has not, so each has a mesh. */
 static const cJSON *primitive(const glb *read, int index)
 {
-    return item(item(read->root, "meshes", 0), "primitives", index);
+    return item(item(read->root, "meshes", index), "primitives", 0);
 }
 
 static void keeps_triangles_and_drops_the_unused(void **state)
@@ -69,7 +70,7 @@ static void keeps_triangles_and_drops_the_unused(void **state)
     ribbon made;
     ribbon_make(&made, 10, 5);
     glb read = write_and_parse(&made.body, NULL);
-    assert_int_equal(cJSON_GetArraySize(kkh_json_get(item(read.root, "meshes", 0), "primitives")), 2);
+    assert_int_equal(cJSON_GetArraySize(kkh_json_get(read.root, "meshes")), 2);
     for (int index = 0; index < 2; index++) {
         const kkh_surface *surface = &made.surfaces[2 * index];
         const cJSON *part = primitive(&read, index);
@@ -122,6 +123,7 @@ static void morphs_are_sparse_and_named(void **state)
     assert_true(item(mesh, "weights", 0)->valuedouble == 0.75);
     const cJSON *sparse =
         kkh_json_get(accessor(&read, item(primitive(&read, 0), "targets", 0), "POSITION"), "sparse");
+    assert_null(kkh_json_get(primitive(&read, 1), "targets"));
     const uint16_t places[2] = {1, 2};
     assert_int_equal(number(sparse, "count"), 2);
     assert_memory_equal(view_data(&read, kkh_json_get(sparse, "indices")), places, sizeof places);
@@ -237,6 +239,7 @@ static void refuses_a_broken_body_and_keeps_the_old_file(void **state)
     assert_refused(NULL, "NULL");
     made.image.size = 15;
     assert_refused(&made.body, "too few bytes");
+    made.image.size = 16;
     made.joints[4] = 5;
     assert_refused(&made.body, "a joint that it lacks");
     made.positions[3] = NAN;
@@ -269,6 +272,90 @@ static void any_allocation_may_fail(void **state)
     kkh_arena_release(&made.arena);
 }
 
+static void levels_need_one_rig(void **state)
+{
+    (void)state;
+    ribbon made[3];
+    ribbon_make(&made[0], 10, 5);
+    ribbon_make(&made[1], 4, 5);
+    ribbon_make(&made[2], 4, 6);
+    made[1].body.morph_count = 0;
+    const kkh_body *levels[] = {&made[1].body, &made[2].body};
+    kkh_glb_options options = {.size = sizeof options, .levels = levels, .level_count = 1};
+    glb read = write_and_parse(&made[0].body, &options);
+    const cJSON *still = item(read.root, "nodes", item(item(read.root, "scenes", 0), "nodes", 2)->valueint);
+    const cJSON *lower =
+        item(read.root, "nodes",
+             item(kkh_json_get(kkh_json_get(still, "extensions"), "MSFT_lod"), "ids", 0)->valueint);
+    assert_string_equal(kkh_json_get_string(lower, "name", ""), "human_still_LOD1");
+    assert_int_equal(
+        cJSON_GetArraySize(kkh_json_get(item(read.root, "meshes", number(lower, "mesh")), "primitives")), 2);
+    assert_int_equal(cJSON_GetArraySize(kkh_json_get(read.root, "images")), 1);
+    release(&read);
+    kkh_error error;
+    options.level_count = 2;
+    assert_null(kkh_body_save_glb_memory(&made[0].body, &options, &error));
+    assert_int_equal(error.code, KKH_ERROR_MISMATCH);
+    for (size_t at = 0; at < 3; at++)
+        kkh_arena_release(&made[at].arena);
+}
+
+static bool keep_name(void *name, const char *path, const void *data, size_t size)
+{
+    assert_true(size > 4 && memcmp(data, "\x89PNG", 4) == 0 && strlen(path) < 64);
+    return name && memcpy(name, path, strlen(path) + 1);
+}
+
+static void shared_textures_go_to_the_sink(void **state)
+{
+    (void)state;
+    ribbon made;
+    char name[64] = "";
+    ribbon_make(&made, 10, 5);
+    kkh_glb_options options = {
+        .size = sizeof options, .flags = KKH_GLB_SHARED_TEXTURES, .files = {keep_name, name}};
+    glb read = write_and_parse(&made.body, &options);
+    assert_string_equal(kkh_json_get_string(item(read.root, "images", 0), "uri", "none"), name);
+    release(&read);
+    kkh_error error;
+    options.files.user = NULL;
+    assert_null(kkh_body_save_glb_memory(&made.body, &options, &error));
+    assert_int_equal(error.code, KKH_ERROR_FILE);
+    options.files.write = NULL;
+    assert_null(kkh_body_save_glb_memory(&made.body, &options, &error));
+    assert_int_equal(error.code, KKH_ERROR_ARGUMENT);
+    kkh_arena_release(&made.arena);
+}
+
+static void a_vrm_needs_a_t_and_its_own_allocations_may_fail(void **state)
+{
+    (void)state;
+    kkh_error error;
+    kkh_look *look = kkh_look_create(test_pack(), &error);
+    assert_ok(kkh_look_set_hair(look, "long", &error), error);
+    kkh_bake_options baking = {
+        .size = sizeof baking, .flags = KKH_BAKE_PLAIN_FACE, .skeleton = KKH_SKELETON_UAL, .lod = 3};
+    kkh_human *in_a = kkh_bake(look, &baking, &error);
+    baking.rest_pose = KKH_REST_T;
+    kkh_human *in_t = kkh_bake(look, &baking, &error);
+    kkh_hair *hair = kkh_hair_create(in_t, NULL, &error);
+    assert_non_null(hair);
+    kkh_glb_options options = {.size = sizeof options, .flags = KKH_GLB_VRM, .hair = hair};
+    assert_null(kkh_body_save_glb_memory(kkh_human_body(in_a), &options, &error));
+    assert_contains(error.message, "rests in a T");
+    for (size_t fail_at = 1; fail_at < 30; fail_at++) {
+        test_heap heap = {.fail_at = fail_at};
+        options.allocator = test_allocator(&heap);
+        assert_null(kkh_body_save_glb_memory(kkh_human_body(in_t), &options, &error));
+        assert_int_equal(error.code, KKH_ERROR_MEMORY);
+        assert_int_equal(heap.live_bytes, 0);
+    }
+    kkh_hair_destroy(hair);
+    kkh_human_destroy(in_a);
+    kkh_human_destroy(in_t);
+    kkh_look_destroy(look);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(keeps_triangles_and_drops_the_unused),
@@ -277,6 +364,9 @@ int main(void)
                                        cmocka_unit_test(writes_files_on_both_sides_of_each_integer_width),
                                        cmocka_unit_test(refuses_a_broken_body_and_keeps_the_old_file),
                                        cmocka_unit_test(any_allocation_may_fail),
+                                       cmocka_unit_test(levels_need_one_rig),
+                                       cmocka_unit_test(shared_textures_go_to_the_sink),
+                                       cmocka_unit_test(a_vrm_needs_a_t_and_its_own_allocations_may_fail),
                                        cmocka_unit_test(keys_reproduce_the_motion)};
     return RUN_TESTS(tests);
 }

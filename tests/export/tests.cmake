@@ -1,1 +1,2 @@
 target_link_libraries(test_export_glb PRIVATE kkhuman_test_io_helpers)
+target_link_libraries(test_export_tint PRIVATE kkhuman_test_io_helpers)

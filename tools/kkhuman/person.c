@@ -17,6 +17,11 @@ const cli_option cli_detail_options[] = {{"--lod", "N", "the level of detail, fr
                                          {"--tangents", NULL, "give every vertex a tangent", CLI_ONCE},
                                          {0}};
 
+const cli_option cli_glb_options[] = {
+    {"--vertex-colours", NULL, "keep tints in COLOR_0: smaller, but not every importer applies it", CLI_ONCE},
+    {"--shared-textures", NULL, "write images beside the file, named so that people share them", CLI_ONCE},
+    {0}};
+
 void cli_person_release(cli_person *person)
 {
     kkh_human_destroy(person->human);
@@ -34,6 +39,11 @@ kkh_status cli_with_person(cli_run *run, kkh_status (*work)(cli_run *run, cli_pe
     return status;
 }
 
+bool cli_writes_vrm(const cli_run *run)
+{
+    return cli_has(run, "-o") && cli_has_extension(cli_value(run, "-o"), ".vrm");
+}
+
 static kkh_status read_detail(cli_run *run, kkh_bake_options *options)
 {
     KKH_TRY(cli_open_assets(run));
@@ -47,8 +57,15 @@ static kkh_status read_skeleton(cli_run *run, kkh_bake_options *options)
 {
     uint32_t skeleton = KKH_SKELETON_MAKEHUMAN;
     uint32_t rest_pose = KKH_REST_AS_MODELLED;
+    const bool for_vrm = cli_writes_vrm(run);
+    if (for_vrm) {
+        skeleton = KKH_SKELETON_UAL;
+        rest_pose = KKH_REST_T;
+    }
     KKH_TRY(cli_choice(run, "--rig", &skeleton));
     KKH_TRY(cli_choice(run, "--rest", &rest_pose));
+    if (for_vrm && (skeleton != KKH_SKELETON_UAL || rest_pose != KKH_REST_T))
+        return cli_fail_usage(run, "a VRM is always --rig ual --rest t");
     if (rest_pose == KKH_REST_T && skeleton != KKH_SKELETON_UAL)
         return cli_fail_usage(run, "--rest t needs --rig ual");
     options->skeleton = (kkh_skeleton)skeleton;
@@ -169,9 +186,11 @@ kkh_status cli_morph_weights(cli_run *run, const kkh_body *body, const float **w
     return KKH_OK;
 }
 
-kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const char *path)
+kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const kkh_glb_options *given, const char *path)
 {
-    kkh_glb_options options = {.size = sizeof options};
+    kkh_glb_options options = given ? *given : (kkh_glb_options){.size = sizeof options};
+    options.flags |= cli_has(run, "--vertex-colours") ? KKH_GLB_VERTEX_COLOURS : 0;
+    options.flags |= cli_has(run, "--shared-textures") ? KKH_GLB_SHARED_TEXTURES : 0;
     KKH_TRY(cli_morph_weights(run, body, &options.morph_weights));
     cli_motions motions = {0};
     kkh_status status = cli_bind_clips(run, body, false, &motions);

@@ -5,7 +5,7 @@
 #include "cli.h"
 #include "import/import.h"
 
-#define CLI_LOOK_HELP "LOOK is a .kkhuman or .mhm file, a share code, 'default' or 'random:SEED'."
+#define CLI_LOOK_HELP "LOOK is a .kkhuman, a .mhm, an MPFB2 preset, a share code, 'default' or 'random:SEED'."
 
 #define CLI_RANDOM "random:"
 
@@ -14,6 +14,7 @@ extern const cli_option cli_wear_options[];     /* --wear, --hair and the hair's
 extern const cli_option cli_skeleton_options[]; /* --rig, --rest, --face, --morph */
 extern const cli_option cli_detail_options[];   /* --lod, --tangents */
 extern const cli_option cli_clip_options[];     /* --clip, --in-place */
+extern const cli_option cli_glb_options[];      /* --vertex-colours, --shared-textures */
 
 /* A body and its owners. Start it as {0}, and release it whether or not a call failed. */
 typedef struct cli_person {
@@ -59,8 +60,11 @@ void cli_motions_release(cli_motions *motions);
 /* The weights that --morph gives the body's morphs, or NULL without it. */
 kkh_status cli_morph_weights(cli_run *run, const kkh_body *body, const float **weights);
 
-/* Writes the body and every --clip. */
-kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const char *path);
+/* Whether -o names a VRM, which changes the default skeleton. */
+bool cli_writes_vrm(const cli_run *run);
+
+/* Writes the body and every --clip, as cli_glb_options say. `given` may be NULL. */
+kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const kkh_glb_options *given, const char *path);
 
 /* Opens the --assets folder, if there is one, into `run->assets`, once. */
 kkh_status cli_open_assets(cli_run *run);

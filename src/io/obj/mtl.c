@@ -198,14 +198,6 @@ static bool is_greyscale(const kkh_image *image)
     return false;
 }
 
-static bool holds_any_case(kkh_span text, const char *piece)
-{
-    for (; text.length > 0; text.length--)
-        if (kkh_span_ends_with_any_case(text, piece))
-            return true;
-    return false;
-}
-
 /* By the format a bump map holds heights, but Blender and most exporters since put the normal map there. */
 static kkh_status read_bump(mtl_reader *reader, kkh_span keyword, kkh_material *material)
 {
@@ -217,8 +209,9 @@ static kkh_status read_bump(mtl_reader *reader, kkh_span keyword, kkh_material *
     KKH_TRY(read_map(reader, keyword, &image));
     if (!image)
         return KKH_OK;
-    const bool named_for_heights = !kkh_span_equals(keyword, "map_Bump") && !holds_any_case(name, "norm") &&
-                                   (holds_any_case(name, "bump") || holds_any_case(name, "height"));
+    const bool named_for_heights =
+        !kkh_span_equals(keyword, "map_Bump") && !kkh_span_holds_any_case(name, "norm") &&
+        (kkh_span_holds_any_case(name, "bump") || kkh_span_holds_any_case(name, "height"));
     if (named_for_heights || is_greyscale(image)) {
         note_loss(reader, reader->current, keyword, "is left out: it holds heights, not normals");
         return KKH_OK;

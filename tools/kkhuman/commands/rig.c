@@ -105,7 +105,7 @@ static kkh_status rig(cli_run *run, cli_person *person)
         return cli_failure(run);
     const kkh_body *bare = kkh_model_body(person->model);
     KKH_TRY(cli_dress(run, person));
-    KKH_TRY(cli_write_glb(run, person->body, path));
+    KKH_TRY(cli_write_glb(run, person->body, NULL, path));
     if (saved)
         KKH_TRY(kkh_markers_save(bare->made->markers, saved, NULL, &run->error));
     return picture ? draw_own_pose(run, bare, picture) : KKH_OK;
@@ -135,5 +135,5 @@ const cli_command cli_command_rig = {
     .details = "MESH is an .obj, .gltf, .glb, .vrm or .fbx in a T or A pose. Its own skeleton is ignored.",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {options, cli_clip_options, cli_detail_options, cli_wear_options},
+    .options = {options, cli_glb_options, cli_clip_options, cli_detail_options, cli_wear_options},
     .run = run_rig};

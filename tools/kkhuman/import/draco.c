@@ -60,8 +60,7 @@ static kkh_buffer *make_file(const cli_draco_primitive *primitive, uint32_t firs
     if (json.arena.failed || binary.arena.failed)
         (void)kkh_fail_memory(error);
     else
-        file = kkh_glb_join((kkh_bytes){json.data, json.size}, (kkh_bytes){binary.data, binary.size}, NULL,
-                            error);
+        file = kkh_glb_join((kkh_bytes){json.data, json.size}, &binary, error);
     kkh_arena_release(&json.arena);
     kkh_arena_release(&binary.arena);
     return file;

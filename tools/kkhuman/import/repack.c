@@ -284,8 +284,7 @@ static kkh_status write_file(repacker *job)
     char *json = job->failed || job->binary.arena.failed ? NULL : cJSON_PrintUnformatted(root);
     if (!json)
         return kkh_fail_memory(error);
-    kkh_buffer *file = kkh_glb_join((kkh_bytes){(const uint8_t *)json, strlen(json)},
-                                    (kkh_bytes){job->binary.data, job->binary.size}, NULL, error);
+    kkh_buffer *file = kkh_glb_join((kkh_bytes){(const uint8_t *)json, strlen(json)}, &job->binary, error);
     cJSON_free(json);
     if (!file)
         return error->code;
