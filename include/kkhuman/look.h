@@ -193,8 +193,8 @@ typedef enum kkh_look_format {
     KKH_LOOK_MHM = 1      /* MakeHuman's */
 } kkh_look_format;
 
-/* Replace the whole look with a kk-human save, a .mhm or a share code, told apart by content. `reporter`,
- * which may be NULL, hears what was skipped or clamped.
+/* Replace the whole look with a kk-human save, a .mhm, an MPFB2 preset or a share code, told apart by
+ * content. `reporter`, which may be NULL, hears what was skipped or clamped.
  *
  * The look keeps the keys, lines and sliders that it skipped, and writes them back when it is saved in the
  * same format. They last until it is next replaced whole: by a load, a code, a copy or a reset. */

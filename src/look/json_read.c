@@ -1,5 +1,6 @@
 /* Reading a "kk-human" save. */
 #include "look/json_layout.h"
+#include "look/mpfb_read.h"
 #include "look/quantise.h"
 #include "look/save.h"
 #include "look/save_values.h"
@@ -176,12 +177,16 @@ static kkh_status read_root(kkh_look *look, const cJSON *root, const kkh_reporte
     return KKH_OK;
 }
 
-kkh_status kkh_look_read_json(kkh_look *look, kkh_span save, const kkh_reporter *reporter, kkh_error *error)
+kkh_status kkh_look_read_json(kkh_look *look, kkh_span save, bool *is_preset, const kkh_reporter *reporter,
+                              kkh_error *error)
 {
     cJSON *root = NULL;
     KKH_TRY(
         kkh_json_parse(save.start, save.length, KKH_MAX_SAVE_VALUES, kkh_look_allocator(look), &root, error));
-    const kkh_status status = read_root(look, root, reporter, error);
+    *is_preset = kkh_is_mpfb_preset(root);
+    if (*is_preset)
+        kkh_look_read_mpfb(look, root, reporter);
+    const kkh_status status = *is_preset ? KKH_OK : read_root(look, root, reporter, error);
     cJSON_Delete(root);
     return status;
 }

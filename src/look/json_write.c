@@ -174,7 +174,7 @@ kkh_status kkh_look_write_json(const kkh_look *look, kkh_span source, kkh_writer
     kkh_look_init(&loaded, look->pack);
     cJSON *old = NULL;
     if (source.length > 0) {
-        KKH_TRY(kkh_look_read_json(&loaded, source, NULL, error));
+        KKH_TRY(kkh_look_read_json(&loaded, source, &(bool){false}, NULL, error));
         KKH_TRY(kkh_json_parse(source.start, source.length, KKH_MAX_SAVE_VALUES, kkh_look_allocator(look),
                                &old, error));
     }

@@ -37,9 +37,13 @@ kkh_status kkh_look_load_memory(kkh_look *look, const void *data, size_t size, c
 
     kkh_look read;
     kkh_look_init(&read, look->pack);
-    KKH_TRY(is_json ? kkh_look_read_json(&read, text.unread, reporter, error)
+    bool is_preset = false;
+    KKH_TRY(is_json ? kkh_look_read_json(&read, text.unread, &is_preset, reporter, error)
                     : kkh_look_read_mhm(&read, text.unread, NULL, reporter, error));
-    KKH_TRY(kkh_look_keep_source(look, is_json ? KKH_LOOK_KKHUMAN : KKH_LOOK_MHM, text.unread, error));
+    if (is_preset) /* nothing writes that format, so none of it is kept */
+        kkh_look_drop_source(look);
+    else
+        KKH_TRY(kkh_look_keep_source(look, is_json ? KKH_LOOK_KKHUMAN : KKH_LOOK_MHM, text.unread, error));
     kkh_look_assign(look, &read);
     return KKH_OK;
 }

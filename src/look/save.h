@@ -9,7 +9,9 @@ enum {
     KKH_MAX_SAVE_BYTES = 1 << 20
 };
 
-kkh_status kkh_look_read_json(kkh_look *look, kkh_span save, const kkh_reporter *reporter, kkh_error *error);
+/* `is_preset` says whether the JSON was MPFB2's and not ours. */
+kkh_status kkh_look_read_json(kkh_look *look, kkh_span save, bool *is_preset, const kkh_reporter *reporter,
+                              kkh_error *error);
 kkh_status kkh_look_write_json(const kkh_look *look, kkh_span source, kkh_writer *out, kkh_error *error);
 
 /* The lines of a .mhm that are not part of the look. */

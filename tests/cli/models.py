@@ -88,6 +88,11 @@ class Models(CommandTest):
         self.assertEqual(away["surfaces"], control["surfaces"])
         self.assertIn("turned to face +Z", away["skipped"][0])
 
+    def test_an_mpfb_preset_is_a_tall_man(self) -> None:
+        facts = self.info(self.shared("cases/mpfb_preset.json"), "--lod", "3")
+        self.assertGreater(facts["height"], 1.85)
+        self.assertGreater(facts["age_years"], 30)
+
     def test_an_fbx_with_nothing_in_it(self) -> None:
         self.decoded(FIXTURES / "models/figure.fbx")
         empty = self.shared("cases/header_only.fbx")

@@ -80,7 +80,7 @@ static kkh_status read_look(cli_run *run, const char *text, kkh_look *look)
     }
     const bool exists = kkh_file_kind_of(text) != KKH_FILE_ABSENT;
     if (exists || cli_has_extension(text, ".kkhuman") || cli_has_extension(text, ".mhm") ||
-        (strchr(text, '/') && !kkh_code_is_in_text(span)))
+        cli_has_extension(text, ".json") || (strchr(text, '/') && !kkh_code_is_in_text(span)))
         return kkh_look_load(look, text, &run->reporter, &run->error);
     if (kkh_code_is_in_text(span))
         return kkh_look_from_code(look, text, &run->error);
