@@ -43,7 +43,8 @@ typedef struct kkh_glb_options {
     uint32_t motion_count;
     const float *morph_weights; /* what the file opens with: one for each of the body's morphs, or NULL */
     uint32_t flags;             /* kkh_glb_flags */
-    /* Up to 7 lower levels of the same person, in order. Each needs the body's rig, and its morphs or none.
+    /* Up to 7 lower levels of the same person, in order. Each has the body's joints or the first so many of
+     * them, and its morphs or none.
      */
     uint32_t level_count;
     const kkh_body *const *levels;

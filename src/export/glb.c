@@ -94,10 +94,11 @@ static bool is_whole(const kkh_body *body)
            body->indices && body->rig && body->rig->joint_count > 0;
 }
 
+/* Whether the joints of `b` are the first so many of `a`. */
 static bool share_rig(const kkh_rig *a, const kkh_rig *b)
 {
-    bool same = a->joint_count == b->joint_count;
-    for (size_t joint = 0; same && joint < a->joint_count; joint++) {
+    bool same = a->joint_count >= b->joint_count;
+    for (size_t joint = 0; same && joint < b->joint_count; joint++) {
         same = a->parents[joint] == b->parents[joint] && strcmp(a->names[joint], b->names[joint]) == 0;
         for (size_t at = 16 * joint; at < 16 * joint + 16; at++)
             same = same && fabsf(a->inverse_bind[at] - b->inverse_bind[at]) < 1e-3f;
