@@ -24,8 +24,9 @@ typedef struct kkh_motion kkh_motion;
  * search the rig's whole structure and names, so keep the result. No allocation; any thread. */
 KKH_API uint32_t kkh_rig_find_role(const kkh_rig *rig, const char *role);
 
-/* The library's own clips, "idle" and "walk". Both loop on the spot. `allocator` may be NULL. Allocates.
- * Any thread. */
+/* The library's own clips, "idle", "walk" and "run", which loop on the spot. Binding suits them to a baked
+ * person's age and weight, pace included, so take the duration from the motion. `allocator` may be NULL.
+ * Allocates. Any thread. */
 KKH_API kkh_clips *kkh_clips_builtin(const kkh_allocator *allocator, kkh_error *error);
 KKH_API void kkh_clips_destroy(kkh_clips *clips);
 
@@ -44,7 +45,7 @@ KKH_API const kkh_rig *kkh_clips_rig(const kkh_clips *clips);
 typedef enum kkh_motion_flags {
     KKH_MOTION_IN_PLACE = 1,     /* takes out the clip's steady travel, for a game that moves the body */
     KKH_MOTION_NO_GROUNDING = 2, /* the hips keep the clip's height, scaled, wherever that leaves the soles */
-    KKH_MOTION_NO_ARM_SPREAD = 4, /* the arms point as in the clip, even into a heavy body's sides */
+    KKH_MOTION_NO_ARM_SPREAD = 4, /* arms and shoulders stay as in the clip, even in a heavy body's sides */
     /* Takes out all of the clip's travel and turning, for a game that moves the body by kkh_motion_step. */
     KKH_MOTION_ROOT_MOTION = 8
 } kkh_motion_flags;

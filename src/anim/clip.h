@@ -42,6 +42,7 @@ typedef struct kkh_clip {
     float duration;   /* the last key's time */
     uint32_t track_count;
     const kkh_track *tracks;
+    const struct kkh_gait *gait; /* for a built-in clip, which can be keyed again to suit a body; else NULL */
 } kkh_clip;
 
 struct kkh_clips {

@@ -99,19 +99,28 @@ bool kkh_humanoid_rest_in(kkh_humanoid *humanoid, const kkh_transform *pose)
     return standing;
 }
 
-kkh_quat kkh_relaxed_finger(size_t role)
+kkh_quat kkh_curled_finger(size_t role, float grip)
 {
-    /* Each joint's curl from flat, in radians, for the index, middle, little and ring fingers. */
-    static const float curls[4][4] = {{0.20f, 0.55f, 0.75f, 0.75f},
-                                      {0.27f, 0.72f, 0.96f, 0.96f},
-                                      {0.40f, 0.92f, 1.20f, 1.20f},
-                                      {0.33f, 0.83f, 1.10f, 1.10f}};
-    static const float thumb_curls[4] = {0.0f, 0.15f, 0.35f, 0.35f};
+    /* For the index, middle, little and ring fingers, in radians: each joint's curl from flat, and how far
+     * the finger closes in on the middle one. */
+    static const float curls[4][4] = {{0.26f, 0.68f, 0.90f, 0.90f},
+                                      {0.34f, 0.84f, 1.10f, 1.10f},
+                                      {0.44f, 1.00f, 1.28f, 1.28f},
+                                      {0.40f, 0.94f, 1.22f, 1.22f}};
+    static const float closings[4] = {0.07f, 0.0f, -0.14f, -0.06f};
+    /* Where the bones of a left thumb point, with the fingers along +X and the palm down: beside the index.
+     */
+    static const kkh_vec3 thumb[4] = {
+        {0.78f, -0.45f, 0.43f}, {0.92f, -0.35f, 0.16f}, {0.88f, -0.46f, -0.08f}, {0.88f, -0.46f, -0.08f}};
     KKH_ASSERT(kkh_role_is_finger(role));
     const bool right = role > KKH_UAL_HAND_R;
     const size_t at = role - (right ? KKH_UAL_INDEX_01_R : KKH_UAL_INDEX_01_L);
-    const kkh_quat turn = at < 16
-                              ? kkh_quat_from_axis_angle(kkh_v3(0.0f, 0.0f, -1.0f), curls[at / 4][at % 4])
-                              : kkh_quat_from_axis_angle(kkh_v3(0.49f, 0.8717f, 0.0f), thumb_curls[at % 4]);
+    const kkh_vec3 thumb_in_t =
+        kkh_v3_sub(kkh_ual_rest[KKH_UAL_THUMB_03_L].origin, kkh_ual_rest[KKH_UAL_THUMB_01_L].origin);
+    const kkh_quat turn =
+        at < 16
+            ? kkh_quat_mul(kkh_quat_from_axis_angle(kkh_v3(0.0f, 0.0f, -1.0f), grip * curls[at / 4][at % 4]),
+                           kkh_quat_from_axis_angle(kkh_v3(0.0f, 1.0f, 0.0f), closings[at / 4]))
+            : kkh_quat_between(kkh_v3_unit(thumb_in_t), kkh_v3_unit(thumb[at % 4]));
     return right ? kkh_quat_mirror(turn) : turn;
 }

@@ -72,7 +72,9 @@ static inline kkh_quat kkh_quat_mirror(kkh_quat q)
     return (kkh_quat){q.x, -q.y, -q.z, q.w};
 }
 
-/* A finger joint's turn within the hand, when the hand hangs loose. */
-kkh_quat kkh_relaxed_finger(size_t role);
+#define KKH_LOOSE_GRIP 1.2f
+
+/* A finger joint's turn within the hand. A `grip` of 0 is flat, and 2.5 a loose fist. */
+kkh_quat kkh_curled_finger(size_t role, float grip);
 
 #endif

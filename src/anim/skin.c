@@ -89,7 +89,7 @@ static inline void deliver(float *to, size_t stride, const float *from, size_t w
         memcpy(to + (first + vertex) * step, from + vertex * width, width * sizeof(float));
 }
 
-static void skin_batch(const kkh_body *body, const kkh_skinning *job, const kkh_skin_kernels *kernels,
+static void skin_batch(const kkh_body *body, const kkh_skinning *job, const kkh_skinning_kernels *kernels,
                        size_t first, size_t count)
 {
     staged_input staged;
@@ -142,7 +142,7 @@ kkh_status kkh_skin(const kkh_body *body, const kkh_skinning *skinning, kkh_erro
     KKH_TRY(kkh_read_options(&job, sizeof job, skinning, error));
     KKH_TRY(check_job(body, &job, error));
     KKH_TRY(kkh_kernel_resolve(job.kernel, &kernel, error));
-    const kkh_skin_kernels *kernels = KKH_PICK_WIDE(kkh_skinner, kernel);
+    const kkh_skinning_kernels *kernels = KKH_PICK_WIDE(kkh_skinner, kernel);
     const size_t end = job.vertex_count ? job.first_vertex + job.vertex_count : body->vertex_count;
     for (size_t first = job.first_vertex; first < end; first += KKH_SKIN_BATCH)
         skin_batch(body, &job, kernels, first, end - first < KKH_SKIN_BATCH ? end - first : KKH_SKIN_BATCH);

@@ -22,10 +22,10 @@ typedef struct kkh_skin_batch {
     float *skinned_tangents;
 } kkh_skin_batch;
 
-typedef struct kkh_skin_kernels {
+typedef struct kkh_skinning_kernels {
     void (*skin)(const kkh_skin_batch *batch);
-} kkh_skin_kernels;
+} kkh_skinning_kernels;
 
-KKH_DECLARE_WIDE(kkh_skin_kernels, kkh_skinner);
+KKH_DECLARE_WIDE(kkh_skinning_kernels, kkh_skinner);
 
 #endif

@@ -58,4 +58,4 @@ static void skin(const kkh_skin_batch *given)
     }
 }
 
-const kkh_skin_kernels KKH_WIDE_NAME(kkh_skinner) = {skin};
+const kkh_skinning_kernels KKH_WIDE_NAME(kkh_skinner) = {skin};

@@ -1,5 +1,6 @@
 #include "human/pack_rig.h"
 
+#include "body/roles.h"
 #include "geometry/dependents.h"
 #include "human/bones.h"
 
@@ -15,6 +16,7 @@ typedef struct kkh_pack_rig_plan {
     const char **names;
     uint32_t *parents;
     kkh_bone_block *blocks;
+    uint32_t role_joints[KKH_ROLE_COUNT];
     uint32_t feet[2];      /* the foot bones, or the root if the rig has none */
     kkh_dependents joints; /* which joints each block of points moves */
 } rig_plan;
@@ -102,7 +104,9 @@ static kkh_status build_plan(kkh_arena *arena, const void *context, const void *
         plan->parents[bone] = pack->bones[bone].parent;
         plan_bone(pack, bone, joints, &plan->blocks[bone / KKH_BLOCK]);
     }
-    const kkh_rig named = {.joint_count = pack->info.bone_count, .names = plan->names};
+    const kkh_rig named = {
+        .joint_count = pack->info.bone_count, .names = plan->names, .parents = plan->parents};
+    kkh_roles_search(&named, NULL, plan->role_joints);
     for (size_t side = 0; side < 2; side++) {
         const uint32_t foot = kkh_rig_find_joint(&named, side == 0 ? "foot.L" : "foot.R");
         plan->feet[side] = foot == KKH_NONE ? 0 : foot;
@@ -127,7 +131,8 @@ kkh_status kkh_pack_rig_start(kkh_arena *arena, const kkh_pack *pack, kkh_pack_r
     if (arena->failed)
         return kkh_fail_memory(error);
     rig->frames[padded] = (kkh_frame){.rotation = KKH_QUAT_IDENTITY};
-    rig->rig = (kkh_rig){count, rig->plan->names, rig->plan->parents, rig->rest, rig->inverse_bind, NULL};
+    rig->rig = (kkh_rig){count,     rig->plan->names,  rig->plan->parents,
+                         rig->rest, rig->inverse_bind, rig->plan->role_joints};
     return KKH_OK;
 }
 

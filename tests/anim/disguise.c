@@ -197,7 +197,7 @@ kkh_clips *disguised_walk(disguise how)
     const uint32_t steps = (how.captured ? 3U : 1U) * STEPS_A_LOOP;
     kkh_clip *clip = KKH_NEW(&clips->arena, kkh_clip, 1);
     *clip = (kkh_clip){"walk", (float)steps / 60.0f, 2 * nodes.count,
-                       key_nodes(&clips->arena, &nodes, &how, steps + 1)};
+                       key_nodes(&clips->arena, &nodes, &how, steps + 1), NULL};
     clips->clips = clip;
     clips->clip_count = 1;
     assert_int_equal(kkh_clips_check(clips, NULL), KKH_OK);

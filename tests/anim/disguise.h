@@ -23,7 +23,7 @@ typedef struct disguise {
     bool captured;
 } disguise;
 
-#define WALK_SPEED (1.3f / 1.1f) /* the built-in walk's, on UAL's mannequin */
+#define WALK_SPEED (1.36f / 1.1f) /* the built-in walk's, on UAL's mannequin */
 
 /* A set with one clip, "walk". */
 kkh_clips *disguised_walk(disguise how);

@@ -44,9 +44,12 @@ kkh_human *bake_bare(physique which, kkh_bake_options options)
 kkh_clips *must_load_clips(const char *path)
 {
     kkh_error error;
-    return made(path ? kkh_clips_load(test_shared_path("data/%s", path).text, NULL, &error)
-                     : kkh_clips_builtin(NULL, &error),
-                &error);
+    if (path)
+        return made(kkh_clips_load(test_shared_path("data/%s", path).text, NULL, &error), &error);
+    kkh_clips *clips = made(kkh_clips_builtin(NULL, &error), &error);
+    for (uint32_t clip = 0; clip < clips->clip_count; clip++)
+        ((kkh_clip *)clips->clips)[clip].gait = NULL;
+    return clips;
 }
 
 kkh_model *must_load_model(const char *path)

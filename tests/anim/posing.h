@@ -20,7 +20,8 @@ kkh_look *look_of(physique which);
 /* Bare skin. The options' size and flags are completed here. */
 kkh_human *bake_bare(physique which, kkh_bake_options options);
 
-/* Each fails the test if the call does. `path` is under the outside data; NULL means the built-in clips. */
+/* Each fails the test if the call does. `path` is under the outside data; NULL means the built-in clips
+ * as they are keyed, so that no body changes them. */
 kkh_clips *must_load_clips(const char *path);
 kkh_model *must_load_model(const char *path);
 kkh_motion *must_bind(const kkh_clips *clips, const char *name, const kkh_body *body, uint32_t flags);

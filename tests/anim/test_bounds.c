@@ -31,7 +31,7 @@ typedef struct subjects {
 typedef struct trial {
     const kkh_clips *clips;
     const char *name;
-    bool strict;     /* whether only a broad body may spread its arms */
+    bool strict; /* whether slim bodies may spread their arms, and must not; their shoulders then drop too */
     float most_sole; /* the bounds that differ from clip to clip: a little over what is measured */
     float most_leg;
     bool planted[MOMENTS][2];
@@ -172,7 +172,7 @@ static void measure(const trial *run, const kkh_body *body, uint32_t flags, floa
 static void check_trial(const trial *run, const subjects *all)
 {
     static const char *const names[FAULTS] = {"sole", "leg", "arm", "shrug", "head", "wrist"};
-    const float bounds[FAULTS] = {run->most_sole, run->most_leg, 0.1f, 0.1f, 0.1f, 0.1f};
+    const float bounds[FAULTS] = {run->most_sole, run->most_leg, 0.1f, run->strict ? 4.5f : 0.1f, 0.1f, 0.1f};
     float worst[FAULTS] = {0.0f};
     for (size_t at = 0; at < SUBJECTS; at++) {
         const bool broad = at >= BAKES || at % PHYSIQUES == HEAVY_BODY;
@@ -234,7 +234,7 @@ static void follows_the_built_in_clips(void **state)
         trial run = {.clips = clips,
                      .name = clip ? "walk" : "idle",
                      .most_sole = 2.0f,
-                     .most_leg = clip ? 4.1f : 1.0f};
+                     .most_leg = clip ? 4.1f : 1.2f};
         plant_by_speed(&run, kkh_v3(0.0f, 0.0f, clip ? -WALK_SPEED : 0.0f), 0.2f);
         check_trial(&run, &all);
     }

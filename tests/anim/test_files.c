@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define RUN_CAPTURE "data/" CMU_RUN
+#define RUN_CAPTURE ("data/" CMU_RUN)
 
 typedef struct heard {
     char text[2048];
@@ -114,6 +114,42 @@ static void a_zero_pose_need_not_be_a_humans(void **state)
             degrees_between(bone_of(&pose, SHOULDER, WRIST, side), kkh_v3(side ? -1.0f : 1.0f, 0, 0)), 0.1f,
             "the arm's angle from a T");
     }
+    kkh_motion_destroy(motion);
+    kkh_clips_destroy(clips);
+    kkh_human_destroy(human);
+}
+
+/* Every bone lies along X, and the frames unfold a T whose head nods in the second. */
+static void a_zero_pose_may_be_a_heap(void **state)
+{
+    (void)state;
+    char *text = malloc(4096);
+    size_t length = (size_t)snprintf(
+        text, 4096,
+        "HIERARCHY\nROOT Hips { OFFSET 0 92 0 CHANNELS 1 Zrotation\nJOINT Chest { OFFSET 30 0 0\n"
+        "JOINT Neck { OFFSET 24 0 0\nJOINT Head { OFFSET 10 0 0 CHANNELS 1 Yrotation } }\n");
+    for (int limb = 0; limb < 4; limb++)
+        length += (size_t)snprintf(text + length, 4096 - length,
+                                   "JOINT %s_%c { OFFSET %d %d 0 CHANNELS 1 Zrotation\nJOINT b { OFFSET %d 0 "
+                                   "0\nJOINT c { OFFSET %d 0 0 } } }%s\n",
+                                   limb < 2 ? "UpperArm" : "UpperLeg", "LR"[limb % 2], limb < 2 ? 18 : 0,
+                                   (limb < 2 ? 17 : 9) * (limb % 2 ? 1 : -1), limb < 2 ? 28 : 42,
+                                   limb < 2 ? 25 : 42, limb % 2 ? " }" : "");
+    (void)snprintf(text + length, 4096 - length,
+                   "MOTION\nFrames: 2\nFrame Time: 1\n90 0 -90 90 180 180\n90 -30 -90 90 180 180\n");
+    heard notes = {""};
+    kkh_clips *clips = load_text(text, &notes, (kkh_load_options){0});
+    assert_contains(notes.text, "straightest frame");
+    kkh_human *human = bake_bare(TALL_BODY, (kkh_bake_options){0});
+    const kkh_body *body = kkh_human_body(human);
+    kkh_motion *motion = must_bind(clips, "clip0", body, 0);
+    posed rest, pose;
+    pose_at_rest(&rest, body->rig);
+    pose_by_motion(&pose, body->rig, motion, 1.0f);
+    assert_within(degrees_apart(change_of(&pose, &rest, HEAD, 0), KKH_QUAT_IDENTITY), 30.0f, 0.1f);
+    assert_at_most(degrees_between(bone_of(&pose, SHOULDER, WRIST, 0), kkh_v3(1, 0, 0)), 0.1f,
+                   "the arm's angle");
+    assert_at_most(degrees_between(bone_of(&pose, HIP, ANKLE, 1), kkh_v3(0, -1, 0)), 0.1f, "the leg's angle");
     kkh_motion_destroy(motion);
     kkh_clips_destroy(clips);
     kkh_human_destroy(human);
@@ -308,7 +344,7 @@ static void leaves_out_a_t_pose_and_dropouts_with_a_note(void **state)
 static void animators_clips_lose_no_frame(void **state)
 {
     (void)state;
-    static const char *const files[] = {"data/" UAL_LIBRARY, "data/ual/ue66/mannequin-34-clips.glb",
+    static const char *const files[] = {("data/" UAL_LIBRARY), "data/ual/ue66/mannequin-34-clips.glb",
                                         "data/meshes/kaykit_rogue.glb"};
     for (size_t at = 0; at < KKH_COUNT_OF(files); at++) {
         heard notes = {""};
@@ -323,6 +359,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_plays_as_its_plain_twin),
         cmocka_unit_test(a_zero_pose_need_not_be_a_humans),
+        cmocka_unit_test(a_zero_pose_may_be_a_heap),
         cmocka_unit_test(a_skin_saved_in_a_pose_loads_at_its_rest),
         cmocka_unit_test(human_bones_and_then_the_games_map_decide),
         cmocka_unit_test(loose_feet_and_missing_hands_work_in_clips_and_characters),

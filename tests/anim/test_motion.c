@@ -38,7 +38,7 @@ static kkh_motion *bind_head_turn(const subject *who, kkh_interpolation interpol
                        kkh_quat_mul(kkh_quat_load(who->clips->skeleton.rest[KKH_UAL_HEAD].rotation),
                                     turned_head(key > 0 ? 60.0f : 0.0f)));
     const kkh_track track = {KKH_UAL_HEAD, KKH_TRACK_ROTATION, interpolation, 3, times, values};
-    const kkh_clip clip = {"turn", 1.0f, 1, &track};
+    const kkh_clip clip = {"turn", 1.0f, 1, &track, NULL};
     const kkh_clips set = {.skeleton = who->clips->skeleton, .clip_count = 1, .clips = &clip};
     return must_bind(&set, "turn", who->body, 0);
 }

@@ -203,7 +203,7 @@ static void shares_a_hands_twist_along_the_forearm(void **state)
     kkh_quat_store(turns, rest);
     kkh_quat_store(turns + 4, kkh_quat_mul(rest, kkh_quat_from_axis_angle(kkh_v3(0, 1, 0), KKH_PI / 2.0f)));
     const kkh_track track = {KKH_UAL_HAND_L, KKH_TRACK_ROTATION, KKH_KEYS_LINEAR, 2, times, turns};
-    const kkh_clip clip = {"twist", 1.0f, 1, &track};
+    const kkh_clip clip = {"twist", 1.0f, 1, &track, NULL};
     clips->clips = &clip;
     clips->clip_count = 1;
     kkh_human *human = bake_bare(TALL_BODY, (kkh_bake_options){0});

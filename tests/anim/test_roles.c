@@ -176,6 +176,37 @@ static void knows_spellings_that_no_table_lists(void **state)
     }
 }
 
+/* The mannequin with some joints hung elsewhere. Each must keep its role. */
+static void follows_limbs_that_hang_from_odd_places(void **state)
+{
+    (void)state;
+    static const uint32_t rehung[][4][2] = {
+        /* as 3ds Max's Biped */
+        {{KKH_UAL_THIGH_L, KKH_UAL_SPINE_01},
+         {KKH_UAL_THIGH_R, KKH_UAL_SPINE_01},
+         {KKH_UAL_CLAVICLE_L, KKH_UAL_NECK_01},
+         {KKH_UAL_CLAVICLE_R, KKH_UAL_NECK_01}},
+        /* as Rigify's deforming bones, exported alone */
+        {{KKH_UAL_THIGH_L, 0}, {KKH_UAL_THIGH_R, 0}, {KKH_UAL_UPPERARM_L, 0}, {KKH_UAL_UPPERARM_R, 0}},
+        /* as an IK rig */
+        {{KKH_UAL_FOOT_L, 0}, {KKH_UAL_FOOT_R, 0}, {KKH_UAL_HAND_L, 0}, {KKH_UAL_HAND_R, 0}}};
+    static sketch joints;
+    static built_rig built;
+    for (size_t kind = 0; kind < KKH_COUNT_OF(rehung); kind++) {
+        joints.count = 0;
+        for (size_t role = 0; role < KKH_UAL_COUNT; role++)
+            add_joint(&joints, kkh_ual_names[role], kkh_ual_parents[role], kkh_ual_rest[role].origin);
+        for (size_t at = 0; at < 4; at++)
+            joints.parents[rehung[kind][at][0]] = rehung[kind][at][1];
+        build(&joints, &(kkh_random){kind}, &built);
+        kkh_roles roles;
+        kkh_roles_find(&built.rig, &roles);
+        for (size_t role = 0; role < KKH_UAL_COUNT; role++)
+            if (roles.joint[role] != built.index_of[role])
+                fail_msg("rig %zu: %s is wrong", kind, kkh_role_name(role));
+    }
+}
+
 static void add_strand(sketch *joints, uint32_t parent, kkh_vec3 start, kkh_vec3 step, size_t count)
 {
     for (size_t at = 0; at < count; at++)
@@ -324,6 +355,7 @@ static void takes_no_quadruped_for_a_person(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(knows_spellings_that_no_table_lists),
+                                       cmocka_unit_test(follows_limbs_that_hang_from_odd_places),
                                        cmocka_unit_test(finds_real_rigs_with_no_names_among_clutter),
                                        cmocka_unit_test(finds_the_sides_of_a_real_nameless_rig),
                                        cmocka_unit_test(takes_no_quadruped_for_a_person)};

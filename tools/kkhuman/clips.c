@@ -7,7 +7,8 @@
 #include <string.h>
 
 const cli_option cli_clip_options[] = {
-    {"--clip", "FILE[#NAME]", "clips from a glTF or BVH, or the built-in 'idle' or 'walk'", CLI_REPEATED},
+    {"--clip", "FILE[#NAME]", "clips from a glTF or BVH, or the built-in 'idle', 'walk' or 'run'",
+     CLI_REPEATED},
     {"--in-place", NULL, "take the steady travel out of the clips", CLI_ONCE},
     {0}};
 
@@ -59,10 +60,17 @@ static size_t path_length(cli_run *run, const char *text)
     return strlen(path ? path : text);
 }
 
+/* A script called "run" in the working folder is no clip; a clip file of that name is "./run". */
+static bool means_built_in(const char *text)
+{
+    return strcmp(text, "run") == 0 ||
+           (!strpbrk(text, "./\\#") && kkh_file_kind_of(text) != KKH_FILE_REGULAR);
+}
+
 static kkh_status bind_option(cli_run *run, const char *text, const kkh_body *body, bool first_only,
                               cli_motions *motions)
 {
-    const bool built_in = !strpbrk(text, "./\\#") && kkh_file_kind_of(text) != KKH_FILE_REGULAR;
+    const bool built_in = means_built_in(text);
     const size_t length = path_length(run, text);
     const char *path = kkh_arena_text(&run->arena, text, length);
     if (!path)

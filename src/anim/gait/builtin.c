@@ -4,18 +4,22 @@
 #include "base/error.h"
 #include "body/transform.h"
 
+#include <kkhuman/look.h>
+
 enum {
     TRACKS = KKH_UAL_COUNT /* the pelvis' translation stands in for the root's rotation */
 };
 
-typedef struct gait {
+typedef struct kkh_gait {
     const char *name;
-    void (*pose)(float phase, kkh_gait_pose *pose);
+    void (*pose)(const kkh_gait_style *style, float phase, kkh_gait_pose *pose);
     uint32_t steps;
     float steps_a_second;
-} gait;
+} kkh_gait;
 
-static const gait gaits[] = {{"idle", kkh_gait_idle, 105, 15.0f}, {"walk", kkh_gait_walk, 66, 60.0f}};
+static const kkh_gait gaits[] = {{"idle", kkh_gait_idle, 105, 15.0f},
+                                 {"walk", kkh_gait_walk, 66, 60.0f},
+                                 {"run", kkh_gait_run, 44, 60.0f}};
 
 static void write_key(const kkh_gait_pose *pose, size_t key, size_t key_count, float *values)
 {
@@ -34,7 +38,8 @@ static void write_key(const kkh_gait_pose *pose, size_t key, size_t key_count, f
                kkh_quat_rotate(kkh_quat_inverse(rotations[KKH_UAL_ROOT]), kkh_v3_add(pose->hips, behind)));
 }
 
-static bool key_gait(kkh_arena *arena, const gait *source, kkh_clip *clip)
+static bool key_gait(kkh_arena *arena, const kkh_gait *source, const kkh_gait_style *style, float slowness,
+                     kkh_clip *clip)
 {
     const uint32_t key_count = source->steps + 1;
     float *times = KKH_NEW(arena, float, key_count);
@@ -42,10 +47,12 @@ static bool key_gait(kkh_arena *arena, const gait *source, kkh_clip *clip)
     kkh_track *tracks = KKH_NEW(arena, kkh_track, TRACKS);
     if (!times || !values || !tracks)
         return false;
+    const float ticks =
+        roundf(slowness * (float)KKH_TICKS_A_SECOND / source->steps_a_second); /* between keys */
     for (uint32_t key = 0; key < key_count; key++) {
         kkh_gait_pose pose;
-        source->pose(key == source->steps ? 0.0f : (float)key / (float)source->steps, &pose);
-        times[key] = (float)key / source->steps_a_second;
+        source->pose(style, key == source->steps ? 0.0f : (float)key / (float)source->steps, &pose);
+        times[key] = (float)key * ticks / (float)KKH_TICKS_A_SECOND;
         write_key(&pose, key, key_count, values);
     }
     tracks[0] = (kkh_track){KKH_UAL_PELVIS, KKH_TRACK_TRANSLATION, KKH_KEYS_LINEAR, key_count, times, values};
@@ -53,7 +60,7 @@ static bool key_gait(kkh_arena *arena, const gait *source, kkh_clip *clip)
         tracks[joint] = (kkh_track){joint,           KKH_TRACK_ROTATION,
                                     KKH_KEYS_LINEAR, key_count,
                                     times,           values + (size_t)4 * joint * key_count};
-    *clip = (kkh_clip){source->name, times[source->steps], TRACKS, tracks};
+    *clip = (kkh_clip){source->name, times[source->steps], TRACKS, tracks, source};
     return true;
 }
 
@@ -71,7 +78,8 @@ static bool fill_set(kkh_clips *clips)
     clips->skeleton = (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, rest, NULL, NULL};
     clips->clips = list;
     for (; clips->clip_count < KKH_COUNT_OF(gaits); clips->clip_count++)
-        if (!key_gait(&clips->arena, &gaits[clips->clip_count], &list[clips->clip_count]))
+        if (!key_gait(&clips->arena, &gaits[clips->clip_count], &(kkh_gait_style){0}, 1.0f,
+                      &list[clips->clip_count]))
             return false;
     return true;
 }
@@ -84,4 +92,32 @@ kkh_clips *kkh_clips_builtin(const kkh_allocator *allocator, kkh_error *error)
     (void)kkh_fail_memory(error);
     kkh_clips_destroy(clips);
     return NULL;
+}
+
+static kkh_gait_style style_of(const kkh_look *look)
+{
+    const float years = kkh_age_to_years(kkh_look_get(look, "macrodetails/Age"));
+    const float fat = kkh_look_get(look, "macrodetails-universal/Weight") -
+                      0.3f * kkh_max(kkh_look_get(look, "macrodetails-universal/Muscle") - 0.5f, 0.0f);
+    return (kkh_gait_style){.child = kkh_smoothstep(15.0f, 1.0f, years),
+                            .elder = kkh_smoothstep(52.0f, 92.0f, years),
+                            .heavy = kkh_smoothstep(0.55f, 1.0f, fat),
+                            .feminine =
+                                kkh_smoothstep(0.5f, 0.0f, kkh_look_get(look, "macrodetails/Gender")) *
+                                kkh_smoothstep(18.0f, 21.0f, years)};
+}
+
+kkh_status kkh_gait_suit_body(kkh_arena *arena, const kkh_clip *clip, const kkh_body *body,
+                              bool keep_duration, kkh_clip *suited, kkh_error *error)
+{
+    *suited = *clip;
+    if (!clip->gait || !body->made || body->made->producer != KKH_MADE_FROM_LOOK || !body->made->look)
+        return KKH_OK;
+    const kkh_gait_style style = style_of(body->made->look);
+    /* Legs swing as pendulums, so a child's are quicker. */
+    const float slowness =
+        1.0f - 0.3f * style.child + 0.1f * style.elder + 0.05f * style.heavy - 0.04f * style.feminine;
+    return key_gait(arena, clip->gait, &style, keep_duration ? 1.0f : slowness, suited)
+               ? KKH_OK
+               : kkh_fail_memory(error);
 }

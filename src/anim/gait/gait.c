@@ -1,29 +1,10 @@
-/* Feet are placed and the legs reach for them, so that they neither slide nor sink. Each limb is worked out
- * as a left one, and mirrored for the right. Angles are in degrees, and lengths in the mannequin's metres. */
+/* Feet are placed and the legs reach for them, so that they neither slide nor sink. The left heel strikes at
+ * phase 0. Angles are in degrees, and lengths in the mannequin's metres. */
 #include "anim/gait/gait.h"
 
+#include "anim/gait/posture.h"
 #include "anim/humanoid.h"
 #include "base/error.h"
-
-static const float stride = 1.3f;   /* of two steps */
-static const float toe_off = 0.62f; /* the phase at which a foot that struck at 0 leaves the floor */
-
-/* One turn after another: `roll` about Z, `pitch` about X, `yaw` about Y. They are positive for the left side
- * up, the front down and the face to the left. */
-static kkh_quat angles(float pitch, float yaw, float roll)
-{
-    const float radians = KKH_PI / 180.0f;
-    const kkh_quat about_x = kkh_quat_from_axis_angle(kkh_v3(1.0f, 0.0f, 0.0f), pitch * radians);
-    const kkh_quat about_y = kkh_quat_from_axis_angle(kkh_v3(0.0f, 1.0f, 0.0f), yaw * radians);
-    const kkh_quat about_z = kkh_quat_from_axis_angle(kkh_v3(0.0f, 0.0f, 1.0f), roll * radians);
-    return kkh_quat_mul(about_y, kkh_quat_mul(about_x, about_z));
-}
-
-/* 1 at `peak`, and `cycles` times in a loop. */
-static float wave(float phase, float cycles, float peak)
-{
-    return kkh_cos(2.0f * KKH_PI * cycles * (phase - peak));
-}
 
 typedef struct knot {
     float phase;
@@ -62,185 +43,221 @@ static float curve(const knot *knots, size_t count, float phase)
                    phase);
 }
 
-static void set_turn(kkh_gait_pose *pose, size_t left_role, bool right, kkh_quat left_turn)
+/* One foot's loop, for a young adult. */
+typedef struct step_shape {
+    float stride;  /* of two steps */
+    float strike;  /* how far ahead of the hips the ankle lands */
+    float toe_off; /* the phase at which it leaves the floor */
+    knot pitches[10];
+    float kept_lift; /* the part of the lifts that does not shrink with a shorter stride */
+    knot lifts[4];   /* of the ankle in the air, over its height at rest */
+} step_shape;
+
+static const step_shape walk_step = {
+    .stride = 1.36f,
+    .strike = 0.295f,
+    .toe_off = 0.62f,
+    .pitches = {{0.0f, -19.0f},
+                {0.1f, 0.0f},
+                {0.3f, 0.0f},
+                {0.41f, 7.0f},
+                {0.5f, 21.0f},
+                {0.62f, 56.0f},
+                {0.67f, 60.0f},
+                {0.77f, 27.0f},
+                {0.87f, -1.0f},
+                {1.0f, -19.0f}},
+    .lifts = {{0.69f, 0.16f}, {0.76f, 0.122f}, {0.82f, 0.07f}, {0.92f, 0.027f}}};
+
+static const step_shape run_step = {
+    .stride = 2.2f,
+    .strike = 0.2f,
+    .toe_off = 0.33f,
+    .pitches = {{0.0f, -7.0f},
+                {0.05f, 0.0f},
+                {0.15f, 0.0f},
+                {0.24f, 17.0f},
+                {0.33f, 54.0f},
+                {0.46f, 88.0f},
+                {0.58f, 88.0f},
+                {0.75f, 40.0f},
+                {0.9f, -2.0f},
+                {1.0f, -7.0f}},
+    .kept_lift = 0.5f,
+    .lifts = {{0.43f, 0.25f}, {0.57f, 0.37f}, {0.76f, 0.21f}, {0.91f, 0.08f}}};
+
+typedef struct step_cycle {
+    const step_shape *shape;
+    float length; /* of its stride, as a part of the shape's */
+    float width;  /* from the middle to the ankle */
+    float toe_out;
+} step_cycle;
+
+static step_cycle styled_steps(const step_shape *shape, const kkh_gait_style *style, float width)
 {
-    const size_t across = left_role >= KKH_UAL_THIGH_L ? KKH_UAL_LEG_JOINTS : KKH_UAL_ARM_JOINTS;
-    pose->turns[left_role + (right ? across : 0)] = right ? kkh_quat_mirror(left_turn) : left_turn;
+    return (step_cycle){
+        shape, (1.0f - 0.34f * style->elder) * (1.0f - 0.13f * style->heavy) * (1.0f - 0.1f * style->child),
+        width + 0.03f * style->heavy + 0.018f * style->elder + 0.02f * style->child -
+            0.014f * style->feminine,
+        6.0f + 4.0f * style->heavy + 4.0f * style->elder - 3.0f * style->feminine};
 }
 
-static kkh_quat as_left(kkh_quat turn, bool right)
+static float foot_pitch(const step_cycle *steps, float phase)
 {
-    return right ? kkh_quat_mirror(turn) : turn;
-}
-
-static void set_trunk(kkh_gait_pose *pose, kkh_quat pelvis, kkh_quat chest, kkh_quat head)
-{
-    pose->turns[KKH_UAL_ROOT] = KKH_QUAT_IDENTITY;
-    pose->turns[KKH_UAL_PELVIS] = pelvis;
-    pose->turns[KKH_UAL_SPINE_01] = kkh_quat_nlerp(pelvis, chest, 0.45f);
-    pose->turns[KKH_UAL_SPINE_02] = kkh_quat_nlerp(pelvis, chest, 0.8f);
-    pose->turns[KKH_UAL_SPINE_03] = chest;
-    pose->turns[KKH_UAL_NECK_01] = kkh_quat_nlerp(chest, head, 0.5f);
-    pose->turns[KKH_UAL_HEAD] = head;
-}
-
-typedef struct arm_pose {
-    float shrug;
-    float forward;
-    float out;
-    float elbow;
-    float wrist; /* towards the thumb */
-} arm_pose;
-
-static void set_arm(kkh_gait_pose *pose, bool right, arm_pose arm)
-{
-    const kkh_quat chest = as_left(pose->turns[KKH_UAL_SPINE_03], right);
-    set_turn(pose, KKH_UAL_CLAVICLE_L, right,
-             kkh_quat_mul(chest, angles(0.0f, -0.15f * arm.forward, arm.shrug - 3.0f)));
-    /* The arm hangs by its weight, so it takes only a part of the chest's lean. It is rolled a little inward.
-     */
-    const kkh_quat hanging = kkh_quat_mul(kkh_quat_nlerp(KKH_QUAT_IDENTITY, chest, 0.5f),
-                                          angles(-arm.forward, 0.0f, arm.out - 90.0f));
-    const kkh_quat upper = kkh_quat_mul(hanging, angles(10.0f, 0.0f, 0.0f));
-    const kkh_quat lower = kkh_quat_mul(upper, angles(4.0f, -arm.elbow, 2.0f));
-    const kkh_quat hand = kkh_quat_mul(lower, angles(6.0f, 4.0f - arm.wrist, -3.0f));
-    set_turn(pose, KKH_UAL_UPPERARM_L, right, upper);
-    set_turn(pose, KKH_UAL_LOWERARM_L, right, lower);
-    set_turn(pose, KKH_UAL_HAND_L, right, hand);
-    for (size_t finger = KKH_UAL_INDEX_01_L; finger <= KKH_UAL_THUMB_04_LEAF_L; finger++)
-        set_turn(pose, finger, right, kkh_quat_mul(hand, kkh_relaxed_finger(finger)));
-}
-
-typedef struct foot_pose {
-    kkh_vec3 ankle;
-    float pitch;
-    float toe_pitch;
-    float yaw;
-} foot_pose;
-
-static kkh_vec3 mannequin_bone(size_t role)
-{
-    return kkh_v3_sub(kkh_ual_rest[role + 1].origin, kkh_ual_rest[role].origin);
-}
-
-static kkh_quat aim_leg_bone(size_t role, kkh_vec3 direction, kkh_vec3 hinge)
-{
-    const kkh_vec3 up = kkh_v3_scale(direction, -1.0f);
-    const kkh_quat plumb = kkh_quat_between(kkh_v3_unit(mannequin_bone(role)), kkh_v3(0.0f, -1.0f, 0.0f));
-    return kkh_quat_mul(kkh_quat_from_axes(hinge, up, kkh_v3_cross(hinge, up)), plumb);
-}
-
-static void set_leg(kkh_gait_pose *pose, bool right, foot_pose foot)
-{
-    const float thigh = kkh_v3_length(mannequin_bone(KKH_UAL_THIGH_L));
-    const float calf = kkh_v3_length(mannequin_bone(KKH_UAL_CALF_L));
-    const kkh_vec3 hips = kkh_v3(right ? -pose->hips.x : pose->hips.x, pose->hips.y, pose->hips.z);
-    const kkh_vec3 hip =
-        kkh_v3_add(hips, kkh_quat_rotate(as_left(pose->turns[KKH_UAL_PELVIS], right),
-                                         kkh_v3(kkh_ual_rest[KKH_UAL_THIGH_L].origin.x, 0.0f, 0.0f)));
-    const kkh_vec3 down = kkh_v3_unit(kkh_v3_sub(foot.ankle, hip));
-    /* The last few millimetres of reach come ever harder, so that the knee does not snap straight. */
-    const float slack = thigh + calf - kkh_v3_distance(foot.ankle, hip);
-    const float reach = thigh + calf - 0.5f * (slack + sqrtf(slack * slack + 0.003f * 0.003f));
-
-    const kkh_vec3 side = kkh_quat_rotate(angles(0.0f, 0.6f * foot.yaw, 0.0f), kkh_v3(1.0f, 0.0f, 0.0f));
-    const kkh_vec3 hinge = kkh_v3_unit(kkh_v3_reject(side, down));
-    const float along = (reach * reach + thigh * thigh - calf * calf) / (2.0f * reach);
-    const kkh_vec3 knee = kkh_v3_add_scaled(kkh_v3_scale(down, along), kkh_v3_cross(down, hinge),
-                                            sqrtf(kkh_max(thigh * thigh - along * along, 0.0f)));
-    const kkh_vec3 shin = kkh_v3_sub(kkh_v3_scale(down, reach), knee);
-    set_turn(pose, KKH_UAL_THIGH_L, right, aim_leg_bone(KKH_UAL_THIGH_L, kkh_v3_unit(knee), hinge));
-    set_turn(pose, KKH_UAL_CALF_L, right, aim_leg_bone(KKH_UAL_CALF_L, kkh_v3_unit(shin), hinge));
-    set_turn(pose, KKH_UAL_FOOT_L, right, angles(foot.pitch, foot.yaw, 0.0f));
-    set_turn(pose, KKH_UAL_BALL_L, right, angles(foot.toe_pitch, foot.yaw, 0.0f));
-    set_turn(pose, KKH_UAL_BALL_LEAF_L, right, angles(foot.toe_pitch, foot.yaw, 0.0f));
-}
-
-void kkh_gait_idle(float phase, kkh_gait_pose *pose)
-{
-    /* The weight dwells on each foot, and the head drifts out of step with it. */
-    const float sway = wave(phase, 1.0f, 0.25f);
-    const float weight = sway * (1.3f - 0.3f * sway * sway);
-    const float late_weight = wave(phase, 1.0f, 0.31f);
-    const float breath = wave(phase, 2.0f, 0.2f);
-    const float glance = wave(phase, 1.0f, 0.55f) + 0.4f * wave(phase, 2.0f, 0.1f);
-    pose->hips = kkh_v3(0.022f * weight, 0.929f - 0.0012f * weight * weight, -0.008f + 0.003f * breath);
-    set_trunk(pose, angles(0.0f, 1.2f * late_weight, 1.7f * weight),
-              angles(0.6f - 0.9f * breath, -0.8f * late_weight, -1.5f * late_weight),
-              angles(1.0f + 0.5f * wave(phase, 2.0f, 0.42f), 2.5f * glance, 0.5f * late_weight));
-    for (int right = 0; right < 2; right++) {
-        const float own_side = right ? -late_weight : late_weight;
-        set_arm(pose, right,
-                (arm_pose){0.9f * breath, -3.0f + 0.8f * own_side, 7.0f + 0.8f * own_side + 0.4f * breath,
-                           (right ? 17.0f : 14.0f) + 1.2f * wave(phase, 2.0f, 0.26f), 0.0f});
-        const kkh_vec3 ankle = {0.115f, kkh_ual_rest[KKH_UAL_FOOT_L].origin.y, right ? -0.05f : -0.03f};
-        set_leg(pose, right, (foot_pose){ankle, 0.0f, 0.0f, right ? 10.0f : 7.0f});
-    }
-}
-
-static float foot_pitch(float phase)
-{
-    static const knot pitches[] = {{0.0f, -18.0f}, {0.1f, 0.0f},   {0.32f, 0.0f},  {0.42f, 5.0f},
-                                   {0.5f, 16.0f},  {0.62f, 52.0f}, {0.67f, 58.0f}, {0.77f, 25.0f},
-                                   {0.87f, -2.0f}, {1.0f, -18.0f}};
-    return curve(pitches, KKH_COUNT_OF(pitches), phase);
+    return steps->length * curve(steps->shape->pitches, KKH_COUNT_OF(steps->shape->pitches), phase);
 }
 
 /* The floor runs back at an even speed, and the foot rolls over it on its heel and then on its ball. */
-static kkh_vec3 planted_ankle(float phase)
+static kkh_vec3 planted_ankle(const step_cycle *steps, float phase)
 {
     const float height = kkh_ual_rest[KKH_UAL_FOOT_L].origin.y;
-    const kkh_vec3 flat = {0.075f, height, 0.295f - stride * phase};
-    const float pitch = foot_pitch(phase);
-    const kkh_vec3 pivot = pitch < 0.0f ? kkh_v3(0.0f, -height, -0.05f) : mannequin_bone(KKH_UAL_FOOT_L);
-    return kkh_v3_sub(kkh_v3_add(flat, pivot), kkh_quat_rotate(angles(pitch, 0.0f, 0.0f), pivot));
+    const kkh_vec3 flat = {steps->width, height,
+                           steps->length * (steps->shape->strike - steps->shape->stride * phase)};
+    const float pitch = foot_pitch(steps, phase);
+    const kkh_vec3 pivot = pitch < 0.0f ? kkh_v3(0.0f, -height, -0.05f) : kkh_mannequin_bone(KKH_UAL_FOOT_L);
+    return kkh_v3_sub(kkh_v3_add(flat, kkh_quat_rotate(kkh_gait_angles(0.0f, steps->toe_out, 0.0f), pivot)),
+                      kkh_quat_rotate(kkh_gait_angles(pitch, steps->toe_out, 0.0f), pivot));
 }
 
-static kkh_vec3 swinging_ankle(float phase)
+static kkh_vec3 swinging_ankle(const step_cycle *steps, float phase)
 {
+    const step_shape *shape = steps->shape;
     const float instant = 0.01f;
-    const kkh_vec3 leaves = planted_ankle(toe_off);
-    const kkh_vec3 leaving =
-        kkh_v3_scale(kkh_v3_sub(leaves, planted_ankle(toe_off - instant)), 1.0f / instant);
-    const kkh_vec3 lands = planted_ankle(0.0f);
-    const knot heights[] = {{0.5f, planted_ankle(0.5f).y},
-                            {toe_off, leaves.y},
-                            {0.69f, 0.265f},
-                            {0.82f, 0.18f},
-                            {0.92f, 0.132f},
-                            {1.0f, lands.y}};
-    return kkh_v3(
-        lands.x + 0.012f * kkh_sin(KKH_PI * (phase - toe_off) / (1.0f - toe_off)),
-        curve(heights, KKH_COUNT_OF(heights), phase),
-        hermite((knot){toe_off, leaves.z}, leaving.z, (knot){1.0f, lands.z}, -0.7f * stride, phase));
+    const float toe_off = shape->toe_off;
+    const kkh_vec3 leaves = planted_ankle(steps, toe_off);
+    const float leaving = (leaves.z - planted_ankle(steps, toe_off - instant).z) / instant;
+    const kkh_vec3 lands = planted_ankle(steps, 0.0f);
+    knot heights[7] = {
+        {toe_off - 0.1f, planted_ankle(steps, toe_off - 0.1f).y}, {toe_off, leaves.y}, [6] = {1.0f, lands.y}};
+    for (size_t at = 0; at < KKH_COUNT_OF(shape->lifts); at++)
+        heights[2 + at] = (knot){shape->lifts[at].phase, kkh_ual_rest[KKH_UAL_FOOT_L].origin.y +
+                                                             kkh_lerp(steps->length, 1.0f, shape->kept_lift) *
+                                                                 shape->lifts[at].value};
+    const float through = (phase - toe_off) / (1.0f - toe_off);
+    return kkh_v3(kkh_lerp(leaves.x, lands.x, through) + 0.014f * kkh_sin(KKH_PI * through),
+                  curve(heights, KKH_COUNT_OF(heights), phase),
+                  hermite((knot){toe_off, leaves.z}, leaving, (knot){1.0f, lands.z},
+                          -0.7f * steps->length * shape->stride, phase));
 }
 
-static foot_pose walking_foot(float phase)
+static kkh_gait_foot stepping_foot(const step_cycle *steps, float phase)
 {
-    const float pitch = foot_pitch(phase);
+    const float toe_off = steps->shape->toe_off;
+    const float pitch = foot_pitch(steps, phase);
     /* The toes stay flat while the heel rises, and spring straight in the air. */
     const float toes = pitch < 0.0f ? pitch : pitch * kkh_smoothstep(toe_off - 0.02f, toe_off + 0.14f, phase);
-    return (foot_pose){phase < toe_off ? planted_ankle(phase) : swinging_ankle(phase), pitch, toes, 5.0f};
+    return (kkh_gait_foot){phase < toe_off ? planted_ankle(steps, phase) : swinging_ankle(steps, phase),
+                           pitch, toes, steps->toe_out};
 }
 
-void kkh_gait_walk(float phase, kkh_gait_pose *pose)
+static float phase_of_side(float phase, bool right)
 {
-    /* The left heel strikes at 0. The hips are lowest just after each strike, and shift over the foot that
-     * bears the weight. The chest turns against them, and the head stays on its way. */
-    const float bounce = wave(phase, 2.0f, 0.27f);
-    const float left_ahead = wave(phase, 1.0f, 0.0f);
-    pose->hips = kkh_v3(0.017f * wave(phase, 1.0f, 0.28f), 0.9135f + 0.0125f * bounce, 0.0f);
-    set_trunk(
-        pose, angles(2.0f - 0.6f * bounce, -5.0f * left_ahead, 2.8f * wave(phase, 1.0f, 0.17f)),
-        angles(2.5f + 0.7f * wave(phase, 2.0f, 0.1f), 4.0f * left_ahead, -1.0f * wave(phase, 1.0f, 0.2f)),
-        angles(1.0f + 0.5f * bounce, 0.6f * left_ahead, 0.0f));
+    const float shifted = phase + (right ? 0.5f : 0.0f);
+    return shifted - floorf(shifted);
+}
+
+void kkh_gait_idle(const kkh_gait_style *style, float phase, kkh_gait_pose *pose)
+{
+    /* The weight dwells on each foot. That hip rises, the other knee gives, and the shoulders tilt the other
+     * way. The head drifts out of step with them. */
+    const float sway = kkh_gait_wave(phase, 1.0f, 0.12f);
+    const float range = 1.0f - 0.45f * style->elder - 0.2f * style->heavy;
+    const float weight = range * sway * (1.45f - 0.45f * sway * sway);
+    const float late_weight = range * kkh_gait_wave(phase, 1.0f, 0.18f);
+    const float breath = (1.0f + 0.4f * style->heavy) * kkh_gait_wave(phase, 2.0f, 0.2f);
+    const float glance =
+        (1.0f + style->child) * (kkh_gait_wave(phase, 1.0f, 0.75f) + 0.4f * kkh_gait_wave(phase, 2.0f, 0.1f));
+    const float tilt = 2.6f + 1.2f * style->feminine;
+    const float width = 0.11f + 0.03f * style->heavy + 0.012f * style->elder - 0.022f * style->feminine;
+    pose->hips = kkh_v3(0.032f * weight, 0.9295f - 0.0016f * tilt * weight * weight - 0.014f * style->elder,
+                        -0.004f + 0.002f * breath - 0.02f * style->elder);
+    kkh_gait_set_trunk(
+        pose, style, kkh_gait_angles(0.0f, 2.0f * late_weight, tilt * weight),
+        kkh_gait_angles(0.8f - 0.9f * breath, -1.2f * late_weight, -2.0f * late_weight),
+        kkh_gait_angles(1.0f + 0.6f * kkh_gait_wave(phase, 2.0f, 0.42f), 3.5f * glance, 0.8f * late_weight));
     for (int right = 0; right < 2; right++) {
-        const float shifted = phase + (right ? 0.5f : 0.0f);
-        const float own = shifted - floorf(shifted);
-        set_leg(pose, right, walking_foot(own));
-        /* Each arm goes with the other leg. The forearm and then the hand trail behind it. */
-        set_arm(pose, right,
-                (arm_pose){0.4f * bounce, -5.0f + 14.0f * wave(own, 1.0f, 0.5f), 7.0f,
-                           22.0f + 10.0f * wave(own, 1.0f, 0.55f), 4.0f * wave(own, 1.0f, 0.64f)});
+        const float own_side = right ? -late_weight : late_weight;
+        kkh_gait_set_arm(
+            pose, style, right,
+            (kkh_gait_arm){.shrug = 0.8f * breath,
+                           .forward = -4.0f + 1.2f * own_side,
+                           .out = 6.5f + 1.0f * own_side + 0.3f * breath,
+                           .inward_roll = 14.0f,
+                           .elbow = (right ? 19.0f : 15.0f) + 1.2f * kkh_gait_wave(phase, 2.0f, 0.26f),
+                           .grip = right ? 1.15f : 1.0f});
+        const kkh_vec3 ankle = {width, kkh_ual_rest[KKH_UAL_FOOT_L].origin.y, right ? -0.05f : -0.025f};
+        kkh_gait_set_leg(pose, right,
+                         (kkh_gait_foot){ankle, 0.0f, 0.0f, (right ? 11.0f : 7.0f) + 4.0f * style->heavy});
+    }
+}
+
+void kkh_gait_walk(const kkh_gait_style *style, float phase, kkh_gait_pose *pose)
+{
+    /* The hips are lowest just after each strike, and shift over the foot that bears the weight. The chest
+     * turns against them, a heavy one rocks from side to side, and the head stays on its way. */
+    const step_cycle steps = styled_steps(&walk_step, style, 0.068f);
+    const float vigour = steps.length * steps.length;
+    const float bounce = kkh_gait_wave(phase, 2.0f, 0.28f);
+    const float left_ahead = kkh_gait_wave(phase, 1.0f, 0.0f);
+    const float on_left = kkh_gait_wave(phase, 1.0f, 0.28f);
+    pose->hips =
+        kkh_v3((0.02f + 0.014f * style->heavy + 0.005f * style->elder) * on_left,
+               0.9275f - 0.016f * style->elder + 0.0155f * vigour * (bounce - 1.0f), -0.02f * style->elder);
+    const float hip_drop = (3.2f + 2.0f * style->feminine) * vigour;
+    kkh_gait_set_trunk(pose, style,
+                       kkh_gait_angles(2.5f - 0.8f * bounce,
+                                       -(6.0f + 2.0f * style->feminine) * vigour * left_ahead,
+                                       hip_drop * kkh_gait_wave(phase, 1.0f, 0.17f)),
+                       kkh_gait_angles(3.0f + 1.0f * kkh_gait_wave(phase, 2.0f, 0.1f),
+                                       6.0f * vigour * kkh_gait_wave(phase, 1.0f, -0.02f),
+                                       -1.3f * kkh_gait_wave(phase, 1.0f, 0.2f) -
+                                           (2.2f * style->heavy + 1.2f * style->child) * on_left),
+                       kkh_gait_angles(1.5f + 0.7f * bounce, 1.0f * left_ahead, -0.4f * on_left));
+    for (int right = 0; right < 2; right++) {
+        const float own = phase_of_side(phase, right);
+        kkh_gait_set_leg(pose, right, stepping_foot(&steps, own));
+        /* Each arm goes with the other leg, the left a little further. The forearm and the hand trail it. */
+        const float swing = vigour * (right ? 0.92f : 1.05f);
+        const float ahead = swing * kkh_gait_wave(own, 1.0f, 0.5f);
+        kkh_gait_set_arm(pose, style, right,
+                         (kkh_gait_arm){.shrug = 0.6f * kkh_gait_wave(phase, 2.0f, 0.34f),
+                                        .forward = -7.0f + 16.0f * ahead,
+                                        .out = 7.0f - 1.5f * ahead,
+                                        .inward_roll = 12.0f + 4.0f * ahead,
+                                        .elbow = 24.0f + 12.0f * swing * kkh_gait_wave(own, 1.0f, 0.56f),
+                                        .wrist = 6.0f * swing * kkh_gait_wave(own, 1.0f, 0.66f),
+                                        .grip = KKH_LOOSE_GRIP});
+    }
+}
+
+void kkh_gait_run(const kkh_gait_style *style, float phase, kkh_gait_pose *pose)
+{
+    /* Unlike a walk's, the hips are lowest over the planted foot, and highest in the flight between steps. */
+    const step_cycle steps = styled_steps(&run_step, style, 0.05f);
+    const float vigour = steps.length;
+    const float bounce = kkh_gait_wave(phase, 2.0f, 0.41f);
+    const float left_ahead = kkh_gait_wave(phase, 1.0f, -0.1f);
+    const float on_left = kkh_gait_wave(phase, 1.0f, 0.16f);
+    pose->hips =
+        kkh_v3((0.01f + 0.012f * style->heavy) * on_left, 0.915f - vigour * (0.03f - 0.036f * bounce), 0.0f);
+    kkh_gait_set_trunk(
+        pose, style,
+        kkh_gait_angles(9.0f + 1.5f * bounce, -6.0f * vigour * left_ahead, 4.0f * vigour * on_left),
+        kkh_gait_angles(9.0f * vigour - 1.5f * bounce, 12.0f * vigour * left_ahead,
+                        -(1.5f + 2.0f * style->heavy) * on_left),
+        kkh_gait_angles(3.0f - 1.0f * bounce, 1.5f * left_ahead, 0.0f));
+    for (int right = 0; right < 2; right++) {
+        const float own = phase_of_side(phase, right);
+        kkh_gait_set_leg(pose, right, stepping_foot(&steps, own));
+        const float ahead = vigour * kkh_gait_wave(own, 1.0f, 0.4f);
+        kkh_gait_set_arm(pose, style, right,
+                         (kkh_gait_arm){.shrug = 1.5f + 1.2f * kkh_gait_wave(phase, 2.0f, 0.47f),
+                                        .forward = -15.0f + 27.0f * ahead,
+                                        .out = 12.0f - 3.0f * ahead,
+                                        .inward_roll = 20.0f + 8.0f * ahead,
+                                        .elbow = 97.0f - 18.0f * style->elder +
+                                                 13.0f * vigour * kkh_gait_wave(own, 1.0f, 0.44f),
+                                        .wrist = 4.0f * kkh_gait_wave(own, 1.0f, 0.52f),
+                                        .grip = 2.4f});
     }
 }

@@ -10,8 +10,8 @@
 static const float half_window = 0.4f; /* seconds: longer than half of a running stride */
 
 /* In legs, where 0.01 is about 8 mm. */
-static const float least_flight = 0.055f;
-static const float most_drift = 0.08f; /* twice this is a step, a seat or the water */
+static const float least_flight = 0.055f; /* a lower one may be noise */
+static const float most_drift = 0.08f;    /* twice this is a step, a seat or the water */
 
 static const float deepest_dig = 0.35f; /* into the floor; a clip that goes deeper means to */
 
@@ -51,19 +51,21 @@ static void negated_minima(const float *times, const float *values, size_t count
     }
 }
 
-static void keep_only_flights(float *heights, size_t count)
+static void keep_only_flights(float *heights, size_t count, bool exact)
 {
+    const float touching = exact ? 0.15f * KKH_TOUCHING : KKH_TOUCHING;
+    const float least = exact ? KKH_TOUCHING : least_flight;
     for (size_t first = 0, end = 0; first < count; first = end) {
         float peak = fabsf(heights[first]);
-        for (end = first + 1; peak > KKH_TOUCHING && end < count && fabsf(heights[end]) > KKH_TOUCHING; end++)
+        for (end = first + 1; peak > touching && end < count && fabsf(heights[end]) > touching; end++)
             peak = kkh_max(peak, fabsf(heights[end]));
         for (size_t key = first; key < end; key++)
-            heights[key] = peak < least_flight ? 0.0f : heights[key] - copysignf(KKH_TOUCHING, heights[key]);
+            heights[key] = peak <= least ? 0.0f : heights[key] - copysignf(touching, heights[key]);
     }
 }
 
 kkh_status kkh_find_lifts(kkh_arena *arena, const float *times, float *heights, size_t count,
-                          bool floor_known, float *floor, kkh_error *error)
+                          kkh_floor_kind kind, float *floor, kkh_error *error)
 {
     float *work = KKH_NEW(arena, float, count);
     float *envelope = KKH_NEW(arena, float, count);
@@ -74,13 +76,13 @@ kkh_status kkh_find_lifts(kkh_arena *arena, const float *times, float *heights, 
     negated_minima(times, work, count, queue, envelope);
     for (size_t key = 0; key < count; key++)
         work[key] = envelope[key];
-    *floor = floor_known ? 0.0f : kkh_quantile(work, count, 0.25f);
+    *floor = kind != KKH_FLOOR_UNKNOWN ? 0.0f : kkh_quantile(work, count, 0.25f);
 
     for (size_t key = 0; key < count; key++) {
         const float drift = envelope[key] - *floor;
         heights[key] -= *floor + drift * kkh_smoothstep(2.0f * most_drift, most_drift, fabsf(drift));
     }
-    keep_only_flights(heights, count);
+    keep_only_flights(heights, count, kind == KKH_FLOOR_EXACT);
 
     float deepest = 0.0f;
     for (size_t key = 0; key < count; key++)

@@ -89,7 +89,7 @@ static void find_drivers(kkh_retarget_source *source)
             source->drivers[role] = source->drivers[role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L];
             source->to_turn[role] =
                 kkh_quat_mul(source->to_turn[role > KKH_UAL_HAND_R ? KKH_UAL_HAND_R : KKH_UAL_HAND_L],
-                             kkh_relaxed_finger(role));
+                             kkh_curled_finger(role, KKH_LOOSE_GRIP));
         } else if (driver != KKH_NONE) {
             source->to_turn[role] =
                 kkh_quat_mul(kkh_quat_inverse(humanoid->rest[driver].rotation), humanoid->rest_turns[role]);

@@ -5,6 +5,8 @@
 /* In radians, at one joint. */
 static const float easy_twist = 0.9f;
 static const float most_twist = 4.4f;
+static const float clavicle_drop = 0.078f; /* with the arm straight down */
+static const float shoulder_blade_drop = 0.14f;
 
 /* How many joints lie from the role's up to the next role's, that one left out. */
 static uint32_t segment_joints(const kkh_humanoid *humanoid, size_t role)
@@ -29,6 +31,8 @@ static void find_moving_joints(kkh_retarget_target *target)
     bool *moves = target->moves;
     for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_HEAD; role++)
         mark_segment(target, role);
+    for (size_t side = 0; side < 2; side++)
+        mark_segment(target, kkh_limb_role(false, side) - 1);
     for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++)
         mark_segment(target, kkh_limb_bones[bone]);
     for (uint32_t joint = 0; joint < rig->joint_count; joint++)
@@ -153,6 +157,27 @@ static void spread_arm_twist(kkh_retarget_target *target, kkh_quat *changes, siz
     changes[arm + 1] = kkh_quat_mul(changes[arm + 1], kkh_quat_from_axis_angle(lower, need * (wrist - even)));
 }
 
+/* A shoulder sinks as its arm comes down, which few clips key and no capture's marker shows. A joint between
+ * the clavicle and the arm is the shoulder blade's, and sinks further. */
+static void drop_shoulder(kkh_retarget_target *target, const kkh_quat *turns, size_t side)
+{
+    const kkh_humanoid *humanoid = &target->humanoid;
+    const size_t clavicle = kkh_limb_role(false, side) - 1;
+    const float outward = side == 0 ? 1.0f : -1.0f;
+    const kkh_quat chest = turns[KKH_UAL_SPINE_03];
+    const kkh_vec3 arm = kkh_quat_rotate(kkh_quat_mul(kkh_quat_inverse(chest), turns[clavicle + 1]),
+                                         kkh_v3(outward, 0.0f, 0.0f));
+    const float hanging = kkh_smoothstep(0.5f, 1.0f, -arm.y);
+    const kkh_vec3 axis = kkh_quat_rotate(chest, kkh_v3(0.0f, 0.0f, -outward));
+    uint32_t joint = humanoid->roles.joint[clavicle + 1];
+    for (uint32_t left = segment_joints(humanoid, clavicle); left > 0; left--) {
+        joint = humanoid->rig->parents[joint];
+        const float angle = hanging * (left > 1 ? clavicle_drop + shoulder_blade_drop : clavicle_drop);
+        target->posed[joint].rotation =
+            kkh_quat_mul(kkh_quat_from_axis_angle(axis, angle), target->posed[joint].rotation);
+    }
+}
+
 static void place_joints(kkh_retarget_target *target)
 {
     const kkh_humanoid *humanoid = &target->humanoid;
@@ -183,6 +208,8 @@ void kkh_retarget_target_pose(kkh_retarget_target *target, const kkh_quat turns[
         share_bend(target, changes, role);
     for (size_t bone = 0; bone < KKH_LIMB_BONES; bone++)
         share_twist(target, changes, kkh_limb_bones[bone], bone % 2 == 0);
+    for (size_t side = 0; target->drops_shoulders && side < 2; side++)
+        drop_shoulder(target, turns, side);
     place_joints(target);
 }
 

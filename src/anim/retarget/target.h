@@ -8,8 +8,10 @@ typedef struct kkh_retarget_target {
     kkh_humanoid humanoid;
     /* Each joint's upright origin, with the hips at zero, and its rotation away from rest. */
     kkh_frame *posed;
-    bool *moves;        /* whether a joint can turn within its parent */
-    float twists[2][2]; /* of each arm's elbow and wrist in the last pose, which the next carries on from */
+    bool *moves;          /* whether a joint can turn within its parent */
+    bool drops_shoulders; /* as its arms hang; for a mesh that was modelled with them lifted, as MakeHuman's
+                             was */
+    float twists[2][2];   /* of each arm's elbow and wrist in the last pose, which the next carries on from */
 } kkh_retarget_target;
 
 kkh_status kkh_retarget_target_open(kkh_retarget_target *target, kkh_arena *arena, const kkh_rig *rig,

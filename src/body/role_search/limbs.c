@@ -227,7 +227,7 @@ static uint32_t find_clavicle(const kkh_role_search *search, uint32_t top, uint3
             continue;
         if (kkh_rig_steps_up(search->rig, upper_arm, joint) > 0)
             return joint;
-        if (loose == KKH_NONE && search->rig->parents[joint] == search->rig->parents[upper_arm])
+        if (loose == KKH_NONE && kkh_rig_steps_up(search->rig, joint, upper_arm) == 0)
             loose = joint;
     }
     return kkh_rig_steps_up(search->rig, upper_arm, top) > 0 ? top : loose;

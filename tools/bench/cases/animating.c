@@ -106,7 +106,7 @@ static void compare_sampling(bench *run, job *work)
                                         info->key_count, info->key_times,    own};
         }
     }
-    work->tracks = (kkh_clip){info->name, info->duration, rig->joint_count, tracks};
+    work->tracks = (kkh_clip){info->name, info->duration, rig->joint_count, tracks, NULL};
     bench_report(run, "sample_pose",
                  bench_compare((bench_work){sample, work}, (bench_work){sample_by_tracks, work}), 0.0);
     bench_figure(run, "joints", rig->joint_count);
