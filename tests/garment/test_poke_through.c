@@ -36,6 +36,7 @@ typedef struct bounds {
 /* `clips` is NULL for the rest pose. */
 static void watch_everyone(const char *what, const kkh_clips *clips, bounds most)
 {
+    (void)test_makehuman_pack(); /* the bounds are for its people */
     room_tally total = {0};
     uint64_t worst = 0;
     for (uint32_t person = 0; person < PEOPLE; person++) {

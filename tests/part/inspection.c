@@ -9,6 +9,7 @@
 
 #define FAR 1.5f /* metres */
 #define SHORTEST_TRUNK 0.12f
+#define THINNEST_SLICE 0.05f /* sliders can crush a waist or a thigh until it has no inside either */
 #define SLICE_HEIGHT 0.04f
 
 enum {
@@ -238,8 +239,9 @@ static void find_holes(const inspector *work, const float skin[3], findings *fou
             continue;
         const kkh_hit hit = look_in(work, vertex);
         found->points++;
+        const kkh_vec3 size = kkh_box_size(work->slices[slice_of(work, vertex)]);
         if (hit.item == KKH_NONE)
-            found->holes++;
+            found->holes += kkh_min(size.x, size.z) > THINNEST_SLICE ? 1 : 0;
         else if (work->minor && !is_skin(work->surfaces[hit.item]) &&
                  kkh_v3_distance(to_lab(colour_at(work, &hit)), skin_lab) < 10.0f)
             found->skin_coloured++;
