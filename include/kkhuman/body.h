@@ -126,7 +126,7 @@ typedef struct kkh_body {
     const uint32_t *source_vertex;
 
     uint32_t index_count;
-    const uint32_t *indices; /* counter-clockwise triangles; covered vertices are in none */
+    const uint32_t *indices; /* counter-clockwise triangles; at full detail, covered vertices are in none */
     uint32_t surface_count;
     const kkh_surface *surfaces;
     uint32_t region_count;

@@ -3,6 +3,7 @@
 #define KKHUMAN_HUMAN_H
 
 #include "body.h"
+#include "budget.h"
 #include "look.h"
 
 #ifdef __cplusplus
@@ -41,6 +42,11 @@ typedef struct kkh_bake_options {
     kkh_rest_pose rest_pose;
     uint32_t lod;            /* 0 is full detail; 1, 2 and 3 have about 50%, 20% and 6% of the triangles */
     uint32_t hair_triangles; /* the most that grown hair may have at full detail; zero means 15,000 */
+    /* Up to the first NULL, each gives the human a level: a body within that budget, with no more detail than
+     * `lod` allows. They are copied. A limit on joints that the pack's rig exceeds implies KKH_SKELETON_UAL.
+     */
+    const kkh_budget *budgets[KKH_MAX_BUDGETS];
+    kkh_image_decoder decoder; /* kept for kkh_restyle */
 } kkh_bake_options;
 
 typedef struct kkh_range {
@@ -75,15 +81,23 @@ KKH_API kkh_human *kkh_dress(const kkh_body *body, const kkh_look *look, const k
 
 KKH_API void kkh_human_destroy(kkh_human *human);
 
-/* The human's body. The pointer lasts as long as the human, and its arrays until kkh_restyle.
- * No allocation. */
+/* The human's body, or its first level's. The pointer lasts as long as the human, and its arrays until a
+ * change says `rebuilt`. Under a budget or at a `lod` above 0, every vertex is in a triangle. No allocation.
+ */
 KKH_API const kkh_body *kkh_human_body(const kkh_human *human);
+
+/* The body for one of the options' budgets, or NULL past the last. A human with no budget has level 0 alone.
+ * Each level's joints are the first so many of the level that has the most, so the skinning matrices of that
+ * one pose them all. `changes` may be NULL, or is told what the last bake, reshape or restyle changed in this
+ * level; a human with no budget says `rebuilt`. No allocation. */
+KKH_API const kkh_body *kkh_human_level(const kkh_human *human, uint32_t level, kkh_changes *changes);
 
 /* Gives the human the sliders and colours of `look`, in place. Skin, skeleton and clothes then equal a fresh
  * bake bit for bit. Grown hair rides the scalp at its old length, and face shapes stay as they were, until
  * kkh_restyle. A look that wears something else is KKH_ERROR_RESTYLE, as is an age that crosses 18, under
  * which more is covered. A look whose pack has another id is KKH_ERROR_MISMATCH. `changes` may be NULL.
- * No allocation. */
+ * No allocation, unless a budget forces a level to be made again, and then `changes` says `rebuilt`: if the
+ * human is lean, if an image in an atlas gives way to another, or if the level had to be decimated. */
 KKH_API kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes,
                                kkh_error *error);
 

@@ -23,6 +23,7 @@
 #include "autorig.h"
 #include "base.h"
 #include "body.h"
+#include "budget.h"
 #include "creator.h"
 #include "dress.h"
 #include "export.h"

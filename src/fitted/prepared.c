@@ -343,8 +343,9 @@ static kkh_status make_parts(preparer *work)
                                     .indices = triangles.indices};
     const uint32_t count = triangles.count / 3;
     if (lod > 0)
-        KKH_TRY(kkh_simplify(&work->scratch, &mesh, (uint32_t)((float)count * kkh_level_share(lod)),
-                             &triangles, work->error));
+        KKH_TRY(kkh_simplify(&work->scratch, &mesh,
+                             (uint32_t)((float)count * kkh_triangle_share(work->wearer)), &triangles,
+                             work->error));
     const bool is_tall_boot = asset->slot == KKH_GARMENT_SHOES &&
                               kkh_box_of(asset->mesh.positions, NULL, asset->mesh.count).high.y > TALL_BOOT;
     for (uint32_t index = 0; index < asset->surface_count; index++) {
@@ -395,7 +396,7 @@ kkh_status kkh_fitted_prepare(const kkh_wearer *wearer, const kkh_loaded_fitted 
     const kkh_pack *pack = wearer->pack;
     const void *item = NULL;
     char key[112];
-    (void)snprintf(key, sizeof key, "%p %u %s", (const void *)loaded, (unsigned)wearer->options->lod,
+    (void)snprintf(key, sizeof key, "%p %c %s", (const void *)loaded, kkh_detail_digit(wearer),
                    pack ? pack->info.id : "");
     kkh_status status = KKH_OK;
     if (pack && pack->info.vertex_count != loaded->asset.pack_vertex_count)

@@ -176,7 +176,7 @@ static kkh_status find_budget(request *wanted, kkh_error *error)
     in_full.lod = 0;
     KKH_TRY(get(&in_full, &full, error));
     const uint32_t triangle_count = full->part.index_count / 3;
-    wanted->triangle_budget = (uint32_t)((float)triangle_count * kkh_level_share(wanted->lod)) + 1;
+    wanted->triangle_budget = (uint32_t)((float)triangle_count * kkh_triangle_share(wanted->wearer)) + 1;
     return KKH_OK;
 }
 
@@ -200,7 +200,8 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
 static kkh_status get(const request *wanted, const kkh_cut_garment **garment, kkh_error *error)
 {
     char key[KKH_LOOK_NAME_SIZE + 32];
-    snprintf(key, sizeof key, "%u %u %s", (unsigned)wanted->pieces, (unsigned)wanted->lod, wanted->key);
+    snprintf(key, sizeof key, "%u %c %s", (unsigned)wanted->pieces,
+             wanted->lod > 0 ? kkh_detail_digit(wanted->wearer) : '0', wanted->key);
     const void *item = NULL;
     KKH_TRY(kkh_cache_get(wanted->wearer->cache, build, key, wanted, &item, error));
     *garment = item;

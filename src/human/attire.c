@@ -67,10 +67,36 @@ static kkh_status layer_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_
     return KKH_OK;
 }
 
+/* Hair takes the triangles that the rest leaves of a budget, rounded down to one of few sizes, since each
+ * size has a cap mesh in the cache. */
+static kkh_status add_hair_within_limit(const kkh_human *human, const kkh_look *look, kkh_attire *attire,
+                                        kkh_error *error)
+{
+    KKH_TRY(kkh_attire_index(human, attire, error));
+    const uint32_t taken = attire->triangles_before_hair = attire->body.index_count / 3;
+    const uint32_t least = kkh_least_hair_triangles(human->triangle_limit);
+    const uint32_t left = taken + least < human->triangle_limit ? human->triangle_limit - taken : least;
+    uint32_t size = 16;
+    while (size < human->options.hair_triangles && size + size / 6 <= left)
+        size += size / 6;
+    kkh_bake_options options = human->options;
+    kkh_wearer wearer = human->wearer;
+    size = size < options.hair_triangles ? size : options.hair_triangles;
+    options.hair_triangles = (uint32_t)((float)size / kkh_level_share(options.lod));
+    wearer.options = &options;
+    return add_parts(attire, kkh_hair_parts, &wearer, look, error);
+}
+
 static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_attire *attire,
                               kkh_error *error)
 {
     const kkh_wearer *wearer = &human->wearer;
+    attire->body = *wearer->body;
+    attire->bare_materials = KKH_NEW_RAW(&attire->arena, kkh_material, wearer->body->surface_count);
+    if (!attire->bare_materials)
+        return kkh_fail_memory(error);
+    for (uint32_t surface = 0; surface < wearer->body->surface_count; surface++)
+        attire->bare_materials[surface] = *wearer->body->surfaces[surface].material;
     attire->parts.arena = &attire->arena;
     attire->submesh_count = 1;
     attire->submeshes[0] =
@@ -84,11 +110,13 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
     /* Makers of cloth go before this one, which adds the base layer wherever they leave the body bare. */
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
     KKH_TRY(layer_parts(attire, wearer, error));
-    KKH_TRY(add_parts(attire, kkh_hair_parts, wearer, look, error));
+    KKH_TRY(human->triangle_limit > 0 ? add_hair_within_limit(human, look, attire, error)
+                                      : add_parts(attire, kkh_hair_parts, wearer, look, error));
+    KKH_TRY(kkh_attire_index(human, attire, error));
     KKH_TRY(kkh_attire_join(human, attire, error));
     if (human->options.flags & KKH_BAKE_FACE_SHAPES)
         KKH_TRY(kkh_attire_face_morphs(human, attire, error));
-    return kkh_attire_index(human, attire, error);
+    return KKH_OK;
 }
 
 kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_attire **attire,

@@ -4,6 +4,8 @@
 #include "human/levels.h"
 #include "part/trim_skin.h"
 
+#include <string.h>
+
 typedef struct indexing {
     const kkh_attire *attire;
     uint8_t *hidden; /* for each vertex of the submesh in hand */
@@ -50,8 +52,7 @@ static void add_part(indexing *list, const kkh_submesh *submesh)
                 part->indices + opaque, hidden, submesh->first_vertex);
 }
 
-static void list_visible(const kkh_wearer *wearer, const kkh_level *level, kkh_index_list skin,
-                         indexing *list)
+static void list_bare(const kkh_wearer *wearer, const kkh_level *level, kkh_index_list skin, indexing *list)
 {
     const kkh_attire *attire = list->attire;
     const kkh_body *bare = wearer->body;
@@ -67,7 +68,12 @@ static void list_visible(const kkh_wearer *wearer, const kkh_level *level, kkh_i
             add_surface(list, surface, triangles.indices,
                         wearer->pack && at != KKH_GROUP_SKIN ? NULL : hidden, 0);
     }
-    for (uint32_t at = 0; at < attire->parts.count; at++) {
+}
+
+static void list_parts(uint32_t first, indexing *list)
+{
+    const kkh_attire *attire = list->attire;
+    for (uint32_t at = first; at < attire->parts.count; at++) {
         const kkh_part *part = attire->parts.items[at];
         if (part->index_count > 0 &&
             (part->role == KKH_PART_CLOTH || !kkh_is_replaced(&attire->parts, part->name, at + 1)))
@@ -75,10 +81,21 @@ static void list_visible(const kkh_wearer *wearer, const kkh_level *level, kkh_i
     }
 }
 
+/* The first part that is not in the body yet, or KKH_NONE if all must be listed from the start. */
+static uint32_t first_new_part(const kkh_attire *attire)
+{
+    for (uint32_t at = attire->indexed_count; at > 0 && at <= attire->parts.count; at++)
+        if (attire->parts.items[at - 1]->replaces)
+            return KKH_NONE;
+    return attire->indexed_count > 1 ? attire->indexed_count - 1 : KKH_NONE;
+}
+
 static kkh_status index_dressed(const kkh_wearer *wearer, kkh_attire *attire, const kkh_level *level,
                                 indexing *list, kkh_error *error)
 {
     const kkh_surface *whole = &level->surfaces[KKH_GROUP_SKIN];
+    const kkh_submesh *last = &attire->submeshes[attire->submesh_count - 1];
+    const uint32_t first = first_new_part(attire);
     kkh_index_list skin = {whole->index_count, level->indices + whole->first_index};
     KKH_TRY(kkh_trim_skin(&attire->layering, &skin, error));
     size_t most = skin.count;
@@ -87,10 +104,19 @@ static kkh_status index_dressed(const kkh_wearer *wearer, kkh_attire *attire, co
     for (uint32_t at = 0; at < attire->parts.count; at++)
         most += attire->parts.items[at]->index_count;
     list->indices = KKH_NEW_RAW(&attire->arena, uint32_t, most);
-    list->hidden = KKH_NEW_RAW(&attire->arena, uint8_t, attire->body.vertex_count);
+    list->hidden = KKH_NEW_RAW(&attire->arena, uint8_t, (size_t)last->first_vertex + last->vertex_count);
     if (!list->indices || !list->hidden)
         return kkh_fail_memory(error);
-    list_visible(wearer, level, skin, list);
+    if (first == KKH_NONE) {
+        list_bare(wearer, level, skin, list);
+    } else {
+        list->index_count = attire->body.index_count;
+        list->surface_count = attire->body.surface_count;
+        memcpy(list->indices, attire->body.indices, list->index_count * sizeof *list->indices);
+        memcpy(list->surfaces, attire->body.surfaces, list->surface_count * sizeof *list->surfaces);
+        kkh_arena_free(&attire->arena, attire->body.indices);
+    }
+    list_parts(first == KKH_NONE ? 0 : first, list);
     kkh_arena_free(&attire->arena, list->hidden);
     return KKH_OK;
 }
@@ -119,6 +145,7 @@ kkh_status kkh_attire_index(const kkh_human *human, kkh_attire *attire, kkh_erro
         attire->body.indices = list.indices;
         attire->body.index_count = list.index_count;
     }
+    attire->indexed_count = attire->submesh_count;
     attire->body.surfaces = list.surfaces;
     attire->body.surface_count = list.surface_count;
     return KKH_OK;

@@ -31,6 +31,41 @@ static void *take(char **next, size_t count, size_t size)
     return start;
 }
 
+/* A low level draws a twentieth of the bare body. If nothing will read the rest, it need not be copied. */
+static bool list_drawn_skin(const kkh_human *human, kkh_attire *attire)
+{
+    const kkh_body *body = &attire->body;
+    const uint32_t bare_count = attire->submeshes[0].vertex_count;
+    if (!human->is_transient || attire->layering.heel_pitch > 0.0f || human->options.lod < 2 ||
+        human->options.rest_pose == KKH_REST_T || body->tangents ||
+        (human->options.flags & (KKH_BAKE_TANGENTS | KKH_BAKE_FACE_SHAPES)))
+        return true;
+    uint8_t *seen = KKH_NEW(&attire->arena, uint8_t, bare_count);
+    uint32_t *drawn = KKH_NEW_RAW(&attire->arena, uint32_t, (size_t)body->index_count + 1);
+    if (!seen || !drawn)
+        return false;
+    uint32_t count = 0;
+    const uint32_t *indices = body->indices;
+    for (size_t at = 0, end = body->index_count; at < end && indices[at] < bare_count; at++) {
+        drawn[count] = indices[at];
+        count += !seen[indices[at]];
+        seen[indices[at]] = 1;
+    }
+    attire->drawn_skin = drawn;
+    attire->drawn_skin_count = count;
+    return true;
+}
+
+static inline void *copy_bare(const kkh_attire *attire, void *to, const void *from, size_t size)
+{
+    if (!attire->drawn_skin)
+        return memcpy(to, from, attire->submeshes[0].vertex_count * size);
+    const uint32_t *end = attire->drawn_skin + attire->drawn_skin_count;
+    for (const uint32_t *vertex = attire->drawn_skin; vertex < end; vertex++)
+        memcpy((char *)to + *vertex * size, (const char *)from + *vertex * size, size);
+    return to;
+}
+
 static bool join_arrays(const kkh_human *human, kkh_attire *attire)
 {
     enum {
@@ -41,22 +76,22 @@ static bool join_arrays(const kkh_human *human, kkh_attire *attire)
     const size_t count = body->vertex_count;
     const size_t bare_count = attire->submeshes[0].vertex_count;
     char *next = kkh_arena_raw(&attire->arena, count + (size_t)ARRAYS * KKH_ALIGNMENT, VERTEX_SIZE);
-    if (!next)
+    if (!next || !list_drawn_skin(human, attire))
         return false;
     attire->positions = take(&next, count + 1, 3 * sizeof(float));
     attire->normals = take(&next, count + 1, 3 * sizeof(float));
     attire->colours = memset(take(&next, count, 4), 0xFF, 4 * count);
-    float *uvs = memcpy(take(&next, count, 2 * sizeof(float)), body->uvs, 2 * bare_count * sizeof(float));
+    float *uvs = copy_bare(attire, take(&next, count, 2 * sizeof(float)), body->uvs, 2 * sizeof(float));
     uint16_t *joints =
-        memcpy(take(&next, count, 4 * sizeof(uint16_t)), body->joints, 4 * bare_count * sizeof(uint16_t));
+        copy_bare(attire, take(&next, count, 4 * sizeof(uint16_t)), body->joints, 4 * sizeof(uint16_t));
     float *weights =
-        memcpy(take(&next, count, 4 * sizeof(float)), body->weights, 4 * bare_count * sizeof(float));
+        copy_bare(attire, take(&next, count, 4 * sizeof(float)), body->weights, 4 * sizeof(float));
     if (body->colours)
         memcpy(attire->colours, body->colours, 4 * bare_count);
     if (body->source_vertex) {
         uint32_t *source = take(&next, count, sizeof(uint32_t));
         memset(source + bare_count, 0xFF, (count - bare_count) * sizeof *source);
-        body->source_vertex = memcpy(source, body->source_vertex, bare_count * sizeof *source);
+        body->source_vertex = copy_bare(attire, source, body->source_vertex, sizeof *source);
     }
     for (const kkh_submesh *submesh = attire->submeshes + 1;
          submesh < attire->submeshes + attire->submesh_count; submesh++) {
@@ -86,7 +121,6 @@ kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error
     const kkh_submesh *last = &attire->submeshes[attire->submesh_count - 1];
     kkh_arena *arena = &attire->arena;
     kkh_body *body = &attire->body;
-    *body = *bare;
     body->vertex_count = last->first_vertex + last->vertex_count;
     if (human->ual) {
         const kkh_bare_weights *merged = NULL;
@@ -106,10 +140,5 @@ kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error
     const uint32_t block_count = kkh_blocks_for(body->vertex_count);
     attire->moved = KKH_NEW(arena, uint64_t, kkh_words_for(block_count));
     attire->boxes = KKH_NEW(arena, kkh_box, block_count / KKH_BOX_BLOCKS + 1);
-    attire->bare_materials = KKH_NEW(arena, kkh_material, bare->surface_count);
-    if (arena->failed)
-        return kkh_fail_memory(error);
-    for (uint32_t surface = 0; surface < bare->surface_count; surface++)
-        attire->bare_materials[surface] = *bare->surfaces[surface].material;
-    return KKH_OK;
+    return arena->failed ? kkh_fail_memory(error) : KKH_OK;
 }

@@ -39,7 +39,7 @@ static const kkh_look *look_behind(const kkh_body *body)
     return body->made && body->made->producer == KKH_MADE_FROM_LOOK ? body->made->look : NULL;
 }
 
-static kkh_human *create_human(const kkh_look *look, const kkh_bake_options *options, kkh_error *error)
+kkh_human *kkh_human_create(const kkh_look *look, const kkh_bake_options *options, kkh_error *error)
 {
     kkh_bake_options asked;
     if (!look) {
@@ -67,7 +67,7 @@ static kkh_human *create_human(const kkh_look *look, const kkh_bake_options *opt
     return human;
 }
 
-static bool shape_bare(kkh_human *human, const kkh_look *look)
+bool kkh_human_shape(kkh_human *human, const kkh_look *look)
 {
     float values[KKH_MAX_SLIDERS];
     if (!human->bare)
@@ -76,7 +76,26 @@ static bool shape_bare(kkh_human *human, const kkh_look *look)
     return kkh_bare_update(human->bare, values);
 }
 
-static kkh_status start_from_look(kkh_human *human, kkh_error *error)
+static kkh_status start_rig(kkh_human *human, kkh_error *error)
+{
+    if (human->options.skeleton == KKH_SKELETON_UAL) {
+        kkh_ual_rig *ual = human->ual = KKH_NEW(&human->arena, kkh_ual_rig, 1);
+        if (!ual)
+            return kkh_fail_memory(error);
+        KKH_TRY(kkh_ual_binding_get(human->look.pack, &ual->binding, error));
+        ual->rig =
+            (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, ual->rest, ual->inverse_bind[0], NULL};
+    }
+    human->rig = human->ual ? human->ual->rig : *human->wearer.body->rig;
+    human->rig.rest = human->rest = KKH_NEW_RAW(&human->arena, kkh_transform, human->rig.joint_count);
+    human->rig.inverse_bind = human->inverse_bind =
+        KKH_NEW_RAW(&human->arena, float, 16 * (size_t)human->rig.joint_count);
+    human->made.look = &human->look;
+    human->made.bake_options = &human->asked;
+    return human->arena.failed ? kkh_fail_memory(error) : KKH_OK;
+}
+
+kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
 {
     const kkh_pack *pack = human->look.pack;
     if (!pack)
@@ -85,17 +104,9 @@ static kkh_status start_from_look(kkh_human *human, kkh_error *error)
     if (human->options.rest_pose == KKH_REST_T && human->options.skeleton != KKH_SKELETON_UAL)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the T rest pose needs the UAL skeleton");
     KKH_TRY(kkh_bare_create(&human->arena, pack, &human->bare, error));
-    if (human->options.skeleton == KKH_SKELETON_UAL) {
-        kkh_ual_rig *ual = human->ual = KKH_NEW(&human->arena, kkh_ual_rig, 1);
-        if (!ual)
-            return kkh_fail_memory(error);
-        KKH_TRY(kkh_ual_binding_get(pack, &ual->binding, error));
-        ual->rig =
-            (kkh_rig){KKH_UAL_COUNT, kkh_ual_names, kkh_ual_parents, ual->rest, ual->inverse_bind[0], NULL};
-    }
     const kkh_bare *reference = NULL;
     KKH_TRY(kkh_bare_reference(pack, &reference, error));
-    (void)shape_bare(human, &human->look);
+    (void)kkh_human_shape(human, &human->look);
     human->wearer = (kkh_wearer){.body = &human->bare->body,
                                  .reference = &reference->body,
                                  .cache = pack->cache,
@@ -109,7 +120,7 @@ static kkh_status start_from_look(kkh_human *human, kkh_error *error)
                                  .kernel = pack->info.kernel,
                                  .options = &human->options};
     human->made.producer = KKH_MADE_FROM_LOOK;
-    return KKH_OK;
+    return start_rig(human, error);
 }
 
 /* A copy with one float more, as the wearer promises. */
@@ -119,7 +130,7 @@ static const float *padded_copy(kkh_arena *arena, const float *triples, size_t c
     return copy ? memcpy(copy, triples, 3 * count * sizeof *copy) : NULL;
 }
 
-static kkh_status start_from_body(kkh_human *human, const kkh_body *body, kkh_error *error)
+kkh_status kkh_human_start_from_body(kkh_human *human, const kkh_body *body, kkh_error *error)
 {
     KKH_TRY(kkh_body_check(body, error));
     kkh_body *copy = kkh_arena_copy(&human->arena, body, 1, sizeof *body);
@@ -137,7 +148,21 @@ static kkh_status start_from_body(kkh_human *human, const kkh_body *body, kkh_er
     human->body_look = look_behind(body);
     human->wearer.minor = human->body_look && kkh_look_is_minor(human->body_look);
     const kkh_pack *pack = human->look.pack;
-    return kkh_kernel_resolve(pack ? pack->info.kernel : KKH_KERNEL_BEST, &human->wearer.kernel, error);
+    KKH_TRY(kkh_kernel_resolve(pack ? pack->info.kernel : KKH_KERNEL_BEST, &human->wearer.kernel, error));
+    return start_rig(human, error);
+}
+
+kkh_status kkh_human_start_beside(kkh_human *human, const kkh_human *other, kkh_error *error)
+{
+    human->bare = other->bare;
+    human->body_look = other->body_look;
+    human->made = other->made;
+    human->wearer = other->wearer;
+    human->wearer.thinned = human->wearer.budgeted = false;
+    human->wearer.options = &human->options;
+    human->options.skeleton = other->options.skeleton;
+    human->options.rest_pose = other->options.rest_pose;
+    return start_rig(human, error);
 }
 
 static void put_on(kkh_human *human, kkh_attire *attire, kkh_changes *changes)
@@ -152,42 +177,15 @@ static void put_on(kkh_human *human, kkh_attire *attire, kkh_changes *changes)
     changes->colours_changed = changes->materials_changed = changes->images_changed = changes->rebuilt = true;
 }
 
-static kkh_status complete(kkh_human *human, kkh_error *error)
+kkh_status kkh_human_put_on(kkh_human *human, kkh_error *error)
 {
-    human->rig = human->ual ? human->ual->rig : *human->wearer.body->rig;
-    human->rig.rest = human->rest = KKH_NEW_RAW(&human->arena, kkh_transform, human->rig.joint_count);
-    human->rig.inverse_bind = human->inverse_bind =
-        KKH_NEW_RAW(&human->arena, float, 16 * (size_t)human->rig.joint_count);
-    if (human->arena.failed)
-        return kkh_fail_memory(error);
-    human->made.look = &human->look;
-    human->made.bake_options = &human->asked;
     kkh_attire *attire = NULL;
     KKH_TRY(kkh_attire_create(human, &human->look, &attire, error));
     put_on(human, attire, &(kkh_changes){0});
     return KKH_OK;
 }
 
-kkh_human *kkh_bake(const kkh_look *look, const kkh_bake_options *options, kkh_error *error)
-{
-    kkh_human *human = create_human(look, options, error);
-    if (human && start_from_look(human, error) == KKH_OK && complete(human, error) == KKH_OK)
-        return human;
-    kkh_human_destroy(human);
-    return NULL;
-}
-
-kkh_human *kkh_dress(const kkh_body *body, const kkh_look *look, const kkh_bake_options *options,
-                     kkh_error *error)
-{
-    kkh_human *human = create_human(look, options, error);
-    if (human && start_from_body(human, body, error) == KKH_OK && complete(human, error) == KKH_OK)
-        return human;
-    kkh_human_destroy(human);
-    return NULL;
-}
-
-void kkh_human_destroy(kkh_human *human)
+void kkh_human_free(kkh_human *human)
 {
     if (!human)
         return;
@@ -196,74 +194,47 @@ void kkh_human_destroy(kkh_human *human)
     kkh_arena_release(&human->arena);
 }
 
-const kkh_body *kkh_human_body(const kkh_human *human)
-{
-    return human ? &human->body : NULL;
-}
-
-static kkh_status check_change(const kkh_human *human, const kkh_look *look, kkh_error *error)
-{
-    if (!human || !look)
-        return kkh_fail(error, KKH_ERROR_ARGUMENT, "the human or the look is NULL");
-    if (human->bare && !kkh_packs_share_people(look->pack, human->look.pack))
-        return kkh_fail(error, KKH_ERROR_MISMATCH, "the look is of another pack than the human");
-    return KKH_OK;
-}
-
-/* A baked human keeps its own pack, since the look's may be another copy that is closed first. */
-static void take_look(const kkh_human *human, kkh_look *to, const kkh_look *look)
+void kkh_human_take_look(const kkh_human *human, kkh_look *to, const kkh_look *look)
 {
     kkh_look_assign(to, look);
-    if (human->bare)
+    if (human->wearer.pack)
         to->pack = human->wearer.pack;
 }
 
-kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
+void kkh_human_follow(kkh_human *human, const kkh_look *look, bool moved, kkh_changes *changes)
 {
-    KKH_TRY(check_change(human, look, error));
-    if (!kkh_look_wears_same(look, &human->look))
-        return kkh_fail(error, KKH_ERROR_RESTYLE, "the look has other hair or clothes; use kkh_restyle");
-    if (human->bare && kkh_look_is_minor(look) != human->wearer.minor)
-        return kkh_fail(error, KKH_ERROR_RESTYLE,
-                        "the age crosses 18, under which more of the body is covered; use kkh_restyle");
-    kkh_changes found = {0};
-    if (shape_bare(human, look)) {
+    *changes = (kkh_changes){0};
+    if (moved) {
         kkh_wearer wearer = human->wearer;
         wearer.moved_points = human->bare->shape.moved;
         wearer.moved_vertices = wearer.moved_points ? human->bare->surfacing.moved_vertices : NULL;
         kkh_attire_fit(human->attire, &wearer);
-        kkh_human_finish(human, false, &found);
+        kkh_human_finish(human, false, changes);
     }
-    kkh_attire_paint(human, look, &human->look, &found);
-    take_look(human, &human->look, look);
-    if (changes)
-        *changes = found;
-    return KKH_OK;
+    kkh_attire_paint(human, look, &human->look, changes);
+    kkh_human_take_look(human, &human->look, look);
 }
 
-kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
+kkh_status kkh_human_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
 {
-    KKH_TRY(check_change(human, look, error));
     kkh_look wanted = {0};
-    take_look(human, &wanted, look);
+    kkh_human_take_look(human, &wanted, look);
     const uint32_t old_flags = human->options.flags;
     const bool was_minor = human->wearer.minor;
     human->options.flags = flags_for(human, look);
     human->wearer.minor = human->bare ? kkh_look_is_minor(look) : was_minor;
-    (void)shape_bare(human, look);
+    (void)kkh_human_shape(human, look);
     kkh_attire *attire = NULL;
     const kkh_status status = kkh_attire_create(human, &wanted, &attire, error);
     if (status != KKH_OK) {
         human->options.flags = old_flags;
         human->wearer.minor = was_minor;
-        (void)shape_bare(human, &human->look); /* exactly as it was, since the sums are integers */
+        (void)kkh_human_shape(human, &human->look); /* exactly as it was, since the sums are integers */
         return status;
     }
-    kkh_changes found = {0};
+    *changes = (kkh_changes){0};
     kkh_look_assign(&human->look, &wanted);
-    put_on(human, attire, &found);
-    if (changes)
-        *changes = found;
+    put_on(human, attire, changes);
     return KKH_OK;
 }
 

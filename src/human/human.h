@@ -45,6 +45,11 @@ typedef struct kkh_attire {
     uint64_t *moved; /* a bit for each block of the body's vertices */
     kkh_box *boxes;  /* around each KKH_BOX_BLOCKS blocks */
     float lift;
+    uint32_t indexed_count;         /* the submeshes whose triangles are in the body so far */
+    uint32_t triangles_before_hair; /* under a budget */
+    /* If this is not NULL, these are the only vertices of the bare body that the joined arrays hold. */
+    const uint32_t *drawn_skin;
+    uint32_t drawn_skin_count;
 } kkh_attire;
 
 enum {
@@ -75,14 +80,44 @@ struct kkh_human {
     float *inverse_bind;
     kkh_rig rig;
     kkh_made made;
-    kkh_body body;
+    kkh_body body; /* with a vertex for each of the submeshes'; kkh_human_body may give a reduced one */
+
+    /* For a human that is the source of a budget's level: see detail.h. */
+    uint32_t triangle_limit;      /* hair grows only as many as are left; 0 for no limit */
+    bool is_transient;            /* it is reduced once and then destroyed */
+    struct kkh_level_set *detail; /* NULL at full detail with no budget */
 };
+
+/* What the rest of a person must leave for hair. */
+static inline uint32_t kkh_least_hair_triangles(uint32_t limit)
+{
+    return limit / 10;
+}
+
+/* The steps of a bake: create, one of the starts, and put on. Free it whether or not they succeed. */
+kkh_human *kkh_human_create(const kkh_look *look, const kkh_bake_options *options, kkh_error *error);
+kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error);
+kkh_status kkh_human_start_from_body(kkh_human *human, const kkh_body *body, kkh_error *error);
+/* Shares the bare body and the cache of a started human, which must outlive this one. */
+kkh_status kkh_human_start_beside(kkh_human *human, const kkh_human *other, kkh_error *error);
+/* Makes the attire of the human's look, in the place of any that it has. */
+kkh_status kkh_human_put_on(kkh_human *human, kkh_error *error);
+void kkh_human_free(kkh_human *human);
+
+/* The steps of a reshape, which allocate nothing. The first returns whether the bare body moved. */
+bool kkh_human_shape(kkh_human *human, const kkh_look *look);
+void kkh_human_follow(kkh_human *human, const kkh_look *look, bool moved, kkh_changes *changes);
+
+kkh_status kkh_human_restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error);
+/* A baked human keeps its own pack, since the look's may be another copy that is closed first. */
+void kkh_human_take_look(const kkh_human *human, kkh_look *to, const kkh_look *look);
 
 /* Makes the look's parts on the wearer as it is now, and joins them. The human is not changed. */
 kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_attire **attire,
                              kkh_error *error);
 void kkh_attire_destroy(kkh_attire *attire);
 kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error *error);
+/* Adds the triangles of the submeshes that have come since it was last called. */
 kkh_status kkh_attire_index(const kkh_human *human, kkh_attire *attire, kkh_error *error);
 
 /* Fits every part to what the wearer says has moved. */
@@ -104,10 +139,11 @@ static inline const kkh_wearer *kkh_human_wearer(const kkh_human *human)
 /* The submesh of part `index`, or NULL past the last. */
 static inline const kkh_submesh *kkh_human_part(const kkh_human *human, uint32_t index)
 {
-    return index + 1 < human->attire->submesh_count ? &human->attire->submeshes[index + 1] : NULL;
+    return human->attire && index + 1 < human->attire->submesh_count ? &human->attire->submeshes[index + 1]
+                                                                     : NULL;
 }
 
-/* What the body's y adds to the wearer's. */
+/* What the body's y adds to the wearer's. Not for a lean human, which has no attire. */
 static inline float kkh_human_lift(const kkh_human *human)
 {
     return human->attire->lift;

@@ -9,6 +9,7 @@
 enum {
     VERSION = 1,
     FEWEST_TRIANGLES = 24,    /* of a surface */
+    PACK_TRIANGLES = 27000,   /* about as many as MakeHuman's skin has */
     LAST_LEVEL_WITH_MOUTH = 1 /* teeth and tongue */
 };
 
@@ -16,6 +17,8 @@ typedef struct request {
     const kkh_pack *pack; /* or NULL */
     const kkh_body *body;
     uint32_t level;
+    float share; /* of each surface's triangles */
+    bool may_be_cooked;
 } request;
 
 /* Where the neck gives way to the head, as shares of the body's height. */
@@ -52,7 +55,7 @@ static kkh_status simplify_surfaces(kkh_arena *scratch, const request *wanted, k
         mesh.indices = body->indices + body->surfaces[at].first_index;
         mesh.index_count = body->surfaces[at].index_count;
         const uint32_t triangles = mesh.index_count / 3;
-        const uint32_t share = (uint32_t)((float)triangles * kkh_level_share(wanted->level));
+        const uint32_t share = (uint32_t)((float)triangles * wanted->share);
         KKH_TRY(kkh_simplify(scratch, &mesh, share > FEWEST_TRIANGLES ? share : FEWEST_TRIANGLES, &lists[at],
                              error));
     }
@@ -93,7 +96,8 @@ static kkh_status fill_level(kkh_arena *arena, kkh_arena *scratch, const request
     kkh_surface *surfaces = kkh_arena_copy(arena, body->surfaces, body->surface_count, sizeof *surfaces);
     if (!lists || !surfaces)
         return kkh_fail_memory(error);
-    const bool cooked = wanted->pack && kkh_read_u32(&(kkh_reader){.bytes = wanted->pack->levels}) == VERSION;
+    const bool cooked =
+        wanted->may_be_cooked && kkh_read_u32(&(kkh_reader){.bytes = wanted->pack->levels}) == VERSION;
     KKH_TRY(cooked ? read_surfaces(scratch, wanted, lists, error)
                    : simplify_surfaces(scratch, wanted, lists, error));
     for (uint32_t at = 0; at < body->surface_count; at++) {
@@ -123,9 +127,10 @@ static kkh_status build_level(kkh_arena *arena, const void *context, const void 
     return status;
 }
 
-static kkh_status get_level(kkh_cache *cache, const request *wanted, kkh_level *level, kkh_error *error)
+static kkh_status get_level(kkh_cache *cache, const request *wanted, char digit, kkh_level *level,
+                            kkh_error *error)
 {
-    const char key[] = {(char)('0' + wanted->level), '\0'};
+    const char key[] = {digit, '\0'};
     const void *item = NULL;
     KKH_TRY(kkh_cache_get(cache, build_level, key, wanted, &item, error));
     *level = *(const kkh_level *)item;
@@ -134,9 +139,12 @@ static kkh_status get_level(kkh_cache *cache, const request *wanted, kkh_level *
 
 kkh_status kkh_level_of(const kkh_wearer *wearer, kkh_level *level, kkh_error *error)
 {
-    const request wanted = {wearer->pack, wearer->reference, wearer->options->lod};
-    if (wanted.level > 0)
-        return get_level(wearer->cache, &wanted, level, error);
+    request wanted = {wearer->pack, wearer->reference, wearer->options->lod, kkh_triangle_share(wearer),
+                      wearer->pack && !wearer->thinned};
+    if (wearer->budgeted && !wearer->pack)
+        wanted.share *= 3.0f * PACK_TRIANGLES / (float)wanted.body->index_count;
+    if (wanted.level > 0 && wanted.share < 1.0f)
+        return get_level(wearer->cache, &wanted, kkh_detail_digit(wearer), level, error);
     *level = (kkh_level){wanted.body->index_count, wanted.body->indices, wanted.body->surfaces};
     return KKH_OK;
 }
@@ -153,9 +161,10 @@ kkh_status kkh_levels_write(const kkh_pack *pack, kkh_writer *chunk, kkh_error *
             corner_of[reference->mesh->vertex_of_corner[corner]] = corner;
 
     kkh_write_u32(chunk, VERSION);
-    for (request wanted = {pack, &reference->body, 1}; wanted.level < KKH_LEVELS; wanted.level++) {
+    for (uint32_t lod = 1; lod < KKH_LEVELS; lod++) {
+        const request wanted = {pack, &reference->body, lod, kkh_level_share(lod), true};
         kkh_level level;
-        KKH_TRY(get_level(pack->cache, &wanted, &level, error));
+        KKH_TRY(get_level(pack->cache, &wanted, (char)('0' + lod), &level, error));
         for (const kkh_surface *surface = level.surfaces; surface < level.surfaces + KKH_BARE_SURFACES;
              surface++) {
             kkh_write_u32(chunk, surface->index_count);

@@ -1,5 +1,5 @@
 /* Height, bounds and hit capsules, from a few hundred vertices that are chosen once for a pack. */
-#include "human/human.h"
+#include "human/detail.h"
 
 #include "body/roles.h"
 #include "body/transform.h"
@@ -208,18 +208,21 @@ kkh_status kkh_look_measure(const kkh_look *look, kkh_measures *measures, kkh_er
 
 kkh_status kkh_human_measure(const kkh_human *human, kkh_measures *measures, kkh_error *error)
 {
-    if (!human || !human->bare || !measures)
+    if (!human || !human->wearer.pack || !measures)
         return kkh_fail(error, KKH_ERROR_ARGUMENT,
                         "measuring needs a human from kkh_bake, and a place for the result");
     const void *item = NULL;
     KKH_TRY(kkh_cache_get(human->look.pack->cache, build_measure_points, "", human->look.pack, &item, error));
-    measure(item, &human->bare->shape, measures);
+    if (human->bare)
+        measure(item, &human->bare->shape, measures);
+    else
+        KKH_TRY(kkh_look_measure(&human->look, measures, error));
 
-    const float lift = human->attire->lift;
+    const float lift = human->detail ? human->detail->lift : human->attire->lift;
     const bool reposed = human->options.rest_pose == KKH_REST_T;
     for (size_t limb = 0; limb < KKH_HIT_COUNT; limb++) {
         kkh_capsule *capsule = &measures->capsules[limb];
-        if (human->ual)
+        if (human->options.skeleton == KKH_SKELETON_UAL)
             capsule->joint = rule_of(limb).role;
         for (size_t end = 0; end < 2; end++) {
             float *point = end == 0 ? capsule->from : capsule->to;
@@ -228,13 +231,14 @@ kkh_status kkh_human_measure(const kkh_human *human, kkh_measures *measures, kkh
                            kkh_matrix_move(human->ual->to_rest[capsule->joint], kkh_v3_at(point, 0)));
             point[1] += lift;
         }
+        capsule->joint = kkh_drawn_joint(human, capsule->joint);
     }
     measures->eye_height += lift;
     measures->bounds_min[1] += lift;
     measures->bounds_max[1] += lift;
     if (reposed) {
-        memcpy(measures->bounds_min, human->body.bounds_min, sizeof measures->bounds_min);
-        memcpy(measures->bounds_max, human->body.bounds_max, sizeof measures->bounds_max);
+        memcpy(measures->bounds_min, kkh_human_body(human)->bounds_min, sizeof measures->bounds_min);
+        memcpy(measures->bounds_max, kkh_human_body(human)->bounds_max, sizeof measures->bounds_max);
     }
     return KKH_OK;
 }

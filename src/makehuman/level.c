@@ -34,11 +34,10 @@ static kkh_status choose_triangles(kkh_arena *arena, const request *wanted, kkh_
                                     .weights = bound->weights,
                                     .index_count = triangles.count,
                                     .indices = triangles.indices};
-    const uint32_t lod = wanted->wearer->options->lod;
+    const float share = kkh_triangle_share(wanted->wearer);
     const uint32_t count = triangles.count / 3;
-    if (lod > 0)
-        KKH_TRY(
-            kkh_simplify(arena, &mesh, (uint32_t)((float)count * kkh_level_share(lod)), &triangles, error));
+    if (share < 1.0f)
+        KKH_TRY(kkh_simplify(arena, &mesh, (uint32_t)((float)count * share), &triangles, error));
     part->index_count = triangles.count;
     part->indices = triangles.indices;
     return KKH_OK;
@@ -172,8 +171,7 @@ kkh_status kkh_asset_level(const kkh_wearer *wearer, const kkh_bound_asset *boun
     const request wanted = {wearer, bound, worn_as};
     const void *item = NULL;
     char key[48];
-    (void)snprintf(key, sizeof key, "%p %d %u", (const void *)bound, (int)worn_as,
-                   (unsigned)wearer->options->lod);
+    (void)snprintf(key, sizeof key, "%p %d %c", (const void *)bound, (int)worn_as, kkh_detail_digit(wearer));
     KKH_TRY(kkh_cache_get(wearer->options->assets->cache, build, key, &wanted, &item, error));
     *part = *(const kkh_part *)item;
     return KKH_OK;

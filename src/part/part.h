@@ -9,6 +9,7 @@
 
 #include "base/bits.h"
 #include "base/cache.h"
+#include "geometry/simplify.h"
 
 #include <kkhuman/human.h>
 
@@ -34,9 +35,25 @@ typedef struct kkh_wearer {
     const uint64_t *moved_points;
 
     bool minor; /* under 18, or a body that was baked so. Only a restyle changes it */
+    /* A budget may ask for fewer triangles than the options' level has: see kkh_triangle_share. */
+    bool thinned;
+    bool budgeted; /* then a body that no look made gets as many triangles as a pack's would */
     kkh_kernel kernel;
     const kkh_bake_options *options; /* with their defaults filled in */
 } kkh_wearer;
+
+#define KKH_THINNED_SHARE 0.62f
+
+/* The share of its triangles that a mesh keeps on this wearer, and a digit that names it in a cache's key. */
+static inline float kkh_triangle_share(const kkh_wearer *wearer)
+{
+    return kkh_level_share(wearer->options->lod) * (wearer->thinned ? KKH_THINNED_SHARE : 1.0f);
+}
+
+static inline char kkh_detail_digit(const kkh_wearer *wearer)
+{
+    return (char)('0' + wearer->options->lod + (wearer->thinned ? KKH_LEVELS : 0));
+}
 
 /* A piece of skin, for hiding it: the pack's vertex for a body from a look, or else the body's. */
 static inline uint32_t kkh_skin_id(const kkh_wearer *wearer, uint32_t vertex)

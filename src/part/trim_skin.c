@@ -104,7 +104,7 @@ kkh_status kkh_trim_skin(const kkh_layering *layering, kkh_index_list *triangles
     const kkh_wearer *wearer = layering->wearer;
     if (!layering->guarded || wearer->options->lod == 0) /* at full detail no triangle crosses the border */
         return KKH_OK;
-    const char key[] = {(char)('0' + wearer->options->lod), wearer->minor ? 'm' : 'a', '\0'};
+    const char key[] = {kkh_detail_digit(wearer), wearer->minor ? 'm' : 'a', '\0'};
     const trimmer work = {.layering = layering, .body = wearer->reference, .whole = *triangles};
     const void *item = NULL;
     KKH_TRY(kkh_cache_get(wearer->cache, build, key, &work, &item, error));

@@ -52,8 +52,7 @@ static void each_level_stays_near_the_full_skin(void **state)
             kkh_human *full = must_bake(&look, (kkh_bake_options){.flags = BARE});
             kkh_human *lower = must_bake(&look, (kkh_bake_options){.flags = BARE, .lod = lod});
             const kkh_body *fine = kkh_human_body(full), *coarse = kkh_human_body(lower);
-            assert_int_equal(fine->vertex_count, coarse->vertex_count);
-            assert_memory_equal(fine->positions, coarse->positions, 3 * sizeof(float) * fine->vertex_count);
+            assert_true(coarse->vertex_count < fine->vertex_count);
             for (size_t at = seed; at < fine->surfaces[0].index_count; at += 151) {
                 const float distance =
                     distance_to_skin(coarse, kkh_v3_at(fine->positions, fine->indices[at]));

@@ -44,7 +44,8 @@ static const kkh_surface *surface_named(const kkh_human *human, const char *name
 
 static findings inspect_human(const kkh_human *human, const kkh_look *look)
 {
-    return inspect(kkh_human_body(human), is_minor(look), kkh_look_get_colour(look, KKH_COLOUR_SKIN));
+    /* The same triangles as the game gets, but with the hidden vertices that a lower level drops. */
+    return inspect(&human->body, is_minor(look), kkh_look_get_colour(look, KKH_COLOUR_SKIN));
 }
 
 /* Buttons, seams and the specks of a print may be any colour. */

@@ -4,6 +4,10 @@
 #include "base/text.h"
 #include "io/mesh.h"
 
+#ifdef KKH_HAS_VIEWER
+#include "viewer/viewer.h"
+#endif
+
 #include <string.h>
 
 const cli_option cli_skeleton_options[] = {
@@ -13,9 +17,12 @@ const cli_option cli_skeleton_options[] = {
     {"--morph", "NAME=WEIGHT", "set a morph, such as jawOpen=1; implies --face", CLI_REPEATED},
     {0}};
 
-const cli_option cli_detail_options[] = {{"--lod", "N", "the level of detail, from 0 (full) to 3", CLI_ONCE},
-                                         {"--tangents", NULL, "give every vertex a tangent", CLI_ONCE},
-                                         {0}};
+const cli_option cli_detail_options[] = {
+    {"--lod", "N", "the level of detail, from 0 (full) to 3", CLI_ONCE},
+    {"--budget", "desktop|mobile|crowd",
+     "keep within that many triangles, draws, joints and textures; implies --rig ual", CLI_ONCE},
+    {"--tangents", NULL, "give every vertex a tangent", CLI_ONCE},
+    {0}};
 
 const cli_option cli_glb_options[] = {
     {"--vertex-colours", NULL, "keep tints in COLOR_0: smaller, but not every importer applies it", CLI_ONCE},
@@ -50,12 +57,18 @@ static kkh_status read_detail(cli_run *run, kkh_bake_options *options)
     *options = (kkh_bake_options){.size = sizeof *options, .reporter = run->reporter, .assets = run->assets};
     if (cli_has(run, "--tangents"))
         options->flags |= KKH_BAKE_TANGENTS;
+    uint32_t budget = KKH_NONE;
+    KKH_TRY(cli_choice(run, "--budget", &budget));
+    options->budgets[0] = budget != KKH_NONE ? kkh_budget_named((kkh_budget_name)budget) : NULL;
+#ifdef KKH_HAS_VIEWER
+    options->decoder = viewer_image_decoder();
+#endif
     return cli_index(run, "--lod", 0, 3, &options->lod);
 }
 
 static kkh_status read_skeleton(cli_run *run, kkh_bake_options *options)
 {
-    uint32_t skeleton = KKH_SKELETON_MAKEHUMAN;
+    uint32_t skeleton = options->budgets[0] ? KKH_SKELETON_UAL : KKH_SKELETON_MAKEHUMAN;
     uint32_t rest_pose = KKH_REST_AS_MODELLED;
     const bool for_vrm = cli_writes_vrm(run);
     if (for_vrm) {
@@ -66,6 +79,8 @@ static kkh_status read_skeleton(cli_run *run, kkh_bake_options *options)
     KKH_TRY(cli_choice(run, "--rest", &rest_pose));
     if (for_vrm && (skeleton != KKH_SKELETON_UAL || rest_pose != KKH_REST_T))
         return cli_fail_usage(run, "a VRM is always --rig ual --rest t");
+    if (options->budgets[0] && skeleton != KKH_SKELETON_UAL)
+        return cli_fail_usage(run, "MakeHuman's rig has too many joints for --budget");
     if (rest_pose == KKH_REST_T && skeleton != KKH_SKELETON_UAL)
         return cli_fail_usage(run, "--rest t needs --rig ual");
     options->skeleton = (kkh_skeleton)skeleton;
@@ -100,7 +115,7 @@ kkh_status cli_dress(cli_run *run, cli_person *person)
     KKH_TRY(read_detail(run, &options));
     person->body = kkh_model_body(person->model);
     if (!cli_has(run, "--wear") && !cli_has(run, "--hair") && !cli_has(run, "--beard") && options.lod == 0 &&
-        options.flags == 0)
+        !options.budgets[0] && options.flags == 0)
         return KKH_OK;
     KKH_TRY(cli_load_look(run, NULL, person));
     return keep_human(run, kkh_dress(person->body, person->look, &options, &run->error), person);
@@ -145,7 +160,8 @@ kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person)
         return cli_dress(run, person);
     const kkh_error why_not = run->error;
     KKH_TRY(load_unrigged(run, path, person));
-    if (cli_has(run, "--clip") || cli_has(run, "--wear") || cli_has(run, "--hair"))
+    if (cli_has(run, "--clip") || cli_has(run, "--wear") || cli_has(run, "--hair") ||
+        cli_has(run, "--budget"))
         return kkh_fail(&run->error, KKH_ERROR_MISMATCH, "%s; to move or dress it, see 'kkhuman rig --help'",
                         why_not.message);
     return KKH_OK;

@@ -12,7 +12,7 @@
 extern const cli_option cli_look_options[];     /* --set, --skin, --iris */
 extern const cli_option cli_wear_options[];     /* --wear, --hair and the hair's colour and length */
 extern const cli_option cli_skeleton_options[]; /* --rig, --rest, --face, --morph */
-extern const cli_option cli_detail_options[];   /* --lod, --tangents */
+extern const cli_option cli_detail_options[];   /* --lod, --budget, --tangents */
 extern const cli_option cli_clip_options[];     /* --clip, --in-place */
 extern const cli_option cli_glb_options[];      /* --vertex-colours, --shared-textures */
 

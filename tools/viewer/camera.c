@@ -50,7 +50,7 @@ void viewer_set_up_frame(const viewer_scene *scene, float aspect, viewer_frame *
     viewer_camera camera = scene->camera;
     vec3 box[2], centre, back;
     glm_aabb_invalidate(box);
-    for (size_t figure = 0; figure < scene->figure_count; figure++)
+    for (size_t figure = 0; figure < scene->figure_count - scene->shadowless_count; figure++)
         viewer_figure_bounds(scene->figures[figure], box);
     if (!glm_aabb_isvalid(box)) {
         glm_vec3_copy(camera.target, box[0]);
@@ -62,8 +62,8 @@ void viewer_set_up_frame(const viewer_scene *scene, float aspect, viewer_frame *
 
     mat4 view, projection;
     orbit_view(camera.target, camera.yaw, camera.pitch, camera.distance, view);
-    glm_perspective(camera.field_of_view, aspect, 0.05f * camera.distance, camera.distance + 3.0f * reach,
-                    projection);
+    const float far_plane = scene->far_plane > 0.0f ? scene->far_plane : camera.distance + 3.0f * reach;
+    glm_perspective(camera.field_of_view, aspect, 0.05f * camera.distance, far_plane, projection);
     glm_mat4_mul(projection, view, frame->to_screen);
     towards_eye(view, back);
     glm_vec3_copy(camera.target, frame->eye);

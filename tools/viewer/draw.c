@@ -102,7 +102,9 @@ static kkh_status draw_surface(drawing *draw, const viewer_figure *figure, const
 
 static kkh_status draw_figures(drawing *draw, viewer_pass pass, layer drawn)
 {
-    for (size_t index = 0; index < draw->scene->figure_count; index++) {
+    const size_t figure_count =
+        draw->scene->figure_count - (pass == PASS_SHADOW ? draw->scene->shadowless_count : 0);
+    for (size_t index = 0; index < figure_count; index++) {
         const viewer_figure *figure = draw->scene->figures[index];
         if (!figure->drawable)
             continue;
@@ -146,6 +148,8 @@ static kkh_status draw_room(drawing *draw)
     const viewer_gl *gl = draw->gl;
     KKH_TRY(use_program(draw, PASS_BACKDROP, 0));
     gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    if (draw->scene->far_plane > 0.0f)
+        return KKH_OK;
     KKH_TRY(use_program(draw, PASS_FLOOR, 0));
     gl->Enable(GL_BLEND);
     gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);

@@ -89,7 +89,6 @@ static kkh_status build(viewer_figure *figure, kkh_error *error)
 {
     const kkh_body *body = figure->body;
     figure->drawable = false;
-    viewer_delete_images(figure);
     kkh_arena_release(&figure->arrays);
     figure->arrays = kkh_arena_make(NULL);
     figure->joint_count = body->rig && body->joints ? body->rig->joint_count : 1;
@@ -99,7 +98,7 @@ static kkh_status build(viewer_figure *figure, kkh_error *error)
     figure->unskinned = (kkh_range){0, 0};
     if (figure->arrays.failed)
         return kkh_fail_memory(error);
-    KKH_TRY(viewer_upload_images(figure, false, error));
+    KKH_TRY(viewer_upload_images(figure, error));
     upload_body(figure);
     figure->drawable = true;
     viewer_figure_pose(figure, NULL);
@@ -149,7 +148,8 @@ kkh_status viewer_figure_apply(viewer_figure *figure, const kkh_changes *changes
     }
     if (changes->colours_changed)
         upload_from_body(figure, STREAM_COLOUR, (kkh_range){0, figure->body->vertex_count});
-    return viewer_upload_images(figure, changes->images_changed, error);
+    return changes->images_changed || changes->materials_changed ? viewer_upload_images(figure, error)
+                                                                 : KKH_OK;
 }
 
 bool viewer_figure_replace(viewer_figure *figure, kkh_range range, const float *positions,

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stb_image.h>
+#include <string.h>
 
 static void list_images(const kkh_material *material, const kkh_image *images[MATERIAL_UNITS])
 {
@@ -30,15 +31,15 @@ static void upload_pixels(viewer_studio *studio, viewer_texture *texture, const 
                           int height)
 {
     const viewer_gl *gl = &studio->gl;
-    if (!texture->name)
-        gl->GenTextures(1, &texture->name);
+    gl->GenTextures(1, &texture->name);
     gl->BindTexture(GL_TEXTURE_2D, texture->name);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     gl->TexImage2D(GL_TEXTURE_2D, 0, texture->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, width, height, 0, GL_RGBA,
                    GL_UNSIGNED_BYTE, pixels);
     gl->GenerateMipmap(GL_TEXTURE_2D);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    studio->uploaded_bytes += (uint64_t)width * (uint64_t)height * 4;
+    texture->bytes = 4 * (size_t)width * (size_t)height;
+    studio->uploaded_bytes += texture->bytes;
 }
 
 static void upload_image(viewer_studio *studio, viewer_texture *texture)
@@ -65,34 +66,100 @@ static void upload_image(viewer_studio *studio, viewer_texture *texture)
     stbi_image_free(pixels);
 }
 
-kkh_status viewer_upload_images(viewer_figure *figure, bool again, kkh_error *error)
+static bool decode(void *user, const kkh_image *file, uint32_t width, uint32_t height, uint8_t *pixels)
 {
-    for (size_t texture = 0; again && texture < figure->texture_count; texture++)
-        if (!figure->textures[texture].image->mime_type)
-            upload_image(figure->studio, &figure->textures[texture]);
-    for (uint32_t surface = 0; surface < figure->body->surface_count; surface++) {
+    (void)user;
+    int size[2] = {0, 0};
+    uint8_t *read = file->size <= INT_MAX
+                        ? stbi_load_from_memory(file->data, (int)file->size, &size[0], &size[1], NULL, 4)
+                        : NULL;
+    const bool matches = read && (uint32_t)size[0] == width && (uint32_t)size[1] == height;
+    if (matches)
+        memcpy(pixels, read, 4 * (size_t)width * height);
+    stbi_image_free(read);
+    return matches;
+}
+
+kkh_image_decoder viewer_image_decoder(void)
+{
+    return (kkh_image_decoder){decode, NULL};
+}
+
+/* An image with no id is uploaded each time. False if memory ran out. */
+static bool acquire(viewer_studio *studio, const kkh_image *image, bool srgb, viewer_texture *texture)
+{
+    size_t at = 0;
+    while (at < studio->texture_count &&
+           (image->id == 0 || studio->textures[at].id != image->id || studio->textures[at].srgb != srgb))
+        at++;
+    if (at == studio->texture_count) {
+        viewer_texture *textures = kkh_arena_grow(&studio->arena, studio->textures, at + 1, sizeof *textures);
+        if (!textures)
+            return false;
+        studio->textures = textures;
+        textures[studio->texture_count++] = (viewer_texture){.image = image, .id = image->id, .srgb = srgb};
+        upload_image(studio, &textures[at]);
+    }
+    studio->textures[at].users++;
+    *texture = studio->textures[at];
+    texture->image = image;
+    return true;
+}
+
+static void release(viewer_studio *studio, const viewer_texture *textures, size_t count)
+{
+    for (const viewer_texture *texture = textures; count > 0; texture++, count--) {
+        viewer_texture *shared = studio->textures;
+        while (shared->name != texture->name || shared->id != texture->id || shared->srgb != texture->srgb)
+            shared++;
+        if (--shared->users > 0)
+            continue;
+        studio->gl.DeleteTextures(1, &shared->name);
+        *shared = studio->textures[--studio->texture_count];
+    }
+}
+
+/* The old textures are released last, so that those which stay are not uploaded again. */
+kkh_status viewer_upload_images(viewer_figure *figure, kkh_error *error)
+{
+    const kkh_body *body = figure->body;
+    viewer_texture *old = figure->textures;
+    const size_t old_count = figure->texture_count;
+    viewer_texture *fresh =
+        KKH_NEW(&figure->arena, viewer_texture, (size_t)MATERIAL_UNITS * body->surface_count);
+    if (!fresh)
+        return kkh_fail_memory(error);
+    figure->textures = fresh;
+    figure->texture_count = 0;
+    bool has_room = true;
+    for (uint32_t surface = 0; surface < body->surface_count; surface++) {
         const kkh_image *images[MATERIAL_UNITS];
-        list_images(figure->body->surfaces[surface].material, images);
-        for (int unit = 0; unit < MATERIAL_UNITS; unit++) {
+        list_images(body->surfaces[surface].material, images);
+        for (int unit = 0; has_room && unit < MATERIAL_UNITS; unit++) {
             if (!images[unit] || find_texture(figure, images[unit], holds_colours(unit)))
                 continue;
-            viewer_texture *textures =
-                kkh_arena_grow(&figure->arena, figure->textures, figure->texture_count + 1, sizeof *textures);
-            if (!textures)
-                return kkh_fail_memory(error);
-            figure->textures = textures;
-            textures[figure->texture_count] = (viewer_texture){images[unit], holds_colours(unit), 0};
-            upload_image(figure->studio, &textures[figure->texture_count++]);
+            has_room =
+                acquire(figure->studio, images[unit], holds_colours(unit), &fresh[figure->texture_count]);
+            figure->texture_count += has_room;
         }
     }
-    return KKH_OK;
+    release(figure->studio, old, old_count);
+    kkh_arena_free(&figure->arena, old);
+    return has_room ? KKH_OK : kkh_fail_memory(error);
 }
 
 void viewer_delete_images(viewer_figure *figure)
 {
-    for (size_t texture = 0; texture < figure->texture_count; texture++)
-        figure->studio->gl.DeleteTextures(1, &figure->textures[texture].name);
+    release(figure->studio, figure->textures, figure->texture_count);
     figure->texture_count = 0;
+}
+
+uint64_t viewer_texture_bytes(const viewer_studio *studio)
+{
+    uint64_t bytes = 0;
+    for (size_t at = 0; at < studio->texture_count; at++)
+        bytes += studio->textures[at].bytes;
+    return bytes;
 }
 
 unsigned viewer_bind_images(const viewer_figure *figure, const kkh_material *material)

@@ -69,11 +69,23 @@ typedef struct viewer_target {
     int samples;
 } viewer_target;
 
+/* Figures share a texture if their images have one id. */
+typedef struct viewer_texture {
+    const kkh_image *image; /* in a figure's list */
+    uint64_t id;
+    bool srgb;
+    GLuint name;    /* 0 if the image could not be decoded */
+    uint32_t users; /* in the studio's list */
+    size_t bytes;
+} viewer_texture;
+
 struct viewer_studio {
     kkh_arena arena;
     viewer_gl gl;
     kkh_reporter reporter;
     uint64_t uploaded_bytes;
+    viewer_texture *textures;
+    size_t texture_count;
     int largest_picture;
     GLuint programs[PASS_COUNT][FEATURE_MIXES];
     GLuint empty_vertex_array;
@@ -86,12 +98,6 @@ struct viewer_studio {
     void *own_window; /* for a headless studio */
     void *own_context;
 };
-
-typedef struct viewer_texture {
-    const kkh_image *image;
-    bool srgb;
-    GLuint name; /* 0 if the image could not be decoded */
-} viewer_texture;
 
 struct viewer_figure {
     kkh_arena arena;
@@ -118,8 +124,9 @@ kkh_status viewer_use_program(viewer_studio *studio, viewer_pass pass, unsigned 
 
 void viewer_close_headless(void *window, void *context);
 
-/* Uploads the body's images that are new. With `again`, also those whose pixels the library made. */
-kkh_status viewer_upload_images(viewer_figure *figure, bool again, kkh_error *error);
+/* Gives the figure textures for the body's images as they are now, and uploads those that the studio lacks.
+ */
+kkh_status viewer_upload_images(viewer_figure *figure, kkh_error *error);
 void viewer_delete_images(viewer_figure *figure);
 /* Binds a material's textures, and returns the features that they call for. */
 unsigned viewer_bind_images(const viewer_figure *figure, const kkh_material *material);

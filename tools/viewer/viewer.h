@@ -3,6 +3,7 @@
 #ifndef KKH_VIEWER_H
 #define KKH_VIEWER_H
 
+#include <kkhuman/budget.h>
 #include <kkhuman/creator.h>
 
 #ifdef __cplusplus
@@ -26,6 +27,12 @@ void viewer_destroy(viewer_studio *studio);
 
 /* All the vertices, indices and pixels that figures have sent to the GPU. Poses are not counted. */
 uint64_t viewer_uploaded_bytes(const viewer_studio *studio);
+
+/* The distinct textures that figures use now, as RGBA8 with no mipmaps. */
+uint64_t viewer_texture_bytes(const viewer_studio *studio);
+
+/* For kkh_bake_options, so that a budget can read JPEG images. It needs no GL. */
+kkh_image_decoder viewer_image_decoder(void);
 
 /* Uploads a body, which must outlive the figure. Its rig, joints, weights and UVs may be NULL. */
 viewer_figure *viewer_figure_create(viewer_studio *studio, const kkh_body *body, kkh_error *error);
@@ -77,6 +84,10 @@ typedef struct viewer_scene {
     size_t mark_count;
     bool wireframe;
     viewer_smoothing smoothing;
+    /* For a wide scene: this many figures at the end of the list cast no shadows, the camera sees `far_plane`
+     * metres, and the scene brings its own floor. */
+    size_t shadowless_count;
+    float far_plane;
 } viewer_scene;
 
 /* Fills a rectangle of the bound framebuffer, from its lower left corner, with sRGB pixels. That framebuffer

@@ -43,8 +43,9 @@ struct kkh_hair {
 typedef struct kkh_hair_source {
     const kkh_hair_part *part;
     const kkh_body *body;
-    uint32_t first_vertex;      /* of the part in the body; the cap's vertices come just before */
-    const float (*to_rest)[16]; /* for each of the body's joints, from the wearer's pose; or NULL */
+    uint32_t first_vertex;       /* of the part in the body; the cap's vertices come just before */
+    uint32_t first_drawn_vertex; /* of the part in the body that the game draws, which may have fewer */
+    const float (*to_rest)[16];  /* for each of the body's joints, from the wearer's pose; or NULL */
     float lift;
     kkh_kernel kernel;
 } kkh_hair_source;

@@ -68,7 +68,7 @@ static bool copy_hair(const setup *it)
     float *points = KKH_NEW_RAW(&hair->arena, float, 3 * count);
     float *normals = KKH_NEW_RAW(&hair->arena, float, 3 * count);
     float *radii = KKH_NEW_RAW(&hair->arena, float, groom->guide_count);
-    hair->vertices = (kkh_range){source->first_vertex, groom->mesh.vertex_count};
+    hair->vertices = (kkh_range){source->first_drawn_vertex, groom->mesh.vertex_count};
     if (hair->arena.failed)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -121,9 +121,9 @@ static bool find_colliders(setup *it)
     it->segments = KKH_NEW_RAW(&hair->arena, uint8_t, body->vertex_count);
     if (!it->segments)
         return false;
-    const uint32_t first = hair->vertices.first - it->source->part->cap->part.vertex_count;
+    const uint32_t first = it->source->first_vertex - it->source->part->cap->part.vertex_count;
     for (uint32_t i = 0; i < body->vertex_count; i++) {
-        const bool is_hair = i >= first && i < hair->vertices.first + hair->vertices.count;
+        const bool is_hair = i >= first && i < it->source->first_vertex + hair->vertices.count;
         it->segments[i] = (uint8_t)(is_hair ? KKH_SEGMENT_FAR : kkh_segment_of(&it->joints, body, i));
     }
     float lowest = INFINITY;
@@ -192,8 +192,8 @@ static void bind_vertex(const setup *it, uint32_t vertex)
     kkh_vertex_block *block = hair->mesh.blocks + vertex / KKH_BLOCK;
     const size_t lane = vertex % KKH_BLOCK;
     kkh_lane_set(block->offset, lane,
-                 kkh_v3_sub(kkh_v3_at(body->positions, hair->vertices.first + vertex), pivot));
-    kkh_lane_set(block->normal, lane, kkh_v3_at(body->normals, hair->vertices.first + vertex));
+                 kkh_v3_sub(kkh_v3_at(body->positions, it->source->first_vertex + vertex), pivot));
+    kkh_lane_set(block->normal, lane, kkh_v3_at(body->normals, it->source->first_vertex + vertex));
     block->t[lane] = binding.t;
     block->bend[lane] = kkh_hair_bend_index(hair, binding.point / per_guide, binding.point % per_guide);
 }

@@ -1,0 +1,7 @@
+if(NOT TARGET kkhuman_viewer)
+  return()
+endif()
+add_executable(crowd main.c workers.c people.c square.c)
+target_link_libraries(crowd PRIVATE kkhuman_viewer)
+target_compile_options(crowd PRIVATE ${kkh_warnings})
+target_compile_definitions(crowd PRIVATE DEFAULT_PACK="${KKH_PACK}" $<$<BOOL:${UNIX}>:_POSIX_C_SOURCE=200809L>)

@@ -1,0 +1,118 @@
+/* Carrying a source's vertices, colours and materials through to its reduced body. */
+#include "budget/reduced.h"
+
+#include "base/bits.h"
+#include "budget/draws.h"
+#include "geometry/box.h"
+#include "image/image.h"
+
+#include <string.h>
+
+uint64_t kkh_materials_key(const kkh_body *source)
+{
+    uint64_t key = 0;
+    for (uint32_t at = 0; at < source->surface_count; at++) {
+        const kkh_material *material = source->surfaces[at].material;
+        uint64_t words[KKH_MAPS + 3] = {(uint64_t)material->alpha_mode, material->double_sided,
+                                        kkh_material_glows(material)};
+        for (size_t map = 0; map < KKH_MAPS; map++)
+            words[3 + map] = kkh_material_map(material, map) ? kkh_material_map(material, map)->id : 0;
+        key = kkh_content_id(key, words, sizeof words);
+    }
+    return key;
+}
+
+bool kkh_reduced_can_follow(const kkh_reduced *reduced, const kkh_body *source, const kkh_changes *changes)
+{
+    const bool plans_draws = reduced->budget.draws < UINT32_MAX || reduced->budget.texture_bytes < UINT32_MAX;
+    if (reduced->is_decimated && changes->range_count > 0)
+        return false;
+    return !plans_draws || !(changes->materials_changed || changes->images_changed) ||
+           kkh_materials_key(source) == reduced->materials_key;
+}
+
+static uint32_t first_from(const kkh_reduced *reduced, uint32_t source_vertex)
+{
+    uint32_t low = 0, high = reduced->body.vertex_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (reduced->source_of[middle] < source_vertex)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+kkh_range kkh_reduced_range(const kkh_reduced *reduced, kkh_range source)
+{
+    const uint32_t first = first_from(reduced, source.first);
+    return (kkh_range){first, first_from(reduced, source.first + source.count) - first};
+}
+
+static void gather_shape(const kkh_reduced *reduced, const kkh_body *source, kkh_range range)
+{
+    const uint32_t *source_of = reduced->source_of;
+    const kkh_vec3 lift = {0.0f, reduced->lift, 0.0f};
+    const size_t end = (size_t)range.first + range.count;
+    for (size_t vertex = range.first; vertex < end; vertex++) {
+        kkh_v3_put(reduced->positions, vertex,
+                   kkh_v3_add(kkh_v3_at(source->positions, source_of[vertex]), lift));
+        kkh_v3_put(reduced->normals, vertex, kkh_v3_at(source->normals, source_of[vertex]));
+    }
+    for (size_t vertex = range.first; reduced->tangents && vertex < end; vertex++)
+        memcpy(reduced->tangents + 4 * vertex, source->tangents + 4 * (size_t)source_of[vertex],
+               4 * sizeof(float));
+}
+
+static void follow_shape(kkh_reduced *reduced, const kkh_body *source, float lift, kkh_changes *changes)
+{
+    kkh_body *body = &reduced->body;
+    if (changes->rebuilt || lift != reduced->lift) {
+        changes->range_count = 1;
+        changes->ranges[0] = (kkh_range){0, source->vertex_count};
+    }
+    reduced->lift = lift;
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < changes->range_count; at++) {
+        const kkh_range range = changes->ranges[kept] = kkh_reduced_range(reduced, changes->ranges[at]);
+        gather_shape(reduced, source, range);
+        kept += range.count > 0;
+    }
+    changes->range_count = kept;
+    memcpy(body->root, source->root, sizeof body->root);
+    if (kept == 0)
+        return;
+    const kkh_box box = kkh_box_of(body->positions, NULL, body->vertex_count);
+    kkh_v3_put(body->bounds_min, 0, box.low);
+    kkh_v3_put(body->bounds_max, 0, box.high);
+}
+
+static void gather_colours(const kkh_reduced *reduced, const kkh_body *source)
+{
+    uint8_t *colours = reduced->colours;
+    const uint8_t *from = source->colours;
+    const uint32_t *source_of = reduced->source_of;
+    const uint64_t *solid = reduced->solid;
+    for (size_t vertex = 0, count = reduced->body.vertex_count; vertex < count; vertex++) {
+        memcpy(colours + 4 * vertex, from + 4 * (size_t)source_of[vertex], 4);
+        if (colours[4 * vertex + 3] < 255 && solid && kkh_bit_test(solid, vertex))
+            colours[4 * vertex + 3] = 255;
+    }
+}
+
+void kkh_reduced_update(kkh_reduced *reduced, const kkh_body *source, float lift, kkh_changes *changes)
+{
+    follow_shape(reduced, source, lift, changes);
+    if (reduced->colours && (changes->rebuilt || changes->colours_changed))
+        gather_colours(reduced, source);
+    if (!changes->rebuilt && !changes->materials_changed && !changes->images_changed)
+        return;
+    for (kkh_reduced_draw *draw = reduced->draws; draw < reduced->draws + reduced->body.surface_count;
+         draw++) {
+        if (draw->atlas)
+            changes->images_changed |= kkh_atlas_paint(draw->atlas);
+        else
+            draw->material = kkh_material_under(draw->source, &reduced->budget);
+    }
+}

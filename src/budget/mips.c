@@ -1,0 +1,210 @@
+#include "budget/mips.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "image/png_read.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_SIDE = 2048,
+    DECODED_SIDE = 512 /* a file's smaller mips are made from the one of this size, so it is decoded once */
+};
+
+typedef struct request {
+    const kkh_image_reader *reader;
+    const kkh_image *image;
+    bool is_colour;
+    uint32_t level;
+} request;
+
+static uint32_t big_endian(const uint8_t *bytes, size_t count)
+{
+    uint32_t value = 0;
+    for (size_t at = 0; at < count; at++)
+        value = value << 8 | bytes[at];
+    return value;
+}
+
+static bool is_jpeg(const kkh_image *image)
+{
+    return image->mime_type && strcmp(image->mime_type, "image/jpeg") == 0;
+}
+
+/* Walks the segments as far as the frame's header. */
+static kkh_extent jpeg_extent(const uint8_t *bytes, size_t size)
+{
+    for (size_t at = 2; at + 9 <= size && bytes[at] == 0xFF;) {
+        const uint8_t marker = bytes[at + 1];
+        if ((marker & 0xF0) == 0xC0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC)
+            return (kkh_extent){big_endian(bytes + at + 7, 2), big_endian(bytes + at + 5, 2)};
+        at += marker == 0xFF ? 1 : 2 + big_endian(bytes + at + 2, 2);
+    }
+    return (kkh_extent){0, 0};
+}
+
+kkh_extent kkh_image_extent(const kkh_image *image)
+{
+    kkh_extent size = {0, 0};
+    if (!image || !image->data)
+        return size;
+    if (!image->mime_type && image->size / 4 >= (uint64_t)image->width * image->height)
+        size = (kkh_extent){image->width, image->height};
+    else if (is_jpeg(image))
+        size = jpeg_extent(image->data, image->size);
+    else if (image->mime_type && image->size >= 24)
+        size = (kkh_extent){big_endian(image->data + 16, 4), big_endian(image->data + 20, 4)};
+    return size.width > 0 && size.height > 0 ? size : (kkh_extent){0, 0};
+}
+
+static uint32_t mip_side(uint32_t side, uint32_t level)
+{
+    uint32_t power = 1;
+    while (power < LARGEST_SIDE && power + power / 2 < side)
+        power *= 2;
+    return power >> level > 0 ? power >> level : 1;
+}
+
+kkh_extent kkh_mip_extent(kkh_extent image, uint32_t level)
+{
+    return (kkh_extent){mip_side(image.width, level), mip_side(image.height, level)};
+}
+
+/* Colours are averaged as squares, which is near to linear light, and by their alpha, so that what is clear
+ * does not stain what is not. */
+static void average(const kkh_mip *from, kkh_extent first, kkh_extent end, bool is_colour, uint8_t result[4])
+{
+    uint64_t sums[4] = {0};
+    uint64_t total = 0;
+    for (size_t y = first.height; y < end.height; y++) {
+        const uint8_t *texel = from->texels + 4 * (y * from->size.width + first.width);
+        for (size_t x = first.width; x < end.width; x++, texel += 4) {
+            const uint64_t weight = is_colour ? texel[3] + 1u : 1;
+            for (size_t channel = 0; channel < 3; channel++)
+                sums[channel] += weight * texel[channel] * (is_colour ? texel[channel] : 1u);
+            sums[3] += texel[3];
+            total += weight;
+        }
+    }
+    const uint64_t count = (uint64_t)(end.width - first.width) * (end.height - first.height);
+    for (size_t channel = 0; channel < 3; channel++) {
+        const double mean = (double)sums[channel] / (double)total;
+        result[channel] = (uint8_t)((is_colour ? sqrt(mean) : mean) + 0.5);
+    }
+    result[3] = (uint8_t)((double)sums[3] / (double)count + 0.5);
+}
+
+static void resample(const kkh_mip *from, bool is_colour, kkh_extent size, uint8_t *texel)
+{
+    for (uint32_t y = 0; y < size.height; y++) {
+        for (uint32_t x = 0; x < size.width; x++, texel += 4) {
+            const kkh_extent first = {x * from->size.width / size.width, y * from->size.height / size.height};
+            const kkh_extent next = {(x + 1) * from->size.width / size.width,
+                                     (y + 1) * from->size.height / size.height};
+            const kkh_extent end = {next.width + (next.width == first.width),
+                                    next.height + (next.height == first.height)};
+            average(from, first, end, is_colour, texel);
+        }
+    }
+}
+
+/* Leaves the texels NULL if the file is damaged or too large. */
+static kkh_status decode(kkh_arena *scratch, const request *wanted, kkh_mip *pixels, kkh_error *error)
+{
+    const kkh_image *image = wanted->image;
+    const kkh_extent size = kkh_image_extent(image);
+    *pixels = (kkh_mip){size, NULL};
+    if (size.width > KKH_PNG_MAX_SIDE || size.height > KKH_PNG_MAX_SIDE ||
+        size.width * size.height > KKH_PNG_MAX_PIXELS)
+        return KKH_OK;
+    if (!image->mime_type) {
+        pixels->texels = image->data;
+    } else if (is_jpeg(image)) {
+        const kkh_image_decoder *decoder = &wanted->reader->decoder;
+        uint8_t *texels = KKH_NEW_RAW(scratch, uint8_t, 4 * (size_t)size.width * size.height);
+        if (!texels)
+            return kkh_fail_memory(error);
+        pixels->texels =
+            decoder->decode(decoder->user, image, size.width, size.height, texels) ? texels : NULL;
+    } else {
+        kkh_image read = {0};
+        if (kkh_png_read(scratch, (kkh_bytes){image->data, image->size}, &read, NULL) == KKH_ERROR_MEMORY)
+            return kkh_fail_memory(error);
+        *pixels = (kkh_mip){{read.width, read.height}, read.data};
+    }
+    return KKH_OK;
+}
+
+static bool is_kept(const kkh_image *image)
+{
+    return image->id != 0 && !image->per_person;
+}
+
+static kkh_status build_mip(kkh_arena *arena, const void *context, const void **item, kkh_error *error);
+
+static kkh_status get_cached(const request *wanted, const void **texels, kkh_error *error)
+{
+    char key[19] = {(char)('a' + wanted->level), wanted->is_colour ? 'c' : 'd'};
+    for (size_t digit = 0; digit < 16; digit++)
+        key[2 + digit] = (char)('a' + (wanted->image->id >> 4 * digit & 15));
+    return kkh_cache_get(wanted->reader->cache, build_mip, key, wanted, texels, error);
+}
+
+static kkh_status get_source(kkh_arena *scratch, const request *wanted, kkh_mip *source, kkh_error *error)
+{
+    const kkh_extent whole = kkh_image_extent(wanted->image);
+    request larger = *wanted;
+    for (larger.level = 0; kkh_mip_extent(whole, larger.level).width > DECODED_SIDE;)
+        larger.level++;
+    if (!wanted->image->mime_type || !is_kept(wanted->image) || larger.level >= wanted->level)
+        return decode(scratch, wanted, source, error);
+    const void *texels = NULL;
+    KKH_TRY(get_cached(&larger, &texels, error));
+    *source = (kkh_mip){kkh_mip_extent(whole, larger.level), texels};
+    return KKH_OK;
+}
+
+static kkh_status build_mip(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const request *wanted = context;
+    const kkh_extent size = kkh_mip_extent(kkh_image_extent(wanted->image), wanted->level);
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    kkh_mip source;
+    kkh_status status = get_source(&scratch, wanted, &source, error);
+    uint8_t *texels = NULL;
+    if (status == KKH_OK && source.texels) {
+        texels = KKH_NEW_RAW(arena, uint8_t, 4 * (size_t)size.width * size.height);
+        status = texels ? KKH_OK : kkh_fail_memory(error);
+    }
+    if (texels)
+        resample(&source, wanted->is_colour, size, texels);
+    kkh_arena_release(&scratch);
+    *item = texels;
+    return status;
+}
+
+kkh_status kkh_mip_get(const kkh_image_reader *reader, kkh_arena *arena, const kkh_image *image,
+                       bool is_colour, uint32_t level, kkh_mip *mip, kkh_error *error)
+{
+    const kkh_extent whole = kkh_image_extent(image);
+    *mip = (kkh_mip){kkh_mip_extent(whole, level), NULL};
+    if (!image)
+        return KKH_OK;
+    const char *name = image->name ? image->name : "";
+    if (is_jpeg(image) && !reader->decoder.decode)
+        return kkh_fail(
+            error, KKH_ERROR_UNSUPPORTED,
+            "the budget must read the JPEG image \"%s\": set kkh_bake_options.decoder, or use a PNG", name);
+    const request wanted = {reader, image, is_colour, level};
+    const void *texels = NULL;
+    if (!image->mime_type && mip->size.width == whole.width && mip->size.height == whole.height)
+        texels = image->data;
+    else if (whole.width > 0)
+        KKH_TRY(is_kept(image) ? get_cached(&wanted, &texels, error)
+                               : build_mip(arena, &wanted, &texels, error));
+    if (!texels)
+        kkh_note(reader->reporter, KKH_NOTE_SKIPPED, name,
+                 "The image \"%s\" is damaged or too large, and is left out.", name);
+    mip->texels = texels;
+    return KKH_OK;
+}

@@ -1,0 +1,249 @@
+/* Making a reduced body: its triangles, draws, UVs, weights, regions and morphs. */
+#include "budget/reduced.h"
+
+#include "base/bits.h"
+#include "base/error.h"
+#include "budget/decimate.h"
+#include "budget/draws.h"
+#include "budget/remap.h"
+#include "geometry/groups.h"
+
+#include <string.h>
+
+typedef struct reducer {
+    kkh_arena *arena;
+    kkh_arena scratch;
+    const kkh_reduce_request *request;
+    kkh_body source; /* with its triangles within the budget */
+    kkh_draw_plan plan;
+    kkh_remap remap;
+    kkh_reduced *reduced;
+} reducer;
+
+static const char *merged_name(const reducer *work, kkh_alpha_mode mode)
+{
+    if (work->plan.draw_count == 1)
+        return "person";
+    return mode == KKH_ALPHA_OPAQUE ? "opaque" : mode == KKH_ALPHA_MASK ? "masked" : "blended";
+}
+
+/* Blending is kept only where every member blends: an opaque surface would then need sorting too. */
+static kkh_alpha_mode merged_alpha_mode(const reducer *work, const uint32_t *members, uint32_t count)
+{
+    kkh_alpha_mode mode = KKH_ALPHA_OPAQUE;
+    for (uint32_t at = 0; at < count; at++) {
+        const kkh_material *material = work->source.surfaces[members[at]].material;
+        const kkh_alpha_mode own = kkh_material_under(material, &work->request->budget).alpha_mode;
+        mode = at == 0 || own == mode ? own : KKH_ALPHA_MASK;
+    }
+    return mode;
+}
+
+static kkh_status add_draw(reducer *work, uint32_t index, const uint32_t *members, uint32_t count,
+                           kkh_surface *surface, kkh_error *error)
+{
+    kkh_remap *remap = &work->remap;
+    kkh_reduced_draw *draw = &work->reduced->draws[index];
+    const uint32_t first_chart = remap->chart_count;
+    surface->first_index = remap->index_count;
+    for (uint32_t at = 0; at < count; at++)
+        kkh_remap_add(remap, &work->source.surfaces[members[at]], work->plan.is_merged[index]);
+    surface->index_count = remap->index_count - surface->first_index;
+    surface->material = &draw->material;
+    const kkh_alpha_mode mode = merged_alpha_mode(work, members, count);
+    surface->name = count == 1 ? kkh_arena_string(work->arena, work->source.surfaces[members[0]].name)
+                               : merged_name(work, mode);
+    if (!work->plan.is_merged[index]) {
+        draw->source = work->source.surfaces[members[0]].material;
+        return KKH_OK;
+    }
+    draw->atlas = KKH_NEW(work->arena, kkh_atlas, 1);
+    if (!draw->atlas)
+        return kkh_fail_memory(error);
+    *draw->atlas = (kkh_atlas){.chart_count = remap->chart_count - first_chart,
+                               .charts = remap->charts + first_chart,
+                               .alpha_mode = mode};
+    KKH_TRY(
+        kkh_atlas_lay_out(work->arena, draw->atlas, work->plan.atlas_bytes, work->request->images, error));
+    draw->material = draw->atlas->material;
+    return KKH_OK;
+}
+
+static kkh_status make_draws(reducer *work, kkh_error *error)
+{
+    const kkh_body *source = &work->source;
+    kkh_body *body = &work->reduced->body;
+    kkh_groups members;
+    if (!kkh_plan_draws(&work->scratch, source, &work->request->budget, &work->plan) ||
+        !kkh_group_by_key(&work->scratch, work->plan.draw_of, source->surface_count, work->plan.draw_count,
+                          &members))
+        return kkh_fail_memory(error);
+    size_t merged = 0;
+    for (uint32_t draw = 0; draw < work->plan.draw_count; draw++)
+        merged += work->plan.is_merged[draw] ? kkh_group_size(&members, draw) : 0;
+    const uint64_t index_count = 3 * kkh_drawn_triangles(source);
+    if (index_count >= UINT32_MAX)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the body's surfaces draw too many triangles");
+    kkh_surface *surfaces = KKH_NEW(work->arena, kkh_surface, work->plan.draw_count);
+    work->reduced->draws = KKH_NEW(work->arena, kkh_reduced_draw, work->plan.draw_count);
+    work->remap = (kkh_remap){.source = source, .on_head = work->request->on_head};
+    work->remap.indices = KKH_NEW_RAW(work->arena, uint32_t, (size_t)index_count);
+    work->remap.charts = merged > 0 ? KKH_NEW_RAW(work->arena, kkh_atlas_chart, 2 * merged) : NULL;
+    if (work->arena->failed || !kkh_remap_start(&work->scratch, &work->remap, (size_t)index_count))
+        return kkh_fail_memory(error);
+    for (uint32_t draw = 0; draw < work->plan.draw_count; draw++)
+        KKH_TRY(add_draw(work, draw, members.items + members.starts[draw], kkh_group_size(&members, draw),
+                         &surfaces[draw], error));
+    body->surfaces = surfaces;
+    body->surface_count = work->plan.draw_count;
+    body->indices = work->remap.indices;
+    body->index_count = work->remap.index_count;
+    return KKH_OK;
+}
+
+static void gather_weights(const reducer *work, uint16_t *joints, float *weights)
+{
+    const kkh_joint_subset *subset = work->request->joints;
+    const kkh_body *source = &work->source;
+    for (size_t vertex = 0, count = work->remap.copy_count; vertex < count; vertex++) {
+        const size_t from = 4 * (size_t)work->reduced->source_of[vertex];
+        if (subset->is_whole) {
+            memcpy(joints + 4 * vertex, source->joints + from, 4 * sizeof *joints);
+            memcpy(weights + 4 * vertex, source->weights + from, 4 * sizeof *weights);
+        } else {
+            kkh_joint_subset_weights(subset, source->joints + from, source->weights + from,
+                                     joints + 4 * vertex, weights + 4 * vertex);
+        }
+    }
+}
+
+static bool make_vertices(reducer *work)
+{
+    kkh_arena *arena = work->arena;
+    kkh_reduced *reduced = work->reduced;
+    kkh_body *body = &reduced->body;
+    const kkh_body *source = &work->source;
+    const size_t count = body->vertex_count = work->remap.copy_count;
+    uint32_t *copy_of = KKH_NEW_RAW(&work->scratch, uint32_t, count);
+    uint32_t *source_of = KKH_NEW_RAW(arena, uint32_t, count);
+    uint32_t *pack_vertex = source->source_vertex ? KKH_NEW_RAW(arena, uint32_t, count) : NULL;
+    float *uvs = KKH_NEW_RAW(arena, float, 2 * count);
+    uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * count);
+    float *weights = KKH_NEW_RAW(arena, float, 4 * count);
+    body->positions = reduced->positions = KKH_NEW_RAW(arena, float, 3 * count);
+    body->normals = reduced->normals = KKH_NEW_RAW(arena, float, 3 * count);
+    body->tangents = reduced->tangents = source->tangents ? KKH_NEW_RAW(arena, float, 4 * count) : NULL;
+    body->colours = reduced->colours = source->colours ? KKH_NEW_RAW(arena, uint8_t, 4 * count) : NULL;
+    reduced->solid = work->remap.charts ? KKH_NEW(arena, uint64_t, kkh_words_for(count)) : NULL;
+    if (arena->failed || !copy_of)
+        return false;
+    kkh_remap_finish(&work->remap, source_of, copy_of);
+    kkh_remap_uvs(&work->remap, source_of, copy_of, uvs);
+    reduced->source_of = source_of;
+    gather_weights(work, joints, weights);
+    for (size_t vertex = 0; pack_vertex && vertex < count; vertex++)
+        pack_vertex[vertex] = source->source_vertex[source_of[vertex]];
+    for (size_t vertex = 0; reduced->solid && vertex < count; vertex++) {
+        const uint32_t chart = work->remap.copies[copy_of[vertex]].chart;
+        if (chart != KKH_NONE && work->remap.charts[chart].material->alpha_mode == KKH_ALPHA_OPAQUE)
+            kkh_bit_set(reduced->solid, vertex);
+    }
+    body->uvs = uvs;
+    body->joints = joints;
+    body->weights = weights;
+    body->source_vertex = pack_vertex;
+    return true;
+}
+
+/* What is left of a sparse list of the source's vertices. `entries` says where in the list each came from. */
+typedef struct sublist {
+    uint32_t count;
+    uint32_t *vertices;
+    uint32_t *entries;
+} sublist;
+
+static void select_entries(const reducer *work, const uint32_t *vertices, uint32_t count, sublist *kept)
+{
+    const uint32_t *source_of = work->reduced->source_of;
+    const uint32_t total = work->remap.copy_count;
+    kept->count = 0;
+    for (uint32_t entry = 0; entry < count; entry++) {
+        /* A game's own list may be out of order or out of range, and must not overrun ours. */
+        if (vertices[entry] >= work->source.vertex_count ||
+            (entry > 0 && vertices[entry] <= vertices[entry - 1]))
+            continue;
+        for (uint32_t vertex = work->remap.first_copy[vertices[entry]];
+             vertex < total && source_of[vertex] == vertices[entry] && kept->count < total; vertex++) {
+            kept->vertices[kept->count] = vertex;
+            kept->entries[kept->count++] = entry;
+        }
+    }
+}
+
+static const float *gather_entries(kkh_arena *arena, const sublist *kept, const float *values, size_t width)
+{
+    float *gathered = values ? KKH_NEW_RAW(arena, float, width * kept->count) : NULL;
+    for (size_t at = 0; gathered && at < kept->count; at++)
+        for (size_t part = 0; part < width; part++)
+            gathered[width * at + part] = values[width * kept->entries[at] + part];
+    return gathered;
+}
+
+static bool make_regions_and_morphs(reducer *work)
+{
+    kkh_arena *arena = work->arena;
+    const kkh_body *source = &work->source;
+    kkh_body *body = &work->reduced->body;
+    sublist kept = {.vertices = KKH_NEW_RAW(&work->scratch, uint32_t, body->vertex_count)};
+    kept.entries = KKH_NEW_RAW(&work->scratch, uint32_t, body->vertex_count);
+    kkh_region *regions = source->region_count ? KKH_NEW(arena, kkh_region, source->region_count) : NULL;
+    kkh_morph *morphs = source->morph_count ? KKH_NEW(arena, kkh_morph, source->morph_count) : NULL;
+    if (work->scratch.failed)
+        return false;
+    for (uint32_t at = 0; regions && at < source->region_count; at++) {
+        const kkh_region *from = &source->regions[at];
+        select_entries(work, from->vertices, from->count, &kept);
+        regions[at] = (kkh_region){.name = kkh_arena_string(arena, from->name), .count = kept.count};
+        regions[at].vertices = kkh_arena_copy(arena, kept.vertices, kept.count, sizeof *kept.vertices);
+        regions[at].values = gather_entries(arena, &kept, from->values, 1);
+    }
+    for (uint32_t at = 0; morphs && at < source->morph_count; at++) {
+        const kkh_morph *from = &source->morphs[at];
+        select_entries(work, from->vertices, from->count, &kept);
+        morphs[at] = (kkh_morph){.name = kkh_arena_string(arena, from->name), .count = kept.count};
+        morphs[at].vertices = kkh_arena_copy(arena, kept.vertices, kept.count, sizeof *kept.vertices);
+        morphs[at].position_offsets = gather_entries(arena, &kept, from->position_offsets, 3);
+        morphs[at].normal_offsets = gather_entries(arena, &kept, from->normal_offsets, 3);
+    }
+    body->regions = regions;
+    body->morphs = morphs;
+    return !arena->failed;
+}
+
+static kkh_status reduce(reducer *work, kkh_error *error)
+{
+    const kkh_reduce_request *request = work->request;
+    work->reduced->is_decimated = kkh_drawn_triangles(&work->source) > request->budget.triangles;
+    if (work->reduced->is_decimated)
+        KKH_TRY(
+            kkh_decimate(&work->scratch, &work->source, request->on_head, request->budget.triangles, error));
+    KKH_TRY(make_draws(work, error));
+    return make_vertices(work) && make_regions_and_morphs(work) ? KKH_OK : kkh_fail_memory(error);
+}
+
+kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_reduced *reduced,
+                      kkh_error *error)
+{
+    *reduced = (kkh_reduced){.body = *request->source,
+                             .budget = request->budget,
+                             .materials_key = kkh_materials_key(request->source)};
+    reduced->body.rig = &request->joints->rig;
+    reducer work = {.arena = arena,
+                    .scratch = kkh_arena_make(&arena->allocator),
+                    .request = request,
+                    .source = *request->source,
+                    .reduced = reduced};
+    const kkh_status status = reduce(&work, error);
+    kkh_arena_release(&work.scratch);
+    return status;
+}

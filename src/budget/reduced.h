@@ -1,0 +1,60 @@
+/* One body brought within one budget. It is an ordinary kkh_body that can follow its source's changes. */
+#ifndef KKH_BUDGET_REDUCED_H
+#define KKH_BUDGET_REDUCED_H
+
+#include "budget/atlas.h"
+#include "budget/joints.h"
+
+#include <kkhuman/human.h>
+
+typedef struct kkh_reduce_request {
+    /* Only the vertices that its triangles use are read, and not its bounds. */
+    const kkh_body *source;
+    kkh_budget budget; /* from kkh_budget_read */
+    const kkh_joint_subset *joints;
+    const bool *on_head;
+    const kkh_image_reader *images;
+} kkh_reduce_request;
+
+/* A draw keeps the material of one of the source's surfaces, or has an atlas. */
+typedef struct kkh_reduced_draw {
+    const kkh_material *source;
+    kkh_material material;
+    kkh_atlas *atlas;
+} kkh_reduced_draw;
+
+typedef struct kkh_reduced {
+    kkh_body body;
+    kkh_budget budget;
+    const uint32_t *source_of; /* the source's vertex for each, ascending */
+    float *positions;
+    float *normals;
+    float *tangents;
+    uint8_t *colours;
+    uint64_t *solid; /* a bit for each vertex of an opaque surface in an atlas, whose alpha must not count */
+    kkh_reduced_draw *draws;
+    bool is_decimated;
+    uint64_t materials_key; /* of all that the draws were planned from */
+    float lift;
+} kkh_reduced;
+
+/* Makes all that does not follow a reshape. Call kkh_reduced_update next, with `rebuilt`. The result points
+ * at the source's images, and for updates at its materials. */
+kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_reduced *reduced,
+                      kkh_error *error);
+
+/* Whether an update would give what reducing afresh does. If not, the triangles or the atlases must change.
+ */
+bool kkh_reduced_can_follow(const kkh_reduced *reduced, const kkh_body *source, const kkh_changes *changes);
+
+/* Takes the source's changes, with `lift` added to each y, and turns `changes` into its own. No allocation.
+ */
+void kkh_reduced_update(kkh_reduced *reduced, const kkh_body *source, float lift, kkh_changes *changes);
+
+/* The vertices that come from a run of the source's. */
+kkh_range kkh_reduced_range(const kkh_reduced *reduced, kkh_range source);
+
+/* Covers the images and the kinds of the source's materials, and none of their numbers. */
+uint64_t kkh_materials_key(const kkh_body *source);
+
+#endif
