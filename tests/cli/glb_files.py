@@ -108,7 +108,9 @@ class Validator(CommandTest):
         self.assertEqual(pale, dark)
 
     def test_vrm(self) -> None:
-        self.kkhuman("bake", "random:1", "--hair", "long", "--lod", "2", "--licence", "open", "-o", "avatar.vrm")
+        self.kkhuman(
+            "bake", "random:1", "--hair", "long", "--lod", "2", "--licence", "open", "-o", "avatar.vrm"
+        )
         self.assertEqual(self.complaints(SCRATCH / "avatar.vrm"), "")
         extensions = document(SCRATCH / "avatar.vrm")["extensions"]
         self.assertEqual(extensions["VRMC_vrm"]["meta"]["avatarPermission"], "everyone")

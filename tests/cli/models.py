@@ -14,7 +14,9 @@ def accessor(path: Path, index: int) -> list[tuple[float, ...]]:
     data = path.read_bytes()
     root = document(path)
     found = root["accessors"][index]
-    start = 28 + int.from_bytes(data[12:16], "little") + root["bufferViews"][found["bufferView"]]["byteOffset"]
+    start = (
+        28 + int.from_bytes(data[12:16], "little") + root["bufferViews"][found["bufferView"]]["byteOffset"]
+    )
     layout = struct.Struct(f"<{found['type'][3]}f")
     return list(layout.iter_unpack(data[start : start + found["count"] * layout.size]))
 
@@ -34,11 +36,15 @@ class Models(CommandTest):
         """Both clips turn each of our joints alike."""
         outputs = []
         for name, source in (("tried", clip), ("control", control)):
-            self.kkhuman("bake", "default", "--rig", "ual", "--lod", "3", "--clip", source, "-o", f"{name}.glb")
+            self.kkhuman(
+                "bake", "default", "--rig", "ual", "--lod", "3", "--clip", source, "-o", f"{name}.glb"
+            )
             path = SCRATCH / f"{name}.glb"
             (moves,) = document(path)["animations"]
             turns = [each for each in moves["channels"] if each["target"]["path"] == "rotation"]
-            outputs.append([accessor(path, moves["samplers"][each["sampler"]]["output"])[-1] for each in turns])
+            outputs.append(
+                [accessor(path, moves["samplers"][each["sampler"]]["output"])[-1] for each in turns]
+            )
         for ours, theirs in zip(*outputs, strict=True):
             self.assertGreater(abs(sum(a * b for a, b in zip(ours, theirs, strict=True))), 0.9999)
 
@@ -65,12 +71,16 @@ class Models(CommandTest):
         self.kkhuman("bake", "default", "--rig", "ual", "--lod", "3", "--clip", source, "-o", "jump.glb")
         root = document(SCRATCH / "jump.glb")
         (moves,) = root["animations"]
-        legs = [each for each in moves["channels"] if root["nodes"][each["target"]["node"]]["name"][:5] == "thigh"]
+        legs = [
+            each for each in moves["channels"] if root["nodes"][each["target"]["node"]]["name"][:5] == "thigh"
+        ]
         self.assertEqual(len(legs), 2)
         for channel in legs:
             rest = root["nodes"][channel["target"]["node"]]["rotation"]
             for key in accessor(SCRATCH / "jump.glb", moves["samplers"][channel["sampler"]]["output"]):
-                self.assertGreater(abs(sum(a * b for a, b in zip(key, rest, strict=True))), 0.6)  # 106 degrees
+                self.assertGreater(
+                    abs(sum(a * b for a, b in zip(key, rest, strict=True))), 0.6
+                )  # 106 degrees
 
     def test_vrm_works_as_a_glb_does(self) -> None:
         boxes = self.shared("cases/boxes.vrm")

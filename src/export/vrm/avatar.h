@@ -14,11 +14,6 @@ enum {
 
 #define KKH_VRM_HAIR_RADIUS 0.012f /* metres, with which a chain's joints collide */
 
-typedef struct kkh_vrm_chain {
-    uint32_t first_joint;
-    float hang; /* 1 if it falls straight down at rest, and 0 if it stands out */
-} kkh_vrm_chain;
-
 /* A capsule, in the model's space. */
 typedef struct kkh_vrm_collider {
     uint32_t joint;
@@ -38,7 +33,7 @@ typedef struct kkh_vrm {
     kkh_frame *frames;
     kkh_roles roles; /* with the added eyes */
     uint32_t chain_count;
-    kkh_vrm_chain chains[KKH_VRM_MOST_CHAINS];
+    uint32_t chains[KKH_VRM_MOST_CHAINS]; /* the first joint of each */
     uint32_t collider_count;
     kkh_vrm_collider colliders[KKH_VRM_MOST_COLLIDERS];
 } kkh_vrm;

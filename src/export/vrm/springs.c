@@ -99,10 +99,8 @@ static uint32_t cluster_locks(spring_builder *builder, const lock *locks, uint32
 
 static void add_chain(kkh_vrm *vrm, const lock *path, char *names)
 {
-    const kkh_vec3 fall = kkh_v3_unit(kkh_v3_sub(path->points[POINTS - 1], path->points[0]));
     uint32_t parent = vrm->roles.joint[KKH_UAL_HEAD];
-    vrm->chains[vrm->chain_count] =
-        (kkh_vrm_chain){vrm->rig.joint_count, kkh_smoothstep(0.7f, 1.0f, -fall.y)};
+    vrm->chains[vrm->chain_count] = vrm->rig.joint_count;
     for (size_t at = 0; at < POINTS; at++, names += NAME_SIZE) {
         (void)snprintf(names, NAME_SIZE, "hair_%02u_%u", (unsigned)vrm->chain_count, (unsigned)at);
         parent = kkh_vrm_add_joint(vrm, names, parent, path->points[at]);
@@ -142,7 +140,7 @@ static void skin_vertex(const spring_builder *builder, size_t vertex)
             best[slot] = best[slot - 1];
         best[slot].nearness = nearness;
         best[slot].place = place;
-        best[slot].first_joint = vrm->chains[chain].first_joint;
+        best[slot].first_joint = vrm->chains[chain];
     }
     const kkh_guides *guides = builder->guides;
     const kkh_vec3 from_centre = kkh_v3_sub(point, kkh_v3_at(guides->scalp_centre, 0));

@@ -207,7 +207,14 @@ static void write_colliders(const kkh_vrm *vrm, kkh_json_writer *json)
     kkh_write_text(json->out, "]}]");
 }
 
-/* Only hair that hangs feels gravity: the rest would sag out of its style. */
+/* How much gravity a chain's joint feels. Only hair that hangs straight down has all of it, since the rest
+ * would sag out of its style. */
+static float hang(const kkh_vrm *vrm, uint32_t chain, uint32_t at)
+{
+    const kkh_frame *from = &vrm->frames[chain + (at + 1 < KKH_VRM_CHAIN_JOINTS ? at : at - 1)];
+    return kkh_smoothstep(0.9f, 1.0f, kkh_v3_unit(kkh_v3_sub(from[0].origin, from[1].origin)).y);
+}
+
 static void write_springs(const kkh_vrm *vrm, const cJSON *settings, kkh_json_writer *json)
 {
     const cJSON *hair = kkh_json_get(settings, "hair");
@@ -216,19 +223,20 @@ static void write_springs(const kkh_vrm *vrm, const cJSON *settings, kkh_json_wr
     if (vrm->collider_count > 0)
         write_colliders(vrm, json);
     kkh_json_begin_array(json, "springs");
-    for (const kkh_vrm_chain *chain = vrm->chains; chain < vrm->chains + vrm->chain_count; chain++) {
+    for (const uint32_t *chain = vrm->chains; chain < vrm->chains + vrm->chain_count; chain++) {
         kkh_json_begin_object(json, NULL);
-        kkh_json_string(json, "name", vrm->names[chain->first_joint]);
+        kkh_json_string(json, "name", vrm->names[*chain]);
         kkh_json_begin_array(json, "joints");
         for (uint32_t at = 0; at < KKH_VRM_CHAIN_JOINTS; at++) {
             kkh_json_begin_object(json, NULL);
-            kkh_json_integer(json, "node", chain->first_joint + at);
+            kkh_json_integer(json, "node", *chain + at);
             kkh_json_float(json, "hitRadius", KKH_VRM_HAIR_RADIUS);
             kkh_json_float(json, "stiffness",
                            kkh_lerp(kkh_json_get_float(hair, "root_stiffness", 1.0f),
                                     kkh_json_get_float(hair, "tip_stiffness", 1.0f),
                                     (float)at / (KKH_VRM_CHAIN_JOINTS - 1)));
-            kkh_json_float(json, "gravityPower", chain->hang * kkh_json_get_float(hair, "gravity", 0.0f));
+            kkh_json_float(json, "gravityPower",
+                           hang(vrm, *chain, at) * kkh_json_get_float(hair, "gravity", 0.0f));
             kkh_json_floats(json, "gravityDir", (const float[]){0.0f, -1.0f, 0.0f}, 3);
             kkh_json_float(json, "dragForce", kkh_json_get_float(hair, "drag", 0.5f));
             kkh_json_end_object(json);
