@@ -29,8 +29,9 @@ if(TARGET minimal)
     PASS_REGULAR_EXPRESSION "163 joints, 1\\.66 m tall\nnow 1\\.9[0-9] m tall\n$")
 endif()
 
+# Its hundreds of forks are slow under a sanitizer, and a NULL crashes without one.
 find_program(KKH_PYTHON python3)
-if(KKH_PYTHON AND UNIX)
+if(KKH_PYTHON AND UNIX AND NOT KKH_SANITIZE)
   set(folder ${CMAKE_CURRENT_LIST_DIR}/null_calls)
   file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/kkhuman/*.h)
   add_custom_command(OUTPUT null_calls.c
