@@ -3,6 +3,8 @@
 
 #include "export/tint/tint.h"
 
+#include <kkhuman/human.h>
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -63,6 +65,45 @@ static kkh_status remove_colours(mesh_writer *meshes, const kkh_surface *surface
     if (level == 0 && result == KKH_TINT_IN_PLACE && surface->material->colour_image)
         meshes->tinted[meshes->tinted_count++] = (tinted_surface){surface, primitive->material};
     return result == KKH_TINT_NO_MEMORY ? kkh_fail_memory(glb->error) : KKH_OK;
+}
+
+/* The bytes of the distinct images of pixels, and where the largest is kept. */
+static uint64_t weigh_images(kkh_primitive *primitives, uint32_t count, const kkh_image ***largest)
+{
+    uint64_t total = 0;
+    *largest = NULL;
+    for (size_t at = 0; at < KKH_MATERIAL_IMAGES * (size_t)count; at++) {
+        const kkh_image **image =
+            kkh_material_image(&primitives[at / KKH_MATERIAL_IMAGES].material, at % KKH_MATERIAL_IMAGES);
+        bool counts = *image && !(*image)->mime_type;
+        for (size_t before = 0; counts && before < at; before++)
+            counts = *image != *kkh_material_image(&primitives[before / KKH_MATERIAL_IMAGES].material,
+                                                   before % KKH_MATERIAL_IMAGES);
+        total += counts ? (*image)->size : 0;
+        *largest = counts && (!*largest || (*image)->size > (**largest)->size) ? image : *largest;
+    }
+    return total;
+}
+
+/* Painting tints can enlarge the textures, so they are halved until they are within the tightest of the
+ * bake's budgets that the body's own `own_bytes` met. */
+static kkh_status keep_budget(kkh_glb_writer *glb, kkh_primitive *primitives, uint32_t count,
+                              uint64_t own_bytes)
+{
+    const kkh_made *made = primitives->body->made;
+    uint64_t limit = UINT64_MAX;
+    for (size_t at = 0; made && made->bake_options && at < KKH_MAX_BUDGETS && made->bake_options->budgets[at];
+         at++) {
+        const uint64_t bytes = made->bake_options->budgets[at]->texture_bytes;
+        limit = bytes > 0 && bytes >= own_bytes && bytes < limit ? bytes : limit;
+    }
+    const kkh_image **largest = NULL;
+    while (limit < UINT64_MAX && weigh_images(primitives, count, &largest) > limit && (*largest)->size > 4) {
+        *largest = kkh_halved_image(&glb->scratch, *largest);
+        if (!*largest)
+            return kkh_fail_memory(glb->error);
+    }
+    return KKH_OK;
 }
 
 /* Sets the flag of each vertex that some morph moves. */
@@ -150,19 +191,24 @@ static kkh_status add_level(mesh_writer *meshes, const kkh_body *body, uint32_t 
     KKH_TRY(mark_morphed(glb, body, moved));
     uint32_t count = 0;
     for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
-         surface++) {
-        kkh_primitive *primitive = &primitives[count];
-        if (surface->index_count == 0)
-            continue;
-        KKH_TRY(kkh_primitive_make(&glb->scratch, body, surface, renumbered, primitive, glb->error));
-        KKH_TRY(remove_colours(meshes, surface, level, primitive));
-        bool morphed = false;
-        for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++)
-            morphed |= moved[primitive->sources[vertex]];
-        groups[count++] = morphed ? KKH_GLB_MORPHED : KKH_GLB_STILL;
-    }
+         surface++)
+        if (surface->index_count > 0)
+            KKH_TRY(kkh_primitive_make(&glb->scratch, body, surface, renumbered, &primitives[count++],
+                                       glb->error));
     if (count == 0)
         return kkh_fail(glb->error, KKH_ERROR_ARGUMENT, "the body has no triangles");
+    const kkh_image **largest = NULL;
+    const uint64_t own_bytes = weigh_images(primitives, count, &largest);
+    for (uint32_t surface = 0, at = 0; surface < body->surface_count; surface++) {
+        if (body->surfaces[surface].index_count == 0)
+            continue;
+        KKH_TRY(remove_colours(meshes, &body->surfaces[surface], level, &primitives[at]));
+        bool morphed = false;
+        for (uint32_t vertex = 0; vertex < primitives[at].vertex_count; vertex++)
+            morphed |= moved[primitives[at].sources[vertex]];
+        groups[at++] = morphed ? KKH_GLB_MORPHED : KKH_GLB_STILL;
+    }
+    KKH_TRY(keep_budget(glb, primitives, count, own_bytes));
     KKH_TRY(add_mesh(glb, primitives, groups, count, level, KKH_GLB_MORPHED));
     return add_mesh(glb, primitives, groups, count, level, KKH_GLB_STILL);
 }

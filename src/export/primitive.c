@@ -1,5 +1,7 @@
 #include "export/primitive.h"
 
+#include "image/image.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -83,4 +85,23 @@ kkh_status kkh_primitive_make(kkh_arena *arena, const kkh_body *body, const kkh_
     made.colours = common == UINT32_MAX ? NULL : made.colours;
     *primitive = made;
     return check_images(&primitive->material, error);
+}
+
+const kkh_image *kkh_halved_image(kkh_arena *arena, const kkh_image *image)
+{
+    kkh_image *half = KKH_NEW(arena, kkh_image, 1);
+    uint8_t *pixels =
+        half ? kkh_image_create(arena, image->name, (image->width + 1) / 2, (image->height + 1) / 2, half)
+             : NULL;
+    for (size_t y = 0; pixels && y < half->height; y++) {
+        const uint8_t *upper = image->data + 8 * y * image->width;
+        const uint8_t *lower = image->data + 4 * ((2 * y + 1) % image->height) * image->width;
+        for (size_t at = 0; at < 4 * (size_t)half->width; at++) {
+            const size_t left = at / 4 * 8 + at % 4;
+            const size_t right = (left + 4) % (4 * (size_t)image->width);
+            pixels[4 * y * half->width + at] =
+                (uint8_t)((upper[left] + upper[right] + lower[left] + lower[right] + 2) / 4);
+        }
+    }
+    return pixels ? half : NULL;
 }

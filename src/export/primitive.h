@@ -32,6 +32,9 @@ static inline bool kkh_morph_seek(const kkh_morph *morph, uint32_t vertex, uint3
     return *at < morph->count && morph->vertices[*at] == vertex;
 }
 
+/* A copy of RGBA pixels at half the width and height, or NULL if memory ran out. */
+const kkh_image *kkh_halved_image(kkh_arena *arena, const kkh_image *image);
+
 /* Whether two sound images, which may be NULL, have the same content. */
 bool kkh_same_image(const kkh_image *a, const kkh_image *b);
 

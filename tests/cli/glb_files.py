@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -106,6 +107,16 @@ class Validator(CommandTest):
         self.assertGreater(len(pale & dark), len(pale) / 2)
         pale, dark = (images(tone, "--skin", tone, "--vertex-colours") for tone in ("f0ccb4", "3e281e"))
         self.assertEqual(pale, dark)
+
+    def test_tinted_textures_keep_the_budget(self) -> None:
+        for budget, most in (("mobile", 7.5e6), ("crowd", 0.3e6)):
+            path = self.write(budget, "bake", "random:3", "--budget", budget, "--shared-textures")
+            root = document(path)
+            heads = [(SCRATCH / each["uri"]).read_bytes()[16:24] for each in root["images"]]
+            self.assertLessEqual(
+                sum(4 * w * h for w, h in (struct.unpack(">II", each) for each in heads)), most
+            )
+            self.assertEqual([len(mesh["primitives"]) for mesh in root["meshes"]], [1])
 
     def test_vrm(self) -> None:
         self.kkhuman(

@@ -78,25 +78,6 @@ static const kkh_image *white_image(kkh_arena *arena, uint32_t side)
     return pixels ? image : NULL;
 }
 
-static const kkh_image *halved(kkh_arena *arena, const kkh_image *image)
-{
-    kkh_image *half = KKH_NEW(arena, kkh_image, 1);
-    uint8_t *pixels =
-        half ? kkh_image_create(arena, image->name, (image->width + 1) / 2, (image->height + 1) / 2, half)
-             : NULL;
-    for (size_t y = 0; pixels && y < half->height; y++) {
-        const uint8_t *upper = image->data + 8 * y * image->width;
-        const uint8_t *lower = image->data + 4 * ((2 * y + 1) % image->height) * image->width;
-        for (size_t at = 0; at < 4 * (size_t)half->width; at++) {
-            const size_t left = at / 4 * 8 + at % 4;
-            const size_t right = (left + 4) % (4 * (size_t)image->width);
-            pixels[4 * y * half->width + at] =
-                (uint8_t)((upper[left] + upper[right] + lower[left] + lower[right] + 2) / 4);
-        }
-    }
-    return pixels ? half : NULL;
-}
-
 /* The first page of a repeating image. It is empty if memory ran out. */
 static kkh_texel_rect unroll(kkh_tint_job *job, const uv_range *range)
 {
@@ -110,7 +91,7 @@ static kkh_texel_rect unroll(kkh_tint_job *job, const uv_range *range)
             return rect;
         for (size_t which = 0; which < KKH_MATERIAL_IMAGES; which++) {
             const kkh_image **image = kkh_material_image(material, which);
-            *image = *image ? halved(&job->scratch, *image) : NULL;
+            *image = *image ? kkh_halved_image(&job->scratch, *image) : NULL;
         }
     }
     return (kkh_texel_rect){0};

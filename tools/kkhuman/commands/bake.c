@@ -17,8 +17,11 @@ static kkh_status write_vrm(cli_run *run, cli_person *person, const char *path)
                  "The pack has no face shapes, so the VRM has no expressions.");
     KKH_TRY(cli_bake(run, run->operands[0], has_face ? KKH_BAKE_FACE_SHAPES : 0, person));
     kkh_hair *hair = kkh_hair_create(person->human, NULL, &run->error);
+    if (!hair && run->error.code == KKH_ERROR_MEMORY)
+        return KKH_ERROR_MEMORY;
     if (!hair && run->error.code != KKH_ERROR_NOT_FOUND)
-        return cli_failure(run);
+        kkh_note(&run->reporter, KKH_NOTE_SKIPPED, path, "The VRM has no spring bones: %s.",
+                 run->error.message);
     const kkh_span stem = kkh_path_stem(kkh_span_of(path));
     const kkh_glb_options options = {.size = sizeof options,
                                      .name = kkh_arena_text(&run->arena, stem.start, stem.length),
