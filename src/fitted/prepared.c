@@ -319,8 +319,13 @@ static kkh_status share_coverage(preparer *work, uint32_t index, const kkh_cover
             hits[shared->hit_count++] =
                 (kkh_cover_hit){whole->hits[at].id, whole->hits[at].vertex - surface->first_vertex};
     shared->hits = kkh_arena_copy(work->arena, hits, shared->hit_count, sizeof *hits);
-    shared->swatch_count = own->swatch_count;
-    shared->swatches = kkh_arena_copy(work->arena, own->swatches, own->swatch_count, sizeof *own->swatches);
+    /* The rule for minors lets a few swatches of a part pass. Each counts once for every material here, so
+     * that an asset gets no more by being cut into many. */
+    shared->swatch_count = own->swatch_count * work->asset->surface_count;
+    kkh_swatch *swatches = KKH_NEW(work->arena, kkh_swatch, shared->swatch_count);
+    for (uint32_t at = 0; swatches && at < shared->swatch_count; at++)
+        swatches[at] = own->swatches[at / work->asset->surface_count];
+    shared->swatches = swatches;
     shared->has_unknown_colour = own->has_unknown_colour;
     part->coverage = shared;
     part->stands = work->wearer->pack &&

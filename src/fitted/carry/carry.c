@@ -249,7 +249,8 @@ static bool carry(carrier *work, uint32_t slot, const kkh_physique *from)
     kkh_point_mesh_stiffen(mesh, &work->members, work->modelled);
     const bool is_hard_hat = slot == KKH_GARMENT_HAT && mesh->piece_count == 1 && mesh->pieces[0] == 0;
     if (is_hard_hat || (kkh_fitted_slot_is_hairy(slot) && kkh_box_is_empty(from->head)))
-        sound = sound && kkh_seat_on_head(&work->scratch, mesh, slot, work->to);
+        sound = sound && kkh_seat_on_head(&work->scratch.allocator, mesh, slot, kkh_box_is_empty(from->head),
+                                          work->to);
     for (size_t round = 0; sound && !is_hard_hat && round < KKH_COUNT_OF(push_radii); round++) {
         kkh_arena arena = kkh_arena_make(&work->scratch.allocator);
         sound = push_out(work, &arena, depths, push_radii[round]);

@@ -11,6 +11,7 @@ bool kkh_carry(const kkh_allocator *allocator, kkh_point_mesh *mesh, uint32_t sl
 
 /* Scales and shifts hair, a beard or a hat that is roughly in place, until it lies just outside the head.
  * False if memory ran out. */
-bool kkh_seat_on_head(kkh_arena *scratch, kkh_point_mesh *mesh, uint32_t slot, const kkh_body_scan *body);
+bool kkh_seat_on_head(const kkh_allocator *allocator, kkh_point_mesh *mesh, uint32_t slot, bool may_shrink,
+                      const kkh_body_scan *body);
 
 #endif

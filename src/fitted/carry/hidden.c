@@ -44,12 +44,17 @@ bool *kkh_scan_find_hidden(kkh_arena *arena, const kkh_body_scan *scan, const fl
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     bool *hidden = KKH_NEW(arena, bool, scan->body->vertex_count);
     bool *tried = KKH_NEW(&scratch, bool, scan->body->vertex_count);
+    const kkh_box head = kkh_physique_head(&scan->physique);
+    const float brow = kkh_lerp(head.low.y, head.high.y, 0.7f);
     kkh_aabb_tree cloth;
     const bool ready =
         hidden && tried && kkh_aabb_tree_of_triangles(&scratch, positions, corners, corner_count / 3, &cloth);
     for (uint32_t at = 0; ready && at < scan->index_count; at++) {
         const uint32_t vertex = scan->indices[at];
-        if (!tried[vertex])
+        /* A hole in a face would be seen through the least slit, so only the scalp is ever hidden. */
+        const bool is_face =
+            scan->on[vertex].roles[0] == KKH_UAL_HEAD && kkh_v3_at(scan->positions, vertex).y < brow;
+        if (!tried[vertex] && !is_face)
             hidden[vertex] = is_hidden(scan, &cloth, vertex);
         tried[vertex] = true;
     }

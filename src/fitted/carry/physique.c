@@ -56,7 +56,7 @@ float kkh_physique_stature(const kkh_physique *physique)
 kkh_box kkh_physique_head(const kkh_physique *physique)
 {
     /* In statures from the head's joint, which most game rigs put at the level of the mouth. */
-    static const kkh_vec3 low = {-0.050f, -0.018f, -0.052f}, high = {0.050f, 0.118f, 0.073f};
+    static const kkh_vec3 low = {-0.050f, -0.013f, -0.048f}, high = {0.050f, 0.117f, 0.073f};
     if (!kkh_box_is_empty(physique->head))
         return physique->head;
     const float stature = kkh_physique_stature(physique);

@@ -124,28 +124,58 @@ kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body
     return kkh_fail(job->error, KKH_ERROR_MISMATCH, "much of the mesh is inside the body; %s", advice);
 }
 
+/* Lifts a helmet to where the wearer can see out, if there is such a place. */
+static bool uncover_eyes(kkh_fit_job *job, kkh_box head)
+{
+    enum {
+        STEPS = 25 /* each a hundredth of the head */
+    };
+    kkh_point_mesh *mesh = &job->asset.mesh;
+    kkh_aabb_tree tree;
+    if (!kkh_aabb_tree_of_triangles(job->arena, mesh->positions, mesh->corners, mesh->corner_count / 3,
+                                    &tree))
+        return false;
+    const kkh_vec3 size = kkh_box_size(head);
+    for (int step = 0; step <= STEPS; step++) {
+        const float lift = 0.01f * (float)step * size.y;
+        const kkh_vec3 lid =
+            kkh_v3_add(kkh_box_centre(head), kkh_v3(0.2f * size.x, 0.04f * size.y - lift, 0.35f * size.z));
+        if (kkh_raycast(&tree, lid, kkh_v3(0.0f, 0.0f, 1.0f), INFINITY, NULL).item != KKH_NONE)
+            continue;
+        for (size_t point = 0; point < mesh->count; point++)
+            mesh->positions[3 * point + 1] += lift;
+        break;
+    }
+    return true;
+}
+
 kkh_status kkh_fit_place(kkh_fit_job *job, const kkh_body_scan *body)
 {
     kkh_point_mesh *mesh = &job->asset.mesh;
     if (job->asset.slot != KKH_GARMENT_HAT && job->asset.slot != KKH_FITTED_HAIR)
         return kkh_fail(job->error, KKH_ERROR_ARGUMENT,
                         "only a hat or hair can be placed; give a scale and an offset");
-    /* The upper half is the part that goes round the skull. Below it may be a brim. */
+    /* The upper half is the part that goes round the skull. Below may be a brim, and a badge on one side. */
     const kkh_box whole = kkh_box_of(mesh->positions, NULL, mesh->count);
-    kkh_box dome = KKH_BOX_EMPTY;
-    for (uint32_t point = 0; point < mesh->count; point++)
+    kkh_box dome = KKH_BOX_EMPTY, top = KKH_BOX_EMPTY;
+    for (uint32_t point = 0; point < mesh->count; point++) {
+        if (kkh_v3_at(mesh->positions, point).y >= kkh_lerp(whole.low.y, whole.high.y, 0.85f))
+            kkh_box_add(&top, kkh_v3_at(mesh->positions, point));
         if (kkh_v3_at(mesh->positions, point).y >= kkh_box_centre(whole).y)
             kkh_box_add(&dome, kkh_v3_at(mesh->positions, point));
+    }
     const kkh_box head = kkh_physique_head(&body->physique);
     const float scale = HAT_WIDTH * kkh_box_size(head).x / kkh_max(kkh_box_size(dome).x, 1e-9f);
     /* Its top is a little over the crown, unless that would leave its rim over the eyes. */
     const float tall = scale * kkh_box_size(whole).y, head_height = kkh_box_size(head).y;
     const float rim =
         head.high.y - (tall < 0.8f * head_height ? 0.35f * head_height : tall - 0.1f * head_height);
-    const kkh_vec3 from = {kkh_box_centre(dome).x, whole.low.y, kkh_box_centre(dome).z};
+    const kkh_vec3 from = {kkh_box_centre(top).x, whole.low.y, kkh_box_centre(dome).z};
     const kkh_vec3 to = {kkh_box_centre(head).x, rim, kkh_box_centre(head).z};
     for (uint32_t point = 0; point < mesh->count; point++)
         kkh_v3_put(mesh->positions, point,
                    kkh_v3_add_scaled(to, kkh_v3_sub(kkh_v3_at(mesh->positions, point), from), scale));
-    return kkh_seat_on_head(job->arena, mesh, job->asset.slot, body) ? KKH_OK : kkh_fail_memory(job->error);
+    const bool done = kkh_seat_on_head(&job->arena->allocator, mesh, job->asset.slot, true, body) &&
+                      (job->asset.slot == KKH_FITTED_HAIR || uncover_eyes(job, head));
+    return done ? KKH_OK : kkh_fail_memory(job->error);
 }

@@ -1,0 +1,1 @@
+target_link_libraries(test_fitted_wearing PRIVATE kkhuman_test_part_helpers)
