@@ -66,6 +66,15 @@ static void offer_garments(option_list *list, const kkh_wardrobe *wardrobe, kkh_
     }
 }
 
+static void offer_fitted_beards(option_list *list, const kkh_assets *assets)
+{
+    for (uint32_t index = 0; index < kkh_assets_count(assets, KKH_ASSET_FITTED); index++) {
+        const kkh_asset *asset = kkh_assets_at(assets, KKH_ASSET_FITTED, index);
+        if (kkh_fitted_look_slot(asset) == KKH_LOOK_BEARD)
+            offer(list, (kkh_option){.name = asset->name, .label = asset->label, .group = ""});
+    }
+}
+
 bool kkh_options_fill(kkh_creator *creator, const cJSON *listed, kkh_binding *control)
 {
     option_list list = {.creator = creator, .slot = control->slot};
@@ -79,6 +88,8 @@ bool kkh_options_fill(kkh_creator *creator, const cJSON *listed, kkh_binding *co
     }
     if (control->slot == KKH_LOOK_HAIR)
         offer_hair(&list, creator);
+    if (control->slot == KKH_LOOK_BEARD)
+        offer_fitted_beards(&list, creator->bake.assets);
     if (control->garment_slot != KKH_NONE)
         offer_garments(&list, creator->wardrobe, (kkh_garment_slot)control->garment_slot);
     else

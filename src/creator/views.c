@@ -3,6 +3,7 @@
 #include "creator/framing.h"
 #include "creator/layout.h"
 #include "creator/preview.h"
+#include "fitted/parts.h"
 
 #include <string.h>
 
@@ -96,7 +97,7 @@ static kkh_camera frame_garment(const kkh_body *body, const kkh_binding *control
     kkh_box box = KKH_BOX_EMPTY;
     for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
          surface++) {
-        const uint32_t count = strcmp(surface->name, name) == 0 ? surface->index_count : 0;
+        const uint32_t count = kkh_surface_is_of(surface, name) ? surface->index_count : 0;
         for (uint32_t at = 0; at < count; at++) {
             const kkh_vec3 point = kkh_v3_at(body->positions, body->indices[surface->first_index + at]);
             if (!paired || point.x < body->root[0])

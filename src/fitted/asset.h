@@ -39,7 +39,12 @@ typedef struct kkh_fitted {
     kkh_fitted_surface surfaces[KKH_FITTED_MAX_SURFACES];
 
     uint32_t pack_vertex_count;
-    kkh_mhclo binding; /* a row for each point, the rulers, and in `deleted` the skin to hide */
+    /* A row for each point, and then perhaps a second for each; a point lies midway between its two. It also
+     * has the rulers, and in `deleted` the skin to hide. */
+    kkh_mhclo binding;
+    /* For each point: 0 where it takes the weights of its first row, up to 1 where it hangs free and keeps
+     * its own. */
+    float *drape;
 } kkh_fitted;
 
 /* What a catalogue lists. All but the name may be NULL. */

@@ -164,7 +164,9 @@ kkh_buffer *kkh_fitted_write(const kkh_fitted *asset, const kkh_fitted_label *la
     kkh_write_u32(&out, asset->pack_vertex_count);
     kkh_write_u32(&out, binding->has_rulers);
     kkh_write_bytes(&out, binding->rulers, sizeof binding->rulers);
-    kkh_write_bytes(&out, binding->rows, points * sizeof *binding->rows);
+    kkh_write_u32(&out, binding->row_count);
+    kkh_write_bytes(&out, binding->rows, binding->row_count * sizeof *binding->rows);
+    kkh_write_bytes(&out, asset->drape, points * sizeof(float));
     kkh_write_u32(&out, binding->deleted_count);
     kkh_write_bytes(&out, binding->deleted, binding->deleted_count * sizeof(uint32_t));
     write_physique(&out, &asset->physique);
@@ -369,7 +371,9 @@ static void read_binding(parser *file, kkh_fitted *asset)
                 ruler->from < limit && ruler->to < limit &&
                     (!binding->has_rulers || (ruler->length >= 1e-3f && ruler->length <= LARGEST_NUMBER)),
                 "binding");
-    binding->row_count = asset->mesh.count;
+    const uint32_t points = asset->mesh.count;
+    binding->row_count = kkh_read_u32(&file->in);
+    require(file, binding->row_count == points || binding->row_count == 2 * points, "binding");
     binding->rows = read_array(file, binding->row_count, sizeof *binding->rows);
     for (uint32_t at = 0; is_sound(file) && at < binding->row_count; at++) {
         const kkh_mhclo_row *row = &binding->rows[at];
@@ -377,6 +381,9 @@ static void read_binding(parser *file, kkh_fitted *asset)
         check_floats(file, row->weights, 3, "binding");
         check_floats(file, row->offset, 3, "binding");
     }
+    asset->drape = read_array(file, points, sizeof(float));
+    for (uint32_t at = 0; is_sound(file) && at < points; at++)
+        require(file, asset->drape[at] >= 0.0f && asset->drape[at] <= 1.0f, "binding");
     binding->deleted_count = read_count(file, limit, "hidden vertices");
     binding->deleted = read_array(file, binding->deleted_count, sizeof(uint32_t));
     check_indices(file, binding->deleted, binding->deleted_count, limit, "hidden vertices");

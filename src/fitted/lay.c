@@ -18,6 +18,13 @@ static bool start_weights(kkh_arena *arena, const kkh_point_mesh *mesh, kkh_laid
     return kkh_group_by_key(arena, mesh->pieces, mesh->count, mesh->piece_count, members);
 }
 
+static uint16_t joint_for(const kkh_roles *roles, uint32_t role)
+{
+    while (role != KKH_UAL_ROOT && roles->joint[role] == KKH_NONE)
+        role = kkh_ual_parents[role];
+    return (uint16_t)roles->joint[role == KKH_UAL_ROOT ? KKH_UAL_PELVIS : role];
+}
+
 kkh_status kkh_fitted_weigh(kkh_arena *arena, const kkh_wearer *wearer, const kkh_fitted *asset,
                             kkh_laid_mesh *laid, kkh_error *error)
 {
@@ -28,26 +35,25 @@ kkh_status kkh_fitted_weigh(kkh_arena *arena, const kkh_wearer *wearer, const kk
     if (!start_weights(arena, &asset->mesh, laid, &members))
         return kkh_fail_memory(error);
     kkh_roles_find(wearer->reference->rig, &roles);
+    KKH_TRY(kkh_roles_require(&roles, kkh_role_is_essential, "the pack's skeleton", error));
     /* A fringe must not blink, nor a helmet chew. */
     const bool ignores_face = asset->slot != KKH_FITTED_BEARD && roles.joint[KKH_UAL_HEAD] != KKH_NONE;
     for (size_t point = 0; point < asset->mesh.count; point++) {
-        uint16_t joints[4];
-        float weights[4];
+        uint16_t joints[8];
+        float weights[8];
         kkh_mhclo_row_weights(base, &asset->binding.rows[point], joints, weights);
         for (size_t at = 0; ignores_face && at < 4; at++)
             if (roles.carrier[joints[at]] == KKH_UAL_HEAD)
                 joints[at] = (uint16_t)roles.joint[KKH_UAL_HEAD];
-        kkh_keep_four_weights(joints, weights, 4, laid->joints + 4 * point, laid->weights + 4 * point);
+        for (size_t at = 0; at < 4; at++) {
+            weights[at] *= 1.0f - asset->drape[point];
+            joints[4 + at] = joint_for(&roles, asset->mesh.on[point].roles[at]);
+            weights[4 + at] = asset->drape[point] * asset->mesh.on[point].weights[at];
+        }
+        kkh_keep_four_weights(joints, weights, 8, laid->joints + 4 * point, laid->weights + 4 * point);
     }
     kkh_pieces_share_weights(&asset->mesh, &members, laid->joints, laid->weights);
     return KKH_OK;
-}
-
-static uint16_t joint_for(const kkh_roles *roles, uint32_t role)
-{
-    while (role != KKH_UAL_ROOT && roles->joint[role] == KKH_NONE)
-        role = kkh_ual_parents[role];
-    return (uint16_t)roles->joint[role == KKH_UAL_ROOT ? KKH_UAL_PELVIS : role];
 }
 
 static void weigh_point(const kkh_body_scan *scan, const kkh_point_mesh *mesh, bool follows_skin,
@@ -106,7 +112,8 @@ kkh_status kkh_fitted_lay_on_body(kkh_arena *arena, const kkh_wearer *wearer, co
         !kkh_carry(&arena->allocator, &mesh, asset->slot, &asset->physique, scan))
         return kkh_fail_memory(error);
     for (size_t point = 0; point < mesh.count; point++)
-        weigh_point(scan, &mesh, !kkh_fitted_slot_at(asset->slot)->on_head, point, laid);
+        weigh_point(scan, &mesh, !kkh_fitted_slot_at(asset->slot)->on_head && asset->drape[point] < 0.5f,
+                    point, laid);
     kkh_pieces_share_weights(&mesh, &members, laid->joints, laid->weights);
 
     /* A minor's body includes the base layer, which must stay whole. */

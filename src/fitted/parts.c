@@ -18,6 +18,7 @@ typedef struct worn_asset {
     kkh_look_slot slot; /* of its item in the look */
     uint32_t item;
     kkh_fitting fitting;
+    float *points, *nodes;
     kkh_part_shape shape;
     bool started, moved;
 } worn_asset;
@@ -32,15 +33,18 @@ typedef struct fitted_part {
 static void move_asset(worn_asset *worn, const kkh_wearer *wearer)
 {
     const kkh_prepared_fitted *prepared = worn->prepared;
-    worn->moved =
-        prepared->fixed_nodes ? !worn->started : kkh_prepared_follow(prepared, wearer, &worn->fitting);
+    worn->moved = prepared->fixed_points
+                      ? !worn->started
+                      : kkh_prepared_follow(prepared, wearer, &worn->fitting, worn->points);
+    const float *points = prepared->fixed_points ? prepared->fixed_points : worn->points;
     if (!worn->moved)
         return;
+    for (size_t node = 0; node < prepared->node_count; node++)
+        kkh_v3_put(worn->nodes + 4 * node, 0, kkh_v3_at(points, prepared->point_of_node[node]));
     memset(worn->shape.moved, 0,
            kkh_words_for(kkh_blocks_for(prepared->loaded->asset.vertex_count)) * sizeof(uint64_t));
     const kkh_surfacer_job job = {.kernel = wearer->kernel,
-                                  .points =
-                                      prepared->fixed_nodes ? prepared->fixed_nodes : worn->fitting.points,
+                                  .points = worn->nodes,
                                   .positions = worn->shape.positions,
                                   .normals = worn->shape.normals,
                                   .moved_vertices = worn->shape.moved};
@@ -117,10 +121,13 @@ static kkh_status add_asset(const kkh_prepared_fitted *prepared, kkh_look_slot s
     kkh_part_shape shape = {.positions = KKH_NEW_RAW(parts->arena, float, 3 * blocks * KKH_BLOCK + 1)};
     shape.normals = KKH_NEW_RAW(parts->arena, float, 3 * blocks * KKH_BLOCK + 1);
     shape.moved = KKH_NEW(parts->arena, uint64_t, kkh_words_for(blocks));
+    float *points = KKH_NEW_RAW(parts->arena, float, 3 * (size_t)asset->mesh.count);
+    float *nodes = KKH_NEW(parts->arena, float, (size_t)4 * KKH_BLOCK * kkh_blocks_for(prepared->node_count));
     if (!worn || !made || parts->arena->failed)
         return kkh_fail_memory(error);
-    *worn = (worn_asset){.prepared = prepared, .slot = slot, .item = item, .shape = shape};
-    if (!prepared->fixed_nodes)
+    *worn = (worn_asset){
+        .prepared = prepared, .slot = slot, .item = item, .points = points, .nodes = nodes, .shape = shape};
+    if (!prepared->fixed_points)
         KKH_TRY(kkh_fitting_start(parts->arena, &prepared->fitter, &worn->fitting, error));
     for (uint32_t at = 0; at < asset->surface_count; at++) {
         made[at] = (fitted_part){prepared->parts[at], worn, at,
@@ -223,4 +230,11 @@ kkh_status kkh_fitted_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_
     KKH_TRY(add_garments(&maker));
     KKH_TRY(add_hairy(&maker, KKH_LOOK_HAIR, &parts->hair_made));
     return add_hairy(&maker, KKH_LOOK_BEARD, &parts->beard_made);
+}
+
+bool kkh_surface_is_of(const kkh_surface *surface, const char *name)
+{
+    const size_t length = strlen(name);
+    return strncmp(surface->name, name, length) == 0 &&
+           (surface->name[length] == '\0' || surface->name[length] == '/');
 }

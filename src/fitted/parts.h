@@ -9,4 +9,7 @@
 kkh_status kkh_fitted_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
                             kkh_error *error);
 
+/* Whether the surface is called NAME or NAME/MATERIAL. */
+bool kkh_surface_is_of(const kkh_surface *surface, const char *name);
+
 #endif

@@ -65,7 +65,7 @@ static kkh_status make_nodes(preparer *work)
     const kkh_point_mesh *mesh = &asset->mesh;
     const bool is_smooth = work->wearer->options->lod > 0;
     const uint32_t face_count = mesh->corner_count / 3;
-    uint32_t *points = KKH_NEW(work->arena, uint32_t, asset->vertex_count + (size_t)mesh->count);
+    uint32_t *points = KKH_NEW(work->arena, uint32_t, asset->vertex_count);
     uint32_t *faces = KKH_NEW(&work->scratch, uint32_t, 4 * (size_t)face_count);
     uint32_t *nodes = work->node_of_vertex = KKH_NEW(&work->scratch, uint32_t, asset->vertex_count);
     work->indices = kkh_arena_copy(&work->scratch, asset->indices, mesh->corner_count, sizeof(uint32_t));
@@ -92,57 +92,20 @@ static kkh_status make_nodes(preparer *work)
     return kkh_surfacer_build(work->arena, &surface, &work->made->surfacer, work->error);
 }
 
-static kkh_status make_fitter(preparer *work)
-{
-    kkh_prepared_fitted *made = work->made;
-    const kkh_point_mesh *mesh = &work->asset->mesh;
-    uint32_t *points = (uint32_t *)made->point_of_node; /* it has room for the handles */
-    uint32_t *first_handle = KKH_NEW(work->arena, uint32_t, mesh->piece_count + (size_t)1);
-    uint32_t *pieces = KKH_NEW(&work->scratch, uint32_t, made->node_count);
-    kkh_groups members;
-    if (!first_handle || !pieces ||
-        !kkh_group_by_key(&work->scratch, mesh->pieces, mesh->count, mesh->piece_count, &members))
-        return kkh_fail_memory(work->error);
-    first_handle[0] = made->node_count;
-    for (uint32_t piece = 0; piece < mesh->piece_count; piece++) {
-        uint32_t handles[KKH_PIECE_HANDLES];
-        const uint32_t count = kkh_piece_handles(&members, piece, handles);
-        memcpy(points + first_handle[piece], handles, count * sizeof *handles);
-        first_handle[piece + 1] = first_handle[piece] + count;
-    }
-    for (uint32_t node = 0; node < made->node_count; node++)
-        pieces[node] = mesh->pieces[points[node]];
-    if (!kkh_group_by_key(work->arena, pieces, made->node_count, mesh->piece_count, &made->piece_nodes))
-        return kkh_fail_memory(work->error);
-    made->first_handle = first_handle;
-    made->binding = work->asset->binding;
-    made->binding.row_count = first_handle[mesh->piece_count];
-    return kkh_fitter_build(work->arena, &made->binding, points, work->wearer, &made->fitter, work->error);
-}
-
-bool kkh_prepared_follow(const kkh_prepared_fitted *prepared, const kkh_wearer *wearer, kkh_fitting *fitting)
+bool kkh_prepared_follow(const kkh_prepared_fitted *prepared, const kkh_wearer *wearer, kkh_fitting *fitting,
+                         float *points)
 {
     if (!kkh_fitter_run(&prepared->fitter, wearer, fitting))
         return false;
-    const kkh_point_mesh *mesh = &prepared->loaded->asset.mesh;
-    const kkh_groups *nodes = &prepared->piece_nodes;
-    for (uint32_t piece = 0; piece < mesh->piece_count; piece++) {
-        kkh_vec3 from[KKH_PIECE_HANDLES], to[KKH_PIECE_HANDLES];
-        const size_t first = prepared->first_handle[piece];
-        const uint32_t count = prepared->first_handle[piece + 1] - (uint32_t)first;
-        for (size_t at = 0; at < count; at++) {
-            from[at] = kkh_v3_at(mesh->positions, prepared->point_of_node[first + at]);
-            to[at] = kkh_v3_at(fitting->points + 4 * (first + at), 0);
-        }
-        const kkh_affine transform = kkh_rigid_transform(from, to, count, mesh->stretches[piece]);
-        for (uint32_t at = nodes->starts[piece]; at < nodes->starts[piece + 1]; at++) {
-            const size_t node = nodes->items[at];
-            kkh_v3_put(
-                fitting->points + 4 * node, 0,
-                kkh_affine_point(&transform, kkh_v3_at(mesh->positions, prepared->point_of_node[node])));
-            kkh_bit_set(fitting->moved, node / KKH_BLOCK);
-        }
-    }
+    const kkh_fitted *asset = &prepared->loaded->asset;
+    kkh_point_mesh mesh = asset->mesh;
+    const float *first = fitting->points,
+                *second = first + 4 * (size_t)(asset->binding.row_count - mesh.count);
+    for (size_t point = 0; point < mesh.count; point++)
+        kkh_v3_put(points, point,
+                   kkh_v3_lerp(kkh_v3_at(first + 4 * point, 0), kkh_v3_at(second + 4 * point, 0), 0.5f));
+    mesh.positions = points;
+    kkh_point_mesh_stiffen(&mesh, &prepared->pieces, asset->mesh.positions);
     return true;
 }
 
@@ -153,15 +116,15 @@ static kkh_status lay_on_pack(preparer *work)
     reference.points = reference.reference_points;
     reference.floor = &(float){0.0f}; /* a row's weights sum to 1, so only rounding would depend on it */
     kkh_fitting fitting;
-    KKH_TRY(make_fitter(work));
+    KKH_TRY(
+        kkh_fitter_build(work->arena, &asset->binding, NULL, work->wearer, &work->made->fitter, work->error));
     KKH_TRY(kkh_fitted_weigh(&work->scratch, work->wearer, asset, &work->laid, work->error));
     KKH_TRY(kkh_fitting_start(&work->scratch, &work->made->fitter, &fitting, work->error));
-    (void)kkh_prepared_follow(work->made, &reference, &fitting);
     float *positions = KKH_NEW(&work->scratch, float, 3 * (size_t)asset->mesh.count);
-    if (!positions)
+    if (!positions || !kkh_group_by_key(work->arena, asset->mesh.pieces, asset->mesh.count,
+                                        asset->mesh.piece_count, &work->made->pieces))
         return kkh_fail_memory(work->error);
-    for (size_t node = 0; node < work->made->node_count; node++)
-        kkh_v3_put(positions, work->made->point_of_node[node], kkh_v3_at(fitting.points + 4 * node, 0));
+    (void)kkh_prepared_follow(work->made, &reference, &fitting, positions);
     work->laid.positions = positions;
     work->laid.cover_count = asset->binding.deleted_count;
     work->laid.covers = asset->binding.deleted;
@@ -172,9 +135,7 @@ static kkh_status lay_on_body(preparer *work)
 {
     const kkh_fitted *asset = work->asset;
     uint32_t *opaque = KKH_NEW(&work->scratch, uint32_t, asset->mesh.corner_count);
-    float *nodes =
-        KKH_NEW(work->arena, float, (size_t)4 * KKH_BLOCK * kkh_blocks_for(work->made->node_count));
-    if (!opaque || !nodes)
+    if (!opaque)
         return kkh_fail_memory(work->error);
     uint32_t count = 0;
     for (const kkh_fitted_surface *surface = asset->surfaces;
@@ -184,10 +145,9 @@ static kkh_status lay_on_body(preparer *work)
             opaque[count++] = asset->mesh.corners[surface->first_index + at];
     KKH_TRY(
         kkh_fitted_lay_on_body(&work->scratch, work->wearer, asset, opaque, count, &work->laid, work->error));
-    for (size_t node = 0; node < work->made->node_count; node++)
-        kkh_v3_put(nodes + 4 * node, 0, kkh_v3_at(work->laid.positions, work->made->point_of_node[node]));
-    work->made->fixed_nodes = nodes;
-    return KKH_OK;
+    work->made->fixed_points =
+        kkh_arena_copy(work->arena, work->laid.positions, asset->mesh.count, 3 * sizeof(float));
+    return work->made->fixed_points ? KKH_OK : kkh_fail_memory(work->error);
 }
 
 static bool spread_to_vertices(preparer *work)

@@ -34,20 +34,17 @@ typedef struct kkh_prepared_fitted {
     const uint32_t *point_of_node;
     const kkh_surfacer *surfacer;
 
-    const float *fixed_nodes; /* x, y, z, 0 on a body that keeps its shape; then none of the rest is set */
-
-    /* Its rows are the nodes, and then each rigid piece's handles. */
-    kkh_mhclo binding;
+    const float *fixed_points; /* on a body that keeps its shape; then the rest is not set */
     kkh_fitter fitter;
-    const uint32_t *first_handle; /* a row for each piece, and one more */
-    kkh_groups piece_nodes;
+    kkh_groups pieces; /* of points */
 } kkh_prepared_fitted;
 
 /* It is made once: in the catalogue's cache for a pack, or else in the wearer's. */
 kkh_status kkh_fitted_prepare(const kkh_wearer *wearer, const kkh_loaded_fitted *loaded,
                               const kkh_prepared_fitted **prepared, kkh_error *error);
 
-/* Moves the nodes to the wearer's shape. False if none moved. No allocation. */
-bool kkh_prepared_follow(const kkh_prepared_fitted *prepared, const kkh_wearer *wearer, kkh_fitting *fitting);
+/* Writes the points as they lie on the wearer now, unless none has moved. No allocation. */
+bool kkh_prepared_follow(const kkh_prepared_fitted *prepared, const kkh_wearer *wearer, kkh_fitting *fitting,
+                         float *points);
 
 #endif

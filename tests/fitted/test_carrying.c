@@ -40,6 +40,7 @@ static float share_covered(const kkh_body *bare, float lift, const kkh_body *bod
     uint32_t *indices = triangles_of(body, name, &count);
     assert_true(kkh_aabb_tree_of_triangles(&arena, body->positions, indices, count / 3, &tree));
     kkh_roles_find(bare->rig, &roles);
+    role = roles.joint[role] == KKH_NONE ? KKH_UAL_PELVIS : role;
     float all = 0.0f, covered = 0.0f;
     for (size_t vertex = 0; vertex < bare->vertex_count; vertex++) {
         const kkh_vec3 place = kkh_v3_add(kkh_v3_at(bare->positions, vertex), kkh_v3(0.0f, lift, 0.0f));

@@ -1,5 +1,7 @@
 #include "workshop.h"
 
+#include "fitted/parts.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,12 +84,10 @@ kkh_look build_look(size_t build)
 uint32_t *triangles_of(const kkh_body *body, const char *name, uint32_t *index_count)
 {
     uint32_t *indices = malloc(body->index_count * sizeof *indices);
-    const size_t length = strlen(name);
     *index_count = 0;
     for (const kkh_surface *surface = body->surfaces; surface < body->surfaces + body->surface_count;
          surface++) {
-        if (strncmp(surface->name, name, length) != 0 ||
-            (surface->name[length] && surface->name[length] != '/'))
+        if (!kkh_surface_is_of(surface, name))
             continue;
         memcpy(indices + *index_count, body->indices + surface->first_index,
                surface->index_count * sizeof *indices);

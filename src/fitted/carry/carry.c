@@ -8,6 +8,7 @@
 
 #define CLOTH_CLEARANCE 0.008f
 #define HAIR_CLEARANCE 0.003f
+#define HALF_AN_EAR 0.012f
 #define DEEPEST 0.08f    /* under the skin, that cloth is looked for */
 #define FARTHEST 0.04f   /* cloth this far out has no say in how its neighbours move */
 #define PUSH_WEIGHT 6.0f /* cloth that must move counts for more than cloth that is content */
@@ -21,6 +22,7 @@ typedef struct carrier {
     kkh_groups members;
     kkh_limb_share *limbs;
     float clearance;
+    float least_depth; /* skin that is thinner may come through, as an ear does through hair */
 } carrier;
 
 /* Wanted moves at scattered places. */
@@ -177,6 +179,8 @@ static bool push_out(carrier *work, kkh_arena *arena, const float *depths, float
         return false;
     for (uint32_t at = 0; at < body->sample_count; at++) {
         const kkh_skin_sample *sample = &body->samples[at];
+        if (depths[at] < work->least_depth * metre)
+            continue;
         cloth_search search = {work, sample};
         const kkh_hit hit = kkh_raycast(
             &cloth, kkh_v3_add_scaled(sample->position, sample->normal, -depths[at]), sample->normal,
@@ -247,7 +251,7 @@ static bool carry(carrier *work, uint32_t slot, const kkh_physique *from)
         kkh_arena_release(&arena);
     }
     kkh_point_mesh_stiffen(mesh, &work->members, work->modelled);
-    const bool is_hard_hat = slot == KKH_GARMENT_HAT && mesh->piece_count == 1 && mesh->pieces[0] == 0;
+    const bool is_hard_hat = slot == KKH_GARMENT_HAT && kkh_point_mesh_is_rigid(mesh);
     if (is_hard_hat || (kkh_fitted_slot_is_hairy(slot) && kkh_box_is_empty(from->head)))
         sound = sound && kkh_seat_on_head(&work->scratch.allocator, mesh, slot, kkh_box_is_empty(from->head),
                                           work->to);
@@ -266,6 +270,7 @@ bool kkh_carry(const kkh_allocator *allocator, kkh_point_mesh *mesh, uint32_t sl
     carrier work = {.scratch = kkh_arena_make(allocator),
                     .mesh = mesh,
                     .to = to,
+                    .least_depth = kkh_fitted_slot_at(slot)->on_head ? HALF_AN_EAR : 0.0f,
                     .clearance = kkh_fitted_slot_is_hairy(slot) ? HAIR_CLEARANCE : CLOTH_CLEARANCE};
     work.modelled = kkh_arena_copy(&work.scratch, mesh->positions, mesh->count, 3 * sizeof(float));
     work.limbs = KKH_NEW(&work.scratch, kkh_limb_share, mesh->count);

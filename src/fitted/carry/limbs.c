@@ -3,10 +3,13 @@
 #include "fitted/carry/scan.h"
 #include "geometry/adjacency.h"
 
+#include <string.h>
+
 #define DOUBT 0.01f /* another limb must be twice as far as the nearest, and this much more */
 
 enum {
-    SMOOTHING_PASSES = 60
+    SMOOTHING_PASSES = 60,
+    SMALLEST_PATCH = 30 /* one part in this many of the sure points on a piece of cloth */
 };
 
 typedef struct rival_search {
@@ -56,6 +59,38 @@ static uint32_t find_sure_points(kkh_arena *scratch, const kkh_body_scan *scan, 
     return count;
 }
 
+/* Where a sleeve lies against the ribs, a few of its points are sure that they are on the trunk. */
+static uint32_t drop_small_patches(kkh_arena *scratch, const kkh_point_mesh *mesh,
+                                   const kkh_limb_share *limbs, uint32_t *sure, uint32_t count)
+{
+    uint32_t *patches =
+        KKH_NEW(scratch, uint32_t, mesh->count); /* union-find, with KKH_NONE for the unsure */
+    uint32_t *patch_sizes = KKH_NEW(scratch, uint32_t, mesh->count);
+    uint32_t *island_sizes = KKH_NEW(scratch, uint32_t, mesh->count);
+    const uint32_t *islands = kkh_islands(scratch, mesh->corners, mesh->corner_count, mesh->count);
+    if (scratch->failed)
+        return 0;
+    memset(patches, 0xFF, mesh->count * sizeof *patches);
+    for (uint32_t at = 0; at < count; at++)
+        patches[sure[at]] = sure[at];
+    for (uint32_t at = 0; at < mesh->corner_count; at++) {
+        const uint32_t a = mesh->corners[at], b = mesh->corners[kkh_next_corner(at)];
+        if (patches[a] == KKH_NONE || patches[b] == KKH_NONE || kkh_limbs_clash(limbs[a], limbs[b]))
+            continue;
+        const uint32_t root = kkh_set_root(patches, b);
+        patches[kkh_set_root(patches, a)] = root;
+    }
+    for (uint32_t at = 0; at < count; at++) {
+        patch_sizes[kkh_set_root(patches, sure[at])]++;
+        island_sizes[islands[sure[at]]]++;
+    }
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < count; at++)
+        if (SMALLEST_PATCH * patch_sizes[kkh_set_root(patches, sure[at])] >= island_sizes[islands[sure[at]]])
+            sure[kept++] = sure[at];
+    return kept;
+}
+
 static void spread(kkh_arena *scratch, const kkh_body_scan *scan, const kkh_point_mesh *mesh,
                    kkh_limb_share *limbs)
 {
@@ -65,7 +100,8 @@ static void spread(kkh_arena *scratch, const kkh_body_scan *scan, const kkh_poin
     if (!kkh_vertex_neighbours(scratch, mesh->corners, mesh->corner_count, mesh->count, &neighbours) ||
         !queue || !reached)
         return;
-    const uint32_t sure_count = find_sure_points(scratch, scan, mesh, limbs, queue);
+    uint32_t sure_count = find_sure_points(scratch, scan, mesh, limbs, queue);
+    sure_count = drop_small_patches(scratch, mesh, limbs, queue, sure_count);
     for (uint32_t at = 0; at < sure_count; at++)
         reached[queue[at]] = true;
     uint32_t end = sure_count;

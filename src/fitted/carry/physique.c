@@ -30,6 +30,20 @@ kkh_role_weights kkh_role_weights_of(const kkh_roles *roles, const uint16_t join
     return merged;
 }
 
+kkh_role_weights kkh_role_weights_between(const kkh_role_weights *on, const uint32_t corners[3],
+                                          const float place[3])
+{
+    uint16_t roles[12];
+    float weights[12];
+    for (size_t at = 0; at < 12; at++) {
+        roles[at] = on[corners[at / 4]].roles[at % 4];
+        weights[at] = place[at / 4] * on[corners[at / 4]].weights[at % 4];
+    }
+    kkh_role_weights result;
+    kkh_keep_four_weights(roles, weights, 12, result.roles, result.weights);
+    return result;
+}
+
 float kkh_weight_on_role(const kkh_role_weights *on, uint32_t role)
 {
     float sum = 0.0f;

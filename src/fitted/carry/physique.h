@@ -48,6 +48,10 @@ static inline bool kkh_limbs_clash(kkh_limb_share a, kkh_limb_share b)
 kkh_role_weights kkh_role_weights_of(const kkh_roles *roles, const uint16_t joints[4],
                                      const float weights[4]);
 
+/* At a place in a triangle whose corners are indices of `on`. */
+kkh_role_weights kkh_role_weights_between(const kkh_role_weights *on, const uint32_t corners[3],
+                                          const float place[3]);
+
 float kkh_weight_on_role(const kkh_role_weights *on, uint32_t role);
 
 /* The height of a person with such legs and trunk. A head of any size does not change it. */

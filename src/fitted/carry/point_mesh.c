@@ -8,13 +8,14 @@
 #define DOMINANT_WEIGHT 0.7f /* a piece with this much on one joint goes wholly with it */
 
 enum {
+    MOST_HANDLES = 48, /* the points by which a rigid piece follows the body */
     ROTATION_STEPS = 16
 };
 
-uint32_t kkh_piece_handles(const kkh_groups *members, uint32_t piece, uint32_t handles[KKH_PIECE_HANDLES])
+static uint32_t pick_handles(const kkh_groups *members, uint32_t piece, uint32_t handles[MOST_HANDLES])
 {
     const size_t size = kkh_group_size(members, piece);
-    const size_t count = size < KKH_PIECE_HANDLES ? size : KKH_PIECE_HANDLES;
+    const size_t count = size < MOST_HANDLES ? size : MOST_HANDLES;
     for (size_t at = 0; at < count; at++)
         handles[at] = members->items[members->starts[piece] + at * size / count];
     return (uint32_t)count;
@@ -55,7 +56,8 @@ static kkh_affine nearest_rotation(const kkh_affine *matrix)
     return rotation;
 }
 
-kkh_affine kkh_rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint32_t count, bool stretches)
+/* The rotation, scale and shift that take the points `from` nearest to the points `to`. */
+static kkh_affine rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint32_t count, bool stretches)
 {
     const kkh_affine identity = KKH_AFFINE_IDENTITY, zero = {0};
     kkh_vec3 before = {0}, after = {0};
@@ -89,14 +91,14 @@ kkh_affine kkh_rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint32_
 void kkh_point_mesh_stiffen(kkh_point_mesh *mesh, const kkh_groups *members, const float *modelled)
 {
     for (uint32_t piece = 0; piece < mesh->piece_count; piece++) {
-        uint32_t handles[KKH_PIECE_HANDLES];
-        kkh_vec3 from[KKH_PIECE_HANDLES], to[KKH_PIECE_HANDLES];
-        const uint32_t count = kkh_piece_handles(members, piece, handles);
+        uint32_t handles[MOST_HANDLES];
+        kkh_vec3 from[MOST_HANDLES], to[MOST_HANDLES];
+        const uint32_t count = pick_handles(members, piece, handles);
         for (uint32_t at = 0; at < count; at++) {
             from[at] = kkh_v3_at(modelled, handles[at]);
             to[at] = kkh_v3_at(mesh->positions, handles[at]);
         }
-        const kkh_affine transform = kkh_rigid_transform(from, to, count, mesh->stretches[piece]);
+        const kkh_affine transform = rigid_transform(from, to, count, mesh->stretches[piece]);
         for (uint32_t at = members->starts[piece]; at < members->starts[piece + 1]; at++)
             kkh_v3_put(mesh->positions, members->items[at],
                        kkh_affine_point(&transform, kkh_v3_at(modelled, members->items[at])));
@@ -107,10 +109,10 @@ void kkh_pieces_share_weights(const kkh_point_mesh *mesh, const kkh_groups *memb
                               float *weights)
 {
     for (uint32_t piece = 0; piece < mesh->piece_count; piece++) {
-        uint32_t handles[KKH_PIECE_HANDLES];
-        uint16_t all_joints[4 * KKH_PIECE_HANDLES], kept_joints[4];
-        float all_weights[4 * KKH_PIECE_HANDLES], kept_weights[4];
-        const size_t count = 4 * (size_t)kkh_piece_handles(members, piece, handles);
+        uint32_t handles[MOST_HANDLES];
+        uint16_t all_joints[4 * MOST_HANDLES], kept_joints[4];
+        float all_weights[4 * MOST_HANDLES], kept_weights[4];
+        const size_t count = 4 * (size_t)pick_handles(members, piece, handles);
         for (size_t at = 0; at < count; at++) {
             all_joints[at] = joints[4 * (size_t)handles[at / 4] + at % 4];
             all_weights[at] = weights[4 * (size_t)handles[at / 4] + at % 4];
@@ -143,4 +145,12 @@ kkh_vec3 *kkh_point_mesh_normals(kkh_arena *arena, const kkh_point_mesh *mesh)
     for (uint32_t point = 0; normals && point < mesh->count; point++)
         normals[point] = kkh_v3_unit(normals[point]);
     return normals;
+}
+
+bool kkh_point_mesh_is_rigid(const kkh_point_mesh *mesh)
+{
+    for (uint32_t point = 0; point < mesh->count; point++)
+        if (mesh->pieces[point] != 0)
+            return false;
+    return true;
 }

@@ -5,10 +5,6 @@
 #include "fitted/carry/physique.h"
 #include "geometry/groups.h"
 
-enum {
-    KKH_PIECE_HANDLES = 48 /* the most points by which a rigid piece follows the body */
-};
-
 typedef struct kkh_point_mesh {
     uint32_t count;
     float *positions;
@@ -22,13 +18,11 @@ typedef struct kkh_point_mesh {
     uint32_t *stretches;
 } kkh_point_mesh;
 
-/* Picks evenly among a piece's points, which `members` lists by piece. Returns how many. */
-uint32_t kkh_piece_handles(const kkh_groups *members, uint32_t piece, uint32_t handles[KKH_PIECE_HANDLES]);
+/* Whether all of it is one piece. */
+bool kkh_point_mesh_is_rigid(const kkh_point_mesh *mesh);
 
-/* The rotation, scale and shift that take the points `from` nearest to the points `to`. */
-kkh_affine kkh_rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint32_t count, bool stretches);
-
-/* Gives each piece, where it is now, the shape that it has in `modelled`. */
+/* `members` lists the points by piece. Gives each piece, where it is now, the shape that it has in
+ * `modelled`. */
 void kkh_point_mesh_stiffen(kkh_point_mesh *mesh, const kkh_groups *members, const float *modelled);
 
 /* Gives all of a piece the same weights. `joints` and `weights` have four for each point. */

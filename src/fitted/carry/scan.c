@@ -70,16 +70,7 @@ uint32_t kkh_hit_corner(const uint32_t *indices, const kkh_hit *hit)
 
 kkh_role_weights kkh_scan_weights_at(const kkh_body_scan *scan, const kkh_hit *hit)
 {
-    uint16_t roles[12];
-    float weights[12];
-    for (size_t at = 0; at < 12; at++) {
-        const kkh_role_weights *on = &scan->on[scan->indices[3 * (size_t)hit->item + at / 4]];
-        roles[at] = on->roles[at % 4];
-        weights[at] = hit->weights[at / 4] * on->weights[at % 4];
-    }
-    kkh_role_weights result;
-    kkh_keep_four_weights(roles, weights, 12, result.roles, result.weights);
-    return result;
+    return kkh_role_weights_between(scan->on, scan->indices + 3 * (size_t)hit->item, hit->weights);
 }
 
 static void corners_of(const kkh_body_scan *scan, size_t triangle, kkh_vec3 corners[3])

@@ -1,7 +1,8 @@
-/* Hangs each point on a triangle of the pack, as a .mhclo does. MakeHuman's mesh has helpers for this, which
- * every slider moves with the skin: tights with no toes or clefts, a skirt that spans the legs, and long
- * hair.
- */
+/* Hangs each point on triangles of the pack, as a .mhclo does.
+ *
+ * MakeHuman's mesh has helpers for this, which the sliders move too: tights, a skirt that spans the legs, and
+ * long hair. The tights are smooth, but stray from a heavy or a muscular body; the skin is exact, but has
+ * every toe and cleft. Makers of clothes use either, and cloth here follows the mean of the two. */
 #include "fitted/make/make.h"
 
 #include "geometry/adjacency.h"
@@ -12,13 +13,14 @@
 #include <string.h>
 
 #define BEYOND_TIGHTS 0.015f /* skin this far from them is bound to directly: the head and the hands */
-#define SKIRT_TOP 0.06f      /* over the crotch */
+#define SKIRT_TOP 0.1f       /* over the crotch */
 #define LOWEST_GUSSET 0.2f   /* under it */
 
 typedef enum support {
-    SUPPORT_CLOTH,
-    SUPPORT_SKIRT,
-    SUPPORT_HEAD, /* what faces outward of it, and for hair the helper too */
+    SUPPORT_SKIN,
+    SUPPORT_TIGHTS, /* and the skin that they leave bare */
+    SUPPORT_SKIRT,  /* only for weights */
+    SUPPORT_HEAD,   /* what faces outward of it, and for hair the helper too */
     SUPPORTS
 } support;
 
@@ -86,7 +88,7 @@ static bool list_supports(binder *bind)
     const kkh_pack *pack = bind->pack;
     const kkh_body_scan *person = &bind->job->person;
     const uint32_t slot = bind->job->asset.slot;
-    triangle_set *cloth = &bind->supports[SUPPORT_CLOTH], *head = &bind->supports[SUPPORT_HEAD];
+    triangle_set *cloth = &bind->supports[SUPPORT_TIGHTS], *head = &bind->supports[SUPPORT_HEAD];
     add_helper(bind, "helper-tights", cloth);
     add_helper(bind, "helper-skirt", &bind->supports[SUPPORT_SKIRT]);
     if (slot == KKH_FITTED_HAIR)
@@ -107,6 +109,8 @@ static bool list_supports(binder *bind)
                                (slot == KKH_FITTED_BEARD ? 0.1f : 0.6f);
         if (is_head && faces_out)
             add_face(head, face);
+        if (!is_head || faces_out)
+            add_face(&bind->supports[SUPPORT_SKIN], face);
         const bool is_hand = role == KKH_UAL_HAND_L || role == KKH_UAL_HAND_R || kkh_role_is_finger(role);
         if (is_head
                 ? faces_out
@@ -114,7 +118,10 @@ static bool list_supports(binder *bind)
                       kkh_nearest(&cloth->tree, corner, BEYOND_TIGHTS * person->metre, NULL).item == KKH_NONE)
             add_face(cloth, face);
     }
-    return make_tree(bind, cloth) && make_tree(bind, head) && make_tree(bind, &bind->supports[SUPPORT_SKIRT]);
+    bool sound = true;
+    for (size_t at = 0; at < SUPPORTS; at++)
+        sound = sound && make_tree(bind, &bind->supports[at]);
+    return sound;
 }
 
 /* The lowest skin in the middle of the trunk. */
@@ -142,12 +149,11 @@ static bool rule_out_trousers(void *context, const kkh_hit *hit)
 
 /* A skirt or a coat crosses from one leg to the other below the crotch, and unlike trousers is open under it.
  */
-static bool *find_skirts(const binder *bind)
+static bool *find_skirts(const binder *bind, kkh_vec3 crotch)
 {
     kkh_fit_job *job = bind->job;
     const kkh_point_mesh *mesh = &job->asset.mesh;
     const float metre = job->person.metre;
-    const kkh_vec3 crotch = find_crotch(&job->person);
     bool *spans = KKH_NEW(job->arena, bool, mesh->count);
     bool *in_skirt = KKH_NEW(job->arena, bool, mesh->count);
     const uint32_t *roots = kkh_islands(job->arena, mesh->corners, mesh->corner_count, mesh->count);
@@ -166,8 +172,7 @@ static bool *find_skirts(const binder *bind)
     (void)kkh_raycast(&tree, kkh_v3_add(crotch, kkh_v3(0.0f, 0.03f * metre, 0.0f)), kkh_v3(0.0f, -1.0f, 0.0f),
                       LOWEST_GUSSET * metre, &(kkh_hit_filter){rule_out_trousers, &search});
     for (uint32_t point = 0; point < mesh->count; point++)
-        in_skirt[point] =
-            spans[roots[point]] && kkh_v3_at(mesh->positions, point).y < crotch.y + SKIRT_TOP * metre;
+        in_skirt[point] = spans[roots[point]];
     return in_skirt;
 }
 
@@ -186,10 +191,10 @@ static bool is_on_limb(void *context, const kkh_hit *hit)
 
 static kkh_mhclo_row bind_point(const binder *bind, support wanted, kkh_vec3 position, kkh_limb_share limb)
 {
-    const support used = bind->supports[wanted].count > 0 ? wanted : SUPPORT_CLOTH;
+    const support used = bind->supports[wanted].count > 0 ? wanted : SUPPORT_SKIN;
     limb_search search = {bind, &bind->supports[used], limb};
     kkh_hit hit = {.item = KKH_NONE};
-    if (used == SUPPORT_CLOTH)
+    if (used <= SUPPORT_TIGHTS)
         hit = kkh_nearest(&search.set->tree, position, bind->job->person.metre,
                           &(kkh_hit_filter){is_on_limb, &search});
     if (hit.item == KKH_NONE)
@@ -215,29 +220,44 @@ static void set_rulers(const binder *bind, kkh_mhclo *binding)
     }
 }
 
+/* A skirt takes the helper's weights, which pass smoothly from one leg to the other. */
+static void drape_point(const binder *bind, uint32_t point, float crotch)
+{
+    kkh_fitted *asset = &bind->job->asset;
+    const kkh_vec3 position = kkh_v3_at(asset->mesh.positions, point);
+    const kkh_mhclo_row row = bind_point(bind, SUPPORT_SKIRT, position, (kkh_limb_share){0.0f, 0.0f});
+    asset->mesh.on[point] = kkh_role_weights_between(bind->on, row.vertices, row.weights);
+    asset->drape[point] = kkh_smoothstep(crotch + SKIRT_TOP * bind->job->person.metre, crotch, position.y);
+}
+
 kkh_status kkh_fit_bind(kkh_fit_job *job)
 {
     kkh_fitted *asset = &job->asset;
     const kkh_point_mesh *mesh = &asset->mesh;
     binder bind = {.job = job, .pack = job->wearer->pack};
     KKH_TRY(read_person(&bind));
+    const kkh_vec3 crotch = find_crotch(&job->person);
     const kkh_limb_share *limbs = kkh_scan_find_limbs(job->arena, &job->person, mesh);
-    const bool *in_skirt = find_skirts(&bind);
-    kkh_mhclo_row *rows = KKH_NEW(job->arena, kkh_mhclo_row, mesh->count);
-    if (!limbs || !in_skirt || !rows || !list_supports(&bind))
+    const bool *in_skirt = find_skirts(&bind, crotch);
+    kkh_mhclo_row *rows = KKH_NEW(job->arena, kkh_mhclo_row, 2 * (size_t)mesh->count);
+    asset->drape = KKH_NEW(job->arena, float, mesh->count);
+    if (!limbs || !in_skirt || !rows || !asset->drape || !list_supports(&bind))
         return kkh_fail_memory(job->error);
-    const bool on_head =
-        kkh_fitted_slot_is_hairy(asset->slot) ||
-        (kkh_fitted_slot_at(asset->slot)->on_head && mesh->piece_count == 1 && mesh->pieces[0] == 0);
-    const bool may_be_skirt = asset->slot != KKH_GARMENT_SHOES && asset->slot != KKH_GARMENT_SOCKS;
+    support first = asset->slot == KKH_GARMENT_SHOES ? SUPPORT_TIGHTS : SUPPORT_SKIN;
+    if (kkh_fitted_slot_is_hairy(asset->slot) ||
+        (kkh_fitted_slot_at(asset->slot)->on_head && kkh_point_mesh_is_rigid(mesh)))
+        first = SUPPORT_HEAD;
+    const bool has_second = first == SUPPORT_SKIN && asset->slot != KKH_GARMENT_GLOVES;
     for (uint32_t point = 0; point < mesh->count; point++) {
-        support wanted = on_head ? SUPPORT_HEAD : SUPPORT_CLOTH;
-        if (!on_head && may_be_skirt && in_skirt[point] && fabsf(limbs[point].arm) < 0.5f)
-            wanted = SUPPORT_SKIRT;
-        rows[point] = bind_point(&bind, wanted, kkh_v3_at(mesh->positions, point), limbs[point]);
+        const kkh_vec3 position = kkh_v3_at(mesh->positions, point);
+        rows[point] = bind_point(&bind, first, position, limbs[point]);
+        if (has_second)
+            rows[mesh->count + point] = bind_point(&bind, SUPPORT_TIGHTS, position, limbs[point]);
+        if (has_second && in_skirt[point] && fabsf(limbs[point].arm) < 0.5f)
+            drape_point(&bind, point, crotch.y);
     }
     asset->pack_vertex_count = bind.pack->info.vertex_count;
-    asset->binding = (kkh_mhclo){.row_count = mesh->count, .rows = rows};
+    asset->binding = (kkh_mhclo){.row_count = has_second ? 2 * mesh->count : mesh->count, .rows = rows};
     set_rulers(&bind, &asset->binding);
     return KKH_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "catalogue/catalogue.h"
+#include "fitted/parts.h"
 #include "geometry/aabb_tree.h"
 #include "look/look.h"
 
@@ -96,14 +97,6 @@ typedef struct posed_person {
     kkh_transform *pose;
 } posed_person;
 
-static bool is_surface_of(const kkh_asset *asset, const char *name)
-{
-    if (asset->kind == KKH_ASSET_HAIR)
-        return strcmp(name, "hair") == 0;
-    const size_t length = strlen(asset->name);
-    return strncmp(name, asset->name, length) == 0 && (name[length] == '\0' || name[length] == '/');
-}
-
 static bool start_posing(kkh_arena *arena, const kkh_body *body, const kkh_asset *asset, posed_person *posed)
 {
     *posed = (posed_person){.body = body, .is_drawn_skin = KKH_NEW(arena, bool, body->vertex_count)};
@@ -115,7 +108,7 @@ static bool start_posing(kkh_arena *arena, const kkh_body *body, const kkh_asset
     for (uint32_t index = 0; !arena->failed && index < body->surface_count; index++) {
         const kkh_surface *surface = &body->surfaces[index];
         const bool is_skin = strcmp(surface->name, "skin") == 0,
-                   is_worn = is_surface_of(asset, surface->name);
+                   is_worn = kkh_surface_is_of(surface, asset->kind == KKH_ASSET_HAIR ? "hair" : asset->name);
         for (uint32_t at = surface->first_index; at < surface->first_index + surface->index_count; at++) {
             posed->is_drawn_skin[body->indices[at]] |= is_skin;
             if (is_worn)
