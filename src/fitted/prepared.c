@@ -105,7 +105,7 @@ bool kkh_prepared_follow(const kkh_prepared_fitted *prepared, const kkh_wearer *
         kkh_v3_put(points, point,
                    kkh_v3_lerp(kkh_v3_at(first + 4 * point, 0), kkh_v3_at(second + 4 * point, 0), 0.5f));
     mesh.positions = points;
-    kkh_point_mesh_stiffen(&mesh, &prepared->pieces, asset->mesh.positions);
+    kkh_point_mesh_stiffen(&mesh, &prepared->pieces, asset->mesh.positions, true);
     return true;
 }
 

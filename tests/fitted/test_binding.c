@@ -141,7 +141,8 @@ static void takes_a_mesh_that_was_made_on_another_look(void **state)
     kkh_arena_release(&arena);
 }
 
-/* Sleeves are blown up until they touch the ribs, and trouser legs until they reach past each other. */
+/* Sleeves flare from the armpit until they hang nearer the ribs than the arm, and trouser legs widen until
+ * they reach past each other. */
 static void wide_sleeves_and_legs_keep_to_their_limbs(void **state)
 {
     (void)state;
@@ -163,7 +164,8 @@ static void wide_sleeves_and_legs_keep_to_their_limbs(void **state)
                     leg = limb_weight(suit, &roles, vertex, true);
         kkh_vec3 position = kkh_v3_at(positions, vertex);
         const kkh_vec3 normal = kkh_v3_at(suit->normals, vertex);
-        position.y -= 0.14f * arm * arm * kkh_max(-normal.y, 0.0f);
+        position.y -=
+            0.14f * arm * kkh_smoothstep(0.18f, 0.28f, fabsf(position.x)) * kkh_max(-normal.y, 0.0f);
         position.x -= 0.07f * leg * kkh_smoothstep(0.76f, 0.68f, position.y) * kkh_max(-normal.x * leg, 0.0f);
         kkh_v3_put(positions, vertex, position);
         uvs[2 * vertex] = (float)vertex;

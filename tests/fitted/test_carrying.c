@@ -72,7 +72,8 @@ static void outfits_lie_outside_every_body(void **state)
     static const char *const files[] = {"outfits/king.glb", "outfits/medieval.glb"};
     for (size_t file = 0; file < KKH_COUNT_OF(files); file++) {
         workshop shop = {0};
-        fit_file(&shop, files[file], (kkh_fit_options){.name = "outfit", .slot = "dress"});
+        fit_file(&shop, files[file],
+                 (kkh_fit_options){.name = "outfit", .slot = "dress", .soft = NAMES("all")});
         for (size_t build = 0; build < 4; build++) {
             kkh_look look = build_look(build);
             assert_int_equal(kkh_look_wear(&look, "outfit", NULL, NULL), KKH_OK);
@@ -100,6 +101,37 @@ static void outfits_lie_outside_every_body(void **state)
         assert_in_range(counts[1], counts[0] / 10, counts[0] / 3);
         workshop_close(&shop);
     }
+}
+
+/* A rigid plate may cut through a bust or a calf, so the skin there must be gone. */
+static void plates_move_as_one_and_show_no_skin(void **state)
+{
+    (void)state;
+    workshop shop = {0};
+    fit_file(&shop, "outfits/king.glb", (kkh_fit_options){.name = "outfit", .slot = "dress"});
+    for (size_t build = 0; build < 4; build++) {
+        kkh_look look = build_look(build);
+        assert_int_equal(kkh_look_wear(&look, "outfit", NULL, NULL), KKH_OK);
+        kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = BARE, .assets = shop.assets});
+        const kkh_body *body = kkh_human_body(human);
+        kkh_roles roles;
+        kkh_roles_find(body->rig, &roles);
+        uint32_t count = 0, rigid = 0;
+        uint32_t *indices = triangles_of(body, "skin", &count);
+        for (uint32_t at = 0; at < count; at++) {
+            const uint32_t role = roles.carrier[body->joints[4 * (size_t)indices[at]]];
+            assert_true(role != KKH_UAL_SPINE_02 && role != KKH_UAL_CALF_L);
+        }
+        free(indices);
+        indices = triangles_of(body, "outfit/Metal", &count);
+        for (uint32_t at = 0; at < count; at++)
+            rigid += body->weights[4 * (size_t)indices[at]] ==
+                     body->weights[4 * (size_t)indices[at - at % 3 + (at + 1) % 3]];
+        assert_true(rigid > count / 10 * 9);
+        free(indices);
+        kkh_human_destroy(human);
+    }
+    workshop_close(&shop);
 }
 
 static void hair_lies_on_the_scalp_and_a_beard_below_the_nose(void **state)
@@ -194,6 +226,7 @@ static void goes_on_other_rigged_bodies(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(outfits_lie_outside_every_body),
+                                       cmocka_unit_test(plates_move_as_one_and_show_no_skin),
                                        cmocka_unit_test(hair_lies_on_the_scalp_and_a_beard_below_the_nose),
                                        cmocka_unit_test(a_helmet_scales_and_never_bends),
                                        cmocka_unit_test(goes_on_other_rigged_bodies)};

@@ -9,6 +9,7 @@
 #define CLOTH_CLEARANCE 0.008f
 #define HAIR_CLEARANCE 0.003f
 #define HALF_AN_EAR 0.012f
+#define LARGEST_PLATE 0.22f
 #define DEEPEST 0.08f    /* under the skin, that cloth is looked for */
 #define FARTHEST 0.04f   /* cloth this far out has no say in how its neighbours move */
 #define PUSH_WEIGHT 6.0f /* cloth that must move counts for more than cloth that is content */
@@ -237,6 +238,25 @@ static kkh_skin_sample *follow_skeletons(carrier *work, const kkh_physique *from
     return samples;
 }
 
+/* No one scale makes a cuirass that was modelled for another chest and neck fit this one, so it is reshaped
+ * like cloth here. It is rigid from then on. */
+static bool list_stiff_pieces(carrier *work, float metre)
+{
+    const kkh_point_mesh *mesh = work->mesh;
+    uint32_t *pieces = kkh_arena_copy(&work->scratch, mesh->pieces, mesh->count, sizeof *pieces);
+    kkh_groups all;
+    if (!pieces || !kkh_group_by_key(&work->scratch, pieces, mesh->count, mesh->piece_count, &all))
+        return false;
+    for (uint32_t piece = 0; piece < mesh->piece_count; piece++) {
+        const uint32_t *points = all.items + all.starts[piece], count = kkh_group_size(&all, piece);
+        const kkh_vec3 size = kkh_box_size(kkh_box_of(mesh->positions, points, count));
+        const bool is_cuirass = mesh->stretches[piece] && kkh_min(size.x, size.y) > LARGEST_PLATE * metre;
+        for (uint32_t at = 0; is_cuirass && at < count; at++)
+            pieces[points[at]] = KKH_NONE;
+    }
+    return kkh_group_by_key(&work->scratch, pieces, mesh->count, mesh->piece_count, &work->members);
+}
+
 static bool carry(carrier *work, uint32_t slot, const kkh_physique *from)
 {
     static const float match_radii[] = {0.16f, 0.12f, 0.09f, 0.06f, 0.04f};
@@ -250,7 +270,7 @@ static bool carry(carrier *work, uint32_t slot, const kkh_physique *from)
         sound = match_skins(work, &arena, samples, from->sample_count, match_radii[round]);
         kkh_arena_release(&arena);
     }
-    kkh_point_mesh_stiffen(mesh, &work->members, work->modelled);
+    kkh_point_mesh_stiffen(mesh, &work->members, work->modelled, false);
     const bool is_hard_hat = slot == KKH_GARMENT_HAT && kkh_point_mesh_is_rigid(mesh);
     if (is_hard_hat || (kkh_fitted_slot_is_hairy(slot) && kkh_box_is_empty(from->head)))
         sound = sound && kkh_seat_on_head(&work->scratch.allocator, mesh, slot, kkh_box_is_empty(from->head),
@@ -258,7 +278,7 @@ static bool carry(carrier *work, uint32_t slot, const kkh_physique *from)
     for (size_t round = 0; sound && !is_hard_hat && round < KKH_COUNT_OF(push_radii); round++) {
         kkh_arena arena = kkh_arena_make(&work->scratch.allocator);
         sound = push_out(work, &arena, depths, push_radii[round]);
-        kkh_point_mesh_stiffen(mesh, &work->members, work->modelled);
+        kkh_point_mesh_stiffen(mesh, &work->members, work->modelled, false);
         kkh_arena_release(&arena);
     }
     return sound;
@@ -274,10 +294,9 @@ bool kkh_carry(const kkh_allocator *allocator, kkh_point_mesh *mesh, uint32_t sl
                     .clearance = kkh_fitted_slot_is_hairy(slot) ? HAIR_CLEARANCE : CLOTH_CLEARANCE};
     work.modelled = kkh_arena_copy(&work.scratch, mesh->positions, mesh->count, 3 * sizeof(float));
     work.limbs = KKH_NEW(&work.scratch, kkh_limb_share, mesh->count);
-    const bool done =
-        work.modelled && work.limbs &&
-        kkh_group_by_key(&work.scratch, mesh->pieces, mesh->count, mesh->piece_count, &work.members) &&
-        carry(&work, slot, from);
+    const bool done = work.modelled && work.limbs &&
+                      list_stiff_pieces(&work, kkh_physique_stature(from) / KKH_USUAL_STATURE) &&
+                      carry(&work, slot, from);
     kkh_arena_release(&work.scratch);
     return done;
 }

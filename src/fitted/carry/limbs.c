@@ -127,6 +127,11 @@ static void spread(kkh_arena *scratch, const kkh_body_scan *scan, const kkh_poin
             limbs[point] = (kkh_limb_share){sum.arm / count, sum.leg / count};
         }
     }
+    /* Smoothing draws the shoulder's blend out over all of a wide sleeve. */
+    for (uint32_t at = sure_count; at < end; at++) {
+        float *arm = &limbs[queue[at]].arm;
+        *arm = kkh_smoothstep(0.2f, 0.7f, *arm) - kkh_smoothstep(0.2f, 0.7f, -*arm);
+    }
 }
 
 kkh_limb_share *kkh_scan_find_limbs(kkh_arena *arena, const kkh_body_scan *scan, const kkh_point_mesh *mesh)

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#define STIFFNESS 0.02f      /* keeps the thickness of a flat plate in step with its size */
+#define STIFFNESS 0.02f /* keeps the thickness of a flat plate in step with its size */
+#define MOST_SWELL 0.12f
 #define DOMINANT_WEIGHT 0.7f /* a piece with this much on one joint goes wholly with it */
 
 enum {
@@ -56,8 +57,24 @@ static kkh_affine nearest_rotation(const kkh_affine *matrix)
     return rotation;
 }
 
+/* The best fit cuts through what bulges under a plate. This is how much more it must grow to clear most of
+ * that. */
+static float swell(const kkh_affine *fitted, const kkh_vec3 *from, const kkh_vec3 *to, uint32_t count,
+                   const kkh_vec3 centres[2])
+{
+    float bulge = 0.0f, radius = 1e-9f;
+    for (uint32_t at = 0; at < count; at++) {
+        const kkh_vec3 arm = kkh_affine_direction(fitted, kkh_v3_sub(from[at], centres[0]));
+        const kkh_vec3 miss = kkh_v3_sub(kkh_v3_sub(to[at], centres[1]), arm);
+        bulge = kkh_max(bulge, kkh_v3_dot(miss, kkh_v3_unit(arm)));
+        radius += kkh_v3_length(arm) / (float)count;
+    }
+    return kkh_min(0.6f * bulge / radius, MOST_SWELL);
+}
+
 /* The rotation, scale and shift that take the points `from` nearest to the points `to`. */
-static kkh_affine rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint32_t count, bool stretches)
+static kkh_affine rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint32_t count, bool stretches,
+                                  bool swells)
 {
     const kkh_affine identity = KKH_AFFINE_IDENTITY, zero = {0};
     kkh_vec3 before = {0}, after = {0};
@@ -83,12 +100,16 @@ static kkh_affine rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint
         spread = add_scaled(spread, &identity, STIFFNESS);
         const kkh_affine inverse = kkh_affine_inverse(&spread);
         result = kkh_affine_mul(&covariance, &inverse);
+        if (swells)
+            result =
+                add_scaled(result, &result, swell(&result, from, to, count, (kkh_vec3[]){before, after}));
     }
     result.origin = kkh_v3_sub(after, kkh_affine_direction(&result, before));
     return result;
 }
 
-void kkh_point_mesh_stiffen(kkh_point_mesh *mesh, const kkh_groups *members, const float *modelled)
+void kkh_point_mesh_stiffen(kkh_point_mesh *mesh, const kkh_groups *members, const float *modelled,
+                            bool swells)
 {
     for (uint32_t piece = 0; piece < mesh->piece_count; piece++) {
         uint32_t handles[MOST_HANDLES];
@@ -98,7 +119,7 @@ void kkh_point_mesh_stiffen(kkh_point_mesh *mesh, const kkh_groups *members, con
             from[at] = kkh_v3_at(modelled, handles[at]);
             to[at] = kkh_v3_at(mesh->positions, handles[at]);
         }
-        const kkh_affine transform = rigid_transform(from, to, count, mesh->stretches[piece]);
+        const kkh_affine transform = rigid_transform(from, to, count, mesh->stretches[piece], swells);
         for (uint32_t at = members->starts[piece]; at < members->starts[piece + 1]; at++)
             kkh_v3_put(mesh->positions, members->items[at],
                        kkh_affine_point(&transform, kkh_v3_at(modelled, members->items[at])));

@@ -22,8 +22,9 @@ typedef struct kkh_point_mesh {
 bool kkh_point_mesh_is_rigid(const kkh_point_mesh *mesh);
 
 /* `members` lists the points by piece. Gives each piece, where it is now, the shape that it has in
- * `modelled`. */
-void kkh_point_mesh_stiffen(kkh_point_mesh *mesh, const kkh_groups *members, const float *modelled);
+ * `modelled`. With `swells`, a plate grows to clear what bulges under it. */
+void kkh_point_mesh_stiffen(kkh_point_mesh *mesh, const kkh_groups *members, const float *modelled,
+                            bool swells);
 
 /* Gives all of a piece the same weights. `joints` and `weights` have four for each point. */
 void kkh_pieces_share_weights(const kkh_point_mesh *mesh, const kkh_groups *members, uint16_t *joints,

@@ -13,6 +13,8 @@
 #include <string.h>
 
 #define BEYOND_TIGHTS 0.015f /* skin this far from them is bound to directly: the head and the hands */
+#define SAME_ARM 0.4f        /* between the shares that an arm has of a point and of its triangle */
+#define HANGS_FREE 0.1f      /* nearer the skin, a skirt must go with the leg or be kicked through */
 #define SKIRT_TOP 0.1f       /* over the crotch */
 #define LOWEST_GUSSET 0.2f   /* under it */
 
@@ -185,8 +187,9 @@ typedef struct limb_search {
 static bool is_on_limb(void *context, const kkh_hit *hit)
 {
     const limb_search *search = context;
-    return !kkh_limbs_clash(search->limb,
-                            kkh_limb_share_of(&search->bind->on[kkh_hit_corner(search->set->corners, hit)]));
+    const kkh_limb_share limb =
+        kkh_limb_share_of(&search->bind->on[kkh_hit_corner(search->set->corners, hit)]);
+    return !kkh_limbs_clash(search->limb, limb) && fabsf(search->limb.arm - limb.arm) < SAME_ARM;
 }
 
 static kkh_mhclo_row bind_point(const binder *bind, support wanted, kkh_vec3 position, kkh_limb_share limb)
@@ -227,7 +230,10 @@ static void drape_point(const binder *bind, uint32_t point, float crotch)
     const kkh_vec3 position = kkh_v3_at(asset->mesh.positions, point);
     const kkh_mhclo_row row = bind_point(bind, SUPPORT_SKIRT, position, (kkh_limb_share){0.0f, 0.0f});
     asset->mesh.on[point] = kkh_role_weights_between(bind->on, row.vertices, row.weights);
-    asset->drape[point] = kkh_smoothstep(crotch + SKIRT_TOP * bind->job->person.metre, crotch, position.y);
+    const float metre = bind->job->person.metre;
+    const float gap = kkh_nearest(&bind->job->person.tree, position, INFINITY, NULL).distance;
+    asset->drape[point] = kkh_smoothstep(crotch + SKIRT_TOP * metre, crotch, position.y) *
+                          kkh_smoothstep(0.0f, HANGS_FREE * metre, gap);
 }
 
 kkh_status kkh_fit_bind(kkh_fit_job *job)

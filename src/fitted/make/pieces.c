@@ -29,14 +29,19 @@ static bool is_one_piece(const kkh_fit_job *job, const kkh_body_scan *body)
                                   body->physique.joints[KKH_UAL_UPPERARM_L].y + 0.02f * body->metre;
 }
 
+/* The chest counts as one. */
 static bool follows_one_joint(const kkh_point_mesh *mesh, const kkh_groups *members, uint32_t root)
 {
     float sums[KKH_UAL_COUNT] = {0}, most = 0.0f;
     for (uint32_t at = members->starts[root]; at < members->starts[root + 1]; at++) {
         const kkh_role_weights *on = &mesh->on[members->items[at]];
         for (size_t place = 0; place < 4; place++) {
-            sums[on->roles[place]] += on->weights[place];
-            most = kkh_max(most, sums[on->roles[place]]);
+            const uint32_t role = on->roles[place];
+            const bool is_chest = (role >= KKH_UAL_SPINE_01 && role <= KKH_UAL_SPINE_03) ||
+                                  role == KKH_UAL_CLAVICLE_L || role == KKH_UAL_CLAVICLE_R;
+            float *sum = &sums[is_chest ? KKH_UAL_SPINE_03 : role];
+            *sum += on->weights[place];
+            most = kkh_max(most, *sum);
         }
     }
     return most > LEAST_SHARE * (float)kkh_group_size(members, root);

@@ -93,6 +93,8 @@ typedef struct posed_person {
     bool *is_drawn_skin;
     uint32_t *worn; /* the asset's triangles */
     uint32_t worn_count;
+    uint32_t *skin; /* and those of the skin */
+    uint32_t skin_count;
     float *positions, *normals, *matrices;
     kkh_transform *pose;
 } posed_person;
@@ -101,6 +103,7 @@ static bool start_posing(kkh_arena *arena, const kkh_body *body, const kkh_asset
 {
     *posed = (posed_person){.body = body, .is_drawn_skin = KKH_NEW(arena, bool, body->vertex_count)};
     posed->worn = KKH_NEW(arena, uint32_t, body->index_count);
+    posed->skin = KKH_NEW(arena, uint32_t, body->index_count);
     posed->positions = kkh_arena_copy(arena, body->positions, body->vertex_count, 3 * sizeof(float));
     posed->normals = kkh_arena_copy(arena, body->normals, body->vertex_count, 3 * sizeof(float));
     posed->matrices = KKH_NEW(arena, float, 16 * (size_t)body->rig->joint_count);
@@ -111,6 +114,8 @@ static bool start_posing(kkh_arena *arena, const kkh_body *body, const kkh_asset
                    is_worn = kkh_surface_is_of(surface, asset->kind == KKH_ASSET_HAIR ? "hair" : asset->name);
         for (uint32_t at = surface->first_index; at < surface->first_index + surface->index_count; at++) {
             posed->is_drawn_skin[body->indices[at]] |= is_skin;
+            if (is_skin)
+                posed->skin[posed->skin_count++] = body->indices[at];
             if (is_worn)
                 posed->worn[posed->worn_count++] = body->indices[at];
         }
@@ -118,11 +123,13 @@ static bool start_posing(kkh_arena *arena, const kkh_body *body, const kkh_asset
     return !arena->failed;
 }
 
-/* Skin is through when the outside of the asset is just under it, and nothing of the asset is over it. */
+/* Skin is through when the outside of the asset is just under it, and nothing of the asset is over it. Cloth
+ * that is beyond the far side of a finger or an ear is not under it. */
 static bool count_pokes(kkh_arena *arena, const posed_person *posed, poke_count *count)
 {
-    kkh_aabb_tree tree;
-    if (!kkh_aabb_tree_of_triangles(arena, posed->positions, posed->worn, posed->worn_count / 3, &tree))
+    kkh_aabb_tree tree, skin;
+    if (!kkh_aabb_tree_of_triangles(arena, posed->positions, posed->worn, posed->worn_count / 3, &tree) ||
+        !kkh_aabb_tree_of_triangles(arena, posed->positions, posed->skin, posed->skin_count / 3, &skin))
         return false;
     for (uint32_t vertex = 0; vertex < posed->body->vertex_count; vertex++) {
         if (!posed->is_drawn_skin[vertex])
@@ -134,7 +141,8 @@ static bool count_pokes(kkh_arena *arena, const posed_person *posed, poke_count 
             continue;
         }
         const kkh_hit under = kkh_raycast(&tree, start, kkh_v3_scale(out, -1.0f), DEEPEST_POKE, NULL);
-        if (under.item != KKH_NONE && under.front) {
+        if (under.item != KKH_NONE && under.front &&
+            kkh_raycast(&skin, start, kkh_v3_scale(out, -1.0f), under.distance, NULL).item == KKH_NONE) {
             count->through++;
             count->deepest = kkh_max(count->deepest, under.distance + LEAST_POKE);
         }
@@ -147,6 +155,8 @@ static kkh_status measure(cli_run *run, kkh_arena *arena, posed_person *posed, c
                           poke_count *count)
 {
     const kkh_rig *rig = posed->body->rig;
+    if (posed->worn_count == 0)
+        return KKH_OK;
     bool sound = count_pokes(arena, posed, count);
     for (uint32_t step = 0; sound && step < MOMENTS * motions->count; step++) {
         const kkh_motion *motion = motions->items[step / MOMENTS];
