@@ -42,7 +42,7 @@ typedef struct kkh_fitted {
     /* A row for each point, and then perhaps a second for each; a point lies midway between its two. It also
      * has the rulers, and in `deleted` the skin to hide. */
     kkh_mhclo binding;
-    /* For each point: 0 where it takes the weights of its first row, up to 1 where it hangs free and keeps
+    /* For each point: 0 where it takes the weights of its rows, up to 1 where it hangs free and keeps
      * its own. */
     float *drape;
 } kkh_fitted;

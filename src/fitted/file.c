@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-#define LARGEST_NUMBER 1e6f
+#define LARGEST_NUMBER 1e3f /* small enough that no sum of products overflows */
+#define LARGEST_UV 1e6f
 
 enum {
     MAPS = 5, /* of a material */
@@ -346,7 +347,8 @@ static void read_vertices(parser *file, kkh_fitted *asset)
     asset->indices = read_array(file, mesh->corner_count, sizeof(uint32_t));
     mesh->corners = is_sound(file) ? KKH_NEW(file->arena, uint32_t, mesh->corner_count) : NULL;
     check_indices(file, asset->point_of_vertex, count, mesh->count, "vertices");
-    check_floats(file, asset->uvs, 2 * (size_t)count, "UVs");
+    for (size_t at = 0; is_sound(file) && at < 2 * (size_t)count; at++)
+        require(file, fabsf(asset->uvs[at]) <= LARGEST_UV, "UVs");
     for (uint32_t at = 0; is_sound(file) && at < count; at++) {
         const uint32_t first = asset->shares_normal[at];
         require(file, first <= at && asset->point_of_vertex[first] == asset->point_of_vertex[at], "normals");
@@ -369,7 +371,7 @@ static void read_binding(parser *file, kkh_fitted *asset)
     for (const kkh_mhclo_ruler *ruler = binding->rulers; ruler < binding->rulers + 3; ruler++)
         require(file,
                 ruler->from < limit && ruler->to < limit &&
-                    (!binding->has_rulers || (ruler->length >= 1e-3f && ruler->length <= LARGEST_NUMBER)),
+                    (!binding->has_rulers || (ruler->length >= 1e-2f && ruler->length <= LARGEST_NUMBER)),
                 "binding");
     const uint32_t points = asset->mesh.count;
     binding->row_count = kkh_read_u32(&file->in);

@@ -39,18 +39,22 @@ kkh_status kkh_fitted_weigh(kkh_arena *arena, const kkh_wearer *wearer, const kk
     /* A fringe must not blink, nor a helmet chew. */
     const bool ignores_face = asset->slot != KKH_FITTED_BEARD && roles.joint[KKH_UAL_HEAD] != KKH_NONE;
     for (size_t point = 0; point < asset->mesh.count; point++) {
-        uint16_t joints[8];
-        float weights[8];
-        kkh_mhclo_row_weights(base, &asset->binding.rows[point], joints, weights);
-        for (size_t at = 0; ignores_face && at < 4; at++)
-            if (roles.carrier[joints[at]] == KKH_UAL_HEAD)
+        const kkh_mhclo_row *rows = asset->binding.rows + point;
+        uint16_t joints[12];
+        float weights[12];
+        kkh_mhclo_row_weights(base, rows, joints, weights);
+        kkh_mhclo_row_weights(base, rows + (asset->binding.row_count - asset->mesh.count), joints + 4,
+                              weights + 4);
+        for (size_t at = 0; at < 8; at++) {
+            if (ignores_face && roles.carrier[joints[at]] == KKH_UAL_HEAD)
                 joints[at] = (uint16_t)roles.joint[KKH_UAL_HEAD];
-        for (size_t at = 0; at < 4; at++) {
-            weights[at] *= 1.0f - asset->drape[point];
-            joints[4 + at] = joint_for(&roles, asset->mesh.on[point].roles[at]);
-            weights[4 + at] = asset->drape[point] * asset->mesh.on[point].weights[at];
+            weights[at] *= 0.5f * (1.0f - asset->drape[point]);
         }
-        kkh_keep_four_weights(joints, weights, 8, laid->joints + 4 * point, laid->weights + 4 * point);
+        for (size_t at = 0; at < 4; at++) {
+            joints[8 + at] = joint_for(&roles, asset->mesh.on[point].roles[at]);
+            weights[8 + at] = asset->drape[point] * asset->mesh.on[point].weights[at];
+        }
+        kkh_keep_four_weights(joints, weights, 12, laid->joints + 4 * point, laid->weights + 4 * point);
     }
     kkh_pieces_share_weights(&asset->mesh, &members, laid->joints, laid->weights);
     return KKH_OK;
@@ -111,6 +115,9 @@ kkh_status kkh_fitted_lay_on_body(kkh_arena *arena, const kkh_wearer *wearer, co
     if (!start_weights(arena, &mesh, laid, &members) ||
         !kkh_carry(&arena->allocator, &mesh, asset->slot, &asset->physique, scan))
         return kkh_fail_memory(error);
+    for (size_t point = 0; point < mesh.count; point++)
+        if (!(kkh_v3_length(kkh_v3_at(mesh.positions, point)) < 1e9f))
+            return kkh_fail(error, KKH_ERROR_MISMATCH, "it cannot be carried over to this body");
     for (size_t point = 0; point < mesh.count; point++)
         weigh_point(scan, &mesh, !kkh_fitted_slot_at(asset->slot)->on_head && asset->drape[point] < 0.5f,
                     point, laid);

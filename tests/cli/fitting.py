@@ -60,8 +60,9 @@ class Fitting(CommandTest):
         self.kkhuman(*self.fit("--move", "0,0,0.035", mesh="tight.obj", name="tight"))
         report = json.loads(self.kkhuman("check", "game/art", "--json", "--no-sheet").stdout)
         sash, tight = report["assets"]
-        self.assertLess(sash["poke_through_percent"], 1)
-        self.assertGreater(tight["poke_through_percent"], 5)
+        self.assertEqual(sash["poke_through_percent"], 0)
+        self.assertGreater(tight["poke_through_percent"], 0.5)
+        self.assertGreater(tight["deepest_mm"], 5)
         art = SCRATCH / "game/art"
         (art / "tight.kkhasset").write_bytes((art / "tight.kkhasset").read_bytes()[:-9])
         shutil.copy(SCRATCH / "sash.obj", art / "raw.obj")
