@@ -180,6 +180,9 @@ static void wide_sleeves_and_legs_keep_to_their_limbs(void **state)
     for (uint32_t at = 0; at < 2 * count; at++) {
         const size_t vertex = indices[at / 2];
         const float wanted = limb_weight(suit, &roles, (size_t)body->uvs[2 * vertex], at % 2);
+        /* The fold of the armpit is as much the trunk's as the arm's. */
+        if (at % 2 == 0 && fabsf(body->positions[3 * vertex]) < 0.185f)
+            continue;
         on_limbs += fabsf(wanted) > 0.95f;
         astray += fabsf(wanted) > 0.95f && wanted * limb_weight(body, &roles, vertex, at % 2) < 0.25f;
     }

@@ -159,6 +159,27 @@ static void hair_lies_on_the_scalp_and_a_beard_below_the_nose(void **state)
     workshop_close(&shop);
 }
 
+static void naming_the_old_body_puts_a_beard_in_the_same_place(void **state)
+{
+    (void)state;
+    workshop shop = {0};
+    kkh_model *hero = load("ual/base-characters/Superhero_Male_FullBody.gltf");
+    fit_file(&shop, "ual/hair/Hair_Beard.gltf", (kkh_fit_options){.name = "alone", .slot = "beard"});
+    fit_file(&shop, "ual/hair/Hair_Beard.gltf",
+             (kkh_fit_options){.name = "on", .slot = "beard", .on_body = kkh_model_body(hero)});
+    kkh_vec3 centres[2];
+    for (size_t at = 0; at < 2; at++) {
+        kkh_look look = build_look(BUILDS);
+        assert_int_equal(kkh_look_add_item(&look, KKH_LOOK_BEARD, at ? "on" : "alone", NULL), KKH_OK);
+        kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = BARE, .assets = shop.assets});
+        centres[at] = kkh_box_centre(box_of_worn(kkh_human_body(human), at ? "on" : "alone"));
+        kkh_human_destroy(human);
+    }
+    assert_true(kkh_v3_distance(centres[0], centres[1]) < 0.01f);
+    kkh_model_destroy(hero);
+    workshop_close(&shop);
+}
+
 static void a_helmet_scales_and_never_bends(void **state)
 {
     (void)state;
@@ -228,6 +249,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(outfits_lie_outside_every_body),
                                        cmocka_unit_test(plates_move_as_one_and_show_no_skin),
                                        cmocka_unit_test(hair_lies_on_the_scalp_and_a_beard_below_the_nose),
+                                       cmocka_unit_test(naming_the_old_body_puts_a_beard_in_the_same_place),
                                        cmocka_unit_test(a_helmet_scales_and_never_bends),
                                        cmocka_unit_test(goes_on_other_rigged_bodies)};
     return RUN_TESTS(tests);

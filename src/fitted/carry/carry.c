@@ -23,7 +23,7 @@ typedef struct carrier {
     kkh_groups members;
     kkh_limb_share *limbs;
     float clearance;
-    float least_depth; /* skin that is thinner may come through, as an ear does through hair */
+    float least_depth; /* thinner skin pushes nothing: an ear comes through hair */
 } carrier;
 
 /* Wanted moves at scattered places. */
@@ -119,6 +119,25 @@ static kkh_affine blend(const kkh_affine *maps, const kkh_role_weights *on)
     return result;
 }
 
+static bool is_from_behind(void *context, const kkh_hit *hit)
+{
+    (void)context;
+    return !hit->front;
+}
+
+/* The nearest skin may be inside the body, as the back of the mouth is. Then it is the skin outside that. */
+static kkh_hit find_match(const kkh_body_scan *body, const kkh_skin_sample *sample, kkh_limb_share limb)
+{
+    const kkh_hit hit = kkh_scan_nearest(body, sample->position, limb, &sample->normal);
+    if (hit.item == KKH_NONE || sample->on.roles[0] != KKH_UAL_HEAD)
+        return hit;
+    const kkh_vec3 start = kkh_v3_add_scaled(hit.point, sample->normal, 0.002f * body->metre);
+    kkh_hit outer = kkh_raycast(&body->tree, start, sample->normal, DEEPEST * body->metre,
+                                &(kkh_hit_filter){is_from_behind, NULL});
+    outer.distance = kkh_v3_distance(outer.point, sample->position);
+    return outer.item == KKH_NONE ? hit : outer;
+}
+
 /* Pulls the old skin onto the new, and the mesh along with it. */
 static bool match_skins(carrier *work, kkh_arena *arena, kkh_skin_sample *samples, uint32_t count,
                         float radius)
@@ -131,7 +150,7 @@ static bool match_skins(carrier *work, kkh_arena *arena, kkh_skin_sample *sample
     for (uint32_t at = 0; at < count; at += stride) {
         const kkh_skin_sample *sample = &samples[at];
         const kkh_limb_share limb = kkh_limb_share_of(&sample->on);
-        const kkh_hit hit = kkh_scan_nearest(work->to, sample->position, limb, &sample->normal);
+        const kkh_hit hit = find_match(work->to, sample, limb);
         /* A match that is far off for this round is likely a feature that the other body lacks. */
         const float far = hit.item == KKH_NONE ? 0.0f : hit.distance / moves.radius;
         if (hit.item != KKH_NONE)
@@ -217,6 +236,24 @@ static float *find_depths(kkh_arena *arena, const kkh_body_scan *body)
     return depths;
 }
 
+/* The trunk's transform would carry a collar that was made for a long neck up over a short one's chin. */
+static void lower_collar(carrier *work, const kkh_physique *from, float trunk_scale)
+{
+    const kkh_point_mesh *mesh = work->mesh;
+    const kkh_physique *to = &work->to->physique;
+    const float shoulders = from->joints[KKH_UAL_UPPERARM_L].y;
+    const float old_neck = kkh_physique_head(from).low.y - shoulders;
+    const float new_neck = kkh_physique_head(to).low.y - to->joints[KKH_UAL_UPPERARM_L].y;
+    const float excess = kkh_clamp(trunk_scale * old_neck - new_neck, 0.0f, 0.6f * trunk_scale * old_neck);
+    for (size_t point = 0; old_neck > 0.0f && point < mesh->count; point++) {
+        const float height = kkh_clamp((work->modelled[3 * point + 1] - shoulders) / old_neck, 0.0f, 1.0f);
+        const float trunk = 1.0f - fabsf(work->limbs[point].arm) -
+                            kkh_weight_on_role(&mesh->on[point], KKH_UAL_HEAD) -
+                            0.4f * kkh_weight_on_role(&mesh->on[point], KKH_UAL_NECK_01);
+        mesh->positions[3 * point + 1] -= excess * height * trunk;
+    }
+}
+
 /* Returns the old skin's samples, moved likewise. */
 static kkh_skin_sample *follow_skeletons(carrier *work, const kkh_physique *from)
 {
@@ -228,6 +265,7 @@ static kkh_skin_sample *follow_skeletons(carrier *work, const kkh_physique *from
         kkh_v3_put(mesh->positions, point, kkh_affine_point(&map, kkh_v3_at(work->modelled, point)));
         work->limbs[point] = kkh_limb_share_of(&mesh->on[point]);
     }
+    lower_collar(work, from, maps[KKH_UAL_SPINE_03].y.y);
     kkh_skin_sample *samples = KKH_NEW(&work->scratch, kkh_skin_sample, from->sample_count);
     for (uint32_t at = 0; samples && at < from->sample_count; at++) {
         const kkh_skin_sample *sample = &from->samples[at];
@@ -272,7 +310,7 @@ static bool carry(carrier *work, uint32_t slot, const kkh_physique *from)
     }
     kkh_point_mesh_stiffen(mesh, &work->members, work->modelled, false);
     const bool is_hard_hat = slot == KKH_GARMENT_HAT && kkh_point_mesh_is_rigid(mesh);
-    if (is_hard_hat || (kkh_fitted_slot_is_hairy(slot) && kkh_box_is_empty(from->head)))
+    if (is_hard_hat || kkh_fitted_slot_is_hairy(slot))
         sound = sound && kkh_seat_on_head(&work->scratch.allocator, mesh, slot, kkh_box_is_empty(from->head),
                                           work->to);
     for (size_t round = 0; sound && !is_hard_hat && round < KKH_COUNT_OF(push_radii); round++) {

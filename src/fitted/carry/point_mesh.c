@@ -100,9 +100,10 @@ static kkh_affine rigid_transform(const kkh_vec3 *from, const kkh_vec3 *to, uint
         spread = add_scaled(spread, &identity, STIFFNESS);
         const kkh_affine inverse = kkh_affine_inverse(&spread);
         result = kkh_affine_mul(&covariance, &inverse);
-        if (swells)
-            result =
-                add_scaled(result, &result, swell(&result, from, to, count, (kkh_vec3[]){before, after}));
+        const float extra = swells ? swell(&result, from, to, count, (kkh_vec3[]){before, after}) : 0.0f;
+        /* Not upward, or a cuirass would rise to the chin. */
+        result =
+            kkh_affine_mul(&(kkh_affine){.x.x = 1.0f + extra, .y.y = 1.0f, .z.z = 1.0f + extra}, &result);
     }
     result.origin = kkh_v3_sub(after, kkh_affine_direction(&result, before));
     return result;

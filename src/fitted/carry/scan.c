@@ -146,14 +146,23 @@ static void measure_head_and_feet(kkh_body_scan *scan)
     for (uint32_t at = 0; at < scan->index_count; at++) {
         const kkh_role_weights *on = &scan->on[scan->indices[at]];
         const kkh_vec3 position = kkh_v3_at(scan->positions, scan->indices[at]);
-        if (kkh_weight_on_role(on, KKH_UAL_HEAD) > 0.8f)
+        if (kkh_weight_on_role(on, KKH_UAL_HEAD) > 0.5f)
             kkh_box_add(&physique->head, position);
         if (kkh_role_is_foot(on->roles[0]))
             kkh_box_add(&physique->feet[on->roles[0] >= KKH_UAL_THIGH_R], position);
     }
-    if (!kkh_box_is_empty(physique->head))
-        physique->head.high.y = kkh_min(physique->head.high.y,
-                                        physique->head.low.y + TALLEST_HEAD * kkh_box_size(physique->head).z);
+    if (kkh_box_is_empty(physique->head))
+        return;
+    /* Rigs give the head all of the throat or only half of the jaw, so the chin is sought at the front. */
+    kkh_box *head = &physique->head;
+    const float front = kkh_lerp(head->low.z, head->high.z, 0.72f);
+    head->low.y = head->high.y;
+    for (uint32_t at = 0; at < scan->index_count; at++) {
+        const kkh_vec3 position = kkh_v3_at(scan->positions, scan->indices[at]);
+        if (position.z >= front && kkh_weight_on_role(&scan->on[scan->indices[at]], KKH_UAL_HEAD) > 0.25f)
+            head->low.y = kkh_min(head->low.y, position.y);
+    }
+    head->high.y = kkh_min(head->high.y, head->low.y + TALLEST_HEAD * kkh_box_size(*head).z);
 }
 
 kkh_status kkh_body_scan_make(kkh_arena *arena, const kkh_body *body, const bool *is_skin,

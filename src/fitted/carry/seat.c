@@ -8,6 +8,7 @@
 
 #define HAT_CLEARANCE 0.008f
 #define HAIR_CLEARANCE 0.003f
+#define MOST_DROP 0.025f
 #define FIXED 1e3f
 
 /* All are lengths: a scale is how far it moves a point at the head's radius. */
@@ -109,6 +110,26 @@ static void apply(seating *seat, const float change[UNKNOWNS], kkh_point_mesh *m
         seat->so_far[i] += change[i];
 }
 
+/* A crown that was modelled on a head of hair would hover, so it is let down until it rests. */
+static bool let_down(const kkh_allocator *allocator, const seating *seat, kkh_point_mesh *mesh)
+{
+    const kkh_physique *body = &seat->body->physique;
+    kkh_arena scratch = kkh_arena_make(allocator);
+    kkh_aabb_tree tree;
+    const bool sound =
+        kkh_aabb_tree_of_triangles(&scratch, mesh->positions, mesh->corners, mesh->corner_count / 3, &tree);
+    float gap = MOST_DROP * seat->body->metre;
+    for (uint32_t at = 0; sound && at < body->sample_count; at++) {
+        const kkh_hit hit = kkh_nearest(&tree, body->samples[at].position, gap, NULL);
+        if (hit.item != KKH_NONE && body->samples[at].normal.y > 0.0f)
+            gap = hit.distance;
+    }
+    kkh_arena_release(&scratch);
+    for (size_t point = 0; point < mesh->count; point++)
+        mesh->positions[3 * point + 1] -= gap;
+    return sound;
+}
+
 bool kkh_seat_on_head(const kkh_allocator *allocator, kkh_point_mesh *mesh, uint32_t slot, bool may_shrink,
                       const kkh_body_scan *body)
 {
@@ -133,5 +154,5 @@ bool kkh_seat_on_head(const kkh_allocator *allocator, kkh_point_mesh *mesh, uint
         solve(&seat, change);
         apply(&seat, change, mesh);
     }
-    return sound;
+    return sound && (may_shrink || slot != KKH_GARMENT_HAT || let_down(allocator, &seat, mesh));
 }

@@ -113,7 +113,7 @@ static kkh_status move_into_place(kkh_fit_job *job, const kkh_body_scan *body)
                    kkh_v3_add(kkh_v3_at(mesh->positions, point), kkh_v3_at(options->offset, 0)));
     /* With its own skeleton it is in place by definition, and its slot is checked once it has been carried.
      */
-    return has_own_skeleton ? KKH_OK : kkh_fit_check_place(job, body);
+    return has_own_skeleton ? KKH_OK : kkh_fit_check_place(job, body, false);
 }
 
 /* The mesh's own weights, or else those of the skin under it. */
@@ -166,7 +166,7 @@ static kkh_status carry_over(kkh_fit_job *job, const kkh_body_scan *made_on)
     measure_feet_by_shoes(&job->asset.mesh, made_on->metre, &from);
     if (!kkh_carry(&job->arena->allocator, &job->asset.mesh, job->asset.slot, &from, &job->person))
         return kkh_fail_memory(job->error);
-    return kkh_fit_check_place(job, &job->person);
+    return kkh_fit_check_place(job, &job->person, true);
 }
 
 static kkh_status list_hidden_skin(kkh_fit_job *job)

@@ -39,7 +39,7 @@ kkh_status kkh_fit_find_pieces(kkh_fit_job *job, const kkh_body_scan *body);
 kkh_status kkh_fit_place(kkh_fit_job *job, const kkh_body_scan *body);
 
 /* Refuses a mesh that is not where its slot is worn on `body`, and says what may be the cause. */
-kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body);
+kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body, bool was_carried);
 
 /* Writes the binding's rows and rulers, for a mesh that lies on the job's person. */
 kkh_status kkh_fit_bind(kkh_fit_job *job);

@@ -92,14 +92,17 @@ static float to_centimetre(float metres)
     return fabsf(metres) < 0.02f ? metres : roundf(100.0f * metres) / 100.0f;
 }
 
-kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body)
+kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body, bool was_carried)
 {
     const verdict found = judge(&job->asset, body, &KKH_AFFINE_IDENTITY);
     if (found.misfit == FITS)
         return KKH_OK;
     const uint32_t slot = job->asset.slot;
     const char *name = kkh_fitted_slot_name(slot);
-    const char *cure = find_cure(&job->asset, body);
+    const char *cure =
+        was_carried
+            ? "check the slot, choose its meshes (--take), or name the body that it was made on (--on)"
+            : find_cure(&job->asset, body);
     const bool can_place = slot == KKH_GARMENT_HAT || slot == KKH_FITTED_HAIR;
     const char *advice = can_place
                              ? "model it on the head, or ask for it to be placed there (--place)"

@@ -6,8 +6,6 @@
 #include "io/mesh.h"
 #include "look/slots.h"
 
-#include <stdio.h>
-
 #define WELD_STEP 1e-5f /* of the mesh's longest side */
 
 /* A surface is called "MATERIAL" or "MESH/MATERIAL". */
@@ -72,18 +70,15 @@ static kkh_status check_names(const kkh_fit_job *job, const char *const *names)
 {
     const kkh_body *source = &job->source;
     for (; names && *names; names++) {
-        char known[160] = "";
         bool found = false;
-        for (uint32_t at = 0; at < source->surface_count; at++) {
-            const size_t length = strlen(known);
+        for (uint32_t at = 0; at < source->surface_count; at++)
             found = found || picks(*names, source->surfaces[at].name);
-            (void)snprintf(known + length, sizeof known - length, "%s%s", at ? ", " : "",
-                           source->surfaces[at].name);
-        }
+        for (uint32_t at = 0; !found && at < source->surface_count; at++)
+            kkh_note(&job->options->reporter, KKH_NOTE_MISSING, *names, "The mesh has \"%s\".",
+                     source->surfaces[at].name);
         if (!found)
-            return kkh_fail(
-                job->error, KKH_ERROR_NOT_FOUND, "no mesh or material is called \"%.*s\"; it has %s%s",
-                KKH_SPAN_ARGS(kkh_span_of(*names)), known, strlen(known) + 1 == sizeof known ? "..." : "");
+            return kkh_fail(job->error, KKH_ERROR_NOT_FOUND, "no mesh or material is called \"%.*s\"",
+                            KKH_SPAN_ARGS(kkh_span_of(*names)));
     }
     return KKH_OK;
 }
