@@ -30,7 +30,9 @@ def import_person(name: str) -> list[Any]:
 
 def model_sash(body: Any) -> Any:
     """A band that is wrapped round the waist, and is left selected."""
-    bpy.ops.mesh.primitive_cylinder_add(vertices=32, radius=0.2, depth=0.1, end_fill_type="NOTHING", location=(0, 0, 1.02))
+    bpy.ops.mesh.primitive_cylinder_add(
+        vertices=32, radius=0.2, depth=0.1, end_fill_type="NOTHING", location=(0, 0, 1.02)
+    )
     sash = bpy.context.object
     wrap = sash.modifiers.new("wrap", "SHRINKWRAP")
     wrap.target, wrap.offset, wrap.wrap_mode = body, 0.012, "ABOVE_SURFACE"
