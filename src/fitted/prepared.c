@@ -63,7 +63,7 @@ static kkh_status make_nodes(preparer *work)
 {
     const kkh_fitted *asset = work->asset;
     const kkh_point_mesh *mesh = &asset->mesh;
-    const bool is_smooth = work->wearer->options->lod > 0;
+    const bool is_smooth = kkh_triangle_share(work->wearer) < 1.0f;
     const uint32_t face_count = mesh->corner_count / 3;
     uint32_t *points = KKH_NEW(work->arena, uint32_t, asset->vertex_count);
     uint32_t *faces = KKH_NEW(&work->scratch, uint32_t, 4 * (size_t)face_count);
@@ -298,7 +298,6 @@ static kkh_status share_coverage(preparer *work, uint32_t index, const kkh_cover
 static kkh_status make_parts(preparer *work)
 {
     const kkh_fitted *asset = work->asset;
-    const uint32_t lod = work->wearer->options->lod;
     kkh_index_list triangles = {asset->mesh.corner_count, work->indices};
     const kkh_simplify_mesh mesh = {.vertex_count = asset->vertex_count,
                                     .positions = work->positions,
@@ -307,7 +306,7 @@ static kkh_status make_parts(preparer *work)
                                     .index_count = triangles.count,
                                     .indices = triangles.indices};
     const uint32_t count = triangles.count / 3;
-    if (lod > 0)
+    if (kkh_triangle_share(work->wearer) < 1.0f)
         KKH_TRY(kkh_simplify(&work->scratch, &mesh,
                              (uint32_t)((float)count * kkh_triangle_share(work->wearer)), &triangles,
                              work->error));
