@@ -12,7 +12,7 @@ def write_sash(name: str, scale: float = 1.0) -> None:
     """A band around the default person's waist."""
     sides = 16
     lines = [
-        f"v {scale * 0.16 * math.sin(angle)} {scale * height} {scale * (0.03 + 0.12 * math.cos(angle))}"
+        f"v {scale * 0.18 * math.sin(angle)} {scale * height} {scale * (0.02 + 0.14 * math.cos(angle))}"
         for height in (0.98, 1.08)
         for angle in (2 * math.pi * side / sides for side in range(sides))
     ]
@@ -88,7 +88,7 @@ class Fitting(CommandTest):
     def test_check_reports_poke_through_and_names_what_it_cannot_use(self) -> None:
         write_sash("tight.obj")
         self.kkhuman(*self.fit())
-        self.kkhuman(*self.fit("--move", "0,0,0.035", mesh="tight.obj", name="tight"))
+        self.kkhuman(*self.fit("--move", "0,0,0.07", mesh="tight.obj", name="tight"))
         report = json.loads(self.kkhuman("check", "game/art", "--json", "--no-sheet").stdout)
         sash, tight = report["assets"]
         self.assertEqual(sash["poke_through_percent"], 0)

@@ -175,7 +175,7 @@ static void minors_stay_covered(void **state)
         kkh_human *human =
             must_bake(&look, (kkh_bake_options){.assets = shop.assets, .flags = BARE, .lod = lod});
         assert_true(wears(kkh_human_body(human), "scrap"));
-        const findings found = inspect(kkh_human_body(human), true, skin);
+        const findings found = inspect(&human->body, true, skin); /* with its hidden vertices */
         assert_true(found.points > 100);
         assert_int_equal(found.holes + found.bare, 0);
         assert_int_equal(found.skin_coloured, 0);
