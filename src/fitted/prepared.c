@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 
+#define FEW_TRIANGLES 4000.0f
 #define TALL_BOOT 0.25f /* metres; trousers go into these, and over shoes */
 
 typedef struct request {
@@ -295,6 +296,13 @@ static kkh_status share_coverage(preparer *work, uint32_t index, const kkh_cover
     return work->arena->failed ? kkh_fail_memory(work->error) : KKH_OK;
 }
 
+/* A mesh that has few triangles to start with keeps more of them, or it would sink into the body. */
+static uint32_t triangles_to_keep(uint32_t count, float share)
+{
+    const float all = (float)count;
+    return (uint32_t)kkh_min(share * kkh_max(all, sqrtf(all * FEW_TRIANGLES)), 0.8f * all);
+}
+
 static kkh_status make_parts(preparer *work)
 {
     const kkh_fitted *asset = work->asset;
@@ -308,7 +316,7 @@ static kkh_status make_parts(preparer *work)
     const uint32_t count = triangles.count / 3;
     if (kkh_triangle_share(work->wearer) < 1.0f)
         KKH_TRY(kkh_simplify(&work->scratch, &mesh,
-                             (uint32_t)((float)count * kkh_triangle_share(work->wearer)), &triangles,
+                             triangles_to_keep(count, kkh_triangle_share(work->wearer)), &triangles,
                              work->error));
     const bool is_tall_boot = asset->slot == KKH_GARMENT_SHOES &&
                               kkh_box_of(asset->mesh.positions, NULL, asset->mesh.count).high.y > TALL_BOOT;
