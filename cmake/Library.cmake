@@ -10,6 +10,22 @@ add_custom_command(OUTPUT embedded.c
   DEPENDS ${asset_paths} ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
   COMMENT "Embedding the assets" VERBATIM)
 
+# A pack's prepared parts are used only by a library with the same hash of all that could shape them. The
+# folders that are left out cannot; any new one counts.
+file(GLOB_RECURSE generators CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c src/*.h)
+list(TRANSFORM assets PREPEND assets/ OUTPUT_VARIABLE generator_data)
+list(APPEND generators ${generator_data})
+list(FILTER generators EXCLUDE REGEX "^(src|assets)/(anim|autorig|creator|export|io|look|sim)/")
+list(SORT generators)
+list(JOIN generators "\n" lines)
+file(CONFIGURE OUTPUT generators.txt CONTENT "${lines}\n")
+list(TRANSFORM generators PREPEND ${PROJECT_SOURCE_DIR}/)
+add_custom_command(OUTPUT generator_version.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR} -DLIST=generators.txt -DOUTPUT=generator_version.c
+    -P ${CMAKE_CURRENT_LIST_DIR}/GeneratorVersion.cmake
+  DEPENDS ${generators} ${PROJECT_BINARY_DIR}/generators.txt ${CMAKE_CURRENT_LIST_DIR}/GeneratorVersion.cmake
+  COMMENT "Hashing the generators" VERBATIM)
+
 function(kkh_add_objects target settings)
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE ${settings})
@@ -37,7 +53,8 @@ function(kkh_compile_sources prefix settings)
 endfunction()
 
 set(objects "")
-kkh_add_objects(kkhuman_embedded kkhuman_settings ${PROJECT_BINARY_DIR}/embedded.c)
+kkh_add_objects(kkhuman_embedded kkhuman_settings ${PROJECT_BINARY_DIR}/embedded.c
+  ${PROJECT_BINARY_DIR}/generator_version.c)
 if(kkh_fetched_sources)
   kkh_add_objects(kkhuman_fetched kkhuman_dependencies ${kkh_fetched_sources})
   target_compile_options(kkhuman_fetched PRIVATE -w)

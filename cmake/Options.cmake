@@ -25,6 +25,7 @@ set(KKH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,unde
 
 option(KKH_COOK "Get MakeHuman's data and cook KKH_PACK as part of the build" ${extras})
 set(KKH_DATA "" CACHE STRING "The one source to cook: a folder, an archive, a URL or mpfb")
+option(KKH_PREPARE_PARTS "Cook prepared parts into KKH_PACK. Without them it is lean, and quick to cook" ON)
 option(KKH_DATA_UNLOCKED "Cook KKH_DATA even if it differs from makehuman.lock" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -70,7 +70,7 @@ typedef struct kkh_changes {
 
 /* Bakes a look. The result is the same, bit for bit, on every machine. The look is copied. Allocates.
  * Many threads may bake from one pack. The first bake to need a table or a garment's cut works it out and
- * keeps it in the pack, which can take a fifth of a second: bake once while loading to pay that early. */
+ * keeps it in the pack, which may cost a frame: kkh_pack_prepare pays that early. */
 KKH_API kkh_human *kkh_bake(const kkh_look *look, const kkh_bake_options *options, kkh_error *error);
 
 /* Puts the look's clothes and hair on any rigged body, which must outlive the result and stay as it is: do

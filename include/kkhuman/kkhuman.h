@@ -34,6 +34,7 @@
 #include "io.h"
 #include "look.h"
 #include "pack.h"
+#include "prepare.h"
 #include "sliders.h"
 
 #endif

@@ -1,6 +1,6 @@
 /* The pack: a base mesh, its sliders, targets and skeleton, as `kkhuman cook` wrote them.
  *
- * One pack serves every thread with no lock, and must outlive all that is made from it. The calls here
+ * One pack serves every thread, and must outlive all that is made from it. The calls here
  * allocate nothing, except the two that open one. */
 #ifndef KKHUMAN_PACK_H
 #define KKHUMAN_PACK_H
@@ -16,8 +16,8 @@ typedef struct kkh_pack kkh_pack;
 typedef struct kkh_pack_options {
     size_t size;
     /* Serves the pack, and every look and human made from it that names no allocator of its own. What bakes
-     * can share, such as a garment's cut, is kept until the pack is destroyed. So the pack grows with each
-     * garment and hairstyle first worn, and any thread that bakes may call this. */
+     * can share, such as a garment's cut, is kept until kkh_pack_trim. So the pack grows with each garment
+     * and hairstyle first worn, and any thread that bakes may call this. */
     kkh_allocator allocator;
     kkh_kernel kernel; /* one that is not available is an error */
 } kkh_pack_options;
@@ -61,7 +61,9 @@ typedef struct kkh_slider {
     const char *tab; /* the creator's tab that a game's own slider asks for, or "" */
 } kkh_slider;
 
-/* Opens a pack, ours or kk-engine's. The bytes are not needed after the call. Any thread. */
+/* Opens a pack, ours or kk-engine's. The bytes are not needed after the call. From a path, each prepared part
+ * is read when a bake first needs it; if the file has gone or changed by then, the part is worked out
+ * instead. Any thread. */
 KKH_API kkh_pack *kkh_pack_open(const char *path, const kkh_pack_options *options, kkh_error *error);
 KKH_API kkh_pack *kkh_pack_open_memory(const void *data, size_t size, const kkh_pack_options *options,
                                        kkh_error *error);

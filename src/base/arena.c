@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,19 +37,20 @@ static void release_block(const kkh_allocator *allocator, block *header)
 }
 
 /* malloc with our own alignment: MSVC has no aligned_alloc, and glibc's fragments the heap. */
-static block *allocate_block(const kkh_allocator *allocator, size_t size)
+static block *allocate_block(const kkh_allocator *allocator, size_t size, size_t alignment)
 {
     char *start = allocator->allocate
                       ? allocator->allocate(allocator->user, KKH_ALIGNMENT + size, KKH_ALIGNMENT)
-                      : malloc(KKH_ALIGNMENT + size + KKH_ALIGNMENT);
+                      : malloc(KKH_ALIGNMENT + size + alignment);
     if (!start)
         return NULL;
-    KKH_ASSERT(size <= SIZE_MAX - (size_t)2 * KKH_ALIGNMENT);
-    const size_t gap = allocator->allocate ? 0 : KKH_ALIGNMENT - (uintptr_t)start % KKH_ALIGNMENT;
+    KKH_ASSERT(size <= SIZE_MAX - 2 * alignment);
+    const size_t gap =
+        allocator->allocate ? 0 : alignment - (((uintptr_t)start + KKH_ALIGNMENT) & (alignment - 1));
     block *header = (block *)(start + gap);
     *header = (block){.start = start, .size = size};
     if (!allocator->allocate)
-        ASAN_POISON_MEMORY_REGION(start + gap + KKH_ALIGNMENT + size, KKH_ALIGNMENT - gap);
+        ASAN_POISON_MEMORY_REGION(start + gap + KKH_ALIGNMENT + size, alignment - gap);
     return header;
 }
 
@@ -72,10 +75,18 @@ void kkh_arena_release(kkh_arena *arena)
     }
 }
 
-void *kkh_arena_raw(kkh_arena *arena, size_t count, size_t size)
+size_t kkh_arena_bytes(const kkh_arena *arena)
+{
+    size_t bytes = 0;
+    for (const block *header = arena->newest; header; header = header->older)
+        bytes += KKH_ALIGNMENT + header->size;
+    return bytes;
+}
+
+static inline void *allocate(kkh_arena *arena, size_t count, size_t size, size_t alignment)
 {
     const bool fits = size == 0 || count <= SIZE_MAX / 2 / size;
-    block *header = fits ? allocate_block(&arena->allocator, count * size) : NULL;
+    block *header = fits ? allocate_block(&arena->allocator, count * size, alignment) : NULL;
     if (!header) {
         arena->failed = true;
         return NULL;
@@ -85,6 +96,22 @@ void *kkh_arena_raw(kkh_arena *arena, size_t count, size_t size)
         arena->newest->newer = header;
     arena->newest = header;
     return (char *)header + KKH_ALIGNMENT;
+}
+
+void *kkh_arena_raw(kkh_arena *arena, size_t count, size_t size)
+{
+    return allocate(arena, count, size, KKH_ALIGNMENT);
+}
+
+void *kkh_arena_large(kkh_arena *arena, size_t size)
+{
+    const size_t page = kkh_system_large_page_size();
+    if (arena->allocator.allocate || page == 0 || size < page)
+        return kkh_arena_raw(arena, size, 1);
+    void *memory = allocate(arena, size, 1, page);
+    if (memory)
+        kkh_system_use_large_pages(memory, size / page * page);
+    return memory;
 }
 
 void *kkh_arena_zeroed(kkh_arena *arena, size_t count, size_t size)

@@ -24,12 +24,19 @@ kkh_arena kkh_arena_make(const kkh_allocator *allocator);
 /* Frees everything. The arena may itself lie in that memory; one that does not can be used again. */
 void kkh_arena_release(kkh_arena *arena);
 
+/* What it has asked of the allocator and still has. It walks every allocation. */
+size_t kkh_arena_bytes(const kkh_arena *arena);
+
 /* NULL if the allocator fails or count x size overflows. A count of 0 still gives a pointer. */
 void *kkh_arena_raw(kkh_arena *arena, size_t count, size_t size);
 void *kkh_arena_zeroed(kkh_arena *arena, size_t count, size_t size);
 void *kkh_arena_copy(kkh_arena *arena, const void *items, size_t count, size_t size);
 char *kkh_arena_text(kkh_arena *arena, const char *text, size_t length);
 char *kkh_arena_string(kkh_arena *arena, const char *string);
+
+/* As kkh_arena_raw, for megabytes that are written once. From malloc they come in large pages where the
+ * system has those, which spares thousands of page faults. */
+void *kkh_arena_large(kkh_arena *arena, size_t size);
 
 #define KKH_NEW(arena, type, count) ((type *)kkh_arena_zeroed(arena, count, sizeof(type)))
 #define KKH_NEW_RAW(arena, type, count) ((type *)kkh_arena_raw(arena, count, sizeof(type)))

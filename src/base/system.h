@@ -26,4 +26,13 @@ void kkh_system_remove(const char *path);
 bool kkh_system_make_folder(const char *path);
 bool kkh_system_list(const char *path, void (*visit)(void *user, const char *name), void *user);
 
+/* 0 where a program cannot ask for them. The second is a hint about whole such pages that are not yet used.
+ */
+size_t kkh_system_large_page_size(void);
+void kkh_system_use_large_pages(void *memory, size_t size);
+
+/* Lets other threads run while this one waits for them: at first for a turn, and after many `tries` in a row
+ * for a short sleep. */
+void kkh_system_pause(uint32_t tries);
+
 #endif

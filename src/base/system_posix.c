@@ -1,6 +1,9 @@
 #ifndef _WIN32
 #define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier) */
 #endif
+#if defined(__linux__) && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#endif
 
 #include "base/system.h"
 
@@ -9,10 +12,16 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 kkh_file_kind kkh_system_examine(const char *path, uint64_t *size)
 {
@@ -155,6 +164,33 @@ bool kkh_system_list(const char *path, void (*visit)(void *user, const char *nam
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
         visit(user, entry->d_name);
     return closedir(folder) == 0;
+}
+
+size_t kkh_system_large_page_size(void)
+{
+#ifdef MADV_HUGEPAGE
+    return (size_t)2 << 20;
+#else
+    return 0;
+#endif
+}
+
+void kkh_system_use_large_pages(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    (void)madvise(memory, size, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
+void kkh_system_pause(uint32_t tries)
+{
+    if (tries < 8)
+        (void)sched_yield();
+    else
+        (void)nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
 }
 
 #endif

@@ -197,4 +197,24 @@ bool kkh_system_list(const char *path, void (*visit)(void *user, const char *nam
     return FindClose(search);
 }
 
+size_t kkh_system_large_page_size(void)
+{
+    return 0;
+}
+
+void kkh_system_use_large_pages(void *memory, size_t size)
+{
+    (void)memory;
+    (void)size;
+}
+
+/* A sleep may last a whole frame here, so it is put off for longer. */
+void kkh_system_pause(uint32_t tries)
+{
+    if (tries < 20000)
+        (void)SwitchToThread();
+    else
+        Sleep(1);
+}
+
 #endif

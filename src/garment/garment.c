@@ -3,7 +3,10 @@
 #include "garment/cut/bind.h"
 #include "garment/cut/fabric.h"
 #include "garment/cut/shapes.h"
+#include "garment/mannequin/reference_form.h"
 #include "geometry/simplify.h"
+#include "pack/prepared.h"
+#include "part/coverage_archive.h"
 
 #include <stdio.h>
 
@@ -12,13 +15,23 @@
 
 typedef struct request {
     const kkh_wearer *wearer;
-    const kkh_mannequin *mannequin;
     const kkh_recipe *recipe;
     const char *key;
     uint32_t pieces;
     uint32_t lod;
-    uint32_t triangle_budget; /* 0 at full detail */
+    const uint32_t *triangle_count; /* at full detail, if it is known */
 } request;
+
+/* One garment on its way from the cutter, or from the pack, to the cache. */
+typedef struct workpiece {
+    const request *wanted;
+    kkh_arena *arena; /* for what the garment keeps; the cutting's is for the rest */
+    const kkh_reference_form *reference;
+    kkh_cutting cutting;
+    kkh_form *form;
+    kkh_garment_table table;
+    kkh_cut_garment *garment;
+} workpiece;
 
 static bool has_piece(const request *wanted, uint32_t index)
 {
@@ -73,28 +86,62 @@ static void plan_drape(const request *wanted, const kkh_cutting *cutting, kkh_tu
     }
 }
 
-/* Plans how the garment hangs, and hangs it on the reference. */
-static bool drape_reference(const request *wanted, kkh_cutting *cutting, kkh_cut_garment *garment)
+/* Sets all that follows from the recipe without cutting. */
+static kkh_status plan(workpiece *work, kkh_error *error)
 {
-    const kkh_mannequin *mannequin = wanted->mannequin;
-    kkh_ring_span spans[KKH_TUBES];
+    /* Extra metres at each level of detail, which keep coarser cloth off coarser skin. */
+    static const float coarseness[KKH_LEVELS] = {0.0f, 0.001f, 0.004f, 0.01f};
+    const request *wanted = work->wanted;
+    KKH_ASSERT(wanted->lod < KKH_LEVELS);
+    KKH_TRY(kkh_reference_form_get(wanted->wearer, &work->reference, error));
+    kkh_cut_garment *garment = work->garment = KKH_NEW(work->arena, kkh_cut_garment, 1);
+    if (!garment)
+        return kkh_fail_memory(error);
+    garment->recipe = *wanted->recipe;
+    const kkh_recipe *recipe = &garment->recipe;
+    const float room = coarseness[wanted->lod] * (recipe->slot == KKH_GARMENT_OUTER ? 1.3f : 1.0f);
+    kkh_cutting *cutting = &work->cutting;
+    cutting->recipe = recipe;
+    cutting->lod = wanted->lod;
+    cutting->size = work->reference->plan.size;
+    cutting->thickness = (recipe->thickness + room) * cutting->size;
+    cutting->drapes = garment->drapes;
     for (int tube = 0; tube < KKH_TUBES; tube++) {
         plan_drape(wanted, cutting, (kkh_tube)tube, &garment->drapes[tube]);
-        spans[tube] = garment->drapes[tube].span;
         garment->drapes[tube].first_node = garment->node_count;
-        garment->node_count += spans[tube].count * KKH_SPOKES;
+        garment->node_count += garment->drapes[tube].span.count * KKH_SPOKES;
     }
-    kkh_form *form = KKH_NEW_RAW(cutting->arena, kkh_form, 1);
-    float *positions = KKH_NEW(cutting->arena, float, 3 * (size_t)garment->node_count + 1);
-    float *normals = KKH_NEW(cutting->arena, float, 3 * (size_t)garment->node_count + 1);
-    if (cutting->arena->failed)
+    kkh_part *part = &garment->part;
+    *part = (kkh_part){.name = recipe->name,
+                       .material = kkh_plain_material(recipe->colour, recipe->roughness),
+                       .role = KKH_PART_CLOTH,
+                       .layer = (int32_t)recipe->layer,
+                       .tailored = true};
+    for (uint32_t index = 0; index < recipe->piece_count; index++) {
+        const kkh_shape_cutter *shape = kkh_shape_cutter_for(recipe->pieces[index].shape);
+        part->stands |= has_piece(wanted, index) && shape->stands;
+        part->material.double_sided |= has_piece(wanted, index) && shape->double_sided;
+    }
+    return KKH_OK;
+}
+
+static bool hang_on_reference(workpiece *work)
+{
+    const kkh_cut_garment *garment = work->garment;
+    kkh_arena *scratch = work->cutting.arena;
+    kkh_ring_span spans[KKH_TUBES];
+    for (int tube = 0; tube < KKH_TUBES; tube++)
+        spans[tube] = garment->drapes[tube].span;
+    work->form = KKH_NEW_RAW(scratch, kkh_form, 1);
+    float *positions = KKH_NEW(scratch, float, 3 * (size_t)garment->node_count + 1);
+    float *normals = KKH_NEW(scratch, float, 3 * (size_t)garment->node_count + 1);
+    if (scratch->failed)
         return false;
-    const kkh_cloth_kernels *kernels = KKH_PICK_WIDE(kkh_cloth, wanted->wearer->kernel);
-    kkh_form_place_rings(form, &mannequin->plan, mannequin->skin.positions);
-    kkh_form_measure(form, spans, mannequin->skin.positions, kernels);
-    kkh_garment_drape(garment, form, kernels, positions, normals);
-    cutting->drapes = garment->drapes;
-    cutting->nodes = (kkh_oriented_points){positions, normals};
+    const kkh_cloth_kernels *kernels = KKH_PICK_WIDE(kkh_cloth, work->wanted->wearer->kernel);
+    kkh_form_place_rings(work->form, &work->reference->plan, work->reference->skin.positions);
+    kkh_form_measure(work->form, spans, work->reference->skin.positions, kernels);
+    kkh_garment_drape(garment, work->form, kernels, positions, normals);
+    work->cutting.nodes = (kkh_oriented_points){positions, normals};
     return true;
 }
 
@@ -109,103 +156,152 @@ static void add_piece(const kkh_cutting *cutting, const kkh_pattern_piece *piece
     kkh_arena_free(cutting->arena, cloth.points);
 }
 
-static bool list_covers(const kkh_cutting *cutting, const kkh_wearer *wearer, kkh_arena *arena,
-                        kkh_part *part)
-{
-    const uint32_t *point_of_vertex = cutting->mannequin->point_of_vertex;
-    uint32_t *covers = KKH_NEW_RAW(cutting->arena, uint32_t, wearer->reference->vertex_count);
-    if (!covers)
-        return false;
-    for (uint32_t vertex = 0; vertex < wearer->reference->vertex_count; vertex++)
-        if (point_of_vertex[vertex] != KKH_NONE && cutting->covered[point_of_vertex[vertex]])
-            covers[part->cover_count++] = kkh_skin_id(wearer, vertex);
-    part->covers = kkh_arena_copy(arena, covers, part->cover_count, sizeof *covers);
-    return part->covers != NULL;
-}
+static kkh_status get_full_triangle_count(const request *wanted, uint32_t *count, kkh_error *error);
 
-static kkh_status cut(const request *wanted, kkh_arena *scratch, kkh_arena *arena, kkh_cut_garment *garment,
-                      kkh_error *error)
+/* Makes the table. A lower level is cut more plainly, so its share of triangles is of the garment in full. */
+static kkh_status cut(workpiece *work, kkh_error *error)
 {
-    /* Extra metres at each level of detail, which keep coarser cloth off coarser skin. */
-    static const float coarseness[KKH_LEVELS] = {0.0f, 0.001f, 0.004f, 0.0095f};
-    KKH_ASSERT(wanted->lod < KKH_LEVELS);
-    const kkh_recipe *recipe = &garment->recipe;
-    const uint32_t lod = wanted->lod;
-    const float room = coarseness[lod] * (recipe->slot == KKH_GARMENT_OUTER ? 1.3f : 1.0f);
-    kkh_cutting cutting = {.arena = scratch,
-                           .mannequin = wanted->mannequin,
-                           .recipe = recipe,
-                           .lod = lod,
-                           .triangle_budget = wanted->triangle_budget,
-                           .size = wanted->mannequin->plan.size,
-                           .thickness = (recipe->thickness + room) * wanted->mannequin->plan.size,
-                           .covered = KKH_NEW(scratch, bool, wanted->mannequin->cloth.point_count)};
-    if (!drape_reference(wanted, &cutting, garment))
+    const request *wanted = work->wanted;
+    kkh_cutting *cutting = &work->cutting;
+    KKH_TRY(kkh_mannequin_get(wanted->wearer, &cutting->mannequin, error));
+    if (wanted->lod > 0) {
+        uint32_t full = 0;
+        KKH_TRY(get_full_triangle_count(wanted, &full, error));
+        cutting->triangle_budget = (uint32_t)((float)full * kkh_triangle_share(wanted->wearer)) + 1;
+    }
+    cutting->covered = KKH_NEW(cutting->arena, bool, cutting->mannequin->cloth.point_count);
+    if (!hang_on_reference(work))
         return kkh_fail_memory(error);
-
-    kkh_part *part = &garment->part;
-    *part = (kkh_part){.name = recipe->name,
-                       .material = kkh_plain_material(recipe->colour, recipe->roughness),
-                       .layer = (int32_t)recipe->layer};
-    kkh_cloth whole = {.arena = scratch};
-    for (uint32_t index = 0; index < recipe->piece_count; index++) {
-        const kkh_pattern_piece *piece = &recipe->pieces[index];
+    kkh_cloth whole = {.arena = cutting->arena};
+    for (uint32_t index = 0; index < cutting->recipe->piece_count; index++) {
+        const kkh_pattern_piece *piece = &cutting->recipe->pieces[index];
         if (!has_piece(wanted, index))
             continue;
         const kkh_shape_cutter *shape = kkh_shape_cutter_for(piece->shape);
-        add_piece(&cutting, piece, shape->cut, &whole);
+        add_piece(cutting, piece, shape->cut, &whole);
         if (shape->cut_twin)
-            add_piece(&cutting, piece, shape->cut_twin, &whole);
-        part->stands |= shape->stands;
-        part->material.double_sided |= shape->double_sided;
+            add_piece(cutting, piece, shape->cut_twin, &whole);
     }
-    kkh_cut_buttons(&cutting, &whole);
-    if (scratch->failed || !list_covers(&cutting, wanted->wearer, arena, part))
-        return kkh_fail_memory(error);
-    KKH_TRY(kkh_fabric_apply(wanted->wearer->cache, recipe, &part->material, error));
-    return kkh_garment_bind(&cutting, wanted->wearer, &whole, arena, garment, error);
+    kkh_cut_buttons(cutting, &whole);
+    return cutting->arena->failed ? kkh_fail_memory(error)
+                                  : kkh_garment_bind(cutting, &whole, &work->table, error);
 }
 
-static kkh_status get(const request *wanted, const kkh_cut_garment **garment, kkh_error *error);
+/* Fits a garment that was just cut to the reference, and measures what it covers there. */
+static kkh_status measure(const workpiece *work, kkh_error *error)
+{
+    kkh_wearer reference = *work->wanted->wearer;
+    reference.body = reference.reference;
+    const kkh_cutting *cutting = &work->cutting;
+    kkh_cut_garment *garment = work->garment;
+    const size_t block_count = kkh_blocks_for(garment->part.vertex_count);
+    float *positions = KKH_NEW(cutting->arena, float, 3 * block_count * KKH_BLOCK + 1);
+    uint32_t *covers = KKH_NEW_RAW(cutting->arena, uint32_t, reference.body->vertex_count);
+    if (!positions || !covers)
+        return kkh_fail_memory(error);
+    const kkh_bind_job job = kkh_garment_bind_job(garment, work->form, work->reference->skin, cutting->nodes);
+    for (size_t block = 0; block < block_count; block++) {
+        float normals[3 * KKH_BLOCK];
+        KKH_PICK_WIDE(kkh_cloth, reference.kernel)
+            ->bind(&job, &garment->blocks[block], positions + 3 * block * KKH_BLOCK, normals);
+    }
+    kkh_part claiming = garment->part;
+    claiming.covers = covers;
+    const uint32_t *point_of_vertex = cutting->mannequin->point_of_vertex;
+    for (uint32_t vertex = 0; vertex < reference.body->vertex_count; vertex++)
+        if (point_of_vertex[vertex] != KKH_NONE && cutting->covered[point_of_vertex[vertex]])
+            covers[claiming.cover_count++] = kkh_skin_id(&reference, vertex);
+    return kkh_coverage_measure(work->arena, &reference, &(kkh_coverage_request){&claiming, positions, NULL},
+                                &garment->part.coverage, error);
+}
 
-/* A lower level is cut more plainly, so its share of triangles is taken from the garment at full detail. */
-static kkh_status find_budget(request *wanted, kkh_error *error)
+/* All that `cut` and `measure` give. Anything else in a garment must follow from these and the recipe. */
+static void archive_garment(kkh_archive *archive, void *object)
+{
+    workpiece *work = object;
+    const kkh_wearer *wearer = work->wanted->wearer;
+    const kkh_recipe *recipe = work->wanted->recipe;
+    const kkh_table_limits limits = {work->reference->skin_count, work->garment->node_count,
+                                     wearer->reference->rig->joint_count,
+                                     1 + recipe->detail_count + recipe->button_row_count};
+    kkh_table_archive(archive, work->cutting.arena, &limits, &work->table);
+    kkh_coverage_archive(archive, work->arena, kkh_skin_id_count(wearer), work->table.vertex_count,
+                         &work->garment->part.coverage);
+}
+
+static void write_name(const request *wanted, char name[KKH_PREPARED_NAME_SIZE])
+{
+    (void)snprintf(name, KKH_PREPARED_NAME_SIZE, "garment %c %u %s",
+                   wanted->lod > 0 ? kkh_detail_digit(wanted->wearer) : '0', (unsigned)wanted->pieces,
+                   wanted->key);
+}
+
+static kkh_status read_or_cut(workpiece *work, bool *was_read, kkh_error *error)
+{
+    char name[KKH_PREPARED_NAME_SIZE];
+    write_name(work->wanted, name);
+    KKH_TRY(plan(work, error));
+    KKH_TRY(kkh_prepared_read(work->wanted->wearer->pack, name, archive_garment, work, was_read, error));
+    return *was_read ? KKH_OK : cut(work, error);
+}
+
+/* It keeps the count alone, so that a game which never shows full detail does not hold it. */
+static kkh_status build_count(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const request *wanted = context;
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    workpiece work = {.wanted = wanted, .arena = &scratch, .cutting.arena = &scratch};
+    const kkh_status status = wanted->triangle_count ? KKH_OK : read_or_cut(&work, &(bool){false}, error);
+    kkh_arena_release(&scratch);
+    KKH_TRY(status);
+    const uint32_t count = wanted->triangle_count ? *wanted->triangle_count : work.table.index_count / 3;
+    *item = kkh_arena_copy(arena, &count, 1, sizeof count);
+    return *item ? KKH_OK : kkh_fail_memory(error);
+}
+
+static kkh_status get_full_triangle_count(const request *wanted, uint32_t *count, kkh_error *error)
 {
     request in_full = *wanted;
-    const kkh_cut_garment *full = NULL;
     in_full.lod = 0;
-    KKH_TRY(get(&in_full, &full, error));
-    const uint32_t triangle_count = full->part.index_count / 3;
-    wanted->triangle_budget = (uint32_t)((float)triangle_count * kkh_triangle_share(wanted->wearer)) + 1;
+    char name[KKH_PREPARED_NAME_SIZE];
+    write_name(&in_full, name);
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(wanted->wearer->cache, build_count, name, &in_full, &item, error));
+    *count = *(const uint32_t *)item;
     return KKH_OK;
+}
+
+static kkh_status make(workpiece *work, kkh_error *error)
+{
+    /* When a pack has no room for all, it goes without the middle levels, which are the least used. */
+    static const uint32_t ranks[2][KKH_LEVELS] = {{2, 5, 4, 1}, {2, 6, 3, 1}}; /* and when thinned */
+    request wanted = *work->wanted;
+    bool was_read = false;
+    KKH_TRY(read_or_cut(work, &was_read, error));
+    kkh_cut_garment *garment = work->garment;
+    if (!kkh_table_expand(work->arena, &work->table, wanted.wearer, work->reference->skin_count, garment))
+        return kkh_fail_memory(error);
+    KKH_TRY(kkh_fabric_apply(wanted.wearer->cache, &garment->recipe, &garment->part.material, error));
+    if (was_read)
+        return KKH_OK;
+    KKH_TRY(measure(work, error));
+    char name[KKH_PREPARED_NAME_SIZE];
+    write_name(&wanted, name);
+    kkh_prepared_record(wanted.wearer->pack, name, ranks[wanted.wearer->thinned][wanted.lod], archive_garment,
+                        work);
+    uint32_t triangle_count = work->table.index_count / 3;
+    wanted.triangle_count = &triangle_count; /* which spares the lower levels another cut */
+    return wanted.lod == 0 ? get_full_triangle_count(&wanted, &triangle_count, error) : KKH_OK;
 }
 
 static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    request wanted = *(const request *)context;
-    KKH_TRY(kkh_mannequin_get(wanted.wearer, &wanted.mannequin, error));
-    if (wanted.lod > 0)
-        KKH_TRY(find_budget(&wanted, error));
-    kkh_cut_garment *garment = KKH_NEW(arena, kkh_cut_garment, 1);
-    if (!garment)
-        return kkh_fail_memory(error);
-    garment->recipe = *wanted.recipe;
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
-    const kkh_status status = cut(&wanted, &scratch, arena, garment, error);
+    workpiece work = {.wanted = context, .arena = arena, .cutting.arena = &scratch};
+    const kkh_status status = make(&work, error);
     kkh_arena_release(&scratch);
-    *item = garment;
+    *item = work.garment;
     return status;
-}
-
-static kkh_status get(const request *wanted, const kkh_cut_garment **garment, kkh_error *error)
-{
-    char key[KKH_LOOK_NAME_SIZE + 32];
-    snprintf(key, sizeof key, "%u %c %s", (unsigned)wanted->pieces,
-             wanted->lod > 0 ? kkh_detail_digit(wanted->wearer) : '0', wanted->key);
-    const void *item = NULL;
-    KKH_TRY(kkh_cache_get(wanted->wearer->cache, build, key, wanted, &item, error));
-    *garment = item;
-    return KKH_OK;
 }
 
 kkh_status kkh_garment_get(const kkh_wearer *wearer, const kkh_recipe *recipe, const char *key,
@@ -213,5 +309,10 @@ kkh_status kkh_garment_get(const kkh_wearer *wearer, const kkh_recipe *recipe, c
 {
     const request wanted = {
         .wearer = wearer, .recipe = recipe, .key = key, .pieces = pieces, .lod = wearer->options->lod};
-    return get(&wanted, garment, error);
+    char name[KKH_PREPARED_NAME_SIZE];
+    write_name(&wanted, name);
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(wearer->cache, build, name, &wanted, &item, error));
+    *garment = item;
+    return KKH_OK;
 }

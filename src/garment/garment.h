@@ -11,7 +11,8 @@
 #include "garment/cut/cut.h"
 #include "garment/fit/cut_garment.h"
 
-/* The recipe's `pieces`, a bit for each, at the wearer's level of detail. `key` tells recipes apart. */
+/* The recipe's `pieces`, a bit for each, at the wearer's level of detail and with their coverage: from the
+ * cache, from the pack's prepared parts, or newly cut. `key` tells recipes apart. */
 kkh_status kkh_garment_get(const kkh_wearer *wearer, const kkh_recipe *recipe, const char *key,
                            uint32_t pieces, const kkh_cut_garment **garment, kkh_error *error);
 

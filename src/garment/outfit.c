@@ -190,9 +190,10 @@ static void make_up_for_missing(outfit_builder *outfit, const kkh_look *look)
 
 static kkh_status cut_new_garments(outfit_builder *outfit, kkh_error *error)
 {
-    for (uint32_t index = 0; index < outfit->count; index++)
-        if (!outfit->worn[index].garment)
-            KKH_TRY(kkh_worn_garment_cut(outfit->wearer, &outfit->worn[index], error));
+    for (kkh_worn_garment *worn = outfit->worn; worn < outfit->worn + outfit->count; worn++)
+        if (!worn->garment)
+            KKH_TRY(kkh_garment_get(outfit->wearer, worn->recipe, worn->key, worn->pieces, &worn->garment,
+                                    error));
     return KKH_OK;
 }
 
@@ -203,7 +204,7 @@ static kkh_status add_base_layer(outfit_builder *outfit, kkh_error *error)
     for (uint32_t index = 0; index < outfit->parts->count; index++)
         worn[count++] = outfit->parts->items[index];
     for (uint32_t index = 0; index < outfit->count; index++)
-        worn[count++] = outfit->worn[index].part;
+        worn[count++] = &outfit->worn[index].garment->part;
     const kkh_skin_map *map = NULL;
     KKH_TRY(kkh_skin_map_get(outfit->wearer, &map, error));
     const uint32_t bare = kkh_zones_left_bare(outfit->wearer, map, worn, count);

@@ -1,14 +1,13 @@
 #include "garment/outfit_part.h"
 
+#include "garment/mannequin/reference_form.h"
 #include "image/colour.h"
-#include "part/coverage.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* What a person's garments share. */
 typedef struct outfit {
-    const kkh_mannequin *figure;
+    const kkh_reference_form *figure;
     kkh_ring_span spans[KKH_TUBES];
     bool form_moved; /* in this fit */
     kkh_form form;
@@ -25,7 +24,7 @@ typedef struct garment_part {
     uint8_t palette[KKH_PAINTS][3];
 } garment_part;
 
-static bool has_moved(const kkh_wearer *wearer, const kkh_mannequin *figure, const uint64_t *reads)
+static bool has_moved(const kkh_wearer *wearer, const kkh_reference_form *figure, const uint64_t *reads)
 {
     if (!wearer->moved_vertices)
         return true;
@@ -61,7 +60,7 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
 {
     garment_part *self = (garment_part *)part;
     outfit *shared = self->outfit;
-    const kkh_mannequin *figure = shared->figure;
+    const kkh_reference_form *figure = shared->figure;
     const kkh_cut_garment *garment = self->worn.garment;
     const kkh_cloth_kernels *kernels = KKH_PICK_WIDE(kkh_cloth, wearer->kernel);
     const kkh_oriented_points skin =
@@ -78,8 +77,8 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     else if (!has_moved(wearer, figure, garment->skin_reads))
         return;
 
-    const kkh_bind_job job = {
-        garment->terms, skin, {self->node_positions, self->node_normals}, shared->form.scale};
+    const kkh_bind_job job = kkh_garment_bind_job(
+        garment, &shared->form, skin, (kkh_oriented_points){self->node_positions, self->node_normals});
     for (uint32_t block = 0; block < kkh_blocks_for(garment->part.vertex_count); block++)
         if (shared->form_moved || garment->blocks[block].skin_terms + garment->blocks[block].guard_terms > 0)
             bind_block(kernels, &job, garment, block, !wearer->moved_vertices, shape);
@@ -156,7 +155,7 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
     garment_part *made = KKH_NEW(parts->arena, garment_part, count);
     if (!shared || !made)
         return kkh_fail_memory(error);
-    KKH_TRY(kkh_mannequin_get(wearer, &shared->figure, error));
+    KKH_TRY(kkh_reference_form_get(wearer, &shared->figure, error));
     memset(shared->spans, 0, sizeof shared->spans);
     for (uint32_t index = 0; index < count; index++) {
         const kkh_cut_garment *garment = worn[index].garment;
@@ -164,7 +163,7 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
         float *nodes = KKH_NEW_RAW(parts->arena, float, 2 * floats);
         garment_part *self = &made[index];
         *self = (garment_part){
-            .part = *worn[index].part, .outfit = shared, .innermost = index == 0, .worn = worn[index]};
+            .part = garment->part, .outfit = shared, .innermost = index == 0, .worn = worn[index]};
         self->part.name = kkh_arena_string(parts->arena, worn[index].name);
         if (!nodes || !self->part.name)
             return kkh_fail_memory(error);
@@ -178,53 +177,5 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
             shared->spans[tube] = kkh_ring_span_join(shared->spans[tube], garment->drapes[tube].span);
         KKH_TRY(kkh_parts_add(parts, &self->part, error));
     }
-    return KKH_OK;
-}
-
-typedef struct request {
-    const kkh_wearer *wearer;
-    const kkh_worn_garment *worn;
-} request;
-
-/* Fits the garment alone to the reference, and measures it there. */
-static kkh_status measure(kkh_arena *arena, kkh_arena *scratch, const request *wanted, kkh_part *part,
-                          kkh_error *error)
-{
-    kkh_wearer reference = *wanted->wearer;
-    reference.body = reference.reference;
-    kkh_parts alone = {.arena = scratch};
-    KKH_TRY(kkh_outfit_add_parts(&reference, wanted->worn, 1, &alone, error));
-    const size_t floats = 3 * (size_t)part->vertex_count + 1;
-    float *arrays = KKH_NEW(scratch, float, 2 * floats);
-    uint64_t *moved = KKH_NEW(scratch, uint64_t, kkh_words_for(kkh_blocks_for(part->vertex_count)));
-    if (!arrays || !moved)
-        return kkh_fail_memory(error);
-    fit(alone.items[0], &reference, &(kkh_part_shape){arrays, arrays + floats, moved});
-    part->role = KKH_PART_CLOTH;
-    part->tailored = true;
-    return kkh_coverage_measure(arena, &reference, &(kkh_coverage_request){part, arrays, NULL},
-                                &part->coverage, error);
-}
-
-static kkh_status build_part(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
-{
-    const request *wanted = context;
-    kkh_part *part = kkh_arena_copy(arena, wanted->worn->part, 1, sizeof *part);
-    kkh_arena scratch = kkh_arena_make(&arena->allocator);
-    const kkh_status status = part ? measure(arena, &scratch, wanted, part, error) : kkh_fail_memory(error);
-    kkh_arena_release(&scratch);
-    *item = part;
-    return status;
-}
-
-kkh_status kkh_worn_garment_cut(const kkh_wearer *wearer, kkh_worn_garment *worn, kkh_error *error)
-{
-    KKH_TRY(kkh_garment_get(wearer, worn->recipe, worn->key, worn->pieces, &worn->garment, error));
-    worn->part = &worn->garment->part;
-    char key[32];
-    (void)snprintf(key, sizeof key, "%p", (const void *)worn->garment);
-    const void *item = NULL;
-    KKH_TRY(kkh_cache_get(wearer->cache, build_part, key, &(request){wearer, worn}, &item, error));
-    worn->part = item;
     return KKH_OK;
 }

@@ -11,13 +11,8 @@ typedef struct kkh_worn_garment {
     int32_t layer;
     const char *name; /* of its surface */
     uint32_t choice;  /* the look's garment whose colour it takes, or KKH_NONE for the recipe's */
-    /* NULL until it is cut. */
-    const kkh_cut_garment *garment;
-    const kkh_part *part; /* the garment's, with its coverage */
+    const kkh_cut_garment *garment; /* NULL until it is cut */
 } kkh_worn_garment;
-
-/* Cuts it and measures what it covers, or finds both in the wearer's cache. */
-kkh_status kkh_worn_garment_cut(const kkh_wearer *wearer, kkh_worn_garment *worn, kkh_error *error);
 
 /* Adds a part for each, in this order: each lies over those before it. */
 kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment *worn, uint32_t count,

@@ -225,17 +225,29 @@ static collapse cheapest_collapse(const simplifier *work, uint32_t from)
     for (uint32_t at = 0; at < around.count; at++)
         is_open = is_open || triangles_on_edge(&around, around.wedges[at].points[0]) != 2;
     const float importance = work->mesh->importance ? work->mesh->importance[from] : 1.0f;
-    for (uint32_t at = 0; at < around.count * (is_open ? 2 : 1); at++) {
-        const uint32_t to = around.wedges[at % around.count].points[at / around.count];
-        if (is_open && triangles_on_edge(&around, to) != 1)
-            continue;
-        const kkh_vec3 edge = kkh_v3_sub(place_of(work, to), place_of(work, from));
-        const float bend = weight_difference(work->mesh, from, to);
-        const float cost = importance * importance *
-                           (mean_square_distance(&work->quadrics[from], place_of(work, to)) +
-                            (length_cost + bend_cost * bend * bend) * kkh_v3_dot(edge, edge));
-        if ((best.to == KKH_NONE || cost < best.cost) && may_collapse(work, &around, from, to))
-            best = (collapse){cost, from, to};
+    collapse edges[2 * MOST_AROUND];
+    size_t count = 0;
+    for (size_t side = 0; side < (is_open ? 2 : 1); side++) {
+        for (const wedge *each = around.wedges; each < around.wedges + around.count; each++) {
+            const uint32_t to = each->points[side];
+            if (is_open && triangles_on_edge(&around, to) != 1)
+                continue;
+            const kkh_vec3 edge = kkh_v3_sub(place_of(work, to), place_of(work, from));
+            const float bend = weight_difference(work->mesh, from, to);
+            const float cost = importance * importance *
+                               (mean_square_distance(&work->quadrics[from], place_of(work, to)) +
+                                (length_cost + bend_cost * bend * bend) * kkh_v3_dot(edge, edge));
+            edges[count++] = (collapse){cost, from, to};
+        }
+    }
+    /* The test is the dear part, and the cheapest edge usually passes it. */
+    for (; count > 0; count--) {
+        size_t least = 0;
+        for (size_t at = 1; at < count; at++)
+            least = edges[at].cost < edges[least].cost ? at : least;
+        if (may_collapse(work, &around, from, edges[least].to))
+            return edges[least];
+        memmove(edges + least, edges + least + 1, (count - least - 1) * sizeof *edges);
     }
     return best;
 }

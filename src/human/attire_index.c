@@ -15,23 +15,25 @@ typedef struct indexing {
     uint32_t surface_count;
 } indexing;
 
-/* `hidden` may be NULL. */
-static void add_surface(indexing *list, kkh_surface surface, const uint32_t *from, const uint8_t *hidden,
-                        uint32_t first_vertex)
+static inline bool is_hidden(const uint8_t *hidden, const uint32_t *corners)
+{
+    return hidden[corners[0]] && hidden[corners[1]] && hidden[corners[2]];
+}
+
+/* `hidden` may be NULL. Hidden and drawn triangles come in long runs, so it copies a run at a time. */
+static void add_surface(indexing *list, kkh_surface surface, const uint32_t *restrict from,
+                        const uint8_t *hidden, uint32_t first_vertex)
 {
     uint32_t *start = list->indices + list->index_count;
     uint32_t *to = start;
-    if (!hidden) {
-        for (size_t at = 0, count = surface.index_count; at < count; at++)
-            to[at] = from[at] + first_vertex;
-        to += surface.index_count;
-    }
-    for (const uint32_t *end = from + surface.index_count; hidden && from < end; from += 3) {
-        const uint32_t a = from[0], b = from[1], c = from[2];
-        to[0] = a + first_vertex;
-        to[1] = b + first_vertex;
-        to[2] = c + first_vertex;
-        to += hidden[a] & hidden[b] & hidden[c] ? 0 : 3;
+    for (size_t at = 0, count = surface.index_count; at < count;) {
+        while (hidden && at < count && is_hidden(hidden, from + at))
+            at += 3;
+        size_t end = hidden ? at : count;
+        while (end < count && !is_hidden(hidden, from + end))
+            end += 3;
+        for (; at < end; at++)
+            *to++ = from[at] + first_vertex;
     }
     surface.first_index = list->index_count;
     surface.index_count = (uint32_t)(to - start);

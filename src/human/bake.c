@@ -68,6 +68,20 @@ static kkh_status check_change(const kkh_human *human, const kkh_look *look, kkh
     return KKH_OK;
 }
 
+/* Makes the human anew, and lets go of what only its old self used. `changes` is for one with no levels. */
+static kkh_status restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
+{
+    kkh_cache before = human->holder;
+    human->holder = kkh_cache_holder(before.shared, &human->arena.allocator);
+    const kkh_status status = human->detail ? kkh_detail_restyle(human, look, error)
+                                            : kkh_human_restyle(human, look, changes, error);
+    kkh_cache_release(status == KKH_OK ? &before : &human->holder);
+    if (status != KKH_OK)
+        human->holder = before;
+    (void)kkh_cache_trim(&human->own_cache);
+    return status;
+}
+
 kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
 {
     KKH_TRY(check_change(human, look, error));
@@ -77,7 +91,9 @@ kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *chan
         return kkh_fail(error, KKH_ERROR_RESTYLE,
                         "the age crosses 18, under which more of the body is covered; use kkh_restyle");
     kkh_changes found;
-    if (human->detail)
+    if (human->detail && human->detail->is_lean)
+        KKH_TRY(restyle(human, look, &found, error));
+    else if (human->detail)
         KKH_TRY(kkh_detail_reshape(human, look, error));
     else
         kkh_human_follow(human, look, kkh_human_shape(human, look), &found);
@@ -90,8 +106,7 @@ kkh_status kkh_restyle(kkh_human *human, const kkh_look *look, kkh_changes *chan
 {
     KKH_TRY(check_change(human, look, error));
     kkh_changes found;
-    KKH_TRY(human->detail ? kkh_detail_restyle(human, look, error)
-                          : kkh_human_restyle(human, look, &found, error));
+    KKH_TRY(restyle(human, look, &found, error));
     if (changes)
         *changes = human->detail ? human->detail->levels[0].changes : found;
     return KKH_OK;

@@ -13,6 +13,14 @@ static const struct {
 } steps[] = {{0, false, 44000}, {1, false, 23000}, {1, true, 15000}, {2, false, 9500},
              {2, true, 6200},   {3, false, 2800},  {3, true, 0}};
 
+uint32_t kkh_limit_for_heavy_outfits(uint32_t limit)
+{
+    size_t step = 0;
+    while (steps[step].triangles > limit)
+        step++;
+    return limit < steps[step].triangles + steps[step].triangles / 4 ? steps[step].triangles - 1 : 0;
+}
+
 static void free_sources(kkh_human *sources[KKH_MAX_BUDGETS])
 {
     for (size_t level = KKH_MAX_BUDGETS; level-- > 0;) { /* the first owns the bare body */
@@ -67,6 +75,7 @@ static kkh_status bake_sources(const kkh_human *human, const kkh_look *look,
         if (!source)
             return error->code;
         source->is_transient = detail->is_lean;
+        source->wearer.cache = human->wearer.cache;
         if (human->wearer.pack)
             source->look.pack = human->wearer.pack;
         if (level > 0 || human->made.undressed)
@@ -204,8 +213,7 @@ static bool reshape_sources(const kkh_level_set *detail, const kkh_look *look, k
 kkh_status kkh_detail_reshape(kkh_human *human, const kkh_look *look, kkh_error *error)
 {
     kkh_level_set *detail = human->detail;
-    if (detail->is_lean)
-        return kkh_detail_restyle(human, look, error);
+    KKH_ASSERT(!detail->is_lean);
     kkh_changes changes[KKH_MAX_BUDGETS];
     if (reshape_sources(detail, look, changes)) {
         for (uint32_t level = 0; level < detail->count; level++)

@@ -39,6 +39,10 @@ typedef struct kkh_level_set {
 kkh_status kkh_detail_create(kkh_human *human, kkh_error *error);
 void kkh_detail_release(kkh_human *human);
 
+/* If heavy outfits within this many triangles take coarser parts than light ones, a limit under which all
+ * take those. Otherwise 0. */
+uint32_t kkh_limit_for_heavy_outfits(uint32_t limit);
+
 /* They leave their changes in the levels. */
 kkh_status kkh_detail_reshape(kkh_human *human, const kkh_look *look, kkh_error *error);
 kkh_status kkh_detail_restyle(kkh_human *human, const kkh_look *look, kkh_error *error);

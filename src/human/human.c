@@ -63,6 +63,8 @@ kkh_human *kkh_human_create(const kkh_look *look, const kkh_bake_options *option
     human->options.flags = flags_for(human, look);
     if (asked.hair_triangles == 0)
         human->options.hair_triangles = DEFAULT_HAIR_TRIANGLES;
+    human->holder = kkh_cache_holder(look->pack ? look->pack->cache : &human->own_cache, &arena.allocator);
+    human->wearer.cache = &human->holder;
     human->wearer.options = &human->options;
     return human;
 }
@@ -109,7 +111,7 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
     (void)kkh_human_shape(human, &human->look);
     human->wearer = (kkh_wearer){.body = &human->bare->body,
                                  .reference = &reference->body,
-                                 .cache = pack->cache,
+                                 .cache = human->wearer.cache,
                                  .pack = pack,
                                  .points = human->bare->shape.points,
                                  .point_of = human->bare->shape.plan->point_of,
@@ -141,7 +143,7 @@ kkh_status kkh_human_start_from_body(kkh_human *human, const kkh_body *body, kkh
     human->options.skeleton = KKH_SKELETON_MAKEHUMAN;
     human->options.rest_pose = KKH_REST_AS_MODELLED;
     human->wearer.body = human->wearer.reference = copy;
-    human->wearer.cache = &human->own_cache;
+    human->holder = kkh_cache_holder(&human->own_cache, &human->arena.allocator);
     if (body->made)
         human->made = *body->made;
     human->made.undressed = body;
@@ -190,6 +192,7 @@ void kkh_human_free(kkh_human *human)
     if (!human)
         return;
     kkh_attire_destroy(human->attire);
+    kkh_cache_release(&human->holder);
     kkh_cache_release(&human->own_cache);
     kkh_arena_release(&human->arena);
 }

@@ -73,6 +73,8 @@ struct kkh_human {
     kkh_bare *bare;            /* NULL from kkh_dress */
     const kkh_look *body_look; /* from kkh_dress, the look that the body was baked from; or NULL */
     kkh_cache own_cache;       /* for kkh_dress, which has no pack's */
+    /* Holds what the human uses of the pack's cache or its own. The source of a level uses its human's. */
+    kkh_cache holder;
     kkh_wearer wearer;
     kkh_ual_rig *ual; /* NULL unless the bake moves to that skeleton */
     kkh_attire *attire;

@@ -3,7 +3,9 @@
 #include "geometry/simplify.h"
 #include "human/bare.h"
 #include "pack/container.h"
+#include "pack/prepared.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -88,6 +90,43 @@ static kkh_status read_surfaces(kkh_arena *scratch, const request *wanted, kkh_i
     return KKH_OK;
 }
 
+typedef struct stored_lists {
+    kkh_arena *arena;
+    const kkh_body *body;
+    kkh_index_list *lists;
+} stored_lists;
+
+static void archive_lists(kkh_archive *archive, void *object)
+{
+    const stored_lists *stored = object;
+    for (uint32_t at = 0; at < stored->body->surface_count; at++) {
+        kkh_index_list *list = &stored->lists[at];
+        kkh_archive_count(archive, &list->count, stored->body->surfaces[at].index_count);
+        uint32_t *indices =
+            kkh_archive_array(archive, stored->arena, list->indices, list->count, sizeof *indices);
+        kkh_archive_indices(archive, indices, list->count, stored->body->vertex_count);
+        list->indices = indices;
+    }
+}
+
+/* For a level that the LODS chunk does not have. */
+static kkh_status read_or_simplify(kkh_arena *scratch, const request *wanted, kkh_index_list *lists,
+                                   kkh_error *error)
+{
+    char name[32];
+    (void)snprintf(name, sizeof name, "skin %u %u", (unsigned)wanted->level,
+                   (unsigned)(1000.0f * wanted->share));
+    stored_lists stored = {scratch, wanted->body, lists};
+    bool found = false;
+    KKH_TRY(kkh_prepared_read(wanted->pack, name, archive_lists, &stored, &found, error));
+    if (found)
+        return KKH_OK;
+    memset(lists, 0, wanted->body->surface_count * sizeof *lists);
+    KKH_TRY(simplify_surfaces(scratch, wanted, lists, error));
+    kkh_prepared_record(wanted->pack, name, 0, archive_lists, &stored);
+    return KKH_OK;
+}
+
 static kkh_status fill_level(kkh_arena *arena, kkh_arena *scratch, const request *wanted, kkh_level *level,
                              kkh_error *error)
 {
@@ -99,7 +138,7 @@ static kkh_status fill_level(kkh_arena *arena, kkh_arena *scratch, const request
     const bool cooked =
         wanted->may_be_cooked && kkh_read_u32(&(kkh_reader){.bytes = wanted->pack->levels}) == VERSION;
     KKH_TRY(cooked ? read_surfaces(scratch, wanted, lists, error)
-                   : simplify_surfaces(scratch, wanted, lists, error));
+                   : read_or_simplify(scratch, wanted, lists, error));
     for (uint32_t at = 0; at < body->surface_count; at++) {
         surfaces[at].first_index = level->index_count;
         surfaces[at].index_count = lists[at].count;

@@ -140,20 +140,27 @@ static uint32_t mean_pair(const kkh_texel *upper, const kkh_texel *lower, int sh
     return ((sum + 0x00020002u) >> 2 & PAIR) << shift;
 }
 
-bool kkh_canvas_halve(kkh_arena *arena, kkh_canvas *canvas)
+bool kkh_canvas_half(kkh_arena *arena, const kkh_canvas *canvas, kkh_canvas *half)
 {
     KKH_ASSERT(canvas->width % 2 == 0 && canvas->height % 2 == 0);
-    kkh_canvas half;
-    if (!kkh_canvas_create(arena, canvas->width / 2, canvas->height / 2, (kkh_ink){0}, &half))
+    if (!kkh_canvas_create(arena, canvas->width / 2, canvas->height / 2, (kkh_ink){0}, half))
         return false;
-    const size_t width = half.width;
-    for (uint32_t y = 0; y < half.height; y++) {
+    const size_t width = half->width;
+    for (uint32_t y = 0; y < half->height; y++) {
         const kkh_texel *upper = kkh_canvas_at(canvas, 0, 2 * y);
         const kkh_texel *lower = upper + 2 * width;
-        kkh_texel *to = kkh_canvas_at(&half, 0, y);
+        kkh_texel *to = kkh_canvas_at(half, 0, y);
         for (size_t x = 0; x < width; x++)
             to[x] = mean_pair(upper + 2 * x, lower + 2 * x, 0) | mean_pair(upper + 2 * x, lower + 2 * x, 8);
     }
+    return true;
+}
+
+bool kkh_canvas_halve(kkh_arena *arena, kkh_canvas *canvas)
+{
+    kkh_canvas half;
+    if (!kkh_canvas_half(arena, canvas, &half))
+        return false;
     kkh_arena_free(arena, canvas->texels);
     *canvas = half;
     return true;

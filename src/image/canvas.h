@@ -45,7 +45,10 @@ void kkh_canvas_line(const kkh_canvas *canvas, kkh_pen *pen, float x, float y);
  * narrower than a texel. */
 void kkh_canvas_curve(const kkh_canvas *canvas, kkh_ink ink, const kkh_vec3 points[3]);
 
-/* Replaces the canvas with one of half its sides, which are even. If memory runs out it returns false, and
+/* A new canvas of half the sides, which are even. False if memory ran out. */
+bool kkh_canvas_half(kkh_arena *arena, const kkh_canvas *canvas, kkh_canvas *half);
+
+/* Replaces the canvas with that. If memory runs out it returns false, and
  * the canvas is as it was. */
 bool kkh_canvas_halve(kkh_arena *arena, kkh_canvas *canvas);
 

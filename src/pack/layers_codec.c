@@ -20,9 +20,10 @@ typedef struct predictor {
     uint16_t sign;
 } predictor;
 
+static const int16_t zeros[KKH_BLOCK_VALUES];
+
 static const int16_t *predicted_block(predictor basis, uint32_t block)
 {
-    static const int16_t zeros[KKH_BLOCK_VALUES];
     const int16_t *values = basis.layer ? kkh_layer_block(basis.layer, block) : NULL;
     return values ? values : zeros;
 }
@@ -209,14 +210,19 @@ static bool read_layer(kkh_reader *reader, uint32_t block_count, kkh_layer *laye
     const uint8_t *listed = kkh_read_bytes(reader, (block_count + 7) / 8, 1);
     if (!listed || (earlier != NO_LAYER && earlier >= index))
         return false;
-    const predictor basis = {earlier == NO_LAYER ? NULL : &layers[earlier], sign};
+    const kkh_layer basis = earlier == NO_LAYER ? (kkh_layer){0} : layers[earlier];
+    size_t beside = 0; /* the first of its blocks that is not before the one in hand */
     kkh_layer *layer = &layers[index];
     *layer = (kkh_layer){0, pool->blocks, pool->values};
     uint16_t last[3] = {0};
     for (uint32_t block = 0; block < block_count; block++) {
         if (!(listed[block / 8] >> block % 8 & 1))
             continue;
-        if (pool->room == 0 || !read_block(reader, predicted_block(basis, block), sign, last, pool->values))
+        while (beside < basis.block_count && basis.blocks[beside] < block)
+            beside++;
+        const bool is_shared = beside < basis.block_count && basis.blocks[beside] == block;
+        const int16_t *predicted = is_shared ? basis.values + beside * KKH_BLOCK_VALUES : zeros;
+        if (pool->room == 0 || !read_block(reader, predicted, sign, last, pool->values))
             return false;
         *pool->blocks++ = (uint16_t)block;
         pool->values += KKH_BLOCK_VALUES;
@@ -291,7 +297,7 @@ kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_
 
     kkh_layer *decoded = KKH_NEW(arena, kkh_layer, layers->layer_count);
     pool.blocks = KKH_NEW_RAW(arena, uint16_t, pool.room);
-    pool.values = KKH_NEW_RAW(arena, int16_t, pool.room * KKH_BLOCK_VALUES);
+    pool.values = kkh_arena_large(arena, pool.room * KKH_BLOCK_VALUES * sizeof *pool.values);
     if (!decoded || !pool.blocks || !pool.values)
         return kkh_fail_memory(error);
     layers->layers = decoded;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/kernel.h"
 #include "base/signature.h"
+#include "pack/prepared.h"
 #include "pack/read.h"
 
 #include <string.h>
@@ -121,7 +122,10 @@ kkh_pack *kkh_pack_open_memory(const void *data, size_t size, const kkh_pack_opt
         kkh_container_read(&scratch, (kkh_bytes){data, size}, &chunks, error) == KKH_OK)
         pack = kkh_pack_from_chunks(&chunks, &chosen, error);
     kkh_arena_release(&scratch);
-    return pack;
+    if (!pack || kkh_prepared_open_memory(pack, (kkh_bytes){data, size}, error) == KKH_OK)
+        return pack;
+    kkh_pack_destroy(pack);
+    return NULL;
 }
 
 kkh_pack *kkh_pack_open(const char *path, const kkh_pack_options *options, kkh_error *error)
@@ -133,13 +137,16 @@ kkh_pack *kkh_pack_open(const char *path, const kkh_pack_options *options, kkh_e
     kkh_arena scratch = kkh_arena_make(&chosen.allocator);
     kkh_bytes file;
     kkh_pack *pack = NULL;
-    if (kkh_file_read(path, KKH_MAX_PACK_BYTES, &scratch, &file, error) == KKH_OK) {
+    if (kkh_read_without_trailer(path, &scratch, &file, error) == KKH_OK) {
         pack = kkh_pack_open_memory(file.data, file.size, &chosen, error);
         if (!pack)
             kkh_error_locate(error, "%s", path);
     }
     kkh_arena_release(&scratch);
-    return pack;
+    if (!pack || pack->prepared || kkh_prepared_open_file(pack, path, error) == KKH_OK)
+        return pack;
+    kkh_pack_destroy(pack);
+    return NULL;
 }
 
 void kkh_pack_destroy(kkh_pack *pack)

@@ -33,6 +33,7 @@ typedef struct measurer {
     kkh_coverage *coverage;
     uint64_t *under, *screens, *hides;
     uint64_t *snug;
+    uint32_t height_count;
     int8_t *heights;
 } measurer;
 
@@ -78,7 +79,7 @@ static void find_skin_under(measurer *work)
         if (hit.item == KKH_NONE)
             continue;
         kkh_bit_set(work->under, id);
-        work->heights[id] = (int8_t)roundf(1000.0f * (hit.distance - DEEPEST));
+        work->heights[work->height_count++] = (int8_t)roundf(1000.0f * (hit.distance - DEEPEST));
         if (hit.distance < DEEPEST + SNUG)
             kkh_bit_set(work->snug, id);
         if (kkh_bit_test(map->guarded_on_minors, id))
@@ -233,13 +234,25 @@ static uint32_t take_swatches_anywhere(const measurer *work, kkh_swatch *swatche
     return count;
 }
 
+uint32_t kkh_coverage_count_under(kkh_arena *arena, size_t words, kkh_coverage *coverage)
+{
+    uint16_t *before = KKH_NEW_RAW(arena, uint16_t, words);
+    uint32_t count = 0;
+    for (size_t word = 0; before && word < words; word++) {
+        before[word] = (uint16_t)count; /* only a pack's skin is ever under cloth, and its ids have 16 bits */
+        count += kkh_count_bits(coverage->under[word]);
+    }
+    coverage->under_before = before;
+    return count;
+}
+
 static bool measure(measurer *work, size_t id_count)
 {
     const kkh_part *part = work->part;
     const size_t words = kkh_words_for(id_count);
     kkh_coverage *coverage = work->coverage = KKH_NEW(work->arena, kkh_coverage, 1);
     uint64_t *sets = KKH_NEW(work->arena, uint64_t, 3 * words);
-    work->heights = KKH_NEW(work->arena, int8_t, work->map && part->role == KKH_PART_CLOTH ? id_count : 0);
+    work->heights = KKH_NEW(&work->scratch, int8_t, work->map && part->role == KKH_PART_CLOTH ? id_count : 0);
     work->snug = KKH_NEW(&work->scratch, uint64_t, words);
     kkh_swatch *swatches = KKH_NEW_RAW(&work->scratch, kkh_swatch, (size_t)2 * KKH_SWATCH_RAYS);
     if (work->arena->failed || work->scratch.failed ||
@@ -249,7 +262,6 @@ static bool measure(measurer *work, size_t id_count)
     coverage->under = work->under = sets;
     coverage->screens = work->screens = sets + words;
     coverage->hides = work->hides = sets + 2 * words;
-    coverage->heights = work->heights;
     for (uint32_t at = 0; part->role == KKH_PART_CLOTH && at < part->cover_count; at++) {
         KKH_ASSERT(part->covers[at] < id_count);
         kkh_bit_set(work->hides, part->covers[at]);
@@ -262,6 +274,8 @@ static bool measure(measurer *work, size_t id_count)
             coverage->heel_pitch =
                 kkh_heel_pitch(work->map->reference->rig, work->request->positions, part->vertex_count);
     }
+    coverage->heights = kkh_arena_copy(work->arena, work->heights, work->height_count, 1);
+    (void)kkh_coverage_count_under(work->arena, words, coverage);
     const kkh_image *image = part->material.colour_image;
     coverage->has_unknown_colour = image && image->mime_type && !work->request->thumbnail;
     coverage->swatch_count =

@@ -24,10 +24,11 @@ typedef struct kkh_swatch {
 /* Constant, and it points into no pack. With no skin map there are only `hides` and the swatches. */
 typedef struct kkh_coverage {
     /* Sets of skin ids. All are empty unless the part is cloth. */
-    const uint64_t *under;   /* an opaque triangle lies over the point */
-    const uint64_t *screens; /* and its edge is far enough off that a change of shape will not bare it */
-    const uint64_t *hides;   /* what lies lower here cannot be seen, and is not drawn */
-    const int8_t *heights;   /* by id, for the points in `under`: millimetres from the skin to the cloth */
+    const uint64_t *under;        /* an opaque triangle lies over the point */
+    const uint64_t *screens;      /* and its edge is far enough off that a change of shape will not bare it */
+    const uint64_t *hides;        /* what lies lower here cannot be seen, and is not drawn */
+    const int8_t *heights;        /* for each point in `under`, in order: see kkh_cover_height */
+    const uint16_t *under_before; /* for each word of `under`, how many points the earlier ones have */
 
     uint32_t zones;      /* a bit for each kkh_zone that lies mostly under it */
     uint32_t snug_zones; /* those of them that it fits closely */
@@ -39,6 +40,23 @@ typedef struct kkh_coverage {
     const kkh_swatch *swatches;
     bool has_unknown_colour; /* its image cannot be read, so the swatches tell nothing */
 } kkh_coverage;
+
+static inline uint32_t kkh_count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+/* Millimetres from a point of skin in `under` to the cloth. */
+static inline int kkh_cover_height(const kkh_coverage *coverage, uint32_t id)
+{
+    const uint64_t earlier = coverage->under[id / 64] & (((uint64_t)1 << id % 64) - 1);
+    return coverage->heights[coverage->under_before[id / 64] + kkh_count_bits(earlier)];
+}
+
+/* Sets `under_before` from `under`, or to NULL if memory ran out, and returns the count of `under`. */
+uint32_t kkh_coverage_count_under(kkh_arena *arena, size_t words, kkh_coverage *coverage);
 
 typedef struct kkh_coverage_request {
     const kkh_part *part;       /* its role, mesh, material and claims */

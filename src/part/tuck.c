@@ -21,11 +21,11 @@ static bool presses(const kkh_part *outer, const kkh_part *part)
  * is pressed in a little way below a hat's band, and does not rise through the brim. */
 static float gap_at(const kkh_skin_map *map, const kkh_coverage *outer, const kkh_part *part, uint32_t id)
 {
-    float gap = kkh_bit_test(outer->under, id) ? 0.001f * (float)outer->heights[id] : INFINITY;
+    float gap = kkh_bit_test(outer->under, id) ? 0.001f * (float)kkh_cover_height(outer, id) : INFINITY;
     for (uint32_t at = 0; part->role == KKH_PART_HAIR && at < kkh_group_size(&map->neighbours, id); at++) {
         const uint32_t other = map->neighbours.items[map->neighbours.starts[id] + at];
         if (kkh_bit_test(outer->under, other))
-            gap = kkh_min(gap, 0.001f * (float)outer->heights[other]);
+            gap = kkh_min(gap, 0.001f * (float)kkh_cover_height(outer, other));
     }
     return gap;
 }

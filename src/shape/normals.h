@@ -9,17 +9,26 @@
 #include "geometry/dependents.h"
 #include "shape/surfacer.h"
 
-/* One quad of the ring of each vertex in a block. A vertex with fewer than the others has empty ones. */
+/* One quad of the ring of each of a block of vertices. Points are named by 4 times their index, which is
+ * their first float's. */
 typedef struct kkh_ring_row {
     uint32_t corners[4][KKH_BLOCK];
 } kkh_ring_row;
 
-/* Points are named by 4 times their index, which is their first float's. */
+/* Few vertices have a ring of more than one quad, so these poles are gathered into blocks of their own. A
+ * pole with fewer quads than the others has empty ones. */
+typedef struct kkh_pole_block {
+    uint32_t count;
+    uint32_t vertices[KKH_BLOCK]; /* ascending */
+    uint32_t first_row, end_row;
+} kkh_pole_block;
+
 struct kkh_surfacer {
     uint32_t vertex_count;
     const uint32_t *point_of_vertex; /* padded to whole blocks */
-    const uint32_t *first_row;       /* for each block of vertices, and one more */
-    const kkh_ring_row *rows;
+    const kkh_ring_row *rows;        /* one for each block of vertices, and then the poles' */
+    uint32_t pole_block_count;
+    const kkh_pole_block *poles;
     kkh_dependents vertex_blocks; /* of the blocks of points */
 };
 

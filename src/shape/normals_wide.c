@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    PARTS = KKH_BLOCK / WIDE
+    PARTS = KKH_BLOCK / WIDE,
+    BATCH = 16 /* blocks */
 };
 
 WIDE_INLINE wide3 diagonal(const float *points, const uint32_t *from, const uint32_t *to)
@@ -24,17 +25,6 @@ WIDE_INLINE wide3 area(const float *points, const kkh_ring_row *row, size_t firs
                        diagonal(points, row->corners[1] + first, row->corners[3] + first));
 }
 
-WIDE_INLINE void sum_rings(const kkh_surfacer *surfacer, size_t block, const float *points, wide3 sums[PARTS])
-{
-    const kkh_ring_row *rows = surfacer->rows + surfacer->first_row[block];
-    const kkh_ring_row *end = surfacer->rows + surfacer->first_row[block + 1];
-    for (size_t part = 0; part < PARTS; part++)
-        sums[part] = area(points, rows, part * WIDE);
-    for (const kkh_ring_row *row = rows + 1; row < end; row++)
-        for (size_t part = 0; part < PARTS; part++)
-            sums[part] = wide3_add(sums[part], area(points, row, part * WIDE));
-}
-
 /* Each copy of four floats spills one, which the next overwrites. */
 WIDE_INLINE void copy_positions(const float *points, const uint32_t *point_of, float *positions)
 {
@@ -43,25 +33,61 @@ WIDE_INLINE void copy_positions(const float *points, const uint32_t *point_of, f
     memcpy(positions + (size_t)3 * (KKH_BLOCK - 1), points + point_of[KKH_BLOCK - 1], 3 * sizeof(float));
 }
 
+/* Finding the areas waits on loads, and making them unit on a root and a division. In loops of their own,
+ * each overlaps many blocks. */
+static void write_batch(const kkh_surfacer *surfacer, const float *points, size_t first, size_t count,
+                        float *positions, float *normals)
+{
+    wide3 areas[BATCH * PARTS];
+    for (size_t part = 0; part < count * PARTS; part++)
+        areas[part] = area(points, &surfacer->rows[first + part / PARTS], part % PARTS * WIDE);
+    for (size_t block = 0; block < count; block++) {
+        for (size_t part = block * PARTS; part < (block + 1) * PARTS; part++)
+            wide_store_xyz(normals + 3 * part * WIDE, wide3_unit(areas[part]));
+        copy_positions(points, surfacer->point_of_vertex + (first + block) * KKH_BLOCK,
+                       positions + 3 * block * KKH_BLOCK);
+    }
+}
+
+static void write_poles(const kkh_surfacer *surfacer, const kkh_pole_block *block,
+                        const kkh_surfacer_job *job)
+{
+    bool any_moved = false;
+    for (size_t lane = 0; lane < block->count && !any_moved; lane++)
+        any_moved = kkh_bit_test(job->moved_vertices, block->vertices[lane] / KKH_BLOCK);
+    if (!any_moved)
+        return;
+    float normals[3 * KKH_BLOCK];
+    for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
+        wide3 sum = area(job->points, &surfacer->rows[block->first_row], lane);
+        for (size_t row = block->first_row + 1; row < block->end_row; row++)
+            sum = wide3_add(sum, area(job->points, &surfacer->rows[row], lane));
+        wide_store_xyz(normals + 3 * lane, wide3_unit(sum));
+    }
+    for (size_t lane = 0; lane < block->count; lane++)
+        memcpy(job->normals + 3 * (size_t)block->vertices[lane], normals + 3 * lane, 3 * sizeof(float));
+}
+
 static void vertices(const kkh_surfacer *surfacer, const kkh_surfacer_job *job)
 {
-    const uint32_t block_count = surfacer->vertex_blocks.result_count;
-    KKH_EACH_BIT (block, job->moved_vertices, block_count) {
-        const size_t first = (size_t)block * KKH_BLOCK;
-        const size_t left = surfacer->vertex_count - first;
-        float last[2][3 * KKH_BLOCK];
-        float *normals = left < KKH_BLOCK ? last[1] : job->normals + 3 * first;
-        wide3 sums[PARTS];
-        sum_rings(surfacer, block, job->points, sums);
-        for (size_t part = 0; part < PARTS; part++)
-            wide_store_xyz(normals + 3 * part * WIDE, wide3_unit(sums[part]));
-        copy_positions(job->points, surfacer->point_of_vertex + first,
-                       left < KKH_BLOCK ? last[0] : job->positions + 3 * first);
-        if (left < KKH_BLOCK) {
-            memcpy(job->positions + 3 * first, last[0], 3 * left * sizeof(float));
-            memcpy(job->normals + 3 * first, last[1], 3 * left * sizeof(float));
-        }
+    const uint32_t whole = surfacer->vertex_count / KKH_BLOCK;
+    for (uint32_t first = 0, end; (first = kkh_bit_next(job->moved_vertices, first, whole)) < whole;
+         first = end) {
+        const uint32_t limit = first + BATCH < whole ? first + BATCH : whole;
+        end = kkh_bit_next_clear(job->moved_vertices, first, limit);
+        end = end < limit ? end : limit;
+        const size_t at = (size_t)3 * KKH_BLOCK * first;
+        write_batch(surfacer, job->points, first, end - first, job->positions + at, job->normals + at);
     }
+    const size_t left = surfacer->vertex_count % KKH_BLOCK;
+    if (left > 0 && kkh_bit_test(job->moved_vertices, whole)) {
+        float last[2][3 * KKH_BLOCK];
+        write_batch(surfacer, job->points, whole, 1, last[0], last[1]);
+        memcpy(job->positions + (size_t)3 * KKH_BLOCK * whole, last[0], 3 * left * sizeof(float));
+        memcpy(job->normals + (size_t)3 * KKH_BLOCK * whole, last[1], 3 * left * sizeof(float));
+    }
+    for (size_t block = 0; block < surfacer->pole_block_count; block++)
+        write_poles(surfacer, &surfacer->poles[block], job);
 }
 
 const kkh_normal_kernels KKH_WIDE_NAME(kkh_normals) = {vertices};

@@ -126,20 +126,32 @@ static kkh_groups list_quads(kkh_arena *scratch, const kkh_surfacer_mesh *mesh, 
     return made;
 }
 
-static uint32_t count_rows(const kkh_surfacer_mesh *mesh, kkh_groups quads, uint32_t *first_row)
+/* Returns the count of all rows, of which the first `row_count` are not the poles'. */
+static uint32_t gather_poles(const kkh_surfacer_mesh *mesh, kkh_groups quads, uint32_t row_count,
+                             kkh_pole_block *poles, uint32_t *block_count)
 {
-    const uint32_t block_count = kkh_blocks_for(mesh->vertex_count);
-    for (uint32_t block = 0; block < block_count; block++) {
-        uint32_t most = 1;
-        for (uint32_t vertex = block * KKH_BLOCK; vertex < mesh->vertex_count && vertex / KKH_BLOCK == block;
-             vertex++) {
-            const uint32_t point = mesh->point_of_vertex[vertex];
-            const uint32_t count = quads.starts[point + 1] - quads.starts[point];
-            most = count > most ? count : most;
+    kkh_pole_block *block = NULL;
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        const uint32_t count = kkh_group_size(&quads, mesh->point_of_vertex[vertex]);
+        if (count < 2)
+            continue;
+        if (!block || block->count == KKH_BLOCK) {
+            block = &poles[(*block_count)++];
+            block->first_row = row_count;
         }
-        first_row[block + 1] = first_row[block] + most;
+        block->vertices[block->count++] = vertex;
+        row_count = block->first_row + count > row_count ? block->first_row + count : row_count;
+        block->end_row = row_count;
     }
-    return first_row[block_count];
+    return row_count;
+}
+
+/* Writes up to `most` of a point's quads into one lane of as many rows. */
+static void fill_lane(kkh_groups quads, uint32_t point, size_t most, kkh_ring_row *rows, size_t lane)
+{
+    const uint32_t *ring = quads.items + 4 * (size_t)quads.starts[point];
+    for (size_t at = 0; at < 4 * (size_t)kkh_group_size(&quads, point) && at < 4 * most; at++)
+        rows[at / 4].corners[at % 4][lane] = 4 * ring[at];
 }
 
 /* A normal needs only the ring, but a tangent needs the far corners of the faces too. */
@@ -161,23 +173,25 @@ static bool plan_vertices(kkh_arena *arena, const kkh_surfacer_mesh *mesh, kkh_g
     kkh_dependents_builder needs = {.arena = arena,
                                     .input_count = kkh_blocks_for(mesh->point_count),
                                     .result_count = kkh_blocks_for(mesh->vertex_count)};
-    uint32_t *first_row = KKH_NEW(arena, uint32_t, (size_t)needs.result_count + 1);
     uint32_t *point_of = KKH_NEW(arena, uint32_t, (size_t)needs.result_count * KKH_BLOCK);
-    kkh_ring_row *rows = KKH_NEW(arena, kkh_ring_row, first_row ? count_rows(mesh, quads, first_row) : 0);
-    if (!first_row || !point_of || !rows)
+    kkh_pole_block *poles = KKH_NEW(arena, kkh_pole_block, needs.result_count);
+    kkh_ring_row *rows =
+        KKH_NEW(arena, kkh_ring_row,
+                poles ? gather_poles(mesh, quads, needs.result_count, poles, &plan->pole_block_count) : 0);
+    if (!poles || !point_of || !rows)
         return false;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const uint32_t block = vertex / KKH_BLOCK;
-        const uint32_t point = mesh->point_of_vertex[vertex];
-        const uint32_t *ring = quads.items + 4 * (size_t)quads.starts[point];
-        point_of[vertex] = 4 * point;
+        point_of[vertex] = 4 * mesh->point_of_vertex[vertex];
         need_faces(mesh, corners, vertex, &needs);
-        for (size_t at = 0; at < 4 * (size_t)(quads.starts[point + 1] - quads.starts[point]); at++)
-            rows[first_row[block] + at / 4].corners[at % 4][vertex % KKH_BLOCK] = 4 * ring[at];
+        fill_lane(quads, mesh->point_of_vertex[vertex], 1, rows + vertex / KKH_BLOCK, vertex % KKH_BLOCK);
     }
+    for (const kkh_pole_block *block = poles; block < poles + plan->pole_block_count; block++)
+        for (size_t lane = 0; lane < block->count; lane++)
+            fill_lane(quads, mesh->point_of_vertex[block->vertices[lane]], MOST_FACES,
+                      rows + block->first_row, lane);
     plan->vertex_count = mesh->vertex_count;
     plan->point_of_vertex = point_of;
-    plan->first_row = first_row;
+    plan->poles = poles;
     plan->rows = rows;
     return kkh_dependents_finish(&needs, &plan->vertex_blocks);
 }

@@ -279,7 +279,7 @@ static kkh_status build_survey(kkh_arena *arena, const void *context, const void
 kkh_status kkh_skin_survey_get(const kkh_wearer *wearer, const kkh_skin_survey **survey, kkh_error *error)
 {
     const void *item = NULL;
-    KKH_TRY(kkh_cache_get(wearer->cache, build_survey, "", wearer, &item, error));
+    KKH_TRY(kkh_cache_get(wearer->pack->cache, build_survey, "", wearer, &item, error));
     *survey = item;
     return KKH_OK;
 }

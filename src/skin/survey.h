@@ -37,7 +37,7 @@ typedef struct kkh_skin_survey {
     const kkh_skin_coords *coords; /* for each of the pack's vertices */
 } kkh_skin_survey;
 
-/* From the wearer's cache. *survey is NULL if the mesh is not MakeHuman's. */
+/* From the pack's cache, for good. *survey is NULL if the mesh is not MakeHuman's. */
 kkh_status kkh_skin_survey_get(const kkh_wearer *wearer, const kkh_skin_survey **survey, kkh_error *error);
 
 static inline const kkh_skin_coords *kkh_coords_of(const kkh_skin_survey *survey, uint32_t body_vertex)

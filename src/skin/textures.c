@@ -248,6 +248,16 @@ static void write_normals(const uint8_t *restrict heights, size_t side, uint8_t 
     memcpy(pixels + 4 * side * (side - 1), pixels + 4 * side * (side - 2), 4 * side);
 }
 
+/* Makes an image of the next pixels of a block, and returns them. */
+static uint8_t *take_image(uint8_t **block, const char *name, uint32_t side, kkh_image *image)
+{
+    uint8_t *pixels = *block;
+    *image = (kkh_image){
+        .name = name, .width = side, .height = side, .data = pixels, .size = 4 * (size_t)side * side};
+    *block += image->size;
+    return pixels;
+}
+
 static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_request *request,
                           kkh_skin_textures *textures)
 {
@@ -259,19 +269,21 @@ static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_re
     kkh_skin_grain *grain = KKH_NEW_RAW(scratch, kkh_skin_grain, (size_t)KKH_GRAIN_SIDE * KKH_GRAIN_SIDE);
     rasteriser work = {.request = request, .side = side, .target.grain = grain};
     uint8_t *normals[KKH_SKIN_AGES] = {NULL};
-    work.covered = KKH_NEW(scratch, uint8_t, area);
+    const size_t relief_count = request->distant ? 0 : KKH_SKIN_AGES;
+    uint8_t *pixels = kkh_arena_large(arena, 4 * area * (KKH_SKIN_AGES + relief_count) + area);
+    work.covered = kkh_arena_large(scratch, area * (1 + relief_count));
     work.sheens = KKH_NEW_RAW(scratch, kkh_skin_sheen, survey->pack->info.vertex_count);
-    work.target.sheen = kkh_image_create(arena, "skin sheen", side / 2, side / 2, &textures->sheen);
+    if (!pixels || !work.covered || scratch->failed)
+        return false;
+    memset(work.covered, 0, area);
     for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
-        work.target.colours[age] =
-            kkh_image_create(arena, names[age][0], side, side, &textures->colours[age]);
+        work.target.colours[age] = take_image(&pixels, names[age][0], side, &textures->colours[age]);
         if (request->distant)
             continue;
-        normals[age] = kkh_image_create(arena, names[age][1], side, side, &textures->normals[age]);
-        work.target.heights[age] = KKH_NEW_RAW(scratch, uint8_t, area);
+        normals[age] = take_image(&pixels, names[age][1], side, &textures->normals[age]);
+        work.target.heights[age] = work.covered + (1 + age) * area;
     }
-    if (arena->failed || scratch->failed)
-        return false;
+    work.target.sheen = take_image(&pixels, "skin sheen", side / 2, &textures->sheen);
     fill_grain(grain);
     for (uint32_t vertex = 0; vertex < survey->pack->info.vertex_count; vertex++)
         work.sheens[vertex] = sheen_at(&survey->coords[vertex]);

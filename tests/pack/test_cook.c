@@ -55,7 +55,9 @@ static cook_result cook_copy(bool compatible)
 {
     cook_result cooked;
     kkh_error error;
-    assert_ok(cook(in_copy("", "").text, "abc", compatible, &cooked, &error), error);
+    assert_ok(
+        cook(in_copy("", "").text, "abc", compatible ? COOK_COMPATIBLE : COOK_PREPARED, &cooked, &error),
+        error);
     return cooked;
 }
 
@@ -180,7 +182,7 @@ static void a_broken_file_is_named_with_its_line(void **state)
         test_write_file(in_copy("/", cases[at][0]).text, cases[at][1], strlen(cases[at][1]));
         cook_result cooked;
         kkh_error error;
-        assert_int_not_equal(cook(in_copy("", "").text, NULL, false, &cooked, &error), KKH_OK);
+        assert_int_not_equal(cook(in_copy("", "").text, NULL, COOK_LEAN, &cooked, &error), KKH_OK);
         assert_contains(error.message, cases[at][2]);
         assert_null(cooked.file);
     }

@@ -1,5 +1,6 @@
 #include "support/people.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 kkh_look wild_look(const kkh_pack *pack, uint64_t seed, float chance)
@@ -66,4 +67,12 @@ void assert_same_body(const kkh_body *a, const kkh_body *b)
             assert_same_array(materials[0]->colour_image->data, materials[1]->colour_image->data,
                               materials[0]->colour_image->size);
     }
+}
+
+uint64_t hash_of_human(const kkh_human *human)
+{
+    char hash[KKH_BODY_HASH_SIZE] = "";
+    kkh_body_hash(kkh_human_body(human), hash);
+    hash[16] = '\0';
+    return strtoull(hash, NULL, 16);
 }

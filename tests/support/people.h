@@ -18,6 +18,9 @@ kkh_look random_look(const kkh_pack *pack, uint64_t seed, uint32_t aspects);
 /* Fails the test if the bake does. The options' size is set here. */
 kkh_human *must_bake(const kkh_look *look, kkh_bake_options options);
 
+/* The first digits of kkh_body_hash. */
+uint64_t hash_of_human(const kkh_human *human);
+
 void assert_same_body(const kkh_body *a, const kkh_body *b);
 
 #endif

@@ -17,6 +17,13 @@ target_include_directories(kkhuman-bench PRIVATE . ..)
 target_compile_definitions(kkhuman-bench PRIVATE
   KKH_BUILT_PACK="${KKH_PACK}" KKH_BENCH_ASSETS="${KKH_SHARED_DIR}/data/assets")
 target_link_libraries(kkhuman-bench PRIVATE kkhuman_internal Threads::Threads)
+
+# It loads two shared libraries, and runs each cold sample in a new process. compare.sh builds and runs it.
+if(UNIX)
+  add_executable(kkhuman-compare compare/main.c compare/cases.c timing.c system.c)
+  target_include_directories(kkhuman-compare PRIVATE .)
+  target_link_libraries(kkhuman-compare PRIVATE kkhuman_settings Threads::Threads ${CMAKE_DL_LIBS})
+endif()
 if(NOT MSVC)
   set_source_files_properties(baseline.c PROPERTIES COMPILE_OPTIONS -O2)
 endif()

@@ -3,9 +3,14 @@
 #include "base/file.h"
 #include "cook/context.h"
 #include "human/levels.h"
+#include "pack/prepared.h"
 #include "pack/read.h"
 
 #include <string.h>
+
+enum {
+    MOST_PACK_BYTES = 10000000 /* prepared parts fill it no further */
+};
 
 static void write_provenance(cook_context *context, const char *commit)
 {
@@ -96,16 +101,40 @@ static kkh_status run_steps(cook_context *context, const char *commit, bool comp
     return result->file ? KKH_OK : KKH_ERROR_MEMORY;
 }
 
-kkh_status cook(const char *folder, const char *commit, bool compatible, cook_result *result,
-                kkh_error *error)
+/* Prepares the pack as a game would open it, and appends what that worked out. */
+static kkh_status add_prepared_parts(cook_result *result, kkh_error *error)
+{
+    const kkh_bytes lean = {kkh_buffer_data(result->file), kkh_buffer_size(result->file)};
+    kkh_error cause;
+    kkh_pack *pack = kkh_pack_open_memory(lean.data, lean.size, NULL, error);
+    if (!pack)
+        return KKH_ERROR_MEMORY;
+    kkh_recorder recorder = {0};
+    const kkh_prepared recording = {.recorder = &recorder};
+    pack->prepared = &recording;
+    /* Data that cannot be dressed still makes a pack, with the parts that came before the failure. */
+    if (kkh_pack_prepare(pack, NULL, &cause) == KKH_ERROR_MEMORY)
+        recorder.arena.failed = true;
+    kkh_writer file = {0};
+    kkh_write_bytes(&file, lean.data, lean.size);
+    const kkh_status status = kkh_recorder_finish(&recorder, pack, MOST_PACK_BYTES, &file, error);
+    kkh_pack_destroy(pack);
+    kkh_buffer_destroy(result->file);
+    result->file = kkh_writer_finish(&file, error);
+    return result->file ? status : KKH_ERROR_MEMORY;
+}
+
+kkh_status cook(const char *folder, const char *commit, cook_form form, cook_result *result, kkh_error *error)
 {
     cook_context context = {.folder = folder};
     context.meta.out = &context.chunks[KKH_CHUNK_META];
     *result = (cook_result){0};
-    const kkh_status status = run_steps(&context, commit, compatible, result, error);
+    kkh_status status = run_steps(&context, commit, form == COOK_COMPATIBLE, result, error);
     for (size_t chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++)
         kkh_arena_release(&context.chunks[chunk].arena);
     kkh_arena_release(&context.arena);
+    if (status == KKH_OK && form == COOK_PREPARED)
+        status = add_prepared_parts(result, error);
     if (status != KKH_OK)
         cook_result_release(result);
     return status;

@@ -13,8 +13,14 @@ typedef struct cook_result {
     kkh_digest content;
 } cook_result;
 
-/* `commit` is recorded as given, and may be NULL. With `compatible` the file is in kk-engine's form. */
-kkh_status cook(const char *folder, const char *commit, bool compatible, cook_result *result,
+typedef enum cook_form {
+    COOK_PREPARED,  /* with prepared parts */
+    COOK_LEAN,      /* without */
+    COOK_COMPATIBLE /* kk-engine's */
+} cook_form;
+
+/* `commit` is recorded as given, and may be NULL. */
+kkh_status cook(const char *folder, const char *commit, cook_form form, cook_result *result,
                 kkh_error *error);
 void cook_result_release(cook_result *result);
 

@@ -1,7 +1,8 @@
 # Gets the data, checks it against the lock file and cooks the pack. docs/building.md describes the sources.
 #
 #   cmake -DCOOKER=kkhuman -DPACK=FILE -DWORK=FOLDER [-DARCHIVES=FOLDER] [-DKKH_DATA=SOURCE]
-#         [-DKKH_DATA_UNLOCKED=ON] [-DPIN=ON] [-DMAY_FALL_BACK=ON] [-DLOCK=FILE] [-DPATIENCE=SECONDS]
+#         [-DKKH_DATA_UNLOCKED=ON] [-DKKH_PREPARE_PARTS=ON]
+#         [-DPIN=ON] [-DMAY_FALL_BACK=ON] [-DLOCK=FILE] [-DPATIENCE=SECONDS]
 #         -P cook.cmake
 #
 # WORK keeps what was unpacked. ARCHIVES may hold the locked commit's archive. PIN writes the content's hash
@@ -15,7 +16,7 @@ endif()
 if(NOT PATIENCE)
   set(PATIENCE 8)
 endif()
-foreach(setting KKH_DATA KKH_DATA_UNLOCKED)
+foreach(setting KKH_DATA KKH_DATA_UNLOCKED KKH_PREPARE_PARTS)
   if(NOT "$ENV{${setting}}" STREQUAL "")
     set(${setting} "$ENV{${setting}}")
   endif()
@@ -63,6 +64,9 @@ function(cook folder)
   cmake_path(GET PACK PARENT_PATH pack_folder)
   set(credits "${pack_folder}/credits.json")
   set(arguments "${folder}" -o "${PACK}" --credits "${credits}")
+  if(NOT KKH_PREPARE_PARTS)
+    list(APPEND arguments --lean)
+  endif()
   if(layout STREQUAL "makehuman" AND NOT KKH_DATA_UNLOCKED)
     list(APPEND arguments --commit ${makehuman.commit})
   endif()

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    KINDS = 9 /* of vertex: guarded, with terms of skin or with neither; and with 0, 4 or 8 nodes */
+    KINDS = 9 /* of vertex: guarded, with terms of skin or with neither; and with 0, 1 or 2 cells */
 };
 
 /* Ranges of KKH_GAUGE_LEVEL. */
@@ -110,7 +110,7 @@ static kkh_status simplify(binder *work, kkh_error *error)
 
 static uint32_t kind_of(const kkh_cloth_binding *binding)
 {
-    return (binding->guard != KKH_NONE ? 0u : binding->skin.count > 0 ? 3u : 6u) + binding->node_count / 4;
+    return (binding->is_guarded ? 0u : binding->skin_count > 0 ? 3u : 6u) + binding->cell_count;
 }
 
 /* Drops the unused vertices, and groups the rest by kind, since a block takes as long as its slowest vertex.
@@ -173,126 +173,93 @@ static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, b
     uv[1] /= KKH_FABRIC_REPEAT;
 }
 
-static bool write_attributes(const binder *work, const kkh_wearer *wearer, kkh_arena *arena,
-                             kkh_cut_garment *garment)
+static int32_t nearest_step(float steps, float most)
 {
-    const size_t count = work->vertex_count;
-    float *uvs = KKH_NEW_RAW(arena, float, 2 * count);
-    uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * count);
-    float *weights = KKH_NEW_RAW(arena, float, 4 * count);
-    uint32_t *anchors = KKH_NEW_RAW(arena, uint32_t, count);
-    uint8_t *paints = KKH_NEW_RAW(arena, uint8_t, count);
-    uint8_t *shades = KKH_NEW_RAW(arena, uint8_t, count);
-    kkh_part *part = &garment->part;
-    part->indices = kkh_arena_copy(arena, work->indices, work->index_count, sizeof *work->indices);
-    if (arena->failed)
-        return false;
-    for (size_t index = 0; index < count; index++) {
-        const vertex *at = &work->vertices[index];
-        const kkh_cloth_point *point = &work->cloth->points[at->point];
-        write_uv(work->cutting, point, at->on_limb, uvs + 2 * index);
-        kkh_influences_keep_four(&point->joints, joints + 4 * index, weights + 4 * index);
-        anchors[index] = kkh_skin_id(wearer, point->anchor);
-        paints[index] = (uint8_t)at->paint;
-        shades[index] = kkh_unit_byte(point->values[KKH_POINT_SHADE]);
-    }
-    part->vertex_count = work->vertex_count;
-    part->index_count = work->index_count;
-    part->uvs = uvs;
-    part->joints = joints;
-    part->weights = weights;
-    part->anchors = anchors;
-    garment->paints = paints;
-    garment->shades = shades;
-    return true;
+    const float kept = kkh_clamp(steps, -most, most);
+    return (int32_t)(kept + (kept < 0.0f ? -0.5f : 0.5f));
 }
 
-/* Stores the offset from the sum of its terms to the vertex, so that on the reference it is exactly as cut.
- */
-static void bind_vertex(const binder *work, uint32_t index, kkh_bind_block *block, kkh_bind_term *terms,
-                        uint64_t *reads)
+static void write_attributes(const binder *work, const vertex *at, int32_t row[KKH_COLUMNS])
 {
-    const vertex *at = &work->vertices[index];
+    const kkh_cloth_point *point = &work->cloth->points[at->point];
+    float uv[2];
+    uint16_t joints[4];
+    float weights[4];
+    write_uv(work->cutting, point, at->on_limb, uv);
+    kkh_influences_keep_four(&point->joints, joints, weights);
+    for (size_t axis = 0; axis < 2; axis++)
+        row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, 1e6f);
+    row[KKH_COLUMN_JOINT] = joints[0];
+    int32_t rest = KKH_JOINT_WEIGHT_STEPS;
+    for (size_t slot = 4; slot-- > 1;) {
+        const int32_t nearest = nearest_step(weights[slot] * KKH_JOINT_WEIGHT_STEPS, KKH_JOINT_WEIGHT_STEPS);
+        const int32_t most = rest / (int32_t)(slot + 1); /* so that the weights before it are no less */
+        const int32_t steps = nearest < most ? nearest : most;
+        row[KKH_COLUMN_JOINT_WEIGHT + slot - 1] = steps;
+        row[KKH_COLUMN_JOINT + slot] = steps > 0 ? joints[slot] : 0;
+        rest -= steps;
+    }
+    row[KKH_COLUMN_ANCHOR] = (int32_t)point->anchor;
+    row[KKH_COLUMN_PAINT] = (int32_t)at->paint;
+    row[KKH_COLUMN_SHADE] = kkh_unit_byte(point->values[KKH_POINT_SHADE]);
+}
+
+/* Stores the offset from the sum of its terms to the vertex, so that on the reference it lies as it was cut.
+ */
+static void write_binding(const binder *work, const vertex *at, int32_t row[KKH_COLUMNS])
+{
     const kkh_cloth_point *point = &work->cloth->points[at->point];
     const kkh_cloth_binding *binding = &work->bindings[at->point];
-    const uint32_t lane = index % KKH_BLOCK;
-    KKH_ASSERT(binding->skin.count <= block->skin_terms && binding->node_count <= block->node_terms);
-    const kkh_vec3 offset = kkh_v3_sub(position_of(work, at), binding->position);
-    const float lift = point->values[KKH_POINT_RIGID] > 0.5f ? 0.0f : kkh_v3_dot(offset, binding->normal);
-    const kkh_vec3 shift = kkh_v3_add_scaled(offset, binding->normal, -lift);
-    const kkh_vec3 turn = kkh_v3_sub(point->normal, binding->normal);
-    block->lift[lane] = lift;
-    block->shift[0][lane] = shift.x;
-    block->shift[1][lane] = shift.y;
-    block->shift[2][lane] = shift.z;
-    block->turn[0][lane] = turn.x;
-    block->turn[1][lane] = turn.y;
-    block->turn[2][lane] = turn.z;
-    for (uint32_t term = 0; term < binding->skin.count; term++) {
-        terms[term].points[lane] = binding->skin.ids[term];
-        terms[term].weights[lane] = binding->skin.weights[term];
-        kkh_bit_set(reads, binding->skin.ids[term] / KKH_BLOCK);
+    const float steps = KKH_LENGTH_STEPS / work->cutting->size;
+    const kkh_vec3 offset = kkh_v3_scale(kkh_v3_sub(position_of(work, at), binding->position), steps);
+    if (point->values[KKH_POINT_RIGID] <= 0.5f)
+        row[KKH_COLUMN_LIFT] = nearest_step(kkh_v3_dot(offset, binding->normal), INT16_MAX);
+    float shift[3], turn[3];
+    kkh_v3_put(shift, 0, kkh_v3_add_scaled(offset, binding->normal, -(float)row[KKH_COLUMN_LIFT]));
+    kkh_v3_put(turn, 0, kkh_v3_sub(point->normal, binding->normal));
+    for (size_t axis = 0; axis < 3; axis++) {
+        row[KKH_COLUMN_SHIFT + axis] = nearest_step(shift[axis], INT16_MAX);
+        row[KKH_COLUMN_TURN + axis] = nearest_step(turn[axis] * KKH_TURN_STEPS, INT16_MAX);
     }
-    for (uint32_t term = 0; term < binding->node_count; term++) {
-        terms[block->skin_terms + term].points[lane] = binding->nodes[term];
-        terms[block->skin_terms + term].weights[lane] = binding->node_weights[term];
+    for (size_t term = 0; term < binding->skin_count; term++) {
+        row[KKH_COLUMN_SKIN + term] = (int32_t)binding->skin[term] - (int32_t)point->anchor;
+        row[KKH_COLUMN_SKIN_WEIGHT + term] = binding->skin_weights[term];
     }
-    if (binding->guard == KKH_NONE)
+    for (size_t term = 0; term < binding->cell_count; term++) {
+        row[KKH_COLUMN_CELL + term] = binding->cells[term].cell;
+        row[KKH_COLUMN_CELL_WEIGHT + term] = binding->cells[term].weight;
+        row[KKH_COLUMN_DOWN + term] = binding->cells[term].down;
+        row[KKH_COLUMN_AROUND + term] = binding->cells[term].around;
+    }
+    if (!binding->is_guarded)
         return;
     const kkh_oriented_points *skin = &work->cutting->mannequin->skin;
     const float height =
-        kkh_v3_dot(kkh_v3_sub(position_of(work, at), kkh_v3_at(skin->positions, binding->guard)),
-                   kkh_v3_at(skin->normals, binding->guard));
-    kkh_bind_term *guard = &terms[block->skin_terms + block->node_terms];
-    guard->points[lane] = binding->guard;
-    guard->weights[lane] = height - point->values[KKH_POINT_SLACK];
-    kkh_bit_set(reads, binding->guard / KKH_BLOCK);
+        kkh_v3_dot(kkh_v3_sub(position_of(work, at), kkh_v3_at(skin->positions, point->anchor)),
+                   kkh_v3_at(skin->normals, point->anchor));
+    row[KKH_COLUMN_GUARDED] = 1;
+    row[KKH_COLUMN_LEAST_HEIGHT] = nearest_step((height - point->values[KKH_POINT_SLACK]) * steps, INT16_MAX);
 }
 
-static bool write_binding(const binder *work, kkh_arena *arena, kkh_cut_garment *garment)
-{
-    const uint32_t block_count = kkh_blocks_for(work->vertex_count);
-    kkh_bind_block *blocks = KKH_NEW(arena, kkh_bind_block, block_count);
-    uint64_t *reads =
-        KKH_NEW(arena, uint64_t, kkh_words_for(kkh_blocks_for(work->cutting->mannequin->skin_count)));
-    if (!blocks || !reads)
-        return false;
-    for (uint32_t index = 0; index < work->vertex_count; index++) {
-        const kkh_cloth_binding *binding = &work->bindings[work->vertices[index].point];
-        kkh_bind_block *block = &blocks[index / KKH_BLOCK];
-        if (binding->skin.count > block->skin_terms)
-            block->skin_terms = (uint16_t)binding->skin.count;
-        if (binding->node_count > block->node_terms)
-            block->node_terms = (uint16_t)binding->node_count;
-        if (binding->guard != KKH_NONE)
-            block->guard_terms = 1;
-    }
-    uint32_t term_count = 0;
-    for (kkh_bind_block *block = blocks; block < blocks + block_count; block++) {
-        block->first_term = term_count;
-        term_count += (uint32_t)block->skin_terms + block->node_terms + block->guard_terms;
-    }
-    kkh_bind_term *terms = KKH_NEW(arena, kkh_bind_term, term_count);
-    for (const kkh_bind_block *block = blocks; terms && block < blocks + block_count; block++)
-        for (uint32_t lane = 0; block->guard_terms > 0 && lane < KKH_BLOCK; lane++)
-            terms[block->first_term + block->skin_terms + block->node_terms].weights[lane] = KKH_NO_REACH;
-    for (uint32_t index = 0; terms && index < work->vertex_count; index++)
-        bind_vertex(work, index, &blocks[index / KKH_BLOCK], terms + blocks[index / KKH_BLOCK].first_term,
-                    reads);
-    garment->blocks = blocks;
-    garment->terms = terms;
-    garment->skin_reads = reads;
-    return terms != NULL;
-}
-
-kkh_status kkh_garment_bind(const kkh_cutting *cutting, const kkh_wearer *wearer, const kkh_cloth *cloth,
-                            kkh_arena *arena, kkh_cut_garment *garment, kkh_error *error)
+kkh_status kkh_garment_bind(const kkh_cutting *cutting, const kkh_cloth *cloth, kkh_garment_table *table,
+                            kkh_error *error)
 {
     binder work = {.cutting = cutting, .cloth = cloth};
     if (!list_triangles(&work))
         return kkh_fail_memory(error);
     KKH_TRY(simplify(&work, error));
-    const bool done = sort_vertices(&work) && write_attributes(&work, wearer, arena, garment) &&
-                      write_binding(&work, arena, garment);
-    return done ? KKH_OK : kkh_fail_memory(error);
+    int32_t *values = sort_vertices(&work)
+                          ? KKH_NEW_RAW(cutting->arena, int32_t, (size_t)KKH_COLUMNS * work.vertex_count)
+                          : NULL;
+    if (!values)
+        return kkh_fail_memory(error);
+    *table = (kkh_garment_table){work.vertex_count, values, work.index_count, work.indices};
+    for (size_t index = 0; index < work.vertex_count; index++) {
+        int32_t row[KKH_COLUMNS] = {0};
+        write_attributes(&work, &work.vertices[index], row);
+        write_binding(&work, &work.vertices[index], row);
+        for (size_t column = 0; column < KKH_COLUMNS; column++)
+            kkh_table_column(table, column)[index] = row[column];
+    }
+    return KKH_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef KKH_GARMENT_CUT_CUT_H
 #define KKH_GARMENT_CUT_CUT_H
 
+#include "garment/fit/table.h"
 #include "garment/mannequin/mannequin.h"
 
 typedef struct kkh_cutting {
@@ -19,18 +20,24 @@ typedef struct kkh_cutting {
 } kkh_cutting;
 
 enum {
-    KKH_NODE_TERMS = 8,
     KKH_MOST_DETAILED_TRIANGLES = 200000 /* of a piece; it takes no further details */
 };
 
-/* The weighted points that a point of cloth moves with, and their sums on the reference. */
+/* As one lane of a kkh_cell_term. */
+typedef struct kkh_cell_place {
+    int32_t cell, weight, down, around;
+} kkh_cell_place;
+
+/* The weighted places that a point of cloth moves with, and their sums on the reference. The weights are
+ * above 0 and add up to KKH_TERM_STEPS. */
 typedef struct kkh_cloth_binding {
-    kkh_influences skin;
-    uint32_t node_count;
-    uint32_t nodes[KKH_NODE_TERMS];
-    float node_weights[KKH_NODE_TERMS];
+    uint32_t skin_count;
+    uint32_t skin[KKH_SKIN_TERMS];
+    int32_t skin_weights[KKH_SKIN_TERMS];
+    uint32_t cell_count;
+    kkh_cell_place cells[KKH_CELL_TERMS];
     kkh_vec3 position, normal;
-    uint32_t guard; /* the point of skin that it must stay above, or KKH_NONE */
+    bool is_guarded; /* it must stay above its anchor */
 } kkh_cloth_binding;
 
 kkh_cloth_binding kkh_cut_binding(const kkh_cutting *cutting, const kkh_cloth_point *point);

@@ -13,12 +13,13 @@ enum {
 
 typedef struct kkh_cut_garment {
     kkh_recipe recipe;
-    kkh_part part; /* all that does not change: its mesh, layer and covers */
+    kkh_part part; /* all that does not change: its mesh, layer and coverage */
 
     kkh_tube_drape drapes[KKH_TUBES];
     uint32_t node_count;
     const kkh_bind_block *blocks;
     const kkh_bind_term *terms;
+    const kkh_cell_term *cells;
     const uint64_t *skin_reads; /* a bit for each block of skin that its vertices follow */
 
     const uint8_t *paints; /* for each vertex */
@@ -31,6 +32,13 @@ static inline void kkh_garment_drape(const kkh_cut_garment *garment, kkh_form *f
 {
     for (int tube = 0; tube < KKH_TUBES; tube++)
         kernels->drape(form, (kkh_tube)tube, &garment->drapes[tube], positions, normals);
+}
+
+static inline kkh_bind_job kkh_garment_bind_job(const kkh_cut_garment *garment, const kkh_form *form,
+                                                kkh_oriented_points skin, kkh_oriented_points nodes)
+{
+    return (kkh_bind_job){garment->terms, garment->cells, skin,
+                          nodes,          form->scale,    form->scale * form->plan->size / KKH_LENGTH_STEPS};
 }
 
 #endif

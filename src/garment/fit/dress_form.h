@@ -91,30 +91,54 @@ typedef struct kkh_oriented_points {
     const float *normals;
 } kkh_oriented_points;
 
-/* One of the weighted points that sum to each vertex of a block. */
+/* A binding is kept in whole steps. */
+enum {
+    KKH_TERM_STEPS = 128,    /* to a weight of 1 */
+    KKH_CELL_STEPS = 32,     /* along the side of a cell */
+    KKH_LENGTH_STEPS = 8192, /* to a metre, on a body of size 1 */
+    KKH_TURN_STEPS = 64      /* to the length of a normal */
+};
+
+/* One of the weighted points of skin that sum to each vertex of a block. */
 typedef struct kkh_bind_term {
     uint32_t points[KKH_BLOCK];
-    float weights[KKH_BLOCK];
+    int16_t weights[KKH_BLOCK];
 } kkh_bind_term;
 
-/* With P and N the sums of the terms' positions and normals, a vertex lies at P + (N x lift + shift) x scale,
- * and faces along N + turn. A guard is one more term: a point of skin, and the least height above it to which
+/* Likewise a place on the form: in the cell that has this node, the next one round, and the two below. */
+typedef struct kkh_cell_term {
+    int16_t cells[KKH_BLOCK];
+    int16_t weights[KKH_BLOCK];
+    int16_t down[KKH_BLOCK];
+    int16_t around[KKH_BLOCK];
+} kkh_cell_term;
+
+/* With P and N the sums of the terms' positions and normals, a vertex lies at P + N x lift + shift, and faces
+ * along N + turn. A guard follows the terms of skin: its weight is the least height above its point, to which
  * the vertex is then raised. */
 typedef struct kkh_bind_block {
-    float lift[KKH_BLOCK];
-    float shift[3][KKH_BLOCK];
-    float turn[3][KKH_BLOCK];
+    int16_t lift[KKH_BLOCK];
+    int16_t shift[3][KKH_BLOCK];
+    int16_t turn[3][KKH_BLOCK];
     uint32_t first_term;
-    uint16_t skin_terms; /* these come first */
-    uint16_t node_terms;
-    uint16_t guard_terms; /* 0 or 1 */
+    uint32_t first_cell;
+    uint8_t skin_terms;
+    uint8_t cell_terms;
+    uint8_t guard_terms; /* 0 or 1 */
 } kkh_bind_block;
 
 typedef struct kkh_bind_job {
     const kkh_bind_term *terms;
+    const kkh_cell_term *cells;
     kkh_oriented_points skin, nodes;
-    float scale;
+    float scale; /* beside the reference */
+    float step;  /* of lengths, in metres */
 } kkh_bind_job;
+
+static inline uint32_t kkh_next_node_around(uint32_t node)
+{
+    return node - node % KKH_SPOKES + (node + 1) % KKH_SPOKES;
+}
 
 typedef struct kkh_cloth_kernels {
     /* Raises form->skin by the tube's own samples of these rings. */

@@ -209,9 +209,62 @@ static void drape_tube(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drap
     }
 }
 
-WIDE_INLINE wide3 load_lanes(const float values[3][KKH_BLOCK], size_t lane)
+WIDE_INLINE wide load_steps(const int16_t *steps, float step)
 {
-    return (wide3){wide_load(values[0] + lane), wide_load(values[1] + lane), wide_load(values[2] + lane)};
+    return wide_mul(wide_int_to_float(wide_shorts_times(steps, 1)), wide_splat(step));
+}
+
+WIDE_INLINE wide3 load_lanes(const int16_t steps[3][KKH_BLOCK], size_t lane, float step)
+{
+    return (wide3){load_steps(steps[0] + lane, step), load_steps(steps[1] + lane, step),
+                   load_steps(steps[2] + lane, step)};
+}
+
+/* Each quad of a row is one vertex's, so that only the finished sums need transposing. */
+typedef struct quad_sums {
+    wide positions[4];
+    wide normals[4];
+} quad_sums;
+
+#define SPREAD(quads, lane) WIDE_SHUFFLE(quads, quads, lane, lane, lane, lane)
+
+WIDE_INLINE void add_point(quad_sums *sums, size_t row, const kkh_oriented_points *source,
+                           const uint32_t *points, wide weight)
+{
+    sums->positions[row] =
+        wide_add(sums->positions[row], wide_mul(wide_load_quads(source->positions, points + row, 3), weight));
+    sums->normals[row] =
+        wide_add(sums->normals[row], wide_mul(wide_load_quads(source->normals, points + row, 3), weight));
+}
+
+WIDE_INLINE void add_term(quad_sums *sums, const kkh_oriented_points *source, const uint32_t *points,
+                          wide weights)
+{
+    add_point(sums, 0, source, points, SPREAD(weights, 0));
+    add_point(sums, 1, source, points, SPREAD(weights, 1));
+    add_point(sums, 2, source, points, SPREAD(weights, 2));
+    add_point(sums, 3, source, points, SPREAD(weights, 3));
+}
+
+WIDE_INLINE void add_cell(quad_sums *sums, const kkh_oriented_points *nodes, const kkh_cell_term *cell,
+                          size_t lane)
+{
+    uint32_t corners[2][WIDE];
+    for (size_t at = 0; at < WIDE; at++) {
+        corners[0][at] = (uint16_t)cell->cells[lane + at];
+        corners[1][at] = kkh_next_node_around(corners[0][at]);
+    }
+    const kkh_oriented_points below = {nodes->positions + (size_t)3 * KKH_SPOKES,
+                                       nodes->normals + (size_t)3 * KKH_SPOKES};
+    const wide weight = load_steps(cell->weights + lane, 1.0f / KKH_TERM_STEPS);
+    const wide around = load_steps(cell->around + lane, 1.0f / KKH_CELL_STEPS);
+    const wide lower = wide_mul(weight, load_steps(cell->down + lane, 1.0f / KKH_CELL_STEPS));
+    for (size_t ring = 0; ring < 2; ring++) {
+        const wide share = ring == 0 ? wide_sub(weight, lower) : lower;
+        const wide next = wide_mul(share, around);
+        add_term(sums, ring == 0 ? nodes : &below, corners[0], wide_sub(share, next));
+        add_term(sums, ring == 0 ? nodes : &below, corners[1], next);
+    }
 }
 
 WIDE_INLINE wide3 raise_above_skin(const kkh_bind_job *job, const kkh_bind_term *guard, size_t lane,
@@ -219,8 +272,8 @@ WIDE_INLINE wide3 raise_above_skin(const kkh_bind_job *job, const kkh_bind_term 
 {
     const wide3 skin = wide_gather_xyz(job->skin.positions, guard->points + lane, 3);
     const wide3 up = wide_gather_xyz(job->skin.normals, guard->points + lane, 3);
-    const wide least = wide_mul(wide_load(guard->weights + lane), wide_splat(job->scale));
-    const wide lack = wide_sub(least, wide3_dot(wide3_sub(position, skin), up));
+    const wide lack =
+        wide_sub(load_steps(guard->weights + lane, job->step), wide3_dot(wide3_sub(position, skin), up));
     return wide3_add_scaled(position, up,
                             wide_min(wide_max(lack, wide_splat(0.0f)), wide_splat(MOST_RAISE * job->scale)));
 }
@@ -228,25 +281,25 @@ WIDE_INLINE wide3 raise_above_skin(const kkh_bind_job *job, const kkh_bind_term 
 static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, float *positions, float *normals)
 {
     const kkh_bind_term *terms = job->terms + block->first_term;
-    const uint32_t count = (uint32_t)block->skin_terms + block->node_terms;
     const wide zero = wide_splat(0.0f);
     for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
-        wide3 position = {zero, zero, zero};
-        wide3 normal = position;
-        for (uint32_t term = 0; term < count; term++) {
-            const kkh_oriented_points *source = term < block->skin_terms ? &job->skin : &job->nodes;
-            const uint32_t *points = terms[term].points + lane;
-            const wide weight = wide_load(terms[term].weights + lane);
-            position = wide3_add_scaled(position, wide_gather_xyz(source->positions, points, 3), weight);
-            normal = wide3_add_scaled(normal, wide_gather_xyz(source->normals, points, 3), weight);
-        }
-        const wide3 offset =
-            wide3_add_scaled(load_lanes(block->shift, lane), normal, wide_load(block->lift + lane));
-        position = wide3_add_scaled(position, offset, wide_splat(job->scale));
+        quad_sums sums = {{zero, zero, zero, zero}, {zero, zero, zero, zero}};
+        for (const kkh_bind_term *term = terms; term < terms + block->skin_terms; term++)
+            add_term(&sums, &job->skin, term->points + lane,
+                     load_steps(term->weights + lane, 1.0f / KKH_TERM_STEPS));
+        for (size_t cell = 0; cell < block->cell_terms; cell++)
+            add_cell(&sums, &job->nodes, job->cells + block->first_cell + cell, lane);
+        wide_transpose(sums.positions);
+        wide_transpose(sums.normals);
+        const wide3 normal = {sums.normals[0], sums.normals[1], sums.normals[2]};
+        const wide3 offset = wide3_add_scaled(load_lanes(block->shift, lane, job->step), normal,
+                                              load_steps(block->lift + lane, job->step));
+        wide3 position = wide3_add((wide3){sums.positions[0], sums.positions[1], sums.positions[2]}, offset);
         if (block->guard_terms > 0)
-            position = raise_above_skin(job, &terms[count], lane, position);
+            position = raise_above_skin(job, &terms[block->skin_terms], lane, position);
         wide_store_xyz(positions + 3 * lane, position);
-        wide_store_xyz(normals + 3 * lane, wide3_unit(wide3_add(normal, load_lanes(block->turn, lane))));
+        wide_store_xyz(normals + 3 * lane,
+                       wide3_unit(wide3_add(normal, load_lanes(block->turn, lane, 1.0f / KKH_TURN_STEPS))));
     }
 }
 

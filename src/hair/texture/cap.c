@@ -351,7 +351,11 @@ kkh_status kkh_cap_textures_get(kkh_cache *cache, const kkh_style *style, const 
 {
     cap_request request = {{.build = style->build, .fade = style->fade}, hairline, kind_of(style), distant};
     kkh_style *drawn = &request.style;
-    if (request.kind == COMBED) {
+    if (distant && style->build == KKH_BUILD_ROPES)
+        request.kind = COILED; /* nobody sees the partings between ropes from afar */
+    if (distant && request.kind == COMBED) {
+        drawn->sweep = 0.6f; /* nor how the cap is combed under the cards */
+    } else if (request.kind == COMBED) {
         /* Cards hide most of the cap, so only the parting's line must be exact. */
         drawn->parting = style->parting > 0.5f ? 1.0f : style->parting;
         drawn->part_at = style->parting > 0.0f ? style->part_at : 0.0f;

@@ -25,6 +25,12 @@ typedef struct texture_request {
 
 static const float longest_close_cut = 0.16f, least_frizz = 0.0012f; /* metres */
 
+/* To a multiple of `step`, from that to `most`. */
+static uint32_t rounded(float value, uint32_t step, uint32_t most)
+{
+    return (uint32_t)(kkh_clamp(value, (float)step, (float)most) / (float)step + 0.5f) * step;
+}
+
 static texture_request request_for(const kkh_style *style, float stretch)
 {
     if (kkh_pattern_is_rope(style->pattern))
@@ -32,16 +38,16 @@ static texture_request request_for(const kkh_style *style, float stretch)
     if (style->build != KKH_BUILD_CARDS)
         return (texture_request){.kind = TUFTS,
                                  .pattern = style->pattern,
-                                 .coil_texels =
-                                     (uint32_t)kkh_clamp(256.0f * style->radius / style->width, 3.0f, 24.0f)};
+                                 .coil_texels = rounded(256.0f * style->radius / style->width, 8, 24)};
     if (!style->painted_curls)
         return (texture_request){.kind = STRANDS,
                                  .close_cut = (style->length < longest_close_cut),
                                  .frizzy = (style->frizz > least_frizz)};
-    const float length = style->length * (stretch < 0.7f ? 0.55f : stretch < 1.35f ? 1.0f : 1.6f);
+    /* Longer hair keeps its count of turns, as curls loosen under their own weight. */
+    const float length = style->length * (stretch < 0.7f ? 0.55f : 1.0f);
     return (texture_request){
         .kind = RINGLETS,
-        .turns = (uint32_t)kkh_clamp(0.85f * style->turns * length, 2.0f, 40.0f),
+        .turns = rounded(0.85f * style->turns * length, 3, 39),
         .abreast = (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f, 1.0f, 4.0f)};
 }
 
@@ -59,11 +65,23 @@ static bool draw(kkh_arena *arena, const texture_request *request, kkh_canvas *c
     }
 }
 
+/* The outline of single hairs needs every texel. Their slopes do not, and would take as much memory again. */
+static bool map_normals(kkh_arena *arena, const kkh_canvas *canvas, const char *name, kkh_image *image)
+{
+    if (canvas->width < KKH_HAIR_TEXTURE_SIDE)
+        return kkh_canvas_normal_map(arena, canvas, name, image);
+    kkh_canvas half;
+    if (!kkh_canvas_half(arena, canvas, &half) || !kkh_canvas_normal_map(arena, &half, name, image))
+        return false;
+    kkh_arena_free(arena, half.texels);
+    return true;
+}
+
 const kkh_hair_textures *kkh_hair_textures_from(kkh_arena *arena, kkh_canvas *canvas, const char *colour_name,
                                                 const char *normal_name)
 {
     kkh_hair_textures *textures = KKH_NEW(arena, kkh_hair_textures, 1);
-    if (!textures || !(normal_name ? kkh_canvas_normal_map(arena, canvas, normal_name, &textures->normal)
+    if (!textures || !(normal_name ? map_normals(arena, canvas, normal_name, &textures->normal)
                                    : kkh_canvas_halve(arena, canvas)))
         return NULL;
     textures->colour = kkh_canvas_finish(canvas, colour_name);
@@ -85,6 +103,12 @@ kkh_status kkh_hair_textures_get(kkh_cache *cache, const kkh_style *style, float
 {
     texture_request request = request_for(style, stretch);
     request.distant = distant;
+    if (distant) { /* from afar, these differences are below a pixel */
+        request.frizzy = false;
+        request.pattern = request.kind == TUFTS ? KKH_HAIR_COIL : request.pattern;
+        request.coil_texels = request.kind == TUFTS ? 16 : 0;
+        request.turns = request.turns > 6 ? 12 : request.turns > 0 ? 6 : 0;
+    }
     char key[96];
     snprintf(key, sizeof key, "%d %d %d %d %u %u %u %d", (int)request.kind, (int)request.pattern,
              request.close_cut, request.frizzy, (unsigned)request.turns, (unsigned)request.abreast,

@@ -30,9 +30,11 @@ static kkh_status write_files(cli_run *run, const cook_result *cooked, const cha
 
 static kkh_status run_cook(cli_run *run)
 {
+    const cook_form form = cli_has(run, "--compat") ? COOK_COMPATIBLE
+                           : cli_has(run, "--lean") ? COOK_LEAN
+                                                    : COOK_PREPARED;
     cook_result cooked;
-    KKH_TRY(
-        cook(run->operands[0], cli_value(run, "--commit"), cli_has(run, "--compat"), &cooked, &run->error));
+    KKH_TRY(cook(run->operands[0], cli_value(run, "--commit"), form, &cooked, &run->error));
     const kkh_status status = write_files(run, &cooked, cli_value(run, "-o"));
     cook_result_release(&cooked);
     return status;
@@ -42,6 +44,7 @@ static const cli_option options[] = {
     {"-o", "PACK", "the pack to write", CLI_REQUIRED},
     {"--credits", "FILE", "also write credits.json here", CLI_ONCE},
     {"--commit", "HASH", "the data's commit, for the credits", CLI_ONCE},
+    {"--lean", NULL, "leave out the prepared parts, for servers and the web", CLI_ONCE},
     {"--compat", NULL, "write the larger pack that kk-engine reads", CLI_ONCE},
     {"--expect", "SHA256", "fail, and write nothing, unless the content has this hash", CLI_ONCE},
     {0}};
