@@ -203,7 +203,7 @@ static kkh_status take_picture(app *demo, kkh_error *error)
     char lines[REPORT_LINES][96];
     report(demo, lines);
     for (size_t y = 0; status == KKH_OK && y < 26 * REPORT_LINES + 12; y++)
-        for (size_t at = 0; at < stride / 3; at++)
+        for (size_t at = 0; at < 4 * (size_t)540; at++)
             pixels[y * stride + at] = at % 4 == 3 ? 255 : pixels[y * stride + at] / 4;
     for (size_t line = 0; status == KKH_OK && line < REPORT_LINES; line++) {
         viewer_write_label(lines[line], WIDTH, 40, pixels + 26 * line * stride, stride);

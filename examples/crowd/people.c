@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    UPLOADS_PER_FRAME = 8,
-    MOST_JOINTS = 75, /* of any of the budgets */
+    UPLOAD_BYTES_PER_FRAME = 2000000, /* a frame stops taking people once it has sent so many */
+    MOST_JOINTS = 75,                 /* of any of the budgets */
     LANES = 24,
     NO_LEVEL = CROWD_LEVELS
 };
@@ -16,7 +16,7 @@ enum {
 #define SHADOW_DISTANCE 22.0f
 
 /* A person gets a level inside its distance, and keeps it until a tenth further off. */
-static const float level_distances[CROWD_LEVELS] = {6.0f, 13.0f, 28.0f, INFINITY};
+static const float level_distances[CROWD_LEVELS] = {5.0f, 11.0f, 22.0f, INFINITY};
 
 typedef struct person {
     kkh_human *human;
@@ -84,6 +84,7 @@ crowd_people *crowd_people_create(viewer_studio *studio, crowd_workers *workers,
         .all = calloc(count, sizeof(person)),
         .nearest_first = (person **)calloc(count, sizeof(person *)),
         .figures = (viewer_figure **)calloc((size_t)count + 1, sizeof(viewer_figure *))};
+    people->budgets[1].texture_bytes = 1500000; /* fifty people are that near */
     people->budgets[CROWD_LEVELS - 1].texture_bytes = 75000;
     for (size_t level = 0; level < CROWD_LEVELS; level++)
         people->budgets[level].flags |= KKH_BUDGET_LEAN; /* nobody here is reshaped */
@@ -118,7 +119,8 @@ void crowd_people_destroy(crowd_people *people)
 static kkh_status take_finished(crowd_people *people, kkh_error *error)
 {
     crowd_job job;
-    for (int taken = 0; taken < UPLOADS_PER_FRAME && crowd_workers_take(people->workers, &job); taken++) {
+    const uint64_t enough = viewer_uploaded_bytes(people->studio) + UPLOAD_BYTES_PER_FRAME;
+    while (viewer_uploaded_bytes(people->studio) < enough && crowd_workers_take(people->workers, &job)) {
         person *who = &people->all[job.person];
         drop_body(who);
         who->human = job.human;

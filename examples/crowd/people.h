@@ -6,7 +6,7 @@
 #include "workers.h"
 
 enum {
-    CROWD_LEVELS = 4 /* desktop, mobile, crowd, and crowd with smaller textures */
+    CROWD_LEVELS = 4 /* desktop, mobile, crowd, and crowd with a smaller atlas */
 };
 
 typedef struct crowd_people crowd_people;

@@ -53,7 +53,6 @@ static void bake(const crowd_workers *workers, crowd_job *job)
 static int work(void *user)
 {
     crowd_workers *workers = user;
-    (void)SDL_SetThreadPriority(SDL_THREAD_PRIORITY_LOW);
     SDL_LockMutex(workers->lock);
     while (!workers->stopping) {
         crowd_job job;

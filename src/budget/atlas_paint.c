@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    RUN = 32 /* bytes that are tinted together, in a loop that compilers turn into SIMD */
+    RUN = 16 /* bytes that are tinted together, in a loop that compilers turn into SIMD */
 };
 
 /* Each byte becomes byte x gain / 256 + bias. That is as good as a product in linear light, because sRGB is a
@@ -71,14 +71,24 @@ static inline uint8_t tint_byte(uint8_t byte, uint16_t gain, int16_t bias)
     return (uint8_t)(positive > 255 ? 255 : positive);
 }
 
-static void tint_row(const tint *restrict by, const uint8_t *restrict from, size_t size, uint8_t *restrict to)
+static inline void tint_run(const tint *restrict by, const uint8_t *restrict from, size_t size,
+                            uint8_t *restrict to)
 {
-    size_t done = 0;
-    for (; done + RUN <= size; done += RUN)
-        for (size_t at = 0; at < RUN; at++)
-            to[done + at] = tint_byte(from[done + at], by->gains[at], by->biases[at]);
-    for (size_t at = 0; done + at < size; at++)
-        to[done + at] = tint_byte(from[done + at], by->gains[at], by->biases[at]);
+    for (size_t at = 0; at < size; at++)
+        to[at] = tint_byte(from[at], by->gains[at], by->biases[at]);
+}
+
+/* The last run overlaps the one before, so that only a very short row is done a byte at a time. */
+static void tint_row(const tint *by, const uint8_t *from, size_t size, uint8_t *to)
+{
+    if (size < RUN) {
+        for (size_t at = 0; at < size; at += 4)
+            tint_run(by, from + at, 4, to + at);
+        return;
+    }
+    for (size_t done = 0; done + RUN < size; done += RUN)
+        tint_run(by, from + done, RUN, to + done);
+    tint_run(by, from + size - RUN, RUN, to + size - RUN);
 }
 
 static uint8_t *row_of(const kkh_image *image, uint32_t x, uint32_t y)

@@ -65,6 +65,53 @@ static void gather_shape(const kkh_reduced *reduced, const kkh_body *source, kkh
                4 * sizeof(float));
 }
 
+/* A coarse level keeps vertices in creases, such as under an eyelid. Their own normals would shade the long
+ * triangles around them as if those lay in the crease too. The twins on a seam are neighbours in the arrays.
+ */
+static void smooth_coarse_skin(const kkh_reduced *reduced)
+{
+    const kkh_body *body = &reduced->body;
+    const size_t count = reduced->coarse_count;
+    float *normals = memset(reduced->normals, 0, 3 * count * sizeof(float));
+    for (const uint32_t *corners = body->indices; corners < body->indices + body->index_count; corners += 3) {
+        if (corners[0] >= count)
+            continue;
+        const kkh_vec3 first = kkh_v3_at(body->positions, corners[0]);
+        const kkh_vec3 area = kkh_v3_cross(kkh_v3_sub(kkh_v3_at(body->positions, corners[1]), first),
+                                           kkh_v3_sub(kkh_v3_at(body->positions, corners[2]), first));
+        for (size_t at = 0; at < 3 && corners[at] < count; at++)
+            kkh_v3_put(normals, corners[at], kkh_v3_add(kkh_v3_at(normals, corners[at]), area));
+    }
+    for (size_t first = 0, end = 0; first < count;) {
+        kkh_vec3 sum = {0.0f, 0.0f, 0.0f};
+        for (; end < count && body->source_vertex[end] == body->source_vertex[first]; end++)
+            sum = kkh_v3_add(sum, kkh_v3_at(normals, end));
+        for (sum = kkh_v3_unit(sum); first < end; first++) {
+            kkh_v3_put(normals, first, sum);
+            float *tangent = reduced->tangents ? reduced->tangents + 4 * first : NULL;
+            if (tangent)
+                kkh_v3_put(
+                    tangent, 0,
+                    kkh_v3_unit_or(kkh_v3_reject(kkh_v3_at(tangent, 0), sum), kkh_v3_perpendicular(sum)));
+        }
+    }
+}
+
+/* Normals reach across coarse triangles, so if any of that skin moves, all of it is redone. */
+static void widen_to_coarse_skin(const kkh_reduced *reduced, kkh_changes *changes)
+{
+    const uint32_t end = reduced->coarse_count > 0 ? reduced->source_of[reduced->coarse_count - 1] + 1 : 0;
+    uint32_t joined = 0;
+    while (joined < changes->range_count && changes->ranges[joined].first < end)
+        joined++;
+    if (joined == 0)
+        return;
+    const kkh_range last = changes->ranges[joined - 1];
+    changes->ranges[0] = (kkh_range){0, last.first + last.count > end ? last.first + last.count : end};
+    memmove(changes->ranges + 1, changes->ranges + joined, (changes->range_count - joined) * sizeof last);
+    changes->range_count -= joined - 1;
+}
+
 static void follow_shape(kkh_reduced *reduced, const kkh_body *source, float lift, kkh_changes *changes)
 {
     kkh_body *body = &reduced->body;
@@ -73,6 +120,7 @@ static void follow_shape(kkh_reduced *reduced, const kkh_body *source, float lif
         changes->ranges[0] = (kkh_range){0, source->vertex_count};
     }
     reduced->lift = lift;
+    widen_to_coarse_skin(reduced, changes);
     uint32_t kept = 0;
     for (uint32_t at = 0; at < changes->range_count; at++) {
         const kkh_range range = changes->ranges[kept] = kkh_reduced_range(reduced, changes->ranges[at]);
@@ -83,6 +131,8 @@ static void follow_shape(kkh_reduced *reduced, const kkh_body *source, float lif
     memcpy(body->root, source->root, sizeof body->root);
     if (kept == 0)
         return;
+    if (changes->ranges[0].first < reduced->coarse_count)
+        smooth_coarse_skin(reduced);
     const kkh_box box = kkh_box_of(body->positions, NULL, body->vertex_count);
     kkh_v3_put(body->bounds_min, 0, box.low);
     kkh_v3_put(body->bounds_max, 0, box.high);
@@ -115,4 +165,14 @@ void kkh_reduced_update(kkh_reduced *reduced, const kkh_body *source, float lift
         else
             draw->material = kkh_material_under(draw->source, &reduced->budget);
     }
+}
+
+void kkh_reduced_detach(kkh_arena *arena, kkh_reduced *reduced)
+{
+    kkh_arena_free(arena, reduced->source_of);
+    kkh_arena_free(arena, reduced->solid);
+    kkh_arena_free(arena, reduced->charts);
+    reduced->source_of = NULL;
+    reduced->solid = NULL;
+    reduced->charts = NULL;
 }

@@ -94,6 +94,7 @@ static kkh_status make_draws(reducer *work, kkh_error *error)
     for (uint32_t draw = 0; draw < work->plan.draw_count; draw++)
         KKH_TRY(add_draw(work, draw, members.items + members.starts[draw], kkh_group_size(&members, draw),
                          &surfaces[draw], error));
+    work->reduced->charts = work->remap.charts;
     body->surfaces = surfaces;
     body->surface_count = work->plan.draw_count;
     body->indices = work->remap.indices;
@@ -148,6 +149,9 @@ static bool make_vertices(reducer *work)
         if (chart != KKH_NONE && work->remap.charts[chart].material->alpha_mode == KKH_ALPHA_OPAQUE)
             kkh_bit_set(reduced->solid, vertex);
     }
+    while (work->request->has_coarse_skin && pack_vertex && reduced->coarse_count < count &&
+           pack_vertex[reduced->coarse_count] != KKH_NONE)
+        reduced->coarse_count++;
     body->uvs = uvs;
     body->joints = joints;
     body->weights = weights;

@@ -14,6 +14,7 @@ typedef struct kkh_reduce_request {
     const kkh_joint_subset *joints;
     const bool *on_head;
     const kkh_image_reader *images;
+    bool has_coarse_skin; /* the pack's vertices take their normals from the triangles that are left */
 } kkh_reduce_request;
 
 /* A draw keeps the material of one of the source's surfaces, or has an atlas. */
@@ -33,6 +34,8 @@ typedef struct kkh_reduced {
     uint8_t *colours;
     uint64_t *solid; /* a bit for each vertex of an opaque surface in an atlas, whose alpha must not count */
     kkh_reduced_draw *draws;
+    kkh_atlas_chart *charts; /* of all their atlases */
+    uint32_t coarse_count;   /* the first so many vertices are coarse skin */
     bool is_decimated;
     uint64_t materials_key; /* of all that the draws were planned from */
     float lift;
@@ -50,6 +53,9 @@ bool kkh_reduced_can_follow(const kkh_reduced *reduced, const kkh_body *source, 
 /* Takes the source's changes, with `lift` added to each y, and turns `changes` into its own. No allocation.
  */
 void kkh_reduced_update(kkh_reduced *reduced, const kkh_body *source, float lift, kkh_changes *changes);
+
+/* Frees what only updates need, for a body whose source is gone. */
+void kkh_reduced_detach(kkh_arena *arena, kkh_reduced *reduced);
 
 /* The vertices that come from a run of the source's. */
 kkh_range kkh_reduced_range(const kkh_reduced *reduced, kkh_range source);

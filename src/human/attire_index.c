@@ -2,18 +2,30 @@
 #include "human/human.h"
 
 #include "human/levels.h"
+#include "part/clip_skin.h"
 #include "part/trim_skin.h"
 
 #include <string.h>
 
 typedef struct indexing {
     const kkh_attire *attire;
-    uint8_t *hidden; /* for each vertex of the submesh in hand */
+    uint8_t *hidden;             /* for each vertex of the submesh in hand */
+    const kkh_edge_stops *stops; /* or NULL */
     uint32_t *indices;
     uint32_t index_count;
     kkh_surface *surfaces;
     uint32_t surface_count;
 } indexing;
+
+/* For when its indices have been written. */
+static void close_surface(indexing *list, kkh_surface surface, uint32_t index_count)
+{
+    surface.first_index = list->index_count;
+    surface.index_count = index_count;
+    list->index_count += index_count;
+    if (index_count > 0)
+        list->surfaces[list->surface_count++] = surface;
+}
 
 static inline bool is_hidden(const uint8_t *hidden, const uint32_t *corners)
 {
@@ -35,11 +47,7 @@ static void add_surface(indexing *list, kkh_surface surface, const uint32_t *res
         for (; at < end; at++)
             *to++ = from[at] + first_vertex;
     }
-    surface.first_index = list->index_count;
-    surface.index_count = (uint32_t)(to - start);
-    list->index_count += surface.index_count;
-    if (surface.index_count > 0)
-        list->surfaces[list->surface_count++] = surface;
+    close_surface(list, surface, (uint32_t)(to - start));
 }
 
 static void add_part(indexing *list, const kkh_submesh *submesh)
@@ -66,7 +74,12 @@ static void list_bare(const kkh_wearer *wearer, const kkh_level *level, kkh_inde
                                  : (kkh_index_list){whole->index_count, level->indices + whole->first_index};
         const kkh_surface surface = {bare->surfaces[at].name, 0, triangles.count,
                                      &attire->bare_materials[at]};
-        if (!kkh_is_replaced(&attire->parts, surface.name, 0))
+        if (kkh_is_replaced(&attire->parts, surface.name, 0))
+            continue;
+        if (at == KKH_GROUP_SKIN && hidden && list->stops)
+            close_surface(list, surface,
+                          kkh_clip_skin(skin, list->stops, hidden, list->indices + list->index_count));
+        else
             add_surface(list, surface, triangles.indices,
                         wearer->pack && at != KKH_GROUP_SKIN ? NULL : hidden, 0);
     }
@@ -100,7 +113,8 @@ static kkh_status index_dressed(const kkh_wearer *wearer, kkh_attire *attire, co
     const uint32_t first = first_new_part(attire);
     kkh_index_list skin = {whole->index_count, level->indices + whole->first_index};
     KKH_TRY(kkh_trim_skin(&attire->layering, &skin, error));
-    size_t most = skin.count;
+    KKH_TRY(kkh_edge_stops_get(&attire->layering, skin, &list->stops, error));
+    size_t most = (size_t)skin.count * (list->stops ? 2 : 1);
     for (uint32_t at = KKH_GROUP_SKIN + 1; at < wearer->body->surface_count; at++)
         most += level->surfaces[at].index_count;
     for (uint32_t at = 0; at < attire->parts.count; at++)

@@ -102,9 +102,9 @@ static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sourc
         KKH_ASSERT(sources[level]->rig.joint_count == sources[0]->rig.joint_count);
         const kkh_image_reader images = {sources[level]->wearer.cache, human->asked.decoder,
                                          &sources[level]->options.reporter};
-        const kkh_reduce_request request = {&sources[level]->body, limits[level],
-                                            &reduction->joints.levels[level], reduction->joints.on_head,
-                                            &images};
+        const kkh_reduce_request request = {
+            &sources[level]->body,     limits[level], &reduction->joints.levels[level],
+            reduction->joints.on_head, &images,       sources[level]->options.lod >= 2};
         KKH_TRY(kkh_reduce(&reduction->arena, &request, &reduction->bodies[level], error));
     }
     return KKH_OK;
@@ -177,6 +177,8 @@ static void forget_sources(kkh_human *human)
         human->wearer.points = human->wearer.floor = NULL;
     }
     free_sources(detail->sources);
+    for (uint32_t level = 0; level < detail->count; level++)
+        kkh_reduced_detach(&detail->reduction->arena, &detail->reduction->bodies[level]);
 }
 
 kkh_status kkh_detail_restyle(kkh_human *human, const kkh_look *look, kkh_error *error)

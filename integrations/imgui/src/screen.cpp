@@ -208,6 +208,7 @@ bool kkh_screen_draw_banner(kkh_screen *screen, const kkh_pad *pad, const char *
     const bool pressed = draw_button(ui, back, place, ButtonStyle::primary) || ui.input.cancel;
     ui.text(Type::strong, title, card.cut_top(card.h / 2), colour::text);
     ui.text(Type::caption, text, card, colour::quiet);
+    draw_message(*screen, space); // Done may have had something to say, such as that an old save was kept
     ui.end();
     screen->shown_before = false;
     return pressed;

@@ -63,6 +63,8 @@ static kkh_status bake(cli_run *run, cli_person *person)
         return write_vrm(run, person, path);
     if (cli_output(run, ".glb", &path) != KKH_OK)
         return cli_fail_usage(run, "bake writes a .glb file or a .vrm, and \"%s\" is named as neither", path);
+    if (cli_has(run, "--levels") && cli_has(run, "--budget"))
+        return cli_fail_usage(run, "--levels counts from --lod, and cannot be used with --budget");
     if (cli_has(run, "--author") || cli_has(run, "--licence"))
         return cli_fail_usage(run, "--author and --licence are for a .vrm");
     KKH_TRY(cli_bake(run, run->operands[0], 0, person));
