@@ -19,7 +19,7 @@ typedef struct kkh_hair kkh_hair;
 typedef struct kkh_hairstyle {
     const char *name;  /* what a look and a share code carry */
     const char *label; /* for the player, in English */
-    const char *group; /* of the built-in ones: "Cuts", "Natural", "Braids and locs" or "Hair types" */
+    const char *group; /* a heading for a menu, such as "Cuts" or "Braids and locs" */
 } kkh_hairstyle;
 
 /* Lists the built-in styles in the order of a menu, and then those of `assets`. A game's style takes the
@@ -27,6 +27,9 @@ typedef struct kkh_hairstyle {
  * Allocates. Any thread. */
 KKH_API kkh_hairstyles *kkh_hairstyles_create(const struct kkh_assets *assets, const kkh_allocator *allocator,
                                               kkh_error *error);
+/* Likewise the beards, whose names go in a look's KKH_LOOK_BEARD. */
+KKH_API kkh_hairstyles *kkh_beards_create(const struct kkh_assets *assets, const kkh_allocator *allocator,
+                                          kkh_error *error);
 KKH_API void kkh_hairstyles_destroy(kkh_hairstyles *styles);
 
 /* No allocation. Past the last style, NULL. */

@@ -131,7 +131,7 @@ static kkh_status fill_morphs(kkh_arena *arena, kkh_arena *scratch, const kkh_fa
     return KKH_OK;
 }
 
-kkh_status kkh_face_morphs_make(kkh_arena *arena, const kkh_face_source *source, const kkh_morph **morphs,
+kkh_status kkh_face_morphs_make(kkh_arena *arena, const kkh_face_source *source, kkh_morph **morphs,
                                 kkh_error *error)
 {
     kkh_morph *made = KKH_NEW(arena, kkh_morph, KKH_FACE_SHAPES);

@@ -5,7 +5,7 @@
 #include "face/poser.h"
 
 /* Makes KKH_FACE_SHAPES of them in `arena`. */
-kkh_status kkh_face_morphs_make(kkh_arena *arena, const kkh_face_source *source, const kkh_morph **morphs,
+kkh_status kkh_face_morphs_make(kkh_arena *arena, const kkh_face_source *source, kkh_morph **morphs,
                                 kkh_error *error);
 
 #endif

@@ -4,11 +4,13 @@
 #include "geometry/simplify.h"
 #include "hair/grow/hat.h"
 #include "hair/texture/textures.h"
+#include "hair/tint.h"
 #include "part/layering.h"
 
 #include <string.h>
 
 #define DEFAULT_TRIANGLES 15000.0f
+#define THINNING 0.12f     /* radians to each side of a bald patch's edge */
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
 static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
@@ -53,31 +55,20 @@ const kkh_hair_part *kkh_as_hair_part(const kkh_part *part)
     return part->fit == ride_scalp ? (const kkh_hair_part *)part : NULL;
 }
 
-static void set_colour(kkh_material *material, const float linear[3], float gain, const kkh_part_paint *paint)
-{
-    const float brightest = kkh_max(kkh_max(linear[0], linear[1]), kkh_max(linear[2], 1e-6f));
-    /* A flat card's white highlight would turn dark hair grey. A metal's highlight takes its colour.
-     */
-    const float metallic = kkh_lerp(0.55f, 0.08f, kkh_smoothstep(0.0f, 0.35f, brightest));
-    paint->changes->materials_changed |= material->metallic != metallic;
-    material->metallic = metallic;
-    /* The gain is cut short before any channel clips, which would shift the hue of fair hair. */
-    gain = kkh_min(gain * (1.0f + 0.5f * metallic), 1.0f / brightest);
-    for (uint32_t channel = 0; channel < 3; channel++) {
-        const float value = kkh_min(linear[channel] * gain, 1.0f);
-        paint->changes->materials_changed |= material->colour[channel] != value;
-        material->colour[channel] = value;
-    }
-}
-
 static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
                       const kkh_part_paint *paint)
 {
     (void)wearer;
+    const kkh_cap *cap = (const kkh_cap *)part;
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
-    set_colour(&part->material, root, 1.05f / KKH_HAIR_BRIGHTNESS, paint);
+    kkh_hair_tint(&part->material, root, 1.05f / KKH_HAIR_BRIGHTNESS, cap->roughness, paint);
+    /* A bald patch is in the vertices' alpha, so that it needs no texture of its own. */
+    for (size_t i = 0; paint->first && cap->recession > 0.0f && i < part->vertex_count; i++) {
+        const float depth = kkh_receded_depth(cap->recession, kkh_chart_direction(kkh_cap_point(part, i)));
+        paint->colours[4 * i + 3] = kkh_unit_byte(kkh_smoothstep(-THINNING, THINNING, depth));
+    }
 }
 
 /* The material has the brighter of root and tip, and vertices dim it: their bytes could not tell dark
@@ -97,7 +88,7 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
         return;
     memcpy(hair->colours, colours, sizeof colours);
-    set_colour(&part->material, brightest, 1.25f / KKH_HAIR_BRIGHTNESS, paint);
+    kkh_hair_tint(&part->material, brightest, 1.25f / KKH_HAIR_BRIGHTNESS, hair->style.roughness, paint);
     /* Red, green and blue lie 16 bits apart, so that one product shades all three. */
     const kkh_vec3 scale = {255.0f / brightest[0], 255.0f / brightest[1], 255.0f / brightest[2]};
     const kkh_vec3 root = kkh_tinted(kkh_v3_at(colours[0], 0), scale);
@@ -170,12 +161,14 @@ static bool map_torso(kkh_grower *grower, const kkh_wearer *wearer, const kkh_pa
 {
     const kkh_hair_build build = grower->style->build;
     const float longest = grower->length * kkh_max(grower->style->sides, 1.0f) * 1.05f;
-    if (build != KKH_BUILD_ROWS && (build > KKH_BUILD_ROPES || longest < 0.5f * grower->scalp->radius))
+    const bool trails = build == KKH_BUILD_ROWS || build == KKH_BUILD_TAILS || build == KKH_BUILD_PLAITS;
+    if (!trails && (build > KKH_BUILD_ROPES || longest < 0.5f * grower->scalp->radius))
         return true;
     kkh_torso_map *torso = KKH_NEW_RAW(grower->scratch, kkh_torso_map, 1);
     if (!torso)
         return false;
-    kkh_torso_map_begin(torso, grower->head, grower->scalp, wearer->body, longest);
+    kkh_torso_map_begin(torso, grower->head, grower->scalp, wearer->body,
+                        longest + (kkh_style_is_tied(grower->style) ? 2.0f * grower->scalp->radius : 0.0f));
     for (uint32_t i = 0; i < parts->count; i++)
         if (parts->positions[i])
             kkh_torso_map_add_part(torso, grower->head, parts->items[i], parts->positions[i]);
@@ -196,7 +189,7 @@ static bool grow(kkh_grower *grower)
     case KKH_BUILD_KNOTS:
         return kkh_grow_knots(grower);
     default:
-        return kkh_grow_cloud(grower);
+        return kkh_style_is_tied(grower->style) ? kkh_grow_tied(grower) : kkh_grow_cloud(grower);
     }
 }
 
@@ -237,19 +230,23 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
     return hair->shifts && skin_hair(parts->arena, hair);
 }
 
-static kkh_status give_materials(const kkh_wearer *wearer, float stretch, kkh_cap *cap, kkh_hair_part *hair,
-                                 kkh_error *error)
+static kkh_status give_materials(const kkh_wearer *wearer, float stretch, bool reparted, kkh_cap *cap,
+                                 kkh_hair_part *hair, kkh_error *error)
 {
     const kkh_style *style = &hair->style;
     const bool distant = wearer->options->lod >= KKH_FIRST_DISTANT_LEVEL;
     const kkh_hair_textures *cap_textures;
     const kkh_hair_textures *textures;
     KKH_TRY(kkh_hair_textures_get(wearer->cache, style, stretch, distant, &textures, error));
-    KKH_TRY(kkh_cap_textures_get(wearer->cache, style, &cap->head->hairline, distant, &cap_textures, error));
+    /* A look's own parting is left to the cards, or each would need a texture. */
+    kkh_style drawn = *style;
+    drawn.parting = reparted ? 0.0f : style->parting;
+    KKH_TRY(kkh_cap_textures_get(wearer->cache, &drawn, &cap->head->hairline, distant, &cap_textures, error));
     const bool sleek = style->tie_count > 0;
     cap->part.paint = paint_cap;
-    cap->part.material =
-        hair_material(cap_textures, KKH_ALPHA_BLEND, sleek ? 0.48f : kkh_max(style->roughness, 0.6f));
+    cap->recession = style->recession;
+    cap->roughness = sleek ? 0.52f : kkh_max(style->roughness, 0.6f);
+    cap->part.material = hair_material(cap_textures, KKH_ALPHA_BLEND, cap->roughness);
     hair->part.material = hair_material(
         textures, kkh_pattern_is_rope(style->pattern) ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
     hair->part.material.double_sided = hair->groom.double_sided;
@@ -276,12 +273,15 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     kkh_cap *cap = kkh_cap_create(parts->arena, mesh, head, scalp);
     hair->cap = cap;
     hair->style = *style;
+    const float *numbers = kkh_look_hair(look)->numbers;
+    kkh_style_adjust(&hair->style, numbers[KKH_ITEM_FRINGE], numbers[KKH_ITEM_PARTING],
+                     numbers[KKH_ITEM_HAIRLINE]);
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
     if (!cap ||
         !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, kkh_parts_include_hat(parts) ? cap : NULL))
         return kkh_fail_memory(error);
-    KKH_TRY(give_materials(wearer, stretch, cap, hair, error));
+    KKH_TRY(give_materials(wearer, stretch, numbers[KKH_ITEM_PARTING] != 0.0f, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));
     if (hair->part.index_count > 0)
         return kkh_parts_add(parts, &hair->part, error);

@@ -4,6 +4,7 @@
 #include "face/face.h"
 #include "fitted/parts.h"
 #include "garment/outfit.h"
+#include "hair/beard/beard.h"
 #include "hair/hair_parts.h"
 #include "human/face_shapes.h"
 #include "makehuman/parts.h"
@@ -110,6 +111,7 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
     /* Makers of cloth go before this one, which adds the base layer wherever they leave the body bare. */
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
     KKH_TRY(layer_parts(attire, wearer, error));
+    KKH_TRY(add_parts(attire, kkh_beard_parts, wearer, look, error));
     KKH_TRY(human->triangle_limit > 0 ? add_hair_within_limit(human, look, attire, error)
                                       : add_parts(attire, kkh_hair_parts, wearer, look, error));
     KKH_TRY(kkh_attire_index(human, attire, error));

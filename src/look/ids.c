@@ -145,6 +145,23 @@ static const char *const names[] = {
     "eyes/materials/grey.mhmat",
     "eyes/materials/ice.mhmat",
     "eyes/materials/lightblue.mhmat",
+    "stubble",
+    "moustache",
+    "goatee",
+    "short beard",
+    "full beard",
+    "long beard",
+    "buzz cut",
+    "crew cut",
+    "undercut",
+    "slicked back",
+    "pixie",
+    "bob",
+    "mohawk",
+    "ponytail",
+    "bun",
+    "pigtails",
+    "braid",
 };
 
 static const char *const sliders[] = {

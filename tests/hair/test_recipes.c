@@ -78,11 +78,11 @@ static void a_game_adds_a_style_or_replaces_one(void **state)
     assert_true(added.lowest > built_in + 0.25f);
     assert_true(wear("long", cropped, 0).lowest > built_in + 0.25f);
     for (uint32_t replaces = 0; replaces < 2; replaces++) {
-        kkh_assets *assets = catalogue_of(replaces ? cropped : bob);
+        kkh_assets *assets = catalogue_of(replaces ? bob : STYLE("\"name\": \"shag\", \"label\": \"Shag\""));
         kkh_hairstyles *styles = kkh_hairstyles_create(assets, NULL, NULL);
-        assert_int_equal(kkh_hairstyles_count(styles), 29 - replaces);
-        assert_string_equal(kkh_hairstyles_at(styles, replaces ? 2 : 28)->label,
-                            replaces ? "Cropped" : "Chin-length bob");
+        assert_int_equal(kkh_hairstyles_count(styles), 40 - replaces);
+        assert_string_equal(kkh_hairstyles_at(styles, replaces ? 6 : 39)->label,
+                            replaces ? "Chin-length bob" : "Shag");
         kkh_hairstyles_destroy(styles);
         kkh_assets_destroy(assets);
     }
@@ -101,6 +101,8 @@ static void a_broken_style_names_its_file_and_its_fault(void **state)
         {STYLE("\"name\": \"x\", \"build\": \"ropes\""), "needs the pattern \"braid\""},
         {STYLE("\"name\": \"x\", \"pattern\": \"wave\""), "needs \"turns\""},
         {STYLE("\"name\": \"x\", \"build\": \"puff\""), "exactly one direction"},
+        {STYLE("\"name\": \"x\", \"build\": \"tails\""), "one or two directions"},
+        {STYLE("\"name\": \"x\", \"build\": \"bun\", \"pattern\": \"coil\""), "\"straight\" or \"wave\""},
         {STYLE("\"name\": \"x\", \"ties\": [[0, 0, 0]]"), "tie 1 must be a direction"},
     };
     for (size_t i = 0; i < KKH_COUNT_OF(cases); i++) {
@@ -140,18 +142,20 @@ static void a_budget_too_small_for_the_style_is_noted(void **state)
 static void styles_at_the_ends_of_every_range_bake_soundly(void **state)
 {
     (void)state;
-    static const char *const kinds[][2] = {{"cards", "straight"}, {"cards", "wave"},    {"cards", "coil"},
-                                           {"ropes", "loc"},      {"rows", "braid"},    {"knots", "twist"},
-                                           {"cloud", "zigzag"},   {"flat top", "coil"}, {"puff", "straight"}};
+    static const char *const kinds[][2] = {
+        {"cards", "straight"}, {"cards", "wave"},  {"cards", "coil"},      {"ropes", "loc"},
+        {"rows", "braid"},     {"knots", "twist"}, {"cloud", "zigzag"},    {"flat top", "coil"},
+        {"puff", "straight"},  {"tails", "wave"},  {"plaits", "straight"}, {"bun", "straight"}};
     static const char *const ranges[][3] = {
-        {"length", "0.005", "1"},    {"sides", "0.05", "2"},   {"level", "0", "1"},
-        {"count", "1", "2000"},      {"segments", "2", "32"},  {"width", "0.002", "0.2"},
-        {"taper", "0", "2"},         {"volume", "0.001", "1"}, {"lift", "0.05", "1"},
-        {"hug", "0", "1"},           {"flare", "-0.3", "1"},   {"parting", "0", "1"},
-        {"part_at", "-0.6", "0.6"},  {"sweep", "0", "2"},      {"fringe", "0", "1"},
-        {"clump", "0", "1"},         {"tousle", "0", "1"},     {"turns", "1", "400"},
-        {"radius", "0.001", "0.05"}, {"frizz", "0", "0.02"},   {"fade", "0", "1"},
-        {"hold", "0", "1"}};
+        {"length", "0.005", "1"},    {"sides", "0.05", "2"},    {"level", "0", "1"},
+        {"count", "1", "2000"},      {"segments", "2", "32"},   {"width", "0.002", "0.2"},
+        {"taper", "0", "2"},         {"volume", "0.001", "1"},  {"lift", "0.05", "1"},
+        {"hug", "0", "1"},           {"flare", "-0.3", "1"},    {"parting", "0", "1"},
+        {"part_at", "-0.6", "0.6"},  {"sweep", "0", "2"},       {"fringe", "0", "1"},
+        {"clump", "0", "1"},         {"tousle", "0", "1"},      {"turns", "1", "400"},
+        {"radius", "0.001", "0.05"}, {"frizz", "0", "0.02"},    {"fade", "0", "1"},
+        {"hold", "0", "1"},          {"bangs", "0", "1"},       {"undercut", "0", "1"},
+        {"strip", "0.1", "1"},       {"girth", "0.005", "0.08"}};
     const char *asked = getenv("KKH_TEST_ROUNDS");
     const size_t rounds = asked ? strtoul(asked, NULL, 10) : 2 * KKH_COUNT_OF(kinds);
     kkh_random random = {7};

@@ -150,7 +150,7 @@ static void what_kh1_has_no_room_for_is_reported(void **state)
     assert_string_equal(kkh_look_get_hair(&look), "0123456789012345678901234567890");
 
     const kkh_reporter again = test_log_notes(&log);
-    look = random_look(test_pack(), 1, 0);
+    look = random_look(test_pack(), 1, KKH_RANDOM_SHAPE | KKH_RANDOM_COLOURS);
     assert_int_equal(kkh_look_to_kh1(&look, code.text, sizeof code.text, &again, NULL), KKH_OK);
     assert_string_equal(log.text, "");
 }

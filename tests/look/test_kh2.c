@@ -64,9 +64,11 @@ static void a_code_is_found_in_chat_and_in_a_url(void **state)
                                            {"codes start with kh2. or kh1. so (", ")."},
                                            {"look%3A%20", "%20ok"},
                                            {"first line\n**", "**\nthanks"}};
-    const kkh_look look = random_look(test_pack(), 3, 0);
-    code_text codes[2] = {code_of(&look)};
+    kkh_look look = random_look(test_pack(), 3, 0);
+    code_text codes[2];
     assert_int_equal(kkh_look_to_kh1(&look, codes[1].text, sizeof codes[1].text, NULL, NULL), KKH_OK);
+    assert_int_equal(kkh_look_from_code(&look, codes[1].text, NULL), KKH_OK); /* so that both hold it whole */
+    codes[0] = code_of(&look);
     for (size_t at = 0; at < 2 * KKH_COUNT_OF(forms); at++) {
         char line[2 * KKH_LOOK_CODE_SIZE];
         (void)snprintf(line, sizeof line, "%s%s%s", forms[at / 2][0], codes[at % 2].text, forms[at / 2][1]);

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The default person for seed 0, and otherwise a random adult, undressed. */
+/* The default person for seed 0, and otherwise a random adult, undressed and shaved, with the style as its
+ * recipe has it. */
 static inline kkh_look *look_with(const char *style, uint64_t seed)
 {
     kkh_error error;
@@ -21,7 +22,10 @@ static inline kkh_look *look_with(const char *style, uint64_t seed)
     while (kkh_look_get_garment(look, 0, NULL))
         assert_int_equal(kkh_look_take_off(look, kkh_look_get_garment(look, 0, NULL)), KKH_OK);
     assert_ok(kkh_look_set_hair(look, style, &error), error);
-    assert_int_equal(kkh_look_set_hair_length(look, 1.0f), KKH_OK);
+    static const char *const numbers[] = {"length", "fringe", "parting", "hairline"};
+    for (size_t i = 0; i < KKH_COUNT_OF(numbers); i++)
+        assert_ok(kkh_look_set_property(look, KKH_LOOK_HAIR, NULL, numbers[i], NULL, &error), error);
+    assert_int_equal(kkh_look_remove_item(look, KKH_LOOK_BEARD, NULL), KKH_OK);
     return look;
 }
 

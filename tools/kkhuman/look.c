@@ -19,7 +19,10 @@ const cli_option cli_wear_options[] = {
     {"--hair", "STYLE", "a hairstyle, or 'none'; 'kkhuman styles' lists hair and garments", CLI_ONCE},
     {"--hair-colour", "#ROOT[,#TIP]", "the colour of the hair, each as #RRGGBB", CLI_ONCE},
     {"--hair-length", "FACTOR", "from 0 to 2 times the style's length", CLI_ONCE},
-    {"--beard", "STYLE", "a beard, or 'none'", CLI_ONCE},
+    {"--fringe", "AMOUNT", "from -1 (none) to 1 (down to the brows); 0 is the style's", CLI_ONCE},
+    {"--parting", "SIDE", "from -1 (on the right) to 1 (on the left); 0 is the style's", CLI_ONCE},
+    {"--hairline", "AMOUNT", "how far it has receded, from 0 to 1 (a bald crown)", CLI_ONCE},
+    {"--beard", "STYLE[=#RRGGBB]", "a beard, in the hair's colour or its own; or 'none'", CLI_ONCE},
     {0}};
 
 kkh_status cli_open_assets(cli_run *run)
@@ -201,6 +204,33 @@ static kkh_status wear_all(cli_run *run, kkh_look *look)
     return status;
 }
 
+static kkh_status set_beard(cli_run *run, kkh_look *look, const char *text)
+{
+    if (is_none(text))
+        return kkh_look_remove_item(look, KKH_LOOK_BEARD, NULL);
+    const kkh_span typed = kkh_span_trim((kkh_span){text, strcspn(text, "=")});
+    const char *name = kkh_arena_text(&run->arena, typed.start, typed.length);
+    if (!name)
+        return kkh_fail_memory(&run->error);
+    KKH_TRY(kkh_look_add_item(look, KKH_LOOK_BEARD, name, &run->error));
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return KKH_OK;
+    float colour[3];
+    KKH_TRY(read_colour(run, "--beard", kkh_span_of(equals + 1), colour));
+    return kkh_look_set_property(look, KKH_LOOK_BEARD, NULL, "colour", colour, &run->error);
+}
+
+/* The option is named after the property. */
+static kkh_status set_hair_number(cli_run *run, kkh_look *look, const char *option, float least)
+{
+    float value = 0.0f;
+    if (!cli_has(run, option))
+        return KKH_OK;
+    KKH_TRY(cli_float(run, option, least, 1.0f, &value));
+    return kkh_look_set_property(look, KKH_LOOK_HAIR, NULL, option + strlen("--"), &value, &run->error);
+}
+
 static kkh_status set_hair(cli_run *run, kkh_look *look)
 {
     const char *style = cli_value(run, "--hair");
@@ -208,8 +238,10 @@ static kkh_status set_hair(cli_run *run, kkh_look *look)
         KKH_TRY(kkh_look_set_hair(look, is_none(style) ? NULL : style, &run->error));
     const char *beard = cli_value(run, "--beard");
     if (beard)
-        KKH_TRY(is_none(beard) ? kkh_look_remove_item(look, KKH_LOOK_BEARD, NULL)
-                               : kkh_look_add_item(look, KKH_LOOK_BEARD, beard, &run->error));
+        KKH_TRY(set_beard(run, look, beard));
+    KKH_TRY(set_hair_number(run, look, "--fringe", -1.0f));
+    KKH_TRY(set_hair_number(run, look, "--parting", -1.0f));
+    KKH_TRY(set_hair_number(run, look, "--hairline", 0.0f));
     float length = kkh_look_get_hair_length(look);
     KKH_TRY(cli_float(run, "--hair-length", 0.0f, 2.0f, &length));
     return kkh_look_set_hair_length(look, length);

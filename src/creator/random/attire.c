@@ -1,4 +1,5 @@
 /* A random person's hairstyle and outfit, from the built-in ones and a game's own. */
+#include "catalogue/catalogue.h"
 #include "creator/random/popularity.h"
 #include "creator/random/random.h"
 #include "look/ids.h"
@@ -16,6 +17,17 @@
 #define LONGEST_HAIR 1.15f
 #define SHORTER_FOR_MEN 0.12f
 #define SHORTER_FOR_THE_OLD 0.2f
+#define OUT_OF_FASHION 0.06f /* of a hairstyle's weight, at an age that it does not suit */
+
+/* Most men's hairlines recede, from an age of their own. */
+#define BALDING_CHANCE 0.7f
+#define EARLIEST_BALDING 22.0f
+#define LATEST_BALDING 55.0f
+#define YEARS_TO_GO_BALD 32.0f
+#define FRINGE_CHANCE 0.22f /* for women */
+#define PARTING_CHANCE 0.3f
+#define BEARD_MALENESS 0.6f /* the least gender that grows one */
+#define BEARD_YEARS 19.0f
 
 static const kkh_popularity mostly_none[] = {{"", 90, 90, NULL}, {NULL, 0, 0, NULL}};
 
@@ -63,6 +75,7 @@ typedef struct lottery {
     uint32_t garment_slot;
     const kkh_popularity *table;
     float maleness;
+    float years, recession;
     bool is_last_resort; /* whatever is allowed will do, even if it is never drawn for such a person */
     bool is_picking;
     float weight; /* the sum, and then what is left of the number drawn */
@@ -89,10 +102,23 @@ static void offer_item(lottery *draw, const char *name, float usual)
         offer(draw, name, usual * weight_of(draw->options, name, 1.0f));
 }
 
+static float suitability(const lottery *draw, const char *name)
+{
+    for (const kkh_hair_custom *row = kkh_hair_customs; draw->slot == KKH_LOOK_HAIR && row->name; row++) {
+        if (strcmp(row->name, name) != 0)
+            continue;
+        if (draw->recession > row->most_receded)
+            return 0.0f;
+        return draw->years >= row->youngest && draw->years <= row->oldest ? 1.0f : OUT_OF_FASHION;
+    }
+    return 1.0f;
+}
+
 static void offer_table(lottery *draw)
 {
     for (const kkh_popularity *row = draw->table; row->name; row++)
-        offer_item(draw, row->name, kkh_lerp(row->female, row->male, draw->maleness));
+        offer_item(draw, row->name,
+                   kkh_lerp(row->female, row->male, draw->maleness) * suitability(draw, row->name));
 }
 
 /* NULL if nothing has any weight. */
@@ -116,6 +142,7 @@ static lottery start_lottery(const kkh_look *look, const kkh_random_options *opt
 {
     return (lottery){.options = options,
                      .slot = slot,
+                     .years = kkh_look_years(look),
                      .maleness = kkh_smoothstep(0.3f, 0.7f, kkh_look_macro(look, KKH_MACRO_GENDER))};
 }
 
@@ -148,18 +175,64 @@ static void list_hair(lottery *draw)
         offer_unlisted_hair(draw, kkh_assets_at(draw->options->assets, KKH_ASSET_HAIR, at)->name);
 }
 
+static void list_beards(lottery *draw)
+{
+    const kkh_assets *assets = draw->options->assets;
+    offer_table(draw);
+    for (uint32_t at = 0; at < kkh_assets_count(assets, KKH_ASSET_FITTED); at++) {
+        const kkh_asset *asset = kkh_assets_at(assets, KKH_ASSET_FITTED, at);
+        if (kkh_fitted_look_slot(asset) == KKH_LOOK_BEARD && !find_row(kkh_beards, asset->name))
+            offer_item(draw, asset->name, USUAL_WEIGHT);
+    }
+}
+
+static void draw_beard(kkh_look *look, kkh_random *random, const kkh_random_options *options)
+{
+    lottery draw = start_lottery(look, options, KKH_LOOK_BEARD);
+    draw.table = kkh_beards;
+    const char *name = pick(draw, list_beards, random);
+    (void)kkh_look_remove_item(look, KKH_LOOK_BEARD, NULL);
+    (void)kkh_look_set_property(look, KKH_LOOK_BEARD, NULL, "colour", NULL, NULL);
+    if (name && name[0] && draw.years >= BEARD_YEARS &&
+        kkh_look_macro(look, KKH_MACRO_GENDER) >= BEARD_MALENESS)
+        (void)kkh_look_add_item(look, KKH_LOOK_BEARD, name, NULL);
+}
+
+static float draw_recession(const lottery *draw, kkh_random *random)
+{
+    const float onset = kkh_random_between(random, EARLIEST_BALDING, LATEST_BALDING);
+    const float last_stage = kkh_random_between(random, 0.35f, 1.3f);
+    if (!kkh_random_chance(random, BALDING_CHANCE * kkh_smoothstep(0.5f, 1.0f, draw->maleness)))
+        return 0.0f;
+    return kkh_clamp((draw->years - onset) / YEARS_TO_GO_BALD, 0.0f, kkh_min(last_stage, 1.0f));
+}
+
+static void draw_cut(kkh_look_item *hair, const lottery *draw, kkh_random *random)
+{
+    const float fringe = kkh_random_between(random, 0.6f, 1.0f);
+    const float parting = kkh_random_between(random, -0.9f, 0.9f);
+    const bool has_fringe = kkh_random_chance(random, FRINGE_CHANCE * (1.0f - draw->maleness));
+    const bool is_reparted = kkh_random_chance(random, PARTING_CHANCE);
+    hair->numbers[KKH_ITEM_FRINGE] = has_fringe ? fringe : 0.0f;
+    hair->numbers[KKH_ITEM_PARTING] = is_reparted ? parting : 0.0f;
+    hair->numbers[KKH_ITEM_HAIRLINE] = draw->recession;
+}
+
 void kkh_draw_hair(kkh_look *look, kkh_random *random, const kkh_random_options *options)
 {
     const float coils = kkh_smoothstep(0.25f, 0.65f, kkh_look_macro(look, KKH_MACRO_AFRICAN));
     lottery draw = start_lottery(look, options, KKH_LOOK_HAIR);
     draw.table = kkh_random_chance(random, coils) ? kkh_coiled_hair : kkh_loose_hair;
+    draw.recession = draw_recession(&draw, random);
     (void)kkh_look_set_hair(look, pick_somehow(draw, list_hair, random), NULL);
     const float maleness = kkh_look_macro(look, KKH_MACRO_GENDER);
     const float ageing = kkh_smoothstep(45.0f, 75.0f, kkh_look_years(look));
     const float length = kkh_random_between(random, SHORTEST_HAIR, LONGEST_HAIR) -
                          SHORTER_FOR_MEN * maleness - SHORTER_FOR_THE_OLD * ageing;
     (void)kkh_look_set_hair_length(look, length);
+    draw_cut(kkh_look_edit(look, KKH_LOOK_HAIR, 0), &draw, random);
     kkh_item_quantise(kkh_look_edit(look, KKH_LOOK_HAIR, 0));
+    draw_beard(look, random, options);
 }
 
 static void list_garments(lottery *draw)

@@ -16,4 +16,16 @@ typedef struct kkh_popularity {
 extern const kkh_popularity kkh_loose_hair[], kkh_coiled_hair[];
 extern const kkh_popularity kkh_dresses[], kkh_tops[], kkh_bottoms[], kkh_outers[], kkh_shoes[];
 
+extern const kkh_popularity kkh_beards[];
+
+/* Who wears a hairstyle: it is rare outside these years, and unknown on a hairline that has receded further.
+ * A style with no row suits everyone. */
+typedef struct kkh_hair_custom {
+    const char *name;
+    float youngest, oldest;
+    float most_receded;
+} kkh_hair_custom;
+
+extern const kkh_hair_custom kkh_hair_customs[];
+
 #endif

@@ -24,6 +24,8 @@ typedef struct kkh_cap {
     const kkh_scalp *scalp; /* as the hair was grown */
     kkh_vec3 *now;          /* the head's nodes at the last fit; the rest of the hair follows them too */
     const float *heights;
+    float roughness; /* if the hair were fair */
+    float recession;
     bool fitted;
     bool moved; /* by the last fit */
 } kkh_cap;

@@ -4,14 +4,9 @@
 
 enum {
     CARDS_PER_CLUMP = 5,
-
-    CLUMP_SIDE = 24 /* of a grid over the chart, which holds the clumps' leaders */
+    MOST_TRIES = 12, /* for a root that is not clipped */
+    CLUMP_SIDE = 24  /* of a grid over the chart, which holds the clumps' leaders */
 };
-
-static uint32_t triangles_of(const kkh_card_plan *plan)
-{
-    return plan->count * plan->segments * (plan->backed ? 4 : 2);
-}
 
 static float sag_of(const kkh_grower *grower, uint32_t segments)
 {
@@ -27,7 +22,8 @@ static bool is_wound(const kkh_style *style)
 /* Ringlets are costly and full of gaps, so those that hang get a dark lining of plain cards. */
 static kkh_card_plan plan_lining(const kkh_grower *grower)
 {
-    kkh_card_plan plan = {.lining = true, .segments = grower->detail > 0.3f ? 10 : 5};
+    kkh_card_plan plan = {
+        .lining = true, .taper = grower->style->taper, .segments = grower->detail > 0.3f ? 10 : 5};
     if (is_wound(grower->style) && !kkh_style_is_close_cut(grower->style))
         plan.count = (uint32_t)kkh_min(0.06f * (float)grower->triangles / (float)plan.segments, 120.0f);
     plan.width = grower->scalp->scale * kkh_min(0.3f / sqrtf((float)plan.count + 1.0f), 0.07f);
@@ -35,13 +31,19 @@ static kkh_card_plan plan_lining(const kkh_grower *grower)
     return plan;
 }
 
+/* A double-sided material would turn the normals of standing hair into the head. */
+static bool is_backed(const kkh_style *style)
+{
+    return style->lift > 0.55f && style->length < 0.16f && !is_wound(style);
+}
+
 static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
 {
     const kkh_style *style = grower->style;
     kkh_card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
-                          .wound = is_wound(style)};
-    /* A double-sided material would turn the normals of standing hair into the head. */
-    plan.backed = style->lift > 0.55f && style->length < 0.16f && !plan.wound;
+                          .wound = is_wound(style),
+                          .backed = is_backed(style),
+                          .taper = style->taper};
     const float per_segment = plan.backed ? 4.0f : 2.0f;
     const float for_waves = plan.waved ? 9.0f * style->turns * style->length * grower->stretch : 0.0f;
     const float affordable = (float)grower->triangles / grower->detail / (per_segment * style->count);
@@ -68,8 +70,14 @@ static kkh_chart_point place_root(kkh_grower *grower, const kkh_card_plan *plan,
     const kkh_style *style = grower->style;
     const uint32_t parted = style->parting > 0.5f && !plan->lining ? plan->count / 14 * 2 : 0;
     const float inset = 0.05f + 0.2f * plan->width / grower->scalp->radius;
-    if (index < plan->count - parted)
-        return kkh_hairline_scatter_point(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
+    /* An undercut or a crest keeps its count of cards, on less of the scalp. */
+    const uint32_t most_tries = style->undercut > 0.0f || style->strip < 1.0f ? MOST_TRIES : 1;
+    for (uint32_t tries = 1; index < plan->count - parted; tries++) {
+        const kkh_chart_point point =
+            kkh_hairline_scatter_point(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
+        if (tries == most_tries || kkh_unclipped_depth(style, kkh_chart_direction(point)) > 0.0f)
+            return point;
+    }
     const uint32_t at = index - (plan->count - parted);
     const float t = ((float)at + 0.5f) / (float)parted;
     kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, t));
@@ -114,7 +122,7 @@ static bool plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
     for (uint32_t i = 0; i < plan->count; i++) {
         const kkh_chart_point chart = place_root(grower, plan, i, cursor);
         const kkh_vec3 root = kkh_chart_direction(chart);
-        if (!kkh_head_has_skin(grower->head, chart) || root.y < kkh_fade_line(grower->style))
+        if (!kkh_head_has_skin(grower->head, chart) || !kkh_grows_at(grower->style, root))
             continue;
         set->strands[set->count].root = root;
         set->cards[set->count].chart = chart;
@@ -152,7 +160,8 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
             set->cards[leader].phase + kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
         strand->stray = set->strands[leader].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
-    const float depth = kkh_hairline_depth(&grower->head->hairline, it->chart);
+    const float depth = kkh_min(kkh_hairline_depth(&grower->head->hairline, it->chart),
+                                kkh_receded_depth(style->recession, root));
     const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
     const bool close_cut = kkh_style_is_close_cut(style);
     strand->length =
@@ -178,6 +187,11 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     it->width = plan->width * kkh_random_between(random, 0.8f, 1.2f) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
     it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
+    if (style->strip < 1.0f) /* a crest's cards face every way, or it would be a comb from the side */
+        it->twist = 0.3f * (2.0f * kkh_golden_step(index) - 1.0f);
+    if (style->recession > 0.0f) /* what is left beside a bald patch is fine, and lies flat */
+        strand->layer *=
+            kkh_lerp(0.3f, 1.0f, kkh_smoothstep(0.0f, 0.5f, kkh_receded_depth(style->recession, root)));
     if (plan->wound) {
         it->phase = kkh_random_between(random, 0.0f, 1.0f);
         it->tightness = kkh_random_between(random, 0.8f, 1.15f) * (root.x < 0.0f ? -1.0f : 1.0f);
@@ -192,50 +206,39 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     }
 }
 
-static void join_cards(kkh_groom *groom, const kkh_card_set *set)
-{
-    static const uint32_t front_and_back[12] = {0, 2, 1, 1, 2, 3, 0, 1, 2, 1, 3, 2};
-    const uint32_t per_segment = set->plan.backed ? 12 : 6;
-    uint32_t indices[12 * KKH_MAX_CARD_RINGS];
-    for (uint32_t segment = 0; segment < set->plan.segments; segment++)
-        for (uint32_t at = 0; at < per_segment; at++)
-            indices[segment * per_segment + at] = 2 * segment + front_and_back[at];
-    kkh_groom_repeat(groom, indices, set->plan.segments * per_segment, 2 * (set->plan.segments + 1),
-                     set->count);
-}
-
 static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *cursor)
 {
     kkh_groom *groom = grower->groom;
+    kkh_card_set set;
     if (plan->count == 0)
         return true;
-    kkh_card_set set = {.plan = *plan, .first_guide = groom->guide_count};
-    set.cards = KKH_NEW(grower->scratch, kkh_card, plan->count);
-    set.strands = KKH_NEW(grower->scratch, kkh_strand, plan->count);
+    if (!kkh_cards_begin(grower, plan, &set))
+        return false;
     set.leaders = KKH_NEW_RAW(grower->scratch, uint32_t, plan->count);
-    if (!set.cards || !set.strands || !set.leaders || !plant(grower, &set, cursor))
+    if (!set.leaders || !plant(grower, &set, cursor))
         return false;
     for (uint32_t i = 0; i < set.count; i++)
         choose_card(grower, &set, i);
     const kkh_comb_kernels *comber = KKH_PICK_WIDE(kkh_comber, grower->kernel);
     comber->comb(grower, set.strands, set.count, 0, kkh_groom_guide(groom, set.first_guide));
     comber->clump(grower, set.strands, set.leaders, set.count, kkh_groom_guide(groom, set.first_guide));
-    KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, &set);
-    join_cards(groom, &set);
-    groom->guide_count += set.count;
+    kkh_cards_end(grower, &set);
     return true;
 }
 
 bool kkh_grow_cards(kkh_grower *grower)
 {
     const kkh_card_plan lining = plan_lining(grower);
-    const kkh_card_plan plan = plan_cards(grower, grower->triangles - triangles_of(&lining));
-    const uint32_t rings =
-        (plan.count + KKH_BLOCK) * (plan.segments + 1) + (lining.count + KKH_BLOCK) * (lining.segments + 1);
+    const kkh_card_plan bangs = kkh_plan_bangs(grower, is_backed(grower->style));
+    const uint32_t extra = kkh_cards_triangles(&lining) + kkh_cards_triangles(&bangs);
+    const kkh_card_plan plan = plan_cards(grower, grower->triangles - extra);
+    const uint32_t vertices =
+        kkh_cards_vertex_room(&plan) + kkh_cards_vertex_room(&lining) + kkh_cards_vertex_room(&bangs);
     uint32_t cursor = 0;
     grower->groom->double_sided = !plan.backed;
-    return kkh_groom_reserve_guides(grower, plan.count + lining.count,
+    return kkh_groom_reserve_guides(grower, plan.count + lining.count + bangs.count,
                                     (uint32_t)grower->style->segments + 1) &&
-           kkh_groom_reserve_mesh(grower, 2 * rings, triangles_of(&plan) + triangles_of(&lining)) &&
-           add_cards(grower, &plan, &cursor) && add_cards(grower, &lining, &cursor);
+           kkh_groom_reserve_mesh(grower, vertices, kkh_cards_triangles(&plan) + extra) &&
+           add_cards(grower, &plan, &cursor) && add_cards(grower, &lining, &cursor) &&
+           kkh_grow_bangs(grower, &bangs);
 }

@@ -24,6 +24,7 @@ typedef struct kkh_card_plan {
     uint32_t count;
     uint32_t segments; /* of each card, which its guide may have fewer of */
     float width;
+    float taper;
     float sag;   /* how far a coarse card's flat segments cut into the curve that they follow */
     float turns; /* in each metre of a card; fewer than the style's if the segments could not follow those */
     bool waved;  /* the pattern is in the mesh, and not in the texture */
@@ -41,6 +42,43 @@ typedef struct kkh_card_set {
     kkh_strand *strands;
     uint32_t *leaders; /* for each card, the one that leads its clump */
 } kkh_card_set;
+
+static inline uint32_t kkh_cards_triangles(const kkh_card_plan *plan)
+{
+    return plan->count * plan->segments * (plan->backed ? 4 : 2);
+}
+
+/* With what the kernel may overwrite. */
+static inline uint32_t kkh_cards_vertex_room(const kkh_card_plan *plan)
+{
+    return plan->count > 0 ? 2 * (plan->count + KKH_BLOCK) * (plan->segments + 1) : 0;
+}
+
+/* From 0 to 1, and far from the values for nearby indices. */
+static inline float kkh_golden_step(uint32_t index)
+{
+    return (float)(int32_t)(index * 0x9E3779B9u >> 8) / 16777216.0f;
+}
+
+/* A curve over the scalp. Heights are metres on the usual head. */
+typedef struct kkh_route {
+    kkh_vec3 from, via, to; /* the control points of a quadratic curve, which is cast on the sphere */
+    float height, end_height;
+    float freedom; /* the fraction of its length that may swing */
+} kkh_route;
+
+/* Starts an empty set on the groom's next guides. False if memory ran out. */
+bool kkh_cards_begin(kkh_grower *grower, const kkh_card_plan *plan, kkh_card_set *set);
+/* Adds a plain card on the set's next guide, which is the caller's to fill. */
+kkh_card *kkh_cards_add(const kkh_grower *grower, kkh_card_set *set, float length);
+/* Likewise, with the guide laid along a route. */
+kkh_card *kkh_cards_lay(const kkh_grower *grower, kkh_card_set *set, const kkh_route *route);
+/* Puts the set's guides, vertices and triangles in the groom. */
+void kkh_cards_end(const kkh_grower *grower, const kkh_card_set *set);
+
+/* A plan of no cards if the style has no cut fringe. */
+kkh_card_plan kkh_plan_bangs(const kkh_grower *grower, bool backed);
+bool kkh_grow_bangs(kkh_grower *grower, const kkh_card_plan *plan);
 
 typedef struct kkh_card_kernels {
     /* Writes two vertices for each ring of each card, from the groom's vertex_count on. It may overwrite

@@ -139,7 +139,7 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
                               wide_clamp(wide_times(it->layer, 1.3f), 0.0f, 1.0f));
     const wide buried = wide_add(wide_splat(0.15f), wide_mul(wide_sub(wide_splat(0.85f), lit), free));
     wide shade = wide_mul(it->shade, wide_mix(1.0f, 0.7f * along * along, buried));
-    wide half = wide_times(it->width, 0.5f * kkh_lerp(1.0f, style->taper, along));
+    wide half = wide_times(it->width, 0.5f * kkh_lerp(1.0f, plan->taper, along));
     if (plan->wound) {
         shade = wide_mul(shade, wind(grower, plan, it, &at));
         half = wide_mul(half, wide_mix(1.6f, 1.0f, free));

@@ -12,6 +12,7 @@ enum {
     TUFT_TRIANGLES = 4
 };
 
+#define BALD_DEPTH 0.06f       /* in radii of the scalp */
 #define FLAT_TOP_FRACTION 0.5f /* of the rings; the rest make the wall */
 
 typedef struct cloud {
@@ -38,14 +39,19 @@ static kkh_cloud_node round_node(const kkh_grower *grower, float azimuth, float 
     const kkh_vec3 direction = kkh_chart_polar(azimuth, polar);
     const kkh_vec3 skin = kkh_scalp_at(scalp, kkh_chart_of(direction)).position;
     const kkh_vec3 from_centre = kkh_v3_sub(skin, scalp->centre);
-    const float length =
-        grower->length * kkh_lerp(grower->style->sides, 1.0f, kkh_smoothstep(-0.7f, 0.9f, direction.y));
+    const float length = grower->length * kkh_lerp(grower->style->sides, 1.0f,
+                                                   (1.0f - grower->style->recession) *
+                                                       kkh_smoothstep(-0.7f, 0.9f, direction.y));
     /* The longer the hair, the more it forgets the skull and makes a ball. */
     const float rounding =
         (scalp->radius - kkh_v3_length(from_centre)) * kkh_min(length / scalp->radius, 1.0f);
     const float shoulder = 0.06f + 0.09f * kkh_min(length / scalp->radius, 1.0f);
     const float inside = 1.0f - kkh_min((foot - polar) / shoulder, 1.0f);
-    const float height = kkh_max(length + rounding, 0.3f * length) * sqrtf(1.0f - inside * inside);
+    const float full = kkh_max(length + rounding, 0.3f * length) * sqrtf(1.0f - inside * inside);
+    /* Where the head is bald, the mass sinks into it. */
+    const float height =
+        kkh_lerp(full, -BALD_DEPTH * scalp->radius,
+                 kkh_smoothstep(0.5f, -0.2f, kkh_receded_depth(grower->style->recession, direction)));
     return (kkh_cloud_node){.position = kkh_v3_add_scaled(skin, kkh_v3_unit(from_centre), height),
                             .height = height};
 }
@@ -147,7 +153,8 @@ static void grow_guide(const kkh_grower *grower, cloud *mass, kkh_vec3 root)
     const float turns = kkh_atan2(root.x, root.z) / (2.0f * KKH_PI);
     const float column = (turns < 0.0f ? turns + 1.0f : turns) * (float)mass->columns;
     float t = kkh_acos(root.y) / (2.0f * KKH_PI) / mass->feet[(uint32_t)(column + 0.5f) % mass->columns];
-    if (t > 0.98f || !kkh_head_has_skin(grower->head, kkh_chart_of(root)))
+    if (t > 0.98f || kkh_receded_depth(style->recession, root) < 0.1f ||
+        !kkh_head_has_skin(grower->head, kkh_chart_of(root)))
         return;
     if (style->build == KKH_BUILD_CLOUD)
         t = 1.0f - kkh_acos(t) / (0.5f * KKH_PI);
@@ -218,7 +225,7 @@ static void add_core(const kkh_grower *grower, const cloud *mass, float sunk)
         for (uint32_t column = 0; column <= mass->columns; column++) {
             const kkh_cloud_node *node = &mass->nodes[ring][column];
             const kkh_vec3 position =
-                kkh_v3_add_scaled(node->position, node->normal, -kkh_min(sunk, 0.4f * node->height));
+                kkh_v3_add_scaled(node->position, node->normal, -kkh_clamp(0.4f * node->height, 0.0f, sunk));
             /* Each cell mirrors its neighbours' view of the texture's solid quarter, so none has a seam. */
             kkh_groom_vertex(grower->groom, (kkh_skin_point){position, node->normal},
                              column % 2 ? 0.45f : 0.05f, ring % 2 ? 0.45f : 0.05f,
@@ -258,6 +265,8 @@ static float cell_area(const cloud *mass, uint32_t ring, uint32_t column)
 {
     const kkh_cloud_node *a = &mass->nodes[ring][column];
     const kkh_cloud_node *b = &mass->nodes[ring + 1][column];
+    if (kkh_min(kkh_min(a[0].height, a[1].height), kkh_min(b[0].height, b[1].height)) < -1e-3f)
+        return 0.0f; /* it is bald */
     return 0.5f * kkh_v3_length(kkh_v3_cross(kkh_v3_sub(b[1].position, a[0].position),
                                              kkh_v3_sub(b[0].position, a[1].position)));
 }

@@ -373,7 +373,7 @@ static void start_walkers(const kkh_grower *grower, const kkh_strand *strands, c
     it->margin = plus(wide_add(it->clearance, wide_times(it->layer, thickness)), 0.004f * scale);
     /* Long hair spends more of its points on the curve of the skull than on the straight fall. */
     const wide even = wide_times(it->length, 1.0f / (float)(grower->groom->points_per_guide - 1));
-    it->step = wide_max(wide_min(even, wide_splat(0.03f * scale)), wide_times(even, 0.55f));
+    it->step = wide_max(wide_min(even, wide_splat(0.021f * scale)), wide_times(even, 0.45f));
     it->strides = wide_round(
         wide_clamp(plus(wide_times(it->step, 1.0f / (longest_stride * scale)), 0.5f), 1.0f, MOST_STRIDES));
 }

@@ -56,6 +56,7 @@ typedef struct kkh_grower {
 
 /* Each fills the groom, or leaves it empty if the budget is too small. False if memory ran out. */
 bool kkh_grow_cards(kkh_grower *grower);
+bool kkh_grow_tied(kkh_grower *grower);
 bool kkh_grow_ropes(kkh_grower *grower);
 bool kkh_grow_rows(kkh_grower *grower);
 bool kkh_grow_knots(kkh_grower *grower);

@@ -200,7 +200,7 @@ bool kkh_grow_ropes(kkh_grower *grower)
     kkh_groom *groom = grower->groom;
     kkh_strand strands[KKH_MAX_SECTIONS];
     for (uint32_t i = 0; i < count; i++)
-        if (kkh_head_has_skin(grower->head, kkh_chart_of(centres[i])) && centres[i].y >= kkh_fade_line(style))
+        if (kkh_head_has_skin(grower->head, kkh_chart_of(centres[i])) && kkh_grows_at(style, centres[i]))
             strands[groom->guide_count++] = choose_strand(grower, &it, centres[i]);
     KKH_PICK_WIDE(kkh_comber, grower->kernel)->comb(grower, strands, groom->guide_count, 0, groom->points);
     for (uint32_t guide = 0; guide < groom->guide_count; guide++)

@@ -7,6 +7,32 @@ static const kkh_vec3 row_start = {0.0f, -0.35f, 0.9367f};
 static const kkh_vec3 row_axis = {0.0f, -0.462f, -0.887f};
 static const kkh_vec3 row_up = {0.0f, 0.887f, -0.462f};
 
+/* Baldness spreads as discs on the sphere. Each starts at one stage of the recession, from 0 to 1, and moves
+ * and grows until the last. */
+static const struct {
+    float onset;
+    kkh_vec3 from, to;
+    float first_radius, last_radius;
+} bald_patches[] = {
+    {0.0f, {0.55f, 0.2f, 0.81f}, {0.42f, 0.72f, 0.55f}, 0.16f, 0.58f},   /* temples */
+    {0.0f, {0.0f, 0.1f, 1.0f}, {0.0f, 0.55f, 0.83f}, 0.26f, 0.62f},      /* forehead */
+    {0.45f, {0.0f, 0.85f, -0.52f}, {0.0f, 0.87f, -0.48f}, -0.1f, 0.68f}, /* crown */
+    {0.62f, {0.0f, 0.95f, 0.3f}, {0.0f, 0.99f, 0.12f}, -0.1f, 0.9f}};    /* the bridge between them */
+
+float kkh_receded_depth(float recession, kkh_vec3 direction)
+{
+    float depth = 1.0f;
+    direction.x = fabsf(direction.x);
+    for (size_t i = 0; i < KKH_COUNT_OF(bald_patches) && recession > bald_patches[i].onset; i++) {
+        const float t = (recession - bald_patches[i].onset) / (1.0f - bald_patches[i].onset);
+        const kkh_vec3 centre = kkh_v3_lerp(bald_patches[i].from, bald_patches[i].to, t);
+        const float radius =
+            kkh_lerp(bald_patches[i].first_radius, bald_patches[i].last_radius, t * (1.3f - 0.3f * t));
+        depth = kkh_min(depth, kkh_v3_distance(direction, centre) - radius);
+    }
+    return depth;
+}
+
 static kkh_vec3 onto_parting(const kkh_style *style, kkh_vec3 middle)
 {
     /* A side parting curves in towards the crown. */

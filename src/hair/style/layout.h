@@ -39,4 +39,24 @@ static inline float kkh_fade_line(const kkh_style *style)
     return style->fade > 0.0f ? kkh_lerp(-0.5f, 0.5f, style->fade) : -1.0f;
 }
 
+/* How far inside what an undercut or a strip leaves a direction is, in about radians; negative where it is
+ * clipped. */
+static inline float kkh_unclipped_depth(const kkh_style *style, kkh_vec3 direction)
+{
+    /* An undercut's line drops a little towards the back. */
+    const float above =
+        style->undercut > 0.0f ? direction.y - (0.9f * style->undercut - 0.3f) - 0.15f * direction.z : 1.0f;
+    return kkh_min(above, style->strip < 1.0f ? style->strip - fabsf(direction.x) : 1.0f);
+}
+
+/* Likewise for what a receding hairline leaves, up to 1. */
+float kkh_receded_depth(float recession, kkh_vec3 direction);
+
+/* Whether hair longer than stubble grows at a direction inside the hairline. */
+static inline bool kkh_grows_at(const kkh_style *style, kkh_vec3 direction)
+{
+    return direction.y >= kkh_fade_line(style) && kkh_unclipped_depth(style, direction) > 0.03f &&
+           (style->recession == 0.0f || kkh_receded_depth(style->recession, direction) > 0.06f);
+}
+
 #endif

@@ -2,6 +2,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "catalogue/catalogue.h"
+#include "hair/beard/beard_style.h"
 #include "hair/style/style.h"
 
 #include <string.h>
@@ -125,20 +126,37 @@ kkh_status kkh_style_find(kkh_cache *cache, const kkh_assets *assets, const char
     return KKH_OK;
 }
 
-/* Modelled hair takes the place of a style of its name, as it does in a bake. */
-static bool list_fitted(kkh_hairstyles *styles, const style_list *grown, const kkh_assets *assets)
+/* A modelled one takes the place of a style of its name, as it does in a bake. */
+static kkh_status list_fitted(kkh_hairstyles *styles, kkh_look_slot slot, const kkh_assets *assets,
+                              kkh_error *error)
 {
+    const uint32_t grown = styles->count;
     for (uint32_t i = 0; i < kkh_assets_count(assets, KKH_ASSET_FITTED); i++) {
         const kkh_asset *asset = kkh_assets_at(assets, KKH_ASSET_FITTED, i);
-        if (kkh_fitted_look_slot(asset) != KKH_LOOK_HAIR)
+        if (kkh_fitted_look_slot(asset) != slot)
             continue;
-        const uint32_t replaced = find_in(grown, asset->name);
-        kkh_hairstyle *listed = &styles->items[replaced == KKH_NONE ? styles->count++ : replaced];
+        uint32_t at = 0;
+        while (at < grown && strcmp(styles->items[at].name, asset->name) != 0)
+            at++;
+        kkh_hairstyle *listed = &styles->items[at < grown ? at : styles->count++];
         listed->name = kkh_arena_string(&styles->arena, asset->name);
         listed->label = kkh_arena_string(&styles->arena, asset->label);
         listed->group = "Modelled";
     }
-    return !styles->arena.failed;
+    return styles->arena.failed ? kkh_fail_memory(error) : KKH_OK;
+}
+
+static kkh_status list_beards(kkh_hairstyles *styles, const kkh_assets *assets, kkh_error *error)
+{
+    kkh_beard_styles *beards = KKH_NEW(&styles->arena, kkh_beard_styles, 1);
+    styles->items = KKH_NEW(&styles->arena, kkh_hairstyle,
+                            (size_t)KKH_MAX_BEARDS + kkh_assets_count(assets, KKH_ASSET_FITTED));
+    if (!beards || !styles->items)
+        return kkh_fail_memory(error);
+    KKH_TRY(kkh_beard_styles_read(&styles->arena.allocator, beards, error));
+    for (const kkh_beard_style *beard = beards->items; beard < beards->items + beards->count; beard++)
+        styles->items[styles->count++] = (kkh_hairstyle){beard->name, beard->label, "Beards"};
+    return list_fitted(styles, KKH_LOOK_BEARD, assets, error);
 }
 
 static kkh_status list_styles(kkh_hairstyles *styles, const kkh_assets *assets, kkh_error *error)
@@ -160,11 +178,13 @@ static kkh_status list_styles(kkh_hairstyles *styles, const kkh_assets *assets, 
     styles->count = list.count;
     for (uint32_t i = 0; i < list.count; i++)
         styles->items[i] = (kkh_hairstyle){list.items[i].name, list.items[i].label, list.items[i].group};
-    return list_fitted(styles, &list, assets) ? KKH_OK : kkh_fail_memory(error);
+    return list_fitted(styles, KKH_LOOK_HAIR, assets, error);
 }
 
-kkh_hairstyles *kkh_hairstyles_create(const kkh_assets *assets, const kkh_allocator *allocator,
-                                      kkh_error *error)
+typedef kkh_status style_lister(kkh_hairstyles *styles, const kkh_assets *assets, kkh_error *error);
+
+static kkh_hairstyles *create(style_lister *list, const kkh_assets *assets, const kkh_allocator *allocator,
+                              kkh_error *error)
 {
     kkh_arena arena = kkh_arena_make(allocator);
     kkh_hairstyles *styles = KKH_NEW(&arena, kkh_hairstyles, 1);
@@ -173,10 +193,21 @@ kkh_hairstyles *kkh_hairstyles_create(const kkh_assets *assets, const kkh_alloca
         return NULL;
     }
     styles->arena = arena;
-    if (list_styles(styles, assets, error) == KKH_OK)
+    if (list(styles, assets, error) == KKH_OK)
         return styles;
     kkh_hairstyles_destroy(styles);
     return NULL;
+}
+
+kkh_hairstyles *kkh_hairstyles_create(const kkh_assets *assets, const kkh_allocator *allocator,
+                                      kkh_error *error)
+{
+    return create(list_styles, assets, allocator, error);
+}
+
+kkh_hairstyles *kkh_beards_create(const kkh_assets *assets, const kkh_allocator *allocator, kkh_error *error)
+{
+    return create(list_beards, assets, allocator, error);
 }
 
 void kkh_hairstyles_destroy(kkh_hairstyles *styles)

@@ -12,6 +12,12 @@ enum {
     KKH_ROPE_LOBES = 8 /* strands that show down one side of a rope's texture */
 };
 
+/* The middle of the fullest column of long hair has no gaps, between these heights. Its width is in columns.
+ */
+#define KKH_SOLID_TOP 0.08f
+#define KKH_SOLID_BOTTOM 0.55f
+#define KKH_SOLID_WIDTH 0.56f
+
 /* It is grown as tubes, and not as cards or tufts. */
 static inline bool kkh_pattern_is_rope(kkh_hair_pattern pattern)
 {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "hair/style/pattern.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -12,6 +13,9 @@ enum {
 };
 
 #define MOST_WOUND_TURNS 10.0f
+#define FARTHEST_PARTING 0.55f
+#define SHORTEST_FOR_BANGS 0.05f /* metres */
+#define MOST_RECEDED_FOR_BANGS 0.3f
 
 typedef struct number_field {
     const char *key;
@@ -34,9 +38,12 @@ static const number_field numbers[] = {
     {FIELD(radius), 0.0f, 0.0f, 0.05f},    {FIELD(frizz), 0.0005f, 0.0f, 0.02f},
     {FIELD(fade), 0.0f, 0.0f, 1.0f},       {FIELD(hold), 0.1f, 0.0f, 1.0f},
     {FIELD(roughness), 0.5f, 0.05f, 1.0f}, {FIELD(fringe), 0.0f, 0.0f, 1.0f},
+    {FIELD(bangs), 0.0f, 0.0f, 1.0f},      {FIELD(undercut), 0.0f, 0.0f, 1.0f},
+    {FIELD(strip), 1.0f, 0.1f, 1.0f},      {FIELD(girth), 0.025f, 0.005f, 0.08f},
 };
 
-static const char *const builds[] = {"cards", "ropes", "rows", "knots", "cloud", "flat top", "puff", NULL};
+static const char *const builds[] = {"cards", "ropes", "rows",   "knots", "cloud", "flat top",
+                                     "puff",  "tails", "plaits", "bun",   NULL};
 static const char *const patterns[] = {"straight", "wave", "coil", "zigzag", "braid", "twist", "loc", NULL};
 static const char *const other_keys[] = {"format", "name", "label",  "group",   "build",    "pattern",
                                          "ties",   "tags", "author", "licence", "homepage", NULL};
@@ -96,9 +103,14 @@ static kkh_status read_choice(const cJSON *root, const char *key, const char *co
     *choice = kkh_json_get(root, key) ? find_word(words, kkh_json_get_string(root, key, ""), false) : 0;
     if (*choice != KKH_NONE)
         return KKH_OK;
-    return kkh_fail(error, KKH_ERROR_FORMAT,
-                    "\"%s\" must be \"%s\", \"%s\", \"%s\", \"%s\", \"%s\", \"%s\" or \"%s\"", key, words[0],
-                    words[1], words[2], words[3], words[4], words[5], words[6]);
+    char known[160] = "";
+    for (size_t i = 0, used = 0; words[i] && used < sizeof known; i++)
+        used += (size_t)snprintf(known + used, sizeof known - used, "%s\"%s\"",
+                                 i == 0         ? ""
+                                 : words[i + 1] ? ", "
+                                                : " or ",
+                                 words[i]);
+    return kkh_fail(error, KKH_ERROR_FORMAT, "\"%s\" must be %s", key, known);
 }
 
 static kkh_status read_numbers(const cJSON *root, kkh_style *style, kkh_error *error)
@@ -135,6 +147,8 @@ static kkh_status read_ties(const cJSON *root, kkh_style *style, kkh_error *erro
         return kkh_fail(error, KKH_ERROR_FORMAT, "knots need a direction each in \"ties\"");
     if (style->build == KKH_BUILD_PUFF && style->tie_count != 1)
         return kkh_fail(error, KKH_ERROR_FORMAT, "a puff needs exactly one direction in \"ties\"");
+    if (kkh_style_is_tied(style) && (style->tie_count < 1 || style->tie_count > 2))
+        return kkh_fail(error, KKH_ERROR_FORMAT, "tied hair needs one or two directions in \"ties\"");
     return KKH_OK;
 }
 
@@ -157,6 +171,9 @@ static kkh_status read_style(const cJSON *root, kkh_style *style, kkh_error *err
         return kkh_fail(error, KKH_ERROR_FORMAT, "the build \"%s\" needs the pattern %s", builds[build],
                         roped ? "\"braid\", \"twist\" or \"loc\""
                               : "\"straight\", \"wave\", \"coil\" or \"zigzag\"");
+    if (kkh_style_is_tied(style) && pattern > KKH_HAIR_WAVE)
+        return kkh_fail(error, KKH_ERROR_FORMAT,
+                        "the build \"%s\" needs the pattern \"straight\" or \"wave\"", builds[build]);
     KKH_TRY(read_numbers(root, style, error));
     if (pattern != KKH_HAIR_STRAIGHT && (style->turns < 1.0f || style->radius < 0.001f))
         return kkh_fail(error, KKH_ERROR_FORMAT,
@@ -179,6 +196,29 @@ kkh_status kkh_style_parse(kkh_bytes json, const kkh_allocator *allocator, kkh_s
     if (status == KKH_OK)
         *style = read;
     return status;
+}
+
+void kkh_style_adjust(kkh_style *style, float fringe, float parting, float hairline)
+{
+    const bool tied = kkh_style_is_tied(style);
+    const bool loose = style->build == KKH_BUILD_CARDS || style->build == KKH_BUILD_ROPES;
+    if (loose || tied || style->build == KKH_BUILD_CLOUD)
+        style->recession = hairline;
+    /* Hair that stands up has neither a fringe nor a parting. */
+    if (!(loose || tied) || style->lift > 0.9f)
+        return;
+    const bool lies_flat =
+        kkh_style_has_cards(style) && style->pattern <= KKH_HAIR_WAVE && style->length >= SHORTEST_FOR_BANGS;
+    style->bangs = fringe > 0.0f ? kkh_lerp(style->bangs, 1.0f, fringe) : style->bangs * (1.0f + fringe);
+    if (!lies_flat || hairline > MOST_RECEDED_FOR_BANGS)
+        style->bangs = 0.0f;
+    if (style->build == KKH_BUILD_CARDS && (fringe < 0.0f || !lies_flat))
+        style->fringe =
+            kkh_lerp(style->fringe, fringe > 0.0f ? kkh_max(style->fringe, 0.45f) : 0.0f, fabsf(fringe));
+    if (parting != 0.0f && (style->length >= SHORTEST_FOR_BANGS || tied)) {
+        style->part_at = FARTHEST_PARTING * parting;
+        style->parting = 1.0f;
+    }
 }
 
 void kkh_style_coarsen(kkh_style *style)

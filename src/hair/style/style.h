@@ -21,7 +21,10 @@ typedef enum kkh_hair_build {
     KKH_BUILD_KNOTS,
     KKH_BUILD_CLOUD,
     KKH_BUILD_FLAT_TOP,
-    KKH_BUILD_PUFF
+    KKH_BUILD_PUFF,
+    KKH_BUILD_TAILS,
+    KKH_BUILD_PLAITS,
+    KKH_BUILD_BUN
 } kkh_hair_build;
 
 typedef struct kkh_style {
@@ -46,14 +49,19 @@ typedef struct kkh_style {
     float part_at;
     float sweep;
     float fringe;
+    float bangs;
     float clump;
     float tousle;
     float turns;
     float radius;
     float frizz;
     float fade;
+    float undercut;
+    float strip;
+    float girth;
     float hold;
     float roughness;
+    float recession;    /* of the hairline, which only a look sets */
     bool painted_curls; /* cards carry textures of ringlets, which would take too many triangles to wind */
     uint32_t tie_count;
     kkh_vec3 ties[KKH_MAX_KNOTS]; /* unit directions from the middle of the skull */
@@ -64,6 +72,19 @@ static inline bool kkh_style_is_close_cut(const kkh_style *style)
 {
     return style->hug > 0.6f;
 }
+
+static inline bool kkh_style_is_tied(const kkh_style *style)
+{
+    return style->build >= KKH_BUILD_TAILS;
+}
+
+static inline bool kkh_style_has_cards(const kkh_style *style)
+{
+    return style->build == KKH_BUILD_CARDS || kkh_style_is_tied(style);
+}
+
+/* Applies a look's numbers, as far as the style can have them. Each leaves it as it is at 0. */
+void kkh_style_adjust(kkh_style *style, float fringe, float parting, float hairline);
 
 kkh_status kkh_style_parse(kkh_bytes json, const kkh_allocator *allocator, kkh_style *style,
                            kkh_error *error);

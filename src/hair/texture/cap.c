@@ -35,7 +35,8 @@ static const kkh_ink background = {.shade = 0.45f};
 /* Depths inside the hairline, between which the hair thins out. */
 static const float bare_depth = -0.05f, full_depth = 0.24f;
 static const float cell_radius = 0.028f;
-static const float stubble_coverage = 0.14f;
+static const float stubble_coverage = 0.14f, clipped_coverage = 0.58f;
+static const float swept_back = 1.1f; /* the sweep of every cap that has no parting */
 
 /* The coverage on a parting's line, and the distances between which it comes back. */
 typedef struct parting_kind {
@@ -246,6 +247,11 @@ static void draw_hairs(cap_painter *cap)
     }
 }
 
+static bool is_clipped(const kkh_style *style)
+{
+    return style->fade > 0.0f || style->undercut > 0.0f || style->strip < 1.0f;
+}
+
 /* Fills in between the hairs, away from the hairline, and takes away what partings and a fade do. */
 static float coverage_at(const cap_painter *cap, const cap_cell *cell, kkh_chart_point point, kkh_texel drawn)
 {
@@ -258,18 +264,20 @@ static float coverage_at(const cap_painter *cap, const cap_cell *cell, kkh_chart
         coverage =
             kkh_lerp(1.0f, kkh_texel_alpha(drawn) * kkh_smoothstep(bare_depth, 0.03f, depth), thin * thin);
     }
-    if (!cell->parted && cap->style->fade == 0.0f)
+    if (!cell->parted && !is_clipped(cap->style))
         return coverage;
     const kkh_vec3 direction = kkh_chart_direction(point);
     if (cell->parted && cap->parting)
         coverage *= kkh_lerp(
             cap->parting->coverage, 1.0f,
             kkh_smoothstep(cap->parting->from, cap->parting->to, distance_to_parting(cap, point, direction)));
-    if (cap->style->fade == 0.0f)
+    if (!is_clipped(cap->style))
         return coverage;
     const float line = kkh_fade_line(cap->style);
-    const float kept =
-        kkh_lerp(stubble_coverage, 1.0f, kkh_smoothstep(line - 0.95f, line + 0.02f, direction.y));
+    const float faded = kkh_smoothstep(line - 0.95f, line + 0.02f, direction.y);
+    const float unclipped = kkh_smoothstep(-0.07f, 0.0f, kkh_unclipped_depth(cap->style, direction));
+    const float kept = (cap->style->fade > 0.0f ? kkh_lerp(stubble_coverage, 1.0f, faded) : 1.0f) *
+                       kkh_lerp(clipped_coverage, 1.0f, unclipped);
     /* Stubble is grainy. */
     return coverage * kept * (1.0f + (1.0f - kept) * (kkh_texel_shade(drawn) - 0.5f));
 }
@@ -280,7 +288,7 @@ static void shape_coverage(cap_painter *cap)
     for (uint32_t i = 0; i < CELLS * CELLS; i++) {
         const cap_cell *cell = &cap->cells[i];
         const bool is_bare = cell->depth < bare_depth - cell_radius;
-        const bool is_full = cell->depth >= full_depth && !cell->parted && cap->style->fade == 0.0f;
+        const bool is_full = cell->depth >= full_depth && !cell->parted && !is_clipped(cap->style);
         const uint32_t left = i % CELLS * CELL;
         const uint32_t top = i / CELLS * CELL;
         for (uint32_t y = top; y < top + CELL; y++) {
@@ -315,7 +323,7 @@ static kkh_status build_cap(kkh_arena *arena, const void *context, const void **
         cap->parting = cap->kind == ROWS ? &row_parting : cap->style->parting > 0.5f ? &loose_parting : NULL;
     }
     const bool covered = cap->kind == COMBED || cap->kind == COILED || cap->parting == &rope_parting;
-    cap->sparse = cap->style->fade == 0.0f && (covered || request->distant);
+    cap->sparse = !is_clipped(cap->style) && (covered || request->distant);
     fill_cells(cap);
     draw_hairs(cap);
     shape_coverage(cap);
@@ -327,6 +335,9 @@ static kkh_status build_cap(kkh_arena *arena, const void *context, const void **
 static cap_kind kind_of(const kkh_style *style)
 {
     switch (style->build) {
+    case KKH_BUILD_TAILS:
+    case KKH_BUILD_PLAITS:
+    case KKH_BUILD_BUN:
     case KKH_BUILD_CARDS:
         return style->turns > 65.0f ? COILED : COMBED;
     case KKH_BUILD_CLOUD:
@@ -349,7 +360,11 @@ static uint64_t hash_float(uint64_t hash, float value)
 kkh_status kkh_cap_textures_get(kkh_cache *cache, const kkh_style *style, const kkh_hairline *hairline,
                                 bool distant, const kkh_hair_textures **textures, kkh_error *error)
 {
-    cap_request request = {{.build = style->build, .fade = style->fade}, hairline, kind_of(style), distant};
+    cap_request request = {
+        {.build = style->build, .fade = style->fade, .undercut = style->undercut, .strip = style->strip},
+        hairline,
+        kind_of(style),
+        distant};
     kkh_style *drawn = &request.style;
     if (distant && style->build == KKH_BUILD_ROPES)
         request.kind = COILED; /* nobody sees the partings between ropes from afar */
@@ -357,17 +372,18 @@ kkh_status kkh_cap_textures_get(kkh_cache *cache, const kkh_style *style, const 
         drawn->sweep = 0.6f; /* nor how the cap is combed under the cards */
     } else if (request.kind == COMBED) {
         /* Cards hide most of the cap, so only the parting's line must be exact. */
-        drawn->parting = style->parting > 0.5f ? 1.0f : style->parting;
-        drawn->part_at = style->parting > 0.0f ? style->part_at : 0.0f;
-        drawn->sweep = 0.1f + 0.5f * roundf(2.0f * style->sweep - 0.1f);
-        drawn->fringe = style->fringe > 0.0f ? 0.4f : 0.0f;
+        const bool parted = style->parting > 0.5f;
+        drawn->parting = parted ? 1.0f : 0.0f;
+        drawn->part_at = parted ? style->part_at : 0.0f;
+        drawn->sweep = parted ? 0.1f : swept_back;
+        drawn->fringe = parted ? 0.4f : 0.0f;
     } else if (request.kind != COILED) {
         drawn->count = style->count;
         drawn->tie_count = style->tie_count;
     }
     uint64_t hash = request.kind == SECTIONS ? 4 + (uint64_t)style->build : (uint64_t)request.kind;
-    const float numbers[] = {drawn->fade,  drawn->parting, drawn->part_at,
-                             drawn->sweep, drawn->fringe,  drawn->count};
+    const float numbers[] = {drawn->fade,   drawn->parting, drawn->part_at,  drawn->sweep,
+                             drawn->fringe, drawn->count,   drawn->undercut, drawn->strip};
     for (size_t i = 0; i < KKH_COUNT_OF(numbers); i++)
         hash = hash_float(hash, numbers[i]);
     for (uint32_t i = 0; i < drawn->tie_count; i++) {

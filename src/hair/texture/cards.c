@@ -13,6 +13,12 @@ enum {
 
 static const kkh_ink clear = {0.55f, 0.0f, 0.0f, 0.0f};
 
+/* Hairs that wander together, in light and dark stripes, look like the grain of wood. */
+static const float lock_wander = 2.0f; /* texels */
+static const float darkest_hair = 0.7f, lightest_hair = 1.2f;
+static const float hair_tilt = 0.8f;
+static const kkh_ink underlay = {0.5f, 1.0f, 0.0f, 0.0f};
+
 /* A clear texel around each cell keeps filtering from mixing it with its neighbours. */
 static void clip_to(kkh_canvas *canvas, uint32_t left, uint32_t top, uint32_t width, uint32_t height)
 {
@@ -40,7 +46,8 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
     const float start = it->start + it->ragged * late * (0.4f + 0.6f * offset * offset);
     const float end = it->end - (it->end - it->start) * 0.4f * early * kkh_lerp(early, 1.0f, 0.4f);
     const uint32_t seed = kkh_random_below(random, 1 << 20);
-    const float shade = it->shade * kkh_lerp(0.6f, 1.0f, depth) * kkh_random_between(random, 0.55f, 1.3f);
+    const float shade =
+        it->shade * kkh_lerp(0.6f, 1.0f, depth) * kkh_random_between(random, darkest_hair, lightest_hair);
     const float width = it->hair_width * kkh_random_between(random, 0.7f, 1.3f);
     kkh_pen pen = {.ink = {.alpha = 1.0f, .right = 0.15f * offset}, .round = 0.35f};
     for (uint32_t step = 0; step <= STRAND_STEPS; step++) {
@@ -48,12 +55,12 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
         const float v = kkh_lerp(start, end, t);
         const float x = it->middle + it->drift * v * v +
                         offset * it->spread * (1.0f - it->gather * v * v * v) +
-                        7.0f * (kkh_noise1(3.0f * v, 64, it->seed) - 0.5f) +
+                        lock_wander * (kkh_noise1(3.0f * v, 64, it->seed) - 0.5f) +
                         it->wander * (0.3f + v) * (kkh_noise1(5.0f * v, 64, seed) - 0.5f);
         const float glint = kkh_noise1(7.0f * v, 64, seed + 1) - 0.5f;
         pen.ink.shade = shade * (1.0f + 0.25f * glint);
         /* Each hair tips its own way, which breaks the highlight into streaks. */
-        pen.ink.up = 0.45f * glint + 0.3f * (kkh_noise1(4.0f * v, 64, it->seed + 1) - 0.5f);
+        pen.ink.up = hair_tilt * glint;
         pen.width = width * kkh_min(0.35f + 4.0f * (1.0f - t), 1.0f);
         if (step == 0) {
             pen.x = x;
@@ -67,7 +74,7 @@ static void draw_hair(const kkh_canvas *canvas, const lock *it, float depth, kkh
 static const struct {
     uint32_t locks, hairs_to_lock;
     float spread;
-} columns[KKH_CARD_COLUMNS] = {{6, 34, 14.0f}, {5, 28, 13.0f}, {4, 22, 12.0f}, {4, 9, 11.0f}};
+} columns[KKH_CARD_COLUMNS] = {{6, 34, 14.0f}, {6, 22, 13.0f}, {5, 14, 13.0f}, {5, 7, 12.0f}};
 
 typedef struct strand_look {
     float hair_width;
@@ -75,16 +82,26 @@ typedef struct strand_look {
     float ragged_roots, ragged_tips; /* as fractions of the card's length */
 } strand_look;
 
-static const strand_look flowing = {2.1f, 1, 0.035f, 0.06f};
+static const strand_look flowing = {1.8f, 1, 0.035f, 0.06f};
 static const strand_look clipped = {3.2f, 2, 0.3f, 0.25f};
-static const float smooth_wander = 6.0f, frizzy_wander = 12.0f;
+static const float smooth_wander = 9.0f, frizzy_wander = 16.0f;
 static const float ringlet_hair_width = 1.9f, coil_hair_width = 2.2f;
+
+static void lay_solid(const kkh_canvas *canvas)
+{
+    const uint32_t margin = (uint32_t)(0.5f * (1.0f - KKH_SOLID_WIDTH) * COLUMN) - 2;
+    for (uint32_t y = (uint32_t)(KKH_SOLID_TOP * SIDE) - 2; y < (uint32_t)(KKH_SOLID_BOTTOM * SIDE) + 2; y++)
+        for (uint32_t x = margin; x < COLUMN - margin; x++)
+            *kkh_canvas_at(canvas, x, y) = kkh_texel_of(underlay);
+}
 
 bool kkh_draw_strands(kkh_arena *arena, bool close_cut, bool frizzy, kkh_canvas *canvas)
 {
     const strand_look *look = close_cut ? &clipped : &flowing;
     if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
         return false;
+    if (!close_cut)
+        lay_solid(canvas);
     kkh_random random = {11};
     for (uint32_t column = 0; column < KKH_CARD_COLUMNS; column++) {
         clip_to(canvas, column * COLUMN, 0, COLUMN, SIDE);
@@ -98,7 +115,7 @@ bool kkh_draw_strands(kkh_arena *arena, bool close_cut, bool frizzy, kkh_canvas 
                        .wander = frizzy ? frizzy_wander : smooth_wander};
             it.drift = -8.0f * across + kkh_random_between(&random, -6.0f, 6.0f);
             it.end = 0.995f - kkh_random_between(&random, 0.0f, look->ragged_tips + 0.12f * across * across);
-            it.shade = kkh_random_between(&random, 0.72f, 1.0f);
+            it.shade = kkh_random_between(&random, 0.84f, 1.0f);
             it.seed = kkh_random_below(&random, 1 << 20);
             const uint32_t count = columns[column].hairs_to_lock / look->thinning;
             for (uint32_t hair = 0; hair < count; hair++)

@@ -35,13 +35,14 @@ static texture_request request_for(const kkh_style *style, float stretch)
 {
     if (kkh_pattern_is_rope(style->pattern))
         return (texture_request){.kind = ROPE, .pattern = style->pattern};
-    if (style->build != KKH_BUILD_CARDS)
+    if (!kkh_style_has_cards(style))
         return (texture_request){.kind = TUFTS,
                                  .pattern = style->pattern,
                                  .coil_texels = rounded(256.0f * style->radius / style->width, 8, 24)};
-    if (!style->painted_curls)
+    if (!style->painted_curls || kkh_style_is_tied(style))
         return (texture_request){.kind = STRANDS,
-                                 .close_cut = (style->length < longest_close_cut),
+                                 .close_cut =
+                                     (style->length < longest_close_cut && !kkh_style_is_tied(style)),
                                  .frizzy = (style->frizz > least_frizz)};
     /* Longer hair keeps its count of turns, as curls loosen under their own weight. */
     const float length = style->length * (stretch < 0.7f ? 0.55f : 1.0f);

@@ -41,9 +41,9 @@ static void describe(const setup *it, float *radii)
     for (uint32_t i = 0; i < guides->guide_count; i++)
         radii[i] = one_rope_each ? style->radius * it->scale : patch;
     guides->radii = radii;
-    guides->tip_spread = roped                             ? style->taper
-                         : style->build == KKH_BUILD_CARDS ? 1.0f - 0.8f * style->clump
-                                                           : 1.8f;
+    guides->tip_spread = roped                        ? style->taper
+                         : kkh_style_has_cards(style) ? 1.0f - 0.8f * style->clump
+                                                      : 1.8f;
     guides->hairs_per_guide = 1 + HAIRS_ON_A_HEAD / guides->guide_count;
     guides->pattern = style->pattern;
     guides->turns_per_metre = style->turns / it->scale;

@@ -14,16 +14,18 @@ static void report_assets(cli_report *report, const kkh_assets *assets, kkh_asse
         report_name(report, kkh_assets_at(assets, kind, index)->name, key, "asset");
 }
 
-static kkh_status report_hair(cli_run *run, cli_report *report)
+static kkh_status report_hair(cli_run *run, cli_report *report, bool beards)
 {
-    kkh_hairstyles *styles = kkh_hairstyles_create(run->assets, NULL, &run->error);
+    kkh_hairstyles *styles =
+        (beards ? kkh_beards_create : kkh_hairstyles_create)(run->assets, NULL, &run->error);
     if (!styles)
         return cli_failure(run);
-    cli_report_begin_list(report, "hair");
+    cli_report_begin_list(report, beards ? "beards" : "hair");
     for (uint32_t index = 0; index < kkh_hairstyles_count(styles); index++)
         report_name(report, kkh_hairstyles_at(styles, index)->name, "group",
                     kkh_hairstyles_at(styles, index)->group);
-    report_assets(report, run->assets, KKH_ASSET_HAIR, "group");
+    if (!beards)
+        report_assets(report, run->assets, KKH_ASSET_HAIR, "group");
     cli_report_end_list(report);
     kkh_hairstyles_destroy(styles);
     return KKH_OK;
@@ -50,7 +52,9 @@ static kkh_status run_styles(cli_run *run)
     KKH_TRY(cli_open_assets(run));
     cli_report report;
     cli_report_begin(run, &report);
-    const kkh_status status = report_hair(run, &report);
+    kkh_status status = report_hair(run, &report, false);
+    if (status == KKH_OK)
+        status = report_hair(run, &report, true);
     return cli_report_end(run, &report, status == KKH_OK ? report_garments(run, &report) : status);
 }
 
@@ -58,6 +62,6 @@ static const cli_option options[] = {{"--json", NULL, "print a JSON object", CLI
 
 const cli_command cli_command_styles = {.name = "styles",
                                         .operands = "",
-                                        .summary = "List the names that --hair and --wear take.",
+                                        .summary = "List the names that --hair, --beard and --wear take.",
                                         .options = {options},
                                         .run = run_styles};

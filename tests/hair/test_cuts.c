@@ -1,0 +1,152 @@
+/* Tied hair, and what a look sets: the fringe, the parting and the hairline. */
+
+#include "body/check.h"
+#include "geometry/affine.h"
+#include "support/hair.h"
+
+typedef struct grown {
+    kkh_human *human;
+    kkh_hair *hair;
+    const kkh_guides *guides;
+} grown;
+
+static grown grow_with(const char *style, const char *property, float value)
+{
+    kkh_error error;
+    kkh_look *look = look_with(style, 0);
+    assert_ok(kkh_look_set_property(look, KKH_LOOK_HAIR, NULL, property, &value, &error), error);
+    grown it = {.human = bake_with(look, (kkh_bake_options){.flags = BARE})};
+    assert_ok(kkh_body_check(kkh_human_body(it.human), &error), error);
+    assert_in_range(hair_triangles(kkh_human_body(it.human)), 1500, 15000);
+    it.hair = hair_of(it.human);
+    it.guides = kkh_hair_guides(it.hair);
+    kkh_look_destroy(look);
+    return it;
+}
+
+static void release(const grown *it)
+{
+    kkh_hair_destroy(it->hair);
+    kkh_human_destroy(it->human);
+}
+
+/* From the middle of the skull, in its radii. `along` is 0 at the root and 1 at the tip. */
+static kkh_vec3 point_of(const kkh_guides *guides, size_t guide, float along)
+{
+    const size_t at =
+        guide * guides->points_per_guide + (size_t)(along * (float)(guides->points_per_guide - 1));
+    return kkh_v3_scale(kkh_v3_sub(kkh_v3_at(guides->points, at), kkh_v3_at(guides->scalp_centre, 0)),
+                        1.0f / guides->scalp_radius);
+}
+
+static uint32_t tips_on_the_forehead(const char *style, float fringe)
+{
+    const grown it = grow_with(style, "fringe", fringe);
+    const kkh_rig *rig = kkh_human_body(it.human)->rig;
+    const kkh_affine bind =
+        kkh_affine_from_matrix(rig->inverse_bind + 16 * (size_t)kkh_rig_find_joint(rig, "eye.L"));
+    const float lid =
+        (kkh_affine_inverse(&bind).origin.y + 0.008f - it.guides->scalp_centre[1]) / it.guides->scalp_radius;
+    uint32_t count = 0;
+    for (size_t guide = 0; guide < it.guides->guide_count; guide++) {
+        const kkh_vec3 tip = point_of(it.guides, guide, 1.0f);
+        const bool before_face = tip.z > 0.85f && fabsf(tip.x) < 0.35f;
+        assert_false(before_face && tip.y < lid && tip.y > -1.2f);
+        count += before_face && tip.y < lid + 0.4f && tip.y > lid;
+    }
+    release(&it);
+    return count;
+}
+
+static void a_look_cuts_a_fringe_or_takes_it_away(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"long", "wavy", "ponytail", "bun", "bob", "pixie"};
+    for (size_t i = 0; i < KKH_COUNT_OF(styles); i++)
+        assert_true(tips_on_the_forehead(styles[i], 1.0f) > 15 + tips_on_the_forehead(styles[i], -1.0f));
+    assert_true(tips_on_the_forehead("bob", 0.0f) > 15);
+    assert_int_equal(tips_on_the_forehead("mohawk", 1.0f), 0);
+}
+
+static void hair_runs_away_from_the_looks_parting(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"long", "short", "slicked back", "ponytail"};
+    for (size_t i = 0; i < KKH_COUNT_OF(styles); i++) {
+        float leftward[2] = {0.0f, 0.0f};
+        for (size_t on_left = 0; on_left < 2; on_left++) {
+            const grown it = grow_with(styles[i], "parting", on_left ? 0.8f : -0.8f);
+            for (size_t guide = 0; guide < it.guides->guide_count; guide++) {
+                const kkh_vec3 root = point_of(it.guides, guide, 0.0f);
+                if (fabsf(root.x) < 0.2f && root.y > 0.4f && root.z > 0.3f)
+                    leftward[on_left] += point_of(it.guides, guide, 0.4f).x - root.x;
+            }
+            release(&it);
+        }
+        if (!(leftward[0] > 0.5f && leftward[1] < -0.5f))
+            fail_msg("%s ignores the parting", styles[i]);
+    }
+}
+
+static void a_hairline_recedes_to_a_bald_crown_and_keeps_the_sides(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"short", "buzz cut", "ponytail", "4c", "locs"};
+    for (size_t i = 0; i < KKH_COUNT_OF(styles); i++) {
+        uint32_t on_top[3] = {0}, at_back[3] = {0};
+        for (size_t stage = 0; stage < 3; stage++) {
+            const grown it = grow_with(styles[i], "hairline", 0.5f * (float)stage);
+            for (size_t guide = 0; guide < it.guides->guide_count; guide++) {
+                const kkh_vec3 root = point_of(it.guides, guide, 0.0f);
+                on_top[stage] += root.y > 0.75f || (root.y > 0.4f && root.z > 0.5f);
+                at_back[stage] += root.y < 0.0f && root.z < 0.0f;
+            }
+            const kkh_body *body = kkh_human_body(it.human);
+            const kkh_surface *cap = &body->surfaces[body->surface_count - 2];
+            const size_t crown = body->indices[cap->first_index];
+            assert_int_equal(body->colours[4 * crown + 3], stage == 2 ? 0 : 255);
+            release(&it);
+        }
+        assert_true(on_top[0] > on_top[1] && on_top[1] > 0 && on_top[2] == 0);
+        assert_true(10 * at_back[2] >= 9 * at_back[0]);
+    }
+}
+
+static void tied_hair_is_held_on_the_scalp_and_swings_from_its_tie(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"ponytail", "pigtails", "braid", "bun"};
+    for (size_t i = 0; i < KKH_COUNT_OF(styles); i++) {
+        const grown it = grow_with(styles[i], "length", 1.0f);
+        const kkh_hair_frame frame = {.size = sizeof frame, .seconds = 1.0f / 60.0f, .wind = {8, 0, 0}};
+        float *points = calloc(point_count(it.hair), sizeof(kkh_vec3));
+        float farthest = 0.0f, on_scalp = 0.0f;
+        for (int step = 0; step < 40; step++)
+            assert_int_equal(kkh_hair_step(it.hair, &frame, NULL), KKH_OK);
+        kkh_hair_write_guides(it.hair, points, NULL);
+        for (size_t at = 0; at < point_count(it.hair); at++) {
+            const size_t guide = at / it.guides->points_per_guide;
+            const float moved = kkh_v3_distance(kkh_v3_at(points, at), kkh_v3_at(it.guides->points, at));
+            farthest = kkh_max(farthest, moved);
+            if (point_of(it.guides, guide, 0.0f).z > 0.0f) {
+                on_scalp = kkh_max(on_scalp, moved);
+                assert_true(point_of(it.guides, guide, 1.0f).z < -0.4f);
+            }
+        }
+        assert_true(on_scalp < 0.002f);
+        assert_true(strcmp(styles[i], "bun") == 0 ? farthest < 0.003f : farthest > 0.04f);
+        free(points);
+        release(&it);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_look_cuts_a_fringe_or_takes_it_away),
+        cmocka_unit_test(hair_runs_away_from_the_looks_parting),
+        cmocka_unit_test(a_hairline_recedes_to_a_bald_crown_and_keeps_the_sides),
+        cmocka_unit_test(tied_hair_is_held_on_the_scalp_and_swings_from_its_tie),
+    };
+    return RUN_TESTS(tests);
+}
