@@ -11,6 +11,9 @@
 #define MOST_TRANSLUCENT_FOR_HAIR 0.9f
 #define LOOSEST_SOCK 0.02f /* metres from the skin of the foot */
 #define ANKLE_HEIGHT 0.07f
+/* At the low levels, clothes and hair with fewer keep as many as one with this many would. Their own share
+ * would leave too few to stay outside the skin. */
+#define OUTFIT_TRIANGLES 12000.0f
 
 enum {
     DEFAULT_Z_DEPTH = 50,
@@ -36,8 +39,11 @@ static kkh_status choose_triangles(kkh_arena *arena, const request *wanted, kkh_
                                     .indices = triangles.indices};
     const float share = kkh_triangle_share(wanted->wearer);
     const uint32_t count = triangles.count / 3;
+    const bool is_large = wanted->kind == KKH_ASSET_CLOTHES || wanted->kind == KKH_ASSET_HAIR;
+    const float whole =
+        kkh_max((float)count, is_large && wanted->wearer->options->lod >= 2 ? OUTFIT_TRIANGLES : 0.0f);
     if (share < 1.0f)
-        KKH_TRY(kkh_simplify(arena, &mesh, (uint32_t)((float)count * share), &triangles, error));
+        KKH_TRY(kkh_simplify(arena, &mesh, (uint32_t)(whole * share), &triangles, error));
     part->index_count = triangles.count;
     part->indices = triangles.indices;
     return KKH_OK;
