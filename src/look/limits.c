@@ -2,7 +2,7 @@
 #include "look/limits.h"
 
 #include "base/decimal.h"
-#include "look/code.h"
+#include "look/code/code.h"
 #include "shape/measure.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "look/save.h"
 
 #include "base/file.h"
-#include "look/code.h"
+#include "look/code/code.h"
 #include "look/source.h"
 
 /* A .mhm may mention a code in a comment, so a code within other text is the last thing tried. */

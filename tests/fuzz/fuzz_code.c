@@ -1,6 +1,6 @@
 #include "fuzz/any_look.h"
 
-#include "look/kh2.h"
+#include "look/code/kh2.h"
 
 /* A mutated payload would stop at its checksum, so that is put right first. */
 static kkh_status read_payload(kkh_look *look, const uint8_t *data, size_t size)

@@ -5,7 +5,7 @@
 #include "support/edited.h"
 #include "support/people.h"
 
-#include "look/code.h"
+#include "look/code/code.h"
 
 #define GENDER "macrodetails/Gender"
 #define AGE "macrodetails/Age"

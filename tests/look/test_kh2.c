@@ -3,7 +3,7 @@
 
 #include "base/decimal.h"
 #include "look/ids.h"
-#include "look/kh2.h"
+#include "look/code/kh2.h"
 
 #include <stdio.h>
 #include <stdlib.h>

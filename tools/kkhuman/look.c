@@ -4,7 +4,7 @@
 #include "base/decimal.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "look/code.h"
+#include "look/code/code.h"
 
 #include <string.h>
 

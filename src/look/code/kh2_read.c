@@ -1,7 +1,7 @@
 /* Reading the payload of a "kh2." code. Anyone can compute a checksum, so every field is checked too. */
 #include "base/bits.h"
 #include "look/ids.h"
-#include "look/kh2.h"
+#include "look/code/kh2.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Writing the payload of a "kh2." code. */
 #include "look/ids.h"
-#include "look/kh2.h"
+#include "look/code/kh2.h"
 
 enum {
     LONGEST_HEAD = 3,

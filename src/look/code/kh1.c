@@ -1,6 +1,6 @@
 /* kk-engine's share code. Layout B is layout A with a block of garments, and nothing says which is which. We
  * read both and write B, the only one that kk-engine still reads. */
-#include "look/code.h"
+#include "look/code/code.h"
 
 #include <string.h>
 

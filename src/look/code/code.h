@@ -1,6 +1,6 @@
 /* The payloads of the two kinds of share code, and their text. docs/formats.md describes them. */
-#ifndef KKH_LOOK_CODE_H
-#define KKH_LOOK_CODE_H
+#ifndef KKH_LOOK_CODE_CODE_H
+#define KKH_LOOK_CODE_CODE_H
 
 #include "look/quantise.h"
 

@@ -1,9 +1,9 @@
 /* What the reader and the writer of "kh2." codes agree on. docs/formats.md has the layout. Players have
  * stored codes that depend on every number here. */
-#ifndef KKH_LOOK_KH2_H
-#define KKH_LOOK_KH2_H
+#ifndef KKH_LOOK_CODE_KH2_H
+#define KKH_LOOK_CODE_KH2_H
 
-#include "look/code.h"
+#include "look/code/code.h"
 
 #include <string.h>
 #include <zlib.h>

@@ -1,5 +1,5 @@
 /* Share codes as bytes, and as text: "kh1." or "kh2.", and the payload in URL-safe base64 with no padding. */
-#include "look/code.h"
+#include "look/code/code.h"
 
 #include "look/source.h"
 
