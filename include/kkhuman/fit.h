@@ -12,7 +12,7 @@ extern "C" {
 
 typedef enum kkh_fit_flags {
     /* Sizes a hat or hair and puts it on the head, wherever it was modelled. It must be upright and face +Z.
-     */
+     * A hat that was modelled about its own origin is placed without this, and with a note. */
     KKH_FIT_PLACE = 1
 } kkh_fit_flags;
 

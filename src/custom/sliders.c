@@ -70,6 +70,16 @@ static kkh_added_slider *join(slider_builder *build, kkh_added_slider *negative,
     return positive > negative ? positive - 1 : positive;
 }
 
+/* The one-sided slider of this name, whose ending after the stem may be in any letter case. */
+static kkh_added_slider *find_unpaired(const slider_builder *build, const char *name, size_t stem)
+{
+    for (kkh_added_slider *slider = build->sliders; slider < build->sliders + build->count; slider++)
+        if (!slider->negative.name && strncmp(slider->positive.name, name, stem) == 0 &&
+            kkh_span_equals_any_case(kkh_span_of(slider->positive.name), name))
+            return slider;
+    return NULL;
+}
+
 /* Joins a morph that ends in a negative word with its opposite, if there is one. */
 static void join_by_name(slider_builder *build, const char *name)
 {
@@ -78,15 +88,16 @@ static void join_by_name(slider_builder *build, const char *name)
         const size_t stem = length - strlen(opposites[pair][0]);
         char other[2 * NAME_SIZE], joined[2 * NAME_SIZE];
         if (!kkh_span_ends_with_any_case(kkh_span_of(name), opposites[pair][0]) ||
-            strcmp(name + stem, opposites[pair][0]) != 0 || !is_separator(name[stem - 1]))
+            !is_separator(name[stem - 1]))
             continue;
         (void)snprintf(other, sizeof other, "%.*s%s", (int)stem, name, opposites[pair][1]);
-        if (kkh_custom_morph_named(build->morphs, other) == KKH_NONE ||
-            snprintf(joined, sizeof joined, "%s|%s", name, opposites[pair][1]) >= NAME_SIZE)
+        kkh_added_slider *positive = find_unpaired(build, other, stem);
+        if (!positive ||
+            snprintf(joined, sizeof joined, "%s|%s", name, positive->positive.name + stem) >= NAME_SIZE)
             continue;
         const char *kept = kkh_arena_string(build->arena, joined);
         if (kept)
-            join(build, find_slider(build, name), find_slider(build, other))->shown.name = kept;
+            join(build, find_slider(build, name), positive)->shown.name = kept;
     }
 }
 

@@ -22,11 +22,6 @@ uint32_t kkh_look_cooked_slider_count(const kkh_look *look)
     return look->pack ? look->pack->cooked_slider_count : 0;
 }
 
-const kkh_allocator *kkh_look_allocator(const kkh_look *look)
-{
-    return look->pack ? &look->pack->arena.allocator : NULL;
-}
-
 uint32_t kkh_look_macro_slider(const kkh_look *look, kkh_macro macro)
 {
     return look->pack ? look->pack->macro_sliders[macro] : KKH_NONE;

@@ -59,7 +59,10 @@ uint32_t kkh_look_cooked_slider_count(const kkh_look *look);
 float kkh_look_macro(const kkh_look *look, kkh_macro macro);
 
 /* The pack's allocator, or NULL without a pack. */
-const kkh_allocator *kkh_look_allocator(const kkh_look *look);
+static inline const kkh_allocator *kkh_look_allocator(const kkh_look *look)
+{
+    return look->pack ? &look->pack->arena.allocator : NULL;
+}
 
 /* The slider of each kkh_macro, or KKH_NONE. */
 uint32_t kkh_look_macro_slider(const kkh_look *look, kkh_macro macro);

@@ -12,16 +12,6 @@ enum {
     MAX_META_VALUES = 1 << 19
 };
 
-kkh_status kkh_pack_count(const cJSON *list, uint32_t limit, const char *what, uint32_t *count,
-                          kkh_error *error)
-{
-    *count = list ? (uint32_t)cJSON_GetArraySize(list) : 0;
-    if (*count > limit)
-        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the pack has %u %s; the limit is %u", *count, what,
-                        limit);
-    return KKH_OK;
-}
-
 static kkh_status read_targets(kkh_pack *pack, const kkh_chunks *chunks, kkh_error *error)
 {
     kkh_layers *layers = &pack->layers;

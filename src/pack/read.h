@@ -19,7 +19,14 @@ kkh_digest kkh_pack_identify(const kkh_pack *pack, kkh_bytes plain_targets);
 kkh_pack *kkh_pack_from_chunks(const kkh_chunks *chunks, const kkh_pack_options *options, kkh_error *error);
 
 /* Counts a JSON array's or object's members, and refuses more than `limit` of `what`. */
-kkh_status kkh_pack_count(const cJSON *list, uint32_t limit, const char *what, uint32_t *count,
-                          kkh_error *error);
+static inline kkh_status kkh_pack_count(const cJSON *list, uint32_t limit, const char *what, uint32_t *count,
+                                        kkh_error *error)
+{
+    *count = list ? (uint32_t)cJSON_GetArraySize(list) : 0;
+    if (*count > limit)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the pack has %u %s; the limit is %u", *count, what,
+                        limit);
+    return KKH_OK;
+}
 
 #endif

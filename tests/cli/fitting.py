@@ -54,6 +54,12 @@ class Fitting(CommandTest):
         self.refused(2, "--move", *self.fit("--move", "1,2"))
         self.assertFalse((SCRATCH / "game").exists())
 
+    def test_a_hat_is_placed_unasked_only_from_its_own_origin(self) -> None:
+        self.refused(1, "--place", *self.fit(slot="hat"))
+        self.kkhuman(*self.fit("--place", slot="hat"))
+        helmet = self.fit(mesh=self.shared("data/props/helmet.glb"), name="helmet", slot="hat")
+        self.assertIn("put on the head", self.kkhuman(*helmet).stderr)
+
     def test_takes_chosen_meshes_and_another_body(self) -> None:
         self.kkhuman(
             *self.fit(

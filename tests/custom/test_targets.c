@@ -74,6 +74,9 @@ static void a_pair_is_one_slider_that_answers_to_both_ends(void **state)
     assert_float_equal(nose_move(pack, "custom/beak", -1.0f), -0.01f, 1e-6f);
     assert_float_equal(nose_move(pack, "custom/snub", 1.0f), -0.01f, 1e-6f);
     kkh_pack_destroy(pack);
+    pack = extend_with("custom/Nose_In.target", SHORT_NOSE, "custom/Nose_OUT.target", LONG_NOSE, NULL);
+    assert_float_equal(nose_move(pack, "custom/Nose_In|OUT", -1.0f), -0.01f, 1e-6f);
+    kkh_pack_destroy(pack);
 }
 
 static void settings_place_a_slider_in_the_creator_and_mirror_it(void **state)

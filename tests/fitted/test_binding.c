@@ -164,8 +164,7 @@ static void wide_sleeves_and_legs_keep_to_their_limbs(void **state)
                     leg = limb_weight(suit, &roles, vertex, true);
         kkh_vec3 position = kkh_v3_at(positions, vertex);
         const kkh_vec3 normal = kkh_v3_at(suit->normals, vertex);
-        position.y -=
-            0.14f * arm * kkh_smoothstep(0.18f, 0.28f, fabsf(position.x)) * kkh_max(-normal.y, 0.0f);
+        position.y -= 0.14f * arm * kkh_max(-normal.y, 0.0f);
         position.x -= 0.07f * leg * kkh_smoothstep(0.76f, 0.68f, position.y) * kkh_max(-normal.x * leg, 0.0f);
         kkh_v3_put(positions, vertex, position);
         uvs[2 * vertex] = (float)vertex;
@@ -180,9 +179,6 @@ static void wide_sleeves_and_legs_keep_to_their_limbs(void **state)
     for (uint32_t at = 0; at < 2 * count; at++) {
         const size_t vertex = indices[at / 2];
         const float wanted = limb_weight(suit, &roles, (size_t)body->uvs[2 * vertex], at % 2);
-        /* The fold of the armpit is as much the trunk's as the arm's. */
-        if (at % 2 == 0 && fabsf(body->positions[3 * vertex]) < 0.185f)
-            continue;
         on_limbs += fabsf(wanted) > 0.95f;
         astray += fabsf(wanted) > 0.95f && wanted * limb_weight(body, &roles, vertex, at % 2) < 0.25f;
     }

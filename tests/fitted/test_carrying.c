@@ -159,6 +159,49 @@ static void hair_lies_on_the_scalp_and_a_beard_below_the_nose(void **state)
     workshop_close(&shop);
 }
 
+/* The lowest skin that is nearly as far forward as the nose. */
+static kkh_vec3 find_chin(const kkh_body *bare)
+{
+    const float lowest = 0.84f * kkh_box_of(bare->positions, NULL, bare->vertex_count).high.y;
+    float nose = -INFINITY;
+    kkh_vec3 chin = {0.0f, INFINITY, 0.0f};
+    for (size_t at = 0; at < 2 * (size_t)bare->vertex_count; at++) {
+        const kkh_vec3 position = kkh_v3_at(bare->positions, at % bare->vertex_count);
+        if (position.y > lowest && at < bare->vertex_count)
+            nose = kkh_max(nose, position.z);
+        else if (position.y > lowest && position.y < chin.y && position.z > nose - 0.05f)
+            chin = position;
+    }
+    return chin;
+}
+
+static void a_gorget_stays_under_the_chin(void **state)
+{
+    (void)state;
+    workshop shop = {0};
+    fit_file(&shop, "outfits/king.glb", (kkh_fit_options){.name = "armour", .slot = "dress"});
+    for (size_t build = 0; build <= BUILDS; build++) {
+        kkh_look look = build_look(build);
+        assert_int_equal(kkh_look_wear(&look, "armour", NULL, NULL), KKH_OK);
+        kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = BARE, .assets = shop.assets});
+        const kkh_body *body = kkh_human_body(human);
+        const kkh_vec3 chin = find_chin(kkh_human_wearer(human)->body);
+        uint32_t count = 0;
+        uint32_t *indices = triangles_of(body, "armour", &count);
+        float gap = INFINITY;
+        for (uint32_t at = 0; at < count; at++) {
+            const kkh_vec3 position = kkh_v3_at(body->positions, indices[at]);
+            if (fabsf(position.x) < 0.03f && position.z > chin.z - 0.03f)
+                gap = kkh_min(gap, chin.y + kkh_human_lift(human) - position.y);
+        }
+        printf("the gorget is %.0f mm under the chin\n", 1000.0 * (double)gap);
+        assert_true(gap > 0.005f);
+        free(indices);
+        kkh_human_destroy(human);
+    }
+    workshop_close(&shop);
+}
+
 static void naming_the_old_body_puts_a_beard_in_the_same_place(void **state)
 {
     (void)state;
@@ -186,9 +229,10 @@ static void a_helmet_scales_and_never_bends(void **state)
     kkh_mesh *mesh = kkh_mesh_load(test_shared_path("data/props/helmet.glb").text, NULL, NULL);
     kkh_fit_options options = {.size = sizeof options, .mesh = mesh, .name = "helmet", .slot = "head"};
     kkh_error error;
+    options.offset[0] = 5.0f; /* it is no longer a prop at its own origin */
     assert_null(kkh_fit(test_pack(), &options, &error));
     assert_contains(error.message, "too large");
-    options.flags = KKH_FIT_PLACE;
+    options.offset[0] = 0.0f;
     workshop shop = {0};
     workshop_fit(&shop, options);
     for (size_t build = 0; build < BUILDS; build++) {
@@ -249,6 +293,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(outfits_lie_outside_every_body),
                                        cmocka_unit_test(plates_move_as_one_and_show_no_skin),
                                        cmocka_unit_test(hair_lies_on_the_scalp_and_a_beard_below_the_nose),
+                                       cmocka_unit_test(a_gorget_stays_under_the_chin),
                                        cmocka_unit_test(naming_the_old_body_puts_a_beard_in_the_same_place),
                                        cmocka_unit_test(a_helmet_scales_and_never_bends),
                                        cmocka_unit_test(goes_on_other_rigged_bodies)};

@@ -6,7 +6,8 @@
 static kkh_status read_payload(kkh_look *look, const uint8_t *data, size_t size)
 {
     uint8_t payload[KKH_LOOK_BYTES_SIZE];
-    if (data[0] != KKH_KH2_VERSION || size < 2 + KKH_KH2_CHECKSUM_BYTES || size > sizeof payload)
+    if (kkh_code_version(data[0]) != KKH_KH2_VERSION || size < 2 + KKH_KH2_CHECKSUM_BYTES ||
+        size > sizeof payload)
         return kkh_look_from_bytes(look, data, size, NULL);
     memcpy(payload, data, size);
     const uint32_t checksum = kkh_kh2_checksum(payload, size - sizeof checksum);
@@ -18,6 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    fuzz_look(size > 0 && data[0] < ' ' ? read_payload : read_save, data, size);
+    const uint8_t byte_order_mark = 0xEF;
+    const bool is_payload =
+        size > 0 && (data[0] < ' ' || (data[0] >= KKH_KH2_PLAIN && data[0] != byte_order_mark));
+    fuzz_look(is_payload ? read_payload : read_save, data, size);
     return 0;
 }

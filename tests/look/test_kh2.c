@@ -2,8 +2,8 @@
 #include "look/looks.h"
 
 #include "base/decimal.h"
-#include "look/ids.h"
 #include "look/code/kh2.h"
+#include "look/ids.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -160,23 +160,66 @@ static void codes_are_shorter_than_kh1_and_leave_room_for_more_items(void **stat
     assert_true(longest < 2400); /* the first release's KKH_LOOK_CODE_SIZE */
 }
 
+static void assert_no_longer_than_kh1(const kkh_look *look)
+{
+    const code_text code = code_of(look);
+    assert_true(strlen(code.text) <= kh1_length(look));
+    kkh_look read = default_look(test_pack()), rounded = *look;
+    assert_int_equal(kkh_look_from_code(&read, code.text, NULL), KKH_OK);
+    kkh_look_quantise(&rounded, NULL);
+    assert_true(kkh_look_equals(&read, &rounded));
+}
+
 static void codes_are_no_longer_than_kh1_however_many_sliders_move(void **state)
 {
     (void)state;
-    long worst = -1000;
+    (void)test_makehuman_pack();
     for (uint64_t seed = 0; seed <= 200; seed++) {
         kkh_look look = wild_look(test_pack(), seed, (float)seed / 200.0f);
-        assert_true(strlen(code_of(&look).text) <= kh1_length(&look));
+        assert_no_longer_than_kh1(&look);
         const kkh_random_options colours = {sizeof colours, .aspects = KKH_RANDOM_COLOURS};
-        kkh_look_randomise(&look, seed, &colours, NULL);
-        const long excess = (long)strlen(code_of(&look).text) - (long)kh1_length(&look);
-        worst = excess > worst ? excess : worst;
-        const kkh_random_options attire = {sizeof attire, .aspects = KKH_RANDOM_HAIR | KKH_RANDOM_CLOTHES};
-        kkh_look_randomise(&look, seed, &attire, NULL);
-        assert_true(strlen(code_of(&look).text) <= kh1_length(&look));
+        kkh_look dyed = look;
+        kkh_look_randomise(&dyed, seed, &colours, NULL);
+        for (int which = KKH_COLOUR_SKIN; which <= KKH_COLOUR_HAIR_TIP; which++)
+            kkh_look_set_colour(&look, (kkh_look_colour)which,
+                                kkh_look_get_colour(&dyed, (kkh_look_colour)which));
+        kkh_look_set_hair_length(&look, 0.3f);
+        assert_no_longer_than_kh1(&look);
+        kkh_look_set_hair(&look, seed % 2 ? "\xC3\xA9" : "long", NULL);
+        for (uint32_t at = 0; at <= seed % KKH_LOOK_GARMENTS; at++) /* short names favour kh1 */
+            kkh_look_wear(&look, (const char[]){(char)('a' + at), 0}, (const float[]){0.1f, 0.2f, 0.3f},
+                          NULL);
+        assert_no_longer_than_kh1(&look);
     }
-    print_message("coloured, bald and bare, at worst %ld letters over kh1\n", worst);
-    assert_true(worst <= 14);
+}
+
+static void the_plain_form_is_frozen_and_refuses_typos(void **state)
+{
+    (void)state;
+    kkh_look look = default_look(test_makehuman_pack()), read = look;
+    const float colour[3] = {0.2f, 0.4f, 0.6f};
+    for (uint32_t id = 0; id < 291; id++)
+        if (id * id % 13 < 4 && !strstr(kkh_slider_of_id(id), "macrodetails"))
+            kkh_look_set(&look, kkh_slider_of_id(id), (id % 2 ? 1.0f : -1.0f) * (float)(id % 7 + 2) / 8.0f);
+    for (int which = KKH_COLOUR_SKIN; which <= KKH_COLOUR_HAIR_TIP; which++)
+        kkh_look_set_colour(&look, (kkh_look_colour)which, colour);
+    kkh_look_set_hair(&look, "bun", NULL);
+    kkh_look_wear(&look, "obi", colour, NULL);
+    kkh_look_wear(&look, "gi", colour, NULL);
+    kkh_look_quantise(&look, NULL);
+    static const char frozen[] =
+        "kh2.hzNmmTNmmYAzZpkzZplidW6Db2JpM2aZAmdpM2aZA3JCTsgJOSEn5ISckBNyQk7ICTkhJ-SEnJAT"
+        "ckJOAAg5ISKgAF-vfxD-X85P3hD-QJ8w3hCvAL8w3l_uT78w_iCfT78QzgCfT95A7gCfMK8g7gC_X84g"
+        "7k_-QM4gnxCvQM4A3l-vQO4w_l-vIL8Q_l_OT94Q_kCfMN4QrwC_MN5f_iCfT78Qn0C_3kCVjhvq";
+    assert_string_equal(code_of(&look).text, frozen);
+    (void)try_every_typo(&read, frozen);
+    assert_int_equal(kkh_look_from_code(&read, frozen, NULL), KKH_OK);
+    assert_true(kkh_look_equals(&read, &look));
+
+    kkh_look_set_property(&look, KKH_LOOK_CLOTHES, "gi", "colour2", colour, NULL); /* only records hold it */
+    assert_int_equal(kkh_look_from_code(&read, code_of(&look).text, NULL), KKH_OK);
+    kkh_look_quantise(&look, NULL);
+    assert_true(kkh_look_equals(&read, &look));
 }
 
 static void a_code_outlives_its_pack_and_names_a_slider_that_is_lacking(void **state)
@@ -299,6 +342,7 @@ int main(void)
         cmocka_unit_test(names_travel_in_full_and_in_every_slot),
         cmocka_unit_test(codes_are_shorter_than_kh1_and_leave_room_for_more_items),
         cmocka_unit_test(codes_are_no_longer_than_kh1_however_many_sliders_move),
+        cmocka_unit_test(the_plain_form_is_frozen_and_refuses_typos),
         cmocka_unit_test(a_code_outlives_its_pack_and_names_a_slider_that_is_lacking),
         cmocka_unit_test(what_a_later_release_added_is_refused_and_never_dropped),
         cmocka_unit_test(every_built_in_slider_and_item_has_one_id),

@@ -55,6 +55,9 @@ typedef struct kkh_limb_fit {
     float score;        /* minus infinity if no limb fits */
 } kkh_limb_fit;
 
+/* What a kind of name counts for as a limb's upper, lower and end joint. */
+const float *kkh_limb_name_scores(bool legs, uint32_t kind);
+
 /* Fits a limb to each of the two chains that run through `anchors`, from where they part. One of the anchors
  * may be KKH_NONE. */
 void kkh_fit_limbs(const kkh_role_search *search, const uint32_t anchors[2], bool legs, kkh_limb_fit fits[2]);

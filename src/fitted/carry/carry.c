@@ -8,6 +8,8 @@
 
 #define CLOTH_CLEARANCE 0.008f
 #define HAIR_CLEARANCE 0.003f
+#define CHIN_CLEARANCE 0.03f
+#define COLLAR_DEPTH 0.14f /* of the chest, over which a collar is let down */
 #define HALF_AN_EAR 0.012f
 #define LARGEST_PLATE 0.22f
 #define DEEPEST 0.08f    /* under the skin, that cloth is looked for */
@@ -254,6 +256,43 @@ static void lower_collar(carrier *work, const kkh_physique *from, float trunk_sc
     }
 }
 
+/* How far under the chin the highest cloth is that lies below the jaw and does not go with the head. */
+static float gap_under_chin(const kkh_point_mesh *mesh, const float *positions, const kkh_physique *body)
+{
+    const kkh_box head = kkh_physique_head(body);
+    const kkh_vec3 centre = kkh_box_centre(head);
+    float gap = INFINITY;
+    for (uint32_t point = 0; point < mesh->count; point++) {
+        const kkh_vec3 position = kkh_v3_at(positions, point);
+        if (fabsf(position.x - centre.x) < 0.25f * kkh_box_size(head).x && position.z > centre.z &&
+            kkh_weight_on_role(&mesh->on[point], KKH_UAL_HEAD) < 0.5f)
+            gap = kkh_min(gap, head.low.y - position.y);
+    }
+    return gap;
+}
+
+/* Moving a breastplate out of a fuller chest lifts its collar. One that was clear of the old chin is let down
+ * until it is clear of the new. */
+static void clear_chin(carrier *work, const kkh_physique *from)
+{
+    const kkh_point_mesh *mesh = work->mesh;
+    const float metre = work->to->metre, gap = gap_under_chin(mesh, mesh->positions, &work->to->physique);
+    const float lack = kkh_min(CHIN_CLEARANCE * metre - gap, 2.0f * CHIN_CLEARANCE * metre);
+    if (!(lack > 0.0f) || gap_under_chin(mesh, work->modelled, from) < 0.0f)
+        return;
+    const kkh_box head = kkh_physique_head(&work->to->physique);
+    const kkh_vec3 centre = kkh_box_centre(head), size = kkh_box_size(head);
+    const float top = head.low.y - gap;
+    for (size_t point = 0; point < mesh->count; point++) {
+        const kkh_vec3 position = kkh_v3_at(mesh->positions, point);
+        mesh->positions[3 * point + 1] -=
+            lack * kkh_smoothstep(top - COLLAR_DEPTH * metre, top, position.y) *
+            kkh_smoothstep(0.8f * size.x, 0.25f * size.x, fabsf(position.x - centre.x)) *
+            kkh_smoothstep(centre.z - 0.3f * size.z, centre.z, position.z) *
+            (1.0f - kkh_weight_on_role(&mesh->on[point], KKH_UAL_HEAD));
+    }
+}
+
 /* Returns the old skin's samples, moved likewise. */
 static kkh_skin_sample *follow_skeletons(carrier *work, const kkh_physique *from)
 {
@@ -315,6 +354,9 @@ static bool carry(carrier *work, uint32_t slot, const kkh_physique *from)
                                           work->to);
     for (size_t round = 0; sound && !is_hard_hat && round < KKH_COUNT_OF(push_radii); round++) {
         kkh_arena arena = kkh_arena_make(&work->scratch.allocator);
+        /* Once only, with a round left to mend it: the two would otherwise pull a collar apart. */
+        if (!kkh_fitted_slot_at(slot)->on_head && round + 1 == KKH_COUNT_OF(push_radii))
+            clear_chin(work, from);
         sound = push_out(work, &arena, depths, push_radii[round]);
         kkh_point_mesh_stiffen(mesh, &work->members, work->modelled, false);
         kkh_arena_release(&arena);

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define DOUBT 0.01f /* another limb must be twice as far as the nearest, and this much more */
+#define SHORTEST_EDGE 0.005f
+#define LONG_EDGE 4.0f /* times the mean. Its two ends may well be on different limbs */
 
 enum {
     SMOOTHING_PASSES = 60,
@@ -59,6 +61,11 @@ static uint32_t find_sure_points(kkh_arena *scratch, const kkh_body_scan *scan, 
     return count;
 }
 
+static float edge_length(const kkh_point_mesh *mesh, uint32_t a, uint32_t b)
+{
+    return kkh_v3_distance(kkh_v3_at(mesh->positions, a), kkh_v3_at(mesh->positions, b));
+}
+
 /* Where a sleeve lies against the ribs, a few of its points are sure that they are on the trunk. */
 static uint32_t drop_small_patches(kkh_arena *scratch, const kkh_point_mesh *mesh,
                                    const kkh_limb_share *limbs, uint32_t *sure, uint32_t count)
@@ -73,9 +80,14 @@ static uint32_t drop_small_patches(kkh_arena *scratch, const kkh_point_mesh *mes
     memset(patches, 0xFF, mesh->count * sizeof *patches);
     for (uint32_t at = 0; at < count; at++)
         patches[sure[at]] = sure[at];
+    float mean_edge = 0.0f;
+    for (uint32_t at = 0; at < mesh->corner_count; at++)
+        mean_edge += edge_length(mesh, mesh->corners[at], mesh->corners[kkh_next_corner(at)]) /
+                     (float)mesh->corner_count;
     for (uint32_t at = 0; at < mesh->corner_count; at++) {
         const uint32_t a = mesh->corners[at], b = mesh->corners[kkh_next_corner(at)];
-        if (patches[a] == KKH_NONE || patches[b] == KKH_NONE || kkh_limbs_clash(limbs[a], limbs[b]))
+        if (patches[a] == KKH_NONE || patches[b] == KKH_NONE || kkh_limbs_clash(limbs[a], limbs[b]) ||
+            edge_length(mesh, a, b) > LONG_EDGE * mean_edge)
             continue;
         const uint32_t root = kkh_set_root(patches, b);
         patches[kkh_set_root(patches, a)] = root;
@@ -118,13 +130,17 @@ static void spread(kkh_arena *scratch, const kkh_body_scan *scan, const kkh_poin
     for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
         for (uint32_t at = sure_count; at < end; at++) {
             const uint32_t point = queue[at];
-            kkh_limb_share sum = limbs[point];
+            kkh_limb_share sum = {0.0f, 0.0f};
+            float total = 0.0f;
             for (uint32_t edge = neighbours.starts[point]; edge < neighbours.starts[point + 1]; edge++) {
-                sum.arm += limbs[neighbours.items[edge]].arm;
-                sum.leg += limbs[neighbours.items[edge]].leg;
+                const uint32_t other = neighbours.items[edge];
+                /* Short edges count for more, so that the result follows the cloth and not its mesh. */
+                const float weight = 1.0f / (edge_length(mesh, point, other) + SHORTEST_EDGE * scan->metre);
+                sum.arm += weight * weight * limbs[other].arm;
+                sum.leg += weight * weight * limbs[other].leg;
+                total += weight * weight;
             }
-            const float count = (float)(kkh_group_size(&neighbours, point) + 1);
-            limbs[point] = (kkh_limb_share){sum.arm / count, sum.leg / count};
+            limbs[point] = (kkh_limb_share){sum.arm / total, sum.leg / total};
         }
     }
     /* Smoothing draws the shoulder's blend out over all of a wide sleeve. */

@@ -106,7 +106,13 @@ static kkh_status move_into_place(kkh_fit_job *job, const kkh_body_scan *body)
     for (uint32_t point = 0; point < mesh->count; point++)
         kkh_v3_put(mesh->positions, point,
                    kkh_v3_scale(kkh_affine_point(&body->facing, kkh_v3_at(mesh->positions, point)), scale));
-    if (options->flags & KKH_FIT_PLACE)
+    const bool was_asked = (options->flags & KKH_FIT_PLACE) != 0;
+    const bool is_loose = !was_asked && kkh_fit_is_loose_hat(job);
+    if (is_loose)
+        kkh_note(&options->reporter, KKH_NOTE_CLAMPED, options->name,
+                 "\"%s\" was modelled about its own origin, so it is sized and put on the head.",
+                 options->name);
+    if (was_asked || is_loose)
         KKH_TRY(kkh_fit_place(job, body));
     for (uint32_t point = 0; point < mesh->count; point++)
         kkh_v3_put(mesh->positions, point,

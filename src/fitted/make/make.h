@@ -35,6 +35,9 @@ kkh_status kkh_fit_select(kkh_fit_job *job);
 /* Finds what must not bend. `body` is what the mesh lies on now. */
 kkh_status kkh_fit_find_pieces(kkh_fit_job *job, const kkh_body_scan *body);
 
+/* Whether it is a hat that was modelled about its own origin, as props are, and so on nobody's head. */
+bool kkh_fit_is_loose_hat(const kkh_fit_job *job);
+
 /* KKH_FIT_PLACE. */
 kkh_status kkh_fit_place(kkh_fit_job *job, const kkh_body_scan *body);
 
@@ -44,7 +47,7 @@ kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body
 /* Writes the binding's rows and rulers, for a mesh that lies on the job's person. */
 kkh_status kkh_fit_bind(kkh_fit_job *job);
 
-/* All of them. The options are whole, and have been checked for nothing. */
+/* Runs all the steps. The options have been through kkh_read_options, and no other check. */
 kkh_buffer *kkh_fit_on(const kkh_wearer *wearer, const kkh_fit_options *options, kkh_error *error);
 
 #endif

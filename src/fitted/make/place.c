@@ -4,9 +4,10 @@
 #include "base/decimal.h"
 #include "fitted/carry/carry.h"
 
-#define BURIED 0.025f     /* under the skin */
-#define MOST_BURIED 0.35f /* of the points. A mesh that is closed at its openings has some */
-#define HAT_WIDTH 1.15f   /* a first guess, over the head's */
+#define BURIED 0.025f       /* under the skin */
+#define MOST_BURIED 0.35f   /* of the points. A mesh that is closed at its openings has some */
+#define HAT_WIDTH 1.15f     /* a first guess, over the head's */
+#define LARGEST_NUDGE 0.25f /* a longer offset is meant to carry a mesh to the head */
 
 enum {
     PROBES = 400
@@ -125,6 +126,21 @@ kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body
                         "the mesh is too far from the body, %s m on average; %s",
                         kkh_decimal(to_centimetre(found.distance)).text, advice);
     return kkh_fail(job->error, KKH_ERROR_MISMATCH, "much of the mesh is inside the body; %s", advice);
+}
+
+bool kkh_fit_is_loose_hat(const kkh_fit_job *job)
+{
+    const kkh_fit_options *options = job->options;
+    const kkh_box box = kkh_box_of(job->asset.mesh.positions, NULL, job->asset.mesh.count);
+    const kkh_vec3 size = kkh_box_size(box), centre = kkh_box_centre(box);
+    const float narrowest = kkh_min(size.x, size.z);
+    const bool is_hat_shaped = kkh_max(size.x, size.z) < 1.6f * narrowest && size.y < 2.0f * narrowest;
+    const bool is_about_origin = fabsf(centre.x) < 0.25f * size.x && fabsf(centre.z) < 0.25f * size.z &&
+                                 fabsf(centre.y) < 0.75f * size.y;
+    const bool is_placed_by_hand =
+        options->scale > 0.0f || kkh_v3_length(kkh_v3_at(options->offset, 0)) > LARGEST_NUDGE;
+    return job->asset.slot == KKH_GARMENT_HAT && !job->source.rig && is_hat_shaped && is_about_origin &&
+           !is_placed_by_hand;
 }
 
 /* Lifts a helmet to where the wearer can see out, if there is such a place. */

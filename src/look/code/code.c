@@ -43,7 +43,7 @@ kkh_status kkh_look_from_bytes(kkh_look *look, const void *bytes, size_t size, k
     if (size > KKH_LOOK_BYTES_SIZE)
         return fail_too_long(error);
     const kkh_bytes payload = {size > 0 ? bytes : "", size};
-    if (payload.data[0] > KKH_KH2_VERSION)
+    if (kkh_code_version(payload.data[0]) > KKH_KH2_VERSION)
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "the code has version %d, and needs a later release",
                         payload.data[0]);
     KKH_TRY((payload.data[0] == KKH_KH1_VERSION ? kkh_kh1_read : kkh_kh2_read)(look, payload, error));
@@ -57,7 +57,7 @@ static kkh_status write_text(kkh_bytes payload, char *code, size_t capacity, kkh
     if (needed > capacity)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the code needs %zu bytes, and there is room for %zu",
                         needed, capacity);
-    char *at = code + snprintf(code, capacity, "kh%d.", payload.data[0]);
+    char *at = code + snprintf(code, capacity, "kh%d.", kkh_code_version(payload.data[0]));
     for (size_t bit = 0; bit < 8 * payload.size; bit += 6) {
         const size_t next = bit / 8 + 1;
         const unsigned pair =
@@ -187,13 +187,15 @@ static kkh_status decode(decoder *in, size_t size, kkh_error *error)
     return KKH_OK;
 }
 
-/* The code states its length, so any text may follow it but one more letter. */
+/* The code tells its own length, so any text may follow it but one more letter. */
 static kkh_status read_kh2(kkh_look *look, kkh_span text, kkh_error *error)
 {
     decoder in = {.rest = text};
-    KKH_TRY(decode(&in, 3, error));
-    const size_t size = kkh_kh2_size(in.payload);
-    KKH_TRY(decode(&in, size < sizeof in.payload ? size : sizeof in.payload, error));
+    size_t size = kkh_kh2_size((kkh_bytes){in.payload, 0});
+    while (in.size < size && in.size < sizeof in.payload && in.rest.length > 0) {
+        KKH_TRY(decode(&in, size < sizeof in.payload ? size : sizeof in.payload, error));
+        size = kkh_kh2_size((kkh_bytes){in.payload, in.size});
+    }
     if (in.size == size && in.rest.length > 0 && find_digit(in.rest.start[0]))
         return kkh_fail(error, KKH_ERROR_FORMAT, "the code is mistyped: it goes on past its end");
     if (in.size == size && (in.bits & ((1u << in.bit_count) - 1)) != 0)

@@ -7,9 +7,15 @@
 enum {
     KKH_KH1_VERSION = 1, /* a payload's first byte, and the digit in its text's prefix */
     KKH_KH2_VERSION = 2,
+    KKH_KH2_PLAIN = 128, /* a first byte from here up starts the plain form of version 2 */
     KKH_KH1_MAX_BYTES = 1792,
     KKH_MAX_PASTED_BYTES = 16384
 };
+
+static inline int kkh_code_version(uint8_t first_byte)
+{
+    return first_byte >= KKH_KH2_PLAIN ? KKH_KH2_VERSION : first_byte;
+}
 
 /* The readers replace the look's value, or leave it alone. The writers fill `payload`, which has room for
  * KKH_KH1_MAX_BYTES or KKH_LOOK_BYTES_SIZE. */
@@ -19,8 +25,8 @@ size_t kkh_kh1_write(const kkh_look *look, uint8_t *payload, const kkh_reporter 
 kkh_status kkh_kh2_read(kkh_look *look, kkh_bytes payload, kkh_error *error);
 kkh_status kkh_kh2_write(const kkh_look *look, uint8_t *payload, size_t *size, kkh_error *error);
 
-/* The size of the whole payload that starts with these three bytes. */
-size_t kkh_kh2_size(const uint8_t start[3]);
+/* The size of the whole payload that starts so. If that cannot be told yet, a size to read up to first. */
+size_t kkh_kh2_size(kkh_bytes known);
 
 /* The start of a name that a "kh1." code has room for. */
 kkh_span kkh_kh1_name(const char *name);

@@ -10,6 +10,7 @@
 
 enum {
     KKH_KH2_SHORT_LENGTHS = 224, /* records of fewer bytes have a length of one byte */
+    KKH_KH2_LONGEST_HEAD = 3,
     KKH_KH2_CHECKSUM_BYTES = 4
 };
 
@@ -65,5 +66,17 @@ static inline bool kkh_kh2_is_right(const kkh_slider *slider)
 {
     return strstr(slider->name, "/r-") != NULL;
 }
+
+kkh_status kkh_kh2_fail_malformed(kkh_error *error);
+kkh_status kkh_kh2_fail_later(const char *what, uint32_t number, kkh_error *error);
+kkh_status kkh_kh2_fail_lacking(kkh_span slider, kkh_error *error);
+kkh_status kkh_kh2_find_slider(const kkh_look *look, uint32_t id, uint32_t *slider, kkh_error *error);
+
+/* The plain form, without its checksum. The writer takes a quantised look and returns the size, or 0 and
+ * writes nothing if the form cannot hold the look in fewer bytes than `to_beat`. The reader takes a default
+ * look. The size is as in kkh_kh2_size. */
+size_t kkh_kh2_plain_write(const kkh_look *look, uint8_t *payload, size_t to_beat);
+kkh_status kkh_kh2_plain_read(kkh_look *look, kkh_bytes form, kkh_error *error);
+size_t kkh_kh2_plain_size(kkh_bytes start);
 
 #endif

@@ -1,7 +1,7 @@
 /* Reading the payload of a "kh2." code. Anyone can compute a checksum, so every field is checked too. */
 #include "base/bits.h"
-#include "look/ids.h"
 #include "look/code/kh2.h"
+#include "look/ids.h"
 
 #include <stdio.h>
 
@@ -34,17 +34,6 @@ static uint32_t read_rice(bit_reader *in, uint32_t low_bits)
     return high << low_bits | read_bits(in, low_bits);
 }
 
-static kkh_status fail_malformed(kkh_error *error)
-{
-    return kkh_fail(error, KKH_ERROR_FORMAT, "the code is malformed, although its checksum is right");
-}
-
-static kkh_status fail_later(const char *what, uint32_t number, kkh_error *error)
-{
-    return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "the code needs %s %u, which is from a later release", what,
-                    (unsigned)number);
-}
-
 /* `text` may point into `buffer`. */
 static kkh_status read_text(bit_reader *in, char buffer[KKH_LOOK_NAME_SIZE], kkh_span *text, kkh_error *error)
 {
@@ -52,7 +41,7 @@ static kkh_status read_text(bit_reader *in, char buffer[KKH_LOOK_NAME_SIZE], kkh
     if (kind == KKH_KH2_ID) {
         const uint32_t id = read_rice(in, KKH_RICE_NAME_ID);
         if (!kkh_name_of_id(id))
-            return fail_later("built-in item", id, error);
+            return kkh_kh2_fail_later("built-in item", id, error);
         *text = kkh_span_of(kkh_name_of_id(id));
         return KKH_OK;
     }
@@ -60,25 +49,18 @@ static kkh_status read_text(bit_reader *in, char buffer[KKH_LOOK_NAME_SIZE], kkh
     for (size_t at = 0; at < text->length; at++)
         buffer[at] = (char)read_bits(in, kind == KKH_KH2_ASCII ? 7 : 8);
     buffer[text->length] = '\0';
-    return strlen(buffer) == text->length ? KKH_OK : fail_malformed(error);
+    return strlen(buffer) == text->length ? KKH_OK : kkh_kh2_fail_malformed(error);
 }
 
-static kkh_status fail_lacking(kkh_span name, kkh_error *error)
+static kkh_status set_slider(kkh_look *look, uint32_t id, uint32_t zigzag, bool symmetric, kkh_error *error)
 {
-    return kkh_fail(error, KKH_ERROR_MISMATCH, "the code needs the slider \"%.*s\", which this game lacks",
-                    (int)name.length, name.start);
-}
-
-static kkh_status set_slider(kkh_look *look, kkh_span name, uint32_t zigzag, bool symmetric, kkh_error *error)
-{
-    const uint32_t slider = kkh_pack_slider_named(look->pack, name.start, name.length);
-    if (slider == KKH_NONE)
-        return fail_lacking(name, error);
+    uint32_t slider = 0;
+    KKH_TRY(kkh_kh2_find_slider(look, id, &slider, error));
     const kkh_slider *shown = &look->pack->sliders[slider].shown;
     const uint32_t offset = zigzag % 2 ? 255 - zigzag / 2 : zigzag / 2;
     const uint32_t step = (kkh_slider_to_step(shown, shown->default_value) + offset) % 256;
     if (zigzag > 255 || step > KKH_CODE_TOP_STEP)
-        return fail_malformed(error);
+        return kkh_kh2_fail_malformed(error);
     look->values[slider] = kkh_slider_from_step(shown, step);
     if (!symmetric || !kkh_kh2_is_right(shown))
         return KKH_OK;
@@ -96,23 +78,20 @@ static kkh_status read_sliders(bit_reader *in, kkh_look *look, kkh_error *error)
     const bool lists_unmoved = read_bits(in, 1) != 0;
     const uint32_t end = lists_unmoved ? read_rice(in, KKH_RICE_SLIDER_END) : KKH_MAX_SLIDERS;
     if (end > KKH_MAX_SLIDERS)
-        return fail_malformed(error);
+        return kkh_kh2_fail_malformed(error);
     const uint32_t count = read_rice(in, KKH_RICE_SLIDER_COUNT);
     const uint32_t gap_bits = read_bits(in, 3);
     for (uint32_t at = 0, id = 0; at < count; at++, id++) {
         id += read_rice(in, gap_bits);
         if (id >= end)
-            return fail_malformed(error);
+            return kkh_kh2_fail_malformed(error);
         kkh_bit_set(listed, id);
     }
     const uint32_t offset_bits = 1 + read_bits(in, 3);
     for (uint32_t id = 0; id < end; id++) {
         if (kkh_bit_test(listed, id) == lists_unmoved)
             continue;
-        const char *name = kkh_slider_of_id(id);
-        if (!name)
-            return fail_later("slider", id, error);
-        KKH_TRY(set_slider(look, kkh_span_of(name), read_rice(in, offset_bits), symmetric, error));
+        KKH_TRY(set_slider(look, id, read_rice(in, offset_bits), symmetric, error));
     }
     return KKH_OK;
 }
@@ -125,11 +104,11 @@ static kkh_status read_named_slider(bit_reader *in, kkh_look *look, kkh_error *e
     const uint32_t range = read_bits(in, 2);
     const uint32_t step = read_bits(in, 8);
     if (range > KKH_KH2_PACKS_RANGE || step > KKH_CODE_TOP_STEP)
-        return fail_malformed(error);
+        return kkh_kh2_fail_malformed(error);
     float sign = 1.0f;
     const uint32_t slider = kkh_pack_slider_signed(look->pack, name.start, name.length, &sign);
     if (slider == KKH_NONE)
-        return fail_lacking(name, error);
+        return kkh_kh2_fail_lacking(name, error);
     const kkh_slider *ours = &look->pack->sliders[slider].shown;
     kkh_slider theirs = *ours;
     if (range != KKH_KH2_PACKS_RANGE) {
@@ -159,7 +138,7 @@ static kkh_status read_properties(bit_reader *in, kkh_look_item *item, kkh_error
         for (size_t at = 0; at < kkh_property_width(property); at++) {
             const uint32_t step = read_bits(in, kkh_kh2_step_bits(&property->shown));
             if (step > property->shown.steps)
-                return fail_malformed(error);
+                return kkh_kh2_fail_malformed(error);
             value[at] = kkh_property_from_step(&property->shown, step);
         }
         kkh_item_store(item, property, value);
@@ -170,7 +149,7 @@ static kkh_status read_properties(bit_reader *in, kkh_look_item *item, kkh_error
 static kkh_status read_item(bit_reader *in, kkh_look *look, uint32_t slot, kkh_error *error)
 {
     if (slot >= KKH_SLOT_COUNT)
-        return fail_later("the kind of item", slot, error);
+        return kkh_kh2_fail_later("the kind of item", slot, error);
     kkh_look_item item = kkh_item_blank((kkh_look_slot)slot);
     char buffer[KKH_LOOK_NAME_SIZE];
     kkh_span text;
@@ -184,7 +163,7 @@ static kkh_status read_item(bit_reader *in, kkh_look *look, uint32_t slot, kkh_e
     }
     KKH_TRY(read_properties(in, &item, error));
     if (kkh_slot_is_list(item.slot) && !item.name[0])
-        return fail_malformed(error);
+        return kkh_kh2_fail_malformed(error);
     return kkh_look_put(look, &item, error);
 }
 
@@ -193,14 +172,14 @@ static kkh_status read_records(bit_reader *in, kkh_look *look, kkh_error *error)
     bool has_sliders = false;
     for (uint32_t tag; (tag = read_rice(in, KKH_RICE_TAG)) != KKH_KH2_END;) {
         if (tag == KKH_KH2_SLIDERS && has_sliders)
-            return fail_malformed(error);
+            return kkh_kh2_fail_malformed(error);
         has_sliders = has_sliders || tag == KKH_KH2_SLIDERS;
         KKH_TRY(tag == KKH_KH2_SLIDERS        ? read_sliders(in, look, error)
                 : tag == KKH_KH2_NAMED_SLIDER ? read_named_slider(in, look, error)
                                               : read_item(in, look, tag - KKH_KH2_ITEM, error));
     }
     if (is_overrun(in) || (in->at + 7) / 8 != in->bytes.size)
-        return fail_malformed(error);
+        return kkh_kh2_fail_malformed(error);
     return KKH_OK;
 }
 
@@ -209,8 +188,13 @@ static size_t head_size(const uint8_t *start)
     return start[1] < KKH_KH2_SHORT_LENGTHS ? 2 : 3;
 }
 
-size_t kkh_kh2_size(const uint8_t start[3])
+size_t kkh_kh2_size(kkh_bytes known)
 {
+    const uint8_t *start = known.data;
+    if (known.size < KKH_KH2_LONGEST_HEAD)
+        return KKH_KH2_LONGEST_HEAD;
+    if (start[0] >= KKH_KH2_PLAIN)
+        return kkh_kh2_plain_size(known) + KKH_KH2_CHECKSUM_BYTES;
     const size_t length =
         head_size(start) == 2 ? start[1] : (size_t)(start[1] - KKH_KH2_SHORT_LENGTHS) << 8 | start[2];
     return head_size(start) + length + KKH_KH2_CHECKSUM_BYTES;
@@ -219,19 +203,23 @@ size_t kkh_kh2_size(const uint8_t start[3])
 kkh_status kkh_kh2_read(kkh_look *look, kkh_bytes payload, kkh_error *error)
 {
     KKH_ASSERT(payload.size <= KKH_LOOK_BYTES_SIZE);
-    if (payload.size < 3 || payload.size < kkh_kh2_size(payload.data))
+    if (payload.size < kkh_kh2_size(payload))
         return kkh_fail(error, KKH_ERROR_FORMAT, "the code is cut short");
-    if (payload.size > kkh_kh2_size(payload.data))
+    if (payload.size > kkh_kh2_size(payload))
         return kkh_fail(error, KKH_ERROR_FORMAT, "the code goes on past its end");
     const size_t checked = payload.size - KKH_KH2_CHECKSUM_BYTES, head = head_size(payload.data);
     uint32_t checksum;
     memcpy(&checksum, payload.data + checked, sizeof checksum);
-    if (checksum != kkh_kh2_checksum(payload.data, checked) || payload.data[0] != KKH_KH2_VERSION)
+    if (checksum != kkh_kh2_checksum(payload.data, checked) ||
+        kkh_code_version(payload.data[0]) != KKH_KH2_VERSION)
         return kkh_fail(error, KKH_ERROR_FORMAT, "the code is mistyped or damaged: its checksum is wrong");
 
     kkh_look read;
     kkh_look_init(&read, look->pack);
-    KKH_TRY(read_records(&(bit_reader){{payload.data + head, checked - head}, 0}, &read, error));
+    if (payload.data[0] >= KKH_KH2_PLAIN)
+        KKH_TRY(kkh_kh2_plain_read(&read, (kkh_bytes){payload.data, checked}, error));
+    else
+        KKH_TRY(read_records(&(bit_reader){{payload.data + head, checked - head}, 0}, &read, error));
     kkh_look_quantise(&read, NULL); /* the defaults too, as the writer did */
     kkh_look_assign(look, &read);
     return KKH_OK;

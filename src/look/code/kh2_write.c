@@ -1,10 +1,9 @@
 /* Writing the payload of a "kh2." code. */
-#include "look/ids.h"
 #include "look/code/kh2.h"
+#include "look/ids.h"
 
 enum {
-    LONGEST_HEAD = 3,
-    LONGEST_RECORDS = KKH_LOOK_BYTES_SIZE - LONGEST_HEAD - KKH_KH2_CHECKSUM_BYTES
+    LONGEST_RECORDS = KKH_LOOK_BYTES_SIZE - KKH_KH2_LONGEST_HEAD - KKH_KH2_CHECKSUM_BYTES
 };
 
 /* Counts on past LONGEST_RECORDS, and stores nothing there. */
@@ -205,7 +204,7 @@ kkh_status kkh_kh2_write(const kkh_look *look, uint8_t *payload, size_t *size, k
 {
     kkh_look quantised = *look;
     kkh_look_quantise(&quantised, NULL);
-    bit_writer out = {payload + LONGEST_HEAD, 0};
+    bit_writer out = {payload + KKH_KH2_LONGEST_HEAD, 0};
     KKH_TRY(write_sliders(&out, &quantised, error));
     for (uint32_t at = 0; at < kkh_look_item_count(&quantised); at++)
         write_item(&out, &quantised.items[at]);
@@ -222,9 +221,11 @@ kkh_status kkh_kh2_write(const kkh_look *look, uint8_t *payload, size_t *size, k
     payload[at++] = (uint8_t)length;
     memmove(payload + at, out.bytes, length);
     at += length;
+    const size_t plain = kkh_kh2_plain_write(&quantised, payload, at);
+    at = plain > 0 ? plain : at;
     const uint32_t checksum = kkh_kh2_checksum(payload, at);
     memcpy(payload + at, &checksum, sizeof checksum);
     *size = at + sizeof checksum;
-    KKH_ASSERT(*size == kkh_kh2_size(payload));
+    KKH_ASSERT(*size == kkh_kh2_size((kkh_bytes){payload, *size}));
     return KKH_OK;
 }
