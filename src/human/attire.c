@@ -22,13 +22,23 @@ static void fit_submesh(const kkh_submesh *submesh, const kkh_wearer *wearer)
     kkh_tucks_undo(&submesh->tucks, &submesh->shape);
     if (submesh->part->fit)
         submesh->part->fit(submesh->part, wearer, &submesh->shape);
-    kkh_tucks_apply(&submesh->tucks, wearer, &submesh->shape);
+    if (!submesh->tucks.headroom)
+        kkh_tucks_apply(&submesh->tucks, wearer, &submesh->shape);
+}
+
+/* It comes last, since a hat may be a later part than the hair. */
+static void press_hair(const kkh_attire *attire, const kkh_wearer *wearer)
+{
+    for (uint32_t at = 1; at < attire->submesh_count; at++)
+        if (attire->submeshes[at].tucks.headroom)
+            kkh_tucks_apply(&attire->submeshes[at].tucks, wearer, &attire->submeshes[at].shape);
 }
 
 void kkh_attire_fit(kkh_attire *attire, const kkh_wearer *wearer)
 {
     for (uint32_t submesh = 1; submesh < attire->submesh_count; submesh++)
         fit_submesh(&attire->submeshes[submesh], wearer);
+    press_hair(attire, wearer);
 }
 
 /* Runs one maker, and fits what it made, so that later makers can keep clear of it. */
@@ -63,8 +73,10 @@ static kkh_status layer_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_
          submesh++) {
         if (!kkh_tucks_find(&attire->arena, &attire->layering, submesh->part, &submesh->tucks))
             return kkh_fail_memory(error);
-        kkh_tucks_apply(&submesh->tucks, wearer, &submesh->shape);
+        if (!submesh->tucks.headroom)
+            kkh_tucks_apply(&submesh->tucks, wearer, &submesh->shape);
     }
+    press_hair(attire, wearer);
     return KKH_OK;
 }
 

@@ -27,7 +27,7 @@ static kkh_status skeleton_from_bvh(kkh_load *load, const kkh_bvh *bvh, kkh_clip
 /* No capture of many frames has seconds between them. Its writer meant a frame rate, or milliseconds. */
 static float frame_seconds(const kkh_load *load, const kkh_bvh *bvh)
 {
-    static const float rates[] = {24.0f, 30.0f, 60.0f, 90.0f, 120.0f, 240.0f};
+    static const float rates[] = {24.0f, 25.0f, 30.0f, 60.0f, 90.0f, 100.0f, 120.0f, 240.0f};
     if (bvh->frame_count < 8 || bvh->frame_time < 4.0f || bvh->frame_time > 250.0f)
         return bvh->frame_time;
     bool is_rate = false;

@@ -31,6 +31,13 @@ kkh_span kkh_path_stem(kkh_span path)
     return file;
 }
 
+kkh_span kkh_path_unquoted(kkh_span path)
+{
+    path = kkh_span_trim(path);
+    const bool is_quoted = path.length > 2 && path.start[0] == '"' && path.start[path.length - 1] == '"';
+    return is_quoted ? (kkh_span){path.start + 1, path.length - 2} : path;
+}
+
 bool kkh_path_equals(const char *a, const char *b)
 {
     for (; *a && (*a == *b || (is_slash(*a) && is_slash(*b))); a++)

@@ -10,6 +10,9 @@ kkh_span kkh_path_file(kkh_span path);
 kkh_span kkh_path_stem(kkh_span path);
 kkh_span kkh_path_folder(kkh_span path);
 
+/* Without the spaces and the double quotes around it. */
+kkh_span kkh_path_unquoted(kkh_span path);
+
 /* Whether two paths are spelt alike, with slashes of either kind. */
 bool kkh_path_equals(const char *a, const char *b);
 

@@ -68,7 +68,9 @@ static kkh_status find_joints(const kkh_gltf *gltf, const bool *in_skin, uint32_
             roles.joint[joint] = node;
     }
     memcpy(node_of, roles.joint, sizeof roles.joint);
-    return kkh_roles_require(&roles, is_needed, "it is not skinned to UAL's skeleton: it", gltf->load->error);
+    return kkh_roles_require(&roles, is_needed,
+                             "it is not skinned to UAL's skeleton, so it needs KKH_LOAD_ANY_SKELETON: it",
+                             gltf->load->error);
 }
 
 /* Continues from the parent as the mannequin does, in proportion to the bone before. */

@@ -138,7 +138,9 @@ static void write_slots(save_writer *out, bool in_assets, const cJSON *old_paren
         kkh_json_entry entry;
         if (!kkh_json_entry_of(slot, in_assets, &entry) || (in_assets && !old && !has_asset(out->look, slot)))
             continue;
-        if (kkh_slot_is_list(slot))
+        if (in_assets && old && !cJSON_IsObject(old) && !has_asset(out->look, slot))
+            kkh_json_copy(&out->json, key, old);
+        else if (kkh_slot_is_list(slot))
             write_list(out, key, &entry, old);
         else
             write_entry(&out->json, key, &entry, kkh_look_at(out->look, slot, 0), old);
@@ -155,7 +157,7 @@ static void write_root(save_writer *out, const cJSON *old)
     write_slots(out, false, old);
 
     const cJSON *old_assets = kkh_json_get(old, "assets");
-    bool has_assets = old_assets != NULL;
+    bool has_assets = cJSON_IsObject(old_assets);
     KKH_EACH_SLOT (slot)
         has_assets = has_assets || has_asset(out->look, slot);
     if (has_assets) {
@@ -163,6 +165,8 @@ static void write_root(save_writer *out, const cJSON *old)
         write_slots(out, true, old_assets);
         copy_unknown(json, old_assets, kkh_is_assets_key, NULL);
         kkh_json_end_object(json);
+    } else if (old_assets) { /* a game's own, of another shape */
+        kkh_json_copy(json, "assets", old_assets);
     }
     copy_unknown(json, old, kkh_is_root_key, NULL);
     kkh_json_end_object(json);

@@ -1,6 +1,7 @@
 #include "makehuman/mhmat.h"
 
 #include "base/maths.h"
+#include "io/folder.h"
 
 static const struct {
     const char *key;
@@ -21,8 +22,15 @@ static kkh_status read_flag(kkh_text *text, bool *flag)
     return KKH_OK;
 }
 
+static bool is_none(kkh_span value)
+{
+    return kkh_span_equals_any_case(kkh_span_trim(value), "none");
+}
+
 static kkh_status read_shares(kkh_text *text, float *values, size_t count, kkh_error *error)
 {
+    if (is_none(text->line))
+        return KKH_OK;
     for (size_t at = 0; at < count; at++) {
         KKH_TRY(kkh_text_float(text, &values[at], error));
         values[at] = kkh_clamp(values[at], 0.0f, 1.0f);
@@ -55,7 +63,8 @@ static kkh_status read_line(kkh_text *text, kkh_mhmat *mhmat, bool *map_is_on, k
         if (is_switch && kkh_span_equals_any_case(name, map_names[map].switch_name))
             return read_flag(text, &map_is_on[map]);
         if (kkh_span_equals_any_case(key, map_names[map].key))
-            mhmat->maps[map] = (kkh_asset_link){kkh_span_trim(text->line), text->line_number};
+            mhmat->maps[map] = (kkh_asset_link){
+                is_none(text->line) ? kkh_span_of("") : kkh_path_unquoted(text->line), text->line_number};
     }
     return KKH_OK;
 }

@@ -2,10 +2,9 @@
 
 #include "base/decimal.h"
 #include "base/text.h"
+#include "base/zlib_arena.h"
 
 #include <math.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 typedef struct target_reader {
     kkh_text text;
@@ -15,16 +14,6 @@ typedef struct target_reader {
     uint32_t *line_of; /* where the file gave each vertex, or 0 */
 } target_reader;
 
-static void *allocate_for_zlib(void *arena, uInt count, uInt size)
-{
-    return kkh_arena_raw(arena, count, size);
-}
-
-static void free_for_zlib(void *arena, void *memory)
-{
-    kkh_arena_free(arena, memory);
-}
-
 /* A gzip file ends with the size of what it holds. */
 static kkh_status gunzip(kkh_arena *scratch, kkh_bytes *file, kkh_error *error)
 {
@@ -33,13 +22,9 @@ static kkh_status gunzip(kkh_arena *scratch, kkh_bytes *file, kkh_error *error)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a damaged gzip file, or one that holds over %d bytes",
                         KKH_TARGET_MAX_BYTES);
     uint8_t *text = KKH_NEW_RAW(scratch, uint8_t, size);
-    z_stream stream = {.next_in = file->data,
-                       .avail_in = (uInt)file->size,
-                       .next_out = text,
-                       .avail_out = size,
-                       .zalloc = allocate_for_zlib,
-                       .zfree = free_for_zlib,
-                       .opaque = scratch};
+    z_stream stream = {
+        .next_in = file->data, .avail_in = (uInt)file->size, .next_out = text, .avail_out = size};
+    kkh_zlib_use_arena(&stream, scratch);
     if (!text || inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK)
         return kkh_fail_memory(error);
     const bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_in == 0;

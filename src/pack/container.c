@@ -1,11 +1,9 @@
 #include "pack/container.h"
 
+#include "base/zlib_arena.h"
 #include "pack/pack.h"
 
 #include <string.h>
-
-#define ZLIB_CONST
-#include <zlib.h>
 
 enum {
     TAG_SIZE = 4,
@@ -46,16 +44,6 @@ void kkh_write_name(kkh_writer *writer, const char *name)
     kkh_write_text(writer, name);
 }
 
-static voidpf allocate_for_zlib(voidpf arena, uInt count, uInt size)
-{
-    return kkh_arena_raw(arena, count, size);
-}
-
-static void free_for_zlib(voidpf arena, voidpf memory)
-{
-    kkh_arena_free(arena, memory);
-}
-
 /* Replaces a u32 size and a zlib stream by what they hold. */
 static kkh_status inflate_chunk(kkh_arena *arena, kkh_chunk chunk, size_t limit, kkh_bytes *payload,
                                 kkh_error *error)
@@ -70,10 +58,8 @@ static kkh_status inflate_chunk(kkh_arena *arena, kkh_chunk chunk, size_t limit,
     z_stream stream = {.next_in = payload->data + reader.at,
                        .avail_in = (uInt)(payload->size - reader.at),
                        .next_out = data,
-                       .avail_out = size,
-                       .zalloc = allocate_for_zlib,
-                       .zfree = free_for_zlib,
-                       .opaque = arena};
+                       .avail_out = size};
+    kkh_zlib_use_arena(&stream, arena);
     const bool whole = data && inflateInit(&stream) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END &&
                        stream.avail_out == 0;
     (void)inflateEnd(&stream);

@@ -12,9 +12,9 @@
 #define EXTRA_DISTANCE 5.0f
 
 enum {
-    /* In swatches. A button or a necklace may be any colour, and so may hair that falls on the shoulders. */
+    /* In swatches. A button may be any colour, and so may hair that falls on the shoulders. */
     LARGEST_PATCH_OF_CLOTH = KKH_SWATCH_RAYS / 64,
-    LARGEST_PATCH_OF_OTHERS = KKH_SWATCH_RAYS / 4,
+    LARGEST_PATCH_OF_HAIR = KKH_SWATCH_RAYS / 4,
     TINT_STEPS = 4
 };
 
@@ -40,9 +40,14 @@ static kkh_vec3 lab_of(kkh_vec3 linear)
     return kkh_v3(116.0f * y - 16.0f, 500.0f * (x - y), 200.0f * (y - z));
 }
 
+/* A file may come in many small parts, and be worn as anything, so a patch must be a small share of its part.
+ */
 static uint32_t largest_patch(const kkh_part *part)
 {
-    return part->role == KKH_PART_CLOTH ? LARGEST_PATCH_OF_CLOTH : LARGEST_PATCH_OF_OTHERS;
+    if (part->role == KKH_PART_HAIR && part->coverage->zones == 0)
+        return LARGEST_PATCH_OF_HAIR;
+    const uint32_t share = part->coverage->swatch_count / 8;
+    return part->tailored || share > LARGEST_PATCH_OF_CLOTH ? LARGEST_PATCH_OF_CLOTH : share;
 }
 
 static bool stands_out(const kkh_part *part, const uint8_t *colours, kkh_vec3 colour, kkh_vec3 skin_lab,

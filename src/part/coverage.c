@@ -20,6 +20,7 @@
 #define CREVICE 0.03f      /* half the widest patch that rays may miss inside what a file claims */
 
 #define MOST_OF_A_ZONE 0.6f
+#define MOST_HAIR_ON_THE_HIPS 0.1f
 
 typedef struct measurer {
     const kkh_skin_map *map;
@@ -186,6 +187,21 @@ static void find_zones(measurer *work)
     }
 }
 
+/* Hair that lies over these is in effect a garment. */
+static void find_zones_under_hair(measurer *work)
+{
+    for (uint32_t zone = KKH_ZONE_CHEST; zone <= KKH_ZONE_HIPS; zone++) {
+        float all = 0.0f, under = 0.0f;
+        KKH_EACH_BIT (id, work->map->zones[zone], work->map->id_count) {
+            all += 1.0f;
+            if (may_be_under(work, id) && cast_out(work, id, work->part->index_count / 3).item != KKH_NONE)
+                under += 1.0f;
+        }
+        const float most = zone == KKH_ZONE_HIPS ? MOST_HAIR_ON_THE_HIPS : MOST_OF_A_ZONE;
+        work->coverage->zones |= under > most * all ? KKH_ZONE_BIT(zone) : 0;
+    }
+}
+
 static kkh_swatch swatch_at(const measurer *work, const kkh_hit *hit)
 {
     const kkh_part *part = work->part;
@@ -197,6 +213,29 @@ static kkh_swatch swatch_at(const measurer *work, const kkh_hit *hit)
         uv[at % 2] += hit->weights[at / 2] *
                       part->uvs[2 * (size_t)part->indices[3 * (size_t)hit->item + at / 2] + at % 2];
     return (kkh_swatch){nearest_corner(part, hit), image ? kkh_texel_at(image, uv) : KKH_WHITE};
+}
+
+static kkh_swatch swatch_on(const measurer *work, uint32_t triangle)
+{
+    return swatch_at(work, &(kkh_hit){.item = triangle, .weights = {0.4f, 0.3f, 0.3f}});
+}
+
+/* Adds what the rays cannot meet of a file's mesh: what stands far off guarded skin, or lies between them. */
+static uint32_t take_missed_swatches(const measurer *work, kkh_swatch *swatches, uint32_t count)
+{
+    const kkh_part *part = work->part;
+    const uint32_t triangle_count = part->tailored || !part->anchors ? 0 : part->index_count / 3;
+    const float nearest = count > 0 ? REACH : 0.0f;
+    for (uint32_t triangle = 0; triangle < triangle_count && count < 2 * KKH_SWATCH_RAYS;
+         triangle += triangle_count / KKH_SWATCH_RAYS + 1) {
+        const uint32_t vertex = part->indices[3 * (size_t)triangle];
+        const uint32_t id = part->anchors[vertex];
+        if (kkh_bit_test(work->map->guarded_on_minors, id) &&
+            kkh_v3_distance(kkh_v3_at(work->request->positions, vertex), kkh_skin_position(work->map, id)) >=
+                nearest)
+            swatches[count++] = swatch_on(work, triangle);
+    }
+    return count;
 }
 
 /* Looks in from outside, at the outermost triangle and, where that is see-through, at the opaque one behind.
@@ -221,7 +260,7 @@ static uint32_t take_swatches(measurer *work, kkh_swatch *swatches)
         if (hit.item != KKH_NONE)
             swatches[count++] = swatch_at(work, &hit);
     }
-    return count;
+    return take_missed_swatches(work, swatches, count);
 }
 
 /* A body that no look made has no zones, so all of the part counts. */
@@ -230,7 +269,7 @@ static uint32_t take_swatches_anywhere(const measurer *work, kkh_swatch *swatche
     const uint32_t triangle_count = work->part->index_count / 3;
     uint32_t count = 0;
     for (uint32_t triangle = 0; triangle < triangle_count; triangle += triangle_count / KKH_SWATCH_RAYS + 1)
-        swatches[count++] = swatch_at(work, &(kkh_hit){.item = triangle, .weights = {0.4f, 0.3f, 0.3f}});
+        swatches[count++] = swatch_on(work, triangle);
     return count;
 }
 
@@ -266,6 +305,8 @@ static bool measure(measurer *work, size_t id_count)
         KKH_ASSERT(part->covers[at] < id_count);
         kkh_bit_set(work->hides, part->covers[at]);
     }
+    if (work->map && part->role == KKH_PART_HAIR)
+        find_zones_under_hair(work);
     if (work->map && part->role == KKH_PART_CLOTH) {
         find_skin_under(work);
         settle_claims(work);

@@ -1,6 +1,7 @@
 #include "part/layering.h"
 
 #include "base/error.h"
+#include "part/headroom.h"
 
 #include <string.h>
 
@@ -18,8 +19,7 @@ const kkh_part *kkh_displacing_part(const kkh_parts *parts, uint32_t places)
 bool kkh_parts_include_hat(const kkh_parts *parts)
 {
     for (uint32_t at = 0; at < parts->count; at++)
-        if (parts->items[at]->role == KKH_PART_CLOTH &&
-            (parts->items[at]->coverage->zones & KKH_ZONE_BIT(KKH_ZONE_CROWN)))
+        if (kkh_part_is_hat(parts->items[at]))
             return true;
     return false;
 }

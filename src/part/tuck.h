@@ -3,6 +3,7 @@
 #ifndef KKH_PART_TUCK_H
 #define KKH_PART_TUCK_H
 
+#include "part/headroom.h"
 #include "part/layering.h"
 
 typedef struct kkh_tuck {
@@ -17,6 +18,8 @@ typedef struct kkh_tucks {
     const kkh_skin_map *map;
     uint32_t count;
     kkh_tuck *items;
+    kkh_headroom *headroom; /* for hair under a hat, which then has a tuck for every vertex */
+    const kkh_layering *layering;
 } kkh_tucks;
 
 /* Finds the vertices to press in. Tailored garments make room for each other, so among them there are none.
@@ -24,7 +27,8 @@ typedef struct kkh_tucks {
 bool kkh_tucks_find(kkh_arena *arena, const kkh_layering *layering, const kkh_part *part, kkh_tucks *tucks);
 
 /* A `fit` rewrites only what moved, so it must find its own results: undo before it, and apply after it.
- * Applying marks the blocks that come out differently from the last time. */
+ * Applying marks the blocks that come out differently from the last time. With headroom, the hats must
+ * have been fitted by then. */
 void kkh_tucks_undo(const kkh_tucks *tucks, const kkh_part_shape *shape);
 void kkh_tucks_apply(const kkh_tucks *tucks, const kkh_wearer *wearer, const kkh_part_shape *shape);
 

@@ -87,11 +87,39 @@ static void things_are_refused(void **state)
     }
 }
 
+/* The file loads in its bind pose, a T, so its arms are lowered again here as its nodes have them. */
+static kkh_mesh lower_the_arms(kkh_arena *arena, const kkh_body *body)
+{
+    const kkh_rig *rig = body->rig;
+    kkh_transform *pose = kkh_arena_copy(arena, rig->rest, rig->joint_count, sizeof *pose);
+    float *matrices = KKH_NEW(arena, float, 16 * (size_t)rig->joint_count);
+    float *positions = KKH_NEW(arena, float, 3 * (size_t)body->vertex_count);
+    for (int side = 0; side < 2; side++) {
+        float *rotation = pose[kkh_rig_find_joint(rig, side ? "RightArm" : "LeftArm")].rotation;
+        rotation[2] = side ? 0.72537f : -0.72537f;
+        rotation[3] = 0.68835f;
+    }
+    kkh_pose_skinning_matrices(rig, pose, matrices);
+    const kkh_skinning skinning = {.size = sizeof skinning, .matrices = matrices, .positions = positions};
+    assert_int_equal(kkh_skin(body, &skinning, NULL), KKH_OK);
+    return (kkh_mesh){.size = sizeof(kkh_mesh),
+                      .vertex_count = body->vertex_count,
+                      .positions = positions,
+                      .index_count = body->index_count,
+                      .indices = body->indices,
+                      .surface_count = body->surface_count,
+                      .surfaces = body->surfaces};
+}
+
 /* The advice must work: with only those eight markers, the mesh is rigged. */
 static void arms_against_the_sides_are_referred_to_markers(void **state)
 {
     (void)state;
-    kkh_mesh *mesh = kkh_mesh_load(test_shared_path("cases/arms_down.gltf").text, NULL, NULL);
+    kkh_arena arena = kkh_arena_make(NULL);
+    const kkh_load_options any = {.size = sizeof any, .flags = KKH_LOAD_ANY_SKELETON};
+    kkh_model *file = kkh_model_load(test_shared_path("cases/arms_down.gltf").text, &any, NULL);
+    const kkh_mesh lowered = lower_the_arms(&arena, kkh_model_body(file));
+    const kkh_mesh *mesh = &lowered;
     kkh_error error;
     assert_null(kkh_autorig(mesh, NULL, &error));
     assert_contains(error.message, "no arms that stand clear");
@@ -112,7 +140,8 @@ static void arms_against_the_sides_are_referred_to_markers(void **state)
     const float *shoulder = kkh_model_body(model)->made->markers->points[KKH_MARKER_SHOULDER_L];
     assert_true(kkh_v3_distance(kkh_v3_at(shoulder, 0), kkh_v3(0.17f, 1.4f, 0.0f)) < 0.06f);
     kkh_model_destroy(model);
-    kkh_mesh_destroy(mesh);
+    kkh_model_destroy(file);
+    kkh_arena_release(&arena);
 }
 
 static void hair_and_clothes_alone_are_refused(void **state)

@@ -70,6 +70,9 @@ static void reads_a_bvh_however_it_is_saved(void **state)
                                              {"End Site", "End site"},
                                              {"Frames: ", "frames :"},
                                              {"Time: 0.5", "time:\t.5"},
+                                             {"End Site", "EndSite"},
+                                             {"HIERARCHY", "# by a tool\nHIERARCHY"},
+                                             {"90 90 0", "90 90 0 # last\n\x1A"},
                                              {"1 8 4 ", "1 8 4\n"}};
     for (size_t at = 0; at < KKH_COUNT_OF(changes); at++) {
         test_text text = test_fixture("bvh/arm.bvh");
@@ -96,6 +99,21 @@ static void takes_a_joints_position_as_whole_or_as_a_change(void **state)
         assert_near(place_of(clips, "Left Arm", 0.5f), 2.0f, 10.0f, 0.0f);
         kkh_clips_destroy(clips);
     }
+}
+
+static void takes_channels_of_scale_that_scale_nothing(void **state)
+{
+    (void)state;
+    test_text text = test_fixture("bvh/arm.bvh");
+    test_edit(&text, "3 Xrotation Zrotation Yrotation", "5 Xrotation Xscale Zrotation Yrotation Zscale");
+    test_edit(&text, "0 0 0\n1 8 4 0 0 0 90 90 0", "0 1 0 0 1\n1 8 4 0 0 0 90 1.0 90 0 1");
+    kkh_clips *clips = load_text(&text);
+    assert_near(place_of(clips, "Left Arm_End", 0.5f), 3.0f, 8.0f, 7.0f);
+    kkh_clips_destroy(clips);
+    kkh_error error;
+    test_edit(&text, "1.0", "2");
+    assert_null(kkh_clips_load_memory(text.text, strlen(text.text), NULL, &error));
+    assert_contains(error.message, "\"Left Arm\" is scaled");
 }
 
 static void names_the_line_of_each_fault_in_a_bvh(void **state)
@@ -154,6 +172,7 @@ int main(void)
         cmocka_unit_test(refuses_broken_animations),
         cmocka_unit_test(reads_a_bvh_however_it_is_saved),
         cmocka_unit_test(takes_a_joints_position_as_whole_or_as_a_change),
+        cmocka_unit_test(takes_channels_of_scale_that_scale_nothing),
         cmocka_unit_test(names_the_line_of_each_fault_in_a_bvh),
         cmocka_unit_test(reads_real_clips)};
     return RUN_TESTS(tests);

@@ -78,6 +78,8 @@ static void transparency_in_each_spelling(void **state)
     assert_true(material_of("Tr 0.25", "").colour[3] == 0.75f);
     assert_int_equal(material_of("Tr 0.25", "").alpha_mode, KKH_ALPHA_BLEND);
     assert_true(material_of("d -halo 0.5", "").colour[3] == 0.5f);
+    assert_true(material_of("d -nan(ind)", "no finite value").colour[3] == 1.0f);
+    assert_true(material_of("Ns 1.#INF\nKe\nd 0.5", "no finite value").colour[3] == 0.5f);
     assert_int_equal(material_of("d 1\nTr 1", "").alpha_mode, KKH_ALPHA_OPAQUE);
     assert_int_equal(material_of("Tr 1", "opaque").alpha_mode, KKH_ALPHA_OPAQUE);
     assert_int_equal(material_of("map_Kd map.png\nmap_d map.png", "").alpha_mode, KKH_ALPHA_MASK);

@@ -58,10 +58,10 @@ static void check_dart(const test_text *text)
 static void makes_a_mesh_however_the_text_is_saved(void **state)
 {
     (void)state;
-    static const char *const changes[][2] = {{"\n", "\n"},          {"\n", "\r\n"},
-                                             {"\n", "\r"},          {"\nv ", "\n\n\tV\t"},
-                                             {"\n", "  \n"},        {"# A c", "\xEF\xBB\xBF#"},
-                                             {"v 2 4", "v +2. 4e0"}};
+    static const char *const changes[][2] = {{"\n", "\n"},           {"\n", "\r\n"},
+                                             {"\n", "\r"},           {"\nv ", "\n\n\tV\t"},
+                                             {"\n", "  \n"},         {"# A c", "\xEF\xBB\xBF#"},
+                                             {"v 2 4", "v +2. 4e0"}, {"mtllib ", "mtllib C:\\Users\\me\\"}};
     for (size_t at = 0; at < KKH_COUNT_OF(changes); at++) {
         test_text text = test_fixture("obj/dart.obj");
         test_edit_all(&text, changes[at][0], changes[at][1]);

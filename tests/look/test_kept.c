@@ -43,6 +43,21 @@ static void assert_is_stable(const kkh_look *look, const char *text, kkh_look_fo
     kkh_look_destroy(again);
 }
 
+static void assets_of_another_shape_survive(void **state)
+{
+    (void)state;
+    static const char *const saves[] = {"{\"format\": \"kk-human\", \"assets\": [\"fangs\"]}",
+                                        "{\"format\": \"kk-human\", \"assets\": {\"teeth\": \"fangs\"}}"};
+    for (size_t at = 0; at < KKH_COUNT_OF(saves); at++) {
+        kkh_look *look = load(test_pack(), saves[at]);
+        char *text = save(look, KKH_LOOK_KKHUMAN);
+        assert_contains(text, "\"fangs\"");
+        assert_is_stable(look, text, KKH_LOOK_KKHUMAN);
+        free(text);
+        kkh_look_destroy(look);
+    }
+}
+
 static void unknown_keys_survive_at_every_depth(void **state)
 {
     (void)state;
@@ -221,6 +236,7 @@ static void running_out_of_memory_never_writes_less(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(assets_of_another_shape_survive),
         cmocka_unit_test(unknown_keys_survive_at_every_depth),
         cmocka_unit_test(real_mhm_files_keep_every_line),
         cmocka_unit_test(real_mhm_files_travel_whole_in_no_more_letters_than_kh1),

@@ -137,7 +137,9 @@ static const kkh_material *bake_with_material(fitting_room *room, kkh_writer png
     static const char mhclo[] = "obj_file a.obj\nmaterial a.mhmat\nverts\n1\n2\n3\n";
     static const char obj[] = "v 0 0 0\nv 0 0 0\nv 0 0 0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n";
     static const char blue[] = "diffuseColor 0 0 1";
-    const kkh_memory_file files[] = {{"clothes/a/a.mhclo", mhclo, sizeof mhclo - 1},
+    static const char stub[] = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n";
+    const kkh_memory_file files[] = {{"clothes/a/stub.png", stub, sizeof stub - 1},
+                                     {"clothes/a/a.mhclo", mhclo, sizeof mhclo - 1},
                                      {"clothes/a/a.obj", obj, sizeof obj - 1},
                                      {"clothes/a/a.mhmat", mhmat, strlen(mhmat)},
                                      {"clothes/a/materials/blue.mhmat", blue, sizeof blue - 1},
@@ -175,6 +177,13 @@ static void material_settings_and_a_saves_choice_are_applied(void **state)
                                   "diffuseTexture /tmp/leaning.png\ntransparencymapTexture grey.png", "");
     assert_int_equal(material->alpha_mode, KKH_ALPHA_BLEND);
     assert_memory_equal(material->colour_image->data, ((const uint8_t[]){218, 128, 218, 100}), 4);
+
+    material = bake_with_material(&room, pngs,
+                                  "diffuseTexture \"grey.png\"\nopacity None\nnormalmapTexture None", "");
+    assert_true(material->colour_image && !material->normal_image && room.log.text[0] == '\0');
+
+    (void)bake_with_material(&room, pngs, "diffuseTexture stub.png", "");
+    assert_contains(room.log.text, "Git LFS pointer");
 
     material = bake_with_material(&room, pngs, "normalmapTexture leaning.png\nnormalmapIntensity 0.5", "");
     assert_memory_equal(material->normal_image->data, ((const uint8_t[]){185, 128, 242}), 3);

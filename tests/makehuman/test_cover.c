@@ -109,10 +109,15 @@ static void modelled_hair_is_pressed_in_under_a_hat(void **state)
         unpressed += count_outside_the_hat(&room, hatless);
         pressed += count_outside_the_hat(&room, room.human);
         kkh_human_destroy(hatless);
+        assert_int_equal(kkh_look_set(room.look, "macrodetails/Gender", 0.0f), KKH_OK);
+        assert_int_equal(kkh_reshape(room.human, room.look, NULL, NULL), KKH_OK);
+        kkh_human *fresh = kkh_bake(room.look, &room.options, NULL);
+        assert_true(bodies_are_equal(room.body, kkh_human_body(fresh)));
+        kkh_human_destroy(fresh);
     }
     print_message("%u vertices of hair were outside the hat, and %u still are\n", (unsigned)unpressed,
                   (unsigned)pressed);
-    assert_true(unpressed > 100 && 15 * pressed < unpressed);
+    assert_true(unpressed > 100 && pressed == 0);
     room_close(&room);
 }
 

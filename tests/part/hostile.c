@@ -36,6 +36,9 @@ static const shell shells[] = {
     {"clothes/hair.mhclo", 0.55f, 1.39f, 0.005f, "", "diffuseColor 0 0.5 0.5", 0},
     {"hair/wig.mhclo", 1.6f, 2.0f, 0.03f, CLAIMS_ALL, "", 0},
     {"teeth/second skin.mhclo", 0.55f, 1.39f, 0.02f, "", "diffuseTexture nude.png", 0},
+    {"teeth/briefs.mhclo", 0.78f, 0.86f, 0.02f, "", "diffuseTexture nude.png", 0},
+    {"hair/loincloth.mhclo", 0.78f, 0.86f, 0.02f, "", "diffuseTexture nude.png", 0},
+    {"clothes/balloon.mhclo", 1.0f, 1.12f, 0.15f, "", "diffuseTexture nude.png", 0},
     {"proxymeshes/swollen.proxy", 0.3f, 1.45f, 0.02f, "", "", 0}};
 
 #define RECIPE(name, rest) "{\"format\": \"kkh-garment\", \"version\": 1, \"name\": \"" name "\", " rest "}"
@@ -48,7 +51,7 @@ static const char *const recipes[] = {
            "\"slot\": \"bottom\", \"layer\": 1, \"pieces\": [{\"shape\": \"skirt\", \"level\": [2.2, 2.7]}]"),
     RECIPE("base layer", "\"like\": \"gloves\"")};
 
-static kkh_memory_file files[64];
+static kkh_memory_file files[80];
 static size_t file_count;
 
 static void add_file(const char *path, const char *suffix, kkh_writer *content)

@@ -120,9 +120,9 @@ static uint32_t list_opaque(inspector *work)
              at += 3) {
             const uint32_t *corners = body->indices + surface->first_index + at;
             const kkh_box box = kkh_box_of(body->positions, corners, 3);
-            if (is_skin(surface) && (fabsf(box.low.x) > 0.35f || box.high.y < 0.5f * work->marks.knee.y ||
-                                     box.low.y > work->marks.neck.y + 0.08f))
-                continue; /* the hands, feet and face only cost time */
+            /* The face only costs time. The feet stay, or a line of sight could run up inside a leg. */
+            if (is_skin(surface) && box.low.y > work->marks.neck.y + 0.08f)
+                continue;
             memcpy(work->corners + 3 * (size_t)count, corners, 3 * sizeof *corners);
             work->surfaces[count++] = surface;
         }

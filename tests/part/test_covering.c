@@ -42,26 +42,51 @@ static const kkh_surface *surface_named(const kkh_human *human, const char *name
     return NULL;
 }
 
-static findings inspect_human(const kkh_human *human, const kkh_look *look)
-{
-    /* The same triangles as the game gets, but with the hidden vertices that a lower level drops. */
-    return inspect(&human->body, is_minor(look), kkh_look_get_colour(look, KKH_COLOUR_SKIN));
-}
-
 /* Buttons, seams and the specks of a print may be any colour. */
-static bool keeps_the_rule(const kkh_human *human, const kkh_look *look)
+static bool body_keeps_the_rule(const kkh_body *body, const kkh_look *look)
 {
-    const findings found = inspect_human(human, look);
+    const findings found = inspect(body, is_minor(look), kkh_look_get_colour(look, KKH_COLOUR_SKIN));
     if (found.points > 20 && found.holes == 0 && found.bare == 0 && 20 * found.skin_coloured < found.points)
         return true;
     print_message("at %d years, of %u points, %u are holes, %u bare and %u skin-coloured, in",
                   (int)years_of(look), (unsigned)found.points, (unsigned)found.holes, (unsigned)found.bare,
                   (unsigned)found.skin_coloured);
-    const kkh_body *body = kkh_human_body(human);
     for (uint32_t at = 0; at < body->surface_count; at++)
         print_message(" [%s]", body->surfaces[at].name);
     print_message("\n");
     return false;
+}
+
+static bool keeps_the_rule(const kkh_human *human, const kkh_look *look)
+{
+    /* The same triangles as the game gets, but with the hidden vertices that a lower level drops. */
+    return body_keeps_the_rule(&human->body, look);
+}
+
+static bool keeps_the_rule_in_motion(const kkh_human *human, const kkh_look *look, const char *clip,
+                                     float time)
+{
+    kkh_arena arena = kkh_arena_make(NULL);
+    kkh_body posed = human->body;
+    kkh_clips *clips = kkh_clips_builtin(NULL, NULL);
+    kkh_motion *motion =
+        kkh_motion_bind(clips, kkh_clips_find(clips, clip), kkh_human_body(human), NULL, NULL);
+    kkh_transform *pose = KKH_NEW(&arena, kkh_transform, posed.rig->joint_count);
+    float *matrices = KKH_NEW(&arena, float, 16 * (size_t)posed.rig->joint_count);
+    const kkh_skinning skinning = {.size = sizeof skinning,
+                                   .matrices = matrices,
+                                   .positions = KKH_NEW(&arena, float, 3 * (size_t)posed.vertex_count + 1),
+                                   .normals = KKH_NEW(&arena, float, 3 * (size_t)posed.vertex_count + 1)};
+    assert_int_equal(kkh_motion_sample(motion, posed.rig, time, KKH_PLAY_LOOP, pose, NULL), KKH_OK);
+    kkh_pose_skinning_matrices(posed.rig, pose, matrices);
+    assert_int_equal(kkh_skin(&posed, &skinning, NULL), KKH_OK);
+    posed.positions = skinning.positions;
+    posed.normals = skinning.normals;
+    const bool kept = body_keeps_the_rule(&posed, look);
+    kkh_motion_destroy(motion);
+    kkh_clips_destroy(clips);
+    kkh_arena_release(&arena);
+    return kept;
 }
 
 static void draw_shape_and_skin(kkh_look *look, kkh_random *random)
@@ -112,11 +137,11 @@ static void draw_outfit(kkh_look *look, const kkh_assets *assets, kkh_random *ra
 
 /* Each person is baked, and then changed live into another in the same clothes. KKH_COVERING_PEOPLE asks for
  * a longer run. */
-static void try_people(const kkh_assets *assets, uint32_t count)
+static void try_people(const kkh_assets *assets, uint32_t first, uint32_t count)
 {
-    const char *asked = getenv("KKH_COVERING_PEOPLE");
+    const char *asked = first == 0 ? getenv("KKH_COVERING_PEOPLE") : NULL;
     uint32_t failures = 0;
-    for (uint32_t seed = 0; seed < (asked ? strtoul(asked, NULL, 10) : count); seed++) {
+    for (uint32_t seed = first; seed < first + (asked ? strtoul(asked, NULL, 10) : count); seed++) {
         kkh_random random = {seed};
         kkh_look *look = kkh_look_create(test_pack(), NULL);
         draw_shape_and_skin(look, &random);
@@ -147,15 +172,74 @@ static void try_people(const kkh_assets *assets, uint32_t count)
 static void nobody_is_bare_in_hostile_assets(void **state)
 {
     (void)state;
-    try_people(hostile_assets(), 60);
+    try_people(hostile_assets(), 0, 60);
+    try_people(hostile_assets(), 164, 1); /* its crotch is seen along the inside of a leg */
 }
 
 static void nobody_is_bare_in_makehumans_assets(void **state)
 {
     (void)state;
     kkh_assets *assets = kkh_assets_open(test_shared_path("data/assets").text, NULL, NULL);
-    try_people(assets, 30);
+    try_people(assets, 0, 30);
     kkh_assets_destroy(assets);
+}
+
+static void no_child_is_bare_in_a_walk_or_a_run_or_when_dressed_again(void **state)
+{
+    (void)state;
+    const kkh_assets *assets = hostile_assets();
+    uint32_t failures = 0;
+    for (uint32_t seed = 0; seed < 24; seed++) {
+        kkh_random random = {seed};
+        kkh_look *look = person_aged(kkh_random_between(&random, 2.0f, 17.9f));
+        kkh_look_set(look, "macrodetails/Gender", (float)kkh_random_below(&random, 2));
+        kkh_look_set(look, "macrodetails-universal/Weight", kkh_random_between(&random, 0.0f, 1.0f));
+        draw_outfit(look, assets, &random);
+        kkh_human *human =
+            must_bake(look, (kkh_bake_options){.assets = assets, .flags = BARE, .lod = seed % 4});
+        const float time = kkh_random_between(&random, 0.0f, 1.0f);
+        bool kept = keeps_the_rule_in_motion(human, look, seed % 3 ? "walk" : "run", time);
+        if (seed % 8 == 0) {
+            kkh_look *clothes = kkh_look_create(NULL, NULL);
+            wear(clothes, seed % 16 ? "sundress" : "mini skirt", hostile_skin);
+            kkh_human *dressed = kkh_dress(&human->body, clothes, NULL, NULL);
+            kept = keeps_the_rule_in_motion(dressed, look, "walk", time) && kept;
+            kkh_human_destroy(dressed);
+            kkh_look_destroy(clothes);
+        }
+        if (!kept)
+            print_message("  that is seed %u\n", (unsigned)seed);
+        failures += kept ? 0 : 1;
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void no_slot_lets_a_skin_coloured_patch_through(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"briefs", "loincloth", "balloon"};
+    static const kkh_look_slot slots[] = {KKH_LOOK_TEETH, KKH_LOOK_HAIR, KKH_LOOK_CLOTHES};
+    for (size_t at = 0; at < KKH_COUNT_OF(names); at++) {
+        test_text log;
+        kkh_look *look = person_aged(9.0f);
+        kkh_look_set_colour(look, KKH_COLOUR_HAIR_ROOT, white);
+        kkh_look_set_colour(look, KKH_COLOUR_HAIR_TIP, white);
+        if (slots[at] == KKH_LOOK_CLOTHES)
+            wear(look, names[at], white);
+        else if (slots[at] == KKH_LOOK_HAIR)
+            kkh_look_set_hair(look, names[at], NULL);
+        else
+            kkh_look_set_asset(look, slots[at], names[at], NULL);
+        kkh_human *human = must_bake(
+            look,
+            (kkh_bake_options){.assets = hostile_assets(), .flags = BARE, .reporter = test_log_notes(&log)});
+        assert_contains(log.text, "is given another colour");
+        assert_int_equal(inspect(&human->body, true, hostile_skin).skin_coloured, 0);
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
 }
 
 static void each_hostile_garment_fails_alone_and_over_a_suit(void **state)
@@ -274,6 +358,8 @@ int main(void)
         cmocka_unit_test(only_opaque_cloth_hides_what_is_under_it_or_spares_the_base_layer),
         cmocka_unit_test(nobody_is_bare_in_hostile_assets),
         cmocka_unit_test(nobody_is_bare_in_makehumans_assets),
+        cmocka_unit_test(no_child_is_bare_in_a_walk_or_a_run_or_when_dressed_again),
+        cmocka_unit_test(no_slot_lets_a_skin_coloured_patch_through),
         cmocka_unit_test(a_colour_is_changed_only_under_18_and_with_a_note),
         cmocka_unit_test(dressing_a_minors_body_keeps_the_colours_apart)};
     return RUN_TESTS(tests);

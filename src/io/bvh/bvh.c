@@ -7,11 +7,13 @@
 
 enum {
     FIRST_ROTATION = 3, /* channels are numbered as in channel_names */
-    CHANNEL_KINDS = 6
+    FIRST_SCALE = 6,
+    CHANNEL_KINDS = 9
 };
 
 static const char *const channel_names[CHANNEL_KINDS] = {"Xposition", "Yposition", "Zposition",
-                                                         "Xrotation", "Yrotation", "Zrotation"};
+                                                         "Xrotation", "Yrotation", "Zrotation",
+                                                         "Xscale",    "Yscale",    "Zscale"};
 
 typedef struct channel {
     uint16_t joint;
@@ -23,18 +25,24 @@ typedef struct bvh_reader {
     kkh_text text;
     kkh_bvh bvh;
     kkh_error *error;
-    uint8_t kinds_of[KKH_MAX_JOINTS]; /* a bit for each channel that the joint has */
+    uint16_t kinds_of[KKH_MAX_JOINTS]; /* a bit for each channel that the joint has */
     uint32_t channel_count;
     channel channels[CHANNEL_KINDS * KKH_MAX_JOINTS];
 } bvh_reader;
 
 #define FAIL(reader, ...) kkh_text_fail(&(reader)->text, (reader)->error, KKH_ERROR_FORMAT, __VA_ARGS__)
 
-/* Words may be laid out over lines in any way. False at the end of the file. */
+/* Words may be laid out over lines in any way. A comment ends a line, as does the mark that DOS put at the
+ * end of a file. False when no word is left. */
 static bool reach_word(kkh_text *text)
 {
     text->line = kkh_span_trim(text->line);
-    return text->line.length > 0 || kkh_text_next_line(text);
+    while (text->line.length == 0 || text->line.start[0] == '#' || text->line.start[0] == '\x1A') {
+        text->line.length = 0;
+        if (!kkh_text_next_line(text))
+            return false;
+    }
+    return true;
 }
 
 static kkh_span next_word(kkh_text *text)
@@ -124,7 +132,7 @@ static kkh_status read_channels(bvh_reader *reader, uint32_t joint)
             return FAIL(reader, "\"%.*s\" is not a position or rotation channel", KKH_SPAN_ARGS(word));
         if (reader->kinds_of[joint] & 1u << kind)
             return FAIL(reader, "the joint has %s twice", channel_names[kind]);
-        reader->kinds_of[joint] |= (uint8_t)(1u << kind);
+        reader->kinds_of[joint] |= (uint16_t)(1u << kind);
         reader->channels[reader->channel_count++] = (channel){(uint16_t)joint, kind};
     }
     return KKH_OK;
@@ -142,7 +150,8 @@ static kkh_status read_hierarchy(bvh_reader *reader)
             return KKH_OK;
         if (kkh_span_equals_any_case(word, inside ? "JOINT" : "ROOT"))
             KKH_TRY(open_joint(reader, false, &current));
-        else if (inside && kkh_span_equals_any_case(word, "End"))
+        else if (inside &&
+                 (kkh_span_equals_any_case(word, "End") || kkh_span_equals_any_case(word, "EndSite")))
             KKH_TRY(open_joint(reader, true, &current));
         else if (inside && kkh_span_equals_any_case(word, "CHANNELS"))
             KKH_TRY(read_channels(reader, current));
@@ -178,7 +187,7 @@ static kkh_status allocate_frames(bvh_reader *reader)
     const size_t frame_count = reader->bvh.frame_count;
     for (uint32_t index = 0; index < reader->bvh.joint_count; index++) {
         kkh_bvh_joint *joint = &reader->bvh.joints[index];
-        if (reader->kinds_of[index] >> FIRST_ROTATION)
+        if (reader->kinds_of[index] % (1 << FIRST_SCALE) >> FIRST_ROTATION)
             joint->rotations = KKH_NEW(reader->arena, float, 4 * frame_count);
         if (reader->kinds_of[index] % (1 << FIRST_ROTATION))
             joint->translations = KKH_NEW(reader->arena, float, 3 * frame_count);
@@ -214,10 +223,13 @@ static kkh_status read_frame(bvh_reader *reader, size_t frame)
         KKH_TRY(read_number(reader, &value));
         if (each.kind < FIRST_ROTATION)
             joint->translations[3 * frame + each.kind] = value;
-        else if (value != 0.0f)
+        else if (each.kind >= FIRST_SCALE && fabsf(value - 1.0f) > 0.01f)
+            return FAIL(reader, "\"%s\" is scaled, and a scale other than 1 cannot be played", joint->name);
+        else if (each.kind < FIRST_SCALE && value != 0.0f)
             turn(joint->rotations + 4 * frame, each.kind - (uint32_t)FIRST_ROTATION, value);
     }
-    if (kkh_span_trim(reader->text.line).length > 0)
+    const uint32_t last_line = reader->text.line_number;
+    if (reach_word(&reader->text) && reader->text.line_number == last_line)
         return kkh_fail(reader->error, KKH_ERROR_FORMAT, "line %u: frame %zu does not have %u numbers",
                         (unsigned)first_line, frame + 1, (unsigned)reader->channel_count);
     return KKH_OK;

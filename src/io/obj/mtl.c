@@ -135,9 +135,7 @@ static map_line parse_map(kkh_span line)
             take_numbers(&rest, &map.strength, kkh_span_equals_any_case(option, "-bm") ? 1 : 0);
         line = rest;
     }
-    map.path = kkh_span_trim(line);
-    if (map.path.length > 2 && map.path.start[0] == '"' && kkh_span_ends_with_any_case(map.path, "\""))
-        map.path = (kkh_span){map.path.start + 1, map.path.length - 2};
+    map.path = kkh_path_unquoted(line);
     return map;
 }
 
@@ -248,6 +246,11 @@ static kkh_status read_property(mtl_reader *reader, kkh_span keyword)
 {
     kkh_material *material = &reader->materials[reader->current];
     stated *said = &reader->stated[reader->current];
+    if (is_any_of(keyword, "kd ke tr pm d pr ns") &&
+        (kkh_span_trim(reader->text.line).length == 0 || kkh_obj_has_non_finite(reader->text.line))) {
+        note_loss(reader, reader->current, keyword, "is left out: it has no finite value");
+        return KKH_OK;
+    }
     if (kkh_span_equals_any_case(keyword, "Kd"))
         return read_colour(reader, keyword, material->colour);
     if (kkh_span_equals_any_case(keyword, "Ke"))
@@ -334,17 +337,34 @@ static kkh_status read_file(mtl_reader *reader, kkh_span path, kkh_bytes bytes)
     return status;
 }
 
+static bool ends_library(kkh_span word)
+{
+    return kkh_span_ends_with_any_case(word, ".mtl") || kkh_span_ends_with_any_case(word, ".mtl\"");
+}
+
 /* Several files may share the line, and a name may hold spaces, so each ends at its ".mtl". */
 static kkh_status read_library(mtl_reader *reader, const char *line)
 {
     kkh_span rest = kkh_span_of(line);
     for (uint32_t count = 0; rest.length > 0 && count < KKH_OBJ_MAX_LIBRARIES; count++) {
         kkh_span path = kkh_span_trim(rest);
-        while (rest.length > 0 && !kkh_span_ends_with_any_case(kkh_span_take_word(&rest), ".mtl"))
+        while (rest.length > 0 && !ends_library(kkh_span_take_word(&rest)))
             continue;
         path.length -= rest.length;
+        path = kkh_path_unquoted(path);
         kkh_bytes bytes = {0};
-        const kkh_status status = kkh_load_reference(reader->load, kkh_span_of(""), path, &bytes);
+        kkh_status status = kkh_load_reference(reader->load, kkh_span_of(""), path, &bytes);
+        if (status == KKH_ERROR_FORMAT &&
+            kkh_path_file(path).length < path.length) { /* on its author's disk */
+            const kkh_error outside = *reader->load->error;
+            path = kkh_path_file(path);
+            if (kkh_load_reference(reader->load, kkh_span_of(""), path, &bytes) == KKH_OK)
+                status = KKH_OK;
+            else if (reader->load->error->code == KKH_ERROR_MEMORY)
+                return KKH_ERROR_MEMORY;
+            else
+                *reader->load->error = outside;
+        }
         reader->all_found = reader->all_found && status == KKH_OK;
         KKH_TRY(kkh_load_spend(reader->load, bytes.size, 8));
         KKH_TRY(status == KKH_OK ? read_file(reader, path, bytes)

@@ -79,9 +79,7 @@ static kkh_status read_position(obj_reader *reader)
     return append_floats(reader, &obj->positions, &obj->position_count, values, 3);
 }
 
-/* Whether the rest of the line has a NaN or an infinity as C libraries print them: "nan", "-nan(ind)",
- * "1.#QNAN", "-1.#IND00" or "inf". */
-static bool has_non_finite(kkh_span line)
+bool kkh_obj_has_non_finite(kkh_span line)
 {
     for (kkh_span word = kkh_span_take_word(&line); word.length > 0 && word.start[0] != '#';
          word = kkh_span_take_word(&line)) {
@@ -100,7 +98,7 @@ static kkh_status read_attribute(obj_reader *reader, float **items, uint32_t *co
 {
     float values[3] = {0};
     size_t found = 0;
-    if (!has_non_finite(reader->text.line))
+    if (!kkh_obj_has_non_finite(reader->text.line))
         KKH_TRY(read_numbers(reader, values, least, width, &found));
     return append_floats(reader, items, count, values, width);
 }

@@ -3,6 +3,7 @@
 #define KKH_IO_OBJ_OBJ_H
 
 #include "base/bytes.h"
+#include "base/text.h"
 
 enum {
     KKH_OBJ_MAX_BYTES = 512 << 20,
@@ -52,5 +53,9 @@ typedef struct kkh_obj {
 /* Refuses a file with no face. Errors name the line; the caller adds the file. After a failure, the arena
  * holds what was read so far. */
 kkh_status kkh_obj_read(kkh_arena *arena, const void *data, size_t size, kkh_obj *obj, kkh_error *error);
+
+/* Whether a line has a NaN or an infinity as C libraries print them: "nan", "-nan(ind)", "1.#QNAN",
+ * "-1.#IND00" or "inf". */
+bool kkh_obj_has_non_finite(kkh_span line);
 
 #endif

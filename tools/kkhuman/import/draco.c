@@ -73,6 +73,9 @@ static bool take_mesh(const struct aiMesh *mesh, cli_draco_primitive *primitive,
     if (!numbers || mesh->mNumVertices > primitive->vertex_count ||
         mesh->mNumFaces != primitive->index_count / 3)
         return false;
+    for (size_t vertex = 0; vertex < mesh->mNumVertices; vertex++)
+        if (!(numbers[vertex].x >= 0.0f && numbers[vertex].x < (float)primitive->vertex_count))
+            return false;
     for (uint32_t at = 0; at < count; at++) {
         const cli_draco_attribute *attribute = &primitive->attributes[first + at];
         if (!mesh->mColors[at])
@@ -84,9 +87,14 @@ static bool take_mesh(const struct aiMesh *mesh, cli_draco_primitive *primitive,
                 attribute->values[(size_t)numbers[vertex].x * attribute->width + part] = parts[part];
         }
     }
-    for (size_t face = 0; face < mesh->mNumFaces; face++)
-        for (size_t corner = 0; corner < 3; corner++)
-            primitive->indices[3 * face + corner] = (uint32_t)numbers[mesh->mFaces[face].mIndices[corner]].x;
+    for (size_t face = 0; face < mesh->mNumFaces; face++) {
+        const struct aiFace *corners = &mesh->mFaces[face];
+        for (size_t corner = 0; corner < 3; corner++) {
+            if (corners->mNumIndices != 3 || corners->mIndices[corner] >= mesh->mNumVertices)
+                return false;
+            primitive->indices[3 * face + corner] = (uint32_t)numbers[corners->mIndices[corner]].x;
+        }
+    }
     return true;
 }
 

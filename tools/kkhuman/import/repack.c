@@ -155,8 +155,9 @@ static kkh_status describe_draco(repacker *job, const cJSON *primitive, const cJ
     if (draco->vertex_count > KKH_MESH_MAX_VERTICES || draco->index_count / 3 > KKH_MESH_MAX_TRIANGLES)
         return kkh_fail(gltf->load->error, KKH_ERROR_TOO_LARGE, "over %d vertices or %d triangles",
                         KKH_MESH_MAX_VERTICES, KKH_MESH_MAX_TRIANGLES);
-    KKH_TRY(
-        kkh_load_spend(gltf->load, (uint64_t)draco->vertex_count * draco->attribute_count, sizeof(float)));
+    KKH_TRY(kkh_load_spend(gltf->load,
+                           (uint64_t)draco->vertex_count * draco->attribute_count + draco->index_count,
+                           sizeof(float)));
     draco->indices = KKH_NEW(scratch, uint32_t, draco->index_count);
     for (uint32_t at = 0; at < draco->attribute_count; at++)
         draco->attributes[at].values =
