@@ -59,7 +59,7 @@ kkh_status kkh_binding_set(const kkh_creator *creator, const kkh_binding *contro
     if (!item)
         return kkh_fail(error, KKH_ERROR_NOT_FOUND, "there is nothing to change: choose a %s first",
                         kkh_slot_row_of(control->slot)->noun);
-    if (control->shown.kind == KKH_CONTROL_SLIDER) {
+    if (control->shown.kind != KKH_CONTROL_COLOUR) {
         item->numbers[control->property->place] =
             kkh_clamp(*value, control->shown.minimum, control->shown.maximum);
         return KKH_OK;
@@ -86,6 +86,10 @@ bool kkh_binding_has(const kkh_creator *creator, const kkh_binding *control, con
 {
     if (control->shown.kind == KKH_CONTROL_COLOUR)
         return has_swatch(kkh_binding_value(creator, control, look), option);
+    if (control->kind == KKH_BINDS_PROPERTY) {
+        const float *value = kkh_binding_value(creator, control, look);
+        return value && (ptrdiff_t)(*value + 0.5f) == option - control->shown.options;
+    }
     if (!kkh_slot_is_list(control->slot))
         return kkh_span_equals_any_case(kkh_span_of(kkh_look_at(look, control->slot, 0)->name), option->name);
     if (!option->name[0])
@@ -119,6 +123,9 @@ kkh_status kkh_binding_choose(const kkh_creator *creator, const kkh_binding *con
 {
     if (control->shown.kind == KKH_CONTROL_COLOUR)
         return kkh_binding_set(creator, control, look, option->colour, error);
+    if (control->kind == KKH_BINDS_PROPERTY)
+        return kkh_binding_set(creator, control, look, &(float){(float)(option - control->shown.options)},
+                               error);
     if (!option->name[0]) {
         take_off(creator, control, look);
         return KKH_OK;

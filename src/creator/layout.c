@@ -83,6 +83,21 @@ static void offer_swatches(layout_reader *read, const cJSON *palette, kkh_contro
     }
 }
 
+/* A number that stands for one of a few things is a choice. An option's place is its value. */
+static void offer_numbers(layout_reader *read, const cJSON *labels, kkh_control *control)
+{
+    kkh_option *options = KKH_NEW(&read->creator->arena, kkh_option, (size_t)cJSON_GetArraySize(labels));
+    const cJSON *label = NULL;
+    control->kind = KKH_CONTROL_CHOICE;
+    control->options = options;
+    cJSON_ArrayForEach (label, labels)
+        if (options)
+            options[control->option_count++] =
+                (kkh_option){.name = kkh_arena_string(&read->creator->arena, label->string),
+                             .label = text_of(read, label),
+                             .group = ""};
+}
+
 /* A place is one of the look's slots, or one of the wardrobe's within the clothes. */
 static bool bind_place(kkh_span place, kkh_binding *control)
 {
@@ -125,6 +140,8 @@ static void read_property(layout_reader *read, const cJSON *entry, kkh_binding *
     control->shown.minimum = kkh_json_get_float(entry, "minimum", property->minimum);
     control->shown.maximum = kkh_json_get_float(entry, "maximum", property->maximum);
     control->shown.default_value = property->default_value;
+    if (kkh_json_get(entry, "options"))
+        offer_numbers(read, kkh_json_get(entry, "options"), &control->shown);
 }
 
 static kkh_binding blank_control(const layout_reader *read)

@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "creator/bindings.h"
 #include "creator/layout.h"
+#include "image/image.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -145,12 +146,16 @@ static uint64_t samples_stamp(const kkh_creator *creator, const kkh_binding *con
         hash = mix(hash, &(float){kkh_look_macro(look, (kkh_macro)macro)}, 1);
     for (size_t at = 0; !kkh_slot_is_list(control->slot) && at < KKH_ITEM_COLOURS; at++)
         hash = mix(hash, kkh_look_at(look, control->slot, 0)->colours[at], 3);
-    return hash;
+    const kkh_look_item *item =
+        control->kind == KKH_BINDS_PROPERTY ? kkh_binding_item(creator, control, look) : NULL;
+    for (size_t at = 0; item && at < KKH_ITEM_COLOURS; at++) /* its samples are of what is worn */
+        hash = mix(hash, item->colours[at], 3);
+    return item ? kkh_content_id(hash, item->name, strlen(item->name)) : hash;
 }
 
 static void describe_choice(const kkh_creator *creator, const kkh_binding *control, kkh_control_state *state)
 {
-    state->enabled = true;
+    state->enabled = control->kind == KKH_BINDS_ITEM || kkh_binding_item(creator, control, &creator->look);
     state->samples = samples_stamp(creator, control);
     for (uint32_t at = 0; at < control->shown.option_count && !state->text[0]; at++) {
         const kkh_option *option = &control->shown.options[at];

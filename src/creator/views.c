@@ -114,6 +114,14 @@ static kkh_camera frame_garment(const kkh_body *body, const kkh_binding *control
     return aimed(camera, box, paired ? 1.0f : 1.35f);
 }
 
+static const char *first_garment(const kkh_wardrobe *wardrobe, uint32_t slot)
+{
+    for (uint32_t at = 0; at < kkh_wardrobe_count(wardrobe); at++)
+        if ((uint32_t)kkh_wardrobe_at(wardrobe, at)->slot == slot)
+            return kkh_wardrobe_at(wardrobe, at)->name;
+    return NULL;
+}
+
 kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint32_t option,
                               kkh_camera *camera, kkh_error *error)
 {
@@ -135,6 +143,14 @@ kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint
     (void)kkh_look_set_hair_length(&look, 1.0f);
     (void)kkh_look_take_off(&look, NULL);
     (void)kkh_look_remove_item(&look, choice->slot, NULL);
+    const char *shown = modelled->name;
+    if (choice->kind == KKH_BINDS_PROPERTY) { /* it is shown on what is worn, or else on a stand-in */
+        const kkh_look_item *worn = kkh_binding_item(creator, choice, &creator->look);
+        shown = worn ? worn->name : first_garment(creator->wardrobe, choice->garment_slot);
+        if ((worn ? kkh_look_put(&look, worn, error)
+                  : kkh_wardrobe_wear(creator->wardrobe, &look, shown, NULL, error)) != KKH_OK)
+            return NULL;
+    }
     if (kkh_binding_choose(creator, choice, &look, modelled, error) != KKH_OK)
         return NULL;
     kkh_human *human = kkh_creator_bake(creator, &look, &options, error);
@@ -145,7 +161,7 @@ kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint
         *camera = (kkh_camera){.yaw = -0.7f, .field_of_view = FIELD_OF_VIEW};
         *camera = aimed(*camera, head(body, camera, 0.0f, 0.25f), 1.0f);
     } else if (choice->slot == KKH_LOOK_CLOTHES) {
-        *camera = frame_garment(body, choice, modelled->name);
+        *camera = frame_garment(body, choice, shown);
     } else {
         *camera = frame_view(body, KKH_VIEW_FACE, 1.0f);
     }

@@ -117,6 +117,8 @@ static kkh_status plan(workpiece *work, kkh_error *error)
                        .role = KKH_PART_CLOTH,
                        .layer = (int32_t)recipe->layer,
                        .tailored = true};
+    part->material.metallic = recipe->metallic;
+    cutting->body = wanted->wearer->reference;
     for (uint32_t index = 0; index < recipe->piece_count; index++) {
         const kkh_shape_cutter *shape = kkh_shape_cutter_for(recipe->pieces[index].shape);
         part->stands |= has_piece(wanted, index) && shape->stands;
@@ -140,7 +142,7 @@ static bool hang_on_reference(workpiece *work)
     const kkh_cloth_kernels *kernels = KKH_PICK_WIDE(kkh_cloth, work->wanted->wearer->kernel);
     kkh_form_place_rings(work->form, &work->reference->plan, work->reference->skin.positions);
     kkh_form_measure(work->form, spans, work->reference->skin.positions, kernels);
-    kkh_garment_drape(garment, work->form, kernels, positions, normals);
+    kkh_garment_drape(garment->drapes, work->form, kernels, positions, normals);
     work->cutting.nodes = (kkh_oriented_points){positions, normals};
     return true;
 }
@@ -150,7 +152,8 @@ static void add_piece(const kkh_cutting *cutting, const kkh_pattern_piece *piece
 {
     kkh_cloth cloth = {.arena = cutting->arena};
     cut(cutting, piece, &cloth);
-    kkh_cut_details(cutting, &cloth);
+    if (piece->shape != KKH_PIECE_HOOD)
+        kkh_cut_details(cutting, &cloth);
     kkh_cut_hems(cutting, piece, &cloth);
     kkh_cloth_append(whole, &cloth, NULL);
     kkh_arena_free(cutting->arena, cloth.points);
@@ -164,6 +167,7 @@ static kkh_status cut(workpiece *work, kkh_error *error)
     const request *wanted = work->wanted;
     kkh_cutting *cutting = &work->cutting;
     KKH_TRY(kkh_mannequin_get(wanted->wearer, &cutting->mannequin, error));
+    cutting->triangle_budget = (uint32_t)cutting->recipe->triangles;
     if (wanted->lod > 0) {
         uint32_t full = 0;
         KKH_TRY(get_full_triangle_count(wanted, &full, error));
@@ -208,7 +212,8 @@ static kkh_status measure(const workpiece *work, kkh_error *error)
     kkh_part claiming = garment->part;
     claiming.covers = covers;
     const uint32_t *point_of_vertex = cutting->mannequin->point_of_vertex;
-    for (uint32_t vertex = 0; vertex < reference.body->vertex_count; vertex++)
+    const bool hides_skin = !kkh_recipe_has_holes(cutting->recipe);
+    for (uint32_t vertex = 0; hides_skin && vertex < reference.body->vertex_count; vertex++)
         if (point_of_vertex[vertex] != KKH_NONE && cutting->covered[point_of_vertex[vertex]])
             covers[claiming.cover_count++] = kkh_skin_id(&reference, vertex);
     return kkh_coverage_measure(work->arena, &reference, &(kkh_coverage_request){&claiming, positions, NULL},

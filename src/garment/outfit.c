@@ -5,7 +5,10 @@
 #include "base/sha256.h"
 #include "catalogue/catalogue.h"
 #include "garment/outfit_part.h"
+#include "garment/styling.h"
 #include "part/layering.h"
+
+#include <string.h>
 
 enum {
     MOST_WORN = KKH_LOOK_GARMENTS + 4, /* and a plain top, plain trousers and two pieces of base layer */
@@ -150,12 +153,19 @@ static kkh_status put_on(outfit_builder *outfit, const kkh_look *look, uint32_t 
         return KKH_OK;
     }
     take_off_clashing(outfit, recipe->slot, item->name);
-    insert(outfit, (kkh_worn_garment){.recipe = recipe,
-                                      .key = own ? own->key.hex : recipe->name,
-                                      .pieces = KKH_ALL_PIECES,
-                                      .layer = (int32_t)recipe->layer,
-                                      .name = item->name,
-                                      .choice = choice});
+    const uint32_t pattern = (uint32_t)(item->numbers[KKH_ITEM_PATTERN] + 0.5f);
+    const kkh_prints *prints = &outfit->book->prints;
+    const bool has_fit = recipe->slot <= KKH_GARMENT_DRESS;
+    insert(outfit,
+           (kkh_worn_garment){
+               .recipe = recipe,
+               .key = own ? own->key.hex : recipe->name,
+               .pieces = KKH_ALL_PIECES,
+               .layer = (int32_t)recipe->layer,
+               .name = item->name,
+               .choice = choice,
+               .print = pattern > 0 && pattern <= prints->count ? &prints->items[pattern - 1] : NULL,
+               .fit = has_fit ? kkh_max(item->numbers[KKH_ITEM_FIT], wearer->minor ? 0.0f : -1.0f) : 0.0f});
     return KKH_OK;
 }
 
@@ -186,6 +196,31 @@ static void make_up_for_missing(outfit_builder *outfit, const kkh_look *look)
                      "There is no garment \"%s\" for this body, so %s.", name,
                      outcomes[(top ? 1 : 0) + (trousers ? 2 : 0)]);
     }
+}
+
+static kkh_worn_garment *worn_in(outfit_builder *outfit, kkh_garment_slot slot)
+{
+    for (uint32_t index = 0; index < outfit->count; index++)
+        if (outfit->worn[index].recipe->slot == slot)
+            return &outfit->worn[index];
+    return NULL;
+}
+
+/* A top that is tucked in takes the layer under its trousers or skirt. */
+static void tuck_top(outfit_builder *outfit, const kkh_look *look)
+{
+    kkh_worn_garment *top = worn_in(outfit, KKH_GARMENT_TOP);
+    const kkh_worn_garment *bottom = worn_in(outfit, KKH_GARMENT_BOTTOM);
+    if (!top || !bottom || top->choice == KKH_NONE || !kkh_can_tuck(top->recipe, bottom->recipe) ||
+        kkh_look_at(look, KKH_LOOK_CLOTHES, top->choice)->numbers[KKH_ITEM_TUCK] < 0.5f ||
+        bottom->layer <= (int32_t)outfit->book->base_layer.layer + 2)
+        return;
+    kkh_worn_garment tucked = *top;
+    tucked.is_tucked = true;
+    tucked.layer = top->layer < bottom->layer ? top->layer : bottom->layer - 1;
+    outfit->count--;
+    memmove(top, top + 1, (size_t)(outfit->worn + outfit->count - top) * sizeof *top);
+    insert(outfit, tucked);
 }
 
 static kkh_status cut_new_garments(outfit_builder *outfit, kkh_error *error)
@@ -250,6 +285,7 @@ kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_
 
     if (outfit.missing != 0)
         make_up_for_missing(&outfit, look);
+    tuck_top(&outfit, look);
     KKH_TRY(cut_new_garments(&outfit, error));
     if (wants_base_layer)
         KKH_TRY(add_base_layer(&outfit, error));

@@ -1,9 +1,18 @@
 #include "garment/outfit_part.h"
 
 #include "garment/mannequin/reference_form.h"
+#include "garment/print.h"
+#include "garment/styling.h"
 #include "image/colour.h"
+#include "part/coverage.h"
+#include "part/texture.h"
 
 #include <string.h>
+
+enum {
+    SHADOW = 110,                   /* of 256: the light that is left under an outer garment */
+    FIRST_LEVEL_WITHOUT_SHADOWS = 2 /* whose triangles would spread them too far */
+};
 
 /* What a person's garments share. */
 typedef struct outfit {
@@ -20,7 +29,11 @@ typedef struct garment_part {
     kkh_worn_garment worn;
     float *node_positions;
     float *node_normals;
-    float colour[3]; /* as painted */
+    kkh_tube_drape drapes[KKH_TUBES]; /* the garment's, as this person wears it */
+    uint64_t *shadowed;               /* the skin ids over which an outer garment lies; or NULL */
+    kkh_printed_cloth printed;
+    kkh_swatch *swatches;               /* its own, if it has a print whose colours must be judged */
+    float colours[KKH_ITEM_COLOURS][3]; /* as painted */
     uint8_t palette[KKH_PAINTS][3];
 } garment_part;
 
@@ -72,10 +85,10 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
             kkh_form_measure(&shared->form, shared->spans, skin.positions, kernels);
         }
     }
-    if (shared->form_moved)
-        kkh_garment_drape(garment, &shared->form, kernels, self->node_positions, self->node_normals);
-    else if (!has_moved(wearer, figure, garment->skin_reads))
+    if (!shared->form_moved && !has_moved(wearer, figure, garment->skin_reads))
         return;
+    if (shared->form_moved)
+        kkh_garment_drape(self->drapes, &shared->form, kernels, self->node_positions, self->node_normals);
 
     const kkh_bind_job job = kkh_garment_bind_job(
         garment, &shared->form, skin, (kkh_oriented_points){self->node_positions, self->node_normals});
@@ -84,20 +97,44 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
             bind_block(kernels, &job, garment, block, !wearer->moved_vertices, shape);
 }
 
+/* Returns the colour that the print is multiplied by. */
+static kkh_vec3 draw_print(garment_part *self)
+{
+    kkh_vec3 inks[KKH_ITEM_COLOURS];
+    for (uint32_t ink = 0; ink < KKH_ITEM_COLOURS; ink++)
+        inks[ink] = ink > 0 && self->colours[ink][0] < 0.0f ? kkh_usual_ink(inks[0], ink)
+                                                            : kkh_linear_colour(self->colours[ink]);
+    const kkh_vec3 brightest = kkh_printed_cloth_draw(&self->printed, inks);
+    /* The print slides over the skin from one body to another, so the swatches are spread evenly over it. */
+    for (uint32_t at = 0; self->swatches && at < self->part.coverage->swatch_count; at++)
+        self->swatches[at].texel =
+            kkh_texel_at(&self->printed.image, (float[]){0.7548777f * (float)at, 0.5698403f * (float)at});
+    return brightest;
+}
+
+/* The sRGB colour of trim, or NULL where it has the cloth's. A print takes the look's other colours. */
+static const float *trim_colour(const garment_part *self, const kkh_tint *tint)
+{
+    const float *dyed =
+        tint->dye > 0.0f && !self->printed.print ? self->colours[(size_t)tint->dye - 1] : NULL;
+    return dyed && dyed[0] >= 0.0f ? dyed : tint->fixed ? tint->colour : NULL;
+}
+
 /* The material takes the garment's colour, brightened only as far as trim of a fixed colour needs, and the
  * vertices darken that to each paint. Returns whether the vertices' palette changed. */
-static bool mix_palette(garment_part *self)
+static bool mix_palette(garment_part *self, const float cloth[3])
 {
     const kkh_recipe *recipe = &self->worn.garment->recipe;
     const uint32_t count = 1 + recipe->detail_count + recipe->button_row_count;
     bool changed = false;
     for (int channel = 0; channel < 3; channel++) {
-        const float own = kkh_srgb_to_linear(self->colour[channel]);
+        const float own = cloth[channel];
         float linear[KKH_PAINTS];
         float brightest = own;
         for (uint32_t paint = 0; paint < count; paint++) {
             const kkh_tint tint = kkh_paint_tint(recipe, paint);
-            linear[paint] = tint.fixed ? kkh_srgb_to_linear(tint.colour[channel]) : own;
+            const float *trim = trim_colour(self, &tint);
+            linear[paint] = trim ? kkh_srgb_to_linear(trim[channel]) : own;
             brightest = kkh_max(brightest, linear[paint]);
         }
         self->part.material.colour[channel] = brightest;
@@ -118,14 +155,19 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     (void)wearer;
     garment_part *self = (garment_part *)part;
     const kkh_cut_garment *garment = self->worn.garment;
-    const float *colour = self->worn.choice == KKH_NONE
-                              ? garment->recipe.colour
-                              : kkh_look_at(look, KKH_LOOK_CLOTHES, self->worn.choice)->colours[0];
-    if (!job->first && memcmp(colour, self->colour, sizeof self->colour) == 0)
+    float chosen[KKH_ITEM_COLOURS][3] = {{0.0f}, {KKH_NO_COLOUR}, {KKH_NO_COLOUR}};
+    if (self->worn.choice == KKH_NONE)
+        memcpy(chosen[0], garment->recipe.colour, sizeof chosen[0]);
+    else
+        memcpy(chosen, kkh_look_at(look, KKH_LOOK_CLOTHES, self->worn.choice)->colours, sizeof chosen);
+    if (!job->first && memcmp(chosen, self->colours, sizeof chosen) == 0)
         return;
-    memcpy(self->colour, colour, sizeof self->colour);
+    memcpy(self->colours, chosen, sizeof chosen);
+    float cloth[3];
+    kkh_v3_put(cloth, 0, self->printed.print ? draw_print(self) : kkh_linear_colour(chosen[0]));
     job->changes->materials_changed = true;
-    if (!mix_palette(self) && !job->first)
+    job->changes->images_changed |= self->printed.print != NULL;
+    if (!mix_palette(self, cloth) && !job->first)
         return;
     job->changes->colours_changed = true;
 
@@ -136,14 +178,68 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     }
     const uint8_t *paints = garment->paints;
     const uint8_t *shades = garment->shades;
+    const uint64_t *shadowed = self->shadowed;
+    const uint32_t *anchors = part->anchors;
     uint8_t *colours = job->colours;
     for (size_t vertex = 0, count = part->vertex_count; vertex < count; vertex++) {
-        const uint32_t shade = shades[vertex] + 1u;
+        const bool is_shadowed = shadowed && kkh_bit_test(shadowed, anchors[vertex]);
+        const uint32_t shade = (shades[vertex] + 1u) * (is_shadowed ? SHADOW : 256u) >> 8;
         const uint32_t outer = palette[paints[vertex]][0] * shade + 0x800080u;
         const uint32_t green = palette[paints[vertex]][1] * shade + 0x80u;
         const uint8_t pixel[4] = {(uint8_t)(outer >> 8), (uint8_t)(green >> 8), (uint8_t)(outer >> 24), 255};
         memcpy(colours + 4 * vertex, pixel, sizeof pixel);
     }
+}
+
+/* False if memory ran out. */
+static bool add_print(kkh_arena *arena, const kkh_wearer *wearer, garment_part *self)
+{
+    const kkh_print *print = self->worn.print;
+    kkh_part *part = &self->part;
+    if (print && self->worn.recipe->fabric >= KKH_FABRIC_DOTS) /* these have a print in them */
+        part->material.colour_image = NULL;
+    if (!print || print->figure_count == 0)
+        return true;
+    if (!kkh_printed_cloth_make(arena, print, part->material.colour_image, wearer->options->lod,
+                                &self->printed))
+        return false;
+    part->material.colour_image = &self->printed.image;
+    return true;
+}
+
+/* Under 18 the colours that are drawn are judged by swatches, and the garment's are of its own fabric. */
+static bool add_swatches(kkh_arena *arena, const kkh_wearer *wearer, garment_part *self)
+{
+    if (!wearer->minor || !self->worn.print)
+        return true;
+    kkh_coverage *coverage = kkh_arena_copy(arena, self->part.coverage, 1, sizeof *coverage);
+    if (!coverage)
+        return false;
+    self->swatches = kkh_arena_copy(arena, coverage->swatches, coverage->swatch_count, sizeof(kkh_swatch));
+    for (uint32_t at = 0; self->swatches && !self->part.material.colour_image && at < coverage->swatch_count;
+         at++)
+        self->swatches[at].texel = KKH_WHITE;
+    coverage->swatches = self->swatches;
+    self->part.coverage = coverage;
+    return !arena->failed;
+}
+
+/* Only cloth on the trunk casts one, since the eye looks for it under a hem or inside a jacket. */
+static bool add_shadows(kkh_arena *arena, const kkh_wearer *wearer, const kkh_worn_garment *outer,
+                        uint32_t count, garment_part *self)
+{
+    if (wearer->options->lod >= FIRST_LEVEL_WITHOUT_SHADOWS || self->drapes[KKH_TUBE_TRUNK].span.count == 0)
+        return true;
+    const size_t words = kkh_words_for(kkh_skin_id_count(wearer));
+    for (const kkh_worn_garment *over = outer; over < outer + count; over++) {
+        if (over->layer <= self->worn.layer || over->garment->drapes[KKH_TUBE_TRUNK].span.count == 0 ||
+            over->recipe->slot == KKH_GARMENT_BACK)
+            continue;
+        self->shadowed = self->shadowed ? self->shadowed : KKH_NEW(arena, uint64_t, words);
+        for (size_t word = 0; self->shadowed && word < words; word++)
+            self->shadowed[word] |= over->garment->part.coverage->under[word];
+    }
+    return !arena->failed;
 }
 
 kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment *worn, uint32_t count,
@@ -171,6 +267,10 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
         self->node_normals = nodes + floats;
         self->node_positions[floats - 1] = self->node_normals[floats - 1] = 0.0f;
         self->part.layer = worn[index].layer;
+        kkh_style_drapes(&worn[index], count - index - 1, self->drapes);
+        if (!add_print(parts->arena, wearer, self) || !add_swatches(parts->arena, wearer, self) ||
+            !add_shadows(parts->arena, wearer, worn + index + 1, count - index - 1, self))
+            return kkh_fail_memory(error);
         self->part.fit = fit;
         self->part.paint = paint;
         for (int tube = 0; tube < KKH_TUBES; tube++)

@@ -9,8 +9,11 @@ typedef struct kkh_worn_garment {
     const char *key; /* as for kkh_garment_get */
     uint32_t pieces;
     int32_t layer;
-    const char *name; /* of its surface */
-    uint32_t choice;  /* the look's garment whose colour it takes, or KKH_NONE for the recipe's */
+    const char *name;       /* of its surface */
+    uint32_t choice;        /* the look's garment whose colour it takes, or KKH_NONE for the recipe's */
+    const kkh_print *print; /* NULL for the recipe's own fabric */
+    float fit;              /* from -1 for close to 1 for loose */
+    bool is_tucked;
     const kkh_cut_garment *garment; /* NULL until it is cut */
 } kkh_worn_garment;
 

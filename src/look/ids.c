@@ -162,6 +162,21 @@ static const char *const names[] = {
     "bun",
     "pigtails",
     "braid",
+    "cape",
+    "cloak",
+    "heels",
+    "hoodie",
+    "hoodie up",
+    "kimono",
+    "lab coat",
+    "leather armour",
+    "parka",
+    "plate armour",
+    "plate greaves",
+    "robe",
+    "sandals",
+    "trench coat",
+    "tunic",
 };
 
 static const char *const sliders[] = {

@@ -118,6 +118,9 @@ bool kkh_look_wears_same(const kkh_look *a, const kkh_look *b)
         if (strcmp(ours->name, theirs->name) != 0 || strcmp(ours->uuid, theirs->uuid) != 0 ||
             strcmp(ours->material, theirs->material) != 0)
             return false;
+        for (size_t number = 0; ours->slot == KKH_LOOK_CLOTHES && number < KKH_ITEM_NUMBERS; number++)
+            if (ours->numbers[number] != theirs->numbers[number])
+                return false;
     }
     return true;
 }

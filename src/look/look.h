@@ -47,7 +47,7 @@ bool kkh_look_is_minor(const kkh_look *look);
 /* The slider values that shape the body: under 18, the adult-only ones count as their defaults. */
 void kkh_look_shape_values(const kkh_look *look, float *values);
 
-/* Whether two looks have the same items, whatever their properties. */
+/* Whether two looks have the same items, and wear their clothes in the same way. Colours do not count. */
 bool kkh_look_wears_same(const kkh_look *a, const kkh_look *b);
 
 uint32_t kkh_look_slider_count(const kkh_look *look);

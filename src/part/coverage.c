@@ -311,7 +311,7 @@ static bool measure(measurer *work, size_t id_count)
         find_skin_under(work);
         settle_claims(work);
         find_zones(work);
-        if (!part->tailored && (coverage->zones & KKH_ZONE_BIT(KKH_ZONE_SOLES)))
+        if (coverage->zones & KKH_ZONE_BIT(KKH_ZONE_SOLES))
             coverage->heel_pitch =
                 kkh_heel_pitch(work->map->reference->rig, work->request->positions, part->vertex_count);
     }

@@ -61,6 +61,7 @@ void kkh_coverage_archive(kkh_archive *archive, kkh_arena *arena, uint32_t id_co
     own->heights = heights;
     kkh_archive_count(archive, &own->zones, KKH_ZONE_BIT(KKH_ZONES) - 1);
     kkh_archive_count(archive, &own->snug_zones, KKH_ZONE_BIT(KKH_ZONES) - 1);
+    kkh_archive_floats(archive, &own->heel_pitch, 1, 0.0f, 1.0f);
     archive_hits(archive, arena, id_count, vertex_count, own);
     archive_swatches(archive, arena, vertex_count, own);
     kkh_archive_require(archive, !own->has_unknown_colour);

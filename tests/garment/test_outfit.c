@@ -46,7 +46,8 @@ static void every_garment_is_sound_and_hides_skin(void **state)
         assert_ok(kkh_restyle(human, look, NULL, &error), error);
         assert_ok(kkh_body_check(body, &error), error);
         assert_in_range(room_surface(body, name)->index_count / 3, 1000, 16000);
-        assert_true(room_surface(body, "skin")->index_count < whole_skin - 1000);
+        if (strcmp(name, "sandals") != 0 && strcmp(name, "cape") != 0) /* which leave the skin in view */
+            assert_true(room_surface(body, "skin")->index_count < whole_skin - 1000);
     }
     kkh_human_destroy(human);
     kkh_look_destroy(look);
@@ -139,7 +140,7 @@ static void what_is_missing_is_reported_and_made_up_for(void **state)
     static const struct {
         const char *outfit, *worn, *absent;
         kkh_note_kind note;
-    } cases[] = {{"hoodie,jeans", "hoodie", "base layer", KKH_NOTE_REPLACED},
+    } cases[] = {{"rash guard,jeans", "rash guard", "base layer", KKH_NOTE_REPLACED},
                  {"space suit", "trousers", "base layer", KKH_NOTE_MISSING},
                  {"space suit,skirt", "t-shirt", "trousers", KKH_NOTE_MISSING},
                  {"sundress,top hat", "sundress", "t-shirt", KKH_NOTE_MISSING},

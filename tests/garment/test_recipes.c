@@ -14,7 +14,7 @@ static const char *const engine_names[] = {
     "blouse,wrap top,camisole,tube top,bandeau,off-shoulder top,halter top,tunic,sports bra,rash guard,"
     "bodysuit,corset,linen shirt",
     "denim jacket,leather jacket,bomber jacket,blazer,cardigan,vest,puffer vest,puffer jacket,windbreaker,"
-    "varsity jacket,track jacket,shrug,long coat,trench coat,parka,duster,cape,kimono,haori,lab coat",
+    "varsity jacket,track jacket,shrug,long coat,trench coat,parka,duster,kimono,haori,lab coat",
     "shorts,short shorts,bermuda shorts,cycling shorts,briefs,breeches,capri,trousers,jeans,wide trousers,"
     "cargo trousers,chinos,joggers,leggings,leather trousers,mini skirt,tennis skirt,leather skirt,"
     "denim skirt,pleated skirt,skirt,tulle skirt,midi skirt,satin skirt,long skirt,maxi skirt,hakama",
@@ -41,8 +41,9 @@ static void every_name_of_the_engine_has_a_garment_in_its_slot(void **state)
         }
     }
     assert_true(own >= 50);
-    assert_int_equal(own, kkh_wardrobe_count(wardrobe));
-    assert_null(kkh_wardrobe_at(wardrobe, own));
+    assert_int_equal(kkh_wardrobe_find(wardrobe, "cape")->slot,
+                     KKH_GARMENT_BACK); /* so it goes over a coat */
+    assert_null(kkh_wardrobe_at(wardrobe, kkh_wardrobe_count(wardrobe)));
     assert_null(kkh_wardrobe_find(wardrobe, "base layer"));
     kkh_wardrobe_destroy(wardrobe);
 }
@@ -123,6 +124,9 @@ static void a_broken_recipe_says_where_and_why(void **state)
         {"\"pieces\":[]", "needs"},
         {"\"pieces\":[{\"shape\":\"top\"}]", "\"pieces\", number 1: a top ends by level"},
         {"\"details\":[{},{\"level\":[2,1]}]", "\"details\", number 2: \"level\": it ends before"},
+        {"\"details\":[{\"dye\":2.5}]", "\"dye\": expected 2 or 3"},
+        {"\"details\":[{\"hole\":1}]", "\"hole\": expected true or false"},
+        {"\"pieces\":[{\"shape\":\"cape\"}]", "a cape ends at a level"},
         {"\"buttons\":[{},{},{},{},{}]", "\"buttons\""}};
     for (size_t index = 0; index < KKH_COUNT_OF(cases); index++) {
         char text[256];
@@ -147,7 +151,7 @@ static void a_game_adds_and_replaces_recipes(void **state)
 {
     (void)state;
     static const char own[] =
-        "{\"format\":\"kkh-garment\",\"name\":\"sweatshirt\",\"label\":\"Ours\",\"like\":\"crop tank\"}";
+        "{\"format\":\"kkh-garment\",\"name\":\"sweater\",\"label\":\"Ours\",\"like\":\"crop tank\"}";
     static const char torn[] = "{\"format\":\"kkh-garment\",\"name\":\"torn\"}";
     size_t size = 0;
     char *ranger = test_read_file(test_source_path("tests/fixtures/garment/every_shape.json").text, &size);
@@ -161,11 +165,11 @@ static void a_game_adds_and_replaces_recipes(void **state)
     kkh_wardrobe *wardrobe = kkh_wardrobe_create(&options, NULL);
     assert_int_equal(notes, 1);
     assert_null(kkh_wardrobe_find(wardrobe, "torn"));
-    assert_string_equal(kkh_wardrobe_find(wardrobe, "hoodie")->label, "Ours");
+    assert_string_equal(kkh_wardrobe_find(wardrobe, "cropped sweater")->label, "Ours");
     assert_int_equal(kkh_wardrobe_find(wardrobe, "ranger")->slot, KKH_GARMENT_DRESS);
     kkh_wardrobe_destroy(wardrobe);
 
-    static const char *const alike[][2] = {{"hoodie", "crop tank"}, {"Ranger", NULL}};
+    static const char *const alike[][2] = {{"cropped sweater", "crop tank"}, {"Ranger", NULL}};
     for (size_t index = 0; index < KKH_COUNT_OF(alike); index++) {
         kkh_look *look = kkh_look_create(test_pack(), NULL);
         room_wear(look, alike[index][0]);

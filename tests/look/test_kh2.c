@@ -76,7 +76,9 @@ static void a_code_is_found_in_chat_and_in_a_url(void **state)
         kkh_error error;
         assert_ok(kkh_look_from_code(&pasted, line, &error), error);
         assert_ok(kkh_look_load_memory(&loaded, line, strlen(line), NULL, &error), error);
-        assert_true(kkh_look_equals(&pasted, &look) && kkh_look_equals(&loaded, &look));
+        kkh_look alone = default_look(test_pack()); /* kh1 does not carry all of a look */
+        assert_ok(kkh_look_from_code(&alone, codes[at % 2].text, &error), error);
+        assert_true(kkh_look_equals(&pasted, at % 2 ? &alone : &look) && kkh_look_equals(&loaded, &pasted));
     }
     assert_refused(test_pack(), "kh3.AAAA", KKH_ERROR_UNSUPPORTED, "later release");
 }

@@ -4,8 +4,10 @@
 #include "base/decimal.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "garment/recipe/prints.h"
 #include "look/code/code.h"
 
+#include <stdio.h>
 #include <string.h>
 
 const cli_option cli_look_options[] = {
@@ -15,7 +17,12 @@ const cli_option cli_look_options[] = {
     {0}};
 
 const cli_option cli_wear_options[] = {
-    {"--wear", "GARMENT[=#RRGGBB]", "put on a garment; 'none' takes off all before it", CLI_REPEATED},
+    {"--wear", "GARMENT[=#RRGGBB,...]",
+     "put on a garment, in up to 3 colours; 'none' takes off all before it", CLI_REPEATED},
+    {"--pattern", "GARMENT=NAME", "print it in its colours: plain, stripes, plaid, dots, flowers and more",
+     CLI_REPEATED},
+    {"--fit", "GARMENT=AMOUNT", "from -1 (close) to 1 (loose)", CLI_REPEATED},
+    {"--tuck", "GARMENT", "tuck a top into the trousers or skirt", CLI_REPEATED},
     {"--hair", "STYLE", "a hairstyle, or 'none'; 'kkhuman styles' lists hair and garments", CLI_ONCE},
     {"--hair-colour", "#ROOT[,#TIP]", "the colour of the hair, each as #RRGGBB", CLI_ONCE},
     {"--hair-length", "FACTOR", "from 0 to 2 times the style's length", CLI_ONCE},
@@ -171,6 +178,71 @@ static bool is_none(const char *text)
     return kkh_span_equals_any_case(kkh_span_trim(kkh_span_of(text)), "none");
 }
 
+/* `list` is what follows a garment's first colour: nothing, or more with a comma before each. */
+static kkh_status dye(cli_run *run, kkh_look *look, const char *name, const char *list)
+{
+    static const char *const properties[] = {"colour2", "colour3"};
+    for (size_t at = 0; *list; at++) {
+        if (at == KKH_COUNT_OF(properties))
+            return cli_fail_usage(run, "--wear takes at most three colours for \"%s\"", name);
+        const kkh_span text = {list + 1, strcspn(list + 1, ",")};
+        float colour[3];
+        KKH_TRY(read_colour(run, "--wear", text, colour));
+        KKH_TRY(kkh_look_set_property(look, KKH_LOOK_CLOTHES, name, properties[at], colour, &run->error));
+        list = text.start + text.length;
+    }
+    return KKH_OK;
+}
+
+/* The name under which the look wears a garment that was typed in any case. */
+static kkh_status find_worn(cli_run *run, const kkh_look *look, const char *option, kkh_span typed,
+                            const char **name)
+{
+    for (uint32_t at = 0; (*name = kkh_look_get_item(look, KKH_LOOK_CLOTHES, at)) != NULL; at++)
+        if (kkh_span_equals_any_case(kkh_span_trim(typed), *name))
+            return KKH_OK;
+    return cli_fail_usage(run, "%s: \"%.*s\" is not worn", option, KKH_SPAN_ARGS(typed));
+}
+
+static kkh_status set_pattern(cli_run *run, kkh_look *look, const char *text)
+{
+    kkh_prints prints;
+    const char *name = NULL;
+    const size_t length = strcspn(text, "=");
+    KKH_TRY(find_worn(run, look, "--pattern", (kkh_span){text, length}, &name));
+    KKH_TRY(kkh_prints_read(&run->arena.allocator, &prints, &run->error));
+    const kkh_span wanted = kkh_span_trim(kkh_span_of(text + length + (text[length] ? 1 : 0)));
+    char known[KKH_MOST_PRINTS * (KKH_PRINT_NAME_SIZE + 2)] = "";
+    for (uint32_t at = 0; at < prints.count; at++) {
+        if (kkh_span_equals_any_case(wanted, prints.items[at].name))
+            return kkh_look_set_property(look, KKH_LOOK_CLOTHES, name, "pattern", &(float){(float)(at + 1)},
+                                         &run->error);
+        (void)snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", at > 0 ? ", " : "",
+                       prints.items[at].name);
+    }
+    return cli_fail_usage(run, "--pattern takes GARMENT=NAME, with one of %s", known);
+}
+
+static kkh_status style_garments(cli_run *run, kkh_look *look)
+{
+    const char *name = NULL;
+    for (size_t at = 0; cli_value_at(run, "--pattern", at); at++)
+        KKH_TRY(set_pattern(run, look, cli_value_at(run, "--pattern", at)));
+    for (size_t at = 0; cli_value_at(run, "--fit", at); at++) {
+        float fit = 0.0f;
+        KKH_TRY(cli_assignment(run, "--fit", cli_value_at(run, "--fit", at), &name, &fit));
+        KKH_TRY(find_worn(run, look, "--fit", kkh_span_of(name), &name));
+        if (fabsf(fit) > 1.0f)
+            return cli_fail_usage(run, "--fit takes a number from -1 to 1");
+        KKH_TRY(kkh_look_set_property(look, KKH_LOOK_CLOTHES, name, "fit", &fit, &run->error));
+    }
+    for (size_t at = 0; cli_value_at(run, "--tuck", at); at++) {
+        KKH_TRY(find_worn(run, look, "--tuck", kkh_span_of(cli_value_at(run, "--tuck", at)), &name));
+        KKH_TRY(kkh_look_set_property(look, KKH_LOOK_CLOTHES, name, "tuck", &(float){1.0f}, &run->error));
+    }
+    return KKH_OK;
+}
+
 static kkh_status wear(cli_run *run, const kkh_wardrobe *wardrobe, kkh_look *look, const char *text)
 {
     if (is_none(text))
@@ -182,14 +254,18 @@ static kkh_status wear(cli_run *run, const kkh_wardrobe *wardrobe, kkh_look *loo
     static const float untinted[3] = {1.0f, 1.0f, 1.0f};
     float colour[3];
     const char *equals = strchr(text, '=');
+    const kkh_span first = equals ? (kkh_span){equals + 1, strcspn(equals + 1, ",")} : kkh_span_of("");
     if (equals)
-        KKH_TRY(read_colour(run, "--wear", kkh_span_of(equals + 1), colour));
-    if (kkh_assets_find(run->assets, KKH_ASSET_CLOTHES, name))
-        return kkh_look_wear(look, name, equals ? colour : untinted, &run->error);
-    const kkh_status status = kkh_wardrobe_wear(wardrobe, look, name, equals ? colour : NULL, &run->error);
+        KKH_TRY(read_colour(run, "--wear", first, colour));
+    kkh_status status = kkh_assets_find(run->assets, KKH_ASSET_CLOTHES, name)
+                            ? kkh_look_wear(look, name, equals ? colour : untinted, &run->error)
+                            : kkh_wardrobe_wear(wardrobe, look, name, equals ? colour : NULL, &run->error);
     /* A look may name what only the game has. The bake reports it. */
-    return status == KKH_ERROR_NOT_FOUND ? kkh_look_wear(look, name, equals ? colour : NULL, &run->error)
-                                         : status;
+    if (status == KKH_ERROR_NOT_FOUND)
+        status = kkh_look_wear(look, name, equals ? colour : NULL, &run->error);
+    KKH_TRY(status);
+    KKH_TRY(find_worn(run, look, "--wear", typed, &name));
+    return dye(run, look, name, first.start + first.length);
 }
 
 static kkh_status wear_all(cli_run *run, kkh_look *look)
@@ -261,5 +337,6 @@ kkh_status cli_load_look(cli_run *run, const char *text, cli_person *person)
         KKH_TRY(set_sliders(run, person->look));
     KKH_TRY(set_colours(run, person->look));
     KKH_TRY(set_hair(run, person->look));
-    return wear_all(run, person->look);
+    KKH_TRY(wear_all(run, person->look));
+    return style_garments(run, person->look);
 }

@@ -11,6 +11,8 @@
 
 #define USUAL_WEIGHT 10.0f  /* of what no table lists, among weights that add up to about 100 */
 #define COLOUR_SPREAD 0.08f /* of a garment, around its palette's */
+#define YEARS_TO_OUTGROW 25.0f
+#define FITTED_TOPS 0.5f /* the share that are not worn as they were cut */
 
 /* Hair is drawn a little shorter for men and for the old. */
 #define SHORTEST_HAIR 0.8f
@@ -57,6 +59,25 @@ static const kkh_popularity *find_garment_row(const char *name)
     for (uint32_t slot = 0; !row && slot < KKH_COUNT_OF(tables); slot++)
         row = find_row(table_of(slot), name);
     return row;
+}
+
+static const kkh_garment_habit *find_habit(const char *name)
+{
+    for (const kkh_garment_habit *habit = kkh_garment_habits; habit->name; habit++)
+        if (strcmp(habit->name, name) == 0)
+            return habit;
+    return NULL;
+}
+
+/* From 0 to 1. */
+static float suits_age(const char *garment, float years)
+{
+    const kkh_garment_habit *habit = find_habit(garment);
+    if (!habit)
+        return 1.0f;
+    return years < habit->years[0]
+               ? 0.0f
+               : kkh_smoothstep(habit->years[1] + YEARS_TO_OUTGROW, habit->years[1], years);
 }
 
 /* The game's weight for a name, or `unlisted`. */
@@ -118,7 +139,9 @@ static void offer_table(lottery *draw)
 {
     for (const kkh_popularity *row = draw->table; row->name; row++)
         offer_item(draw, row->name,
-                   kkh_lerp(row->female, row->male, draw->maleness) * suitability(draw, row->name));
+                   kkh_lerp(row->female, row->male, draw->maleness) * (draw->slot == KKH_LOOK_CLOTHES
+                                                                           ? suits_age(row->name, draw->years)
+                                                                           : suitability(draw, row->name)));
 }
 
 /* NULL if nothing has any weight. */
@@ -324,6 +347,25 @@ static void wear_garments_of_no_slot(kkh_look *look, const kkh_random_options *o
         (void)kkh_look_wear(look, shuffled[at], NULL, NULL);
 }
 
+/* Women's tops lean towards a close fit, and men's towards a loose one. */
+static void draw_styling(kkh_look *look, kkh_random *random)
+{
+    const float lean = kkh_lerp(-0.4f, 0.15f, kkh_look_macro(look, KKH_MACRO_GENDER));
+    for (uint32_t index = 0; index < kkh_look_count(look, KKH_LOOK_CLOTHES); index++) {
+        kkh_look_item *item = kkh_look_edit(look, KKH_LOOK_CLOTHES, index);
+        const kkh_garment_habit *habit = find_habit(item->name);
+        if (find_row(kkh_tops, item->name) && kkh_random_chance(random, FITTED_TOPS))
+            item->numbers[KKH_ITEM_FIT] = lean + kkh_random_between(random, -0.6f, 0.6f);
+        if (habit && kkh_random_chance(random, habit->tucked))
+            item->numbers[KKH_ITEM_TUCK] = 1.0f;
+        if (habit && kkh_random_chance(random, habit->patterned)) {
+            item->numbers[KKH_ITEM_PATTERN] =
+                habit->patterns[kkh_random_below(random, KKH_COUNT_OF(habit->patterns))];
+            break; /* one print is enough for an outfit */
+        }
+    }
+}
+
 static void draw_garments(kkh_look *look, const kkh_random_options *options, kkh_random *random)
 {
     const bool is_covered = cover_body(look, options, random);
@@ -334,6 +376,7 @@ static void draw_garments(kkh_look *look, const kkh_random_options *options, kkh
             (void)fill_slot(look, slot, AS_DRAWN, options, random);
     if (!is_covered)
         wear_garments_of_no_slot(look, options, random);
+    draw_styling(look, random);
 }
 
 static bool is_allowed(const kkh_named_outfit *outfit, const kkh_limits *limits)

@@ -111,7 +111,9 @@ const kkh_popularity kkh_tops[] = {
     {"henley", 2, 8, knits},
     {"turtleneck", 7, 4, knits},
     {"sweater", 11, 11, knits},
-    {"sweatshirt", 6, 9, brights},
+    {"sweatshirt", 4, 5, brights},
+    {"hoodie", 8, 11, brights},
+    {"hoodie up", 1, 2, darks},
     {"blouse", 14, 0, pastels},
     {"linen shirt", 3, 14, pastels},
     {NULL, 0, 0, NULL},
@@ -142,6 +144,8 @@ const kkh_popularity kkh_outers[] = {
     {"cardigan", 9, 4, knits},
     {"puffer vest", 2, 5, brights},
     {"long coat", 3, 4, cloths},
+    {"trench coat", 4, 3, cloths},
+    {"parka", 4, 6, cloths},
     {NULL, 0, 0, NULL},
 };
 
@@ -151,6 +155,38 @@ const kkh_popularity kkh_shoes[] = {
     {"shoes", 16, 26, leathers},
     {"loafers", 18, 12, leathers},
     {"ankle boots", 20, 14, leathers},
+    {"sandals", 9, 4, leathers},
+    {"heels", 10, 0, leathers},
     {NULL, 0, 0, NULL},
+};
+
+/* Patterns, by their places in assets/fabrics/prints.json. */
+enum { PLAIN = 1, STRIPES, HOOPS, PINSTRIPES, GINGHAM, PLAID, DOTS, FLOWERS, DIAMONDS };
+
+const kkh_garment_habit kkh_garment_habits[] = {
+    {"t-shirt", {0, 120}, 0.15f, 0.15f, {STRIPES, STRIPES, HOOPS}},
+    {"v-neck tee", {0, 120}, 0.15f, 0.08f, {STRIPES, STRIPES, STRIPES}},
+    {"scoop tee", {0, 120}, 0.3f, 0.25f, {STRIPES, DOTS, FLOWERS}},
+    {"tank top", {0, 50}, 0.3f, 0.15f, {STRIPES, STRIPES, FLOWERS}},
+    {"long sleeve", {0, 120}, 0.15f, 0.25f, {STRIPES, STRIPES, HOOPS}},
+    {"polo", {0, 120}, 0.4f, 0.2f, {STRIPES, HOOPS, HOOPS}},
+    {"turtleneck", {0, 120}, 0.35f, 0.0f, {0}},
+    {"sweater", {0, 120}, 0.0f, 0.25f, {STRIPES, HOOPS, DIAMONDS}},
+    {"blouse", {0, 120}, 0.55f, 0.4f, {PINSTRIPES, DOTS, FLOWERS}},
+    {"linen shirt", {0, 120}, 0.6f, 0.75f, {PLAIN, PINSTRIPES, GINGHAM}},
+    {"hoodie", {0, 40}, 0.0f, 0.0f, {0}},
+    {"hoodie up", {12, 25}, 0.0f, 0.0f, {0}},
+    {"sundress", {0, 55}, 0.0f, 0.55f, {GINGHAM, DOTS, FLOWERS}},
+    {"tea dress", {0, 120}, 0.0f, 0.8f, {DOTS, FLOWERS, FLOWERS}},
+    {"shirt dress", {0, 120}, 0.0f, 0.4f, {PINSTRIPES, GINGHAM, STRIPES}},
+    {"skirt", {0, 120}, 0.0f, 0.2f, {PLAID, PLAID, DOTS}},
+    {"midi skirt", {0, 120}, 0.0f, 0.35f, {PLAID, DOTS, FLOWERS}},
+    {"long skirt", {0, 120}, 0.0f, 0.35f, {FLOWERS, DOTS, FLOWERS}},
+    {"shorts", {0, 45}, 0.0f, 0.0f, {0}},
+    {"leggings", {0, 55}, 0.0f, 0.0f, {0}},
+    {"trench coat", {20, 120}, 0.0f, 0.0f, {0}},
+    {"high-top sneakers", {0, 40}, 0.0f, 0.0f, {0}},
+    {"heels", {20, 55}, 0.0f, 0.0f, {0}},
+    {NULL, {0, 0}, 0.0f, 0.0f, {0}},
 };
 /* clang-format on */

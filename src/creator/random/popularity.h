@@ -28,4 +28,15 @@ typedef struct kkh_hair_custom {
 
 extern const kkh_hair_custom kkh_hair_customs[];
 
+/* Who wears a garment, and how. One with no row is worn plain and at any age. */
+typedef struct kkh_garment_habit {
+    const char *name; /* NULL ends the table */
+    float years[2];   /* nobody younger wears it, and ever fewer who are older */
+    float tucked;     /* chances */
+    float patterned;
+    uint8_t patterns[3];
+} kkh_garment_habit;
+
+extern const kkh_garment_habit kkh_garment_habits[];
+
 #endif

@@ -102,7 +102,9 @@ static kkh_status simplify(binder *work, kkh_error *error)
                                     work->index_count,  work->indices};
     const uint32_t budget = work->cutting->triangle_budget;
     kkh_index_list result;
-    KKH_TRY(kkh_simplify(scratch, &mesh, budget > 0 ? budget : work->index_count / 3, &result, error));
+    KKH_TRY(kkh_simplify(scratch, &mesh,
+                         budget > 0 && budget < work->index_count / 3 ? budget : work->index_count / 3,
+                         &result, error));
     work->index_count = result.count;
     memcpy(work->indices, result.indices, result.count * sizeof *result.indices);
     return KKH_OK;
@@ -163,9 +165,9 @@ static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, b
                                   kkh_smoothstep(0.3f, 0.7f, values[KKH_GAUGE_ARM]))
                        : down + kkh_max(level - KKH_LEVEL_ANKLES, 0.0f) * values[KKH_GAUGE_DEPTH];
     } else {
-        const float side =
-            0.09f * (1.0f - fabsf(values[KKH_POINT_TRUNK_V])) * kkh_fade_in(chest_sides, level);
-        uv[0] = x + (x < 0.0f ? -side : side);
+        /* This is within a tenth of the distance round an oval, however wide a skirt flares. */
+        const float aside = 1.0f - fabsf(values[KKH_POINT_TRUNK_V]);
+        uv[0] = x * (1.0f + 0.42f * aside * aside * kkh_fade_in(chest_sides, level));
         uv[1] = down + 0.6f * kkh_min(fabsf(values[KKH_GAUGE_DEPTH]) - 0.08f, 0.0f) *
                            kkh_fade_out(shoulder_tops, level);
     }

@@ -3,6 +3,13 @@
 #define THROAT_GAP 0.005f  /* from the middle to each end of a collar */
 #define NOTCH_DEPTH 0.075f /* below the base of the neck, where lapels take over from a collar */
 
+/* Metres from the neckline that a hood lies over. */
+#define HOOD_AT_THROAT 0.014f
+#define HOOD_AT_SIDES 0.036f
+enum {
+    HOOD_STEPS = 3 /* in which its reach is walked over the cloth */
+};
+
 static float depth_of(const kkh_cutting *cutting, const kkh_cloth_point *point)
 {
     return (cutting->mannequin->plan.height - point->position.y) / cutting->size;
@@ -95,6 +102,51 @@ static void lapel_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_clot
     const float width = work->piece->lapel * size * kkh_max(rows[0].values[KKH_POINT_SCRATCH], 0.04f);
     lay_flap(work, out, kkh_v3_scale(out, -width),
              kkh_v3_add_scaled(rows[0].position, rows[0].normal, 0.004f * size), rows);
+}
+
+/* A hood that is down: a soft roll round the neck, which swells to a pouch between the shoulder blades. */
+static void hood_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
+{
+    const float size = work->cutting->size;
+    const kkh_mannequin *mannequin = work->cutting->mannequin;
+    const kkh_cloth_point seam = rows[0];
+    const kkh_vec3 outward =
+        kkh_v3_unit(kkh_v3(seam.position.x - mannequin->middle, 0.0f, seam.position.z - mannequin->neck_z));
+    const float behind = kkh_smoothstep(-0.1f, 1.0f, -outward.z);
+    const float fullness = kkh_smoothstep(1.1f, 0.1f, outward.z);
+    const float reach =
+        size * (HOOD_AT_THROAT + fullness * kkh_lerp(HOOD_AT_SIDES, work->piece->hood, behind * behind));
+    const float loft = size * (0.007f + fullness * kkh_lerp(0.022f, 0.3f * work->piece->hood, behind));
+    kkh_cloth_point way[HOOD_STEPS + 1] = {seam};
+    for (int step = 0; step < HOOD_STEPS; step++) {
+        const kkh_vec3 along =
+            kkh_v3_unit(kkh_v3_reject(kkh_v3_add(outward, kkh_v3(0.0f, -0.8f, 0.0f)), way[step].normal));
+        way[step + 1] =
+            cloth_under(work, kkh_v3_add_scaled(way[step].position, along, reach / HOOD_STEPS), way[step]);
+    }
+    const kkh_vec3 away =
+        kkh_v3_unit_or(kkh_v3_sub(way[HOOD_STEPS].position, way[HOOD_STEPS - 1].position), outward);
+    const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
+    rows[0] = rows[1] = way[HOOD_STEPS];
+    rows[2] = way[HOOD_STEPS - 1];
+    kkh_edging_move(&rows[0], away, -0.004f * size, -0.001f * size);
+    kkh_edging_move(&rows[1], away, 0.003f * size, 0.55f * loft);
+    kkh_edging_move(&rows[2], away, 0.0f, 1.05f * loft);
+    rows[3].position =
+        kkh_v3_add_scaled(kkh_v3_add_scaled(seam.position, up, 0.75f * loft), outward, 1.15f * loft);
+    rows[4].position = kkh_v3_add_scaled(kkh_v3_add_scaled(seam.position, up, loft), outward, 0.35f * loft);
+    kkh_edging_move(&rows[5], out, 0.002f * size, -0.003f * size);
+    rows[0].normal = away;
+    rows[1].normal = kkh_v3_unit(kkh_v3_add(away, rows[1].normal));
+    rows[3].normal = kkh_v3_unit(kkh_v3_add(outward, up));
+    rows[4].normal = kkh_v3_unit(kkh_v3_add_scaled(up, outward, -0.5f));
+    rows[5].normal = kkh_v3_scale(outward, -1.0f);
+    static const float shades[] = {0.2f, 0.75f, 1.0f, 1.0f, 0.9f, 0.3f};
+    for (int row = 0; row < KKH_MOST_EDGING_ROWS; row++) {
+        rows[row].values[KKH_POINT_SHADE] = work->cutting->lod < 2 ? shades[row] : kkh_max(shades[row], 0.8f);
+        rows[row].anchor = seam.anchor; /* so that a jacket does not hide it */
+        rows[row].values[KKH_POINT_SLACK] = 0.0f;
+    }
 }
 
 /* Binds a point to the skin around `place`, and returns the mean position of that skin. */
@@ -209,8 +261,10 @@ void kkh_collar_sew(const kkh_edging_context *work, const kkh_cloth_edge *edges,
     static const kkh_edging collar = {collar_profile, 6, true, 40};
     static const kkh_edging lapel = {lapel_profile, 6, true, 40};
     static const kkh_edging roll = {roll_profile, 5, true, 24};
+    static const kkh_edging hood = {hood_profile, 6, true, 24};
     const bool has_collar = work->piece->collar > 0.0f;
-    if (has_collar ? work->cutting->lod == 3 : work->piece->roll <= 0.0f)
+    const kkh_edging *band = has_collar ? &collar : work->piece->hood > 0.0f ? &hood : &roll;
+    if (has_collar ? work->cutting->lod == 3 : work->piece->roll + work->piece->hood <= 0.0f)
         return;
     kkh_cloth_edge *chosen = KKH_NEW_RAW(work->cloth->arena, kkh_cloth_edge, count);
     for (int wanted = STRETCH_COLLAR; chosen && wanted <= STRETCH_LAPEL; wanted++) {
@@ -220,10 +274,6 @@ void kkh_collar_sew(const kkh_edging_context *work, const kkh_cloth_edge *edges,
                 chosen[length++] = edges[index];
         if (wanted == STRETCH_LAPEL)
             gauge_lapels(work, chosen, length);
-        kkh_edging_extrude(work,
-                           wanted == STRETCH_LAPEL ? &lapel
-                           : has_collar            ? &collar
-                                                   : &roll,
-                           chosen, length);
+        kkh_edging_extrude(work, wanted == STRETCH_LAPEL ? &lapel : band, chosen, length);
     }
 }

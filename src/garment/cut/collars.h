@@ -1,4 +1,4 @@
-/* What is sewn to a neckline: a collar, lapels or a rolled neck. */
+/* What is sewn to a neckline: a collar, lapels, a rolled neck or a hood that is down. */
 #ifndef KKH_GARMENT_CUT_COLLARS_H
 #define KKH_GARMENT_CUT_COLLARS_H
 

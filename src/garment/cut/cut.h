@@ -9,6 +9,7 @@
 typedef struct kkh_cutting {
     kkh_arena *arena; /* scratch */
     const kkh_mannequin *mannequin;
+    const kkh_body *body; /* the reference, which has the head that the mannequin lacks */
     const kkh_recipe *recipe;
     uint32_t lod;
     uint32_t triangle_budget; /* 0 for no limit */
@@ -45,11 +46,16 @@ kkh_cloth_binding kkh_cut_binding(const kkh_cutting *cutting, const kkh_cloth_po
 /* Each fills an empty cloth, trimmed to its edges, and marks the skin that it covers. */
 void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
+void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
+void kkh_cut_hood(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth);
 
 /* Raises the recipe's folds on cloth that is draped, and shades their hollows. */
 void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_groups *neighbours,
                    kkh_cloth *cloth);
+
+/* Darkens cloth where little light reaches it, and where the recipe has wear, all that does not rub. */
+void kkh_cut_shading(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 
 /* Takes the kinks out of the edge along which KKH_POINT_SCRATCH is 0. */
 void kkh_cut_fair_edge(const kkh_cutting *cutting, kkh_cloth *cloth);

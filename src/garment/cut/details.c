@@ -23,6 +23,8 @@ float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint)
 static bool is_lost(const kkh_detail *detail, uint32_t lod)
 {
     static const float metres[KKH_GAUGES] = {0.25f, 0.25f, 0.1f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
+    if (detail->is_hole)
+        return false;
     if (lod >= 2 && !detail->tint.fixed)
         return true;
     for (int gauge = 0; lod > 0 && gauge < KKH_GAUGES; gauge++) {
@@ -60,6 +62,17 @@ static void gauge_hips(const kkh_cutting *cutting, kkh_cloth *cloth)
     }
 }
 
+static void cut_holes(const kkh_recipe *recipe, kkh_cloth *cloth)
+{
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < cloth->triangle_count; index++) {
+        const uint32_t paint = cloth->triangles[index].paint;
+        if (paint == 0 || !recipe->details[paint - 1].is_hole)
+            cloth->triangles[kept++] = cloth->triangles[index];
+    }
+    cloth->triangle_count = kept;
+}
+
 void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth)
 {
     gauge_hips(cutting, cloth);
@@ -75,6 +88,7 @@ void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth)
             if (is_within(cloth, &cloth->triangles[triangle], detail))
                 cloth->triangles[triangle].paint = index + 1;
     }
+    cut_holes(cutting->recipe, cloth);
 }
 
 /* Finds the foremost cloth on the trunk at this level and x, lifted by what is sewn on there. */

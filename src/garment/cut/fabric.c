@@ -5,7 +5,7 @@
 #include "image/noise.h"
 
 enum {
-    SIDE = 256,
+    SIDE = KKH_WEAVE_SIDE,
     WRINKLES_SIDE = 128,
     WRINKLES = 34
 };

@@ -7,6 +7,10 @@
 
 #include <kkhuman/body.h>
 
+enum {
+    KKH_WEAVE_SIDE = 256
+};
+
 /* Sets the material's images to the fabric's, which repeat every KKH_FABRIC_REPEAT metres. */
 kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_material *material,
                             kkh_error *error);

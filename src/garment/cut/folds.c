@@ -3,6 +3,13 @@
 #include "garment/cut/cut.h"
 #include "image/noise.h"
 
+/* The share of the light that is lost in a hollow, for each metre of its depth. */
+#define FOLD_SHADOW 48.0f
+#define FLUTE_SHADOW 13.0f
+#define DEEPEST_SHADOW 0.5f
+
+#define CAPE_FLUTES_START 0.5f /* a level */
+
 /* Ranges of KKH_GAUGE_LEVEL. */
 static const kkh_interval long_hems = {4.3f, 4.8f};    /* trousers that end lower bunch at the hem */
 static const kkh_interval below_seat = {2.8f, 3.3f};   /* trousers begin to hang free */
@@ -46,7 +53,7 @@ static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec
                                          place.y * 3.5f, place.z * 26.0f)));
     if (piece->shape == KKH_PIECE_SHOES)
         return (fold){bump(level, KKH_LEVEL_LOWER_SHINS, 0.3f), ridges(place.y / 0.045f, place, 1.0f)};
-    if (piece->shape == KKH_PIECE_SKIRT)
+    if (piece->shape == KKH_PIECE_SKIRT || piece->shape == KKH_PIECE_CAPE)
         return (fold){kkh_smoothstep(piece->level.low, piece->level.low + 0.6f, level), hanging};
     if (piece->shape == KKH_PIECE_TROUSERS) {
         const float bunched = bump(level, hem - 0.2f, 0.35f) * kkh_fade_in(long_hems, hem) +
@@ -86,18 +93,20 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, c
         const kkh_vec3 place = kkh_v3_scale(point->position, 1.0f / cutting->size);
         const fold soft = fold_at(piece, point->values, place);
         float height = folds * soft.amount * soft.crest;
-        float hollow = 30.0f * folds * soft.amount * (1.0f - soft.crest);
-        if (piece->shape == KKH_PIECE_SKIRT) {
-            const float start = kkh_max(piece->level.low, KKH_LEVEL_HIP_BONES);
+        float hollow = FOLD_SHADOW * folds * soft.amount * (1.0f - soft.crest);
+        if (piece->shape == KKH_PIECE_SKIRT || piece->shape == KKH_PIECE_CAPE) {
+            const float start = piece->shape == KKH_PIECE_CAPE
+                                    ? CAPE_FLUTES_START
+                                    : kkh_max(piece->level.low, KKH_LEVEL_HIP_BONES);
             const float depth =
                 piece->flutes *
                 kkh_clamp((point->values[KKH_GAUGE_LEVEL] - start) / (piece->level.high - start), 0.0f, 1.0f);
             const float crest = flute_at(piece, point->values);
             height += depth * crest;
-            hollow += 9.0f * depth * (1.0f - crest);
+            hollow += FLUTE_SHADOW * depth * (1.0f - crest);
         }
         point->position = kkh_v3_add_scaled(point->position, point->normal, height * cutting->size);
-        point->values[KKH_POINT_SHADE] *= 1.0f - kkh_min(hollow, 0.35f);
+        point->values[KKH_POINT_SHADE] *= 1.0f - kkh_min(hollow, DEEPEST_SHADOW);
     }
     const kkh_vec3 *after = kkh_cloth_normals(cloth, neighbours);
     for (uint32_t index = 0; before && after && index < cloth->point_count; index++) {
@@ -105,5 +114,44 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, c
         if (kkh_v3_dot(before[index], point->normal) > 0.5f)
             point->normal =
                 kkh_v3_unit(kkh_v3_add_scaled(point->normal, kkh_v3_sub(after[index], before[index]), 2.0f));
+    }
+}
+
+/* From 0 to 1: the thighs, knees, seat, elbows and shoulders, in streaks. */
+static float rubbed(const kkh_pattern_piece *piece, const float *values, kkh_vec3 normal, kkh_vec3 place)
+{
+    const float level = values[KKH_GAUGE_LEVEL];
+    const float front = kkh_smoothstep(0.35f, 1.0f, normal.z);
+    const float back = kkh_smoothstep(0.35f, 1.0f, -normal.z);
+    const float streaks = kkh_noise3(kkh_v3(place.x * 14.0f, place.y * 30.0f, place.z * 14.0f));
+    const float spots =
+        piece->shape == KKH_PIECE_TOP
+            ? 0.7f * kkh_max(normal.y, 0.0f) + 0.6f * (front + back) * bump(level, KKH_LEVEL_ARMPITS, 0.9f) +
+                  0.6f * bump(values[KKH_GAUGE_ARM], 1.0f, 0.4f)
+            : front * (bump(level, 3.35f, 0.9f) + 0.6f * bump(level, 4.1f, 0.5f)) +
+                  back * (0.8f * bump(level, KKH_LEVEL_SEAT, 0.4f) + 0.4f * bump(level, 3.5f, 0.6f));
+    return kkh_min(spots * (0.65f + 0.5f * streaks) + 0.2f * streaks, 1.0f);
+}
+
+void kkh_cut_shading(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    const float darkest_dye = 0.55f;    /* what full wear takes from cloth that never rubs */
+    const float darkest_hollow = 0.35f; /* between the legs, and between an arm and the ribs */
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        float *values = point->values;
+        const kkh_vec3 place = kkh_v3_scale(point->position, 1.0f / cutting->size);
+        const float outward = values[KKH_POINT_SIDE] < 0.0f ? -point->normal.x : point->normal.x;
+        const float level = values[KKH_GAUGE_LEVEL];
+        float hollow = 0.0f;
+        if (piece->shape == KKH_PIECE_TROUSERS)
+            hollow = kkh_smoothstep(0.4f, 1.0f, -outward) * bump(level, 3.7f, 0.8f);
+        else if (piece->shape == KKH_PIECE_TOP)
+            hollow = kkh_smoothstep(0.6f, 1.0f, outward) * bump(level, 1.2f, 0.9f) *
+                     (1.0f - values[KKH_GAUGE_SLEEVE]);
+        const float dyed =
+            cutting->recipe->wear > 0.0f ? 1.0f - rubbed(piece, values, point->normal, place) : 0.0f;
+        values[KKH_POINT_SHADE] *=
+            (1.0f - darkest_hollow * hollow) * (1.0f - darkest_dye * cutting->recipe->wear * dyed);
     }
 }

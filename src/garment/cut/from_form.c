@@ -1,5 +1,5 @@
-/* Skirts, shoes and socks: pieces that are a grid on the dress form, and take only their joint weights from
- * the skin. */
+/* Skirts, capes, shoes and socks: pieces that are a grid on the dress form, and take only their joint weights
+ * from the skin. */
 #include "garment/cut/cut.h"
 #include "geometry/aabb_tree.h"
 
@@ -7,6 +7,8 @@ enum {
     SKIRT_COLUMNS = 72,
     SHOE_COLUMNS = KKH_SPOKES,
     SOLE_ROWS = 2,
+    HEEL_SIDES = 10,
+    CAPE_BLURRING_PASSES = 12,
     MOST_ROWS = KKH_RINGS + 2
 };
 
@@ -17,7 +19,22 @@ enum {
 #define LONG_SKIRT_LINING 3.31f
 #define LINED_SKIRT_COVERS 3.05f
 
+/* How far round from the side seam a cape begins: 0 at the seam, and 1 at the middle of the back. */
+#define CAPE_EDGE_AT_TOP 0.6f
+#define CAPE_EDGE_BEHIND_ARMS 0.52f
+#define CAPE_EDGE_AT_HEM 0.3f
+
+#define HEEL_TO_BALL 0.14f /* metres */
+#define TOE_MARGIN 0.008f
+#define VAMP_MARGIN 0.22f /* levels of skin that are kept under a low-cut shoe's edge */
+
+/* Ranges of KKH_GAUGE_DEPTH in a shoe. */
+static const kkh_interval behind_instep = {-0.05f, 0.04f};
+static const kkh_interval over_toes = {0.09f, 0.125f};
+
 /* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval cape_tops = {0.25f, 0.7f};
+static const kkh_interval past_arms = {3.3f, 4.6f};
 static const kkh_interval hips_to_legs = {2.7f, 3.15f};   /* a skirt takes on the legs' joints */
 static const kkh_interval thighs_to_shins = {3.3f, 4.3f}; /* the strip that follows both legs widens */
 static const kkh_interval low_shoe_tops = {4.8f, 5.0f};   /* shoes that start lower keep more skin */
@@ -236,6 +253,7 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
+    kkh_cut_shading(cutting, piece, cloth);
 
     const float lowest_lining =
         kkh_max(piece->level.high - 0.25f,
@@ -260,6 +278,105 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
                  is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
                           : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT),
                  piece->opening);
+}
+
+/* It comes out from under the cloth on the shoulders, and hangs behind the arms. It hides nothing. */
+void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    const grid layout = lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
+    uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
+    kkh_groups neighbours;
+    if (!near || !add_grid(cutting, &layout, near, cloth, &neighbours))
+        return;
+    follow_legs(cutting, &layout, near, cloth);
+    kkh_cloth_blur_joints(cloth, &neighbours, CAPE_BLURRING_PASSES);
+    gauge_rows(cutting, &layout, cloth);
+    kkh_cut_folds(cutting, piece, &neighbours, cloth);
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        float *values = point->values;
+        const float under_yoke = kkh_fade_out(cape_tops, values[KKH_GAUGE_LEVEL]);
+        point->position = kkh_v3_add_scaled(point->position, point->normal,
+                                            -1.2f * under_yoke * under_yoke * cutting->thickness);
+        values[KKH_POINT_SCRATCH] =
+            -values[KKH_POINT_TRUNK_V] -
+            kkh_lerp(kkh_lerp(CAPE_EDGE_BEHIND_ARMS, CAPE_EDGE_AT_TOP, under_yoke), CAPE_EDGE_AT_HEM,
+                     kkh_fade_in(past_arms, values[KKH_GAUGE_LEVEL]));
+    }
+    kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, (kkh_interval){0.0f, KKH_UNBOUNDED});
+    kkh_cut_gauge_edges(cutting, cloth);
+}
+
+/* A footbed, for a shoe that can be seen into. */
+static void add_insole(const kkh_cloth_point welt[SHOE_COLUMNS], kkh_cloth *cloth)
+{
+    const uint32_t first = cloth->point_count;
+    for (uint32_t column = 0; column < SHOE_COLUMNS; column++) {
+        kkh_cloth_point point = welt[(SHOE_COLUMNS - column) % SHOE_COLUMNS];
+        point.normal = kkh_v3(0.0f, 1.0f, 0.0f);
+        point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
+        kkh_cloth_add_point(cloth, point);
+    }
+    close_row(SHOE_COLUMNS, first, 0, cloth);
+}
+
+/* It is cut on the flat foot and reaches down through the floor, leaning so that it stands upright once the
+ * foot is pitched: see part/heels.h. */
+static void add_high_heel(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth_point back,
+                          kkh_cloth *cloth)
+{
+    /* Shares of the heel's length, and the radius there in metres. */
+    static const float profile[][2] = {{-0.12f, 0.025f}, {0.12f, 0.021f}, {0.4f, 0.012f},
+                                       {0.7f, 0.009f},   {1.0f, 0.008f},  {1.0f, 0.0f}};
+    const float sine = kkh_min(piece->high_heel / HEEL_TO_BALL, 0.7f);
+    const float cosine = sqrtf(1.0f - sine * sine);
+    const kkh_vec3 down = {0.0f, -cosine, sine};
+    const kkh_vec3 ahead = {0.0f, sine, cosine};
+    const kkh_vec3 seat = {back.position.x, 0.0f, back.position.z + 0.8f * profile[0][1] * cutting->size};
+    const uint32_t first = cloth->point_count;
+    for (size_t row = 0; row < KKH_COUNT_OF(profile); row++) {
+        for (uint32_t side = 0; side < HEEL_SIDES; side++) {
+            const float angle = 2.0f * KKH_PI * (float)side / HEEL_SIDES;
+            kkh_cloth_point point = back;
+            point.normal = kkh_v3_add_scaled(kkh_v3(kkh_sin(angle), 0.0f, 0.0f),
+                                             row < 2 ? kkh_v3(0.0f, 0.0f, 1.0f) : ahead, kkh_cos(angle));
+            point.position =
+                kkh_v3_add_scaled(seat, down, profile[row][0] * piece->high_heel * cutting->size);
+            point.position = kkh_v3_add_scaled(point.position, point.normal, profile[row][1] * cutting->size);
+            point.values[KKH_POINT_RIGID] = 1.0f;
+            point.values[KKH_GAUGE_LEVEL] = KKH_LEVEL_FLOOR;
+            point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
+            kkh_cloth_add_point(cloth, point);
+        }
+    }
+    for (uint32_t at = 0; at < (KKH_COUNT_OF(profile) - 1) * HEEL_SIDES; at++) {
+        const uint32_t here = first + at;
+        const uint32_t next = first + at - at % HEEL_SIDES + (at + 1) % HEEL_SIDES;
+        kkh_cloth_add_quad(cloth, (uint32_t[]){here, here + HEEL_SIDES, next + HEEL_SIDES, next}, 0);
+    }
+}
+
+static void cover_toes(const kkh_cutting *cutting, kkh_tube leg)
+{
+    const kkh_mannequin *mannequin = cutting->mannequin;
+    const float start = mannequin->joints[leg][2].z + (over_toes.high + TOE_MARGIN) * cutting->size;
+    for (uint32_t index = 0; index < mannequin->cloth.point_count; index++) {
+        const kkh_cloth_point *point = &mannequin->cloth.points[index];
+        cutting->covered[index] |= point->values[KKH_GAUGE_LEVEL] > KKH_LEVEL_ANKLES && point->skin.z > start;
+    }
+}
+
+/* Lowers the top edge from the heel to the toes. */
+static void cut_vamp(const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        float *values = cloth->points[index].values;
+        const float depth = values[KKH_GAUGE_DEPTH];
+        const float open = kkh_fade_in(behind_instep, depth) * kkh_fade_out(over_toes, depth);
+        values[KKH_POINT_SCRATCH] =
+            values[KKH_GAUGE_LEVEL] - kkh_lerp(piece->level.low - 0.01f, piece->vamp, open);
+    }
+    kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, (kkh_interval){0.0f, KKH_UNBOUNDED});
 }
 
 /* Carries the last row down to the floor, with an arch before the heel and some spring at the toe. */
@@ -300,9 +417,23 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     add_sole(cutting, piece, &layout, cloth);
+    if (cutting->arena->failed)
+        return;
+    kkh_cloth fittings = {.arena = cutting->arena}; /* which have no edges to measure or hem */
+    const kkh_cloth_point *welt = cloth->points + (size_t)(layout.rows - 1) * layout.columns;
+    if (kkh_recipe_has_holes(cutting->recipe))
+        add_insole(welt, &fittings);
+    if (piece->high_heel > 0.0f && cutting->mannequin->changes_shape) /* no other body's feet are pitched */
+        add_high_heel(cutting, piece, welt[SHOE_COLUMNS / 2], &fittings);
+    if (piece->vamp > 0.0f) {
+        cut_vamp(piece, cloth);
+        cover_toes(cutting, leg);
+    }
     kkh_cut_gauge_edges(cutting, cloth);
+    if (fittings.triangle_count > 0)
+        kkh_cloth_append(cloth, &fittings, NULL);
     const float top = piece->level.low;
     const float margin =
         top < low_shoe_tops.low ? 0.09f : kkh_lerp(0.3f, 0.4f, kkh_fade_in(low_shoe_tops, top));
-    cover_levels(cutting, leg, top + margin, KKH_UNBOUNDED, 0.0f);
+    cover_levels(cutting, leg, kkh_max(top + margin, piece->vamp + VAMP_MARGIN), KKH_UNBOUNDED, 0.0f);
 }

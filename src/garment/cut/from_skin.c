@@ -2,10 +2,22 @@
 #include "garment/cut/cut.h"
 
 enum {
-    RELAXING_PASSES = 30
+    RELAXING_PASSES = 30,
+    TROUSER_RELAXING_PASSES = 45,
+    FORK_BLURRING_PASSES = 8
 };
 
 #define LONGEST_EDGE 0.04f
+#define SHORTEST_SLEEVE 0.7f /* on the arm, of those that hide a shirt's shoulders */
+
+/* The fork of trousers, in metres. */
+#define FORK_DROP 0.012f /* below the body */
+#define FORK_HALF_WIDTH 0.09f
+#define FORK_DEPTH 0.06f
+#define FORK_SET_BACK 0.003f /* behind the line across both thighs */
+#define SEAT_SET_BACK 0.025f
+
+static const kkh_interval beyond_collar = {0.095f, 0.15f}; /* of KKH_GAUGE_ACROSS */
 
 /* Ranges of KKH_GAUGE_LEVEL. */
 static const kkh_interval hips_to_legs = {2.72f,
@@ -13,6 +25,7 @@ static const kkh_interval hips_to_legs = {2.72f,
 static const kkh_interval strap_ends = {0.5f, 0.9f}; /* a strap is no longer lifted */
 static const kkh_interval above_crotch = {2.5f, 2.75f}; /* trousers lift out of hollows from here */
 static const kkh_interval below_crotch = {3.1f, 3.3f};  /* to here */
+static const kkh_interval fork_valley = {2.65f, 3.3f};
 static const kkh_interval armpit_tops = {0.6f, 0.9f};
 static const kkh_interval shoulder_slopes = {0.15f, 0.5f}; /* a top begins to lift out of hollows */
 static const kkh_interval above_bust = {0.75f, 0.95f};
@@ -21,6 +34,7 @@ static const kkh_interval guard_ends = {1.05f, 1.55f}; /* in the middle, and at 
 static const kkh_interval below_belly = {2.0f, 2.2f};
 static const kkh_interval thigh_tops = {3.0f, 3.1f};
 static const kkh_interval above_knees = {3.8f, 4.0f};
+static const kkh_interval shoulder_ends = {0.8f, 1.3f};
 static const kkh_interval below_collar = {0.3f, 0.6f};
 
 static bool is_near(float value, kkh_interval interval, float slack)
@@ -77,7 +91,8 @@ static float form_weight(const kkh_cloth_point *point)
 }
 
 /* A thin strap is lifted, because the skin under it is drawn and bulges as the shoulder rolls. A jacket is
- * thick to clear a shirt's shoulders, but on the arms the form does that. */
+ * thick to clear a shirt at its edges; on the shoulders and arms the shirt is hidden, and it would look
+ * padded. */
 static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
                           const kkh_cloth_point *point)
 {
@@ -85,8 +100,42 @@ static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *p
     if (piece->armhole > 0.0f)
         return cutting->thickness -
                kkh_min(excess, 0.0f) * kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]);
-    const float on_sleeve = piece->shape == KKH_PIECE_TOP ? point->values[KKH_POINT_LIMB_WEIGHT] : 0.0f;
+    const float *values = point->values;
+    const float on_shoulder = kkh_fade_in(beyond_collar, values[KKH_GAUGE_ACROSS]) *
+                              kkh_fade_out(shoulder_ends, values[KKH_GAUGE_LEVEL]);
+    const bool hides_shoulder = piece->arm.high > SHORTEST_SLEEVE;
+    const float on_sleeve = piece->shape != KKH_PIECE_TOP ? 0.0f
+                            : hides_shoulder
+                                ? kkh_max(on_shoulder, kkh_min(2.0f * values[KKH_GAUGE_SLEEVE], 1.0f))
+                                : 0.0f;
     return cutting->thickness - kkh_clamp(excess, 0.0f, 0.006f * cutting->size) * on_sleeve;
+}
+
+/* Trousers hang below the body at the fork, and fall into it from either side by a narrow, deepening valley.
+ */
+static void shape_fork(const kkh_cutting *cutting, kkh_cloth_point *point)
+{
+    const float level = point->values[KKH_GAUGE_LEVEL];
+    const float across = fabsf(point->position.x - cutting->mannequin->middle) / cutting->size;
+    const float near = kkh_fade_in(above_crotch, level) * kkh_fade_out(below_crotch, level);
+    if (near == 0.0f || across > FORK_HALF_WIDTH)
+        return;
+    const float depth = point->values[KKH_GAUGE_DEPTH];
+    const float ahead = depth < 0.0f ? -1.0f : 1.0f;
+    kkh_cloth_point bridge = {0}; /* on the line across both thighs, or across the seat */
+    bridge.values[KKH_GAUGE_LEVEL] = level;
+    bridge.values[KKH_POINT_TRUNK_V] = ahead;
+    bridge.values[KKH_POINT_TRUNK_WEIGHT] = 1.0f;
+    const float inward = 1.0f - across / FORK_HALF_WIDTH;
+    const float valley = FORK_DEPTH * kkh_fade_in(fork_valley, level) * inward * inward * inward;
+    const float set_back =
+        depth < 0.0f ? FORK_SET_BACK + SEAT_SET_BACK * kkh_fade_in(fork_valley, level) : FORK_SET_BACK;
+    const float lack = ahead * (kkh_cut_binding(cutting, &bridge).position.z - point->position.z) +
+                       cutting->thickness - (valley + set_back) * cutting->size;
+    point->position.z += ahead * near * kkh_smoothstep(0.0f, 0.05f, fabsf(depth)) *
+                         kkh_smoothstep(0.0f, 0.3f, inward) * kkh_max(lack, 0.0f);
+    point->position.y -= near * kkh_smoothstep(0.4f, 1.0f, inward) *
+                         kkh_smoothstep(0.0f, -0.8f, point->normal.y) * FORK_DROP * cutting->size;
 }
 
 static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -107,6 +156,8 @@ static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
         point->normal = kkh_v3_unit_or(binding.normal, point->normal);
         point->position =
             kkh_v3_add_scaled(point->position, point->normal, thickness_at(cutting, piece, point));
+        if (piece->shape == KKH_PIECE_TROUSERS)
+            shape_fork(cutting, point);
     }
 }
 
@@ -122,7 +173,10 @@ static float freedom(const kkh_pattern_piece *piece, const kkh_cloth_point *poin
         return 0.02f;
     const float armpit =
         kkh_fade_in(armpit_tops, level) * kkh_smoothstep(0.02f, 0.2f, point->values[KKH_GAUGE_SLEEVE]);
-    return kkh_smoothstep(1.0f, 0.8f, form_weight(point)) *
+    /* The hollow on top of a raised shoulder is gone once the arm hangs, and cloth across it would stand up.
+     */
+    const float resting = kkh_smoothstep(0.25f, 0.6f, point->normal.y);
+    return (1.0f - resting) * kkh_smoothstep(1.0f, 0.8f, form_weight(point)) *
            kkh_lerp(0.03f, 0.4f, kkh_fade_in(shoulder_slopes, level)) *
            (1.0f - (piece->armhole > 0.0f ? 1.0f : 0.7f) * armpit);
 }
@@ -137,7 +191,8 @@ static void relax(const kkh_pattern_piece *piece, const kkh_groups *neighbours, 
         draped[index] = cloth->points[index].position;
         cloth->points[index].values[KKH_POINT_SCRATCH] = freedom(piece, &cloth->points[index]);
     }
-    for (int pass = 0; pass < RELAXING_PASSES; pass++) {
+    const int passes = piece->shape == KKH_PIECE_TROUSERS ? TROUSER_RELAXING_PASSES : RELAXING_PASSES;
+    for (int pass = 0; pass < passes; pass++) {
         for (uint32_t index = 0; index < cloth->point_count; index++) {
             kkh_cloth_point *point = &cloth->points[index];
             if (point->values[KKH_POINT_SCRATCH] == 0.0f)
@@ -280,7 +335,11 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
         return;
     drape(cutting, piece, cloth);
     relax(piece, &neighbours, cloth);
+    if (piece->shape ==
+        KKH_PIECE_TROUSERS) /* where it has lifted, so that the fork does not fold as legs close */
+        kkh_cloth_blur_joints(cloth, &neighbours, FORK_BLURRING_PASSES);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
+    kkh_cut_shading(cutting, piece, cloth);
 
     for (uint32_t index = 0; index < cloth->point_count; index++) { /* so that seams run straight */
         kkh_cloth_point *point = &cloth->points[index];

@@ -25,8 +25,16 @@ static void turn_hem(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_poi
     lining->normal = out;
     lining->values[KKH_POINT_SLACK] = 0.0f;
     lining->values[KKH_POINT_SHADE] = 0.25f;
-    if (piece->shape == KKH_PIECE_SKIRT &&
-        rows[0].values[KKH_GAUGE_LEVEL] > kkh_min(piece->level.low + 0.01f, LOWEST_WAISTBAND_LEVEL)) {
+    const bool hangs_free =
+        piece->shape == KKH_PIECE_CAPE || piece->shape == KKH_PIECE_HOOD ||
+        (piece->shape == KKH_PIECE_SKIRT &&
+         rows[0].values[KKH_GAUGE_LEVEL] > kkh_min(piece->level.low + 0.01f, LOWEST_WAISTBAND_LEVEL));
+    if (kkh_recipe_has_holes(cutting->recipe)) { /* the skin is drawn, so there is nothing to close */
+        *lining = rows[1];
+        kkh_edging_move(lining, out, -thickness, 0.0f);
+        return;
+    }
+    if (hangs_free) {
         lining->position = kkh_v3_add_scaled(rows[1].position, out, -0.015f * cutting->size);
         return;
     }

@@ -53,6 +53,8 @@ const kkh_shape_cutter *kkh_shape_cutter_for(kkh_piece_shape shape)
         [KKH_PIECE_TROUSERS] = {.extent = trousers_extent, .cut = kkh_cut_from_skin},
         [KKH_PIECE_GLOVES] = {.extent = no_extent, .cut = kkh_cut_from_skin},
         [KKH_PIECE_SKIRT] = {.extent = skirt_extent, .cut = kkh_cut_skirt, .double_sided = true},
+        [KKH_PIECE_CAPE] = {.extent = skirt_extent, .cut = kkh_cut_cape, .double_sided = true},
+        [KKH_PIECE_HOOD] = {.extent = no_extent, .cut = kkh_cut_hood, .double_sided = true},
         [KKH_PIECE_SHOES] = {
             .extent = shoes_extent, .cut = cut_left_shoe, .cut_twin = cut_right_shoe, .stands = true}};
     KKH_ASSERT(shape < KKH_PIECE_SHAPES && cutters[shape].cut);

@@ -27,11 +27,11 @@ typedef struct kkh_cut_garment {
 } kkh_cut_garment;
 
 /* Writes every tube's nodes. */
-static inline void kkh_garment_drape(const kkh_cut_garment *garment, kkh_form *form,
+static inline void kkh_garment_drape(const kkh_tube_drape drapes[KKH_TUBES], kkh_form *form,
                                      const kkh_cloth_kernels *kernels, float *positions, float *normals)
 {
     for (int tube = 0; tube < KKH_TUBES; tube++)
-        kernels->drape(form, (kkh_tube)tube, &garment->drapes[tube], positions, normals);
+        kernels->drape(form, (kkh_tube)tube, &drapes[tube], positions, normals);
 }
 
 static inline kkh_bind_job kkh_garment_bind_job(const kkh_cut_garment *garment, const kkh_form *form,

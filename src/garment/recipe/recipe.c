@@ -86,6 +86,20 @@ static kkh_status read_tint(const cJSON *item, const json_key *entry, void *to, 
     return read_colour(item, entry, tint->colour, error);
 }
 
+static kkh_status read_flag(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
+{
+    (void)entry;
+    *(bool *)to = cJSON_IsTrue(item);
+    return cJSON_IsBool(item) ? KKH_OK : kkh_fail(error, KKH_ERROR_FORMAT, "expected true or false");
+}
+
+static kkh_status read_dye(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
+{
+    KKH_TRY(read_number(item, entry, to, error));
+    return floorf(*(float *)to) == *(float *)to ? KKH_OK
+                                                : kkh_fail(error, KKH_ERROR_FORMAT, "expected 2 or 3");
+}
+
 /* `most` is the size of the field. */
 static kkh_status read_name(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
@@ -118,8 +132,8 @@ static kkh_status read_slot(const cJSON *item, const json_key *entry, void *to, 
 {
     (void)entry;
     uint32_t index = 0;
-    KKH_TRY(read_word(item, "top, outer, bottom, dress, socks, shoes, gloves", &index, error));
-    *(kkh_garment_slot *)to = (kkh_garment_slot)index;
+    KKH_TRY(read_word(item, "top, outer, bottom, dress, socks, shoes, gloves, back", &index, error));
+    *(kkh_garment_slot *)to = index > KKH_GARMENT_GLOVES ? KKH_GARMENT_BACK : (kkh_garment_slot)index;
     return KKH_OK;
 }
 
@@ -127,7 +141,7 @@ static kkh_status read_shape(const cJSON *item, const json_key *entry, void *to,
 {
     (void)entry;
     uint32_t index = 0;
-    KKH_TRY(read_word(item, "top, trousers, gloves, skirt, shoes", &index, error));
+    KKH_TRY(read_word(item, "top, trousers, gloves, skirt, shoes, cape, hood", &index, error));
     *(kkh_piece_shape *)to = (kkh_piece_shape)index;
     return KKH_OK;
 }
@@ -203,6 +217,9 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         {"collar", read_number, offsetof(kkh_pattern_piece, collar), 0.0f, 0.06f},
         {"lapel", read_number, offsetof(kkh_pattern_piece, lapel), 0.0f, 0.1f},
         {"roll", read_number, offsetof(kkh_pattern_piece, roll), 0.0f, 0.08f},
+        {"hood", read_number, offsetof(kkh_pattern_piece, hood), 0.0f, 0.15f},
+        {"high_heel", read_number, offsetof(kkh_pattern_piece, high_heel), 0.0f, 0.1f},
+        {"vamp", read_number, offsetof(kkh_pattern_piece, vamp), 5.0f, 5.8f},
         {"flutes", read_number, offsetof(kkh_pattern_piece, flutes), 0.0f, 0.08f},
         {"flute_count", read_number, offsetof(kkh_pattern_piece, flute_count), 3.0f, 24.0f},
         {"sole", read_number, offsetof(kkh_pattern_piece, sole), 0.0f, 0.08f},
@@ -232,6 +249,10 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         return kkh_fail(error, KKH_ERROR_FORMAT, "shoes start at a level from 3.2 to 5.6");
     if (piece->shape == KKH_PIECE_GLOVES && piece->arm.low < 0.4f)
         return kkh_fail(error, KKH_ERROR_FORMAT, "gloves start at an \"arm\" of 0.4 or more");
+    if (piece->shape == KKH_PIECE_CAPE && (level.high < 1.3f || level.high > 5.0f))
+        return kkh_fail(error, KKH_ERROR_FORMAT, "a cape ends at a level from 1.3 to 5");
+    if (piece->shape == KKH_PIECE_CAPE)
+        piece->level.low = KKH_LEVEL_SHOULDERS;
     if (piece->heel > piece->sole)
         return kkh_fail(error, KKH_ERROR_FORMAT, "\"heel\" is more than \"sole\"");
     return KKH_OK;
@@ -250,7 +271,9 @@ static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t in
         {"hip", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_HIP]), 0.0f, 1.0f},
         {"colour", read_tint, offsetof(kkh_detail, tint), 0.0f, 0.0f},
         {"shade", read_number, offsetof(kkh_detail, tint.shade), 0.0f, 1.0f},
-        {"raise", read_number, offsetof(kkh_detail, raise), 0.0f, 0.01f},
+        {"raise", read_number, offsetof(kkh_detail, raise), 0.0f, 0.03f},
+        {"dye", read_dye, offsetof(kkh_detail, tint.dye), 2.0f, 3.0f},
+        {"hole", read_flag, offsetof(kkh_detail, is_hole), 0.0f, 0.0f},
         {0}};
     kkh_detail *detail = &recipe->details[index];
     *detail = (kkh_detail){.tint.shade = 1.0f};
@@ -268,6 +291,7 @@ static kkh_status read_button_row(const cJSON *item, kkh_recipe *recipe, uint32_
         {"radius", read_number, offsetof(kkh_button_row, radius), 0.001f, 0.03f},
         {"colour", read_tint, offsetof(kkh_button_row, tint), 0.0f, 0.0f},
         {"shade", read_number, offsetof(kkh_button_row, tint.shade), 0.0f, 1.0f},
+        {"dye", read_dye, offsetof(kkh_button_row, tint.dye), 2.0f, 3.0f},
         {0}};
     kkh_button_row *row = &recipe->button_rows[index];
     *row = (kkh_button_row){.level.low = -1.0f, .count = 1.0f, .radius = 0.006f, .tint.shade = 1.0f};
@@ -319,8 +343,11 @@ static kkh_status read_fields(const cJSON *root, kkh_recipe *recipe, kkh_error *
         {"colour", read_colour, offsetof(kkh_recipe, colour), 0.0f, 0.0f},
         {"layer", read_number, offsetof(kkh_recipe, layer), 10.0f, 99.0f},
         {"roughness", read_number, offsetof(kkh_recipe, roughness), 0.0f, 1.0f},
+        {"metallic", read_number, offsetof(kkh_recipe, metallic), 0.0f, 1.0f},
+        {"wear", read_number, offsetof(kkh_recipe, wear), 0.0f, 1.0f},
         {"thickness", read_number, offsetof(kkh_recipe, thickness), 0.001f, 0.04f},
         {"folds", read_number, offsetof(kkh_recipe, folds), 0.0f, 0.03f},
+        {"triangles", read_number, offsetof(kkh_recipe, triangles), 0.0f, 100000.0f},
         {"trunk", read_hang, offsetof(kkh_recipe, hangs[KKH_HANG_TRUNK]), 0.0f, 0.0f},
         {"legs", read_hang, offsetof(kkh_recipe, hangs[KKH_HANG_LEGS]), 0.0f, 0.0f},
         {"arms", read_hang, offsetof(kkh_recipe, hangs[KKH_HANG_ARMS]), 0.0f, 0.0f},
@@ -428,4 +455,12 @@ float kkh_curve_at(const kkh_curve *curve, float place)
     const float *from = curve->keys[after - 1];
     const float *to = curve->keys[after];
     return kkh_lerp(from[1], to[1], (place - from[0]) / (to[0] - from[0]));
+}
+
+bool kkh_recipe_has_holes(const kkh_recipe *recipe)
+{
+    for (uint32_t index = 0; index < recipe->detail_count; index++)
+        if (recipe->details[index].is_hole)
+            return true;
+    return false;
 }

@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "garment/recipe/levels.h"
+#include "garment/recipe/prints.h"
 #include "look/look.h"
 
 #include <kkhuman/wardrobe.h>
@@ -59,6 +60,8 @@ typedef enum kkh_piece_shape {
     KKH_PIECE_GLOVES,
     KKH_PIECE_SKIRT,
     KKH_PIECE_SHOES,
+    KKH_PIECE_CAPE,
+    KKH_PIECE_HOOD,
     KKH_PIECE_SHAPES
 } kkh_piece_shape;
 
@@ -75,16 +78,20 @@ typedef struct kkh_pattern_piece {
     float collar;     /* its height */
     float lapel;      /* with a collar, its width at the notch */
     float roll;       /* the height of a close, rolled neck */
+    float hood;       /* how far one that is down reaches from the nape */
     float flutes;     /* their depth at a skirt's hem */
     float flute_count;
-    float sole; /* its thickness */
-    float heel; /* how far the arch is cut into it */
+    float sole;      /* its thickness */
+    float heel;      /* how far the arch is cut into it */
+    float high_heel; /* its length, which pitches the foot */
+    float vamp;      /* the level to which a shoe is cut away over the instep, or 0 */
 } kkh_pattern_piece;
 
 typedef struct kkh_tint {
     bool fixed; /* `colour` stands in for the wearer's choice */
     float colour[3];
     float shade;
+    float dye; /* 2 or 3 if the look's colour of that number, where it has one, goes before both */
 } kkh_tint;
 
 /* A band, seam or pocket: the cloth that lies within every interval. */
@@ -92,6 +99,7 @@ typedef struct kkh_detail {
     kkh_interval within[KKH_GAUGES];
     kkh_tint tint;
     float raise;
+    bool is_hole; /* the cloth is cut away here */
 } kkh_detail;
 
 typedef struct kkh_button_row {
@@ -124,8 +132,11 @@ typedef struct kkh_recipe {
     float colour[3];
     float layer;
     float roughness;
+    float metallic;
+    float wear;      /* how much paler it is where it rubs */
     float thickness; /* from the skin to the cloth's outer face, where it lies closest */
     float folds;     /* their height */
+    float triangles; /* the most at full detail, or 0 for as many as the cut gives */
     kkh_hang hangs[KKH_HANG_REGIONS];
     uint32_t piece_count;
     kkh_pattern_piece pieces[KKH_RECIPE_PIECES];
@@ -140,10 +151,14 @@ kkh_status kkh_recipe_read(kkh_bytes json, const kkh_allocator *allocator, kkh_r
 
 float kkh_curve_at(const kkh_curve *curve, float place);
 
+/* Then it hides no skin. */
+bool kkh_recipe_has_holes(const kkh_recipe *recipe);
+
 typedef struct kkh_recipe_book {
     uint32_t count;
     kkh_recipe *recipes;
     kkh_recipe base_layer; /* outfit.c names its pieces */
+    kkh_prints prints;
 } kkh_recipe_book;
 
 /* The built-in recipes, with room for `spare` more. */

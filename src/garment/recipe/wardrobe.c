@@ -40,7 +40,7 @@ kkh_status kkh_recipe_book_read(kkh_arena *arena, uint32_t spare, kkh_recipe_boo
             return status;
         }
     }
-    return KKH_OK;
+    return kkh_prints_read(&arena->allocator, &book->prints, error);
 }
 
 /* Searches the first `count`, and returns `count` if none has the name. */

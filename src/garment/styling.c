@@ -1,0 +1,88 @@
+#include "garment/styling.h"
+
+#include <string.h>
+
+/* Metres, and metres of narrowing for each that cloth falls. */
+#define LOOSE_TRUNK_EASE 0.012f
+#define LOOSE_LIMB_EASE 0.006f
+#define CLOSE_TAPER 0.45f
+#define TUCKED_TAPER 1.2f
+#define LOOSE_TAPER_SHARE 0.25f
+#define CLOSE_SQUEEZE 0.007f /* into skin that is hidden, so that the folds lie where it was */
+
+#define LEAST_TUCKED_LEVELS 0.17f
+enum {
+    HEM_RINGS = 6, /* the last on the trunk, under which skin may be drawn */
+    CUFF_RINGS = 5 /* the last of an outer sleeve, where the inner one can be seen and must be cleared */
+};
+
+static const kkh_interval below_chest = {0.9f, 1.6f}; /* a loose garment has its ease from here */
+static const kkh_interval upper_arms = {0.3f, 0.7f};  /* and a loose sleeve */
+static const kkh_interval below_bust = {1.35f, 1.65f};
+static const kkh_interval waistband = {1.85f, 2.1f}; /* a tucked top is drawn in */
+
+bool kkh_can_tuck(const kkh_recipe *top, const kkh_recipe *bottom)
+{
+    float waist = KKH_UNBOUNDED;
+    float hem = 0.0f;
+    for (uint32_t index = 0; index < bottom->piece_count; index++)
+        waist = kkh_min(waist, bottom->pieces[index].level.low);
+    for (uint32_t index = 0; index < top->piece_count; index++)
+        if (top->pieces[index].shape != KKH_PIECE_HOOD)
+            hem = kkh_max(hem, top->pieces[index].level.high);
+    return hem > waist + LEAST_TUCKED_LEVELS && hem <= KKH_LEVEL_SEAT;
+}
+
+/* A flare stays as it is, and so does a cuff or a waistband, where cloth narrows faster than a close fit. */
+static void apply_fit(float fit, bool is_top, kkh_tube tube, kkh_tube_drape *drape)
+{
+    for (uint32_t ring = drape->span.first; ring < drape->span.first + drape->span.count; ring++) {
+        float *taper = &drape->taper[ring];
+        if (*taper < 0.0f || *taper > 2.0f * CLOSE_TAPER)
+            continue;
+        const float room =
+            kkh_fade_in(kkh_tube_is_arm(tube) ? upper_arms : below_chest, kkh_ring_place(tube, ring));
+        if (fit < 0.0f) {
+            *taper -= fit * CLOSE_TAPER;
+            const float place = kkh_ring_place(tube, ring);
+            const bool is_hidden =
+                tube == KKH_TUBE_TRUNK && ring + HEM_RINGS < drape->span.first + drape->span.count;
+            drape->ease[ring] =
+                kkh_lerp(drape->ease[ring], kkh_min(drape->ease[ring], drape->ease[drape->span.first]), -fit);
+            if (is_hidden && is_top)
+                drape->ease[ring] += fit * CLOSE_SQUEEZE * kkh_fade_in(below_bust, place);
+        } else {
+            *taper *= kkh_lerp(1.0f, LOOSE_TAPER_SHARE, fit);
+            drape->ease[ring] += fit * room * (tube == KKH_TUBE_TRUNK ? LOOSE_TRUNK_EASE : LOOSE_LIMB_EASE);
+        }
+    }
+}
+
+static void tuck_in(kkh_tube_drape *drape)
+{
+    for (uint32_t ring = drape->span.first; ring < drape->span.first + drape->span.count; ring++) {
+        const float share = kkh_fade_in(waistband, kkh_ring_place(KKH_TUBE_TRUNK, ring));
+        drape->taper[ring] = kkh_lerp(drape->taper[ring], TUCKED_TAPER, share);
+        drape->ease[ring] = kkh_lerp(drape->ease[ring], drape->ease[drape->span.first], share);
+    }
+}
+
+/* A sleeve that is hidden inside another takes no room there, or the outer one would look padded. */
+static void slip_into(const kkh_tube_drape *outer, kkh_tube_drape *sleeve)
+{
+    for (uint32_t ring = outer->span.first; ring + CUFF_RINGS < outer->span.first + outer->span.count; ring++)
+        sleeve->bulk[ring] = -1.0f;
+}
+
+void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, kkh_tube_drape drapes[KKH_TUBES])
+{
+    memcpy(drapes, worn->garment->drapes, sizeof worn->garment->drapes);
+    for (int tube = 0; worn->fit != 0.0f && tube < KKH_TUBES; tube++)
+        apply_fit(worn->fit, worn->recipe->slot == KKH_GARMENT_TOP, (kkh_tube)tube, &drapes[tube]);
+    if (worn->is_tucked)
+        tuck_in(&drapes[KKH_TUBE_TRUNK]);
+    for (const kkh_worn_garment *outer = worn + 1; outer <= worn + outer_count; outer++)
+        for (int arm = KKH_TUBE_LEFT_ARM; arm <= KKH_TUBE_RIGHT_ARM; arm++)
+            if (outer->layer > worn->layer && !kkh_recipe_has_holes(outer->recipe))
+                slip_into(&outer->garment->drapes[arm], &drapes[arm]);
+}

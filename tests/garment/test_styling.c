@@ -1,0 +1,176 @@
+/* How a look wears its garments: colours, patterns, fit and tucking; and hoods, capes and heels. */
+#include "base/maths.h"
+#include "body/digest.h"
+#include "fitting_room.h"
+#include "geometry/box.h"
+#include "part/texture.h"
+
+#include <string.h>
+
+#define STRIPES 2.0f
+
+static kkh_look *look_wearing(const char *outfit)
+{
+    kkh_look *look = kkh_look_create(test_pack(), NULL);
+    room_wear(look, outfit);
+    return look;
+}
+
+static void set(kkh_look *look, const char *garment, const char *property, const float *value)
+{
+    kkh_error error;
+    assert_ok(kkh_look_set_property(look, KKH_LOOK_CLOTHES, garment, property, value, &error), error);
+}
+
+/* Of what is drawn of a surface, between two heights. */
+static kkh_box bounds_of(const kkh_look *look, const char *name, float low, float high)
+{
+    kkh_human *human = room_bake(look, 0);
+    const kkh_body *body = kkh_human_body(human);
+    const kkh_surface *surface = room_surface(body, name);
+    kkh_box box = KKH_BOX_EMPTY;
+    for (uint32_t at = 0; at < surface->index_count; at++) {
+        const kkh_vec3 position = kkh_v3_at(body->positions, body->indices[surface->first_index + at]);
+        if (position.y > low && position.y < high)
+            kkh_box_add(&box, position);
+    }
+    kkh_human_destroy(human);
+    return box;
+}
+
+static float depth_at_waist(const kkh_look *look)
+{
+    const kkh_box box = bounds_of(look, "t-shirt", 1.03f, 1.06f);
+    return box.high.z - box.low.z;
+}
+
+static void a_fit_runs_from_close_to_loose(void **state)
+{
+    (void)state;
+    kkh_look *look = look_wearing("t-shirt");
+    float before = 0.0f;
+    for (int fit = -1; fit <= 1; fit++) {
+        set(look, "t-shirt", "fit", &(float){(float)fit});
+        assert_true(depth_at_waist(look) > before + 0.002f);
+        before = depth_at_waist(look);
+    }
+    kkh_look_destroy(look);
+}
+
+static void a_tucked_top_ends_at_the_waistband(void **state)
+{
+    (void)state;
+    kkh_look *look = look_wearing("linen shirt,jeans");
+    const float waistband = bounds_of(look, "jeans", 0.0f, 2.0f).high.y;
+    set(look, "linen shirt", "tuck", &(float){1.0f});
+    assert_true(bounds_of(look, "jeans", 0.0f, 2.0f).high.y > waistband + 0.02f);
+
+    room_wear(look, "crop top,jeans"); /* too short to tuck */
+    kkh_human *loose = room_bake(look, 0);
+    set(look, "crop top", "tuck", &(float){1.0f});
+    assert_int_equal(kkh_reshape(loose, look, NULL, NULL), KKH_ERROR_RESTYLE);
+    kkh_human *tucked = room_bake(look, 0);
+    assert_string_equal(kkh_body_digest(kkh_human_body(loose)).hex,
+                        kkh_body_digest(kkh_human_body(tucked)).hex);
+    kkh_human_destroy(loose);
+    kkh_human_destroy(tucked);
+    kkh_look_destroy(look);
+}
+
+/* Of 1,000 of a surface's corners, those that are drawn mostly in one channel. */
+static uint32_t share_in_channel(const kkh_body *body, const char *name, size_t channel)
+{
+    const kkh_surface *surface = room_surface(body, name);
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < surface->index_count; at++) {
+        const size_t vertex = body->indices[surface->first_index + at];
+        float drawn[3];
+        kkh_v3_put(drawn, 0, kkh_texel_at(surface->material->colour_image, body->uvs + 2 * vertex));
+        for (size_t each = 0; each < 3; each++)
+            drawn[each] *= surface->material->colour[each] * (float)body->colours[4 * vertex + each];
+        count += drawn[channel] > 4.0f * (drawn[(channel + 1) % 3] + drawn[(channel + 2) % 3]);
+    }
+    return 1000 * count / surface->index_count;
+}
+
+static void trim_and_prints_take_the_other_colours(void **state)
+{
+    (void)state;
+    static const char *const properties[] = {"colour", "colour2", "colour3"};
+    for (int printed = 0; printed < 2; printed++) {
+        kkh_look *look = look_wearing("polo");
+        set(look, "polo", "pattern", &(float){printed ? STRIPES : 0.0f});
+        kkh_human *human = room_bake(look, 0);
+        for (size_t at = 0; at < 3; at++)
+            set(look, "polo", properties[at], (float[]){at == 0, at == 1, at == 2});
+        kkh_changes changes;
+        assert_int_equal(kkh_reshape(human, look, &changes, NULL), KKH_OK);
+        assert_int_equal(changes.images_changed, printed);
+        const kkh_body *body = kkh_human_body(human);
+        assert_in_range(share_in_channel(body, "polo", 0), 400, 950);
+        assert_in_range(share_in_channel(body, "polo", 1), printed ? 200 : 30, 550);
+        assert_int_equal(share_in_channel(body, "polo", 2) > 0, !printed);
+        kkh_human *fresh = room_bake(look, 0);
+        assert_string_equal(kkh_body_digest(body).hex, kkh_body_digest(kkh_human_body(fresh)).hex);
+        kkh_human_destroy(fresh);
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+}
+
+static void count_note(void *user, kkh_note_kind kind, const char *subject, const char *message)
+{
+    (void)message;
+    *(int *)user += kind == KKH_NOTE_REPLACED && strcmp(subject, "t-shirt") == 0;
+}
+
+static void under_18_a_print_in_the_skins_colour_is_changed(void **state)
+{
+    (void)state;
+    const float skin[3] = {0.8f, 0.62f, 0.52f};
+    for (int test = 0; test < 8; test++) {
+        const bool minor = test & 1;
+        const bool alike = test & 2;
+        kkh_look *look = look_wearing("t-shirt,jeans");
+        kkh_look_set(look, "macrodetails/Age", kkh_age_from_years(minor ? 12.0f : 30.0f));
+        assert_int_equal(kkh_look_set_colour(look, KKH_COLOUR_SKIN, skin), KKH_OK);
+        set(look, "t-shirt", "colour", (float[]){0.0f, 0.1f, 0.9f});
+        set(look, "t-shirt", "colour2", alike ? skin : (float[]){0.0f, 0.9f, 0.9f});
+        set(look, "t-shirt", "pattern", &(float){STRIPES});
+        int notes = 0;
+        const kkh_bake_options options = {.size = sizeof options,
+                                          .flags = KKH_BAKE_PLAIN_FACE,
+                                          .lod = test & 4 ? 3 : 0,
+                                          .reporter = {count_note, &notes}};
+        kkh_human_destroy(kkh_bake(look, &options, NULL));
+        assert_int_equal(notes, minor && alike);
+        kkh_look_destroy(look);
+    }
+}
+
+static void heels_lift_and_a_hood_goes_over_the_head(void **state)
+{
+    (void)state;
+    kkh_look *look = look_wearing("hoodie,sandals");
+    const float flat = bounds_of(look, "skin", 0.0f, 3.0f).high.y;
+    assert_true(bounds_of(look, "hoodie", 0.0f, 3.0f).high.y < flat - 0.12f);
+    assert_true(bounds_of(look, "skin", -1.0f, 3.0f).low.y < 0.02f); /* the foot is drawn in a sandal */
+    room_wear(look, "hoodie up,sandals");
+    assert_true(bounds_of(look, "hoodie up", 0.0f, 3.0f).high.y > flat + 0.01f);
+
+    room_wear(look, "heels");
+    assert_true(bounds_of(look, "skin", 0.0f, 3.0f).high.y > flat + 0.02f);
+    const kkh_box on_floor = bounds_of(look, "heels", -1.0f, 0.008f);
+    assert_true(on_floor.high.z - on_floor.low.z > 0.12f); /* both the heel and the sole */
+    kkh_look_destroy(look);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_fit_runs_from_close_to_loose),
+                                       cmocka_unit_test(a_tucked_top_ends_at_the_waistband),
+                                       cmocka_unit_test(trim_and_prints_take_the_other_colours),
+                                       cmocka_unit_test(under_18_a_print_in_the_skins_colour_is_changed),
+                                       cmocka_unit_test(heels_lift_and_a_hood_goes_over_the_head)};
+    return RUN_TESTS(tests);
+}
