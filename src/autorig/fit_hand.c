@@ -120,7 +120,7 @@ static kkh_vec3 prong_centre(const hand *shape, const prong *finger, float from,
     return count > 0.0f ? kkh_v3_scale(sum, 1.0f / count) : shape->solid.voxels[finger->leader].centre;
 }
 
-/* The corner of a block stands out too, but is as wide as it is long. */
+/* Rejects a prong that is as wide as it is long, such as the corner of a blocky hand. */
 static bool is_slender(const hand *shape, const prong *finger)
 {
     float cells = 0.0f;

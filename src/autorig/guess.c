@@ -92,7 +92,7 @@ static head find_head(kkh_slicer *slicer, kkh_vec3 chest)
     int count = 0;
     for (kkh_vec3 at = chest; count < HEAD_ROWS && at.y < 1.0f; count++) {
         slices[count] = kkh_slice_near(slicer, at, 0.03f, 0.0f);
-        /* A head may lean forwards. What leads backwards is a pack or a hump. */
+        /* The head is followed only forwards, since what leads backwards is a backpack or a hump. */
         at = kkh_v3(0.0f, at.y + step, kkh_max(slices[count].centre.z, chest.z));
     }
     while (count > 0 && slices[count - 1].area == 0.0f)

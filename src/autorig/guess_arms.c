@@ -142,7 +142,7 @@ static uint32_t find_armpit(const kkh_paths *paths, uint32_t hip, kkh_vec3 elbow
 {
     const kkh_solid *solid = paths->solid;
     const kkh_vec3 chord = kkh_v3_unit(kkh_v3_sub(solid->voxels[hip].centre, elbow));
-    /* Layers of cloth can turn the way aside to the breastbone, which is no armpit. */
+    /* Layers of cloth can divert the path to the breastbone, so a bend there is not the armpit. */
     const kkh_vec3 waist =
         kkh_v3(0.0f, 0.5f * (solid->voxels[hip].centre.y + elbow.y), solid->voxels[hip].centre.z);
     const float least_x =

@@ -1,4 +1,4 @@
-/* Heat that spreads over a surface from sources that hold it: (L + H) w = H p, after Baran and Popovic 2007.
+/* Heat diffusion over a surface, from fixed sources: (L + H) w = H p, after Baran and Popovic 2007.
  * All channels are solved at once by aggregation multigrid, in time linear in the points. */
 #ifndef KKH_AUTORIG_HEAT_H
 #define KKH_AUTORIG_HEAT_H

@@ -59,7 +59,7 @@ static kkh_status stand_and_guess(const kkh_symmetry *symmetry, const kkh_marker
     return kkh_guess_markers(upright, needs_legs, guess, error);
 }
 
-/* The feet tell best. The face counts where they show little. */
+/* The feet show best which way is forward. Where they are unclear, the face decides. */
 static bool faces_backwards(const kkh_guess *guess, float step)
 {
     return guess->toes_ahead + 0.5f * kkh_clamp(guess->face_ahead, -0.03f, 0.03f) < -0.75f * step;
@@ -86,7 +86,7 @@ static kkh_status guess_with_up(const kkh_symmetry *symmetry, kkh_markers *marke
     return stand_and_guess(symmetry, markers, needs_legs, upright, guess, error);
 }
 
-/* Ears and horns pass for legs, so the rarer a way up is, the more of a person it must show. */
+/* Upside down, ears and horns look like legs. So a rare up axis needs more evidence of a humanoid. */
 static bool is_believable(const kkh_guess *guess, int rarity)
 {
     const kkh_vec3 *points = guess->points;

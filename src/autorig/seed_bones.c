@@ -101,7 +101,7 @@ static void add_leg(bones *all, const kkh_vec3 *origins, int side)
     add_first_bone(all, thigh, limb, origins);
     for (size_t joint = thigh + 1; joint < thigh + 4; joint++)
         add_bone(all, joint, limb, origins[joint], origins[joint + 1]);
-    /* The heel is the foot's, though the shin's end is as near. */
+    /* Gives the heel to the foot, although the end of the shin is as near. */
     const kkh_vec3 ankle = origins[thigh + 2];
     add_bone(all, thigh + 2, limb, ankle, kkh_v3(ankle.x, 0.3f * ankle.y, ankle.z - 0.3f * ankle.y));
 }
@@ -175,7 +175,7 @@ static kkh_seed_bone find_seed(const bones *all, const kkh_fit *fit, kkh_vec3 po
         const bool seen =
             kkh_solid_run(all->solid, kkh_v3_add_scaled(point, inwards, 0.25f * all->solid->grid.step),
                           inwards, run) >= run;
-        /* A surface whose normal points at a bone has a gap between them, however thin. */
+        /* If a point's normal faces a bone, there is air between the two, even if the voxels miss it. */
         const bool is_arm =
             limb == KKH_CHAIN_ARM_L || limb == KKH_CHAIN_ARM_R; /* an arm must not take a cape */
         score *= (seen ? 1.0f : is_arm ? 4.0f : 2.5f) * (kkh_v3_dot(normal, inwards) > 0.3f ? 1.5f : 1.0f);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    STEPS = 1 << 19 /* vertices in one step of the mesh's extent are at one place */
+    STEPS = 1 << 19 /* vertices in the same step of the mesh's extent are welded */
 };
 
 kkh_vec3 kkh_triangle_centre(const kkh_triangles *triangles, size_t triangle)

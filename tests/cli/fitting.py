@@ -59,6 +59,8 @@ class Fitting(CommandTest):
         self.kkhuman(*self.fit("--place", slot="hat"))
         helmet = self.fit(mesh=self.shared("data/props/helmet.glb"), name="helmet", slot="hat")
         self.assertIn("put on the head", self.kkhuman(*helmet).stderr)
+        sword = self.fit(mesh=self.shared("data/props/sword_1handed.gltf"), name="sword", slot="prop")
+        self.refused(1, "model it on the body", *sword)
 
     def test_takes_chosen_meshes_and_another_body(self) -> None:
         self.kkhuman(

@@ -6,6 +6,7 @@
 
 #define BURIED 0.025f       /* under the skin */
 #define MOST_BURIED 0.35f   /* of the points. A mesh that is closed at its openings has some */
+#define TALLEST_SOLE 0.15f  /* of the height. What reaches further under the floor is on nobody */
 #define HAT_WIDTH 1.15f     /* a first guess, over the head's */
 #define LARGEST_NUDGE 0.25f /* a longer offset is meant to carry a mesh to the head */
 
@@ -55,7 +56,8 @@ static verdict judge(const kkh_fitted *asset, const kkh_body_scan *body, const k
     else if (result.size < slot->smallest * height)
         result.misfit = TOO_SMALL;
     else if (result.box.high.y < floor + slot->low * height - slack ||
-             result.box.low.y > floor + slot->high * height)
+             result.box.low.y > floor + slot->high * height ||
+             result.box.low.y < floor - TALLEST_SOLE * height)
         result.misfit = TOO_HIGH_OR_LOW;
     else if (near < 0.5f * probes)
         result.misfit = TOO_FAR;
@@ -100,10 +102,12 @@ kkh_status kkh_fit_check_place(const kkh_fit_job *job, const kkh_body_scan *body
         return KKH_OK;
     const uint32_t slot = job->asset.slot;
     const char *name = kkh_fitted_slot_name(slot);
-    const char *cure =
-        was_carried
-            ? "check the slot, choose its meshes (--take), or name the body that it was made on (--on)"
-            : find_cure(&job->asset, body);
+    /* A prop may be anywhere and tiny, so shrinking one to a speck by the feet would seem a cure. */
+    const bool may_be_unit =
+        slot != KKH_GARMENT_PROP || found.misfit == TOO_LARGE || found.misfit == TOO_SMALL;
+    const char *cure = may_be_unit && !was_carried ? find_cure(&job->asset, body) : NULL;
+    if (was_carried)
+        cure = "check the slot, choose its meshes (--take), or name the body that it was made on (--on)";
     const bool can_place = slot == KKH_GARMENT_HAT || slot == KKH_FITTED_HAIR;
     const char *advice = can_place
                              ? "model it on the head, or ask for it to be placed there (--place)"
