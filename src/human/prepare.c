@@ -84,8 +84,9 @@ static uint32_t sample_count(const listing *list)
 static kkh_status dress_sample(const listing *list, uint32_t sample, kkh_look *look, kkh_error *error)
 {
     kkh_look_reset(look);
-    if (sample == MINOR_IN_BASE_LAYER && look->pack->macro_sliders[KKH_MACRO_AGE] != KKH_NONE)
-        (void)kkh_look_set_at(look, look->pack->macro_sliders[KKH_MACRO_AGE], kkh_age_from_years(15.0f));
+    /* The old have lined skin, which an atlas takes at sizes of its own. */
+    const float years = sample == MINOR_IN_BASE_LAYER ? 15.0f : sample % 3 == 2 ? 70.0f : 25.0f;
+    (void)kkh_look_set_at(look, look->pack->macro_sliders[KKH_MACRO_AGE], kkh_age_from_years(years));
     if (sample < FIRST_DRESSED_SAMPLE)
         return KKH_OK;
     const uint32_t item = sample - FIRST_DRESSED_SAMPLE;
