@@ -18,6 +18,7 @@ static const float head_importance = 2.5f;
 typedef struct submesh {
     kkh_simplify_mesh mesh;
     const uint32_t *source_vertex;
+    bool is_spared;
 } submesh;
 
 uint64_t kkh_drawn_triangles(const kkh_body *body)
@@ -64,7 +65,8 @@ static bool extract(kkh_arena *scratch, const kkh_body *body, const kkh_surface 
                        .importance = importance,
                        .index_count = surface->index_count,
                        .indices = indices},
-                      source};
+                      source,
+                      false};
     return !scratch->failed;
 }
 
@@ -87,7 +89,7 @@ static kkh_status collapse_edges(kkh_arena *scratch, submesh *parts, uint32_t co
         for (submesh *part = parts; part < parts + count; part++) {
             const uint32_t share = (uint32_t)(part->mesh.index_count / 3 * goal / total);
             kkh_index_list fewer;
-            if (part->mesh.index_count / 3 <= FEWEST_TRIANGLES)
+            if (part->is_spared || part->mesh.index_count / 3 <= FEWEST_TRIANGLES)
                 continue;
             KKH_TRY(kkh_simplify(scratch, &part->mesh, share > FEWEST_TRIANGLES ? share : FEWEST_TRIANGLES,
                                  &fewer, error));
@@ -130,7 +132,7 @@ static kkh_status reduce_parts(kkh_arena *scratch, submesh *parts, uint32_t coun
     float cell = size / 500.0f;
     while (count_triangles(parts, count) > limit && cell < size) {
         for (uint32_t at = 0; at < count; at++)
-            if (!cluster_vertices(scratch, &parts[at].mesh, cell))
+            if (!parts[at].is_spared && !cluster_vertices(scratch, &parts[at].mesh, cell))
                 return kkh_fail_memory(error);
         cell *= 1.2f;
     }
@@ -139,6 +141,19 @@ static kkh_status reduce_parts(kkh_arena *scratch, submesh *parts, uint32_t coun
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the body cannot be drawn with %u triangles",
                         (unsigned)limit);
     return KKH_OK;
+}
+
+/* The base layer is what keeps the covering rule, so no dense garment may take its triangles. It is spared if
+ * it leaves half of the limit to the rest. */
+static void spare_base_layer(const kkh_body *body, submesh *parts, uint32_t limit)
+{
+    uint32_t left = limit / 2;
+    for (uint32_t at = 0; at < body->surface_count; at++) {
+        const kkh_surface *surface = &body->surfaces[at];
+        parts[at].is_spared =
+            surface->index_count / 3 <= left && surface->name && strcmp(surface->name, "base layer") == 0;
+        left -= parts[at].is_spared ? surface->index_count / 3 : 0;
+    }
 }
 
 static kkh_status decimate(kkh_arena *arena, kkh_arena *scratch, kkh_body *body, const bool *on_head,
@@ -154,6 +169,7 @@ static kkh_status decimate(kkh_arena *arena, kkh_arena *scratch, kkh_body *body,
     for (uint32_t at = 0; at < body->surface_count; at++)
         if (!extract(scratch, body, &surfaces[at], on_head, local_of, &parts[at]))
             return kkh_fail_memory(error);
+    spare_base_layer(body, parts, limit);
     KKH_TRY(reduce_parts(scratch, parts, body->surface_count, limit, error));
     body->index_count = 0;
     for (uint32_t at = 0; at < body->surface_count; at++) {

@@ -41,7 +41,8 @@ static void count_images(planner *work, const kkh_material *material)
             continue;
         const kkh_extent size = kkh_image_extent(image);
         const uint64_t texels = (uint64_t)size.width * size.height;
-        work->bytes += texels < UINT32_MAX ? 4 * texels : UINT32_MAX;
+        /* A file whose header cannot be read may be of any size. */
+        work->bytes += texels > 0 && texels < UINT32_MAX ? 4 * texels : UINT32_MAX;
         work->counted[work->counted_count++] = image;
     }
 }

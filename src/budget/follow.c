@@ -60,6 +60,13 @@ static void gather_shape(const kkh_reduced *reduced, const kkh_body *source, kkh
                    kkh_v3_add(kkh_v3_at(source->positions, source_of[vertex]), lift));
         kkh_v3_put(reduced->normals, vertex, kkh_v3_at(source->normals, source_of[vertex]));
     }
+    for (size_t vertex = range.first; reduced->sunken.ids && vertex < end; vertex++) {
+        const uint32_t id = reduced->body.source_vertex[vertex];
+        if (id != KKH_NONE && kkh_bit_test(reduced->sunken.ids, id))
+            kkh_v3_put(reduced->positions, vertex,
+                       kkh_v3_add_scaled(kkh_v3_at(reduced->positions, vertex),
+                                         kkh_v3_at(reduced->normals, vertex), -reduced->sunken.depth));
+    }
     for (size_t vertex = range.first; reduced->tangents && vertex < end; vertex++)
         memcpy(reduced->tangents + 4 * vertex, source->tangents + 4 * (size_t)source_of[vertex],
                4 * sizeof(float));
@@ -172,6 +179,8 @@ void kkh_reduced_detach(kkh_arena *arena, kkh_reduced *reduced)
     kkh_arena_free(arena, reduced->source_of);
     kkh_arena_free(arena, reduced->solid);
     kkh_arena_free(arena, reduced->charts);
+    kkh_arena_free(arena, reduced->sunken.ids);
+    reduced->sunken.ids = NULL;
     reduced->source_of = NULL;
     reduced->solid = NULL;
     reduced->charts = NULL;

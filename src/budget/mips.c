@@ -31,14 +31,25 @@ static bool is_jpeg(const kkh_image *image)
     return image->mime_type && strcmp(image->mime_type, "image/jpeg") == 0;
 }
 
-/* Walks the segments as far as the frame's header. */
+/* Walks the segments as far as the frame's header. Like decoders, it passes over padding between them. */
 static kkh_extent jpeg_extent(const uint8_t *bytes, size_t size)
 {
-    for (size_t at = 2; at + 9 <= size && bytes[at] == 0xFF;) {
-        const uint8_t marker = bytes[at + 1];
+    enum {
+        FRAME_HEADER = 9,
+        START_OF_IMAGE = 0xD8,
+        END_OF_IMAGE = 0xD9,
+        START_OF_SCAN = 0xDA
+    };
+    if (size < 2 || bytes[0] != 0xFF || bytes[1] != START_OF_IMAGE)
+        return (kkh_extent){0, 0};
+    for (size_t at = 2; at + FRAME_HEADER <= size;) {
+        const uint8_t marker = bytes[at] == 0xFF ? bytes[at + 1] : 0;
+        if (marker == END_OF_IMAGE || marker == START_OF_SCAN)
+            break;
         if ((marker & 0xF0) == 0xC0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC)
             return (kkh_extent){big_endian(bytes + at + 7, 2), big_endian(bytes + at + 5, 2)};
-        at += marker == 0xFF ? 1 : 2 + big_endian(bytes + at + 2, 2);
+        const bool has_length = marker > 1 && marker != 0xFF && (marker < 0xD0 || marker > START_OF_IMAGE);
+        at += has_length ? 2 + big_endian(bytes + at + 2, 2) : 1;
     }
     return (kkh_extent){0, 0};
 }
@@ -52,7 +63,7 @@ kkh_extent kkh_image_extent(const kkh_image *image)
         size = (kkh_extent){image->width, image->height};
     else if (is_jpeg(image))
         size = jpeg_extent(image->data, image->size);
-    else if (image->mime_type && image->size >= 24)
+    else if (image->mime_type && image->size >= 24 && memcmp(image->data + 12, "IHDR", 4) == 0)
         size = (kkh_extent){big_endian(image->data + 16, 4), big_endian(image->data + 20, 4)};
     return size.width > 0 && size.height > 0 ? size : (kkh_extent){0, 0};
 }

@@ -240,6 +240,7 @@ kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_r
 {
     *reduced = (kkh_reduced){.body = *request->source,
                              .budget = request->budget,
+                             .sunken = request->sunken,
                              .materials_key = kkh_materials_key(request->source)};
     reduced->body.rig = &request->joints->rig;
     reducer work = {.arena = arena,

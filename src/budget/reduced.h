@@ -7,6 +7,12 @@
 
 #include <kkhuman/human.h>
 
+/* Skin that is drawn a little inside its place, so that it cannot show through coarse cloth. */
+typedef struct kkh_sunken_skin {
+    const uint64_t *ids; /* a bit for each `source_vertex`, in the reduced body's arena; or NULL */
+    float depth;         /* metres */
+} kkh_sunken_skin;
+
 typedef struct kkh_reduce_request {
     /* Only the vertices that its triangles use are read, and not its bounds. */
     const kkh_body *source;
@@ -15,6 +21,7 @@ typedef struct kkh_reduce_request {
     const bool *on_head;
     const kkh_image_reader *images;
     bool has_coarse_skin; /* the pack's vertices take their normals from the triangles that are left */
+    kkh_sunken_skin sunken;
 } kkh_reduce_request;
 
 /* A draw keeps the material of one of the source's surfaces, or has an atlas. */
@@ -36,6 +43,7 @@ typedef struct kkh_reduced {
     kkh_reduced_draw *draws;
     kkh_atlas_chart *charts; /* of all their atlases */
     uint32_t coarse_count;   /* the first so many vertices are coarse skin */
+    kkh_sunken_skin sunken;
     bool is_decimated;
     uint64_t materials_key; /* of all that the draws were planned from */
     float lift;

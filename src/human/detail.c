@@ -88,6 +88,29 @@ static kkh_status bake_sources(const kkh_human *human, const kkh_look *look,
     return KKH_OK;
 }
 
+/* A tailored garment is cut with room for its level. An artist's loses that room when it is simplified, as
+ * its long triangles cut through the curves of the body. Shoes and gloves are left out: toes and fingers are
+ * too thin. */
+static kkh_sunken_skin find_sunken_skin(kkh_arena *arena, const kkh_human *source)
+{
+    static const float depths[KKH_LEVELS] = {0.0f, 0.0f, 0.006f, 0.012f};
+    const uint32_t trunk = KKH_ZONE_BIT(KKH_ZONE_CHEST) | KKH_ZONE_BIT(KKH_ZONE_SEAT);
+    const float depth = source->wearer.pack ? depths[source->options.lod] : 0.0f;
+    const kkh_parts *parts = &source->attire->parts;
+    const size_t words = kkh_words_for(kkh_skin_id_count(&source->wearer));
+    uint64_t *ids = NULL;
+    for (uint32_t at = 0; depth > 0.0f && at < parts->count; at++) {
+        const kkh_part *part = parts->items[at];
+        if (part->role != KKH_PART_CLOTH || part->tailored || !part->coverage ||
+            !(part->coverage->zones & trunk))
+            continue;
+        ids = ids ? ids : KKH_NEW(arena, uint64_t, words);
+        for (size_t word = 0; ids && word < words; word++)
+            ids[word] |= part->coverage->under[word];
+    }
+    return (kkh_sunken_skin){ids, depth};
+}
+
 static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sources, kkh_reduction *reduction,
                                  kkh_error *error)
 {
@@ -102,9 +125,15 @@ static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sourc
         KKH_ASSERT(sources[level]->rig.joint_count == sources[0]->rig.joint_count);
         const kkh_image_reader images = {sources[level]->wearer.cache, human->asked.decoder,
                                          &sources[level]->options.reporter};
-        const kkh_reduce_request request = {
-            &sources[level]->body,     limits[level], &reduction->joints.levels[level],
-            reduction->joints.on_head, &images,       sources[level]->options.lod >= 2};
+        const kkh_reduce_request request = {&sources[level]->body,
+                                            limits[level],
+                                            &reduction->joints.levels[level],
+                                            reduction->joints.on_head,
+                                            &images,
+                                            sources[level]->options.lod >= 2,
+                                            find_sunken_skin(&reduction->arena, sources[level])};
+        if (reduction->arena.failed)
+            return kkh_fail_memory(error);
         KKH_TRY(kkh_reduce(&reduction->arena, &request, &reduction->bodies[level], error));
     }
     return KKH_OK;

@@ -55,15 +55,21 @@ static bool stands_out(const kkh_part *part, const uint8_t *colours, kkh_vec3 co
 {
     const kkh_coverage *coverage = part->coverage;
     uint32_t alike = 0, near = 0;
+    kkh_vec3 sum = {0.0f, 0.0f, 0.0f};
     for (uint32_t at = 0; at < coverage->swatch_count; at++) {
         const kkh_swatch *swatch = &coverage->swatches[at];
         const uint8_t *bytes = colours + 4 * (size_t)swatch->vertex;
         const kkh_vec3 painted = kkh_v3_scale(kkh_v3(bytes[0], bytes[1], bytes[2]), 1.0f / 255.0f);
-        const float distance =
-            kkh_v3_distance(lab_of(kkh_tinted(kkh_tinted(colour, swatch->texel), painted)), skin_lab);
+        const kkh_vec3 seen = kkh_tinted(kkh_tinted(colour, swatch->texel), painted);
+        const float distance = kkh_v3_distance(lab_of(seen), skin_lab);
+        sum = kkh_v3_add(sum, seen);
         alike += distance < PATCH_DISTANCE + extra ? 1 : 0;
         near += distance < GARMENT_DISTANCE + extra ? 1 : 0;
     }
+    /* From afar, and in a budget's atlas, a fine pattern becomes its mean. */
+    const kkh_vec3 mean = kkh_v3_scale(sum, 1.0f / (float)coverage->swatch_count);
+    if (kkh_v3_distance(lab_of(mean), skin_lab) < PATCH_DISTANCE + extra)
+        return false;
     return alike <= largest_patch(part) && (near <= largest_patch(part) || 3 * near < coverage->swatch_count);
 }
 

@@ -1,6 +1,7 @@
 #include "audit.h"
 
 #include "body/digest.h"
+#include "geometry/aabb_tree.h"
 
 #include <string.h>
 
@@ -76,6 +77,40 @@ static void each_level_reshapes_in_place_to_a_fresh_bake(void **state)
     assert_same_levels(human, &look, all_levels());
     kkh_human_destroy(human);
     assert_int_equal(heap.live_bytes, 0);
+}
+
+/* Ageing changes the skin's images, which under a budget would make the level again. */
+static void a_plain_lod_reshapes_in_place(void **state)
+{
+    (void)state;
+    for (uint32_t at = 0; at < 6; at++) {
+        test_heap heap = {0};
+        kkh_look look = dressed_look(at + 1);
+        const kkh_bake_options options = {.allocator = test_allocator(&heap),
+                                          .lod = 1 + at % 3,
+                                          .flags = at < 3 ? 0 : KKH_BAKE_TANGENTS | KKH_BAKE_FACE_SHAPES,
+                                          .rest_pose = at % 2 ? KKH_REST_T : KKH_REST_AS_MODELLED,
+                                          .skeleton = KKH_SKELETON_UAL};
+        kkh_human *human = must_bake(&look, options);
+        const kkh_body *body = kkh_human_body(human);
+        const kkh_body before = *body;
+        const kkh_rig rig = *body->rig;
+        const size_t allocations = heap.allocations;
+        for (int step = 0; step < 2; step++) {
+            kkh_changes changes;
+            assert_int_equal(kkh_look_set(&look, "macrodetails/Age", step ? 0.5f : 1.0f), KKH_OK);
+            assert_int_equal(kkh_look_set(&look, "macrodetails/Gender", (float)step), KKH_OK);
+            assert_int_equal(kkh_reshape(human, &look, &changes, NULL), KKH_OK);
+            assert_true(!changes.rebuilt && changes.range_count > 0 && heap.allocations == allocations);
+            assert_true(body == kkh_human_body(human) && body->vertex_count == before.vertex_count &&
+                        body->rig == before.rig);
+            assert_true(body->positions == before.positions && body->normals == before.normals &&
+                        body->tangents == before.tangents && body->colours == before.colours &&
+                        body->indices == before.indices && body->surfaces == before.surfaces &&
+                        body->morphs == before.morphs && body->rig->inverse_bind == rig.inverse_bind);
+        }
+        kkh_human_destroy(human);
+    }
 }
 
 static void lean_and_decimated_levels_reshape_to_a_fresh_bake(void **state)
@@ -164,6 +199,47 @@ static void no_skin_reaches_up_inside_trousers(void **state)
     kkh_human_destroy(human);
 }
 
+/* A ray inwards from drawn skin meets cloth from its outside only where the skin has come through it. */
+static uint32_t count_flecks(const kkh_body *body)
+{
+    const kkh_surface *skin = &body->surfaces[0], *cloth = &body->surfaces[body->surface_count - 1];
+    kkh_arena arena = kkh_arena_make(NULL);
+    kkh_aabb_tree tree;
+    assert_true(kkh_aabb_tree_of_triangles(&arena, body->positions, body->indices + cloth->first_index,
+                                           cloth->index_count / 3, &tree));
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < skin->index_count; at++) {
+        const uint32_t vertex = body->indices[at];
+        const kkh_hit hit = kkh_raycast(&tree, kkh_v3_at(body->positions, vertex),
+                                        kkh_v3_scale(kkh_v3_at(body->normals, vertex), -1.0f), 0.02f, NULL);
+        count += hit.item != KKH_NONE && hit.front;
+    }
+    kkh_arena_release(&arena);
+    return count;
+}
+
+static void skin_stays_inside_an_artists_coarse_clothes(void **state)
+{
+    (void)state;
+    kkh_assets *assets = kkh_assets_open(test_shared_path("data/assets").text, NULL, NULL);
+    const kkh_bake_options options = {.assets = assets, .flags = BARE, .lod = 3};
+    kkh_look look;
+    kkh_look_init(&look, test_pack());
+    assert_int_equal(kkh_look_wear(&look, "female_sportsuit01", (const float[]){1.0f, 1.0f, 1.0f}, NULL),
+                     KKH_OK);
+    kkh_human *human = must_bake(&look, options);
+    assert_int_equal(kkh_look_set(&look, "macrodetails/Gender", 0.0f), KKH_OK);
+    assert_int_equal(kkh_reshape(human, &look, NULL, NULL), KKH_OK);
+    kkh_human *fresh = must_bake(&look, options);
+    assert_same_body(kkh_human_body(human), kkh_human_body(fresh));
+    kkh_human_destroy(fresh);
+    const uint32_t drawn = count_flecks(kkh_human_body(human)), unsunk = count_flecks(&human->body);
+    print_message("%u corners come through, and %u with the skin in its place\n", drawn, unsunk);
+    assert_true(4 * drawn < unsunk);
+    kkh_human_destroy(human);
+    kkh_assets_destroy(assets);
+}
+
 /* The share of the face's area that is shaded as if it faced over 60 degrees away. */
 static float misshaded_share(const kkh_body *body)
 {
@@ -221,9 +297,11 @@ static void a_failed_allocation_loses_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_level_reshapes_in_place_to_a_fresh_bake),
+                                       cmocka_unit_test(a_plain_lod_reshapes_in_place),
                                        cmocka_unit_test(lean_and_decimated_levels_reshape_to_a_fresh_bake),
                                        cmocka_unit_test(one_pose_drives_every_level),
                                        cmocka_unit_test(no_skin_reaches_up_inside_trousers),
+                                       cmocka_unit_test(skin_stays_inside_an_artists_coarse_clothes),
                                        cmocka_unit_test(a_coarse_face_is_shaded_by_its_own_triangles),
                                        cmocka_unit_test(a_failed_allocation_loses_nothing)};
     return RUN_TESTS(tests);

@@ -23,6 +23,29 @@ static void random_people_keep_within_each_budget(void **state)
     }
 }
 
+/* Far more than a random person wears: all that is built in, less what displaces another. */
+static void the_heaviest_looks_keep_within_each_budget(void **state)
+{
+    (void)state;
+    static const char *const garments[] = {"stockings", "jeans",        "t-shirt",       "cardigan", "gloves",
+                                           "sneakers",  "gown",         "glasses",       "earrings", "fedora",
+                                           "cloak",     "plate armour", "plate greaves", "parka"};
+    for (uint32_t seed = 0; seed < 2; seed++) {
+        kkh_look look = dressed_look(seed + 20);
+        assert_int_equal(kkh_look_set_hair(&look, seed ? "braid" : "ponytail", NULL), KKH_OK);
+        assert_int_equal(kkh_look_set_asset(&look, KKH_LOOK_BEARD, "full beard", NULL), KKH_OK);
+        for (size_t at = 0; at < KKH_COUNT_OF(garments); at++)
+            assert_int_equal(kkh_look_wear(&look, garments[seed ? KKH_COUNT_OF(garments) - 1 - at : at],
+                                           (const float[]){0.2f, 0.3f, 0.6f}, NULL),
+                             KKH_OK);
+        for (kkh_budget_name name = 0; kkh_budget_named(name); name++) {
+            kkh_human *human = must_bake(&look, (kkh_bake_options){.budgets = {kkh_budget_named(name)}});
+            assert_within(kkh_human_body(human), kkh_budget_named(name));
+            kkh_human_destroy(human);
+        }
+    }
+}
+
 static void every_vertex_is_used_at_each_lod(void **state)
 {
     (void)state;
@@ -162,12 +185,18 @@ static void a_jpeg_is_read_by_the_games_decoder(void **state)
     colour_in_triangle(reduced, reduced->surfaces[0].material, reduced->indices, colour);
     assert_true(colour[0] > 0.98f && colour[1] < 0.01f);
     kkh_human_destroy(human);
+
+    file.size = 8; /* with no size to count, it cannot be passed on within a limit */
+    human = kkh_dress(&body, &look, &options, &error);
+    assert_true(kkh_human_body(human)->surfaces[0].material->colour_image != &file);
+    kkh_human_destroy(human);
     kkh_human_destroy(bare);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_people_keep_within_each_budget),
+                                       cmocka_unit_test(the_heaviest_looks_keep_within_each_budget),
                                        cmocka_unit_test(every_vertex_is_used_at_each_lod),
                                        cmocka_unit_test(a_crowd_is_small_in_memory),
                                        cmocka_unit_test(a_games_own_limits_hold),
