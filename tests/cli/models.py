@@ -117,6 +117,10 @@ class Models(CommandTest):
             self.refused(1, "Assimp says", "convert", damaged, "-o", "never.glb")
         self.assertFalse((SCRATCH / "never.glb").exists())
 
+    def test_a_repeated_key_does_not_outlive_the_repacking(self) -> None:
+        converted = self.decoded(FIXTURES / "models/repeated_keys.gltf")
+        self.assertEqual(document(converted)["bufferViews"][0]["byteOffset"], 0)
+
     def test_every_reader_names_a_git_lfs_pointer(self) -> None:
         for kind in ("glb", "fbx", "obj", "bvh", "mhm", "kkhuman", "kkhpack"):
             (SCRATCH / f"pointer.{kind}").write_text(POINTER)

@@ -17,9 +17,16 @@ typedef struct repacker {
     bool failed; /* cJSON ran out of memory */
 } repacker;
 
+/* A file may repeat a key, and a later copy must not take the place of what is dropped or set. */
+static void drop(cJSON *object, const char *key)
+{
+    while (cJSON_GetObjectItemCaseSensitive(object, key))
+        cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+}
+
 static void set_number(repacker *job, cJSON *object, const char *key, size_t value)
 {
-    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    drop(object, key);
     job->failed |= !cJSON_AddNumberToObject(object, key, (double)value);
 }
 
@@ -48,7 +55,7 @@ static void drop_if_empty(cJSON *object, const char *key)
 {
     const cJSON *member = kkh_json_get(object, key);
     if (member && !member->child)
-        cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+        drop(object, key);
 }
 
 static kkh_status repack_view(repacker *job, cJSON *view)
@@ -61,7 +68,7 @@ static kkh_status repack_view(repacker *job, cJSON *view)
                    : kkh_gltf_buffer_range(job->gltf, view, &bytes));
     KKH_TRY(kkh_load_spend(job->gltf->load, bytes.size, 1));
     for (size_t at = 0; packed && at < KKH_COUNT_OF(meshopt_names); at++)
-        cJSON_DeleteItemFromObjectCaseSensitive(extensions, meshopt_names[at]);
+        drop(extensions, meshopt_names[at]);
     drop_if_empty(view, "extensions");
     store_view(job, view, bytes);
     return KKH_OK;
@@ -69,7 +76,7 @@ static kkh_status repack_view(repacker *job, cJSON *view)
 
 static void set_image_type(repacker *job, cJSON *image, kkh_bytes bytes)
 {
-    cJSON_DeleteItemFromObjectCaseSensitive(image, "mimeType");
+    drop(image, "mimeType");
     job->failed |= !cJSON_AddStringToObject(image, "mimeType", kkh_image_type(bytes));
 }
 
@@ -101,7 +108,7 @@ static kkh_status embed_image(repacker *job, cJSON *image)
         return kkh_load_forgive(load, status, uri, "it is not embedded");
     KKH_TRY(kkh_load_spend(load, bytes.size, 1));
     add_view(job, image, bytes);
-    cJSON_DeleteItemFromObjectCaseSensitive(image, "uri");
+    drop(image, "uri");
     set_image_type(job, image, bytes);
     return KKH_OK;
 }
@@ -170,7 +177,7 @@ static void fill_accessor(repacker *job, cJSON *accessor, kkh_gltf_component typ
 {
     static const char *const outdated[] = {"byteOffset", "normalized", "min", "max"};
     for (size_t at = 0; at < KKH_COUNT_OF(outdated); at++)
-        cJSON_DeleteItemFromObjectCaseSensitive(accessor, outdated[at]);
+        drop(accessor, outdated[at]);
     set_number(job, accessor, "componentType", type);
     add_view(job, accessor, (kkh_bytes){data, size});
 }
@@ -241,7 +248,7 @@ static kkh_status unpack_primitive(repacker *job, cJSON *primitive)
     }
     KKH_TRY(find_accessor(job, kkh_json_get(primitive, "indices"), &accessor));
     fill_accessor(job, accessor, KKH_GLTF_U32, draco.indices, 4 * (size_t)draco.index_count);
-    cJSON_DeleteItemFromObjectCaseSensitive(extensions, CLI_DRACO);
+    drop(extensions, CLI_DRACO);
     drop_if_empty(primitive, "extensions");
     return KKH_OK;
 }
@@ -274,7 +281,7 @@ static kkh_status write_file(repacker *job)
 {
     kkh_error *error = job->gltf->load->error;
     cJSON *root = job->gltf->root;
-    cJSON_DeleteItemFromObjectCaseSensitive(root, "buffers");
+    drop(root, "buffers");
     drop_if_empty(root, "bufferViews");
     if (job->binary.size > 0) {
         cJSON *buffers = cJSON_AddArrayToObject(root, "buffers");
