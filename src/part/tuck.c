@@ -5,6 +5,7 @@
 #define CLEARANCE 0.006f
 #define ABOVE_DRAWN_SKIN 0.001f /* near a hem the skin is drawn, and must not come through in turn */
 #define BODY_DEPTH 0.008f       /* a body mesh's long triangles reach from bare skin far under the clothes */
+#define GUARDED_BODY_DEPTH 0.02f
 
 static bool presses(const kkh_part *outer, const kkh_part *part)
 {
@@ -19,6 +20,8 @@ static bool presses(const kkh_part *outer, const kkh_part *part)
 static float ceiling_at(const kkh_layering *layering, const kkh_part *part, const kkh_part *const *outers,
                         uint32_t outer_count, uint32_t id)
 {
+    if (part->role == KKH_PART_BODY && layering->guarded && kkh_bit_test(layering->guarded, id))
+        return -GUARDED_BODY_DEPTH;
     if (part->role == KKH_PART_BODY)
         return kkh_bit_test(layering->hidden_skin, id) ? -BODY_DEPTH : INFINITY;
     float ceiling = INFINITY;

@@ -174,6 +174,7 @@ static void nobody_is_bare_in_hostile_assets(void **state)
     (void)state;
     try_people(hostile_assets(), 0, 60);
     try_people(hostile_assets(), 164, 1); /* its crotch is seen along the inside of a leg */
+    try_people(hostile_assets(), 182, 1); /* a body mesh has a triangle from the groin to mid-thigh */
 }
 
 static void nobody_is_bare_in_makehumans_assets(void **state)
