@@ -276,10 +276,12 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     const float *numbers = kkh_look_hair(look)->numbers;
     kkh_style_adjust(&hair->style, numbers[KKH_ITEM_FRINGE], numbers[KKH_ITEM_PARTING],
                      numbers[KKH_ITEM_HAIRLINE]);
+    const bool hatted = kkh_parts_include_hat(parts);
+    if (hatted)
+        kkh_style_tie_low(&hair->style);
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
-    if (!cap ||
-        !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, kkh_parts_include_hat(parts) ? cap : NULL))
+    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, hatted ? cap : NULL))
         return kkh_fail_memory(error);
     KKH_TRY(give_materials(wearer, stretch, numbers[KKH_ITEM_PARTING] != 0.0f, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));

@@ -140,6 +140,27 @@ static void tied_hair_is_held_on_the_scalp_and_swings_from_its_tie(void **state)
     }
 }
 
+static void under_a_hat_hair_is_tied_at_the_nape(void **state)
+{
+    (void)state;
+    kkh_error error;
+    kkh_assets *assets = kkh_assets_open(test_shared_path("data/assets/clothes/fedora01").text, NULL, &error);
+    assert_non_null(assets);
+    float tie_heights[2];
+    for (size_t hatted = 0; hatted < 2; hatted++) {
+        kkh_look *look = look_with("bun", 0);
+        if (hatted)
+            assert_ok(kkh_look_wear(look, "fedora01", NULL, &error), error);
+        grown it = {.human = bake_with(look, (kkh_bake_options){.flags = BARE, .assets = assets})};
+        it.hair = hair_of(it.human);
+        tie_heights[hatted] = point_of(kkh_hair_guides(it.hair), 0, 1.0f).y;
+        release(&it);
+        kkh_look_destroy(look);
+    }
+    assert_true(tie_heights[0] > 0.3f && tie_heights[1] < -0.4f);
+    kkh_assets_destroy(assets);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +168,7 @@ int main(void)
         cmocka_unit_test(hair_runs_away_from_the_looks_parting),
         cmocka_unit_test(a_hairline_recedes_to_a_bald_crown_and_keeps_the_sides),
         cmocka_unit_test(tied_hair_is_held_on_the_scalp_and_swings_from_its_tie),
+        cmocka_unit_test(under_a_hat_hair_is_tied_at_the_nape),
     };
     return RUN_TESTS(tests);
 }

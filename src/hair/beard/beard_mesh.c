@@ -26,7 +26,7 @@ static const struct {
 
 static const float shell_volume = 0.3f;     /* of the beard's */
 static const float moustache_volume = 3.0f; /* at most */
-static const float lowest_moustache = -64.5f, lip_reach = 22.0f;
+static const float lowest_moustache = -62.5f, lip_reach = 22.0f;
 static const float letting_go = 9.0f; /* past its own height over the skin, where a card starts to hang */
 static const float guards_top = -140.0f, guards_bottom = -320.0f, guards_back = -70.0f;
 static const float collar_room = 16.0f;

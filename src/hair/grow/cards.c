@@ -8,6 +8,17 @@ enum {
     CLUMP_SIDE = 24  /* of a grid over the chart, which holds the clumps' leaders */
 };
 
+static const float crest_twist = 0.3f;    /* turns */
+static const float thinning_reach = 0.6f; /* radians from a bald patch */
+static const float thinned_layer = 0.25f, most_shortening = 0.6f;
+
+/* The ranges of chance, and the shades of the inmost layer. */
+static const float darkest_lock = 0.84f, darkest_card = 0.9f, lightest_card = 1.05f;
+static const float narrowest_card = 0.8f, widest_card = 1.2f;
+static const float inmost_shade = 0.8f, inmost_close_cut_shade = 0.9f;
+static const float least_clearance = 0.0035f;              /* metres */
+static const float edge_depth = 0.3f, wispy_depth = 0.13f; /* radians inside the hairline */
+
 static float sag_of(const kkh_grower *grower, uint32_t segments)
 {
     const float step = kkh_min(0.75f * grower->length / (float)segments, grower->scalp->radius);
@@ -141,6 +152,25 @@ static bool plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
     return true;
 }
 
+static void suit_crest_and_balding(const kkh_grower *grower, kkh_card *card, kkh_strand *strand,
+                                   uint32_t index)
+{
+    const kkh_style *style = grower->style;
+    /* A crest's cards face every way, or it would be a comb from the side. */
+    if (style->strip < 1.0f) {
+        card->twist = crest_twist * (2.0f * kkh_golden_step(index) - 1.0f);
+        card->width = kkh_min(card->width, 2.0f * style->strip * grower->scalp->radius);
+    }
+    /* What is left beside a bald patch is short and lies flat. */
+    if (style->recession > 0.0f) {
+        const float full =
+            kkh_smoothstep(0.0f, thinning_reach, kkh_receded_depth(style->recession, strand->root));
+        strand->layer *= kkh_lerp(thinned_layer, 1.0f, full);
+        if (kkh_style_is_close_cut(style))
+            strand->length *= 1.0f - (1.0f - full) * kkh_min(1.5f * style->recession, most_shortening);
+    }
+}
+
 static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t index)
 {
     const kkh_style *style = grower->style;
@@ -151,18 +181,18 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     const kkh_vec3 root = strand->root;
     const uint32_t leader = set->leaders[index];
     if (leader == index) {
-        it->shade = kkh_random_between(random, 0.84f, 1.0f);
+        it->shade = kkh_random_between(random, darkest_lock, 1.0f);
         it->phase = kkh_random_between(random, 0.0f, 0.15f + 1.2f * style->tousle);
         strand->stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
     } else {
-        it->shade = set->cards[leader].shade * kkh_random_between(random, 0.9f, 1.05f);
+        it->shade = set->cards[leader].shade * kkh_random_between(random, darkest_card, lightest_card);
         it->phase =
             set->cards[leader].phase + kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
         strand->stray = set->strands[leader].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
     const float depth = kkh_min(kkh_hairline_depth(&grower->head->hairline, it->chart),
                                 kkh_receded_depth(style->recession, root));
-    const float edge = kkh_smoothstep(0.0f, 0.3f, depth);
+    const float edge = kkh_smoothstep(0.0f, edge_depth, depth);
     const bool close_cut = kkh_style_is_close_cut(style);
     strand->length =
         kkh_comb_length(grower, root) * kkh_random_between(random, 0.92f - 0.2f * style->tousle, 1.04f);
@@ -174,24 +204,20 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     strand->flatness =
         close_cut ? (1.0f - kkh_min(style->sides, 1.0f)) * kkh_smoothstep(0.75f, 0.25f, root.y) : 0.0f;
     strand->layer *= 1.0f - strand->flatness;
-    strand->clearance = 0.0035f * grower->scalp->scale + plan->sag +
+    strand->clearance = least_clearance * grower->scalp->scale + plan->sag +
                         (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
     /* The fullest cards lie inside, and wisps on top. */
     it->column = grower->detail < 0.3f || style->clump > 0.8f
                      ? index % 2
                      : (uint32_t)(outermost * outermost * (KKH_CARD_COLUMNS - 0.01f));
     /* A full card would draw a straight edge along the hairline. */
-    if (depth < 0.13f && root.z > 0.0f && grower->detail >= 0.3f)
+    if (depth < wispy_depth && root.z > 0.0f && grower->detail >= 0.3f)
         it->column = KKH_CARD_COLUMNS - 1;
-    it->shade *= kkh_lerp(close_cut ? 0.9f : 0.8f, 1.0f, outermost);
-    it->width = plan->width * kkh_random_between(random, 0.8f, 1.2f) *
+    it->shade *= kkh_lerp(close_cut ? inmost_close_cut_shade : inmost_shade, 1.0f, outermost);
+    it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
     it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
-    if (style->strip < 1.0f) /* a crest's cards face every way, or it would be a comb from the side */
-        it->twist = 0.3f * (2.0f * kkh_golden_step(index) - 1.0f);
-    if (style->recession > 0.0f) /* what is left beside a bald patch is fine, and lies flat */
-        strand->layer *=
-            kkh_lerp(0.3f, 1.0f, kkh_smoothstep(0.0f, 0.5f, kkh_receded_depth(style->recession, root)));
+    suit_crest_and_balding(grower, it, strand, index);
     if (plan->wound) {
         it->phase = kkh_random_between(random, 0.0f, 1.0f);
         it->tightness = kkh_random_between(random, 0.8f, 1.15f) * (root.x < 0.0f ? -1.0f : 1.0f);

@@ -1,5 +1,7 @@
 #include "hair/grow/hat.h"
 
+#include <string.h>
+
 enum {
     SIDE = KKH_HAIRLINE_SIDE,
     MOST_STEPS = 32 /* across one triangle of a hat */
@@ -8,13 +10,16 @@ enum {
 /* Lengths are in radii of the scalp. */
 #define OPEN 100.0f
 #define STEP 0.03f
-#define LINING 0.07f /* for the hat's thickness, and the chords between the hair's vertices */
-#define FLARE 0.055f /* how fast hair may spread below the hat, for each cell of the chart */
+#define LINING 0.07f      /* for the hat's thickness, and the chords between the hair's vertices */
+#define FLARE 0.055f      /* how fast hair may spread below the hat, for each cell of the chart */
+#define BELOW_BAND 0.065f /* the least room over skin that no hat covers, such as under a fringe */
+#define SQUEEZE 0.03f     /* the depth that pressed layers share, which keeps their order */
 
 /* How far hair may reach from the middle of the skull, in each direction of the chart. */
 typedef struct headroom {
     const kkh_scalp *scalp;
     float reach[SIDE * SIDE];
+    float hat[SIDE * SIDE]; /* the same, where the hat alone limits it */
 } headroom;
 
 static kkh_vec3 from_centre(const kkh_scalp *scalp, kkh_vec3 position)
@@ -90,6 +95,7 @@ static bool trim_cap(const headroom *room, kkh_arena *arena, kkh_part *cap)
 /* Two sweeps of a distance transform, so that hair leaves the hat's edge gradually. */
 static void ease_out(headroom *room)
 {
+    memcpy(room->hat, room->reach, sizeof room->hat);
     for (ptrdiff_t way = 1; way >= -1; way -= 2) {
         for (ptrdiff_t step = SIDE + 1; step < (ptrdiff_t)SIDE * SIDE; step++) {
             float *reach = room->reach + (way > 0 ? step : SIDE * SIDE - 1 - step);
@@ -97,6 +103,23 @@ static void ease_out(headroom *room)
             const float aslant = kkh_min(reach[-way * (SIDE + 1)], reach[-way * (SIDE - 1)]) + 1.4f * FLARE;
             *reach = kkh_min(*reach, kkh_min(beside, aslant));
         }
+    }
+}
+
+/* The brow stands further out than a band does, and would swallow a fringe. */
+static void clear_forehead(headroom *room)
+{
+    for (uint32_t i = 0; i < SIDE * SIDE; i++) {
+        if (room->reach[i] > 1.4f)
+            continue;
+        const uint32_t row = i / SIDE;
+        const kkh_chart_point point = {(float)(i % SIDE) / (SIDE - 1), (float)row / (SIDE - 1)};
+        const kkh_vec3 skin =
+            from_centre(room->scalp, kkh_chart_blend(room->scalp->points, KKH_HEAD_SIDE,
+                                                     kkh_chart_cell_of(point, KKH_HEAD_SIDE)));
+        if (skin.z > 0.4f)
+            room->reach[i] = kkh_max(room->reach[i],
+                                     kkh_min(kkh_v3_length(skin) + BELOW_BAND, room->hat[i] + 0.8f * LINING));
     }
 }
 
@@ -108,9 +131,11 @@ static bool press(const headroom *room, kkh_vec3 *position)
     const float distance = kkh_v3_length(offset);
     /* Hair that has fallen past the jaw hangs free. */
     const float held = kkh_smoothstep(-1.4f, -0.6f, offset.y);
-    if (distance <= reach || held == 0.0f)
+    const float excess = distance - (reach - SQUEEZE);
+    if (excess <= 0.0f || held == 0.0f)
         return false;
-    *position = kkh_v3_lerp(*position, room->scalp->centre, held * (1.0f - reach / distance));
+    const float pressed = reach - SQUEEZE * SQUEEZE / (SQUEEZE + excess);
+    *position = kkh_v3_lerp(*position, room->scalp->centre, held * (1.0f - pressed / distance));
     return true;
 }
 
@@ -139,6 +164,8 @@ bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *par
     if (!trim_cap(room, grower->arena, &cap->part))
         return false;
     ease_out(room);
+    if (grower->style->bangs > 0.0f)
+        clear_forehead(room);
     kkh_groom *groom = grower->groom;
     for (uint32_t guide = 0; guide < groom->guide_count; guide++)
         press_guide(room, kkh_groom_guide(groom, guide), groom->points_per_guide);

@@ -13,6 +13,7 @@ enum {
 };
 
 #define MOST_WOUND_TURNS 10.0f
+#define LOW_TIE (-0.5f) /* its height on the sphere */
 #define FARTHEST_PARTING 0.55f
 #define SHORTEST_FOR_BANGS 0.05f /* metres */
 #define MOST_RECEDED_FOR_BANGS 0.3f
@@ -218,6 +219,16 @@ void kkh_style_adjust(kkh_style *style, float fringe, float parting, float hairl
     if (parting != 0.0f && (style->length >= SHORTEST_FOR_BANGS || tied)) {
         style->part_at = FARTHEST_PARTING * parting;
         style->parting = 1.0f;
+    }
+}
+
+void kkh_style_tie_low(kkh_style *style)
+{
+    for (uint32_t i = 0; kkh_style_is_tied(style) && i < style->tie_count; i++) {
+        const kkh_vec3 tie = style->ties[i];
+        if (tie.y > LOW_TIE)
+            style->ties[i] =
+                kkh_v3_unit(kkh_v3(0.65f * tie.x, LOW_TIE, -sqrtf(0.75f - 0.42f * tie.x * tie.x)));
     }
 }
 

@@ -89,6 +89,9 @@ void kkh_style_adjust(kkh_style *style, float fringe, float parting, float hairl
 kkh_status kkh_style_parse(kkh_bytes json, const kkh_allocator *allocator, kkh_style *style,
                            kkh_error *error);
 
+/* Moves the ties of tied hair down to the nape, where they are clear of a hat. */
+void kkh_style_tie_low(kkh_style *style);
+
 /* Swaps wound ringlets, which need many triangles, for what looks like them from afar. */
 void kkh_style_coarsen(kkh_style *style);
 
