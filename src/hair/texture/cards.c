@@ -17,7 +17,7 @@ static const kkh_ink clear = {0.55f, 0.0f, 0.0f, 0.0f};
 static const float lock_wander = 2.0f; /* texels */
 static const float darkest_hair = 0.7f, lightest_hair = 1.2f;
 static const float hair_tilt = 0.8f;
-static const kkh_ink underlay = {0.5f, 1.0f, 0.0f, 0.0f};
+static const kkh_ink underlay = {0.66f, 1.0f, 0.0f, 0.0f};
 
 /* A clear texel around each cell keeps filtering from mixing it with its neighbours. */
 static void clip_to(kkh_canvas *canvas, uint32_t left, uint32_t top, uint32_t width, uint32_t height)
