@@ -32,7 +32,7 @@ static const float guards_top = -140.0f, guards_bottom = -320.0f, guards_back = 
 static const float collar_room = 16.0f;
 static const float chest_weight = 0.55f; /* at the end of a long beard, or an open jaw would bury it there */
 
-typedef struct barber {
+typedef struct beard_builder {
     const kkh_beard_request *request;
     kkh_beard_patch patch;
     kkh_aabb_tree skin;
@@ -41,9 +41,9 @@ typedef struct barber {
     uint32_t segments;
     kkh_random random;
     kkh_beard_mesh *mesh;
-} barber;
+} beard_builder;
 
-static float thinning(const barber *work)
+static float thinning(const beard_builder *work)
 {
     return work->request->thinned ? KKH_THINNED_SHARE : 1.0f;
 }
@@ -56,7 +56,7 @@ static bool reserve(kkh_arena *arena, kkh_beard_layer *layer, uint32_t vertices,
     return kkh_builder_reserve(arena, &layer->mesh, vertices, triangles) && !arena->failed;
 }
 
-static void add_vertex(const barber *work, kkh_beard_layer *layer, const kkh_beard_vertex *vertex,
+static void add_vertex(const beard_builder *work, kkh_beard_layer *layer, const kkh_beard_vertex *vertex,
                        kkh_vec3 offset, kkh_vec3 normal, const float uv[2], float on_guard)
 {
     const kkh_body *body = work->patch.survey->body;
@@ -86,7 +86,8 @@ static float volume_at(const kkh_beard_style *style, const kkh_beard_growth *gro
            kkh_smoothstep(0.0f, 2.0f, growth->depth);
 }
 
-static kkh_status make_shell(kkh_arena *arena, kkh_arena *scratch, const barber *work, kkh_error *error)
+static kkh_status make_shell(kkh_arena *arena, kkh_arena *scratch, const beard_builder *work,
+                             kkh_error *error)
 {
     const kkh_beard_patch *patch = &work->patch;
     const uint32_t level = work->request->level;
@@ -126,7 +127,7 @@ static kkh_status make_shell(kkh_arena *arena, kkh_arena *scratch, const barber 
 }
 
 /* The middle line of the throat and chest. */
-static void list_guards(barber *work)
+static void list_guards(beard_builder *work)
 {
     const kkh_skin_survey *survey = work->patch.survey;
     for (uint32_t i = 0; i < survey->skin_count && work->guard_count < MOST_GUARDS; i++) {
@@ -136,7 +137,7 @@ static void list_guards(barber *work)
     }
 }
 
-static uint32_t guard_for(const barber *work, kkh_vec3 at)
+static uint32_t guard_for(const beard_builder *work, kkh_vec3 at)
 {
     uint32_t nearest = KKH_NONE;
     float best = INFINITY;
@@ -154,7 +155,8 @@ typedef struct card_ring {
 } card_ring;
 
 /* A step along the flow, `height` over the skin, or else down from where the jaw has turned away. */
-static card_ring next_ring(const barber *work, const card_ring *last, float step, float height, float stray)
+static card_ring next_ring(const beard_builder *work, const card_ring *last, float step, float height,
+                           float stray)
 {
     const kkh_beard_growth *growth = &last->skin.growth;
     const float hang = work->patch.style->hang * (1.0f - growth->moustache);
@@ -185,7 +187,7 @@ static card_ring next_ring(const barber *work, const card_ring *last, float step
     return next;
 }
 
-static void add_card(barber *work, const kkh_beard_root *root)
+static void add_card(beard_builder *work, const kkh_beard_root *root)
 {
     const kkh_beard_style *style = work->patch.style;
     const uint32_t level = work->request->level;
@@ -230,7 +232,7 @@ static void add_card(barber *work, const kkh_beard_root *root)
     kkh_builder_sheet(&cards->mesh, work->segments + 1, 2, KKH_SHEET_FLIPPED);
 }
 
-static bool make_cards(kkh_arena *arena, kkh_arena *scratch, barber *work)
+static bool make_cards(kkh_arena *arena, kkh_arena *scratch, beard_builder *work)
 {
     const kkh_beard_patch *patch = &work->patch;
     const uint32_t level = work->request->level;
@@ -280,7 +282,7 @@ static void choose_gauge(const kkh_beard_patch *patch, kkh_beard_mesh *mesh)
     mesh->gauge_length = kkh_max(kkh_v3_distance(patch->places[ends[0]], patch->places[ends[1]]), 1.0f);
 }
 
-static kkh_status grow(kkh_arena *arena, kkh_arena *scratch, barber *work, kkh_error *error)
+static kkh_status grow(kkh_arena *arena, kkh_arena *scratch, beard_builder *work, kkh_error *error)
 {
     const uint32_t vertex_count = work->request->survey->body->vertex_count;
     work->mesh->blocks = KKH_NEW(arena, uint64_t, kkh_words_for(kkh_blocks_for(vertex_count)));
@@ -295,7 +297,7 @@ static kkh_status grow(kkh_arena *arena, kkh_arena *scratch, barber *work, kkh_e
 
 static kkh_status build_mesh(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    barber work = {.request = context, .random = {73}, .mesh = KKH_NEW(arena, kkh_beard_mesh, 1)};
+    beard_builder work = {.request = context, .random = {73}, .mesh = KKH_NEW(arena, kkh_beard_mesh, 1)};
     if (!work.mesh)
         return kkh_fail_memory(error);
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
