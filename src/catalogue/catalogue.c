@@ -13,6 +13,9 @@ static int compare_entries(const void *first, const void *second)
     if (a->kind != b->kind)
         return a->kind < b->kind ? -1 : 1;
     const int order = kkh_asset_name_order(a->name, b->name);
+    /* A fitted asset has its name inside it, so "tunic - Copy" or "old/tunic" must not win over "tunic". */
+    if (order == 0 && a->kind == KKH_ASSET_FITTED && strlen(a->path) != strlen(b->path))
+        return strlen(a->path) < strlen(b->path) ? -1 : 1;
     return order != 0 ? order : strcmp(a->path, b->path);
 }
 

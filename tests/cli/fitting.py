@@ -62,6 +62,14 @@ class Fitting(CommandTest):
         sword = self.fit(mesh=self.shared("data/props/sword_1handed.gltf"), name="sword", slot="prop")
         self.refused(1, "model it on the body", *sword)
 
+    def test_a_backup_does_not_take_an_assets_place(self) -> None:
+        self.kkhuman(*self.fit())
+        art = SCRATCH / "game/art"
+        shutil.copy(art / "sash.kkhasset", art / "sash - Copy.kkhasset")
+        report = json.loads(self.kkhuman("check", "game/art", "--json", "--no-sheet", status=1).stdout)
+        unused = [asset["file"] for asset in report["assets"] if "problem" in asset]
+        self.assertEqual(unused, ["sash - Copy.kkhasset"])
+
     def test_takes_chosen_meshes_and_another_body(self) -> None:
         self.kkhuman(
             *self.fit(
