@@ -163,6 +163,22 @@ static void a_minor_and_an_unknown_name_get_no_beard_and_a_note(void **state)
     }
 }
 
+static void a_budget_that_cannot_blend_leaves_out_stubble(void **state)
+{
+    (void)state;
+    const kkh_bake_options options = {.budgets = {kkh_budget_named(KKH_BUDGET_CROWD)}};
+    kkh_look *looks[] = {look_with("", 0), bearded("stubble", 0), bearded("goatee", 0)};
+    uint32_t counts[KKH_COUNT_OF(looks)];
+    for (size_t i = 0; i < KKH_COUNT_OF(looks); i++) {
+        kkh_human *human = bake_with(looks[i], options);
+        counts[i] = kkh_human_body(human)->index_count;
+        kkh_human_destroy(human);
+        kkh_look_destroy(looks[i]);
+    }
+    assert_int_equal(counts[1], counts[0]);
+    assert_int_not_equal(counts[2], counts[0]);
+}
+
 static void random_men_have_beards_and_lose_hair_with_age(void **state)
 {
     (void)state;
@@ -227,6 +243,7 @@ int main(void)
         cmocka_unit_test(a_reshape_equals_a_fresh_bake_and_a_beard_takes_the_hairs_colour_or_its_own),
         cmocka_unit_test(a_beard_stays_on_the_skin_through_face_shapes_and_has_the_jaws_weight),
         cmocka_unit_test(a_minor_and_an_unknown_name_get_no_beard_and_a_note),
+        cmocka_unit_test(a_budget_that_cannot_blend_leaves_out_stubble),
         cmocka_unit_test(random_men_have_beards_and_lose_hair_with_age),
         cmocka_unit_test(each_allocation_may_fail),
     };

@@ -5,6 +5,7 @@
 #include "hair/beard/images.h"
 #include "hair/tint.h"
 #include "image/colour.h"
+#include "image/image.h"
 #include "look/look.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ static const float gains[KKH_BEARD_LAYERS] = {1.5f, 2.1f}; /* for what the image
 static const float roughnesses[KKH_BEARD_LAYERS] = {0.9f, 0.7f};
 static const float tip_weight = 0.3f;    /* in the colour that it takes from the hair */
 static const float least_offset = 5e-5f; /* metres, in a morph */
+static const float least_cut_out_fill = 0.5f;
 
 typedef struct beard_part {
     kkh_part part;
@@ -117,6 +119,10 @@ static kkh_status add_beard(const kkh_wearer *wearer, const char *name, kkh_part
         KKH_TRY(kkh_skin_survey_get(wearer, &request.survey, error));
     if (!request.survey)
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "it grows only on a face that is baked from a look");
+    /* Small budgets cut alpha out, which would turn stubble into blotches. The skin has a shadow of its own.
+     */
+    if (wearer->budgeted && request.level >= KKH_FIRST_DISTANT_LEVEL && style.fill < least_cut_out_fill)
+        return KKH_OK;
     const kkh_beard_mesh *mesh;
     const kkh_image *shell, *cards;
     KKH_TRY(kkh_beard_mesh_get(wearer->cache, &request, &mesh, error));
