@@ -27,7 +27,9 @@ typedef enum kkh_garment_slot {
     KKH_GARMENT_NECK = 9,
     KKH_GARMENT_BELT = 10,
     KKH_GARMENT_BACK = 11, /* a cape or a pack */
-    KKH_GARMENT_PROP = 12  /* any other rigid thing on the body */
+    KKH_GARMENT_PROP = 12, /* any other rigid thing on the body */
+    KKH_GARMENT_EARS = 13,
+    KKH_GARMENT_WRIST = 14
 } kkh_garment_slot;
 
 /* Lent by the wardrobe. Later releases may add fields at the end. */

@@ -229,6 +229,9 @@ static kkh_status keep_recipe(kkh_assets *assets, const cJSON *json, kkh_bytes b
                               kkh_error *error)
 {
     const char *format = kkh_json_get_string(json, "format", "");
+    entry->is_accessory = strcmp(format, "kkh-accessory") == 0;
+    if (entry->is_accessory)
+        format = kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE);
     const bool is_garment = strcmp(format, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) == 0;
     entry->shown.kind = is_garment ? KKH_ASSET_GARMENT_RECIPE : KKH_ASSET_HAIRSTYLE;
     if (strcmp(format, kkh_recipe_format(entry->shown.kind)) != 0)
@@ -247,7 +250,8 @@ static kkh_status describe_recipe(kkh_assets *assets, kkh_arena *scratch, kkh_as
                                        error));
     const kkh_span text = {(const char *)bytes.data, bytes.size};
     const bool is_utf16 = kkh_span_starts_with(text, "\xFF\xFE") || kkh_span_starts_with(text, "\xFE\xFF");
-    if (!is_utf16 && !contains(text, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) &&
+    if (!is_utf16 && !contains(text, "kkh-accessory") &&
+        !contains(text, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) &&
         !contains(text, kkh_recipe_format(KKH_ASSET_HAIRSTYLE)))
         return KKH_OK;
     if (bytes.size > KKH_RECIPE_MAX_BYTES)

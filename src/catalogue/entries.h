@@ -17,9 +17,10 @@ enum {
 typedef struct kkh_asset_entry {
     kkh_asset shown; /* first, so that its address is the entry's */
     const kkh_memory_file *file;
-    bool unfiled;     /* no folder gave its kind, so it may be worn as any mesh */
-    kkh_bytes recipe; /* all of a recipe's JSON */
-    float colour[3];  /* sRGB: what a fitted garment comes in */
+    bool unfiled;      /* no folder gave its kind, so it may be worn as any mesh */
+    bool is_accessory; /* a garment recipe whose "format" is "kkh-accessory" */
+    kkh_bytes recipe;  /* all of a recipe's JSON */
+    float colour[3];   /* sRGB: what a fitted garment comes in */
 } kkh_asset_entry;
 
 struct kkh_assets {

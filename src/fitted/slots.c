@@ -23,6 +23,8 @@ static const kkh_fitted_slot slots[KKH_FITTED_SLOTS] = {
     [KKH_GARMENT_BELT]    = {55, 0,                false, false, 0.45f, 0.72f, 0.03f,  0.8f, 0.08f},
     [KKH_GARMENT_BACK]    = {75, 0,                false, false, 0.50f, 0.88f, 0.05f,  2.0f, 0.30f},
     [KKH_GARMENT_PROP]    = {76, 0,                false, true,  0.00f, 1.10f, 0.004f, 1.5f, 0.20f},
+    [KKH_GARMENT_EARS]    = {64, 0,                true,  true,  0.85f, 0.97f, 0.002f, 0.3f, 0.03f},
+    [KKH_GARMENT_WRIST]   = {30, 0,                false, false, 0.40f, 0.85f, 0.01f,  1.2f, 0.03f},
     [KKH_FITTED_HAIR]     = {0,  0,                true,  false, 0.90f, 1.05f, 0.03f,  1.0f, 0.08f},
     [KKH_FITTED_BEARD]    = {0,  0,                true,  false, 0.84f, 0.94f, 0.01f,  0.5f, 0.05f},
 };

@@ -8,7 +8,7 @@
 
 /* After the values of kkh_garment_slot. Files hold a slot's name, so these may move. */
 enum {
-    KKH_FITTED_HAIR = KKH_GARMENT_PROP + 1,
+    KKH_FITTED_HAIR = KKH_GARMENT_WRIST + 1,
     KKH_FITTED_BEARD,
     KKH_FITTED_SLOTS
 };

@@ -2,8 +2,10 @@
  */
 #include "garment/outfit.h"
 
+#include "accessory/choose.h"
 #include "base/sha256.h"
 #include "catalogue/catalogue.h"
+#include "catalogue/entries.h"
 #include "garment/outfit_part.h"
 #include "garment/styling.h"
 #include "part/layering.h"
@@ -62,7 +64,7 @@ static kkh_status find_game_recipe(const kkh_wearer *wearer, const char *name, c
 {
     const kkh_assets *assets = wearer->options->assets;
     const kkh_asset *asset = kkh_assets_find(assets, KKH_ASSET_GARMENT_RECIPE, name);
-    if (!asset)
+    if (!asset || ((const kkh_asset_entry *)asset)->is_accessory)
         return KKH_OK;
     const kkh_bytes json = kkh_assets_recipe(assets, "kkh-garment", asset->name);
     const void *item = NULL;
@@ -267,7 +269,10 @@ kkh_status kkh_outfit_slot_of(const kkh_wearer *wearer, const char *name, uint32
     KKH_TRY(kkh_cache_get(wearer->cache, read_book, "", NULL, &book, error));
     KKH_TRY(find_game_recipe(&(kkh_wearer){.options = &quiet}, name, &own, error));
     const kkh_recipe *recipe = own ? &own->recipe : kkh_recipe_book_find(book, name);
+    kkh_worn_accessory other;
+    KKH_TRY(kkh_accessory_find(wearer, name, NULL, &other, error));
     *slot = recipe ? (uint32_t)recipe->slot : KKH_NONE;
+    *slot = other.accessory ? other.accessory->slot : *slot;
     return KKH_OK;
 }
 

@@ -8,7 +8,7 @@
 kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
                             kkh_error *error);
 
-/* The kkh_garment_slot of the recipe that would be cut for this name, or KKH_NONE. */
+/* The kkh_garment_slot of the recipe or accessory that would be made for this name, or KKH_NONE. */
 kkh_status kkh_outfit_slot_of(const kkh_wearer *wearer, const char *name, uint32_t *slot, kkh_error *error);
 
 void kkh_note_displaced(const kkh_wearer *wearer, const char *name, const char *rival);

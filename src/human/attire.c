@@ -1,6 +1,7 @@
 /* Making and fitting a human's parts. */
 #include "human/human.h"
 
+#include "accessory/parts.h"
 #include "face/face.h"
 #include "fitted/parts.h"
 #include "garment/outfit.h"
@@ -41,11 +42,8 @@ void kkh_attire_fit(kkh_attire *attire, const kkh_wearer *wearer)
     press_hair(attire, wearer);
 }
 
-/* Runs one maker, and fits what it made, so that later makers can keep clear of it. */
-static kkh_status add_parts(kkh_attire *attire, kkh_part_maker *make, const kkh_wearer *wearer,
-                            const kkh_look *look, kkh_error *error)
+static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_error *error)
 {
-    KKH_TRY(make(wearer, look, &attire->parts, error));
     for (; attire->submesh_count <= attire->parts.count; attire->submesh_count++) {
         kkh_submesh *submesh = &attire->submeshes[attire->submesh_count];
         kkh_part *part = attire->parts.items[attire->submesh_count - 1];
@@ -63,6 +61,26 @@ static kkh_status add_parts(kkh_attire *attire, kkh_part_maker *make, const kkh_
         attire->parts.positions[attire->submesh_count - 1] = submesh->shape.positions;
     }
     return KKH_OK;
+}
+
+/* Runs one maker, and fits what it made, so that later makers can keep clear of it. */
+static kkh_status add_parts(kkh_attire *attire, kkh_part_maker *make, const kkh_wearer *wearer,
+                            const kkh_look *look, kkh_error *error)
+{
+    KKH_TRY(make(wearer, look, &attire->parts, error));
+    return fit_new_parts(attire, wearer, error);
+}
+
+/* They lie over the clothes as those are finally drawn, so they come after the layering. */
+static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories *worn,
+                                  const kkh_wearer *wearer, kkh_error *error)
+{
+    const uint32_t first = attire->parts.count;
+    KKH_TRY(kkh_accessory_parts(wearer, worn, &attire->parts, error));
+    for (uint32_t at = first; at < attire->parts.count; at++)
+        for (size_t word = 0; word < attire->layering.words; word++)
+            attire->layering.hidden_skin[word] |= attire->parts.items[at]->coverage->hides[word];
+    return fit_new_parts(attire, wearer, error);
 }
 
 /* For when all the cloth is there. */
@@ -120,9 +138,12 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
         KKH_TRY(add_parts(attire, kkh_face_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_fitted_parts, wearer, look, error));
+    kkh_worn_accessories accessories;
+    KKH_TRY(kkh_accessories_choose(wearer, look, kkh_outfit_slot_of, &attire->parts, &accessories, error));
     /* Makers of cloth go before this one, which adds the base layer wherever they leave the body bare. */
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
     KKH_TRY(layer_parts(attire, wearer, error));
+    KKH_TRY(add_accessories(attire, &accessories, wearer, error));
     KKH_TRY(add_parts(attire, kkh_beard_parts, wearer, look, error));
     KKH_TRY(human->triangle_limit > 0 ? add_hair_within_limit(human, look, attire, error)
                                       : add_parts(attire, kkh_hair_parts, wearer, look, error));

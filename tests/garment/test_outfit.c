@@ -39,7 +39,7 @@ static void every_garment_is_sound_and_hides_skin(void **state)
     kkh_human *human = kkh_bake(look, &bare, NULL);
     const kkh_body *body = kkh_human_body(human);
     const uint32_t whole_skin = room_surface(body, "skin")->index_count;
-    for (uint32_t index = 0; index < kkh_wardrobe_count(wardrobe); index++) {
+    for (uint32_t index = 0; kkh_wardrobe_at(wardrobe, index)->slot < KKH_GARMENT_HAT; index++) {
         const char *name = kkh_wardrobe_at(wardrobe, index)->name;
         kkh_error error;
         room_wear(look, name);

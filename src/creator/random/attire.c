@@ -1,5 +1,6 @@
 /* A random person's hairstyle and outfit, from the built-in ones and a game's own. */
 #include "catalogue/catalogue.h"
+#include "creator/random/accessories.h"
 #include "creator/random/popularity.h"
 #include "creator/random/random.h"
 #include "look/ids.h"
@@ -55,7 +56,7 @@ static const kkh_popularity *find_row(const kkh_popularity *table, const char *n
 
 static const kkh_popularity *find_garment_row(const char *name)
 {
-    const kkh_popularity *row = NULL;
+    const kkh_popularity *row = kkh_accessory_row(name);
     for (uint32_t slot = 0; !row && slot < KKH_COUNT_OF(tables); slot++)
         row = find_row(table_of(slot), name);
     return row;
@@ -303,7 +304,8 @@ static bool fill_slot(kkh_look *look, uint32_t garment_slot, need needed, const 
 {
     lottery draw = start_lottery(look, options, KKH_LOOK_CLOTHES);
     draw.garment_slot = garment_slot;
-    draw.table = table_of(garment_slot);
+    kkh_popularity accessories[KKH_ACCESSORY_TABLE_SIZE];
+    draw.table = kkh_accessory_table(look, garment_slot, accessories) ? accessories : table_of(garment_slot);
     draw.is_last_resort = needed == ANY_ALLOWED;
     const char *name = (needed == IF_ANY ? pick_somehow : pick)(draw, list_garments, random);
     return name && name[0] && wear(look, name, NULL, options, random, NULL) == KKH_OK;
@@ -371,12 +373,12 @@ static void draw_garments(kkh_look *look, const kkh_random_options *options, kkh
     const bool is_covered = cover_body(look, options, random);
     (void)fill_slot(look, KKH_GARMENT_OUTER, AS_DRAWN, options, random);
     (void)fill_slot(look, KKH_GARMENT_SHOES, IF_ANY, options, random);
+    draw_styling(look, random); /* first, since a belt needs a top that is tucked in */
     for (uint32_t slot = 0; kkh_garment_slot_name((kkh_garment_slot)slot); slot++)
         if (table_of(slot) == mostly_none)
             (void)fill_slot(look, slot, AS_DRAWN, options, random);
     if (!is_covered)
         wear_garments_of_no_slot(look, options, random);
-    draw_styling(look, random);
 }
 
 static bool is_allowed(const kkh_named_outfit *outfit, const kkh_limits *limits)

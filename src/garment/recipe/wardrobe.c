@@ -1,4 +1,5 @@
 /* The recipes as a list, and the public wardrobe over it. */
+#include "accessory/recipe.h"
 #include "base/embedded.h"
 #include "catalogue/entries.h"
 #include "garment/recipe/recipe.h"
@@ -74,8 +75,9 @@ bool kkh_slots_clash(kkh_garment_slot a, kkh_garment_slot b)
 
 const char *kkh_garment_slot_name(kkh_garment_slot slot)
 {
-    static const char *const names[] = {"top", "outer",   "bottom", "dress", "socks", "shoes", "gloves",
-                                        "hat", "glasses", "neck",   "belt",  "back",  "prop"};
+    static const char *const names[] = {"top",   "outer",  "bottom", "dress",   "socks",
+                                        "shoes", "gloves", "hat",    "glasses", "neck",
+                                        "belt",  "back",   "prop",   "ears",    "wrist"};
     return (size_t)slot < KKH_COUNT_OF(names) ? names[slot] : NULL;
 }
 
@@ -90,14 +92,51 @@ static kkh_recipe *place_for(const kkh_recipe_book *book, uint32_t built_in_coun
     return kkh_span_equals_any_case(name, newest->name) ? newest : newest + 1;
 }
 
+/* An accessory is listed as a recipe with no pieces. */
+static void list_accessory(const kkh_accessory *accessory, kkh_recipe *recipe)
+{
+    memset(recipe, 0, sizeof *recipe);
+    memcpy(recipe->name, accessory->name, sizeof recipe->name);
+    memcpy(recipe->label, accessory->label, sizeof recipe->label);
+    memcpy(recipe->colour, accessory->colours[0], sizeof recipe->colour);
+    recipe->slot = (kkh_garment_slot)accessory->slot;
+}
+
+static kkh_status read_listed(const kkh_asset_entry *entry, const kkh_allocator *allocator,
+                              kkh_recipe *recipe, kkh_error *error)
+{
+    if (!entry->is_accessory)
+        return kkh_recipe_read(entry->recipe, allocator, recipe, error);
+    kkh_arena scratch = kkh_arena_make(allocator);
+    kkh_accessory accessory;
+    const kkh_status status = kkh_accessory_read(&scratch, entry->recipe, &accessory, error);
+    if (status == KKH_OK)
+        list_accessory(&accessory, recipe);
+    kkh_arena_release(&scratch);
+    return status;
+}
+
+static kkh_status list_built_in(kkh_arena *arena, uint32_t spare, kkh_recipe_book *book, kkh_error *error)
+{
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    kkh_accessory_book accessories;
+    kkh_status status = kkh_accessory_book_read(&scratch, &accessories, error);
+    if (status == KKH_OK)
+        status = kkh_recipe_book_read(arena, accessories.count + spare, book, error);
+    for (uint32_t index = 0; status == KKH_OK && index < accessories.count; index++)
+        list_accessory(&accessories.accessories[index], &book->recipes[book->count++]);
+    kkh_arena_release(&scratch);
+    return status;
+}
+
 /* A game's recipe stands in for what the built-in one of its name did, as in a bake, and for nothing else. */
 static kkh_status add_game_recipe(kkh_recipe_book *book, uint32_t built_in_count, const kkh_asset *asset,
                                   const kkh_wardrobe_options *options, kkh_error *error)
 {
     kkh_recipe *recipe = &book->recipes[book->count];
     kkh_error fault;
-    const kkh_status status = kkh_recipe_read(kkh_assets_recipe(options->assets, "kkh-garment", asset->name),
-                                              &options->allocator, recipe, &fault);
+    const kkh_status status =
+        read_listed((const kkh_asset_entry *)asset, &options->allocator, recipe, &fault);
     if (status == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
     if (status != KKH_OK) {
@@ -149,7 +188,7 @@ static kkh_status fill(kkh_wardrobe *wardrobe, const kkh_wardrobe_options *optio
     kkh_recipe_book *book = &wardrobe->book;
     const uint32_t own = kkh_assets_count(options->assets, KKH_ASSET_GARMENT_RECIPE);
     const uint32_t fitted = kkh_assets_count(options->assets, KKH_ASSET_FITTED);
-    KKH_TRY(kkh_recipe_book_read(&wardrobe->arena, own + fitted, book, error));
+    KKH_TRY(list_built_in(&wardrobe->arena, own + fitted, book, error));
     const uint32_t built_in_count = book->count;
     for (uint32_t index = 0; index < own; index++)
         KKH_TRY(add_game_recipe(book, built_in_count,
