@@ -19,7 +19,7 @@ enum {
 static const float level_distances[CROWD_LEVELS] = {5.0f, 11.0f, 22.0f, INFINITY};
 
 typedef struct person {
-    kkh_human *human;
+    const kkh_body *body; /* what the figure keeps of it */
     kkh_motion *motion;
     viewer_figure *figure;
     uint32_t level;
@@ -101,7 +101,6 @@ static void drop_body(person *who)
 {
     viewer_figure_destroy(who->figure);
     kkh_motion_destroy(who->motion);
-    kkh_human_destroy(who->human);
 }
 
 void crowd_people_destroy(crowd_people *people)
@@ -123,13 +122,14 @@ static kkh_status take_finished(crowd_people *people, kkh_error *error)
     while (viewer_uploaded_bytes(people->studio) < enough && crowd_workers_take(people->workers, &job)) {
         person *who = &people->all[job.person];
         drop_body(who);
-        who->human = job.human;
         who->motion = job.motion;
         who->figure =
             job.motion ? viewer_figure_create(people->studio, kkh_human_body(job.human), &job.error) : NULL;
+        who->body = who->figure ? viewer_figure_detach(who->figure, &job.error) : NULL;
+        kkh_human_destroy(job.human); /* the GPU has its mesh and its atlas now */
         who->level = job.level;
         who->is_baking = false;
-        if (!who->figure) {
+        if (!who->body) {
             *error = job.error;
             return error->code;
         }
@@ -168,7 +168,7 @@ static void walk(person *who, float seconds)
 
 static void pose(const person *who, vec3 place)
 {
-    const kkh_rig *rig = kkh_human_body(who->human)->rig;
+    const kkh_rig *rig = who->body->rig;
     kkh_transform joints[MOST_JOINTS];
     float matrices[16 * MOST_JOINTS];
     const float time = who->stride * kkh_motion_describe(who->motion)->duration;
@@ -231,8 +231,8 @@ kkh_status crowd_people_step(crowd_people *people, float seconds, float aspect, 
             continue;
         pose(who, place);
         people->figures[counts->in_view++] = who->figure;
-        counts->draws += kkh_human_body(who->human)->surface_count;
-        counts->triangles += kkh_human_body(who->human)->index_count / 3;
+        counts->draws += who->body->surface_count;
+        counts->triangles += who->body->index_count / 3;
         scene->shadowless_count += who->distance > SHADOW_DISTANCE;
     }
     people->figures[counts->in_view] = scenery;

@@ -38,6 +38,10 @@ kkh_image_decoder viewer_image_decoder(void);
 viewer_figure *viewer_figure_create(viewer_studio *studio, const kkh_body *body, kkh_error *error);
 void viewer_figure_destroy(viewer_figure *figure);
 
+/* Lets the body be destroyed. From then on the figure can only be posed, placed and drawn. Returns what it
+ * keeps: the rig, the surfaces and `index_count`, but no mesh. */
+const kkh_body *viewer_figure_detach(viewer_figure *figure, kkh_error *error);
+
 /* Uploads only what kkh_reshape or kkh_restyle changed. The pose is the caller's to renew when the joints
  * moved. A rebuilt body is at rest with no morphs; if that fails, the figure draws nothing. */
 kkh_status viewer_figure_apply(viewer_figure *figure, const kkh_changes *changes, kkh_error *error);
