@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    RUN = 16 /* bytes that are tinted together, in a loop that compilers turn into SIMD */
+    RUN = 128 /* bytes that are tinted in one loop. GCC unrolls a short one, and then finds no SIMD in it */
 };
 
 /* Each byte becomes byte x gain / 256 + bias. That is as good as a product in linear light, because sRGB is a
@@ -78,17 +78,10 @@ static inline void tint_run(const tint *restrict by, const uint8_t *restrict fro
         to[at] = tint_byte(from[at], by->gains[at], by->biases[at]);
 }
 
-/* The last run overlaps the one before, so that only a very short row is done a byte at a time. */
 static void tint_row(const tint *by, const uint8_t *from, size_t size, uint8_t *to)
 {
-    if (size < RUN) {
-        for (size_t at = 0; at < size; at += 4)
-            tint_run(by, from + at, 4, to + at);
-        return;
-    }
-    for (size_t done = 0; done + RUN < size; done += RUN)
-        tint_run(by, from + done, RUN, to + done);
-    tint_run(by, from + size - RUN, RUN, to + size - RUN);
+    for (size_t done = 0; done < size; done += RUN)
+        tint_run(by, from + done, size - done < RUN ? size - done : RUN, to + done);
 }
 
 static uint8_t *row_of(const kkh_image *image, uint32_t x, uint32_t y)

@@ -23,15 +23,16 @@ static void random_people_keep_within_each_budget(void **state)
     }
 }
 
-/* Far more than a random person wears: all that is built in, less what displaces another. */
+/* As many garments as a look holds, less those that displace each other. */
 static void the_heaviest_looks_keep_within_each_budget(void **state)
 {
     (void)state;
-    static const char *const garments[] = {"stockings", "jeans",        "t-shirt",       "cardigan", "gloves",
-                                           "sneakers",  "gown",         "glasses",       "earrings", "fedora",
-                                           "cloak",     "plate armour", "plate greaves", "parka"};
+    static const char *const garments[KKH_LOOK_GARMENTS] = {
+        "jeans",  "t-shirt", "cardigan",     "gloves",        "sneakers", "gown",     "glasses", "earrings",
+        "fedora", "cloak",   "plate armour", "plate greaves", "parka",    "backpack", "scarf",   "necklace"};
     for (uint32_t seed = 0; seed < 2; seed++) {
         kkh_look look = dressed_look(seed + 20);
+        (void)kkh_look_take_off(&look, NULL);
         assert_int_equal(kkh_look_set_hair(&look, seed ? "braid" : "ponytail", NULL), KKH_OK);
         assert_int_equal(kkh_look_set_asset(&look, KKH_LOOK_BEARD, "full beard", NULL), KKH_OK);
         for (size_t at = 0; at < KKH_COUNT_OF(garments); at++)
@@ -139,8 +140,9 @@ static void any_rigged_body_keeps_within_each_budget_and_walks(void **state)
         kkh_model *model = kkh_model_load(test_shared_path("data/%s", files[at / 2]).text, &loading, &error);
         const kkh_budget *budget = kkh_budget_named(at % 2 ? KKH_BUDGET_CROWD : KKH_BUDGET_MOBILE);
         (void)kkh_look_take_off(look, NULL);
-        if (at == 1)
-            assert_ok(kkh_look_wear(look, "t-shirt", (const float[]){1.0f, 0.0f, 0.0f}, &error), error);
+        static const char *const outfit[] = {"t-shirt", "cloak", "backpack", "cap"};
+        for (size_t worn = 0; at == 1 && worn < KKH_COUNT_OF(outfit); worn++)
+            assert_ok(kkh_look_wear(look, outfit[worn], (const float[]){1.0f, 0.0f, 0.0f}, &error), error);
         kkh_human *human =
             kkh_dress(kkh_model_body(model), look,
                       &(kkh_bake_options){sizeof(kkh_bake_options), .budgets = {budget}}, &error);
