@@ -25,7 +25,8 @@ typedef enum kkh_asset_kind {
     KKH_ASSET_SKIN = 8,
     KKH_ASSET_GARMENT_RECIPE = 9, /* JSON whose "format" is "kkh-garment" */
     KKH_ASSET_HAIRSTYLE = 10,     /* JSON whose "format" is "kkh-hairstyle" */
-    KKH_ASSET_FITTED = 11         /* a .kkhasset: an artist's mesh, from kkh_fit */
+    KKH_ASSET_FITTED = 11,        /* a .kkhasset: an artist's mesh, from kkh_fit */
+    KKH_ASSET_MARK = 12           /* JSON whose "format" is "kkh-mark": a PNG, and its place on the skin */
 } kkh_asset_kind;
 
 /* Lent by the catalogue. Text that the file does not give is "". Later releases may add fields at the end. */

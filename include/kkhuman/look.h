@@ -238,10 +238,11 @@ typedef enum kkh_random_aspects {
     KKH_RANDOM_SHAPE = 1,
     KKH_RANDOM_COLOURS = 2, /* of skin, iris and hair */
     KKH_RANDOM_HAIR = 4,    /* style and length */
-    KKH_RANDOM_CLOTHES = 8
+    KKH_RANDOM_CLOTHES = 8,
+    KKH_RANDOM_MARKS = 16 /* freckles, make-up, tattoos and the like, and the shapes of brows and lashes */
 } kkh_random_aspects;
 
-/* How often a hairstyle, a garment or an outfit is drawn: 1 is as usual, 2 twice as often and 0 never. */
+/* How often a hairstyle, garment, outfit or mark is drawn: 1 is as usual, 2 twice as often and 0 never. */
 typedef struct kkh_random_weight {
     const char *name;
     float weight;

@@ -35,6 +35,8 @@ const char *kkh_recipe_format(kkh_asset_kind kind)
         return "kkh-garment";
     if (kind == KKH_ASSET_FITTED)
         return "kkh-fitted";
+    if (kind == KKH_ASSET_MARK)
+        return "kkh-mark";
     return kind == KKH_ASSET_HAIRSTYLE ? "kkh-hairstyle" : NULL;
 }
 
@@ -234,6 +236,8 @@ static kkh_status keep_recipe(kkh_assets *assets, const cJSON *json, kkh_bytes b
         format = kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE);
     const bool is_garment = strcmp(format, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) == 0;
     entry->shown.kind = is_garment ? KKH_ASSET_GARMENT_RECIPE : KKH_ASSET_HAIRSTYLE;
+    if (strcmp(format, kkh_recipe_format(KKH_ASSET_MARK)) == 0)
+        entry->shown.kind = KKH_ASSET_MARK;
     if (strcmp(format, kkh_recipe_format(entry->shown.kind)) != 0)
         return KKH_OK;
     entry->recipe = (kkh_bytes){
@@ -252,7 +256,8 @@ static kkh_status describe_recipe(kkh_assets *assets, kkh_arena *scratch, kkh_as
     const bool is_utf16 = kkh_span_starts_with(text, "\xFF\xFE") || kkh_span_starts_with(text, "\xFE\xFF");
     if (!is_utf16 && !contains(text, "kkh-accessory") &&
         !contains(text, kkh_recipe_format(KKH_ASSET_GARMENT_RECIPE)) &&
-        !contains(text, kkh_recipe_format(KKH_ASSET_HAIRSTYLE)))
+        !contains(text, kkh_recipe_format(KKH_ASSET_HAIRSTYLE)) &&
+        !contains(text, kkh_recipe_format(KKH_ASSET_MARK)))
         return KKH_OK;
     if (bytes.size > KKH_RECIPE_MAX_BYTES)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a recipe is over %d bytes", KKH_RECIPE_MAX_BYTES);

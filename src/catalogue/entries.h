@@ -6,7 +6,7 @@
 #include "catalogue/files.h"
 
 enum {
-    KKH_ASSET_KINDS = KKH_ASSET_FITTED + 1,
+    KKH_ASSET_KINDS = KKH_ASSET_MARK + 1,
     KKH_RECIPE_MAX_BYTES = 1 << 20,
     KKH_FITTED_VERSION = 1,
     KKH_FITTED_HEAD_BYTES = 8000 /* of the JSON at the start of a .kkhasset */

@@ -1,5 +1,7 @@
 #include "creator/bindings.h"
 
+#include "face/ears.h"
+
 #include <string.h>
 
 #define SUN_BLEACHING 0.4f /* how much lighter a following colour is, where it is dark */
@@ -9,7 +11,7 @@ static bool belongs_to(const kkh_creator *creator, const kkh_binding *control, c
     if (control->item)
         return strcmp(control->item, name) == 0;
     if (control->slot != KKH_LOOK_CLOTHES)
-        return true;
+        return control->slot != KKH_LOOK_MARKS || strcmp(name, KKH_POINTED_EARS) != 0;
     const kkh_garment *garment = kkh_wardrobe_find(creator->wardrobe, name);
     /* An asset is worn in the place of a recipe that would only stand in for it. */
     if (garment && !kkh_span_equals_any_case(kkh_span_of(name), garment->name) &&
@@ -168,11 +170,17 @@ void kkh_binding_reset(const kkh_creator *creator, const kkh_binding *control, k
     }
 }
 
-void kkh_binding_copy(const kkh_binding *control, kkh_look *to, const kkh_look *from)
+void kkh_binding_copy(const kkh_creator *creator, const kkh_binding *control, kkh_look *to,
+                      const kkh_look *from)
 {
     const kkh_look_slot slot = control->slot;
     if (control->kind == KKH_BINDS_SLIDER) {
         to->values[control->slider] = from->values[control->slider];
+    } else if (slot == KKH_LOOK_MARKS) { /* the ears and the other marks are on different tabs */
+        take_off(creator, control, to);
+        for (uint32_t index = 0; index < kkh_look_count(from, slot); index++)
+            if (belongs_to(creator, control, kkh_look_at(from, slot, index)->name))
+                (void)kkh_look_put(to, kkh_look_at(from, slot, index), NULL);
     } else if (kkh_slot_is_list(slot)) {
         (void)kkh_look_remove_item(to, slot, NULL);
         for (uint32_t index = 0; index < kkh_look_count(from, slot); index++)

@@ -22,6 +22,7 @@ bool kkh_binding_has(const kkh_creator *creator, const kkh_binding *control, con
 void kkh_binding_reset(const kkh_creator *creator, const kkh_binding *control, kkh_look *look);
 
 /* Copies what the control edits. A list is copied whole, since garments displace each other. */
-void kkh_binding_copy(const kkh_binding *control, kkh_look *to, const kkh_look *from);
+void kkh_binding_copy(const kkh_creator *creator, const kkh_binding *control, kkh_look *to,
+                      const kkh_look *from);
 
 #endif

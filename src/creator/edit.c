@@ -84,7 +84,7 @@ static kkh_status commit_tab(kkh_creator *creator, uint32_t tab, const kkh_look 
     kkh_look look = tab == KKH_NONE ? *from : creator->look;
     for (uint32_t at = 0; at < creator->layout.control_count; at++)
         if (creator->layout.controls[at].shown.tab == tab)
-            kkh_binding_copy(&creator->layout.controls[at], &look, from);
+            kkh_binding_copy(creator, &creator->layout.controls[at], &look, from);
     return kkh_creator_commit(creator, &look, error);
 }
 
@@ -100,6 +100,9 @@ static uint32_t aspect_of(const kkh_binding *control)
         return KKH_RANDOM_SHAPE;
     if (control->slot == KKH_LOOK_CLOTHES)
         return KKH_RANDOM_CLOTHES;
+    if (control->slot == KKH_LOOK_MARKS || control->slot == KKH_LOOK_BROWS ||
+        control->slot == KKH_LOOK_LASHES)
+        return KKH_RANDOM_MARKS;
     return control->shown.kind == KKH_CONTROL_COLOUR ? KKH_RANDOM_COLOURS : KKH_RANDOM_HAIR;
 }
 

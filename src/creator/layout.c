@@ -127,8 +127,6 @@ static bool bind_key(const char *key, kkh_binding *control)
 static void read_property(layout_reader *read, const cJSON *entry, kkh_binding *control)
 {
     const kkh_property *property = &control->property->shown;
-    const cJSON *item = kkh_json_get(entry, "item");
-    control->item = item ? text_of(read, item) : NULL;
     if (property->is_colour) {
         control->shown.kind = KKH_CONTROL_COLOUR;
         control->lightened =
@@ -166,6 +164,8 @@ static void read_control(layout_reader *read, const cJSON *entry)
         return;
     }
     control.shown.name = kkh_arena_string(&read->creator->arena, entry->string);
+    const cJSON *item = kkh_json_get(entry, "item");
+    control.item = item ? text_of(read, item) : NULL;
     if (control.kind == KKH_BINDS_PROPERTY) {
         read_property(read, entry, &control);
     } else {

@@ -1,6 +1,11 @@
 #include "creator/options.h"
 
 #include "catalogue/entries.h"
+#include "face/art.h"
+#include "face/ears.h"
+#include "skin/marks/library.h"
+
+#include <string.h>
 
 typedef struct option_list {
     kkh_creator *creator;
@@ -75,6 +80,36 @@ static void offer_fitted_beards(option_list *list, const kkh_assets *assets)
     }
 }
 
+/* The ears have a control of their own. */
+static void offer_marks(option_list *list)
+{
+    kkh_mark_list marks;
+    if (kkh_marks_list(&list->creator->arena, list->creator->bake.assets, &marks, NULL) != KKH_OK) {
+        list->creator->arena.failed = true;
+        return;
+    }
+    for (const kkh_mark *first = marks.items; first < marks.items + marks.count; first++) {
+        const kkh_mark *mark = marks.items;
+        while (strcmp(mark->group, first->group) != 0)
+            mark++;
+        for (const bool starts_group = mark == first; starts_group && mark < marks.items + marks.count;
+             mark++)
+            if (strcmp(mark->group, first->group) == 0 && strcmp(mark->name, KKH_POINTED_EARS) != 0)
+                offer(list, (kkh_option){.name = mark->name, .label = mark->label, .group = mark->group});
+    }
+}
+
+static void offer_brow_shapes(option_list *list)
+{
+    kkh_brow_shapes shapes;
+    if (kkh_brow_shapes_list(&list->creator->arena, list->slot, &shapes, NULL) != KKH_OK) {
+        list->creator->arena.failed = true;
+        return;
+    }
+    for (const kkh_brow_shape *shape = shapes.items; shape < shapes.items + shapes.count; shape++)
+        offer(list, (kkh_option){.name = shape->name, .label = shape->label, .group = ""});
+}
+
 bool kkh_options_fill(kkh_creator *creator, const cJSON *listed, kkh_binding *control)
 {
     option_list list = {.creator = creator, .slot = control->slot};
@@ -90,6 +125,10 @@ bool kkh_options_fill(kkh_creator *creator, const cJSON *listed, kkh_binding *co
         offer_hair(&list, creator);
     if (control->slot == KKH_LOOK_BEARD)
         offer_fitted_beards(&list, creator->bake.assets);
+    if (control->slot == KKH_LOOK_MARKS && !listed)
+        offer_marks(&list);
+    if (control->slot == KKH_LOOK_BROWS || control->slot == KKH_LOOK_LASHES)
+        offer_brow_shapes(&list);
     if (control->garment_slot != KKH_NONE)
         offer_garments(&list, creator->wardrobe, (kkh_garment_slot)control->garment_slot);
     else

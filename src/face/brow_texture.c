@@ -21,7 +21,7 @@ typedef struct brow_station {
 } brow_station;
 
 enum {
-    STATIONS = 6
+    STATIONS = KKH_BROW_STATIONS
 };
 
 static const struct {
@@ -92,6 +92,19 @@ static brow_station station_at(size_t layer, float along)
     return (brow_station){kkh_lerp(from->across, from[1].across, t), kkh_lerp(from->y, from[1].y, t),
                           kkh_lerp(from->half_height, from[1].half_height, t),
                           kkh_lerp(from->density, from[1].density, t)};
+}
+
+float kkh_brow_unshape(const kkh_brow_shape *shape, float across, float y)
+{
+    const brow_station *stations = brows[0].stations;
+    size_t at = 0;
+    while (at + 2 < STATIONS && across > stations[at + 1].across)
+        at++;
+    const float t = kkh_clamp(
+        (across - stations[at].across) / (stations[at + 1].across - stations[at].across), 0.0f, 1.0f);
+    const float middle = kkh_lerp(stations[at].y, stations[at + 1].y, t);
+    return middle + (y - middle - kkh_lerp(shape->rises[at], shape->rises[at + 1], t)) /
+                        kkh_lerp(shape->thicknesses[at], shape->thicknesses[at + 1], t);
 }
 
 /* Hairs stand up by the nose and then lie outwards, the upper and lower ones leaning in to a ridge. */

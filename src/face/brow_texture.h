@@ -5,7 +5,7 @@
 #ifndef KKH_FACE_BROW_TEXTURE_H
 #define KKH_FACE_BROW_TEXTURE_H
 
-#include "base/cache.h"
+#include "face/art.h"
 
 #include <kkhuman/body.h>
 
@@ -18,6 +18,9 @@
 kkh_status kkh_brow_texture_get(kkh_cache *cache, const kkh_image **texture, kkh_error *error);
 
 void kkh_brow_uv(size_t layer, float across, float y, float uv[2]);
+
+/* The y on the plain brow that shows at this place on one of this shape. */
+float kkh_brow_unshape(const kkh_brow_shape *shape, float across, float y);
 
 typedef enum kkh_lash_row {
     KKH_LASHES_UPPER,

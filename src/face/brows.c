@@ -1,5 +1,6 @@
 #include "face/brows.h"
 
+#include "face/art.h"
 #include "face/brow_texture.h"
 #include "geometry/simplify.h"
 #include "image/colour.h"
@@ -29,6 +30,7 @@ typedef struct brow_mesh {
 typedef struct brow_part {
     kkh_part part;
     const brow_mesh *grown;
+    const kkh_brow_shape *shape; /* or NULL */
     kkh_complexion painted;
 } brow_part;
 
@@ -222,12 +224,14 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
         return;
     const float millimetre = gauge_of(grown, body) / grown->gauge_length;
     const float lift = grown->lift * millimetre;
+    const kkh_brow_shape *chosen = ((brow_part *)part)->shape;
+    const float scale = millimetre * (chosen ? chosen->length : 1.0f);
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
         const uint32_t from = grown->mesh.roots[vertex];
         const kkh_vec3 normal = kkh_v3_at(body->normals, from);
         const kkh_vec3 root = kkh_v3_add_scaled(kkh_v3_at(body->positions, from), normal, lift);
         kkh_v3_put(shape->positions, vertex,
-                   kkh_v3_add_scaled(root, grown->mesh.built.positions[vertex], millimetre));
+                   kkh_v3_add_scaled(root, grown->mesh.built.positions[vertex], scale));
         kkh_v3_put(shape->normals, vertex, normal);
     }
     kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
@@ -236,6 +240,11 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
 const uint32_t *kkh_brow_roots(const kkh_part *part)
 {
     return part->fit == fit ? ((const brow_part *)part)->grown->mesh.roots : NULL;
+}
+
+static kkh_look_slot slot_of(const brow_mesh *grown)
+{
+    return grown->is_brows ? KKH_LOOK_BROWS : KKH_LOOK_LASHES;
 }
 
 /* Fair people's brows are darker than their hair, and lashes are darker still. */
@@ -252,16 +261,19 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     (void)wearer;
     brow_part *hair = (brow_part *)part;
     const kkh_complexion *now = &hair->painted;
-    if (!kkh_complexion_update(&hair->painted, look, paint))
-        return;
-    const kkh_vec3 colour = colour_of(hair->grown, now);
+    const bool changed = kkh_complexion_update(&hair->painted, look, paint);
+    const float *own = kkh_item_colour(kkh_look_at(look, slot_of(hair->grown), 0), 0, NULL);
+    const kkh_vec3 colour = own ? kkh_linear_colour(own) : colour_of(hair->grown, now);
     paint->changes->materials_changed |= kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
     kkh_v3_put(part->material.colour, 0, colour);
+    if (!changed)
+        return;
 
     const float fullness = kkh_lerp(0.45f, 1.0f, kkh_smoothstep(1.0f, 14.0f, now->years)) *
                            kkh_lerp(1.0f, 0.75f, kkh_smoothstep(50.0f, 85.0f, now->years));
-    const float second =
+    const float usual =
         hair->grown->is_brows ? kkh_lerp(0.15f, 0.95f, now->masculinity) : 1.0f - now->masculinity;
+    const float second = hair->shape && hair->shape->fullness >= 0.0f ? hair->shape->fullness : usual;
     const uint8_t alphas[2] = {kkh_unit_byte(hair->grown->is_brows ? fullness : 1.0f),
                                kkh_unit_byte(fullness * second)};
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
@@ -271,11 +283,29 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     }
 }
 
-static kkh_status add_part(const kkh_wearer *wearer, const brow_mesh *grown, kkh_parts *parts,
-                           kkh_error *error)
+static const float *shaped_uvs(kkh_arena *arena, const kkh_skin_survey *survey, const kkh_face_mesh *mesh,
+                               const kkh_brow_shape *shape)
+{
+    float *uvs = KKH_NEW_RAW(arena, float, 2 * (size_t)mesh->built.vertex_count);
+    for (size_t vertex = 0; uvs && vertex < mesh->built.vertex_count; vertex++) {
+        const kkh_skin_coords *coords = kkh_coords_of(survey, mesh->roots[vertex]);
+        kkh_brow_uv(mesh->tints[vertex].x > 0.0f, coords->across,
+                    kkh_brow_unshape(shape, coords->across, coords->at.y), uvs + 2 * vertex);
+    }
+    return uvs;
+}
+
+static kkh_status add_part(const kkh_wearer *wearer, const kkh_skin_survey *survey, const kkh_look *look,
+                           const brow_mesh *grown, kkh_parts *parts, kkh_error *error)
 {
     brow_part hair = {.part = kkh_face_mesh_part(&grown->mesh, grown->is_brows ? "brows" : "lashes", 1.0f),
                       .grown = grown};
+    KKH_TRY(kkh_brow_shape_find(wearer->cache, kkh_look_at(look, slot_of(grown), 0), &hair.shape, error));
+    parts->slots_made |= (uint32_t)(hair.shape != NULL) << slot_of(grown);
+    if (hair.shape && grown->is_brows)
+        hair.part.uvs = shaped_uvs(parts->arena, survey, &grown->mesh, hair.shape);
+    if (!hair.part.uvs)
+        return kkh_fail_memory(error);
     KKH_TRY(kkh_brow_texture_get(wearer->cache, &hair.part.material.colour_image, error));
     hair.part.material.alpha_mode = KKH_ALPHA_BLEND;
     hair.part.material.double_sided = !grown->is_brows;
@@ -284,14 +314,18 @@ static kkh_status add_part(const kkh_wearer *wearer, const brow_mesh *grown, kkh
     return kkh_face_add(parts, &hair, sizeof hair, error);
 }
 
-kkh_status kkh_add_brows_and_lashes(const kkh_wearer *wearer, const kkh_skin_survey *survey, kkh_parts *parts,
-                                    kkh_error *error)
+kkh_status kkh_add_brows_and_lashes(const kkh_wearer *wearer, const kkh_skin_survey *survey,
+                                    const kkh_look *look, kkh_parts *parts, kkh_error *error)
 {
     const void *grown = NULL;
     KKH_TRY(kkh_face_cached(wearer, survey, build_brows, &grown, error));
-    KKH_TRY(add_part(wearer, grown, parts, error));
-    if (wearer->options->lod > LAST_LEVEL_WITH_LASHES)
+    KKH_TRY(add_part(wearer, survey, look, grown, parts, error));
+    if (wearer->options->lod > LAST_LEVEL_WITH_LASHES) {
+        const kkh_brow_shape *unseen = NULL;
+        KKH_TRY(kkh_brow_shape_find(wearer->cache, kkh_look_at(look, KKH_LOOK_LASHES, 0), &unseen, error));
+        parts->slots_made |= (uint32_t)(unseen != NULL) << KKH_LOOK_LASHES;
         return KKH_OK;
+    }
     KKH_TRY(kkh_face_cached(wearer, survey, build_lashes, &grown, error));
-    return add_part(wearer, grown, parts, error);
+    return add_part(wearer, survey, look, grown, parts, error);
 }

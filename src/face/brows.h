@@ -5,7 +5,8 @@
 
 #include "face/mesh.h"
 
-kkh_face_maker kkh_add_brows_and_lashes;
+kkh_status kkh_add_brows_and_lashes(const kkh_wearer *wearer, const kkh_skin_survey *survey,
+                                    const kkh_look *look, kkh_parts *parts, kkh_error *error);
 
 /* For a part that the above made, the body's vertex that each of its own grows from. Otherwise NULL. */
 const uint32_t *kkh_brow_roots(const kkh_part *part);

@@ -16,11 +16,12 @@ enum {
 
 /* In millimetres. MakeHuman's sockets are wider than a real eye, so the ball is too, but not its iris. */
 #define BALL_RADIUS 15.0f
-#define IRIS_RADIUS 5.75f
+#define IRIS_RADIUS 6.1f
 #define PUPIL_RADIUS 1.85f
 #define TEXTURE_RADIUS 15.5f
 #define CORNEA_RISE 0.45f
 
+static const float lid_shadow = 0.42f;     /* on the white, which would otherwise stare */
 static const float iris_brightness = 0.5f; /* about the texture's mean there, in linear light */
 
 /* Rings of vertices by their distance from the pupil's centre, along the ball. */
@@ -28,10 +29,10 @@ static const struct {
     uint32_t segments;
     uint32_t ring_count;
     float rings[MOST_RINGS];
-} levels[KKH_LEVELS] = {{24, 11, {0.0f, 1.9f, 3.1f, 4.4f, 5.55f, 6.05f, 8.5f, 12.0f, 16.0f, 21.0f, 28.0f}},
-                        {16, 8, {0.0f, 2.6f, 5.5f, 6.1f, 10.0f, 14.5f, 20.0f, 28.0f}},
-                        {10, 6, {0.0f, 5.6f, 6.3f, 12.0f, 19.0f, 28.0f}},
-                        {6, 4, {0.0f, 5.9f, 7.2f, 19.0f}}};
+} levels[KKH_LEVELS] = {{24, 11, {0.0f, 1.9f, 3.1f, 4.6f, 5.9f, 6.4f, 8.5f, 12.0f, 16.0f, 21.0f, 28.0f}},
+                        {16, 8, {0.0f, 2.6f, 5.85f, 6.45f, 10.0f, 14.5f, 20.0f, 28.0f}},
+                        {10, 6, {0.0f, 5.95f, 6.65f, 12.0f, 19.0f, 28.0f}},
+                        {6, 4, {0.0f, 6.2f, 7.5f, 19.0f}}};
 
 typedef struct eye_pair {
     kkh_face_mesh mesh; /* left, then right. A tint is the weights of the iris and of its inner ring */
@@ -77,7 +78,7 @@ static float blood_at(float radius, float turn)
 static kkh_vec3 white_of_eye(float blood, float y)
 {
     const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.64f, 0.59f, 0.55f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
-    return kkh_v3_scale(colour, kkh_lerp(1.0f, 0.55f, kkh_smoothstep(-1.5f, 4.5f, y))); /* the lid */
+    return kkh_v3_scale(colour, kkh_lerp(1.0f, lid_shadow, kkh_smoothstep(-2.0f, 4.0f, y)));
 }
 
 static kkh_vec3 eye_colour(float radius, float turn, float y, float blood)

@@ -3,6 +3,7 @@
 #include "face/brows.h"
 #include "geometry/aabb_tree.h"
 #include "geometry/triangles.h"
+#include "skin/marks/marks.h"
 
 #include <string.h>
 
@@ -125,6 +126,17 @@ static bool list_proxy_triangles(const gatherer *work, const kkh_fitted_part *fi
     return true;
 }
 
+/* A decal moves exactly as the skin under it does. */
+static void add_decal(kkh_face_poser *poser, const kkh_fitted_part *fitted, const uint32_t *roots)
+{
+    for (uint32_t vertex = 0; vertex < fitted->part->vertex_count; vertex++) {
+        const uint32_t node =
+            poser->topology->node_of[poser->source->wearer->body->source_vertex[roots[vertex]]];
+        if (node < poser->topology->moving_count)
+            poser->vertices[poser->vertex_count++] = (kkh_face_vertex){fitted->first_vertex + vertex, node};
+    }
+}
+
 static bool add_part(gatherer *work, const kkh_fitted_part *fitted)
 {
     kkh_face_poser *poser = work->poser;
@@ -183,9 +195,14 @@ kkh_status kkh_face_poser_start(kkh_arena *scratch, const kkh_face_source *sourc
     work.mouth_middle = bone_tail(source, "oris05").x;
     work.chin = kkh_min(bone_tail(source, "jaw").y, work.lip.y - 0.1f * poser->eye_spacing);
     add_bare_body(&work);
-    for (uint32_t part = 0; part < source->part_count; part++)
-        if (!add_part(&work, &source->parts[part]))
+    for (const kkh_fitted_part *fitted = source->parts; fitted < source->parts + source->part_count;
+         fitted++) {
+        const uint32_t *roots = kkh_decal_roots(fitted->part);
+        if (roots)
+            add_decal(poser, fitted, roots);
+        else if (!add_part(&work, fitted))
             return kkh_fail_memory(error);
+    }
     return KKH_OK;
 }
 

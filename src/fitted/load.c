@@ -2,6 +2,7 @@
 
 #include "image/png_read.h"
 #include "makehuman/load.h"
+#include "skin/marks/library.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -90,6 +91,8 @@ kkh_status kkh_assets_preload(const kkh_assets *assets, const kkh_asset *asset, 
             continue;
         if (asset->kind == KKH_ASSET_FITTED)
             return kkh_fitted_load(assets, entry, &fitted, error);
+        if (asset->kind == KKH_ASSET_MARK)
+            return kkh_mark_load(assets, entry, &(kkh_found_mark){0}, error);
         return kkh_recipe_format(asset->kind) ? KKH_OK : kkh_asset_load(assets, entry, &makehuman, error);
     }
     return kkh_fail(error, KKH_ERROR_ARGUMENT, "the asset is not one of this catalogue's");

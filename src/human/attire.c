@@ -8,6 +8,7 @@
 #include "hair/beard/beard.h"
 #include "hair/hair_parts.h"
 #include "human/face_shapes.h"
+#include "human/levels.h"
 #include "makehuman/parts.h"
 
 #include <string.h>
@@ -83,6 +84,16 @@ static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories
     return fit_new_parts(attire, wearer, error);
 }
 
+static kkh_status face_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
+                             kkh_error *error)
+{
+    kkh_level level;
+    KKH_TRY(kkh_level_of(wearer, &level, error));
+    const kkh_surface *skin = &level.surfaces[KKH_GROUP_SKIN];
+    return kkh_face_parts(wearer, (kkh_index_list){skin->index_count, level.indices + skin->first_index},
+                          look, parts, error);
+}
+
 /* For when all the cloth is there. */
 static kkh_status layer_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_error *error)
 {
@@ -135,7 +146,7 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
                       .shape = {(float *)wearer->body->positions, (float *)wearer->body->normals,
                                 human->bare ? human->bare->surfacing.moved_vertices : NULL}};
     if (wearer->pack && !(human->options.flags & KKH_BAKE_PLAIN_FACE))
-        KKH_TRY(add_parts(attire, kkh_face_parts, wearer, look, error));
+        KKH_TRY(add_parts(attire, face_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_fitted_parts, wearer, look, error));
     kkh_worn_accessories accessories;

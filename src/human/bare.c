@@ -80,12 +80,12 @@ kkh_status kkh_bare_create(kkh_arena *arena, const kkh_pack *pack, kkh_bare **ba
     return KKH_OK;
 }
 
-bool kkh_bare_update(kkh_bare *bare, const float *values)
+bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length)
 {
     memset(bare->surfacing.moved_vertices, 0,
            kkh_words_for(kkh_blocks_for(bare->mesh->vertex_count)) * sizeof(uint64_t));
     bare->joints_moved = false;
-    if (!kkh_shape_update(&bare->shape, values))
+    if (!kkh_shape_update_with_ears(&bare->shape, values, &bare->ears, ear_length))
         return false;
     bare->surfacing.moved_points = bare->shape.moved;
     kkh_surfacer_run(bare->mesh->surfacer, &bare->surfacing);
@@ -99,7 +99,7 @@ static kkh_status build_reference(kkh_arena *arena, const void *context, const v
     const kkh_pack *pack = context;
     kkh_bare *bare = NULL;
     KKH_TRY(kkh_bare_create(arena, pack, &bare, error));
-    (void)kkh_bare_update(bare, bare->mesh->plan->default_values);
+    (void)kkh_bare_update(bare, bare->mesh->plan->default_values, 0.0f);
     const kkh_box box = kkh_box_around(pack->info.kernel, bare->body.positions, bare->body.vertex_count);
     kkh_v3_put(bare->body.bounds_min, 0, box.low);
     kkh_v3_put(bare->body.bounds_max, 0, box.high);

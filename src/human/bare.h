@@ -2,12 +2,14 @@
 #ifndef KKH_HUMAN_BARE_H
 #define KKH_HUMAN_BARE_H
 
+#include "face/ears.h"
 #include "human/bare_mesh.h"
 #include "human/pack_rig.h"
 
 typedef struct kkh_bare {
     const kkh_bare_mesh *mesh;
     kkh_shape shape;
+    kkh_ears ears;
     kkh_pack_rig rig;
     kkh_surfacer_job surfacing; /* its moved_vertices tell of the last update */
     bool joints_moved;          /* likewise */
@@ -20,7 +22,7 @@ typedef struct kkh_bare {
 kkh_status kkh_bare_create(kkh_arena *arena, const kkh_pack *pack, kkh_bare **bare, kkh_error *error);
 
 /* Returns whether anything moved. */
-bool kkh_bare_update(kkh_bare *bare, const float *values);
+bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length);
 
 /* The pack's default person, with bounds, from the pack's cache. */
 kkh_status kkh_bare_reference(const kkh_pack *pack, const kkh_bare **reference, kkh_error *error);

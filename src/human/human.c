@@ -75,7 +75,7 @@ bool kkh_human_shape(kkh_human *human, const kkh_look *look)
     if (!human->bare)
         return false;
     kkh_look_shape_values(look, values);
-    return kkh_bare_update(human->bare, values);
+    return kkh_bare_update(human->bare, values, kkh_ear_length(look));
 }
 
 static kkh_status start_rig(kkh_human *human, kkh_error *error)
@@ -106,6 +106,7 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
     if (human->options.rest_pose == KKH_REST_T && human->options.skeleton != KKH_SKELETON_UAL)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the T rest pose needs the UAL skeleton");
     KKH_TRY(kkh_bare_create(&human->arena, pack, &human->bare, error));
+    KKH_TRY(kkh_ears_prepare(&human->arena, &human->look, &human->bare->ears, error));
     const kkh_bare *reference = NULL;
     KKH_TRY(kkh_bare_reference(pack, &reference, error));
     (void)kkh_human_shape(human, &human->look);
@@ -222,6 +223,8 @@ kkh_status kkh_human_restyle(kkh_human *human, const kkh_look *look, kkh_changes
 {
     kkh_look wanted = {0};
     kkh_human_take_look(human, &wanted, look);
+    if (human->bare)
+        KKH_TRY(kkh_ears_prepare(&human->arena, &wanted, &human->bare->ears, error));
     const uint32_t old_flags = human->options.flags;
     const bool was_minor = human->wearer.minor;
     human->options.flags = flags_for(human, look);

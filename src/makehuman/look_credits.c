@@ -3,7 +3,7 @@
 #include "makehuman/load.h"
 
 enum {
-    MOST_WORN = KKH_LOOK_GARMENTS + KKH_ASSET_SLOTS + 2
+    MOST_WORN = KKH_LOOK_ITEMS
 };
 
 typedef struct worn_list {
@@ -47,6 +47,12 @@ static kkh_status list_worn(worn_list *worn, kkh_error *error)
         kkh_assets_choose_fitted(worn->assets, kkh_look_at(look, KKH_LOOK_BEARD, 0));
     if (beard)
         worn->items[worn->count++] = &beard->shown;
+    for (uint32_t at = 0; look->pack && at < kkh_look_count(look, KKH_LOOK_MARKS); at++) {
+        const kkh_asset_entry *mark =
+            kkh_assets_choose(worn->assets, KKH_ASSET_MARK, kkh_look_at(look, KKH_LOOK_MARKS, at));
+        if (mark)
+            worn->items[worn->count++] = &mark->shown;
+    }
     for (uint32_t slot = 0; slot < KKH_ASSET_SLOTS; slot++)
         KKH_TRY(add_worn(worn, kkh_asset_kind_of_slot((kkh_look_slot)slot),
                          kkh_look_at(look, (kkh_look_slot)slot, 0), error));

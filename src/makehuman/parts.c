@@ -133,7 +133,7 @@ static kkh_status add_slot(const part_maker *maker, kkh_look_slot slot)
     const kkh_asset_entry *entry = kkh_assets_choose(options->assets, kind, item);
     if (entry)
         return add_asset(maker, kind, entry, item, &added);
-    if (!is_makehuman_default(slot, item->name))
+    if (!is_makehuman_default(slot, item->name) && !(maker->parts->slots_made >> slot & 1))
         kkh_note(&options->reporter, KKH_NOTE_MISSING, item->name,
                  "\"%s\" is not among the assets, so the library's own %s will show.", item->name,
                  kind == KKH_ASSET_SKIN ? "skin" : surface_names[kind]);

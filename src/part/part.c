@@ -12,7 +12,8 @@ uint32_t kkh_skin_id_count(const kkh_wearer *wearer)
 kkh_status kkh_parts_add(kkh_parts *parts, kkh_part *part, kkh_error *error)
 {
     KKH_ASSERT(part->opaque_index_count <= part->index_count);
-    KKH_ASSERT(part->role == KKH_PART_FEATURE || (part->anchors && part->coverage));
+    KKH_ASSERT(part->role == KKH_PART_FEATURE ||
+               (part->anchors && (part->coverage || part->role == KKH_PART_BODY)));
     if (parts->count == KKH_MAX_PARTS)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a person has over %d parts", KKH_MAX_PARTS);
     parts->items[parts->count++] = part;

@@ -144,6 +144,7 @@ typedef struct kkh_parts {
     const float *positions[KKH_MAX_PARTS]; /* of earlier makers' parts, which are already fitted */
     /* What an earlier maker has made of the look, so that later ones pass it over. */
     uint64_t garments_made; /* a bit for each */
+    uint32_t slots_made;    /* a bit for each kkh_look_slot whose name is a built-in shape's */
     bool hair_made;
     bool beard_made;
 } kkh_parts;

@@ -16,7 +16,7 @@ typedef struct kkh_crease {
 } kkh_crease;
 
 enum {
-    KKH_FACE_CREASES = 23,
+    KKH_FACE_CREASES = 28,
     KKH_PALM_CREASES = 4
 };
 

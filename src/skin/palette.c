@@ -10,7 +10,8 @@ static const float fair_hair = 0.2f, dark_hair = 0.02f;
 static const float unpigmented_on_fair = 0.48f, unpigmented_on_dark = 0.2f;
 static const float most_gain = 3.0f; /* how much lighter than the tone a palm or a nail may be */
 
-static const float ageing_starts = 35.0f, ageing_ends = 80.0f; /* years */
+static const float ageing_starts = 28.0f, ageing_ends = 90.0f; /* years */
+static const kkh_vec3 sunken_tint = {0.62f, 0.56f, 0.56f}, aged_lip = {0.84f, 1.12f, 1.12f};
 
 static const kkh_vec3 flush_on_fair = {0.97f, 0.71f, 0.73f}, flush_on_dark = {1.08f, 0.88f, 0.84f};
 static const float youthful_flush = 0.05f; /* taken from the green */
@@ -37,15 +38,22 @@ static kkh_vec3 tinted_between(kkh_vec3 colour, kkh_vec3 from, kkh_vec3 to, floa
     return kkh_tinted(colour, kkh_v3_lerp(from, to, t));
 }
 
+float kkh_tone_darkness(kkh_vec3 tone)
+{
+    return kkh_smoothstep(fair_tone, dark_tone, kkh_luminance(tone));
+}
+
 void kkh_pigment_colours(const kkh_complexion *complexion, kkh_vec3 tone, kkh_vec3 colours[KKH_PIGMENTS])
 {
-    const float dark = kkh_smoothstep(fair_tone, dark_tone, kkh_luminance(tone));
-    const float old = kkh_smoothstep(ageing_starts, ageing_ends, complexion->years);
+    const float dark = kkh_tone_darkness(tone);
+    const float old =
+        kkh_clamp((complexion->years - ageing_starts) / (ageing_ends - ageing_starts), 0.0f, 1.0f);
     const float youthful = (1.0f - complexion->masculinity) * (1.0f - 0.7f * old);
     const kkh_vec3 unpigmented =
         kkh_v3_scale(unpigmented_hue, kkh_min(kkh_lerp(unpigmented_on_fair, unpigmented_on_dark, dark),
                                               most_gain * kkh_luminance(tone)));
-    const kkh_vec3 lip = tinted_between(tone, plain_lip, youthful_lip, youthful);
+    const kkh_vec3 lip =
+        tinted_between(tone, kkh_v3_lerp(plain_lip, youthful_lip, youthful), aged_lip, old * old);
     const float hair = kkh_luminance(kkh_linear_colour(complexion->hair));
     const float stubble =
         complexion->masculinity * kkh_lerp(fair_stubble, 1.0f, kkh_smoothstep(fair_hair, dark_hair, hair));
@@ -61,6 +69,7 @@ void kkh_pigment_colours(const kkh_complexion *complexion, kkh_vec3 tone, kkh_ve
     colours[KKH_LOWER_LIP] = kkh_v3_lerp(lip, lower_lip_on_dark, lower_lip_weight * dark);
     colours[KKH_MOUTH] = mouth;
     colours[KKH_BEARD] = tinted_between(tone, KKH_WHITE, stubble_tint, stubble);
+    colours[KKH_SUNKEN] = tinted_between(tone, KKH_WHITE, sunken_tint, old);
     colours[KKH_PALM] = kkh_v3_lerp(kkh_tinted(tone, palm_tint), unpigmented, unpigmented_weight * dark);
     colours[KKH_NAIL] = kkh_v3_lerp(tone, kkh_tinted(unpigmented, nail_tint), unpigmented_weight);
 }

@@ -1,6 +1,5 @@
 #include "skin/pigments.h"
 
-#include "geometry/affine.h"
 #include "pack/pack.h"
 
 #include <string.h>
@@ -13,9 +12,17 @@ static const float ear_flush = 0.65f;
 static const kkh_skin_patch shaded[] = {
     {{29.0f, 1.0f, 14.0f}, {26.0f, 17.0f, 26.0f}, 0.75f},   /* socket */
     {{18.0f, -6.0f, 14.0f}, {15.0f, 13.0f, 16.0f}, 0.55f}}; /* inner corner */
+static const kkh_skin_patch sunken[] = {
+    {{28.0f, -15.0f, 14.0f}, {22.0f, 9.0f, 22.0f}, 0.8f},    /* under the eye */
+    {{25.0f, -52.0f, 22.0f}, {9.0f, 22.0f, 22.0f}, 0.8f},    /* the fold from the nose */
+    {{27.0f, -80.0f, 14.0f}, {9.0f, 20.0f, 22.0f}, 0.7f},    /* before the jowl */
+    {{50.0f, -52.0f, -8.0f}, {20.0f, 26.0f, 30.0f}, 0.55f},  /* under the cheekbone */
+    {{62.0f, 20.0f, -12.0f}, {18.0f, 26.0f, 28.0f}, 0.6f},   /* temple */
+    {{0.0f, -125.0f, -20.0f}, {50.0f, 24.0f, 45.0f}, 0.5f}}; /* throat */
 static const kkh_skin_patch beard_line_dip = {{36.0f, -52.0f, 12.0f}, {18.0f, 30.0f, 40.0f}, 6.0f};
 static const kkh_skin_patch beard_gap = {
-    {14.0f, -83.0f, 22.0f}, {12.0f, 10.0f, 20.0f}, 0.6f}; /* under the lip */
+    {14.0f, -83.0f, 22.0f}, {12.0f, 10.0f, 20.0f}, 0.6f};                                /* under the lip */
+static const kkh_vec3 elbow_point = {8.0f, 0.0f, -35.0f}, kneecap = {0.0f, 5.0f, 50.0f}; /* from the joints */
 static const kkh_vec3 elbow_radii = {50.0f, 50.0f, 45.0f}, knee_radii = {60.0f, 75.0f, 60.0f};
 static const float joint_melanin = 0.3f, joint_flush = 0.45f, fingertip_flush = 0.5f;
 static const float neck_bottom = -160.0f;
@@ -53,6 +60,8 @@ static void weigh_face(const kkh_skin_survey *survey, const kkh_skin_coords *coo
     weights[kkh_above_mouth(coords, normal) ? KKH_UPPER_LIP : KKH_LOWER_LIP] =
         kkh_lip_weight(at.x, coords->lip_ring) * (1.0f - weights[KKH_MOUTH]);
     weights[KKH_BEARD] = beard_weight(coords);
+    weights[KKH_SUNKEN] =
+        kkh_patches_weight(at, sunken, KKH_COUNT_OF(sunken)) * kkh_smoothstep(4.0f, 8.0f, coords->lip_ring);
 }
 
 static kkh_pigment_mix strongest_pigments(float *weights)
@@ -104,15 +113,6 @@ static kkh_pigment_mix mix_at(const mapper *work, uint32_t vertex)
     return strongest_pigments(weights);
 }
 
-static kkh_vec3 beside_joint(const kkh_skin_survey *survey, const char *bone, kkh_vec3 off)
-{
-    const kkh_rig *rig = survey->body->rig;
-    const uint32_t joint = kkh_rig_find_joint(rig, bone);
-    const kkh_affine to_bone =
-        kkh_affine_from_matrix(rig->inverse_bind + 16 * (size_t)(joint == KKH_NONE ? 0 : joint));
-    return kkh_v3_add(kkh_survey_place(survey, kkh_affine_inverse(&to_bone).origin), off);
-}
-
 /* Finds it among those so far by an open hash table, or adds it. */
 static uint16_t number_mix(kkh_pigment_mix wanted, uint16_t *table, kkh_pigment_mix *mixes, uint32_t *count)
 {
@@ -131,8 +131,8 @@ static bool fill_map(kkh_arena *arena, kkh_arena *scratch, const kkh_skin_survey
                      kkh_pigment_map *map)
 {
     const kkh_body *body = survey->body;
-    const mapper work = {survey, beside_joint(survey, "lowerarm01.L", kkh_v3(8.0f, 0.0f, -35.0f)),
-                         beside_joint(survey, "lowerleg01.L", kkh_v3(0.0f, 5.0f, 50.0f)),
+    const mapper work = {survey, kkh_v3_add(kkh_survey_joint(survey, "lowerarm01.L"), elbow_point),
+                         kkh_v3_add(kkh_survey_joint(survey, "lowerleg01.L"), kneecap),
                          KKH_NEW(scratch, float, body->vertex_count)};
     uint16_t *table = KKH_NEW(scratch, uint16_t, UINT16_MAX + 1);
     uint16_t *of_source = KKH_NEW(scratch, uint16_t, survey->pack->info.vertex_count);

@@ -14,6 +14,7 @@ typedef enum kkh_pigment {
     KKH_LOWER_LIP,
     KKH_MOUTH,
     KKH_BEARD,
+    KKH_SUNKEN, /* where a face darkens and hollows with the years */
     KKH_PALM,
     KKH_NAIL,
     KKH_PIGMENTS

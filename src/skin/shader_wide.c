@@ -14,7 +14,13 @@ static const kkh_vec3 lip_tint = {0.84f, 0.57f, 0.62f};
 static const struct {
     float flecks, spots, pores;    /* weights of melanin */
     float pore_depth, fleck_depth; /* of the relief */
-} ages[KKH_SKIN_AGES] = {{0.05f, 0.10f, 0.075f, 0.04f, 0.0f}, {0.12f, 0.40f, 0.075f, 0.055f, 0.04f}};
+    float crease_depth;            /* a factor on the creases' relief, which leaves their colour alone */
+} ages[KKH_SKIN_AGES] = {{0.09f, 0.16f, 0.10f, 0.065f, 0.035f, 1.6f},
+                         {0.12f, 0.36f, 0.09f, 0.07f, 0.11f, 2.3f}};
+
+static const float blotches_on_body = 0.2f, blotches_on_head = 0.42f; /* weights of blood */
+static const float crease_shadow = 0.85f, darkest_crease = 0.34f;
+static const float fleck_roughness = 0.06f;
 
 /* Which features a triangle may show, so that most skip all of them. */
 typedef struct features {
@@ -182,7 +188,8 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
     const wide fleck = grain.xyz.y;
     const wide on_head = wide_smoothstep(-170.0f, -110.0f, COORD(&it, at.y));
     const wide hollow = COORD(&it, hollow);
-    it.colour = stain(it.colour, blood_tint, wide_mul(wide_mix(0.16f, 0.26f, on_head), grain.xyz.x));
+    it.colour = stain(it.colour, blood_tint,
+                      wide_mul(wide_mix(blotches_on_body, blotches_on_head, on_head), grain.xyz.x));
     it.colour = stain(it.colour, shadow_tint, wide_mul(hollow, wide_mix(0.15f, 1.05f, hollow)));
     if (shown->lips)
         add_lips(&it);
@@ -198,8 +205,9 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
         const wide melanin =
             wide_add(wide_add(wide_times(fleck, ages[age].flecks), wide_times(spots, ages[age].spots)),
                      wide_times(pores, ages[age].pores));
-        const wide3 colour = stain(stain(it.colour, melanin_tint, wide_mul(it.plain, melanin)), shadow_tint,
-                                   wide_min(wide_times(it.depths[age], 0.8f), wide_splat(0.3f)));
+        const wide3 colour =
+            stain(stain(it.colour, melanin_tint, wide_mul(it.plain, melanin)), shadow_tint,
+                  wide_min(wide_times(it.depths[age], crease_shadow), wide_splat(darkest_crease)));
         put_opaque(target->colours[age], texels, count,
                    pack_bytes(srgb_byte(colour.x), srgb_byte(colour.y), srgb_byte(colour.z)));
         uint8_t *heights = target->heights[age];
@@ -207,7 +215,8 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
             continue;
         const wide bumps =
             wide_add(wide_times(pores, ages[age].pore_depth), wide_times(fleck, ages[age].fleck_depth));
-        const wide height = wide_add(wide_sub(it.relief, it.depths[age]), wide_mul(it.plain, bumps));
+        const wide height = wide_add(wide_sub(it.relief, wide_times(it.depths[age], ages[age].crease_depth)),
+                                     wide_mul(it.plain, bumps));
         float bytes[WIDE];
         wide_store(bytes, wide_clamp(wide_mix(KKH_LEVEL_HEIGHT + 0.5f,
                                               KKH_LEVEL_HEIGHT + 0.5f + KKH_HEIGHT_STEPS, height),
@@ -219,7 +228,7 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
     const wide occlusion = interpolate(&it, sheens[0].occlusion, sheens[1].occlusion, sheens[2].occlusion);
     const wide roughness =
         wide_add(interpolate(&it, sheens[0].roughness, sheens[1].roughness, sheens[2].roughness),
-                 wide_mul(it.plain, wide_times(fleck, 0.035f)));
+                 wide_mul(it.plain, wide_times(fleck, fleck_roughness)));
     put_opaque(target->sheen, fragments->sheen_texels + first, count,
                pack_bytes(unit_byte(occlusion), unit_byte(roughness), zero));
 }

@@ -6,6 +6,7 @@
 #include "geometry/simplify.h"
 #include "image/colour.h"
 #include "pack/pack.h"
+#include "skin/marks/marks.h"
 #include "skin/palette.h"
 #include "skin/textures.h"
 
@@ -13,7 +14,8 @@
 
 /* Long triangles would smear thin lines of pigment over the face, so lower levels fade those out. */
 static const float blurs[KKH_LEVELS] = {0.0f, 0.1f, 0.6f, 1.0f};
-static const float lined_from_years = 52.0f;
+/* Lines come first as shading, and later as relief. Between these steps the pigments age day by day. */
+static const float lined_from_years = 44.0f, furrowed_from_years = 68.0f;
 static const float tongue_colour[3] = {0.70f, 0.37f, 0.38f}; /* sRGB */
 static const float tongue_roughness = 0.42f;
 
@@ -24,6 +26,7 @@ typedef struct skin_part {
     const kkh_parts *parts;
     uint32_t *mixed; /* the colour of each shade, and then of each mix */
     kkh_complexion painted;
+    kkh_washes washes;
 } skin_part;
 
 static uint32_t pack_bytes(int red, int green, int blue)
@@ -90,6 +93,23 @@ static bool write_colours(const skin_part *skin, size_t count, uint8_t *restrict
     return differences != 0;
 }
 
+static void paint_washes(const kkh_washes *washes, kkh_vec3 material, uint8_t *colours)
+{
+    for (uint32_t mark = 0; mark < washes->count; mark++) {
+        const kkh_worn_wash *worn = &washes->items[mark];
+        const kkh_vec3 full = under(material, kkh_v3_at(worn->colour, 0));
+        const int target[3] = {(int)full.x, (int)full.y, (int)full.z};
+        const int cover = kkh_unit_byte(worn->colour[3]);
+        for (uint32_t at = 0; at < worn->wash->count; at++) {
+            uint8_t *colour = colours + 4 * (size_t)worn->wash->vertices[at];
+            const int weight = cover * worn->wash->weights[at];
+            for (size_t channel = 0; channel < 3; channel++)
+                colour[channel] =
+                    (uint8_t)(colour[channel] + (target[channel] - colour[channel]) * weight / (255 * 255));
+        }
+    }
+}
+
 /* A low-polygon body in the skin's place takes these colours, and counts as the level of its size. */
 static uint32_t level_drawn(const skin_part *skin, const kkh_wearer *wearer)
 {
@@ -104,31 +124,42 @@ static uint32_t level_drawn(const skin_part *skin, const kkh_wearer *wearer)
     return level;
 }
 
+static kkh_skin_age age_of(const skin_part *skin, float lined_from)
+{
+    return skin->painted.years < lined_from ? KKH_SKIN_SMOOTH : KKH_SKIN_LINED;
+}
+
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
 {
-
     skin_part *skin = (skin_part *)part;
-    if (!kkh_complexion_update(&skin->painted, look, paint))
+    const bool washes_changed = kkh_washes_update(&skin->washes, look);
+    if (!kkh_complexion_update(&skin->painted, look, paint) && !washes_changed)
         return;
-    const kkh_skin_textures *textures = skin->textures;
-    const kkh_skin_age age = skin->painted.years < lined_from_years ? KKH_SKIN_SMOOTH : KKH_SKIN_LINED;
+    const kkh_image *image = &skin->textures->colours[age_of(skin, lined_from_years)];
+    const kkh_image *normals = &skin->textures->normals[age_of(skin, furrowed_from_years)];
+    normals = normals->data ? normals : NULL;
+    const bool swaps_images = part->material.colour_image != image || part->material.normal_image != normals;
     const kkh_vec3 colour = colour_mixes(skin, level_drawn(skin, wearer));
     kkh_material *material = &paint->body_materials[KKH_GROUP_SKIN];
     kkh_changes *changes = paint->changes;
-    changes->colours_changed |= write_colours(skin, wearer->body->vertex_count, paint->body_colours);
-    changes->images_changed |= part->material.colour_image != &textures->colours[age];
-    changes->materials_changed |= part->material.colour_image != &textures->colours[age] ||
-                                  kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
+    changes->colours_changed |=
+        write_colours(skin, wearer->body->vertex_count, paint->body_colours) || washes_changed;
+    paint_washes(&skin->washes, colour, paint->body_colours);
+    changes->images_changed |= swaps_images;
+    changes->materials_changed |=
+        swaps_images || kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
     kkh_v3_put(part->material.colour, 0, colour);
-    part->material.colour_image = &textures->colours[age];
-    part->material.normal_image = textures->normals[age].data ? &textures->normals[age] : NULL;
+    part->material.colour_image = image;
+    part->material.normal_image = normals;
     *material = part->material;
     paint->body_materials[KKH_GROUP_TONGUE] = kkh_plain_material(tongue_colour, tongue_roughness);
 }
 
-kkh_status kkh_add_skin(const kkh_wearer *wearer, const kkh_skin_survey *survey, kkh_parts *parts,
+kkh_status kkh_add_skin(const kkh_marked_skin *marked, const kkh_look *look, kkh_parts *parts,
                         kkh_error *error)
 {
+    const kkh_wearer *wearer = marked->wearer;
+    const kkh_skin_survey *survey = marked->survey;
     skin_part *skin = KKH_NEW(parts->arena, skin_part, 1);
     if (!skin)
         return kkh_fail_memory(error);
@@ -143,5 +174,6 @@ kkh_status kkh_add_skin(const kkh_wearer *wearer, const kkh_skin_survey *survey,
                                          .occlusion_image = &skin->textures->sheen},
                             .paint = paint};
     skin->mixed = KKH_NEW_RAW(parts->arena, uint32_t, KKH_SHADES + (size_t)skin->map->mix_count);
-    return skin->mixed ? kkh_parts_add(parts, &skin->part, error) : kkh_fail_memory(error);
+    KKH_TRY(skin->mixed ? kkh_parts_add(parts, &skin->part, error) : kkh_fail_memory(error));
+    return kkh_add_marks(marked, look, parts, &skin->washes, error);
 }

@@ -2,9 +2,10 @@
 #ifndef KKH_SKIN_SKIN_H
 #define KKH_SKIN_SKIN_H
 
-#include "skin/survey.h"
+#include "skin/marks/decal.h"
 
-kkh_status kkh_add_skin(const kkh_wearer *wearer, const kkh_skin_survey *survey, kkh_parts *parts,
+/* With the look's marks. */
+kkh_status kkh_add_skin(const kkh_marked_skin *marked, const kkh_look *look, kkh_parts *parts,
                         kkh_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "geometry/adjacency.h"
+#include "geometry/affine.h"
 #include "makehuman/mhclo.h"
 #include "shape/shape.h"
 #include "skin/survey_hands.h"
@@ -46,6 +47,15 @@ uint32_t kkh_group_vertices(const kkh_pack *pack, const char *name, uint32_t *ve
         if (count < most)
             vertices[count++] = vertex;
     return count;
+}
+
+kkh_vec3 kkh_survey_joint(const kkh_skin_survey *survey, const char *bone)
+{
+    const kkh_rig *rig = survey->body->rig;
+    const uint32_t joint = kkh_rig_find_joint(rig, bone);
+    const kkh_affine to_bone =
+        kkh_affine_from_matrix(rig->inverse_bind + 16 * (size_t)(joint == KKH_NONE ? 0 : joint));
+    return kkh_survey_place(survey, kkh_affine_inverse(&to_bone).origin);
 }
 
 static kkh_vec3 group_centre(const kkh_wearer *wearer, const char *name)

@@ -51,6 +51,9 @@ static inline kkh_vec3 kkh_survey_place(const kkh_skin_survey *survey, kkh_vec3 
     return kkh_v3_scale(kkh_v3_sub(point, survey->origin), 1.0f / survey->millimetre);
 }
 
+/* Where a bone starts, in the survey's millimetres; the root, if the rig has none of that name. */
+kkh_vec3 kkh_survey_joint(const kkh_skin_survey *survey, const char *bone);
+
 /* 1 at the centre, falling smoothly to 0 on the ellipsoid. Both sides of the body count alike. */
 static inline float kkh_patch_weight(kkh_vec3 at, kkh_vec3 centre, kkh_vec3 radii)
 {

@@ -19,7 +19,7 @@ static const float plain_top = -170.0f; /* millimetres from the eyes */
 static const float faintest_hollow = 0.06f;
 
 /* Roughness. */
-static const float dry_skin = 0.57f, oil = -0.15f, hollows = 0.3f;
+static const float dry_skin = 0.61f, oil = -0.15f, hollows = 0.3f;
 static const float lips = 0.36f, nails = 0.30f, mouth_lining = 0.9f;
 
 /* The nose, forehead and cheeks. */

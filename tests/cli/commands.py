@@ -112,8 +112,10 @@ class Results(CommandTest):
         self.assertEqual((code[:4], old_code[:4]), ("kh2.", "kh1."))
         self.kkhuman("convert", code, "-o", "seven.kkhuman")
         self.kkhuman("convert", "seven.kkhuman", "--output=Seven.MHM")
-        for look in (code, old_code, f"https://example.com/?look={code}&a=1", "seven.kkhuman", "Seven.MHM"):
+        for look in (code, f"https://example.com/?look={code}&a=1", "seven.kkhuman", "Seven.MHM"):
             self.assertEqual(self.info(look)["hash"], facts["hash"], look)
+        unmarked = self.kkhuman("code", code, "--mark=none", "--brows=none", "--lashes=none").stdout.strip()
+        self.assertEqual(self.info(old_code)["hash"], self.info(unmarked)["hash"])  # kh1 carries none of those
         scalar = self.info("random:7", kernel="scalar")
         self.assertEqual((scalar["kernel"], scalar["hash"]), ("scalar", facts["hash"]))
         self.assertEqual(facts["pack_id"], self.info(PACK)["pack_id"])

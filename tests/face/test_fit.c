@@ -1,4 +1,6 @@
-#include "face/looking.h"
+#include "support/looking.h"
+
+#include "skin/survey.h"
 
 #include "skin/survey.h"
 
@@ -218,9 +220,44 @@ static void running_out_of_memory_in_a_first_bake_is_an_error(void **state)
     assert_int_equal(heap.live_bytes, 0);
 }
 
+/* From the lowest of the upper lip to the highest of the lower, 7 mm from the middle, where they part most.
+ */
+static float lip_gap(const kkh_look *look)
+{
+    kkh_human *human = must_bake(look, (kkh_bake_options){.flags = BARE});
+    const kkh_skin_survey *survey = NULL;
+    assert_int_equal(kkh_skin_survey_get(kkh_human_wearer(human), &survey, NULL), KKH_OK);
+    float upper = INFINITY, lower = -INFINITY;
+    for (const uint32_t *vertex = survey->skin; vertex < survey->skin + survey->skin_count; vertex++) {
+        const kkh_skin_coords *coords = kkh_coords_of(survey, *vertex);
+        const float y = kkh_v3_at(human->body.positions, *vertex).y;
+        if (coords->lip_ring < 1.0f || coords->lip_ring > 6.0f || fabsf(coords->at.x - 7.0f) > 2.0f)
+            continue;
+        if (kkh_above_mouth(coords, kkh_v3_at(survey->body->normals, *vertex)))
+            upper = kkh_min(upper, y);
+        else
+            lower = kkh_max(lower, y);
+    }
+    kkh_human_destroy(human);
+    return upper - lower;
+}
+
+static void random_people_rest_with_their_lips_closed(void **state)
+{
+    (void)state;
+    kkh_look look;
+    kkh_look_init(&look, test_makehuman_pack());
+    assert_true(lip_gap(&look) > 0.0005f);
+    for (uint64_t seed = 1; seed <= 40; seed++) {
+        look = random_look(test_pack(), seed, KKH_RANDOM_SHAPE);
+        assert_true(lip_gap(&look) < 0.0005f);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_people_rest_with_their_lips_closed),
         cmocka_unit_test(eyeballs_fill_their_sockets_on_any_face),
         cmocka_unit_test(brows_lie_on_the_skin_and_teeth_behind_it),
         cmocka_unit_test(every_face_slider_reshapes_as_a_fresh_bake_would),

@@ -14,6 +14,10 @@ const cli_option cli_look_options[] = {
     {"--set", "NAME=VALUE", "set a slider; 'kkhuman sliders' lists them", CLI_REPEATED},
     {"--skin", "#RRGGBB", "the colour of the skin", CLI_ONCE},
     {"--iris", "#RRGGBB", "the colour of the eyes", CLI_ONCE},
+    {"--mark", "NAME[=#RRGGBB][@STRENGTH]",
+     "add a mark, at a strength from 0 to 1; 'none' takes off all before it", CLI_REPEATED},
+    {"--brows", "SHAPE[=#RRGGBB]", "the shape and colour of the brows; 'none' is the plain shape", CLI_ONCE},
+    {"--lashes", "SHAPE[=#RRGGBB]", "likewise for the lashes", CLI_ONCE},
     {0}};
 
 const cli_option cli_wear_options[] = {
@@ -323,6 +327,47 @@ static kkh_status set_hair(cli_run *run, kkh_look *look)
     return kkh_look_set_hair_length(look, length);
 }
 
+/* NAME[=#RRGGBB][@STRENGTH] */
+static kkh_status add_to_face(cli_run *run, const char *option, const char *text, kkh_look_slot slot,
+                              kkh_look *look)
+{
+    const size_t before_strength = slot == KKH_LOOK_MARKS ? strcspn(text, "@") : strlen(text);
+    const size_t before_colour = strcspn(text, slot == KKH_LOOK_MARKS ? "=@" : "=");
+    const kkh_span typed = kkh_span_trim((kkh_span){text, before_colour});
+    const char *name = kkh_arena_text(&run->arena, typed.start, typed.length);
+    if (!name)
+        return kkh_fail_memory(&run->error);
+    if (is_none(name) && slot == KKH_LOOK_MARKS)
+        return kkh_look_remove_item(look, slot, NULL);
+    KKH_TRY(is_none(name) ? kkh_look_remove_item(look, slot, NULL)
+                          : kkh_look_add_item(look, slot, name, &run->error));
+    const char *item = slot == KKH_LOOK_MARKS ? name : NULL;
+    float value[3];
+    if (text[before_colour] == '=') {
+        KKH_TRY(read_colour(
+            run, option, (kkh_span){text + before_colour + 1, before_strength - before_colour - 1}, value));
+        KKH_TRY(kkh_look_set_property(look, slot, item, "colour", value, &run->error));
+    }
+    if (text[before_strength] == '\0')
+        return KKH_OK;
+    const char *strength = text + before_strength + 1;
+    if (!kkh_span_to_float(kkh_span_trim(kkh_span_of(strength)), value) || value[0] < 0.0f || value[0] > 1.0f)
+        return cli_fail_usage(run, "%s takes a strength from 0 to 1 after the @, not \"%s\"", option,
+                              strength);
+    return kkh_look_set_property(look, slot, item, "strength", value, &run->error);
+}
+
+static kkh_status set_face(cli_run *run, kkh_look *look)
+{
+    for (size_t index = 0; cli_value_at(run, "--mark", index); index++)
+        KKH_TRY(add_to_face(run, "--mark", cli_value_at(run, "--mark", index), KKH_LOOK_MARKS, look));
+    if (cli_has(run, "--brows"))
+        KKH_TRY(add_to_face(run, "--brows", cli_value(run, "--brows"), KKH_LOOK_BROWS, look));
+    if (cli_has(run, "--lashes"))
+        KKH_TRY(add_to_face(run, "--lashes", cli_value(run, "--lashes"), KKH_LOOK_LASHES, look));
+    return KKH_OK;
+}
+
 kkh_status cli_load_look(cli_run *run, const char *text, cli_person *person)
 {
     if (text)
@@ -336,6 +381,7 @@ kkh_status cli_load_look(cli_run *run, const char *text, cli_person *person)
     if (text)
         KKH_TRY(set_sliders(run, person->look));
     KKH_TRY(set_colours(run, person->look));
+    KKH_TRY(set_face(run, person->look));
     KKH_TRY(set_hair(run, person->look));
     KKH_TRY(wear_all(run, person->look));
     return style_garments(run, person->look);

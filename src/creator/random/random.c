@@ -2,7 +2,8 @@
 #include "creator/random/random.h"
 
 enum {
-    EVERY_ASPECT = KKH_RANDOM_SHAPE | KKH_RANDOM_COLOURS | KKH_RANDOM_HAIR | KKH_RANDOM_CLOTHES
+    EVERY_ASPECT =
+        KKH_RANDOM_SHAPE | KKH_RANDOM_COLOURS | KKH_RANDOM_HAIR | KKH_RANDOM_CLOTHES | KKH_RANDOM_MARKS
 };
 
 #define HEAVIEST_WEIGHT 1e6f /* so that no sum of them overflows */
@@ -27,7 +28,7 @@ kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_op
     ours.limits = &rules.limits;
 
     kkh_random seeds = {seed};
-    kkh_random streams[4];
+    kkh_random streams[5];
     for (size_t at = 0; at < KKH_COUNT_OF(streams); at++)
         streams[at].state = kkh_random_bits(&seeds);
 
@@ -41,6 +42,8 @@ kkh_status kkh_look_randomise(kkh_look *look, uint64_t seed, const kkh_random_op
         kkh_draw_hair(&drawn, &streams[2], &ours);
     if (ours.aspects & KKH_RANDOM_CLOTHES)
         KKH_TRY(kkh_draw_clothes(&drawn, &streams[3], &ours, error));
+    if (ours.aspects & KKH_RANDOM_MARKS && drawn.pack)
+        kkh_draw_marks(&drawn, &streams[4], &ours);
     kkh_look_assign(look, &drawn);
     return KKH_OK;
 }

@@ -22,6 +22,7 @@ void kkh_draw_colours(kkh_look *look, kkh_random *random);
 void kkh_draw_hair(kkh_look *look, kkh_random *random, const kkh_random_options *options);
 kkh_status kkh_draw_clothes(kkh_look *look, kkh_random *random, const kkh_random_options *options,
                             kkh_error *error);
+void kkh_draw_marks(kkh_look *look, kkh_random *random, const kkh_random_options *options);
 
 static inline float kkh_look_years(const kkh_look *look)
 {

@@ -3,6 +3,7 @@
 
 #define USUAL_OLDEST_YEARS 78.0f
 #define FARTHEST_DEVIATIONS 2.4f /* nobody is drawn from the tails beyond */
+#define FARTHEST_DETAIL 0.6f     /* of the way to a slider's end; beyond it faces turn to caricature */
 #define MIXED_ANCESTRY_CHANCE 0.3f
 #define LEAST_UNMIXED_SHARE 0.85f
 #define FEWEST_MOVED_DETAILS 3.0f /* on average, so that the player sees a small group change */
@@ -56,19 +57,22 @@ static const detail_rule detail_rules[] = {
     {"breast/nipple", 0.0f, 0.0f, true},
     {"armslegs/l-hand-trans", 0.0f, 0.0f, true},
     {"armslegs/l-foot-trans", 0.0f, 0.0f, true},
-    {"head/head-scale", 0.3f, 0.11f, false},
-    {"head/", 0.25f, 0.24f, false},
-    {"eyes/l-eye-trans", 0.3f, 0.14f, false},
-    {"eyes/", 0.25f, 0.22f, false},
-    {"nose/", 0.35f, 0.2f, false},
-    {"mouth/mouth-trans", 0.25f, 0.12f, false},
-    {"mouth/", 0.3f, 0.2f, false},
+    {"head/head-scale", 0.35f, 0.13f, false},
+    {"head/head-age", 0.0f, 0.24f, true},
+    {"head/", 0.25f, 0.28f, false},
+    {"eyes/l-eye-trans", 0.3f, 0.22f, false},
+    {"eyes/l-eye-height", 0.2f, 0.18f, false},
+    {"eyes/", 0.25f, 0.34f, false},
+    {"nose/nose-trans", 0.3f, 0.2f, false},
+    {"nose/", 0.35f, 0.33f, false},
+    {"mouth/mouth-trans", 0.25f, 0.16f, false},
+    {"mouth/", 0.28f, 0.28f, false},
     {"chin/chin-jaw-drop", 0.2f, 0.1f, false},
-    {"chin/", 0.45f, 0.22f, false},
-    {"cheek/", 0.4f, 0.22f, false},
-    {"eyebrows/", 0.5f, 0.22f, false},
-    {"forehead/", 0.3f, 0.16f, false},
-    {"ears/", 0.15f, 0.2f, false},
+    {"chin/", 0.45f, 0.26f, false},
+    {"cheek/", 0.45f, 0.3f, false},
+    {"eyebrows/", 0.5f, 0.2f, false},
+    {"forehead/", 0.3f, 0.24f, false},
+    {"ears/", 0.15f, 0.3f, false},
     {"armslegs/", 0.05f, 0.12f, false},
     {"measure/", 0.3f, 0.1f, true},
     {"bodyshapes/", 0.1f, 0.25f, true},
@@ -198,7 +202,8 @@ static void draw_details(const drawing *draw)
         const detail_rule *rule = rule_for(shown->name);
         const bool moves =
             kkh_random_chance(draw->random, kkh_max(rule->chance, FEWEST_MOVED_DETAILS / drawn));
-        float move = bell(draw, 0.0f, rule->spread) * (shown->maximum - shown->default_value);
+        float move = kkh_clamp(bell(draw, 0.0f, rule->spread), -FARTHEST_DETAIL, FARTHEST_DETAIL) *
+                     (shown->maximum - shown->default_value);
         if (!moves || shown->flags & KKH_SLIDER_HIDDEN || (rule->on_request && !draw->chosen))
             move = 0.0f;
         put_pair(draw, slider,
@@ -223,6 +228,31 @@ static void add_stoutness(const drawing *draw)
         const uint32_t slider = kkh_pack_find_slider(pack, parts[at].slider, NULL);
         if (slider != KKH_NONE)
             put_pair(draw, slider, parts[at].most * stoutness);
+    }
+}
+
+/* MakeHuman's face has wide eyes and parted lips, and its oldest is only a little older than its 65. */
+static void settle_face(const drawing *draw)
+{
+    static const struct {
+        const char *slider;
+        float young, old;
+        float more_if_asian; /* MakeHuman parts those lips most, and its lids are already low */
+        float deviation;
+    } settings[] = {{"eyes/l-eye-height2-decr|incr", -0.3f, -0.3f, 0.25f, 0.14f},
+                    {"mouth/mouth-lowerlip-middle-down|up", -0.3f, -0.25f, -0.4f, 0.0f},
+                    {"mouth/mouth-lowerlip-volume-decr|incr", 0.25f, 0.15f, 0.2f, 0.05f},
+                    {"mouth/mouth-angles-down|up", 0.2f, 0.25f, 0.1f, 0.14f},
+                    {"head/head-age-decr|incr", 0.0f, 0.6f, 0.0f, 0.12f}};
+    const float asian = kkh_look_macro(draw->look, KKH_MACRO_ASIAN);
+    const float old = kkh_smoothstep(45.0f, KKH_OLDEST_YEARS, kkh_look_years(draw->look));
+    for (size_t at = 0; !draw->chosen && at < KKH_COUNT_OF(settings); at++) {
+        const uint32_t slider = kkh_pack_find_slider(draw->look->pack, settings[at].slider, NULL);
+        const float mean =
+            kkh_lerp(settings[at].young, settings[at].old, old) + settings[at].more_if_asian * asian;
+        const float value = bell(draw, mean, settings[at].deviation);
+        if (slider != KKH_NONE)
+            put_pair(draw, slider, kkh_clamp(value, -FARTHEST_DETAIL, FARTHEST_DETAIL));
     }
 }
 
@@ -260,5 +290,6 @@ kkh_status kkh_draw_shape(kkh_look *look, kkh_random *random, const bool *chosen
     draw_macros(&draw);
     draw_details(&draw);
     add_stoutness(&draw);
+    settle_face(&draw);
     return draw_adult_height(&draw, error);
 }

@@ -1,6 +1,9 @@
 #include "person.h"
 #include "report.h"
 
+#include "face/art.h"
+#include "skin/marks/library.h"
+
 static void report_name(cli_report *report, const char *name, const char *key, const char *value)
 {
     cli_report_begin_row(report, name);
@@ -31,6 +34,27 @@ static kkh_status report_hair(cli_run *run, cli_report *report, bool beards)
     return KKH_OK;
 }
 
+static kkh_status report_face(cli_run *run, cli_report *report)
+{
+    kkh_mark_list marks;
+    KKH_TRY(kkh_marks_list(&run->arena, run->assets, &marks, &run->error));
+    cli_report_begin_list(report, "marks");
+    for (uint32_t index = 0; index < marks.count; index++)
+        report_name(report, marks.items[index].name, "group", marks.items[index].group);
+    cli_report_end_list(report);
+    for (int lashes = 0; lashes < 2; lashes++) {
+        kkh_brow_shapes shapes;
+        KKH_TRY(kkh_brow_shapes_list(&run->arena, lashes ? KKH_LOOK_LASHES : KKH_LOOK_BROWS, &shapes,
+                                     &run->error));
+        cli_report_begin_list(report, lashes ? "lashes" : "brows");
+        for (uint32_t index = 0; index < shapes.count; index++)
+            report_name(report, shapes.items[index].name, "group", "Built in");
+        report_assets(report, run->assets, lashes ? KKH_ASSET_LASHES : KKH_ASSET_BROWS, "group");
+        cli_report_end_list(report);
+    }
+    return KKH_OK;
+}
+
 static kkh_status report_garments(cli_run *run, cli_report *report)
 {
     kkh_wardrobe *wardrobe = cli_open_wardrobe(run);
@@ -44,7 +68,7 @@ static kkh_status report_garments(cli_run *run, cli_report *report)
     report_assets(report, run->assets, KKH_ASSET_CLOTHES, "slot");
     cli_report_end_list(report);
     kkh_wardrobe_destroy(wardrobe);
-    return KKH_OK;
+    return report_face(run, report);
 }
 
 static kkh_status run_styles(cli_run *run)

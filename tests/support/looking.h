@@ -1,6 +1,6 @@
 /* Looks at a baked face as a renderer would, from the body's public arrays alone. */
-#ifndef KKH_TESTS_FACE_LOOKING_H
-#define KKH_TESTS_FACE_LOOKING_H
+#ifndef KKH_TESTS_LOOKING_H
+#define KKH_TESTS_LOOKING_H
 
 #include "support/people.h"
 
@@ -27,8 +27,14 @@ patch patch_around(const kkh_body *body, const char *surface, kkh_vec3 centre, f
 /* The first front face that a ray meets. `alpha` is of all its layers together. */
 sighting look_along(const patch *seen, kkh_vec3 from, kkh_vec3 direction);
 
+/* The mean over a square of rays, `step` apart, that start 3 cm before a point. */
+sighting look_at(const kkh_human *human, const char *surface, kkh_vec3 point, kkh_vec3 direction, float step);
+/* The same from the front, in millimetres from the left eye's centre. */
+sighting face_at(const kkh_human *human, const char *surface, float x, float y, float step);
+
 kkh_vec3 joint_place(const kkh_human *human, const char *bone);
 kkh_vec3 bone_tail_place(const kkh_human *human, const char *bone);
 float brightness(kkh_vec3 colour);
+float redness(kkh_vec3 colour);
 
 #endif

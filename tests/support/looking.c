@@ -1,4 +1,4 @@
-#include "face/looking.h"
+#include "support/looking.h"
 
 #include <float.h>
 #include <string.h>
@@ -97,4 +97,36 @@ kkh_vec3 bone_tail_place(const kkh_human *human, const char *bone)
 float brightness(kkh_vec3 colour)
 {
     return (colour.x + colour.y + colour.z) / 3.0f;
+}
+
+sighting look_at(const kkh_human *human, const char *surface, kkh_vec3 point, kkh_vec3 direction, float step)
+{
+    const patch seen = patch_around(kkh_human_body(human), surface, point, 0.06f);
+    const kkh_vec3 right = kkh_v3_perpendicular(direction);
+    const kkh_vec3 up = kkh_v3_cross(direction, right);
+    sighting mean = {0};
+    for (int row = -2; row <= 2; row++) {
+        for (int column = -2; column <= 2; column++) {
+            const kkh_vec3 aside = kkh_v3_add_scaled(kkh_v3_scale(right, (float)column), up, (float)row);
+            const sighting each =
+                look_along(&seen, kkh_v3_add_scaled(kkh_v3_add_scaled(point, aside, step), direction, -0.03f),
+                           direction);
+            assert_non_null(each.surface);
+            mean.colour = kkh_v3_add_scaled(mean.colour, each.colour, 1.0f / 25.0f);
+            mean.alpha += each.alpha / 25.0f;
+        }
+    }
+    test_free(seen.indices);
+    return mean;
+}
+
+sighting face_at(const kkh_human *human, const char *surface, float x, float y, float step)
+{
+    return look_at(human, surface, kkh_v3_add_scaled(joint_place(human, "eye.L"), kkh_v3(x, y, 20.0f), 1e-3f),
+                   kkh_v3(0.0f, 0.0f, -1.0f), step * 1e-3f);
+}
+
+float redness(kkh_vec3 colour)
+{
+    return colour.x / colour.y;
 }

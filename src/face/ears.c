@@ -1,0 +1,151 @@
+#include "face/ears.h"
+
+#include "base/bits.h"
+#include "face/art.h"
+
+#include <string.h>
+
+/* MakeHuman's small point picks out the top of each ear, and tapers it. */
+static const char *const point_sliders[2] = {"ears/l-ear-shape-pointed|triangle",
+                                             "ears/r-ear-shape-pointed|triangle"};
+
+typedef struct ear_pull {
+    uint32_t point;
+    kkh_vec3 offset; /* at full length, in spans from one ear's tip to the other's */
+} ear_pull;
+
+typedef struct kkh_ear_pulls {
+    uint32_t tips[2];
+    uint32_t count;
+    ear_pull *items;
+} kkh_ear_pulls;
+
+typedef struct ear_art {
+    float tip[3];    /* how far the left one's goes, in those spans */
+    float sharpness; /* the power of a point's share of the small point's move */
+    float taper;     /* how many times that move is added */
+} ear_art;
+
+static const kkh_look_item *find_ears(const kkh_look *look)
+{
+    for (uint32_t at = 0; at < kkh_look_count(look, KKH_LOOK_MARKS); at++)
+        if (kkh_span_equals_any_case(kkh_span_of(kkh_look_at(look, KKH_LOOK_MARKS, at)->name),
+                                     KKH_POINTED_EARS))
+            return kkh_look_at(look, KKH_LOOK_MARKS, at);
+    return NULL;
+}
+
+float kkh_ear_length(const kkh_look *look)
+{
+    const kkh_look_item *item = find_ears(look);
+    return item ? item->numbers[KKH_ITEM_STRENGTH] : 0.0f;
+}
+
+static kkh_vec3 move_of(const float *before, const float *after, uint32_t point)
+{
+    return kkh_v3_sub(kkh_point_at(after, point), kkh_point_at(before, point));
+}
+
+static bool list_pulls(kkh_arena *arena, const ear_art *art, const float *before, const float *after,
+                       uint32_t point_count, kkh_ear_pulls *pulls)
+{
+    float longest[2] = {0.0f, 0.0f};
+    size_t moved = 0;
+    for (uint32_t point = 0; point < point_count; point++) {
+        const size_t side = kkh_point_at(before, point).x < 0.0f;
+        const float length = kkh_v3_length(move_of(before, after, point));
+        pulls->tips[side] = length > longest[side] ? point : pulls->tips[side];
+        longest[side] = kkh_max(longest[side], length);
+        moved += length > 0.0f;
+    }
+    const float span =
+        kkh_v3_distance(kkh_point_at(before, pulls->tips[0]), kkh_point_at(before, pulls->tips[1]));
+    pulls->items = KKH_NEW(arena, ear_pull, moved);
+    for (uint32_t point = 0; pulls->items && span > 0.0f && point < point_count; point++) {
+        const size_t side = kkh_point_at(before, point).x < 0.0f;
+        const kkh_vec3 move = move_of(before, after, point);
+        if (kkh_v3_length(move) == 0.0f)
+            continue;
+        const kkh_vec3 tip = {side ? -art->tip[0] : art->tip[0], art->tip[1], art->tip[2]};
+        const float share = kkh_pow(kkh_v3_length(move) / longest[side], art->sharpness);
+        pulls->items[pulls->count++] =
+            (ear_pull){point, kkh_v3_add_scaled(kkh_v3_scale(tip, share), move, art->taper / span)};
+    }
+    return pulls->items != NULL;
+}
+
+static bool find_pulls(kkh_arena *arena, kkh_arena *scratch, const kkh_shape_plan *plan, const ear_art *art,
+                       kkh_ear_pulls *pulls)
+{
+    const kkh_pack *pack = plan->pack;
+    void *memory = KKH_NEW_RAW(scratch, char, kkh_shape_size(plan, false));
+    float *values = kkh_arena_copy(scratch, plan->default_values, pack->info.slider_count, sizeof *values);
+    if (!memory || !values)
+        return false;
+    kkh_shape shape;
+    kkh_shape_start(&shape, plan, false, memory);
+    (void)kkh_shape_update(&shape, values);
+    const float *before = kkh_arena_copy(scratch, shape.points, plan->point_count, 4 * sizeof *before);
+    for (size_t side = 0; side < 2; side++) {
+        const uint32_t slider = kkh_pack_find_slider(pack, point_sliders[side], NULL);
+        if (slider != KKH_NONE)
+            values[slider] = pack->sliders[slider].shown.minimum;
+    }
+    (void)kkh_shape_update(&shape, values);
+    return before && list_pulls(arena, art, before, shape.points, plan->point_count, pulls);
+}
+
+static kkh_status build_pulls(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const kkh_shape_plan *plan = NULL;
+    cJSON *json = NULL;
+    KKH_TRY(kkh_shape_plan_get(context, &plan, error));
+    KKH_TRY(kkh_face_art_parse("marks/pointed-ears.json", &arena->allocator, &json, error));
+    ear_art art = {.sharpness = kkh_json_get_float(json, "sharpness", 1.0f),
+                   .taper = kkh_json_get_float(json, "taper", 1.0f)};
+    (void)kkh_json_to_floats(kkh_json_get(json, "tip"), art.tip, 3);
+    cJSON_Delete(json);
+    kkh_ear_pulls *pulls = KKH_NEW(arena, kkh_ear_pulls, 1);
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    const bool found = pulls && find_pulls(arena, &scratch, plan, &art, pulls);
+    kkh_arena_release(&scratch);
+    *item = pulls;
+    return found ? KKH_OK : kkh_fail_memory(error);
+}
+
+kkh_status kkh_ears_prepare(kkh_arena *arena, const kkh_look *look, kkh_ears *ears, kkh_error *error)
+{
+    if (ears->pulls || !find_ears(look))
+        return KKH_OK;
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(look->pack->cache, build_pulls, "", look->pack, &item, error));
+    const kkh_ear_pulls *pulls = item;
+    ears->unpulled = KKH_NEW_RAW(arena, kkh_vec3, pulls->count);
+    if (!ears->unpulled)
+        return kkh_fail_memory(error);
+    ears->pulls = pulls;
+    return KKH_OK;
+}
+
+bool kkh_shape_update_with_ears(kkh_shape *shape, const float *values, kkh_ears *ears, float length)
+{
+    const kkh_ear_pulls *pulls = ears->pulls;
+    if (!pulls || (length == 0.0f && ears->length == 0.0f))
+        return kkh_shape_update(shape, values);
+    for (size_t at = 0; ears->length > 0.0f && at < pulls->count; at++)
+        kkh_v3_put(shape->points + 4 * (size_t)pulls->items[at].point, 0, ears->unpulled[at]);
+    const bool moved = kkh_shape_update(shape, values) || length != ears->length;
+    const float span = kkh_v3_distance(kkh_point_at(shape->points, pulls->tips[0]),
+                                       kkh_point_at(shape->points, pulls->tips[1]));
+    for (size_t at = 0; at < pulls->count; at++) {
+        const uint32_t point = pulls->items[at].point;
+        ears->unpulled[at] = kkh_point_at(shape->points, point);
+        if (length > 0.0f)
+            kkh_v3_put(shape->points + 4 * (size_t)point, 0,
+                       kkh_v3_add_scaled(ears->unpulled[at], pulls->items[at].offset, length * span));
+        if (moved)
+            kkh_bit_set(shape->moved_bits, point / KKH_BLOCK);
+    }
+    ears->length = length;
+    return moved;
+}

@@ -1,0 +1,146 @@
+#include "skin/marks/marks.h"
+
+#include "image/colour.h"
+#include "image/image.h"
+#include "skin/palette.h"
+
+#include <string.h>
+
+/* In metres. Decals lie under the brows, and far enough apart for a depth buffer at their level's distance.
+ */
+static const float lifts[KKH_LEVELS] = {0.00012f, 0.0003f, 0.0008f, 0.0f};
+static const float lift_of_layer = 0.12f; /* as a share of that */
+
+typedef struct decal_part {
+    kkh_part part;
+    const kkh_mark *mark;
+    const uint32_t *roots;
+    uint32_t item;
+    float lift;
+} decal_part;
+
+/* Returns whether `colour` changed. */
+static bool update_colour(const kkh_mark *mark, const kkh_look *look, uint32_t index, kkh_vec3 picture,
+                          float colour[4])
+{
+    const kkh_look_item *item = kkh_look_at(look, KKH_LOOK_MARKS, index);
+    const float *chosen = kkh_item_colour(item, 0, NULL);
+    const kkh_vec3 tone = kkh_linear_colour(kkh_look_skin(look));
+    const kkh_vec3 usual = kkh_v3_lerp(mark->colour.on_fair, mark->colour.on_dark, kkh_tone_darkness(tone));
+    const kkh_vec3 own = mark->colour.tints ? kkh_v3_min(kkh_tinted(usual, tone), KKH_WHITE) : usual;
+    const kkh_vec3 now = kkh_tinted(chosen ? kkh_linear_colour(chosen) : own, picture);
+    const float alpha = mark->opacity * item->numbers[KKH_ITEM_STRENGTH];
+    const bool changed = colour[0] != now.x || colour[1] != now.y || colour[2] != now.z || colour[3] != alpha;
+    kkh_v3_put(colour, 0, now);
+    colour[3] = alpha;
+    return changed;
+}
+
+bool kkh_washes_update(kkh_washes *washes, const kkh_look *look)
+{
+    bool changed = false;
+    for (uint32_t at = 0; at < washes->count; at++) {
+        kkh_worn_wash *worn = &washes->items[at];
+        changed |= update_colour(worn->found.mark, look, worn->item, worn->found.picture->mean, worn->colour);
+    }
+    return changed;
+}
+
+static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
+{
+    const decal_part *decal = (decal_part *)part;
+    const kkh_body *body = wearer->body;
+    for (uint32_t vertex = 0; vertex < part->vertex_count; vertex++) {
+        const uint32_t root = decal->roots[vertex];
+        if (wearer->moved_vertices && !kkh_bit_test(wearer->moved_vertices, root / KKH_BLOCK))
+            continue;
+        const kkh_vec3 normal = kkh_v3_at(body->normals, root);
+        kkh_v3_put(shape->positions, vertex,
+                   kkh_v3_add_scaled(kkh_v3_at(body->positions, root), normal, decal->lift));
+        kkh_v3_put(shape->normals, vertex, normal);
+        kkh_bit_set(shape->moved, vertex / KKH_BLOCK);
+    }
+}
+
+static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
+{
+    (void)wearer;
+    const decal_part *decal = (decal_part *)part;
+    paint->changes->materials_changed |=
+        update_colour(decal->mark, look, decal->item, KKH_WHITE, part->material.colour);
+}
+
+const uint32_t *kkh_decal_roots(const kkh_part *part)
+{
+    return part->fit == fit ? ((const decal_part *)part)->roots : NULL;
+}
+
+static kkh_status add_decal(const kkh_marked_skin *skin, const kkh_found_mark *found, uint32_t item,
+                            kkh_parts *parts, kkh_error *error)
+{
+    const kkh_decal *mesh = NULL;
+    KKH_TRY(kkh_decal_get(skin, found, &mesh, error));
+    if (mesh->part.index_count == 0)
+        return KKH_OK;
+    decal_part *decal = KKH_NEW(parts->arena, decal_part, 1);
+    if (!decal)
+        return kkh_fail_memory(error);
+    const float lift = lifts[skin->wearer->options->lod] * (1.0f + lift_of_layer * (float)item);
+    *decal = (decal_part){mesh->part, found->mark, mesh->roots, item, lift};
+    decal->part.name = found->mark->name;
+    decal->part.material = (kkh_material){.roughness = found->mark->roughness,
+                                          .alpha_mode = KKH_ALPHA_BLEND,
+                                          .alpha_cutoff = 0.5f,
+                                          .colour_image = &found->picture->image};
+    decal->part.role = KKH_PART_BODY;
+    decal->part.fit = fit;
+    decal->part.paint = paint;
+    return kkh_parts_add(parts, &decal->part, error);
+}
+
+/* A decal copies our own skin, so it would not lie on a proxy. */
+static bool takes_decal(const kkh_wearer *wearer, const kkh_look *look, const kkh_mark *mark)
+{
+    const uint32_t level = wearer->options->lod;
+    const kkh_look_item *proxy = kkh_look_at(look, KKH_LOOK_PROXY, 0);
+    if (!wearer->minor && (proxy->name[0] || proxy->uuid[0]) &&
+        kkh_assets_choose(wearer->options->assets, KKH_ASSET_PROXY, proxy))
+        return false;
+    return level < KKH_FIRST_DISTANT_LEVEL || (level + 1 < KKH_LEVELS && !mark->is_subtle);
+}
+
+kkh_status kkh_add_marks(const kkh_marked_skin *skin, const kkh_look *look, kkh_parts *parts,
+                         kkh_washes *washes, kkh_error *error)
+{
+    const kkh_wearer *wearer = skin->wearer;
+    const uint32_t count = kkh_look_count(look, KKH_LOOK_MARKS);
+    *washes = (kkh_washes){0, count > 0 ? KKH_NEW(parts->arena, kkh_worn_wash, count) : NULL};
+    if (count > 0 && !washes->items)
+        return kkh_fail_memory(error);
+    for (uint32_t item = 0; item < count; item++) {
+        const char *name = kkh_look_at(look, KKH_LOOK_MARKS, item)->name;
+        kkh_found_mark found = {0};
+        kkh_error cause;
+        const kkh_status status = kkh_mark_find(wearer->cache, wearer->options->assets, name, &found, &cause);
+        if (status == KKH_ERROR_NOT_FOUND)
+            kkh_note(&wearer->options->reporter, KKH_NOTE_MISSING, name, "%s.", cause.message);
+        else
+            KKH_TRY(kkh_asset_skip(&wearer->options->reporter, name, status, &cause, error));
+        if (!found.picture)
+            continue;
+        const uint32_t places = kkh_mark_places_on(wearer, found.mark);
+        if (places < found.mark->place_count)
+            kkh_note(&wearer->options->reporter, KKH_NOTE_REPLACED, name,
+                     "Under 18, \"%s\" shows only where it lies on the face or the hands.", name);
+        if (places == 0)
+            continue;
+        if (takes_decal(wearer, look, found.mark)) {
+            KKH_TRY(add_decal(skin, &found, item, parts, error));
+            continue;
+        }
+        kkh_worn_wash *worn = &washes->items[washes->count++];
+        *worn = (kkh_worn_wash){.found = found, .item = item};
+        KKH_TRY(kkh_wash_get(skin, &found, &worn->wash, error));
+    }
+    return KKH_OK;
+}
