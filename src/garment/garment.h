@@ -4,7 +4,9 @@
  *     fit/        the dress form, and all that runs when a body changes shape
  *     cloth/      the mesh that is cut
  *     mannequin/  the reference body as cloth, which knows where each of its points lies
- *     cut/        from a recipe's pieces on the mannequin to vertices that are bound to the form */
+ *     cut/        from a recipe's pieces on the mannequin to vertices that are bound to the form
+ *
+ * The files beside this one put cut garments on one person. */
 #ifndef KKH_GARMENT_GARMENT_H
 #define KKH_GARMENT_GARMENT_H
 

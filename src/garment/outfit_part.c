@@ -14,6 +14,9 @@ enum {
     FIRST_LEVEL_WITHOUT_SHADOWS = 2 /* whose triangles would spread them too far */
 };
 
+/* Wear darkens all that does not rub, and this brings the mean back to the colour that was chosen. */
+#define WEAR_GAIN 0.75f
+
 /* What a person's garments share. */
 typedef struct outfit {
     const kkh_reference_form *figure;
@@ -163,8 +166,11 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     if (!job->first && memcmp(chosen, self->colours, sizeof chosen) == 0)
         return;
     memcpy(self->colours, chosen, sizeof chosen);
+    const kkh_vec3 dyed = self->printed.print ? draw_print(self) : kkh_linear_colour(chosen[0]);
+    const float brightest = kkh_max(kkh_max(dyed.x, dyed.y), kkh_max(dyed.z, 1e-3f));
     float cloth[3];
-    kkh_v3_put(cloth, 0, self->printed.print ? draw_print(self) : kkh_linear_colour(chosen[0]));
+    kkh_v3_put(cloth, 0,
+               kkh_v3_scale(dyed, kkh_min(1.0f + WEAR_GAIN * garment->recipe.wear, 1.0f / brightest)));
     job->changes->materials_changed = true;
     job->changes->images_changed |= self->printed.print != NULL;
     if (!mix_palette(self, cloth) && !job->first)

@@ -37,9 +37,9 @@ typedef struct room_tally {
  * just behind it or it is on the rim of a hole where triangles were dropped. */
 room_tally room_look_for_gaps(const room_layers *layers, const float *positions, const float *normals);
 
-/* The same at four moments spread through the first clip. `phase`, from 0 to 1, shifts them. */
+/* The same at four moments spread through a clip. `phase`, from 0 to 1, shifts them. */
 room_tally room_watch_clip(const room_layers *layers, const kkh_body *body, const kkh_clips *clips,
-                           float phase);
+                           uint32_t clip, float phase);
 
 void room_tally_add(room_tally *sum, room_tally more);
 

@@ -219,10 +219,10 @@ room_tally room_look_for_gaps(const room_layers *layers, const float *positions,
 }
 
 room_tally room_watch_clip(const room_layers *layers, const kkh_body *body, const kkh_clips *clips,
-                           float phase)
+                           uint32_t clip, float phase)
 {
     kkh_error error;
-    kkh_motion *motion = kkh_motion_bind(clips, 0, body, NULL, &error);
+    kkh_motion *motion = kkh_motion_bind(clips, clip, body, NULL, &error);
     assert_non_null(motion);
     kkh_transform *pose = calloc(body->rig->joint_count, sizeof *pose);
     float *matrices = calloc(body->rig->joint_count, 16 * sizeof(float));
@@ -233,7 +233,7 @@ room_tally room_watch_clip(const room_layers *layers, const kkh_body *body, cons
                                    .normals = posed + 3 * (size_t)body->vertex_count};
     room_tally tally = {0};
     for (uint32_t moment = 0; moment < MOMENTS; moment++) {
-        const float time = kkh_clips_duration(clips, 0) * ((float)moment + phase) / MOMENTS;
+        const float time = kkh_clips_duration(clips, clip) * ((float)moment + phase) / MOMENTS;
         assert_ok(kkh_motion_sample(motion, body->rig, time, KKH_PLAY_LOOP, pose, &error), error);
         kkh_pose_skinning_matrices(body->rig, pose, matrices);
         assert_ok(kkh_skin(body, &skinning, &error), error);

@@ -84,7 +84,7 @@ static void assert_well_dressed(const char *name, const kkh_body *bare, const kk
     room_layers *layers = room_layers_find(body);
     room_tally tally = room_look_for_gaps(layers, body->positions, body->normals);
     if (clips)
-        room_tally_add(&tally, room_watch_clip(layers, body, clips, 0.0f));
+        room_tally_add(&tally, room_watch_clip(layers, body, clips, 0, 0.0f));
     print_message("%s: %u of %u covered vertices show; %u of %u pixels are holes\n", name,
                   (unsigned)tally.showing, (unsigned)tally.drawn, (unsigned)seen.holes, (unsigned)seen.cloth);
     assert_true(tally.showing * (strstr(name, "a_pose") ? 50 : 400) <

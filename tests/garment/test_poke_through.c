@@ -1,25 +1,41 @@
 /* How many of the drawn vertices that clothes cover come through them, on 50 people, at rest and through a
- * walk and a jog. The bounds are the figures of docs/quality.md. */
+ * walk, a jog, a crouch and sitting. The bounds are the figures of docs/quality.md. */
 #include "fitting_room.h"
 
 #include <stdlib.h>
 
 enum {
-    PEOPLE = 50
+    PEOPLE = 50,
+    COSTUMES = 8
 };
+
+/* Hoods, long coats, armour and open shoes, which the fitting room's outfits lack. */
+static const char *const costumes[COSTUMES] = {"hoodie,jeans,sandals",
+                                               "blouse,skirt,trench coat,heels",
+                                               "t-shirt,jeans,parka,boots",
+                                               "polo,trousers,lab coat,shoes",
+                                               "kimono,sandals",
+                                               "robe,ankle boots",
+                                               "tunic,leggings,leather armour,knee boots,cape",
+                                               "plate armour,plate greaves,boots,cloak"};
+
+static const char *outfit_at(uint32_t index)
+{
+    return index < ROOM_OUTFITS ? room_outfit(index) : costumes[index - ROOM_OUTFITS];
+}
 
 /* What is covered is decided on the default adult or child, so that cloth which misses another body is
  * noticed. */
 static room_layers *layers_of(uint32_t outfit, const kkh_look *person)
 {
     const bool minor = kkh_look_get(person, "macrodetails/Age") < kkh_age_from_years(18.0f);
-    static room_layers *known[2][ROOM_OUTFITS];
-    room_layers **layers = &known[minor][outfit % ROOM_OUTFITS];
+    static room_layers *known[2][ROOM_OUTFITS + COSTUMES];
+    room_layers **layers = &known[minor][outfit];
     if (!*layers) {
         kkh_look *look = kkh_look_create(test_pack(), NULL);
         if (minor)
             kkh_look_set(look, "macrodetails/Age", kkh_age_from_years(17.0f));
-        room_wear(look, room_outfit(outfit));
+        room_wear(look, outfit_at(outfit));
         kkh_human *human = room_bake(look, 0);
         *layers = room_layers_find(kkh_human_body(human));
         kkh_human_destroy(human);
@@ -34,19 +50,21 @@ typedef struct bounds {
 } bounds;
 
 /* `clips` is NULL for the rest pose. */
-static void watch_everyone(const char *what, const kkh_clips *clips, bounds most)
+static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t clip, bool in_costume,
+                           bounds most)
 {
     (void)test_makehuman_pack(); /* the bounds are for its people */
     room_tally total = {0};
     uint64_t worst = 0;
-    for (uint32_t person = 0; person < PEOPLE; person++) {
+    for (uint32_t person = 0; person < (in_costume ? 3 * COSTUMES : PEOPLE); person++) {
+        const uint32_t outfit = in_costume ? ROOM_OUTFITS + person % COSTUMES : person % ROOM_OUTFITS;
         kkh_look *look = room_person(person);
-        room_wear(look, room_outfit(person));
+        room_wear(look, outfit_at(outfit));
         kkh_human *human = room_bake(look, 0);
         const kkh_body *body = kkh_human_body(human);
         const room_tally tally =
-            clips ? room_watch_clip(layers_of(person, look), body, clips, (float)person / PEOPLE)
-                  : room_look_for_gaps(layers_of(person, look), body->positions, body->normals);
+            clips ? room_watch_clip(layers_of(outfit, look), body, clips, clip, (float)person / PEOPLE)
+                  : room_look_for_gaps(layers_of(outfit, look), body->positions, body->normals);
         room_tally_add(&total, tally);
         if (tally.showing * 1000000 / tally.drawn > worst)
             worst = tally.showing * 1000000 / tally.drawn;
@@ -60,32 +78,51 @@ static void watch_everyone(const char *what, const kkh_clips *clips, bounds most
     assert_in_range(worst, 0, most.worst_person);
 }
 
-static void watch_file(const char *name, bounds most)
+static void watch_file(const char *name, bool in_costume, bounds most)
 {
     kkh_error error;
     kkh_clips *clips =
         kkh_clips_load(test_shared_path("data/ual/def53/clips/%s.glb", name).text, NULL, &error);
     assert_non_null(clips);
-    watch_everyone(name, clips, most);
+    watch_everyone(name, clips, 0, in_costume, most);
     kkh_clips_destroy(clips);
 }
 
 static void little_shows_at_rest(void **state)
 {
     (void)state;
-    watch_everyone("at rest", NULL, (bounds){1250, 19000});
+    watch_everyone("at rest", NULL, 0, false, (bounds){1250, 19000});
 }
 
 static void little_shows_in_a_walk(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", (bounds){900, 7600});
+    watch_file("Walk_Loop", false, (bounds){900, 7600});
 }
 
 static void little_shows_in_a_jog(void **state)
 {
     (void)state;
-    watch_file("Jog_Fwd_Loop", (bounds){1700, 13000});
+    watch_file("Jog_Fwd_Loop", false, (bounds){1700, 13000});
+}
+
+static void little_shows_through_costumes(void **state)
+{
+    (void)state;
+    watch_file("Walk_Loop", true, (bounds){3100, 11500});
+}
+
+static void little_shows_in_a_crouch_or_a_chair(void **state)
+{
+    (void)state;
+    kkh_clips *clips = kkh_clips_load(
+        test_shared_path("data/ual/def53/AnimationLibrary_Godot_Standard.gltf").text, NULL, NULL);
+    assert_non_null(clips);
+    watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false,
+                   (bounds){2600, 13000});
+    watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false,
+                   (bounds){2100, 12000});
+    kkh_clips_destroy(clips);
 }
 
 static void clothes_that_are_too_tight_fail_the_measure(void **state)
@@ -113,6 +150,8 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(little_shows_at_rest),
                                        cmocka_unit_test(little_shows_in_a_walk),
                                        cmocka_unit_test(little_shows_in_a_jog),
+                                       cmocka_unit_test(little_shows_through_costumes),
+                                       cmocka_unit_test(little_shows_in_a_crouch_or_a_chair),
                                        cmocka_unit_test(clothes_that_are_too_tight_fail_the_measure)};
     return RUN_TESTS(tests);
 }

@@ -177,6 +177,43 @@ static void nobody_is_bare_in_hostile_assets(void **state)
     try_people(hostile_assets(), 182, 1); /* a body mesh has a triangle from the groin to mid-thigh */
 }
 
+static void no_child_is_bare_in_a_costume_or_a_tucked_top(void **state)
+{
+    (void)state;
+    static const char *const outfits[][3] = {
+        {"hoodie", "jeans", "parka"},       {"hoodie up", "shorts", "cape"},
+        {"tunic", "leggings", "cloak"},     {"robe", "sandals", "cape"},
+        {"kimono", "heels", "cloak"},       {"t-shirt", "chinos", "lab coat"},
+        {"polo", "skirt", "trench coat"},   {"tank top", "jeans", "leather armour"},
+        {"linen shirt", "jeans", "heels"},  {"plate armour", "plate greaves", "cape"},
+        {"blouse", "mini skirt", "sandals"}};
+    uint32_t failures = 0;
+    for (uint32_t seed = 0; seed < 2 * KKH_COUNT_OF(outfits); seed++) {
+        kkh_random random = {seed};
+        kkh_look *look = person_aged(kkh_random_between(&random, 2.0f, 17.9f));
+        kkh_look_set(look, "macrodetails/Gender", (float)kkh_random_below(&random, 2));
+        kkh_look_set(look, "macrodetails-universal/Weight", kkh_random_between(&random, 0.0f, 1.0f));
+        const float *skin = kkh_look_get_colour(look, KKH_COLOUR_SKIN);
+        for (size_t at = 0; at < 3; at++) {
+            wear(look, outfits[seed % KKH_COUNT_OF(outfits)][at], seed % 3 ? white : skin);
+            kkh_look_set_property(look, KKH_LOOK_CLOTHES, NULL, "colour2", skin, NULL);
+            kkh_look_set_property(look, KKH_LOOK_CLOTHES, NULL, "pattern", &(float){(float)(seed % 5)}, NULL);
+            kkh_look_set_property(look, KKH_LOOK_CLOTHES, NULL, "fit", &(float){seed % 2 ? 1.0f : -1.0f},
+                                  NULL);
+            kkh_look_set_property(look, KKH_LOOK_CLOTHES, NULL, "tuck", &(float){1.0f}, NULL);
+        }
+        kkh_human *human =
+            must_bake(look, (kkh_bake_options){.flags = BARE, .lod = seed < KKH_COUNT_OF(outfits) ? 0 : 3});
+        if (!keeps_the_rule(human, look)) {
+            print_message("  that is seed %u\n", (unsigned)seed);
+            failures++;
+        }
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+    assert_int_equal(failures, 0);
+}
+
 static void nobody_is_bare_in_makehumans_assets(void **state)
 {
     (void)state;
@@ -358,6 +395,7 @@ int main(void)
         cmocka_unit_test(each_hostile_garment_fails_alone_and_over_a_suit),
         cmocka_unit_test(only_opaque_cloth_hides_what_is_under_it_or_spares_the_base_layer),
         cmocka_unit_test(nobody_is_bare_in_hostile_assets),
+        cmocka_unit_test(no_child_is_bare_in_a_costume_or_a_tucked_top),
         cmocka_unit_test(nobody_is_bare_in_makehumans_assets),
         cmocka_unit_test(no_child_is_bare_in_a_walk_or_a_run_or_when_dressed_again),
         cmocka_unit_test(no_slot_lets_a_skin_coloured_patch_through),

@@ -98,6 +98,7 @@ typedef struct lottery {
     const kkh_popularity *table;
     float maleness;
     float years, recession;
+    bool wears_jacket;
     bool is_last_resort; /* whatever is allowed will do, even if it is never drawn for such a person */
     bool is_picking;
     float weight; /* the sum, and then what is left of the number drawn */
@@ -136,12 +137,17 @@ static float suitability(const lottery *draw, const char *name)
     return 1.0f;
 }
 
+static float suits_outfit(const lottery *draw, const char *garment)
+{
+    return draw->wears_jacket && strcmp(garment, "sandals") == 0 ? 0.0f : suits_age(garment, draw->years);
+}
+
 static void offer_table(lottery *draw)
 {
     for (const kkh_popularity *row = draw->table; row->name; row++)
         offer_item(draw, row->name,
                    kkh_lerp(row->female, row->male, draw->maleness) * (draw->slot == KKH_LOOK_CLOTHES
-                                                                           ? suits_age(row->name, draw->years)
+                                                                           ? suits_outfit(draw, row->name)
                                                                            : suitability(draw, row->name)));
 }
 
@@ -304,6 +310,8 @@ static bool fill_slot(kkh_look *look, uint32_t garment_slot, need needed, const 
 {
     lottery draw = start_lottery(look, options, KKH_LOOK_CLOTHES);
     draw.garment_slot = garment_slot;
+    for (uint32_t index = 0; index < kkh_look_count(look, KKH_LOOK_CLOTHES); index++)
+        draw.wears_jacket |= find_row(kkh_outers, kkh_look_at(look, KKH_LOOK_CLOTHES, index)->name) != NULL;
     kkh_popularity accessories[KKH_ACCESSORY_TABLE_SIZE];
     draw.table = kkh_accessory_table(look, garment_slot, accessories) ? accessories : table_of(garment_slot);
     draw.is_last_resort = needed == ANY_ALLOWED;

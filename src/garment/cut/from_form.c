@@ -14,10 +14,18 @@ enum {
 
 /* Levels of a skirt. Its lining closes it below the crotch, so that the skin above can be left out. */
 #define LOWEST_LEG_SAMPLE 4.7f /* a hem below it still follows the shin, not the foot */
+#define MID_THIGH 3.55f
 #define SHORT_SKIRT_HEM 3.45f
 #define SHORT_SKIRT_LINING 3.21f
 #define LONG_SKIRT_LINING 3.31f
 #define LINED_SKIRT_COVERS 3.05f
+
+/* Half the width of the strip down the middle that follows both legs, in metres. */
+#define SHARED_AT_HIPS 0.05f
+#define SHARED_AT_SHINS 0.09f
+#define CAPE_SHARED_WIDTH 0.13f
+#define CAPE_STRIDE_ROOM 0.06f /* behind the thighs, for a tunic that swings with them */
+#define CAPE_YIELD 0.7f        /* the share of the thighs' swing that it takes */
 
 /* How far round from the side seam a cape begins: 0 at the seam, and 1 at the middle of the back. */
 #define CAPE_EDGE_AT_TOP 0.6f
@@ -25,6 +33,7 @@ enum {
 #define CAPE_EDGE_AT_HEM 0.3f
 
 #define HEEL_TO_BALL 0.14f /* metres */
+#define INSTEP_LIFT 0.004f
 #define TOE_MARGIN 0.008f
 #define VAMP_MARGIN 0.22f /* levels of skin that are kept under a low-cut shoe's edge */
 
@@ -33,6 +42,8 @@ static const kkh_interval behind_instep = {-0.05f, 0.04f};
 static const kkh_interval over_toes = {0.09f, 0.125f};
 
 /* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval below_trousers = {5.1f, 5.25f};
+static const kkh_interval instep_ends = {5.5f, 5.7f};
 static const kkh_interval cape_tops = {0.25f, 0.7f};
 static const kkh_interval past_arms = {3.3f, 4.6f};
 static const kkh_interval hips_to_legs = {2.7f, 3.15f};   /* a skirt takes on the legs' joints */
@@ -181,24 +192,33 @@ static void cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top, f
     }
 }
 
+/* The `most` strongest joints of a tube's skin at about this level. */
+static kkh_influences mean_joints(const kkh_cutting *cutting, kkh_tube tube, float level, uint32_t most,
+                                  uint32_t *near)
+{
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
+    kkh_influences joints = {0};
+    const uint32_t count = gather(mannequin, tube, level, 0.15f, near);
+    for (uint32_t index = 0; index < count; index++)
+        kkh_influences_add_all(&joints, &mannequin->points[near[index]].joints, 1.0f);
+    kkh_influences_normalise(&joints, most);
+    return joints;
+}
+
 /* Below the hips each half of a skirt goes with its leg, and the middle with both. */
 static void follow_legs(const kkh_cutting *cutting, const grid *layout, uint32_t *near, kkh_cloth *cloth)
 {
-    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
     for (uint32_t row = 0; row < layout->rows; row++) {
         const float level = layout->levels[row];
         const float share = kkh_fade_in(hips_to_legs, level);
         if (share == 0.0f)
             continue;
-        kkh_influences legs[2] = {{0}};
-        for (int side = 0; side < 2; side++) {
-            const uint32_t count = gather(mannequin, (kkh_tube)(KKH_TUBE_LEFT_LEG + side),
-                                          kkh_min(level, LOWEST_LEG_SAMPLE), 0.15f, near);
-            for (uint32_t index = 0; index < count; index++)
-                kkh_influences_add_all(&legs[side], &mannequin->points[near[index]].joints, 1.0f);
-            kkh_influences_normalise(&legs[side], share < 1.0f ? 3 : 2);
-        }
-        const float blend = kkh_lerp(0.05f, 0.09f, kkh_fade_in(thighs_to_shins, level)) * cutting->size;
+        kkh_influences legs[2];
+        for (int side = 0; side < 2; side++)
+            legs[side] = mean_joints(cutting, (kkh_tube)(KKH_TUBE_LEFT_LEG + side),
+                                     kkh_min(level, LOWEST_LEG_SAMPLE), share < 1.0f ? 3 : 2, near);
+        const float blend =
+            kkh_lerp(SHARED_AT_HIPS, SHARED_AT_SHINS, kkh_fade_in(thighs_to_shins, level)) * cutting->size;
         for (uint32_t column = 0; column < layout->columns; column++) {
             kkh_cloth_point *point = &cloth->points[row * layout->columns + column];
             const float right = kkh_smoothstep(blend, -blend, point->position.x - cutting->mannequin->middle);
@@ -280,6 +300,25 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
                  piece->opening);
 }
 
+/* A cape hangs from the hips and only yields to the thighs, or a stride would draw it in between the legs. */
+static void yield_to_thighs(const kkh_cutting *cutting, const grid *layout, uint32_t *near, kkh_cloth *cloth)
+{
+    const kkh_influences hips = mean_joints(cutting, KKH_TUBE_TRUNK, KKH_LEVEL_HIP_BONES, 1, near);
+    const kkh_influences left = mean_joints(cutting, KKH_TUBE_LEFT_LEG, MID_THIGH, 1, near);
+    const kkh_influences right = mean_joints(cutting, KKH_TUBE_RIGHT_LEG, MID_THIGH, 1, near);
+    const float blend = CAPE_SHARED_WIDTH * cutting->size;
+    for (uint32_t index = 0; index < layout->rows * layout->columns; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float level = point->values[KKH_GAUGE_LEVEL];
+        const kkh_influences thighs = kkh_influences_blend(
+            &left, &right, kkh_smoothstep(blend, -blend, point->position.x - cutting->mannequin->middle));
+        const kkh_influences below =
+            kkh_influences_blend(&hips, &thighs, CAPE_YIELD * kkh_fade_in(hips_to_legs, level));
+        point->joints = kkh_influences_blend(&point->joints, &below,
+                                             kkh_smoothstep(KKH_LEVEL_WAIST, KKH_LEVEL_SEAT, level));
+    }
+}
+
 /* It comes out from under the cloth on the shoulders, and hangs behind the arms. It hides nothing. */
 void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
@@ -288,13 +327,15 @@ void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     kkh_groups neighbours;
     if (!near || !add_grid(cutting, &layout, near, cloth, &neighbours))
         return;
-    follow_legs(cutting, &layout, near, cloth);
+    yield_to_thighs(cutting, &layout, near, cloth);
     kkh_cloth_blur_joints(cloth, &neighbours, CAPE_BLURRING_PASSES);
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         float *values = point->values;
+        point->position.z -= CAPE_STRIDE_ROOM * cutting->size *
+                             kkh_smoothstep(KKH_LEVEL_ARMPITS, MID_THIGH, values[KKH_GAUGE_LEVEL]);
         const float under_yoke = kkh_fade_out(cape_tops, values[KKH_GAUGE_LEVEL]);
         point->position = kkh_v3_add_scaled(point->position, point->normal,
                                             -1.2f * under_yoke * under_yoke * cutting->thickness);
@@ -366,6 +407,19 @@ static void cover_toes(const kkh_cutting *cutting, kkh_tube leg)
     }
 }
 
+/* Rings follow the slope of the instep only roughly, and its skin is drawn under a low shoe's edge. */
+static void lift_over_instep(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float level = point->values[KKH_GAUGE_LEVEL];
+        const float share = kkh_smoothstep(0.1f, 0.6f, point->normal.y) * kkh_fade_in(below_trousers, level) *
+                            kkh_fade_out(instep_ends, level);
+        point->position =
+            kkh_v3_add_scaled(point->position, point->normal, share * INSTEP_LIFT * cutting->size);
+    }
+}
+
 /* Lowers the top edge from the heel to the toes. */
 static void cut_vamp(const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
@@ -416,6 +470,8 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
+    if (piece->sole > 0.0f && piece->level.low > low_shoe_tops.low)
+        lift_over_instep(cutting, cloth);
     add_sole(cutting, piece, &layout, cloth);
     if (cutting->arena->failed)
         return;

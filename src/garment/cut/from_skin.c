@@ -10,6 +10,10 @@ enum {
 #define LONGEST_EDGE 0.04f
 #define SHORTEST_SLEEVE 0.7f /* on the arm, of those that hide a shirt's shoulders */
 
+/* Thicknesses in metres. */
+#define LEAST_STRAP 0.0065f
+#define LEAST_SLEEVE 0.0055f /* to which a thicker one is thinned */
+
 /* The fork of trousers, in metres. */
 #define FORK_DROP 0.012f /* below the body */
 #define FORK_HALF_WIDTH 0.09f
@@ -96,7 +100,8 @@ static float form_weight(const kkh_cloth_point *point)
 static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
                           const kkh_cloth_point *point)
 {
-    const float excess = (cutting->recipe->thickness - 0.0055f) * cutting->size;
+    const float excess =
+        (cutting->recipe->thickness - (piece->armhole > 0.0f ? LEAST_STRAP : LEAST_SLEEVE)) * cutting->size;
     if (piece->armhole > 0.0f)
         return cutting->thickness -
                kkh_min(excess, 0.0f) * kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]);
@@ -163,7 +168,7 @@ static void drape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
 
 /* How freely a point lifts out of hollows: where the form does not hold it, and around the crotch. Straps and
  * necklines rest on the shoulders. */
-static float freedom(const kkh_pattern_piece *piece, const kkh_cloth_point *point)
+static float freedom(const kkh_recipe *recipe, const kkh_pattern_piece *piece, const kkh_cloth_point *point)
 {
     const float level = point->values[KKH_GAUGE_LEVEL];
     if (piece->shape == KKH_PIECE_TROUSERS)
@@ -175,21 +180,25 @@ static float freedom(const kkh_pattern_piece *piece, const kkh_cloth_point *poin
         kkh_fade_in(armpit_tops, level) * kkh_smoothstep(0.02f, 0.2f, point->values[KKH_GAUGE_SLEEVE]);
     /* The hollow on top of a raised shoulder is gone once the arm hangs, and cloth across it would stand up.
      */
-    const float resting = kkh_smoothstep(0.25f, 0.6f, point->normal.y);
+    const float over_collar = recipe->slot == KKH_GARMENT_OUTER
+                                  ? kkh_fade_out(beyond_collar, point->values[KKH_GAUGE_ACROSS])
+                                  : 0.0f;
+    const float resting = kkh_smoothstep(0.25f, 0.6f, point->normal.y) * (1.0f - over_collar);
     return (1.0f - resting) * kkh_smoothstep(1.0f, 0.8f, form_weight(point)) *
            kkh_lerp(0.03f, 0.4f, kkh_fade_in(shoulder_slopes, level)) *
            (1.0f - (piece->armhole > 0.0f ? 1.0f : 0.7f) * armpit);
 }
 
 /* Lets the cloth act as a membrane, which lifts out of hollows and never sinks below where it was draped. */
-static void relax(const kkh_pattern_piece *piece, const kkh_groups *neighbours, kkh_cloth *cloth)
+static void relax(const kkh_recipe *recipe, const kkh_pattern_piece *piece, const kkh_groups *neighbours,
+                  kkh_cloth *cloth)
 {
     kkh_vec3 *draped = KKH_NEW_RAW(cloth->arena, kkh_vec3, cloth->point_count);
     if (!draped)
         return;
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         draped[index] = cloth->points[index].position;
-        cloth->points[index].values[KKH_POINT_SCRATCH] = freedom(piece, &cloth->points[index]);
+        cloth->points[index].values[KKH_POINT_SCRATCH] = freedom(recipe, piece, &cloth->points[index]);
     }
     const int passes = piece->shape == KKH_PIECE_TROUSERS ? TROUSER_RELAXING_PASSES : RELAXING_PASSES;
     for (int pass = 0; pass < passes; pass++) {
@@ -334,7 +343,7 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
     if (!kkh_cloth_neighbours(cloth, &neighbours))
         return;
     drape(cutting, piece, cloth);
-    relax(piece, &neighbours, cloth);
+    relax(cutting->recipe, piece, &neighbours, cloth);
     if (piece->shape ==
         KKH_PIECE_TROUSERS) /* where it has lifted, so that the fork does not fold as legs close */
         kkh_cloth_blur_joints(cloth, &neighbours, FORK_BLURRING_PASSES);
