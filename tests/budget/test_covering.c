@@ -162,9 +162,24 @@ static void no_hostile_garment_bares_a_minor_under_a_budget(void **state)
     assert_int_equal(failures, 0);
 }
 
+static void nor_does_a_hostile_body_wig_or_teeth(void **state)
+{
+    (void)state;
+    uint32_t failures = 0;
+    for (uint32_t which = 0; which < 4; which++) {
+        kkh_look look = minor_wearing("t-shirt", (float)(5 + 4 * which));
+        assert_int_equal(kkh_look_set_asset(&look, KKH_LOOK_PROXY, "swollen", NULL), KKH_OK);
+        assert_int_equal(kkh_look_set_asset(&look, KKH_LOOK_TEETH, "second skin", NULL), KKH_OK);
+        assert_int_equal(kkh_look_set_hair(&look, "wig", NULL), KKH_OK);
+        failures += !keeps_the_rule(&look, hostile_assets(), which, 5);
+    }
+    assert_int_equal(failures, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(nobody_is_bare_under_any_budget),
-                                       cmocka_unit_test(no_hostile_garment_bares_a_minor_under_a_budget)};
+                                       cmocka_unit_test(no_hostile_garment_bares_a_minor_under_a_budget),
+                                       cmocka_unit_test(nor_does_a_hostile_body_wig_or_teeth)};
     return RUN_TESTS(tests);
 }
