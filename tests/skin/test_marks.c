@@ -35,8 +35,9 @@ static void every_built_in_mark_shows_near_and_far_and_has_an_id(void **state)
         assert_true(decal && decal->material->colour_image->id != 0 && decal->material->colour[3] > 0.3f);
         kkh_human *far = must_bake(&look, (kkh_bake_options){.lod = 3});
         assert_null(find_surface(kkh_human_body(far), mark->name));
-        assert_memory_not_equal(far->body.colours, unmarked->body.colours,
-                                4 * (size_t)far->bare->body.vertex_count);
+        const bool tints =
+            memcmp(far->body.colours, unmarked->body.colours, 4 * (size_t)far->bare->body.vertex_count) != 0;
+        assert_true(tints == (mark->places[0].area != KKH_ON_LIPS && mark->places[0].area != KKH_ON_EYELID));
         kkh_human_destroy(near);
         kkh_human_destroy(far);
     }

@@ -109,6 +109,12 @@ static bool takes_decal(const kkh_wearer *wearer, const kkh_look *look, const kk
     return level < KKH_FIRST_DISTANT_LEVEL || (level + 1 < KKH_LEVELS && !mark->is_subtle);
 }
 
+/* At the last level a vertex of a lip or a lid also colours half the face. */
+static bool would_smear(const kkh_mark *mark)
+{
+    return mark->places[0].area == KKH_ON_LIPS || mark->places[0].area == KKH_ON_EYELID;
+}
+
 kkh_status kkh_add_marks(const kkh_marked_skin *skin, const kkh_look *look, kkh_parts *parts,
                          kkh_washes *washes, kkh_error *error)
 {
@@ -138,6 +144,8 @@ kkh_status kkh_add_marks(const kkh_marked_skin *skin, const kkh_look *look, kkh_
             KKH_TRY(add_decal(skin, &found, item, parts, error));
             continue;
         }
+        if (wearer->options->lod + 1 == KKH_LEVELS && would_smear(found.mark))
+            continue;
         kkh_worn_wash *worn = &washes->items[washes->count++];
         *worn = (kkh_worn_wash){.found = found, .item = item};
         KKH_TRY(kkh_wash_get(skin, &found, &worn->wash, error));
