@@ -4,6 +4,8 @@
 
 #define DEGREE (KKH_PI / 180.0f)
 #define COARSE 0.6f /* below this detail, fine rings and folds are left out */
+/* Millimetres more of gap as detail falls to nothing, since long chords would sink into coarse clothes. */
+#define COARSE_CLEARANCE 28.0f
 
 /* Seen from outside, columns run right and rows up. A row that closes ends with its first vertex again. */
 typedef struct grid {
@@ -170,8 +172,10 @@ static path_point on_spline(const grid *sheet, float place)
     path_point point = {kkh_v3_at(found, 0), kkh_v3_at(piece->facing, 0), found[3]};
     if (piece->gap >= 0.0f) {
         const kkh_hit hit = kkh_nearest(&sheet->site->skin, point.position, INFINITY, NULL);
+        const float coarseness = sheet->site->landmark == KKH_SITE_SHOULDERS ? 1.0f - sheet->detail : 0.0f;
+        const float clearance = COARSE_CLEARANCE * coarseness * coarseness;
         point.facing = skin_normal(sheet->site, &hit);
-        point.position = kkh_v3_add_scaled(hit.point, point.facing, piece->gap + found[4]);
+        point.position = kkh_v3_add_scaled(hit.point, point.facing, piece->gap + found[4] + clearance);
     }
     return point;
 }

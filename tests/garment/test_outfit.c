@@ -39,8 +39,11 @@ static void every_garment_is_sound_and_hides_skin(void **state)
     kkh_human *human = kkh_bake(look, &bare, NULL);
     const kkh_body *body = kkh_human_body(human);
     const uint32_t whole_skin = room_surface(body, "skin")->index_count;
-    for (uint32_t index = 0; kkh_wardrobe_at(wardrobe, index)->slot < KKH_GARMENT_HAT; index++) {
+    for (uint32_t index = 0; index < kkh_wardrobe_count(wardrobe); index++) {
         const char *name = kkh_wardrobe_at(wardrobe, index)->name;
+        if (kkh_wardrobe_at(wardrobe, index)->slot >= KKH_GARMENT_HAT && strcmp(name, "cape") != 0 &&
+            strcmp(name, "cloak") != 0)
+            continue; /* accessories have tests of their own */
         kkh_error error;
         room_wear(look, name);
         assert_ok(kkh_restyle(human, look, NULL, &error), error);
