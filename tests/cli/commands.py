@@ -114,8 +114,9 @@ class Results(CommandTest):
         self.kkhuman("convert", "seven.kkhuman", "--output=Seven.MHM")
         for look in (code, f"https://example.com/?look={code}&a=1", "seven.kkhuman", "Seven.MHM"):
             self.assertEqual(self.info(look)["hash"], facts["hash"], look)
-        unmarked = self.kkhuman("code", code, "--mark=none", "--brows=none", "--lashes=none").stdout.strip()
-        self.assertEqual(self.info(old_code)["hash"], self.info(unmarked)["hash"])  # kh1 carries none of those
+        # kh1 has no room for marks, brows, lashes or a garment's pattern.
+        plain = ("--mark=none", "--brows=none", "--lashes=none", "--wear=none")
+        self.assertEqual(self.info(old_code, "--wear=none")["hash"], self.info(code, *plain)["hash"])
         scalar = self.info("random:7", kernel="scalar")
         self.assertEqual((scalar["kernel"], scalar["hash"]), ("scalar", facts["hash"]))
         self.assertEqual(facts["pack_id"], self.info(PACK)["pack_id"])
