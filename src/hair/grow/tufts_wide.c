@@ -27,9 +27,10 @@ WIDE_INLINE wide4 blend_nodes(const float *field, const uint32_t *cells, wide ac
 /* Each lane's four vectors, one after another. */
 static void scatter_corners(kkh_vec3 *to, const wide3 corners[4])
 {
-    wide4_scatter(&to[0].x, 12, (wide4){corners[0], corners[1].x});
-    wide4_scatter(&to[1].y, 12, (wide4){{corners[1].y, corners[1].z, corners[2].x}, corners[2].y});
-    wide4_scatter(&to[2].z, 12, (wide4){{corners[2].z, corners[3].x, corners[3].y}, corners[3].z});
+    float *floats = (float *)to;
+    wide4_scatter(floats, 12, (wide4){corners[0], corners[1].x});
+    wide4_scatter(floats + 4, 12, (wide4){{corners[1].y, corners[1].z, corners[2].x}, corners[2].y});
+    wide4_scatter(floats + 8, 12, (wide4){{corners[2].z, corners[3].x, corners[3].y}, corners[3].z});
 }
 
 WIDE_INLINE void store_bytes(float *to, wide value)
