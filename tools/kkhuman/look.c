@@ -25,7 +25,7 @@ const cli_option cli_wear_options[] = {
      "put on a garment, in up to 3 colours; 'none' takes off all before it", CLI_REPEATED},
     {"--pattern", "GARMENT=NAME", "print it in its colours: plain, stripes, plaid, dots, flowers and more",
      CLI_REPEATED},
-    {"--fit", "GARMENT=AMOUNT", "from -1 (close) to 1 (loose)", CLI_REPEATED},
+    {"--garment-fit", "GARMENT=AMOUNT", "from -1 (close) to 1 (loose)", CLI_REPEATED},
     {"--tuck", "GARMENT", "tuck a top into the trousers or skirt", CLI_REPEATED},
     {"--hair", "STYLE", "a hairstyle, or 'none'; 'kkhuman styles' lists hair and garments", CLI_ONCE},
     {"--hair-colour", "#ROOT[,#TIP]", "the colour of the hair, each as #RRGGBB", CLI_ONCE},
@@ -232,12 +232,12 @@ static kkh_status style_garments(cli_run *run, kkh_look *look)
     const char *name = NULL;
     for (size_t at = 0; cli_value_at(run, "--pattern", at); at++)
         KKH_TRY(set_pattern(run, look, cli_value_at(run, "--pattern", at)));
-    for (size_t at = 0; cli_value_at(run, "--fit", at); at++) {
+    for (size_t at = 0; cli_value_at(run, "--garment-fit", at); at++) {
         float fit = 0.0f;
-        KKH_TRY(cli_assignment(run, "--fit", cli_value_at(run, "--fit", at), &name, &fit));
-        KKH_TRY(find_worn(run, look, "--fit", kkh_span_of(name), &name));
+        KKH_TRY(cli_assignment(run, "--garment-fit", cli_value_at(run, "--fit", at), &name, &fit));
+        KKH_TRY(find_worn(run, look, "--garment-fit", kkh_span_of(name), &name));
         if (fabsf(fit) > 1.0f)
-            return cli_fail_usage(run, "--fit takes a number from -1 to 1");
+            return cli_fail_usage(run, "--garment-fit takes a number from -1 to 1");
         KKH_TRY(kkh_look_set_property(look, KKH_LOOK_CLOTHES, name, "fit", &fit, &run->error));
     }
     for (size_t at = 0; cli_value_at(run, "--tuck", at); at++) {
