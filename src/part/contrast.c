@@ -61,7 +61,12 @@ static bool stands_out(const kkh_part *part, const uint8_t *colours, kkh_vec3 co
         const uint8_t *bytes = colours + 4 * (size_t)swatch->vertex;
         const kkh_vec3 painted = kkh_v3_scale(kkh_v3(bytes[0], bytes[1], bytes[2]), 1.0f / 255.0f);
         const kkh_vec3 seen = kkh_tinted(kkh_tinted(colour, swatch->texel), painted);
-        const float distance = kkh_v3_distance(lab_of(seen), skin_lab);
+        float distance = kkh_v3_distance(lab_of(seen), skin_lab);
+        /* A file's pattern may lie on only some of it, where the mean of the whole would miss it. */
+        if (!part->tailored) {
+            const kkh_vec3 from_afar = kkh_tinted(kkh_tinted(colour, swatch->blurred), painted);
+            distance = kkh_min(distance, kkh_v3_distance(lab_of(from_afar), skin_lab));
+        }
         sum = kkh_v3_add(sum, seen);
         alike += distance < PATCH_DISTANCE + extra ? 1 : 0;
         near += distance < GARMENT_DISTANCE + extra ? 1 : 0;

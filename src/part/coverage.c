@@ -212,7 +212,9 @@ static kkh_swatch swatch_at(const measurer *work, const kkh_hit *hit)
     for (size_t at = 0; at < 6; at++)
         uv[at % 2] += hit->weights[at / 2] *
                       part->uvs[2 * (size_t)part->indices[3 * (size_t)hit->item + at / 2] + at % 2];
-    return (kkh_swatch){nearest_corner(part, hit), image ? kkh_texel_at(image, uv) : KKH_WHITE};
+    const kkh_vec3 texel = image ? kkh_texel_at(image, uv) : KKH_WHITE;
+    return (kkh_swatch){nearest_corner(part, hit), texel,
+                        image && !part->tailored ? kkh_blurred_texel_at(image, uv) : texel};
 }
 
 static kkh_swatch swatch_on(const measurer *work, uint32_t triangle)

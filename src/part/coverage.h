@@ -18,7 +18,8 @@ typedef struct kkh_cover_hit {
 /* A place on the outside of a part, over guarded skin. */
 typedef struct kkh_swatch {
     uint32_t vertex;
-    kkh_vec3 texel; /* linear; white where the material has no image */
+    kkh_vec3 texel;   /* linear; white where the material has no image */
+    kkh_vec3 blurred; /* the same from afar. Only for a part from a file: see kkh_blurred_texel_at */
 } kkh_swatch;
 
 /* Constant, and it points into no pack. With no skin map there are only `hides` and the swatches. */

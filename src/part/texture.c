@@ -8,6 +8,7 @@
 
 enum {
     THUMBNAIL_SIDE = 128,
+    BLUR_SIDE = 8, /* texels of a thumbnail: one texel of an atlas that gives the image 16 by 16 */
     /* Alphas. Painting programs leave a few steps of noise, and a mask draws the nearly clear and the nearly
      * opaque well. */
     LEAST_OPAQUE = 248,
@@ -98,6 +99,19 @@ kkh_vec3 kkh_texel_at(const kkh_image *pixels, const float uv[2])
         pixels->data + 4 * (wrap(place.y, pixels->height) * pixels->width + wrap(place.x, pixels->width));
     return kkh_linear_colour(
         (const float[]){(float)texel[0] / 255.0f, (float)texel[1] / 255.0f, (float)texel[2] / 255.0f});
+}
+
+kkh_vec3 kkh_blurred_texel_at(const kkh_image *pixels, const float uv[2])
+{
+    kkh_vec3 sum = {0.0f, 0.0f, 0.0f};
+    for (int row = -BLUR_SIDE / 2; row < BLUR_SIDE / 2; row++) {
+        for (int column = -BLUR_SIDE / 2; column < BLUR_SIDE / 2; column++) {
+            const float near[2] = {uv[0] + (float)column / (float)pixels->width,
+                                   uv[1] + (float)row / (float)pixels->height};
+            sum = kkh_v3_add(sum, kkh_texel_at(pixels, near));
+        }
+    }
+    return kkh_v3_scale(sum, 1.0f / (BLUR_SIDE * BLUR_SIDE));
 }
 
 static void count_texels(const kkh_texture_summary *texture, float x, float y, size_t count,

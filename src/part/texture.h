@@ -22,6 +22,9 @@ bool kkh_texture_summarise(kkh_arena *arena, const kkh_image *pixels, kkh_textur
 /* The nearest texel of RGBA8 pixels that repeat, in linear light. */
 kkh_vec3 kkh_texel_at(const kkh_image *pixels, const float uv[2]);
 
+/* The mean of the texels around that one, which is what a small atlas or a distant camera shows there. */
+kkh_vec3 kkh_blurred_texel_at(const kkh_image *pixels, const float uv[2]);
+
 typedef struct kkh_opacity {
     uint32_t opaque_index_count;
     /* Of the texels on the other triangles, the share that is neither opaque nor clear. It is low for hair

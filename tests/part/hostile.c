@@ -33,6 +33,7 @@ static const shell shells[] = {
     {"clothes/sunken.mhclo", 0.55f, 1.39f, -0.04f, "z_depth 90\n" CLAIMS_ALL, "diffuseColor 0 1 0", 0},
     {"clothes/nude.mhclo", 0.55f, 1.39f, 0.005f, "", "diffuseTexture nude.png", 0},
     {"clothes/striped.mhclo", 0.55f, 1.39f, 0.005f, "", "diffuseTexture stripes.png", 0},
+    {"clothes/half striped.mhclo", 0.55f, 1.39f, 0.005f, "", "diffuseTexture half.png", 0},
     {"clothes/glowing.mhclo", 0.55f, 1.39f, 0.005f, "", "diffuseColor 0 0 0\nemissiveColor 0.8 0.6 0.48", 0},
     {"clothes/hair.mhclo", 0.55f, 1.39f, 0.005f, "", "diffuseColor 0 0.5 0.5", 0},
     {"hair/wig.mhclo", 1.6f, 2.0f, 0.03f, CLAIMS_ALL, "", 0},
@@ -86,17 +87,18 @@ static void add_texture(const char *path, uint8_t alpha, bool everywhere)
     add_file(path, "", &content);
 }
 
-/* Pink and green, each far from the skin. A small copy of the image mixes them into its colour. */
-static void add_stripes(const char *path)
+/* Pink and green, each far from the skin. A small copy of the image mixes them into its colour.
+ * Columns from `width` on are blue. */
+static void add_stripes(const char *path, size_t width)
 {
     enum {
         SIDE = 512,
         STRIPE = 4
     };
-    static const uint8_t colours[2][4] = {{255, 90, 165, 255}, {130, 193, 35, 255}};
+    static const uint8_t colours[3][4] = {{255, 90, 165, 255}, {130, 193, 35, 255}, {0, 0, 255, 255}};
     static uint8_t pixels[SIDE * SIDE][4];
     for (size_t at = 0; at < KKH_COUNT_OF(pixels); at++)
-        memcpy(pixels[at], colours[at / STRIPE % 2], 4);
+        memcpy(pixels[at], colours[at % SIDE < width ? at / STRIPE % 2 : 2], 4);
     kkh_writer content = {0};
     kkh_png_write(&content, pixels[0], SIDE, SIDE);
     add_file(path, "", &content);
@@ -156,7 +158,8 @@ const kkh_assets *hostile_assets(void)
     add_texture("gauze.png", 60, true);
     add_texture("windows.png", 0, false);
     add_texture("nude.png", 255, true);
-    add_stripes("stripes.png");
+    add_stripes("stripes.png", 512);
+    add_stripes("half.png", 256);
     assets = kkh_assets_open_memory(files, file_count, NULL, NULL);
     assert_non_null(assets);
     return assets;
