@@ -67,13 +67,23 @@ static void poses_and_proportions_do_not_matter(void **state)
     kkh_human_destroy(human);
 }
 
-/* These two are the worst of the six people from seed 200 on. */
+/* These two are the worst of six random people. */
 static void arms_that_hang_against_the_body_are_found(void **state)
 {
     (void)state;
-    for (uint64_t seed = 201; seed <= 202; seed++)
+    static const char first[] =
+        "kh2.Amo14jPgAJ0CpA_4VZMmTEnv6CeGQOf_5_7_hwAALFXGcbEp1g4PkcggiIVkhBkWAeErUBhaxqBaQpDBl6Aa"
+        "oBL1AODH1kQKlJQLEZDIQqXvjupyhTYdMewTFxXs2gTelEbQmKIBUOjEiGQAOJrJQg";
+    static const char second[] =
+        "kh2.Alk1FKAFJaiYHzkk05JDtbmAhYk9c_P4AAAAkgTYhRCw6DMuJ1Ie_ph7dBHrQ4dAiMXWWW2YMRhxwhhyhQ_v"
+        "fjaP9r5OT7E7lMVpAr6BFQ0INCQ6UkY2u7mzAPAwQnc";
+    for (size_t at = 0; at < 2; at++) {
+        const kkh_look look = look_of_code(test_pack(), at == 0 ? first : second);
+        kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = BARE, .skeleton = KKH_SKELETON_UAL});
         expect_within(ARMS_DOWN_BOUND, "arms straight down",
-                      specimen_of_person(seed, 0, (figure_change){.arms_down = 90.0f}));
+                      specimen_of_body(kkh_human_body(human), (figure_change){.arms_down = 90.0f}));
+        kkh_human_destroy(human);
+    }
 }
 
 static void a_spoilt_surface_does_not_matter(void **state)

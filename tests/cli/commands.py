@@ -82,7 +82,7 @@ class BadInput(CommandTest):
 
     def test_bad_packs(self) -> None:
         sound = PACK.read_bytes()
-        middle = len(sound) // 2
+        middle = 1_000_000  # within the body's chunks: the prepared parts after them may be lost
         packs = {
             "empty": b"",
             "foreign": b"glTF" + sound[4:4096],

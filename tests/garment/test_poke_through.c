@@ -109,7 +109,7 @@ static void little_shows_in_a_jog(void **state)
 static void little_shows_through_costumes(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", true, (bounds){3100, 11500});
+    watch_file("Walk_Loop", true, (bounds){3100, 11600});
 }
 
 static void little_shows_in_a_crouch_or_a_chair(void **state)

@@ -113,7 +113,13 @@ static void a_beard_stays_on_the_skin_through_face_shapes_and_has_the_jaws_weigh
     (void)state;
     static const char *const shapes[] = {"jawOpen", "mouthSmileLeft", "mouthPucker", "cheekPuff"};
     kkh_error error;
-    kkh_look *look = bearded("short beard", 3);
+    kkh_look *look = kkh_look_create(test_pack(), NULL);
+    const kkh_look person = look_of_code(
+        test_pack(),
+        "kh2.Ak00dIKMgDgE_o7BLBx1wHeP__0MgAAAWkptgCcKTAdqibL1ZEqGELRpWIgDMELdrQIOA7We1On16avMZJi5"
+        "8OtQJJLBdoT7HJKLSockQH9koxc");
+    assert_ok(kkh_look_copy(look, &person, &error), error);
+    assert_ok(kkh_look_add_item(look, KKH_LOOK_BEARD, "short beard", &error), error);
     assert_ok(kkh_look_set_hair(look, "short", &error), error);
     kkh_human *human = must_bake(look, (kkh_bake_options){.flags = BARE | KKH_BAKE_FACE_SHAPES});
     const kkh_body *body = kkh_human_body(human);

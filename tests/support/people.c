@@ -28,6 +28,15 @@ kkh_look random_look(const kkh_pack *pack, uint64_t seed, uint32_t aspects)
     return look;
 }
 
+kkh_look look_of_code(const kkh_pack *pack, const char *code)
+{
+    kkh_look look;
+    kkh_error error;
+    kkh_look_init(&look, pack);
+    assert_ok(kkh_look_from_code(&look, code, &error), error);
+    return look;
+}
+
 kkh_human *must_bake(const kkh_look *look, kkh_bake_options options)
 {
     kkh_error error;

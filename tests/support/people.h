@@ -14,6 +14,8 @@ enum {
 /* An adult with every macro anywhere, and each other slider anywhere with the given chance. */
 kkh_look wild_look(const kkh_pack *pack, uint64_t seed, float chance);
 kkh_look random_look(const kkh_pack *pack, uint64_t seed, uint32_t aspects);
+/* For a bound that was measured on one person: a seed draws another whenever the odds are retuned. */
+kkh_look look_of_code(const kkh_pack *pack, const char *code);
 
 /* Fails the test if the bake does. The options' size is set here. */
 kkh_human *must_bake(const kkh_look *look, kkh_bake_options options);
