@@ -54,7 +54,8 @@ static void lift_over(const kkh_wearer *wearer, const kkh_bound_accessory *bound
     for (uint32_t handle = 0; handle < bound->handle_count; handle++) {
         const uint32_t id = kkh_skin_id(wearer, bound->handles[handle].vertex);
         if (!is_met[handle] && kkh_bit_test(cloth->coverage->under, id))
-            seats[handle].lift = kkh_max(seats[handle].lift, 1e-3f * (float)cloth->coverage->heights[id]);
+            seats[handle].lift =
+                kkh_max(seats[handle].lift, 1e-3f * (float)kkh_cover_height(cloth->coverage, id));
     }
 }
 
