@@ -109,7 +109,8 @@ static kkh_status keep_budget(kkh_glb_writer *glb, kkh_primitive *primitives, ui
 /* Sets the flag of each vertex that some morph moves. */
 static kkh_status mark_morphed(const kkh_glb_writer *glb, const kkh_body *body, bool *moved)
 {
-    for (const kkh_morph *morph = body->morphs; morph < body->morphs + body->morph_count; morph++) {
+    for (uint32_t which = 0; which < body->morph_count; which++) {
+        const kkh_morph *morph = &body->morphs[which];
         for (size_t at = 0; at < morph->count; at++) {
             const uint32_t vertex = morph->vertices[at];
             if (vertex >= body->vertex_count || (at > 0 && vertex <= morph->vertices[at - 1]))

@@ -188,7 +188,8 @@ static kkh_status add_targets(primitive_writer *part)
     const kkh_body *body = part->from->body;
     part->no_offsets = KKH_NONE;
     kkh_json_begin_array(part->json, "targets");
-    for (const kkh_morph *morph = body->morphs; morph < body->morphs + body->morph_count; morph++) {
+    for (uint32_t which = 0; which < body->morph_count; which++) {
+        const kkh_morph *morph = &body->morphs[which];
         kkh_json_begin_object(part->json, NULL);
         KKH_TRY(add_offsets(part, "POSITION", morph, morph->position_offsets));
         KKH_TRY(add_offsets(part, "NORMAL", morph, morph->normal_offsets));
