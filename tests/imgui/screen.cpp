@@ -148,7 +148,7 @@ void pictures_are_taken_once_and_when_in_sight(void ** /*state*/)
     player.frames(30);
     const int in_sight = player.photographs;
     assert_in_range(in_sight, 5, 9);
-    player.click("hair:long");
+    player.click("hair:bob");
     player.frames(30);
     assert_int_equal(player.photographs, in_sight);
     player.click("random");
@@ -160,7 +160,7 @@ void turning_swings_the_hair_and_a_still_figure_sleeps(void ** /*state*/)
 {
     Player player(1280, 720);
     player.click("tab:hair");
-    player.click("hair:long");
+    player.click("hair:bob");
     player.click("turn");
     player.frames(3);
     const kkh_stage &stage = *player.stage;
