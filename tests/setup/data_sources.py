@@ -125,6 +125,7 @@ class Case(unittest.TestCase):
         command = [CMAKE, f"-DCOOKER={self.cooker}", f"-DPACK={self.pack}", f"-DLOCK={self.lock}", *options]
         command += [f"-DWORK={self.folder}/work", f"-DARCHIVES={self.folder}", "-P", f"{TOOLS}/cook.cmake"]
         environment["KKH_DATA"] = str(source)
+        environment["KKH_PREPARE_PARTS"] = "OFF"  # they are slow to cook, and no part of the locked content
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done.stdout + done.stderr
