@@ -124,6 +124,7 @@ class Results(CommandTest):
     def test_each_option_changes_the_bake(self) -> None:
         styles = json.loads(self.kkhuman("styles", "--json").stdout)
         hair = ["--hair", "long"]
+        polo = ["--wear", "polo", "--wear", "jeans"]
         garment = styles["garments"][0]["name"]
         self.assertIn("long", [style["name"] for style in styles["hair"]])
         changes = [
@@ -138,6 +139,16 @@ class Results(CommandTest):
             hair,
             [*hair, "--hair-colour", "#ff0000,#0000ff"],
             [*hair, "--hair-length", "0.5"],
+            [*hair, "--fringe", "1"],
+            [*hair, "--parting", "1"],
+            [*hair, "--hairline", "1"],
+            ["--beard", "goatee"],
+            ["--mark", "lipstick"],
+            ["--wear", "glasses"],
+            polo,
+            [*polo, "--garment-fit", "polo=-1"],
+            [*polo, "--tuck", "polo"],
+            [*polo, "--pattern", "polo=stripes"],
         ]
         hashes = [self.info("default", *change)["hash"] for change in changes]
         self.assertEqual([hashes.index(each) for each in hashes], list(range(len(changes))))

@@ -234,7 +234,7 @@ static kkh_status style_garments(cli_run *run, kkh_look *look)
         KKH_TRY(set_pattern(run, look, cli_value_at(run, "--pattern", at)));
     for (size_t at = 0; cli_value_at(run, "--garment-fit", at); at++) {
         float fit = 0.0f;
-        KKH_TRY(cli_assignment(run, "--garment-fit", cli_value_at(run, "--fit", at), &name, &fit));
+        KKH_TRY(cli_assignment(run, "--garment-fit", cli_value_at(run, "--garment-fit", at), &name, &fit));
         KKH_TRY(find_worn(run, look, "--garment-fit", kkh_span_of(name), &name));
         if (fabsf(fit) > 1.0f)
             return cli_fail_usage(run, "--garment-fit takes a number from -1 to 1");
