@@ -2,7 +2,6 @@
 
 #include "skin/survey.h"
 
-
 #include <string.h>
 
 enum {
