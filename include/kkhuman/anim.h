@@ -140,6 +140,11 @@ typedef enum kkh_ik_limb {
 KKH_API kkh_status kkh_ik_reach(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb limb, const float point[3],
                                 float weight, kkh_error *error);
 
+/* Closes a hand by `weight`, from 0 to 1, around a handle in its grip's socket (anatomy.h). A hand with no
+ * fingers stays as it is. No allocation; any thread. */
+KKH_API kkh_status kkh_ik_grip(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb hand, float weight,
+                               kkh_error *error);
+
 /* Write 16 floats for each joint. A joint matrix goes from the joint's space to the model's, as for holding a
  * sword. A skinning matrix is that times the inverse bind matrix, for a shader or for kkh_skin.
  * No allocation; any thread. */

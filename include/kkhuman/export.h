@@ -57,8 +57,9 @@ typedef struct kkh_glb_options {
  * material for each surface, named after it. The library's vertex colours are painted into the textures,
  * which moves the UVs of all but the skin; an imported mesh keeps its own as COLOR_0. The primitives that
  * morphs move form the first mesh, with sparse targets named in `extras.targetNames`, and the rest a second.
- * Empty surfaces and unused vertices are left out. `asset.extras` has the look's share code and credits. A
- * file is replaced whole or not at all. They allocate, the credits from the look's pack. Any thread. */
+ * Empty surfaces and unused vertices are left out. `asset.extras` has the look's share code and credits, and
+ * a humanoid's sockets are nodes named "socket_grip_r" and so on. A file is replaced whole or not at all.
+ * They allocate, the credits from the look's pack. Any thread. */
 KKH_API kkh_status kkh_body_save_glb(const kkh_body *body, const char *path, const kkh_glb_options *options,
                                      kkh_error *error);
 KKH_API kkh_buffer *kkh_body_save_glb_memory(const kkh_body *body, const kkh_glb_options *options,

@@ -19,6 +19,7 @@
 #ifndef KKHUMAN_H
 #define KKHUMAN_H
 
+#include "anatomy.h"
 #include "anim.h"
 #include "autorig.h"
 #include "base.h"

@@ -1,8 +1,10 @@
 /* Bending a sampled pose to the game's world, in each frame. All is in the model's space. */
 #include "anim/foothold.h"
+#include "anim/grip.h"
 #include "anim/two_bone.h"
 #include "base/error.h"
 #include "body/floor.h"
+#include "body/pose_frames.h"
 #include "body/transform.h"
 
 #include <kkhuman/anim.h>
@@ -23,6 +25,7 @@ struct kkh_ik {
     uint32_t limbs[LIMBS][3]; /* in the order of kkh_ik_limb */
     kkh_vec3 poles[LIMBS];    /* where each hinge points, in its own joint's space */
     kkh_soles soles;
+    kkh_fist fists[2];
 };
 
 static kkh_status measure_body(kkh_ik *ik, kkh_arena *scratch, kkh_error *error)
@@ -45,6 +48,11 @@ static kkh_status measure_body(kkh_ik *ik, kkh_arena *scratch, kkh_error *error)
                                           kkh_v3(0.0f, 0.0f, leg ? 1.0f : -1.0f));
     }
     kkh_soles_find(&ik->soles, humanoid, ik->body);
+    kkh_transform *pose = KKH_NEW_RAW(scratch, kkh_transform, ik->joint_count);
+    if (!pose)
+        return kkh_fail_memory(error);
+    for (size_t side = 0; side < 2; side++)
+        kkh_fist_find(ik->body->rig, &humanoid->roles, side, pose, &ik->fists[side]);
     return KKH_OK;
 }
 
@@ -84,27 +92,9 @@ static kkh_status check_call(const kkh_ik *ik, const kkh_transform *pose, const 
     return KKH_OK;
 }
 
-/* The identity for KKH_NONE. */
 static kkh_frame frame_of(const kkh_ik *ik, const kkh_transform *pose, uint32_t joint)
 {
-    kkh_frame frame = {{0.0f, 0.0f, 0.0f}, KKH_QUAT_IDENTITY};
-    for (; joint != KKH_NONE; joint = ik->body->rig->parents[joint]) {
-        const kkh_quat rotation = kkh_quat_load(pose[joint].rotation);
-        const float *scale = pose[joint].scale;
-        const kkh_vec3 scaled = {frame.origin.x * scale[0], frame.origin.y * scale[1],
-                                 frame.origin.z * scale[2]};
-        frame.origin = kkh_v3_add(kkh_v3_at(pose[joint].translation, 0), kkh_quat_rotate(rotation, scaled));
-        frame.rotation = kkh_quat_mul(rotation, frame.rotation);
-    }
-    return frame;
-}
-
-static void swing_joint(const kkh_ik *ik, kkh_transform *pose, uint32_t joint, kkh_quat swing)
-{
-    const kkh_quat parent = frame_of(ik, pose, ik->body->rig->parents[joint]).rotation;
-    const kkh_quat within = kkh_quat_mul(kkh_quat_inverse(parent), kkh_quat_mul(swing, parent));
-    kkh_quat_store(pose[joint].rotation,
-                   kkh_quat_unit(kkh_quat_mul(within, kkh_quat_load(pose[joint].rotation))));
+    return kkh_pose_frame(ik->body->rig, pose, joint);
 }
 
 /* Returns how the limb's end was turned on the way. */
@@ -116,8 +106,8 @@ static kkh_quat move_end(const kkh_ik *ik, kkh_transform *pose, size_t limb, kkh
                                  frame_of(ik, pose, joints[2]).origin};
     const kkh_two_bone_swings swings =
         kkh_solve_two_bone(origins, goal, kkh_quat_rotate(hinge.rotation, ik->poles[limb]));
-    swing_joint(ik, pose, joints[0], swings.upper);
-    swing_joint(ik, pose, joints[1], swings.lower);
+    kkh_pose_swing(ik->body->rig, pose, joints[0], swings.upper);
+    kkh_pose_swing(ik->body->rig, pose, joints[1], swings.lower);
     return kkh_quat_mul(swings.lower, swings.upper);
 }
 
@@ -137,9 +127,9 @@ static void shrug_towards(const kkh_ik *ik, kkh_transform *pose, size_t arm, kkh
     const kkh_vec3 shoulder = frame_of(ik, pose, ik->limbs[arm][0]).origin;
     const float stretch =
         kkh_smoothstep(0.85f, 1.1f, kkh_v3_distance(goal, shoulder) / limb_length(ik, pose, arm));
-    swing_joint(ik, pose, ik->clavicles[arm],
-                kkh_limited_arc(kkh_v3_unit(kkh_v3_sub(shoulder, base)), kkh_v3_unit(kkh_v3_sub(goal, base)),
-                                most_shrug * stretch * weight));
+    kkh_pose_swing(ik->body->rig, pose, ik->clavicles[arm],
+                   kkh_limited_arc(kkh_v3_unit(kkh_v3_sub(shoulder, base)),
+                                   kkh_v3_unit(kkh_v3_sub(goal, base)), most_shrug * stretch * weight));
 }
 
 kkh_status kkh_ik_reach(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb limb, const float point[3],
@@ -158,7 +148,22 @@ kkh_status kkh_ik_reach(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb limb,
         shrug_towards(ik, pose, limb, goal, weight);
     const kkh_quat turned = move_end(ik, pose, limb, goal);
     if (limb >= KKH_IK_LEFT_FOOT)
-        swing_joint(ik, pose, end, kkh_quat_inverse(turned));
+        kkh_pose_swing(ik->body->rig, pose, end, kkh_quat_inverse(turned));
+    return KKH_OK;
+}
+
+kkh_status kkh_ik_grip(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb hand, float weight,
+                       kkh_error *error)
+{
+    KKH_TRY(check_call(ik, pose, pose, error));
+    if ((unsigned)hand > KKH_IK_RIGHT_HAND || !isfinite(weight))
+        return kkh_fail(error, KKH_ERROR_ARGUMENT, "that is no hand, or the weight is not finite");
+    const kkh_fist *fist = &ik->fists[hand];
+    for (size_t at = 0; at < fist->count; at++) {
+        float *rotation = pose[fist->joints[at]].rotation;
+        kkh_quat_store(rotation, kkh_quat_nlerp(kkh_quat_load(rotation), fist->rotations[at],
+                                                kkh_clamp(weight, 0.0f, 1.0f)));
+    }
     return KKH_OK;
 }
 
@@ -204,7 +209,8 @@ kkh_status kkh_ik_plant_feet(const kkh_ik *ik, kkh_transform *pose, const kkh_gr
         const size_t limb = KKH_IK_LEFT_FOOT + side;
         const kkh_quat turned =
             move_end(ik, pose, limb, kkh_v3(foot->ankle.x, foot->ankle.y + foot->rise, foot->ankle.z));
-        swing_joint(ik, pose, ik->limbs[limb][2], kkh_quat_mul(foot->tilt, kkh_quat_inverse(turned)));
+        kkh_pose_swing(ik->body->rig, pose, ik->limbs[limb][2],
+                       kkh_quat_mul(foot->tilt, kkh_quat_inverse(turned)));
     }
     return KKH_OK;
 }

@@ -113,6 +113,11 @@ static kkh_status check_request(const kkh_glb_writer *glb)
     if (!is_whole(glb->body))
         return kkh_fail(glb->error, KKH_ERROR_ARGUMENT,
                         "the body is NULL, or lacks its rig or one of its arrays");
+    const kkh_rig *rig = glb->body->rig;
+    for (uint32_t joint = 0; joint < rig->joint_count; joint++)
+        if (rig->parents[joint] >= joint && rig->parents[joint] != KKH_NONE)
+            return kkh_fail(glb->error, KKH_ERROR_ARGUMENT, "the joint \"%s\" precedes its parent",
+                            rig->names[joint]);
     if ((options->flags & KKH_GLB_VRM) && (shares || options->level_count > 0))
         return kkh_fail(glb->error, KKH_ERROR_ARGUMENT, "a VRM holds one level, and all of its textures");
     if (shares && !options->files.write)
@@ -139,6 +144,10 @@ static kkh_status fill_lists(kkh_glb_writer *glb)
     if (kkh_write_space(&glb->binary, (size_t)glb->body->vertex_count * USUAL_BYTES_PER_VERTEX))
         glb->binary.size = 0;
     KKH_TRY(describe_look(glb));
+    const kkh_status sockets = kkh_body_sockets(glb->body, glb->sockets, glb->error);
+    if (sockets == KKH_ERROR_MEMORY)
+        return sockets;
+    glb->socket_count = sockets == KKH_OK ? KKH_SOCKET_COUNT : 0;
     if (glb->options.flags & KKH_GLB_VRM)
         KKH_TRY(kkh_vrm_prepare(glb));
     KKH_TRY(kkh_glb_add_skeleton(glb));

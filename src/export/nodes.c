@@ -1,42 +1,46 @@
-/* The nodes: first the joints, then one above all their roots, and then those of the meshes. */
+/* The nodes: first the joints, then one above all their roots, then the sockets, and then those of the
+ * meshes. */
 #include "export/writer.h"
 
 #include "body/transform.h"
 
-static void write_children(kkh_json_writer *json, const kkh_rig *rig, uint32_t parent)
+#include <stdio.h>
+
+static void write_children(kkh_json_writer *json, const kkh_glb_writer *glb, uint32_t parent)
 {
+    const kkh_rig *rig = glb->body->rig;
+    const uint32_t first_socket = rig->joint_count + 1;
     bool any = false;
-    for (uint32_t joint = 0; joint < rig->joint_count; joint++) {
-        if (rig->parents[joint] != parent)
+    for (uint32_t node = 0; node < first_socket + glb->socket_count; node++) {
+        if (node == rig->joint_count ||
+            (node < first_socket ? rig->parents[node] : glb->sockets[node - first_socket].joint) != parent)
             continue;
         if (!any)
             kkh_json_begin_array(json, "children");
         any = true;
-        kkh_json_integer(json, NULL, joint);
+        kkh_json_integer(json, NULL, node);
     }
     if (any)
         kkh_json_end_array(json);
 }
 
-static kkh_status add_joint(kkh_glb_writer *glb, uint32_t joint)
+static kkh_status add_node(kkh_glb_writer *glb, const char *name, const kkh_transform *rest)
 {
-    const kkh_rig *rig = glb->body->rig;
-    const kkh_transform *rest = &rig->rest[joint];
     const kkh_vec3 sum = kkh_v3_add(kkh_v3_at(rest->translation, 0), kkh_v3_at(rest->scale, 0));
-    if (!isfinite(sum.x + sum.y + sum.z) || (rig->parents[joint] >= joint && rig->parents[joint] != KKH_NONE))
-        return kkh_fail(glb->error, KKH_ERROR_ARGUMENT,
-                        "the joint \"%s\" is not finite, or precedes its parent", rig->names[joint]);
+    if (!isfinite(sum.x + sum.y + sum.z))
+        return kkh_fail(glb->error, KKH_ERROR_ARGUMENT, "the joint \"%s\" is not finite", name);
     float rotation[4];
     kkh_quat_store(rotation, kkh_quat_unit(kkh_quat_load(rest->rotation)));
     for (int part = 0; part < 4; part++)
         rotation[part] = kkh_clamp(rotation[part], -1.0f, 1.0f);
-    kkh_json_writer *json = kkh_glb_begin(glb, KKH_GLB_NODES, NULL);
-    kkh_json_string(json, "name", rig->names[joint]);
+    uint32_t node = 0;
+    kkh_json_writer *json = kkh_glb_begin(glb, KKH_GLB_NODES, &node);
+    kkh_json_string(json, "name", name);
     kkh_json_floats(json, "translation", rest->translation, 3);
     kkh_json_floats(json, "rotation", rotation, 4);
     if (rest->scale[0] != 1.0f || rest->scale[1] != 1.0f || rest->scale[2] != 1.0f)
         kkh_json_floats(json, "scale", rest->scale, 3);
-    write_children(json, rig, joint);
+    write_children(json, glb, node);
     kkh_json_end_object(json);
     return KKH_OK;
 }
@@ -63,11 +67,16 @@ kkh_status kkh_glb_add_skeleton(kkh_glb_writer *glb)
 {
     const kkh_rig *rig = glb->body->rig;
     for (uint32_t joint = 0; joint < rig->joint_count; joint++)
-        KKH_TRY(add_joint(glb, joint));
+        KKH_TRY(add_node(glb, rig->names[joint], &rig->rest[joint]));
     kkh_json_writer *json = kkh_glb_begin(glb, KKH_GLB_NODES, NULL);
     kkh_json_string(json, "name", "Armature");
-    write_children(json, rig, KKH_NONE);
+    write_children(json, glb, KKH_NONE);
     kkh_json_end_object(json);
+    for (size_t at = 0; at < glb->socket_count; at++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "socket_%s", glb->sockets[at].name);
+        KKH_TRY(add_node(glb, name, &glb->sockets[at].offset));
+    }
     return add_skin(glb);
 }
 

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "export/primitive.h"
 
+#include <kkhuman/anatomy.h>
 #include <kkhuman/export.h>
 
 typedef enum kkh_glb_list {
@@ -55,6 +56,8 @@ typedef struct kkh_glb_writer {
     } lists[KKH_GLB_LISTS];
     const kkh_image **images; /* those written so far; image N is also texture N */
     kkh_glb_group groups[KKH_GLB_GROUPS];
+    uint32_t socket_count; /* 0 for a body that is no humanoid */
+    kkh_socket sockets[KKH_SOCKET_COUNT];
     const char *code; /* the share code, or NULL */
     cJSON *credits;   /* as from kkh_look_credits, or NULL */
     const struct kkh_vrm *vrm;

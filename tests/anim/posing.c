@@ -55,7 +55,8 @@ kkh_clips *must_load_clips(const char *path)
 kkh_model *must_load_model(const char *path)
 {
     kkh_error error;
-    return made(kkh_model_load(test_shared_path("data/%s", path).text, NULL, &error), &error);
+    const kkh_load_options options = {.size = sizeof options, .flags = KKH_LOAD_ANY_SKELETON};
+    return made(kkh_model_load(test_shared_path("data/%s", path).text, &options, &error), &error);
 }
 
 kkh_motion *must_bind(const kkh_clips *clips, const char *name, const kkh_body *body, uint32_t flags)

@@ -48,6 +48,19 @@ void cli_report_number(cli_report *report, const char *key, float number)
         cli_report_text(report, key, kkh_decimal((float)(round((double)number * 1e4) / 1e4)).text);
 }
 
+void cli_report_transform(cli_report *report, const char *key, const kkh_transform *transform)
+{
+    if (!report->as_json)
+        return;
+    if (key)
+        kkh_json_begin_object(&report->json, key);
+    kkh_json_floats(&report->json, "translation", transform->translation, 3);
+    kkh_json_floats(&report->json, "rotation", transform->rotation, 4);
+    kkh_json_floats(&report->json, "scale", transform->scale, 3);
+    if (key)
+        kkh_json_end_object(&report->json);
+}
+
 void cli_report_begin_list(cli_report *report, const char *key)
 {
     report->in_list = true;

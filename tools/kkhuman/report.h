@@ -20,6 +20,8 @@ void cli_report_begin(const cli_run *run, cli_report *report);
 void cli_report_text(cli_report *report, const char *key, const char *text);
 void cli_report_count(cli_report *report, const char *key, uint64_t count);
 void cli_report_number(cli_report *report, const char *key, float number);
+/* Only JSON has it: as an object, or with no key among the facts of the open one. */
+void cli_report_transform(cli_report *report, const char *key, const kkh_transform *transform);
 
 /* A list has a line for each row, and a row's facts stand side by side. Text in a list, outside any row, has
  * no key. */

@@ -17,7 +17,8 @@ build_packages=(
 # For the data's last source, which pip downloads.
 python3 -c 'import pip' 2>/dev/null || build_packages+=(python3-pip)
 
-test_packages=(libcmocka-dev:cmocka.pc python3:python3 nodejs:node npm:npm)
+test_packages=(libcmocka-dev:cmocka.pc python3:python3 nodejs:node npm:npm
+    libbullet-dev:bullet.pc libespeak-ng-dev:espeak-ng.pc)
 clang_packages=(clang:clang libclang-rt-dev llvm lld:ld.lld)
 lint_packages=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck python3-venv git:git)
 aarch64_packages=(gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64)

@@ -59,6 +59,57 @@ static void report_body(cli_report *report, const kkh_body *body, uint32_t joint
     cli_report_end_list(report);
 }
 
+static void report_sockets(cli_report *report, const kkh_rig *rig, const kkh_socket *sockets)
+{
+    cli_report_begin_list(report, "sockets");
+    for (const kkh_socket *socket = sockets; socket < sockets + KKH_SOCKET_COUNT; socket++) {
+        cli_report_begin_row(report, socket->name);
+        cli_report_text(report, "joint", rig->names[socket->joint]);
+        cli_report_number(report, "width", socket->width);
+        cli_report_transform(report, NULL, &socket->offset);
+        cli_report_end_row(report);
+    }
+    cli_report_end_list(report);
+}
+
+static void report_ragdoll(cli_report *report, const kkh_rig *rig, const kkh_ragdoll *ragdoll)
+{
+    cli_report_begin_list(report, "ragdoll");
+    for (const kkh_ragdoll_limb *limb = ragdoll->limbs; limb < ragdoll->limbs + ragdoll->limb_count; limb++) {
+        cli_report_begin_row(report, limb->name);
+        cli_report_text(report, "joint", rig->names[limb->joint]);
+        cli_report_number(report, "mass", limb->mass);
+        cli_report_number(report, "radius", limb->radius);
+        cli_report_number(report, "length", limb->length);
+        cli_report_transform(report, "rest", &limb->rest);
+        cli_report_transform(report, "offset", &limb->offset);
+        if (limb->parent != KKH_NONE && report->as_json) {
+            cli_report_text(report, "parent", ragdoll->limbs[limb->parent].name);
+            cli_report_transform(report, "pivot", &limb->pivot);
+            cli_report_transform(report, "parent_pivot", &limb->parent_pivot);
+            kkh_json_floats(&report->json, "limits", limb->limits, 3);
+        }
+        if (report->as_json) {
+            cli_report_number(report, "inertia", limb->inertia);
+            cli_report_number(report, "friction", limb->friction);
+            cli_report_count(report, "ignores", limb->ignores);
+        }
+        cli_report_end_row(report);
+    }
+    cli_report_end_list(report);
+}
+
+/* A body that is no humanoid has neither list. */
+static void report_anatomy(cli_report *report, const kkh_body *body)
+{
+    kkh_socket sockets[KKH_SOCKET_COUNT];
+    kkh_ragdoll ragdoll;
+    if (kkh_body_sockets(body, sockets, NULL) == KKH_OK)
+        report_sockets(report, body->rig, sockets);
+    if (kkh_body_ragdoll(body, NULL, &ragdoll, NULL) == KKH_OK)
+        report_ragdoll(report, body->rig, &ragdoll);
+}
+
 static kkh_status describe_look(cli_run *run, const char *text, cli_person *person, cli_report *report)
 {
     KKH_TRY(cli_bake(run, text, 0, person));
@@ -83,6 +134,7 @@ static kkh_status describe_look(cli_run *run, const char *text, cli_person *pers
     for (uint32_t index = 0; kkh_look_get_garment(person->look, index, NULL); index++)
         cli_report_text(report, NULL, kkh_look_get_garment(person->look, index, NULL));
     cli_report_end_list(report);
+    report_anatomy(report, person->body);
     return KKH_OK;
 }
 
@@ -124,6 +176,8 @@ static kkh_status describe_file(cli_run *run, const char *path, cli_person *pers
     }
     if (clips || person->model)
         report_roles(report, clips ? kkh_clips_rig(clips) : person->body->rig);
+    if (person->model)
+        report_anatomy(report, person->body);
     cli_report_begin_list(report, "clips");
     for (uint32_t clip = 0; clips && clip < kkh_clips_count(clips); clip++) {
         cli_report_begin_row(report, kkh_clips_name(clips, clip));
@@ -167,8 +221,8 @@ static const cli_option options[] = {
 const cli_command cli_command_info = {
     .name = "info",
     .operands = "LOOK|FILE",
-    .summary =
-        "Print the height, counts and hash of a bake or a file, its joints' roles, and what was skipped.",
+    .summary = "Print the height, counts and hash of a bake or a file, its roles, sockets and ragdoll, and "
+               "what was skipped.",
     .details = CLI_LOOK_HELP "\nFILE is a .kkhpack, .glb, .gltf, .vrm, .vrma, .fbx, .obj or .bvh.",
     .least_operands = 1,
     .most_operands = 1,

@@ -1,0 +1,12 @@
+target_link_libraries(test_anatomy_sockets PRIVATE kkhuman_test_anim_helpers)
+target_link_libraries(test_anatomy_ragdoll PRIVATE kkhuman_test_anim_helpers)
+
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND CMAKE_CXX_COMPILER_LOADED AND NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(KKH_BULLET QUIET IMPORTED_TARGET bullet)
+endif()
+if(KKH_BULLET_FOUND)
+  target_sources(test_anatomy_ragdoll PRIVATE anatomy/bullet.cpp)
+  target_link_libraries(test_anatomy_ragdoll PRIVATE PkgConfig::KKH_BULLET)
+  target_compile_definitions(test_anatomy_ragdoll PRIVATE KKH_HAS_BULLET)
+endif()
