@@ -118,8 +118,8 @@ static bool list_proxy_triangles(const gatherer *work, const kkh_fitted_part *fi
     for (uint32_t first = 0; first < part->index_count; first += 3) {
         bool whole = true;
         for (uint32_t corner = 0; corner < 3; corner++) {
-            indices[poser->proxy.index_count + corner] = point_of[part->indices[first + corner]];
-            whole &= point_of[part->indices[first + corner]] != KKH_NONE;
+            indices[poser->proxy.index_count + corner] = point_of[kkh_part_index(part, first + corner)];
+            whole &= point_of[kkh_part_index(part, first + corner)] != KKH_NONE;
         }
         poser->proxy.index_count += whole ? 3 : 0;
     }
@@ -149,7 +149,8 @@ static bool add_part(gatherer *work, const kkh_fitted_part *fitted)
         return false;
     for (uint32_t vertex = 0; vertex < part->vertex_count; vertex++) {
         const uint16_t *joints = part->joints + 4 * (size_t)vertex;
-        const float *weights = part->weights + 4 * (size_t)vertex;
+        const float weights[4] = {kkh_part_weight(part, vertex, 0), kkh_part_weight(part, vertex, 1),
+                                  kkh_part_weight(part, vertex, 2), kkh_part_weight(part, vertex, 3)};
         const uint32_t root = is_rooted ? find_root(work, fitted, vertex) : KKH_NONE;
         if (root == KKH_NONE && !kkh_face_bones_move(poser->topology, joints, weights))
             continue;

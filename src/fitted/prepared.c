@@ -271,14 +271,13 @@ static kkh_status share_coverage(preparer *work, uint32_t index, const kkh_cover
     const kkh_coverage *own = NULL;
     KKH_TRY(kkh_coverage_measure(&work->scratch, work->wearer, &request, &own, work->error));
     kkh_coverage *shared = kkh_arena_copy(work->arena, whole, 1, sizeof *whole);
-    kkh_cover_hit *hits = KKH_NEW(&work->scratch, kkh_cover_hit, whole->hit_count);
+    uint32_t *hits = KKH_NEW(&work->scratch, uint32_t, whole->hit_count);
     if (!shared || !hits)
         return kkh_fail_memory(work->error);
-    shared->hit_count = 0;
-    for (uint32_t at = 0; at < whole->hit_count; at++)
-        if (whole->hits[at].vertex - surface->first_vertex < surface->vertex_count)
-            hits[shared->hit_count++] =
-                (kkh_cover_hit){whole->hits[at].id, whole->hits[at].vertex - surface->first_vertex};
+    for (uint32_t at = 0; at < whole->hit_count; at++) {
+        const uint32_t vertex = whole->hits[at] - surface->first_vertex;
+        hits[at] = vertex < surface->vertex_count ? vertex : KKH_NONE;
+    }
     shared->hits = kkh_arena_copy(work->arena, hits, shared->hit_count, sizeof *hits);
     /* The rule for minors lets a few swatches of a part pass. Each counts once for every material here, so
      * that an asset gets no more by being cut into many. */

@@ -50,11 +50,32 @@ static void add_surface(indexing *list, kkh_surface surface, const uint32_t *res
     close_surface(list, surface, (uint32_t)(to - start));
 }
 
+static void add_packed_part(indexing *list, const kkh_submesh *submesh, const uint8_t *hidden)
+{
+    const uint16_t *restrict from = submesh->part->short_indices;
+    const uint32_t first_vertex = submesh->first_vertex;
+    uint32_t *start = list->indices + list->index_count;
+    uint32_t *to = start;
+    for (size_t at = 0, count = submesh->part->index_count; at < count;) {
+        size_t end = hidden ? at : count;
+        while (end < count && !(hidden[from[end]] && hidden[from[end + 1]] && hidden[from[end + 2]]))
+            end += 3;
+        for (; at < end; at++)
+            *to++ = from[at] + first_vertex;
+        at += 3;
+    }
+    close_surface(list, (kkh_surface){submesh->part->name, 0, 0, &submesh->material}, (uint32_t)(to - start));
+}
+
 static void add_part(indexing *list, const kkh_submesh *submesh)
 {
     const kkh_part *part = submesh->part;
     const uint8_t *hidden =
         kkh_find_hidden_vertices(&list->attire->layering, part, list->hidden) ? list->hidden : NULL;
+    if (part->short_indices) {
+        add_packed_part(list, submesh, hidden);
+        return;
+    }
     const uint32_t opaque = part->opaque_index_count;
     add_surface(list, (kkh_surface){part->name, 0, opaque, &submesh->opaque_material}, part->indices, hidden,
                 submesh->first_vertex);

@@ -12,7 +12,7 @@ static void move_to_ual(const kkh_ual_rig *ual, const kkh_part *part, uint16_t *
         float shares[4];
         for (size_t slot = 0; slot < 4; slot++) {
             merged[slot] = joint_of_bone[part->joints[at + slot]];
-            shares[slot] = part->weights[at + slot];
+            shares[slot] = kkh_part_weight(part, at / 4, slot);
         }
         if (shares[1] > 0.0f) {
             kkh_keep_four_weights(merged, shares, 4, joints + at, weights + at);
@@ -98,12 +98,12 @@ static bool join_arrays(const kkh_human *human, kkh_attire *attire)
         const size_t first = submesh->first_vertex;
         if (submesh->vertex_count == 0)
             continue;
-        memcpy(uvs + 2 * first, submesh->part->uvs, 2 * sizeof *uvs * submesh->vertex_count);
+        kkh_part_write_uvs(submesh->part, uvs + 2 * first);
         if (human->ual) {
             move_to_ual(human->ual, submesh->part, joints + 4 * first, weights + 4 * first);
         } else {
             memcpy(joints + 4 * first, submesh->part->joints, 4 * sizeof *joints * submesh->vertex_count);
-            memcpy(weights + 4 * first, submesh->part->weights, 4 * sizeof *weights * submesh->vertex_count);
+            kkh_part_write_weights(submesh->part, weights + 4 * first);
         }
     }
     body->positions = attire->positions;

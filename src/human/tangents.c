@@ -42,10 +42,12 @@ void kkh_submesh_tangents(const kkh_human *human, const kkh_submesh *submesh)
         if (is_marked(attire, vertex))
             memset(attire->tangents + 4 * vertex, 0, 4 * sizeof(float));
 
-    const uint32_t *indices = submesh->part ? submesh->part->indices : bare->indices;
-    const size_t index_count = submesh->part ? submesh->part->index_count : bare->index_count;
-    for (size_t at = 0; at < index_count; at += 3) {
-        const size_t corners[3] = {first + indices[at], first + indices[at + 1], first + indices[at + 2]};
+    const kkh_part mesh = submesh->part
+                              ? *submesh->part
+                              : (kkh_part){.index_count = bare->index_count, .indices = bare->indices};
+    for (size_t at = 0; at < mesh.index_count; at += 3) {
+        const size_t corners[3] = {first + kkh_part_index(&mesh, at), first + kkh_part_index(&mesh, at + 1),
+                                   first + kkh_part_index(&mesh, at + 2)};
         if (is_marked(attire, corners[0]) || is_marked(attire, corners[1]) || is_marked(attire, corners[2]))
             add_triangle(attire, corners);
     }

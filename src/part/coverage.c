@@ -71,7 +71,7 @@ static bool may_be_under(const measurer *work, uint32_t id)
 static void find_skin_under(measurer *work)
 {
     const kkh_skin_map *map = work->map;
-    kkh_cover_hit *hits = KKH_NEW_RAW(&work->scratch, kkh_cover_hit, map->id_count);
+    uint32_t *hits = KKH_NEW_RAW(&work->scratch, uint32_t, map->id_count);
     uint32_t count = 0;
     for (uint32_t id = 0; hits && id < map->id_count; id++) {
         if (!may_be_under(work, id))
@@ -84,7 +84,7 @@ static void find_skin_under(measurer *work)
         if (hit.distance < DEEPEST + SNUG)
             kkh_bit_set(work->snug, id);
         if (kkh_bit_test(map->guarded_on_minors, id))
-            hits[count++] = (kkh_cover_hit){id, nearest_corner(work->part, &hit)};
+            hits[count++] = nearest_corner(work->part, &hit);
     }
     work->coverage->hit_count = count;
     work->coverage->hits = hits ? kkh_arena_copy(work->arena, hits, count, sizeof *hits) : NULL;
@@ -210,8 +210,8 @@ static kkh_swatch swatch_at(const measurer *work, const kkh_hit *hit)
         image = work->request->thumbnail;
     float uv[2] = {0.0f, 0.0f};
     for (size_t at = 0; at < 6; at++)
-        uv[at % 2] += hit->weights[at / 2] *
-                      part->uvs[2 * (size_t)part->indices[3 * (size_t)hit->item + at / 2] + at % 2];
+        uv[at % 2] +=
+            hit->weights[at / 2] * kkh_part_uv(part, part->indices[3 * (size_t)hit->item + at / 2], at % 2);
     const kkh_vec3 texel = image ? kkh_texel_at(image, uv) : KKH_WHITE;
     return (kkh_swatch){nearest_corner(part, hit), texel,
                         image && !part->tailored ? kkh_blurred_texel_at(image, uv) : texel};
@@ -331,18 +331,30 @@ kkh_status kkh_coverage_measure(kkh_arena *arena, const kkh_wearer *wearer,
                                 const kkh_coverage_request *request, const kkh_coverage **coverage,
                                 kkh_error *error)
 {
-    const kkh_part *part = request->part;
+    const kkh_skin_map *map = NULL;
+    KKH_TRY(kkh_skin_map_get(wearer, &map, error));
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    kkh_part unpacked = *request->part;
+    const kkh_part *part = &unpacked;
+    if (part->short_indices) {
+        uint32_t *indices = KKH_NEW_RAW(&scratch, uint32_t, part->index_count);
+        if (!indices)
+            return kkh_fail_memory(error);
+        for (size_t at = 0; at < part->index_count; at++)
+            indices[at] = part->short_indices[at];
+        unpacked.indices = indices;
+    }
     KKH_ASSERT(wearer->pack || part->tailored);
     KKH_ASSERT(!part->tailored || part->material.alpha_mode == KKH_ALPHA_OPAQUE);
     const kkh_box box = kkh_box_of(request->positions, part->indices, part->index_count);
     const kkh_vec3 margin = {REACH, REACH, REACH};
-    measurer work = {.request = request,
+    measurer work = {.map = map,
+                     .request = request,
                      .part = part,
                      .arena = arena,
-                     .scratch = kkh_arena_make(&arena->allocator),
+                     .scratch = scratch,
                      .reach = {kkh_v3_sub(box.low, margin), kkh_v3_add(box.high, margin)},
                      .opaque_triangles = kkh_opaque_index_count(part) / 3};
-    KKH_TRY(kkh_skin_map_get(wearer, &work.map, error));
     const bool done = measure(&work, kkh_skin_id_count(wearer));
     kkh_arena_release(&work.scratch);
     *coverage = work.coverage;

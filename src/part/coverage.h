@@ -9,12 +9,6 @@ enum {
     KKH_SWATCH_RAYS = 256 /* spread over the skin that is guarded under 18 */
 };
 
-/* A point of guarded skin, and a vertex of the opaque triangle over it. */
-typedef struct kkh_cover_hit {
-    uint32_t id;
-    uint32_t vertex;
-} kkh_cover_hit;
-
 /* A place on the outside of a part, over guarded skin. */
 typedef struct kkh_swatch {
     uint32_t vertex;
@@ -35,8 +29,10 @@ typedef struct kkh_coverage {
     uint32_t snug_zones; /* those of them that it fits closely */
     float heel_pitch;    /* for a shoe, as kkh_heel_pitch gives it */
 
+    /* For each point of `under` that is guarded on minors, in order, a vertex of the opaque triangle over it;
+     * or KKH_NONE if that is in another part of the same file. */
     uint32_t hit_count;
-    const kkh_cover_hit *hits;
+    const uint32_t *hits;
     uint32_t swatch_count;
     const kkh_swatch *swatches;
     bool has_unknown_colour; /* its image cannot be read, so the swatches tell nothing */

@@ -14,14 +14,9 @@ static void archive_hits(kkh_archive *archive, kkh_arena *arena, uint32_t id_cou
                          kkh_coverage *coverage)
 {
     kkh_archive_count(archive, &coverage->hit_count, id_count);
-    kkh_cover_hit *hits =
-        kkh_archive_array(archive, arena, coverage->hits, coverage->hit_count, sizeof *hits);
+    uint32_t *hits = kkh_archive_array(archive, arena, coverage->hits, coverage->hit_count, sizeof *hits);
+    kkh_archive_ids(archive, hits, coverage->hit_count, 1, vertex_count);
     coverage->hits = hits;
-    if (!hits || coverage->hit_count == 0)
-        return;
-    kkh_archive_ids(archive, &hits->id, coverage->hit_count, sizeof *hits / sizeof hits->id, id_count);
-    kkh_archive_ids(archive, &hits->vertex, coverage->hit_count, sizeof *hits / sizeof hits->id,
-                    vertex_count);
 }
 
 static void archive_swatches(kkh_archive *archive, kkh_arena *arena, uint32_t vertex_count,

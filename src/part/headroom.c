@@ -91,9 +91,9 @@ void kkh_headroom_measure(kkh_headroom *room, const kkh_skin_map *map, const kkh
         const kkh_part *hat = parts->items[at];
         const float *positions = parts->positions[at];
         for (uint32_t first = 0; kkh_part_is_hat(hat) && first < hat->index_count; first += 3)
-            mark_triangle(room, kkh_v3_at(positions, hat->indices[first]),
-                          kkh_v3_at(positions, hat->indices[first + 1]),
-                          kkh_v3_at(positions, hat->indices[first + 2]));
+            mark_triangle(room, kkh_v3_at(positions, kkh_part_index(hat, first)),
+                          kkh_v3_at(positions, kkh_part_index(hat, first + 1)),
+                          kkh_v3_at(positions, kkh_part_index(hat, first + 2)));
     }
     ease_out(room);
 }

@@ -150,10 +150,16 @@ bool kkh_find_hidden_vertices(const kkh_layering *layering, const kkh_part *part
         return false;
     /* A long triangle can have its corners under two garments, and be all that covers the skin between. */
     const kkh_coverage *coverage = part->coverage;
-    for (uint32_t at = 0; layering->guarded && at < coverage->hit_count; at++) {
-        const kkh_cover_hit hit = coverage->hits[at];
-        if (kkh_bit_test(layering->guarded, hit.id) && !kkh_bit_test(trusted, hit.id))
-            hidden[hit.vertex] = 0;
+    uint32_t before = 0;
+    for (size_t word = 0; layering->guarded && before < coverage->hit_count && word < layering->words;
+         word++) {
+        const uint64_t met = coverage->under[word] & layering->map->guarded_on_minors[word];
+        for (uint64_t open = met & layering->guarded[word] & ~trusted[word]; open != 0; open &= open - 1) {
+            const uint32_t hit = before + kkh_count_bits(met & ~open & (open - 1));
+            if (hit < coverage->hit_count && coverage->hits[hit] != KKH_NONE)
+                hidden[coverage->hits[hit]] = 0;
+        }
+        before += kkh_count_bits(met);
     }
     return true;
 }

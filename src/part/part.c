@@ -4,9 +4,31 @@
 #include "base/maths.h"
 #include "pack/pack.h"
 
+#include <string.h>
+
 uint32_t kkh_skin_id_count(const kkh_wearer *wearer)
 {
     return wearer->pack ? wearer->pack->info.vertex_count : wearer->reference->vertex_count;
+}
+
+void kkh_part_write_uvs(const kkh_part *part, float *restrict uvs)
+{
+    const kkh_packed_vertex *restrict packed = part->packed;
+    if (!packed)
+        memcpy(uvs, part->uvs, 2 * sizeof *uvs * part->vertex_count);
+    for (size_t vertex = 0, count = packed ? part->vertex_count : 0; vertex < count; vertex++)
+        for (size_t axis = 0; axis < 2; axis++)
+            uvs[2 * vertex + axis] = (float)packed[vertex].uv[axis] / KKH_UV_STEPS;
+}
+
+void kkh_part_write_weights(const kkh_part *part, float *restrict weights)
+{
+    const kkh_packed_vertex *restrict packed = part->packed;
+    if (!packed)
+        memcpy(weights, part->weights, 4 * sizeof *weights * part->vertex_count);
+    for (size_t vertex = 0, count = packed ? part->vertex_count : 0; vertex < count; vertex++)
+        for (size_t slot = 0; slot < 4; slot++)
+            weights[4 * vertex + slot] = (float)packed[vertex].weights[slot] / KKH_JOINT_WEIGHT_STEPS;
 }
 
 kkh_status kkh_parts_add(kkh_parts *parts, kkh_part *part, kkh_error *error)

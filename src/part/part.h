@@ -93,6 +93,18 @@ typedef enum kkh_place {
     KKH_PLACE_SHOES = 8
 } kkh_place;
 
+enum {
+    KKH_UV_STEPS = 512,          /* to a repeat of the texture */
+    KKH_JOINT_WEIGHT_STEPS = 64, /* to a weight of 1 */
+    KKH_MAX_PACKED_VERTICES = 65535
+};
+
+/* In whole steps. The weights fall, and add up to exactly 1. */
+typedef struct kkh_packed_vertex {
+    int16_t uv[2];
+    uint8_t weights[4];
+} kkh_packed_vertex;
+
 /* Embed it as the first member of a struct with the part's own state. */
 typedef struct kkh_part {
     const char *name;      /* of its surface */
@@ -104,6 +116,10 @@ typedef struct kkh_part {
     uint32_t index_count;
     const uint32_t *indices;     /* at the level of detail in the wearer's options */
     uint32_t opaque_index_count; /* these come first, and are drawn opaque whatever the material's mode */
+    /* Garments are most of what a pack holds, so they have these two in the place of `uvs`, `weights` and
+     * `indices`. The functions below read either kind of part. */
+    const kkh_packed_vertex *packed;
+    const uint16_t *short_indices;
 
     kkh_part_role role;
     int32_t layer; /* cloth lies over cloth of a lower layer */
@@ -126,6 +142,26 @@ typedef struct kkh_part {
     void (*paint)(struct kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
                   const kkh_part_paint *paint);
 } kkh_part;
+
+static inline uint32_t kkh_part_index(const kkh_part *part, size_t at)
+{
+    return part->short_indices ? part->short_indices[at] : part->indices[at];
+}
+
+static inline float kkh_part_uv(const kkh_part *part, size_t vertex, size_t axis)
+{
+    return part->packed ? (float)part->packed[vertex].uv[axis] / KKH_UV_STEPS : part->uvs[2 * vertex + axis];
+}
+
+static inline float kkh_part_weight(const kkh_part *part, size_t vertex, size_t slot)
+{
+    return part->packed ? (float)part->packed[vertex].weights[slot] / KKH_JOINT_WEIGHT_STEPS
+                        : part->weights[4 * vertex + slot];
+}
+
+/* Each writes the whole of one array, for a part that has vertices. */
+void kkh_part_write_uvs(const kkh_part *part, float *uvs);
+void kkh_part_write_weights(const kkh_part *part, float *weights);
 
 static inline uint32_t kkh_opaque_index_count(const kkh_part *part)
 {

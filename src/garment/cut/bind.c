@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    MOST_DENSE_TRIANGLES = 60000, /* of a cut that has more vertices than a garment may */
     KINDS = 9 /* of vertex: guarded, with terms of skin or with neither; and with 0, 1 or 2 cells */
 };
 
@@ -100,7 +101,9 @@ static kkh_status simplify(binder *work, kkh_error *error)
     }
     const kkh_simplify_mesh mesh = {work->vertex_count, positions,    joints, weights, NULL,
                                     work->index_count,  work->indices};
-    const uint32_t budget = work->cutting->triangle_budget;
+    uint32_t budget = work->cutting->triangle_budget;
+    if (work->vertex_count > KKH_MAX_PACKED_VERTICES && (budget == 0 || budget > MOST_DENSE_TRIANGLES))
+        budget = MOST_DENSE_TRIANGLES;
     kkh_index_list result;
     KKH_TRY(kkh_simplify(scratch, &mesh,
                          budget > 0 && budget < work->index_count / 3 ? budget : work->index_count / 3,
@@ -190,7 +193,7 @@ static void write_attributes(const binder *work, const vertex *at, int32_t row[K
     write_uv(work->cutting, point, at->on_limb, uv);
     kkh_influences_keep_four(&point->joints, joints, weights);
     for (size_t axis = 0; axis < 2; axis++)
-        row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, 1e6f);
+        row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, INT16_MAX);
     row[KKH_COLUMN_JOINT] = joints[0];
     int32_t rest = KKH_JOINT_WEIGHT_STEPS;
     for (size_t slot = 4; slot-- > 1;) {
@@ -255,6 +258,9 @@ kkh_status kkh_garment_bind(const kkh_cutting *cutting, const kkh_cloth *cloth, 
                           : NULL;
     if (!values)
         return kkh_fail_memory(error);
+    if (work.vertex_count > KKH_MAX_PACKED_VERTICES)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the garment \"%s\" has over %d vertices on this body",
+                        cutting->recipe->name, KKH_MAX_PACKED_VERTICES);
     *table = (kkh_garment_table){work.vertex_count, values, work.index_count, work.indices};
     for (size_t index = 0; index < work.vertex_count; index++) {
         int32_t row[KKH_COLUMNS] = {0};

@@ -1,9 +1,8 @@
 #include "garment/fit/table.h"
 
 enum {
-    MOST_STORED_VERTICES = 1 << 17,
-    MOST_STORED_INDICES = 12 * MOST_STORED_VERTICES,
-    MOST_UV = 1 << 20
+    MOST_STORED_VERTICES = KKH_MAX_PACKED_VERTICES,
+    MOST_STORED_INDICES = 12 * MOST_STORED_VERTICES
 };
 
 static void archive_columns(kkh_archive *archive, kkh_garment_table *table, size_t first, size_t count,
@@ -45,7 +44,7 @@ void kkh_table_archive(kkh_archive *archive, kkh_arena *arena, const kkh_table_l
     /* A cell has a ring of nodes below it. A garment with no nodes has cells of no weight. */
     const bool has_cells = limits->node_count > KKH_SPOKES;
     const int32_t last_cell = has_cells ? (int32_t)limits->node_count - KKH_SPOKES - 1 : 0;
-    archive_columns(archive, table, KKH_COLUMN_UV, 2, -MOST_UV, MOST_UV);
+    archive_columns(archive, table, KKH_COLUMN_UV, 2, INT16_MIN, INT16_MAX);
     archive_columns(archive, table, KKH_COLUMN_JOINT, 4, 0, (int32_t)limits->joint_count - 1);
     archive_columns(archive, table, KKH_COLUMN_JOINT_WEIGHT, 3, 0, KKH_JOINT_WEIGHT_STEPS);
     archive_columns(archive, table, KKH_COLUMN_ANCHOR, 1, 0, skin - 1);
@@ -68,24 +67,25 @@ static bool expand_mesh(kkh_arena *arena, const kkh_garment_table *table, const 
                         kkh_cut_garment *garment)
 {
     const size_t count = table->vertex_count;
-    float *uvs = KKH_NEW_RAW(arena, float, 2 * count);
+    kkh_packed_vertex *packed = KKH_NEW_RAW(arena, kkh_packed_vertex, count);
     uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * count);
-    float *weights = KKH_NEW_RAW(arena, float, 4 * count);
+    uint16_t *indices = KKH_NEW_RAW(arena, uint16_t, table->index_count);
     uint32_t *anchors = KKH_NEW_RAW(arena, uint32_t, count);
     uint8_t *paints = KKH_NEW_RAW(arena, uint8_t, 2 * count);
     kkh_part *part = &garment->part;
-    part->indices = kkh_arena_copy(arena, table->indices, table->index_count, sizeof *table->indices);
     if (arena->failed)
         return false;
+    for (size_t at = 0; at < table->index_count; at++)
+        indices[at] = (uint16_t)table->indices[at];
     for (size_t vertex = 0; vertex < count; vertex++) {
         const int32_t *row = table->values + vertex;
         int32_t rest = KKH_JOINT_WEIGHT_STEPS;
         for (size_t axis = 0; axis < 2; axis++)
-            uvs[2 * vertex + axis] = (float)row[(KKH_COLUMN_UV + axis) * count] / KKH_UV_STEPS;
+            packed[vertex].uv[axis] = (int16_t)row[(KKH_COLUMN_UV + axis) * count];
         for (size_t slot = 4; slot-- > 0;) {
             const int32_t weight = slot > 0 ? row[(KKH_COLUMN_JOINT_WEIGHT + slot - 1) * count] : rest;
             joints[4 * vertex + slot] = (uint16_t)row[(KKH_COLUMN_JOINT + slot) * count];
-            weights[4 * vertex + slot] = (float)weight / KKH_JOINT_WEIGHT_STEPS;
+            packed[vertex].weights[slot] = (uint8_t)weight;
             rest -= weight;
         }
         anchors[vertex] = kkh_skin_id(wearer, (uint32_t)row[KKH_COLUMN_ANCHOR * count]);
@@ -94,9 +94,9 @@ static bool expand_mesh(kkh_arena *arena, const kkh_garment_table *table, const 
     }
     part->vertex_count = table->vertex_count;
     part->index_count = table->index_count;
-    part->uvs = uvs;
+    part->packed = packed;
     part->joints = joints;
-    part->weights = weights;
+    part->short_indices = indices;
     part->anchors = anchors;
     garment->paints = paints;
     garment->shades = paints + count;

@@ -8,9 +8,7 @@
 
 enum {
     KKH_SKIN_TERMS = 8,
-    KKH_CELL_TERMS = 2,
-    KKH_UV_STEPS = 512,
-    KKH_JOINT_WEIGHT_STEPS = 64
+    KKH_CELL_TERMS = 2
 };
 
 /* Weights that are 0 come last, and the other columns of their terms are 0 too. See kkh_bind_block. */

@@ -61,7 +61,9 @@ static bool is_hat(const kkh_scalp *scalp, const kkh_part *part, const float *po
 
 static void mark_part(headroom *room, const kkh_part *part, const float *positions)
 {
-    for (const uint32_t *corners = part->indices; corners < part->indices + part->index_count; corners += 3) {
+    for (size_t at = 0; at < part->index_count; at += 3) {
+        const uint32_t corners[3] = {kkh_part_index(part, at), kkh_part_index(part, at + 1),
+                                     kkh_part_index(part, at + 2)};
         const kkh_vec3 first = from_centre(room->scalp, kkh_v3_at(positions, corners[0]));
         if (first.y > -1.5f) /* a hood's cloak is the torso map's concern */
             mark_triangle(room, first, from_centre(room->scalp, kkh_v3_at(positions, corners[1])),

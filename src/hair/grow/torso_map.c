@@ -85,7 +85,8 @@ void kkh_torso_map_add_part(kkh_torso_map *torso, const kkh_head *head, const kk
         }
     }
     for (uint32_t i = 0; reached && i + 2 < part->index_count; i += 3) {
-        const uint32_t *corners = part->indices + i;
+        const uint32_t corners[3] = {kkh_part_index(part, i), kkh_part_index(part, i + 1),
+                                     kkh_part_index(part, i + 2)};
         const float y[3] = {kkh_v3_at(positions, corners[0]).y, kkh_v3_at(positions, corners[1]).y,
                             kkh_v3_at(positions, corners[2]).y};
         const float top = kkh_max(y[0], kkh_max(y[1], y[2]));
