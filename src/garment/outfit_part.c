@@ -16,6 +16,7 @@ enum {
 
 /* Wear darkens all that does not rub, and this brings the mean back to the colour that was chosen. */
 #define WEAR_GAIN 0.75f
+#define WEAR_BLEACH 0.6f /* how far towards grey the most rubbed cloth goes, at full wear */
 
 /* What a person's garments share. */
 typedef struct outfit {
@@ -38,6 +39,7 @@ typedef struct garment_part {
     kkh_swatch *swatches;               /* its own, if it has a print whose colours must be judged */
     float colours[KKH_ITEM_COLOURS][3]; /* as painted */
     uint8_t palette[KKH_PAINTS][3];
+    uint8_t bleach[KKH_PAINTS][3]; /* what is added to it where it has lost its dye */
 } garment_part;
 
 static bool has_moved(const kkh_wearer *wearer, const kkh_reference_form *figure, const uint64_t *reads)
@@ -129,11 +131,13 @@ static bool mix_palette(garment_part *self, const float cloth[3])
 {
     const kkh_recipe *recipe = &self->worn.garment->recipe;
     const uint32_t count = 1 + recipe->detail_count + recipe->button_row_count;
+    const float grey = kkh_max(kkh_max(cloth[0], cloth[1]), cloth[2]);
     bool changed = false;
     for (int channel = 0; channel < 3; channel++) {
         const float own = cloth[channel];
+        const float faded = kkh_lerp(own, grey, WEAR_BLEACH * recipe->wear * recipe->wear);
         float linear[KKH_PAINTS];
-        float brightest = own;
+        float brightest = faded;
         for (uint32_t paint = 0; paint < count; paint++) {
             const kkh_tint tint = kkh_paint_tint(recipe, paint);
             const float *trim = trim_colour(self, &tint);
@@ -143,14 +147,45 @@ static bool mix_palette(garment_part *self, const float cloth[3])
         self->part.material.colour[channel] = brightest;
         for (uint32_t paint = 0; paint < count; paint++) {
             const float share = brightest > 0.0f ? linear[paint] / brightest : 1.0f;
-            const float shade =
-                kkh_paint_tint(recipe, paint).shade; /* squared, it is about as the eye sees it */
-            const uint8_t value = kkh_unit_byte(share * shade * shade);
-            changed |= value != self->palette[paint][channel];
+            const kkh_tint tint = kkh_paint_tint(recipe, paint);
+            const float shade = tint.shade * tint.shade; /* about as the eye sees it */
+            const uint8_t value = kkh_unit_byte(share * shade);
+            const bool fades = faded > own && !trim_colour(self, &tint);
+            const uint8_t bleach = fades ? (uint8_t)(kkh_unit_byte(faded / brightest * shade) - value) : 0;
+            changed |= value != self->palette[paint][channel] || bleach != self->bleach[paint][channel];
+            self->bleach[paint][channel] = bleach;
             self->palette[paint][channel] = value;
         }
     }
     return changed;
+}
+
+/* The channels lie 16 bits apart, so that one product shades all three. */
+static uint64_t spread(const uint8_t colour[3])
+{
+    return colour[0] | (uint64_t)colour[1] << 16 | (uint64_t)colour[2] << 32;
+}
+
+static void paint_vertices(const garment_part *self, uint8_t *colours)
+{
+    uint64_t palette[KKH_PAINTS][2];
+    for (int index = 0; index < KKH_PAINTS; index++) {
+        palette[index][0] = spread(self->palette[index]);
+        palette[index][1] = spread(self->bleach[index]);
+    }
+    const uint8_t *paints = self->worn.garment->paints;
+    const uint8_t *shades = self->worn.garment->shades;
+    const uint64_t *shadowed = self->shadowed;
+    const uint32_t *anchors = self->part.anchors;
+    for (size_t vertex = 0, count = self->part.vertex_count; vertex < count; vertex++) {
+        const bool is_shadowed = shadowed && kkh_bit_test(shadowed, anchors[vertex]);
+        const uint32_t shade = (shades[vertex] + 1u) * (is_shadowed ? SHADOW : 256u) >> 8;
+        const uint32_t rubbed = shade * shade * shade >> 16; /* worn cloth is brightest where it rubs */
+        const uint64_t *paint = palette[paints[vertex]];
+        const uint64_t sum = paint[0] * shade + paint[1] * rubbed + 0x8000800080u;
+        const uint8_t pixel[4] = {(uint8_t)(sum >> 8), (uint8_t)(sum >> 24), (uint8_t)(sum >> 40), 255};
+        memcpy(colours + 4 * vertex, pixel, sizeof pixel);
+    }
 }
 
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *job)
@@ -176,25 +211,7 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     if (!mix_palette(self, cloth) && !job->first)
         return;
     job->changes->colours_changed = true;
-
-    uint32_t palette[KKH_PAINTS][2]; /* red and blue in one word, so that one product shades both */
-    for (int index = 0; index < KKH_PAINTS; index++) {
-        palette[index][0] = self->palette[index][0] | (uint32_t)self->palette[index][2] << 16;
-        palette[index][1] = self->palette[index][1];
-    }
-    const uint8_t *paints = garment->paints;
-    const uint8_t *shades = garment->shades;
-    const uint64_t *shadowed = self->shadowed;
-    const uint32_t *anchors = part->anchors;
-    uint8_t *colours = job->colours;
-    for (size_t vertex = 0, count = part->vertex_count; vertex < count; vertex++) {
-        const bool is_shadowed = shadowed && kkh_bit_test(shadowed, anchors[vertex]);
-        const uint32_t shade = (shades[vertex] + 1u) * (is_shadowed ? SHADOW : 256u) >> 8;
-        const uint32_t outer = palette[paints[vertex]][0] * shade + 0x800080u;
-        const uint32_t green = palette[paints[vertex]][1] * shade + 0x80u;
-        const uint8_t pixel[4] = {(uint8_t)(outer >> 8), (uint8_t)(green >> 8), (uint8_t)(outer >> 24), 255};
-        memcpy(colours + 4 * vertex, pixel, sizeof pixel);
-    }
+    paint_vertices(self, job->colours);
 }
 
 /* False if memory ran out. */
@@ -273,7 +290,7 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
         self->node_normals = nodes + floats;
         self->node_positions[floats - 1] = self->node_normals[floats - 1] = 0.0f;
         self->part.layer = worn[index].layer;
-        kkh_style_drapes(&worn[index], count - index - 1, self->drapes);
+        kkh_style_drapes(&worn[index], count - index - 1, wearer->options->lod, self->drapes);
         if (!add_print(parts->arena, wearer, self) || !add_swatches(parts->arena, wearer, self) ||
             !add_shadows(parts->arena, wearer, worn + index + 1, count - index - 1, self))
             return kkh_fail_memory(error);

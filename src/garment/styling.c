@@ -10,6 +10,7 @@
 #define LOOSE_TAPER_SHARE 0.25f
 #define CLOSE_SQUEEZE 0.007f /* into skin that is hidden, so that the folds lie where it was */
 
+#define SEEN_UNDER_HEM 0.4f /* levels */
 #define LEAST_TUCKED_LEVELS 0.17f
 enum {
     HEM_RINGS = 6, /* the last on the trunk, under which skin may be drawn */
@@ -74,15 +75,30 @@ static void slip_into(const kkh_tube_drape *outer, kkh_tube_drape *sleeve)
         sleeve->bulk[ring] = -1.0f;
 }
 
-void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, kkh_tube_drape drapes[KKH_TUBES])
+/* Likewise a waistband that a top hides, or the top would stand out from it like a box. */
+static void slip_under(const kkh_recipe *top, kkh_tube_drape *waist)
+{
+    const kkh_pattern_piece *piece = &top->pieces[0];
+    if (top->slot != KKH_GARMENT_TOP || piece->shape != KKH_PIECE_TOP || piece->opening > 0.0f)
+        return;
+    for (uint32_t ring = 0; kkh_ring_place(KKH_TUBE_TRUNK, ring) < piece->level.high - SEEN_UNDER_HEM; ring++)
+        waist->bulk[ring] = -1.0f;
+}
+
+void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32_t lod,
+                      kkh_tube_drape drapes[KKH_TUBES])
 {
     memcpy(drapes, worn->garment->drapes, sizeof worn->garment->drapes);
     for (int tube = 0; worn->fit != 0.0f && tube < KKH_TUBES; tube++)
         apply_fit(worn->fit, worn->recipe->slot == KKH_GARMENT_TOP, (kkh_tube)tube, &drapes[tube]);
     if (worn->is_tucked)
         tuck_in(&drapes[KKH_TUBE_TRUNK]);
-    for (const kkh_worn_garment *outer = worn + 1; outer <= worn + outer_count; outer++)
+    for (const kkh_worn_garment *outer = worn + 1; outer <= worn + outer_count; outer++) {
+        if (outer->layer <= worn->layer || kkh_recipe_has_holes(outer->recipe))
+            continue;
         for (int arm = KKH_TUBE_LEFT_ARM; arm <= KKH_TUBE_RIGHT_ARM; arm++)
-            if (outer->layer > worn->layer && !kkh_recipe_has_holes(outer->recipe))
-                slip_into(&outer->garment->drapes[arm], &drapes[arm]);
+            slip_into(&outer->garment->drapes[arm], &drapes[arm]);
+        if (worn->recipe->slot == KKH_GARMENT_BOTTOM && lod < 2) /* coarser cloth is drawn further up */
+            slip_under(outer->recipe, &drapes[KKH_TUBE_TRUNK]);
+    }
 }

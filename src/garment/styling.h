@@ -6,7 +6,8 @@
 #include "garment/outfit_part.h"
 
 /* The garments that lie over it follow `worn` in memory. */
-void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, kkh_tube_drape drapes[KKH_TUBES]);
+void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32_t lod,
+                      kkh_tube_drape drapes[KKH_TUBES]);
 
 /* Whether the top is long enough to stay inside the bottom's waistband, and ends above the seat. */
 bool kkh_can_tuck(const kkh_recipe *top, const kkh_recipe *bottom);

@@ -221,6 +221,8 @@ static const char *const names[] = {
     "thick",
     "bushy",
     "full",
+    "dress shirt",
+    "pencil skirt",
 };
 
 static const char *const sliders[] = {

@@ -37,8 +37,8 @@ static const uint32_t leathers[] = {0x3D2618, 0x1E1C1C, 0x66401F, 0};
 #define LONG_SLEEVES                                                                                         \
     "long sleeve", "turtleneck", "sweater", "sweatshirt", "blouse", "hoodie", "long coat", "cardigan"
 #define BARE_LEGS                                                                                            \
-    "shorts", "bermuda shorts", "skirt", "pleated skirt", "midi skirt", "sundress", "tea dress",             \
-        "shirt dress", "sweater dress"
+    "shorts", "bermuda shorts", "skirt", "pencil skirt", "pleated skirt", "midi skirt", "sundress",          \
+        "tea dress", "shirt dress", "sweater dress"
 
 /* clang-format off */
 static const accessory_habit habits[] = {
@@ -51,8 +51,8 @@ static const accessory_habit habits[] = {
     {KKH_GARMENT_GLASSES, {"glasses", 10, 10, frames}, 3.5f, 5, NULL, NULL},
     {KKH_GARMENT_GLASSES, {"round glasses", 5, 4, metals}, 2.5f, 5, NULL, NULL},
     {KKH_GARMENT_GLASSES, {"sunglasses", 7, 7, frames}, 0.5f, 12, NULL, NULL},
-    {KKH_GARMENT_NECK, {"necklace", 22, 2, metals}, 1, 12, NULL, NAMES("hijab", "hoodie", "linen shirt", "polo")},
-    {KKH_GARMENT_NECK, {"tie", 2, 20, silks}, 1.5f, 18, NAMES("linen shirt"), NAMES("hijab", "cap", "beanie", "joggers", SUMMER_CLOTHES)},
+    {KKH_GARMENT_NECK, {"necklace", 22, 2, metals}, 1, 12, NULL, NAMES("hijab", "hoodie", "linen shirt", "dress shirt", "polo")},
+    {KKH_GARMENT_NECK, {"tie", 4, 50, silks}, 1.3f, 18, NAMES("dress shirt"), NAMES("hijab", "cap", "beanie", "joggers", SUMMER_CLOTHES)},
     {KKH_GARMENT_NECK, {"scarf", 18, 12, wools}, 1.3f, 3, NAMES(WINTER_CLOTHES), NAMES("hijab", "sun hat", SUMMER_CLOTHES)},
     {KKH_GARMENT_BELT, {"belt", 45, 80, leathers}, 1, 10, NAMES("jeans", "trousers", "chinos", "cargo trousers"), NULL},
     {KKH_GARMENT_BELT, {"waist belt", 25, 0, leathers}, 1, 16, NAMES("shirt dress", "sweater dress"), NULL},

@@ -115,7 +115,8 @@ const kkh_popularity kkh_tops[] = {
     {"hoodie", 8, 11, brights},
     {"hoodie up", 1, 2, darks},
     {"blouse", 14, 0, pastels},
-    {"linen shirt", 3, 14, pastels},
+    {"linen shirt", 3, 9, pastels},
+    {"dress shirt", 2, 8, pastels},
     {NULL, 0, 0, NULL},
 };
 
@@ -129,7 +130,8 @@ const kkh_popularity kkh_bottoms[] = {
     {"shorts", 4, 2, denims},
     {"wide trousers", 9, 0, cloths},
     {"leggings", 6, 0, darks},
-    {"skirt", 9, 0, cloths},
+    {"skirt", 6, 0, cloths},
+    {"pencil skirt", 4, 0, cloths},
     {"midi skirt", 8, 0, knits},
     {"pleated skirt", 5, 0, knits},
     {"long skirt", 5, 0, knits},
@@ -174,6 +176,8 @@ const kkh_garment_habit kkh_garment_habits[] = {
     {"sweater", {0, 120}, 0.0f, 0.25f, {STRIPES, HOOPS, DIAMONDS}},
     {"blouse", {0, 120}, 0.55f, 0.4f, {PINSTRIPES, DOTS, FLOWERS}},
     {"linen shirt", {0, 120}, 0.6f, 0.75f, {PLAIN, PINSTRIPES, GINGHAM}},
+    {"dress shirt", {14, 120}, 1.0f, 0.3f, {PINSTRIPES, PINSTRIPES, GINGHAM}},
+    {"pencil skirt", {20, 120}, 0.0f, 0.15f, {PINSTRIPES, PINSTRIPES, PLAID}},
     {"hoodie", {0, 40}, 0.0f, 0.0f, {0}},
     {"hoodie up", {12, 25}, 0.0f, 0.0f, {0}},
     {"sundress", {0, 55}, 0.0f, 0.55f, {GINGHAM, DOTS, FLOWERS}},

@@ -176,7 +176,8 @@ typedef struct line {
 static float cross_line(const kkh_cloth_point *from, const kkh_cloth_point *to, const void *context)
 {
     /* About an edge's length in each gauge, so that a detail's corners are cut out whole. */
-    static const float slack[KKH_GAUGES] = {0.12f, 0.12f, 0.3f, 0.025f, 0.025f, 0.025f, 0.025f, 0.025f};
+    static const float slack[KKH_GAUGES] = {0.12f,  0.12f,  0.3f,   0.025f, 0.025f,
+                                            0.025f, 0.025f, 0.025f, 0.025f};
     const line *cut = context;
     const float start = from->values[cut->value] - cut->at;
     const float end = to->values[cut->value] - cut->at;

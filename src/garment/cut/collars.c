@@ -3,6 +3,19 @@
 #define THROAT_GAP 0.005f  /* from the middle to each end of a collar */
 #define NOTCH_DEPTH 0.075f /* below the base of the neck, where lapels take over from a collar */
 
+/* Metres, of what stands around the neck. */
+#define NECK_BELOW_BASE 0.03f /* its height counts from this far below level 0 */
+#define ROLL_ROOM 0.008f
+#define STAND_ROOM 0.003f
+#define STAND_RISE 0.042f /* of a buttoned collar's fold, beyond its height */
+#define THROAT_RISE 0.022f
+#define COLLAR_SKIRT 0.006f /* how far it lies over the shirt, */
+#define COLLAR_POINT 0.03f  /* and its points */
+#define POINT_SPLAY 1.1f    /* sideways, for each metre down */
+
+#define COLLAR_UNRUBBED 0.7f
+#define FAR_SHADE 0.8f
+
 /* Metres from the neckline that a hood lies over. */
 #define HOOD_AT_THROAT 0.014f
 #define HOOD_AT_SIDES 0.036f
@@ -46,6 +59,14 @@ static kkh_cloth_point cloth_under(const kkh_edging_context *work, kkh_vec3 plac
     return found;
 }
 
+/* Far off, dark rows would spread over large triangles. */
+static void shade_rows(const kkh_cutting *cutting, const float *shades, kkh_cloth_point *rows)
+{
+    const float dye = 1.0f - COLLAR_UNRUBBED * KKH_UNRUBBED_DARKENING * cutting->recipe->wear;
+    for (int row = 0; row < KKH_MOST_EDGING_ROWS; row++)
+        rows[row].values[KKH_POINT_SHADE] = dye * kkh_max(shades[row], cutting->lod < 2 ? 0.0f : FAR_SHADE);
+}
+
 /* The six rows of a collar or lapel: under its free edge, which is `reach` from the neckline, over its face
  * and its fold, and down the inside. */
 static void lay_flap(const kkh_edging_context *work, kkh_vec3 out, kkh_vec3 reach, kkh_vec3 fold,
@@ -70,8 +91,7 @@ static void lay_flap(const kkh_edging_context *work, kkh_vec3 out, kkh_vec3 reac
     rows[4].normal = kkh_v3_unit(kkh_v3_add(out, up));
     rows[5].normal = out;
     static const float shades[] = {0.25f, 0.4f, 1.0f, 1.0f, 0.85f, 0.4f};
-    for (int row = 0; row < KKH_MOST_EDGING_ROWS; row++)
-        rows[row].values[KKH_POINT_SHADE] = work->cutting->lod < 2 ? shades[row] : kkh_max(shades[row], 0.8f);
+    shade_rows(work->cutting, shades, rows);
 }
 
 /* It stands at the nape, and flattens and widens towards its points. */
@@ -142,8 +162,8 @@ static void hood_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth
     rows[4].normal = kkh_v3_unit(kkh_v3_add_scaled(up, outward, -0.5f));
     rows[5].normal = kkh_v3_scale(outward, -1.0f);
     static const float shades[] = {0.2f, 0.75f, 1.0f, 1.0f, 0.9f, 0.3f};
+    shade_rows(work->cutting, shades, rows);
     for (int row = 0; row < KKH_MOST_EDGING_ROWS; row++) {
-        rows[row].values[KKH_POINT_SHADE] = work->cutting->lod < 2 ? shades[row] : kkh_max(shades[row], 0.8f);
         rows[row].anchor = seam.anchor; /* so that a jacket does not hide it */
         rows[row].values[KKH_POINT_SLACK] = 0.0f;
     }
@@ -179,20 +199,54 @@ static kkh_vec3 follow_skin(const kkh_cutting *cutting, kkh_vec3 place, kkh_clot
     return kkh_v3_scale(mean.skin, 1.0f / total);
 }
 
+static kkh_vec3 towards_neck(const kkh_mannequin *mannequin, kkh_vec3 place)
+{
+    return kkh_v3_unit(kkh_v3(mannequin->middle - place.x, 0.0f, mannequin->neck_z - place.z));
+}
+
+/* Binds a point to the neck at this height, on its own side, and returns the place that is `room` off it. */
+static kkh_vec3 climb_neck(const kkh_cutting *cutting, float height, float room, kkh_cloth_point *point)
+{
+    const kkh_mannequin *mannequin = cutting->mannequin;
+    const kkh_vec3 inward = towards_neck(mannequin, point->position);
+    const float ahead = -inward.z * (mannequin->neck_half_depth + 0.007f * cutting->size);
+    const kkh_vec3 top = {mannequin->middle - inward.x * mannequin->neck_half_width,
+                          mannequin->plan.height + (height - NECK_BELOW_BASE) * cutting->size -
+                              KKH_NECK_LEAN * ahead,
+                          mannequin->neck_z + ahead};
+    const kkh_vec3 neck = follow_skin(cutting, top, point);
+    return kkh_v3_add_scaled(top, inward, kkh_v3_dot(kkh_v3_sub(neck, top), inward) - room * cutting->size);
+}
+
+/* A collar that is buttoned stands close all round the neck, and its points spread for a tie. */
+static void buttoned_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
+{
+    const kkh_cutting *cutting = work->cutting;
+    const kkh_vec3 inward = towards_neck(cutting->mannequin, rows[0].position);
+    const float front = kkh_smoothstep(0.2f, 1.0f, -inward.z);
+    const kkh_vec3 to_point = kkh_v3_unit(
+        kkh_v3_reject(kkh_v3(inward.x > 0.0f ? -POINT_SPLAY : POINT_SPLAY, -1.0f, 0.0f), rows[0].normal));
+    const kkh_vec3 reach = kkh_v3_lerp(kkh_v3_scale(out, -COLLAR_SKIRT), kkh_v3_scale(to_point, COLLAR_POINT),
+                                       front * front * front);
+    const kkh_vec3 fold = climb_neck(cutting, work->piece->collar + kkh_lerp(STAND_RISE, THROAT_RISE, front),
+                                     STAND_ROOM, &rows[3]);
+    rows[4] = rows[5] = rows[3];
+    lay_flap(work, out, kkh_v3_scale(reach, cutting->size), fold, rows);
+    rows[5].position = kkh_v3_add_scaled(fold, inward, 4.0f * STAND_ROOM * cutting->size);
+    rows[5].position.y -= work->piece->collar * cutting->size;
+    for (int row = 0; cutting->mannequin->changes_shape && row < KKH_MOST_EDGING_ROWS; row++) {
+        rows[row].anchor = rows[3].follows.ids[0]; /* so that a jacket neither hides nor shades it */
+        rows[row].values[KKH_POINT_SLACK] = 0.0f;
+    }
+}
+
 /* A thick band that stands close around the neck, and leans forward with it. */
 static void roll_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
 {
     const float size = work->cutting->size;
-    const kkh_mannequin *mannequin = work->cutting->mannequin;
-    const kkh_vec3 inward = kkh_v3_unit(
-        kkh_v3(mannequin->middle - rows[0].position.x, 0.0f, mannequin->neck_z - rows[0].position.z));
+    const kkh_vec3 inward = towards_neck(work->cutting->mannequin, rows[0].position);
     const kkh_vec3 up = {0.0f, 1.0f, 0.0f};
-    const float ahead = -inward.z * (mannequin->neck_half_depth + 0.007f * size);
-    kkh_vec3 top = {mannequin->middle - inward.x * mannequin->neck_half_width,
-                    mannequin->plan.height + (work->piece->roll - 0.03f) * size - 0.45f * ahead,
-                    mannequin->neck_z + ahead};
-    const kkh_vec3 neck = follow_skin(work->cutting, top, &rows[2]);
-    top = kkh_v3_add_scaled(top, inward, kkh_v3_dot(kkh_v3_sub(neck, top), inward) - 0.008f * size);
+    const kkh_vec3 top = climb_neck(work->cutting, work->piece->roll, ROLL_ROOM, &rows[2]);
     rows[3] = rows[4] = rows[2];
     kkh_edging_move(&rows[0], out, -0.004f * size, -0.001f * size);
     rows[1].position =
@@ -259,11 +313,15 @@ static void gauge_lapels(const kkh_edging_context *work, const kkh_cloth_edge *e
 void kkh_collar_sew(const kkh_edging_context *work, const kkh_cloth_edge *edges, uint32_t count)
 {
     static const kkh_edging collar = {collar_profile, 6, true, 40};
+    static const kkh_edging buttoned = {buttoned_profile, 6, true, 40};
     static const kkh_edging lapel = {lapel_profile, 6, true, 40};
     static const kkh_edging roll = {roll_profile, 5, true, 24};
     static const kkh_edging hood = {hood_profile, 6, true, 24};
     const bool has_collar = work->piece->collar > 0.0f;
-    const kkh_edging *band = has_collar ? &collar : work->piece->hood > 0.0f ? &hood : &roll;
+    const kkh_edging *band = work->piece->is_buttoned && has_collar ? &buttoned
+                             : has_collar                           ? &collar
+                             : work->piece->hood > 0.0f             ? &hood
+                                                                    : &roll;
     if (has_collar ? work->cutting->lod == 3 : work->piece->roll + work->piece->hood <= 0.0f)
         return;
     kkh_cloth_edge *chosen = KKH_NEW_RAW(work->cloth->arena, kkh_cloth_edge, count);

@@ -50,6 +50,9 @@ void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
 void kkh_cut_hood(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth);
 
+/* The front of a long hem rides on the shoe, which would otherwise come through it as the ankle bends. */
+void kkh_cut_rest_on_feet(const kkh_cutting *cutting, kkh_cloth *trousers);
+
 /* Raises the recipe's folds on cloth that is draped, and shades their hollows. */
 void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_groups *neighbours,
                    kkh_cloth *cloth);
@@ -77,6 +80,9 @@ void kkh_cut_hems(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
 /* A triangle's paint is 0 for plain cloth, a detail, or after those a row of buttons. */
 kkh_tint kkh_paint_tint(const kkh_recipe *recipe, uint32_t paint);
 float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint);
+
+/* What full wear takes from the shade of cloth that never rubs. */
+#define KKH_UNRUBBED_DARKENING 0.68f
 
 /* Skin is still drawn this far in under an edge, so that no gap shows there. */
 #define KKH_KEPT_SKIN 0.028f

@@ -22,7 +22,7 @@ float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint)
 /* Whether a detail is too fine to be seen at this level of detail. */
 static bool is_lost(const kkh_detail *detail, uint32_t lod)
 {
-    static const float metres[KKH_GAUGES] = {0.25f, 0.25f, 0.1f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
+    static const float metres[KKH_GAUGES] = {0.25f, 0.25f, 0.1f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
     if (detail->is_hole)
         return false;
     if (lod >= 2 && !detail->tint.fixed)
@@ -62,6 +62,31 @@ static void gauge_hips(const kkh_cutting *cutting, kkh_cloth *cloth)
     }
 }
 
+static float height_of_level(const kkh_mannequin *mannequin, float level)
+{
+    float heights[2 * KKH_LANDMARKS_PER_TUBE + 1] = {0.0f};
+    for (int at = 0; at < 2 * KKH_LANDMARKS_PER_TUBE; at++)
+        heights[at] = mannequin->joints[at / KKH_LANDMARKS_PER_TUBE][at % KKH_LANDMARKS_PER_TUBE].y;
+    const int above = (int)kkh_clamp(level, 0.0f, KKH_LEVEL_ANKLES);
+    return kkh_lerp(heights[above], heights[above + 1], level - (float)above);
+}
+
+/* As seen from the front; above 0 on the left of one who walks the line from its first place. */
+static void gauge_line(const kkh_cutting *cutting, const float line[4], kkh_cloth *cloth)
+{
+    const kkh_mannequin *mannequin = cutting->mannequin;
+    const kkh_vec3 from = {line[0] * cutting->size, height_of_level(mannequin, line[1]), 0.0f};
+    const kkh_vec3 to = {line[2] * cutting->size, height_of_level(mannequin, line[3]), 0.0f};
+    const kkh_vec3 along = kkh_v3_unit(kkh_v3_sub(to, from));
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_vec3 place = cloth->points[index].position;
+        place.x -= mannequin->middle;
+        place.x = line[0] < 0.0f || line[2] < 0.0f ? place.x : fabsf(place.x);
+        cloth->points[index].values[KKH_GAUGE_BESIDE] =
+            kkh_v3_cross(along, kkh_v3_sub(place, from)).z / cutting->size;
+    }
+}
+
 static void cut_holes(const kkh_recipe *recipe, kkh_cloth *cloth)
 {
     uint32_t kept = 0;
@@ -80,6 +105,8 @@ void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth)
         const kkh_detail *detail = &cutting->recipe->details[index];
         if (is_lost(detail, cutting->lod) || cloth->triangle_count > KKH_MOST_DETAILED_TRIANGLES)
             continue;
+        if (detail->line[0] != detail->line[2] || detail->line[1] != detail->line[3])
+            gauge_line(cutting, detail->line, cloth);
         for (int gauge = 0; gauge < KKH_GAUGES; gauge++) {
             kkh_cloth_split(cloth, gauge, detail->within[gauge].low, detail);
             kkh_cloth_split(cloth, gauge, detail->within[gauge].high, detail);

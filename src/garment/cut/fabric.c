@@ -7,10 +7,17 @@
 enum {
     SIDE = KKH_WEAVE_SIDE,
     WRINKLES_SIDE = 128,
-    WRINKLES = 34
+    WRINKLES = 70
 };
 
 #define LEAST_WRINKLED_FOLDS 0.004f /* shallower ones get no normal map */
+
+/* Worn cloth creases mostly across the body and the limbs. Lengths are halves, in texels. */
+#define WRINKLE_SLOPE 0.45f
+#define WRINKLE_BEND 0.008f
+static const kkh_interval wrinkle_lengths = {14.0f, 40.0f};
+static const kkh_interval wrinkle_widths = {3.0f, 8.0f};
+static const kkh_interval wrinkle_heights = {-0.05f, 0.075f}; /* for each texel of width */
 
 static const char *const names[KKH_FABRICS] = {"plain", "jersey",  "woven", "denim",
                                                "knit",  "leather", "dots",  "check"};
@@ -39,8 +46,8 @@ static float darkness(kkh_fabric fabric, uint32_t x, uint32_t y)
     if (fabric == KKH_FABRIC_JERSEY)
         return 0.03f * kkh_white_noise(x, y, 0) + 0.03f * mottle(x, y, 4, 1);
     if (fabric == KKH_FABRIC_DENIM)
-        return 0.06f * zigzag(x + y, 4) + 0.09f * mottle(x, y, 1, 8) + 0.06f * kkh_white_noise(x, y, 0) +
-               0.07f * mottle(x, y, 32, 64);
+        return 0.05f * zigzag(x + y, 4) + 0.13f * mottle(x, y, 1, 8) + 0.06f * kkh_white_noise(x, y, 0) +
+               0.09f * mottle(x, y, 4, 32);
     if (fabric == KKH_FABRIC_LEATHER)
         return 0.04f * kkh_white_noise(x, y, 0) + 0.06f * mottle(x, y, 32, 32);
     if (fabric == KKH_FABRIC_KNIT) {
@@ -83,21 +90,18 @@ static void add_wrinkle(kkh_random *random, float *heights)
 {
     const uint32_t middle_x = kkh_random_below(random, WRINKLES_SIDE);
     const uint32_t middle_y = kkh_random_below(random, WRINKLES_SIDE);
-    const float angle = kkh_random_between(random, -1.1f, 1.1f);
-    const float length = kkh_random_between(random, 20.0f, 48.0f);
-    const float width = kkh_random_between(random, 4.0f, 10.0f);
-    const float bend = kkh_random_between(random, -0.006f, 0.006f);
-    const float height = width * kkh_random_between(random, -0.13f, 0.2f);
-    const float sine = kkh_sin(angle);
-    const float cosine = kkh_cos(angle);
-    for (uint32_t texel = 0; texel < WRINKLES_SIDE * WRINKLES_SIDE; texel++) {
-        const float x = (float)((texel + middle_x) % WRINKLES_SIDE) - 0.5f * WRINKLES_SIDE;
-        const float y = (float)((texel / WRINKLES_SIDE + middle_y) % WRINKLES_SIDE) - 0.5f * WRINKLES_SIDE;
-        const float along = x * sine + y * cosine;
-        const float across = fabsf(x * cosine - y * sine + bend * along * along);
-        if (across < width)
-            heights[texel] +=
-                height * kkh_smoothstep(width, 0.0f, across) * kkh_smoothstep(length, 0.0f, fabsf(along));
+    const float slope = kkh_random_between(random, -WRINKLE_SLOPE, WRINKLE_SLOPE);
+    const float length = kkh_random_between(random, wrinkle_lengths.low, wrinkle_lengths.high);
+    const float width = kkh_random_between(random, wrinkle_widths.low, wrinkle_widths.high);
+    const float bend = kkh_random_between(random, -WRINKLE_BEND, WRINKLE_BEND);
+    const float height = width * kkh_random_between(random, wrinkle_heights.low, wrinkle_heights.high);
+    for (int32_t x = -(int32_t)length; x <= (int32_t)length; x++) {
+        const float crest = (slope + bend * (float)x) * (float)x;
+        const float taper = height * kkh_smoothstep(length, 0.0f, fabsf((float)x));
+        for (int32_t y = (int32_t)floorf(crest - width); (float)y < crest + width; y++)
+            heights[(middle_y + (uint32_t)y) % WRINKLES_SIDE * WRINKLES_SIDE +
+                    (middle_x + (uint32_t)x) % WRINKLES_SIDE] +=
+                taper * kkh_smoothstep(width, 0.0f, fabsf((float)y - crest));
     }
 }
 

@@ -8,6 +8,7 @@
 #define FLUTE_SHADOW 13.0f
 #define DEEPEST_SHADOW 0.5f
 
+#define RUBBED_CRESTS 0.7f
 #define CAPE_FLUTES_START 0.5f /* a level */
 
 /* Ranges of KKH_GAUGE_LEVEL. */
@@ -117,25 +118,27 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, c
     }
 }
 
-/* From 0 to 1: the thighs, knees, seat, elbows and shoulders, in streaks. */
+/* From 0 to 1: the thighs, knees, seat, elbows and shoulders, in streaks, and the crests of folds. */
 static float rubbed(const kkh_pattern_piece *piece, const float *values, kkh_vec3 normal, kkh_vec3 place)
 {
     const float level = values[KKH_GAUGE_LEVEL];
     const float front = kkh_smoothstep(0.35f, 1.0f, normal.z);
     const float back = kkh_smoothstep(0.35f, 1.0f, -normal.z);
     const float streaks = kkh_noise3(kkh_v3(place.x * 14.0f, place.y * 30.0f, place.z * 14.0f));
+    const fold soft = fold_at(piece, values, place);
     const float spots =
         piece->shape == KKH_PIECE_TOP
             ? 0.7f * kkh_max(normal.y, 0.0f) + 0.6f * (front + back) * bump(level, KKH_LEVEL_ARMPITS, 0.9f) +
                   0.6f * bump(values[KKH_GAUGE_ARM], 1.0f, 0.4f)
             : front * (bump(level, 3.35f, 0.9f) + 0.6f * bump(level, 4.1f, 0.5f)) +
                   back * (0.8f * bump(level, KKH_LEVEL_SEAT, 0.4f) + 0.4f * bump(level, 3.5f, 0.6f));
-    return kkh_min(spots * (0.65f + 0.5f * streaks) + 0.2f * streaks, 1.0f);
+    return kkh_clamp(spots * (0.65f + 0.5f * streaks) + 0.2f * streaks +
+                         RUBBED_CRESTS * soft.amount * (soft.crest - 0.4f),
+                     0.0f, 1.0f);
 }
 
 void kkh_cut_shading(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    const float darkest_dye = 0.68f;    /* what full wear takes from cloth that never rubs */
     const float darkest_hollow = 0.35f; /* between the legs, and between an arm and the ribs */
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
@@ -152,6 +155,6 @@ void kkh_cut_shading(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         const float dyed =
             cutting->recipe->wear > 0.0f ? 1.0f - rubbed(piece, values, point->normal, place) : 0.0f;
         values[KKH_POINT_SHADE] *=
-            (1.0f - darkest_hollow * hollow) * (1.0f - darkest_dye * cutting->recipe->wear * dyed);
+            (1.0f - darkest_hollow * hollow) * (1.0f - KKH_UNRUBBED_DARKENING * cutting->recipe->wear * dyed);
     }
 }

@@ -39,7 +39,7 @@ static kkh_influences mean_joints(const kkh_cutting *cutting, kkh_tube tube, flo
 {
     const kkh_cloth *mannequin = &cutting->mannequin->cloth;
     kkh_influences joints = {0};
-    const uint32_t count = kkh_grid_gather(mannequin, tube, level, 0.15f, near);
+    const uint32_t count = kkh_form_grid_gather(mannequin, tube, level, 0.15f, near);
     for (uint32_t index = 0; index < count; index++)
         kkh_influences_add_all(&joints, &mannequin->points[near[index]].joints, 1.0f);
     kkh_influences_normalise(&joints, most);
@@ -47,7 +47,8 @@ static kkh_influences mean_joints(const kkh_cutting *cutting, kkh_tube tube, flo
 }
 
 /* Below the hips each half of a skirt goes with its leg, and the middle with both. */
-static void follow_legs(const kkh_cutting *cutting, const kkh_grid *layout, uint32_t *near, kkh_cloth *cloth)
+static void follow_legs(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t *near,
+                        kkh_cloth *cloth)
 {
     for (uint32_t row = 0; row < layout->rows; row++) {
         const float level = layout->levels[row];
@@ -70,7 +71,8 @@ static void follow_legs(const kkh_cutting *cutting, const kkh_grid *layout, uint
 }
 
 /* A lining across the inside of the skirt, above which the legs can be left out. */
-static void line_skirt(const kkh_cutting *cutting, const kkh_grid *layout, uint32_t row, kkh_cloth *cloth)
+static void line_skirt(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t row,
+                       kkh_cloth *cloth)
 {
     const uint32_t first = cloth->point_count;
     for (uint32_t column = 0; column < layout->columns; column++) {
@@ -82,20 +84,20 @@ static void line_skirt(const kkh_cutting *cutting, const kkh_grid *layout, uint3
         point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
         kkh_cloth_add_point(cloth, point);
     }
-    kkh_grid_close_row(layout->columns, first, layout->columns / 4, cloth);
+    kkh_form_grid_close_row(layout->columns, first, layout->columns / 4, cloth);
 }
 
 void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    const kkh_grid layout =
-        kkh_grid_lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
+    const kkh_form_grid layout =
+        kkh_form_grid_lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
     uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
     kkh_groups neighbours;
-    if (!near || !kkh_grid_add(cutting, &layout, near, cloth, &neighbours))
+    if (!near || !kkh_form_grid_add(cutting, &layout, near, cloth, &neighbours))
         return;
     follow_legs(cutting, &layout, near, cloth);
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
-    kkh_grid_gauge_rows(cutting, &layout, cloth);
+    kkh_form_grid_gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     kkh_cut_shading(cutting, piece, cloth);
 
@@ -118,14 +120,14 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     if (is_lined)
         line_skirt(cutting, &layout, lining, cloth);
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
-    kkh_grid_cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
-                          is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
-                                   : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT),
-                          piece->opening);
+    kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
+                               is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
+                                        : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT),
+                               piece->opening);
 }
 
 /* A cape hangs from the hips and only yields to the thighs, or a stride would draw it in between the legs. */
-static void yield_to_thighs(const kkh_cutting *cutting, const kkh_grid *layout, uint32_t *near,
+static void yield_to_thighs(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t *near,
                             kkh_cloth *cloth)
 {
     const kkh_influences hips = mean_joints(cutting, KKH_TUBE_TRUNK, KKH_LEVEL_HIP_BONES, 1, near);
@@ -147,15 +149,15 @@ static void yield_to_thighs(const kkh_cutting *cutting, const kkh_grid *layout, 
 /* It comes out from under the cloth on the shoulders, and hangs behind the arms. It hides nothing. */
 void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    const kkh_grid layout =
-        kkh_grid_lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
+    const kkh_form_grid layout =
+        kkh_form_grid_lay_out(KKH_TUBE_TRUNK, SKIRT_COLUMNS, piece->level.low, piece->level.high);
     uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
     kkh_groups neighbours;
-    if (!near || !kkh_grid_add(cutting, &layout, near, cloth, &neighbours))
+    if (!near || !kkh_form_grid_add(cutting, &layout, near, cloth, &neighbours))
         return;
     yield_to_thighs(cutting, &layout, near, cloth);
     kkh_cloth_blur_joints(cloth, &neighbours, CAPE_BLURRING_PASSES);
-    kkh_grid_gauge_rows(cutting, &layout, cloth);
+    kkh_form_grid_gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];

@@ -2,9 +2,9 @@
 
 #include "geometry/aabb_tree.h"
 
-kkh_grid kkh_grid_lay_out(kkh_tube tube, uint32_t columns, float top, float bottom)
+kkh_form_grid kkh_form_grid_lay_out(kkh_tube tube, uint32_t columns, float top, float bottom)
 {
-    kkh_grid layout = {.tube = tube, .columns = columns, .rows = 1, .levels = {top}};
+    kkh_form_grid layout = {.tube = tube, .columns = columns, .rows = 1, .levels = {top}};
     for (uint32_t ring = 0; ring < KKH_RINGS; ring++) {
         const float level = kkh_ring_place(tube, ring);
         if (level > top + 0.02f && level < bottom - 0.02f)
@@ -15,7 +15,8 @@ kkh_grid kkh_grid_lay_out(kkh_tube tube, uint32_t columns, float top, float bott
     return layout;
 }
 
-uint32_t kkh_grid_gather(const kkh_cloth *mannequin, kkh_tube tube, float level, float reach, uint32_t *found)
+uint32_t kkh_form_grid_gather(const kkh_cloth *mannequin, kkh_tube tube, float level, float reach,
+                              uint32_t *found)
 {
     uint32_t count = 0;
     for (int attempt = 0; count == 0 && attempt < 8; attempt++) {
@@ -33,7 +34,7 @@ uint32_t kkh_grid_gather(const kkh_cloth *mannequin, kkh_tube tube, float level,
     return count;
 }
 
-static kkh_cloth_point grid_point(const kkh_cutting *cutting, const kkh_grid *layout, float level,
+static kkh_cloth_point grid_point(const kkh_cutting *cutting, const kkh_form_grid *layout, float level,
                                   uint32_t column)
 {
     const float angle = 2.0f * KKH_PI * (float)column / (float)layout->columns;
@@ -56,12 +57,12 @@ static kkh_cloth_point grid_point(const kkh_cutting *cutting, const kkh_grid *la
 
 /* Adds a row of points, each of which takes its joints and anchor from the nearest skin at about its level.
  */
-static void add_row(const kkh_cutting *cutting, const kkh_grid *layout, float level, uint32_t *near,
+static void add_row(const kkh_cutting *cutting, const kkh_form_grid *layout, float level, uint32_t *near,
                     kkh_cloth *cloth)
 {
     const kkh_cloth *mannequin = &cutting->mannequin->cloth;
     const uint32_t count =
-        kkh_grid_gather(mannequin, layout->tube, level, level > KKH_LEVEL_ANKLES ? 0.3f : 0.1f, near);
+        kkh_form_grid_gather(mannequin, layout->tube, level, level > KKH_LEVEL_ANKLES ? 0.3f : 0.1f, near);
     kkh_arena scratch = kkh_arena_make(&cutting->arena->allocator);
     float *positions = KKH_NEW_RAW(&scratch, float, 3 * (size_t)count);
     for (uint32_t index = 0; positions && index < count; index++)
@@ -82,7 +83,7 @@ static void add_row(const kkh_cutting *cutting, const kkh_grid *layout, float le
     kkh_arena_release(&scratch);
 }
 
-void kkh_grid_join_rows(uint32_t columns, uint32_t first_row, uint32_t end_row, kkh_cloth *cloth)
+void kkh_form_grid_join_rows(uint32_t columns, uint32_t first_row, uint32_t end_row, kkh_cloth *cloth)
 {
     for (uint32_t row = first_row; row + 1 < end_row; row++) {
         for (uint32_t column = 0; column < columns; column++) {
@@ -97,16 +98,16 @@ void kkh_grid_join_rows(uint32_t columns, uint32_t first_row, uint32_t end_row, 
     }
 }
 
-bool kkh_grid_add(const kkh_cutting *cutting, const kkh_grid *layout, uint32_t *near, kkh_cloth *cloth,
-                  kkh_groups *neighbours)
+bool kkh_form_grid_add(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t *near,
+                       kkh_cloth *cloth, kkh_groups *neighbours)
 {
     for (uint32_t row = 0; row < layout->rows; row++)
         add_row(cutting, layout, layout->levels[row], near, cloth);
-    kkh_grid_join_rows(layout->columns, 0, layout->rows, cloth);
+    kkh_form_grid_join_rows(layout->columns, 0, layout->rows, cloth);
     return !cutting->arena->failed && kkh_cloth_neighbours(cloth, neighbours);
 }
 
-void kkh_grid_close_row(uint32_t columns, uint32_t first_point, uint32_t pole, kkh_cloth *cloth)
+void kkh_form_grid_close_row(uint32_t columns, uint32_t first_point, uint32_t pole, kkh_cloth *cloth)
 {
     for (uint32_t step = 0; step < columns / 2; step++) {
         const uint32_t corners[4] = {first_point + (pole + step + 1) % columns,
@@ -117,7 +118,8 @@ void kkh_grid_close_row(uint32_t columns, uint32_t first_point, uint32_t pole, k
     }
 }
 
-void kkh_grid_cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top, float bottom, float opening)
+void kkh_form_grid_cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top, float bottom,
+                                float opening)
 {
     const kkh_cloth *mannequin = &cutting->mannequin->cloth;
     for (uint32_t index = 0; index < mannequin->point_count; index++) {
@@ -132,7 +134,7 @@ void kkh_grid_cover_levels(const kkh_cutting *cutting, kkh_tube tube, float top,
     }
 }
 
-void kkh_grid_gauge_rows(const kkh_cutting *cutting, const kkh_grid *layout, kkh_cloth *cloth)
+void kkh_form_grid_gauge_rows(const kkh_cutting *cutting, const kkh_form_grid *layout, kkh_cloth *cloth)
 {
     const bool is_skirt = layout->tube == KKH_TUBE_TRUNK;
     const kkh_vec3 ankle = cutting->mannequin->joints[layout->tube][2];

@@ -1,5 +1,8 @@
 /* Shoes and socks. */
 #include "garment/cut/grid.h"
+#include "geometry/aabb_tree.h"
+
+#include <string.h>
 
 enum {
     SHOE_COLUMNS = KKH_SPOKES,
@@ -8,16 +11,20 @@ enum {
 };
 
 #define HEEL_TO_BALL 0.14f /* metres */
-#define INSTEP_LIFT 0.004f
+#define SOCK_ROOM 0.0012f
+#define SHOE_ROOM 0.003f /* for a sock */
 #define TOE_MARGIN 0.008f
-#define VAMP_MARGIN 0.22f /* levels of skin that are kept under a low-cut shoe's edge */
+#define VAMP_MARGIN 0.22f    /* levels of skin that are kept under a low-cut shoe's edge */
+#define SKIN_ABOVE_TOP 0.25f /* and that are searched above any shoe */
 
 /* Ranges of KKH_GAUGE_DEPTH in a shoe. */
 static const kkh_interval behind_instep = {-0.05f, 0.04f};
 static const kkh_interval over_toes = {0.09f, 0.125f};
 
 /* Ranges of KKH_GAUGE_LEVEL. */
-static const kkh_interval below_trousers = {5.1f, 5.25f};
+static const kkh_interval trouser_hems = {4.75f, 5.05f};
+static const kkh_interval ankle_tops = {4.89f, 4.97f};
+static const kkh_interval above_welt = {5.82f, 5.95f};
 static const kkh_interval instep_ends = {5.5f, 5.7f};
 static const kkh_interval low_shoe_tops = {4.8f, 5.0f}; /* shoes that start lower keep more skin */
 
@@ -31,7 +38,7 @@ static void add_insole(const kkh_cloth_point welt[SHOE_COLUMNS], kkh_cloth *clot
         point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
         kkh_cloth_add_point(cloth, point);
     }
-    kkh_grid_close_row(SHOE_COLUMNS, first, 0, cloth);
+    kkh_form_grid_close_row(SHOE_COLUMNS, first, 0, cloth);
 }
 
 /* It is cut on the flat foot and reaches down through the floor, leaning so that it stands upright once the
@@ -80,16 +87,72 @@ static void cover_toes(const kkh_cutting *cutting, kkh_tube leg)
     }
 }
 
-/* Rings follow the slope of the instep only roughly, and its skin is drawn under a low shoe's edge. */
-static void lift_over_instep(const kkh_cutting *cutting, kkh_cloth *cloth)
+/* A tree of the leg's skin from about a level down, and the corners of its triangles; NULL on failure. */
+static const uint32_t *map_leg(const kkh_cutting *cutting, kkh_tube leg, float top, kkh_aabb_tree *tree)
 {
-    for (uint32_t index = 0; index < cloth->point_count; index++) {
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
+    float *positions = KKH_NEW_RAW(cutting->arena, float, 3 * (size_t)mannequin->point_count);
+    uint32_t *corners = KKH_NEW_RAW(cutting->arena, uint32_t, 3 * (size_t)mannequin->triangle_count);
+    if (!positions || !corners)
+        return NULL;
+    for (uint32_t index = 0; index < mannequin->point_count; index++)
+        kkh_v3_put(positions, index, mannequin->points[index].skin);
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < cutting->mannequin->own_triangle_count; index++) {
+        const uint32_t *triangle = mannequin->triangles[index].corners;
+        const kkh_cloth_point *first = &mannequin->points[triangle[0]];
+        if (first->values[KKH_GAUGE_LEVEL] > top - SKIN_ABOVE_TOP && kkh_point_limb(first) == leg)
+            memcpy(corners + 3 * (size_t)count++, triangle, 3 * sizeof *corners);
+    }
+    return kkh_aabb_tree_of_triangles(cutting->arena, positions, corners, count, tree) ? corners : NULL;
+}
+
+/* Rings follow the slope of the instep only roughly, and would slide an edge along it from body to body. So
+ * wherever that skin or a sock on it can be seen, the point follows the skin instead. */
+static void hug_instep(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth_point *point,
+                       kkh_vec3 skin_normal)
+{
+    const bool is_sock = piece->sole <= 0.0f;
+    const bool is_open = piece->vamp > 0.0f || kkh_recipe_has_holes(cutting->recipe);
+    const float level = point->values[KKH_GAUGE_LEVEL];
+    if (!is_sock && piece->level.low < low_shoe_tops.low)
+        return;
+    const float share =
+        kkh_fade_in(ankle_tops, level) * kkh_fade_out(is_open ? above_welt : instep_ends, level);
+    const kkh_vec3 off = kkh_v3_sub(point->position, point->skin);
+    const float height = kkh_v3_dot(off, skin_normal);
+    const float lack = cutting->thickness + (is_sock ? SOCK_ROOM : SHOE_ROOM) * cutting->size - height;
+    point->position =
+        kkh_v3_add_scaled(point->position, skin_normal, share * (is_sock ? lack : kkh_max(lack, 0.0f)));
+    point->values[KKH_POINT_LIMB_WEIGHT] = cutting->mannequin->changes_shape ? 1.0f - share : 1.0f;
+}
+
+/* Each point takes the joints of the nearest skin, so that a sock, a boot and the leg in them bend alike. */
+static void seat_on_leg(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg,
+                        kkh_cloth *cloth)
+{
+    const kkh_cloth_point *skin = cutting->mannequin->cloth.points;
+    kkh_aabb_tree tree;
+    const uint32_t *triangles = map_leg(cutting, leg, piece->level.low, &tree);
+    for (uint32_t index = 0; triangles && index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
-        const float level = point->values[KKH_GAUGE_LEVEL];
-        const float share = kkh_smoothstep(0.1f, 0.6f, point->normal.y) * kkh_fade_in(below_trousers, level) *
-                            kkh_fade_out(instep_ends, level);
-        point->position =
-            kkh_v3_add_scaled(point->position, point->normal, share * INSTEP_LIFT * cutting->size);
+        const kkh_hit hit = kkh_nearest(&tree, point->position, INFINITY, NULL);
+        if (hit.item == KKH_NONE)
+            continue;
+        kkh_vec3 normal = {0};
+        point->joints = point->follows = (kkh_influences){0};
+        for (size_t corner = 0; corner < 3; corner++) {
+            const kkh_cloth_point *under = &skin[triangles[3 * (size_t)hit.item + corner]];
+            kkh_influences_add_all(&point->joints, &under->joints, hit.weights[corner]);
+            kkh_influences_add(&point->follows,
+                               cutting->mannequin->changes_shape ? under->anchor : under->origin,
+                               hit.weights[corner]);
+            normal = kkh_v3_add_scaled(normal, under->normal, hit.weights[corner]);
+        }
+        point->skin = hit.point;
+        /* A shoe must not bend with each toe. */
+        point->values[KKH_POINT_SCRATCH] = 0.5f * kkh_fade_in(instep_ends, point->values[KKH_GAUGE_LEVEL]);
+        hug_instep(cutting, piece, point, kkh_v3_unit_or(normal, point->normal));
     }
 }
 
@@ -107,7 +170,7 @@ static void cut_vamp(const kkh_pattern_piece *piece, kkh_cloth *cloth)
 }
 
 /* Carries the last row down to the floor, with an arch before the heel and some spring at the toe. */
-static void add_sole(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_grid *layout,
+static void add_sole(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_form_grid *layout,
                      kkh_cloth *cloth)
 {
     const uint32_t welt = (layout->rows - 1) * layout->columns;
@@ -129,22 +192,21 @@ static void add_sole(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
             kkh_cloth_add_point(cloth, point);
         }
     }
-    kkh_grid_join_rows(layout->columns, layout->rows - 1, layout->rows + SOLE_ROWS, cloth);
-    kkh_grid_close_row(layout->columns, welt + SOLE_ROWS * layout->columns, 0, cloth);
+    kkh_form_grid_join_rows(layout->columns, layout->rows - 1, layout->rows + SOLE_ROWS, cloth);
+    kkh_form_grid_close_row(layout->columns, welt + SOLE_ROWS * layout->columns, 0, cloth);
 }
 
 void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth)
 {
-    const kkh_grid layout = kkh_grid_lay_out(leg, SHOE_COLUMNS, piece->level.low, KKH_LEVEL_FLOOR);
+    const kkh_form_grid layout = kkh_form_grid_lay_out(leg, SHOE_COLUMNS, piece->level.low, KKH_LEVEL_FLOOR);
     uint32_t *near = KKH_NEW_RAW(cutting->arena, uint32_t, cutting->mannequin->cloth.point_count);
     kkh_groups neighbours;
-    if (!near || !kkh_grid_add(cutting, &layout, near, cloth, &neighbours))
+    if (!near || !kkh_form_grid_add(cutting, &layout, near, cloth, &neighbours))
         return;
+    seat_on_leg(cutting, piece, leg, cloth);
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
-    kkh_grid_gauge_rows(cutting, &layout, cloth);
+    kkh_form_grid_gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
-    if (piece->sole > 0.0f && piece->level.low > low_shoe_tops.low)
-        lift_over_instep(cutting, cloth);
     add_sole(cutting, piece, &layout, cloth);
     if (cutting->arena->failed)
         return;
@@ -164,6 +226,25 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     const float top = piece->level.low;
     const float margin =
         top < low_shoe_tops.low ? 0.09f : kkh_lerp(0.3f, 0.4f, kkh_fade_in(low_shoe_tops, top));
-    kkh_grid_cover_levels(cutting, leg, kkh_max(top + margin, piece->vamp + VAMP_MARGIN), KKH_UNBOUNDED,
-                          0.0f);
+    kkh_form_grid_cover_levels(cutting, leg, kkh_max(top + margin, piece->vamp + VAMP_MARGIN), KKH_UNBOUNDED,
+                               0.0f);
+}
+
+void kkh_cut_rest_on_feet(const kkh_cutting *cutting, kkh_cloth *trousers)
+{
+    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
+    for (kkh_tube leg = KKH_TUBE_LEFT_LEG; leg <= KKH_TUBE_RIGHT_LEG; leg++) {
+        const kkh_vec3 instep =
+            kkh_v3_add(cutting->mannequin->joints[leg][2], kkh_v3(0.0f, 0.0f, over_toes.low * cutting->size));
+        const kkh_cloth_point *foot = mannequin->points;
+        for (const kkh_cloth_point *skin = foot; skin < mannequin->points + mannequin->point_count; skin++)
+            foot = kkh_v3_distance(skin->skin, instep) < kkh_v3_distance(foot->skin, instep) ? skin : foot;
+        for (uint32_t index = 0; index < trousers->point_count; index++) {
+            kkh_cloth_point *point = &trousers->points[index];
+            const float share = kkh_fade_in(trouser_hems, point->values[KKH_GAUGE_LEVEL]) *
+                                kkh_smoothstep(-0.2f, 0.8f, point->values[KKH_POINT_LIMB_V]);
+            if (share > 0.0f && kkh_point_limb(point) == leg)
+                point->joints = kkh_influences_blend(&point->joints, &foot->joints, share);
+        }
+    }
 }

@@ -23,6 +23,9 @@ static const kkh_interval under_arms = {1.0f, 1.4f};   /* so do the sides */
 static const kkh_interval hips = {2.5f, 3.0f};         /* depth goes over from the trunk's to the leg's */
 static const kkh_interval below_neck = {0.3f, 0.8f};   /* joints are smoothed from here */
 static const kkh_interval upper_thighs = {3.2f, 3.6f}; /* to here */
+/* but not on the belly between these, where hems, waistbands and drawn skin all meet */
+static const kkh_interval above_waist = {1.6f, 1.85f};
+static const kkh_interval below_waist = {2.45f, 2.75f};
 
 /* The bounds of a ring's skin, in its u and v. */
 typedef struct ring_bounds {
@@ -315,8 +318,11 @@ static void smooth_joints(kkh_cloth *cloth, const kkh_groups *neighbours)
 {
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         float *values = cloth->points[index].values;
-        values[KKH_POINT_SCRATCH] = kkh_lerp(0.08f, 0.7f, kkh_fade_in(below_neck, values[KKH_GAUGE_LEVEL])) *
-                                    kkh_fade_out(upper_thighs, values[KKH_GAUGE_LEVEL]) *
+        const float level = values[KKH_GAUGE_LEVEL];
+        const float on_belly = kkh_fade_in(above_waist, level) * kkh_fade_out(below_waist, level) *
+                               kkh_smoothstep(-0.5f, 0.0f, values[KKH_POINT_TRUNK_V]);
+        values[KKH_POINT_SCRATCH] = kkh_lerp(0.08f, 0.7f, kkh_fade_in(below_neck, level)) *
+                                    kkh_fade_out(upper_thighs, level) * (1.0f - on_belly) *
                                     kkh_smoothstep(0.6f, 0.3f, values[KKH_GAUGE_ARM]);
     }
     kkh_cloth_blur_joints(cloth, neighbours, JOINT_BLURRING_PASSES);

@@ -177,7 +177,7 @@ static void measure_neck_depth(kkh_mannequin *mannequin)
     for (uint32_t index = 0; index < mannequin->cloth.point_count; index++) {
         const kkh_cloth_point *point = &mannequin->cloth.points[index];
         const float above = point->skin.y - mannequin->plan.height +
-                            0.45f * (point->skin.z - mannequin->joints[KKH_TUBE_TRUNK][0].z);
+                            KKH_NECK_LEAN * (point->skin.z - mannequin->joints[KKH_TUBE_TRUNK][0].z);
         if (fabsf(above) < 0.012f * size &&
             fabsf(point->skin.x - mannequin->middle) < mannequin->neck_half_width &&
             point->values[KKH_POINT_HEAD] < 0.2f) {

@@ -6,6 +6,8 @@
 #include "garment/cloth/cloth.h"
 #include "part/part.h"
 
+#define KKH_NECK_LEAN 0.45f /* how far a line around the neck falls for each metre forward */
+
 typedef struct kkh_mannequin {
     kkh_cloth cloth; /* positions are smoothed, and each point's `skin` is not */
     kkh_form_plan plan;

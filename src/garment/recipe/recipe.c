@@ -79,6 +79,16 @@ static kkh_status read_colour(const cJSON *item, const json_key *entry, void *to
     return sound ? KKH_OK : kkh_fail(error, KKH_ERROR_FORMAT, "expected [red, green, blue], from 0 to 1");
 }
 
+static kkh_status read_line(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
+{
+    float *line = to;
+    bool sound = kkh_json_to_floats(item, line, 4) && (line[0] != line[2] || line[1] != line[3]);
+    for (int at = 0; sound && at < 4; at++)
+        sound = line[at] >= entry->least && line[at] <= entry->most;
+    return sound ? KKH_OK
+                 : kkh_fail(error, KKH_ERROR_FORMAT, "expected [across, level, across, level] of two places");
+}
+
 static kkh_status read_tint(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
 {
     kkh_tint *tint = to;
@@ -215,9 +225,11 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         {"armhole", read_number, offsetof(kkh_pattern_piece, armhole), 0.0f, 0.4f},
         {"opening", read_number, offsetof(kkh_pattern_piece, opening), 0.0f, 0.15f},
         {"collar", read_number, offsetof(kkh_pattern_piece, collar), 0.0f, 0.06f},
+        {"buttoned", read_flag, offsetof(kkh_pattern_piece, is_buttoned), 0.0f, 0.0f},
         {"lapel", read_number, offsetof(kkh_pattern_piece, lapel), 0.0f, 0.1f},
         {"roll", read_number, offsetof(kkh_pattern_piece, roll), 0.0f, 0.08f},
         {"hood", read_number, offsetof(kkh_pattern_piece, hood), 0.0f, 0.15f},
+        {"sleeve_drop", read_number, offsetof(kkh_pattern_piece, sleeve_drop), 0.0f, 0.2f},
         {"high_heel", read_number, offsetof(kkh_pattern_piece, high_heel), 0.0f, 0.1f},
         {"vamp", read_number, offsetof(kkh_pattern_piece, vamp), 5.0f, 5.8f},
         {"flutes", read_number, offsetof(kkh_pattern_piece, flutes), 0.0f, 0.08f},
@@ -269,6 +281,8 @@ static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t in
         {"edge", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_EDGE]), 0.0f, 1.0f},
         {"neck", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_NECK]), 0.0f, 1.0f},
         {"hip", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_HIP]), 0.0f, 1.0f},
+        {"beside", read_interval, offsetof(kkh_detail, within[KKH_GAUGE_BESIDE]), -1.0f, 1.0f},
+        {"line", read_line, offsetof(kkh_detail, line), -1.0f, KKH_LEVEL_FLOOR},
         {"colour", read_tint, offsetof(kkh_detail, tint), 0.0f, 0.0f},
         {"shade", read_number, offsetof(kkh_detail, tint.shade), 0.0f, 1.0f},
         {"raise", read_number, offsetof(kkh_detail, raise), 0.0f, 0.03f},
@@ -279,7 +293,10 @@ static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t in
     *detail = (kkh_detail){.tint.shade = 1.0f};
     for (int gauge = 0; gauge < KKH_GAUGES; gauge++)
         detail->within[gauge] = (kkh_interval){-KKH_UNBOUNDED, KKH_UNBOUNDED};
-    return read_object(item, fields, detail, error);
+    KKH_TRY(read_object(item, fields, detail, error));
+    return !kkh_json_get(item, "line") == !kkh_json_get(item, "beside")
+               ? KKH_OK
+               : kkh_fail(error, KKH_ERROR_FORMAT, "\"line\" and \"beside\" need each other");
 }
 
 static kkh_status read_button_row(const cJSON *item, kkh_recipe *recipe, uint32_t index, kkh_error *error)

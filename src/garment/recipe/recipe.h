@@ -30,6 +30,7 @@ typedef enum kkh_gauge {
     KKH_GAUGE_EDGE,   /* from the nearest edge of the piece */
     KKH_GAUGE_NECK,   /* from the neckline */
     KKH_GAUGE_HIP,    /* from the side seam at level 2.3, for the mouths of pockets */
+    KKH_GAUGE_BESIDE, /* from the line of the detail that is being cut */
     KKH_GAUGES
 } kkh_gauge;
 
@@ -71,15 +72,17 @@ typedef struct kkh_pattern_piece {
     float neck_width; /* beyond the neck on each side */
     float neck_front; /* below level 0; with none, the piece goes up the neck as far as `level` says */
     float neck_back;
-    float neck_curve; /* 1 is a V, 2 round, 4 nearly square */
-    float strap;      /* with `armhole`, the width of the cloth over each shoulder */
-    float armhole;    /* its depth below level 0; 0 leaves the sleeves on */
-    float opening;    /* half the gap down the front */
-    float collar;     /* its height */
-    float lapel;      /* with a collar, its width at the notch */
-    float roll;       /* the height of a close, rolled neck */
-    float hood;       /* how far one that is down reaches from the nape */
-    float flutes;     /* their depth at a skirt's hem */
+    float neck_curve;  /* 1 is a V, 2 round, 4 nearly square */
+    float strap;       /* with `armhole`, the width of the cloth over each shoulder */
+    float armhole;     /* its depth below level 0; 0 leaves the sleeves on */
+    float opening;     /* half the gap down the front */
+    float collar;      /* its height */
+    bool is_buttoned;  /* the collar is closed at the throat */
+    float lapel;       /* with a collar, its width at the notch */
+    float roll;        /* the height of a close, rolled neck */
+    float hood;        /* how far one that is down reaches from the nape */
+    float sleeve_drop; /* how far a sleeve hangs behind the wrist */
+    float flutes;      /* their depth at a skirt's hem */
     float flute_count;
     float sole;      /* its thickness */
     float heel;      /* how far the arch is cut into it */
@@ -97,6 +100,7 @@ typedef struct kkh_tint {
 /* A band, seam or pocket: the cloth that lies within every interval. */
 typedef struct kkh_detail {
     kkh_interval within[KKH_GAUGES];
+    float line[4]; /* across and level of two places on it. It is mirrored unless an across is negative */
     kkh_tint tint;
     float raise;
     bool is_hole; /* the cloth is cut away here */
