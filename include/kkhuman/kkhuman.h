@@ -29,6 +29,7 @@
 #include "dress.h"
 #include "export.h"
 #include "face.h"
+#include "face_animator.h"
 #include "fit.h"
 #include "hair.h"
 #include "human.h"
@@ -37,5 +38,6 @@
 #include "pack.h"
 #include "prepare.h"
 #include "sliders.h"
+#include "speech.h"
 
 #endif

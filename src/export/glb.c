@@ -153,7 +153,8 @@ static kkh_status fill_lists(kkh_glb_writer *glb)
     KKH_TRY(kkh_glb_add_skeleton(glb));
     KKH_TRY(kkh_glb_add_meshes(glb));
     kkh_glb_add_scene(glb);
-    return kkh_glb_add_motions(glb, own_rig);
+    KKH_TRY(kkh_glb_add_motions(glb, own_rig));
+    return kkh_glb_add_speech(glb);
 }
 
 static kkh_buffer *write_file(kkh_glb_writer *glb)

@@ -111,5 +111,6 @@ kkh_status kkh_glb_add_skeleton(kkh_glb_writer *glb);
 kkh_status kkh_glb_add_meshes(kkh_glb_writer *glb);
 void kkh_glb_add_scene(kkh_glb_writer *glb);
 kkh_status kkh_glb_add_motions(kkh_glb_writer *glb, const kkh_rig *rig);
+kkh_status kkh_glb_add_speech(kkh_glb_writer *glb);
 
 #endif

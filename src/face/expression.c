@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "body/transform.h"
 
 #include <kkhuman/face.h>
 
@@ -124,28 +123,10 @@ kkh_status kkh_expression_apply(const kkh_expression *expression, float strength
     if (!expression || !rig || !pose || !(fabsf(strength) <= KKH_MOST_UNIT_WEIGHT))
         return kkh_fail(error, KKH_ERROR_ARGUMENT,
                         "an expression needs a rig, a pose and a strength from -4 to 4");
-    const kkh_pose_units *units = expression->units;
-    const kkh_pack *pack = units->pack;
-    bool is_packs = rig->joint_count == pack->info.bone_count;
-    for (uint32_t bone = 0; is_packs && bone < rig->joint_count; bone++)
-        is_packs = kkh_span_equals(kkh_span_of(rig->names[bone]), pack->bones[bone].name);
-    if (!is_packs)
+    if (!kkh_rig_has_face_bones(rig, expression->units->pack))
         return kkh_fail(
             error, KKH_ERROR_MISMATCH,
             "an expression needs the pack's own rig; on another, bake face shapes and use its morphs");
-
-    kkh_quat turns[KKH_MAX_BONES];
-    kkh_unit_blend_turns(units, &expression->blend, strength, turns);
-    KKH_EACH_BIT (bone, units->face_bones, rig->joint_count) {
-        const float *into_bone = rig->inverse_bind + 16 * (size_t)bone;
-        const kkh_quat turn = turns[bone];
-        const kkh_vec3 axis =
-            kkh_v3_add_scaled(kkh_v3_add_scaled(kkh_v3_scale(kkh_v3_at(into_bone, 0), turn.x),
-                                                kkh_v3_at(into_bone + 4, 0), turn.y),
-                              kkh_v3_at(into_bone + 8, 0), turn.z);
-        kkh_quat_store(pose[bone].rotation,
-                       kkh_quat_unit(kkh_quat_mul(kkh_quat_load(rig->rest[bone].rotation),
-                                                  (kkh_quat){axis.x, axis.y, axis.z, turn.w})));
-    }
+    kkh_unit_blend_pose(expression->units, &expression->blend, strength, rig, pose);
     return KKH_OK;
 }

@@ -1,5 +1,6 @@
 #include "face/units.h"
 
+#include "body/transform.h"
 #include "pack/container.h"
 
 #include <string.h>
@@ -88,5 +89,31 @@ void kkh_unit_blend_turns(const kkh_pose_units *units, const kkh_unit_blend *ble
             turns[turn->bone] = kkh_quat_mul(
                 kkh_quat_from_axis_angle(turn->axis, turn->angle * blend->weights[at] * strength),
                 turns[turn->bone]);
+    }
+}
+
+bool kkh_rig_has_face_bones(const kkh_rig *rig, const kkh_pack *pack)
+{
+    bool has = rig->joint_count >= pack->info.bone_count;
+    for (uint32_t bone = 0; has && bone < pack->info.bone_count; bone++)
+        has = kkh_span_equals(kkh_span_of(rig->names[bone]), pack->bones[bone].name);
+    return has;
+}
+
+void kkh_unit_blend_pose(const kkh_pose_units *units, const kkh_unit_blend *blend, float strength,
+                         const kkh_rig *rig, kkh_transform *pose)
+{
+    kkh_quat turns[KKH_MAX_BONES];
+    kkh_unit_blend_turns(units, blend, strength, turns);
+    KKH_EACH_BIT (bone, units->face_bones, units->pack->info.bone_count) {
+        const float *into_bone = rig->inverse_bind + 16 * (size_t)bone;
+        const kkh_quat turn = turns[bone];
+        const kkh_vec3 axis =
+            kkh_v3_add_scaled(kkh_v3_add_scaled(kkh_v3_scale(kkh_v3_at(into_bone, 0), turn.x),
+                                                kkh_v3_at(into_bone + 4, 0), turn.y),
+                              kkh_v3_at(into_bone + 8, 0), turn.z);
+        kkh_quat_store(pose[bone].rotation,
+                       kkh_quat_unit(kkh_quat_mul(kkh_quat_load(rig->rest[bone].rotation),
+                                                  (kkh_quat){axis.x, axis.y, axis.z, turn.w})));
     }
 }

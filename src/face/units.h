@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "pack/pack.h"
 
+#include <kkhuman/body.h>
+
 enum {
     KKH_MAX_POSE_UNITS = 128
 };
@@ -49,5 +51,12 @@ void kkh_unit_blend_set(kkh_unit_blend *blend, uint32_t unit, float weight);
  * last. */
 void kkh_unit_blend_turns(const kkh_pose_units *units, const kkh_unit_blend *blend, float strength,
                           kkh_quat *turns);
+
+/* Whether the rig begins with the pack's own bones. */
+bool kkh_rig_has_face_bones(const kkh_rig *rig, const kkh_pack *pack);
+
+/* Replaces the rotations of the face bones in a pose of such a rig. */
+void kkh_unit_blend_pose(const kkh_pose_units *units, const kkh_unit_blend *blend, float strength,
+                         const kkh_rig *rig, kkh_transform *pose);
 
 #endif

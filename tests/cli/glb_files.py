@@ -68,9 +68,13 @@ class Validator(CommandTest):
     def test_face_shapes(self) -> None:
         if self.info(PACK)["pose_units"] == 0:
             self.lacks("a pack with pose units")
-        path = self.write("face", "bake", "default", "--morph", "jawOpen=0.5")
+        path = self.write("face", "bake", "default", "--morph", "jawOpen=0.5", "--say", "Bob, \"map\"")
         self.assertEqual(self.complaints(path), "")
         mesh = document(path)["meshes"][0]
+        (speech,) = document(path)["animations"]
+        self.assertEqual((speech["name"], speech["channels"][0]["target"]["path"]), ("speech", "weights"))
+        self.assertGreater(document(path)["accessors"][speech["samplers"][0]["input"]]["max"][0], 0.6)
+        self.assertIn("socket_grip_r", [node.get("name") for node in document(path)["nodes"]])
         self.assertEqual(len(mesh["weights"]), 67)
         self.assertEqual(mesh["weights"][mesh["extras"]["targetNames"].index("jawOpen")], 0.5)
         root = document(path)

@@ -85,7 +85,7 @@ static kkh_status read_skeleton(cli_run *run, kkh_bake_options *options)
         return cli_fail_usage(run, "--rest t needs --rig ual");
     options->skeleton = (kkh_skeleton)skeleton;
     options->rest_pose = (kkh_rest_pose)rest_pose;
-    if (cli_has(run, "--face") || cli_has(run, "--morph"))
+    if (cli_has(run, "--face") || cli_has(run, "--morph") || cli_has(run, "--say"))
         options->flags |= KKH_BAKE_FACE_SHAPES;
     return KKH_OK;
 }
@@ -212,8 +212,14 @@ kkh_status cli_write_glb(cli_run *run, const kkh_body *body, const kkh_glb_optio
     kkh_status status = cli_bind_clips(run, body, false, &motions);
     options.motions = (const kkh_motion *const *)motions.items;
     options.motion_count = motions.count;
+    kkh_speech *speech = NULL;
+    if (status == KKH_OK && cli_has(run, "--say")) {
+        options.speech = speech = kkh_speech_from_text(cli_value(run, "--say"), 0.0f, NULL, &run->error);
+        status = speech ? KKH_OK : cli_failure(run);
+    }
     if (status == KKH_OK)
         status = kkh_body_save_glb(body, path, &options, &run->error);
+    kkh_speech_destroy(speech);
     cli_motions_release(&motions);
     return status;
 }

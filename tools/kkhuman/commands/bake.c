@@ -79,6 +79,7 @@ static kkh_status run_bake(cli_run *run)
 static const cli_option options[] = {
     {"-o", "FILE.glb|FILE.vrm", "the character to write", CLI_REQUIRED},
     {"--levels", "N", "how many levels of detail the .glb holds, from --lod down", CLI_ONCE},
+    {"--say", "TEXT", "add the face shapes, and a clip that speaks this English", CLI_ONCE},
     {"--author", "NAME", "who a VRM names as its author", CLI_ONCE},
     {"--licence", "private|open", "who may use a VRM: its author (the default), or anyone", CLI_ONCE},
     {0}};

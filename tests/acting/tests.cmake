@@ -1,0 +1,1 @@
+target_link_libraries(test_acting_face PRIVATE kkhuman_test_anim_helpers)

@@ -1,0 +1,8 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(KKH_ESPEAK QUIET IMPORTED_TARGET espeak-ng)
+endif()
+if(KKH_ESPEAK_FOUND)
+  target_link_libraries(test_speech_espeak PRIVATE PkgConfig::KKH_ESPEAK)
+  target_compile_definitions(test_speech_espeak PRIVATE KKH_HAS_ESPEAK)
+endif()
