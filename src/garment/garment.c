@@ -18,7 +18,8 @@ typedef struct request {
     const kkh_recipe *recipe;
     const char *key;
     uint32_t pieces;
-    uint32_t lod;
+    uint32_t lod; /* at which it is cut: 0, 2 or 3 */
+    uint32_t thinnings;
     const uint32_t *triangle_count; /* at full detail, if it is known */
 } request;
 
@@ -90,30 +91,29 @@ static void plan_drape(const request *wanted, const kkh_cutting *cutting, kkh_tu
 static kkh_status plan(workpiece *work, kkh_error *error)
 {
     /* Extra metres at each level of detail, which keep coarser cloth off coarser skin. */
-    static const float coarseness[KKH_LEVELS] = {0.0f, 0.001f, 0.004f, 0.01f};
+    static const float coarseness[KKH_LEVELS] = {0.0f, 0.0f, 0.004f, 0.01f};
     const request *wanted = work->wanted;
     KKH_ASSERT(wanted->lod < KKH_LEVELS);
     KKH_TRY(kkh_reference_form_get(wanted->wearer, &work->reference, error));
     kkh_cut_garment *garment = work->garment = KKH_NEW(work->arena, kkh_cut_garment, 1);
-    if (!garment)
+    kkh_tube_drape *drapes = KKH_NEW(work->arena, kkh_tube_drape, KKH_TUBES);
+    if (!garment || !drapes)
         return kkh_fail_memory(error);
-    garment->recipe = *wanted->recipe;
-    const kkh_recipe *recipe = &garment->recipe;
+    const kkh_recipe *recipe = wanted->recipe;
     const float room = coarseness[wanted->lod] * (recipe->slot == KKH_GARMENT_OUTER ? 1.3f : 1.0f);
     kkh_cutting *cutting = &work->cutting;
     cutting->recipe = recipe;
     cutting->lod = wanted->lod;
     cutting->size = work->reference->plan.size;
     cutting->thickness = (recipe->thickness + room) * cutting->size;
-    cutting->drapes = garment->drapes;
+    cutting->drapes = garment->drapes = drapes;
     for (int tube = 0; tube < KKH_TUBES; tube++) {
-        plan_drape(wanted, cutting, (kkh_tube)tube, &garment->drapes[tube]);
-        garment->drapes[tube].first_node = garment->node_count;
+        plan_drape(wanted, cutting, (kkh_tube)tube, &drapes[tube]);
+        drapes[tube].first_node = garment->node_count;
         garment->node_count += garment->drapes[tube].span.count * KKH_SPOKES;
     }
     kkh_part *part = &garment->part;
-    *part = (kkh_part){.name = recipe->name,
-                       .material = kkh_plain_material(recipe->colour, recipe->roughness),
+    *part = (kkh_part){.material = kkh_plain_material(recipe->colour, recipe->roughness),
                        .role = KKH_PART_CLOTH,
                        .layer = (int32_t)recipe->layer,
                        .tailored = true};
@@ -171,7 +171,7 @@ static kkh_status cut(workpiece *work, kkh_error *error)
     if (wanted->lod > 0) {
         uint32_t full = 0;
         KKH_TRY(get_full_triangle_count(wanted, &full, error));
-        cutting->triangle_budget = (uint32_t)((float)full * kkh_triangle_share(wanted->wearer)) + 1;
+        cutting->triangle_budget = (uint32_t)((float)full * kkh_level_share(wanted->lod)) + 1;
     }
     cutting->covered = KKH_NEW(cutting->arena, bool, cutting->mannequin->cloth.point_count);
     if (!hang_on_reference(work))
@@ -191,8 +191,9 @@ static kkh_status cut(workpiece *work, kkh_error *error)
                                   : kkh_garment_bind(cutting, &whole, &work->table, error);
 }
 
-/* Fits a garment that was just cut to the reference, and measures what it covers there. */
-static kkh_status measure(const workpiece *work, kkh_error *error)
+/* Fits the garment to the reference, and measures what it covers there. It claims the skin in `whole`'s
+ * coverage, or if that is NULL, what the cutter marked. */
+static kkh_status measure(const workpiece *work, const kkh_cut_garment *whole, kkh_error *error)
 {
     kkh_wearer reference = *work->wanted->wearer;
     reference.body = reference.reference;
@@ -200,7 +201,8 @@ static kkh_status measure(const workpiece *work, kkh_error *error)
     kkh_cut_garment *garment = work->garment;
     const size_t block_count = kkh_blocks_for(garment->part.vertex_count);
     float *positions = KKH_NEW(cutting->arena, float, 3 * block_count * KKH_BLOCK + 1);
-    uint32_t *covers = KKH_NEW_RAW(cutting->arena, uint32_t, reference.body->vertex_count);
+    uint32_t *covers = KKH_NEW_RAW(cutting->arena, uint32_t,
+                                   (size_t)reference.body->vertex_count + kkh_skin_id_count(&reference));
     if (!positions || !covers)
         return kkh_fail_memory(error);
     const kkh_bind_job job = kkh_garment_bind_job(garment, work->form, work->reference->skin, cutting->nodes);
@@ -211,11 +213,15 @@ static kkh_status measure(const workpiece *work, kkh_error *error)
     }
     kkh_part claiming = garment->part;
     claiming.covers = covers;
-    const uint32_t *point_of_vertex = cutting->mannequin->point_of_vertex;
-    const bool hides_skin = !kkh_recipe_has_holes(cutting->recipe);
-    for (uint32_t vertex = 0; hides_skin && vertex < reference.body->vertex_count; vertex++)
-        if (point_of_vertex[vertex] != KKH_NONE && cutting->covered[point_of_vertex[vertex]])
-            covers[claiming.cover_count++] = kkh_skin_id(&reference, vertex);
+    if (whole) {
+        KKH_EACH_BIT (id, whole->part.coverage->hides, kkh_skin_id_count(&reference))
+            covers[claiming.cover_count++] = (uint32_t)id;
+    } else if (!kkh_recipe_has_holes(cutting->recipe)) {
+        const uint32_t *point_of_vertex = cutting->mannequin->point_of_vertex;
+        for (uint32_t vertex = 0; vertex < reference.body->vertex_count; vertex++)
+            if (point_of_vertex[vertex] != KKH_NONE && cutting->covered[point_of_vertex[vertex]])
+                covers[claiming.cover_count++] = kkh_skin_id(&reference, vertex);
+    }
     return kkh_coverage_measure(work->arena, &reference, &(kkh_coverage_request){&claiming, positions, NULL},
                                 &garment->part.coverage, error);
 }
@@ -230,15 +236,14 @@ static void archive_garment(kkh_archive *archive, void *object)
                                      wearer->reference->rig->joint_count,
                                      1 + recipe->detail_count + recipe->button_row_count};
     kkh_table_archive(archive, work->cutting.arena, &limits, &work->table);
-    kkh_coverage_archive(archive, work->arena, kkh_skin_id_count(wearer), work->table.vertex_count,
+    kkh_coverage_archive(archive, work->arena, kkh_skin_id_count(wearer), work->table.vertex_count, NULL,
                          &work->garment->part.coverage);
 }
 
 static void write_name(const request *wanted, char name[KKH_PREPARED_NAME_SIZE])
 {
-    (void)snprintf(name, KKH_PREPARED_NAME_SIZE, "garment %c %u %s",
-                   wanted->lod > 0 ? kkh_detail_digit(wanted->wearer) : '0', (unsigned)wanted->pieces,
-                   wanted->key);
+    (void)snprintf(name, KKH_PREPARED_NAME_SIZE, "garment %c%c %u %s", (char)('0' + wanted->lod),
+                   (char)('0' + wanted->thinnings), (unsigned)wanted->pieces, wanted->key);
 }
 
 static kkh_status read_or_cut(workpiece *work, bool *was_read, kkh_error *error)
@@ -267,7 +272,7 @@ static kkh_status build_count(kkh_arena *arena, const void *context, const void 
 static kkh_status get_full_triangle_count(const request *wanted, uint32_t *count, kkh_error *error)
 {
     request in_full = *wanted;
-    in_full.lod = 0;
+    in_full.lod = in_full.thinnings = 0;
     char name[KKH_PREPARED_NAME_SIZE];
     write_name(&in_full, name);
     const void *item = NULL;
@@ -276,24 +281,27 @@ static kkh_status get_full_triangle_count(const request *wanted, uint32_t *count
     return KKH_OK;
 }
 
+/* When a pack has no room for all, it goes without what is quickest to work out, and then level 2. */
+static uint32_t rank_of(const request *wanted)
+{
+    return wanted->lod == 3 ? 1 : wanted->thinnings > 0 ? 4 : wanted->lod == 2 ? 3 : 2;
+}
+
 static kkh_status make(workpiece *work, kkh_error *error)
 {
-    /* When a pack has no room for all, it goes without the middle levels, which are the least used. */
-    static const uint32_t ranks[2][KKH_LEVELS] = {{2, 5, 4, 1}, {2, 6, 3, 1}}; /* and when thinned */
     request wanted = *work->wanted;
     bool was_read = false;
     KKH_TRY(read_or_cut(work, &was_read, error));
     kkh_cut_garment *garment = work->garment;
     if (!kkh_table_expand(work->arena, &work->table, wanted.wearer, work->reference->skin_count, garment))
         return kkh_fail_memory(error);
-    KKH_TRY(kkh_fabric_apply(wanted.wearer->cache, &garment->recipe, &garment->part.material, error));
+    KKH_TRY(kkh_fabric_apply(wanted.wearer->cache, wanted.recipe, &garment->part.material, error));
     if (was_read)
         return KKH_OK;
-    KKH_TRY(measure(work, error));
+    KKH_TRY(measure(work, NULL, error));
     char name[KKH_PREPARED_NAME_SIZE];
     write_name(&wanted, name);
-    kkh_prepared_record(wanted.wearer->pack, name, ranks[wanted.wearer->thinned][wanted.lod], archive_garment,
-                        work);
+    kkh_prepared_record(wanted.wearer->pack, name, rank_of(&wanted), archive_garment, work);
     uint32_t triangle_count = work->table.index_count / 3;
     wanted.triangle_count = &triangle_count; /* which spares the lower levels another cut */
     return wanted.lod == 0 ? get_full_triangle_count(&wanted, &triangle_count, error) : KKH_OK;
@@ -309,15 +317,77 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     return status;
 }
 
+static kkh_status get(const request *wanted, const kkh_cut_garment **garment, kkh_error *error);
+
+typedef struct thinning {
+    workpiece work;
+    const kkh_cut_garment *whole;
+} thinning;
+
+static void archive_thinned(kkh_archive *archive, void *object)
+{
+    const thinning *job = object;
+    kkh_part *part = &job->work.garment->part;
+    kkh_coverage_archive(archive, job->work.arena, kkh_skin_id_count(job->work.wanted->wearer),
+                         part->vertex_count, job->whole->part.coverage->hides, &part->coverage);
+}
+
+/* It has triangles of its own, so it has a coverage of its own too. */
+static kkh_status thin(thinning *job, kkh_error *error)
+{
+    workpiece *work = &job->work;
+    const request *wanted = work->wanted;
+    request unthinned = *wanted;
+    unthinned.thinnings = 0;
+    KKH_TRY(get(&unthinned, &job->whole, error));
+    work->garment = kkh_arena_copy(work->arena, job->whole, 1, sizeof *job->whole);
+    if (!work->garment || !kkh_garment_thin(work->arena, wanted->thinnings, work->garment))
+        return kkh_fail_memory(error);
+    char name[KKH_PREPARED_NAME_SIZE];
+    write_name(wanted, name);
+    bool was_read = false;
+    KKH_TRY(kkh_prepared_read(wanted->wearer->pack, name, archive_thinned, job, &was_read, error));
+    if (was_read)
+        return KKH_OK;
+    KKH_TRY(kkh_reference_form_get(wanted->wearer, &work->reference, error));
+    if (!hang_on_reference(work))
+        return kkh_fail_memory(error);
+    KKH_TRY(measure(work, job->whole, error));
+    kkh_prepared_record(wanted->wearer->pack, name, rank_of(wanted), archive_thinned, job);
+    return KKH_OK;
+}
+
+static kkh_status build_thinned(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    kkh_arena scratch = kkh_arena_make(&arena->allocator);
+    thinning job = {.work = {.wanted = context, .arena = arena, .cutting.arena = &scratch}};
+    const kkh_status status = thin(&job, error);
+    kkh_arena_release(&scratch);
+    *item = job.work.garment;
+    return status;
+}
+
+static kkh_status get(const request *wanted, const kkh_cut_garment **garment, kkh_error *error)
+{
+    char name[KKH_PREPARED_NAME_SIZE];
+    write_name(wanted, name);
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(wanted->wearer->cache, wanted->thinnings > 0 ? build_thinned : build, name, wanted,
+                          &item, error));
+    *garment = item;
+    return KKH_OK;
+}
+
+/* Level 1 is full detail thinned. The lower two are cut more plainly, and with more room. */
 kkh_status kkh_garment_get(const kkh_wearer *wearer, const kkh_recipe *recipe, const char *key,
                            uint32_t pieces, const kkh_cut_garment **garment, kkh_error *error)
 {
-    const request wanted = {
-        .wearer = wearer, .recipe = recipe, .key = key, .pieces = pieces, .lod = wearer->options->lod};
-    char name[KKH_PREPARED_NAME_SIZE];
-    write_name(&wanted, name);
-    const void *item = NULL;
-    KKH_TRY(kkh_cache_get(wearer->cache, build, name, &wanted, &item, error));
-    *garment = item;
-    return KKH_OK;
+    const uint32_t lod = wearer->options->lod;
+    const request wanted = {.wearer = wearer,
+                            .recipe = recipe,
+                            .key = key,
+                            .pieces = pieces,
+                            .lod = lod == 1 ? 0 : lod,
+                            .thinnings = (lod == 1 ? 1u : 0u) + (lod > 0 && wearer->thinned ? 1u : 0u)};
+    return get(&wanted, garment, error);
 }

@@ -129,7 +129,7 @@ static const float *trim_colour(const garment_part *self, const kkh_tint *tint)
  * vertices darken that to each paint. Returns whether the vertices' palette changed. */
 static bool mix_palette(garment_part *self, const float cloth[3])
 {
-    const kkh_recipe *recipe = &self->worn.garment->recipe;
+    const kkh_recipe *recipe = self->worn.recipe;
     const uint32_t count = 1 + recipe->detail_count + recipe->button_row_count;
     const float grey = kkh_max(kkh_max(cloth[0], cloth[1]), cloth[2]);
     bool changed = false;
@@ -192,10 +192,9 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
 {
     (void)wearer;
     garment_part *self = (garment_part *)part;
-    const kkh_cut_garment *garment = self->worn.garment;
     float chosen[KKH_ITEM_COLOURS][3] = {{0.0f}, {KKH_NO_COLOUR}, {KKH_NO_COLOUR}};
     if (self->worn.choice == KKH_NONE)
-        memcpy(chosen[0], garment->recipe.colour, sizeof chosen[0]);
+        memcpy(chosen[0], self->worn.recipe->colour, sizeof chosen[0]);
     else
         memcpy(chosen, kkh_look_at(look, KKH_LOOK_CLOTHES, self->worn.choice)->colours, sizeof chosen);
     if (!job->first && memcmp(chosen, self->colours, sizeof chosen) == 0)
@@ -205,7 +204,7 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const float brightest = kkh_max(kkh_max(dyed.x, dyed.y), kkh_max(dyed.z, 1e-3f));
     float cloth[3];
     kkh_v3_put(cloth, 0,
-               kkh_v3_scale(dyed, kkh_min(1.0f + WEAR_GAIN * garment->recipe.wear, 1.0f / brightest)));
+               kkh_v3_scale(dyed, kkh_min(1.0f + WEAR_GAIN * self->worn.recipe->wear, 1.0f / brightest)));
     job->changes->materials_changed = true;
     job->changes->images_changed |= self->printed.print != NULL;
     if (!mix_palette(self, cloth) && !job->first)

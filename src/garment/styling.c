@@ -88,7 +88,7 @@ static void slip_under(const kkh_recipe *top, kkh_tube_drape *waist)
 void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32_t lod,
                       kkh_tube_drape drapes[KKH_TUBES])
 {
-    memcpy(drapes, worn->garment->drapes, sizeof worn->garment->drapes);
+    memcpy(drapes, worn->garment->drapes, KKH_TUBES * sizeof *drapes);
     for (int tube = 0; worn->fit != 0.0f && tube < KKH_TUBES; tube++)
         apply_fit(worn->fit, worn->recipe->slot == KKH_GARMENT_TOP, (kkh_tube)tube, &drapes[tube]);
     if (worn->is_tucked)

@@ -43,6 +43,7 @@ typedef struct simplifier {
     uint32_t *around;
     uint8_t *locked; /* until the next pass, since its neighbours have changed */
     collapse *collapses;
+    kkh_vertex_fate *fates; /* or NULL */
 } simplifier;
 
 /* One triangle as seen from a point: its own vertex, and the next two. */
@@ -269,6 +270,8 @@ static uint32_t apply(simplifier *work, collapse chosen)
     for (uint32_t at = 0; at < around.count; at++)
         partners[at] = partner_of(&around, *around.wedges[at].own, chosen.to);
     for (uint32_t at = 0; at < around.count; at++) {
+        if (work->fates)
+            work->fates[*around.wedges[at].own].heir = partners[at];
         *around.wedges[at].own = partners[at] == KKH_NONE ? chosen.to : partners[at];
         work->locked[around.wedges[at].points[0]] = work->locked[around.wedges[at].points[1]] = 1;
     }
@@ -295,26 +298,38 @@ static bool run_pass(simplifier *work, uint32_t goal)
     return any;
 }
 
+static bool start(kkh_arena *scratch, const kkh_simplify_mesh *mesh, uint32_t goal, simplifier *work)
+{
+    *work = (simplifier){.mesh = mesh, .triangle_count = mesh->index_count / 3};
+    work->point_of = kkh_weld(scratch, mesh->positions, mesh->vertex_count, 0.0f);
+    work->quadrics = KKH_NEW(scratch, quadric, work->triangle_count > goal ? mesh->vertex_count : 0);
+    work->indices = kkh_arena_copy(scratch, mesh->indices, mesh->index_count, sizeof(uint32_t));
+    work->first = KKH_NEW_RAW(scratch, uint32_t, (size_t)mesh->vertex_count + 2);
+    work->around = KKH_NEW_RAW(scratch, uint32_t, mesh->index_count);
+    work->locked = KKH_NEW_RAW(scratch, uint8_t, mesh->vertex_count);
+    work->collapses = KKH_NEW_RAW(scratch, collapse, mesh->vertex_count);
+    if (scratch->failed)
+        return false;
+    list_triangles(work);
+    if (work->triangle_count > goal)
+        start_quadrics(work);
+    return true;
+}
+
+static void collapse_to(simplifier *work, uint32_t goal)
+{
+    for (int pass = 0; pass < MOST_PASSES && work->triangle_count > goal && run_pass(work, goal);)
+        pass++;
+}
+
 kkh_status kkh_simplify(kkh_arena *arena, const kkh_simplify_mesh *mesh, uint32_t triangle_count,
                         kkh_index_list *result, kkh_error *error)
 {
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
-    simplifier work = {.mesh = mesh, .triangle_count = mesh->index_count / 3};
-    work.point_of = kkh_weld(&scratch, mesh->positions, mesh->vertex_count, 0.0f);
-    work.quadrics = KKH_NEW(&scratch, quadric, mesh->vertex_count);
-    work.indices = kkh_arena_copy(&scratch, mesh->indices, mesh->index_count, sizeof(uint32_t));
-    work.first = KKH_NEW_RAW(&scratch, uint32_t, (size_t)mesh->vertex_count + 2);
-    work.around = KKH_NEW_RAW(&scratch, uint32_t, mesh->index_count);
-    work.locked = KKH_NEW_RAW(&scratch, uint8_t, mesh->vertex_count);
-    work.collapses = KKH_NEW_RAW(&scratch, collapse, mesh->vertex_count);
+    simplifier work;
     uint32_t *indices = NULL;
-    if (!scratch.failed) {
-        list_triangles(&work);
-        if (work.triangle_count > triangle_count)
-            start_quadrics(&work);
-        for (int pass = 0;
-             pass < MOST_PASSES && work.triangle_count > triangle_count && run_pass(&work, triangle_count);)
-            pass++;
+    if (start(&scratch, mesh, triangle_count, &work)) {
+        collapse_to(&work, triangle_count);
         indices = kkh_arena_copy(arena, work.indices, 3 * (size_t)work.triangle_count, sizeof *indices);
     }
     kkh_arena_release(&scratch);
@@ -324,4 +339,33 @@ kkh_status kkh_simplify(kkh_arena *arena, const kkh_simplify_mesh *mesh, uint32_
         kkh_order_triangles(&arena->allocator, indices, 3 * work.triangle_count, mesh->vertex_count, error));
     *result = (kkh_index_list){3 * work.triangle_count, indices};
     return KKH_OK;
+}
+
+/* Counts a stage for the vertices that are still drawn, and follows the others' heirs to one that is. */
+static void settle_fates(const simplifier *work, uint32_t stage)
+{
+    kkh_vertex_fate *fates = work->fates;
+    for (size_t at = 0; at < 3 * (size_t)work->triangle_count; at++)
+        fates[work->indices[at]].thinnings = stage + 1;
+    for (kkh_vertex_fate *fate = fates; fate < fates + work->mesh->vertex_count; fate++)
+        while (fate->thinnings == stage && fate->heir != KKH_NONE && fates[fate->heir].thinnings == stage)
+            fate->heir = fates[fate->heir].heir;
+}
+
+kkh_status kkh_simplify_in_stages(const kkh_allocator *allocator, const kkh_simplify_mesh *mesh,
+                                  const uint32_t *triangle_counts, uint32_t stage_count,
+                                  kkh_vertex_fate *fates, kkh_error *error)
+{
+    kkh_arena scratch = kkh_arena_make(allocator);
+    simplifier work;
+    const bool started = start(&scratch, mesh, 0, &work);
+    work.fates = fates;
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        fates[vertex] = (kkh_vertex_fate){0, KKH_NONE};
+    for (uint32_t stage = 0; started && stage < stage_count; stage++) {
+        collapse_to(&work, triangle_counts[stage]);
+        settle_fates(&work, stage);
+    }
+    kkh_arena_release(&scratch);
+    return started ? KKH_OK : kkh_fail_memory(error);
 }

@@ -31,6 +31,18 @@ float kkh_level_share(uint32_t level);
 kkh_status kkh_simplify(kkh_arena *arena, const kkh_simplify_mesh *mesh, uint32_t triangle_count,
                         kkh_index_list *result, kkh_error *error);
 
+/* What thinning a mesh several times over did to one vertex. */
+typedef struct kkh_vertex_fate {
+    uint32_t thinnings; /* how many it outlasted */
+    uint32_t heir;      /* the vertex that has its triangles after the next, or KKH_NONE if they are gone */
+} kkh_vertex_fate;
+
+/* Simplifies a mesh that kkh_simplify has left to each of a falling run of triangle counts, and writes a fate
+ * for every vertex. The thinner mesh is the same triangles between heirs, less those that lose a corner. */
+kkh_status kkh_simplify_in_stages(const kkh_allocator *allocator, const kkh_simplify_mesh *mesh,
+                                  const uint32_t *triangle_counts, uint32_t stage_count,
+                                  kkh_vertex_fate *fates, kkh_error *error);
+
 /* Orders triangles in place, so that a GPU's vertex cache shades each vertex few times. */
 kkh_status kkh_order_triangles(const kkh_allocator *allocator, uint32_t *indices, uint32_t index_count,
                                uint32_t vertex_count, kkh_error *error);

@@ -1,5 +1,7 @@
 #include "pack/archive.h"
 
+#include "pack/archive_numbers.h"
+
 #include <string.h>
 
 enum {
@@ -8,39 +10,7 @@ enum {
     MOST_VALUE = 1 << 28
 };
 
-static void write_number(kkh_archive *archive, uint32_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        kkh_write_u8(archive->out, (uint8_t)(number | 0x80));
-    kkh_write_u8(archive->out, (uint8_t)number);
-}
-
-/* Seven bits to a byte, the lowest first. */
-static inline uint32_t read_number(kkh_reader *in)
-{
-    uint32_t number = 0;
-    for (unsigned shift = 0; shift < 32 && in->at < in->bytes.size; shift += 7) {
-        const uint32_t byte = in->bytes.data[in->at++];
-        number |= (byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-    in->overrun = true;
-    return 0;
-}
-
-/* Small differences of either sign become small numbers. */
-static uint32_t zigzag(uint32_t difference)
-{
-    return difference << 1 ^ (0u - (difference >> 31));
-}
-
-static uint32_t unzigzag(uint32_t code)
-{
-    return code >> 1 ^ (0u - (code & 1));
-}
-
-static void mark_break(kkh_archive *archive)
+void kkh_archive_break(kkh_archive *archive)
 {
     const size_t last = archive->break_count > 0 ? archive->breaks[archive->break_count - 1] : 0;
     if (archive->out->size - last >= LEAST_RUN && archive->break_count < KKH_ARCHIVE_BREAKS)
@@ -64,34 +34,27 @@ void kkh_archive_count(kkh_archive *archive, uint32_t *count, uint32_t most)
 {
     if (archive->out) {
         kkh_archive_require(archive, *count <= most);
-        write_number(archive, *count);
+        kkh_write_number(archive->out, *count);
         return;
     }
-    const uint32_t read = read_number(&archive->in);
+    const uint32_t read = kkh_read_number(&archive->in);
     kkh_archive_require(archive, read <= most && !archive->in.overrun);
     *count = archive->failed ? 0 : read;
-}
-
-static uint32_t bits_in(uint32_t number)
-{
-    uint32_t bits = 0;
-    for (; number != 0; number >>= 1)
-        bits++;
-    return bits;
 }
 
 static void write_column(kkh_archive *archive, const int32_t *values, size_t count, size_t stride)
 {
     uint64_t plain = 0, stepped = 0;
     for (size_t at = 1; at < count; at++) {
-        plain += bits_in(zigzag((uint32_t)values[at * stride]));
-        stepped += bits_in(zigzag((uint32_t)values[at * stride] - (uint32_t)values[(at - 1) * stride]));
+        plain += kkh_bits_in(kkh_zigzag((uint32_t)values[at * stride]));
+        stepped +=
+            kkh_bits_in(kkh_zigzag((uint32_t)values[at * stride] - (uint32_t)values[(at - 1) * stride]));
     }
-    mark_break(archive);
-    write_number(archive, stepped < plain);
+    kkh_archive_break(archive);
+    kkh_write_number(archive->out, stepped < plain);
     for (size_t at = 0; at < count; at++) {
         const uint32_t before = stepped < plain && at > 0 ? (uint32_t)values[(at - 1) * stride] : 0;
-        write_number(archive, zigzag((uint32_t)values[at * stride] - before));
+        kkh_write_number(archive->out, kkh_zigzag((uint32_t)values[at * stride] - before));
     }
 }
 
@@ -108,10 +71,10 @@ void kkh_archive_column(kkh_archive *archive, int32_t *values, size_t count, siz
         write_column(archive, values, count, stride);
     } else {
         kkh_reader in = archive->in; /* a copy, which can stay in registers */
-        const uint32_t carried = read_number(&in) != 0 ? UINT32_MAX : 0;
+        const uint32_t carried = kkh_read_number(&in) != 0 ? UINT32_MAX : 0;
         uint32_t value = 0;
         for (size_t at = 0; at < count; at++) {
-            value = (value & carried) + unzigzag(read_number(&in));
+            value = (value & carried) + kkh_unzigzag(kkh_read_number(&in));
             outside |= value - (uint32_t)least > span;
             values[at * stride] = (int32_t)value;
         }
@@ -131,18 +94,19 @@ void kkh_archive_ids(kkh_archive *archive, uint32_t *ids, size_t count, size_t s
 static void write_indices(kkh_archive *archive, const uint32_t *indices, size_t count)
 {
     uint32_t cursors[2] = {0, 0};
-    mark_break(archive);
+    kkh_archive_break(archive);
     for (size_t at = 0; at < count; at++) {
         uint32_t back = 1;
         while (back <= WINDOW && back <= at && indices[at - back] != indices[at])
             back++;
         if (back <= WINDOW && back <= at) {
-            write_number(archive, back - 1);
+            kkh_write_number(archive->out, back - 1);
             continue;
         }
-        const uint32_t codes[2] = {zigzag(indices[at] - cursors[0]), zigzag(indices[at] - cursors[1])};
+        const uint32_t codes[2] = {kkh_zigzag(indices[at] - cursors[0]),
+                                   kkh_zigzag(indices[at] - cursors[1])};
         const uint32_t cursor = codes[0] != 0 && (indices[at] < cursors[0] || codes[1] < codes[0]);
-        write_number(archive, WINDOW + 2 * codes[cursor] + cursor);
+        kkh_write_number(archive->out, WINDOW + 2 * codes[cursor] + cursor);
         cursors[cursor] = indices[at] + 1;
     }
 }
@@ -160,11 +124,11 @@ void kkh_archive_indices(kkh_archive *archive, uint32_t *indices, size_t count, 
     uint32_t cursors[2] = {0, 0};
     bool outside = false;
     for (size_t at = 0; at < count; at++) {
-        const uint32_t code = read_number(&in);
+        const uint32_t code = kkh_read_number(&in);
         if (code < WINDOW) {
             indices[at] = code < at ? indices[at - code - 1] : KKH_NONE;
         } else {
-            indices[at] = cursors[code % 2] + unzigzag((code - WINDOW) / 2);
+            indices[at] = cursors[code % 2] + kkh_unzigzag((code - WINDOW) / 2);
             cursors[code % 2] = indices[at] + 1;
         }
         outside |= indices[at] >= vertex_count;
@@ -178,7 +142,7 @@ void kkh_archive_bytes(kkh_archive *archive, void *bytes, size_t size)
     if (archive->failed || size == 0)
         return;
     if (archive->out) {
-        mark_break(archive);
+        kkh_archive_break(archive);
         kkh_write_bytes(archive->out, bytes, size);
         return;
     }
@@ -193,4 +157,20 @@ void kkh_archive_floats(kkh_archive *archive, float *values, size_t count, float
     kkh_archive_bytes(archive, values, count * sizeof *values);
     for (size_t at = 0; at < count && !archive->failed; at++)
         kkh_archive_require(archive, values[at] >= least && values[at] <= most);
+}
+
+void kkh_archive_smooth_bytes(kkh_archive *archive, void *bytes, size_t size)
+{
+    uint8_t *values = bytes;
+    if (archive->failed || size == 0)
+        return;
+    if (archive->out) {
+        kkh_archive_break(archive);
+        for (size_t at = 0; at < size; at++)
+            kkh_write_u8(archive->out, (uint8_t)(values[at] - (at > 0 ? values[at - 1] : 0)));
+        return;
+    }
+    kkh_archive_bytes(archive, bytes, size);
+    for (size_t at = 1; at < size; at++)
+        values[at] = (uint8_t)(values[at] + values[at - 1]);
 }

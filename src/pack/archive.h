@@ -42,6 +42,8 @@ void kkh_archive_floats(kkh_archive *archive, float *values, size_t count, float
 
 /* For data in which any value is sound. */
 void kkh_archive_bytes(kkh_archive *archive, void *bytes, size_t size);
+/* The same, where each byte is near the one before. */
+void kkh_archive_smooth_bytes(kkh_archive *archive, void *bytes, size_t size);
 
 static inline void kkh_archive_require(kkh_archive *archive, bool condition)
 {

@@ -1,5 +1,7 @@
 #include "part/coverage_archive.h"
 
+#include <string.h>
+
 static const uint64_t *archive_set(kkh_archive *archive, kkh_arena *arena, const uint64_t *set,
                                    uint32_t id_count)
 {
@@ -39,20 +41,23 @@ static void archive_swatches(kkh_archive *archive, kkh_arena *arena, uint32_t ve
 }
 
 void kkh_coverage_archive(kkh_archive *archive, kkh_arena *arena, uint32_t id_count, uint32_t vertex_count,
-                          const kkh_coverage **coverage)
+                          const uint64_t *hides, const kkh_coverage **coverage)
 {
     kkh_coverage *own = kkh_archive_array(archive, arena, *coverage, 1, sizeof *own);
     if (!own)
         return;
     own->under = archive_set(archive, arena, own->under, id_count);
     own->screens = archive_set(archive, arena, own->screens, id_count);
-    own->hides = archive_set(archive, arena, own->hides, id_count);
+    if (hides && archive->out)
+        kkh_archive_require(archive, memcmp(hides, own->hides, kkh_words_for(id_count) * sizeof *hides) == 0);
+    else
+        own->hides = hides ? hides : archive_set(archive, arena, own->hides, id_count);
     if (archive->failed)
         return;
     const uint32_t count = kkh_coverage_count_under(arena, kkh_words_for(id_count), own);
     archive->failed = archive->out_of_memory = !own->under_before;
     int8_t *heights = kkh_archive_array(archive, arena, own->heights, count, sizeof *heights);
-    kkh_archive_bytes(archive, heights, count);
+    kkh_archive_smooth_bytes(archive, heights, count);
     own->heights = heights;
     kkh_archive_count(archive, &own->zones, KKH_ZONE_BIT(KKH_ZONES) - 1);
     kkh_archive_count(archive, &own->snug_zones, KKH_ZONE_BIT(KKH_ZONES) - 1);

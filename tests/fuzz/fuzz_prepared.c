@@ -26,7 +26,8 @@ static void read_garment(kkh_archive *archive, void *arena)
         float positions[3 * KKH_BLOCK], normals[3 * KKH_BLOCK];
         kkh_cloth_scalar.bind(&job, &garment.blocks[block], positions, normals);
     }
-    kkh_coverage_archive(archive, arena, SKIN, table.vertex_count, &garment.part.coverage);
+    kkh_coverage_archive(archive, arena, SKIN, table.vertex_count, NULL, &garment.part.coverage);
+    (void)kkh_garment_thin(arena, 1 + table.index_count % KKH_MOST_THINNINGS, &garment);
 }
 
 static void read_directory(kkh_pack *pack, const uint8_t *data, size_t size)

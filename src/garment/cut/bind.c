@@ -4,12 +4,12 @@
 #include "geometry/index_table.h"
 #include "geometry/simplify.h"
 #include "image/colour.h"
+#include "pack/archive_mesh.h"
 
 #include <string.h>
 
 enum {
-    MOST_DENSE_TRIANGLES = 60000, /* of a cut that has more vertices than a garment may */
-    KINDS = 9 /* of vertex: guarded, with terms of skin or with neither; and with 0, 1 or 2 cells */
+    MOST_DENSE_TRIANGLES = 60000 /* of a cut that has more vertices than a garment may */
 };
 
 /* Ranges of KKH_GAUGE_LEVEL. */
@@ -33,7 +33,6 @@ typedef struct binder {
     vertex *vertices;
     uint32_t index_count;
     uint32_t *indices;
-    kkh_cloth_binding *bindings; /* for each point */
 } binder;
 
 static uint32_t vertex_of(binder *work, uint32_t point, uint32_t triangle_index)
@@ -86,21 +85,30 @@ static kkh_vec3 position_of(const binder *work, const vertex *at)
     return kkh_v3_add(point->position, raise);
 }
 
-static kkh_status simplify(binder *work, kkh_error *error)
+static bool describe_mesh(const binder *work, kkh_simplify_mesh *mesh)
 {
     kkh_arena *scratch = work->cloth->arena;
     float *positions = KKH_NEW_RAW(scratch, float, 3 * (size_t)work->vertex_count);
     uint16_t *joints = KKH_NEW_RAW(scratch, uint16_t, 4 * (size_t)work->vertex_count);
     float *weights = KKH_NEW_RAW(scratch, float, 4 * (size_t)work->vertex_count);
     if (scratch->failed)
-        return kkh_fail_memory(error);
+        return false;
     for (size_t index = 0; index < work->vertex_count; index++) {
         kkh_v3_put(positions, index, position_of(work, &work->vertices[index]));
         kkh_influences_keep_four(&work->cloth->points[work->vertices[index].point].joints, joints + 4 * index,
                                  weights + 4 * index);
     }
-    const kkh_simplify_mesh mesh = {work->vertex_count, positions,    joints, weights, NULL,
-                                    work->index_count,  work->indices};
+    *mesh = (kkh_simplify_mesh){work->vertex_count, positions,    joints, weights, NULL,
+                                work->index_count,  work->indices};
+    return true;
+}
+
+static kkh_status simplify(binder *work, kkh_error *error)
+{
+    kkh_arena *scratch = work->cloth->arena;
+    kkh_simplify_mesh mesh;
+    if (!describe_mesh(work, &mesh))
+        return kkh_fail_memory(error);
     uint32_t budget = work->cutting->triangle_budget;
     if (work->vertex_count > KKH_MAX_PACKED_VERTICES && (budget == 0 || budget > MOST_DENSE_TRIANGLES))
         budget = MOST_DENSE_TRIANGLES;
@@ -113,39 +121,45 @@ static kkh_status simplify(binder *work, kkh_error *error)
     return KKH_OK;
 }
 
-static uint32_t kind_of(const kkh_cloth_binding *binding)
-{
-    return (binding->is_guarded ? 0u : binding->skin_count > 0 ? 3u : 6u) + binding->cell_count;
-}
-
-/* Drops the unused vertices, and groups the rest by kind, since a block takes as long as its slowest vertex.
- */
-static bool sort_vertices(binder *work)
+/* Drops the unused vertices, and puts the rest in the order of the table's rows. */
+static bool number_vertices(binder *work)
 {
     kkh_arena *scratch = work->cloth->arena;
-    uint32_t *places = KKH_NEW_RAW(scratch, uint32_t, work->vertex_count);
-    vertex *sorted = KKH_NEW_RAW(scratch, vertex, work->vertex_count);
-    work->bindings = KKH_NEW_RAW(scratch, kkh_cloth_binding, work->cloth->point_count);
-    if (scratch->failed)
+    uint32_t *numbers = KKH_NEW_RAW(scratch, uint32_t, 2 * (size_t)work->vertex_count);
+    vertex *used = KKH_NEW_RAW(scratch, vertex, work->vertex_count);
+    if (!numbers || !used)
         return false;
-    memset(places, 0xFF, work->vertex_count * sizeof *places);
-    for (uint32_t point = 0; point < work->cloth->point_count; point++)
-        work->bindings[point] = kkh_cut_binding(work->cutting, &work->cloth->points[point]);
-    uint32_t count = 0;
-    for (uint32_t kind = 0; kind < KINDS; kind++) {
-        for (uint32_t at = 0; at < work->index_count; at++) {
-            const uint32_t index = work->indices[at];
-            if (places[index] == KKH_NONE && kind_of(&work->bindings[work->vertices[index].point]) == kind) {
-                places[index] = count;
-                sorted[count++] = work->vertices[index];
-            }
-        }
-    }
-    for (uint32_t at = 0; at < work->index_count; at++)
-        work->indices[at] = places[work->indices[at]];
-    work->vertices = sorted;
-    work->vertex_count = count;
+    work->vertex_count = kkh_number_by_first_use(work->indices, work->index_count, work->vertex_count,
+                                                 numbers + work->vertex_count, numbers);
+    for (size_t index = 0; index < work->vertex_count; index++)
+        used[index] = work->vertices[numbers[index]];
+    work->vertices = used;
     return true;
+}
+
+/* Full detail is thinned to level 1, and each lower level to what a budget asks of it. */
+static kkh_status thin(const binder *work, const kkh_garment_table *table, kkh_error *error)
+{
+    const bool is_full = work->cutting->lod == 0;
+    const float triangles = (float)work->index_count / 3.0f * (is_full ? kkh_level_share(1) : 1.0f);
+    const uint32_t counts[KKH_MOST_THINNINGS] = {(uint32_t)triangles + 1,
+                                                 (uint32_t)(triangles * KKH_THINNED_SHARE) + 1};
+    const uint32_t stages = is_full ? 2 : 1;
+    kkh_arena *scratch = work->cloth->arena;
+    kkh_vertex_fate *fates = KKH_NEW_RAW(scratch, kkh_vertex_fate, work->vertex_count);
+    kkh_simplify_mesh mesh;
+    if (!fates || !describe_mesh(work, &mesh))
+        return kkh_fail_memory(error);
+    KKH_TRY(
+        kkh_simplify_in_stages(&scratch->allocator, &mesh, counts + (is_full ? 0 : 1), stages, fates, error));
+    for (uint32_t row = 0; row < work->vertex_count; row++) {
+        const kkh_vertex_fate fate = fates[row];
+        kkh_table_column(table, KKH_COLUMN_THINNINGS)[row] =
+            fate.thinnings == stages ? KKH_MOST_THINNINGS : (int32_t)fate.thinnings;
+        kkh_table_column(table, KKH_COLUMN_HEIR)[row] =
+            fate.heir == KKH_NONE ? 0 : (int32_t)fate.heir - (int32_t)row;
+    }
+    return KKH_OK;
 }
 
 /* The fabric lies as if cut in a front and a back, which mirror each other at the side seams. */
@@ -209,12 +223,38 @@ static void write_attributes(const binder *work, const vertex *at, int32_t row[K
     row[KKH_COLUMN_SHADE] = kkh_unit_byte(point->values[KKH_POINT_SHADE]);
 }
 
+/* The points of skin go in rising order, in which they lie close together. */
+static void write_terms(const kkh_cloth_binding *binding, uint32_t anchor, int32_t row[KKH_COLUMNS])
+{
+    int32_t *points = row + KKH_COLUMN_SKIN, *weights = row + KKH_COLUMN_SKIN_WEIGHT;
+    row[KKH_COLUMN_SKIN_COUNT] = (int32_t)binding->skin_count;
+    for (size_t term = 0; term < binding->skin_count; term++) {
+        size_t at = term;
+        for (; at > 0 && points[at - 1] > (int32_t)binding->skin[term]; at--) {
+            points[at] = points[at - 1];
+            weights[at] = weights[at - 1];
+        }
+        points[at] = (int32_t)binding->skin[term];
+        weights[at] = binding->skin_weights[term];
+    }
+    for (size_t term = binding->skin_count; term-- > 0;)
+        points[term] -= term > 0 ? points[term - 1] : (int32_t)anchor;
+    row[KKH_COLUMN_CELL_COUNT] = (int32_t)binding->cell_count;
+    for (size_t term = 0; term < binding->cell_count; term++) {
+        const kkh_cell_place *cell = &binding->cells[term];
+        row[KKH_COLUMN_CELL_WEIGHT + term] = cell->weight;
+        row[KKH_COLUMN_DOWN + term] = cell->cell / KKH_SPOKES * KKH_RING_STEPS + cell->down;
+        row[KKH_COLUMN_AROUND + term] = cell->cell % KKH_SPOKES * KKH_CELL_STEPS + cell->around;
+    }
+}
+
 /* Stores the offset from the sum of its terms to the vertex, so that on the reference it lies as it was cut.
  */
 static void write_binding(const binder *work, const vertex *at, int32_t row[KKH_COLUMNS])
 {
     const kkh_cloth_point *point = &work->cloth->points[at->point];
-    const kkh_cloth_binding *binding = &work->bindings[at->point];
+    const kkh_cloth_binding bound = kkh_cut_binding(work->cutting, point);
+    const kkh_cloth_binding *binding = &bound;
     const float steps = KKH_LENGTH_STEPS / work->cutting->size;
     const kkh_vec3 offset = kkh_v3_scale(kkh_v3_sub(position_of(work, at), binding->position), steps);
     if (point->values[KKH_POINT_RIGID] <= 0.5f)
@@ -224,18 +264,9 @@ static void write_binding(const binder *work, const vertex *at, int32_t row[KKH_
     kkh_v3_put(turn, 0, kkh_v3_sub(point->normal, binding->normal));
     for (size_t axis = 0; axis < 3; axis++) {
         row[KKH_COLUMN_SHIFT + axis] = nearest_step(shift[axis], INT16_MAX);
-        row[KKH_COLUMN_TURN + axis] = nearest_step(turn[axis] * KKH_TURN_STEPS, INT16_MAX);
+        row[KKH_COLUMN_TURN + axis] = nearest_step(turn[axis] * KKH_TURN_STEPS, INT8_MAX);
     }
-    for (size_t term = 0; term < binding->skin_count; term++) {
-        row[KKH_COLUMN_SKIN + term] = (int32_t)binding->skin[term] - (int32_t)point->anchor;
-        row[KKH_COLUMN_SKIN_WEIGHT + term] = binding->skin_weights[term];
-    }
-    for (size_t term = 0; term < binding->cell_count; term++) {
-        row[KKH_COLUMN_CELL + term] = binding->cells[term].cell;
-        row[KKH_COLUMN_CELL_WEIGHT + term] = binding->cells[term].weight;
-        row[KKH_COLUMN_DOWN + term] = binding->cells[term].down;
-        row[KKH_COLUMN_AROUND + term] = binding->cells[term].around;
-    }
+    write_terms(binding, point->anchor, row);
     if (!binding->is_guarded)
         return;
     const kkh_oriented_points *skin = &work->cutting->mannequin->skin;
@@ -253,7 +284,7 @@ kkh_status kkh_garment_bind(const kkh_cutting *cutting, const kkh_cloth *cloth, 
     if (!list_triangles(&work))
         return kkh_fail_memory(error);
     KKH_TRY(simplify(&work, error));
-    int32_t *values = sort_vertices(&work)
+    int32_t *values = number_vertices(&work)
                           ? KKH_NEW_RAW(cutting->arena, int32_t, (size_t)KKH_COLUMNS * work.vertex_count)
                           : NULL;
     if (!values)
@@ -269,5 +300,5 @@ kkh_status kkh_garment_bind(const kkh_cutting *cutting, const kkh_cloth *cloth, 
         for (size_t column = 0; column < KKH_COLUMNS; column++)
             kkh_table_column(table, column)[index] = row[column];
     }
-    return KKH_OK;
+    return thin(&work, table, error);
 }

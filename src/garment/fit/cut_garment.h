@@ -7,15 +7,15 @@
 #include "part/part.h"
 
 enum {
+    KKH_MOST_THINNINGS = 2,
     KKH_ALL_PIECES = (1 << KKH_RECIPE_PIECES) - 1,
     KKH_PAINTS = 1 + KKH_RECIPE_DETAILS + KKH_RECIPE_BUTTON_ROWS
 };
 
 typedef struct kkh_cut_garment {
-    kkh_recipe recipe;
     kkh_part part; /* all that does not change: its mesh, layer and coverage */
 
-    kkh_tube_drape drapes[KKH_TUBES];
+    const kkh_tube_drape *drapes; /* one for each tube */
     uint32_t node_count;
     const kkh_bind_block *blocks;
     const kkh_bind_term *terms;
@@ -24,6 +24,10 @@ typedef struct kkh_cut_garment {
 
     const uint8_t *paints; /* for each vertex */
     const uint8_t *shades;
+
+    /* Its thinner forms share all these arrays, and use only their first vertices. */
+    uint32_t vertices_left[KKH_MOST_THINNINGS]; /* after each thinning */
+    const uint16_t *heirs; /* for each vertex that the last does not leave, who takes its triangles */
 } kkh_cut_garment;
 
 /* Writes every tube's nodes. */

@@ -1,0 +1,40 @@
+/* Archiving a mesh: its triangles by how each joins an earlier one, and then its vertices' values as what
+ * their neighbours fail to predict. */
+#ifndef KKH_PACK_ARCHIVE_MESH_H
+#define KKH_PACK_ARCHIVE_MESH_H
+
+#include "pack/archive.h"
+
+enum {
+    KKH_MAX_ARCHIVED_VERTICES = 65535,
+    KKH_MAX_ARCHIVED_VALUE = 1 << 24
+};
+
+/* Earlier vertices around one: the ends of the edge on which its first triangle stands, the later end first,
+ * and the corner beyond that edge. */
+typedef struct kkh_predictor {
+    uint16_t near, far, beyond;
+} kkh_predictor;
+
+/* Numbers the vertices as the triangles first use them, and starts each triangle at its lowest, which is the
+ * form that can be archived. Writes each new number's old one to `old_numbers`, and returns their count.
+ * `scratch` has room for `vertex_count`. */
+uint32_t kkh_number_by_first_use(uint32_t *indices, uint32_t index_count, uint32_t vertex_count,
+                                 uint32_t *scratch, uint32_t *old_numbers);
+
+/* Returns each vertex's predictor, in `arena`, or NULL after a failure. */
+const kkh_predictor *kkh_archive_triangles(kkh_archive *archive, kkh_arena *arena, uint32_t *indices,
+                                           uint32_t index_count, uint32_t vertex_count);
+
+/* Some of a mesh's vertices, in rising order. */
+typedef struct kkh_vertex_list {
+    const kkh_predictor *predictors; /* of them all */
+    uint32_t count;
+    const uint16_t *vertices;
+} kkh_vertex_list;
+
+/* The listed vertices' entries in `values`. The others must be 0, and when reading all must start so. */
+void kkh_archive_vertex_values(kkh_archive *archive, const kkh_vertex_list *list, int32_t *values,
+                               int32_t least, int32_t most);
+
+#endif
