@@ -13,6 +13,8 @@ enum {
     KKH_NO_HANDLE = 255 /* and so the most that there are */
 };
 
+#define KKH_LIFTING_REACH 26.0f /* clothes this many millimetres to the side of a handle lift it */
+
 typedef struct kkh_handle {
     uint32_t vertex;
     kkh_vec3 place; /* on the reference, in metres from the landmark */
@@ -37,15 +39,17 @@ typedef struct kkh_bound_surface {
 typedef struct kkh_bound_accessory {
     uint32_t gauges[3][2]; /* as in kkh_site */
     float gauge_lengths[3];
+    float unit; /* the length of a millimetre on the reference */
     uint32_t handle_count;
     const kkh_handle *handles;
-    /* For each skin id, the handle that clothes there lift, or KKH_NO_HANDLE. NULL if it is rigid. */
+    /* For each skin id, the handle that clothes there lift, or KKH_NO_HANDLE. NULL if it is rigid, or the
+     * body is not from a pack. */
     const uint8_t *handle_over;
     uint32_t surface_count;
     kkh_bound_surface surfaces[KKH_FINISHES];
 } kkh_bound_accessory;
 
-/* From the wearer's cache, for a wearer with a pack. `key` tells this accessory from all others. */
+/* From the wearer's cache. `key` tells this accessory from all others. */
 kkh_status kkh_accessory_bind(const kkh_wearer *wearer, const kkh_accessory *accessory, const char *key,
                               const kkh_bound_accessory **bound, kkh_error *error);
 

@@ -3,7 +3,6 @@
 #include "image/colour.h"
 #include "image/image.h"
 #include "image/noise.h"
-#include "pack/pack.h"
 
 enum {
     SIDE = 64
@@ -49,7 +48,7 @@ kkh_status kkh_finish_material(const kkh_wearer *wearer, kkh_finish finish, floa
 {
     const void *image = NULL;
     if (finishes[finish].image)
-        KKH_TRY(kkh_cache_get(wearer->pack->cache, draw, finishes[finish].image, &finish, &image, error));
+        KKH_TRY(kkh_cache_get(wearer->cache, draw, finishes[finish].image, &finish, &image, error));
     const bool is_glass = finish == KKH_FINISH_GLASS;
     *material = (kkh_material){.colour = {1.0f, 1.0f, 1.0f, is_glass ? opacity : 1.0f},
                                .metallic = finishes[finish].metallic,

@@ -10,6 +10,10 @@ enum {
     PARTS_FOR_HAIR = 6 /* hair and a beard come later */
 };
 
+/* Millimetres. */
+#define MOST_LIFT 65.0f       /* cloth further off is on another limb */
+#define SEARCH_CLEARANCE 3.0f /* for the coarse skin between two handles */
+
 /* What the parts of one accessory share. The first of them moves it. */
 typedef struct placement {
     kkh_worn_accessory worn;
@@ -59,6 +63,21 @@ static void lift_over(const kkh_wearer *wearer, const kkh_bound_accessory *bound
     }
 }
 
+/* The same for a body that no look made. Its vertices may be far apart, so the cloth's anchors say little. */
+static void lift_by_search(const kkh_bound_accessory *bound, const kkh_part *cloth, const float *positions,
+                           seat *seats)
+{
+    const float reach = KKH_LIFTING_REACH * bound->unit;
+    for (seat *under = seats; under < seats + bound->handle_count; under++) {
+        for (size_t vertex = 0; vertex < cloth->vertex_count; vertex++) {
+            const kkh_vec3 off = kkh_v3_sub(kkh_v3_at(positions, vertex), under->skin);
+            const float height = kkh_v3_dot(off, under->outward);
+            if (height < MOST_LIFT * bound->unit && kkh_v3_dot(off, off) - height * height < reach * reach)
+                under->lift = kkh_max(under->lift, height + SEARCH_CLEARANCE * bound->unit);
+        }
+    }
+}
+
 static bool replace(kkh_vec3 *stored, kkh_vec3 value)
 {
     const bool differs = stored->x != value.x || stored->y != value.y || stored->z != value.z;
@@ -72,22 +91,27 @@ static void place(placement *placed, const kkh_wearer *wearer)
     const kkh_body *body = wearer->body;
     float scale[3];
     for (size_t axis = 0; axis < 3; axis++)
-        scale[axis] = kkh_v3_distance(kkh_v3_at(body->positions, bound->gauges[axis][0]),
-                                      kkh_v3_at(body->positions, bound->gauges[axis][1])) /
-                      bound->gauge_lengths[axis];
+        scale[axis] = !wearer->pack ? 1.0f
+                                    : kkh_v3_distance(kkh_v3_at(body->positions, bound->gauges[axis][0]),
+                                                      kkh_v3_at(body->positions, bound->gauges[axis][1])) /
+                                          bound->gauge_lengths[axis];
     placed->moved = replace(&placed->scale, kkh_v3_at(scale, 0)) || !placed->started;
     placed->started = true;
     seat seats[KKH_NO_HANDLE];
     for (uint32_t at = 0; at < bound->handle_count; at++) {
         const kkh_handle *handle = &bound->handles[at];
-        seats[at] =
-            (seat){kkh_v3_at(body->positions, handle->vertex),
-                   kkh_v3_unit(kkh_v3_add(handle->outward, kkh_v3_at(body->normals, handle->vertex))), 0.0f};
+        const kkh_vec3 normal = wearer->pack ? kkh_v3_at(body->normals, handle->vertex) : handle->outward;
+        seats[at] = (seat){kkh_v3_at(body->positions, handle->vertex),
+                           kkh_v3_unit(kkh_v3_add(handle->outward, normal)), 0.0f};
     }
-    for (uint32_t at = 0; bound->handle_over && at < placed->first_part; at++) {
+    for (uint32_t at = 0; !placed->worn.accessory->rigid && at < placed->first_part; at++) {
         const kkh_part *cloth = placed->parts->items[at];
-        if (cloth->role == KKH_PART_CLOTH && cloth->layer < (int32_t)placed->worn.accessory->layer)
+        if (cloth->role != KKH_PART_CLOTH || cloth->layer >= (int32_t)placed->worn.accessory->layer)
+            continue;
+        if (wearer->pack)
             lift_over(wearer, bound, cloth, placed->parts->positions[at], seats);
+        else
+            lift_by_search(bound, cloth, placed->parts->positions[at], seats);
     }
     for (uint32_t at = 0; at < bound->handle_count; at++) {
         const kkh_vec3 top = kkh_v3_add_scaled(seats[at].skin, seats[at].outward, seats[at].lift);

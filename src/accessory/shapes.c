@@ -149,8 +149,8 @@ static kkh_vec3 skin_normal(const kkh_site *site, const kkh_hit *hit)
         sum = kkh_v3_add_scaled(sum,
                                 kkh_v3_at(site->body->normals, site->indices[3 * (size_t)hit->item + corner]),
                                 hit->weights[corner]);
-    return kkh_v3_unit(kkh_v3(kkh_v3_dot(sum, site->axes[0]), kkh_v3_dot(sum, site->axes[1]),
-                              kkh_v3_dot(sum, site->axes[2])));
+    return kkh_v3_unit(kkh_v3(kkh_v3_dot(sum, site->frame.axes[0]), kkh_v3_dot(sum, site->frame.axes[1]),
+                              kkh_v3_dot(sum, site->frame.axes[2])));
 }
 
 /* `place` counts the piece's points. */

@@ -1,6 +1,5 @@
 #include "accessory/site.h"
 
-#include "body/roles.h"
 #include "pack/pack.h"
 
 #include <string.h>
@@ -31,35 +30,45 @@ static const site_plan plans[KKH_SITES] = {
 
 kkh_vec3 kkh_site_vertex(const kkh_site *site, uint32_t vertex)
 {
-    const kkh_vec3 off =
-        kkh_v3_scale(kkh_v3_sub(kkh_v3_at(site->body->positions, vertex), site->origin), 1e3f);
-    return kkh_v3(kkh_v3_dot(off, site->axes[0]), kkh_v3_dot(off, site->axes[1]),
-                  kkh_v3_dot(off, site->axes[2]));
+    const kkh_site_frame *frame = &site->frame;
+    const kkh_vec3 off = kkh_v3_sub(kkh_v3_at(site->body->positions, vertex), frame->origin);
+    return kkh_v3(kkh_v3_dot(off, frame->axes[0]) / frame->unit.x,
+                  kkh_v3_dot(off, frame->axes[1]) / frame->unit.y,
+                  kkh_v3_dot(off, frame->axes[2]) / frame->unit.z);
 }
 
 kkh_vec3 kkh_site_direction_to_body(const kkh_site *site, kkh_vec3 direction)
 {
-    const kkh_vec3 level =
-        kkh_v3_add_scaled(kkh_v3_scale(site->axes[0], direction.x), site->axes[2], direction.z);
-    return kkh_v3_add_scaled(level, site->axes[1], direction.y);
+    const kkh_vec3 *axes = site->frame.axes;
+    const kkh_vec3 level = kkh_v3_add_scaled(kkh_v3_scale(axes[0], direction.x), axes[2], direction.z);
+    return kkh_v3_add_scaled(level, axes[1], direction.y);
+}
+
+kkh_vec3 kkh_site_offset(const kkh_site *site, kkh_vec3 place)
+{
+    const kkh_vec3 unit = site->frame.unit;
+    return kkh_site_direction_to_body(site, kkh_v3(place.x * unit.x, place.y * unit.y, place.z * unit.z));
 }
 
 uint32_t kkh_site_nearest_vertex(const kkh_site *site, kkh_vec3 place)
 {
+    const kkh_vec3 wanted = kkh_v3_add(site->frame.origin, kkh_site_offset(site, place));
     uint32_t nearest = site->indices[0];
     float least = INFINITY;
-    for (uint32_t at = 0; at < site->index_count; at++) {
-        const float distance = kkh_v3_distance(kkh_site_vertex(site, site->indices[at]), place);
-        nearest = distance < least ? site->indices[at] : nearest;
-        least = kkh_min(least, distance);
+    for (uint32_t vertex = 0; vertex < site->body->vertex_count; vertex++) {
+        const kkh_vec3 off = kkh_v3_sub(kkh_v3_at(site->body->positions, vertex), wanted);
+        if (kkh_v3_dot(off, off) < least && kkh_bit_test(site->members, vertex)) {
+            least = kkh_v3_dot(off, off);
+            nearest = vertex;
+        }
     }
     return nearest;
 }
 
 bool kkh_site_is_by_ear(const kkh_site *site, kkh_vec3 place)
 {
-    return site->landmark == KKH_SITE_EYES && fabsf(place.x) > 52.0f && place.y > -55.0f && place.y < 14.0f &&
-           place.z > -100.0f && place.z < -54.0f;
+    return site->is_from_pack && site->landmark == KKH_SITE_EYES && fabsf(place.x) > 52.0f &&
+           place.y > -55.0f && place.y < 14.0f && place.z > -100.0f && place.z < -54.0f;
 }
 
 static kkh_hull_point ray_at(const site_plan *plan, float turn, float level)
@@ -87,50 +96,17 @@ kkh_hull_point kkh_hull_at(const kkh_site *site, float turn, float level)
     return point;
 }
 
-static kkh_vec3 joint_origin(const kkh_rig *rig, uint32_t joint)
+static bool place_frame(const kkh_wearer *wearer, kkh_site *site)
 {
-    const float *matrix = rig->inverse_bind + 16 * (size_t)joint;
-    const kkh_vec3 move = kkh_v3_at(matrix + 12, 0);
-    return kkh_v3(-kkh_v3_dot(kkh_v3_at(matrix, 0), move), -kkh_v3_dot(kkh_v3_at(matrix + 4, 0), move),
-                  -kkh_v3_dot(kkh_v3_at(matrix + 8, 0), move));
-}
-
-static bool place_frame(kkh_site *site)
-{
-    const kkh_rig *rig = site->body->rig;
     kkh_roles roles;
-    kkh_roles_find(rig, &roles);
-    const uint32_t *joint = roles.joint;
-    const uint32_t needed[] = {roles.eyes[0],
-                               roles.eyes[1],
-                               joint[KKH_UAL_UPPERARM_L],
-                               joint[KKH_UAL_UPPERARM_R],
-                               joint[KKH_UAL_HAND_L],
-                               joint[KKH_UAL_LOWERARM_L],
-                               joint[KKH_UAL_INDEX_01_L],
-                               joint[KKH_UAL_PINKY_01_L],
-                               joint[KKH_UAL_HEAD],
-                               joint[KKH_UAL_SPINE_03]};
-    kkh_vec3 at[KKH_COUNT_OF(needed)];
-    for (size_t index = 0; index < KKH_COUNT_OF(needed); index++) {
-        if (needed[index] == KKH_NONE)
-            return false;
-        at[index] = joint_origin(rig, needed[index]);
-    }
-    memcpy(site->carriers, roles.carrier, rig->joint_count);
-    site->head = joint[KKH_UAL_HEAD];
-    site->joint = joint[plans[site->landmark].joint];
-    site->origin =
-        site->landmark == KKH_SITE_EYES ? kkh_v3_lerp(at[0], at[1], 0.5f) : kkh_v3_lerp(at[2], at[3], 0.5f);
-    site->axes[1] = kkh_v3(0.0f, 1.0f, 0.0f);
-    site->axes[2] = kkh_v3(0.0f, 0.0f, 1.0f);
-    if (site->landmark == KKH_SITE_WRIST) {
-        site->origin = at[4];
-        site->axes[1] = kkh_v3_unit(kkh_v3_sub(at[5], at[4]));
-        site->axes[2] = kkh_v3_unit(kkh_v3_cross(site->axes[1], kkh_v3_sub(at[6], at[7])));
-    }
-    site->axes[0] = kkh_v3_cross(site->axes[1], site->axes[2]);
-    return true;
+    kkh_roles_find(site->body->rig, &roles);
+    memcpy(site->carriers, roles.carrier, site->body->rig->joint_count);
+    site->head = roles.joint[KKH_UAL_HEAD];
+    size_t role = plans[site->landmark].joint;
+    while (site->landmark == KKH_SITE_SHOULDERS && roles.joint[role] == KKH_NONE && role > KKH_UAL_PELVIS)
+        role--;
+    site->joint = roles.joint[role];
+    return site->joint != KKH_NONE && kkh_site_frame_find(wearer, &roles, site->landmark, &site->frame);
 }
 
 static bool is_in_site(const kkh_site *site, uint32_t vertex)
@@ -151,10 +127,12 @@ static bool is_in_site(const kkh_site *site, uint32_t vertex)
 static bool gather_skin(kkh_arena *arena, kkh_site *site)
 {
     const kkh_body *body = site->body;
-    const kkh_surface *skin = &body->surfaces[KKH_GROUP_SKIN];
+    const kkh_surface *skin = site->is_from_pack ? &body->surfaces[KKH_GROUP_SKIN]
+                                                 : &(kkh_surface){.index_count = body->index_count};
+    uint64_t *members = KKH_NEW(arena, uint64_t, kkh_words_for(body->vertex_count));
     uint32_t *all = KKH_NEW_RAW(arena, uint32_t, skin->index_count);
     float *places = KKH_NEW_RAW(arena, float, 3 * (size_t)body->vertex_count);
-    if (!all || !places)
+    if (!members || !all || !places)
         return false;
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         kkh_vec3 place = kkh_site_vertex(site, vertex);
@@ -168,7 +146,10 @@ static bool gather_skin(kkh_arena *arena, kkh_site *site)
             continue;
         memcpy(all + site->index_count, corners, 3 * sizeof *corners);
         site->index_count += 3;
+        for (size_t corner = 0; corner < 3; corner++)
+            kkh_bit_set(members, corners[corner]);
     }
+    site->members = members;
     site->indices = kkh_arena_copy(arena, all, site->index_count, sizeof *all);
     const bool made =
         site->indices && kkh_aabb_tree_of_triangles(arena, places, all, site->index_count / 3, &site->skin);
@@ -214,16 +195,25 @@ static void measure_hull(kkh_site *site)
         relax_hull(site, pass < plan->bridging);
 }
 
+typedef struct site_request {
+    const kkh_wearer *wearer;
+    kkh_site_landmark landmark;
+} site_request;
+
 static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    kkh_site *site = kkh_arena_copy(arena, context, 1, sizeof *site);
+    const site_request *wanted = context;
+    kkh_site *site = KKH_NEW(arena, kkh_site, 1);
     if (!site)
         return kkh_fail_memory(error);
-    const bool is_placed = place_frame(site);
+    site->landmark = wanted->landmark;
+    site->body = wanted->wearer->reference;
+    site->is_from_pack = wanted->wearer->pack != NULL;
+    const bool is_placed = place_frame(wanted->wearer, site);
     if (is_placed && !gather_skin(arena, site))
         return kkh_fail_memory(error);
     if (site->index_count == 0)
-        return kkh_fail(error, KKH_ERROR_MISMATCH, "the pack has no %s to place it by",
+        return kkh_fail(error, KKH_ERROR_MISMATCH, "the body has no %s to place it by",
                         plans[site->landmark].key);
     measure_hull(site);
     for (size_t at = 0; at < 6; at++)
@@ -236,9 +226,9 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
 kkh_status kkh_site_get(const kkh_wearer *wearer, kkh_site_landmark landmark, const kkh_site **site,
                         kkh_error *error)
 {
-    const kkh_site start = {.landmark = landmark, .body = wearer->reference};
+    const site_request wanted = {wearer, landmark};
     const void *item = NULL;
-    KKH_TRY(kkh_cache_get(wearer->cache, build, plans[landmark].key, &start, &item, error));
+    KKH_TRY(kkh_cache_get(wearer->cache, build, plans[landmark].key, &wanted, &item, error));
     *site = item;
     return KKH_OK;
 }

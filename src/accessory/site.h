@@ -2,8 +2,7 @@
 #ifndef KKH_ACCESSORY_SITE_H
 #define KKH_ACCESSORY_SITE_H
 
-#include "accessory/recipe.h"
-#include "body/ual.h"
+#include "accessory/frame.h"
 #include "geometry/aabb_tree.h"
 #include "part/skin_map.h"
 
@@ -15,24 +14,29 @@ enum {
 typedef struct kkh_site {
     kkh_site_landmark landmark;
     const kkh_body *body;
-    kkh_vec3 origin, axes[3]; /* in the body's space */
-    uint32_t joint;           /* that carries what is rigid */
-    uint32_t head;            /* the head's joint */
+    kkh_site_frame frame;
+    bool is_from_pack; /* so its ears are known */
+    uint32_t joint;    /* that carries what is rigid */
+    uint32_t head;     /* the head's joint */
     uint8_t carriers[KKH_MAX_JOINTS];
     uint32_t gauges[3][2];   /* for each axis, two vertices whose distance tells a wearer's size */
     const uint32_t *indices; /* of the skin that is here */
     uint32_t index_count;
-    kkh_aabb_tree skin; /* with the ears laid flat */
+    const uint64_t *members; /* a bit for each vertex that they have */
+    kkh_aabb_tree skin;      /* with the ears laid flat */
     /* How far out from the axis cloth would lie, with hollows bridged. */
     float hull[KKH_HULL_ROWS][KKH_HULL_SIDES];
 } kkh_site;
 
-/* From the wearer's cache, for a wearer with a pack. */
+/* From the wearer's cache. */
 kkh_status kkh_site_get(const kkh_wearer *wearer, kkh_site_landmark landmark, const kkh_site **site,
                         kkh_error *error);
 
 kkh_vec3 kkh_site_vertex(const kkh_site *site, uint32_t vertex);
 kkh_vec3 kkh_site_direction_to_body(const kkh_site *site, kkh_vec3 direction);
+
+/* A place as the body's metres from the landmark. */
+kkh_vec3 kkh_site_offset(const kkh_site *site, kkh_vec3 place);
 
 /* The vertex of this site's skin that is nearest to a place. */
 uint32_t kkh_site_nearest_vertex(const kkh_site *site, kkh_vec3 place);

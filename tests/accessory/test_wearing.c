@@ -238,7 +238,8 @@ static void random_people_wear_what_suits_them(void **state)
         hijabs += wears(&look, "hijab");
         assert_false(wears(&look, "helmet"));
         assert_false(wears(&look, "hijab") && (wears(&look, "shorts") || wears(&look, "earrings")));
-        assert_false(wears(&look, "tie") && wears(&look, "t-shirt"));
+        assert_true(!wears(&look, "tie") || wears(&look, "dress shirt"));
+        assert_false(old && wears(&look, "hoodie up"));
     }
     assert_in_range(glasses[0], people[0] / 20, people[0] / 5);
     assert_true(glasses[1] > 2 * glasses[0] && packs[0] > 2 * packs[1]);

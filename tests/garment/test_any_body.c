@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "body/check.h"
 #include "fitting_room.h"
+#include "geometry/box.h"
 #include "geometry/index_table.h"
 #include "snapshot.h"
 #include "support/people.h"
@@ -152,7 +153,7 @@ static void dressing_survives_any_failed_allocation(void **state)
     (void)state;
     kkh_look *look = kkh_look_create(test_pack(), NULL);
     kkh_human *bare = must_bake(look, (kkh_bake_options){.flags = BARE, .lod = 3});
-    room_wear(look, "tank top");
+    room_wear(look, "tank top,belt");
     kkh_human *human = NULL;
     for (size_t fail_at = 1; !human; fail_at += 2 + fail_at / 2) {
         test_heap heap = {.fail_at = fail_at};
@@ -167,10 +168,37 @@ static void dressing_survives_any_failed_allocation(void **state)
     kkh_look_destroy(look);
 }
 
+static kkh_box box_of(const kkh_body *body, const char *name)
+{
+    const kkh_surface *surface = room_surface(body, name);
+    assert_non_null(surface);
+    return kkh_box_of(body->positions, body->indices + surface->first_index, surface->index_count);
+}
+
+static void accessories_go_where_joints_and_surface_place_them(void **state)
+{
+    (void)state;
+    kkh_model *model = kkh_model_load(test_shared_path("data/ual/ue66/mannequin-male.glb").text, NULL, NULL);
+    const kkh_body *bare = kkh_model_body(model);
+    kkh_human *human = dress(bare, "cap,backpack,belt,watch,glasses,earrings", 0);
+    const kkh_body *body = kkh_human_body(human);
+    const float height = bare->bounds_max[1];
+    const kkh_box cap = box_of(body, "cap"), belt = box_of(body, "belt");
+    assert_true(cap.high.y > height && cap.high.y < height + 0.03f && cap.low.y > height - 0.15f);
+    assert_true(belt.low.y > 0.5f * height && belt.high.y < 0.62f * height && kkh_box_size(belt).x > 0.2f);
+    assert_true(box_of(body, "backpack").low.z < bare->bounds_min[2] - 0.05f);
+    assert_true(box_of(body, "watch").low.x > 0.6f * bare->bounds_max[0]);
+    assert_null(room_surface(body, "glasses")); /* it has no eyes */
+    assert_null(room_surface(body, "earrings"));
+    kkh_human_destroy(human);
+    kkh_model_destroy(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(skinned_files_are_dressed_in_whole_garments),
                                        cmocka_unit_test(rigged_meshes_are_dressed_in_whole_garments),
+                                       cmocka_unit_test(accessories_go_where_joints_and_surface_place_them),
                                        cmocka_unit_test(a_baked_body_is_dressed_like_any_other),
                                        cmocka_unit_test(dressing_survives_any_failed_allocation)};
     return RUN_TESTS(tests);

@@ -125,6 +125,8 @@ static void a_broken_recipe_says_where_and_why(void **state)
         {"\"pieces\":[{\"shape\":\"top\"}]", "\"pieces\", number 1: a top ends by level"},
         {"\"details\":[{},{\"level\":[2,1]}]", "\"details\", number 2: \"level\": it ends before"},
         {"\"details\":[{\"dye\":2.5}]", "\"dye\": expected 2 or 3"},
+        {"\"details\":[{\"line\":[0,1,0.1,2]}]", "\"line\" and \"beside\" need each other"},
+        {"\"details\":[{\"line\":[0,1,0,1],\"beside\":[0,1]}]", "of two places"},
         {"\"details\":[{\"hole\":1}]", "\"hole\": expected true or false"},
         {"\"pieces\":[{\"shape\":\"cape\"}]", "a cape ends at a level"},
         {"\"buttons\":[{},{},{},{},{}]", "\"buttons\""}};

@@ -1,6 +1,8 @@
 /* How a look wears its garments: colours, patterns, fit and tucking; and hoods, capes and heels. */
 #include "base/maths.h"
 #include "body/digest.h"
+#include "body/pose_frames.h"
+#include "body/roles.h"
 #include "fitting_room.h"
 #include "geometry/box.h"
 #include "part/texture.h"
@@ -165,12 +167,73 @@ static void heels_lift_and_a_hood_goes_over_the_head(void **state)
     kkh_look_destroy(look);
 }
 
+/* The steepest that the line from the left ankle to its ball gets in a walk, in degrees. */
+static float steepest_foot(const char *outfit)
+{
+    kkh_clips *clips =
+        kkh_clips_load(test_shared_path("data/ual/def53/clips/Walk_Loop.glb").text, NULL, NULL);
+    kkh_look *look = look_wearing(outfit);
+    kkh_human *human = room_bake(look, 2);
+    const kkh_rig *rig = kkh_human_body(human)->rig;
+    kkh_motion *motion = kkh_motion_bind(clips, 0, kkh_human_body(human), NULL, NULL);
+    kkh_roles roles;
+    kkh_roles_find(rig, &roles);
+    float steepest = 0.0f;
+    for (int moment = 0; moment < 24; moment++) {
+        static kkh_transform pose[KKH_MAX_JOINTS];
+        const float time = kkh_clips_duration(clips, 0) * (float)moment / 24.0f;
+        assert_int_equal(kkh_motion_sample(motion, rig, time, KKH_PLAY_LOOP, pose, NULL), KKH_OK);
+        const kkh_vec3 foot = kkh_v3_sub(kkh_pose_frame(rig, pose, roles.joint[KKH_UAL_BALL_L]).origin,
+                                         kkh_pose_frame(rig, pose, roles.joint[KKH_UAL_FOOT_L]).origin);
+        steepest = kkh_max(steepest, kkh_atan2(-foot.y, foot.z) * 180.0f / KKH_PI);
+    }
+    kkh_motion_destroy(motion);
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+    kkh_clips_destroy(clips);
+    return steepest;
+}
+
+static void heels_tip_little_further_than_flat_shoes(void **state)
+{
+    (void)state;
+    const float flat = steepest_foot("loafers"), heeled = steepest_foot("heels");
+    print_message("the foot tips to %.0f degrees, and %.0f in heels\n", (double)flat, (double)heeled);
+    assert_true(heeled < flat + 8.0f);
+}
+
+/* How many corners of the kimono's front, at the ribs, lie on one side and in the shadow of its overlap. */
+static uint32_t count_overlap(const kkh_body *body, float side)
+{
+    const kkh_surface *kimono = room_surface(body, "kimono");
+    uint32_t count = 0;
+    for (uint32_t at = kimono->first_index; at < kimono->first_index + kimono->index_count; at++) {
+        const kkh_vec3 place = kkh_v3_at(body->positions, body->indices[at]);
+        count += side * place.x > 0.02f && side * place.x < 0.1f && place.y > 1.14f && place.y < 1.2f &&
+                 place.z > 0.05f && body->colours[4 * (size_t)body->indices[at] + 2] < 40;
+    }
+    return count;
+}
+
+static void a_kimono_crosses_left_over_right(void **state)
+{
+    (void)state;
+    kkh_look *look = look_wearing("kimono");
+    kkh_human *human = room_bake(look, 0);
+    assert_true(count_overlap(kkh_human_body(human), -1.0f) > 0);
+    assert_int_equal(count_overlap(kkh_human_body(human), 1.0f), 0);
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_fit_runs_from_close_to_loose),
                                        cmocka_unit_test(a_tucked_top_ends_at_the_waistband),
                                        cmocka_unit_test(trim_and_prints_take_the_other_colours),
                                        cmocka_unit_test(under_18_a_print_in_the_skins_colour_is_changed),
+                                       cmocka_unit_test(heels_tip_little_further_than_flat_shoes),
+                                       cmocka_unit_test(a_kimono_crosses_left_over_right),
                                        cmocka_unit_test(heels_lift_and_a_hood_goes_over_the_head)};
     return RUN_TESTS(tests);
 }

@@ -125,6 +125,7 @@ static kkh_status retarget(kkh_bind_context *bind, const kkh_clips *clips, const
     KKH_TRY(kkh_retarget_source_open(&bind->source, &bind->scratch, clips, clip, bind->options.start, error));
     KKH_TRY(kkh_retarget_target_open(&bind->target, &bind->scratch, bind->body->rig, error));
     bind->target.drops_shoulders = is_makehumans(bind) && !(bind->options.flags & KKH_MOTION_NO_ARM_SPREAD);
+    bind->target.may_wear_heels = is_makehumans(bind);
     motion->joint_count = humanoid->rig->joint_count;
     motion->rig_key = kkh_rig_key(humanoid->rig);
     motion->ankle = humanoid->roles.joint[KKH_UAL_FOOT_L];

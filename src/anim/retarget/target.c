@@ -8,6 +8,11 @@ static const float most_twist = 4.4f;
 static const float clavicle_drop = 0.078f; /* with the arm straight down */
 static const float shoulder_blade_drop = 0.14f;
 
+/* Sines of the slope from ankle to ball at rest: of a foot that is flat, and one in a high heel. */
+static const float steepest_flat_foot = 0.42f;
+static const float high_heeled_foot = 0.62f;
+static const float pitch_in_heel = 0.45f; /* the share of a clip's that such a foot leaves out */
+
 /* How many joints lie from the role's up to the next role's, that one left out. */
 static uint32_t segment_joints(const kkh_humanoid *humanoid, size_t role)
 {
@@ -178,6 +183,21 @@ static void drop_shoulder(kkh_retarget_target *target, const kkh_quat *turns, si
     }
 }
 
+/* A foot in a high heel is already on its way to tiptoe, and would stand upright if it took all of the clip's
+ * pitch as well. */
+static void allow_for_heel(const kkh_humanoid *humanoid, kkh_quat *changes, size_t side)
+{
+    const size_t foot = kkh_limb_role(true, side) + 2;
+    if (!kkh_humanoid_has(humanoid, foot + 1))
+        return;
+    const float slope = -kkh_v3_unit(kkh_role_bone(humanoid, humanoid->rest, foot)).y;
+    const float share = pitch_in_heel * kkh_smoothstep(steepest_flat_foot, high_heeled_foot, slope);
+    const kkh_vec3 ahead = kkh_quat_rotate(changes[foot], kkh_v3(0.0f, 0.0f, 1.0f));
+    if (share > 0.0f && ahead.y < 0.0f)
+        changes[foot] =
+            kkh_quat_mul(changes[foot], kkh_quat_from_axis_angle(kkh_v3(1.0f, 0.0f, 0.0f), share * ahead.y));
+}
+
 static void place_joints(kkh_retarget_target *target)
 {
     const kkh_humanoid *humanoid = &target->humanoid;
@@ -200,8 +220,11 @@ void kkh_retarget_target_pose(kkh_retarget_target *target, const kkh_quat turns[
     kkh_quat changes[KKH_UAL_COUNT];
     for (size_t role = 0; role < KKH_UAL_COUNT; role++)
         changes[role] = kkh_quat_mul(turns[role], kkh_quat_inverse(humanoid->rest_turns[role]));
-    for (size_t side = 0; side < 2; side++)
+    for (size_t side = 0; side < 2; side++) {
         spread_arm_twist(target, changes, side);
+        if (target->may_wear_heels)
+            allow_for_heel(humanoid, changes, side);
+    }
     for (uint32_t joint = 0; joint < humanoid->rig->joint_count; joint++)
         target->posed[joint].rotation = changes[humanoid->roles.carrier[joint]];
     for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_HEAD; role++)

@@ -11,6 +11,7 @@ typedef struct kkh_retarget_target {
     bool *moves;          /* whether a joint can turn within its parent */
     bool drops_shoulders; /* as its arms hang; for a mesh that was modelled with them lifted, as MakeHuman's
                              was */
+    bool may_wear_heels;  /* its bare foot is known to slope little, as MakeHuman's does */
     float twists[2][2];   /* of each arm's elbow and wrist in the last pose, which the next carries on from */
 } kkh_retarget_target;
 

@@ -8,6 +8,8 @@
 #define FLUTE_SHADOW 13.0f
 #define DEEPEST_SHADOW 0.5f
 
+#define QUILT_LOFT 0.01f /* metres from a seam to the middle of a channel */
+#define QUILT_SHADOW 0.35f
 #define RUBBED_CRESTS 0.7f
 #define CAPE_FLUTES_START 0.5f /* a level */
 
@@ -86,7 +88,8 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, c
                    kkh_cloth *cloth)
 {
     const float folds = cutting->lod < 2 ? cutting->recipe->folds : 0.0f;
-    if (folds == 0.0f && piece->flutes == 0.0f)
+    const float quilt = cutting->lod < 2 ? piece->quilt : 0.0f;
+    if (folds == 0.0f && piece->flutes == 0.0f && quilt == 0.0f)
         return;
     const kkh_vec3 *before = kkh_cloth_normals(cloth, neighbours);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
@@ -105,6 +108,11 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, c
             const float crest = flute_at(piece, point->values);
             height += depth * crest;
             hollow += FLUTE_SHADOW * depth * (1.0f - crest);
+        }
+        if (quilt > 0.0f) {
+            const float channel = fabsf(kkh_sin(KKH_PI * point->values[KKH_GAUGE_LEVEL] / quilt));
+            height += QUILT_LOFT * (channel - 0.5f);
+            hollow += QUILT_SHADOW * (1.0f - channel);
         }
         point->position = kkh_v3_add_scaled(point->position, point->normal, height * cutting->size);
         point->values[KKH_POINT_SHADE] *= 1.0f - kkh_min(hollow, DEEPEST_SHADOW);

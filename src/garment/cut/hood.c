@@ -14,8 +14,8 @@ enum {
 /* Metres on a person of ordinary size. */
 #define ROOM 0.027f        /* round the head, for hair that is pressed flat */
 #define DOME_HEIGHT 0.105f /* from the level of the brows to the crown */
-#define NECK_ROOM 0.022f
-#define PEAK 0.01f /* how far the seam at the back of the crown stands out */
+#define NECK_ROOM 0.017f   /* beyond the garment's thickness */
+#define PEAK 0.01f         /* how far the seam at the back of the crown stands out */
 #define FACE_HALF_WIDTH 0.078f
 #define BROW_DROP 0.04f   /* from the crown to the top of the opening */
 #define THROAT_DROP 0.08f /* from the base of the neck to the bottom of the opening */
@@ -77,9 +77,10 @@ static kkh_vec3 place_at(const kkh_cutting *cutting, kkh_box box, uint32_t row, 
         around.z -= PEAK * size * 4.0f * rise * rise * spread * spread * kkh_smoothstep(0.6f, 1.0f, -v);
         return kkh_v3_add(middle, around);
     }
-    const kkh_vec3 base = {mannequin->middle + u * (mannequin->neck_half_width + NECK_ROOM * size),
+    const float neck_room = NECK_ROOM * size + cutting->thickness;
+    const kkh_vec3 base = {mannequin->middle + u * (mannequin->neck_half_width + neck_room),
                            mannequin->plan.height - (0.04f + 0.035f * v) * size,
-                           mannequin->neck_z + v * (mannequin->neck_half_depth + NECK_ROOM * size)};
+                           mannequin->neck_z + v * (mannequin->neck_half_depth + neck_room)};
     const float share = (float)row / NECK_ROWS;
     kkh_vec3 place = kkh_v3_lerp(base, kkh_v3_add(middle, around), 1.0f - (1.0f - share) * (1.0f - share));
     place.y = kkh_lerp(base.y, brows, share);

@@ -230,6 +230,7 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         {"roll", read_number, offsetof(kkh_pattern_piece, roll), 0.0f, 0.08f},
         {"hood", read_number, offsetof(kkh_pattern_piece, hood), 0.0f, 0.15f},
         {"sleeve_drop", read_number, offsetof(kkh_pattern_piece, sleeve_drop), 0.0f, 0.2f},
+        {"quilt", read_number, offsetof(kkh_pattern_piece, quilt), 0.2f, 1.0f},
         {"high_heel", read_number, offsetof(kkh_pattern_piece, high_heel), 0.0f, 0.1f},
         {"vamp", read_number, offsetof(kkh_pattern_piece, vamp), 5.0f, 5.8f},
         {"flutes", read_number, offsetof(kkh_pattern_piece, flutes), 0.0f, 0.08f},

@@ -82,6 +82,7 @@ typedef struct kkh_pattern_piece {
     float roll;        /* the height of a close, rolled neck */
     float hood;        /* how far one that is down reaches from the nape */
     float sleeve_drop; /* how far a sleeve hangs behind the wrist */
+    float quilt;       /* the levels from one seam to the next */
     float flutes;      /* their depth at a skirt's hem */
     float flute_count;
     float sole;      /* its thickness */
