@@ -37,6 +37,7 @@
 #include "look.h"
 #include "pack.h"
 #include "prepare.h"
+#include "sculpt.h"
 #include "sliders.h"
 #include "speech.h"
 

@@ -242,6 +242,24 @@ typedef enum kkh_random_aspects {
     KKH_RANDOM_MARKS = 16 /* freckles, make-up, tattoos and the like, and the shapes of brows and lashes */
 } kkh_random_aspects;
 
+/* The sides of a person that can be locked, or taken from a preset. Each slider and item is in one. */
+typedef enum kkh_traits {
+    KKH_TRAIT_GENDER = 1,
+    KKH_TRAIT_AGE = 2,
+    KKH_TRAIT_ANCESTRY = 4,
+    KKH_TRAIT_BODY = 8,  /* height, build, neck and limbs */
+    KKH_TRAIT_FACE = 16, /* the shape of the head, forehead, cheeks and chin */
+    KKH_TRAIT_EYES = 32, /* their shape, and the set of the brows */
+    KKH_TRAIT_NOSE = 64,
+    KKH_TRAIT_MOUTH = 128,
+    KKH_TRAIT_EARS = 256,
+    KKH_TRAIT_COLOURS = 512, /* of skin, iris and hair */
+    KKH_TRAIT_HAIR = 1024,   /* with the beard */
+    KKH_TRAIT_CLOTHES = 2048,
+    KKH_TRAIT_MARKS = 4096, /* with brows and lashes */
+    KKH_TRAIT_ALL = 8191
+} kkh_traits;
+
 /* How often a hairstyle, garment, outfit or mark is drawn: 1 is as usual, 2 twice as often and 0 never. */
 typedef struct kkh_random_weight {
     const char *name;
@@ -278,6 +296,7 @@ typedef struct kkh_random_options {
     /* Ends with a NULL name. If given, everyone wears one of these whose garments the limits allow. */
     const kkh_named_outfit *outfits;
     const char *outfit; /* the name of the one to wear; NULL draws it */
+    uint32_t locks;     /* kkh_traits that stay as they are; the rest is drawn to suit them */
 } kkh_random_options;
 
 /* Draws a believable person, or some aspects of one to suit the rest, and pulls the look inside the limits.

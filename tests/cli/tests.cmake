@@ -8,7 +8,7 @@ endif()
 
 find_package(Python3 COMPONENTS Interpreter QUIET)
 if(TARGET kkhuman-cli AND Python3_FOUND AND NOT CMAKE_CROSSCOMPILING)
-  set(scripts commands fitting glb_files models rigging)
+  set(scripts commands fitting glb_files models rigging sculpting)
   if(TARGET kkhuman_viewer)
     list(APPEND scripts pictures)
   endif()

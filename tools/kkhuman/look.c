@@ -79,11 +79,28 @@ static kkh_status draw_person(cli_run *run, uint64_t seed, kkh_look *look)
     return status;
 }
 
+static kkh_status take_preset(cli_run *run, const char *name, kkh_look *look)
+{
+    kkh_presets *presets = kkh_presets_create(run->pack, run->assets, &run->reporter, &run->error);
+    if (!presets)
+        return cli_failure(run);
+    const kkh_sculpt_options any_age = cli_any_age();
+    const kkh_preset *preset = kkh_presets_find(presets, name);
+    const kkh_status status =
+        preset ? kkh_look_apply_preset(look, preset, &any_age, &run->error)
+               : kkh_fail(&run->error, KKH_ERROR_NOT_FOUND,
+                          "there is no preset \"%.80s\"; 'kkhuman styles' lists them", name);
+    kkh_presets_destroy(presets);
+    return status;
+}
+
 static kkh_status read_look(cli_run *run, const char *text, kkh_look *look)
 {
     const kkh_span span = kkh_span_trim(kkh_span_of(text));
     if (kkh_span_equals_any_case(span, "default"))
         return KKH_OK;
+    if (kkh_span_starts_with(span, CLI_PRESET))
+        return take_preset(run, span.start + strlen(CLI_PRESET), look);
     if (kkh_span_starts_with(span, CLI_RANDOM) || kkh_span_equals(span, "random")) {
         const size_t skipped = strlen(CLI_RANDOM);
         uint64_t seed = 0;
@@ -99,7 +116,7 @@ static kkh_status read_look(cli_run *run, const char *text, kkh_look *look)
     if (kkh_code_is_in_text(span))
         return kkh_look_from_code(look, text, &run->error);
     return kkh_fail(&run->error, KKH_ERROR_FILE,
-                    "\"%.*s\" is no file, and is not a share code, 'default' or 'random:SEED'",
+                    "\"%.*s\" is no file, and is not a share code, 'default', 'random:SEED' or 'preset:NAME'",
                     KKH_SPAN_ARGS(span));
 }
 

@@ -5,9 +5,11 @@
 #include "cli.h"
 #include "import/import.h"
 
-#define CLI_LOOK_HELP "LOOK is a .kkhuman, a .mhm, an MPFB2 preset, a share code, 'default' or 'random:SEED'."
+#define CLI_LOOK_HELP                                                                                        \
+    "LOOK is a .kkhuman, a .mhm, an MPFB2 preset, a share code, 'default', 'random:SEED' or 'preset:NAME'."
 
 #define CLI_RANDOM "random:"
+#define CLI_PRESET "preset:"
 
 extern const cli_option cli_look_options[];     /* --set, --skin, --iris */
 extern const cli_option cli_wear_options[];     /* --wear, --hair and the hair's colour and length */
@@ -36,6 +38,23 @@ bool cli_read_seed(const char *text, size_t length, uint64_t *seed);
 /* Reads a LOOK into `person->look`, and changes it as the options say. A NULL `text` gives a look with no
  * sliders, and opens no pack. */
 kkh_status cli_load_look(cli_run *run, const char *text, cli_person *person);
+
+/* Gives `work` the looks that the two operands name, and destroys them afterwards. */
+kkh_status cli_with_two_looks(cli_run *run,
+                              kkh_status (*work)(cli_run *run, kkh_look *first, const kkh_look *second));
+
+/* The value of --seed, or 0. */
+kkh_status cli_seed(cli_run *run, uint64_t *seed);
+
+/* Options under which a look stays the age that it was given. */
+kkh_sculpt_options cli_any_age(void);
+
+/* Saves the look to -o, in the format that its name gives. */
+kkh_status cli_save_look(cli_run *run, const kkh_look *look);
+
+/* The same, or without -o prints its share code. */
+kkh_status cli_output_look(cli_run *run, kkh_look *look);
+extern const cli_option cli_look_output_options[];
 
 /* cli_load_look, and then the bake that the options ask for, with these kkh_bake_flags besides. */
 kkh_status cli_bake(cli_run *run, const char *text, uint32_t flags, cli_person *person);

@@ -13,6 +13,8 @@ static inline bool kkh_random_chance(kkh_random *random, float chance)
 /* An index, as likely as its weight; KKH_NONE if all are 0. */
 uint32_t kkh_random_pick(kkh_random *random, const float *weights, uint32_t count);
 
+kkh_status kkh_random_options_check(const kkh_random_options *options, kkh_error *error);
+
 /* Draws the `chosen` sliders, or with NULL those that make a whole person. */
 kkh_status kkh_draw_shape(kkh_look *look, kkh_random *random, const bool *chosen, const kkh_rules *rules,
                           kkh_error *error);

@@ -80,6 +80,11 @@ const kkh_model *sample_kkh_model(void)
     return model;
 }
 
+const kkh_preset *sample_kkh_preset(void)
+{
+    return kkh_presets_at(kkh_presets_create(test_pack(), NULL, NULL, NULL), 0);
+}
+
 const kkh_creator_options *sample_kkh_creator_options(void)
 {
     static kkh_creator_options options = {.size = sizeof options, .seed = 1};

@@ -35,6 +35,7 @@ const kkh_rig *sample_kkh_rig(void);
 const kkh_transform *sample_kkh_transform(void);
 const kkh_mesh *sample_kkh_mesh(void);
 const kkh_model *sample_kkh_model(void);
+const kkh_preset *sample_kkh_preset(void);
 const kkh_creator_options *sample_kkh_creator_options(void);
 
 #endif

@@ -2,13 +2,8 @@
 
 static kkh_status save(cli_run *run, cli_person *person)
 {
-    const char *path = cli_value(run, "-o");
-    const bool for_makehuman = cli_has_extension(path, ".mhm");
-    if (!for_makehuman && cli_output(run, ".kkhuman", &path) != KKH_OK)
-        return cli_fail_usage(run, "convert writes a .kkhuman or .mhm file, and \"%s\" is named as neither",
-                              path);
     KKH_TRY(cli_load_look(run, run->operands[0], person));
-    return kkh_look_save(person->look, path, for_makehuman ? KKH_LOOK_MHM : KKH_LOOK_KKHUMAN, &run->error);
+    return cli_save_look(run, person->look);
 }
 
 static kkh_status run_convert(cli_run *run)

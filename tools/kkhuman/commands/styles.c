@@ -71,6 +71,30 @@ static kkh_status report_garments(cli_run *run, cli_report *report)
     return report_face(run, report);
 }
 
+static kkh_status report_presets(cli_run *run, cli_report *report)
+{
+    const kkh_status opened = cli_open_pack(run);
+    if (opened == KKH_ERROR_FILE && !cli_has(run, "--pack")) { /* the other lists need none */
+        kkh_note(&run->reporter, KKH_NOTE_MISSING, "presets", "Presets are not listed: %s.",
+                 run->error.message);
+        return KKH_OK;
+    }
+    KKH_TRY(opened);
+    kkh_presets *presets = kkh_presets_create(run->pack, run->assets, &run->reporter, &run->error);
+    if (!presets)
+        return cli_failure(run);
+    for (int parts = 0; parts < 2; parts++) {
+        cli_report_begin_list(report, parts ? "part_presets" : "presets");
+        const kkh_preset *preset = NULL;
+        for (uint32_t index = 0; (preset = kkh_presets_at(presets, index)) != NULL; index++)
+            if ((preset->traits != KKH_TRAIT_ALL) == parts)
+                report_name(report, preset->name, "label", preset->label);
+        cli_report_end_list(report);
+    }
+    kkh_presets_destroy(presets);
+    return KKH_OK;
+}
+
 static kkh_status run_styles(cli_run *run)
 {
     KKH_TRY(cli_open_assets(run));
@@ -79,13 +103,16 @@ static kkh_status run_styles(cli_run *run)
     kkh_status status = report_hair(run, &report, false);
     if (status == KKH_OK)
         status = report_hair(run, &report, true);
-    return cli_report_end(run, &report, status == KKH_OK ? report_garments(run, &report) : status);
+    if (status == KKH_OK)
+        status = report_garments(run, &report);
+    return cli_report_end(run, &report, status == KKH_OK ? report_presets(run, &report) : status);
 }
 
 static const cli_option options[] = {{"--json", NULL, "print a JSON object", CLI_ONCE}, {0}};
 
 const cli_command cli_command_styles = {.name = "styles",
                                         .operands = "",
-                                        .summary = "List the names that --hair, --beard and --wear take.",
+                                        .summary =
+                                            "List the names that --hair, --beard, --wear and preset: take.",
                                         .options = {options},
                                         .run = run_styles};
