@@ -11,6 +11,7 @@ extern "C" {
 struct kkh_hair;
 struct kkh_motion;
 struct kkh_speech;
+struct kkh_springs;
 
 typedef enum kkh_glb_flags {
     /* Writes the vertex colours as COLOR_0, with the body's own UVs and images, which people then have in
@@ -51,8 +52,10 @@ typedef struct kkh_glb_options {
     const kkh_body *const *levels;
     kkh_file_sink files;             /* for the _memory form's shared textures */
     const char *author;              /* of a VRM, or NULL */
-    const struct kkh_hair *hair;     /* of this body's human, for a VRM's spring bones, or NULL */
+    const struct kkh_hair *hair;     /* of this body's human, for a VRM that has no `springs`; or NULL */
     const struct kkh_speech *speech; /* becomes an animation of the face shapes, named "speech"; or NULL */
+    /* Of this body's human, or NULL. They are written as VRMC_springBone, in a plain .glb too. */
+    const struct kkh_springs *springs;
 } kkh_glb_options;
 
 /* Write a body as binary glTF 2.0 that requires no extension: its skeleton, and a skinned primitive and a

@@ -1,7 +1,8 @@
 /* Hair: the styles on offer, and the guide strands and motion of a human's hair.
  *
  * A bake needs none of this. It grows the look's style into the body's `hair` surfaces, which are skinned and
- * drawn like the rest. A kkh_hair is for making that mesh swing, or for drawing strands of your own.
+ * drawn like the rest. A kkh_hair is for drawing strands of your own, or for swinging that mesh alone; sway.h
+ * swings it together with the clothes.
  * Use each kkh_hair from one thread at a time; different ones may be stepped side by side. */
 #ifndef KKHUMAN_HAIR_H
 #define KKHUMAN_HAIR_H

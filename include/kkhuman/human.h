@@ -29,7 +29,11 @@ typedef enum kkh_bake_flags {
      * the body from the shoulders to mid-thigh, whatever the flags say. */
     KKH_BAKE_NO_BASE_LAYER = 4,
     /* The pack's own eyes and flat colours: no painted skin, no eyeballs of ours, no brows or lashes. */
-    KKH_BAKE_PLAIN_FACE = 8
+    KKH_BAKE_PLAIN_FACE = 8,
+    /* Adds chains of joints to hanging hair, skirts and capes, and skins those to them: see sway.h. Under
+     * budgets only level 0 has them, over and above its limit on joints, and a lean human has none.
+     * kkh_reshape then does the work of kkh_restyle. */
+    KKH_BAKE_SPRING_BONES = 16
 } kkh_bake_flags;
 
 typedef struct kkh_bake_options {

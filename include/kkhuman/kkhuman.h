@@ -40,5 +40,6 @@
 #include "sculpt.h"
 #include "sliders.h"
 #include "speech.h"
+#include "sway.h"
 
 #endif

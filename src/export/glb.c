@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "export/container.h"
+#include "export/vrm/springs.h"
 #include "export/vrm/vrm.h"
 #include "io/folder.h"
 
@@ -58,6 +59,21 @@ static void write_asset(const kkh_glb_writer *glb, kkh_json_writer *json)
     kkh_json_end_object(json);
 }
 
+static void write_extensions(const kkh_glb_writer *glb, kkh_json_writer *json)
+{
+    kkh_json_begin_array(json, "extensionsUsed");
+    if (glb->options.level_count > 0)
+        kkh_json_string(json, NULL, "MSFT_lod");
+    if (glb->options.springs)
+        kkh_json_string(json, NULL, "VRMC_springBone");
+    kkh_json_end_array(json);
+    if (!glb->options.springs)
+        return;
+    kkh_json_begin_object(json, "extensions");
+    kkh_glb_write_springs(glb, json);
+    kkh_json_end_object(json);
+}
+
 static kkh_status write_document(kkh_glb_writer *glb, kkh_writer *out)
 {
     static const char *const list_names[KKH_GLB_LISTS] = {"scenes",    "nodes",      "skins",  "meshes",
@@ -68,8 +84,8 @@ static kkh_status write_document(kkh_glb_writer *glb, kkh_writer *out)
     write_asset(glb, &json);
     if (glb->vrm)
         KKH_TRY(kkh_vrm_write_extensions(glb, &json));
-    else if (glb->options.level_count > 0)
-        kkh_write_text(out, ",\"extensionsUsed\":[\"MSFT_lod\"]");
+    else if (glb->options.level_count > 0 || glb->options.springs)
+        write_extensions(glb, &json);
     kkh_json_integer(&json, "scene", 0);
     if (glb->lists[KKH_GLB_TEXTURES].count > 0)
         kkh_write_format(out, ",\"samplers\":[{\"magFilter\":%d,\"minFilter\":%d}]", FILTER_LINEAR,
@@ -148,6 +164,7 @@ static kkh_status fill_lists(kkh_glb_writer *glb)
     if (sockets == KKH_ERROR_MEMORY)
         return sockets;
     glb->socket_count = sockets == KKH_OK ? KKH_SOCKET_COUNT : 0;
+    KKH_TRY(kkh_glb_prepare_springs(glb));
     if (glb->options.flags & KKH_GLB_VRM)
         KKH_TRY(kkh_vrm_prepare(glb));
     KKH_TRY(kkh_glb_add_skeleton(glb));

@@ -1,5 +1,30 @@
 /* The public calls, which choose between a plain human and one that has levels. */
-#include "human/detail.h"
+#include "human/sway.h"
+
+static const kkh_body *plain_level(const kkh_human *human, uint32_t level)
+{
+    return human->detail ? &human->detail->levels[level].body : &human->body;
+}
+
+static void attach_chains(kkh_human *human)
+{
+    human->chains->body = kkh_sprung_body(&human->chains->sprung, plain_level(human, 0));
+}
+
+static kkh_status add_chains(kkh_human *human, kkh_error *error)
+{
+    if (!human->attire) {
+        kkh_note(&human->asked.reporter, KKH_NOTE_SKIPPED, "spring bones",
+                 "A lean human has no spring bones.");
+        return KKH_OK;
+    }
+    human->chains = KKH_NEW(&human->arena, kkh_human_chains, 1);
+    if (!human->chains)
+        return kkh_fail_memory(error);
+    KKH_TRY(kkh_human_make_chains(human, human->chains, error));
+    attach_chains(human);
+    return KKH_OK;
+}
 
 static kkh_human *bake(const kkh_body *body, const kkh_look *look, const kkh_bake_options *options,
                        kkh_error *error)
@@ -13,6 +38,8 @@ static kkh_human *bake(const kkh_body *body, const kkh_look *look, const kkh_bak
                                      : kkh_human_start_from_look(human, error);
     if (status == KKH_OK)
         status = has_levels ? kkh_detail_create(human, error) : kkh_human_put_on(human, error);
+    if (status == KKH_OK && (human->asked.flags & KKH_BAKE_SPRING_BONES))
+        status = add_chains(human, error);
     if (status == KKH_OK)
         return human;
     kkh_human_destroy(human);
@@ -35,6 +62,8 @@ kkh_human *kkh_dress(const kkh_body *body, const kkh_look *look, const kkh_bake_
 
 void kkh_human_destroy(kkh_human *human)
 {
+    if (human && human->chains)
+        kkh_arena_release(&human->chains->arena);
     if (human && human->detail)
         kkh_detail_release(human);
     kkh_human_free(human);
@@ -51,7 +80,7 @@ const kkh_body *kkh_human_level(const kkh_human *human, uint32_t level, kkh_chan
         return NULL;
     if (changes)
         *changes = human->asked.budgets[0] ? human->detail->levels[level].changes : everything;
-    return human->detail ? &human->detail->levels[level].body : &human->body;
+    return human->chains && level == 0 ? &human->chains->body : plain_level(human, level);
 }
 
 const kkh_body *kkh_human_body(const kkh_human *human)
@@ -69,7 +98,7 @@ static kkh_status check_change(const kkh_human *human, const kkh_look *look, kkh
 }
 
 /* Makes the human anew, and lets go of what only its old self used. `changes` is for one with no levels. */
-static kkh_status restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
+static kkh_status remake(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
 {
     kkh_cache before = human->holder;
     human->holder = kkh_cache_holder(before.shared, &human->arena.allocator);
@@ -82,6 +111,31 @@ static kkh_status restyle(kkh_human *human, const kkh_look *look, kkh_changes *c
     return status;
 }
 
+/* New chains come from a second bake, so that nothing can fail once the human has changed. */
+static kkh_status restyle(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
+{
+    if (!human->chains)
+        return remake(human, look, changes, error);
+    kkh_bake_options options = human->asked;
+    options.size = sizeof options;
+    options.allocator = human->arena.allocator;
+    options.reporter = (kkh_reporter){0};
+    kkh_look wanted = {0};
+    kkh_human_take_look(human, &wanted, look);
+    kkh_error unheard;
+    error = error ? error : &unheard;
+    kkh_human *twin = bake(human->made.undressed, &wanted, &options, error);
+    const kkh_status status = twin ? remake(human, look, changes, error) : error->code;
+    if (twin && status == KKH_OK) {
+        const kkh_human_chains old = *human->chains;
+        *human->chains = *twin->chains;
+        *twin->chains = old;
+        attach_chains(human);
+    }
+    kkh_human_destroy(twin);
+    return status;
+}
+
 kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *changes, kkh_error *error)
 {
     KKH_TRY(check_change(human, look, error));
@@ -91,7 +145,7 @@ kkh_status kkh_reshape(kkh_human *human, const kkh_look *look, kkh_changes *chan
         return kkh_fail(error, KKH_ERROR_RESTYLE,
                         "the age crosses 18, under which more of the body is covered; use kkh_restyle");
     kkh_changes found;
-    if (human->detail && human->detail->is_lean)
+    if (human->chains || (human->detail && human->detail->is_lean))
         KKH_TRY(restyle(human, look, &found, error));
     else if (human->detail)
         KKH_TRY(kkh_detail_reshape(human, look, error));

@@ -85,9 +85,10 @@ struct kkh_human {
     kkh_body body; /* with a vertex for each of the submeshes'; kkh_human_body may give a reduced one */
 
     /* For a human that is the source of a budget's level: see detail.h. */
-    uint32_t triangle_limit;      /* hair grows only as many as are left; 0 for no limit */
-    bool is_transient;            /* it is reduced once and then destroyed */
-    struct kkh_level_set *detail; /* NULL at full detail with no budget */
+    uint32_t triangle_limit;         /* hair grows only as many as are left; 0 for no limit */
+    bool is_transient;               /* it is reduced once and then destroyed */
+    struct kkh_level_set *detail;    /* NULL at full detail with no budget */
+    struct kkh_human_chains *chains; /* NULL with no spring bones: see sway.h */
 };
 
 /* What the rest of a person must leave for hair. */

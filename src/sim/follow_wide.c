@@ -1,7 +1,5 @@
-#include "base/wide/maths.h"
 #include "sim/follow.h"
-
-#include <string.h>
+#include "sim/lanes.h"
 
 enum {
     BEND_FLOATS = sizeof(kkh_bend) / sizeof(float)
@@ -63,14 +61,6 @@ static void bend(const kkh_strands *strands, const kkh_affine *chest, kkh_bend *
             here = after;
         }
     }
-}
-
-WIDE_INLINE void scatter(char *to, size_t stride, size_t count, wide3 value)
-{
-    float packed[3 * WIDE];
-    wide_store_xyz(packed, value);
-    for (size_t i = 0; i < count; i++)
-        memcpy(to + i * stride, packed + 3 * i, sizeof(kkh_vec3));
 }
 
 static void write_mesh(const kkh_strands *strands, const kkh_followers *mesh, char *positions, char *normals,

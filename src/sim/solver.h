@@ -1,7 +1,7 @@
-/* One step of chains of points, such as the guides of hair, by position-based dynamics. The solver knows
- * nothing of styles: sim/hair/ fills it in. Each point is drawn to its place in the style, set at its length
- * from the point before it, and pushed out of the body. Everything is in the space of the head at rest, so
- * the roots never move and a figure far from the origin loses no precision. */
+/* One step of chains of points, by position-based dynamics: the guides of hair, or the columns of a sheet of
+ * cloth. sim/hair/ and sim/cloth/ fill them in. Each point is drawn to its place, set at its length from the
+ * point before it, and pushed out of the body. Cloth is also tied to the chains on either side. Everything is
+ * in the space of the carrier at rest, so a figure far from the origin loses no precision. */
 #ifndef KKH_SIM_SOLVER_H
 #define KKH_SIM_SOLVER_H
 
@@ -14,7 +14,23 @@
  * would act as if it were far heavier than the next (Mueller, Kim and Chentanez, 2012). */
 #define KKH_SOLVER_TENSION 0.8f
 #define KKH_SOLVER_PROBE_SLACK 0.2f /* in cells */
-#define KKH_SOLVER_TOP_SPEED 8.0f   /* against the head, on each axis */
+#define KKH_SOLVER_TOP_SPEED 8.0f   /* against the carrier, on each axis */
+
+/* Cloth. */
+#define KKH_SOLVER_GATHER 0.85f    /* the fraction of its length to which a link can shorten */
+#define KKH_SOLVER_TIE 0.45f       /* the fraction of a tie's excess that each end takes up in a pass */
+#define KKH_SOLVER_VISCOSITY 40.0f /* how fast a point takes on the speed of those round it, per second */
+#define KKH_SOLVER_BENDING 4000.0f /* across the chains, per second squared */
+/* How far round a limb a point may get from its own side: the cosine of 114 degrees. */
+#define KKH_SOLVER_FAR_SIDE (-0.4f)
+
+enum {
+    KKH_SHEET_COLUMNS = 2 * KKH_BLOCK,
+    KKH_SHEET_PASSES = 3,
+    KKH_LONG_TIE = 4, /* columns. Ties this long carry tension round a ring in few passes */
+    KKH_LEG_LIMBS = 6,
+    KKH_LIMBS = KKH_LEG_LIMBS + 4 /* thighs, shins and feet, and then upper arms and forearms */
+};
 
 /* The same point of KKH_BLOCK guides. */
 typedef struct kkh_point_block {
@@ -44,25 +60,62 @@ typedef struct kkh_collider {
     float radius;
 } kkh_collider;
 
+/* A capsule that tapers. */
+typedef struct kkh_limb {
+    kkh_collider capsule;
+    float growth;    /* of the radius, from the start to the end */
+    kkh_affine turn; /* of the limb from its rest */
+} kkh_limb;
+
+/* What one row of cloth has besides its point blocks. */
+typedef struct kkh_sheet_row {
+    float skinned[2][3][KKH_SHEET_COLUMNS]; /* where skinning puts it, before and after the frame */
+    float facing[3][KKH_SHEET_COLUMNS];     /* its normal there */
+    float down[3][KKH_SHEET_COLUMNS];       /* and the way to its hem */
+    float flare[3][KKH_SHEET_COLUMNS];      /* from there to its spring's goal, which holds it out at rest */
+    float bulge[3][KKH_SHEET_COLUMNS];      /* from the middle of its two neighbours, at rest */
+    float bends[KKH_SHEET_COLUMNS];         /* 0 at an open edge, or else 1 */
+    float ties[2][KKH_SHEET_COLUMNS];    /* the farthest from the next column, and from the KKH_LONG_TIE-th */
+    float leash[KKH_SHEET_COLUMNS];      /* the farthest from its skinned place */
+    float backstop[KKH_SHEET_COLUMNS];   /* the same inwards, which stands for the trunk */
+    float hitch[KKH_SHEET_COLUMNS];      /* and upwards, so that it does not bare skin that is not drawn */
+    float clearance[KKH_SHEET_COLUMNS];  /* from limbs */
+    float beneath[4][KKH_SHEET_COLUMNS]; /* a plane that stands for the layer under it */
+    float give; /* a factor on its ties, above 1 while a stride is too long for the cloth */
+} kkh_sheet_row;
+
+typedef struct kkh_weave {
+    kkh_sheet_row *rows;
+    float outward[3][KKH_SHEET_COLUMNS]; /* each column's side of the limbs, at rest */
+    uint32_t limb_count;
+    bool is_layered;
+} kkh_weave;
+
 typedef struct kkh_strands {
     uint32_t block_count; /* across the guides; spare lanes repeat the last guide */
     uint32_t point_count;
     kkh_point_block *blocks; /* all the roots, then all the second points, and so on */
     kkh_air_block *air;
     kkh_distance_field head, trunk;
-    bool hangs; /* some of it can reach the trunk and arms */
+    bool hangs;             /* some of it can reach the trunk and arms */
+    const kkh_weave *weave; /* for cloth, which has no fields; NULL for hair */
 } kkh_strands;
 
 typedef struct kkh_substep {
     float seconds;
-    kkh_affine carry; /* from the head's space before the step to that after it */
-    kkh_vec3 kick;    /* the change of velocity from gravity and the head's acceleration */
+    kkh_affine carry; /* from the carrier's space before the step to that after it */
+    kkh_vec3 kick;    /* the change of velocity from gravity and the carrier's acceleration */
     float upright;    /* the change of velocity, upward, that full support gives */
     float drag;       /* the fraction of the way that a velocity goes to the air's */
-    float keep;       /* the fraction of a velocity that friction within the hair leaves */
+    float keep;       /* the fraction of a velocity that friction among the chains leaves */
     float cushion;    /* the fraction of a push out of the body that gives no speed */
     kkh_affine from_chest, to_chest;
     kkh_collider arms[2];
+    /* For cloth. */
+    float progress; /* through the frame, from 0 to 1 */
+    const kkh_limb *limbs;
+    kkh_vec3 up; /* the floor's normal */
+    float floor; /* and its height along that */
 } kkh_substep;
 
 typedef struct kkh_solver_kernels {

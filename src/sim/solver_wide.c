@@ -1,20 +1,6 @@
-#include "base/wide/maths.h"
-#include "sim/solver.h"
+#include "sim/solver_sheet.h"
 
 #include <string.h>
-
-WIDE_INLINE void store3(float rows[3][KKH_BLOCK], size_t lane, wide3 value)
-{
-    wide_store(rows[0] + lane, value.x);
-    wide_store(rows[1] + lane, value.y);
-    wide_store(rows[2] + lane, value.z);
-}
-
-WIDE_INLINE wide3 turn(const kkh_affine *m, wide3 v)
-{
-    return wide3_add_scaled(wide3_add_scaled(wide3_scale(wide3_splat(m->x), v.x), wide3_splat(m->y), v.y),
-                            wide3_splat(m->z), v.z);
-}
 
 WIDE_INLINE wide3 move(const kkh_affine *m, wide3 point)
 {
@@ -76,8 +62,10 @@ WIDE_INLINE wide3 outside_arm(const kkh_collider *arm, wide3 point, wide clearan
     return wide3_add_scaled(point, offset, wide_if_less(square, reach_square, lacking, wide_splat(0.0f)));
 }
 
-WIDE_INLINE wide3 at_length(wide3 point, wide3 parent, wide length)
+WIDE_INLINE wide3 at_length(const kkh_strands *strands, wide3 point, wide3 parent, wide length)
 {
+    if (strands->weave)
+        return within_length(point, parent, length);
     const wide3 link = wide3_sub(point, parent);
     const wide square = wide_max(wide3_dot(link, link), wide_splat(1e-16f));
     return wide3_add_scaled(parent, link, wide_div(length, wide_sqrt(square)));
@@ -109,8 +97,8 @@ static void predict(const kkh_strands *strands, const kkh_substep *substep, kkh_
             const wide spring = wide_mul(wide_load(block->stiffness + lane), wide_mul(seconds, seconds));
             wide3 point = wide3_add_scaled(start, velocity, seconds);
             point = wide3_add_scaled(point, wide3_sub(goal, point), wide_div(spring, wide_add(one, spring)));
-            const wide3 held =
-                at_length(point, wide3_load(parent->position, lane), wide_load(block->length + lane));
+            const wide3 held = at_length(strands, point, wide3_load(parent->position, lane),
+                                         wide_load(block->length + lane));
             store3(parent->velocity, lane,
                    wide3_add_scaled(wide3_load(parent->velocity, lane), wide3_sub(point, held), tension));
             store3(block->position, lane, held);
@@ -163,7 +151,7 @@ static float finish(const kkh_strands *strands, const kkh_substep *substep, kkh_
         kkh_point_block *parent = block - strands->block_count;
         for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
             const wide3 point =
-                at_length(wide3_load(block->position, lane), wide3_load(parent->position, lane),
+                at_length(strands, wide3_load(block->position, lane), wide3_load(parent->position, lane),
                           wide_load(block->length + lane));
             const wide3 moved = wide3_sub(point, wide3_load(block->velocity, lane));
             const wide3 velocity = wide3_scale(moved, rate);
@@ -188,10 +176,15 @@ static float step(const kkh_strands *strands, const kkh_substep *substep)
     float most = 0.0f;
     for (uint32_t i = 0; i < strands->block_count; i++)
         memset(strands->blocks[i].velocity, 0, sizeof strands->blocks[i].velocity);
+    if (strands->weave)
+        place_goals(strands, substep);
     for (size_t point = 1; point < strands->point_count; point++) {
         kkh_point_block *row = strands->blocks + point * strands->block_count;
         predict(strands, substep, row);
-        clear_head(strands, substep, row);
+        if (strands->weave)
+            drape(strands->weave, substep, strands->weave->rows + point, row);
+        else
+            clear_head(strands, substep, row);
         if (strands->hangs)
             clear_trunk(strands, substep, row);
         most = kkh_max(most, finish(strands, substep, row));

@@ -2,6 +2,7 @@
 
 #include "creator/framing.h"
 #include "person.h"
+#include "swaying.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -52,6 +53,7 @@ typedef struct cell {
     kkh_posed_body posed;
     viewer_camera camera;
     kkh_box box;
+    cli_swayed swayed;
 } cell;
 
 typedef struct sheet {
@@ -166,13 +168,20 @@ static kkh_status add_moments(sheet *page, size_t subject, const kkh_motion *mot
     if (!pose)
         return kkh_fail_memory(&page->run->error);
     const float duration = kkh_motion_describe(motion)->duration;
-    for (uint32_t frame = 0; frame < page->frames; frame++) {
+    cli_swaying swaying;
+    kkh_status status =
+        cli_swaying_start(page->run, page->subjects[subject].human, motion, page->time, &swaying);
+    for (uint32_t frame = 0; status == KKH_OK && frame < page->frames; frame++) {
         const float time = page->time + duration * (float)frame / (float)page->frames;
-        KKH_TRY(kkh_motion_sample(motion, rig, time, time > duration ? KKH_PLAY_LOOP : KKH_PLAY_CLAMP, pose,
-                                  &page->run->error));
-        KKH_TRY(add_cell(page, subject, pose, seen));
+        status = kkh_motion_sample(motion, rig, time, time > duration ? KKH_PLAY_LOOP : KKH_PLAY_CLAMP, pose,
+                                   &page->run->error);
+        if (status == KKH_OK)
+            status = add_cell(page, subject, pose, seen);
+        if (status == KKH_OK)
+            status = cli_swaying_reach(&swaying, time, &page->cells[page->cell_count - 1].swayed);
     }
-    return KKH_OK;
+    cli_swaying_end(&swaying);
+    return status;
 }
 
 static kkh_status add_subject(sheet *page, size_t subject)
@@ -301,6 +310,9 @@ static kkh_status draw_cell(sheet *page, viewer_studio *studio, viewer_figure *f
     const float *weights = NULL;
     KKH_TRY(cli_morph_weights(run, subject->body, &weights));
     viewer_figure_morph(figure, weights);
+    for (size_t at = 0; at < KKH_MAX_SWAY_RANGES && shot->swayed.ranges[at].count > 0; at++)
+        (void)viewer_figure_replace(figure, shot->swayed.ranges[at], shot->swayed.positions[at],
+                                    shot->swayed.normals[at], false);
     viewer_figure_pose(figure, shot->posed.pose);
     viewer_figure_place(figure, shot->posed.placement);
     viewer_scene scene = {.camera = shot->camera,

@@ -14,7 +14,8 @@ typedef struct cli_subject {
     const kkh_body *body;     /* it may have no rig */
     const viewer_mark *marks; /* in the body's space */
     size_t mark_count;
-    const char *label; /* for --labels, or NULL */
+    const char *label;      /* for --labels, or NULL */
+    const kkh_human *human; /* whose hair and clothes swing in a clip, or NULL */
 } cli_subject;
 
 /* --view, --size and the rest. A command that does not list them gets their defaults. */

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-uint32_t kkh_vrm_add_joint(kkh_vrm *vrm, const char *name, uint32_t parent, kkh_vec3 origin)
+/* Appends a joint whose axes are the model's, and returns it. */
+static uint32_t add_joint(kkh_vrm *vrm, const char *name, uint32_t parent, kkh_vec3 origin)
 {
     const size_t joint = vrm->rig.joint_count++;
     KKH_ASSERT(parent < joint);
@@ -94,7 +95,7 @@ static void add_eyes(kkh_vrm *vrm, uint8_t *sides)
         return;
     for (size_t side = 0; side < 2; side++)
         vrm->roles.eyes[side] =
-            kkh_vrm_add_joint(vrm, side ? "eye_r" : "eye_l", vrm->roles.joint[KKH_UAL_HEAD], centres[side]);
+            add_joint(vrm, side ? "eye_r" : "eye_l", vrm->roles.joint[KKH_UAL_HEAD], centres[side]);
     for (size_t vertex = 0; vertex < vrm->body.vertex_count; vertex++) {
         if (sides[vertex] == 0)
             continue;
@@ -108,7 +109,7 @@ kkh_status kkh_vrm_make_avatar(kkh_arena *arena, const kkh_body *body, kkh_vrm *
 {
     KKH_TRY(kkh_body_check(body, error));
     const kkh_rig *rig = body->rig;
-    const size_t room = (size_t)rig->joint_count + KKH_VRM_ADDED_JOINTS;
+    const size_t room = (size_t)rig->joint_count + 2;
     vrm->names = KKH_NEW(arena, const char *, room);
     vrm->parents = KKH_NEW(arena, uint32_t, room);
     vrm->rest = KKH_NEW(arena, kkh_transform, room);

@@ -1,11 +1,14 @@
-/* Spring bones for hair: a few chains of joints that stand in for its guides, and capsules for them to meet.
- */
+/* Spring bones as the extension VRMC_springBone, which needs no other part of VRM. */
 #ifndef KKH_EXPORT_VRM_SPRINGS_H
 #define KKH_EXPORT_VRM_SPRINGS_H
 
-#include "export/vrm/avatar.h"
+#include "export/writer.h"
 
-/* Adds chains where the hair hangs, and skins it to them. Short hair gets none. */
-kkh_status kkh_vrm_add_springs(kkh_arena *arena, const struct kkh_hair *hair, kkh_vrm *vrm, kkh_error *error);
+/* Checks the options' springs against the body, and drops them if they have no chain. For a VRM that has only
+ * the options' hair, it makes them, and replaces the body by a copy with their joints. */
+kkh_status kkh_glb_prepare_springs(kkh_glb_writer *glb);
+
+/* Writes one member of the document's "extensions". */
+void kkh_glb_write_springs(const kkh_glb_writer *glb, kkh_json_writer *json);
 
 #endif

@@ -1,6 +1,7 @@
 #include "export/vrm/vrm.h"
 
 #include "base/embedded.h"
+#include "export/vrm/avatar.h"
 #include "export/vrm/springs.h"
 
 #include <stdio.h>
@@ -27,8 +28,6 @@ kkh_status kkh_vrm_prepare(kkh_glb_writer *glb)
     if (!vrm)
         return kkh_fail_memory(glb->error);
     KKH_TRY(kkh_vrm_make_avatar(&glb->scratch, glb->body, vrm, glb->error));
-    if (glb->options.hair)
-        KKH_TRY(kkh_vrm_add_springs(&glb->scratch, glb->options.hair, vrm, glb->error));
     glb->vrm = vrm;
     glb->body = &vrm->body;
     return KKH_OK;
@@ -183,78 +182,11 @@ static void write_expressions(const kkh_glb_writer *glb, const cJSON *settings, 
     kkh_json_end_object(json);
 }
 
-static void write_colliders(const kkh_vrm *vrm, kkh_json_writer *json)
-{
-    kkh_json_begin_array(json, "colliders");
-    for (const kkh_vrm_collider *each = vrm->colliders; each < vrm->colliders + vrm->collider_count; each++) {
-        const bool is_sphere = kkh_v3_distance(each->from, each->to) < 1e-3f;
-        kkh_json_begin_object(json, NULL);
-        kkh_json_integer(json, "node", each->joint);
-        kkh_json_begin_object(json, "shape");
-        kkh_json_begin_object(json, is_sphere ? "sphere" : "capsule");
-        write_point(vrm, json, "offset", each->joint, each->from);
-        if (!is_sphere)
-            write_point(vrm, json, "tail", each->joint, each->to);
-        kkh_json_float(json, "radius", each->radius);
-        kkh_json_end_object(json);
-        kkh_json_end_object(json);
-        kkh_json_end_object(json);
-    }
-    kkh_json_end_array(json);
-    kkh_write_text(json->out, ",\"colliderGroups\":[{\"name\":\"body\",\"colliders\":[0");
-    for (unsigned at = 1; at < vrm->collider_count; at++)
-        kkh_write_format(json->out, ",%u", at);
-    kkh_write_text(json->out, "]}]");
-}
-
-/* How much gravity a chain's joint feels. Only hair that hangs straight down has all of it, since the rest
- * would sag out of its style. */
-static float hang(const kkh_vrm *vrm, uint32_t chain, uint32_t at)
-{
-    const kkh_frame *from = &vrm->frames[chain + (at + 1 < KKH_VRM_CHAIN_JOINTS ? at : at - 1)];
-    return kkh_smoothstep(0.9f, 1.0f, kkh_v3_unit(kkh_v3_sub(from[0].origin, from[1].origin)).y);
-}
-
-static void write_springs(const kkh_vrm *vrm, const cJSON *settings, kkh_json_writer *json)
-{
-    const cJSON *hair = kkh_json_get(settings, "hair");
-    kkh_json_begin_object(json, "VRMC_springBone");
-    kkh_json_string(json, "specVersion", "1.0");
-    if (vrm->collider_count > 0)
-        write_colliders(vrm, json);
-    kkh_json_begin_array(json, "springs");
-    for (const uint32_t *chain = vrm->chains; chain < vrm->chains + vrm->chain_count; chain++) {
-        kkh_json_begin_object(json, NULL);
-        kkh_json_string(json, "name", vrm->names[*chain]);
-        kkh_json_begin_array(json, "joints");
-        for (uint32_t at = 0; at < KKH_VRM_CHAIN_JOINTS; at++) {
-            kkh_json_begin_object(json, NULL);
-            kkh_json_integer(json, "node", *chain + at);
-            kkh_json_float(json, "hitRadius", KKH_VRM_HAIR_RADIUS);
-            kkh_json_float(json, "stiffness",
-                           kkh_lerp(kkh_json_get_float(hair, "root_stiffness", 1.0f),
-                                    kkh_json_get_float(hair, "tip_stiffness", 1.0f),
-                                    (float)at / (KKH_VRM_CHAIN_JOINTS - 1)));
-            kkh_json_float(json, "gravityPower",
-                           hang(vrm, *chain, at) * kkh_json_get_float(hair, "gravity", 0.0f));
-            kkh_json_floats(json, "gravityDir", (const float[]){0.0f, -1.0f, 0.0f}, 3);
-            kkh_json_float(json, "dragForce", kkh_json_get_float(hair, "drag", 0.5f));
-            kkh_json_end_object(json);
-        }
-        kkh_json_end_array(json);
-        if (vrm->collider_count > 0)
-            kkh_write_text(json->out, ",\"colliderGroups\":[0]");
-        kkh_json_end_object(json);
-    }
-    kkh_json_end_array(json);
-    kkh_json_end_object(json);
-}
-
 static kkh_status write_all(const kkh_glb_writer *glb, const cJSON *settings, kkh_json_writer *json)
 {
     const kkh_vrm *vrm = glb->vrm;
     kkh_write_format(json->out, ",\"extensionsUsed\":[\"VRMC_vrm\"%s]",
-                     vrm->chain_count > 0 ? ",\"VRMC_springBone\"" : "");
+                     glb->options.springs ? ",\"VRMC_springBone\"" : "");
     kkh_json_begin_object(json, "extensions");
     kkh_json_begin_object(json, "VRMC_vrm");
     kkh_json_string(json, "specVersion", "1.0");
@@ -264,8 +196,8 @@ static kkh_status write_all(const kkh_glb_writer *glb, const cJSON *settings, kk
     if (glb->groups[KKH_GLB_MORPHED].used)
         write_expressions(glb, settings, json);
     kkh_json_end_object(json);
-    if (vrm->chain_count > 0)
-        write_springs(vrm, settings, json);
+    if (glb->options.springs)
+        kkh_glb_write_springs(glb, json);
     kkh_json_end_object(json);
     return KKH_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "export/writer.h"
 
-/* Gives `glb` its `vrm`, and replaces its body by a copy with joints for the eyes and the hair. */
+/* Gives `glb` its `vrm`, and replaces its body by a copy with joints for the eyes. */
 kkh_status kkh_vrm_prepare(kkh_glb_writer *glb);
 
 /* Writes the document's "extensionsUsed" and "extensions". The nodes must have been added. */

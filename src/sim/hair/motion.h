@@ -3,13 +3,12 @@
 #define KKH_SIM_HAIR_MOTION_H
 
 #include "hair/hair_parts.h"
+#include "sim/carrier.h"
 #include "sim/follow.h"
 
-/* What a frame says of the figure. */
+/* What a frame says of the figure, in the space of the head at rest. */
 typedef struct kkh_hair_pose {
-    kkh_affine head;  /* from the head at rest to the model's space */
-    kkh_affine chest; /* from the chest at rest to the head at rest */
-    kkh_affine world;
+    kkh_affine chest; /* from the chest at rest */
     kkh_collider arms[2];
 } kkh_hair_pose;
 
@@ -22,21 +21,13 @@ struct kkh_hair {
 
     kkh_strands strands;
     const kkh_solver_kernels *kernels;
-    kkh_vec3 gravity;
     uint32_t head_joint, chest_joint;
     uint32_t arm_joints[2]; /* the head's, for an arm that is not there */
     kkh_collider arms[2];   /* at rest */
 
     kkh_hair_pose pose;      /* of the last frame */
     kkh_hair_pose simulated; /* of the last frame that took long enough to simulate */
-    float pending;           /* the seconds since then */
-    bool started;
-    bool moving;       /* `velocity` is known */
-    kkh_vec3 velocity; /* of the head, in the world */
-    float clock;       /* for gusts */
-    float still;       /* seconds for which nothing has disturbed the hair */
-    float calm;        /* seconds for which it has hardly moved */
-    bool resting;
+    kkh_carrier carrier;
 };
 
 /* Hair as a finished body wears it. */

@@ -206,6 +206,7 @@ static kkh_status set_up(kkh_hair *hair, const kkh_hair_source *source, kkh_erro
     hair->chest_joint = it.joints.chest;
     if (!copy_hair(&it) || !find_colliders(&it))
         return kkh_fail_memory(error);
+    hair->carrier.centre = kkh_v3_at(hair->guides.scalp_centre, 0);
     kkh_strands *strands = &hair->strands;
     strands->block_count = kkh_blocks_for(hair->guides.guide_count);
     strands->point_count = hair->guides.points_per_guide;
@@ -228,11 +229,6 @@ static kkh_status set_up(kkh_hair *hair, const kkh_hair_source *source, kkh_erro
 
 kkh_hair *kkh_hair_make(const kkh_hair_source *source, const kkh_hair_options *options, kkh_error *error)
 {
-    const kkh_vec3 gravity = kkh_v3_at(options->gravity, 0);
-    if (!(kkh_v3_length(gravity) <= 1000.0f)) {
-        (void)kkh_fail(error, KKH_ERROR_ARGUMENT, "the hair's gravity must be finite, and at most 1000 m/s2");
-        return NULL;
-    }
     kkh_arena arena = kkh_arena_make(&options->allocator);
     kkh_hair *hair = KKH_NEW(&arena, kkh_hair, 1);
     if (!hair) {
@@ -242,10 +238,9 @@ kkh_hair *kkh_hair_make(const kkh_hair_source *source, const kkh_hair_options *o
     hair->arena = arena;
     hair->follower = KKH_PICK_WIDE(kkh_follower, source->kernel);
     hair->kernels = KKH_PICK_WIDE(kkh_solver, source->kernel);
-    const bool unset = gravity.x == 0.0f && gravity.y == 0.0f && gravity.z == 0.0f;
-    hair->gravity = unset ? kkh_v3(0.0f, -9.81f, 0.0f) : gravity;
-    hair->pose.head = hair->pose.chest = hair->pose.world = KKH_AFFINE_IDENTITY;
-    if (set_up(hair, source, error) == KKH_OK)
+    hair->pose.chest = hair->simulated.chest = KKH_AFFINE_IDENTITY;
+    if (kkh_carrier_start(&hair->carrier, options->gravity, error) == KKH_OK &&
+        set_up(hair, source, error) == KKH_OK)
         return hair;
     kkh_hair_destroy(hair);
     return NULL;

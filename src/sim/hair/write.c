@@ -19,11 +19,11 @@ void kkh_hair_write_guides(kkh_hair *hair, float *points, float *normals)
     for (uint32_t guide = 0; guide < hair->guides.guide_count; guide++) {
         for (uint32_t i = 0; i < hair->guides.points_per_guide; i++, at++) {
             const kkh_bend *bend = &hair->mesh.bends[kkh_hair_bend_index(hair, guide, i)];
-            kkh_v3_put(points, at, kkh_affine_point(&hair->pose.head, bend->position));
+            kkh_v3_put(points, at, kkh_affine_point(&hair->carrier.now.joint, bend->position));
             if (!normals)
                 continue;
             const kkh_vec3 normal = kkh_quat_rotate(bend->turn, kkh_v3_at(hair->guides.normals, at));
-            kkh_v3_put(normals, at, kkh_v3_unit(kkh_affine_direction(&hair->pose.head, normal)));
+            kkh_v3_put(normals, at, kkh_v3_unit(kkh_affine_direction(&hair->carrier.now.joint, normal)));
         }
     }
 }

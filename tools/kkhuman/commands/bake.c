@@ -15,22 +15,15 @@ static kkh_status write_vrm(cli_run *run, cli_person *person, const char *path)
     if (!has_face)
         kkh_note(&run->reporter, KKH_NOTE_SKIPPED, path,
                  "The pack has no face shapes, so the VRM has no expressions.");
-    KKH_TRY(cli_bake(run, run->operands[0], has_face ? KKH_BAKE_FACE_SHAPES : 0, person));
-    kkh_hair *hair = kkh_hair_create(person->human, NULL, &run->error);
-    if (!hair && run->error.code == KKH_ERROR_MEMORY)
-        return KKH_ERROR_MEMORY;
-    if (!hair && run->error.code != KKH_ERROR_NOT_FOUND)
-        kkh_note(&run->reporter, KKH_NOTE_SKIPPED, path, "The VRM has no spring bones: %s.",
-                 run->error.message);
+    KKH_TRY(cli_bake(run, run->operands[0], KKH_BAKE_SPRING_BONES | (has_face ? KKH_BAKE_FACE_SHAPES : 0),
+                     person));
     const kkh_span stem = kkh_path_stem(kkh_span_of(path));
     const kkh_glb_options options = {.size = sizeof options,
                                      .name = kkh_arena_text(&run->arena, stem.start, stem.length),
                                      .flags = KKH_GLB_VRM | (is_open ? KKH_GLB_VRM_OPEN_LICENCE : 0),
                                      .author = cli_value(run, "--author"),
-                                     .hair = hair};
-    const kkh_status status = cli_write_glb(run, person->body, &options, path);
-    kkh_hair_destroy(hair);
-    return status;
+                                     .springs = kkh_human_springs(person->human)};
+    return cli_write_glb(run, person->body, &options, path);
 }
 
 static kkh_status write_levels(cli_run *run, const cli_person *person, const char *path)
@@ -38,7 +31,9 @@ static kkh_status write_levels(cli_run *run, const cli_person *person, const cha
     kkh_bake_options baking = *person->body->made->bake_options;
     kkh_human *humans[LEVELS] = {0};
     const kkh_body *bodies[LEVELS] = {0};
-    kkh_glb_options options = {.size = sizeof options, .levels = bodies};
+    kkh_glb_options options = {
+        .size = sizeof options, .levels = bodies, .springs = kkh_human_springs(person->human)};
+    baking.flags &= ~(uint32_t)KKH_BAKE_SPRING_BONES;
     uint32_t wanted = 1;
     kkh_status status = cli_index(run, "--levels", 1, LEVELS - baking.lod, &wanted);
     for (; status == KKH_OK && options.level_count + 1 < wanted; options.level_count++) {
@@ -67,7 +62,8 @@ static kkh_status bake(cli_run *run, cli_person *person)
         return cli_fail_usage(run, "--levels counts from --lod, and cannot be used with --budget");
     if (cli_has(run, "--author") || cli_has(run, "--licence"))
         return cli_fail_usage(run, "--author and --licence are for a .vrm");
-    KKH_TRY(cli_bake(run, run->operands[0], 0, person));
+    KKH_TRY(
+        cli_bake(run, run->operands[0], cli_has(run, "--spring-bones") ? KKH_BAKE_SPRING_BONES : 0, person));
     return write_levels(run, person, path);
 }
 
@@ -80,6 +76,8 @@ static const cli_option options[] = {
     {"-o", "FILE.glb|FILE.vrm", "the character to write", CLI_REQUIRED},
     {"--levels", "N", "how many levels of detail the .glb holds, from --lod down", CLI_ONCE},
     {"--say", "TEXT", "add the face shapes, and a clip that speaks this English", CLI_ONCE},
+    {"--spring-bones", NULL, "add chains of joints to hair, skirts and capes; a VRM always has them",
+     CLI_ONCE},
     {"--author", "NAME", "who a VRM names as its author", CLI_ONCE},
     {"--licence", "private|open", "who may use a VRM: its author (the default), or anyone", CLI_ONCE},
     {0}};

@@ -20,6 +20,7 @@ static kkh_status add_one(cli_run *run, const char *operand, subject_list *all)
                                       : cli_bake(run, operand, 0, person));
     const char *slash = strrchr(operand, '/');
     subject->body = person->body;
+    subject->human = cli_has(run, "--skinning-only") ? NULL : person->human;
     subject->label = kkh_arena_string(&run->arena, slash ? slash + 1 : operand);
     return KKH_OK;
 }
@@ -59,7 +60,10 @@ static kkh_status run_render(cli_run *run)
     return status;
 }
 
-static const cli_option options[] = {{"-o", "FILE.png", "the picture to write", CLI_REQUIRED}, {0}};
+static const cli_option options[] = {
+    {"-o", "FILE.png", "the picture to write", CLI_REQUIRED},
+    {"--skinning-only", NULL, "in a clip, do not swing hair and clothes: show them as a .glb does", CLI_ONCE},
+    {0}};
 
 const cli_command cli_command_render = {
     .name = "render",

@@ -1,0 +1,249 @@
+/* From cages to sheets that the solver can step, and meshes that follow them. */
+#include "sim/cloth/motion.h"
+
+#include <string.h>
+
+/* In metres, on an ordinary person. */
+#define LIMB_MARGIN 0.016f /* for the cloth that sags between two points */
+#define LAYER_MARGIN 0.012f
+#define TRUNK_GIVE 0.006f
+#define CLINGING_LENGTH 0.2f /* below its top, over which cloth comes loose from its skinned place */
+
+#define UNTIED 1e6f
+#define EARTH_GRAVITY 9.81f
+
+/* Stiffness is that of the spring to the skinned place, far from the top, per second squared. */
+static const struct {
+    float stiffness, sail;
+} skirt = {8.0f, 1.2f}, cape = {3.0f, 1.8f};
+
+typedef struct setup {
+    kkh_arena *arena;
+    kkh_cloth_motion *cloth;
+    const kkh_figure *figure;
+    uint16_t *matrix_of; /* for each joint of the rig; UINT16_MAX until it is needed */
+} setup;
+
+static uint16_t matrix_for(const setup *it, uint32_t joint)
+{
+    if (it->matrix_of[joint] == UINT16_MAX) {
+        it->matrix_of[joint] = (uint16_t)it->cloth->joint_count;
+        it->cloth->joints[it->cloth->joint_count++] = joint;
+    }
+    return it->matrix_of[joint];
+}
+
+/* A point keeps no more distance than it has at rest, so that the garment as it was cut is free of
+ * collisions.
+ */
+static float limb_clearance(const setup *it, const kkh_sheet *sheet, const kkh_cloth_cage_point *point)
+{
+    float clearance = LIMB_MARGIN * it->figure->scale + 0.5f * point->depth;
+    for (uint32_t limb = 0; limb < sheet->weave.limb_count; limb++)
+        clearance = kkh_min(clearance, kkh_limb_distance(&it->figure->limbs[limb], point->position));
+    return clearance;
+}
+
+static void set_ties(const kkh_cloth_cage *cage, uint32_t row, uint32_t column, kkh_sheet_row *to)
+{
+    const kkh_cloth_cage_point *points = cage->points[row];
+    float length = 0.0f;
+    for (int step = 1; step <= KKH_LONG_TIE; step++) {
+        length += cage->spare[row] *
+                  kkh_v3_distance(points[kkh_column_beside(cage->is_closed, column, step - 1)].position,
+                                  points[kkh_column_beside(cage->is_closed, column, step)].position);
+        const bool is_tied = cage->is_closed || column + (uint32_t)step < KKH_SHEET_COLUMNS;
+        to->ties[step > 1][column] = is_tied ? length : UNTIED;
+    }
+}
+
+static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sheet, uint32_t row,
+                      uint32_t column)
+{
+    const float scale = it->figure->scale;
+    const kkh_cloth_cage_point *from = &cage->points[row][column];
+    const kkh_vec3 rest = from->position;
+    const kkh_vec3 left = cage->points[row][kkh_column_beside(cage->is_closed, column, -1)].position;
+    const kkh_vec3 right = cage->points[row][kkh_column_beside(cage->is_closed, column, 1)].position;
+    const kkh_vec3 link = kkh_v3_sub(rest, cage->points[row - (row > 0)][column].position);
+    const float drop = (cage->top - rest.y) / scale;
+    const float stiffness =
+        (cage->is_cape ? cape.stiffness : skirt.stiffness) + 0.5f / (drop * drop * drop + 1e-4f);
+
+    kkh_sheet_point *point = &sheet->points[row][column];
+    *point = (kkh_sheet_point){
+        .rest = rest,
+        .facing = kkh_v3_unit(kkh_v3_cross(kkh_v3(0.0f, -1.0f, 0.0f), kkh_v3_sub(right, left))),
+        .width = kkh_v3_distance(left, right)};
+    for (size_t slot = 0; slot < 4 && from->weights[slot] > 0.0f; slot++) {
+        point->matrices[slot] = matrix_for(it, from->joints[slot]);
+        point->weights[slot] = from->weights[slot];
+    }
+    kkh_point_block *block = kkh_sheet_block(sheet, row, column);
+    kkh_lane_set(block->position, column % KKH_BLOCK, rest);
+    kkh_lane_set(block->rest, column % KKH_BLOCK, rest);
+    block->length[column % KKH_BLOCK] = kkh_v3_length(link);
+    block->stiffness[column % KKH_BLOCK] = stiffness;
+
+    kkh_sheet_row *to = &sheet->weave.rows[row];
+    set_ties(cage, row, column, to);
+    /* The spring and gravity together pull along the link, so a flared skirt keeps its cut. */
+    if (row > 0)
+        kkh_column_set(
+            to->flare, column,
+            kkh_v3_scale(kkh_v3_add(kkh_v3_unit(link), kkh_v3(0.0f, 1.0f, 0.0f)), EARTH_GRAVITY / stiffness));
+    kkh_column_set(to->bulge, column, kkh_v3_sub(rest, kkh_v3_lerp(left, right, 0.5f)));
+    to->bends[column] = cage->is_closed || (column > 0 && column + 1 < KKH_SHEET_COLUMNS) ? 1.0f : 0.0f;
+    to->leash[column] =
+        scale * drop *
+        kkh_lerp(0.3f, cage->is_cape ? 1.0f : 0.5f, kkh_smoothstep(0.0f, CLINGING_LENGTH, drop));
+    to->backstop[column] = TRUNK_GIVE * scale + 1.5f * kkh_max(it->figure->crotch - rest.y, 0.0f);
+    to->hitch[column] = cage->is_cape ? UNTIED : scale * (0.01f + 0.06f * drop);
+    to->clearance[column] = limb_clearance(it, sheet, from);
+}
+
+static void set_girth(const kkh_figure *figure, const kkh_cloth_cage *cage, uint32_t row, kkh_sheet *sheet)
+{
+    const float height =
+        kkh_lerp(cage->top, cage->hem, kkh_min((float)row / (float)(cage->row_count - 1), 0.8f));
+    kkh_sheet_girth *girth = &sheet->girths[row];
+    girth->limb = height > figure->knees.y ? 0 : 2;
+    const kkh_limb *limb = &figure->limbs[girth->limb];
+    girth->along = kkh_clamp((height - limb->capsule.start.y) / limb->capsule.run.y, 0.0f, 1.0f);
+    girth->legs =
+        2.0f * KKH_PI * (limb->capsule.radius + girth->along * limb->growth + LIMB_MARGIN * figure->scale);
+    for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++)
+        girth->cloth += sheet->weave.rows[row].ties[0][column];
+}
+
+/* Finds the outermost of the earlier sheets that each point lies over. */
+static void find_beneath(const setup *it, uint32_t index, uint32_t row, uint32_t column)
+{
+    const kkh_figure *figure = it->figure;
+    kkh_sheet *sheet = &it->cloth->sheets[index];
+    kkh_sheet_point *point = &sheet->points[row][column];
+    for (uint32_t inner = index; inner-- > 0 && !point->beneath;) {
+        const kkh_cloth_cage *cage = figure->cages[inner];
+        const kkh_cloth_cage_place over = kkh_cloth_cage_locate(figure, cage, point->rest);
+        const float spacing = (cage->top - cage->hem) / (float)(cage->row_count - 1);
+        if (over.share == 0.0f || point->rest.y < cage->hem - spacing)
+            continue;
+        kkh_vec3 normal;
+        const kkh_vec3 place = kkh_sheet_surface(&it->cloth->sheets[inner], &over, &normal);
+        const float wanted = LAYER_MARGIN * figure->scale + cage->points[over.row][over.column].depth +
+                             figure->cages[index]->points[row][column].depth;
+        point->beneath = &it->cloth->sheets[inner];
+        point->over = over;
+        point->gap = kkh_min(wanted, kkh_v3_dot(kkh_v3_sub(point->rest, place), normal));
+        sheet->weave.is_layered = true;
+    }
+}
+
+/* The least run of the garment's vertices that has all that swing. */
+static kkh_range swinging_vertices(const kkh_figure *figure, const kkh_cloth_cage *cage)
+{
+    kkh_range range = cage->drawn;
+    while (range.count > 1 && kkh_cloth_cage_locate_vertex(figure, cage, range.first).share == 0.0f)
+        range = (kkh_range){range.first + 1, range.count - 1};
+    while (range.count > 1 &&
+           kkh_cloth_cage_locate_vertex(figure, cage, range.first + range.count - 1).share == 0.0f)
+        range.count--;
+    return range;
+}
+
+static void wrap_vertex(const setup *it, const kkh_cloth_cage *cage, const kkh_sheet *sheet, uint32_t index)
+{
+    const kkh_body *body = it->figure->drawn;
+    const size_t vertex = (size_t)sheet->vertices.first + index;
+    const kkh_cloth_cage_place place = kkh_cloth_cage_locate_vertex(it->figure, cage, vertex);
+    kkh_wrap_block *block = sheet->wrap.blocks + index / KKH_BLOCK;
+    const size_t lane = index % KKH_BLOCK;
+    kkh_lane_set(block->rest, lane, kkh_v3_at(body->positions, vertex));
+    kkh_lane_set(block->rest_normal, lane, kkh_v3_at(body->normals, vertex));
+    block->node[lane] = place.row * KKH_NODE_COLUMNS + place.column;
+    block->around[lane] = place.around;
+    block->down[lane] = place.down;
+    block->share[lane] = place.share;
+    for (uint32_t slot = 0; place.share > 0.0f && slot < 4 && body->weights[4 * vertex + slot] > 0.0f;
+         slot++) {
+        block->matrices[slot][lane] = matrix_for(it, body->joints[4 * vertex + slot]);
+        block->weights[slot][lane] = body->weights[4 * vertex + slot];
+        block->slot_count = slot < block->slot_count ? block->slot_count : slot + 1;
+    }
+}
+
+static bool make_sheet(const setup *it, uint32_t index)
+{
+    const kkh_cloth_cage *cage = it->figure->cages[index];
+    kkh_sheet *sheet = &it->cloth->sheets[index];
+    const uint32_t block_count = KKH_SHEET_COLUMNS / KKH_BLOCK;
+    sheet->is_closed = cage->is_closed;
+    sheet->sail = (cage->is_cape ? cape.sail : 1.2f);
+    memcpy(sheet->spare, cage->spare, sizeof sheet->spare);
+    sheet->vertices = swinging_vertices(it->figure, cage);
+    sheet->weave.limb_count = cage->is_cape ? KKH_LIMBS : KKH_LEG_LIMBS;
+    sheet->weave.rows = KKH_NEW(it->arena, kkh_sheet_row, cage->row_count);
+    sheet->points = kkh_arena_zeroed(it->arena, cage->row_count, sizeof *sheet->points);
+    sheet->strands =
+        (kkh_strands){.block_count = block_count, .point_count = cage->row_count, .weave = &sheet->weave};
+    sheet->strands.blocks = KKH_NEW(it->arena, kkh_point_block, (size_t)block_count * cage->row_count);
+    sheet->strands.air = KKH_NEW(it->arena, kkh_air_block, block_count);
+    sheet->wrap.vertex_count = sheet->vertices.count;
+    sheet->wrap.blocks = KKH_NEW(it->arena, kkh_wrap_block, kkh_blocks_for(sheet->vertices.count));
+    sheet->wrap.nodes = KKH_NEW(it->arena, kkh_wrap_node, (size_t)KKH_NODE_COLUMNS * cage->row_count);
+    if (it->arena->failed)
+        return false;
+    for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++) {
+        kkh_column_set(sheet->weave.outward, column, kkh_cloth_cage_outward(cage, column));
+        for (uint32_t row = 0; row < cage->row_count; row++) {
+            set_point(it, cage, sheet, row, column);
+            find_beneath(it, index, row, column);
+        }
+    }
+    for (uint32_t row = 0; row < cage->row_count; row++)
+        set_girth(it->figure, cage, row, sheet);
+    for (uint32_t vertex = 0; vertex < sheet->vertices.count; vertex++)
+        wrap_vertex(it, cage, sheet, vertex);
+    kkh_sheet_place_nodes(sheet);
+    it->cloth->wrapper->bind(&sheet->wrap);
+    return true;
+}
+
+static bool set_up(const setup *it)
+{
+    kkh_cloth_motion *cloth = it->cloth;
+    const kkh_figure *figure = it->figure;
+    memset(it->matrix_of, 0xFF, figure->drawn->rig->joint_count * sizeof *it->matrix_of);
+    (void)matrix_for(it, figure->roles.joint[KKH_UAL_PELVIS]);
+    for (size_t limb = 0; limb < KKH_LIMBS; limb++) {
+        cloth->limbs[limb] = figure->limbs[limb];
+        cloth->limb_matrices[limb] = matrix_for(it, figure->limb_joints[limb]);
+    }
+    for (; cloth->sheet_count < figure->cage_count; cloth->sheet_count++)
+        if (!make_sheet(it, cloth->sheet_count))
+            return false;
+    cloth->offered = KKH_NEW(it->arena, kkh_affine, cloth->joint_count);
+    cloth->matrices = KKH_NEW(it->arena, kkh_affine, cloth->joint_count);
+    cloth->matrix_rows = KKH_NEW(it->arena, kkh_wrap_matrix, cloth->joint_count);
+    for (size_t at = 0; !it->arena->failed && at < cloth->joint_count; at++)
+        cloth->matrix_rows[at] = (kkh_wrap_matrix){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    return !it->arena->failed;
+}
+
+kkh_cloth_motion *kkh_cloth_motion_make(kkh_arena *arena, const kkh_figure *figure,
+                                        const kkh_carrier *carrier, kkh_kernel kernel)
+{
+    kkh_cloth_motion *cloth = KKH_NEW(arena, kkh_cloth_motion, 1);
+    uint32_t *joints = KKH_NEW_RAW(arena, uint32_t, figure->drawn->rig->joint_count);
+    if (!cloth || !joints)
+        return NULL;
+    cloth->kernels = KKH_PICK_WIDE(kkh_solver, kernel);
+    cloth->wrapper = KKH_PICK_WIDE(kkh_wrapper, kernel);
+    cloth->scale = figure->scale;
+    cloth->ground = figure->drawn->root[1];
+    cloth->joints = joints;
+    cloth->carrier = *carrier;
+    cloth->carrier.centre = figure->hips;
+    uint16_t matrix_of[KKH_MAX_JOINTS];
+    return set_up(&(setup){arena, cloth, figure, matrix_of}) ? cloth : NULL;
+}
