@@ -65,6 +65,7 @@ typedef struct kkh_material {
     const kkh_image *metallic_roughness_image;
     const kkh_image *occlusion_image;
     const kkh_image *emissive_image; /* sRGB */
+    float normal_scale; /* of the x and y that normal_image gives, as in glTF; 0 means 1. Skin ages by it */
 } kkh_material;
 
 /* A run of triangles with one material: one draw call. */

@@ -19,7 +19,8 @@ static void add_surface(kkh_sha256 *hash, const kkh_surface *surface)
     const kkh_material *material = surface->material;
     const uint32_t words[] = {surface->first_index, surface->index_count, material->alpha_mode,
                               material->double_sided};
-    const float numbers[] = {material->metallic, material->roughness, material->alpha_cutoff};
+    const float numbers[] = {material->metallic, material->roughness, material->alpha_cutoff,
+                             material->normal_scale};
     const kkh_image *images[] = {material->colour_image, material->normal_image,
                                  material->metallic_roughness_image, material->occlusion_image,
                                  material->emissive_image};

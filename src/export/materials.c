@@ -5,6 +5,7 @@
 #include "base/sha256.h"
 #include "image/png_write.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -70,8 +71,9 @@ static kkh_status add_texture(kkh_glb_writer *glb, const kkh_image *image, uint3
     return KKH_OK;
 }
 
+/* Only a normal map has a `scale`, and 0 leaves it out. */
 static kkh_status write_texture(kkh_glb_writer *glb, kkh_json_writer *json, const char *key,
-                                const kkh_image *image)
+                                const kkh_image *image, float scale)
 {
     uint32_t texture = 0;
     if (!image)
@@ -79,6 +81,8 @@ static kkh_status write_texture(kkh_glb_writer *glb, kkh_json_writer *json, cons
     KKH_TRY(add_texture(glb, image, &texture));
     kkh_json_begin_object(json, key);
     kkh_json_integer(json, "index", texture);
+    if (scale > 0.0f)
+        kkh_json_float(json, "scale", kkh_min(scale, FLT_MAX));
     kkh_json_end_object(json);
     return KKH_OK;
 }
@@ -100,14 +104,14 @@ kkh_status kkh_glb_add_material(kkh_glb_writer *glb, const char *name, const kkh
     write_colour(json, "baseColorFactor", from->colour, 4);
     kkh_json_float(json, "metallicFactor", kkh_clamp(from->metallic, 0.0f, 1.0f));
     kkh_json_float(json, "roughnessFactor", kkh_clamp(from->roughness, 0.0f, 1.0f));
-    KKH_TRY(write_texture(glb, json, "baseColorTexture", from->colour_image));
-    KKH_TRY(write_texture(glb, json, "metallicRoughnessTexture", from->metallic_roughness_image));
+    KKH_TRY(write_texture(glb, json, "baseColorTexture", from->colour_image, 0.0f));
+    KKH_TRY(write_texture(glb, json, "metallicRoughnessTexture", from->metallic_roughness_image, 0.0f));
     kkh_json_end_object(json);
-    KKH_TRY(write_texture(glb, json, "normalTexture", from->normal_image));
-    KKH_TRY(write_texture(glb, json, "occlusionTexture", from->occlusion_image));
+    KKH_TRY(write_texture(glb, json, "normalTexture", from->normal_image, from->normal_scale));
+    KKH_TRY(write_texture(glb, json, "occlusionTexture", from->occlusion_image, 0.0f));
     if (from->emissive[0] > 0.0f || from->emissive[1] > 0.0f || from->emissive[2] > 0.0f) {
         write_colour(json, "emissiveFactor", from->emissive, 3);
-        KKH_TRY(write_texture(glb, json, "emissiveTexture", from->emissive_image));
+        KKH_TRY(write_texture(glb, json, "emissiveTexture", from->emissive_image, 0.0f));
     }
     if (from->alpha_mode != KKH_ALPHA_OPAQUE)
         kkh_json_string(json, "alphaMode", from->alpha_mode == KKH_ALPHA_MASK ? "MASK" : "BLEND");

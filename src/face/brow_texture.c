@@ -155,7 +155,6 @@ static void draw_lashes(const kkh_canvas *canvas, kkh_lash_row row, kkh_random *
 
 static kkh_status build_texture(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    (void)context;
     kkh_image *image = KKH_NEW(arena, kkh_image, 1);
     kkh_canvas canvas;
     if (!image || !kkh_canvas_create(arena, SIZE, SIZE, (kkh_ink){.shade = 1.0f}, &canvas))
@@ -165,15 +164,17 @@ static kkh_status build_texture(kkh_arena *arena, const void *context, const voi
         draw_brow(&canvas, layer, &random);
     for (kkh_lash_row row = 0; row < KKH_LASH_ROWS; row++)
         draw_lashes(&canvas, row, &random);
+    if (*(const bool *)context && !kkh_canvas_halve(arena, &canvas))
+        return kkh_fail_memory(error);
     *image = kkh_canvas_finish(&canvas, "brows and lashes");
     *item = image;
     return KKH_OK;
 }
 
-kkh_status kkh_brow_texture_get(kkh_cache *cache, const kkh_image **texture, kkh_error *error)
+kkh_status kkh_brow_texture_get(kkh_cache *cache, bool is_small, const kkh_image **texture, kkh_error *error)
 {
     const void *item = NULL;
-    KKH_TRY(kkh_cache_get(cache, build_texture, "", NULL, &item, error));
+    KKH_TRY(kkh_cache_get(cache, build_texture, is_small ? "small" : "", &is_small, &item, error));
     *texture = item;
     return KKH_OK;
 }

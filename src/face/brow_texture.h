@@ -15,7 +15,8 @@
 #define KKH_BROW_BOTTOM 7.0f
 #define KKH_BROW_TOP 25.0f
 
-kkh_status kkh_brow_texture_get(kkh_cache *cache, const kkh_image **texture, kkh_error *error);
+/* A small one has half the sides. */
+kkh_status kkh_brow_texture_get(kkh_cache *cache, bool is_small, const kkh_image **texture, kkh_error *error);
 
 void kkh_brow_uv(size_t layer, float across, float y, float uv[2]);
 

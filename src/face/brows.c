@@ -17,6 +17,7 @@ enum {
 
 /* In millimetres. Lower levels cut corners of the skin, which would otherwise come through. */
 static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 2.2f, 3.6f};
+static const float longest_brow_edge = 20.0f;
 
 typedef struct brow_mesh {
     kkh_face_mesh mesh; /* a tint's x is 1 in the second layer */
@@ -36,6 +37,8 @@ typedef struct brow_part {
 
 static bool is_under_brow(const kkh_skin_survey *survey, const uint32_t *corners)
 {
+    if (kkh_coords_of(survey, corners[0])->at.y < KKH_BROW_BOTTOM - longest_brow_edge)
+        return false;
     kkh_vec3 low = {1e9f, 1e9f, 1e9f};
     kkh_vec3 high = {-1e9f, -1e9f, -1e9f};
     for (size_t at = 0; at < 3; at++) {
@@ -306,7 +309,8 @@ static kkh_status add_part(const kkh_wearer *wearer, const kkh_skin_survey *surv
         hair.part.uvs = shaped_uvs(parts->arena, survey, &grown->mesh, hair.shape);
     if (!hair.part.uvs)
         return kkh_fail_memory(error);
-    KKH_TRY(kkh_brow_texture_get(wearer->cache, &hair.part.material.colour_image, error));
+    KKH_TRY(kkh_brow_texture_get(wearer->cache, wearer->options->lod + 1 == KKH_LEVELS,
+                                 &hair.part.material.colour_image, error));
     hair.part.material.alpha_mode = KKH_ALPHA_BLEND;
     hair.part.material.double_sided = !grown->is_brows;
     hair.part.fit = fit;

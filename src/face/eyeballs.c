@@ -17,6 +17,7 @@ enum {
 /* In millimetres. MakeHuman's sockets are wider than a real eye, so the ball is too, but not its iris. */
 #define BALL_RADIUS 15.0f
 #define IRIS_RADIUS 6.1f
+#define LIMBUS_WIDTH 0.55f
 #define PUPIL_RADIUS 1.85f
 #define TEXTURE_RADIUS 15.5f
 #define CORNEA_RISE 0.45f
@@ -45,21 +46,22 @@ typedef struct eyes_part {
     float iris[3];
 } eyes_part;
 
-/* From -1 to 1, with `bumps` of them to a turn around the pupil. */
-static inline float radial_noise(float turn, uint32_t bumps, float outward, uint32_t seed)
+/* From -1 to 1, with `bumps` of them to a turn around the pupil. Each `lane` is a different noise. */
+static inline float radial_noise(const kkh_noise_tile *noise, float turn, float bumps, float outward,
+                                 float lane)
 {
-    return 2.0f * kkh_noise2((float)bumps * turn, outward, bumps, KKH_NOISE_MAX_PERIOD, seed) - 1.0f;
+    return 2.0f * kkh_noise_tile_at(noise, bumps * turn, outward + 9.0f * lane) - 1.0f;
 }
 
 /* Fibres fan out from the pupil. A frill runs round them a third of the way out, with pits behind it. */
-static float iris_shade(float radius, float turn, float up)
+static float iris_shade(const kkh_noise_tile *noise, float radius, float turn, float up)
 {
     const float out = (radius - PUPIL_RADIUS) / (IRIS_RADIUS - PUPIL_RADIUS);
-    const float wander = turn + 0.004f * radial_noise(turn, 24, 3.0f * radius, 1);
-    const float fibres = 0.30f * radial_noise(wander, 90, 0.5f * radius, 2) +
-                         0.26f * radial_noise(wander, 34, 0.7f * radius, 3);
-    const float frill = 0.36f + 0.08f * radial_noise(turn, 17, 0.0f, 4);
-    const float pits = kkh_smoothstep(0.25f, 0.8f, radial_noise(wander, 26, 1.1f * radius, 5)) *
+    const float wander = turn + 0.004f * radial_noise(noise, turn, 24.0f, 3.0f * radius, 1.0f);
+    const float fibres = 0.30f * radial_noise(noise, wander, 90.0f, 0.5f * radius, 2.0f) +
+                         0.26f * radial_noise(noise, wander, 34.0f, 0.7f * radius, 3.0f);
+    const float frill = 0.36f + 0.08f * radial_noise(noise, turn, 17.0f, 0.0f, 4.0f);
+    const float pits = kkh_smoothstep(0.25f, 0.8f, radial_noise(noise, wander, 26.0f, 1.1f * radius, 5.0f)) *
                        kkh_smoothstep(0.3f, 0.05f, fabsf(out - frill - 0.15f));
     float shade = 1.0f + fibres + 0.35f * kkh_smoothstep(0.12f, 0.0f, fabsf(out - frill)) - 0.5f * pits;
     shade *= 1.0f - 0.3f * up; /* light from above crosses the cornea and falls on the lower half */
@@ -68,10 +70,11 @@ static float iris_shade(float radius, float turn, float up)
 }
 
 /* How red the white is: more towards its edge, and along veins. */
-static float blood_at(float radius, float turn)
+static float blood_at(const kkh_noise_tile *noise, float radius, float turn)
 {
-    const float wander = turn + 0.012f * radial_noise(turn, 14, 0.7f * radius, 6);
-    const float veins = kkh_smoothstep(0.14f, 0.0f, fabsf(radial_noise(wander, 30, 0.1f * radius, 7)));
+    const float wander = turn + 0.012f * radial_noise(noise, turn, 14.0f, 0.7f * radius, 6.0f);
+    const float veins =
+        kkh_smoothstep(0.14f, 0.0f, fabsf(radial_noise(noise, wander, 30.0f, 0.1f * radius, 7.0f)));
     return kkh_smoothstep(7.0f, 15.0f, radius) * (0.6f + 0.4f * veins);
 }
 
@@ -81,10 +84,10 @@ static kkh_vec3 white_of_eye(float blood, float y)
     return kkh_v3_scale(colour, kkh_lerp(1.0f, lid_shadow, kkh_smoothstep(-2.0f, 4.0f, y)));
 }
 
-static kkh_vec3 eye_colour(float radius, float turn, float y, float blood)
+static kkh_vec3 eye_colour(const kkh_noise_tile *noise, float radius, float turn, float y, float blood)
 {
-    const float white = kkh_smoothstep(IRIS_RADIUS - 0.2f, IRIS_RADIUS + 0.55f, radius);
-    const float iris = white < 1.0f ? iris_shade(radius, turn, y / IRIS_RADIUS) : 0.0f;
+    const float white = kkh_smoothstep(IRIS_RADIUS - 0.2f, IRIS_RADIUS + LIMBUS_WIDTH, radius);
+    const float iris = white < 1.0f ? iris_shade(noise, radius, turn, y / IRIS_RADIUS) : 0.0f;
     const kkh_vec3 grey = {iris, iris, iris};
     return white > 0.0f ? kkh_v3_lerp(grey, white_of_eye(blood, y), white * white) : grey;
 }
@@ -98,6 +101,8 @@ static kkh_status build_texture(kkh_arena *arena, const void *context, const voi
         return kkh_fail_memory(error);
     kkh_srgb_table table;
     kkh_srgb_table_fill(&table);
+    kkh_noise_tile noise;
+    kkh_noise_tile_fill(&noise, 1);
     const float step = 2.0f * TEXTURE_RADIUS / TEXTURE_SIZE;
     /* A texel's distance, angle and veins serve its mirror images in the other three quarters. */
     const int half = TEXTURE_SIZE / 2;
@@ -106,14 +111,19 @@ static kkh_status build_texture(kkh_arena *arena, const void *context, const voi
             const float x = ((float)column + 0.5f) * step;
             const float y = ((float)row + 0.5f) * step;
             const float radius = sqrtf(x * x + y * y);
-            const float turn = kkh_atan2(y, x) / (2.0f * KKH_PI);
-            const float blood = blood_at(radius, 1.0f + turn);
-            const float turns[4] = {1.0f + turn, 1.5f - turn, 2.0f - turn, 1.5f + turn};
-            for (int quarter = 0; quarter < 4; quarter++) {
-                const int texel = (quarter < 2 ? half - 1 - row : half + row) * TEXTURE_SIZE +
-                                  (quarter % 2 ? half - 1 - column : half + column);
-                kkh_put_srgb(&table, pixels + 4 * (size_t)texel,
-                             eye_colour(radius, turns[quarter], quarter < 2 ? y : -y, blood));
+            /* Only roughly the angle, which noise does not mind. */
+            const float turn = 0.25f * y / (x + y);
+            const float blood = blood_at(&noise, radius, 1.0f + turn);
+            for (int up = 0; up < 2; up++) {
+                uint8_t *left = pixels + 4 * (size_t)((up ? half - 1 - row : half + row) * TEXTURE_SIZE +
+                                                      half - 1 - column);
+                uint8_t *right = left + 4 * (size_t)(2 * column + 1);
+                const float round = up ? turn : -turn, height = up ? y : -y;
+                kkh_put_srgb(&table, right, eye_colour(&noise, radius, 2.0f + round, height, blood));
+                if (radius < IRIS_RADIUS + LIMBUS_WIDTH)
+                    kkh_put_srgb(&table, left, eye_colour(&noise, radius, 2.5f - round, height, blood));
+                else
+                    memcpy(left, right, 4);
             }
         }
     }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define DEFAULT_TRIANGLES 15000.0f
-#define THINNING 0.12f     /* radians to each side of a bald patch's edge */
+#define CAP_ROUGHNESS 0.8f
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
 static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
@@ -63,12 +63,13 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
-    kkh_hair_tint(&part->material, root, 1.05f / KKH_HAIR_BRIGHTNESS, cap->roughness, paint);
-    /* A bald patch is in the vertices' alpha, so that it needs no texture of its own. */
-    for (size_t i = 0; paint->first && cap->recession > 0.0f && i < part->vertex_count; i++) {
-        const float depth = kkh_receded_depth(cap->recession, kkh_chart_direction(kkh_cap_point(part, i)));
-        paint->colours[4 * i + 3] = kkh_unit_byte(kkh_smoothstep(-THINNING, THINNING, depth));
-    }
+    kkh_hair_tint(&part->material, root, 1.05f / KKH_HAIR_BRIGHTNESS, CAP_ROUGHNESS, paint);
+    /* Fades and bald patches are in the vertices' alpha, so that they need no textures of their own. */
+    if (!paint->first || (cap->style->recession == 0.0f && !kkh_style_is_clipped(cap->style)))
+        return;
+    for (size_t i = 0; i < part->vertex_count; i++)
+        paint->colours[4 * i + 3] =
+            kkh_unit_byte(kkh_cap_coverage(cap->style, kkh_chart_direction(kkh_cap_point(part, i))));
 }
 
 /* The material has the brighter of root and tip, and vertices dim it: their bytes could not tell dark
@@ -109,14 +110,10 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     paint->changes->colours_changed = true;
 }
 
-static kkh_material hair_material(const kkh_hair_textures *textures, kkh_alpha_mode mode, float roughness)
+static kkh_material hair_material(const kkh_image *colour, kkh_alpha_mode mode)
 {
-    return (kkh_material){.colour = {1.0f, 1.0f, 1.0f, 1.0f},
-                          .roughness = roughness,
-                          .alpha_mode = mode,
-                          .alpha_cutoff = 0.4f,
-                          .colour_image = &textures->colour,
-                          .normal_image = textures->normal.data ? &textures->normal : NULL};
+    return (kkh_material){
+        .colour = {1.0f, 1.0f, 1.0f, 1.0f}, .alpha_mode = mode, .alpha_cutoff = 0.4f, .colour_image = colour};
 }
 
 /* Hair on the head goes with the head, and hair that hangs goes more and more with the chest. */
@@ -230,25 +227,21 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
     return hair->shifts && skin_hair(parts->arena, hair);
 }
 
-static kkh_status give_materials(const kkh_wearer *wearer, float stretch, bool reparted, kkh_cap *cap,
-                                 kkh_hair_part *hair, kkh_error *error)
+static kkh_status give_materials(const kkh_wearer *wearer, kkh_cap *cap, kkh_hair_part *hair,
+                                 kkh_error *error)
 {
     const kkh_style *style = &hair->style;
     const bool distant = wearer->options->lod >= KKH_FIRST_DISTANT_LEVEL;
-    const kkh_hair_textures *cap_textures;
+    const kkh_image *scalp;
     const kkh_hair_textures *textures;
-    KKH_TRY(kkh_hair_textures_get(wearer->cache, style, stretch, distant, &textures, error));
-    /* A look's own parting is left to the cards, or each would need a texture. */
-    kkh_style drawn = *style;
-    drawn.parting = reparted ? 0.0f : style->parting;
-    KKH_TRY(kkh_cap_textures_get(wearer->cache, &drawn, &cap->head->hairline, distant, &cap_textures, error));
-    const bool sleek = style->tie_count > 0;
+    KKH_TRY(kkh_hair_textures_get(wearer->cache, style, distant, &textures, error));
+    KKH_TRY(kkh_cap_image_get(wearer->cache, style, &cap->head->hairline, distant, &scalp, error));
     cap->part.paint = paint_cap;
-    cap->recession = style->recession;
-    cap->roughness = sleek ? 0.52f : kkh_max(style->roughness, 0.6f);
-    cap->part.material = hair_material(cap_textures, KKH_ALPHA_BLEND, cap->roughness);
+    cap->style = style;
+    cap->part.material = hair_material(scalp, KKH_ALPHA_BLEND);
     hair->part.material = hair_material(
-        textures, kkh_pattern_is_rope(style->pattern) ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK, style->roughness);
+        &textures->colour, kkh_pattern_is_rope(style->pattern) ? KKH_ALPHA_OPAQUE : KKH_ALPHA_MASK);
+    hair->part.material.normal_image = textures->normal.data ? &textures->normal : NULL;
     hair->part.material.double_sided = hair->groom.double_sided;
     return KKH_OK;
 }
@@ -283,7 +276,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
         kkh_style_coarsen(&hair->style);
     if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, hatted ? cap : NULL))
         return kkh_fail_memory(error);
-    KKH_TRY(give_materials(wearer, stretch, numbers[KKH_ITEM_PARTING] != 0.0f, cap, hair, error));
+    KKH_TRY(give_materials(wearer, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));
     if (hair->part.index_count > 0)
         return kkh_parts_add(parts, &hair->part, error);

@@ -90,7 +90,7 @@ void kkh_canvas_line(const kkh_canvas *canvas, kkh_pen *pen, float x, float y)
                               ((uint64_t)(int32_t)(steep ? slope * edge : -edge) << 48);
     const kkh_texel ink = kkh_texel_of(pen->ink);
     const uint32_t opacity = (ink >> 16 & 0xFF) + (ink >> 23 & 1);
-    const uint64_t opaque_ink = spread(ink | 0x00FF0000u) << 8;
+    const uint64_t opaque_ink = spread(ink | KKH_TEXEL_OPAQUE) << 8;
 
     /* Every run is equally long, which keeps the inner loop predictable. At the clip's edge it slides
      * inwards, over texels that the stroke does not cover. */
@@ -186,17 +186,14 @@ bool kkh_canvas_normal_map(kkh_arena *arena, const kkh_canvas *canvas, const cha
 
 kkh_image kkh_canvas_finish(kkh_canvas *canvas, const char *name)
 {
-    uint8_t greys[256][4];
+    uint32_t greys[256];
     for (int shade = 0; shade < 256; shade++)
-        memset(greys[shade], kkh_unit_byte(kkh_linear_to_srgb((float)shade / 255.0f)), 4);
+        greys[shade] = kkh_unit_byte(kkh_linear_to_srgb((float)shade / 255.0f)) * 0x010101u;
     const size_t count = (size_t)canvas->width * canvas->height;
-    const kkh_texel *texels = canvas->texels;
-    uint8_t *pixels = (uint8_t *)canvas->texels;
-    for (size_t i = 0; i < count; i++) {
-        const kkh_texel texel = texels[i];
-        memcpy(pixels + 4 * i, greys[texel & 0xFF], 4);
-        pixels[4 * i + 3] = (uint8_t)(texel >> 16);
-    }
+    kkh_texel *texels = canvas->texels;
+    const uint8_t *pixels = (const uint8_t *)texels;
+    for (size_t i = 0; i < count; i++)
+        texels[i] = greys[texels[i] & 0xFF] | (texels[i] << 8 & 0xFF000000u);
     canvas->texels = NULL;
     kkh_image image = {
         .name = name, .width = canvas->width, .height = canvas->height, .data = pixels, .size = 4 * count};

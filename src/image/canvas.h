@@ -18,6 +18,8 @@ typedef struct kkh_ink {
 /* An ink in bytes, from the lowest: shade, right, alpha and up. One multiplication blends all four. */
 typedef uint32_t kkh_texel;
 
+#define KKH_TEXEL_OPAQUE 0x00FF0000u
+
 typedef struct kkh_canvas {
     uint32_t width, height;
     kkh_texel *texels;
@@ -76,19 +78,18 @@ static inline kkh_texel kkh_texel_of(kkh_ink ink)
            (uint32_t)kkh_unit_byte(ink.alpha) << 16 | (uint32_t)(int32_t)up << 24;
 }
 
-static inline float kkh_texel_shade(kkh_texel texel)
-{
-    return (float)(int32_t)(texel & 0xFF) * (1.0f / 255.0f);
-}
-
 static inline float kkh_texel_alpha(kkh_texel texel)
 {
     return (float)(int32_t)(texel >> 16 & 0xFF) * (1.0f / 255.0f);
 }
 
-static inline kkh_texel kkh_texel_with_alpha(kkh_texel texel, float alpha)
+/* Moves a texel towards another, by a coverage that is clamped from 0 to 1. */
+static inline kkh_texel kkh_texel_blend(kkh_texel under, kkh_texel over, float coverage)
 {
-    return (texel & 0xFF00FFFFu) | (uint32_t)kkh_unit_byte(alpha) << 16;
+    const uint32_t pair = 0x00FF00FFu, half = 0x00800080u;
+    const uint32_t taken = (uint32_t)(int32_t)(kkh_clamp(coverage, 0.0f, 1.0f) * 256.0f), kept = 256 - taken;
+    return (((under & pair) * kept + (over & pair) * taken + half) >> 8 & pair) |
+           (((under >> 8 & pair) * kept + (over >> 8 & pair) * taken + half) & ~pair);
 }
 
 #endif

@@ -1,5 +1,12 @@
 #include "image/noise.h"
 
+void kkh_noise_tile_fill(kkh_noise_tile *tile, uint32_t seed)
+{
+    for (uint32_t y = 0; y <= KKH_NOISE_TILE_SIDE; y++)
+        for (uint32_t x = 0; x <= KKH_NOISE_TILE_SIDE; x++)
+            tile->values[y][x] = kkh_white_noise(x % KKH_NOISE_TILE_SIDE, y % KKH_NOISE_TILE_SIDE, seed);
+}
+
 /* A whole coordinate as 21 bits. */
 static uint64_t key_bits(float whole)
 {

@@ -59,6 +59,31 @@ static inline float kkh_noise2(float x, float y, uint32_t x_period, uint32_t y_p
                     down.weight);
 }
 
+enum {
+    KKH_NOISE_TILE_SIDE = 64
+};
+
+/* Noise over a plane whose values are looked up, for textures that need it at every texel. */
+typedef struct kkh_noise_tile {
+    float values[KKH_NOISE_TILE_SIDE + 1][KKH_NOISE_TILE_SIDE + 1]; /* the last of each repeats the first */
+} kkh_noise_tile;
+
+void kkh_noise_tile_fill(kkh_noise_tile *tile, uint32_t seed);
+
+/* It repeats after KKH_NOISE_TILE_SIDE and is linear between values. Neither coordinate is negative. */
+static inline float kkh_noise_tile_at(const kkh_noise_tile *tile, float x, float y)
+{
+    KKH_ASSERT(x >= 0.0f && x < 1e9f && y >= 0.0f && y < 1e9f);
+    const int32_t column = (int32_t)x, row = (int32_t)y;
+    const float *upper =
+        &tile->values[(uint32_t)row % KKH_NOISE_TILE_SIDE][(uint32_t)column % KKH_NOISE_TILE_SIDE];
+    const float *lower =
+        &tile->values[(uint32_t)row % KKH_NOISE_TILE_SIDE + 1][(uint32_t)column % KKH_NOISE_TILE_SIDE];
+    const float across = x - (float)column;
+    return kkh_lerp(kkh_lerp(upper[0], upper[1], across), kkh_lerp(lower[0], lower[1], across),
+                    y - (float)row);
+}
+
 /* Through space, for any place. It does not repeat. */
 float kkh_noise3(kkh_vec3 place);
 

@@ -98,6 +98,7 @@ static void paint_skin(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     kkh_material *material = &paint->body_materials[skin];
     material->colour_image = own->colour_image;
     material->normal_image = own->normal_image ? own->normal_image : material->normal_image;
+    material->normal_scale = own->normal_image ? own->normal_scale : material->normal_scale;
     material->occlusion_image = own->occlusion_image;
     if (set_colour(material->colour, kkh_v3_at(own->colour, 0)))
         paint->changes->materials_changed = true;

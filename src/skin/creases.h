@@ -2,21 +2,16 @@
 #ifndef KKH_SKIN_CREASES_H
 #define KKH_SKIN_CREASES_H
 
-typedef enum kkh_skin_age {
-    KKH_SKIN_SMOOTH,
-    KKH_SKIN_LINED,
-    KKH_SKIN_AGES
-} kkh_skin_age;
-
 /* In millimetres. It bows to the left of its course, and fades out at both ends. */
 typedef struct kkh_crease {
     float from[2], to[2];
     float bow, half_width;
-    float depths[KKH_SKIN_AGES];
+    float shadow; /* in the colour, at every age */
+    float depth;  /* of its relief, at the age of 90 */
 } kkh_crease;
 
 enum {
-    KKH_FACE_CREASES = 28,
+    KKH_FACE_CREASES = 41,
     KKH_PALM_CREASES = 4
 };
 

@@ -3,12 +3,13 @@
 #define KKH_SKIN_SHADER_H
 
 #include "base/kernel.h"
+#include "skin/creases.h"
 #include "skin/textures.h"
 
 enum {
     KKH_GRAIN_SIDE = 128,
     KKH_MAX_FRAGMENTS = 256,
-    KKH_HEIGHT_STEPS = 64, /* of a height's byte, to a millimetre */
+    KKH_HEIGHT_STEPS = 48, /* of a height's byte, to a millimetre */
     KKH_LEVEL_HEIGHT = 191
 };
 
@@ -30,8 +31,8 @@ typedef struct kkh_skin_sheen {
 
 typedef struct kkh_skin_target {
     const kkh_skin_grain *grain; /* KKH_GRAIN_SIDE squared */
-    uint8_t *colours[KKH_SKIN_AGES];
-    uint8_t *heights[KKH_SKIN_AGES]; /* a byte a texel */
+    uint8_t *colours;
+    uint8_t *heights; /* a byte a texel, at the age of 90; or NULL */
     uint8_t *sheen;
 } kkh_skin_target;
 

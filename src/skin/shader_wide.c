@@ -2,6 +2,7 @@
 #include "skin/shader.h"
 
 #include "base/wide/maths.h"
+#include "geometry/box.h"
 #include "image/noise.h"
 
 #include <string.h>
@@ -11,30 +12,31 @@ static const kkh_vec3 melanin_tint = {0.72f, 0.62f, 0.54f};
 static const kkh_vec3 shadow_tint = {0.56f, 0.40f, 0.37f};
 static const kkh_vec3 lip_tint = {0.84f, 0.57f, 0.62f};
 
-static const struct {
-    float flecks, spots, pores;    /* weights of melanin */
-    float pore_depth, fleck_depth; /* of the relief */
-    float crease_depth;            /* a factor on the creases' relief, which leaves their colour alone */
-} ages[KKH_SKIN_AGES] = {{0.09f, 0.16f, 0.10f, 0.065f, 0.035f, 1.6f},
-                         {0.12f, 0.36f, 0.09f, 0.07f, 0.11f, 2.3f}};
+static const float fleck_melanin = 0.11f, spot_melanin = 0.2f, pore_melanin = 0.17f;
+/* Relief at the age of 90. Crepe is a net of fine lines, along the contours of the flecks. */
+static const float pore_depth = 0.17f, fleck_depth = 0.1f, crepe_depth = 0.12f, furrow_depth = 0.3f;
+static const float knuckle_depth = 2.5f; /* against the weight of its shadow */
 
-static const float blotches_on_body = 0.2f, blotches_on_head = 0.42f; /* weights of blood */
+static const float blotches_on_body = 0.2f, blotches_on_head = 0.5f; /* weights of blood */
 static const float crease_shadow = 0.85f, darkest_crease = 0.34f;
-static const float fleck_roughness = 0.06f;
+static const float fleck_roughness = 0.07f, pore_roughness = 0.07f;
+static const float crease_wander = 0.5f, forehead_wander = 1.3f;
+static const float neck_top = -110.0f, forehead_bottom = 25.0f;
 
 /* Which features a triangle may show, so that most skip all of them. */
 typedef struct features {
-    bool lips, nails, face, hand;
-    float bottom, top;
+    bool lips, nails, hand;
+    uint32_t crease_count; /* of the face's */
+    const kkh_crease *creases[KKH_FACE_CREASES];
 } features;
 
 typedef struct lanes {
     const kkh_skin_fragments *fragments;
     wide second, third; /* the corners' weights */
     wide3 colour;
-    wide plain;  /* 0 on lips and nails, which have no pores or spots */
-    wide relief; /* of the lips */
-    wide depths[KKH_SKIN_AGES];
+    wide plain;         /* 0 on lips and nails, which have no pores or spots */
+    wide relief;        /* of the lips */
+    wide shadow, depth; /* of creases */
 } lanes;
 
 WIDE_INLINE wide interpolate(const lanes *it, float first, float second, float third)
@@ -73,24 +75,22 @@ static void add_crease(lanes *it, const kkh_crease *crease, const wide *place, c
     const wide depth =
         wide_mul(wide_mul(*strength, swell),
                  groove(wide_sub(aside, wide_times(swell, crease->bow)), 1.4f * crease->half_width));
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
-        it->depths[age] = wide_add(it->depths[age], wide_times(depth, crease->depths[age]));
+    it->shadow = wide_add(it->shadow, wide_times(depth, crease->shadow));
+    it->depth = wide_add(it->depth, wide_times(depth, crease->depth));
 }
 
 /* No crease is straight or of one depth, and the two sides differ. */
 static void add_face_creases(lanes *it, const features *shown, const wide *wander)
 {
     const wide y = COORD(it, at.y);
-    const wide across = wide_if_less(y, wide_splat(-110.0f), wide_abs(COORD(it, at.x)), COORD(it, across));
-    const wide rise = wide_if_less(wide_splat(25.0f), y, wide_splat(1.3f), wide_splat(0.5f));
-    const wide place[2] = {wide_add(across, wide_times(*wander, 0.5f)), wide_add(y, wide_mul(*wander, rise))};
+    const wide across = wide_if_less(y, wide_splat(neck_top), wide_abs(COORD(it, at.x)), COORD(it, across));
+    const wide rise =
+        wide_if_less(wide_splat(forehead_bottom), y, wide_splat(forehead_wander), wide_splat(crease_wander));
+    const wide place[2] = {wide_add(across, wide_times(*wander, crease_wander)),
+                           wide_add(y, wide_mul(*wander, rise))};
     const wide strength = wide_mix(1.0f, 1.3f, *wander);
-    for (const kkh_crease *each = kkh_face_creases; each < kkh_face_creases + KKH_FACE_CREASES; each++) {
-        const float reach = fabsf(each->bow) + 2.0f * each->half_width + 1.3f;
-        if (shown->top > kkh_min(each->from[1], each->to[1]) - reach &&
-            shown->bottom < kkh_max(each->from[1], each->to[1]) + reach)
-            add_crease(it, each, place, &strength);
-    }
+    for (size_t at = 0; at < shown->crease_count; at++)
+        add_crease(it, shown->creases[at], place, &strength);
 }
 
 /* A finger has one sharp crease inside each joint, and several shallow ones over it. */
@@ -107,10 +107,9 @@ static void add_hand_creases(lanes *it)
         wide_sub(off, wide_times(wide_round(wide_times(off, 1.0f / ripple_spacing)), ripple_spacing));
     const wide over = wide_mul(wide_times(groove(ripple, 2.0f), 0.22f), wide_smoothstep(8.0f, 1.0f, off));
     const wide depth = wide_add(over, wide_mul(wide_sub(wide_times(groove(off, 2.8f), 0.45f), over), palm));
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
-        it->depths[age] =
-            wide_if_less(wide_splat(KKH_KNUCKLE_REACH), along,
-                         wide_times(depth, age == KKH_SKIN_LINED ? 1.5f : 1.0f), it->depths[age]);
+    it->shadow = wide_if_less(wide_splat(KKH_KNUCKLE_REACH), along, depth, it->shadow);
+    it->depth =
+        wide_if_less(wide_splat(KKH_KNUCKLE_REACH), along, wide_times(depth, knuckle_depth), it->depth);
 }
 
 /* The furrows fan out from the middle of the mouth. */
@@ -132,7 +131,7 @@ static void add_lips(lanes *it)
     const wide furrow = wide_load(furrows);
     it->colour = stain(it->colour, lip_tint, wide_mul(lip, wide_mix(1.0f, 0.84f, furrow)));
     it->colour = stain(it->colour, shadow_tint, wide_smoothstep(3.4f, 1.2f, ring));
-    it->relief = wide_times(furrow, 0.07f);
+    it->relief = wide_times(furrow, furrow_depth);
     it->plain = wide_mix(1.0f, 0.0f, lip);
 }
 
@@ -183,7 +182,8 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
                 wide3_splat(kkh_v3(KKH_PLAIN_SKIN, KKH_PLAIN_SKIN, KKH_PLAIN_SKIN)),
                 wide_splat(1.0f),
                 zero,
-                {zero, zero}};
+                zero,
+                zero};
     const wide4 grain = wide4_gather(&target->grain->blotch, fragments->grains + first, 4);
     const wide fleck = grain.xyz.y;
     const wide on_head = wide_smoothstep(-170.0f, -110.0f, COORD(&it, at.y));
@@ -195,57 +195,68 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
         add_lips(&it);
     else if (shown->nails)
         add_nails(&it);
-    if (shown->face)
+    if (shown->crease_count > 0)
         add_face_creases(&it, shown, &grain.w);
     else if (shown->hand)
         add_hand_creases(&it);
     const wide spots = wide_mul(wide_smoothstep(0.45f, 0.95f, fleck), wide_mix(0.4f, 1.0f, on_head));
-    const wide pores = wide_mul(on_head, grain.xyz.z);
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
-        const wide melanin =
-            wide_add(wide_add(wide_times(fleck, ages[age].flecks), wide_times(spots, ages[age].spots)),
-                     wide_times(pores, ages[age].pores));
-        const wide3 colour =
-            stain(stain(it.colour, melanin_tint, wide_mul(it.plain, melanin)), shadow_tint,
-                  wide_min(wide_times(it.depths[age], crease_shadow), wide_splat(darkest_crease)));
-        put_opaque(target->colours[age], texels, count,
-                   pack_bytes(srgb_byte(colour.x), srgb_byte(colour.y), srgb_byte(colour.z)));
-        uint8_t *heights = target->heights[age];
-        if (!heights)
-            continue;
+    const wide pores = wide_mul(wide_mix(0.3f, 1.0f, on_head), grain.xyz.z);
+    const wide melanin = wide_add(wide_add(wide_times(fleck, fleck_melanin), wide_times(spots, spot_melanin)),
+                                  wide_times(pores, pore_melanin));
+    const wide3 colour = stain(stain(it.colour, melanin_tint, wide_mul(it.plain, melanin)), shadow_tint,
+                               wide_min(wide_times(it.shadow, crease_shadow), wide_splat(darkest_crease)));
+    put_opaque(target->colours, texels, count,
+               pack_bytes(srgb_byte(colour.x), srgb_byte(colour.y), srgb_byte(colour.z)));
+    if (target->heights) {
         const wide bumps =
-            wide_add(wide_times(pores, ages[age].pore_depth), wide_times(fleck, ages[age].fleck_depth));
-        const wide height = wide_add(wide_sub(it.relief, wide_times(it.depths[age], ages[age].crease_depth)),
-                                     wide_mul(it.plain, bumps));
+            wide_add(wide_sub(wide_times(fleck, fleck_depth), wide_times(pores, pore_depth)),
+                     wide_times(wide_min(wide_abs(fleck), wide_splat(0.25f)), 4.0f * crepe_depth));
+        const wide height = wide_add(wide_sub(it.relief, it.depth), wide_mul(it.plain, bumps));
+        const float level = KKH_LEVEL_HEIGHT + 0.5f;
         float bytes[WIDE];
-        wide_store(bytes, wide_clamp(wide_mix(KKH_LEVEL_HEIGHT + 0.5f,
-                                              KKH_LEVEL_HEIGHT + 0.5f + KKH_HEIGHT_STEPS, height),
-                                     0.0f, 255.0f));
+        wide_store(bytes, wide_clamp(wide_mix(level, level + KKH_HEIGHT_STEPS, height), 0.0f, 255.0f));
         for (size_t lane = 0; lane < count; lane++)
-            heights[texels[lane]] = (uint8_t)bytes[lane];
+            target->heights[texels[lane]] = (uint8_t)bytes[lane];
     }
     const kkh_skin_sheen *sheens = fragments->sheens;
     const wide occlusion = interpolate(&it, sheens[0].occlusion, sheens[1].occlusion, sheens[2].occlusion);
-    const wide roughness =
-        wide_add(interpolate(&it, sheens[0].roughness, sheens[1].roughness, sheens[2].roughness),
-                 wide_mul(it.plain, wide_times(fleck, fleck_roughness)));
+    const wide roughness = wide_add(
+        interpolate(&it, sheens[0].roughness, sheens[1].roughness, sheens[2].roughness),
+        wide_mul(it.plain, wide_add(wide_times(fleck, fleck_roughness), wide_times(pores, pore_roughness))));
     put_opaque(target->sheen, fragments->sheen_texels + first, count,
                pack_bytes(unit_byte(occlusion), unit_byte(roughness), zero));
+}
+
+/* `low` and `high` bound a triangle, by the coordinates of creases. */
+static void list_creases(kkh_vec3 low, kkh_vec3 high, features *shown)
+{
+    for (const kkh_crease *each = kkh_face_creases; each < kkh_face_creases + KKH_FACE_CREASES; each++) {
+        const float reach = fabsf(each->bow) + 1.4f * each->half_width + forehead_wander;
+        shown->creases[shown->crease_count] = each;
+        shown->crease_count += (uint32_t)((high.y > kkh_min(each->from[1], each->to[1]) - reach) &
+                                          (low.y < kkh_max(each->from[1], each->to[1]) + reach) &
+                                          (high.x > kkh_min(each->from[0], each->to[0]) - reach) &
+                                          (low.x < kkh_max(each->from[0], each->to[0]) + reach));
+    }
 }
 
 static void shade(const kkh_skin_target *target, kkh_skin_fragments *fragments)
 {
     KKH_ASSERT(fragments->count <= KKH_MAX_FRAGMENTS);
-    features shown = {.bottom = INFINITY, .top = -INFINITY};
+    features shown;
+    shown.lips = shown.nails = shown.hand = false;
+    shown.crease_count = 0;
+    kkh_box box = KKH_BOX_EMPTY;
     for (size_t corner = 0; corner < 3; corner++) {
         const kkh_skin_coords *coords = fragments->corners[corner];
         shown.lips |= coords->lip_ring < 9.0f;
         shown.nails |= coords->nail_ring < KKH_NAIL_RINGS;
-        shown.face |= coords->at.y > -160.0f && coords->at.z > -75.0f && coords->across < 85.0f;
         shown.hand |= coords->knuckles[1] > KKH_KNUCKLE_REACH || coords->palm > 0.1f;
-        shown.bottom = kkh_min(shown.bottom, coords->at.y);
-        shown.top = kkh_max(shown.top, coords->at.y);
+        kkh_box_add(&box, kkh_v3(coords->at.y < neck_top ? fabsf(coords->at.x) : coords->across, coords->at.y,
+                                 coords->at.z));
     }
+    if (box.high.y > -160.0f && box.high.z > -75.0f && box.low.x < 85.0f)
+        list_creases(box.low, box.high, &shown);
     memset(fragments->grains + fragments->count, 0, WIDE * sizeof *fragments->grains);
     wide_store(fragments->weights[0] + fragments->count, wide_splat(0.0f));
     wide_store(fragments->weights[1] + fragments->count, wide_splat(0.0f));

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "geometry/simplify.h"
 #include "image/colour.h"
+#include "look/limits.h"
 #include "pack/pack.h"
 #include "skin/marks/marks.h"
 #include "skin/palette.h"
@@ -14,15 +15,14 @@
 
 /* Long triangles would smear thin lines of pigment over the face, so lower levels fade those out. */
 static const float blurs[KKH_LEVELS] = {0.0f, 0.1f, 0.6f, 1.0f};
-/* Lines come first as shading, and later as relief. Between these steps the pigments age day by day. */
-static const float lined_from_years = 44.0f, furrowed_from_years = 68.0f;
+/* The scale of the normal map rises from the first to KKH_OLDEST_RELIEF, slowly at first. */
+static const float youngest_relief = 0.7f, smooth_until_years = 16.0f;
 static const float tongue_colour[3] = {0.70f, 0.37f, 0.38f}; /* sRGB */
 static const float tongue_roughness = 0.42f;
 
 typedef struct skin_part {
     kkh_part part;
     const kkh_pigment_map *map;
-    const kkh_skin_textures *textures;
     const kkh_parts *parts;
     uint32_t *mixed; /* the colour of each shade, and then of each mix */
     kkh_complexion painted;
@@ -124,9 +124,11 @@ static uint32_t level_drawn(const skin_part *skin, const kkh_wearer *wearer)
     return level;
 }
 
-static kkh_skin_age age_of(const skin_part *skin, float lined_from)
+static float relief_at(float years)
 {
-    return skin->painted.years < lined_from ? KKH_SKIN_SMOOTH : KKH_SKIN_LINED;
+    const float aged =
+        kkh_clamp((years - smooth_until_years) / (KKH_OLDEST_YEARS - smooth_until_years), 0.0f, 1.0f);
+    return kkh_lerp(youngest_relief, KKH_OLDEST_RELIEF, aged * aged);
 }
 
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
@@ -135,22 +137,17 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const bool washes_changed = kkh_washes_update(&skin->washes, look);
     if (!kkh_complexion_update(&skin->painted, look, paint) && !washes_changed)
         return;
-    const kkh_image *image = &skin->textures->colours[age_of(skin, lined_from_years)];
-    const kkh_image *normals = &skin->textures->normals[age_of(skin, furrowed_from_years)];
-    normals = normals->data ? normals : NULL;
-    const bool swaps_images = part->material.colour_image != image || part->material.normal_image != normals;
+    const float relief = part->material.normal_image ? relief_at(skin->painted.years) : 0.0f;
     const kkh_vec3 colour = colour_mixes(skin, level_drawn(skin, wearer));
     kkh_material *material = &paint->body_materials[KKH_GROUP_SKIN];
     kkh_changes *changes = paint->changes;
     changes->colours_changed |=
         write_colours(skin, wearer->body->vertex_count, paint->body_colours) || washes_changed;
     paint_washes(&skin->washes, colour, paint->body_colours);
-    changes->images_changed |= swaps_images;
-    changes->materials_changed |=
-        swaps_images || kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
+    changes->materials_changed |= relief != part->material.normal_scale ||
+                                  kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
     kkh_v3_put(part->material.colour, 0, colour);
-    part->material.colour_image = image;
-    part->material.normal_image = normals;
+    part->material.normal_scale = relief;
     *material = part->material;
     paint->body_materials[KKH_GROUP_TONGUE] = kkh_plain_material(tongue_colour, tongue_roughness);
 }
@@ -164,14 +161,17 @@ kkh_status kkh_add_skin(const kkh_marked_skin *marked, const kkh_look *look, kkh
     if (!skin)
         return kkh_fail_memory(error);
     KKH_TRY(kkh_pigment_map_get(wearer->cache, survey, &skin->map, error));
-    KKH_TRY(kkh_skin_textures_get(wearer, survey, &skin->textures, error));
+    const kkh_skin_textures *textures = NULL;
+    KKH_TRY(kkh_skin_textures_get(wearer, survey, &textures, error));
     skin->parts = parts;
     skin->part = (kkh_part){.name = "complexion",
                             .material = {.colour = {1.0f, 1.0f, 1.0f, 1.0f},
                                          .roughness = 1.0f,
                                          .alpha_cutoff = 0.5f,
-                                         .metallic_roughness_image = &skin->textures->sheen,
-                                         .occlusion_image = &skin->textures->sheen},
+                                         .colour_image = &textures->colour,
+                                         .normal_image = textures->normal.data ? &textures->normal : NULL,
+                                         .metallic_roughness_image = &textures->sheen,
+                                         .occlusion_image = &textures->sheen},
                             .paint = paint};
     skin->mixed = KKH_NEW_RAW(parts->arena, uint32_t, KKH_SHADES + (size_t)skin->map->mix_count);
     KKH_TRY(skin->mixed ? kkh_parts_add(parts, &skin->part, error) : kkh_fail_memory(error));

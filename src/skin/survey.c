@@ -30,6 +30,7 @@ typedef struct surveyor {
     kkh_skin_coords *coords;
     node *nodes;
     uint8_t *rings;
+    uint32_t *reached; /* the queue of a search */
 } surveyor;
 
 uint32_t kkh_group_vertices(const kkh_pack *pack, const char *name, uint32_t *vertices, uint32_t most)
@@ -39,9 +40,9 @@ uint32_t kkh_group_vertices(const kkh_pack *pack, const char *name, uint32_t *ve
     for (uint32_t group = 0; group < pack->group_count; group++)
         if (strcmp(pack->group_names[group], name) == 0)
             kkh_bit_set(groups, group);
-    for (size_t corner = 0; corner < 4 * (size_t)pack->face_count; corner++)
-        if (kkh_bit_test(groups, pack->face_groups[corner / 4]))
-            kkh_bit_set(members, pack->face_vertices[corner]);
+    for (size_t face = 0; face < pack->face_count; face++)
+        for (size_t corner = 0; corner < 4 && kkh_bit_test(groups, pack->face_groups[face]); corner++)
+            kkh_bit_set(members, pack->face_vertices[4 * face + corner]);
     uint32_t count = 0;
     KKH_EACH_BIT (vertex, members, pack->info.vertex_count)
         if (count < most)
@@ -73,11 +74,14 @@ static kkh_vec3 group_centre(const kkh_wearer *wearer, const char *name)
 /* The skin is closed, so the edges that leave a vertex reach each of its neighbours once. */
 static void link_nodes(const kkh_pack *pack, node *nodes)
 {
-    for (uint32_t corner = 0; corner < 4 * pack->face_count; corner++) {
-        node *from = &nodes[pack->face_vertices[corner]];
-        if (kkh_pack_face_kind(pack, corner / 4) == KKH_GROUP_SKIN && from->count < MOST_NEIGHBOURS)
-            from->neighbours[from->count++] =
-                (uint16_t)pack->face_vertices[corner / 4 * 4 + (corner + 1) % 4];
+    for (uint32_t face = 0; face < pack->face_count; face++) {
+        const size_t first = 4 * (size_t)face,
+                     sides = kkh_pack_face_kind(pack, face) == KKH_GROUP_SKIN ? 4 : 0;
+        for (size_t side = 0; side < sides; side++) {
+            node *from = &nodes[pack->face_vertices[first + side]];
+            if (from->count < MOST_NEIGHBOURS)
+                from->neighbours[from->count++] = (uint16_t)pack->face_vertices[first + (side + 1) % 4];
+        }
     }
 }
 
@@ -98,15 +102,32 @@ static void seed_lining(const surveyor *work, const uint32_t *islands, kkh_vec3 
             work->rings[survey->body->source_vertex[vertex]] = 0;
 }
 
+/* Searches outwards from the `count` vertices that are queued, whose ring is 0, and numbers the rings up to
+ * `last`. Returns how many it has then reached. */
+static size_t walk(const surveyor *work, size_t count, uint8_t last)
+{
+    uint32_t *reached = work->reached;
+    for (size_t next = 0; next < count && work->rings[reached[next]] < last; next++) {
+        const node *from = &work->nodes[reached[next]];
+        for (size_t at = 0; at < from->count; at++) {
+            if (work->rings[from->neighbours[at]] != KKH_FAR_RING)
+                continue;
+            work->rings[from->neighbours[at]] = (uint8_t)(work->rings[reached[next]] + 1);
+            reached[count++] = from->neighbours[at];
+        }
+    }
+    return count;
+}
+
 /* Counts edges out from the vertices whose ring is 0 into a field of the coords, and clears the rings. */
 static void spread_rings(const surveyor *work, size_t field)
 {
     const uint32_t count = work->survey->pack->info.vertex_count;
-    for (int ring = 1; ring < KKH_FAR_RING; ring++)
-        for (uint32_t vertex = 0; vertex < count; vertex++)
-            for (size_t at = 0; work->rings[vertex] == ring - 1 && at < work->nodes[vertex].count; at++)
-                if (work->rings[work->nodes[vertex].neighbours[at]] > ring)
-                    work->rings[work->nodes[vertex].neighbours[at]] = (uint8_t)ring;
+    size_t seeds = 0;
+    for (uint32_t vertex = 0; vertex < count; vertex++)
+        if (work->rings[vertex] == 0)
+            work->reached[seeds++] = vertex;
+    (void)walk(work, seeds, KKH_FAR_RING - 1);
     for (uint32_t vertex = 0; vertex < count; vertex++)
         memcpy((char *)&work->coords[vertex] + field, &(float){work->rings[vertex]}, sizeof(float));
     memset(work->rings, KKH_FAR_RING, count);
@@ -122,21 +143,11 @@ static bool is_nail_corner(const surveyor *work, size_t vertex)
 }
 
 /* Lists the vertices within NAIL_STEPS edges, and leaves their distances in the rings. */
-static size_t walk_from(const surveyor *work, uint32_t start, uint32_t *reached)
+static size_t walk_from(const surveyor *work, uint32_t start)
 {
-    size_t count = 1;
-    reached[0] = start;
+    work->reached[0] = start;
     work->rings[start] = 0;
-    for (size_t next = 0; next < count && work->rings[reached[next]] < NAIL_STEPS; next++) {
-        const node *from = &work->nodes[reached[next]];
-        for (size_t at = 0; at < from->count; at++) {
-            if (work->rings[from->neighbours[at]] != KKH_FAR_RING)
-                continue;
-            work->rings[from->neighbours[at]] = (uint8_t)(work->rings[reached[next]] + 1);
-            reached[count++] = from->neighbours[at];
-        }
-    }
-    return count;
+    return walk(work, 1, NAIL_STEPS);
 }
 
 /* A nail is a grid of quads whose four corners have three edges each. The sum of the distances to those is
@@ -145,7 +156,7 @@ static bool seed_nails(const surveyor *work)
 {
     const kkh_skin_survey *survey = work->survey;
     const uint32_t count = survey->pack->info.vertex_count;
-    uint32_t *reached = KKH_NEW_RAW(work->scratch, uint32_t, count);
+    const uint32_t *reached = work->reached;
     uint32_t *nearness = KKH_NEW(work->scratch, uint32_t, count);
     uint32_t *of_corners = KKH_NEW(work->scratch, uint32_t, count);
     if (work->scratch->failed)
@@ -153,8 +164,7 @@ static bool seed_nails(const surveyor *work)
     for (int pass = 0; pass < 2; pass++) {
         for (const uint32_t *vertex = survey->skin; vertex < survey->skin + survey->skin_count; vertex++) {
             const uint32_t corner = survey->body->source_vertex[*vertex];
-            for (size_t at = is_nail_corner(work, *vertex) ? walk_from(work, corner, reached) : 0;
-                 at-- > 0;) {
+            for (size_t at = is_nail_corner(work, *vertex) ? walk_from(work, corner) : 0; at-- > 0;) {
                 if (pass == 0)
                     nearness[reached[at]] += NAIL_STEPS - (uint32_t)work->rings[reached[at]];
                 else
@@ -171,10 +181,10 @@ static bool seed_nails(const surveyor *work)
 
 static void smooth(const surveyor *work, const kkh_vec3 *from, kkh_vec3 *to)
 {
-    const kkh_skin_survey *survey = work->survey;
-    for (uint32_t at = 0; at < survey->skin_count; at++) {
-        const uint32_t vertex = survey->body->source_vertex[survey->skin[at]];
+    for (uint32_t vertex = 0, count = work->survey->pack->info.vertex_count; vertex < count; vertex++) {
         const node *around = &work->nodes[vertex];
+        if (around->count == 0)
+            continue;
         kkh_vec3 sum = from[vertex];
         for (size_t next = 0; next < around->count; next++)
             sum = kkh_v3_add(sum, from[around->neighbours[next]]);
@@ -241,7 +251,8 @@ static bool fill_survey(kkh_arena *arena, kkh_arena *scratch, kkh_skin_survey *s
     surveyor work = {.scratch = scratch, .survey = survey, .coords = KKH_NEW(arena, kkh_skin_coords, count)};
     work.nodes = KKH_NEW(scratch, node, count);
     work.rings = KKH_NEW(scratch, uint8_t, count);
-    if (!skin || !work.coords || !work.nodes || !work.rings)
+    work.reached = KKH_NEW_RAW(scratch, uint32_t, count);
+    if (!skin || !work.coords || scratch->failed)
         return false;
     survey->skin = skin;
     survey->coords = work.coords;

@@ -11,15 +11,14 @@
 enum {
     FULL_SIDE = 1024, /* a texel is 0.8 mm on the face */
     WIDEST_TRIANGLE = 128,
-    BLEED = 3,     /* texels around each UV island */
-    STEEPEST = 100 /* of a normal's bytes, from 128 */
+    BLEED = 3 /* texels around each UV island */
 };
 
 static const float plain_top = -170.0f; /* millimetres from the eyes */
 static const float faintest_hollow = 0.06f;
 
 /* Roughness. */
-static const float dry_skin = 0.61f, oil = -0.15f, hollows = 0.3f;
+static const float dry_skin = 0.56f, oil = -0.14f, hollows = 0.3f;
 static const float lips = 0.36f, nails = 0.30f, mouth_lining = 0.9f;
 
 /* The nose, forehead and cheeks. */
@@ -42,29 +41,54 @@ typedef struct rasteriser {
     kkh_skin_fragments fragments;
 } rasteriser;
 
-/* From -1 to 1. */
-static inline float tiled_noise(int x, int y, uint32_t bumps, uint32_t seed)
+/* Value noise from -1 to 1, with so many bumps along a side of the tile. */
+typedef struct grain_octave {
+    uint32_t bumps;
+    float blotch, fleck, wander; /* its weights */
+} grain_octave;
+
+enum {
+    MOST_BUMPS = 47
+};
+
+static const grain_octave octaves[] = {
+    {9, 0.6f, 0.0f, 1.0f}, {23, 0.45f, 0.0f, 0.0f}, {29, 0.0f, 0.5f, 0.0f}, {MOST_BUMPS, 0.0f, 0.6f, 0.0f}};
+
+static void add_octave(kkh_skin_grain *grain, const grain_octave *octave)
 {
-    const float scale = (float)bumps / KKH_GRAIN_SIDE;
-    return 2.0f * kkh_noise2((float)x * scale, (float)y * scale, bumps, bumps, seed) - 1.0f;
+    const uint32_t bumps = octave->bumps;
+    kkh_noise_span spans[KKH_GRAIN_SIDE];
+    for (size_t at = 0; at < KKH_GRAIN_SIDE; at++)
+        spans[at] = kkh_noise_span_at((float)at * (float)bumps / KKH_GRAIN_SIDE, bumps);
+    for (const kkh_noise_span *down = spans; down < spans + KKH_GRAIN_SIDE; down++) {
+        float row[MOST_BUMPS];
+        for (uint32_t x = 0; x < bumps; x++)
+            row[x] = 2.0f * kkh_lerp(kkh_white_noise(x, down->before, bumps),
+                                     kkh_white_noise(x, down->after, bumps), down->weight) -
+                     1.0f;
+        for (const kkh_noise_span *across = spans; across < spans + KKH_GRAIN_SIDE; across++, grain++) {
+            const float value = kkh_lerp(row[across->before], row[across->after], across->weight);
+            grain->blotch += octave->blotch * value;
+            grain->fleck += octave->fleck * value;
+            grain->wander += octave->wander * value;
+        }
+    }
 }
 
 static void fill_grain(kkh_skin_grain *grain)
 {
     kkh_random random = {1};
-    for (int y = 0; y < KKH_GRAIN_SIDE; y++) {
-        for (int x = 0; x < KKH_GRAIN_SIDE; x++, grain++) {
-            grain->wander = tiled_noise(x, y, 9, 1);
-            grain->blotch = 0.6f * grain->wander + 0.45f * tiled_noise(x, y, 23, 2);
-            grain->fleck = 0.6f * tiled_noise(x, y, 47, 3) + 0.5f * tiled_noise(x, y, 29, 4);
-            grain->pore = 0.5f * kkh_random_bell(&random);
-        }
-    }
+    for (size_t at = 0; at < (size_t)KKH_GRAIN_SIDE * KKH_GRAIN_SIDE; at++)
+        grain[at] = (kkh_skin_grain){.pore = 0.5f * kkh_random_bell(&random)};
+    for (size_t at = 0; at < KKH_COUNT_OF(octaves); at++)
+        add_octave(grain, &octaves[at]);
 }
 
 static kkh_skin_sheen sheen_at(const kkh_skin_coords *coords)
 {
-    const float oily = kkh_patches_weight(coords->at, oily_patches, KKH_COUNT_OF(oily_patches));
+    const float oily = coords->at.y > plain_top
+                           ? kkh_patches_weight(coords->at, oily_patches, KKH_COUNT_OF(oily_patches))
+                           : 0.0f;
     const float lining = kkh_smoothstep(2.5f, 0.5f, coords->lip_ring);
     float roughness = dry_skin + oil * oily + hollows * coords->hollow;
     roughness = kkh_lerp(roughness, lips, kkh_lip_weight(coords->at.x, coords->lip_ring));
@@ -134,11 +158,9 @@ static void fill_background(rasteriser *work)
     }
     memset((void *)fragments->corners, 0, sizeof fragments->corners);
     repeat_tile(target->sheen, 4, side / 2, KKH_GRAIN_SIDE / 2);
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
-        repeat_tile(target->colours[age], 4, side, KKH_GRAIN_SIDE);
-        if (target->heights[age])
-            repeat_tile(target->heights[age], 1, side, KKH_GRAIN_SIDE);
-    }
+    repeat_tile(target->colours, 4, side, KKH_GRAIN_SIDE);
+    if (target->heights)
+        repeat_tile(target->heights, 1, side, KKH_GRAIN_SIDE);
 }
 
 static void fill_triangle(rasteriser *work, const uint32_t *corners)
@@ -192,8 +214,7 @@ static void copy_texel(const rasteriser *work, uint32_t from, uint32_t to)
 {
     const kkh_skin_target *target = &work->target;
     const uint32_t side = work->side;
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++)
-        memcpy(target->colours[age] + 4 * (size_t)to, target->colours[age] + 4 * (size_t)from, 4);
+    memcpy(target->colours + 4 * (size_t)to, target->colours + 4 * (size_t)from, 4);
     memmove(target->sheen + 4 * (size_t)sheen_texel(side, to % side, to / side),
             target->sheen + 4 * (size_t)sheen_texel(side, from % side, from / side), 4);
 }
@@ -229,10 +250,11 @@ static void bleed(const rasteriser *work)
     }
 }
 
+/* From a rise in heights over two texels: 128 / (1.6 mm x KKH_HEIGHT_STEPS x KKH_OLDEST_RELIEF) is 13 / 64.
+ */
 static uint8_t slope_byte(int16_t rise)
 {
-    const int16_t slope = (int16_t)(rise + rise / 4);
-    return (uint8_t)(128 + (slope < -STEEPEST ? -STEEPEST : slope > STEEPEST ? STEEPEST : slope));
+    return (uint8_t)((uint16_t)(13 * rise + 128 * 64 + 32) >> 6);
 }
 
 /* The slopes are gentle, so a normal's z is all but 1. */
@@ -261,28 +283,20 @@ static uint8_t *take_image(uint8_t **block, const char *name, uint32_t side, kkh
 static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_request *request,
                           kkh_skin_textures *textures)
 {
-    static const char *const names[KKH_SKIN_AGES][2] = {{"skin", "skin normals"},
-                                                        {"lined skin", "lined skin normals"}};
     const kkh_skin_survey *survey = request->survey;
     const uint32_t side = request->distant ? FULL_SIDE / 2 : FULL_SIDE;
     const size_t area = (size_t)side * side;
     kkh_skin_grain *grain = KKH_NEW_RAW(scratch, kkh_skin_grain, (size_t)KKH_GRAIN_SIDE * KKH_GRAIN_SIDE);
     rasteriser work = {.request = request, .side = side, .target.grain = grain};
-    uint8_t *normals[KKH_SKIN_AGES] = {NULL};
-    const size_t relief_count = request->distant ? 0 : KKH_SKIN_AGES;
-    uint8_t *pixels = kkh_arena_large(arena, 4 * area * (KKH_SKIN_AGES + relief_count) + area);
+    const size_t relief_count = request->distant ? 0 : 1;
+    uint8_t *pixels = kkh_arena_large(arena, 4 * area * (1 + relief_count) + area);
     work.covered = kkh_arena_large(scratch, area * (1 + relief_count));
     work.sheens = KKH_NEW_RAW(scratch, kkh_skin_sheen, survey->pack->info.vertex_count);
     if (!pixels || !work.covered || scratch->failed)
         return false;
     memset(work.covered, 0, area);
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
-        work.target.colours[age] = take_image(&pixels, names[age][0], side, &textures->colours[age]);
-        if (request->distant)
-            continue;
-        normals[age] = take_image(&pixels, names[age][1], side, &textures->normals[age]);
-        work.target.heights[age] = work.covered + (1 + age) * area;
-    }
+    work.target.colours = take_image(&pixels, "skin", side, &textures->colour);
+    work.target.heights = request->distant ? NULL : work.covered + area;
     work.target.sheen = take_image(&pixels, "skin sheen", side / 2, &textures->sheen);
     fill_grain(grain);
     for (uint32_t vertex = 0; vertex < survey->pack->info.vertex_count; vertex++)
@@ -292,12 +306,11 @@ static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_re
         fill_triangle(&work, survey->body->indices + index);
     bleed(&work);
     kkh_image_finish(&textures->sheen);
-    for (size_t age = 0; age < KKH_SKIN_AGES; age++) {
-        kkh_image_finish(&textures->colours[age]);
-        if (!normals[age] || !work.target.heights[age])
-            continue;
-        write_normals(work.target.heights[age], side, normals[age]);
-        kkh_image_finish(&textures->normals[age]);
+    kkh_image_finish(&textures->colour);
+    if (work.target.heights) {
+        write_normals(work.target.heights, side,
+                      take_image(&pixels, "skin normals", side, &textures->normal));
+        kkh_image_finish(&textures->normal);
     }
     return true;
 }

@@ -3,15 +3,17 @@
 #ifndef KKH_SKIN_TEXTURES_H
 #define KKH_SKIN_TEXTURES_H
 
-#include "skin/creases.h"
 #include "skin/survey.h"
 
 #define KKH_PLAIN_SKIN 0.92f /* the colour textures' mean on plain skin, in linear light */
 
+/* The normal map has the relief of a face of 90 at this fraction of its depth, which is about that of 30. */
+#define KKH_OLDEST_RELIEF 8.0f
+
 typedef struct kkh_skin_textures {
-    kkh_image colours[KKH_SKIN_AGES];
-    kkh_image normals[KKH_SKIN_AGES]; /* without data in the distant set */
-    kkh_image sheen;                  /* occlusion in red and roughness in green */
+    kkh_image colour;
+    kkh_image normal; /* without data in the distant set */
+    kkh_image sheen;  /* occlusion in red and roughness in green */
 } kkh_skin_textures;
 
 /* From the wearer's cache. Distant levels of detail share a set of half the size, with no normal maps. */

@@ -73,8 +73,8 @@ static void make_surfaces(ribbon *made, uint32_t quad_count)
     const kkh_image *image = &made->image;
     made->image = (kkh_image){"four pixels", NULL, 2, 2, pixels, .size = sizeof pixels};
     made->materials[0] = (kkh_material){.colour = {0.5f, 0.3f, 0.2f, 1.0f}, .roughness = 0.5f};
-    made->materials[1] = (kkh_material){{1, 1, 1, 1}, 1.0f,  1.0f,  {2.0f, 0, 0}, KKH_ALPHA_MASK, 0.4f,
-                                        true,         image, image, image,        image,          image};
+    made->materials[1] = (kkh_material){{1, 1, 1, 1}, 1.0f,  1.0f,  {2.0f, 0, 0}, KKH_ALPHA_MASK, 0.4f, true,
+                                        image,        image, image, image,        image,          2.0f};
     const uint32_t split = 6 * (quad_count - 2);
     made->surfaces[0] = (kkh_surface){"skin", 0, split, &made->materials[0]};
     made->surfaces[1] = (kkh_surface){"empty", split, 0, &made->materials[0]};

@@ -60,7 +60,7 @@ static void dark_skin_has_paler_palms_soles_and_nails(void **state)
     kkh_human_destroy(human);
 }
 
-static void people_share_pictures_and_the_old_have_lined_ones(void **state)
+static void people_of_every_tone_and_age_share_pictures(void **state)
 {
     (void)state;
     kkh_look look = look_in(tones[0]);
@@ -74,15 +74,16 @@ static void people_share_pictures_and_the_old_have_lined_ones(void **state)
     kkh_changes changes;
     assert_int_equal(kkh_look_set(&look, "macrodetails/Age", 0.9f), KKH_OK);
     assert_int_equal(kkh_reshape(human, &look, &changes, NULL), KKH_OK);
-    assert_true(changes.images_changed && changes.materials_changed);
-    size_t steep[2] = {0, 0};
-    for (size_t old = 0; old < 2; old++) {
-        const kkh_image *normals =
-            find_surface(kkh_human_body(old ? human : young), "skin")->material->normal_image;
-        for (size_t at = 0; at < normals->size; at += 4)
-            steep[old] += normals->data[at] > 145 || normals->data[at + 1] > 145;
+    assert_true(!changes.images_changed && changes.materials_changed);
+    const kkh_image *normals = find_surface(body, "skin")->material->normal_image;
+    assert_ptr_equal(normals, find_surface(kkh_human_body(young), "skin")->material->normal_image);
+    /* An engine that ignores the scale shows young skin, and one that heeds it finds creases to deepen. */
+    size_t creased = 0, steep = 0;
+    for (size_t at = 0; at < normals->size; at += 4) {
+        creased += normals->data[at] > 134 || normals->data[at + 1] > 134;
+        steep += normals->data[at] > 160 || normals->data[at + 1] > 160;
     }
-    assert_true(steep[0] > 100 && steep[1] > 2 * steep[0]);
+    assert_true(creased > 1000 && steep < 100);
     kkh_human_destroy(young);
     kkh_human_destroy(human);
 }
@@ -108,7 +109,7 @@ static void every_tone_stays_opaque(void **state)
     kkh_human_destroy(human);
 }
 
-/* By the colour of the skin under an eye. */
+/* By the depth of its lines, and the colour of the skin under an eye. */
 static void a_face_ages_in_every_decade(void **state)
 {
     (void)state;
@@ -119,12 +120,15 @@ static void a_face_ages_in_every_decade(void **state)
     const kkh_body *body = kkh_human_body(human);
     const kkh_material *skin = find_surface(body, "skin")->material;
     float before = INFINITY;
-    int swaps = 0;
+    float relief = 0.0f;
     for (int years = 30; years <= 90; years += 10) {
         kkh_changes changes;
         assert_int_equal(kkh_look_set(&look, "macrodetails/Age", kkh_age_from_years((float)years)), KKH_OK);
         assert_int_equal(kkh_reshape(human, &look, &changes, NULL), KKH_OK);
-        swaps += changes.images_changed;
+        assert_false(changes.images_changed);
+        assert_true(skin->normal_scale > relief + 0.4f &&
+                    (years == 30 || skin->normal_scale < relief + 2.0f));
+        relief = skin->normal_scale;
         float light = 0.0f;
         for (const uint32_t *vertex = survey->skin; vertex < survey->skin + survey->skin_count; vertex++)
             if (kkh_v3_distance(kkh_coords_of(survey, *vertex)->at, kkh_v3(28.0f, -15.0f, 14.0f)) < 8.0f)
@@ -132,7 +136,6 @@ static void a_face_ages_in_every_decade(void **state)
         assert_true(light > 0.0f && light < 0.985f * before);
         before = light;
     }
-    assert_int_equal(swaps, 2);
     kkh_human_destroy(human);
 }
 
@@ -140,7 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(plain_skin_has_the_looks_tone_and_the_face_has_more),
                                        cmocka_unit_test(dark_skin_has_paler_palms_soles_and_nails),
-                                       cmocka_unit_test(people_share_pictures_and_the_old_have_lined_ones),
+                                       cmocka_unit_test(people_of_every_tone_and_age_share_pictures),
                                        cmocka_unit_test(every_tone_stays_opaque),
                                        cmocka_unit_test(a_face_ages_in_every_decade)};
     return RUN_TESTS(tests);

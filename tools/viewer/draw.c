@@ -61,6 +61,8 @@ static void set_material(const drawing *draw, const kkh_surface *surface, viewer
     gl->Uniform3fv(uniform(draw, "emissive"), 1, material->emissive);
     gl->Uniform1f(uniform(draw, "metallic"), material->metallic);
     gl->Uniform1f(uniform(draw, "roughness"), material->roughness);
+    gl->Uniform1f(uniform(draw, "normal_scale"),
+                  material->normal_scale > 0.0f ? material->normal_scale : 1.0f);
     gl->Uniform1f(uniform(draw, "fleshiness"), is_flesh(surface->name) ? 1.0f : 0.0f);
     set_enabled(gl, GL_CULL_FACE, pass != PASS_SHADOW && !material->double_sided);
     const bool cut_out = pass == PASS_LIT && drawn == LAYER_SOLID && material->alpha_mode != KKH_ALPHA_OPAQUE;

@@ -176,6 +176,7 @@ static const char lit_fragment[] = GLSL(
     uniform sampler2D emissive_image;
     uniform float metallic;
     uniform float roughness;
+    uniform float normal_scale;
     uniform float fleshiness;
     uniform vec3 emissive;
     uniform vec3 eye;
@@ -198,7 +199,7 @@ static const char lit_fragment[] = GLSL(
         across *= inversesqrt(max(dot(across, across), 1e-30));
         upward = cross(normal, across) * sign(dot(cross(normal, across), upward));
         vec3 texel = texture(normal_image, at_uv).xyz * 2.0 - 1.0;
-        return normalize(across * texel.x + upward * texel.y + normal * max(texel.z, 0.01));
+        return normalize((across * texel.x + upward * texel.y) * normal_scale + normal * max(texel.z, 0.01));
     }
 
     void main()

@@ -111,7 +111,7 @@ static kkh_status add_layer(const kkh_beard_mesh *mesh, size_t index, const kkh_
 static kkh_status add_beard(const kkh_wearer *wearer, const char *name, kkh_parts *parts, kkh_error *error)
 {
     kkh_beard_style style;
-    kkh_beard_request request = {.style = &style, .level = wearer->options->lod, .thinned = wearer->thinned};
+    kkh_beard_request request = {.cache = wearer->cache, .style = &style, .level = wearer->options->lod};
     KKH_TRY(kkh_beard_style_find(wearer->cache, name, &style, error));
     if (wearer->minor)
         return kkh_fail(error, KKH_ERROR_NOT_ALLOWED, "no one under 18 grows one");
@@ -125,8 +125,8 @@ static kkh_status add_beard(const kkh_wearer *wearer, const char *name, kkh_part
         return KKH_OK;
     const kkh_beard_mesh *mesh;
     const kkh_image *shell, *cards;
-    KKH_TRY(kkh_beard_mesh_get(wearer->cache, &request, &mesh, error));
-    KKH_TRY(kkh_beard_shell_image(wearer->cache, &request, &shell, error));
+    KKH_TRY(kkh_beard_mesh_get(&request, &mesh, error));
+    KKH_TRY(kkh_beard_shell_image(&request, &shell, error));
     KKH_TRY(kkh_beard_card_image(wearer->cache, &cards, error));
     KKH_TRY(add_layer(mesh, KKH_BEARD_SHELL, shell, parts, error));
     return add_layer(mesh, KKH_BEARD_CARDS, cards, parts, error);

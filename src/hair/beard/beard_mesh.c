@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "body/rig.h"
-#include "geometry/aabb_tree.h"
 #include "geometry/simplify.h"
 #include "hair/beard/images.h"
 #include "image/colour.h"
@@ -18,11 +17,8 @@ enum {
 
 /* Lengths are in millimetres. A coarse shell cuts corners of the skin, which would otherwise come through. */
 static const struct {
-    float lift, shell_share, card_share, widening;
-} levels[KKH_LEVELS] = {{0.35f, 1.0f, 1.0f, 1.0f},
-                        {1.0f, 0.45f, 0.5f, 1.3f},
-                        {2.0f, 0.2f, 0.2f, 1.9f},
-                        {3.4f, 0.08f, 0.05f, 3.0f}};
+    float lift, card_share, widening;
+} levels[KKH_LEVELS] = {{0.35f, 1.0f, 1.0f}, {1.0f, 0.42f, 1.35f}, {2.0f, 0.16f, 2.0f}, {3.4f, 0.035f, 3.2f}};
 
 static const float shell_volume = 0.3f;     /* of the beard's */
 static const float moustache_volume = 3.0f; /* at most */
@@ -35,18 +31,12 @@ static const float chest_weight = 0.55f; /* at the end of a long beard, or an op
 typedef struct beard_builder {
     const kkh_beard_request *request;
     kkh_beard_patch patch;
-    kkh_aabb_tree skin;
     uint32_t guard_count;
     uint32_t guards[MOST_GUARDS];
     uint32_t segments;
     kkh_random random;
     kkh_beard_mesh *mesh;
 } beard_builder;
-
-static float thinning(const beard_builder *work)
-{
-    return work->request->thinned ? KKH_THINNED_SHARE : 1.0f;
-}
 
 static bool reserve(kkh_arena *arena, kkh_beard_layer *layer, uint32_t vertices, uint32_t triangles)
 {
@@ -91,16 +81,8 @@ static kkh_status make_shell(kkh_arena *arena, kkh_arena *scratch, const beard_b
 {
     const kkh_beard_patch *patch = &work->patch;
     const uint32_t level = work->request->level;
-    kkh_index_list kept = {3 * patch->triangle_count, patch->indices};
-    const kkh_simplify_mesh whole = {.vertex_count = patch->vertex_count,
-                                     .positions = &patch->places->x,
-                                     .index_count = kept.count,
-                                     .indices = kept.indices};
-    if (level > 0)
-        KKH_TRY(kkh_simplify(
-            scratch, &whole,
-            (uint32_t)((float)patch->triangle_count * levels[level].shell_share * thinning(work)), &kept,
-            error));
+    kkh_index_list kept;
+    KKH_TRY(kkh_beard_patch_thin(work->request, &kept, error));
     kkh_beard_layer *shell = &work->mesh->layers[KKH_BEARD_SHELL];
     uint32_t *numbers = KKH_NEW_RAW(scratch, uint32_t, patch->vertex_count);
     if (!numbers ||
@@ -169,7 +151,7 @@ static card_ring next_ring(const beard_builder *work, const card_ring *last, flo
     card_ring next = {last->skin, kkh_v3_add_scaled(last->at, way, step), last->normal};
     if (growth->moustache > 0.5f && fabsf(next.at.x) < lip_reach) /* it is trimmed clear of the mouth */
         next.at.y = kkh_max(next.at.y, kkh_min(lowest_moustache, last->at.y - 0.5f));
-    const kkh_hit hit = kkh_nearest(&work->skin, next.at, height + letting_go, NULL);
+    const kkh_hit hit = kkh_nearest(&work->patch.tree, next.at, height + letting_go, NULL);
     if (hit.item != KKH_NONE) {
         const kkh_beard_root under = kkh_beard_root_at(&work->patch, hit.item, hit.weights);
         const float lacking = height - kkh_v3_dot(kkh_v3_sub(next.at, under.at), under.normal);
@@ -232,19 +214,17 @@ static void add_card(beard_builder *work, const kkh_beard_root *root)
     kkh_builder_sheet(&cards->mesh, work->segments + 1, 2, KKH_SHEET_FLIPPED);
 }
 
-static bool make_cards(kkh_arena *arena, kkh_arena *scratch, beard_builder *work)
+static bool make_cards(kkh_arena *arena, beard_builder *work)
 {
     const kkh_beard_patch *patch = &work->patch;
     const uint32_t level = work->request->level;
-    const uint32_t count = (uint32_t)(patch->style->count * levels[level].card_share * thinning(work));
+    const uint32_t count = (uint32_t)(patch->style->count * levels[level].card_share);
     if (count == 0)
         return true;
     work->segments =
         (uint32_t)kkh_clamp(patch->style->segments - (level > 1 ? 1.0f : 0.0f), 1.0f, MOST_SEGMENTS);
     if (!reserve(arena, &work->mesh->layers[KKH_BEARD_CARDS], 2 * count * (work->segments + 1),
-                 2 * count * work->segments) ||
-        !kkh_aabb_tree_of_triangles(scratch, &patch->places->x, patch->indices, patch->triangle_count,
-                                    &work->skin))
+                 2 * count * work->segments))
         return false;
     list_guards(work);
     /* The first pass counts the roots that take, and the second spreads the cards evenly among those. */
@@ -286,13 +266,14 @@ static kkh_status grow(kkh_arena *arena, kkh_arena *scratch, beard_builder *work
 {
     const uint32_t vertex_count = work->request->survey->body->vertex_count;
     work->mesh->blocks = KKH_NEW(arena, uint64_t, kkh_words_for(kkh_blocks_for(vertex_count)));
-    if (!work->mesh->blocks || !kkh_beard_patch_find(scratch, work->request, &work->patch))
+    if (!work->mesh->blocks)
         return kkh_fail_memory(error);
+    KKH_TRY(kkh_beard_patch_get(work->request, &work->patch, error));
     if (work->patch.triangle_count == 0)
         return KKH_OK;
     choose_gauge(&work->patch, work->mesh);
     KKH_TRY(make_shell(arena, scratch, work, error));
-    return make_cards(arena, scratch, work) ? KKH_OK : kkh_fail_memory(error);
+    return make_cards(arena, work) ? KKH_OK : kkh_fail_memory(error);
 }
 
 static kkh_status build_mesh(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
@@ -307,14 +288,12 @@ static kkh_status build_mesh(kkh_arena *arena, const void *context, const void *
     return status;
 }
 
-kkh_status kkh_beard_mesh_get(kkh_cache *cache, const kkh_beard_request *request, const kkh_beard_mesh **mesh,
-                              kkh_error *error)
+kkh_status kkh_beard_mesh_get(const kkh_beard_request *request, const kkh_beard_mesh **mesh, kkh_error *error)
 {
     char key[KKH_BEARD_TEXT_SIZE + 4];
-    (void)snprintf(key, sizeof key, "%c%d%s", (char)('0' + request->level), request->thinned,
-                   request->style->name);
+    (void)snprintf(key, sizeof key, "%c%s", (char)('0' + request->level), request->style->name);
     const void *item;
-    KKH_TRY(kkh_cache_get(cache, build_mesh, key, request, &item, error));
+    KKH_TRY(kkh_cache_get(request->cache, build_mesh, key, request, &item, error));
     *mesh = item;
     return KKH_OK;
 }

@@ -33,7 +33,7 @@ typedef struct kkh_beard_mesh {
     uint64_t *blocks; /* of the body's vertices that it reads */
 } kkh_beard_mesh;
 
-kkh_status kkh_beard_mesh_get(kkh_cache *cache, const kkh_beard_request *request, const kkh_beard_mesh **mesh,
+kkh_status kkh_beard_mesh_get(const kkh_beard_request *request, const kkh_beard_mesh **mesh,
                               kkh_error *error);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct stroke_kind {
     bool is_shadow; /* it stands for the depth of the beard, and fades with its fill */
 } stroke_kind;
 
-static const stroke_kind layers[] = {{1.5f, 3.5f, 3.5f, 7.0f, 0.26f, 0.35f, 0.5f, true},
+static const stroke_kind layers[] = {{2.0f, 4.0f, 4.0f, 7.0f, 0.38f, 0.35f, 0.5f, true},
                                      {0.8f, 0.8f, 4.0f, 0.9f, 0.85f, 0.25f, 1.0f, false}};
 
 static const float longest_drawn = 8.0f; /* millimetres; longer beards share an image */
@@ -37,12 +37,17 @@ static const float card_hair_width = 2.3f, card_hair_kink = 13.0f; /* texels */
 static void draw_layer(const kkh_canvas *canvas, const kkh_beard_patch *patch, const stroke_kind *kind,
                        kkh_random *random)
 {
-    const uint32_t count = (uint32_t)(kkh_beard_patch_area(patch) / (kind->spacing * kind->spacing));
+    /* A smaller canvas has fewer strokes of the same width in texels, and both sides of the face draw on it.
+     */
+    const float shrunk = (float)SHELL_WIDTH / (float)canvas->width;
+    const float spacing = kind->spacing * (kind->is_shadow ? 1.0f : sqrtf(shrunk));
+    const uint32_t count = (uint32_t)(0.5f * kkh_beard_patch_area(patch) / (spacing * spacing));
+    const float width = (float)canvas->width, height = (float)canvas->height;
     for (uint32_t i = 0; i < count; i++) {
         const kkh_beard_root root = kkh_beard_scatter(patch, ((float)i + 0.5f) / (float)count, random);
         const float density = root.growth.density;
         const float chance = kkh_random_between(random, 0.0f, 1.0f);
-        if (root.at.x < 0.0f || density <= (kind->is_shadow ? 0.1f : chance))
+        if (density <= (kind->is_shadow ? 0.1f : chance))
             continue;
         const kkh_vec3 flow = kkh_beard_flow(root.at, root.normal, root.growth.moustache);
         const kkh_vec3 way = kkh_v3_add_scaled(flow, kkh_v3_cross(root.normal, flow),
@@ -51,50 +56,50 @@ static void draw_layer(const kkh_canvas *canvas, const kkh_beard_patch *patch, c
         float from[2], to[2];
         kkh_beard_uv(kkh_v3_add_scaled(root.at, way, -half), from);
         kkh_beard_uv(kkh_v3_add_scaled(root.at, way, half), to);
-        kkh_pen pen = {
-            from[0] * SHELL_WIDTH, from[1] * SHELL_HEIGHT, kind->width, {.alpha = kind->opacity}, 0.0f};
+        kkh_pen pen = {from[0] * width,
+                       from[1] * height,
+                       kind->is_shadow ? kind->width / shrunk : kind->width,
+                       {.alpha = kind->opacity},
+                       0.0f};
         pen.ink.shade = kkh_random_between(random, kind->darkest, kind->lightest);
         pen.ink.alpha *= kind->is_shadow ? patch->style->fill * density * density
                                          : kkh_lerp(0.42f, 1.0f, patch->style->fill);
-        kkh_canvas_line(canvas, &pen, to[0] * SHELL_WIDTH, to[1] * SHELL_HEIGHT);
+        kkh_canvas_line(canvas, &pen, to[0] * width, to[1] * height);
     }
 }
 
 static kkh_status build_shell(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const kkh_beard_request *request = context;
-    kkh_arena scratch = kkh_arena_make(&arena->allocator);
-    kkh_image *image = KKH_NEW(arena, kkh_image, 1);
+    const uint32_t shrunk = request->level >= KKH_FIRST_DISTANT_LEVEL ? 2 : 1;
     kkh_beard_patch patch;
+    KKH_TRY(kkh_beard_patch_get(request, &patch, error));
+    kkh_image *image = KKH_NEW(arena, kkh_image, 1);
     kkh_canvas canvas;
-    kkh_random random = {61};
-    const bool ready = image && kkh_canvas_create(arena, SHELL_WIDTH, SHELL_HEIGHT, clear, &canvas) &&
-                       kkh_beard_patch_find(&scratch, request, &patch);
-    for (size_t layer = 0; ready && layer < KKH_COUNT_OF(layers); layer++)
-        draw_layer(&canvas, &patch, &layers[layer], &random);
-    kkh_arena_release(&scratch);
-    if (!ready || (request->level >= KKH_FIRST_DISTANT_LEVEL && !kkh_canvas_halve(arena, &canvas)))
+    if (!image || !kkh_canvas_create(arena, SHELL_WIDTH / shrunk, SHELL_HEIGHT / shrunk, clear, &canvas))
         return kkh_fail_memory(error);
+    kkh_random random = {61};
+    for (size_t layer = 0; layer < KKH_COUNT_OF(layers); layer++)
+        draw_layer(&canvas, &patch, &layers[layer], &random);
     *image = kkh_canvas_finish(&canvas, "stubble");
     *item = image;
     return KKH_OK;
 }
 
-kkh_status kkh_beard_shell_image(kkh_cache *cache, const kkh_beard_request *request, const kkh_image **image,
-                                 kkh_error *error)
+kkh_status kkh_beard_shell_image(const kkh_beard_request *request, const kkh_image **image, kkh_error *error)
 {
     const kkh_beard_style *style = request->style;
     const kkh_beard_style drawn = {.moustache = kkh_min(style->moustache, longest_drawn),
                                    .chin = kkh_min(style->chin, longest_drawn),
                                    .cheeks = kkh_min(style->cheeks, longest_drawn),
                                    .fill = style->fill};
-    const kkh_beard_request shared = {request->survey, &drawn, request->level, false};
+    const kkh_beard_request shared = {request->cache, request->survey, &drawn, request->level};
     char key[160];
     (void)snprintf(key, sizeof key, "%d %s %s %s %s", request->level >= KKH_FIRST_DISTANT_LEVEL,
                    kkh_decimal(drawn.moustache).text, kkh_decimal(drawn.chin).text,
                    kkh_decimal(drawn.cheeks).text, kkh_decimal(drawn.fill).text);
     const void *item;
-    KKH_TRY(kkh_cache_get(cache, build_shell, key, &shared, &item, error));
+    KKH_TRY(kkh_cache_get(request->cache, build_shell, key, &shared, &item, error));
     *image = item;
     return KKH_OK;
 }

@@ -10,8 +10,7 @@ enum {
 };
 
 /* The hairs that lie on the skin, at kkh_beard_uv. */
-kkh_status kkh_beard_shell_image(kkh_cache *cache, const kkh_beard_request *request, const kkh_image **image,
-                                 kkh_error *error);
+kkh_status kkh_beard_shell_image(const kkh_beard_request *request, const kkh_image **image, kkh_error *error);
 
 /* All beards share it. */
 kkh_status kkh_beard_card_image(kkh_cache *cache, const kkh_image **image, kkh_error *error);

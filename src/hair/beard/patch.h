@@ -3,14 +3,15 @@
 #define KKH_HAIR_BEARD_PATCH_H
 
 #include "base/random.h"
+#include "geometry/aabb_tree.h"
 #include "hair/beard/beard_style.h"
 
 /* The context of a cache's builders. */
 typedef struct kkh_beard_request {
+    kkh_cache *cache;
     const kkh_skin_survey *survey;
     const kkh_beard_style *style;
     uint32_t level;
-    bool thinned; /* as the wearer */
 } kkh_beard_request;
 
 typedef struct kkh_beard_patch {
@@ -22,10 +23,15 @@ typedef struct kkh_beard_patch {
     uint32_t triangle_count;
     uint32_t *indices;
     float *areas; /* of the triangles up to and including each */
+    kkh_aabb_tree tree;
 } kkh_beard_patch;
 
-/* False if memory ran out. */
-bool kkh_beard_patch_find(kkh_arena *arena, const kkh_beard_request *request, kkh_beard_patch *patch);
+/* Styles that shave the same skin share its arrays, which are the cache's. */
+kkh_status kkh_beard_patch_get(const kkh_beard_request *request, kkh_beard_patch *patch, kkh_error *error);
+
+/* Likewise, the patch's triangles at the request's level. */
+kkh_status kkh_beard_patch_thin(const kkh_beard_request *request, kkh_index_list *triangles,
+                                kkh_error *error);
 
 static inline float kkh_beard_patch_area(const kkh_beard_patch *patch)
 {

@@ -3,6 +3,7 @@
 #define KKH_HAIR_GROW_CAP_H
 
 #include "hair/grow/head.h"
+#include "hair/style/style.h"
 
 typedef struct kkh_cap_mesh {
     kkh_part part;        /* its UVs are points of the chart */
@@ -24,8 +25,7 @@ typedef struct kkh_cap {
     const kkh_scalp *scalp; /* as the hair was grown */
     kkh_vec3 *now;          /* the head's nodes at the last fit; the rest of the hair follows them too */
     const float *heights;
-    float roughness; /* if the hair were fair */
-    float recession;
+    const kkh_style *style;
     bool fitted;
     bool moved; /* by the last fit */
 } kkh_cap;

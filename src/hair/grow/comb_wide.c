@@ -145,7 +145,7 @@ WIDE_INLINE wide clear_ears(const kkh_grower *grower, wide clearance, wide3 posi
                         wide_add(position.x, lacking));
 }
 
-/* As kkh_comb_flow, which the cap's texture follows. */
+/* The unit tangent along which loose hair runs. */
 static wide3 flow_at(const kkh_style *style, const wide3 *direction)
 {
     const wide3 at = *direction;

@@ -66,6 +66,7 @@ typedef struct survey {
     kkh_vec3 shrink;    /* makes the skull round, with a radius of about 1 */
     float nape_stretch; /* of what is below the middle at the back, which raises the hairline there */
     float reaches[KKH_HEAD_NODES];
+    kkh_chart_point *charted; /* for each vertex, once a triangle has needed it; until then u is negative */
 } survey;
 
 static kkh_vec3 on_sphere(const survey *skull, uint32_t vertex)
@@ -158,7 +159,9 @@ static void cast_at_triangle(survey *skull, kkh_head *head, const uint32_t *corn
     kkh_vec3 high = {0};
     for (uint32_t i = 0; i < 3; i++) {
         at[i] = stretch_nape(skull, on_sphere(skull, corners[i]));
-        const kkh_chart_point point = kkh_chart_of(kkh_v3_unit(at[i]));
+        if (skull->charted[corners[i]].u < 0.0f)
+            skull->charted[corners[i]] = kkh_chart_of(kkh_v3_unit(at[i]));
+        const kkh_chart_point point = skull->charted[corners[i]];
         low = kkh_v3_min(low, kkh_v3(point.u * last, point.v * last, 0.0f));
         high = kkh_v3_max(high, kkh_v3(point.u * last, point.v * last, 0.0f));
     }
@@ -190,16 +193,28 @@ static void finish_node(const survey *skull, kkh_head_node *node, kkh_vec3 direc
     node->smooth = kkh_v3_dot(normal, direction) > (near_ear(direction) ? 0.75f : 0.35f);
 }
 
-static uint32_t nearest_found(const kkh_head *head, uint32_t index)
+/* Of the nodes that met skin and have a neighbour that did not, since only those can be nearest to one. */
+static uint32_t list_shore(const kkh_head *head, uint16_t *shore)
 {
-    uint32_t nearest = KKH_NONE;
-    float best = -2.0f;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
-        const float closeness = kkh_v3_dot(head->directions[i], head->directions[index]);
-        if (head->nodes[i].found && closeness > best) {
-            best = closeness;
-            nearest = i;
-        }
+        const kkh_head_node *node = &head->nodes[i];
+        const bool is_inland = i >= KKH_HEAD_SIDE && i + KKH_HEAD_SIDE < KKH_HEAD_NODES && node[-1].found &&
+                               node[1].found && node[-KKH_HEAD_SIDE].found && node[KKH_HEAD_SIDE].found;
+        if (node->found && !is_inland)
+            shore[count++] = (uint16_t)i;
+    }
+    return count;
+}
+
+static uint32_t nearest_of(const kkh_head *head, const uint16_t *nodes, uint32_t count, uint32_t index)
+{
+    uint32_t nearest = 0;
+    float best = -2.0f;
+    for (const uint16_t *node = nodes; node < nodes + count; node++) {
+        const float closeness = kkh_v3_dot(head->directions[*node], head->directions[index]);
+        nearest = closeness > best ? *node : nearest;
+        best = kkh_max(closeness, best);
     }
     return nearest;
 }
@@ -207,6 +222,8 @@ static uint32_t nearest_found(const kkh_head *head, uint32_t index)
 static void cast_all(survey *skull, kkh_head *head)
 {
     memset(head->nodes, 0, sizeof head->nodes);
+    for (uint32_t i = 0; i < skull->body->vertex_count; i++)
+        skull->charted[i].u = -1.0f;
     for (uint32_t i = 0; i + 2 < skull->index_count; i += 3) {
         bool on_head = false;
         for (uint32_t corner = i; corner < i + 3; corner++)
@@ -254,9 +271,11 @@ static kkh_status bind_nodes(survey *skull, kkh_head *head, kkh_error *error)
                         "hair needs a head, and what the joint \"%.80s\" carries has no scalp",
                         skull->body->rig->names[head->joints.head]);
 
+    uint16_t shore[KKH_HEAD_NODES];
+    const uint32_t shore_count = list_shore(head, shore);
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
         if (!head->nodes[i].found) {
-            head->nodes[i] = head->nodes[nearest_found(head, i)];
+            head->nodes[i] = head->nodes[nearest_of(head, shore, shore_count, i)];
             head->nodes[i].found = head->nodes[i].smooth = false;
         }
         for (uint32_t corner = 0; corner < 3; corner++)
@@ -315,11 +334,13 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
     survey *skull = KKH_NEW(arena, survey, 1);
     uint8_t *segments = KKH_NEW_RAW(arena, uint8_t, body->vertex_count);
     kkh_frame *frames = KKH_NEW_RAW(arena, kkh_frame, body->rig->joint_count);
+    kkh_chart_point *charted = KKH_NEW_RAW(arena, kkh_chart_point, body->vertex_count);
     head->blocks = KKH_NEW(arena, uint64_t, kkh_words_for(kkh_blocks_for(body->vertex_count)));
     if (arena->failed)
         return kkh_fail_memory(error);
     skull->body = body;
     skull->segments = segments;
+    skull->charted = charted;
     head->may_be_coarse = !wearer->pack;
     /* A look's body begins with its skin. Of any other, every surface may be. */
     skull->indices = body->indices + (wearer->pack ? body->surfaces[0].first_index : 0);
@@ -338,6 +359,7 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
         return kkh_fail_memory(error);
     list_surroundings(skull, head);
     kkh_bit_set(head->blocks, head->collar_vertex / KKH_BLOCK);
+    kkh_arena_free(arena, charted);
     kkh_arena_free(arena, frames);
     kkh_arena_free(arena, segments);
     kkh_arena_free(arena, skull);

@@ -2,7 +2,8 @@
 #include "hair/style/chart.h"
 
 enum {
-    SAMPLES = 180 /* along one side of the head */
+    SAMPLES = 180, /* along one side of the head */
+    STRIDE = 5     /* of the first search among them */
 };
 
 /* Degrees round from the brow, and above the middle of the skull. */
@@ -34,17 +35,25 @@ float kkh_hairline_polar(float azimuth)
     return (90.0f - rounded / 3.0f) / 360.0f;
 }
 
+/* Of every `step`th sample from `first` to `last`. */
+static uint32_t nearest_sample(const kkh_vec3 *line, kkh_vec3 direction, uint32_t first, uint32_t last,
+                               uint32_t step)
+{
+    uint32_t nearest = first;
+    float best = -2.0f;
+    for (uint32_t i = first; i <= last && i <= SAMPLES; i += step) {
+        const float closeness = kkh_v3_dot(line[i], direction);
+        nearest = closeness > best ? i : nearest;
+        best = kkh_max(closeness, best);
+    }
+    return nearest;
+}
+
 static float distance_to_line(const kkh_vec3 *line, kkh_vec3 direction)
 {
-    uint32_t nearest = 0;
-    float best = -2.0f;
-    for (uint32_t i = 0; i <= SAMPLES; i++) {
-        const float closeness = kkh_v3_dot(line[i], direction);
-        if (closeness > best) {
-            best = closeness;
-            nearest = i;
-        }
-    }
+    const uint32_t rough = nearest_sample(line, direction, 0, SAMPLES, STRIDE);
+    const uint32_t nearest =
+        nearest_sample(line, direction, rough > STRIDE ? rough - STRIDE : 0, rough + STRIDE, 1);
     const kkh_vec3 from = line[nearest > 0 ? nearest - 1 : 0];
     const kkh_vec3 along = kkh_v3_sub(line[nearest < SAMPLES ? nearest + 1 : SAMPLES], from);
     const float t = kkh_v3_dot(kkh_v3_sub(direction, from), along) / kkh_v3_dot(along, along);

@@ -7,6 +7,9 @@ static const kkh_vec3 row_start = {0.0f, -0.35f, 0.9367f};
 static const kkh_vec3 row_axis = {0.0f, -0.462f, -0.887f};
 static const kkh_vec3 row_up = {0.0f, 0.887f, -0.462f};
 
+static const float faded_coverage = 0.16f, clipped_coverage = 0.64f;
+static const float fade_height = 0.95f, clipped_edge = 0.07f, bald_edge = 0.12f; /* about radians */
+
 /* Baldness spreads as discs on the sphere. Each starts at one stage of the recession, from 0 to 1, and moves
  * and grows until the last. */
 static const struct {
@@ -33,6 +36,15 @@ float kkh_receded_depth(float recession, kkh_vec3 direction)
     return depth;
 }
 
+float kkh_cap_coverage(const kkh_style *style, kkh_vec3 direction)
+{
+    const float line = kkh_fade_line(style);
+    const float faded = style->fade > 0.0f ? kkh_smoothstep(line - fade_height, line, direction.y) : 1.0f;
+    const float unclipped = kkh_smoothstep(-clipped_edge, 0.0f, kkh_unclipped_depth(style, direction));
+    return kkh_lerp(faded_coverage, 1.0f, faded) * kkh_lerp(clipped_coverage, 1.0f, unclipped) *
+           kkh_smoothstep(-bald_edge, bald_edge, kkh_receded_depth(style->recession, direction));
+}
+
 static kkh_vec3 onto_parting(const kkh_style *style, kkh_vec3 middle)
 {
     /* A side parting curves in towards the crown. */
@@ -52,25 +64,6 @@ kkh_vec3 kkh_parting_nearest(const kkh_style *style, kkh_vec3 direction)
     if (middle.z < KKH_PARTING_BACK.z || middle.y < KKH_PARTING_FRONT.y)
         middle = middle.z > 0.3f ? KKH_PARTING_FRONT : KKH_PARTING_BACK;
     return onto_parting(style, middle);
-}
-
-kkh_vec3 kkh_comb_flow(const kkh_style *style, kkh_vec3 direction)
-{
-    const kkh_vec3 down = kkh_v3_reject(kkh_v3(0.0f, -1.0f, 0.0f), direction);
-    const kkh_vec3 back = kkh_v3_reject(kkh_v3(0.0f, -0.2f, -1.0f), direction);
-    const kkh_vec3 away = kkh_v3_unit_or(
-        kkh_v3_reject(kkh_v3_sub(direction, kkh_parting_nearest(style, direction)), direction), back);
-    const float high = kkh_smoothstep(-0.05f, 0.75f, direction.y);
-    const float front = kkh_smoothstep(0.25f, 0.75f, direction.z);
-    kkh_vec3 flow = kkh_v3_scale(away, style->parting * kkh_max(high, front));
-    flow = kkh_v3_add_scaled(flow, down, (1.05f - high) * (1.0f - 0.8f * front));
-    const float off_face = 0.55f * front * (1.0f - high);
-    /* A fringe comes forward over the hairline, and has turned aside before it reaches the brows. */
-    const float fringe =
-        style->fringe * kkh_smoothstep(0.0f, 0.6f, direction.z) * kkh_smoothstep(0.1f, 0.5f, direction.y);
-    flow = kkh_v3_add_scaled(flow, back, (style->sweep * (0.4f + high) + off_face) * (1.0f - fringe));
-    flow = kkh_v3_add_scaled(flow, down, 0.9f * fringe);
-    return kkh_v3_unit_or(flow, away);
 }
 
 uint32_t kkh_section_centres(const kkh_style *style, const kkh_hairline *hairline, uint32_t wanted,

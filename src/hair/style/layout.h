@@ -19,9 +19,6 @@ enum {
 kkh_vec3 kkh_parting_at(const kkh_style *style, float t);
 kkh_vec3 kkh_parting_nearest(const kkh_style *style, kkh_vec3 direction);
 
-/* The unit tangent along which loose hair runs. grow/comb_wide.c has its twin. */
-kkh_vec3 kkh_comb_flow(const kkh_style *style, kkh_vec3 direction);
-
 /* The middles of the sections that hair is gathered in, for ropes, knots and a puff. Returns their count. */
 uint32_t kkh_section_centres(const kkh_style *style, const kkh_hairline *hairline, uint32_t wanted,
                              kkh_vec3 centres[KKH_MAX_SECTIONS]);
@@ -51,6 +48,9 @@ static inline float kkh_unclipped_depth(const kkh_style *style, kkh_vec3 directi
 
 /* Likewise for what a receding hairline leaves, up to 1. */
 float kkh_receded_depth(float recession, kkh_vec3 direction);
+
+/* How much of the scalp is left hidden by clipping and baldness, from 0 to 1. */
+float kkh_cap_coverage(const kkh_style *style, kkh_vec3 direction);
 
 /* Whether hair longer than stubble grows at a direction inside the hairline. */
 static inline bool kkh_grows_at(const kkh_style *style, kkh_vec3 direction)

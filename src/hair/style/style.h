@@ -78,6 +78,12 @@ static inline bool kkh_style_is_tied(const kkh_style *style)
     return style->build >= KKH_BUILD_TAILS;
 }
 
+/* Some of the scalp has only stubble. */
+static inline bool kkh_style_is_clipped(const kkh_style *style)
+{
+    return style->fade > 0.0f || style->undercut > 0.0f || style->strip < 1.0f;
+}
+
 static inline bool kkh_style_has_cards(const kkh_style *style)
 {
     return style->build == KKH_BUILD_CARDS || kkh_style_is_tied(style);

@@ -29,20 +29,29 @@ static void draw_fuzz(const kkh_canvas *canvas, uint32_t count)
     }
 }
 
+static void find_row(kkh_hair_pattern pattern, uint32_t y, kkh_rope_point *row)
+{
+    for (uint32_t x = 0; x < WIDTH; x++)
+        row[x] = kkh_rope_at(pattern, ((float)x + 0.5f) / WIDTH, ((float)y + 0.5f) / HEIGHT);
+}
+
 bool kkh_draw_rope(kkh_arena *arena, kkh_hair_pattern pattern, kkh_canvas *canvas)
 {
     if (!kkh_canvas_create(arena, WIDTH, HEIGHT, (kkh_ink){0}, canvas))
         return false;
+    kkh_noise_tile noise;
+    kkh_noise_tile_fill(&noise, 43);
+    kkh_rope_point rows[3][WIDTH]; /* the one in hand and those on either side, by turns */
+    find_row(pattern, HEIGHT - 1, rows[2]);
+    find_row(pattern, 0, rows[0]);
     for (uint32_t y = 0; y < HEIGHT; y++) {
+        const kkh_rope_point *above = rows[(y + 2) % 3], *row = rows[y % 3], *below = rows[(y + 1) % 3];
+        find_row(pattern, y + 1, rows[(y + 1) % 3]);
         for (uint32_t x = 0; x < WIDTH; x++) {
-            const float u = ((float)x + 0.5f) / WIDTH;
-            const float v = ((float)y + 0.5f) / HEIGHT;
-            const kkh_rope_point at = kkh_rope_at(pattern, u, v);
-            const float hairs = kkh_noise1(7.0f * at.across + 32.0f, 32, at.strand) - 0.5f;
-            const float rise_right = kkh_rope_at(pattern, u + 1.0f / WIDTH, v).height -
-                                     kkh_rope_at(pattern, u - 1.0f / WIDTH, v).height;
-            const float rise_down = kkh_rope_at(pattern, u, v + 1.0f / HEIGHT).height -
-                                    kkh_rope_at(pattern, u, v - 1.0f / HEIGHT).height;
+            const kkh_rope_point at = row[x];
+            const float hairs = kkh_noise_tile_at(&noise, 7.0f * at.across + 32.0f, (float)at.strand) - 0.5f;
+            const float rise_right = row[(x + 1) % WIDTH].height - row[(x + WIDTH - 1) % WIDTH].height;
+            const float rise_down = below[x].height - above[x].height;
             *kkh_canvas_at(canvas, x, y) =
                 kkh_texel_of((kkh_ink){(0.1f + 0.85f * at.height * at.height) * (1.0f + 0.5f * hairs), 1.0f,
                                        kkh_clamp(-4.5f * rise_right, -1.0f, 1.0f),

@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 
-#include <stdio.h>
-
 typedef enum texture_kind {
     STRANDS,
     RINGLETS,
@@ -17,46 +15,51 @@ typedef enum texture_kind {
 typedef struct texture_request {
     texture_kind kind;
     kkh_hair_pattern pattern;
-    bool close_cut, frizzy;
+    bool close_cut;
     uint32_t turns, abreast; /* of ringlets, down and across a card */
     uint32_t coil_texels;
     bool distant;
 } texture_request;
 
-static const float longest_close_cut = 0.16f, least_frizz = 0.0012f; /* metres */
+static const float longest_close_cut = 0.16f; /* metres */
+static const float widest_fine_coil = 0.047f; /* as a share of a tuft's width */
 
-/* To a multiple of `step`, from that to `most`. */
-static uint32_t rounded(float value, uint32_t step, uint32_t most)
-{
-    return (uint32_t)(kkh_clamp(value, (float)step, (float)most) / (float)step + 0.5f) * step;
-}
+enum {
+    FEWEST_TURNS = 10,
+    MOST_TURNS = 40,
+    FINE_COIL = 8, /* its radius, in texels */
+    WIDE_COIL = 16
+};
 
-static texture_request request_for(const kkh_style *style, float stretch)
+static texture_request request_for(const kkh_style *style, bool distant)
 {
     if (kkh_pattern_is_rope(style->pattern))
         return (texture_request){.kind = ROPE, .pattern = style->pattern};
-    if (!kkh_style_has_cards(style))
+    if (!kkh_style_has_cards(style)) { /* from afar, all coils look alike */
+        const bool is_wide = distant || style->radius > widest_fine_coil * style->width;
+        const bool zigzags = !distant && style->pattern == KKH_HAIR_ZIGZAG;
         return (texture_request){.kind = TUFTS,
-                                 .pattern = style->pattern,
-                                 .coil_texels = rounded(256.0f * style->radius / style->width, 8, 24)};
+                                 .pattern = zigzags ? KKH_HAIR_ZIGZAG : KKH_HAIR_COIL,
+                                 .coil_texels = is_wide ? WIDE_COIL : FINE_COIL};
+    }
     if (!style->painted_curls || kkh_style_is_tied(style))
         return (texture_request){.kind = STRANDS,
-                                 .close_cut =
-                                     (style->length < longest_close_cut && !kkh_style_is_tied(style)),
-                                 .frizzy = (style->frizz > least_frizz)};
-    /* Longer hair keeps its count of turns, as curls loosen under their own weight. */
-    const float length = style->length * (stretch < 0.7f ? 0.55f : 1.0f);
-    return (texture_request){
+                                 .close_cut = style->length < longest_close_cut && !kkh_style_is_tied(style)};
+    /* A look's length keeps the count of turns, as curls loosen under their own weight. */
+    texture_request request = {
         .kind = RINGLETS,
-        .turns = rounded(0.85f * style->turns * length, 3, 39),
+        .turns = FEWEST_TURNS,
         .abreast = (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f, 1.0f, 4.0f)};
+    while (request.turns < MOST_TURNS && style->turns * style->length > 1.7f * (float)request.turns)
+        request.turns *= 2;
+    return request;
 }
 
 static bool draw(kkh_arena *arena, const texture_request *request, kkh_canvas *canvas)
 {
     switch (request->kind) {
     case STRANDS:
-        return kkh_draw_strands(arena, request->close_cut, request->frizzy, canvas);
+        return kkh_draw_strands(arena, request->close_cut, canvas);
     case RINGLETS:
         return kkh_draw_ringlets(arena, request->turns, request->abreast, canvas);
     case TUFTS:
@@ -78,42 +81,29 @@ static bool map_normals(kkh_arena *arena, const kkh_canvas *canvas, const char *
     return true;
 }
 
-const kkh_hair_textures *kkh_hair_textures_from(kkh_arena *arena, kkh_canvas *canvas, const char *colour_name,
-                                                const char *normal_name)
-{
-    kkh_hair_textures *textures = KKH_NEW(arena, kkh_hair_textures, 1);
-    if (!textures || !(normal_name ? map_normals(arena, canvas, normal_name, &textures->normal)
-                                   : kkh_canvas_halve(arena, canvas)))
-        return NULL;
-    textures->colour = kkh_canvas_finish(canvas, colour_name);
-    return textures;
-}
-
 static kkh_status build_textures(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const texture_request *request = context;
+    kkh_hair_textures *textures = KKH_NEW(arena, kkh_hair_textures, 1);
     kkh_canvas canvas;
-    *item = draw(arena, request, &canvas)
-                ? kkh_hair_textures_from(arena, &canvas, "hair", request->distant ? NULL : "hair normals")
-                : NULL;
-    return *item ? KKH_OK : kkh_fail_memory(error);
+    if (!textures || !draw(arena, request, &canvas) ||
+        !(request->distant ? kkh_canvas_halve(arena, &canvas)
+                           : map_normals(arena, &canvas, "hair normals", &textures->normal)))
+        return kkh_fail_memory(error);
+    textures->colour = kkh_canvas_finish(&canvas, "hair");
+    *item = textures;
+    return KKH_OK;
 }
 
-kkh_status kkh_hair_textures_get(kkh_cache *cache, const kkh_style *style, float stretch, bool distant,
+kkh_status kkh_hair_textures_get(kkh_cache *cache, const kkh_style *style, bool distant,
                                  const kkh_hair_textures **textures, kkh_error *error)
 {
-    texture_request request = request_for(style, stretch);
+    texture_request request = request_for(style, distant);
     request.distant = distant;
-    if (distant) { /* from afar, these differences are below a pixel */
-        request.frizzy = false;
-        request.pattern = request.kind == TUFTS ? KKH_HAIR_COIL : request.pattern;
-        request.coil_texels = request.kind == TUFTS ? 16 : 0;
-        request.turns = request.turns > 6 ? 12 : request.turns > 0 ? 6 : 0;
-    }
-    char key[96];
-    snprintf(key, sizeof key, "%d %d %d %d %u %u %u %d", (int)request.kind, (int)request.pattern,
-             request.close_cut, request.frizzy, (unsigned)request.turns, (unsigned)request.abreast,
-             (unsigned)request.coil_texels, distant);
+    const char key[] = {(char)('0' + request.kind),      (char)('0' + request.pattern),
+                        (char)('0' + request.close_cut), (char)('0' + request.turns),
+                        (char)('0' + request.abreast),   (char)('0' + request.coil_texels),
+                        (char)('0' + distant),           '\0'};
     const void *item;
     KKH_TRY(kkh_cache_get(cache, build_textures, key, &request, &item, error));
     *textures = item;

@@ -18,21 +18,17 @@ typedef struct kkh_hair_textures {
     kkh_image normal; /* without data in a distant set, whose colour has half the size */
 } kkh_hair_textures;
 
-/* Uses up the canvas. With no `normal_name` it makes a distant set. NULL if memory ran out. */
-const kkh_hair_textures *kkh_hair_textures_from(kkh_arena *arena, kkh_canvas *canvas, const char *colour_name,
-                                                const char *normal_name);
-
 /* Each draws on a canvas of its own making, and returns false if memory ran out. */
-bool kkh_draw_strands(kkh_arena *arena, bool close_cut, bool frizzy, kkh_canvas *canvas);
+bool kkh_draw_strands(kkh_arena *arena, bool close_cut, kkh_canvas *canvas);
 bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_canvas *canvas);
 bool kkh_draw_tufts(kkh_arena *arena, kkh_hair_pattern pattern, uint32_t coil_texels, kkh_canvas *canvas);
 bool kkh_draw_rope(kkh_arena *arena, kkh_hair_pattern pattern, kkh_canvas *canvas);
 
-kkh_status kkh_hair_textures_get(kkh_cache *cache, const kkh_style *style, float stretch, bool distant,
+kkh_status kkh_hair_textures_get(kkh_cache *cache, const kkh_style *style, bool distant,
                                  const kkh_hair_textures **textures, kkh_error *error);
 
 /* The cap's texture lies over the chart. */
-kkh_status kkh_cap_textures_get(kkh_cache *cache, const kkh_style *style, const kkh_hairline *hairline,
-                                bool distant, const kkh_hair_textures **textures, kkh_error *error);
+kkh_status kkh_cap_image_get(kkh_cache *cache, const kkh_style *style, const kkh_hairline *hairline,
+                             bool distant, const kkh_image **image, kkh_error *error);
 
 #endif

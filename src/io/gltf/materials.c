@@ -2,6 +2,7 @@
 
 #include "io/mesh.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -140,6 +141,8 @@ static kkh_status read_material(material_reader *reader, const cJSON *json, kkh_
     KKH_TRY(read_shading(reader, json, material));
     KKH_TRY(kkh_gltf_numbers(reader->materials->gltf, json, "emissiveFactor", material->emissive, 3));
     KKH_TRY(read_texture(reader, json, "normalTexture", &material->normal_image));
+    material->normal_scale =
+        kkh_clamp(kkh_json_get_float(kkh_json_get(json, "normalTexture"), "scale", 0.0f), 0.0f, FLT_MAX);
     KKH_TRY(read_texture(reader, json, "occlusionTexture", &material->occlusion_image));
     KKH_TRY(read_texture(reader, json, "emissiveTexture", &material->emissive_image));
     const bool glow_is_lost = kkh_json_get(json, "emissiveTexture") && !material->emissive_image;

@@ -261,7 +261,8 @@ kkh_status kkh_wash_get(const kkh_marked_skin *skin, const kkh_found_mark *found
                         kkh_error *error)
 {
     const void *item = NULL;
-    KKH_TRY(get(skin, found, build_wash, '-', &item, error));
+    KKH_TRY(
+        get(skin, found, build_wash, skin->wearer->options->lod + 1 == KKH_LEVELS ? 'c' : 'f', &item, error));
     *wash = item;
     return KKH_OK;
 }

@@ -248,14 +248,16 @@ static void draw_layer(easel *work, const cJSON *layer, path *shape)
         draw_copies(work, layer, &paint, shape);
 }
 
-kkh_status kkh_mark_picture_draw(kkh_arena *arena, const kkh_mark *mark, kkh_mark_picture *picture,
-                                 kkh_error *error)
+kkh_status kkh_mark_picture_draw(kkh_arena *arena, const kkh_mark *mark, float fineness,
+                                 kkh_mark_picture *picture, kkh_error *error)
 {
     cJSON *json = NULL;
     KKH_TRY(kkh_json_parse(mark->json.data, mark->json.size, KKH_MARK_MAX_VALUES, &arena->allocator, &json,
                            error));
     float density[2] = {1.0f, 1.0f};
     (void)kkh_json_to_floats(kkh_json_get(json, "density"), density, 2);
+    density[0] *= fineness;
+    density[1] *= fineness;
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     easel work = {.pixels = kkh_mark_picture_start(arena, mark, density, picture), .random = {1}};
     path *shape = work.pixels ? KKH_NEW(&scratch, path, 1) : NULL;

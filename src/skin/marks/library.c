@@ -105,11 +105,18 @@ static kkh_status build_list(kkh_arena *arena, const void *context, const void *
     return list ? kkh_marks_list(arena, NULL, list, error) : kkh_fail_memory(error);
 }
 
+typedef struct picture_request {
+    const kkh_mark *mark;
+    float fineness;
+} picture_request;
+
 static kkh_status build_picture(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
+    const picture_request *request = context;
     kkh_mark_picture *picture = KKH_NEW(arena, kkh_mark_picture, 1);
     *item = picture;
-    return picture ? kkh_mark_picture_draw(arena, context, picture, error) : kkh_fail_memory(error);
+    return picture ? kkh_mark_picture_draw(arena, request->mark, request->fineness, picture, error)
+                   : kkh_fail_memory(error);
 }
 
 static kkh_status fail_unknown(const kkh_mark_list *list, const char *name, kkh_error *error)
@@ -123,9 +130,10 @@ static kkh_status fail_unknown(const kkh_mark_list *list, const char *name, kkh_
                     KKH_SPAN_ARGS(typed), nearest->name);
 }
 
-kkh_status kkh_mark_find(kkh_cache *cache, const kkh_assets *assets, const char *name, kkh_found_mark *found,
-                         kkh_error *error)
+kkh_status kkh_mark_find(const kkh_wearer *wearer, const char *name, kkh_found_mark *found, kkh_error *error)
 {
+    kkh_cache *cache = wearer->cache;
+    const kkh_assets *assets = wearer->options->assets;
     const kkh_asset *own = kkh_assets_find(assets, KKH_ASSET_MARK, name);
     const void *item = NULL;
     KKH_TRY(kkh_cache_get(cache, build_list, "", NULL, &item, error));
@@ -137,8 +145,12 @@ kkh_status kkh_mark_find(kkh_cache *cache, const kkh_assets *assets, const char 
     if (!mark)
         return fail_unknown(list, name, error);
     item = NULL;
+    const bool is_coarse = wearer->options->lod + 1 == KKH_LEVELS; /* there it only tints vertices */
+    char key[KKH_LOOK_NAME_SIZE + 2];
+    (void)snprintf(key, sizeof key, "%d%s", is_coarse, mark->name);
     if (mark->place_count > 0)
-        KKH_TRY(kkh_cache_get(cache, build_picture, mark->name, mark, &item, error));
+        KKH_TRY(kkh_cache_get(cache, build_picture, key, &(picture_request){mark, is_coarse ? 0.5f : 1.0f},
+                              &item, error));
     *found = (kkh_found_mark){mark, item, cache};
     return KKH_OK;
 }

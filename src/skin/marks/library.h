@@ -3,6 +3,7 @@
 #define KKH_SKIN_MARKS_LIBRARY_H
 
 #include "catalogue/entries.h"
+#include "part/part.h"
 #include "skin/marks/picture.h"
 
 typedef struct kkh_mark_list {
@@ -20,8 +21,7 @@ typedef struct kkh_found_mark {
 } kkh_found_mark;
 
 /* Ignores letter case. A built-in mark is kept in `cache`, and a game's in its catalogue. */
-kkh_status kkh_mark_find(kkh_cache *cache, const kkh_assets *assets, const char *name, kkh_found_mark *found,
-                         kkh_error *error);
+kkh_status kkh_mark_find(const kkh_wearer *wearer, const char *name, kkh_found_mark *found, kkh_error *error);
 
 kkh_status kkh_mark_load(const kkh_assets *assets, const kkh_asset_entry *entry, kkh_found_mark *found,
                          kkh_error *error);

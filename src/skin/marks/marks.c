@@ -127,7 +127,7 @@ kkh_status kkh_add_marks(const kkh_marked_skin *skin, const kkh_look *look, kkh_
         const char *name = kkh_look_at(look, KKH_LOOK_MARKS, item)->name;
         kkh_found_mark found = {0};
         kkh_error cause;
-        const kkh_status status = kkh_mark_find(wearer->cache, wearer->options->assets, name, &found, &cause);
+        const kkh_status status = kkh_mark_find(wearer, name, &found, &cause);
         if (status == KKH_ERROR_NOT_FOUND)
             kkh_note(&wearer->options->reporter, KKH_NOTE_MISSING, name, "%s.", cause.message);
         else

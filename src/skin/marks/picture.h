@@ -26,7 +26,8 @@ kkh_status kkh_mark_picture_from_png(kkh_arena *arena, const kkh_mark *mark, kkh
                                      kkh_mark_picture *picture, kkh_error *error);
 
 /* From the "layers" of a built-in mark. */
-kkh_status kkh_mark_picture_draw(kkh_arena *arena, const kkh_mark *mark, kkh_mark_picture *picture,
-                                 kkh_error *error);
+/* `fineness` scales its texels to a millimetre. */
+kkh_status kkh_mark_picture_draw(kkh_arena *arena, const kkh_mark *mark, float fineness,
+                                 kkh_mark_picture *picture, kkh_error *error);
 
 #endif

@@ -1,0 +1,262 @@
+/* The textures on long cards: straight locks and ringlets. A lock is painted whole, row by row, from a table
+ * of its cross-section, which is far quicker than a stroke for each hair. Widths are in texels, and places
+ * down a card run from 0 to 1. */
+#include "hair/texture/textures.h"
+#include "image/noise.h"
+
+enum {
+    SIDE = KKH_HAIR_TEXTURE_SIDE,
+    COLUMN = SIDE / KKH_CARD_COLUMNS,
+    SAMPLES = 64 /* across a lock */
+};
+
+static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.36f, 1.0f, 0.0f, 0.0f};
+static const float darkest_hair = 0.62f, lightest_hair = 1.25f;
+static const float deepest_shade = 0.5f; /* of the lock that is painted first */
+static const float edge_shadow = 0.45f;  /* sets a lock off from those under it */
+/* Slopes. Each lock and each hair tips its own way, which breaks a highlight into streaks. */
+static const float lock_roundness = 0.45f, lock_tilt = 0.75f, hair_tilt = 0.22f;
+static const float end_fade = 40.0f; /* of a hair's alpha, over the length of a card */
+
+/* One place across a lock. */
+typedef struct fibre {
+    kkh_ink ink;
+    float start, end; /* along the lock */
+} fibre;
+
+typedef struct lock_look {
+    float hair_width;
+    float ragged_root, ragged_tip; /* how far its hairs begin and end apart */
+    float gather;                  /* the share of its width that it has lost at the tip */
+    float wander;
+    uint32_t thinning; /* divides the number of locks */
+} lock_look;
+
+static const lock_look flowing = {2.2f, 0.05f, 0.3f, 0.45f, 15.0f, 1};
+static const lock_look clipped = {3.4f, 0.3f, 0.42f, 0.55f, 12.0f, 1};
+static const lock_look before_curls = {2.2f, 0.1f, 0.4f, 0.3f, 22.0f, 2};
+
+/* From the fullest column of cards to the wispiest. */
+static const struct {
+    uint32_t locks, strays;
+    float half_width;
+    float looseness; /* how clear the gaps between its hairs are */
+} columns[KKH_CARD_COLUMNS] = {
+    {12, 2, 12.0f, 0.2f}, {9, 3, 10.5f, 0.5f}, {7, 4, 8.0f, 0.8f}, {5, 7, 5.5f, 1.0f}};
+
+static const float stray_half_width = 1.1f, stray_wander = 3.0f; /* the second, against a lock's */
+
+/* A lock is pointed at both ends, since its outer hairs are the shortest. */
+static void fill_section(fibre *section, const lock_look *look, float width, float looseness,
+                         kkh_random *random)
+{
+    const float hairs = floorf(kkh_max(width / look->hair_width, 1.0f));
+    fibre hair = {.start = 0.0f};
+    int32_t drawn = -1;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const float across = ((float)i + 0.5f) / SAMPLES;
+        const int32_t index = (int32_t)(across * hairs);
+        if (index != drawn) {
+            const float outer = 2.0f * ((float)index + 0.5f) / hairs - 1.0f;
+            const float early = kkh_random_between(random, 0.0f, 1.0f);
+            hair.ink.shade = kkh_random_between(random, darkest_hair, lightest_hair);
+            hair.ink.up = kkh_random_between(random, -hair_tilt, hair_tilt);
+            hair.ink.alpha =
+                kkh_random_between(random, 0.0f, 1.0f) < 0.22f * looseness && hairs > 2.0f ? 0.1f : 1.0f;
+            hair.start = look->ragged_root * (kkh_random_between(random, 0.0f, 0.5f) + 0.5f * outer * outer);
+            hair.end = 1.0f - look->ragged_tip * (0.6f * early * early + 0.4f * outer * outer);
+            drawn = index;
+        }
+        const float side = 2.0f * across - 1.0f;
+        const float off_hair = fabsf(2.0f * (across * hairs - (float)index) - 1.0f);
+        section[i] = hair;
+        section[i].ink.shade *= hairs > 2.0f ? 1.0f - edge_shadow * side * side : 1.0f;
+        section[i].ink.right = lock_roundness * side;
+        section[i].end -= 0.06f * off_hair;
+    }
+}
+
+typedef struct lock {
+    float middle, half_width, drift, wander;
+    float start, end;
+    float shade;
+    uint32_t seed;
+} lock;
+
+/* The texels of a row that lie within `reach` of `middle`, and inside the clip. */
+static void find_run(const kkh_canvas *canvas, float middle, float reach, int32_t run[2])
+{
+    run[0] = (int32_t)kkh_clamp(middle - reach, (float)canvas->clip[0], (float)canvas->clip[2]);
+    run[1] = (int32_t)kkh_clamp(middle + reach + 1.0f, (float)canvas->clip[0], (float)canvas->clip[2]);
+}
+
+static size_t sample_at(float side)
+{
+    return (size_t)(int32_t)kkh_clamp((side + 1.0f) * (0.5f * SAMPLES), 0.0f, SAMPLES - 1);
+}
+
+static void paint_lock(const kkh_canvas *canvas, const lock_look *look, const lock *it, const fibre *section)
+{
+    kkh_texel texels[SAMPLES];
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const kkh_ink ink = section[i].ink;
+        texels[i] =
+            kkh_texel_of((kkh_ink){it->shade * ink.shade, 1.0f, ink.right, ink.up - 0.5f * lock_tilt});
+    }
+    for (uint32_t y = 1 + (uint32_t)(it->start * SIDE); y < (uint32_t)(it->end * SIDE); y++) {
+        const float along = ((float)y / SIDE - it->start) / (it->end - it->start);
+        const float middle = it->middle + it->drift * along * along +
+                             it->wander * (kkh_noise1(4.0f * along + 0.1f, 64, it->seed) - 0.5f);
+        const float half = kkh_max(it->half_width * (1.0f - look->gather * along * along), 0.8f);
+        const float per_texel = 1.0f / half;
+        const kkh_texel tilt =
+            (kkh_texel)(lock_tilt * KKH_SLOPE_STEPS * kkh_noise1(7.0f * along + 0.1f, 64, it->seed + 1))
+            << 24;
+        kkh_texel *row = kkh_canvas_at(canvas, 0, y);
+        int32_t run[2];
+        find_run(canvas, middle, half, run);
+        for (int32_t x = run[0]; x < run[1]; x++) {
+            const float off = (float)x + 0.5f - middle;
+            const size_t i = sample_at(off * per_texel);
+            const float within = kkh_min(along - section[i].start, section[i].end - along) * end_fade + 0.5f;
+            const float coverage = kkh_min(kkh_min(half + 0.5f - fabsf(off), within), section[i].ink.alpha);
+            row[x] = kkh_texel_blend(row[x], texels[i] + tilt, coverage);
+        }
+    }
+}
+
+static void clip_to_column(kkh_canvas *canvas, uint32_t column)
+{
+    /* A clear texel around each keeps filtering from mixing it with its neighbours. */
+    kkh_canvas_clip(canvas, column * COLUMN + 1, 1, COLUMN - 2, SIDE - 2);
+}
+
+/* From the deepest lock to the topmost, and then single hairs that stray over them. */
+static void paint_column(const kkh_canvas *canvas, uint32_t column, const lock_look *look, float length,
+                         kkh_random *random)
+{
+    const uint32_t locks = columns[column].locks / look->thinning;
+    const uint32_t stride = locks % 5 ? 5 : 3; /* which shuffles their places */
+    for (uint32_t i = 0; i < locks + columns[column].strays; i++) {
+        const bool strays = i >= locks;
+        const float across = strays ? kkh_random_between(random, -0.8f, 0.8f)
+                                    : 2.0f * ((float)(i * stride % locks) + 0.5f) / (float)locks - 1.0f;
+        const float depth = strays ? 1.0f : (float)(i + 1 + 2 * column) / (float)(locks + 2 * column);
+        lock it = {.middle = ((float)column + 0.5f + 0.38f * across) * COLUMN,
+                   .wander = look->wander * (strays ? stray_wander : 1.0f),
+                   .shade = 0.95f * kkh_lerp(deepest_shade, 1.0f, depth)};
+        it.half_width =
+            strays ? stray_half_width : columns[column].half_width * kkh_random_between(random, 0.7f, 1.2f);
+        it.drift = kkh_random_between(random, -12.0f, 12.0f) - 6.0f * across;
+        it.start = kkh_random_between(random, 0.0f, 0.4f * look->ragged_root) * length;
+        it.end = (0.997f - kkh_random_between(random, 0.0f, 0.05f + 0.12f * across * across)) * length;
+        it.seed = kkh_random_below(random, 1 << 20);
+        fibre section[SAMPLES];
+        fill_section(section, look, 2.0f * it.half_width, columns[column].looseness, random);
+        paint_lock(canvas, look, &it, section);
+    }
+}
+
+static void lay_solid(const kkh_canvas *canvas)
+{
+    const uint32_t margin = (uint32_t)(0.5f * (1.0f - KKH_SOLID_WIDTH) * COLUMN) - 2;
+    const kkh_texel texel = kkh_texel_of(underlay);
+    for (uint32_t y = (uint32_t)(KKH_SOLID_TOP * SIDE) - 2; y < (uint32_t)(KKH_SOLID_BOTTOM * SIDE) + 2; y++)
+        for (uint32_t x = margin; x < COLUMN - margin; x++)
+            *kkh_canvas_at(canvas, x, y) = texel;
+}
+
+bool kkh_draw_strands(kkh_arena *arena, bool close_cut, kkh_canvas *canvas)
+{
+    if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
+        return false;
+    if (!close_cut)
+        lay_solid(canvas);
+    kkh_random random = {11};
+    for (uint32_t column = 0; column < KKH_CARD_COLUMNS; column++) {
+        clip_to_column(canvas, column);
+        paint_column(canvas, column, close_cut ? &clipped : &flowing, 1.0f, &random);
+    }
+    return true;
+}
+
+/* A lock that is wound round a line. */
+typedef struct ringlet {
+    float middle, radius;
+    float start, end;
+    float turns; /* over the whole card; its sign is the way that it winds */
+    float phase;
+    float shade;
+    uint32_t seed;
+} ringlet;
+
+static const lock_look curled = {.hair_width = 2.0f};
+static const float curl_band = 0.62f; /* the share of each turn that the lock fills */
+static const float far_shade = 0.42f; /* of the half of a turn that is seen from inside */
+static const float straight_root = 0.16f;
+
+/* One half of a turn, at a place `side` of the way out to its edge. */
+static inline kkh_texel paint_coil(kkh_texel under, const fibre *section, float turn, float side, float shade,
+                                   float radius)
+{
+    const float across = (2.0f / curl_band) * (turn - (float)(int32_t)turn) - 1.0f;
+    if (across >= 1.0f)
+        return under;
+    const kkh_ink hair = section[sample_at(across)].ink;
+    const float reach = 1.0f - 0.3f * across * across + 0.35f * hair.up;
+    const kkh_ink ink = {shade * hair.shade * (1.0f - 0.4f * side * side), 1.0f, 0.8f * side,
+                         hair.up - 1.2f * hair.right};
+    return kkh_texel_blend(under, kkh_texel_of(ink), kkh_min((reach - fabsf(side)) * radius, hair.alpha));
+}
+
+static void paint_ringlet(const kkh_canvas *canvas, const ringlet *it, const fibre *section)
+{
+    const float way = it->turns < 0.0f ? -1.0f : 1.0f, turns = fabsf(it->turns);
+    for (uint32_t y = (uint32_t)(it->start * SIDE); y < (uint32_t)(it->end * SIDE); y++) {
+        const float v = (float)y / SIDE;
+        const float unevenness = kkh_noise1(0.45f * v * turns, 64, it->seed) - 0.5f;
+        const float turn = 2.0f + it->phase + v * turns + 0.6f * unevenness;
+        const float middle =
+            it->middle + 0.5f * it->radius * (kkh_noise1(0.4f * v * turns, 64, it->seed + 1) - 0.5f);
+        const float ends = kkh_min(v - it->start, it->end - v) * turns;
+        const float radius = 1.0f + it->radius * (1.0f - 0.3f * unevenness) * (1.0f - 0.3f * v * v) *
+                                        sqrtf(kkh_clamp(ends, 0.0f, 1.0f));
+        const float per_texel = 1.0f / radius;
+        kkh_texel *row = kkh_canvas_at(canvas, 0, y);
+        int32_t run[2];
+        find_run(canvas, middle, radius, run);
+        for (int32_t x = run[0]; x < run[1]; x++) {
+            const float side = ((float)x + 0.5f - middle) * per_texel;
+            const float round = way * side * (0.15f + 0.1f * side * side); /* about its arcsine, in turns */
+            const kkh_texel far =
+                paint_coil(row[x], section, turn + 0.5f + round, side, far_shade * it->shade, radius);
+            row[x] = paint_coil(far, section, turn - round, side, it->shade, radius);
+        }
+    }
+}
+
+bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_canvas *canvas)
+{
+    if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
+        return false;
+    kkh_random random = {23};
+    const float lane = 0.9f * COLUMN / (float)abreast;
+    for (uint32_t column = 0; column < KKH_CARD_COLUMNS; column++) {
+        clip_to_column(canvas, column);
+        for (uint32_t i = 0; i < abreast; i++) {
+            ringlet it = {.middle = ((float)column + 0.05f) * COLUMN + lane * ((float)i + 0.5f),
+                          .radius = lane * (0.44f - 0.035f * (float)column),
+                          .start = 0.3f * straight_root};
+            it.end = kkh_random_between(&random, abreast > 1 ? 0.82f : 0.95f, 0.99f);
+            it.turns = (float)turns * kkh_random_between(&random, 0.85f, 1.25f) * (i % 2 ? -1.0f : 1.0f);
+            it.phase = kkh_random_between(&random, 0.0f, 1.0f);
+            it.shade = kkh_random_between(&random, 0.95f, 1.1f);
+            it.seed = kkh_random_below(&random, 1 << 20);
+            fibre section[SAMPLES];
+            fill_section(section, &curled, curl_band * SIDE / (float)turns, 0.15f * (float)column, &random);
+            paint_ringlet(canvas, &it, section);
+        }
+        paint_column(canvas, column, &before_curls, straight_root, &random);
+    }
+    return true;
+}
