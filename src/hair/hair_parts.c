@@ -10,6 +10,8 @@
 #include <string.h>
 
 #define DEFAULT_TRIANGLES 15000.0f
+#define HAIR_GAIN 1.35f /* for the shade that its vertices have */
+#define CAP_GAIN 0.9f
 #define CAP_ROUGHNESS 0.8f
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
@@ -63,7 +65,7 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
-    kkh_hair_tint(&part->material, root, 1.05f / KKH_HAIR_BRIGHTNESS, CAP_ROUGHNESS, paint);
+    kkh_hair_tint(&part->material, root, CAP_GAIN / KKH_HAIR_BRIGHTNESS, CAP_ROUGHNESS, paint);
     /* Fades and bald patches are in the vertices' alpha, so that they need no textures of their own. */
     if (!paint->first || (cap->style->recession == 0.0f && !kkh_style_is_clipped(cap->style)))
         return;
@@ -89,7 +91,7 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
         return;
     memcpy(hair->colours, colours, sizeof colours);
-    kkh_hair_tint(&part->material, brightest, 1.25f / KKH_HAIR_BRIGHTNESS, hair->style.roughness, paint);
+    kkh_hair_tint(&part->material, brightest, HAIR_GAIN / KKH_HAIR_BRIGHTNESS, hair->style.roughness, paint);
     /* Red, green and blue lie 16 bits apart, so that one product shades all three. */
     const kkh_vec3 scale = {255.0f / brightest[0], 255.0f / brightest[1], 255.0f / brightest[2]};
     const kkh_vec3 root = kkh_tinted(kkh_v3_at(colours[0], 0), scale);

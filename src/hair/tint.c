@@ -5,7 +5,7 @@
 /* A flat card's white highlight would turn dark hair grey, above all under a rim light. A metal's highlight
  * takes its colour, and a rough one's is faint at the grazing angles where even that turns white. */
 static const float dark_metallic = 0.7f, fair_metallic = 0.08f;
-static const float dark_roughening = 0.3f; /* of the way to 1 */
+static const float dark_roughening = 0.5f; /* of the way to 1 */
 static const float fair_brightness = 0.55f;
 
 void kkh_hair_tint(kkh_material *material, const float linear[3], float gain, float roughness,

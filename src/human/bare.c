@@ -85,7 +85,9 @@ bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length)
     memset(bare->surfacing.moved_vertices, 0,
            kkh_words_for(kkh_blocks_for(bare->mesh->vertex_count)) * sizeof(uint64_t));
     bare->joints_moved = false;
-    if (!kkh_shape_update_with_ears(&bare->shape, values, &bare->ears, ear_length))
+    kkh_face_unsettle(&bare->rest, &bare->shape);
+    const bool moved = kkh_shape_update_with_ears(&bare->shape, values, &bare->ears, ear_length);
+    if (!kkh_face_settle(&bare->rest, &bare->shape) && !moved)
         return false;
     bare->surfacing.moved_points = bare->shape.moved;
     kkh_surfacer_run(bare->mesh->surfacer, &bare->surfacing);

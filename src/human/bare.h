@@ -3,6 +3,7 @@
 #define KKH_HUMAN_BARE_H
 
 #include "face/ears.h"
+#include "face/rest.h"
 #include "human/bare_mesh.h"
 #include "human/pack_rig.h"
 
@@ -10,6 +11,7 @@ typedef struct kkh_bare {
     const kkh_bare_mesh *mesh;
     kkh_shape shape;
     kkh_ears ears;
+    kkh_face_rest rest;
     kkh_pack_rig rig;
     kkh_surfacer_job surfacing; /* its moved_vertices tell of the last update */
     bool joints_moved;          /* likewise */

@@ -110,7 +110,6 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
     KKH_TRY(kkh_ears_prepare(&human->arena, &human->look, &human->bare->ears, error));
     const kkh_bare *reference = NULL;
     KKH_TRY(kkh_bare_reference(pack, &reference, error));
-    (void)kkh_human_shape(human, &human->look);
     human->wearer = (kkh_wearer){.body = &human->bare->body,
                                  .reference = &reference->body,
                                  .cache = human->wearer.cache,
@@ -123,6 +122,9 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
                                  .minor = kkh_look_is_minor(&human->look),
                                  .kernel = pack->info.kernel,
                                  .options = &human->options};
+    if (!(human->options.flags & KKH_BAKE_PLAIN_FACE))
+        KKH_TRY(kkh_face_rest_prepare(&human->arena, &human->wearer, &human->bare->rest, error));
+    (void)kkh_human_shape(human, &human->look);
     human->made.producer = KKH_MADE_FROM_LOOK;
     return start_rig(human, error);
 }
@@ -251,5 +253,6 @@ kkh_status kkh_human_pack_positions(const kkh_human *human, float *xyz)
         return KKH_ERROR_ARGUMENT;
     for (uint32_t vertex = 0; vertex < human->look.pack->info.vertex_count; vertex++)
         kkh_v3_put(xyz, vertex, kkh_shape_vertex(&human->bare->shape, vertex));
+    kkh_face_unsettle_vertices(&human->bare->rest, xyz);
     return KKH_OK;
 }

@@ -11,7 +11,8 @@ static const float unpigmented_on_fair = 0.48f, unpigmented_on_dark = 0.2f;
 static const float most_gain = 3.0f; /* how much lighter than the tone a palm or a nail may be */
 
 static const float ageing_starts = 28.0f, ageing_ends = 90.0f; /* years */
-static const kkh_vec3 sunken_tint = {0.62f, 0.56f, 0.56f}, aged_lip = {0.84f, 1.12f, 1.12f};
+static const kkh_vec3 sunken_tint = {0.56f, 0.5f, 0.51f}, aged_lip = {0.92f, 1.12f, 1.12f};
+static const kkh_vec3 spot_tint = {0.6f, 0.5f, 0.4f};
 
 static const kkh_vec3 flush_on_fair = {0.97f, 0.71f, 0.73f}, flush_on_dark = {1.08f, 0.88f, 0.84f};
 static const float youthful_flush = 0.05f; /* taken from the green */
@@ -70,6 +71,7 @@ void kkh_pigment_colours(const kkh_complexion *complexion, kkh_vec3 tone, kkh_ve
     colours[KKH_MOUTH] = mouth;
     colours[KKH_BEARD] = tinted_between(tone, KKH_WHITE, stubble_tint, stubble);
     colours[KKH_SUNKEN] = tinted_between(tone, KKH_WHITE, sunken_tint, old);
+    colours[KKH_SPOTTED] = tinted_between(tone, KKH_WHITE, spot_tint, old * old);
     colours[KKH_PALM] = kkh_v3_lerp(kkh_tinted(tone, palm_tint), unpigmented, unpigmented_weight * dark);
     colours[KKH_NAIL] = kkh_v3_lerp(tone, kkh_tinted(unpigmented, nail_tint), unpigmented_weight);
 }

@@ -1,5 +1,6 @@
 #include "skin/pigments.h"
 
+#include "image/noise.h"
 #include "pack/pack.h"
 
 #include <string.h>
@@ -19,6 +20,10 @@ static const kkh_skin_patch sunken[] = {
     {{50.0f, -52.0f, -8.0f}, {20.0f, 26.0f, 30.0f}, 0.55f},  /* under the cheekbone */
     {{62.0f, 20.0f, -12.0f}, {18.0f, 26.0f, 28.0f}, 0.6f},   /* temple */
     {{0.0f, -125.0f, -20.0f}, {50.0f, 24.0f, 45.0f}, 0.5f}}; /* throat */
+static const kkh_skin_patch weathered[] = {
+    {{45.0f, 50.0f, -10.0f}, {70.0f, 70.0f, 90.0f}, 1.3f},  /* forehead and scalp */
+    {{56.0f, -25.0f, -8.0f}, {32.0f, 48.0f, 50.0f}, 1.2f}}; /* cheek */
+static const float spot_size = 6.5f, spot_threshold = 0.55f;
 static const kkh_skin_patch beard_line_dip = {{36.0f, -52.0f, 12.0f}, {18.0f, 30.0f, 40.0f}, 6.0f};
 static const kkh_skin_patch beard_gap = {
     {14.0f, -83.0f, 22.0f}, {12.0f, 10.0f, 20.0f}, 0.6f};                                /* under the lip */
@@ -60,6 +65,10 @@ static void weigh_face(const kkh_skin_survey *survey, const kkh_skin_coords *coo
     weights[kkh_above_mouth(coords, normal) ? KKH_UPPER_LIP : KKH_LOWER_LIP] =
         kkh_lip_weight(at.x, coords->lip_ring) * (1.0f - weights[KKH_MOUTH]);
     weights[KKH_BEARD] = beard_weight(coords);
+    const float sun = kkh_min(kkh_patches_weight(at, weathered, KKH_COUNT_OF(weathered)), 1.0f);
+    if (sun > 0.1f && coords->lid_ring > 6.0f)
+        weights[KKH_SPOTTED] =
+            sun * kkh_smoothstep(spot_threshold, 0.9f, kkh_noise3(kkh_v3_scale(at, 1.0f / spot_size)));
     weights[KKH_SUNKEN] =
         kkh_patches_weight(at, sunken, KKH_COUNT_OF(sunken)) * kkh_smoothstep(4.0f, 8.0f, coords->lip_ring);
 }

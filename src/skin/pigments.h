@@ -14,7 +14,8 @@ typedef enum kkh_pigment {
     KKH_LOWER_LIP,
     KKH_MOUTH,
     KKH_BEARD,
-    KKH_SUNKEN, /* where a face darkens and hollows with the years */
+    KKH_SUNKEN,  /* where a face darkens and hollows with the years */
+    KKH_SPOTTED, /* blotches that come with the years */
     KKH_PALM,
     KKH_NAIL,
     KKH_PIGMENTS

@@ -12,9 +12,9 @@ static const kkh_vec3 melanin_tint = {0.72f, 0.62f, 0.54f};
 static const kkh_vec3 shadow_tint = {0.56f, 0.40f, 0.37f};
 static const kkh_vec3 lip_tint = {0.84f, 0.57f, 0.62f};
 
-static const float fleck_melanin = 0.11f, spot_melanin = 0.2f, pore_melanin = 0.17f;
+static const float fleck_melanin = 0.13f, spot_melanin = 0.26f, pore_melanin = 0.25f;
 /* Relief at the age of 90. Crepe is a net of fine lines, along the contours of the flecks. */
-static const float pore_depth = 0.17f, fleck_depth = 0.1f, crepe_depth = 0.12f, furrow_depth = 0.3f;
+static const float pore_depth = 0.13f, fleck_depth = 0.06f, crepe_depth = 0.07f, furrow_depth = 0.3f;
 static const float knuckle_depth = 2.5f; /* against the weight of its shadow */
 
 static const float blotches_on_body = 0.2f, blotches_on_head = 0.5f; /* weights of blood */

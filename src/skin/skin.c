@@ -16,7 +16,7 @@
 /* Long triangles would smear thin lines of pigment over the face, so lower levels fade those out. */
 static const float blurs[KKH_LEVELS] = {0.0f, 0.1f, 0.6f, 1.0f};
 /* The scale of the normal map rises from the first to KKH_OLDEST_RELIEF, slowly at first. */
-static const float youngest_relief = 0.7f, smooth_until_years = 16.0f;
+static const float youngest_relief = 0.5f, smooth_until_years = 16.0f;
 static const float tongue_colour[3] = {0.70f, 0.37f, 0.38f}; /* sRGB */
 static const float tongue_roughness = 0.42f;
 

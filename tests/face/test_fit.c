@@ -220,15 +220,15 @@ static void running_out_of_memory_in_a_first_bake_is_an_error(void **state)
 
 /* From the lowest of the upper lip to the highest of the lower, 7 mm from the middle, where they part most.
  */
-static float lip_gap(const kkh_look *look)
+static float lip_gap(const kkh_look *look, uint32_t flags)
 {
-    kkh_human *human = must_bake(look, (kkh_bake_options){.flags = BARE});
+    kkh_human *human = must_bake(look, (kkh_bake_options){.flags = flags});
     const kkh_skin_survey *survey = NULL;
     assert_int_equal(kkh_skin_survey_get(kkh_human_wearer(human), &survey, NULL), KKH_OK);
     float upper = INFINITY, lower = -INFINITY;
     for (const uint32_t *vertex = survey->skin; vertex < survey->skin + survey->skin_count; vertex++) {
         const kkh_skin_coords *coords = kkh_coords_of(survey, *vertex);
-        const float y = kkh_v3_at(human->body.positions, *vertex).y;
+        const float y = kkh_v3_at(human->bare->body.positions, *vertex).y;
         if (coords->lip_ring < 1.0f || coords->lip_ring > 6.0f || fabsf(coords->at.x - 7.0f) > 2.0f)
             continue;
         if (kkh_above_mouth(coords, kkh_v3_at(survey->body->normals, *vertex)))
@@ -240,22 +240,51 @@ static float lip_gap(const kkh_look *look)
     return upper - lower;
 }
 
-static void random_people_rest_with_their_lips_closed(void **state)
+static void every_painted_face_rests_with_its_lips_closed(void **state)
 {
     (void)state;
     kkh_look look;
     kkh_look_init(&look, test_makehuman_pack());
-    assert_true(lip_gap(&look) > 0.0005f);
+    assert_true(lip_gap(&look, BARE) > 0.0005f);
     for (uint64_t seed = 1; seed <= 40; seed++) {
+        assert_true(lip_gap(&look, KKH_BAKE_NO_BASE_LAYER) < 0.0f);
         look = random_look(test_pack(), seed, KKH_RANDOM_SHAPE);
-        assert_true(lip_gap(&look) < 0.0005f);
     }
+}
+
+static void settling_moves_the_face_and_leaves_the_packs_shape_as_makehumans(void **state)
+{
+    (void)state;
+    kkh_look look;
+    kkh_look_init(&look, test_pack());
+    const size_t floats = 3 * (size_t)test_pack()->info.vertex_count;
+    float *shapes = test_malloc(2 * floats * sizeof *shapes);
+    kkh_human *settled = must_bake(&look, (kkh_bake_options){.flags = KKH_BAKE_NO_BASE_LAYER});
+    static const float ages[] = {0.5f, 1.0f, 0.5f}, least[] = {0.001f, 0.004f, 0.001f},
+                       most[] = {0.003f, 0.008f, 0.003f};
+    for (size_t step = 0; step < KKH_COUNT_OF(ages); step++) {
+        assert_int_equal(kkh_look_set(&look, "macrodetails/Age", ages[step]), KKH_OK);
+        assert_int_equal(kkh_reshape(settled, &look, NULL, NULL), KKH_OK);
+        kkh_human *plain = must_bake(&look, (kkh_bake_options){.flags = BARE});
+        assert_int_equal(kkh_human_pack_positions(plain, shapes), KKH_OK);
+        assert_int_equal(kkh_human_pack_positions(settled, shapes + floats), KKH_OK);
+        assert_memory_equal(shapes, shapes + floats, floats * sizeof *shapes);
+        float farthest = 0.0f;
+        for (uint32_t vertex = 0; vertex < plain->bare->body.vertex_count; vertex++)
+            farthest = kkh_max(farthest, kkh_v3_distance(kkh_v3_at(plain->bare->body.positions, vertex),
+                                                         kkh_v3_at(settled->bare->body.positions, vertex)));
+        assert_true(farthest > least[step] && farthest < most[step]);
+        kkh_human_destroy(plain);
+    }
+    kkh_human_destroy(settled);
+    test_free(shapes);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_people_rest_with_their_lips_closed),
+        cmocka_unit_test(every_painted_face_rests_with_its_lips_closed),
+        cmocka_unit_test(settling_moves_the_face_and_leaves_the_packs_shape_as_makehumans),
         cmocka_unit_test(eyeballs_fill_their_sockets_on_any_face),
         cmocka_unit_test(brows_lie_on_the_skin_and_teeth_behind_it),
         cmocka_unit_test(every_face_slider_reshapes_as_a_fresh_bake_would),

@@ -4,6 +4,7 @@
 #define USUAL_OLDEST_YEARS 78.0f
 #define FARTHEST_DEVIATIONS 2.4f /* nobody is drawn from the tails beyond */
 #define FARTHEST_DETAIL 0.6f     /* of the way to a slider's end; beyond it faces turn to caricature */
+#define FAINTEST_OUTLINE 0.25f
 #define MIXED_ANCESTRY_CHANCE 0.3f
 #define LEAST_UNMIXED_SHARE 0.85f
 #define FEWEST_MOVED_DETAILS 3.0f /* on average, so that the player sees a small group change */
@@ -57,22 +58,35 @@ static const detail_rule detail_rules[] = {
     {"breast/nipple", 0.0f, 0.0f, true},
     {"armslegs/l-hand-trans", 0.0f, 0.0f, true},
     {"armslegs/l-foot-trans", 0.0f, 0.0f, true},
-    {"head/head-scale", 0.35f, 0.13f, false},
-    {"head/head-age", 0.0f, 0.24f, true},
+    /* What tells faces apart from across a room is drawn for nearly everyone, and the rest for a few. */
+    {"head/head-scale", 0.6f, 0.16f, false},
+    {"head/head-age", 0.5f, 0.24f, false},
+    {"head/head-fat", 0.7f, 0.32f, false},
     {"head/", 0.25f, 0.28f, false},
-    {"eyes/l-eye-trans", 0.3f, 0.22f, false},
-    {"eyes/l-eye-height", 0.2f, 0.18f, false},
-    {"eyes/", 0.25f, 0.34f, false},
-    {"nose/nose-trans", 0.3f, 0.2f, false},
-    {"nose/", 0.35f, 0.33f, false},
-    {"mouth/mouth-trans", 0.25f, 0.16f, false},
-    {"mouth/", 0.28f, 0.28f, false},
-    {"chin/chin-jaw-drop", 0.2f, 0.1f, false},
-    {"chin/", 0.45f, 0.26f, false},
-    {"cheek/", 0.45f, 0.3f, false},
-    {"eyebrows/", 0.5f, 0.2f, false},
-    {"forehead/", 0.3f, 0.24f, false},
-    {"ears/", 0.15f, 0.3f, false},
+    {"eyes/l-eye-trans", 0.7f, 0.3f, false},
+    {"eyes/l-eye-scale", 0.8f, 0.34f, false},
+    {"eyes/l-eye-corner", 0.6f, 0.36f, false},
+    {"eyes/l-eye-height2", 0.7f, 0.3f, false},
+    {"eyes/l-eye-height", 0.1f, 0.18f, false},
+    {"eyes/", 0.15f, 0.4f, false},
+    {"nose/nose-trans", 0.4f, 0.24f, false},
+    {"nose/nose-scale", 0.9f, 0.36f, false},
+    {"nose/nose-point", 0.6f, 0.4f, false},
+    {"nose/nose-curve", 0.6f, 0.42f, false},
+    {"nose/", 0.18f, 0.4f, false},
+    {"mouth/mouth-trans", 0.5f, 0.22f, false},
+    {"mouth/mouth-scale-horiz", 0.9f, 0.34f, false},
+    {"mouth/mouth-scale-vert", 0.8f, 0.36f, false},
+    {"mouth/mouth-angles", 0.5f, 0.2f, false},
+    {"mouth/", 0.15f, 0.32f, false},
+    {"chin/chin-jaw-drop", 0.0f, 0.1f, true},
+    {"chin/chin-prognathism", 0.3f, 0.22f, false},
+    {"chin/", 0.7f, 0.36f, false},
+    {"cheek/", 0.55f, 0.38f, false},
+    {"eyebrows/", 0.7f, 0.3f, false},
+    {"forehead/", 0.3f, 0.28f, false},
+    {"ears/l-ear-wing", 0.5f, 0.36f, false},
+    {"ears/", 0.1f, 0.3f, false},
     {"armslegs/", 0.05f, 0.12f, false},
     {"measure/", 0.3f, 0.1f, true},
     {"bodyshapes/", 0.1f, 0.25f, true},
@@ -231,28 +245,21 @@ static void add_stoutness(const drawing *draw)
     }
 }
 
-/* MakeHuman's face has wide eyes and parted lips, and its oldest is only a little older than its 65. */
-static void settle_face(const drawing *draw)
+/* One of the outlines, since several at once average out to the default. */
+static void draw_face_outline(const drawing *draw)
 {
-    static const struct {
-        const char *slider;
-        float young, old;
-        float more_if_asian; /* MakeHuman parts those lips most, and its lids are already low */
-        float deviation;
-    } settings[] = {{"eyes/l-eye-height2-decr|incr", -0.3f, -0.3f, 0.25f, 0.14f},
-                    {"mouth/mouth-lowerlip-middle-down|up", -0.3f, -0.25f, -0.4f, 0.0f},
-                    {"mouth/mouth-lowerlip-volume-decr|incr", 0.25f, 0.15f, 0.2f, 0.05f},
-                    {"mouth/mouth-angles-down|up", 0.2f, 0.25f, 0.1f, 0.14f},
-                    {"head/head-age-decr|incr", 0.0f, 0.6f, 0.0f, 0.12f}};
-    const float asian = kkh_look_macro(draw->look, KKH_MACRO_ASIAN);
-    const float old = kkh_smoothstep(45.0f, KKH_OLDEST_YEARS, kkh_look_years(draw->look));
-    for (size_t at = 0; !draw->chosen && at < KKH_COUNT_OF(settings); at++) {
-        const uint32_t slider = kkh_pack_find_slider(draw->look->pack, settings[at].slider, NULL);
-        const float mean =
-            kkh_lerp(settings[at].young, settings[at].old, old) + settings[at].more_if_asian * asian;
-        const float value = bell(draw, mean, settings[at].deviation);
+    static const char *const outlines[] = {"head/head-oval",        "head/head-round",
+                                           "head/head-rectangular", "head/head-square",
+                                           "head/head-triangular",  "head/head-invertedtriangular",
+                                           "head/head-diamond"};
+    if (draw->chosen)
+        return;
+    const uint32_t chosen = kkh_random_below(draw->random, KKH_COUNT_OF(outlines));
+    const float strength = kkh_random_between(draw->random, FAINTEST_OUTLINE, FARTHEST_DETAIL);
+    for (uint32_t at = 0; at < KKH_COUNT_OF(outlines); at++) {
+        const uint32_t slider = kkh_pack_find_slider(draw->look->pack, outlines[at], NULL);
         if (slider != KKH_NONE)
-            put_pair(draw, slider, kkh_clamp(value, -FARTHEST_DETAIL, FARTHEST_DETAIL));
+            put_pair(draw, slider, at == chosen ? strength : 0.0f);
     }
 }
 
@@ -290,6 +297,6 @@ kkh_status kkh_draw_shape(kkh_look *look, kkh_random *random, const bool *chosen
     draw_macros(&draw);
     draw_details(&draw);
     add_stoutness(&draw);
-    settle_face(&draw);
+    draw_face_outline(&draw);
     return draw_adult_height(&draw, error);
 }

@@ -15,7 +15,10 @@ static const float thinned_layer = 0.25f, most_shortening = 0.6f;
 /* The ranges of chance, and the shades of the inmost layer. */
 static const float darkest_lock = 0.84f, darkest_card = 0.9f, lightest_card = 1.05f;
 static const float narrowest_card = 0.8f, widest_card = 1.2f;
-static const float inmost_shade = 0.8f, inmost_close_cut_shade = 0.9f;
+static const float inmost_shade = 0.72f, inmost_close_cut_shade = 0.9f;
+static const float inmost_width = 1.2f, outermost_width = 0.7f;
+static const float wisp_height = 0.004f; /* metres */
+static const float straight_crowding = 0.55f, wavy_crowding = 0.15f;
 static const float least_clearance = 0.0035f;              /* metres */
 static const float edge_depth = 0.3f, wispy_depth = 0.13f; /* radians inside the hairline */
 
@@ -58,7 +61,12 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     const float per_segment = plan.backed ? 4.0f : 2.0f;
     const float for_waves = plan.waved ? 9.0f * style->turns * style->length * grower->stretch : 0.0f;
     const float affordable = (float)grower->triangles / grower->detail / (per_segment * style->count);
-    const float full = kkh_min(kkh_max(floorf(style->segments), for_waves), 1.5f * affordable);
+    /* Hair that hangs is straight for most of its way, and needs its rings where it rounds the crown. */
+    const bool hangs =
+        !kkh_style_is_close_cut(style) && style->pattern <= KKH_HAIR_WAVE && grower->detail >= 0.3f;
+    plan.crowding = hangs ? (plan.waved ? wavy_crowding : straight_crowding) : 0.0f;
+    const float for_crown = floorf(style->segments * (1.0f + 0.5f * plan.crowding));
+    const float full = kkh_min(kkh_max(for_crown, for_waves), 1.5f * affordable);
     const float thinning = sqrtf(sqrtf(grower->detail));
     plan.segments = (uint32_t)kkh_clamp(floorf(full) * thinning + 0.5f, 2.0f, KKH_MAX_CARD_RINGS - 1);
     plan.count = (uint32_t)kkh_min(
@@ -171,6 +179,14 @@ static void suit_crest_and_balding(const kkh_grower *grower, kkh_card *card, kkh
     }
 }
 
+/* A wide, full card on the outside would show as a flat facet. So those are narrow, and wisps stand off them.
+ */
+static void soften_outline(const kkh_grower *grower, kkh_card *card, kkh_strand *strand, float outermost)
+{
+    card->width *= kkh_lerp(inmost_width, outermost_width, outermost);
+    strand->clearance += wisp_height * grower->scalp->scale * kkh_smoothstep(0.7f, 1.0f, outermost);
+}
+
 static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t index)
 {
     const kkh_style *style = grower->style;
@@ -217,6 +233,8 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
     it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
+    if (!close_cut && grower->detail >= 0.3f && !style->painted_curls)
+        soften_outline(grower, it, strand, outermost);
     suit_crest_and_balding(grower, it, strand, index);
     if (plan->wound) {
         it->phase = kkh_random_between(random, 0.0f, 1.0f);

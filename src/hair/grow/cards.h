@@ -27,8 +27,9 @@ typedef struct kkh_card_plan {
     float taper;
     float sag;   /* how far a coarse card's flat segments cut into the curve that they follow */
     float turns; /* in each metre of a card; fewer than the style's if the segments could not follow those */
-    bool waved;  /* the pattern is in the mesh, and not in the texture */
-    bool wound;  /* into ringlets */
+    float crowding; /* from 0, for even rings, towards 1, for more of them near the root */
+    bool waved;     /* the pattern is in the mesh, and not in the texture */
+    bool wound;     /* into ringlets */
     bool lining;
     bool backed; /* each triangle has a twin that faces the other way */
 } kkh_card_plan;

@@ -3,6 +3,13 @@
 #include "hair/grow/cards.h"
 #include "hair/style/pattern.h"
 
+static const float curl_wander = 0.006f, straight_wander = 0.012f; /* metres; the second if wholly tousled */
+static const float lock_roundness = 0.2f, ringlet_roundness = 0.4f;
+/* Real hair shines in a band round the head, which no plain material gives. It lies where normals rise so
+ * far. */
+static const float sheen_rise = 0.52f, sheen_width = 0.26f, sheen_scatter = 2.0f, unlit_by_sheen = 0.8f,
+                   lit_by_sheen = 1.08f;
+
 typedef struct lanes {
     uint32_t first; /* in the set */
     uint32_t count; /* spare lanes repeat the last card */
@@ -77,10 +84,13 @@ WIDE_INLINE void follow(const kkh_groom *groom, const lanes *it, kkh_hair_bindin
     at->side = wide3_unit(wide3_cross(at->normal, at->tangent));
 }
 
-/* Swings a ring from side to side. Cards with textures of ringlets only wander. */
+/* Swings a ring from side to side. Straight hair and painted ringlets only wander. */
 WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const lanes *it, ring *at)
 {
     const float scale = grower->scalp->scale;
+    const float wander =
+        grower->style->painted_curls ? curl_wander : straight_wander * (0.2f + grower->style->tousle);
+    const float reach = plan->waved ? grower->style->radius : wander;
     const wide rate = plan->waved ? wide_splat(plan->turns)
                                   : wide_div(wide_splat((float)plan->segments / 4.5f), it->length);
     /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
@@ -88,8 +98,8 @@ WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const
         wide_add(wide_times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), 0.8f),
                  wide_times(at->distance, 0.2f));
     const wide turns = wide_add(it->phase, wide_mul(rate, plan->waved ? fallen : at->distance));
-    const wide radius = wide_times(wide_smoothstep(0.015f * scale, 0.14f * scale, at->distance),
-                                   (plan->waved ? grower->style->radius : 0.006f) * scale);
+    const wide radius =
+        wide_times(wide_smoothstep(0.015f * scale, 0.14f * scale, at->distance), reach * scale);
     const wide swing = wide_mul(radius, wide_turn_sin(turns));
     at->position = wide3_add_scaled(at->position, at->side, wide_mul(swing, it->mirror));
     at->position = wide3_add_scaled(at->position, at->normal, wide_times(swing, 0.45f));
@@ -143,15 +153,20 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
     if (plan->wound) {
         shade = wide_mul(shade, wind(grower, plan, it, &at));
         half = wide_mul(half, wide_mix(1.6f, 1.0f, free));
-    } else if (style->pattern != KKH_HAIR_STRAIGHT) {
+    } else if (style->pattern != KKH_HAIR_STRAIGHT ||
+               (style->build == KKH_BUILD_CARDS && !kkh_style_is_close_cut(style))) {
         wave(grower, plan, it, &at);
     }
+    const wide off_band =
+        wide_add(wide_sub(at.normal.y, wide_splat(sheen_rise)), wide_times(it->twist, sheen_scatter));
+    shade = wide_mul(shade, wide_mix(unlit_by_sheen, lit_by_sheen,
+                                     wide_smoothstep(sheen_width, 0.0f, wide_abs(off_band))));
     const wide twist = wide_mul(it->twist, free);
     const wide3 across = wide3_add_scaled(wide3_scale(at.side, wide_turn_cos(twist)),
                                           wide3_cross(at.tangent, at.side), wide_turn_sin(twist));
     /* The normals fan out as the head's do, and a little more, to round each lock. */
-    const wide fan =
-        wide_add(wide_times(half, 1.0f / grower->scalp->radius), wide_times(free, plan->wound ? 0.4f : 0.1f));
+    const wide fan = wide_add(wide_times(half, 1.0f / grower->scalp->radius),
+                              wide_times(free, plan->wound ? ringlet_roundness : lock_roundness));
     for (size_t edge = 0; edge < 2; edge++) {
         const float sign = edge ? 1.0f : -1.0f;
         found->positions[edge] = wide3_add_scaled(at.position, across, wide_times(half, sign));
@@ -176,7 +191,8 @@ static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const
     wide distances[KKH_MAX_CARD_RINGS];
     ring at = {.position = it->positions[0], .distance = wide_splat(0.0f)};
     for (size_t index = 0; index <= set->plan.segments; index++) {
-        const float along = (float)index / (float)set->plan.segments;
+        const float even = (float)index / (float)set->plan.segments;
+        const float along = even * (1.0f - set->plan.crowding * (1.0f - even));
         const kkh_hair_binding binding = kkh_groom_binding(&groom, 0, along, 1.0f);
         edges found;
         follow(&groom, it, binding, &at);

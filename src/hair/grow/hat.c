@@ -18,6 +18,8 @@ enum {
 /* How far hair may reach from the middle of the skull, in each direction of the chart. */
 typedef struct headroom {
     const kkh_scalp *scalp;
+    bool hangs; /* the hair may fall past the jaw, and is free there. A bun is held whole, or a hood would not
+                   hide it */
     float reach[SIDE * SIDE];
     float hat[SIDE * SIDE]; /* the same, where the hat alone limits it */
 } headroom;
@@ -131,8 +133,7 @@ static bool press(const headroom *room, kkh_vec3 *position)
     const kkh_vec3 offset = from_centre(room->scalp, *position);
     const float reach = kkh_max(kkh_chart_value(room->reach, SIDE, cell_towards(offset)), 0.5f);
     const float distance = kkh_v3_length(offset);
-    /* Hair that has fallen past the jaw hangs free. */
-    const float held = kkh_smoothstep(-1.4f, -0.6f, offset.y);
+    const float held = room->hangs ? kkh_smoothstep(-1.4f, -0.6f, offset.y) : 1.0f;
     const float excess = distance - (reach - SQUEEZE);
     if (excess <= 0.0f || held == 0.0f)
         return false;
@@ -158,6 +159,7 @@ bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *par
     if (!room)
         return false;
     room->scalp = grower->scalp;
+    room->hangs = grower->style->build != KKH_BUILD_BUN;
     for (size_t i = 0; i < KKH_COUNT_OF(room->reach); i++)
         room->reach[i] = OPEN;
     for (uint32_t i = 0; i < parts->count; i++)

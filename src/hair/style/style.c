@@ -234,12 +234,14 @@ void kkh_style_tie_low(kkh_style *style)
 
 void kkh_style_coarsen(kkh_style *style)
 {
-    if (style->build != KKH_BUILD_CARDS || style->pattern != KKH_HAIR_COIL || style->painted_curls)
+    if (style->build != KKH_BUILD_CARDS || style->pattern != KKH_HAIR_COIL)
         return;
-    style->painted_curls = true;
-    style->width = kkh_min(5.2f * style->radius, 0.06f);
-    style->taper = 1.0f;
-    style->count *= 2.6f;
+    if (!style->painted_curls) {
+        style->painted_curls = true;
+        style->width = kkh_min(5.2f * style->radius, 0.06f);
+        style->taper = 1.0f;
+        style->count *= 2.6f;
+    }
     if (kkh_style_is_close_cut(style)) {
         style->build = KKH_BUILD_CLOUD;
         style->length *= 0.52f;

@@ -10,12 +10,12 @@ enum {
     SAMPLES = 64 /* across a lock */
 };
 
-static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.36f, 1.0f, 0.0f, 0.0f};
-static const float darkest_hair = 0.62f, lightest_hair = 1.25f;
-static const float deepest_shade = 0.5f; /* of the lock that is painted first */
-static const float edge_shadow = 0.45f;  /* sets a lock off from those under it */
+static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.45f, 1.0f, 0.0f, 0.0f};
+static const float darkest_hair = 0.5f, lightest_hair = 1.3f;
+static const float deepest_shade = 0.62f; /* of the lock that is painted first */
+static const float edge_shadow = 0.25f;   /* sets a lock off from those under it */
 /* Slopes. Each lock and each hair tips its own way, which breaks a highlight into streaks. */
-static const float lock_roundness = 0.45f, lock_tilt = 0.75f, hair_tilt = 0.22f;
+static const float lock_roundness = 0.22f, lock_tilt = 0.5f, hair_tilt = 0.3f;
 static const float end_fade = 40.0f; /* of a hair's alpha, over the length of a card */
 
 /* One place across a lock. */
@@ -32,8 +32,8 @@ typedef struct lock_look {
     uint32_t thinning; /* divides the number of locks */
 } lock_look;
 
-static const lock_look flowing = {2.2f, 0.05f, 0.3f, 0.45f, 15.0f, 1};
-static const lock_look clipped = {3.4f, 0.3f, 0.42f, 0.55f, 12.0f, 1};
+static const lock_look flowing = {2.2f, 0.05f, 0.3f, 0.4f, 20.0f, 1};
+static const lock_look clipped = {2.8f, 0.3f, 0.42f, 0.55f, 12.0f, 1};
 static const lock_look before_curls = {2.2f, 0.1f, 0.4f, 0.3f, 22.0f, 2};
 
 /* From the fullest column of cards to the wispiest. */
@@ -42,7 +42,7 @@ static const struct {
     float half_width;
     float looseness; /* how clear the gaps between its hairs are */
 } columns[KKH_CARD_COLUMNS] = {
-    {12, 2, 12.0f, 0.2f}, {9, 3, 10.5f, 0.5f}, {7, 4, 8.0f, 0.8f}, {5, 7, 5.5f, 1.0f}};
+    {12, 2, 11.0f, 0.5f}, {9, 4, 9.0f, 1.2f}, {7, 6, 6.0f, 1.6f}, {4, 12, 3.5f, 1.5f}};
 
 static const float stray_half_width = 1.1f, stray_wander = 3.0f; /* the second, against a lock's */
 
@@ -191,8 +191,8 @@ typedef struct ringlet {
 } ringlet;
 
 static const lock_look curled = {.hair_width = 2.0f};
-static const float curl_band = 0.62f; /* the share of each turn that the lock fills */
-static const float far_shade = 0.42f; /* of the half of a turn that is seen from inside */
+static const float curl_band = 0.46f; /* the share of each turn that the lock fills */
+static const float far_shade = 0.5f;  /* of the half of a turn that is seen from inside */
 static const float straight_root = 0.16f;
 
 /* One half of a turn, at a place `side` of the way out to its edge. */
@@ -245,7 +245,7 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
         clip_to_column(canvas, column);
         for (uint32_t i = 0; i < abreast; i++) {
             ringlet it = {.middle = ((float)column + 0.05f) * COLUMN + lane * ((float)i + 0.5f),
-                          .radius = lane * (0.44f - 0.035f * (float)column),
+                          .radius = lane * (0.42f - 0.035f * (float)column),
                           .start = 0.3f * straight_root};
             it.end = kkh_random_between(&random, abreast > 1 ? 0.82f : 0.95f, 0.99f);
             it.turns = (float)turns * kkh_random_between(&random, 0.85f, 1.25f) * (i % 2 ? -1.0f : 1.0f);
@@ -253,7 +253,8 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
             it.shade = kkh_random_between(&random, 0.95f, 1.1f);
             it.seed = kkh_random_below(&random, 1 << 20);
             fibre section[SAMPLES];
-            fill_section(section, &curled, curl_band * SIDE / (float)turns, 0.15f * (float)column, &random);
+            fill_section(section, &curled, curl_band * SIDE / (float)turns, 0.6f + 0.3f * (float)column,
+                         &random);
             paint_ringlet(canvas, &it, section);
         }
         paint_column(canvas, column, &before_curls, straight_root, &random);
