@@ -27,7 +27,7 @@ typedef struct kkh_presets kkh_presets;
 
 /* Lent by its list. Later releases may add fields at the end. */
 typedef struct kkh_preset {
-    const char *name;  /* such as "silver-bob", or for a part "nose/button" */
+    const char *name;  /* such as "silver-pixie", or for a part "nose/button" */
     const char *label; /* for a player */
     const char *group; /* "people", "body", "face", "eyes", "nose", "mouth" or "ears" */
     uint32_t traits;   /* the kkh_traits that it sets */
@@ -51,7 +51,7 @@ KKH_API kkh_status kkh_look_apply_preset(kkh_look *look, const kkh_preset *prese
 /* ---- From other people. `look` may be one of them. Looks of different packs are KKH_ERROR_MISMATCH. ---- */
 
 /* "More like this": changes the features, build and colouring a little, by a seed. `amount` runs from 0, the
- * same person, to 1, as unlike as strangers; 0.5 suits a grid. Gender, age and all that is worn stay. */
+ * same person, to 1, someone else; 0.5 suits a grid. Gender, age and all that is worn stay. */
 KKH_API kkh_status kkh_look_vary(kkh_look *look, uint64_t seed, float amount,
                                  const kkh_sculpt_options *options, kkh_error *error);
 

@@ -4,7 +4,6 @@
 
 #include "geometry/adjacency.h"
 #include "look/look.h"
-#include "shape/measure.h"
 #include "shape/probe.h"
 
 enum {
@@ -36,6 +35,7 @@ typedef struct ring {
 } ring;
 
 typedef struct tape {
+    const kkh_outline *outline;
     kkh_shape_plan plan;
     ring rings[RINGS];
     uint32_t crotch_count;
@@ -152,9 +152,9 @@ static kkh_status build_tape(kkh_arena *arena, const void *context, const void *
     if (!found)
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED,
                         "the tape needs a pack with MakeHuman's measure sliders");
-    const kkh_outline *outline = NULL;
-    KKH_TRY(kkh_outline_get(pack, &outline, error));
-    kkh_outline_add(outline, KKH_DOWN, &builder->used);
+    KKH_TRY(kkh_outline_get(pack, &made->outline, error));
+    kkh_outline_add(made->outline, KKH_DOWN, &builder->used);
+    kkh_outline_add(made->outline, KKH_UP, &builder->used);
     KKH_TRY(kkh_probe_build(arena, pack, &builder->used, &made->plan, error));
     kkh_arena_free(arena, loops);
     kkh_arena_free(arena, offsets);
@@ -203,10 +203,11 @@ static float girth_of(const ring *around, const kkh_shape *shape)
     return half_hull(points, around->count, 1.0f) + half_hull(points, around->count, -1.0f);
 }
 
-static void read_trunk(const tape *found, const float *values, float metres[KKH_TAPE_COUNT])
+static void read_all(const tape *found, const float *values, float metres[KKH_TAPE_COUNT])
 {
     kkh_probe probe;
     kkh_probe_run(&probe, &found->plan, values);
+    metres[KKH_TAPE_HEIGHT] = kkh_outline_reach(found->outline, KKH_UP, &probe.shape);
     metres[KKH_TAPE_CHEST] = metres[KKH_TAPE_WAIST] = metres[KKH_TAPE_HIPS] = 0.0f;
     for (size_t at = 0; at < RINGS; at++) {
         float *girth = &metres[ring_places[at].girth];
@@ -224,8 +225,7 @@ kkh_status kkh_tape_read(const kkh_pack *pack, const float *values, float metres
     const void *item = NULL;
     pack = kkh_pack_for_values(pack, values);
     KKH_TRY(kkh_cache_get(pack->cache, build_tape, "", pack, &item, error));
-    KKH_TRY(kkh_shape_height(pack, values, &metres[KKH_TAPE_HEIGHT], error));
-    read_trunk(item, values, metres);
+    read_all(item, values, metres);
     return KKH_OK;
 }
 

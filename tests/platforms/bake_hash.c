@@ -24,12 +24,28 @@ typedef struct result {
     kkh_digest pack, bare, dressed;
 } result;
 
+/* A relative, varied and given measures, and then bare again. */
+static kkh_status sculpt(kkh_look *look, uint32_t person, kkh_error *error)
+{
+    const float metres[KKH_TAPE_COUNT] = {1.72f, 0.98f, 0.004f * (float)(person + 150), 1.02f, 0.8f};
+    KKH_TRY(kkh_look_relative(look, look, look, person, 0.0f, NULL, error));
+    KKH_TRY(kkh_look_vary(look, person, 0.5f, NULL, error));
+    KKH_TRY(kkh_look_set_tape(look, metres, NULL, NULL, error));
+    KKH_TRY(kkh_look_remove_item(look, KKH_LOOK_BEARD, NULL));
+    KKH_TRY(kkh_look_remove_item(look, KKH_LOOK_MARKS, NULL));
+    KKH_TRY(kkh_look_take_off(look, NULL));
+    return kkh_look_set_hair(look, NULL, error);
+}
+
 static kkh_human *bake_bare(kkh_look *look, uint32_t person, kkh_error *error)
 {
     const kkh_random_options shape = {.size = sizeof shape, .aspects = KKH_RANDOM_SHAPE};
     const kkh_bake_options options = {.size = sizeof options,
                                       .flags = KKH_BAKE_NO_BASE_LAYER | KKH_BAKE_PLAIN_FACE};
-    return kkh_look_randomise(look, person, &shape, error) == KKH_OK ? kkh_bake(look, &options, error) : NULL;
+    if (kkh_look_randomise(look, person, &shape, error) != KKH_OK)
+        return NULL;
+    return person % 40 != 39 || sculpt(look, person, error) == KKH_OK ? kkh_bake(look, &options, error)
+                                                                      : NULL;
 }
 
 /* The dozen cover both skeletons, the T pose, tangents, every level of detail and, if it can, face shapes. */

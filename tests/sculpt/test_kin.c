@@ -90,8 +90,8 @@ static void a_variation_is_as_unlike_as_asked(void **state)
         full += distance(&far, &start);
         strangers += distance(&stranger, &start);
     }
-    assert_in_range(100.0f * slight / strangers, 20, 40);
-    assert_in_range(100.0f * full / strangers, 75, 115);
+    assert_in_range(100.0f * slight / strangers, 35, 65);
+    assert_in_range(100.0f * full / strangers, 130, 190);
     kkh_look look = person(1);
     assert_int_equal(kkh_look_vary(&look, 1, NAN, NULL, NULL), KKH_ERROR_ARGUMENT);
 }

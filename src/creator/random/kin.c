@@ -12,12 +12,15 @@ enum {
 };
 
 /* At an amount of 1. */
-#define VARIED_ANCESTRY 0.3f
-#define VARIED_SKIN 0.1f
+#define VARIED_FEATURES 1.8f /* times the difference between two strangers */
+#define VARIED_ANCESTRY 0.6f
+#define VARIED_SKIN 0.14f
 #define VARIED_IRIS 0.3f
-#define VARIED_HAIR 0.35f
+#define VARIED_HAIR 0.6f
 
-#define OWN_FEATURES 0.3f     /* how far a child is from its parents' mix, as kkh_look_vary counts */
+#define OWN_FEATURES 0.3f     /* how far a child is from its parents' mix, in the same measure */
+#define ACROSS_GENDERS 0.5f   /* the share of a father's jaw that a daughter gets, and the reverse */
+#define DARKER_CHANCE 0.72f   /* of having the darker of the parents' irises, or of their hair */
 #define LEAST_LIKENESS 0.65f  /* of a feature, to the parent that it takes after */
 #define COLOURING_SPREAD 0.2f /* about the middle of the parents' ancestry and skin */
 #define SHADE_SPREAD 0.06f
@@ -93,7 +96,7 @@ kkh_status kkh_look_vary(kkh_look *look, uint64_t seed, float amount, const kkh_
         float towards[3] = {0.0f, 0.0f, 0.0f};
         towards[kkh_random_below(&random, 3)] = 1.0f;
         mix_ancestry(&varied, towards, kkh_random_between(&random, 0.0f, VARIED_ANCESTRY * amount));
-        KKH_TRY(add_differences(&varied, &random, amount, &rules, error));
+        KKH_TRY(add_differences(&varied, &random, VARIED_FEATURES * amount, &rules, error));
         vary_colours(&varied, &random, amount);
     }
     return kkh_sculpt_commit(look, &varied, &rules, error);
@@ -144,7 +147,12 @@ static void inherit_trait(family *kin, uint32_t trait)
         const kkh_slider *shown = &child->pack->sliders[slider].shown;
         if (kkh_slider_trait(child->pack, slider) != trait)
             continue;
-        float value = kkh_lerp(kin->parents[0]->values[slider], kin->parents[1]->values[slider], share);
+        float given[2];
+        for (size_t at = 0; at < 2; at++)
+            given[at] = trait == KKH_TRAIT_FACE && !(shown->flags & KKH_SLIDER_CUSTOM) && unlike[at] > 0.5f
+                            ? ACROSS_GENDERS * kin->parents[at]->values[slider]
+                            : kin->parents[at]->values[slider];
+        float value = kkh_lerp(given[0], given[1], share);
         if (is_gendered(shown))
             value = unlike[nearer] < 0.5f ? kin->parents[nearer]->values[slider] : shown->default_value;
         if (kkh_span_starts_with(kkh_span_of(shown->name), "stomach/stomach-pregnant"))
@@ -161,6 +169,14 @@ static bool has_gone_grey(const kkh_look *look)
     return kkh_look_years(look) > EARLIEST_GREY_YEARS && most > 0.2f && most - least < 0.25f * most;
 }
 
+static size_t draw_parent(family *kin, kkh_look_slot slot)
+{
+    const float *first = kkh_look_at(kin->parents[0], slot, 0)->colours[0];
+    const float *second = kkh_look_at(kin->parents[1], slot, 0)->colours[0];
+    const bool second_is_darker = second[0] + second[1] + second[2] < first[0] + first[1] + first[2];
+    return kkh_random_chance(&kin->random, DARKER_CHANCE) == second_is_darker;
+}
+
 /* The child has a stranger's colours. It keeps that hair if it is grey, or if both parents' is. */
 static void inherit_colours(family *kin, float share)
 {
@@ -168,10 +184,10 @@ static void inherit_colours(family *kin, float share)
                    kkh_v3_lerp(kkh_v3_at(kkh_look_skin(kin->parents[0]), 0),
                                kkh_v3_at(kkh_look_skin(kin->parents[1]), 0), share),
                    0.0f, &kin->random);
-    const kkh_look *eyes = kin->parents[kkh_random_below(&kin->random, 2)];
+    const kkh_look *eyes = kin->parents[draw_parent(kin, KKH_LOOK_EYES)];
     kkh_draw_shade(colour_of(kin->child, KKH_LOOK_EYES, 0), kkh_v3_at(kkh_look_iris(eyes), 0), SHADE_SPREAD,
                    &kin->random);
-    const uint32_t first = kkh_random_below(&kin->random, 2);
+    const size_t first = draw_parent(kin, KKH_LOOK_HAIR);
     const kkh_look *hair = kin->parents[has_gone_grey(kin->parents[first]) ? 1 - first : first];
     if (has_gone_grey(hair) || has_gone_grey(kin->child))
         return;

@@ -19,8 +19,7 @@ static kkh_status run_vary(cli_run *run)
 
 static const cli_option options[] = {
     {"--seed", "N", "which variation; 0 by default", CLI_ONCE},
-    {"--amount", "SHARE", "from 0 (the same person) to 1 (as unlike as a stranger); 0.5 by default",
-     CLI_ONCE},
+    {"--amount", "SHARE", "from 0 (the same person) to 1 (someone else); 0.5 by default", CLI_ONCE},
     {0}};
 
 const cli_command cli_command_vary = {.name = "vary",
