@@ -30,7 +30,7 @@ static const kkh_area areas[] = {
     {"ear", KKH_TRAIT_EARS, true, 1.4f, 0.6f, "ear-trans-down", "ear-"},
     {"cheek", KKH_TRAIT_FACE, true, 1.2f, 0.0f, "cheek-", "cheek- head-fat head-scale-horiz"},
     {"jaw", KKH_TRAIT_FACE, false, 1.0f, 0.2f, "chin-prominent chin-bones chin-width neck-double",
-     "chin-cleft chin-pro chin-width chin-height chin-bones head-fat head-square head-tri head-inv neck-double"},
+     "chin-cleft chin-pro chin-width chin-height chin-bones head-fat head-square head-scale-horiz neck-double"},
     {"neck", KKH_TRAIT_BODY, false, 1.0f, 0.0f, "neck-scale-horiz neck-scale-depth",
      "neck-scale neck-double neck-back measure-neck"},
     {"shoulder", KKH_TRAIT_BODY, true, 1.2f, 0.0f, "upperarm-shoulder",
@@ -190,8 +190,8 @@ static void smooth_claims(const map_builder *builder)
 
 static kkh_vertex_areas settle_claims(const float *claims)
 {
-    uint8_t first = claims[1] > claims[0], second = !first;
-    for (uint8_t area = 2; area < AREA_COUNT; area++) {
+    size_t first = claims[1] > claims[0], second = !first;
+    for (size_t area = 2; area < AREA_COUNT; area++) {
         if (claims[area] > claims[first]) {
             second = first;
             first = area;
@@ -200,7 +200,7 @@ static kkh_vertex_areas settle_claims(const float *claims)
         }
     }
     const float ratio = claims[first] > 0.0f ? claims[second] / claims[first] : 0.0f;
-    return (kkh_vertex_areas){first, second,
+    return (kkh_vertex_areas){(uint8_t)first, (uint8_t)second,
                               (uint8_t)(127.0f * kkh_smoothstep(1.0f - BORDER_WIDTH, 1.0f, ratio)), false};
 }
 

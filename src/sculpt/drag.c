@@ -105,7 +105,7 @@ static void make_levers(frame *now)
         *lever = (kkh_lever){.start = start,
                              .low = kkh_max(shown->minimum, start - room),
                              .high = kkh_min(shown->maximum, start + room),
-                             .cost = reach->size};
+                             .cost = sqrtf(reach->size)};
         for (size_t row = 0; row < 3; row++) {
             lever->above[row] = kkh_v3_dot(handle->above, now->axes[row]);
             lever->below[row] = kkh_v3_dot(handle->below, now->axes[row]);

@@ -33,7 +33,7 @@ static figure default_figure(const kkh_pack *pack)
 {
     kkh_look look;
     kkh_look_init(&look, pack);
-    return start_figure(look, (kkh_bake_options){.flags = BARE});
+    return start_figure(look, (kkh_bake_options){.flags = KKH_BAKE_NO_BASE_LAYER});
 }
 
 static void end_figure(figure *who)
@@ -226,7 +226,8 @@ static void each_landmark_is_in_its_part_and_lights_it(void **state)
             }
         }
         assert_true(lit[0] > 50.0f);
-        assert_float_equal(lit[1] / lit[0], who.pick->side ? 2.0f : 1.0f, 0.05f);
+        const float sides = who.pick->side ? 2.0f : 1.0f;
+        assert_float_equal(lit[1], (sides * lit[0]), (0.05f * lit[0]));
         assert_true(strcmp(who.pick->part, "waist") != 0 || worn > 50.0f);
     }
     assert_false(pick_at(&who, kkh_v3(0.0f, 3.0f, 0.0f)));
