@@ -58,6 +58,13 @@ static inline bool kkh_bits_intersect(const uint64_t *a, const uint64_t *b, size
     return common != 0;
 }
 
+static inline uint32_t kkh_count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
 /* The first set bit from `from` on, or `count`. Bits from `count` on must be clear. */
 static inline uint32_t kkh_bit_next(const uint64_t *bits, uint32_t from, uint32_t count)
 {

@@ -9,6 +9,10 @@
 #define KKH_ATLAS_CUTOFF 0.4f
 #define KKH_BLEND_CUTOFF 0.5f
 
+enum {
+    KKH_DISTANT_ATLAS_BYTES = 100000 /* an atlas of no more is for a person who is seen from afar */
+};
+
 typedef enum kkh_map {
     KKH_MAP_COLOUR,
     KKH_MAP_NORMAL,
@@ -37,7 +41,7 @@ typedef struct kkh_chart_rect {
 
 typedef struct kkh_atlas_chart {
     const kkh_material *material;
-    float weight;          /* its claim on the atlas's area, beside the others' */
+    float weight;          /* its claim on the atlas's area, beside the others'; 0 for a flat colour */
     float low[2], high[2]; /* the window, in the material's UVs */
 
     /* Set by the layout. */

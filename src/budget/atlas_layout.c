@@ -90,9 +90,9 @@ static bool pack_at(const packer *work, float area)
 static bool pack_whole(packer *work, kkh_extent size)
 {
     work->atlas->size = size;
-    work->gutter = size.width > 256 ? size.width / 128 : 2;
+    work->gutter = size.width > 256 ? size.width / 128 : size.width > 128 ? 2 : 1;
     for (uint32_t at = 0; at < work->atlas->chart_count; at++)
-        set_level(work, &work->atlas->charts[at], 0);
+        set_level(work, &work->atlas->charts[at], work->atlas->charts[at].weight > 0.0f ? 0 : MEAN_LEVEL);
     return pack_shelves(work);
 }
 
@@ -104,7 +104,7 @@ static void refine(const packer *work)
         kkh_atlas_chart *neediest = NULL;
         for (uint32_t at = 0; at < atlas->chart_count; at++) {
             kkh_atlas_chart *chart = &atlas->charts[at];
-            if (!(tried >> at & 1) && chart->level > 0 &&
+            if (!(tried >> at & 1) && chart->level > 0 && chart->weight > 0.0f &&
                 (!neediest ||
                  chart->weight * (float)area_of(neediest) > neediest->weight * (float)area_of(chart)))
                 neediest = chart;
@@ -125,7 +125,7 @@ static void pack_scaled(const packer *work)
     float total = 0.0f;
     for (uint32_t at = 0; at < atlas->chart_count; at++)
         total += atlas->charts[at].weight;
-    float area = 2.0f * (float)(atlas->size.width * atlas->size.height) / total;
+    float area = 2.0f * (float)(atlas->size.width * atlas->size.height) / kkh_max(total, 1.0f);
     while (!pack_at(work, area) && area > 1.0f)
         area *= 0.8f;
     if (area <= 1.0f)

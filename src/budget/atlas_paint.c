@@ -22,9 +22,15 @@ static void set_line(tint *result, size_t channel, float low, float low_after, f
     const float slope = kkh_clamp((high_after - low_after) / (255.0f - low), 0.0f, 1.0f);
     const int gain = (int)(256.0f * slope + 0.5f);
     const int bias = (int)(high_after + 0.5f) - (255 * gain >> 8);
-    for (size_t at = channel; at < RUN; at += 4) {
-        result->gains[at] = (uint16_t)gain;
-        result->biases[at] = (int16_t)bias;
+    result->gains[channel] = (uint16_t)gain;
+    result->biases[channel] = (int16_t)bias;
+}
+
+static void repeat_first_texel(tint *result)
+{
+    for (size_t at = 4; at < RUN; at += 4) {
+        memcpy(result->gains + at, result->gains, 4 * sizeof *result->gains);
+        memcpy(result->biases + at, result->biases, 4 * sizeof *result->biases);
     }
 }
 
@@ -204,6 +210,7 @@ static tint tint_for(const kkh_atlas *atlas, kkh_atlas_layer layer, const kkh_ma
         result = colour_tint(layer == KKH_ATLAS_COLOUR ? material->colour : material->emissive);
         if (layer == KKH_ATLAS_COLOUR)
             set_alpha(&result, material, atlas->alpha_mode);
+        repeat_first_texel(&result);
         return result;
     }
     const bool scaled = layer == KKH_ATLAS_SURFACE;
@@ -211,6 +218,7 @@ static tint tint_for(const kkh_atlas *atlas, kkh_atlas_layer layer, const kkh_ma
                               1.0f};
     for (size_t channel = 0; channel < 4; channel++)
         set_line(&result, channel, 0.0f, 0.0f, 255.0f * kkh_clamp(factors[channel], 0.0f, 1.0f));
+    repeat_first_texel(&result);
     return result;
 }
 

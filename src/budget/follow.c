@@ -2,8 +2,8 @@
 #include "budget/reduced.h"
 
 #include "base/bits.h"
+#include "body/bounds.h"
 #include "budget/draws.h"
-#include "geometry/box.h"
 #include "image/image.h"
 
 #include <string.h>
@@ -53,13 +53,16 @@ kkh_range kkh_reduced_range(const kkh_reduced *reduced, kkh_range source)
 static void gather_shape(const kkh_reduced *reduced, const kkh_body *source, kkh_range range)
 {
     const uint32_t *source_of = reduced->source_of;
-    const kkh_vec3 lift = {0.0f, reduced->lift, 0.0f};
+    const float *from[2] = {source->positions, source->normals};
+    float *restrict positions = reduced->positions, *restrict normals = reduced->normals;
+    const float lift = reduced->lift;
     const size_t end = (size_t)range.first + range.count;
     for (size_t vertex = range.first; vertex < end; vertex++) {
-        kkh_v3_put(reduced->positions, vertex,
-                   kkh_v3_add(kkh_v3_at(source->positions, source_of[vertex]), lift));
-        kkh_v3_put(reduced->normals, vertex, kkh_v3_at(source->normals, source_of[vertex]));
+        memcpy(positions + 3 * vertex, from[0] + 3 * (size_t)source_of[vertex], 3 * sizeof(float));
+        memcpy(normals + 3 * vertex, from[1] + 3 * (size_t)source_of[vertex], 3 * sizeof(float));
     }
+    for (size_t vertex = range.first; lift != 0.0f && vertex < end; vertex++)
+        positions[3 * vertex + 1] += lift;
     for (size_t vertex = range.first; reduced->sunken.ids && vertex < end; vertex++) {
         const uint32_t id = reduced->body.source_vertex[vertex];
         if (id != KKH_NONE && kkh_bit_test(reduced->sunken.ids, id))
@@ -140,7 +143,7 @@ static void follow_shape(kkh_reduced *reduced, const kkh_body *source, float lif
         return;
     if (changes->ranges[0].first < reduced->coarse_count)
         smooth_coarse_skin(reduced);
-    const kkh_box box = kkh_box_of(body->positions, NULL, body->vertex_count);
+    const kkh_box box = kkh_box_around(reduced->kernel, body->positions, body->vertex_count);
     kkh_v3_put(body->bounds_min, 0, box.low);
     kkh_v3_put(body->bounds_max, 0, box.high);
 }

@@ -224,23 +224,3 @@ void kkh_joint_subsets_update(const kkh_joint_subsets *subsets, const kkh_rig *s
         memcpy(subsets->inverse_bind + 16 * at, source->inverse_bind + 16 * joint, 16 * sizeof(float));
     }
 }
-
-void kkh_joint_subset_weights(const kkh_joint_subset *subset, const uint16_t joints[4],
-                              const float weights[4], uint16_t new_joints[4], float new_weights[4])
-{
-    uint16_t mapped[4];
-    float shares[4];
-    bool merges = false;
-    for (size_t slot = 0; slot < 4; slot++) {
-        shares[slot] = weights[slot];
-        mapped[slot] = shares[slot] > 0.0f ? subset->joint_of[joints[slot]] : 0;
-        for (size_t earlier = 0; earlier < slot; earlier++)
-            merges |= shares[slot] > 0.0f && mapped[earlier] == mapped[slot];
-    }
-    if (merges) {
-        kkh_keep_four_weights(mapped, shares, 4, new_joints, new_weights);
-        return;
-    }
-    memcpy(new_joints, mapped, sizeof mapped);
-    memcpy(new_weights, shares, sizeof shares);
-}

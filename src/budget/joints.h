@@ -30,8 +30,4 @@ bool kkh_joint_subsets_choose(kkh_arena *arena, const kkh_rig *source, const kkh
 /* Takes the source's rest pose as it is now. */
 void kkh_joint_subsets_update(const kkh_joint_subsets *subsets, const kkh_rig *source);
 
-/* Moves one vertex's four weights to the subset's joints. */
-void kkh_joint_subset_weights(const kkh_joint_subset *subset, const uint16_t joints[4],
-                              const float weights[4], uint16_t new_joints[4], float new_weights[4]);
-
 #endif

@@ -7,7 +7,7 @@ const kkh_budget *kkh_budget_named(kkh_budget_name name)
     static const kkh_budget named[] = {
         [KKH_BUDGET_DESKTOP] = {sizeof(kkh_budget), 32000, 4, 75, 30000000, 0},
         [KKH_BUDGET_MOBILE] = {sizeof(kkh_budget), 7500, 1, 75, 7500000, KKH_BUDGET_NO_BLENDING},
-        [KKH_BUDGET_CROWD] = {sizeof(kkh_budget), 3000, 1, 32, 300000,
+        [KKH_BUDGET_CROWD] = {sizeof(kkh_budget), 3000, 1, 32, 40000,
                               KKH_BUDGET_NO_BLENDING | KKH_BUDGET_LEAN}};
     return (size_t)name < KKH_COUNT_OF(named) ? &named[name] : NULL;
 }

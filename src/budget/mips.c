@@ -8,6 +8,9 @@
 
 enum {
     LARGEST_SIDE = 2048,
+    TAIL_TEXELS = 64 * 64, /* the mips of no more are one item, so that a crowd's first use makes them all */
+    JUDGED_TEXELS = 8 * 8, /* of the mip whose contrast tells whether an image is plain */
+    PLAIN_CONTRAST = 14,   /* in sRGB steps */
     DECODED_SIDE = 512 /* a file's smaller mips are made from the one of this size, so it is decoded once */
 };
 
@@ -105,8 +108,41 @@ static void average(const kkh_mip *from, kkh_extent first, kkh_extent end, bool 
     result[3] = (uint8_t)((double)sums[3] / (double)count + 0.5);
 }
 
+/* As `average` does it for squares of four, in loops that compilers widen. */
+static void halve_colours(const kkh_mip *from, uint8_t *restrict to)
+{
+    const size_t width = from->size.width / 2;
+    for (size_t y = 0; y < from->size.height / 2; y++, to += 4 * width) {
+        const uint8_t *restrict upper = from->texels + 16 * y * width, *restrict lower = upper + 8 * width;
+        for (size_t x = 0; x < width; x++) {
+            uint32_t texels[4];
+            memcpy(&texels[0], upper + 8 * x, 4);
+            memcpy(&texels[1], upper + 8 * x + 4, 4);
+            memcpy(&texels[2], lower + 8 * x, 4);
+            memcpy(&texels[3], lower + 8 * x + 4, 4);
+            float sums[3] = {0.0f}, total = 0.0f;
+            for (size_t at = 0; at < 4; at++) {
+                const float weight = (float)(int32_t)((texels[at] >> 24) + 1);
+                for (size_t channel = 0; channel < 3; channel++) {
+                    const float value = (float)(int32_t)(texels[at] >> 8 * channel & 255);
+                    sums[channel] += weight * value * value;
+                }
+                total += weight;
+            }
+            uint32_t mean = (uint32_t)(int32_t)(0.25f * total - 0.5f) << 24;
+            for (size_t channel = 0; channel < 3; channel++)
+                mean |= (uint32_t)(int32_t)(sqrtf(sums[channel] / total) + 0.5f) << 8 * channel;
+            memcpy(to + 4 * x, &mean, 4);
+        }
+    }
+}
+
 static void resample(const kkh_mip *from, bool is_colour, kkh_extent size, uint8_t *texel)
 {
+    if (is_colour && from->size.width == 2 * size.width && from->size.height == 2 * size.height) {
+        halve_colours(from, texel);
+        return;
+    }
     for (uint32_t y = 0; y < size.height; y++) {
         for (uint32_t x = 0; x < size.width; x++, texel += 4) {
             const kkh_extent first = {x * from->size.width / size.width, y * from->size.height / size.height};
@@ -151,6 +187,20 @@ static bool is_kept(const kkh_image *image)
     return image->id != 0 && !image->per_person;
 }
 
+static size_t bytes_at(kkh_extent whole, uint32_t level)
+{
+    const kkh_extent size = kkh_mip_extent(whole, level);
+    return 4 * (size_t)size.width * size.height;
+}
+
+static uint32_t first_level_within(kkh_extent whole, size_t texels)
+{
+    uint32_t level = 0;
+    while (bytes_at(whole, level) > 4 * texels)
+        level++;
+    return level;
+}
+
 static kkh_status build_mip(kkh_arena *arena, const void *context, const void **item, kkh_error *error);
 
 static kkh_status get_cached(const request *wanted, const void **texels, kkh_error *error)
@@ -175,23 +225,48 @@ static kkh_status get_source(kkh_arena *scratch, const request *wanted, kkh_mip 
     return KKH_OK;
 }
 
+/* The first level of the tail is followed by all the smaller ones. */
 static kkh_status build_mip(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const request *wanted = context;
-    const kkh_extent size = kkh_mip_extent(kkh_image_extent(wanted->image), wanted->level);
+    const kkh_extent whole = kkh_image_extent(wanted->image);
+    const bool is_tail = bytes_at(whole, wanted->level) / 4 <= TAIL_TEXELS;
+    uint32_t last = wanted->level;
+    size_t bytes = bytes_at(whole, last);
+    while (is_tail && bytes_at(whole, last) > 4)
+        bytes += bytes_at(whole, ++last);
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     kkh_mip source;
     kkh_status status = get_source(&scratch, wanted, &source, error);
     uint8_t *texels = NULL;
     if (status == KKH_OK && source.texels) {
-        texels = KKH_NEW_RAW(arena, uint8_t, 4 * (size_t)size.width * size.height);
+        texels = KKH_NEW_RAW(arena, uint8_t, bytes);
         status = texels ? KKH_OK : kkh_fail_memory(error);
     }
-    if (texels)
-        resample(&source, wanted->is_colour, size, texels);
-    kkh_arena_release(&scratch);
     *item = texels;
+    for (uint32_t level = wanted->level; texels && level <= last; texels += bytes_at(whole, level++)) {
+        const kkh_extent size = kkh_mip_extent(whole, level);
+        if (size.width == source.size.width && size.height == source.size.height)
+            memcpy(texels, source.texels, bytes_at(whole, level));
+        else
+            resample(&source, wanted->is_colour, size, texels);
+        source = (kkh_mip){size, texels};
+    }
+    kkh_arena_release(&scratch);
     return status;
+}
+
+static kkh_status get_texels(kkh_arena *arena, request wanted, const uint8_t **texels, kkh_error *error)
+{
+    const kkh_extent whole = kkh_image_extent(wanted.image);
+    const uint32_t level = wanted.level, tail = first_level_within(whole, TAIL_TEXELS);
+    wanted.level = level < tail ? level : tail;
+    const void *item = NULL;
+    KKH_TRY(is_kept(wanted.image) ? get_cached(&wanted, &item, error) : build_mip(arena, &wanted, &item, error));
+    *texels = item;
+    for (uint32_t larger = tail; item && larger < level && bytes_at(whole, larger) > 4; larger++)
+        *texels += bytes_at(whole, larger);
+    return KKH_OK;
 }
 
 kkh_status kkh_mip_get(const kkh_image_reader *reader, kkh_arena *arena, const kkh_image *image,
@@ -206,16 +281,36 @@ kkh_status kkh_mip_get(const kkh_image_reader *reader, kkh_arena *arena, const k
         return kkh_fail(
             error, KKH_ERROR_UNSUPPORTED,
             "the budget must read the JPEG image \"%s\": set kkh_bake_options.decoder, or use a PNG", name);
-    const request wanted = {reader, image, is_colour, level};
-    const void *texels = NULL;
+    const uint8_t *texels = NULL;
     if (!image->mime_type && mip->size.width == whole.width && mip->size.height == whole.height)
         texels = image->data;
     else if (whole.width > 0)
-        KKH_TRY(is_kept(image) ? get_cached(&wanted, &texels, error)
-                               : build_mip(arena, &wanted, &texels, error));
+        KKH_TRY(get_texels(arena, (request){reader, image, is_colour, level}, &texels, error));
     if (!texels)
         kkh_note(reader->reporter, KKH_NOTE_SKIPPED, name,
                  "The image \"%s\" is damaged or too large, and is left out.", name);
     mip->texels = texels;
+    return KKH_OK;
+}
+
+kkh_status kkh_is_plain_from_afar(const kkh_image_reader *reader, const kkh_image *image, bool *is_plain,
+                                  kkh_error *error)
+{
+    const kkh_extent whole = kkh_image_extent(image);
+    const uint32_t level = first_level_within(whole, JUDGED_TEXELS);
+    const uint8_t *texels = NULL;
+    /* A larger image, or a file, is likely to be unwrapped, with small details that matter. */
+    if (is_kept(image) && !image->mime_type && whole.width > 0 && whole.width < DECODED_SIDE)
+        KKH_TRY(get_texels(NULL, (request){reader, image, true, level}, &texels, error));
+    uint8_t least[4] = {255, 255, 255, 255}, most[4] = {0};
+    for (size_t at = 0, size = texels ? bytes_at(whole, level) : 0; at < size; at += 4) {
+        for (size_t channel = 0; channel < 4; channel++) {
+            least[channel] = texels[at + channel] < least[channel] ? texels[at + channel] : least[channel];
+            most[channel] = texels[at + channel] > most[channel] ? texels[at + channel] : most[channel];
+        }
+    }
+    *is_plain = texels != NULL;
+    for (size_t channel = 0; channel < 3; channel++)
+        *is_plain = *is_plain && most[channel] - least[channel] <= PLAIN_CONTRAST;
     return KKH_OK;
 }

@@ -32,4 +32,8 @@ kkh_extent kkh_mip_extent(kkh_extent image, uint32_t level);
 kkh_status kkh_mip_get(const kkh_image_reader *reader, kkh_arena *arena, const kkh_image *image,
                        bool is_colour, uint32_t level, kkh_mip *mip, kkh_error *error);
 
+/* Whether a colour image that repeats would look like its mean on a distant person. */
+kkh_status kkh_is_plain_from_afar(const kkh_image_reader *reader, const kkh_image *image, bool *is_plain,
+                                  kkh_error *error);
+
 #endif

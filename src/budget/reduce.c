@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/error.h"
+#include "body/reweigh.h"
 #include "budget/decimate.h"
 #include "budget/draws.h"
 #include "budget/remap.h"
@@ -17,6 +18,7 @@ typedef struct reducer {
     kkh_body source; /* with its triangles within the budget */
     kkh_draw_plan plan;
     kkh_remap remap;
+    uint32_t *chart_of; /* for each new vertex */
     kkh_reduced *reduced;
 } reducer;
 
@@ -39,6 +41,18 @@ static kkh_alpha_mode merged_alpha_mode(const reducer *work, const uint32_t *mem
     return mode;
 }
 
+/* From afar a weave is a flat colour, and then takes no room in the atlas and splits no vertices. */
+static kkh_status choose_charting(const reducer *work, const kkh_material *material, kkh_charting *charting,
+                                  kkh_error *error)
+{
+    bool is_flat = work->remap.is_distant && material->alpha_mode == KKH_ALPHA_OPAQUE &&
+                   !material->emissive_image && !(material->metallic > 0.0f && material->metallic_roughness_image);
+    if (is_flat && material->colour_image)
+        KKH_TRY(kkh_is_plain_from_afar(work->request->images, material->colour_image, &is_flat, error));
+    *charting = is_flat ? KKH_CHART_FLAT : KKH_CHART_WINDOW;
+    return KKH_OK;
+}
+
 static kkh_status add_draw(reducer *work, uint32_t index, const uint32_t *members, uint32_t count,
                            kkh_surface *surface, kkh_error *error)
 {
@@ -46,8 +60,13 @@ static kkh_status add_draw(reducer *work, uint32_t index, const uint32_t *member
     kkh_reduced_draw *draw = &work->reduced->draws[index];
     const uint32_t first_chart = remap->chart_count;
     surface->first_index = remap->index_count;
-    for (uint32_t at = 0; at < count; at++)
-        kkh_remap_add(remap, &work->source.surfaces[members[at]], work->plan.is_merged[index]);
+    for (uint32_t at = 0; at < count; at++) {
+        const kkh_surface *member = &work->source.surfaces[members[at]];
+        kkh_charting charting = KKH_CHART_NONE;
+        if (work->plan.is_merged[index])
+            KKH_TRY(choose_charting(work, member->material, &charting, error));
+        kkh_remap_add(remap, member, charting);
+    }
     surface->index_count = remap->index_count - surface->first_index;
     surface->material = &draw->material;
     const kkh_alpha_mode mode = merged_alpha_mode(work, members, count);
@@ -63,9 +82,6 @@ static kkh_status add_draw(reducer *work, uint32_t index, const uint32_t *member
     *draw->atlas = (kkh_atlas){.chart_count = remap->chart_count - first_chart,
                                .charts = remap->charts + first_chart,
                                .alpha_mode = mode};
-    KKH_TRY(
-        kkh_atlas_lay_out(work->arena, draw->atlas, work->plan.atlas_bytes, work->request->images, error));
-    draw->material = draw->atlas->material;
     return KKH_OK;
 }
 
@@ -84,9 +100,12 @@ static kkh_status make_draws(reducer *work, kkh_error *error)
     const uint64_t index_count = 3 * kkh_drawn_triangles(source);
     if (index_count >= UINT32_MAX)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the body's surfaces draw too many triangles");
+    if (2 * merged > KKH_MOST_CHARTS)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the body has too many surfaces for an atlas");
     kkh_surface *surfaces = KKH_NEW(work->arena, kkh_surface, work->plan.draw_count);
     work->reduced->draws = KKH_NEW(work->arena, kkh_reduced_draw, work->plan.draw_count);
-    work->remap = (kkh_remap){.source = source, .on_head = work->request->on_head};
+    work->remap = (kkh_remap){.source = source, .on_head = work->request->on_head,
+                              .is_distant = work->plan.atlas_bytes <= KKH_DISTANT_ATLAS_BYTES};
     work->remap.indices = KKH_NEW_RAW(work->arena, uint32_t, (size_t)index_count);
     work->remap.charts = merged > 0 ? KKH_NEW_RAW(work->arena, kkh_atlas_chart, 2 * merged) : NULL;
     if (work->arena->failed || !kkh_remap_start(&work->scratch, &work->remap, (size_t)index_count))
@@ -106,15 +125,17 @@ static void gather_weights(const reducer *work, uint16_t *joints, float *weights
 {
     const kkh_joint_subset *subset = work->request->joints;
     const kkh_body *source = &work->source;
-    for (size_t vertex = 0, count = work->remap.copy_count; vertex < count; vertex++) {
-        const size_t from = 4 * (size_t)work->reduced->source_of[vertex];
-        if (subset->is_whole) {
-            memcpy(joints + 4 * vertex, source->joints + from, 4 * sizeof *joints);
-            memcpy(weights + 4 * vertex, source->weights + from, 4 * sizeof *weights);
-        } else {
-            kkh_joint_subset_weights(subset, source->joints + from, source->weights + from,
-                                     joints + 4 * vertex, weights + 4 * vertex);
-        }
+    const uint32_t *source_of = work->reduced->source_of;
+    const size_t count = work->reduced->body.vertex_count;
+    if (!subset->is_whole) {
+        KKH_PICK_WIDE(kkh_reweigh, work->request->kernel)
+            ->run(&(kkh_reweigh_job){subset->joint_of, source_of, source->joints, source->weights, count, joints,
+                                     weights});
+        return;
+    }
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        memcpy(joints + 4 * vertex, source->joints + 4 * (size_t)source_of[vertex], 4 * sizeof *joints);
+        memcpy(weights + 4 * vertex, source->weights + 4 * (size_t)source_of[vertex], 4 * sizeof *weights);
     }
 }
 
@@ -124,8 +145,8 @@ static bool make_vertices(reducer *work)
     kkh_reduced *reduced = work->reduced;
     kkh_body *body = &reduced->body;
     const kkh_body *source = &work->source;
-    const size_t count = body->vertex_count = work->remap.copy_count;
-    uint32_t *copy_of = KKH_NEW_RAW(&work->scratch, uint32_t, count);
+    const size_t count = body->vertex_count = kkh_remap_vertex_count(&work->remap);
+    work->chart_of = KKH_NEW_RAW(&work->scratch, uint32_t, count);
     uint32_t *source_of = KKH_NEW_RAW(arena, uint32_t, count);
     uint32_t *pack_vertex = source->source_vertex ? KKH_NEW_RAW(arena, uint32_t, count) : NULL;
     float *uvs = KKH_NEW_RAW(arena, float, 2 * count);
@@ -136,19 +157,13 @@ static bool make_vertices(reducer *work)
     body->tangents = reduced->tangents = source->tangents ? KKH_NEW_RAW(arena, float, 4 * count) : NULL;
     body->colours = reduced->colours = source->colours ? KKH_NEW_RAW(arena, uint8_t, 4 * count) : NULL;
     reduced->solid = work->remap.charts ? KKH_NEW(arena, uint64_t, kkh_words_for(count)) : NULL;
-    if (arena->failed || !copy_of)
+    if (arena->failed || !work->chart_of)
         return false;
-    kkh_remap_finish(&work->remap, source_of, copy_of);
-    kkh_remap_uvs(&work->remap, source_of, copy_of, uvs);
+    kkh_remap_finish(&work->remap, source_of, work->chart_of, uvs);
     reduced->source_of = source_of;
     gather_weights(work, joints, weights);
     for (size_t vertex = 0; pack_vertex && vertex < count; vertex++)
         pack_vertex[vertex] = source->source_vertex[source_of[vertex]];
-    for (size_t vertex = 0; reduced->solid && vertex < count; vertex++) {
-        const uint32_t chart = work->remap.copies[copy_of[vertex]].chart;
-        if (chart != KKH_NONE && work->remap.charts[chart].material->alpha_mode == KKH_ALPHA_OPAQUE)
-            kkh_bit_set(reduced->solid, vertex);
-    }
     while (work->request->has_coarse_skin && pack_vertex && reduced->coarse_count < count &&
            pack_vertex[reduced->coarse_count] != KKH_NONE)
         reduced->coarse_count++;
@@ -157,6 +172,33 @@ static bool make_vertices(reducer *work)
     body->weights = weights;
     body->source_vertex = pack_vertex;
     return true;
+}
+
+static kkh_status lay_out_atlases(const reducer *work, kkh_error *error)
+{
+    const kkh_reduced *reduced = work->reduced;
+    for (kkh_reduced_draw *draw = reduced->draws; draw < reduced->draws + reduced->body.surface_count; draw++) {
+        if (!draw->atlas)
+            continue;
+        KKH_TRY(kkh_atlas_lay_out(work->arena, draw->atlas, work->plan.atlas_bytes, work->request->images, error));
+        draw->material = draw->atlas->material;
+    }
+    float *uvs = (float *)reduced->body.uvs; /* make_vertices made them */
+    const uint32_t *chart_of = work->chart_of;
+    for (size_t first = 0, end = 0, count = reduced->body.vertex_count; first < count; first = end) {
+        while (end < count && chart_of[end] == chart_of[first])
+            end++;
+        if (chart_of[first] == KKH_NONE)
+            continue;
+        const kkh_atlas_chart *chart = &work->remap.charts[chart_of[first]];
+        const float scale[2] = {chart->scale[0], chart->scale[1]}, offset[2] = {chart->offset[0], chart->offset[1]};
+        for (size_t vertex = first; vertex < end; vertex++)
+            for (size_t axis = 0; axis < 2; axis++)
+                uvs[2 * vertex + axis] = uvs[2 * vertex + axis] * scale[axis] + offset[axis];
+        if (chart->material->alpha_mode == KKH_ALPHA_OPAQUE)
+            kkh_bits_set_run(reduced->solid, first, end);
+    }
+    return KKH_OK;
 }
 
 /* What is left of a sparse list of the source's vertices. `entries` says where in the list each came from. */
@@ -169,14 +211,14 @@ typedef struct sublist {
 static void select_entries(const reducer *work, const uint32_t *vertices, uint32_t count, sublist *kept)
 {
     const uint32_t *source_of = work->reduced->source_of;
-    const uint32_t total = work->remap.copy_count;
+    const uint32_t total = work->reduced->body.vertex_count;
     kept->count = 0;
     for (uint32_t entry = 0; entry < count; entry++) {
         /* A game's own list may be out of order or out of range, and must not overrun ours. */
         if (vertices[entry] >= work->source.vertex_count ||
             (entry > 0 && vertices[entry] <= vertices[entry - 1]))
             continue;
-        for (uint32_t vertex = work->remap.first_copy[vertices[entry]];
+        for (uint32_t vertex = kkh_remap_first(&work->remap, vertices[entry]);
              vertex < total && source_of[vertex] == vertices[entry] && kept->count < total; vertex++) {
             kept->vertices[kept->count] = vertex;
             kept->entries[kept->count++] = entry;
@@ -232,7 +274,9 @@ static kkh_status reduce(reducer *work, kkh_error *error)
         KKH_TRY(
             kkh_decimate(&work->scratch, &work->source, request->on_head, request->budget.triangles, error));
     KKH_TRY(make_draws(work, error));
-    return make_vertices(work) && make_regions_and_morphs(work) ? KKH_OK : kkh_fail_memory(error);
+    if (!make_vertices(work) || !make_regions_and_morphs(work))
+        return kkh_fail_memory(error);
+    return lay_out_atlases(work, error);
 }
 
 kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_reduced *reduced,
@@ -241,6 +285,7 @@ kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_r
     *reduced = (kkh_reduced){.body = *request->source,
                              .budget = request->budget,
                              .sunken = request->sunken,
+.kernel = request->kernel,
                              .materials_key = kkh_materials_key(request->source)};
     reduced->body.rig = &request->joints->rig;
     reducer work = {.arena = arena,

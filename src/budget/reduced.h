@@ -22,6 +22,7 @@ typedef struct kkh_reduce_request {
     const kkh_image_reader *images;
     bool has_coarse_skin; /* the pack's vertices take their normals from the triangles that are left */
     kkh_sunken_skin sunken;
+    kkh_kernel kernel;
 } kkh_reduce_request;
 
 /* A draw keeps the material of one of the source's surfaces, or has an atlas. */
@@ -44,6 +45,7 @@ typedef struct kkh_reduced {
     kkh_atlas_chart *charts; /* of all their atlases */
     uint32_t coarse_count;   /* the first so many vertices are coarse skin */
     kkh_sunken_skin sunken;
+    kkh_kernel kernel;
     bool is_decimated;
     uint64_t materials_key; /* of all that the draws were planned from */
     float lift;

@@ -3,7 +3,7 @@
 #define KKH_CREATOR_FRAMING_H
 
 #include "body/transform.h"
-#include "human/bounds.h"
+#include "body/bounds.h"
 
 #include <kkhuman/creator.h>
 

@@ -166,7 +166,7 @@ static bool map_torso(kkh_grower *grower, const kkh_wearer *wearer, const kkh_pa
     kkh_torso_map *torso = KKH_NEW_RAW(grower->scratch, kkh_torso_map, 1);
     if (!torso)
         return false;
-    kkh_torso_map_begin(torso, grower->head, grower->scalp, wearer->body,
+    kkh_torso_map_begin(torso, grower->head, grower->scalp, wearer,
                         longest + (kkh_style_is_tied(grower->style) ? 2.0f * grower->scalp->radius : 0.0f));
     for (uint32_t i = 0; i < parts->count; i++)
         if (parts->positions[i])

@@ -1,6 +1,6 @@
 #include "human/bare.h"
 
-#include "human/bounds.h"
+#include "body/bounds.h"
 #include "part/part.h"
 
 #include <string.h>

@@ -131,7 +131,7 @@ static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sourc
                                             reduction->joints.on_head,
                                             &images,
                                             sources[level]->options.lod >= 2,
-                                            find_sunken_skin(&reduction->arena, sources[level])};
+                                            find_sunken_skin(&reduction->arena, sources[level]), sources[level]->wearer.kernel};
         if (reduction->arena.failed)
             return kkh_fail_memory(error);
         KKH_TRY(kkh_reduce(&reduction->arena, &request, &reduction->bodies[level], error));

@@ -7,7 +7,7 @@
 #define KKH_HUMAN_HUMAN_H
 
 #include "human/bare.h"
-#include "human/bounds.h"
+#include "body/bounds.h"
 #include "human/ual_skeleton.h"
 #include "look/look.h"
 #include "part/contrast.h"

@@ -38,13 +38,6 @@ typedef struct kkh_coverage {
     bool has_unknown_colour; /* its image cannot be read, so the swatches tell nothing */
 } kkh_coverage;
 
-static inline uint32_t kkh_count_bits(uint64_t bits)
-{
-    bits -= bits >> 1 & 0x5555555555555555u;
-    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
-    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
-}
-
 /* Millimetres from a point of skin in `under` to the cloth. */
 static inline int kkh_cover_height(const kkh_coverage *coverage, uint32_t id)
 {

@@ -43,7 +43,7 @@ kkh_ring_span kkh_ring_span_join(kkh_ring_span a, kkh_ring_span b)
 
 void kkh_form_plan_directions(kkh_form_plan *plan)
 {
-    for (uint32_t spoke = 0; spoke < KKH_SPOKES; spoke++) {
+    for (uint32_t spoke = 0; spoke < KKH_SPOKES / 2; spoke++) {
         const float angle = 2.0f * KKH_PI * (float)spoke / KKH_SPOKES;
         /* A body's flat sides face along the axes, and a hull is furthest off on a flat side. */
         const float crowded = angle - 0.1f * kkh_sin(4.0f * angle);
@@ -51,6 +51,11 @@ void kkh_form_plan_directions(kkh_form_plan *plan)
         plan->spoke_v[spoke] = kkh_cos(angle);
         plan->reach_u[spoke] = kkh_sin(crowded);
         plan->reach_v[spoke] = kkh_cos(crowded);
+        const uint32_t opposite = spoke + KKH_SPOKES / 2;
+        plan->spoke_u[opposite] = -plan->spoke_u[spoke];
+        plan->spoke_v[opposite] = -plan->spoke_v[spoke];
+        plan->reach_u[opposite] = -plan->reach_u[spoke];
+        plan->reach_v[opposite] = -plan->reach_v[spoke];
     }
 }
 

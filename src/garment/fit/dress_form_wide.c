@@ -1,10 +1,12 @@
 /* The dress form's hot loops; see dress_form.h. */
-#include "base/wide.h"
+#include "base/wide/maths.h"
 #include "garment/fit/dress_form.h"
 
 enum {
     BRIDGING_PASSES = 4,
     SMOOTHING_PASSES = 2,
+    HALF_TURN = KKH_SPOKES / 2, /* spokes so far apart are exact opposites, so one product serves both */
+    PARTS = KKH_BLOCK / WIDE,
     ROW = KKH_SPOKES + 2 /* a ring's values, between copies of its last and its first */
 };
 
@@ -18,38 +20,120 @@ WIDE_INLINE wide project(wide u, wide v, const float *directions_u, const float 
     return wide_add(wide_mul(u, wide_load(directions_u)), wide_mul(v, wide_load(directions_v)));
 }
 
+/* Points in the frame of a ring. */
+typedef struct ring_coords {
+    wide past, u, v;
+} ring_coords;
+
+/* A block of samples, each between the ring `first` and the next. */
+typedef struct placed_samples {
+    float first[KKH_BLOCK];
+    float u[2][KKH_BLOCK], v[2][KKH_BLOCK], fade[2][KKH_BLOCK];
+} placed_samples;
+
+WIDE_INLINE ring_coords in_ring(const kkh_ring *ring, bool is_upright, wide3 position)
+{
+    const wide3 offset = wide3_sub(position, wide3_splat(ring->origin));
+    if (is_upright)
+        return (ring_coords){wide_times(offset.y, -1.0f), offset.x, offset.z};
+    return (ring_coords){wide3_dot(offset, wide3_splat(ring->axis)), wide3_dot(offset, wide3_splat(ring->u)),
+                         wide3_dot(offset, wide3_splat(ring->v))};
+}
+
+WIDE_INLINE ring_coords if_positive(wide test, ring_coords yes, ring_coords no)
+{
+    const wide zero = wide_splat(0.0f);
+    return (ring_coords){wide_if_less(zero, test, yes.past, no.past), wide_if_less(zero, test, yes.u, no.u),
+                         wide_if_less(zero, test, yes.v, no.v)};
+}
+
+WIDE_INLINE bool any_before(const kkh_ring *ring, bool is_upright, const wide3 positions[PARTS])
+{
+    wide least = in_ring(ring, is_upright, positions[0]).past;
+    for (size_t part = 1; part < PARTS; part++)
+        least = wide_min(least, in_ring(ring, is_upright, positions[part]).past);
+    return wide_any_less(least, wide_splat(0.0f));
+}
+
 /* A point counts in full at its nearer ring and fades out at the other, so that nothing jumps in a drag.
  * On a limb it fades less, because the skin has fewer loops there than the form has rings. */
-WIDE_INLINE void reach_ring(kkh_form *form, kkh_tube tube, uint32_t ring, kkh_vec3 position, float away)
+WIDE_INLINE void place_samples(const kkh_form *form, kkh_tube tube, bool is_upright, uint32_t home,
+                               const wide3 positions[PARTS], placed_samples *placed)
 {
-    const kkh_ring *at = &form->rings[tube][ring];
-    const kkh_vec3 offset = kkh_v3_sub(position, at->origin);
-    const float far =
-        0.5f * (away - 0.5f + fabsf(away - 0.5f)); /* a maximum would be a branch on a coin toss */
-    const wide fade = wide_splat(far * far * (tube == KKH_TUBE_TRUNK ? 0.12f : 0.025f) * form->plan->size);
-    const wide u = wide_splat(kkh_v3_dot(offset, at->u));
-    const wide v = wide_splat(kkh_v3_dot(offset, at->v));
-    float *row = form->skin[tube][ring];
-    EACH_SPOKES(spoke)
-    {
-        const wide reach = project(u, v, form->plan->reach_u + spoke, form->plan->reach_v + spoke);
-        wide_store(row + spoke, wide_max(wide_load(row + spoke), wide_sub(reach, fade)));
+    const kkh_ring *rings = form->rings[tube];
+    const uint32_t last = kkh_tube_rings(tube) - 1;
+    const float fading = (tube == KKH_TUBE_TRUNK ? 0.12f : 0.025f) * form->plan->size;
+    const wide zero = wide_splat(0.0f);
+    uint32_t start = home < last ? home : last - 1;
+    while (start > 0 && any_before(&rings[start], is_upright, positions))
+        start--;
+    for (size_t part = 0; part < PARTS; part++) {
+        ring_coords at[2] = {in_ring(&rings[start], is_upright, positions[part]),
+                             in_ring(&rings[start + 1], is_upright, positions[part])};
+        wide first = wide_splat((float)start);
+        for (uint32_t ring = start + 2; ring <= last && wide_any_less(zero, at[1].past); ring++) {
+            const wide past = at[1].past;
+            first = wide_add(first, wide_if_less(zero, past, wide_splat(1.0f), zero));
+            at[0] = if_positive(past, at[1], at[0]);
+            at[1] = if_positive(past, in_ring(&rings[ring], is_upright, positions[part]), at[1]);
+        }
+        const wide gap = wide_max(wide_sub(at[0].past, at[1].past), wide_splat(1e-6f));
+        wide_store(placed->first + part * WIDE, first);
+        for (size_t side = 0; side < 2; side++) {
+            const wide far = wide_max(wide_sub(wide_div(wide_abs(at[side].past), gap), wide_splat(0.5f)), zero);
+            wide_store(placed->u[side] + part * WIDE, at[side].u);
+            wide_store(placed->v[side] + part * WIDE, at[side].v);
+            wide_store(placed->fade[side] + part * WIDE, wide_times(wide_mul(far, far), -fading));
+        }
+    }
+}
+
+WIDE_INLINE void raise_rings(const kkh_form_plan *plan, const placed_samples *placed, kkh_reach *reach)
+{
+    wide along_u[HALF_TURN / WIDE], along_v[HALF_TURN / WIDE];
+    for (size_t part = 0; part < HALF_TURN / WIDE; part++) {
+        along_u[part] = wide_load(plan->reach_u + part * WIDE);
+        along_v[part] = wide_load(plan->reach_v + part * WIDE);
+    }
+    for (size_t lane = 0; lane < KKH_BLOCK; lane++) {
+        kkh_reach *rows = reach + (int32_t)placed->first[lane];
+        for (size_t side = 0; side < 2; side++) {
+            const wide u = wide_splat(placed->u[side][lane]), v = wide_splat(placed->v[side][lane]);
+            const wide fade = wide_splat(placed->fade[side][lane]);
+            for (size_t part = 0; part < HALF_TURN / WIDE; part++) {
+                float *row = rows[side] + part * WIDE;
+                const wide along = wide_add(wide_mul(u, along_u[part]), wide_mul(v, along_v[part]));
+                wide_store(row, wide_max(wide_add(fade, along), wide_load(row)));
+                wide_store(row + HALF_TURN, wide_max(wide_sub(fade, along), wide_load(row + HALF_TURN)));
+            }
+        }
     }
 }
 
 static void reach_skin(kkh_form *form, kkh_tube tube, kkh_ring_span span, const float *skin)
 {
     const kkh_tube_samples *samples = &form->plan->samples[tube];
-    const uint32_t count = kkh_tube_rings(tube);
-    for (uint32_t home = span.first; home < span.first + span.count; home++) {
-        for (uint32_t sample = samples->ring_starts[home]; sample < samples->ring_starts[home + 1];
-             sample++) {
-            const kkh_vec3 position = kkh_v3_at(skin, samples->points[sample]);
-            float share = 0.0f;
-            const uint32_t ring = kkh_ring_before(form->rings[tube], count, home, position, &share);
-            reach_ring(form, tube, ring, position, fabsf(share));
-            reach_ring(form, tube, ring + 1, position, fabsf(1.0f - share));
+    const uint32_t end = samples->ring_starts[span.first + span.count];
+    uint32_t home = span.first;
+    for (uint32_t first = samples->ring_starts[home]; first < end; first += KKH_BLOCK) {
+        const uint32_t *points = samples->points + first;
+        uint32_t padded[KKH_BLOCK];
+        if (end - first < KKH_BLOCK) {
+            for (uint32_t lane = 0; lane < KKH_BLOCK; lane++)
+                padded[lane] = points[lane < end - first ? lane : 0];
+            points = padded;
         }
+        wide3 positions[PARTS];
+        for (size_t part = 0; part < PARTS; part++)
+            positions[part] = wide_gather_xyz(skin, points + part * WIDE, 3);
+        while (samples->ring_starts[home + 1] <= first)
+            home++;
+        placed_samples placed;
+        if (kkh_tube_is_arm(tube))
+            place_samples(form, tube, false, home, positions, &placed);
+        else
+            place_samples(form, tube, true, home, positions, &placed);
+        raise_rings(form->plan, &placed, form->skin[tube]);
     }
 }
 
@@ -111,68 +195,106 @@ static void hang(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, kkh
     }
 }
 
-WIDE_INLINE void wrap(float row[ROW])
+/* A ring on its way from reaches to nodes. */
+typedef struct outline {
+    float middle_u, middle_v, half_u, half_v; /* of its box */
+    float polar_u[KKH_SPOKES], polar_v[KKH_SPOKES];
+    float lengths[ROW];
+} outline;
+
+/* `value` is of the spokes from `spoke` on. */
+WIDE_INLINE void put_in_row(float row[ROW], size_t spoke, wide value)
 {
-    row[0] = row[KKH_SPOKES];
-    row[ROW - 1] = row[1];
+    wide_store(row + 1 + spoke, value);
+    if (spoke == 0)
+        row[ROW - 1] = row[1];
+    if (spoke + WIDE == KKH_SPOKES)
+        row[0] = row[KKH_SPOKES];
 }
 
-/* Where each spoke from the middle of the ring's box leaves the hull. Taken as polar points, the hull's sides
- * give the inverse of that distance as one more reach. */
-static void trace_ring(const kkh_form_plan *plan, const kkh_ring *ring, const kkh_reach reach,
-                       float nodes[3][ROW])
+/* The hull's sides as polar points about the middle of its box, which is stretched to a square. */
+WIDE_INLINE void find_polar_points(const kkh_form_plan *plan, const kkh_reach reach, outline *ring)
 {
     const float least = 0.002f * plan->size;
-    const wide middle_u = wide_splat(0.5f * (reach[KKH_SPOKES / 4] - reach[3 * KKH_SPOKES / 4]));
-    const wide middle_v = wide_splat(0.5f * (reach[0] - reach[KKH_SPOKES / 2]));
-    const wide half_u =
-        wide_splat(kkh_max(0.5f * (reach[KKH_SPOKES / 4] + reach[3 * KKH_SPOKES / 4]), least));
-    const wide half_v = wide_splat(kkh_max(0.5f * (reach[0] + reach[KKH_SPOKES / 2]), least));
-    float polar_u[KKH_SPOKES];
-    float polar_v[KKH_SPOKES];
+    ring->middle_u = 0.5f * (reach[KKH_SPOKES / 4] - reach[3 * KKH_SPOKES / 4]);
+    ring->middle_v = 0.5f * (reach[0] - reach[HALF_TURN]);
+    ring->half_u = kkh_max(0.5f * (reach[KKH_SPOKES / 4] + reach[3 * KKH_SPOKES / 4]), least);
+    ring->half_v = kkh_max(0.5f * (reach[0] + reach[HALF_TURN]), least);
     EACH_SPOKES(spoke)
     {
-        const wide middle = project(middle_u, middle_v, plan->reach_u + spoke, plan->reach_v + spoke);
-        const wide distance = wide_max(wide_sub(wide_load(reach + spoke), middle), wide_splat(least));
-        wide_store(polar_u + spoke, wide_div(wide_mul(wide_load(plan->reach_u + spoke), half_u), distance));
-        wide_store(polar_v + spoke, wide_div(wide_mul(wide_load(plan->reach_v + spoke), half_v), distance));
+        const wide middle = project(wide_splat(ring->middle_u), wide_splat(ring->middle_v),
+                                    plan->reach_u + spoke, plan->reach_v + spoke);
+        const wide nearness =
+            wide_div(wide_splat(1.0f), wide_max(wide_sub(wide_load(reach + spoke), middle), wide_splat(least)));
+        wide_store(ring->polar_u + spoke,
+                   wide_mul(wide_times(wide_load(plan->reach_u + spoke), ring->half_u), nearness));
+        wide_store(ring->polar_v + spoke,
+                   wide_mul(wide_times(wide_load(plan->reach_v + spoke), ring->half_v), nearness));
     }
+}
 
-    wide inverses[KKH_SPOKES / WIDE];
-    EACH_SPOKES(spoke)
-    inverses[spoke / WIDE] = wide_splat(0.5f);
+/* Where each spoke leaves the hull. The polar points give the inverse of that distance as one more reach. */
+WIDE_INLINE void trace_spokes(const kkh_form_plan *plan, outline *ring)
+{
+    wide most[HALF_TURN / WIDE], least[HALF_TURN / WIDE];
+    for (size_t part = 0; part < HALF_TURN / WIDE; part++) {
+        most[part] = wide_splat(0.5f);
+        least[part] = wide_splat(-0.5f);
+    }
     for (size_t side = 0; side < KKH_SPOKES; side++) {
-        const wide u = wide_splat(polar_u[side]);
-        const wide v = wide_splat(polar_v[side]);
-        EACH_SPOKES(spoke)
-        inverses[spoke / WIDE] =
-            wide_max(inverses[spoke / WIDE], project(u, v, plan->spoke_u + spoke, plan->spoke_v + spoke));
-    }
-    float lengths[ROW];
-    EACH_SPOKES(spoke)
-    wide_store(lengths + 1 + spoke, wide_div(wide_splat(0.25f), inverses[spoke / WIDE]));
-    wrap(lengths);
-
-    const float origin[3] = {ring->origin.x, ring->origin.y, ring->origin.z};
-    const float along_u[3] = {ring->u.x, ring->u.y, ring->u.z};
-    const float along_v[3] = {ring->v.x, ring->v.y, ring->v.z};
-    EACH_SPOKES(spoke)
-    {
-        const wide own = wide_load(lengths + 1 + spoke);
-        const wide rounded = wide_add(wide_add(own, own),
-                                      wide_add(wide_load(lengths + spoke), wide_load(lengths + 2 + spoke)));
-        const wide u =
-            wide_add(middle_u, wide_mul(wide_mul(half_u, rounded), wide_load(plan->spoke_u + spoke)));
-        const wide v =
-            wide_add(middle_v, wide_mul(wide_mul(half_v, rounded), wide_load(plan->spoke_v + spoke)));
-        for (int axis = 0; axis < 3; axis++) {
-            const wide offset =
-                wide_add(wide_mul(u, wide_splat(along_u[axis])), wide_mul(v, wide_splat(along_v[axis])));
-            wide_store(nodes[axis] + 1 + spoke, wide_add(wide_splat(origin[axis]), offset));
+        for (size_t part = 0; part < HALF_TURN / WIDE; part++) {
+            const wide along = project(wide_splat(ring->polar_u[side]), wide_splat(ring->polar_v[side]),
+                                       plan->spoke_u + part * WIDE, plan->spoke_v + part * WIDE);
+            most[part] = wide_max(most[part], along);
+            least[part] = wide_min(least[part], along);
         }
     }
-    for (int axis = 0; axis < 3; axis++)
-        wrap(nodes[axis]);
+    for (size_t part = 0; part < HALF_TURN / WIDE; part++) {
+        put_in_row(ring->lengths, part * WIDE, wide_div(wide_splat(0.25f), most[part]));
+        put_in_row(ring->lengths, HALF_TURN + part * WIDE, wide_div(wide_splat(-0.25f), least[part]));
+    }
+}
+
+WIDE_INLINE void place_nodes(const kkh_form_plan *plan, const kkh_ring *frame, const outline *ring,
+                             float nodes[3][ROW])
+{
+    const wide3 origin = wide3_splat(frame->origin);
+    const wide3 along_u = wide3_splat(frame->u), along_v = wide3_splat(frame->v);
+    EACH_SPOKES(spoke)
+    {
+        const wide own = wide_load(ring->lengths + 1 + spoke);
+        const wide rounded =
+            wide_add(wide_add(own, own),
+                     wide_add(wide_load(ring->lengths + spoke), wide_load(ring->lengths + 2 + spoke)));
+        const wide u = wide_add(wide_splat(ring->middle_u),
+                                wide_mul(wide_times(rounded, ring->half_u), wide_load(plan->spoke_u + spoke)));
+        const wide v = wide_add(wide_splat(ring->middle_v),
+                                wide_mul(wide_times(rounded, ring->half_v), wide_load(plan->spoke_v + spoke)));
+        const wide3 node = wide3_add(origin, wide3_add_scaled(wide3_scale(along_u, u), along_v, v));
+        put_in_row(nodes[0], spoke, node.x);
+        put_in_row(nodes[1], spoke, node.y);
+        put_in_row(nodes[2], spoke, node.z);
+    }
+}
+
+/* Each step reads across the vectors that the last one wrote, which stalls until they have reached the cache.
+ * So it takes several rings before the next begins. */
+static void trace_rings(const kkh_form_plan *plan, const kkh_ring *frames, kkh_reach *reach, size_t count,
+                        float (*nodes)[3][ROW])
+{
+    enum {
+        BATCH = 8
+    };
+    outline rings[BATCH];
+    for (size_t first = 0; first < count; first += BATCH) {
+        const size_t batch = count - first < BATCH ? count - first : BATCH;
+        for (size_t at = 0; at < batch; at++)
+            find_polar_points(plan, reach[first + at], &rings[at]);
+        for (size_t at = 0; at < batch; at++)
+            trace_spokes(plan, &rings[at]);
+        for (size_t at = 0; at < batch; at++)
+            place_nodes(plan, &frames[first + at], &rings[at], nodes[first + at]);
+    }
 }
 
 WIDE_INLINE wide3 load_nodes(float nodes[3][ROW], size_t at)
@@ -184,26 +306,22 @@ static void drape_tube(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drap
                        float *normals)
 {
     kkh_reach reach[KKH_RINGS];
-    float nodes[4][3][ROW]; /* the last few rings */
+    float nodes[KKH_RINGS][3][ROW];
     const size_t count = drape->span.count;
-    const kkh_ring *rings = form->rings[tube] + drape->span.first;
     if (count == 0)
         return;
     hang(form, tube, drape, reach);
-    trace_ring(form->plan, &rings[0], reach[0], nodes[0]);
+    trace_rings(form->plan, form->rings[tube] + drape->span.first, reach, count, nodes);
     for (size_t ring = 0; ring < count; ring++) {
         const size_t above = ring > 0 ? ring - 1 : 0;
         const size_t below = ring + 1 < count ? ring + 1 : ring;
-        if (below > ring)
-            trace_ring(form->plan, &rings[below], reach[below], nodes[below % 4]);
         EACH_SPOKES(spoke)
         {
-            const wide3 around =
-                wide3_sub(load_nodes(nodes[ring % 4], spoke + 2), load_nodes(nodes[ring % 4], spoke));
+            const wide3 around = wide3_sub(load_nodes(nodes[ring], spoke + 2), load_nodes(nodes[ring], spoke));
             const wide3 down =
-                wide3_sub(load_nodes(nodes[below % 4], spoke + 1), load_nodes(nodes[above % 4], spoke + 1));
+                wide3_sub(load_nodes(nodes[below], spoke + 1), load_nodes(nodes[above], spoke + 1));
             const size_t node = drape->first_node + ring * KKH_SPOKES + spoke;
-            wide_store_xyz(positions + 3 * node, load_nodes(nodes[ring % 4], spoke + 1));
+            wide_store_xyz(positions + 3 * node, load_nodes(nodes[ring], spoke + 1));
             wide_store_xyz(normals + 3 * node, wide3_unit(wide3_cross(down, around)));
         }
     }

@@ -45,7 +45,18 @@ typedef struct kkh_head_node {
     bool smooth; /* the skin's normal suits hair here: it is not in an ear or a fold */
 } kkh_head_node;
 
+/* The nodes again, as kkh_scalp_measure reads them. */
+typedef struct kkh_scalp_plan {
+    kkh_kernel kernel;
+    uint32_t vertices[KKH_HEAD_NODES][4]; /* three, so that a node is one quad of a vector */
+    float weights[KKH_HEAD_NODES][4];
+    uint32_t rough_count, skull_count;
+    uint16_t rough[KKH_HEAD_NODES]; /* the nodes that are not smooth */
+    uint16_t skull[KKH_HEAD_NODES]; /* those that a sphere is fitted to */
+} kkh_scalp_plan;
+
 typedef struct kkh_head {
+    kkh_scalp_plan plan;
     kkh_hair_joints joints;
     kkh_hairline hairline;
     kkh_head_node nodes[KKH_HEAD_NODES];
@@ -73,6 +84,9 @@ typedef struct kkh_scalp {
     float scale;     /* against the usual head */
     float ear_reach; /* from the centre, sideways */
 } kkh_scalp;
+
+/* Fills in the plan of a head whose nodes are bound. */
+void kkh_scalp_plan_fill(kkh_head *head, kkh_kernel kernel);
 
 void kkh_head_points(const kkh_head *head, const kkh_body *body, kkh_vec3 *points);
 void kkh_scalp_measure(const kkh_head *head, const kkh_body *body, kkh_scalp *scalp);

@@ -1,17 +1,23 @@
 /* The head in its present shape. */
-#include "hair/grow/head.h"
+#include "hair/grow/surroundings.h"
 
-static kkh_vec3 at_node(const kkh_head_node *node, const float *values)
+#include <string.h>
+
+/* The kernel writes a float past its last node, so the last of all is done here. */
+static void at_nodes(const kkh_scalp_plan *plan, const float *values, kkh_vec3 *results)
 {
-    kkh_vec3 sum = kkh_v3_scale(kkh_v3_at(values, node->vertices[0]), node->barycentric[0]);
-    sum = kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[1]), node->barycentric[1]);
-    return kkh_v3_add_scaled(sum, kkh_v3_at(values, node->vertices[2]), node->barycentric[2]);
+    const size_t last = KKH_HEAD_NODES - 1;
+    KKH_PICK_WIDE(kkh_surroundings, plan->kernel)
+        ->blend(values, plan->vertices[0], plan->weights[0], last, &results->x);
+    results[last] = kkh_v3(0.0f, 0.0f, 0.0f);
+    for (size_t corner = 0; corner < 3; corner++)
+        results[last] = kkh_v3_add_scaled(results[last], kkh_v3_at(values, plan->vertices[last][corner]),
+                                          plan->weights[last][corner]);
 }
 
 void kkh_head_points(const kkh_head *head, const kkh_body *body, kkh_vec3 *points)
 {
-    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++)
-        points[i] = at_node(&head->nodes[i], body->positions);
+    at_nodes(&head->plan, body->positions, points);
 }
 
 bool kkh_head_has_skin(const kkh_head *head, kkh_chart_point point)
@@ -26,18 +32,28 @@ static bool on_skull(const kkh_head *head, uint32_t node)
     return head->directions[node].y > -0.35f && head->hairline.depth[sample] > 0.0f;
 }
 
+void kkh_scalp_plan_fill(kkh_head *head, kkh_kernel kernel)
+{
+    kkh_scalp_plan *plan = &head->plan;
+    plan->kernel = kernel;
+    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
+        memcpy(plan->vertices[i], head->nodes[i].vertices, sizeof head->nodes[i].vertices);
+        memcpy(plan->weights[i], head->nodes[i].barycentric, sizeof head->nodes[i].barycentric);
+        if (!head->nodes[i].smooth)
+            plan->rough[plan->rough_count++] = (uint16_t)i;
+        if (i % 2 == 0 && i / KKH_HEAD_SIDE % 2 == 0 && on_skull(head, i)) /* a quarter are enough */
+            plan->skull[plan->skull_count++] = (uint16_t)i;
+    }
+}
+
 /* Least squares. About the points' mean, the centre c solves (sum of p pT) c = (sum of p |p|^2) / 2. */
 static void fit_sphere(const kkh_head *head, kkh_scalp *scalp)
 {
-    uint16_t used[KKH_HEAD_NODES];
-    uint32_t count = 0;
+    const uint16_t *used = head->plan.skull;
+    const uint32_t count = head->plan.skull_count;
     kkh_vec3 mean = {0};
-    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
-        if (on_skull(head, i)) {
-            used[count++] = (uint16_t)i;
-            mean = kkh_v3_add(mean, scalp->points[i]);
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        mean = kkh_v3_add(mean, scalp->points[used[i]]);
     mean = kkh_v3_scale(mean, 1.0f / (float)count);
     kkh_vec3 rows[3] = {{0}};
     kkh_vec3 right = {0};
@@ -64,16 +80,14 @@ static void fit_sphere(const kkh_head *head, kkh_scalp *scalp)
 void kkh_scalp_measure(const kkh_head *head, const kkh_body *body, kkh_scalp *scalp)
 {
     kkh_head_points(head, body, scalp->points);
-    for (uint32_t i = 0; i < KKH_HEAD_NODES; i++)
-        scalp->normals[i] =
-            head->nodes[i].smooth ? at_node(&head->nodes[i], body->normals) : head->directions[i];
+    at_nodes(&head->plan, body->normals, scalp->normals);
+    for (uint32_t i = 0; i < head->plan.rough_count; i++)
+        scalp->normals[head->plan.rough[i]] = head->directions[head->plan.rough[i]];
     fit_sphere(head, scalp);
     scalp->scale = scalp->radius / KKH_USUAL_SCALP_RADIUS;
-    scalp->ear_reach = 0.0f;
-    for (uint32_t i = 0; i < head->side_count; i++) {
-        const float reach = fabsf(kkh_v3_at(body->positions, head->sides[i]).x - scalp->centre.x);
-        scalp->ear_reach = kkh_max(scalp->ear_reach, reach);
-    }
+    float ear_reach = 0.0f;
+    for (uint32_t i = 0; i < head->side_count; i++)
+        ear_reach = kkh_max(ear_reach, fabsf(kkh_v3_at(body->positions, head->sides[i]).x - scalp->centre.x));
     /* Long ears and horns stand out of the hair. */
-    scalp->ear_reach = kkh_min(scalp->ear_reach, 1.15f * scalp->radius);
+    scalp->ear_reach = kkh_min(ear_reach, 1.15f * scalp->radius);
 }

@@ -1,6 +1,6 @@
 /* Kernels over runs of packed positions. */
-#ifndef KKH_HUMAN_BOUNDS_H
-#define KKH_HUMAN_BOUNDS_H
+#ifndef KKH_BODY_BOUNDS_H
+#define KKH_BODY_BOUNDS_H
 
 #include "base/kernel.h"
 #include "geometry/box.h"

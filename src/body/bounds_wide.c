@@ -1,4 +1,4 @@
-#include "human/bounds.h"
+#include "body/bounds.h"
 
 #include "base/wide.h"
 
