@@ -53,7 +53,8 @@ WIDE_INLINE void move_lanes(int32_t mapped[4][BATCH], size_t first, wide4 from, 
     put_in_order(&c, &d);
     put_in_order(&b, &c);
     wide4_scatter(weights + 4 * first, 4, (wide4){{a.weight, b.weight, c.weight}, d.weight});
-    wide4_scatter(joints + 4 * first, 4, (wide4){{joint_bits(a), joint_bits(b), joint_bits(c)}, joint_bits(d)});
+    wide4_scatter(joints + 4 * first, 4,
+                  (wide4){{joint_bits(a), joint_bits(b), joint_bits(c)}, joint_bits(d)});
 }
 
 static void run(const kkh_reweigh_job *job)

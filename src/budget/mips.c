@@ -262,7 +262,8 @@ static kkh_status get_texels(kkh_arena *arena, request wanted, const uint8_t **t
     const uint32_t level = wanted.level, tail = first_level_within(whole, TAIL_TEXELS);
     wanted.level = level < tail ? level : tail;
     const void *item = NULL;
-    KKH_TRY(is_kept(wanted.image) ? get_cached(&wanted, &item, error) : build_mip(arena, &wanted, &item, error));
+    KKH_TRY(is_kept(wanted.image) ? get_cached(&wanted, &item, error)
+                                  : build_mip(arena, &wanted, &item, error));
     *texels = item;
     for (uint32_t larger = tail; item && larger < level && bytes_at(whole, larger) > 4; larger++)
         *texels += bytes_at(whole, larger);

@@ -46,7 +46,8 @@ static kkh_status choose_charting(const reducer *work, const kkh_material *mater
                                   kkh_error *error)
 {
     bool is_flat = work->remap.is_distant && material->alpha_mode == KKH_ALPHA_OPAQUE &&
-                   !material->emissive_image && !(material->metallic > 0.0f && material->metallic_roughness_image);
+                   !material->emissive_image &&
+                   !(material->metallic > 0.0f && material->metallic_roughness_image);
     if (is_flat && material->colour_image)
         KKH_TRY(kkh_is_plain_from_afar(work->request->images, material->colour_image, &is_flat, error));
     *charting = is_flat ? KKH_CHART_FLAT : KKH_CHART_WINDOW;
@@ -104,7 +105,8 @@ static kkh_status make_draws(reducer *work, kkh_error *error)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the body has too many surfaces for an atlas");
     kkh_surface *surfaces = KKH_NEW(work->arena, kkh_surface, work->plan.draw_count);
     work->reduced->draws = KKH_NEW(work->arena, kkh_reduced_draw, work->plan.draw_count);
-    work->remap = (kkh_remap){.source = source, .on_head = work->request->on_head,
+    work->remap = (kkh_remap){.source = source,
+                              .on_head = work->request->on_head,
                               .is_distant = work->plan.atlas_bytes <= KKH_DISTANT_ATLAS_BYTES};
     work->remap.indices = KKH_NEW_RAW(work->arena, uint32_t, (size_t)index_count);
     work->remap.charts = merged > 0 ? KKH_NEW_RAW(work->arena, kkh_atlas_chart, 2 * merged) : NULL;
@@ -129,8 +131,8 @@ static void gather_weights(const reducer *work, uint16_t *joints, float *weights
     const size_t count = work->reduced->body.vertex_count;
     if (!subset->is_whole) {
         KKH_PICK_WIDE(kkh_reweigh, work->request->kernel)
-            ->run(&(kkh_reweigh_job){subset->joint_of, source_of, source->joints, source->weights, count, joints,
-                                     weights});
+            ->run(&(kkh_reweigh_job){subset->joint_of, source_of, source->joints, source->weights, count,
+                                     joints, weights});
         return;
     }
     for (size_t vertex = 0; vertex < count; vertex++) {
@@ -177,10 +179,12 @@ static bool make_vertices(reducer *work)
 static kkh_status lay_out_atlases(const reducer *work, kkh_error *error)
 {
     const kkh_reduced *reduced = work->reduced;
-    for (kkh_reduced_draw *draw = reduced->draws; draw < reduced->draws + reduced->body.surface_count; draw++) {
+    for (kkh_reduced_draw *draw = reduced->draws; draw < reduced->draws + reduced->body.surface_count;
+         draw++) {
         if (!draw->atlas)
             continue;
-        KKH_TRY(kkh_atlas_lay_out(work->arena, draw->atlas, work->plan.atlas_bytes, work->request->images, error));
+        KKH_TRY(kkh_atlas_lay_out(work->arena, draw->atlas, work->plan.atlas_bytes, work->request->images,
+                                  error));
         draw->material = draw->atlas->material;
     }
     float *uvs = (float *)reduced->body.uvs; /* make_vertices made them */
@@ -191,7 +195,8 @@ static kkh_status lay_out_atlases(const reducer *work, kkh_error *error)
         if (chart_of[first] == KKH_NONE)
             continue;
         const kkh_atlas_chart *chart = &work->remap.charts[chart_of[first]];
-        const float scale[2] = {chart->scale[0], chart->scale[1]}, offset[2] = {chart->offset[0], chart->offset[1]};
+        const float scale[2] = {chart->scale[0], chart->scale[1]},
+                    offset[2] = {chart->offset[0], chart->offset[1]};
         for (size_t vertex = first; vertex < end; vertex++)
             for (size_t axis = 0; axis < 2; axis++)
                 uvs[2 * vertex + axis] = uvs[2 * vertex + axis] * scale[axis] + offset[axis];
@@ -285,7 +290,7 @@ kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_r
     *reduced = (kkh_reduced){.body = *request->source,
                              .budget = request->budget,
                              .sunken = request->sunken,
-.kernel = request->kernel,
+                             .kernel = request->kernel,
                              .materials_key = kkh_materials_key(request->source)};
     reduced->body.rig = &request->joints->rig;
     reducer work = {.arena = arena,

@@ -93,7 +93,8 @@ static uint32_t start_chart(kkh_remap *remap, const kkh_material *material, floa
 static void add_windows(kkh_remap *remap, const kkh_surface *surface)
 {
     /* How much of an atlas each kind of chart deserves. */
-    const float head_weight = 6.0f, see_through_weight = 2.5f, cloth_weight = 2.0f, small_weight = 0.5f;
+    const float head_weight = 6.0f, see_through_weight = 2.5f, small_weight = 0.5f;
+    const float cloth_weight = remap->is_distant ? 7.0f : 2.0f; /* where only patterns have windows */
     const kkh_body *source = remap->source;
     const kkh_material *material = surface->material;
     const bool is_opaque = material->alpha_mode == KKH_ALPHA_OPAQUE;
@@ -114,8 +115,8 @@ static void add_windows(kkh_remap *remap, const kkh_surface *surface)
         const bool on_head = splits && remap->on_head[source->joints[4 * (size_t)corners[0]]];
         if (charts[on_head] == KKH_NONE)
             charts[on_head] = start_chart(remap, material, weights[on_head]);
-        const uint32_t tag =
-            charts[on_head] << CHART_SHIFT | repeat_of(uvs, corners) << REPEAT_BITS | repeat_of(uvs + 1, corners);
+        const uint32_t tag = charts[on_head] << CHART_SHIFT | repeat_of(uvs, corners) << REPEAT_BITS |
+                             repeat_of(uvs + 1, corners);
         for (size_t corner = 0; corner < 3; corner++)
             to[corner] = add_corner(remap, tags, used, corners[corner], tag);
     }

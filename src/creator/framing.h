@@ -2,8 +2,8 @@
 #ifndef KKH_CREATOR_FRAMING_H
 #define KKH_CREATOR_FRAMING_H
 
-#include "body/transform.h"
 #include "body/bounds.h"
+#include "body/transform.h"
 
 #include <kkhuman/creator.h>
 

@@ -86,7 +86,9 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     if (self->innermost) {
         shared->form_moved = has_moved(wearer, figure, figure->form_reads);
         if (shared->form_moved) {
-            kkh_form_place_rings(&shared->form, &figure->plan, skin.positions);
+            const bool is_distant = wearer->budgeted && wearer->options->lod + 1 == KKH_LEVELS;
+            kkh_form_place_rings(&shared->form, is_distant ? &figure->coarse_plan : &figure->plan,
+                                 skin.positions);
             kkh_form_measure(&shared->form, shared->spans, skin.positions, kernels);
         }
     }

@@ -114,8 +114,7 @@ static kkh_status layer_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_
 static kkh_status add_hair_within_limit(const kkh_human *human, const kkh_look *look, kkh_attire *attire,
                                         kkh_error *error)
 {
-    KKH_TRY(kkh_attire_index(human, attire, error));
-    const uint32_t taken = attire->triangles_before_hair = attire->body.index_count / 3;
+    const uint32_t taken = attire->body.index_count / 3;
     const uint32_t least = kkh_least_hair_triangles(human->triangle_limit);
     const uint32_t left = taken + least < human->triangle_limit ? human->triangle_limit - taken : least;
     uint32_t size = 16;
@@ -129,8 +128,15 @@ static kkh_status add_hair_within_limit(const kkh_human *human, const kkh_look *
     return add_parts(attire, kkh_hair_parts, &wearer, look, error);
 }
 
-static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_attire *attire,
-                              kkh_error *error)
+static bool is_over_limit(const kkh_human *human, const kkh_look *look, const kkh_attire *attire)
+{
+    const bool grows_hair = kkh_look_hair(look)->name[0] != '\0' && !attire->parts.hair_made;
+    const uint32_t hair = grows_hair ? kkh_least_hair_triangles(human->triangle_limit) : 0;
+    return attire->body.index_count / 3 + hair > human->triangle_limit;
+}
+
+/* All but grown hair. */
+static kkh_status dress(const kkh_human *human, const kkh_look *look, kkh_attire *attire, kkh_error *error)
 {
     const kkh_wearer *wearer = &human->wearer;
     attire->body = *wearer->body;
@@ -156,8 +162,13 @@ static kkh_status fill_attire(const kkh_human *human, const kkh_look *look, kkh_
     KKH_TRY(layer_parts(attire, wearer, error));
     KKH_TRY(add_accessories(attire, &accessories, wearer, error));
     KKH_TRY(add_parts(attire, kkh_beard_parts, wearer, look, error));
+    return human->triangle_limit > 0 ? kkh_attire_index(human, attire, error) : KKH_OK;
+}
+
+static kkh_status complete(const kkh_human *human, const kkh_look *look, kkh_attire *attire, kkh_error *error)
+{
     KKH_TRY(human->triangle_limit > 0 ? add_hair_within_limit(human, look, attire, error)
-                                      : add_parts(attire, kkh_hair_parts, wearer, look, error));
+                                      : add_parts(attire, kkh_hair_parts, &human->wearer, look, error));
     KKH_TRY(kkh_attire_index(human, attire, error));
     KKH_TRY(kkh_attire_join(human, attire, error));
     if (human->options.flags & KKH_BAKE_FACE_SHAPES)
@@ -173,8 +184,12 @@ kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_a
     if (!made)
         return kkh_fail_memory(error);
     made->arena = arena;
-    const kkh_status status = fill_attire(human, look, made, error);
-    if (status == KKH_OK)
+    kkh_status status = dress(human, look, made, error);
+    const bool gives_up = status == KKH_OK && human->has_coarser_step && is_over_limit(human, look, made);
+    if (status == KKH_OK && !gives_up)
+        status = complete(human, look, made, error);
+    *attire = NULL;
+    if (status == KKH_OK && !gives_up)
         *attire = made;
     else
         kkh_attire_destroy(made);

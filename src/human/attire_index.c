@@ -2,6 +2,7 @@
 #include "human/human.h"
 
 #include "human/levels.h"
+#include "human/skin_patches.h"
 #include "part/clip_skin.h"
 #include "part/trim_skin.h"
 
@@ -10,7 +11,8 @@
 typedef struct indexing {
     const kkh_attire *attire;
     uint8_t *hidden;             /* for each vertex of the submesh in hand */
-    const kkh_edge_stops *stops; /* or NULL */
+    const kkh_edge_stops *stops; /* a pack's skin has one of these two */
+    const kkh_skin_patches *patches;
     uint32_t *indices;
     uint32_t index_count;
     kkh_surface *surfaces;
@@ -87,7 +89,9 @@ static void list_bare(const kkh_wearer *wearer, const kkh_level *level, kkh_inde
 {
     const kkh_attire *attire = list->attire;
     const kkh_body *bare = wearer->body;
-    const uint8_t *hidden = kkh_find_hidden_skin(&attire->layering, list->hidden) ? list->hidden : NULL;
+    const kkh_layering *layering = &attire->layering;
+    const uint8_t *hidden =
+        !wearer->pack && kkh_find_hidden_skin(layering, list->hidden) ? list->hidden : NULL;
     for (uint32_t at = 0; at < bare->surface_count; at++) {
         const kkh_surface *whole = &level->surfaces[at];
         const kkh_index_list triangles =
@@ -97,12 +101,13 @@ static void list_bare(const kkh_wearer *wearer, const kkh_level *level, kkh_inde
                                      &attire->bare_materials[at]};
         if (kkh_is_replaced(&attire->parts, surface.name, 0))
             continue;
-        if (at == KKH_GROUP_SKIN && hidden && list->stops)
-            close_surface(list, surface,
-                          kkh_clip_skin(skin, list->stops, hidden, list->indices + list->index_count));
+        uint32_t *to = list->indices + list->index_count;
+        if (at == KKH_GROUP_SKIN && list->stops)
+            close_surface(list, surface, kkh_clip_skin(skin, list->stops, layering, list->hidden, to));
+        else if (at == KKH_GROUP_SKIN && list->patches)
+            close_surface(list, surface, kkh_drop_hidden_skin(skin, list->patches, layering, to));
         else
-            add_surface(list, surface, triangles.indices,
-                        wearer->pack && at != KKH_GROUP_SKIN ? NULL : hidden, 0);
+            add_surface(list, surface, triangles.indices, hidden, 0);
     }
 }
 
@@ -135,6 +140,8 @@ static kkh_status index_dressed(const kkh_wearer *wearer, kkh_attire *attire, co
     kkh_index_list skin = {whole->index_count, level->indices + whole->first_index};
     KKH_TRY(kkh_trim_skin(&attire->layering, &skin, error));
     KKH_TRY(kkh_edge_stops_get(&attire->layering, skin, &list->stops, error));
+    if (wearer->pack && !list->stops)
+        KKH_TRY(kkh_skin_patches_get(&attire->layering, skin, &list->patches, error));
     size_t most = (size_t)skin.count * (list->stops ? 2 : 1);
     for (uint32_t at = KKH_GROUP_SKIN + 1; at < wearer->body->surface_count; at++)
         most += level->surfaces[at].index_count;

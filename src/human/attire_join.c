@@ -2,25 +2,21 @@
  * borrows the bare body's. */
 #include "human/human.h"
 
+#include "body/reweigh.h"
+
 #include <string.h>
 
-static void move_to_ual(const kkh_ual_rig *ual, const kkh_part *part, uint16_t *joints, float *weights)
+static void write_weights(const kkh_human *human, const kkh_part *part, uint16_t *joints, float *weights)
 {
-    const uint16_t *joint_of_bone = kkh_ual_joint_of_bone(ual->binding);
-    for (size_t at = 0; at < 4 * (size_t)part->vertex_count; at += 4) {
-        uint16_t merged[4];
-        float shares[4];
-        for (size_t slot = 0; slot < 4; slot++) {
-            merged[slot] = joint_of_bone[part->joints[at + slot]];
-            shares[slot] = kkh_part_weight(part, at / 4, slot);
-        }
-        if (shares[1] > 0.0f) {
-            kkh_keep_four_weights(merged, shares, 4, joints + at, weights + at);
-        } else {
-            memcpy(joints + at, (const uint16_t[4]){merged[0]}, sizeof merged);
-            memcpy(weights + at, shares, sizeof shares);
-        }
-    }
+    if (!human->ual || !part->weights)
+        kkh_part_write_weights(part, weights);
+    if (human->ual)
+        KKH_PICK_WIDE(kkh_reweigh, human->wearer.kernel)
+            ->run(&(kkh_reweigh_job){kkh_ual_joint_of_bone(human->ual->binding), NULL, part->joints,
+                                     part->weights ? part->weights : weights, part->vertex_count, joints,
+                                     weights});
+    else
+        memcpy(joints, part->joints, 4 * sizeof *joints * part->vertex_count);
 }
 
 /* Hands out the arrays from one block, which a heap keeps for the next bake. */
@@ -99,12 +95,7 @@ static bool join_arrays(const kkh_human *human, kkh_attire *attire)
         if (submesh->vertex_count == 0)
             continue;
         kkh_part_write_uvs(submesh->part, uvs + 2 * first);
-        if (human->ual) {
-            move_to_ual(human->ual, submesh->part, joints + 4 * first, weights + 4 * first);
-        } else {
-            memcpy(joints + 4 * first, submesh->part->joints, 4 * sizeof *joints * submesh->vertex_count);
-            kkh_part_write_weights(submesh->part, weights + 4 * first);
-        }
+        write_weights(human, submesh->part, joints + 4 * first, weights + 4 * first);
     }
     body->positions = attire->positions;
     body->normals = attire->normals;

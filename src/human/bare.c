@@ -80,6 +80,17 @@ kkh_status kkh_bare_create(kkh_arena *arena, const kkh_pack *pack, kkh_bare **ba
     return KKH_OK;
 }
 
+void kkh_bare_leave_out_helpers(kkh_bare *bare)
+{
+    bare->shape.block_count = bare->shape.plan->body_blocks;
+}
+
+void kkh_bare_borrow_normals(kkh_bare *bare, const kkh_bare *reference)
+{
+    bare->surfacing.normals = NULL;
+    bare->body.normals = reference->body.normals;
+}
+
 bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length)
 {
     memset(bare->surfacing.moved_vertices, 0,

@@ -23,6 +23,12 @@ typedef struct kkh_bare {
 /* It has no shape until its first update. */
 kkh_status kkh_bare_create(kkh_arena *arena, const kkh_pack *pack, kkh_bare **bare, kkh_error *error);
 
+/* Each of these saves work, and comes before the first update. The first is for a person who wears none of a
+ * game's assets, since only those are fitted to the helpers. The second is for one who is only seen from
+ * afar, where the normals of another shape will do. */
+void kkh_bare_leave_out_helpers(kkh_bare *bare);
+void kkh_bare_borrow_normals(kkh_bare *bare, const kkh_bare *reference);
+
 /* Returns whether anything moved. */
 bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length);
 

@@ -13,11 +13,26 @@ static const struct {
 } steps[] = {{0, false, 44000}, {1, false, 23000}, {1, true, 15000}, {2, false, 9500},
              {2, true, 6200},   {3, false, 2800},  {3, true, 0}};
 
-uint32_t kkh_limit_for_heavy_outfits(uint32_t limit)
+static size_t first_step(uint32_t lod, uint32_t limit)
 {
     size_t step = 0;
-    while (steps[step].triangles > limit)
+    while (steps[step].lod < lod || steps[step].triangles > limit)
         step++;
+    return step;
+}
+
+static bool is_only_distant(const kkh_level_set *detail)
+{
+    bool is_distant = true;
+    for (uint32_t level = 0; level < detail->count; level++)
+        is_distant =
+            is_distant && steps[first_step(0, detail->levels[level].limits.triangles)].lod + 1 == KKH_LEVELS;
+    return is_distant;
+}
+
+uint32_t kkh_limit_for_heavy_outfits(uint32_t limit)
+{
+    const size_t step = first_step(0, limit);
     return limit < steps[step].triangles + steps[step].triangles / 4 ? steps[step].triangles - 1 : 0;
 }
 
@@ -43,20 +58,14 @@ static kkh_status dress_within(kkh_human *source, uint32_t limit, kkh_error *err
                                kkh_look_get_hair(&source->look)[0] == '\0';
     if (limit == UINT32_MAX || wears_nothing) /* then the body can be decimated to the limit exactly */
         return kkh_human_put_on(source, error);
-    size_t step = 0;
-    while (steps[step].lod < source->asked.lod || steps[step].triangles > limit)
-        step++;
     source->triangle_limit = limit;
     source->wearer.budgeted = true;
-    for (;; step++) {
+    for (size_t step = first_step(source->asked.lod, limit); !source->attire; step++) {
         source->options.lod = steps[step].lod;
         source->wearer.thinned = steps[step].thinned;
+        source->has_coarser_step = step + 1 < KKH_COUNT_OF(steps);
         KKH_TRY(kkh_human_put_on(source, error));
         source->options.reporter = (kkh_reporter){0}; /* another try would only say the same again */
-        const uint32_t taken = source->attire->triangles_before_hair;
-        const uint32_t hair = source->body.index_count / 3 > taken ? kkh_least_hair_triangles(limit) : 0;
-        if (taken + hair <= limit || step + 1 == KKH_COUNT_OF(steps))
-            break;
     }
     source->options.reporter = source->asked.reporter;
     return KKH_OK;
@@ -74,6 +83,7 @@ static kkh_status bake_sources(const kkh_human *human, const kkh_look *look,
         kkh_human *source = sources[level] = kkh_human_create(look, &options, error);
         if (!source)
             return error->code;
+        source->is_distant = is_only_distant(detail);
         source->is_transient = detail->is_lean;
         source->wearer.cache = human->wearer.cache;
         if (human->wearer.pack)
@@ -131,7 +141,8 @@ static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sourc
                                             reduction->joints.on_head,
                                             &images,
                                             sources[level]->options.lod >= 2,
-                                            find_sunken_skin(&reduction->arena, sources[level]), sources[level]->wearer.kernel};
+                                            find_sunken_skin(&reduction->arena, sources[level]),
+                                            sources[level]->wearer.kernel};
         if (reduction->arena.failed)
             return kkh_fail_memory(error);
         KKH_TRY(kkh_reduce(&reduction->arena, &request, &reduction->bodies[level], error));

@@ -30,7 +30,7 @@ kkh_buffer *kkh_fit(const kkh_pack *pack, const kkh_fit_options *options, kkh_er
         return NULL;
     }
     kkh_human *human = bake_bare(pack, &ours, error);
-    kkh_buffer *file = human ? kkh_fit_on(kkh_human_wearer(human), &ours, error) : NULL;
+    kkh_buffer *file = human ? kkh_fit_on(kkh_human_wearer_with_helpers(human), &ours, error) : NULL;
     kkh_human_destroy(human);
     return file;
 }

@@ -110,6 +110,10 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
     KKH_TRY(kkh_ears_prepare(&human->arena, &human->look, &human->bare->ears, error));
     const kkh_bare *reference = NULL;
     KKH_TRY(kkh_bare_reference(pack, &reference, error));
+    if (!human->options.assets)
+        kkh_bare_leave_out_helpers(human->bare);
+    if (human->is_distant)
+        kkh_bare_borrow_normals(human->bare, reference);
     human->wearer = (kkh_wearer){.body = &human->bare->body,
                                  .reference = &reference->body,
                                  .cache = human->wearer.cache,
@@ -187,7 +191,8 @@ kkh_status kkh_human_put_on(kkh_human *human, kkh_error *error)
 {
     kkh_attire *attire = NULL;
     KKH_TRY(kkh_attire_create(human, &human->look, &attire, error));
-    put_on(human, attire, &(kkh_changes){0});
+    if (attire)
+        put_on(human, attire, &(kkh_changes){0});
     return KKH_OK;
 }
 
@@ -247,10 +252,21 @@ kkh_status kkh_human_restyle(kkh_human *human, const kkh_look *look, kkh_changes
     return KKH_OK;
 }
 
-kkh_status kkh_human_pack_positions(const kkh_human *human, float *xyz)
+const kkh_wearer *kkh_human_wearer_with_helpers(kkh_human *human)
+{
+    kkh_shape *shape = human->bare ? &human->bare->shape : NULL;
+    if (shape && shape->block_count < shape->plan->layers->block_count) {
+        kkh_shape_start(shape, shape->plan, true, shape->points);
+        (void)kkh_human_shape(human, &human->look);
+    }
+    return &human->wearer;
+}
+
+kkh_status kkh_human_pack_positions(kkh_human *human, float *xyz)
 {
     if (!human || !human->bare)
         return KKH_ERROR_ARGUMENT;
+    (void)kkh_human_wearer_with_helpers(human);
     for (uint32_t vertex = 0; vertex < human->look.pack->info.vertex_count; vertex++)
         kkh_v3_put(xyz, vertex, kkh_shape_vertex(&human->bare->shape, vertex));
     kkh_face_unsettle_vertices(&human->bare->rest, xyz);

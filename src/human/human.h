@@ -6,8 +6,8 @@
 #ifndef KKH_HUMAN_HUMAN_H
 #define KKH_HUMAN_HUMAN_H
 
-#include "human/bare.h"
 #include "body/bounds.h"
+#include "human/bare.h"
 #include "human/ual_skeleton.h"
 #include "look/look.h"
 #include "part/contrast.h"
@@ -45,8 +45,7 @@ typedef struct kkh_attire {
     uint64_t *moved; /* a bit for each block of the body's vertices */
     kkh_box *boxes;  /* around each KKH_BOX_BLOCKS blocks */
     float lift;
-    uint32_t indexed_count;         /* the submeshes whose triangles are in the body so far */
-    uint32_t triangles_before_hair; /* under a budget */
+    uint32_t indexed_count; /* the submeshes whose triangles are in the body so far */
     /* If this is not NULL, these are the only vertices of the bare body that the joined arrays hold. */
     const uint32_t *drawn_skin;
     uint32_t drawn_skin_count;
@@ -86,6 +85,8 @@ struct kkh_human {
 
     /* For a human that is the source of a budget's level: see detail.h. */
     uint32_t triangle_limit;         /* hair grows only as many as are left; 0 for no limit */
+    bool has_coarser_step;           /* so it gives up on an attire that is over the limit */
+    bool is_distant;                 /* it and the sources beside it are all at the last `lod` */
     bool is_transient;               /* it is reduced once and then destroyed */
     struct kkh_level_set *detail;    /* NULL at full detail with no budget */
     struct kkh_human_chains *chains; /* NULL with no spring bones: see sway.h */
@@ -103,7 +104,8 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error);
 kkh_status kkh_human_start_from_body(kkh_human *human, const kkh_body *body, kkh_error *error);
 /* Shares the bare body and the cache of a started human, which must outlive this one. */
 kkh_status kkh_human_start_beside(kkh_human *human, const kkh_human *other, kkh_error *error);
-/* Makes the attire of the human's look, in the place of any that it has. */
+/* Makes the attire of the human's look, in the place of any that it has. If it gives up, it has what it had.
+ */
 kkh_status kkh_human_put_on(kkh_human *human, kkh_error *error);
 void kkh_human_free(kkh_human *human);
 
@@ -115,7 +117,8 @@ kkh_status kkh_human_restyle(kkh_human *human, const kkh_look *look, kkh_changes
 /* A baked human keeps its own pack, since the look's may be another copy that is closed first. */
 void kkh_human_take_look(const kkh_human *human, kkh_look *to, const kkh_look *look);
 
-/* Makes the look's parts on the wearer as it is now, and joins them. The human is not changed. */
+/* Makes the look's parts on the wearer as it is now, and joins them. The human is not changed.
+ * `attire` is NULL if it gave up. */
 kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_attire **attire,
                              kkh_error *error);
 void kkh_attire_destroy(kkh_attire *attire);
@@ -139,6 +142,9 @@ static inline const kkh_wearer *kkh_human_wearer(const kkh_human *human)
     return &human->wearer;
 }
 
+/* A bake with no assets leaves out the helpers that clothes are fitted to. This shapes them from now on. */
+const kkh_wearer *kkh_human_wearer_with_helpers(kkh_human *human);
+
 /* The submesh of part `index`, or NULL past the last. */
 static inline const kkh_submesh *kkh_human_part(const kkh_human *human, uint32_t index)
 {
@@ -153,6 +159,6 @@ static inline float kkh_human_lift(const kkh_human *human)
 }
 
 /* Three floats for every vertex of the pack, in metres, with the bare soles on y = 0. */
-kkh_status kkh_human_pack_positions(const kkh_human *human, float *xyz);
+kkh_status kkh_human_pack_positions(kkh_human *human, float *xyz);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "body/roles.h"
 #include "geometry/dependents.h"
+#include "geometry/groups.h"
 #include "human/bones.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ typedef struct kkh_pack_rig_plan {
     uint32_t role_joints[KKH_ROLE_COUNT];
     uint32_t feet[2];      /* the foot bones, or the root if the rig has none */
     kkh_dependents joints; /* which joints each block of points moves */
+    kkh_groups points;     /* of each joint, as the index of their first floats */
 } rig_plan;
 
 /* Its length is the sine of the plane's corner. */
@@ -78,6 +80,36 @@ static bool plan_dependents(kkh_arena *arena, const kkh_shape_plan *shape_plan, 
     return kkh_dependents_finish(&joints, &plan->joints);
 }
 
+static bool list_points(kkh_arena *arena, const kkh_shape_plan *shape_plan, kkh_groups *points)
+{
+    const kkh_pack *pack = shape_plan->pack;
+    points->starts = KKH_NEW(arena, uint32_t, (size_t)pack->joint_count + 1);
+    for (uint32_t joint = 0; points->starts && joint < pack->joint_count; joint++)
+        points->starts[joint + 1] = points->starts[joint] + pack->joints[joint].count;
+    points->items = points->starts ? KKH_NEW_RAW(arena, uint32_t, points->starts[pack->joint_count]) : NULL;
+    for (uint32_t joint = 0; points->items && joint < pack->joint_count; joint++)
+        for (uint32_t at = 0; at < pack->joints[joint].count; at++)
+            points->items[points->starts[joint] + at] =
+                4 * shape_plan->point_of[pack->joints[joint].vertices[at]];
+    return points->items != NULL;
+}
+
+/* kkh_shape_joint, bit for bit, with one look-up and one addition of four floats for each point. */
+static kkh_vec3 mean_point(const kkh_groups *points, uint32_t joint, const float *floats)
+{
+    const uint32_t *point = points->items + points->starts[joint],
+                   *end = points->items + points->starts[joint + 1];
+    float sum[4];
+    memcpy(sum, floats + *point, sizeof sum);
+    while (++point < end)
+        for (size_t axis = 0; axis < 4; axis++)
+            sum[axis] += floats[*point + axis];
+    const float share = 1.0f / (float)kkh_group_size(points, joint);
+    for (size_t axis = 0; axis < 4; axis++)
+        sum[axis] *= share;
+    return kkh_v3_at(sum, 0);
+}
+
 static kkh_status build_plan(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const kkh_pack *pack = context;
@@ -91,7 +123,7 @@ static kkh_status build_plan(kkh_arena *arena, const void *context, const void *
     plan->names = KKH_NEW(arena, const char *, pack->info.bone_count);
     plan->parents = KKH_NEW(arena, uint32_t, pack->info.bone_count);
     plan->blocks = KKH_NEW(arena, kkh_bone_block, kkh_blocks_for(pack->info.bone_count));
-    if (!plan_dependents(arena, shape_plan, plan))
+    if (!plan_dependents(arena, shape_plan, plan) || !list_points(arena, shape_plan, &plan->points))
         return kkh_fail_memory(error);
 
     kkh_shape shape;
@@ -143,7 +175,7 @@ bool kkh_pack_rig_update(kkh_pack_rig *rig, const kkh_shape *shape)
     bool any = !shape->moved;
     kkh_dependents_mark(&rig->plan->joints, shape->moved, suspects);
     KKH_EACH_BIT (joint, suspects, pack->joint_count) {
-        const kkh_vec3 now = kkh_shape_joint(shape, joint);
+        const kkh_vec3 now = mean_point(&rig->plan->points, joint, shape->points);
         const kkh_vec3 before = rig->joints[joint];
         rig->joints[joint] = now;
         any = any || now.x != before.x || now.y != before.y || now.z != before.z;

@@ -16,6 +16,8 @@ enum {
 struct kkh_edge_stops {
     uint32_t *row_of;        /* for the edge that leaves each corner, or KKH_NONE if it is short */
     uint32_t (*rows)[STOPS]; /* in order along the edge; KKH_NONE where no vertex suits */
+    uint32_t vertex_count;
+    uint32_t *vertices; /* the corners and the stops, once each */
 };
 
 typedef struct request {
@@ -51,6 +53,24 @@ static uint32_t find_stop(const kkh_body *body, const kkh_aabb_tree *tree, size_
     return uv_gap(body, best, uv) < 0.5f * uv_gap(body, from, body->uvs + 2 * to) ? best : KKH_NONE;
 }
 
+static bool list_vertices(kkh_arena *arena, kkh_arena *scratch, const request *wanted, kkh_edge_stops *stops)
+{
+    uint64_t *seen = KKH_NEW(scratch, uint64_t, kkh_words_for(wanted->body->vertex_count));
+    uint32_t *vertices = KKH_NEW_RAW(scratch, uint32_t, wanted->body->vertex_count);
+    if (!seen || !vertices)
+        return false;
+    for (uint32_t corner = 0; corner < wanted->skin.count; corner++) {
+        kkh_bit_set(seen, wanted->skin.indices[corner]);
+        for (size_t stop = 0; stops->row_of[corner] != KKH_NONE && stop < STOPS; stop++)
+            if (stops->rows[stops->row_of[corner]][stop] != KKH_NONE)
+                kkh_bit_set(seen, stops->rows[stops->row_of[corner]][stop]);
+    }
+    KKH_EACH_BIT (vertex, seen, wanted->body->vertex_count)
+        vertices[stops->vertex_count++] = vertex;
+    stops->vertices = kkh_arena_copy(arena, vertices, stops->vertex_count, sizeof *vertices);
+    return stops->vertices != NULL;
+}
+
 static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const kkh_body *body = ((const request *)context)->body;
@@ -68,15 +88,15 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     }
     for (uint32_t at = 0; at < body->surfaces[0].index_count; at++)
         skin_end = body->indices[at] >= skin_end ? body->indices[at] + 1 : skin_end;
-    *stops = (kkh_edge_stops){row_of, kkh_arena_raw(arena, row_count, sizeof *stops->rows)};
+    *stops = (kkh_edge_stops){.row_of = row_of, .rows = kkh_arena_raw(arena, row_count, sizeof *stops->rows)};
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     kkh_aabb_tree tree;
-    const bool has_room =
-        stops->rows && kkh_aabb_tree_of_points(&scratch, body->positions, NULL, skin_end, &tree);
+    bool has_room = stops->rows && kkh_aabb_tree_of_points(&scratch, body->positions, NULL, skin_end, &tree);
     for (uint32_t corner = 0; has_room && corner < skin.count; corner++)
         for (size_t stop = 0; row_of[corner] != KKH_NONE && stop < STOPS; stop++)
             stops->rows[row_of[corner]][stop] =
                 find_stop(body, &tree, skin.indices[corner], skin.indices[kkh_next_corner(corner)], stop);
+    has_room = has_room && list_vertices(arena, &scratch, context, stops);
     kkh_arena_release(&scratch);
     *item = stops;
     return has_room ? KKH_OK : kkh_fail_memory(error);
@@ -111,8 +131,12 @@ static uint32_t last_hidden(const kkh_edge_stops *stops, size_t corner, uint32_t
     return end;
 }
 
-uint32_t kkh_clip_skin(kkh_index_list skin, const kkh_edge_stops *stops, const uint8_t *hidden, uint32_t *to)
+uint32_t kkh_clip_skin(kkh_index_list skin, const kkh_edge_stops *stops, const kkh_layering *layering,
+                       uint8_t *restrict hidden, uint32_t *to)
 {
+    const uint32_t *ids = layering->wearer->body->source_vertex;
+    for (size_t at = 0; at < stops->vertex_count; at++)
+        hidden[stops->vertices[at]] = kkh_bit_test(layering->hidden_skin, ids[stops->vertices[at]]);
     uint32_t count = 0;
     for (size_t first = 0; first < skin.count; first += 3) {
         const uint32_t *triangle = skin.indices + first;

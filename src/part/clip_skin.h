@@ -12,8 +12,9 @@ typedef struct kkh_edge_stops kkh_edge_stops;
 kkh_status kkh_edge_stops_get(const kkh_layering *layering, kkh_index_list skin, const kkh_edge_stops **stops,
                               kkh_error *error);
 
-/* Writes the triangles that are not wholly `hidden`, ending each long edge at a hidden stop. `to` has room
- * for twice as many. Returns the count of indices. */
-uint32_t kkh_clip_skin(kkh_index_list skin, const kkh_edge_stops *stops, const uint8_t *hidden, uint32_t *to);
+/* Writes the triangles that are not wholly hidden, ending each long edge at a hidden stop. `hidden` is a byte
+ * of workspace for each vertex, and `to` has room for twice as many. Returns the count of indices. */
+uint32_t kkh_clip_skin(kkh_index_list skin, const kkh_edge_stops *stops, const kkh_layering *layering,
+                       uint8_t *hidden, uint32_t *to);
 
 #endif

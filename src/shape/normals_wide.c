@@ -68,8 +68,23 @@ static void write_poles(const kkh_surfacer *surfacer, const kkh_pole_block *bloc
         memcpy(job->normals + 3 * (size_t)block->vertices[lane], normals + 3 * lane, 3 * sizeof(float));
 }
 
+static void write_positions(const kkh_surfacer *surfacer, const kkh_surfacer_job *job)
+{
+    const uint32_t whole = surfacer->vertex_count / KKH_BLOCK;
+    const uint32_t *point_of = surfacer->point_of_vertex;
+    for (size_t block = 0; block < whole; block++)
+        if (kkh_bit_test(job->moved_vertices, block))
+            copy_positions(job->points, point_of + block * KKH_BLOCK, job->positions + 3 * block * KKH_BLOCK);
+    for (size_t vertex = (size_t)whole * KKH_BLOCK; vertex < surfacer->vertex_count; vertex++)
+        memcpy(job->positions + 3 * vertex, job->points + point_of[vertex], 3 * sizeof(float));
+}
+
 static void vertices(const kkh_surfacer *surfacer, const kkh_surfacer_job *job)
 {
+    if (!job->normals) {
+        write_positions(surfacer, job);
+        return;
+    }
     const uint32_t whole = surfacer->vertex_count / KKH_BLOCK;
     for (uint32_t first = 0, end; (first = kkh_bit_next(job->moved_vertices, first, whole)) < whole;
          first = end) {

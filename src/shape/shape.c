@@ -8,7 +8,7 @@
 
 enum {
     TERM_WORDS = 2 * KKH_MAX_TARGETS * KKH_LAYER_SIDES / 64,
-    CLEARING_LAYERS = 5 /* whole layers that take as long to sum as the sums take to clear */
+    CLEARING_LAYERS = 2 /* whole layers that take as long to sum as the sums take to clear */
 };
 
 /* Dense layers that wait to be summed in one pass. */
@@ -50,22 +50,32 @@ size_t kkh_shape_size(const kkh_shape_plan *plan, bool merges)
     return (size + KKH_ALIGNMENT - 1) / KKH_ALIGNMENT * KKH_ALIGNMENT;
 }
 
-static void clear_sums(const kkh_shape *shape)
+static void make_lopsided(kkh_shape *shape, size_t block)
 {
-    const size_t size = side_size(shape->plan);
-    memcpy(shape->sums, shape->plan->base, 2 * size * sizeof(int32_t));
-    memset(shape->sums + KKH_LAYER_BOTH * size, 0, size * sizeof(int32_t));
+    const size_t size = side_size(shape->plan), first = block * KKH_BLOCK_VALUES;
+    memset(shape->sums + KKH_LAYER_FIRST * size + first, 0, KKH_BLOCK_VALUES * sizeof(int32_t));
+    memcpy(shape->sums + KKH_LAYER_SECOND * size + first, shape->plan->base + size + first,
+           KKH_BLOCK_VALUES * sizeof(int32_t));
+    kkh_bit_set(shape->lopsided, block);
+}
+
+static void clear_sums(kkh_shape *shape)
+{
+    memcpy(shape->sums + KKH_LAYER_BOTH * side_size(shape->plan), shape->plan->base,
+           (size_t)shape->block_count * KKH_BLOCK_VALUES * sizeof(int32_t));
+    memset(shape->lopsided, 0, sizeof shape->lopsided);
+    KKH_EACH_BIT (block, shape->plan->lopsided, shape->plan->layers->block_count)
+        make_lopsided(shape, block);
 }
 
 void kkh_shape_start(kkh_shape *shape, const kkh_shape_plan *plan, bool merges, void *memory)
 {
     KKH_ASSERT(plan->layers->block_count % 2 == 0 && plan->layers->block_count <= KKH_MAX_BLOCKS);
     const size_t size = side_size(plan);
-    *shape = (kkh_shape){.plan = plan, .points = memory};
+    *shape = (kkh_shape){.plan = plan, .points = memory, .block_count = plan->layers->block_count};
     shape->sums = (int32_t *)(shape->points + 4 * (size_t)plan->point_count);
     shape->lowest = (float *)(shape->sums + KKH_LAYER_SIDES * size);
     shape->values = shape->lowest + lowest_count(plan);
-    clear_sums(shape);
     for (size_t block = 0; block < lowest_count(plan); block++)
         shape->lowest[block] = FLT_MAX;
     if (!merges)
@@ -85,9 +95,23 @@ static void sum_batch(update *run, size_t side)
         waiting->weights[waiting->count] = 0;
     }
     const kkh_shape_plan *plan = run->shape->plan;
-    run->kernels->add_dense(run->shape->sums + side * side_size(plan), plan->layers->block_count,
+    run->kernels->add_dense(run->shape->sums + side * side_size(plan), run->shape->block_count,
                             waiting->values, waiting->weights, waiting->count);
     waiting->count = 0;
+}
+
+/* A weight of over 16 bits takes several places in the batch. */
+static void add_dense_layer(update *run, const kkh_layer *layer, size_t side, int32_t weight)
+{
+    batch *waiting = &run->batches[side];
+    while (weight != 0) {
+        const int32_t piece = weight > INT16_MAX ? INT16_MAX : weight < INT16_MIN ? INT16_MIN : weight;
+        waiting->values[waiting->count] = layer->values;
+        waiting->weights[waiting->count++] = (int16_t)piece;
+        weight -= piece;
+        if (waiting->count == KKH_DENSE_BATCH)
+            sum_batch(run, side);
+    }
 }
 
 static void add_layer(update *run, uint32_t index, size_t side, int32_t weight)
@@ -97,17 +121,17 @@ static void add_layer(update *run, uint32_t index, size_t side, int32_t weight)
     const bool dense = layer->block_count == shape->plan->layers->block_count;
     run->moved_any = true;
     run->moved_all = run->moved_all || dense;
-    if (dense && weight == (int16_t)weight) {
-        batch *waiting = &run->batches[side];
-        waiting->values[waiting->count] = layer->values;
-        waiting->weights[waiting->count++] = (int16_t)weight;
-        if (waiting->count == KKH_DENSE_BATCH)
-            sum_batch(run, side);
+    for (size_t at = 0; side != KKH_LAYER_BOTH && at < layer->block_count; at++)
+        if (!kkh_bit_test(shape->lopsided, layer->blocks[at]))
+            make_lopsided(shape, layer->blocks[at]);
+    if (dense && weight >= 2 * INT16_MIN && weight <= -2 * INT16_MIN) {
+        add_dense_layer(run, layer, side, weight);
         return;
     }
-    run->kernels->add_sparse(shape->sums + side * side_size(shape->plan), layer, weight);
+    run->kernels->add_sparse(shape->sums + side * side_size(shape->plan), shape->block_count, layer, weight);
     const uint64_t twins = side + 1; /* as bits: the first, the second, or both */
-    for (size_t at = 0; !run->moved_all && at < layer->block_count; at++)
+    for (size_t at = 0; !run->moved_all && at < layer->block_count && layer->blocks[at] < shape->block_count;
+         at++)
         shape->moved_bits[layer->blocks[at] / 32] |= twins << layer->blocks[at] % 32 * 2;
 }
 
@@ -185,6 +209,8 @@ static void sum_pending(update *run)
 static void sum_changes(update *run, const float *values)
 {
     kkh_shape *shape = run->shape;
+    if (!shape->has_values)
+        clear_sums(shape);
     kkh_weight_changes(shape->plan->pack, shape->has_values ? shape->values : NULL, values, add_target, run);
     if (shape->pending)
         sum_pending(run);
@@ -196,16 +222,15 @@ static void place_points(update *run)
 {
     kkh_shape *shape = run->shape;
     const kkh_shape_plan *plan = shape->plan;
-    const uint32_t block_count = plan->point_count / KKH_BLOCK;
-    const size_t size = side_size(plan);
+    const uint32_t block_count = 2 * shape->block_count;
+    const kkh_sums sums = {shape->sums, side_size(plan), shape->lopsided};
     if (run->moved_all)
         kkh_bits_fill(shape->moved_bits, block_count);
     for (uint32_t block = 0; (block = kkh_bit_next(shape->moved_bits, block, block_count)) < block_count;) {
         const size_t first = block - block % KKH_FLOOR_BLOCKS;
         block = first + KKH_FLOOR_BLOCKS < block_count ? (uint32_t)first + KKH_FLOOR_BLOCKS : block_count;
         shape->lowest[first / KKH_FLOOR_BLOCKS] =
-            run->kernels->lowest(shape->sums + first / 2 * KKH_BLOCK_VALUES, size,
-                                 plan->floor_bias + first * KKH_BLOCK, (block - first) / 2);
+            run->kernels->lowest(&sums, plan->floor_bias, first / 2, block / 2);
     }
     const float floor = run->kernels->least(shape->lowest, lowest_count(plan));
     if (floor != shape->floor) {
@@ -213,10 +238,10 @@ static void place_points(update *run)
         run->moved_all = true;
         kkh_bits_fill(shape->moved_bits, block_count);
     }
-    KKH_EACH_BIT (block, shape->moved_bits, block_count) {
-        const int32_t *first = shape->sums + (size_t)block / 2 * KKH_BLOCK_VALUES;
-        run->kernels->place(first + block % 2 * size, first + KKH_LAYER_BOTH * size, block % 2 == 1, floor,
-                            shape->points + 4 * (size_t)block * KKH_BLOCK);
+    for (uint32_t block = 0; (block = kkh_bit_next(shape->moved_bits, block, block_count)) < block_count;) {
+        const size_t first = block / 2;
+        block = kkh_bit_next_clear(shape->moved_bits, block, block_count);
+        run->kernels->place(&sums, first, (block + 1) / 2, floor, shape->points);
     }
 }
 

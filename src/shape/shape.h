@@ -19,7 +19,9 @@ typedef struct kkh_shape_plan {
     const kkh_layers *layers;
     uint32_t point_count;
     const uint32_t *point_of; /* for each of the pack's vertices; KKH_NONE if the layers leave it out */
-    const int32_t *base;      /* the sums of the first and second twins with no target */
+    uint32_t body_blocks;     /* of slots: those after them hold only helpers that clothes are fitted to */
+    const int32_t *base;      /* the first twins with no target, and then what the second twins add to that */
+    const uint64_t *lopsided; /* a bit for each block of slots in which they add anything */
     const float *floor_bias;  /* for each point: 0 on the skin, and elsewhere too much for it to be lowest */
     const float *default_values;
 } kkh_shape_plan;
@@ -33,7 +35,12 @@ kkh_status kkh_shape_plan_build(kkh_arena *arena, const kkh_pack *pack, const kk
 typedef struct kkh_shape {
     const kkh_shape_plan *plan;
     float *points; /* x, y, z, 0 */
+    /* The blocks of slots that are shaped. It may be lowered to the plan's `body_blocks` before the first
+     * update, and then the helpers' points hold nothing. */
+    uint32_t block_count;
     int32_t *sums; /* for each kkh_layer_side */
+    /* A bit for each block of slots whose twins have sums of their own. Most have only those of both. */
+    uint64_t lopsided[(KKH_MAX_BLOCKS + 63) / 64];
     float *lowest; /* for each run of KKH_FLOOR_BLOCKS blocks of points, before the floor is taken off */
     /* For each side of each layer: its weight in the sums, and the change that is yet to be added. With
      * them, targets that share a layer are summed in one go. Both are NULL unless `merges` was given. */

@@ -55,11 +55,12 @@ static void add_dense(int32_t *sums, uint32_t block_count, const int16_t *const 
         add_pairs(sums, size, values, weights, 1);
 }
 
-static void add_sparse(int32_t *sums, const kkh_layer *layer, int32_t weight)
+static void add_sparse(int32_t *sums, uint32_t block_count, const kkh_layer *layer, int32_t weight)
 {
     const int16_t *values = layer->values;
     const uint16_t *end = layer->blocks + layer->block_count;
-    for (const uint16_t *block = layer->blocks; block < end; block++, values += KKH_BLOCK_VALUES) {
+    for (const uint16_t *block = layer->blocks; block < end && *block < block_count;
+         block++, values += KKH_BLOCK_VALUES) {
         int32_t *to = sums + (size_t)*block * KKH_BLOCK_VALUES;
         read_ahead(values, 24);
         read_ahead(values, 25);
@@ -69,21 +70,29 @@ static void add_sparse(int32_t *sums, const kkh_layer *layer, int32_t weight)
     }
 }
 
-WIDE_INLINE wide coordinate(const int32_t *own, const int32_t *both, size_t at, float scale)
+/* In metres, with x as the first twin has it. `twin` is KKH_LAYER_BOTH where the two are alike. */
+WIDE_INLINE wide coordinate(const kkh_sums *sums, size_t twin, size_t at)
 {
-    return wide_mul(wide_int_to_float(wide_int_add(wide_int_load(own + at), wide_int_load(both + at))),
-                    wide_splat(scale));
+    wide_int sum = wide_int_load(sums->values + KKH_LAYER_BOTH * sums->side_size + at);
+    if (twin != KKH_LAYER_BOTH)
+        sum = wide_int_add(sum, wide_int_load(sums->values + twin * sums->side_size + at));
+    return wide_mul(wide_int_to_float(sum), wide_splat(KKH_METRES_PER_UNIT));
 }
 
-static float lowest(const int32_t *sums, size_t size, const float *bias, size_t count)
+static float lowest(const kkh_sums *sums, const float *bias, size_t first, size_t end)
 {
     wide low = wide_splat(FLT_MAX);
-    for (size_t block = 0; block < 2 * count; block++) {
-        const int32_t *first = sums + block / 2 * KKH_BLOCK_VALUES;
-        for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE)
-            low = wide_min(low, wide_add(coordinate(first + block % 2 * size, first + KKH_LAYER_BOTH * size,
-                                                    KKH_BLOCK + lane, KKH_METRES_PER_UNIT),
-                                         wide_load(bias + block * KKH_BLOCK + lane)));
+    for (size_t block = first; block < end; block++) {
+        const bool is_lopsided = kkh_bit_test(sums->lopsided, block);
+        for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
+            const size_t at = block * KKH_BLOCK_VALUES + KKH_BLOCK + lane;
+            const float *biases = bias + 2 * block * KKH_BLOCK + lane;
+            const wide one =
+                is_lopsided ? coordinate(sums, KKH_LAYER_FIRST, at) : coordinate(sums, KKH_LAYER_BOTH, at);
+            const wide other = is_lopsided ? coordinate(sums, KKH_LAYER_SECOND, at) : one;
+            low = wide_min(low, wide_min(wide_add(one, wide_load(biases)),
+                                         wide_add(other, wide_load(biases + KKH_BLOCK))));
+        }
     }
     return wide_least(low);
 }
@@ -96,15 +105,38 @@ static float least(const float *values, size_t count)
     return wide_least(low);
 }
 
-static void place(const int32_t *own, const int32_t *both, bool mirrored, float floor, float *points)
+/* Each quad of a row is a point. */
+WIDE_INLINE void load_points(const kkh_sums *sums, size_t twin, size_t at, float floor, wide rows[4])
 {
-    for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
-        const wide3 point = {
-            coordinate(own, both, lane, mirrored ? -KKH_METRES_PER_UNIT : KKH_METRES_PER_UNIT),
-            wide_sub(coordinate(own, both, KKH_BLOCK + lane, KKH_METRES_PER_UNIT), wide_splat(floor)),
-            coordinate(own, both, (size_t)2 * KKH_BLOCK + lane, KKH_METRES_PER_UNIT)};
-        wide_store_xyz0(points + 4 * lane, point);
+    rows[0] = coordinate(sums, twin, at);
+    rows[1] = wide_sub(coordinate(sums, twin, at + KKH_BLOCK), wide_splat(floor));
+    rows[2] = coordinate(sums, twin, at + (size_t)2 * KKH_BLOCK);
+    rows[3] = wide_splat(0.0f);
+    wide_transpose(rows);
+}
+
+static void place(const kkh_sums *shared, size_t first, size_t end, float floor, float *points)
+{
+    static const float mirror[16] = {-1, 1, 1, 1, -1, 1, 1, 1, -1, 1, 1, 1, -1, 1, 1, 1};
+    const kkh_sums sums = *shared;
+    for (size_t block = first; block < end; block++) {
+        const bool is_lopsided = kkh_bit_test(sums.lopsided, block);
+        for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
+            const size_t at = block * KKH_BLOCK_VALUES + lane;
+            float *to = points + 4 * (2 * block * KKH_BLOCK + lane);
+            wide rows[4];
+            if (is_lopsided)
+                load_points(&sums, KKH_LAYER_FIRST, at, floor, rows);
+            else
+                load_points(&sums, KKH_LAYER_BOTH, at, floor, rows);
+            for (size_t row = 0; row < 4; row++)
+                wide_store_quads(to + 4 * row, 16, rows[row]);
+            if (is_lopsided)
+                load_points(&sums, KKH_LAYER_SECOND, at, floor, rows);
+            for (size_t row = 0; row < 4; row++)
+                wide_store_quads(to + 4 * (KKH_BLOCK + row), 16, wide_mul(rows[row], wide_load(mirror)));
+        }
     }
 }
 
-const kkh_sum_kernels KKH_WIDE_NAME(kkh_sum) = {add_dense, add_sparse, lowest, least, place};
+const kkh_sum_kernels KKH_WIDE_NAME(kkh_sum) = {add_dense, add_sparse, lowest, place, least};

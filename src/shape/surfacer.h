@@ -23,7 +23,7 @@ typedef struct kkh_surfacer_job {
     const float *points;
     const uint64_t *moved_points; /* a bit for each block of points; NULL means all, as the first run needs */
     float *positions;             /* 3 a vertex */
-    float *normals;
+    float *normals;               /* or NULL, to write none */
     uint64_t *moved_vertices; /* gets a bit for each block of vertices that was written; must start clear */
 } kkh_surfacer_job;
 

@@ -28,14 +28,14 @@ static const sample samples[] = {{"assets/clothes/male_casualsuit01", "male_casu
                                  {"assets/hair/ponytail01", "ponytail01", "hair"},
                                  {"assets/hair/afro01", "afro01", "hair"}};
 
-static const float *makers_positions(kkh_arena *arena, const sample *asset, const kkh_human *human,
-                                     uint32_t *count)
+static const float *makers_positions(kkh_arena *arena, const sample *asset, kkh_human *human, uint32_t *count)
 {
     const float *positions = NULL;
     kkh_error error;
     const test_path path = test_shared_path("data/%s/%s.mhclo", asset->folder, asset->name);
-    assert_ok(kkh_asset_fit_file(kkh_human_wearer(human), path.text, arena, &positions, count, &error),
-              error);
+    assert_ok(
+        kkh_asset_fit_file(kkh_human_wearer_with_helpers(human), path.text, arena, &positions, count, &error),
+        error);
     return positions;
 }
 

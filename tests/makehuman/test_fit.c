@@ -25,7 +25,7 @@ static kkh_vec3 reference_origin(const char *look)
     return kkh_v3(0.0f, -lowest, 0.0f);
 }
 
-static float fit_error(const kkh_human *human, const char *look, const char *folder, const char *name)
+static float fit_error(kkh_human *human, const char *look, const char *folder, const char *name)
 {
     const bool is_proxy = strcmp(folder, "proxymeshes") == 0;
     const test_path path =
@@ -37,7 +37,8 @@ static float fit_error(const kkh_human *human, const char *look, const char *fol
     const float *positions = NULL;
     uint32_t fitted = 0;
     kkh_error error;
-    assert_ok(kkh_asset_fit_file(kkh_human_wearer(human), path.text, &arena, &positions, &fitted, &error),
+    assert_ok(kkh_asset_fit_file(kkh_human_wearer_with_helpers(human), path.text, &arena, &positions, &fitted,
+                                 &error),
               error);
     assert_int_equal(fitted, count);
     float worst = 0.0f;
@@ -73,13 +74,13 @@ static void matches_makehuman_within_a_fifth_of_a_millimetre(void **state)
     room_close(&room);
 }
 
-static kkh_vec3 base_point(const kkh_human *human, uint32_t vertex)
+static kkh_vec3 base_point(kkh_human *human, uint32_t vertex)
 {
-    const kkh_wearer *wearer = kkh_human_wearer(human);
+    const kkh_wearer *wearer = kkh_human_wearer_with_helpers(human);
     return kkh_v3_at(wearer->points + 4 * (size_t)wearer->point_of[vertex], 0);
 }
 
-static kkh_vec3 span(const kkh_human *human, uint32_t from, uint32_t to)
+static kkh_vec3 span(kkh_human *human, uint32_t from, uint32_t to)
 {
     return kkh_v3_sub(base_point(human, to), base_point(human, from));
 }
@@ -103,7 +104,7 @@ static void follows_each_kind_of_row_ruler_and_weight(void **state)
     room_wear(&room, "patch");
     assert_int_equal(kkh_look_set_hair(room.look, "tuft", NULL), KKH_OK);
     room_bake(&room);
-    const kkh_human *human = room.human;
+    kkh_human *human = room.human;
     const kkh_submesh *patch = find_submesh(human, "patch");
     const kkh_rig *rig = room.body->rig;
     const size_t copied = vertex_at(patch, base_point(human, 100));

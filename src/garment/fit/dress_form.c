@@ -126,6 +126,51 @@ void kkh_form_place_rings(kkh_form *form, const kkh_form_plan *plan, const float
     place_arm_rings(form->rings[KKH_TUBE_RIGHT_ARM], landmarks[KKH_TUBE_RIGHT_ARM]);
 }
 
+/* Keeps those of a ring's samples that reach farthest along every so many spokes, and returns their count. */
+static uint32_t keep_outermost(const kkh_form_plan *plan, const kkh_ring *ring, uint32_t spoke_step,
+                               const uint32_t *points, uint32_t count, const float *skin, uint32_t *kept)
+{
+    uint32_t kept_count = 0;
+    for (uint32_t spoke = 0; count > 0 && spoke < KKH_SPOKES; spoke += spoke_step) {
+        const kkh_vec3 outward =
+            kkh_v3_add_scaled(kkh_v3_scale(ring->u, plan->spoke_u[spoke]), ring->v, plan->spoke_v[spoke]);
+        uint32_t best = points[0], known = 0;
+        for (uint32_t at = 1; at < count; at++)
+            if (kkh_v3_dot(kkh_v3_sub(kkh_v3_at(skin, points[at]), kkh_v3_at(skin, best)), outward) > 0.0f)
+                best = points[at];
+        while (known < kept_count && kept[known] != best)
+            known++;
+        if (known == kept_count)
+            kept[kept_count++] = best;
+    }
+    return kept_count;
+}
+
+bool kkh_form_plan_coarsen(kkh_arena *arena, kkh_form_plan *plan, const float *skin)
+{
+    kkh_form *form = KKH_NEW_RAW(arena, kkh_form, 1);
+    uint32_t *points = KKH_NEW_RAW(arena, uint32_t, (size_t)KKH_TUBES * KKH_RINGS * KKH_SPOKES / 2);
+    if (!form || !points)
+        return false;
+    kkh_form_place_rings(form, plan, skin);
+    uint32_t count = 0;
+    for (int tube = 0; tube < KKH_TUBES; tube++) {
+        const kkh_tube_samples all = plan->samples[tube];
+        for (uint32_t ring = 0; ring < KKH_RINGS; ring++) {
+            const uint32_t first = all.ring_starts[ring], end = all.ring_starts[ring + 1];
+            plan->samples[tube].ring_starts[ring] = count;
+            if (ring < kkh_tube_rings((kkh_tube)tube) && end > first)
+                count += keep_outermost(plan, &form->rings[tube][ring], tube == KKH_TUBE_TRUNK ? 2 : 4,
+                                        all.points + first, end - first, skin, points + count);
+        }
+        plan->samples[tube].ring_starts[KKH_RINGS] = count;
+        plan->samples[tube].points = points;
+    }
+    plan->is_coarse = true;
+    kkh_arena_free(arena, form);
+    return true;
+}
+
 static void clear_reach(kkh_reach *reach, uint32_t count)
 {
     for (uint32_t ring = 0; ring < count; ring++)

@@ -7,6 +7,7 @@
 #ifndef KKH_GARMENT_FIT_DRESS_FORM_H
 #define KKH_GARMENT_FIT_DRESS_FORM_H
 
+#include "base/arena.h"
 #include "base/bits.h"
 #include "base/kernel.h"
 #include "base/maths.h"
@@ -47,6 +48,7 @@ typedef struct kkh_tube_samples {
 typedef struct kkh_form_plan {
     kkh_landmark landmarks[KKH_TUBES][KKH_LANDMARKS_PER_TUBE];
     kkh_tube_samples samples[KKH_TUBES];
+    bool is_coarse;            /* for the last level: it has few samples, and hulls of fewer sides */
     float height;              /* of level 0 */
     float size;                /* beside an ordinary person's */
     float reach_u[KKH_SPOKES]; /* the directions in which reach is measured */
@@ -189,6 +191,9 @@ static inline uint32_t kkh_ring_before(const kkh_ring *rings, uint32_t count, ui
 }
 
 void kkh_form_plan_directions(kkh_form_plan *plan);
+
+/* Makes a copy of a plan coarse. `skin` is the reference's. False if memory ran out. */
+bool kkh_form_plan_coarsen(kkh_arena *arena, kkh_form_plan *plan, const float *skin);
 
 /* Sets the form's rings and scale from the skin. */
 void kkh_form_place_rings(kkh_form *form, const kkh_form_plan *plan, const float *skin);

@@ -80,7 +80,8 @@ WIDE_INLINE void place_samples(const kkh_form *form, kkh_tube tube, bool is_upri
         const wide gap = wide_max(wide_sub(at[0].past, at[1].past), wide_splat(1e-6f));
         wide_store(placed->first + part * WIDE, first);
         for (size_t side = 0; side < 2; side++) {
-            const wide far = wide_max(wide_sub(wide_div(wide_abs(at[side].past), gap), wide_splat(0.5f)), zero);
+            const wide far =
+                wide_max(wide_sub(wide_div(wide_abs(at[side].past), gap), wide_splat(0.5f)), zero);
             wide_store(placed->u[side] + part * WIDE, at[side].u);
             wide_store(placed->v[side] + part * WIDE, at[side].v);
             wide_store(placed->fade[side] + part * WIDE, wide_times(wide_mul(far, far), -fading));
@@ -224,8 +225,8 @@ WIDE_INLINE void find_polar_points(const kkh_form_plan *plan, const kkh_reach re
     {
         const wide middle = project(wide_splat(ring->middle_u), wide_splat(ring->middle_v),
                                     plan->reach_u + spoke, plan->reach_v + spoke);
-        const wide nearness =
-            wide_div(wide_splat(1.0f), wide_max(wide_sub(wide_load(reach + spoke), middle), wide_splat(least)));
+        const wide nearness = wide_div(
+            wide_splat(1.0f), wide_max(wide_sub(wide_load(reach + spoke), middle), wide_splat(least)));
         wide_store(ring->polar_u + spoke,
                    wide_mul(wide_times(wide_load(plan->reach_u + spoke), ring->half_u), nearness));
         wide_store(ring->polar_v + spoke,
@@ -241,7 +242,7 @@ WIDE_INLINE void trace_spokes(const kkh_form_plan *plan, outline *ring)
         most[part] = wide_splat(0.5f);
         least[part] = wide_splat(-0.5f);
     }
-    for (size_t side = 0; side < KKH_SPOKES; side++) {
+    for (size_t side = 0, step = plan->is_coarse ? 2 : 1; side < KKH_SPOKES; side += step) {
         for (size_t part = 0; part < HALF_TURN / WIDE; part++) {
             const wide along = project(wide_splat(ring->polar_u[side]), wide_splat(ring->polar_v[side]),
                                        plan->spoke_u + part * WIDE, plan->spoke_v + part * WIDE);
@@ -263,13 +264,12 @@ WIDE_INLINE void place_nodes(const kkh_form_plan *plan, const kkh_ring *frame, c
     EACH_SPOKES(spoke)
     {
         const wide own = wide_load(ring->lengths + 1 + spoke);
-        const wide rounded =
-            wide_add(wide_add(own, own),
-                     wide_add(wide_load(ring->lengths + spoke), wide_load(ring->lengths + 2 + spoke)));
-        const wide u = wide_add(wide_splat(ring->middle_u),
-                                wide_mul(wide_times(rounded, ring->half_u), wide_load(plan->spoke_u + spoke)));
-        const wide v = wide_add(wide_splat(ring->middle_v),
-                                wide_mul(wide_times(rounded, ring->half_v), wide_load(plan->spoke_v + spoke)));
+        const wide rounded = wide_add(wide_add(own, own), wide_add(wide_load(ring->lengths + spoke),
+                                                                   wide_load(ring->lengths + 2 + spoke)));
+        const wide u = wide_add(wide_splat(ring->middle_u), wide_mul(wide_times(rounded, ring->half_u),
+                                                                     wide_load(plan->spoke_u + spoke)));
+        const wide v = wide_add(wide_splat(ring->middle_v), wide_mul(wide_times(rounded, ring->half_v),
+                                                                     wide_load(plan->spoke_v + spoke)));
         const wide3 node = wide3_add(origin, wide3_add_scaled(wide3_scale(along_u, u), along_v, v));
         put_in_row(nodes[0], spoke, node.x);
         put_in_row(nodes[1], spoke, node.y);
@@ -317,7 +317,8 @@ static void drape_tube(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drap
         const size_t below = ring + 1 < count ? ring + 1 : ring;
         EACH_SPOKES(spoke)
         {
-            const wide3 around = wide3_sub(load_nodes(nodes[ring], spoke + 2), load_nodes(nodes[ring], spoke));
+            const wide3 around =
+                wide3_sub(load_nodes(nodes[ring], spoke + 2), load_nodes(nodes[ring], spoke));
             const wide3 down =
                 wide3_sub(load_nodes(nodes[below], spoke + 1), load_nodes(nodes[above], spoke + 1));
             const size_t node = drape->first_node + ring * KKH_SPOKES + spoke;

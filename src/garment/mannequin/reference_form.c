@@ -41,13 +41,8 @@ static void archive_form(kkh_archive *archive, void *object)
     form->form_reads = reads;
 }
 
-static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+static kkh_status fill(kkh_arena *arena, const kkh_wearer *wearer, kkh_reference_form *form, kkh_error *error)
 {
-    const kkh_wearer *wearer = context;
-    kkh_reference_form *form = KKH_NEW(arena, kkh_reference_form, 1);
-    if (!form)
-        return kkh_fail_memory(error);
-    *item = form;
     form->skin = (kkh_oriented_points){wearer->reference->positions, wearer->reference->normals};
     form->skin_count = wearer->reference->vertex_count;
     kkh_form_plan_directions(&form->plan);
@@ -58,11 +53,23 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
         return KKH_OK;
     const kkh_mannequin *mannequin = NULL;
     KKH_TRY(kkh_mannequin_get(wearer, &mannequin, error));
-    *form =
-        (kkh_reference_form){mannequin->plan, mannequin->skin, mannequin->skin_count, mannequin->form_reads};
+    *form = (kkh_reference_form){.plan = mannequin->plan,
+                                 .skin = mannequin->skin,
+                                 .skin_count = mannequin->skin_count,
+                                 .form_reads = mannequin->form_reads};
     kkh_reference_form copy = *form;
     kkh_prepared_record(wearer->pack, part_name, 0, archive_form, &(stored_form){NULL, &copy});
     return KKH_OK;
+}
+
+static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    kkh_reference_form *form = KKH_NEW(arena, kkh_reference_form, 1);
+    *item = form;
+    KKH_TRY(form ? fill(arena, context, form, error) : kkh_fail_memory(error));
+    form->coarse_plan = form->plan;
+    return kkh_form_plan_coarsen(arena, &form->coarse_plan, form->skin.positions) ? KKH_OK
+                                                                                  : kkh_fail_memory(error);
 }
 
 kkh_status kkh_reference_form_get(const kkh_wearer *wearer, const kkh_reference_form **form, kkh_error *error)

@@ -12,6 +12,7 @@ typedef struct kkh_reference_form {
     kkh_oriented_points skin;
     uint32_t skin_count;
     const uint64_t *form_reads;
+    kkh_form_plan coarse_plan; /* for the last level of detail, under a budget */
 } kkh_reference_form;
 
 /* From the wearer's cache. */

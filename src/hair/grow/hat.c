@@ -4,12 +4,13 @@
 
 enum {
     SIDE = KKH_HAIRLINE_SIDE,
-    MOST_STEPS = 32 /* across one triangle of a hat */
+    MOST_STEPS = 8,      /* across one triangle of a hat */
+    WIDEST_TRIANGLE = 24 /* in samples; a wider one lies across the place opposite the crown */
 };
 
 /* Lengths are in radii of the scalp. */
 #define OPEN 100.0f
-#define STEP 0.03f
+#define STEP 0.4f
 #define LINING 0.07f      /* for the hat's thickness, and the chords between the hair's vertices */
 #define FLARE 0.055f      /* how fast hair may spread below the hat, for each cell of the chart */
 #define BELOW_BAND 0.065f /* the least room over skin that no hat covers, such as under a fringe */
@@ -34,18 +35,59 @@ static kkh_chart_cell cell_towards(kkh_vec3 offset)
     return kkh_chart_cell_of(kkh_chart_of(kkh_v3_unit(offset)), SIDE);
 }
 
+/* A point of a hat: where it lies among the chart's samples, and how far hair may reach there. */
+static kkh_vec3 chart_point(kkh_vec3 offset)
+{
+    const float length = kkh_max(kkh_v3_length(offset), 1e-6f);
+    const kkh_chart_point point = kkh_chart_of(kkh_v3_scale(offset, 1.0f / length));
+    return kkh_v3(kkh_clamp(point.u, 0.0f, 1.0f) * (SIDE - 1), kkh_clamp(point.v, 0.0f, 1.0f) * (SIDE - 1),
+                  length - LINING);
+}
+
+static void mark_point(headroom *room, kkh_vec3 point)
+{
+    float *reach = &room->reach[(int32_t)(point.y + 0.5f) * SIDE + (int32_t)(point.x + 0.5f)];
+    *reach = kkh_min(*reach, point.z);
+}
+
+/* Marks the samples inside a triangle that is small enough to be straight on the chart. */
+static void fill_triangle(headroom *room, kkh_vec3 a, kkh_vec3 b, kkh_vec3 c)
+{
+    const kkh_vec3 low = kkh_v3_min(kkh_v3_min(a, b), c), high = kkh_v3_max(kkh_v3_max(a, b), c);
+    const kkh_vec3 ab = kkh_v3_sub(b, a), ac = kkh_v3_sub(c, a);
+    const float area = ab.x * ac.y - ab.y * ac.x;
+    if (fabsf(area) < 1e-3f || kkh_max(high.x - low.x, high.y - low.y) > WIDEST_TRIANGLE)
+        return;
+    const float per_area = 1.0f / area;
+    for (int32_t row = (int32_t)(low.y + 0.999f); row <= (int32_t)high.y; row++) {
+        for (int32_t column = (int32_t)(low.x + 0.999f); column <= (int32_t)high.x; column++) {
+            const float x = (float)column - a.x, y = (float)row - a.y;
+            const float to_b = (x * ac.y - y * ac.x) * per_area, to_c = (y * ab.x - x * ab.y) * per_area;
+            /* Outside, this is more than OPEN. */
+            const float outside = kkh_max(kkh_max(-to_b, -to_c), to_b + to_c - 1.0f) - 1e-3f;
+            const float reach = kkh_max(a.z + to_b * ab.z + to_c * ac.z, 1e9f * outside);
+            room->reach[row * SIDE + column] = kkh_min(room->reach[row * SIDE + column], reach);
+        }
+    }
+}
+
 static void mark_triangle(headroom *room, kkh_vec3 a, kkh_vec3 b, kkh_vec3 c)
 {
     const float longest = kkh_max(kkh_v3_distance(a, b), kkh_v3_distance(a, c));
     const uint32_t steps = (uint32_t)kkh_min(longest / STEP + 1.0f, MOST_STEPS);
     const kkh_vec3 along = kkh_v3_scale(kkh_v3_sub(b, a), 1.0f / (float)steps);
     const kkh_vec3 across = kkh_v3_scale(kkh_v3_sub(c, a), 1.0f / (float)steps);
+    kkh_vec3 rows[2][MOST_STEPS + 1];
     for (uint32_t i = 0; i <= steps; i++) {
+        kkh_vec3 *row = rows[i % 2];
+        const kkh_vec3 *before = rows[1 - i % 2];
         for (uint32_t j = 0; i + j <= steps; j++) {
-            const kkh_vec3 offset =
-                kkh_v3_add_scaled(kkh_v3_add_scaled(a, along, (float)i), across, (float)j);
-            float *reach = &room->reach[kkh_chart_nearest(cell_towards(offset), SIDE)];
-            *reach = kkh_min(*reach, kkh_v3_length(offset) - LINING);
+            row[j] = chart_point(kkh_v3_add_scaled(kkh_v3_add_scaled(a, along, (float)i), across, (float)j));
+            mark_point(room, row[j]);
+            if (i > 0)
+                fill_triangle(room, before[j], before[j + 1], row[j]);
+            if (i > 0 && j > 0)
+                fill_triangle(room, before[j], row[j - 1], row[j]);
         }
     }
 }
@@ -96,18 +138,32 @@ static bool trim_cap(const headroom *room, kkh_arena *arena, kkh_part *cap)
     return true;
 }
 
-/* Two sweeps of a distance transform, so that hair leaves the hat's edge gradually. */
+/* Lowers a row to what the one next to it allows. */
+static void ease_from_row(float *restrict row, const float *restrict next)
+{
+    row[0] = kkh_min(row[0], next[0] + FLARE);
+    for (size_t at = 1; at + 1 < SIDE; at++)
+        row[at] =
+            kkh_min(kkh_min(row[at], next[at] + FLARE), kkh_min(next[at - 1], next[at + 1]) + 1.4f * FLARE);
+    row[SIDE - 1] = kkh_min(row[SIDE - 1], next[SIDE - 1] + FLARE);
+}
+
+/* A distance transform, so that hair leaves the hat's edge gradually. Each sweep takes a whole row or column
+ * at a step, so that no sample waits for the one before it. */
 static void ease_out(headroom *room)
 {
-    memcpy(room->hat, room->reach, sizeof room->hat);
-    for (ptrdiff_t way = 1; way >= -1; way -= 2) {
-        for (ptrdiff_t step = SIDE + 1; step < (ptrdiff_t)SIDE * SIDE; step++) {
-            float *reach = room->reach + (way > 0 ? step : SIDE * SIDE - 1 - step);
-            const float beside = kkh_min(reach[-way], reach[-way * SIDE]) + FLARE;
-            const float aslant = kkh_min(reach[-way * (SIDE + 1)], reach[-way * (SIDE - 1)]) + 1.4f * FLARE;
-            *reach = kkh_min(*reach, kkh_min(beside, aslant));
-        }
-    }
+    float *reach = room->reach;
+    memcpy(room->hat, reach, sizeof room->hat);
+    for (size_t row = 1; row < SIDE; row++)
+        ease_from_row(reach + row * SIDE, reach + (row - 1) * SIDE);
+    for (size_t row = SIDE - 1; row-- > 0;)
+        ease_from_row(reach + row * SIDE, reach + (row + 1) * SIDE);
+    for (size_t column = 1; column < SIDE; column++)
+        for (size_t at = column; at < (size_t)SIDE * SIDE; at += SIDE)
+            reach[at] = kkh_min(reach[at], reach[at - 1] + FLARE);
+    for (size_t column = SIDE - 1; column-- > 0;)
+        for (size_t at = column; at < (size_t)SIDE * SIDE; at += SIDE)
+            reach[at] = kkh_min(reach[at], reach[at + 1] + FLARE);
 }
 
 /* The brow stands further out than a band does, and would swallow a fringe. */

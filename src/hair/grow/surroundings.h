@@ -12,7 +12,8 @@ typedef struct kkh_surroundings_kernels {
                   float *results);
     /* Raises the map to the points that lie within it. */
     void (*mark_points)(kkh_torso_map *torso, const float *positions, const uint32_t *vertices, size_t count);
-    /* Likewise where each edge crosses the rows between its ends. An edge is its upper and its lower vertex. */
+    /* Likewise where each edge crosses the rows between its ends. An edge is its upper and its lower vertex.
+     */
     void (*mark_edges)(kkh_torso_map *torso, const float *positions, const uint32_t *ends, size_t count);
     /* Raises a row to about its convex hull, and to a ramp from the row below it, which may be NULL. */
     void (*bridge)(float *row, const float *below);

@@ -112,7 +112,8 @@ static void bridge(float *row, const float *below)
         for (size_t slope = 0; slope < SLOPES; slope++)
             hull = wide_min(hull, wide_add(wide_splat(heights[slope]),
                                            wide_times(wide_load(columns + first), slopes[slope])));
-        wide_store(row + first, below ? wide_max(hull, wide_sub(wide_load(below + first), wide_splat(RAMP))) : hull);
+        wide_store(row + first,
+                   below ? wide_max(hull, wide_sub(wide_load(below + first), wide_splat(RAMP))) : hull);
     }
     row[LAST_COLUMN] = kkh_max(row[LAST_COLUMN], row[LAST_COLUMN - 1] - FALL_AWAY);
     if (below)

@@ -29,7 +29,8 @@ void kkh_torso_map_begin(kkh_torso_map *torso, const kkh_head *head, const kkh_s
     torso->per_metre = 1.0f / torso->cell;
     torso->origin = kkh_v3_add(
         scalp->centre, kkh_v3(-0.5f * (KKH_TORSO_COLUMNS - 1) * torso->cell, -0.7f * scalp->radius, 0.0f));
-    torso->rows = (uint32_t)kkh_clamp((length + 8.0f * CELL * scalp->scale) / torso->cell, 4.0f, KKH_TORSO_ROWS);
+    torso->rows =
+        (uint32_t)kkh_clamp((length + 8.0f * CELL * scalp->scale) / torso->cell, 4.0f, KKH_TORSO_ROWS);
     for (uint32_t side = 0; side < 2; side++) {
         float *cells = row_of(torso, side, 0);
         for (size_t at = 0, count = (size_t)torso->rows * KKH_TORSO_COLUMNS; at < count; at++)
@@ -48,8 +49,10 @@ static void add_long_edges(kkh_torso_map *torso, const kkh_part *part, const flo
     uint32_t ends[2 * (BATCH + 3)];
     size_t count = 0;
     for (size_t first = 0; first + 2 < part->index_count; first += 3) {
+        const size_t corners[3] = {kkh_part_index(part, first), kkh_part_index(part, first + 1),
+                                   kkh_part_index(part, first + 2)};
         for (size_t corner = 0; corner < 3; corner++) {
-            const size_t from = part->indices[first + corner], to = part->indices[first + (corner + 1) % 3];
+            const size_t from = corners[corner], to = corners[(corner + 1) % 3];
             const float top = positions[3 * from + 1];
             ends[2 * count] = (uint32_t)from;
             ends[2 * count + 1] = (uint32_t)to;

@@ -83,7 +83,7 @@ static float greatest_gap(const suit *work)
     return gap;
 }
 
-static void compare(bench *run, const kkh_human *human, const char *name)
+static void compare(bench *run, kkh_human *human, const char *name)
 {
     suit work = {.wearer = kkh_human_wearer(human)};
     for (uint32_t at = 0; kkh_human_part(human, at) && !work.submesh; at++)

@@ -22,8 +22,8 @@ static kkh_status write_shape(cli_run *run, cli_person *person)
         return kkh_fail_memory(&run->error);
     const float *positions = shape;
     if (cli_has(run, "--fit"))
-        KKH_TRY(kkh_asset_fit_file(kkh_human_wearer(person->human), cli_value(run, "--fit"), &run->arena,
-                                   &positions, &count, &run->error));
+        KKH_TRY(kkh_asset_fit_file(kkh_human_wearer_with_helpers(person->human), cli_value(run, "--fit"),
+                                   &run->arena, &positions, &count, &run->error));
     return kkh_file_replace(cli_value(run, "-o"), positions, 3 * sizeof(float) * count, &run->error);
 }
 

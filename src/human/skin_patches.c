@@ -1,0 +1,100 @@
+#include "human/skin_patches.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum {
+    PATCH_INDICES = 3 * 32
+};
+
+/* The skin ids of each patch's corners, as parts of the words of a set. */
+struct kkh_skin_patches {
+    const uint32_t *starts; /* of each patch's parts, and then their count */
+    const uint32_t *words;
+    const uint64_t *masks;
+};
+
+typedef struct request {
+    const uint32_t *ids;
+    kkh_index_list skin;
+} request;
+
+static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const request *wanted = context;
+    const size_t count = wanted->skin.count;
+    kkh_skin_patches *patches = KKH_NEW(arena, kkh_skin_patches, 1);
+    uint32_t *starts = KKH_NEW(arena, uint32_t, count / PATCH_INDICES + 2);
+    uint32_t *words = KKH_NEW_RAW(arena, uint32_t, count);
+    uint64_t *masks = KKH_NEW_RAW(arena, uint64_t, count);
+    if (arena->failed)
+        return kkh_fail_memory(error);
+    uint32_t end = 0;
+    for (size_t corner = 0; corner < count; corner++) {
+        const uint32_t id = wanted->ids[wanted->skin.indices[corner]];
+        uint32_t at = starts[corner / PATCH_INDICES];
+        while (at < end && words[at] != id / 64)
+            at++;
+        if (at == end) {
+            words[end] = id / 64;
+            masks[end++] = 0;
+        }
+        kkh_bit_set(&masks[at], id % 64);
+        starts[corner / PATCH_INDICES + 1] = end;
+    }
+    patches->starts = starts;
+    patches->words = kkh_arena_copy(arena, words, end, sizeof *words);
+    patches->masks = kkh_arena_copy(arena, masks, end, sizeof *masks);
+    kkh_arena_free(arena, words);
+    kkh_arena_free(arena, masks);
+    *item = patches;
+    return arena->failed ? kkh_fail_memory(error) : KKH_OK;
+}
+
+kkh_status kkh_skin_patches_get(const kkh_layering *layering, kkh_index_list skin,
+                                const kkh_skin_patches **patches, kkh_error *error)
+{
+    const kkh_wearer *wearer = layering->wearer;
+    const bool is_trimmed = layering->guarded && wearer->options->lod > 0;
+    const char key[] = {kkh_detail_digit(wearer),
+                        (char)(!is_trimmed     ? 'n'
+                               : wearer->minor ? 'm'
+                                               : 'a'),
+                        '\0'};
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(wearer->cache, build, key, &(request){wearer->body->source_vertex, skin}, &item,
+                          error));
+    *patches = item;
+    return KKH_OK;
+}
+
+uint32_t kkh_drop_hidden_skin(kkh_index_list skin, const kkh_skin_patches *patches,
+                              const kkh_layering *layering, uint32_t *to)
+{
+    const uint64_t *hidden = layering->hidden_skin;
+    const uint32_t *ids = layering->wearer->body->source_vertex;
+    size_t count = 0;
+    for (size_t first = 0, patch = 0; first < skin.count; first += PATCH_INDICES, patch++) {
+        const size_t size = skin.count - first < PATCH_INDICES ? skin.count - first : PATCH_INDICES;
+        uint64_t any_hidden = 0, any_drawn = 0;
+        for (size_t at = patches->starts[patch]; at < patches->starts[patch + 1]; at++) {
+            any_hidden |= patches->masks[at] & hidden[patches->words[at]];
+            any_drawn |= patches->masks[at] & ~hidden[patches->words[at]];
+        }
+        const uint32_t *from = skin.indices + first;
+        if (any_hidden == 0) {
+            memcpy(to + count, from, size * sizeof *to);
+            count += size;
+            continue;
+        }
+        for (const uint32_t *end = from + size; any_drawn != 0 && from < end; from += 3) {
+            size_t is_hidden = 1;
+            for (size_t corner = 0; corner < 3; corner++)
+                is_hidden &= kkh_bit_test(hidden, ids[from[corner]]);
+            memcpy(to + count, from, 3 * sizeof *to);
+            count += 3 - 3 * is_hidden;
+        }
+    }
+    return (uint32_t)count;
+}
