@@ -12,6 +12,7 @@ enum {
 
 /* Millimetres. */
 #define MOST_LIFT 65.0f       /* cloth further off is on another limb */
+#define MOST_VEIL_LIFT 24.0f  /* so that it goes inside a hood that is down */
 #define SEARCH_CLEARANCE 3.0f /* for the coarse skin between two handles */
 
 /* What the parts of one accessory share. The first of them moves it. */
@@ -113,8 +114,11 @@ static void place(placement *placed, const kkh_wearer *wearer)
         else
             lift_by_search(bound, cloth, placed->parts->positions[at], seats);
     }
+    const float most =
+        placed->worn.accessory->slot == KKH_GARMENT_HAT ? MOST_VEIL_LIFT * bound->unit * scale[1] : INFINITY;
     for (uint32_t at = 0; at < bound->handle_count; at++) {
-        const kkh_vec3 top = kkh_v3_add_scaled(seats[at].skin, seats[at].outward, seats[at].lift);
+        const kkh_vec3 top =
+            kkh_v3_add_scaled(seats[at].skin, seats[at].outward, kkh_min(seats[at].lift, most));
         placed->moved |= replace(&placed->shifts[at],
                                  kkh_v3_sub(top, kkh_tinted(bound->handles[at].place, placed->scale)));
     }

@@ -5,6 +5,8 @@ enum {
     BUTTON_SIDES = 8
 };
 
+#define LEAST_FAR_DETAIL 0.1f /* metres */
+
 kkh_tint kkh_paint_tint(const kkh_recipe *recipe, uint32_t paint)
 {
     if (paint == 0)
@@ -23,16 +25,13 @@ float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint)
 static bool is_lost(const kkh_detail *detail, uint32_t lod)
 {
     static const float metres[KKH_GAUGES] = {0.25f, 0.25f, 0.1f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
-    if (detail->is_hole)
+    if (detail->is_hole || lod < 2)
         return false;
-    if (lod >= 2 && !detail->tint.fixed)
-        return true;
-    for (int gauge = 0; lod > 0 && gauge < KKH_GAUGES; gauge++) {
-        const kkh_interval within = detail->within[gauge];
-        if ((within.high - within.low) * metres[gauge] < (lod == 1 ? 0.006f : 0.1f))
-            return true;
-    }
-    return false;
+    bool is_narrow = false;
+    for (int gauge = 0; gauge < KKH_GAUGES; gauge++)
+        is_narrow |=
+            (detail->within[gauge].high - detail->within[gauge].low) * metres[gauge] < LEAST_FAR_DETAIL;
+    return is_narrow || !detail->tint.fixed;
 }
 
 static bool is_within(const kkh_cloth *cloth, const kkh_cloth_triangle *triangle, const kkh_detail *detail)

@@ -15,6 +15,8 @@ enum {
 #define ROOM 0.027f        /* round the head, for hair that is pressed flat */
 #define DOME_HEIGHT 0.105f /* from the level of the brows to the crown */
 #define NECK_ROOM 0.017f   /* beyond the garment's thickness */
+#define BASE_DROP 0.05f    /* below the base of the neck, */
+#define BASE_LEAN 0.025f   /* and so much more in front */
 #define PEAK 0.01f         /* how far the seam at the back of the crown stands out */
 #define FACE_HALF_WIDTH 0.078f
 #define BROW_DROP 0.04f   /* from the crown to the top of the opening */
@@ -79,7 +81,7 @@ static kkh_vec3 place_at(const kkh_cutting *cutting, kkh_box box, uint32_t row, 
     }
     const float neck_room = NECK_ROOM * size + cutting->thickness;
     const kkh_vec3 base = {mannequin->middle + u * (mannequin->neck_half_width + neck_room),
-                           mannequin->plan.height - (0.04f + 0.035f * v) * size,
+                           mannequin->plan.height - (BASE_DROP + BASE_LEAN * v) * size,
                            mannequin->neck_z + v * (mannequin->neck_half_depth + neck_room)};
     const float share = (float)row / NECK_ROWS;
     kkh_vec3 place = kkh_v3_lerp(base, kkh_v3_add(middle, around), 1.0f - (1.0f - share) * (1.0f - share));
