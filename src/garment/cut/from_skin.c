@@ -1,5 +1,6 @@
 /* Tops, trousers and gloves: pieces that take their triangles from the body's own skin. */
 #include "garment/cut/cut.h"
+#include "part/layering.h"
 
 enum {
     RELAXING_PASSES = 30,
@@ -27,7 +28,8 @@ enum {
 #define MOST_COARSE_SLIMMING 0.016f
 
 /* The fork of trousers, in metres. */
-#define FORK_DROP 0.012f /* below the body */
+#define FORK_DROP 0.012f       /* below the body */
+#define OUTER_FORK_DROP 0.016f /* and below what is worn under them */
 #define FORK_HALF_WIDTH 0.09f
 #define FORK_DEPTH 0.06f
 #define FORK_SET_BACK 0.003f /* behind the line across both thighs */
@@ -47,6 +49,7 @@ static const kkh_interval hips_to_legs = {2.72f,
 static const kkh_interval strap_ends = {0.5f, 0.9f}; /* a strap is no longer lifted */
 static const kkh_interval above_crotch = {2.5f, 2.75f}; /* trousers lift out of hollows from here */
 static const kkh_interval below_crotch = {3.1f, 3.3f};  /* to here */
+static const kkh_interval groin = {2.65f, 2.85f};
 static const kkh_interval fork_valley = {2.65f, 3.3f};
 static const kkh_interval armpit_tops = {0.6f, 0.9f};
 static const kkh_interval shoulder_slopes = {0.15f, 0.5f}; /* a top begins to lift out of hollows */
@@ -159,8 +162,9 @@ static void shape_fork(const kkh_cutting *cutting, kkh_cloth_point *point)
                        cutting->thickness - (valley + set_back) * cutting->size;
     point->position.z += ahead * near * kkh_smoothstep(0.0f, 0.05f, fabsf(depth)) *
                          kkh_smoothstep(0.0f, 0.3f, inward) * kkh_max(lack, 0.0f);
+    const float drop = cutting->recipe->layer > KKH_LAYER_LEGGINGS ? OUTER_FORK_DROP : FORK_DROP;
     point->position.y -= near * kkh_smoothstep(0.4f, 1.0f, inward) *
-                         kkh_smoothstep(0.0f, -0.8f, point->normal.y) * FORK_DROP * cutting->size;
+                         kkh_smoothstep(0.0f, -0.8f, point->normal.y) * drop * cutting->size;
 }
 
 /* A deep sleeve hangs behind the arm, which is below it once the elbow bends, and clear of the hip. */
@@ -257,6 +261,18 @@ static void relax(const kkh_recipe *recipe, const kkh_pattern_piece *piece, cons
         const float formed = most * most * (1.0f - point->values[KKH_POINT_SCRATCH]);
         point->normal = kkh_v3_unit(kkh_v3_lerp(normals[index], point->normal, formed));
     }
+}
+
+/* Smooths the joints where the cloth has lifted, so that the fork does not fold as the legs close. Higher up,
+ * a share of the thighs would draw it into the belly. */
+static void soften_fork(const kkh_groups *neighbours, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        float *values = cloth->points[index].values;
+        values[KKH_POINT_SCRATCH] *=
+            values[KKH_GAUGE_DEPTH] > 0.0f ? kkh_fade_in(groin, values[KKH_GAUGE_LEVEL]) : 1.0f;
+    }
+    kkh_cloth_blur_joints(cloth, neighbours, FORK_BLURRING_PASSES);
 }
 
 /* Below 0 inside a superellipse of these half axes. */
@@ -468,9 +484,8 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
         return;
     drape(cutting, piece, cloth);
     relax(cutting->recipe, piece, &neighbours, cloth);
-    if (piece->shape ==
-        KKH_PIECE_TROUSERS) /* where it has lifted, so that the fork does not fold as legs close */
-        kkh_cloth_blur_joints(cloth, &neighbours, FORK_BLURRING_PASSES);
+    if (piece->shape == KKH_PIECE_TROUSERS)
+        soften_fork(&neighbours, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     kkh_cut_shading(cutting, piece, cloth);
 
