@@ -16,7 +16,8 @@ enum {
 
 /* Wear darkens all that does not rub, and this brings the mean back to the colour that was chosen. */
 #define WEAR_GAIN 0.75f
-#define WEAR_BLEACH 0.6f /* how far towards grey the most rubbed cloth goes, at full wear */
+#define WEAR_BLEACH 0.5f   /* how far towards grey the most rubbed cloth goes, at full wear */
+#define BLEACHED_GAIN 1.5f /* that grey, beside the brightest channel of the dye */
 
 /* What a person's garments share. */
 typedef struct outfit {
@@ -133,7 +134,7 @@ static bool mix_palette(garment_part *self, const float cloth[3])
 {
     const kkh_recipe *recipe = self->worn.recipe;
     const uint32_t count = 1 + recipe->detail_count + recipe->button_row_count;
-    const float grey = kkh_max(kkh_max(cloth[0], cloth[1]), cloth[2]);
+    const float grey = kkh_min(BLEACHED_GAIN * kkh_max(kkh_max(cloth[0], cloth[1]), cloth[2]), 1.0f);
     bool changed = false;
     for (int channel = 0; channel < 3; channel++) {
         const float own = cloth[channel];

@@ -10,7 +10,14 @@
 
 #define QUILT_LOFT 0.01f /* metres from a seam to the middle of a channel */
 #define QUILT_SHADOW 0.35f
-#define RUBBED_CRESTS 0.7f
+
+/* Shares of full wear. */
+#define RUBBED_ALL_OVER 0.12f
+#define RUBBED_SHOULDERS 0.6f
+#define RUBBED_ELBOWS 0.5f
+#define RUBBED_CRESTS 0.8f
+#define RUBBED_STREAKS 0.45f
+
 #define CAPE_FLUTES_START 0.5f /* a level */
 
 /* Ranges of KKH_GAUGE_LEVEL. */
@@ -126,23 +133,38 @@ void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, c
     }
 }
 
+/* A place where cloth rubs: its level, half its length in levels, and how hard on the front and the back. */
+typedef struct rub {
+    float level, reach, front, back;
+} rub;
+
+static const rub top_rubs[] = {{KKH_LEVEL_ARMPITS, 0.9f, 0.6f, 0.6f}};
+static const rub bottom_rubs[] = {{KKH_LEVEL_SEAT, 0.4f, 0.0f, 0.8f},
+                                  {3.4f, 0.9f, 1.05f, 0.5f},
+                                  {4.1f, 0.6f, 0.6f, 0.0f},
+                                  {4.4f, 0.45f, 0.2f, 0.6f}};
+static const kkh_interval facing_square = {0.45f, 1.0f};    /* of a normal's part to the front or the back */
+static const kkh_vec3 streak_grain = {14.0f, 30.0f, 14.0f}; /* patches in a metre */
+
 /* From 0 to 1: the thighs, knees, seat, elbows and shoulders, in streaks, and the crests of folds. */
 static float rubbed(const kkh_pattern_piece *piece, const float *values, kkh_vec3 normal, kkh_vec3 place)
 {
-    const float level = values[KKH_GAUGE_LEVEL];
-    const float front = kkh_smoothstep(0.35f, 1.0f, normal.z);
-    const float back = kkh_smoothstep(0.35f, 1.0f, -normal.z);
-    const float streaks = kkh_noise3(kkh_v3(place.x * 14.0f, place.y * 30.0f, place.z * 14.0f));
+    const bool is_top = piece->shape == KKH_PIECE_TOP;
+    const rub *rubs = is_top ? top_rubs : bottom_rubs;
+    float spots = is_top ? RUBBED_SHOULDERS * kkh_max(normal.y, 0.0f) +
+                               RUBBED_ELBOWS * bump(values[KKH_GAUGE_ARM], 1.0f, 0.4f)
+                         : 0.0f;
+    for (size_t at = 0; at < (is_top ? KKH_COUNT_OF(top_rubs) : KKH_COUNT_OF(bottom_rubs)); at++)
+        spots += bump(values[KKH_GAUGE_LEVEL], rubs[at].level, rubs[at].reach) *
+                 (normal.z > 0.0f ? rubs[at].front : rubs[at].back) *
+                 kkh_fade_in(facing_square, fabsf(normal.z));
+    const float streaks =
+        kkh_noise3(kkh_v3(place.x * streak_grain.x, place.y * streak_grain.y, place.z * streak_grain.z)) -
+        0.5f;
     const fold soft = fold_at(piece, values, place);
-    const float spots =
-        piece->shape == KKH_PIECE_TOP
-            ? 0.7f * kkh_max(normal.y, 0.0f) + 0.6f * (front + back) * bump(level, KKH_LEVEL_ARMPITS, 0.9f) +
-                  0.6f * bump(values[KKH_GAUGE_ARM], 1.0f, 0.4f)
-            : front * (bump(level, 3.35f, 0.9f) + 0.6f * bump(level, 4.1f, 0.5f)) +
-                  back * (0.8f * bump(level, KKH_LEVEL_SEAT, 0.4f) + 0.4f * bump(level, 3.5f, 0.6f));
-    return kkh_clamp(spots * (0.65f + 0.5f * streaks) + 0.2f * streaks +
-                         RUBBED_CRESTS * soft.amount * (soft.crest - 0.4f),
-                     0.0f, 1.0f);
+    const float crests = RUBBED_CRESTS * soft.amount * (soft.crest - 0.5f);
+    return kkh_clamp(RUBBED_ALL_OVER + crests + spots + RUBBED_STREAKS * streaks * (0.5f + spots), 0.0f,
+                     1.0f);
 }
 
 void kkh_cut_shading(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)

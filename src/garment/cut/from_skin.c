@@ -61,7 +61,7 @@ static const kkh_interval thigh_tops = {3.0f, 3.1f};
 static const kkh_interval above_knees = {3.8f, 4.0f};
 static const kkh_interval shoulder_ends = {0.8f, 1.3f};
 static const kkh_interval below_collar = {0.3f, 0.6f};
-static const kkh_interval down_shins = {3.8f, 4.9f};
+static const kkh_interval down_shins = {4.1f, 5.0f};
 static const kkh_interval above_hips = {1.92f, 2.02f};
 
 static bool is_near(float value, kkh_interval interval, float slack)
