@@ -36,6 +36,7 @@ enum {
 #define SEAT_SET_BACK 0.025f
 
 /* Ranges of KKH_GAUGE_ARM. */
+static const kkh_interval sleeve_tops = {0.1f, 0.5f};
 static const kkh_interval sleeve_bags = {0.35f, 1.5f};
 static const kkh_interval down_forearms = {0.7f, 1.9f};
 static const kkh_interval wrists = {1.75f, 1.9f};
@@ -129,8 +130,9 @@ static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *p
         return cutting->thickness -
                kkh_min(excess, 0.0f) * kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]);
     const float *values = point->values;
-    const float on_shoulder = kkh_fade_in(beyond_collar, values[KKH_GAUGE_ACROSS]) *
-                              kkh_fade_out(shoulder_ends, values[KKH_GAUGE_LEVEL]);
+    const float on_shoulder = cutting->lod >= 2 ? 0.0f
+                                                : kkh_fade_in(beyond_collar, values[KKH_GAUGE_ACROSS]) *
+                                                      kkh_fade_out(shoulder_ends, values[KKH_GAUGE_LEVEL]);
     const bool hides_shoulder = piece->arm.high > SHORTEST_SLEEVE;
     const float on_sleeve = piece->shape != KKH_PIECE_TOP ? 0.0f
                             : hides_shoulder
@@ -375,15 +377,16 @@ static float kept_skin(const float *values)
 static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
     const bool is_coarse = cutting->lod >= 2;
-    if ((is_coarse && cutting->recipe->slot == KKH_GARMENT_OUTER) || !cutting->mannequin->changes_shape ||
-        piece->shape == KKH_PIECE_GLOVES || kkh_recipe_has_holes(cutting->recipe) ||
-        cutting->recipe->slot == KKH_GARMENT_BACK)
+    if (!cutting->mannequin->changes_shape || piece->shape == KKH_PIECE_GLOVES ||
+        kkh_recipe_has_holes(cutting->recipe) || cutting->recipe->slot == KKH_GARMENT_BACK)
         return;
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
+        const float delay = is_coarse ? COARSE_SLIMMING_DELAY : 0.0f;
+        const bool is_over_shirt = is_coarse && cutting->recipe->slot == KKH_GARMENT_OUTER;
+        const float clear = is_over_shirt ? kkh_fade_in(sleeve_tops, point->values[KKH_GAUGE_ARM]) : 1.0f;
         const float hidden = kkh_smoothstep(SLIMMING_START, SLIMMING_END,
-                                            point->values[KKH_GAUGE_EDGE] - kept_skin(point->values) -
-                                                (is_coarse ? COARSE_SLIMMING_DELAY : 0.0f));
+                                            point->values[KKH_GAUGE_EDGE] - kept_skin(point->values) - delay);
         const float depth = kkh_min(SLIMMED_THICKNESS * thickness_at(cutting, piece, point) +
                                         SLIMMED_FOLDS * cutting->recipe->folds * cutting->size,
                                     (is_coarse ? MOST_COARSE_SLIMMING : MOST_SLIMMING) * cutting->size);
@@ -393,7 +396,7 @@ static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh
                                      kkh_fade_in(above_crotch, point->values[KKH_GAUGE_LEVEL]) *
                                      kkh_fade_out(down_shins, point->values[KKH_GAUGE_LEVEL])
                                : kkh_fade_out(down_forearms, point->values[KKH_GAUGE_ARM]);
-        point->position = kkh_v3_add_scaled(point->position, point->normal, -hidden * held * depth);
+        point->position = kkh_v3_add_scaled(point->position, point->normal, -hidden * held * clear * depth);
     }
 }
 
