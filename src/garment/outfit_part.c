@@ -292,6 +292,9 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
         self->node_normals = nodes + floats;
         self->node_positions[floats - 1] = self->node_normals[floats - 1] = 0.0f;
         self->part.layer = worn[index].layer;
+        /* The lowest level has no triangles to line a neckline with, so its inside must be drawn. */
+        self->part.material.double_sided |=
+            wearer->options->lod == KKH_LEVELS - 1 && worn[index].recipe->pieces[0].shape == KKH_PIECE_TOP;
         kkh_style_drapes(&worn[index], count - index - 1, wearer->options->lod, self->drapes);
         if (!add_print(parts->arena, wearer, self) || !add_swatches(parts->arena, wearer, self) ||
             !add_shadows(parts->arena, wearer, worn + index + 1, count - index - 1, self))

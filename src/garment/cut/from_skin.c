@@ -383,8 +383,9 @@ static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         const float delay = is_coarse ? COARSE_SLIMMING_DELAY : 0.0f;
-        const bool is_over_shirt = is_coarse && cutting->recipe->slot == KKH_GARMENT_OUTER;
-        const float clear = is_over_shirt ? kkh_fade_in(sleeve_tops, point->values[KKH_GAUGE_ARM]) : 1.0f;
+        /* Long chords across the trunk would sink into what is drawn there. */
+        const bool is_coarse_top = is_coarse && piece->shape == KKH_PIECE_TOP;
+        const float clear = is_coarse_top ? kkh_fade_in(sleeve_tops, point->values[KKH_GAUGE_ARM]) : 1.0f;
         const float hidden = kkh_smoothstep(SLIMMING_START, SLIMMING_END,
                                             point->values[KKH_GAUGE_EDGE] - kept_skin(point->values) - delay);
         const float depth = kkh_min(SLIMMED_THICKNESS * thickness_at(cutting, piece, point) +
@@ -464,12 +465,14 @@ static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *pi
     const float at_collar = cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->lod < 2 ? 0.5f : 1.0f;
     for (size_t corner = 0; corner < 3 * (size_t)cloth->triangle_count; corner++) {
         const kkh_cloth_point *point = &cloth->points[cloth->triangles[corner / 3].corners[corner % 3]];
+        const float behind = kkh_fade_in(below_belly, point->values[KKH_GAUGE_LEVEL]) *
+                             kkh_smoothstep(0.8f, 0.5f, point->values[KKH_POINT_TRUNK_V]);
         const float low = kkh_fade_in(below_collar, point->values[KKH_GAUGE_LEVEL]);
         const float kept =
             kept_skin(point->values) *
             kkh_lerp(at_collar, 1.0f, kkh_fade_in(armpit_tops, point->values[KKH_GAUGE_LEVEL]));
         if (point->origin != KKH_NONE &&
-            point->values[KKH_GAUGE_EDGE] > kept + spanned * kkh_lerp(0.3f, 1.0f, low))
+            point->values[KKH_GAUGE_EDGE] > kept + spanned * kkh_lerp(0.3f, 1.0f, low) * (1.0f - behind))
             cutting->covered[point->origin] = true;
     }
     if (piece->roll > 0.0f && mannequin->changes_shape && cutting->lod < 2)
