@@ -47,6 +47,7 @@ function(kkh_check_target condition result)
 endfunction()
 kkh_check_target("defined __x86_64__ || defined _M_X64 || defined __i386__ || defined _M_IX86" KKH_TARGET_X86)
 kkh_check_target("defined __aarch64__ || defined _M_ARM64" KKH_TARGET_AARCH64)
+kkh_check_target("defined __wasm__" KKH_TARGET_WASM)
 
 # kkh_kernels lists the instruction sets besides scalar, and kkh_flags_NAME turns each on.
 set(kkh_kernels "")
@@ -75,6 +76,12 @@ if(KKH_TARGET_X86)
 elseif(KKH_TARGET_AARCH64)
   set(kkh_kernels NEON)
   target_compile_definitions(kkhuman_settings INTERFACE KKH_HAS_NEON_KERNELS)
+elseif(KKH_TARGET_WASM AND KKH_WASM_SIMD)
+  set(kkh_kernels WASM)
+  set(kkh_flags_WASM -msimd128)
+  target_compile_definitions(kkhuman_settings INTERFACE KKH_HAS_WASM_KERNELS)
+  # Every engine that has SIMD has these too.
+  target_compile_options(kkhuman_settings INTERFACE -mnontrapping-fptoint -msign-ext)
 endif()
 
 # GCC 12's vectoriser fuses multiplies and adds despite -ffp-contract=off, so the library's code gets either

@@ -15,7 +15,7 @@ add_custom_command(OUTPUT embedded.c
 file(GLOB_RECURSE generators CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c src/*.h)
 list(TRANSFORM assets PREPEND assets/ OUTPUT_VARIABLE generator_data)
 list(APPEND generators ${generator_data})
-list(FILTER generators EXCLUDE REGEX "^(src|assets)/(anim|autorig|creator|export|io|look|presets|sculpt|sim)/")
+list(FILTER generators EXCLUDE REGEX "^(src|assets)/(acting|anatomy|anim|autorig|creator|export|io|look|presets|sculpt|sim|speech)/")
 list(SORT generators)
 list(JOIN generators "\n" lines)
 file(CONFIGURE OUTPUT generators.txt CONTENT "${lines}\n")

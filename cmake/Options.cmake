@@ -20,6 +20,7 @@ option(KKH_ASSERTS "Check the library's invariants as it runs. The tests always 
 set(KKH_ASSERT_HEADER "" CACHE FILEPATH "A header of the game's that defines KKH_ASSERT(condition)")
 option(KKH_FETCH_DEPENDENCIES "Fetch zlib, cJSON and cglm even if they are installed" OFF)
 option(KKH_EMULATE_AVX512 "Run the AVX-512 kernels on AVX2 through SIMDe, to test them" OFF)
+option(KKH_WASM_SIMD "In WebAssembly, add the SIMD kernels. An engine without SIMD cannot load them" ON)
 option(KKH_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 set(KKH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -78,7 +78,8 @@ typedef enum kkh_kernel {
     KKH_KERNEL_SSE = 2, /* SSE2 */
     KKH_KERNEL_AVX2 = 3,
     KKH_KERNEL_AVX512 = 4, /* F and BW */
-    KKH_KERNEL_NEON = 5
+    KKH_KERNEL_NEON = 5,
+    KKH_KERNEL_WASM = 6 /* WebAssembly's 128-bit SIMD */
 } kkh_kernel;
 
 /* Bytes that a writer made. A zero byte follows them, so text can be used as a C string. */
@@ -90,7 +91,8 @@ KKH_API const char *kkh_version(void);
 /* Whether this build and this CPU can run `kernel`. No allocation; any thread. */
 KKH_API bool kkh_kernel_available(kkh_kernel kernel);
 
-/* "best", "scalar", "sse", "avx2", "avx512" or "neon"; NULL past the last. Static text; any thread. */
+/* "best", "scalar", "sse", "avx2", "avx512", "neon" or "wasm"; NULL past the last. Static text; any thread.
+ */
 KKH_API const char *kkh_kernel_name(kkh_kernel kernel);
 
 /* The buffer's bytes and their count. They last as long as the buffer. No allocation; any thread. */

@@ -31,6 +31,8 @@ bool kkh_kernel_available(kkh_kernel kernel)
     case KKH_KERNEL_SCALAR:
 #if defined(KKH_HAS_NEON_KERNELS)
     case KKH_KERNEL_NEON:
+#elif defined(KKH_HAS_WASM_KERNELS)
+    case KKH_KERNEL_WASM:
 #elif defined(KKH_HAS_X86_KERNELS)
     case KKH_KERNEL_SSE:
 #endif
@@ -52,7 +54,7 @@ bool kkh_kernel_available(kkh_kernel kernel)
 
 const char *kkh_kernel_name(kkh_kernel kernel)
 {
-    static const char *const names[] = {"best", "scalar", "sse", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"best", "scalar", "sse", "avx2", "avx512", "neon", "wasm"};
     return (size_t)kernel < KKH_COUNT_OF(names) ? names[kernel] : NULL;
 }
 
@@ -66,7 +68,7 @@ kkh_status kkh_kernel_resolve(kkh_kernel wanted, kkh_kernel *kernel, kkh_error *
 #ifdef KKH_EMULATE_AVX512 /* the emulation is far slower than the AVX2 that it runs on */
     const kkh_kernel fastest = KKH_KERNEL_AVX2;
 #else
-    const kkh_kernel fastest = KKH_KERNEL_NEON;
+    const kkh_kernel fastest = KKH_KERNEL_WASM;
 #endif
     *kernel = wanted == KKH_KERNEL_BEST ? fastest : wanted;
     while (!kkh_kernel_available(*kernel))

@@ -11,7 +11,7 @@
 kkh_status kkh_kernel_resolve(kkh_kernel wanted, kkh_kernel *kernel, kkh_error *error);
 
 #define KKH_DECLARE_WIDE(type, name)                                                                         \
-    extern const type name##_scalar, name##_sse, name##_avx2, name##_avx512, name##_neon
+    extern const type name##_scalar, name##_sse, name##_avx2, name##_avx512, name##_neon, name##_wasm
 
 #if defined(KKH_HAS_X86_KERNELS)
 #define KKH_PICK_WIDE(name, kernel)                                                                          \
@@ -21,6 +21,8 @@ kkh_status kkh_kernel_resolve(kkh_kernel wanted, kkh_kernel *kernel, kkh_error *
                                    : &name##_scalar)
 #elif defined(KKH_HAS_NEON_KERNELS)
 #define KKH_PICK_WIDE(name, kernel) ((kernel) == KKH_KERNEL_NEON ? &name##_neon : &name##_scalar)
+#elif defined(KKH_HAS_WASM_KERNELS)
+#define KKH_PICK_WIDE(name, kernel) ((kernel) == KKH_KERNEL_WASM ? &name##_wasm : &name##_scalar)
 #else
 #define KKH_PICK_WIDE(name, kernel) ((void)(kernel), &name##_scalar)
 #endif

@@ -45,6 +45,8 @@
 #include "base/wide/sse.h"
 #elif defined(KKH_WIDE_NEON)
 #include "base/wide/neon.h"
+#elif defined(KKH_WIDE_WASM)
+#include "base/wide/wasm.h"
 #else
 #include "base/wide/scalar.h"
 #endif

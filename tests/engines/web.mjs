@@ -9,7 +9,7 @@ const [site, command, picture] = process.argv.slice(2);
 
 /** @param {string[]} words */
 function kkhuman(...words) {
-  return execFileSync(command, [...words, "--pack", join(site, "makehuman.kkhpack")], { encoding: "utf8" }).trim();
+  return execFileSync(command, [...words, "--pack", join(site, "kkhuman/makehuman.kkhpack")], { encoding: "utf8" }).trim();
 }
 
 await withPage({ site }, { width: 1000, height: 680 }, async (page) => {
@@ -67,6 +67,7 @@ await withPage({ site }, { width: 1000, height: 680 }, async (page) => {
   await page.getByLabel("Weight").evaluate((slider) => {
     Object.assign(slider, { value: "1" }).dispatchEvent(new Event("input"));
   });
+  await page.waitForFunction(() => document.querySelector("#timing")?.textContent?.startsWith("Reshaped"), null, { polling: 50 });
   assert.ok(still !== (await drawFrame()), "a drag does not show");
   console.log(`examples/web, a drag: ${await page.textContent("#timing")}`);
 });

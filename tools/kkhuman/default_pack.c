@@ -55,7 +55,7 @@ static kkh_status read_kernel(cli_run *run, kkh_kernel *kernel)
     const kkh_span name = kkh_span_trim(kkh_span_of(wanted ? wanted : ""));
     if (name.length == 0)
         return KKH_OK;
-    for (int each = KKH_KERNEL_BEST; each <= KKH_KERNEL_NEON; each++) {
+    for (int each = KKH_KERNEL_BEST; kkh_kernel_name((kkh_kernel)each); each++) {
         if (kkh_span_equals_any_case(name, kkh_kernel_name((kkh_kernel)each))) {
             *kernel = (kkh_kernel)each;
             return KKH_OK;

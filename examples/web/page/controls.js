@@ -1,6 +1,6 @@
 // The panel of sliders, colours and menus.
 
-/** @import { Choice, Person } from "./module.js" */
+/** @import { Catalogue, Choice, Edit, Person, Slot } from "kkhuman" */
 
 const ADULT = 17 / 48; // "macrodetails/Age" at 18 years
 
@@ -26,11 +26,11 @@ const SLIDERS = {
   ],
 };
 
-/** With the kkh_look_colour values that each sets. @type {[string, number[]][]} */
+/** With the slot and the properties that each sets. @type {[string, Slot, string[]][]} */
 const COLOURS = [
-  ["Skin", [0]],
-  ["Eyes", [1]],
-  ["Hair", [2, 3]],
+  ["Skin", "skin", ["colour"]],
+  ["Eyes", "eyes", ["iris"]],
+  ["Hair", "hair", ["root", "tip"]],
 ];
 
 /** @param {number[]} colour */
@@ -52,28 +52,27 @@ function menu(choices) {
 
 /**
  * Fills the panel. The function that it returns sets every control from the person.
- * @param {HTMLElement} panel
- * @param {Person} person
- * @param {{ drag: (edit: () => void) => void, commit: (edit: () => void) => void }} apply
+ * @param {HTMLElement} panel @param {Catalogue} catalogue @param {Person} person
+ * @param {{ drag: (sliders: Record<string, number>) => void, commit: (edit: Edit) => void }} apply
  */
-export function buildControls(panel, person, apply) {
+export function buildControls(panel, catalogue, person, apply) {
   /** @type {(() => void)[]} */
   const refreshers = [];
-
   /** @param {string} textContent */
   const heading = (textContent) => panel.append(Object.assign(document.createElement("h2"), { textContent }));
+  /** @param {Slot} slot */
+  const itemsIn = (slot) => person.look.items.filter((item) => item.slot === slot);
 
   /**
    * @param {string} text @param {HTMLInputElement | HTMLSelectElement} control
-   * @param {() => string} read @param {(value: string) => void} write
+   * @param {() => string} read @param {(value: string) => Edit} editFor
    */
-  function row(text, control, read, write) {
+  function row(text, control, read, editFor) {
     const label = document.createElement("label");
     control.name = text;
     label.append(text, control);
     panel.append(label);
-    if (control.type === "range") control.oninput = () => apply.drag(() => write(control.value));
-    control.onchange = () => apply.commit(() => write(control.value));
+    control.onchange = () => apply.commit(editFor(control.value));
     refreshers.push(() => (control.value = read()));
   }
 
@@ -81,27 +80,33 @@ export function buildControls(panel, person, apply) {
     heading(title);
     for (const [text, name, min] of sliders) {
       const range = Object.assign(document.createElement("input"), { type: "range", min, max: 1, step: 0.01 });
-      const read = () => String(person.call("slider", name));
-      row(text, range, read, (value) => person.call("setSlider", name, Number(value)));
+      const read = () => String(person.look.sliders[name]);
+      row(text, range, read, (value) => ({ sliders: { [name]: Number(value) } }));
+      range.oninput = () => apply.drag({ [name]: Number(range.value) });
     }
   }
 
   heading("Colours");
-  for (const [text, targets] of COLOURS) {
+  for (const [text, slot, names] of COLOURS) {
     const picker = Object.assign(document.createElement("input"), { type: "color" });
-    const read = () => toHex(person.colour(targets[0]));
-    row(text, picker, read, (hex) => targets.forEach((which) => person.call("setColour", which, ...fromHex(hex))));
+    const read = () => toHex([.../** @type {Float32Array} */ (itemsIn(slot)[0].properties[names[0]])]);
+    row(text, picker, read, (hex) => ({
+      items: [{ slot, properties: Object.fromEntries(names.map((name) => [name, fromHex(hex)])) }],
+    }));
+  }
+
+  /** @param {string} text @param {Slot} slot @param {Choice[]} choices */
+  function chooser(text, slot, choices) {
+    const chosen = () => itemsIn(slot).find((item) => choices.some(({ name }) => name === item.name))?.name ?? "";
+    row(text, menu(choices), chosen, (name) => (name ? { items: [{ slot, name }] } : { remove: [{ slot, name: chosen() }] }));
   }
 
   heading("Style");
-  const hair = () => person.text("hair");
-  row("Hairstyle", menu(person.hairstyles), hair, (name) => person.call("setHair", name));
-  for (const slot of new Set(person.garments.map((garment) => garment.slot))) {
-    const choices = person.garments.filter((garment) => garment.slot === slot);
-    const worn = () => person.worn().find((name) => choices.some((choice) => choice.name === name)) ?? "";
-    row(slot[0].toUpperCase() + slot.slice(1), menu(choices), worn, (name) =>
-      name ? person.call("wear", name) : person.call("takeOff", worn()),
-    );
+  chooser("Hairstyle", "hair", catalogue.hairstyles);
+  chooser("Beard", "beard", catalogue.beards);
+  for (const place of new Set(catalogue.garments.map((garment) => garment.place))) {
+    const choices = catalogue.garments.filter((garment) => garment.place === place);
+    chooser(place[0].toUpperCase() + place.slice(1), "clothes", choices);
   }
   return () => refreshers.forEach((refresh) => refresh());
 }

@@ -1,7 +1,8 @@
 // Ties the person to the controls, the picture and the address.
+import { open } from "kkhuman";
+import { Figure } from "kkhuman/three";
+import { AnimationMixer } from "three";
 import { buildControls } from "./controls.js";
-import { Figure } from "./figure.js";
-import { Person } from "./module.js";
 import { Studio } from "./studio.js";
 
 const FIRST_SEED = 1;
@@ -16,18 +17,11 @@ function report(error) {
   element("#message").textContent = error instanceof Error ? error.message : String(error);
 }
 
-/** @param {string} path */
-async function download(path) {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path} could not be loaded (${response.status})`);
-  return response.arrayBuffer();
-}
-
-/** Does the work, and shows how long it took or why it failed. @param {string} verb @param {() => void} work */
-function attempt(verb, work) {
+/** Shows how long the work took, or why it failed. @param {string} verb @param {Promise<unknown>} work */
+async function attempt(verb, work) {
   const start = performance.now();
   try {
-    work();
+    await work;
     element("#message").textContent = "";
     element("#timing").textContent = `${verb} in ${(performance.now() - start).toFixed(1)} ms`;
     return true;
@@ -37,46 +31,49 @@ function attempt(verb, work) {
   }
 }
 
+const codeInAddress = () => location.hash.slice(1);
+
+/** The person of the link, or else a stranger and the reason. @param {import("kkhuman").People} people */
+async function firstPerson(people) {
+  try {
+    return { person: await people.bake(codeInAddress() || { seed: FIRST_SEED }), complaint: "" };
+  } catch (complaint) {
+    return { person: await people.bake({ seed: FIRST_SEED }), complaint };
+  }
+}
+
 async function main() {
   const studio = new Studio(/** @type {HTMLCanvasElement} */ (element("canvas")));
-  const person = new Person();
-  await person.open(...(await Promise.all([download("kkhuman_web.wasm"), download("makehuman.kkhpack")])));
-  /** @type {Figure | undefined} */
-  let figure;
-  /** @type {Figure[]} */
-  const retired = [];
-  const frame = () => studio.frame(person.call("height"), isChecked("#face"));
+  const people = await open();
+  const { person, complaint } = await firstPerson(people);
+  const figure = new Figure(person);
+  const mixer = new AnimationMixer(figure);
+  /** Standing and walking. @type {import("three").AnimationAction[]} */
+  let actions = [];
+  const frame = () => studio.frame(person.body.boundsMax[1], isChecked("#face"));
 
-  /** @param {() => void} edit */
-  const drag = (edit) =>
-    attempt("Reshaped", () => {
-      edit();
-      figure?.upload(person.reshape());
-    });
-
-  /** @param {() => void} edit */
-  const commit = (edit) =>
-    attempt("Baked", () => {
-      edit();
-      const code = person.text("settle");
-      if (figure) retired.push(figure);
-      figure?.mesh.removeFromParent();
-      figure = new Figure(/** @type {import("./module.js").Body} */ (person.body));
-      studio.scene.add(figure.mesh);
-      history.replaceState(null, "", `#${code}`);
-      element("#hash").textContent = person.text("hash");
-      refreshControls();
-      frame();
-    });
-
-  const refreshControls = buildControls(element("#controls"), person, { drag, commit });
-  const loadAddress = () => commit(() => person.call("load", decodeURIComponent(location.hash.slice(1))));
-  if (location.hash.length < 2 || !loadAddress()) {
-    const complaint = location.hash.length < 2 ? "" : element("#message").textContent;
-    if (commit(() => person.call("randomise", FIRST_SEED))) report(complaint);
+  async function show() {
+    const [hash, ...clips] = await Promise.all([person.hash(), person.clip("idle"), person.clip("walk")]);
+    const times = actions.map((action) => action.time);
+    mixer.stopAllAction().uncacheRoot(figure);
+    figure.skeleton.pose();
+    actions = clips.map((clip, at) => Object.assign(mixer.clipAction(figure.animation(clip)).play(), { time: times[at] ?? 0 }));
+    history.replaceState(null, "", `#${person.code}`);
+    element("#hash").textContent = hash;
+    refreshControls();
+    frame();
   }
-  addEventListener("hashchange", loadAddress);
-  element("#random").onclick = () => commit(() => person.call("randomise", Math.floor(Math.random() * 2 ** 31)));
+
+  /** @param {Record<string, number>} sliders */
+  const drag = (sliders) => attempt("Reshaped", person.drag(sliders));
+  /** @param {import("kkhuman").Edit} edit */
+  const commit = async (edit) => (await attempt("Baked", person.edit(edit))) && show().catch(report);
+  const refreshControls = buildControls(element("#controls"), people.catalogue, person, { drag, commit });
+  report(complaint);
+  await show();
+  studio.scene.add(figure);
+  addEventListener("hashchange", () => commit({ code: codeInAddress() }));
+  element("#random").onclick = () => commit({ seed: Math.floor(Math.random() * 2 ** 31) });
   element("#copy").onclick = () => navigator.clipboard.writeText(location.href).catch(report);
   element("#face").onchange = frame;
 
@@ -87,10 +84,9 @@ async function main() {
     const step = milliseconds / 1000 - seconds;
     seconds += step;
     walking += (Number(isChecked("#walk")) - walking) * (1 - Math.exp(-6 * step));
-    figure?.pose(person.pose(seconds, walking));
+    actions.forEach((action, at) => (action.weight = at === 0 ? 1 - walking : walking));
+    mixer.update(step);
     studio.draw(step);
-    // Only now, so that the new figure has taken over their compiled shaders.
-    for (const old of retired.splice(0)) old.dispose();
     requestAnimationFrame(draw);
   }
   requestAnimationFrame(draw);

@@ -1,0 +1,4 @@
+import { serve } from "./engine.js";
+
+const answer = serve((reply, transfer) => postMessage(reply, { transfer }));
+onmessage = ({ data }) => answer(data);

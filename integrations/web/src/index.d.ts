@@ -1,0 +1,2 @@
+export * from "./browser.js";
+export type * from "./shapes.js";

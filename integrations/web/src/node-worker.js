@@ -1,0 +1,4 @@
+import { parentPort } from "node:worker_threads";
+import { serve } from "./engine.js";
+
+parentPort?.on("message", serve((reply, transfer) => parentPort?.postMessage(reply, transfer)));
