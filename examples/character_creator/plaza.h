@@ -17,4 +17,7 @@ void demo_plaza_destroy(demo_plaza *plaza);
  * The scene lasts until the next step. */
 viewer_scene demo_plaza_step(demo_plaza *plaza, const float steering[2], float seconds, float aspect);
 
+/* What somebody is saying, or NULL. Static text. */
+const char *demo_plaza_line(const demo_plaza *plaza);
+
 #endif

@@ -67,7 +67,7 @@ static void reply_surfaces(const kkh_body *body)
         reply_array("colour", REPLY_FLOATS, material->colour, 4);
         reply_number("metallic", (double)material->metallic);
         reply_number("roughness", (double)material->roughness);
-        reply_number("normalScale", 1.0);
+        reply_number("normalScale", material->normal_scale == 0.0f ? 1.0 : (double)material->normal_scale);
         reply_text("alphaMode", alpha_modes[material->alpha_mode]);
         reply_number("alphaCutoff", (double)material->alpha_cutoff);
         reply_flag("doubleSided", material->double_sided);
