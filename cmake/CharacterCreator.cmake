@@ -1,7 +1,7 @@
 # kkh_use_character_creator(GAME [IMGUI TARGET])
 #
-# Links the library and the ready screen into GAME, and with each build of it copies the pack, its credits and
-# the screen's font into a folder "kkhuman-data" beside it. The screen is compiled in the game's project, against
+# Links the library and the ready screen into GAME, and with each build of it copies the pack, its credits, the
+# screen's font and the translations into a folder "kkhuman-data" beside it. The screen is compiled in the game's project, against
 # the Dear ImGui that TARGET provides: by default imgui::imgui, imgui, or else the system's.
 #
 # Whoever includes this file sets kkh_screen_folder, kkh_font_folder and KKH_PACK first.
@@ -60,6 +60,13 @@ function(kkh_find_screen_fonts result)
   set(${result} ${fonts} PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to the creator's translations: in an install, or else in the source tree.
+function(kkh_find_screen_words result)
+  get_property(folder GLOBAL PROPERTY KKH_SCREEN_FOLDER)
+  file(GLOB words ${folder}/words/*.kkhwords ${folder}/../../assets/creator/*.kkhwords)
+  set(${result} ${words} PARENT_SCOPE)
+endfunction()
+
 # The screen is installed as source, since it must be compiled against each game's own ImGui. cglm's headers go
 # with it, so that a game needs neither its own copy nor a network.
 function(kkh_install_screen data_dir config_dir)
@@ -69,6 +76,8 @@ function(kkh_install_screen data_dir config_dir)
     DESTINATION ${config_dir})
   kkh_find_screen_fonts(fonts)
   install(FILES ${fonts} DESTINATION ${data_dir}/fonts)
+  kkh_find_screen_words(words)
+  install(FILES ${words} DESTINATION ${data_dir}/screen/words)
 
   set(cglm ${kkh_cglm_folder})
   if(NOT cglm) # a build of the library alone downloads nothing for the screen's sake
@@ -127,6 +136,9 @@ function(kkh_use_character_creator game)
   if(NOT files)
     message(WARNING "kkh_use_character_creator: without Inter the screen has ImGui's pixel font. Set KKH_FONT_DIR.")
   endif()
+
+  kkh_find_screen_words(words)
+  list(APPEND files ${words})
 
   # A target of its own, so that a new pack is copied even when the game is up to date.
   set(folder $<TARGET_FILE_DIR:${game}>/kkhuman-data)

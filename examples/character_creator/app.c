@@ -1,6 +1,9 @@
 #include "app.h"
 
+#include <math.h>
 #include <stdio.h>
+
+#define DRAG_REACH 60.0f /* points, for full speed */
 
 static kkh_status fail_in_sdl(kkh_error *error, const char *what)
 {
@@ -46,7 +49,7 @@ static kkh_status open_creator(demo_app *app, kkh_error *error)
                                          .done = on_done,
                                          .user = app};
     app->creator = kkh_creator_create(app->pack, &options, error);
-    return app->creator ? KKH_OK : error->code;
+    return app->creator ? kkh_creator_load_words(app->creator, asked->words, error) : error->code;
 }
 
 static kkh_status open_window(demo_app *app, kkh_error *error)
@@ -81,9 +84,12 @@ kkh_status demo_open(demo_app *app, const demo_options *options, kkh_error *erro
     char *dot = SDL_strrchr(stem, '.');
     if (dot && SDL_strcasecmp(dot, ".kkhuman") == 0)
         *dot = '\0';
-    const kkh_screen_options screen = {
-        sizeof screen, .renderer = demo_studio_renderer(&app->studio), .font_folder = options->files,
-        .export_path = stem[0] ? stem : "player1", .still = app->studio.software};
+    const kkh_screen_options screen = {sizeof screen,
+                                       .renderer = demo_studio_renderer(&app->studio),
+                                       .font_folder = options->files,
+                                       .export_path = stem[0] ? stem : "player1",
+                                       .still = app->studio.software,
+                                       .scenery = true};
     app->screen = kkh_screen_create(app->creator, &screen, error);
     return app->screen ? KKH_OK : error->code;
 }
@@ -112,6 +118,32 @@ void demo_close(demo_app *app)
     kkh_pack_destroy(app->cooked_pack);
 }
 
+/* Follows the first two fingers, and passes on how they move together. */
+static void handle_finger(demo_app *app, const SDL_TouchFingerEvent *event)
+{
+    int finger = 0, width = 0, height = 0;
+    app->touched = true;
+    while (finger < app->finger_count && app->finger_ids[finger] != event->fingerId)
+        finger++;
+    SDL_GetWindowSize(app->window, &width, &height);
+    const SDL_FPoint now = {event->x * (float)width, event->y * (float)height};
+    if (event->type == SDL_FINGERDOWN && finger == app->finger_count && finger < 2) {
+        app->finger_ids[app->finger_count++] = event->fingerId;
+    } else if (finger == app->finger_count) {
+        return;
+    } else if (event->type == SDL_FINGERUP) {
+        app->finger_ids[finger] = app->finger_ids[--app->finger_count];
+        app->fingers[finger] = app->fingers[app->finger_count];
+        return;
+    } else if (app->finger_count == 2) {
+        const SDL_FPoint was = app->fingers[finger], other = app->fingers[1 - finger];
+        const float gap = hypotf(was.x - other.x, was.y - other.y);
+        kkh_screen_pinch(app->screen, 0.5f * (now.x - was.x), 0.5f * (now.y - was.y),
+                         hypotf(now.x - other.x, now.y - other.y) / SDL_max(gap, 1.0f));
+    }
+    app->fingers[finger] = now;
+}
+
 static void handle_events(demo_app *app)
 {
     SDL_Event event;
@@ -120,6 +152,10 @@ static void handle_events(demo_app *app)
         app->inputs += (event.type == SDL_KEYDOWN && !event.key.repeat) || event.type == SDL_KEYUP ||
                        event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP ||
                        event.type == SDL_MOUSEWHEEL || event.type == SDL_DROPFILE;
+        if (event.type == SDL_MOUSEBUTTONDOWN)
+            app->pressed_at = (SDL_FPoint){(float)event.button.x, (float)event.button.y};
+        if (event.type == SDL_FINGERDOWN || event.type == SDL_FINGERUP || event.type == SDL_FINGERMOTION)
+            handle_finger(app, &event.tfinger);
         if (event.type == SDL_DROPFILE) {
             leave_plaza(app);
             kkh_screen_open(app->screen, event.drop.file);
@@ -144,25 +180,34 @@ static kkh_status show_creator(demo_app *app, const kkh_pad *pad, demo_viewport 
     return demo_studio_draw_stage(&app->studio, stage, viewport, error);
 }
 
-static float steering_along(const kkh_pad *pad, int axis)
+/* A drag is a stick, whose middle is where it began. */
+static float steering_along(const demo_app *app, const kkh_pad *pad, int axis)
 {
     static const SDL_Scancode keys[2][4] = {
         {SDL_SCANCODE_LEFT, SDL_SCANCODE_A, SDL_SCANCODE_RIGHT, SDL_SCANCODE_D},
         {SDL_SCANCODE_UP, SDL_SCANCODE_W, SDL_SCANCODE_DOWN, SDL_SCANCODE_S}};
     const Uint8 *down = SDL_GetKeyboardState(NULL);
     const SDL_Scancode *key = keys[axis];
-    return pad->left_stick[axis] + (float)((down[key[2]] | down[key[3]]) - (down[key[0]] | down[key[1]]));
+    int mouse[2];
+    const bool dragging = (SDL_GetMouseState(&mouse[0], &mouse[1]) & SDL_BUTTON_LMASK) != 0;
+    const float drag =
+        ((float)mouse[axis] - (axis == 0 ? app->pressed_at.x : app->pressed_at.y)) / DRAG_REACH;
+    return (dragging ? SDL_clamp(drag, -1.0f, 1.0f) : 0.0f) + pad->left_stick[axis] +
+           (float)((down[key[2]] | down[key[3]]) - (down[key[0]] | down[key[1]]));
 }
 
 static kkh_status show_plaza(demo_app *app, const kkh_pad *pad, demo_viewport whole, float seconds,
                              kkh_error *error)
 {
-    const float steering[2] = {steering_along(pad, 0), steering_along(pad, 1)};
+    const float steering[2] = {steering_along(app, pad, 0), steering_along(app, pad, 1)};
     const viewer_scene scene =
         demo_plaza_step(app->plaza, steering, seconds, (float)whole.width / (float)whole.height);
     const kkh_status status = demo_studio_draw_scene(&app->studio, scene, true, whole, error);
-    if (kkh_screen_draw_banner(app->screen, pad, "Everyone else came from a share code",
-                               "Walk with the arrow keys or the left stick.", "Edit again"))
+    const bool handheld = whole.height > whole.width || app->touched;
+    const char *how = handheld ? "Drag to walk." : "Walk with the arrow keys, the left stick or a drag.";
+    if (kkh_screen_draw_banner(
+            app->screen, pad, kkh_creator_translate(app->creator, "Everyone else came from a share code"),
+            kkh_creator_translate(app->creator, how), kkh_creator_translate(app->creator, "Edit again")))
         leave_plaza(app);
     return status;
 }

@@ -12,6 +12,7 @@ typedef struct demo_options {
     const char *assets; /* or NULL */
     const char *save;
     const char *trace; /* or NULL */
+    const char *words; /* or NULL */
     uint64_t seed;
     int width;
     int height;
@@ -35,6 +36,11 @@ typedef struct demo_app {
     uint32_t last_ticks;
     uint32_t inputs; /* the presses, releases and drops so far */
     float screen_us; /* what the last frame of the screen took, with no drawing but that of its pictures */
+    SDL_FPoint pressed_at; /* by the left button or a finger */
+    SDL_FPoint fingers[2]; /* of a pinch */
+    SDL_FingerID finger_ids[2];
+    int finger_count;
+    bool touched;
     bool quit;
 } demo_app;
 

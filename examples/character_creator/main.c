@@ -13,10 +13,11 @@ static const char usage[] =
     "  --save FILE    what is read at the start and written by Save and Done (player1.kkhuman)\n"
     "  --pack FILE    another pack than the one beside the program\n"
     "  --assets DIR   more to wear: MakeHuman's assets, and your own recipes and sliders\n"
+    "  --words FILE   another language, such as kkhuman-data/es.kkhwords beside the program\n"
     "  --size WxH     of the window, from 320x320 (1280x720)\n"
     "  --seed N       of the random people (the clock)\n"
     "  --all-ages     let people be under 18\n"
-    "  --draft        with no GPU, never spend time on smoothing the picture\n"
+    "  --draft        with no GPU, never spend time on smoothing, or on small pictures' shadows\n"
     "  --trace FILE   write the share code and each widget's place there after every frame, as JSON\n";
 
 static bool read_number(const char **text, char last, uint64_t least, uint64_t most, uint64_t *number)
@@ -38,6 +39,7 @@ static bool read_value(demo_options *options, const char *name, const char *valu
     } paths[] = {{"--save", &options->save},
                  {"--pack", &options->pack},
                  {"--assets", &options->assets},
+                 {"--words", &options->words},
                  {"--trace", &options->trace}};
     for (size_t path = 0; path < SDL_arraysize(paths); path++) {
         if (strcmp(name, paths[path].name) == 0) {

@@ -59,8 +59,13 @@ static uint64_t photograph(void *user, const kkh_body *body, const kkh_camera *c
     const demo_studio *studio = user;
     viewer_figure *figure = viewer_figure_create(studio->viewer, body, NULL);
     uint8_t *pixels = SDL_calloc((size_t)size * (size_t)size, 4);
-    const viewer_scene scene = {
-        .camera = *camera, .figures = &figure, .figure_count = 1, .smoothing = VIEWER_SUPERSAMPLE};
+    const viewer_scene scene = {.camera = *camera,
+                                .figures = &figure,
+                                .figure_count = 1,
+                                .smoothing = VIEWER_SUPERSAMPLE,
+                                .shadowless_count =
+                                    studio->draft, /* and no floor: they are most of the work */
+                                .far_plane = studio->draft ? camera->distance + 2.0f : 0.0f};
     uint64_t texture = 0;
     if (figure && pixels &&
         viewer_draw_pixels(studio->viewer, &scene, size, size, pixels, 4 * (size_t)size, NULL) == KKH_OK)
@@ -147,8 +152,17 @@ kkh_status demo_studio_draw_stage(demo_studio *studio, const kkh_stage *stage, d
     if (stage->hair.count > 0)
         (void)viewer_figure_replace(studio->figure, stage->hair, stage->hair_positions, stage->hair_normals,
                                     false);
+    for (uint32_t at = 0; at < stage->cloth_count; at++)
+        (void)viewer_figure_replace(studio->figure, stage->cloth[at].range, stage->cloth[at].positions,
+                                    stage->cloth[at].normals, false);
+    if (stage->morph_weights)
+        viewer_figure_morph(studio->figure, stage->morph_weights);
     viewer_figure_pose(studio->figure, stage->skinning);
     viewer_figure_place(studio->figure, stage->world);
-    const viewer_scene scene = {.camera = stage->camera, .figures = &studio->figure, .figure_count = 1};
+    const viewer_scene scene = {.camera = stage->camera,
+                                .figures = &studio->figure,
+                                .figure_count = 1,
+                                .lighting = stage->lighting,
+                                .backdrop = stage->backdrop};
     return demo_studio_draw_scene(studio, scene, stage->moved, viewport, error);
 }

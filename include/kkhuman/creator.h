@@ -32,6 +32,9 @@ typedef struct kkh_creator_options {
     /* The weights and outfits of the random people; its other fields are the creator's to set. The lists are
      * not copied, and must outlive the creator. */
     const kkh_random_options *random;
+    /* The file of named people. NULL means "cast.kkhcast" in the save's folder, or none if there is no save,
+     * and "" means none. It is first written when someone joins it. */
+    const char *cast_path;
 } kkh_creator_options;
 
 /* Bakes the first preview. The pack must outlive the creator. Allocates. */
@@ -47,20 +50,25 @@ typedef enum kkh_view {
     KKH_VIEW_FACE = 2,
     KKH_VIEW_PROFILE = 3,
     KKH_VIEW_TORSO = 4,
-    KKH_VIEW_HAIR = 5 /* the head and shoulders, from half way to the side */
+    KKH_VIEW_HAIR = 5, /* the head and shoulders, from half way to the side */
+    KKH_VIEW_FEET = 6
 } kkh_view;
 
 typedef struct kkh_tab {
     const char *name; /* a key for icons and translations, such as "nose" */
     const char *label;
     kkh_view view;
-    bool paged; /* its sections are long, and best shown one at a time */
+    bool paged;        /* its sections are long, and best shown one at a time */
+    const char *group; /* a heading that a run of tabs shares */
 } kkh_tab;
 
 typedef enum kkh_control_kind {
     KKH_CONTROL_SLIDER = 0,
     KKH_CONTROL_COLOUR = 1, /* any colour; its options are swatches */
-    KKH_CONTROL_CHOICE = 2  /* its options are items, such as hairstyles, and the first is none */
+    /* Its options are best shown as pictures. They are items, such as hairstyles, of which the first is none;
+     * or presets, outfits or people. One that is called "others" draws the rest anew. */
+    KKH_CONTROL_CHOICE = 2,
+    KKH_CONTROL_SWITCHES = 3 /* choosing an option turns it on or off, as with the locks of random people */
 } kkh_control_kind;
 
 typedef struct kkh_option {
@@ -85,9 +93,10 @@ typedef struct kkh_control {
     uint32_t side; /* KKH_SLIDER_LEFT, KKH_SLIDER_RIGHT or 0; the label does not say it */
     uint32_t option_count;
     const kkh_option *options;
+    kkh_view view; /* that shows what it changes */
 } kkh_control;
 
-/* NULL past the last. They stay as they are for the creator's life. */
+/* NULL past the last. They stay as they are for the creator's life, unless it loads other words. */
 KKH_API const kkh_tab *kkh_creator_tab(const kkh_creator *creator, uint32_t tab);
 KKH_API const kkh_control *kkh_creator_control(const kkh_creator *creator, uint32_t control);
 
@@ -96,13 +105,19 @@ KKH_API uint32_t kkh_creator_find(const kkh_creator *creator, const char *name);
 
 /* Writes up to `capacity` of the controls to show now, in order, and returns how many there are. `tab` may be
  * KKH_NONE for all tabs. `search` is NULL, or words that each begin a word of the control's labels, section,
- * tab or options, in any letter case. A mirrored pair is listed once, and adult-only sliders from 18. */
+ * tab or options, or a synonym, whatever the case and accents; failing that, of its description. A mirrored
+ * pair is listed once unless its sides differ, and adult-only sliders from 18. */
 KKH_API uint32_t kkh_creator_list(const kkh_creator *creator, uint32_t tab, const char *search,
                                   uint32_t *controls, uint32_t capacity);
+
+/* Likewise for the options of a control: those that the search names, or all if it names none. */
+KKH_API uint32_t kkh_creator_list_options(const kkh_creator *creator, uint32_t control, const char *search,
+                                          uint32_t *options, uint32_t capacity);
 
 typedef struct kkh_control_state {
     bool enabled;     /* false for the colour of a garment that is not worn, and the like */
     bool changed;     /* a reset would alter it */
+    bool uneven;      /* of a pair whose sides are both listed: say which side this is */
     float value;      /* of a slider */
     float colour[3];  /* sRGB, of a colour */
     char text[48];    /* such as "31 years", "172 cm", "+40", "#c89664" or "Box braids" */
@@ -130,6 +145,13 @@ typedef struct kkh_creator_info {
     /* What the reporter last heard, to show the player. `note_number` counts up with each new one. */
     const char *note;
     uint32_t note_number;
+    bool has_save;         /* the save's file was there at the start, or has been written since */
+    uint32_t hidden;       /* the kkh_hidden that were asked for */
+    bool uncovered;        /* kkh_creator_uncover has left something off the preview */
+    const char *cast_path; /* "" for none */
+    uint32_t person;       /* who of the cast is being edited, or KKH_NONE */
+    bool person_changed;   /* the look is no longer as the cast has it */
+    const char *deleted;   /* the name of whom KKH_CAST_RESTORE would bring back, or NULL */
 } kkh_creator_info;
 
 /* The pointer lasts as long as the creator, and what it points at is always current. */
@@ -144,13 +166,42 @@ KKH_API kkh_status kkh_creator_drag_colour(kkh_creator *creator, uint32_t contro
                                            kkh_error *error);
 KKH_API void kkh_creator_release(kkh_creator *creator);
 
-/* Each of these is one step to undo, if it changes anything. `tab` may be KKH_NONE for the whole person.
- * Choosing one of MakeHuman's clothes that is worn takes it off. */
+/* Sets a slider or a colour from what a player typed, in the units of its `text`: "31", "-40", "#c89664",
+ * "172", "1,72 m" or "5 ft 8". It is one step. A value out of reach gives the nearest, with a note, and
+ * anything else is KKH_ERROR_FORMAT. */
+KKH_API kkh_status kkh_creator_type(kkh_creator *creator, uint32_t control, const char *text,
+                                    kkh_error *error);
+
+/* Each of these is one step to undo, if it changes anything. `tab` may be KKH_NONE for the whole person, of
+ * whom a random draw keeps what the control "locks" has locked. A garment takes the dye and the fit of the
+ * last one in its place, and what a dress displaced comes back when it goes. Choosing a mark or one of
+ * MakeHuman's clothes that is worn takes it off. */
 KKH_API kkh_status kkh_creator_choose(kkh_creator *creator, uint32_t control, uint32_t option,
                                       kkh_error *error);
 KKH_API kkh_status kkh_creator_reset(kkh_creator *creator, uint32_t control, kkh_error *error);
 KKH_API kkh_status kkh_creator_reset_tab(kkh_creator *creator, uint32_t tab, kkh_error *error);
 KKH_API kkh_status kkh_creator_randomise(kkh_creator *creator, uint32_t tab, kkh_error *error);
+
+/* A part of the figure. Lent until the next kkh_creator_point. */
+typedef struct kkh_spot {
+    const char *label;    /* such as "Nose" */
+    uint32_t control;     /* to show when it is clicked, or KKH_NONE */
+    float point[3];       /* on the skin; it follows a pull */
+    bool at_limit;        /* a pull can bring it no nearer to the pointer */
+    const float *weights; /* to light it by: from 0 to 1, for each vertex that the preview had then */
+} kkh_spot;
+
+/* Finds the part under a ray, through hair and clothes. The ray is in the space of the preview's body, and
+ * `posed` has 3 floats for each of its vertices as you draw them, or is NULL at rest. It ends any drag. NULL
+ * for a miss, and for a guest. Allocates when the preview has grown. The first call takes tens of
+ * milliseconds, so make one as your UI opens. */
+KKH_API const kkh_spot *kkh_creator_point(kkh_creator *creator, const float *posed, const float origin[3],
+                                          const float direction[3]);
+
+/* Moves the sliders so that the spot comes to lie on this ray. Hold the pose still meanwhile. Calls make one
+ * step, as those of a drag do. Without a spot it is KKH_ERROR_ARGUMENT. */
+KKH_API kkh_status kkh_creator_pull(kkh_creator *creator, const float origin[3], const float direction[3],
+                                    kkh_error *error);
 
 /* False if there was nothing to undo or redo. The last 127 steps are kept. */
 KKH_API bool kkh_creator_undo(kkh_creator *creator);
@@ -167,7 +218,8 @@ KKH_API kkh_status kkh_creator_load(kkh_creator *creator, const char *path, kkh_
 /* Writes a .mhm if the path ends so, or else a .kkhuman. A NULL path is the save's. The file is replaced
  * whole or not at all, and keeps all that the player did not change: exact values, and keys or lines that are
  * not ours. One that cannot be read, is in another format or is outside the limits is first copied to
- * PATH.bak, with a note. Allocates. */
+ * PATH.bak, with a note. Someone else in the game's save first joins the cast, unless they are in it.
+ * Allocates. */
 KKH_API kkh_status kkh_creator_save(const kkh_creator *creator, const char *path, kkh_error *error);
 
 /* Puts the look's hair and clothes on another rigged body, and lists only their controls. The body must last
@@ -179,6 +231,19 @@ KKH_API kkh_status kkh_creator_dress_body(kkh_creator *creator, const kkh_body *
 KKH_API kkh_status kkh_creator_done(kkh_creator *creator, kkh_error *error);
 
 /* ---- The preview ---- */
+
+typedef enum kkh_hidden {
+    KKH_HIDE_HAIR = 1, /* with the beard */
+    KKH_HIDE_CLOTHES = 2
+} kkh_hidden;
+
+/* Leaves kkh_hidden things off the preview, until the player next edits one. The look keeps them. */
+KKH_API void kkh_creator_hide(kkh_creator *creator, uint32_t hidden);
+
+/* Also leaves off whatever covers the part that a slider moves, such as long hair over an ear. Call it when
+ * the player takes hold of a slider or a spot, and with KKH_NONE, which puts it all back, when they leave the
+ * tab. Allocates. */
+KKH_API kkh_status kkh_creator_uncover(kkh_creator *creator, uint32_t control, kkh_error *error);
 
 /* Call it once a frame, with the time since the last call: it brings the preview up to the look, and says
  * what to upload. A drag only moves vertices or colours, and allocates nothing. Other hair or clothes rebuild
@@ -200,10 +265,77 @@ typedef struct kkh_camera {
  * cost next to nothing. The others read every triangle, so keep the result. */
 KKH_API kkh_camera kkh_creator_camera(const kkh_creator *creator, kkh_view view, float aspect);
 
-/* For a picture of a hairstyle or a garment: bakes the person with it alone, and frames it in a square.
- * The human is yours. Allocates. */
+/* For a picture of a choice's option: bakes the person with it, and frames it in a square. The human is
+ * yours. Allocates. */
 KKH_API kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint32_t option,
                                       kkh_camera *camera, kkh_error *error);
+
+/* Lights to try the person under, and backdrops, for your renderer to draw. */
+typedef struct kkh_light {
+    float yaw; /* of where it shines from, as a camera's, and counted from the camera's own */
+    float pitch;
+    float colour[3]; /* linear; 1 shows a surface that faces it in its own colour */
+} kkh_light;
+
+typedef struct kkh_lighting {
+    const char *name;
+    const char *label;
+    kkh_light lights[3]; /* key, fill and rim */
+    float sky[3];        /* linear ambient light from above, and from below */
+    float ground[3];
+} kkh_lighting;
+
+typedef struct kkh_backdrop {
+    const char *name;
+    const char *label;
+    float top[3]; /* sRGB, at the picture's edges */
+    float bottom[3];
+} kkh_backdrop;
+
+/* NULL past the last. Lent as the tabs are. */
+KKH_API const kkh_lighting *kkh_creator_lighting(const kkh_creator *creator, uint32_t index);
+KKH_API const kkh_backdrop *kkh_creator_backdrop(const kkh_creator *creator, uint32_t index);
+
+/* ---- The cast: named people, kept in one file ---- */
+
+typedef struct kkh_person {
+    const char *name; /* up to 64 bytes of printable UTF-8, and unlike the others' */
+    const char *code;
+} kkh_person;
+
+/* NULL past the last. Lent until the cast is next edited, or the look saved. */
+KKH_API const kkh_person *kkh_creator_person(const kkh_creator *creator, uint32_t person);
+
+typedef enum kkh_cast_action {
+    KKH_CAST_OPEN = 0,    /* makes them the look, in one step to undo */
+    KKH_CAST_ADD = 1,     /* "save as": the look joins the cast as `name`; takes no `person` */
+    KKH_CAST_REPLACE = 2, /* gives them the look */
+    KKH_CAST_DUPLICATE = 3,
+    KKH_CAST_RENAME = 4,
+    KKH_CAST_DELETE = 5,
+    KKH_CAST_RESTORE = 6,  /* takes back the last of up to 16 deletions; takes no `person` */
+    KKH_CAST_AS_PARENT = 7 /* makes them the family tab's first parent, and that one its second */
+} kkh_cast_action;
+
+/* Only adding and renaming read `name`. A name that is taken gets a number after it, so nobody is replaced.
+ * Each change reads the file again, and replaces it whole or not at all. Allocates. */
+KKH_API kkh_status kkh_creator_edit_cast(kkh_creator *creator, kkh_cast_action action, uint32_t person,
+                                         const char *name, kkh_error *error);
+
+/* As kkh_creator_sample, for the head and shoulders of one of the cast. */
+KKH_API kkh_human *kkh_creator_portrait(const kkh_creator *creator, uint32_t person, kkh_camera *camera,
+                                        kkh_error *error);
+
+/* ---- Languages ---- */
+
+/* Gives all tabs, controls and options the words of a .kkhwords file; those that it lacks are English. NULL
+ * goes back to English. Every text that was lent before ends here. Allocates. */
+KKH_API kkh_status kkh_creator_load_words(kkh_creator *creator, const char *path, kkh_error *error);
+KKH_API kkh_status kkh_creator_load_words_memory(kkh_creator *creator, const void *data, size_t size,
+                                                 kkh_error *error);
+
+/* The file's words for a text of your own UI, or else `english` itself. Lent until other words are loaded. */
+KKH_API const char *kkh_creator_translate(const kkh_creator *creator, const char *english);
 
 #ifdef __cplusplus
 }

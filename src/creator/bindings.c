@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define SUN_BLEACHING 0.4f /* how much lighter a following colour is, where it is dark */
+#define NATURAL_FADE 0.13f /* how far a channel may be from that, and still be a shade of the same colour */
 
 static bool belongs_to(const kkh_creator *creator, const kkh_binding *control, const char *name)
 {
@@ -23,7 +24,7 @@ static bool belongs_to(const kkh_creator *creator, const kkh_binding *control, c
 const kkh_look_item *kkh_binding_item(const kkh_creator *creator, const kkh_binding *control,
                                       const kkh_look *look)
 {
-    KKH_ASSERT(control->kind != KKH_BINDS_SLIDER);
+    KKH_ASSERT(kkh_binds_items(control));
     for (uint32_t index = kkh_look_count(look, control->slot); index-- > 0;)
         if (belongs_to(creator, control, kkh_look_at(look, control->slot, index)->name))
             return kkh_look_at(look, control->slot, index);
@@ -50,6 +51,35 @@ static void set_slider(const kkh_creator *creator, const kkh_binding *control, k
         (void)kkh_look_set_at(look, control->twin, held);
 }
 
+static bool has_swatch(const float *colour, const kkh_option *swatch)
+{
+    for (size_t channel = 0; colour && channel < 3; channel++)
+        if (kkh_channel_to_byte(colour[channel]) != kkh_channel_to_byte(swatch->colour[channel]))
+            return false;
+    return colour != NULL;
+}
+
+static float bleached(float channel)
+{
+    return channel * (1.0f + SUN_BLEACHING * (1.0f - channel));
+}
+
+/* Tips follow the roots unless someone chose them: they are a swatch, or another colour altogether. */
+static bool is_followed(const kkh_binding *control, const kkh_look_item *item)
+{
+    if (!control->lightened)
+        return false;
+    const float *root = item->colours[control->property->place];
+    const float *tip = item->colours[control->lightened->place];
+    float gap = 0.0f;
+    for (size_t channel = 0; channel < 3; channel++)
+        gap = kkh_max(gap, fabsf(tip[channel] - bleached(root[channel])));
+    for (uint32_t at = 0; gap > 1.5f / 255.0f && at < control->shown.option_count; at++)
+        if (has_swatch(tip, &control->shown.options[at]))
+            return false;
+    return gap < NATURAL_FADE;
+}
+
 kkh_status kkh_binding_set(const kkh_creator *creator, const kkh_binding *control, kkh_look *look,
                            const float *value, kkh_error *error)
 {
@@ -66,21 +96,14 @@ kkh_status kkh_binding_set(const kkh_creator *creator, const kkh_binding *contro
             kkh_clamp(*value, control->shown.minimum, control->shown.maximum);
         return KKH_OK;
     }
+    const bool followed = is_followed(control, item);
     for (size_t channel = 0; channel < 3; channel++) {
         const float held = kkh_clamp(value[channel], 0.0f, 1.0f);
         item->colours[control->property->place][channel] = held;
-        if (control->lightened)
-            item->colours[control->lightened->place][channel] = held * (1.0f + SUN_BLEACHING * (1.0f - held));
+        if (followed)
+            item->colours[control->lightened->place][channel] = bleached(held);
     }
     return KKH_OK;
-}
-
-static bool has_swatch(const float *colour, const kkh_option *swatch)
-{
-    for (size_t channel = 0; colour && channel < 3; channel++)
-        if (kkh_channel_to_byte(colour[channel]) != kkh_channel_to_byte(swatch->colour[channel]))
-            return false;
-    return colour != NULL;
 }
 
 bool kkh_binding_has(const kkh_creator *creator, const kkh_binding *control, const kkh_look *look,
@@ -149,9 +172,15 @@ static void reset_property(const kkh_creator *creator, const kkh_binding *contro
     if (control->garment_slot != KKH_NONE)
         memcpy(usual.colours[0], kkh_wardrobe_find(creator->wardrobe, item->name)->colour,
                sizeof usual.colours[0]);
+    /* Tips go back to following the roots, whatever colour those have now. */
+    const float *root = item->colours[KKH_ITEM_ROOT];
+    if (control->slot == KKH_LOOK_HAIR && !kkh_property_equals(control->property, root, usual.colours[0]))
+        for (size_t channel = 0; !control->lightened && channel < 3; channel++)
+            usual.colours[KKH_ITEM_TIP][channel] = bleached(root[channel]);
     kkh_item_quantise(&usual);
+    const bool followed = is_followed(control, item);
     kkh_item_store(item, control->property, kkh_item_value(&usual, control->property));
-    if (control->lightened)
+    if (followed)
         kkh_item_store(item, control->lightened, kkh_item_value(&usual, control->lightened));
 }
 
@@ -161,7 +190,7 @@ void kkh_binding_reset(const kkh_creator *creator, const kkh_binding *control, k
         set_slider(creator, control, look, creator->plain.values[control->slider]);
     } else if (control->kind == KKH_BINDS_PROPERTY) {
         reset_property(creator, control, look);
-    } else {
+    } else if (control->kind == KKH_BINDS_ITEM) {
         const kkh_look_item *plain = kkh_binding_item(creator, control, &creator->plain);
         if (plain)
             (void)put_on(creator, control, look, plain->name, NULL);
@@ -176,19 +205,19 @@ void kkh_binding_copy(const kkh_creator *creator, const kkh_binding *control, kk
     const kkh_look_slot slot = control->slot;
     if (control->kind == KKH_BINDS_SLIDER) {
         to->values[control->slider] = from->values[control->slider];
-    } else if (slot == KKH_LOOK_MARKS) { /* the ears and the other marks are on different tabs */
+    } else if (control->kind == KKH_BINDS_PROPERTY) {
+        kkh_look_item *item = (kkh_look_item *)kkh_binding_item(creator, control, to);
+        const kkh_look_item *model = kkh_binding_item(creator, control, from);
+        if (item && model)
+            kkh_item_store(item, control->property, kkh_item_value(model, control->property));
+        else
+            reset_property(creator, control, to);
+    } else if (control->kind == KKH_BINDS_ITEM && kkh_slot_is_list(slot)) {
         take_off(creator, control, to);
         for (uint32_t index = 0; index < kkh_look_count(from, slot); index++)
             if (belongs_to(creator, control, kkh_look_at(from, slot, index)->name))
                 (void)kkh_look_put(to, kkh_look_at(from, slot, index), NULL);
-    } else if (kkh_slot_is_list(slot)) {
-        (void)kkh_look_remove_item(to, slot, NULL);
-        for (uint32_t index = 0; index < kkh_look_count(from, slot); index++)
-            (void)kkh_look_put(to, kkh_look_at(from, slot, index), NULL);
     } else if (control->kind == KKH_BINDS_ITEM) {
         (void)kkh_look_add_item(to, slot, kkh_look_at(from, slot, 0)->name, NULL);
-    } else {
-        kkh_item_store(kkh_look_edit(to, slot, 0), control->property,
-                       kkh_item_value(kkh_look_at(from, slot, 0), control->property));
     }
 }

@@ -4,6 +4,11 @@
 
 #include "creator/creator.h"
 
+static inline bool kkh_binds_items(const kkh_binding *control)
+{
+    return control->kind == KKH_BINDS_ITEM || control->kind == KKH_BINDS_PROPERTY;
+}
+
 /* The item that a control chooses or edits, or NULL if the look has none. */
 const kkh_look_item *kkh_binding_item(const kkh_creator *creator, const kkh_binding *control,
                                       const kkh_look *look);
@@ -21,7 +26,7 @@ bool kkh_binding_has(const kkh_creator *creator, const kkh_binding *control, con
                      const kkh_option *option);
 void kkh_binding_reset(const kkh_creator *creator, const kkh_binding *control, kkh_look *look);
 
-/* Copies what the control edits. A list is copied whole, since garments displace each other. */
+/* Copies what the control edits. Garments may clash until those of every place have been copied. */
 void kkh_binding_copy(const kkh_creator *creator, const kkh_binding *control, kkh_look *to,
                       const kkh_look *from);
 

@@ -1,4 +1,5 @@
 /* Making and ending a creator. */
+#include "creator/cast/cast.h"
 #include "creator/history.h"
 #include "creator/layout.h"
 #include "creator/preview.h"
@@ -42,7 +43,10 @@ static kkh_status open_catalogues(kkh_creator *creator, kkh_error *error)
     creator->wardrobe = kkh_wardrobe_create(&options, error);
     if (creator->wardrobe)
         creator->hairstyles = kkh_hairstyles_create(creator->bake.assets, &creator->arena.allocator, error);
-    return creator->hairstyles ? KKH_OK : error->code;
+    if (creator->hairstyles)
+        creator->workbench.presets =
+            kkh_presets_create(creator->info.pack, creator->bake.assets, &creator->options.reporter, error);
+    return creator->workbench.presets ? KKH_OK : error->code;
 }
 
 static kkh_status make_plain_person(kkh_creator *creator, kkh_error *error)
@@ -75,10 +79,11 @@ static kkh_status start(kkh_creator *creator, kkh_error *error)
 {
     KKH_TRY(keep_options(creator, error));
     KKH_TRY(open_catalogues(creator, error));
-    KKH_TRY(kkh_layout_read(creator, kkh_embedded_files, error));
     KKH_TRY(make_plain_person(creator, error));
+    KKH_TRY(kkh_layout_read(creator, kkh_embedded_files, error));
     KKH_TRY(choose_first_look(creator, kkh_history_look(&creator->history), error));
     kkh_creator_set_look(creator, kkh_history_look(&creator->history));
+    KKH_TRY(kkh_cast_start(creator, error));
     return kkh_preview_start(creator, error);
 }
 
@@ -123,6 +128,11 @@ void kkh_creator_destroy(kkh_creator *creator)
     if (!creator)
         return;
     kkh_human_destroy(creator->preview.human);
+    kkh_pull_destroy(creator->pointer.pull);
+    kkh_presets_destroy(creator->workbench.presets);
+    kkh_cast_end(creator);
+    kkh_arena_release(&creator->english.arena);
+    kkh_arena_release(&creator->words.arena);
     kkh_look_drop_source(&creator->look);
     kkh_hairstyles_destroy(creator->hairstyles);
     kkh_wardrobe_destroy(creator->wardrobe);

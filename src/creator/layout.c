@@ -1,6 +1,8 @@
 #include "creator/layout.h"
 
+#include "creator/generators/generator.h"
 #include "creator/options.h"
+#include "creator/scenery.h"
 
 #include <string.h>
 
@@ -12,6 +14,7 @@ typedef struct layout_reader {
     kkh_creator *creator;
     kkh_layout *layout;
     const cJSON *swatches;
+    const cJSON *section_views;
     const char *section;
     bool placed[KKH_MAX_SLIDERS];
 } layout_reader;
@@ -142,12 +145,41 @@ static void read_property(layout_reader *read, const cJSON *entry, kkh_binding *
         offer_numbers(read, kkh_json_get(entry, "options"), &control->shown);
 }
 
+static kkh_view view_named(const char *name, kkh_view fallback)
+{
+    static const char *const views[] = {"body", "back", "face", "profile", "torso", "hair", "feet"};
+    for (size_t view = 0; view < KKH_COUNT_OF(views); view++)
+        if (strcmp(views[view], name) == 0)
+            return (kkh_view)view;
+    return fallback;
+}
+
 static kkh_binding blank_control(const layout_reader *read)
 {
-    return (kkh_binding){.shown = {.tab = read->layout->tab_count - 1, .section = read->section},
+    const uint32_t tab = read->layout->tab_count - 1;
+    const char *view = read->section ? kkh_json_get_string(read->section_views, read->section, "") : "";
+    return (kkh_binding){.shown = {.tab = tab,
+                                   .section = read->section,
+                                   .view = view_named(view, read->layout->tabs[tab].view)},
                          .slider = KKH_NONE,
                          .twin = KKH_NONE,
                          .garment_slot = KKH_NONE};
+}
+
+static void read_generator(layout_reader *read, const cJSON *entry, kkh_binding control)
+{
+    control.kind = KKH_BINDS_GENERATOR;
+    control.generator = kkh_generator_named(kkh_json_get_string(entry, "makes", ""));
+    if (!control.generator)
+        return;
+    control.which = (uint32_t)kkh_json_get_float(entry, "which", 0.0f);
+    control.shown.name = kkh_arena_string(&read->creator->arena, entry->string);
+    control.shown.kind = control.generator->kind;
+    control.shown.minimum = kkh_json_get_float(entry, "minimum", 0.0f);
+    control.shown.maximum = kkh_json_get_float(entry, "maximum", 0.0f);
+    control.generator->offer(read->creator, entry, &control);
+    if (control.shown.kind == KKH_CONTROL_SLIDER || control.shown.option_count > 0)
+        add_control(read, &control);
 }
 
 static void read_control(layout_reader *read, const cJSON *entry)
@@ -158,6 +190,15 @@ static void read_control(layout_reader *read, const cJSON *entry)
     control.shown.description = text_of(read, kkh_json_get(entry, "about"));
     control.shown.low_label = text_of(read, cJSON_GetArrayItem(ends, 0));
     control.shown.high_label = text_of(read, cJSON_GetArrayItem(ends, 1));
+    const cJSON *picture = kkh_json_get(entry, "picture");
+    control.close_up =
+        (kkh_close_up){view_named(kkh_json_get_string(picture, "view", ""), KKH_VIEW_FACE),
+                       kkh_json_get_float(picture, "yaw", 0.0f), kkh_json_get_float(picture, "up", 0.0f),
+                       kkh_json_get_float(picture, "ahead", 0.0f), kkh_json_get_float(picture, "span", 1.0f)};
+    if (kkh_json_get(entry, "makes")) {
+        read_generator(read, entry, control);
+        return;
+    }
     if (!bind_key(kkh_json_get_string(entry, "edits", entry->string), &control)) {
         add_slider(read, control,
                    kkh_pack_slider_named(read->creator->info.pack, entry->string, strlen(entry->string)));
@@ -166,11 +207,13 @@ static void read_control(layout_reader *read, const cJSON *entry)
     control.shown.name = kkh_arena_string(&read->creator->arena, entry->string);
     const cJSON *item = kkh_json_get(entry, "item");
     control.item = item ? text_of(read, item) : NULL;
+    if (control.garment_slot != KKH_NONE && !kkh_options_any_garment(read->creator, control.garment_slot))
+        return;
     if (control.kind == KKH_BINDS_PROPERTY) {
         read_property(read, entry, &control);
     } else {
         control.shown.kind = KKH_CONTROL_CHOICE;
-        if (!kkh_options_fill(read->creator, kkh_json_get(entry, "options"), &control))
+        if (!kkh_options_fill(read->creator, entry, &control))
             return;
     }
     add_control(read, &control);
@@ -186,8 +229,7 @@ static void read_section(layout_reader *read, const cJSON *section)
     cJSON_ArrayForEach (entry, section)
         read_control(read, entry);
     for (uint32_t at = first; at < layout->control_count; at++)
-        if (layout->controls[at].shown.kind == KKH_CONTROL_CHOICE &&
-            layout->controls[at].shown.option_count < 2)
+        if (layout->controls[at].kind == KKH_BINDS_ITEM && layout->controls[at].shown.option_count < 2)
             layout->control_count = first;
 }
 
@@ -233,18 +275,17 @@ static void add_unlisted_sliders(layout_reader *read, const char *name, uint32_t
 
 static void read_tab(layout_reader *read, const cJSON *root)
 {
-    static const char *const views[] = {"body", "back", "face", "profile", "torso", "hair"};
     kkh_tab tab = {text_of(read, kkh_json_get(root, "name")), text_of(read, kkh_json_get(root, "label")),
-                   KKH_VIEW_BODY, cJSON_IsTrue(kkh_json_get(root, "paged"))};
-    for (size_t view = 0; view < KKH_COUNT_OF(views); view++)
-        if (strcmp(views[view], kkh_json_get_string(root, "view", "")) == 0)
-            tab.view = (kkh_view)view;
+                   view_named(kkh_json_get_string(root, "view", ""), KKH_VIEW_BODY),
+                   cJSON_IsTrue(kkh_json_get(root, "paged")), text_of(read, kkh_json_get(root, "group"))};
     if (!add_tab(read, tab))
         return;
+    read->section_views = kkh_json_get(root, "views");
     const cJSON *sections = kkh_json_get(root, "sections");
     const cJSON *section = NULL;
     cJSON_ArrayForEach (section, sections)
         read_section(read, section);
+    read->section_views = NULL;
     add_unlisted_sliders(read, tab.name, KKH_SLIDER_CUSTOM);
     add_unlisted_sliders(read, tab.label, KKH_SLIDER_CUSTOM);
     drop_tab_if_empty(read->layout);
@@ -256,13 +297,14 @@ static void add_last_tabs(layout_reader *read)
     const kkh_pack *pack = read->creator->info.pack;
     for (uint32_t slider = pack->cooked_slider_count; slider < pack->info.slider_count; slider++) {
         const char *name = kkh_pack_slider(pack, slider)->tab;
-        if (!name[0] || read->placed[slider] || !add_tab(read, (kkh_tab){name, name, KKH_VIEW_BODY, false}))
+        if (!name[0] || read->placed[slider] ||
+            !add_tab(read, (kkh_tab){name, name, KKH_VIEW_BODY, false, "More"}))
             continue;
         add_unlisted_sliders(read, name, KKH_SLIDER_CUSTOM);
         drop_tab_if_empty(read->layout);
     }
-    static const kkh_tab tabs[] = {{"custom", "Custom", KKH_VIEW_BODY, false},
-                                   {"more", "More", KKH_VIEW_BODY, false}};
+    static const kkh_tab tabs[] = {{"custom", "Custom", KKH_VIEW_BODY, false, "More"},
+                                   {"more", "More", KKH_VIEW_BODY, false, "More"}};
     for (size_t at = 0; at < KKH_COUNT_OF(tabs) && add_tab(read, tabs[at]); at++) {
         add_unlisted_sliders(read, NULL, at == 0 ? KKH_SLIDER_CUSTOM : 0);
         drop_tab_if_empty(read->layout);
@@ -274,11 +316,16 @@ kkh_status kkh_layout_read(kkh_creator *creator, const kkh_embedded_file *files,
     layout_reader read = {.creator = creator, .layout = &creator->layout};
     cJSON *swatches = NULL;
     kkh_status status = KKH_OK;
-    /* In the order of their paths, which puts the swatches before the tabs. */
+    /* In the order of their paths, which puts all else before the tabs. */
     for (const kkh_embedded_file *file = files; status == KKH_OK && file->path; file++) {
         cJSON *root = NULL;
         if (!kkh_span_starts_with(kkh_span_of(file->path), "creator/"))
             continue;
+        if (strcmp(file->path, "creator/synonyms.json") == 0) {
+            status = kkh_words_read((kkh_bytes){file->data, file->size}, &creator->arena.allocator,
+                                    &creator->english, error);
+            continue;
+        }
         status =
             kkh_json_parse(file->data, file->size, MOST_JSON_VALUES, &creator->arena.allocator, &root, error);
         if (status != KKH_OK) {
@@ -286,7 +333,12 @@ kkh_status kkh_layout_read(kkh_creator *creator, const kkh_embedded_file *files,
         } else if (strcmp(file->path, "creator/swatches.json") == 0) {
             read.swatches = swatches = root;
         } else {
-            read_tab(&read, root);
+            if (strcmp(file->path, "creator/outfits.json") == 0)
+                kkh_outfits_read(creator, root);
+            else if (strcmp(file->path, "creator/scenery.json") == 0)
+                kkh_scenery_read(creator, root);
+            else
+                read_tab(&read, root);
             cJSON_Delete(root);
         }
     }

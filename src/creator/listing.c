@@ -1,7 +1,9 @@
-/* What a UI asks in order to draw: which controls to show, and how each stands. */
-#include "base/random.h"
+/* What a UI asks in order to draw: what controls there are, and how each stands. */
 #include "creator/bindings.h"
+#include "creator/generators/generator.h"
 #include "creator/layout.h"
+#include "creator/search.h"
+#include "creator/units.h"
 #include "image/image.h"
 
 #include <stdio.h>
@@ -26,97 +28,17 @@ uint32_t kkh_creator_find(const kkh_creator *creator, const char *name)
     return KKH_NONE;
 }
 
-static bool is_letter(char character)
-{
-    const char lower = kkh_ascii_lower(character);
-    return (lower >= 'a' && lower <= 'z') || (unsigned char)character >= 0x80;
-}
-
-static bool begins_a_word(kkh_span typed, const char *text)
-{
-    for (size_t start = 0; text[start]; start++) {
-        if (start > 0 && is_letter(text[start - 1]))
-            continue;
-        size_t same = 0;
-        while (same < typed.length &&
-               kkh_ascii_lower(text[start + same]) == kkh_ascii_lower(typed.start[same]))
-            same++;
-        if (same == typed.length)
-            return true;
-    }
-    return false;
-}
-
-static bool mentions(const kkh_creator *creator, const kkh_control *control, kkh_span typed)
-{
-    const char *side = control->side == KKH_SLIDER_LEFT ? "left" : control->side ? "right" : "";
-    const char *const texts[] = {
-        control->label,     control->section,    side,
-        control->low_label, control->high_label, creator->layout.tabs[control->tab].label};
-    for (size_t text = 0; text < KKH_COUNT_OF(texts); text++)
-        if (begins_a_word(typed, texts[text]))
-            return true;
-    for (uint32_t option = 1; control->kind == KKH_CONTROL_CHOICE && option < control->option_count; option++)
-        if (begins_a_word(typed, control->options[option].label))
-            return true;
-    return false;
-}
-
-static bool matches(const kkh_creator *creator, const kkh_control *control, const char *search)
-{
-    kkh_span rest = kkh_span_of(search ? search : "");
-    for (kkh_span word = kkh_span_take_word(&rest); word.length > 0; word = kkh_span_take_word(&rest))
-        if (!mentions(creator, control, word))
-            return false;
-    return true;
-}
-
-static bool is_shown(const kkh_creator *creator, const kkh_binding *control)
-{
-    if (creator->info.guest)
-        return control->kind != KKH_BINDS_SLIDER &&
-               (control->slot == KKH_LOOK_HAIR || control->slot == KKH_LOOK_CLOTHES);
-    if (control->kind != KKH_BINDS_SLIDER)
-        return true;
-    if (creator->info.mirrored && control->twin != KKH_NONE && control->shown.side == KKH_SLIDER_LEFT)
-        return false;
-    return !(kkh_pack_slider(creator->info.pack, control->slider)->flags & KKH_SLIDER_ADULT_ONLY) ||
-           !kkh_look_is_minor(&creator->look);
-}
-
-uint32_t kkh_creator_list(const kkh_creator *creator, uint32_t tab, const char *search, uint32_t *controls,
-                          uint32_t capacity)
-{
-    uint32_t count = 0;
-    for (uint32_t at = 0; creator && at < creator->layout.control_count; at++) {
-        const kkh_binding *control = &creator->layout.controls[at];
-        if ((tab != KKH_NONE && control->shown.tab != tab) || !is_shown(creator, control) ||
-            !matches(creator, &control->shown, search))
-            continue;
-        if (controls && count < capacity)
-            controls[count] = at;
-        count++;
-    }
-    return count;
-}
-
 static void describe_slider(const kkh_creator *creator, const kkh_binding *control, kkh_control_state *state)
 {
     const kkh_look *look = &creator->look;
-    const bool of_pack = control->kind == KKH_BINDS_SLIDER;
-    const float *value = kkh_binding_value(creator, control, look);
-    state->value = value ? *value : control->shown.default_value;
-    state->enabled = of_pack || (value && kkh_binding_item(creator, control, look)->name[0]);
-    const int percent = (int)roundf(100.0f * state->value);
-    const int years = (int)(kkh_age_to_years(state->value) + 0.001f); /* as ages are told: rounded down */
-    if (of_pack && control->slider == kkh_look_macro_slider(look, KKH_MACRO_AGE))
-        (void)snprintf(state->text, sizeof state->text, years == 1 ? "%d year" : "%d years", years);
-    else if (of_pack && control->slider == kkh_look_macro_slider(look, KKH_MACRO_HEIGHT))
-        (void)snprintf(state->text, sizeof state->text, "%d cm", (int)roundf(100.0f * creator->info.height));
-    else if (control->shown.minimum < 0.0f)
-        (void)snprintf(state->text, sizeof state->text, percent == 0 ? "%d" : "%+d", percent);
-    else
-        (void)snprintf(state->text, sizeof state->text, "%d%%", percent);
+    const float *value = control->generator ? NULL : kkh_binding_value(creator, control, look);
+    state->value = control->generator ? control->generator->value(creator, control)
+                   : value            ? *value
+                                      : control->shown.default_value;
+    state->enabled =
+        !kkh_binds_items(control) || (value && kkh_binding_item(creator, control, look)->name[0]);
+    state->uneven = control->kind == KKH_BINDS_SLIDER && kkh_sides_are_apart(creator, control);
+    kkh_units_write(creator, control, state->value, state->text, sizeof state->text);
 }
 
 static void describe_colour(const kkh_creator *creator, const kkh_binding *control, kkh_control_state *state)
@@ -132,9 +54,7 @@ static void describe_colour(const kkh_creator *creator, const kkh_binding *contr
 
 static uint64_t mix(uint64_t hash, const float *values, size_t count)
 {
-    for (size_t at = 0; at < count; at++)
-        hash = kkh_scramble(hash + (uint64_t)(int64_t)(values[at] * 4096.0f) + 1);
-    return hash;
+    return kkh_content_id(hash, values, count * sizeof *values);
 }
 
 /* Covers what a small picture can show: the build and the colours, but no detail of the face. */
@@ -153,13 +73,23 @@ static uint64_t samples_stamp(const kkh_creator *creator, const kkh_binding *con
     return item ? kkh_content_id(hash, item->name, strlen(item->name)) : hash;
 }
 
+static bool is_chosen(const kkh_creator *creator, const kkh_binding *control, uint32_t option)
+{
+    if (!control->generator)
+        return kkh_binding_has(creator, control, &creator->look, &control->shown.options[option]);
+    return control->generator->has && control->generator->has(creator, control, option);
+}
+
 static void describe_choice(const kkh_creator *creator, const kkh_binding *control, kkh_control_state *state)
 {
-    state->enabled = control->kind == KKH_BINDS_ITEM || kkh_binding_item(creator, control, &creator->look);
-    state->samples = samples_stamp(creator, control);
+    state->enabled =
+        control->kind != KKH_BINDS_PROPERTY || kkh_binding_item(creator, control, &creator->look);
+    state->samples = control->generator && control->generator->stamp
+                         ? control->generator->stamp(creator, control)
+                         : samples_stamp(creator, control);
     for (uint32_t at = 0; at < control->shown.option_count && !state->text[0]; at++) {
         const kkh_option *option = &control->shown.options[at];
-        if (kkh_binding_has(creator, control, &creator->look, option))
+        if (is_chosen(creator, control, at))
             memcpy(state->text, option->label,
                    kkh_look_printable_length(kkh_span_of(option->label), sizeof state->text - 1));
     }
@@ -188,17 +118,19 @@ kkh_control_state kkh_creator_state(const kkh_creator *creator, uint32_t control
         return state;
     if (binding->shown.kind == KKH_CONTROL_SLIDER)
         describe_slider(creator, binding, &state);
+    else if (binding->shown.kind == KKH_CONTROL_SWITCHES)
+        state.enabled = true;
     else
         (binding->shown.kind == KKH_CONTROL_COLOUR ? describe_colour : describe_choice)(creator, binding,
                                                                                         &state);
-    state.changed =
-        (binding->kind == KKH_BINDS_SLIDER ? is_slider_changed : is_item_changed)(creator, binding);
+    if (!binding->generator)
+        state.changed =
+            (binding->kind == KKH_BINDS_SLIDER ? is_slider_changed : is_item_changed)(creator, binding);
     return state;
 }
 
 bool kkh_creator_is_chosen(const kkh_creator *creator, uint32_t control, uint32_t option)
 {
     const kkh_binding *binding = kkh_creator_binding(creator, control, NULL);
-    return binding && option < binding->shown.option_count &&
-           kkh_binding_has(creator, binding, &creator->look, &binding->shown.options[option]);
+    return binding && option < binding->shown.option_count && is_chosen(creator, binding, option);
 }

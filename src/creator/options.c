@@ -9,21 +9,23 @@
 
 typedef struct option_list {
     kkh_creator *creator;
-    kkh_look_slot slot;
-    kkh_option *options;
-    uint32_t count;
+    kkh_binding *control;
 } option_list;
+
+void kkh_options_add(kkh_creator *creator, kkh_binding *control, kkh_option option)
+{
+    kkh_option *options = kkh_arena_grow(&creator->arena, (kkh_option *)control->shown.options,
+                                         control->shown.option_count + 1, sizeof *options);
+    if (!options)
+        return;
+    control->shown.options = options;
+    options[control->shown.option_count++] = option;
+}
 
 static void offer(option_list *list, kkh_option option)
 {
-    if (!option.name || !kkh_name_is_allowed(&list->creator->rules.limits, list->slot, option.name))
-        return;
-    kkh_option *options =
-        kkh_arena_grow(&list->creator->arena, list->options, list->count + 1, sizeof *options);
-    if (!options)
-        return;
-    list->options = options;
-    options[list->count++] = option;
+    if (option.name && kkh_name_is_allowed(&list->creator->rules.limits, list->control->slot, option.name))
+        kkh_options_add(list->creator, list->control, option);
 }
 
 bool kkh_options_asset_kind(kkh_look_slot slot, kkh_asset_kind *kind)
@@ -39,7 +41,8 @@ static void offer_assets(option_list *list)
 {
     const kkh_assets *assets = list->creator->bake.assets;
     kkh_asset_kind kind;
-    const uint32_t count = kkh_options_asset_kind(list->slot, &kind) ? kkh_assets_count(assets, kind) : 0;
+    const uint32_t count =
+        kkh_options_asset_kind(list->control->slot, &kind) ? kkh_assets_count(assets, kind) : 0;
     for (uint32_t index = 0; index < count; index++) {
         const kkh_asset *asset = kkh_assets_at(assets, kind, index);
         const kkh_garment *garment =
@@ -56,8 +59,9 @@ static void offer_hair(option_list *list, const kkh_creator *creator)
     for (uint32_t index = 0; index < kkh_hairstyles_count(creator->hairstyles); index++) {
         const kkh_hairstyle *style = kkh_hairstyles_at(creator->hairstyles, index);
         offer(list, (kkh_option){.name = style->name, .label = style->label, .group = style->group});
-        if (list->count == 2) /* "none" stands with the first group */
-            list->options[0].group = list->options[1].group;
+        kkh_option *options = (kkh_option *)list->control->shown.options;
+        if (list->control->shown.option_count == 2) /* "none" stands with the first group */
+            options[0].group = options[1].group;
     }
 }
 
@@ -102,7 +106,7 @@ static void offer_marks(option_list *list)
 static void offer_brow_shapes(option_list *list)
 {
     kkh_brow_shapes shapes;
-    if (kkh_brow_shapes_list(&list->creator->arena, list->slot, &shapes, NULL) != KKH_OK) {
+    if (kkh_brow_shapes_list(&list->creator->arena, list->control->slot, &shapes, NULL) != KKH_OK) {
         list->creator->arena.failed = true;
         return;
     }
@@ -110,15 +114,28 @@ static void offer_brow_shapes(option_list *list)
         offer(list, (kkh_option){.name = shape->name, .label = shape->label, .group = ""});
 }
 
-bool kkh_options_fill(kkh_creator *creator, const cJSON *listed, kkh_binding *control)
+bool kkh_options_any_garment(const kkh_creator *creator, uint32_t garment_slot)
 {
-    option_list list = {.creator = creator, .slot = control->slot};
-    offer(&list, (kkh_option){.name = "", .label = "None", .group = ""});
-    const cJSON *entry = NULL;
-    cJSON_ArrayForEach (entry, listed) {
-        KKH_ASSERT(entry->string && cJSON_IsString(entry));
-        offer(&list, (kkh_option){.name = kkh_arena_string(&creator->arena, entry->string),
-                                  .label = kkh_arena_string(&creator->arena, entry->valuestring),
+    for (uint32_t index = 0; index < kkh_wardrobe_count(creator->wardrobe); index++) {
+        const kkh_garment *garment = kkh_wardrobe_at(creator->wardrobe, index);
+        if ((uint32_t)garment->slot == garment_slot &&
+            kkh_name_is_allowed(&creator->rules.limits, KKH_LOOK_CLOTHES, garment->name))
+            return true;
+    }
+    return false;
+}
+
+bool kkh_options_fill(kkh_creator *creator, const cJSON *entry, kkh_binding *control)
+{
+    const cJSON *listed = kkh_json_get(entry, "options");
+    const char *none = kkh_arena_string(&creator->arena, kkh_json_get_string(entry, "none", "None"));
+    option_list list = {creator, control};
+    offer(&list, (kkh_option){.name = "", .label = none, .group = ""});
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, listed) {
+        KKH_ASSERT(item->string && cJSON_IsString(item));
+        offer(&list, (kkh_option){.name = kkh_arena_string(&creator->arena, item->string),
+                                  .label = kkh_arena_string(&creator->arena, item->valuestring),
                                   .group = ""});
     }
     if (control->slot == KKH_LOOK_HAIR)
@@ -133,7 +150,5 @@ bool kkh_options_fill(kkh_creator *creator, const cJSON *listed, kkh_binding *co
         offer_garments(&list, creator->wardrobe, (kkh_garment_slot)control->garment_slot);
     else
         offer_assets(&list);
-    control->shown.options = list.options;
-    control->shown.option_count = list.count;
     return !creator->arena.failed;
 }

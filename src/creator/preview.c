@@ -1,5 +1,6 @@
 #include "creator/preview.h"
 
+#include "creator/covers.h"
 #include "creator/layout.h"
 
 #include <string.h>
@@ -23,12 +24,15 @@ kkh_human *kkh_creator_bake(const kkh_creator *creator, const kkh_look *look, co
 kkh_status kkh_preview_start(kkh_creator *creator, kkh_error *error)
 {
     kkh_error why = {KKH_OK, ""};
-    kkh_human *human = kkh_creator_bake(creator, &creator->look, &creator->bake, &why);
+    kkh_look undressed;
+    kkh_human *human =
+        kkh_creator_bake(creator, kkh_covers_leave_off(creator, &undressed), &creator->bake, &why);
     if (!human)
         return kkh_fail(error, why.code, "%s", why.message);
     kkh_human_destroy(creator->preview.human);
     creator->preview = (kkh_preview){.human = human, .replaced = true};
     creator->info.human = human;
+    creator->pointer.lit_part = NULL;
     creator->info.settled = true;
     return KKH_OK;
 }
@@ -55,9 +59,8 @@ static bool numbers_differ(const kkh_look *a, const kkh_look *b)
 }
 
 /* Whether kkh_reshape would leave an item or the face shapes as they were made for `shown`. */
-static bool needs_regrowing(const kkh_creator *creator, const kkh_look *shown)
+static bool needs_regrowing(const kkh_creator *creator, const kkh_look *look, const kkh_look *shown)
 {
-    const kkh_look *look = &creator->look;
     const bool has_hair = kkh_look_hair(look)->name[0] != '\0';
     if (numbers_differ(look, shown))
         return true;
@@ -70,28 +73,31 @@ static bool needs_regrowing(const kkh_creator *creator, const kkh_look *shown)
 static float rest_needed(const kkh_creator *creator)
 {
     const kkh_binding *held = kkh_creator_binding(creator, creator->history.dragged, NULL);
-    return held && (held->kind == KKH_BINDS_SLIDER || held->shown.kind == KKH_CONTROL_COLOUR)
-               ? HELD_REST_SECONDS
-               : REST_SECONDS;
+    const bool is_number = held && held->kind == KKH_BINDS_PROPERTY && held->shown.kind != KKH_CONTROL_COLOUR;
+    return creator->history.dragged != KKH_NONE && !is_number ? HELD_REST_SECONDS : REST_SECONDS;
 }
 
 static kkh_status catch_up(kkh_creator *creator, float seconds, kkh_changes *changes, kkh_error *error)
 {
     kkh_preview *preview = &creator->preview;
     const bool behind = preview->behind;
+    kkh_look undressed;
+    const kkh_look *look = kkh_covers_leave_off(creator, &undressed);
     preview->behind = false;
     preview->rested = behind ? 0.0f : preview->rested + seconds;
     if (behind) {
         preview->to_regrow =
-            needs_regrowing(creator, kkh_human_body(preview->human)->made->look) || preview->to_regrow;
-        if (kkh_reshape(preview->human, &creator->look, changes, NULL) == KKH_OK)
+            needs_regrowing(creator, look, kkh_human_body(preview->human)->made->look) || preview->to_regrow;
+        if (kkh_reshape(preview->human, look, changes, NULL) == KKH_OK)
             return KKH_OK;
     } else if (!preview->to_regrow || preview->rested < rest_needed(creator)) {
         return KKH_OK;
     }
-    const kkh_status status = kkh_restyle(preview->human, &creator->look, changes, error);
+    const kkh_status status = kkh_restyle(preview->human, look, changes, error);
     preview->to_regrow = status != KKH_OK;
     preview->failed = status != KKH_OK;
+    if (status == KKH_OK) /* what a coat hid was not drawn until now, and may be in the way too */
+        kkh_covers_find(creator);
     return status;
 }
 
@@ -107,6 +113,8 @@ kkh_status kkh_creator_update(kkh_creator *creator, float seconds, kkh_changes *
     if (preview->replaced)
         *changes = everything;
     preview->replaced = false;
-    creator->info.settled = !preview->to_regrow;
+    if (changes->rebuilt)
+        creator->pointer.lit_part = NULL;
+    creator->info.settled = !preview->to_regrow && !preview->behind;
     return status;
 }

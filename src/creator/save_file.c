@@ -29,9 +29,8 @@ static bool holds(const char *path, kkh_bytes bytes, kkh_arena *arena)
     return same;
 }
 
-/* Copies the file to PATH.bak, or PATH.2.bak and so on, and never over an earlier copy. */
-static kkh_status back_up(const char *path, const char *reason, kkh_arena *arena,
-                          const kkh_reporter *reporter, kkh_error *error)
+kkh_status kkh_back_up(const char *path, const char *reason, kkh_arena *arena, const kkh_reporter *reporter,
+                       kkh_error *error)
 {
     kkh_bytes bytes;
     KKH_TRY(kkh_file_read(path, LARGEST_BACKUP_BYTES, arena, &bytes, error));
@@ -129,7 +128,7 @@ static kkh_status write_save(const kkh_creator *creator, const char *path, save_
     if (kkh_file_kind_of(path) == KKH_FILE_REGULAR)
         KKH_TRY(examine(creator, path, format, save, &reason, error));
     if (reason)
-        KKH_TRY(back_up(path, reason, &save->arena, reporter, error));
+        KKH_TRY(kkh_back_up(path, reason, &save->arena, reporter, error));
 
     /* The game's save keeps the game's keys, whoever the player has loaded since. Any other file takes those
      * of the last one loaded, if that has any to give. */

@@ -1,6 +1,7 @@
 #include "creator/saves.h"
 
 #include "base/file.h"
+#include "creator/cast/cast.h"
 #include "creator/history.h"
 #include "creator/options.h"
 #include "creator/preview.h"
@@ -44,8 +45,9 @@ static bool is_offered(const kkh_creator *creator, const kkh_look_item *item)
 {
     for (uint32_t at = 0; at < creator->layout.control_count; at++) {
         const kkh_binding *control = &creator->layout.controls[at];
-        for (uint32_t option = 0; control->slot == item->slot && option < control->shown.option_count;
-             option++)
+        if (control->kind != KKH_BINDS_ITEM || control->slot != item->slot)
+            continue;
+        for (uint32_t option = 0; option < control->shown.option_count; option++)
             if (kkh_span_equals_any_case(kkh_span_of(item->name), control->shown.options[option].name))
                 return true;
     }
@@ -105,8 +107,8 @@ kkh_status kkh_creator_resume(kkh_creator *creator, kkh_look *look, kkh_error *e
 {
     const char *path = creator->info.save_path;
     kkh_error why;
-    if (!path[0] || kkh_file_kind_of(path) == KKH_FILE_ABSENT ||
-        import_file(creator, path, look, &why) == KKH_OK)
+    creator->info.has_save = path[0] && kkh_file_kind_of(path) != KKH_FILE_ABSENT;
+    if (!creator->info.has_save || import_file(creator, path, look, &why) == KKH_OK)
         return KKH_OK;
     if (why.code == KKH_ERROR_MEMORY)
         return kkh_fail_memory(error);
@@ -125,7 +127,7 @@ kkh_status kkh_creator_paste(kkh_creator *creator, const char *code, kkh_error *
     kkh_look_init(&look, creator->info.pack);
     KKH_TRY(kkh_look_from_code(&look, code, error));
     KKH_TRY(import(creator, &look, &(note_collector){.game = &creator->options.reporter}, error));
-    return kkh_creator_commit(creator, &look, error);
+    return kkh_creator_commit_as(creator, &look, kkh_creator_stranger(creator), error);
 }
 
 static kkh_status choose_path(const kkh_creator *creator, const char **path, kkh_error *error)
@@ -141,16 +143,30 @@ kkh_status kkh_creator_load(kkh_creator *creator, const char *path, kkh_error *e
 {
     kkh_look look;
     KKH_TRY(choose_path(creator, &path, error));
+    const bool is_the_save = strcmp(path, creator->info.save_path) == 0;
+    if (is_the_save && kkh_file_kind_of(path) == KKH_FILE_ABSENT)
+        return kkh_fail(error, KKH_ERROR_FILE, "%s",
+                        kkh_creator_translate(creator, "nothing has been saved yet"));
     KKH_TRY(import_file(creator, path, &look, error));
-    return kkh_creator_commit(creator, &look, error);
+    return kkh_creator_commit_as(
+        creator, &look, is_the_save ? creator->saved_identity : kkh_creator_stranger(creator), error);
 }
 
 kkh_status kkh_creator_save(const kkh_creator *creator, const char *path, kkh_error *error)
 {
     KKH_TRY(choose_path(creator, &path, error));
     note_collector notes = {.game = &creator->options.reporter};
-    KKH_TRY(kkh_creator_write_save(creator, path, &(kkh_reporter){collect, &notes}, error));
-    publish((kkh_creator *)creator, &notes); /* no creator is a const object, and only its note changes */
+    const kkh_reporter reporter = {collect, &notes};
+    kkh_creator *changed = (kkh_creator *)creator; /* no creator is a const object, and its look stays */
+    const bool is_the_save = strcmp(path, creator->info.save_path) == 0;
+    if (is_the_save)
+        KKH_TRY(kkh_cast_keep_saved(changed, &reporter, error));
+    KKH_TRY(kkh_creator_write_save(creator, path, &reporter, error));
+    if (is_the_save) {
+        changed->info.has_save = true;
+        kkh_cast_note_save(changed);
+    }
+    publish(changed, &notes);
     return KKH_OK;
 }
 

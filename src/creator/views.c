@@ -1,6 +1,8 @@
 /* Cameras for the preview, and a sample person for each option of a choice. */
 #include "creator/bindings.h"
 #include "creator/framing.h"
+#include "creator/generators/generator.h"
+#include "creator/history.h"
 #include "creator/layout.h"
 #include "creator/preview.h"
 #include "fitted/parts.h"
@@ -73,6 +75,10 @@ static kkh_camera frame_view(const kkh_body *body, kkh_view view, float aspect)
     case KKH_VIEW_TORSO:
         camera.yaw = -0.3f;
         return aimed(camera, column(body, &camera, 0.4f, 1.0f, 0.65f * reach), aspect);
+    case KKH_VIEW_FEET:
+        camera.yaw = -0.5f;
+        camera.pitch = 0.25f;
+        return aimed(camera, column(body, &camera, 0.0f, 0.33f, 0.5f * reach), aspect);
     default:
         camera.yaw = view == KKH_VIEW_BACK ? KKH_PI : 0.0f;
         camera.pitch = 0.08f;
@@ -122,6 +128,62 @@ static const char *first_garment(const kkh_wardrobe *wardrobe, uint32_t slot)
     return NULL;
 }
 
+static kkh_camera frame_close_up(const kkh_body *body, kkh_close_up close_up)
+{
+    kkh_camera camera = frame_view(body, close_up.view, 1.0f);
+    const float height = 2.0f * camera.distance * tanf(0.5f * camera.field_of_view);
+    camera.yaw = close_up.yaw;
+    camera.target[1] += close_up.up * height;
+    camera.target[2] += close_up.ahead * height;
+    camera.distance *= close_up.span;
+    return camera;
+}
+
+static kkh_human *bake_sample(const kkh_creator *creator, const kkh_look *look, kkh_error *error)
+{
+    const kkh_bake_options options = {.size = sizeof options,
+                                      .allocator = creator->bake.allocator,
+                                      .assets = creator->bake.assets,
+                                      .flags = creator->bake.flags & KKH_BAKE_PLAIN_FACE};
+    return kkh_creator_bake(creator, look, &options, error);
+}
+
+static kkh_human *sample_generator(const kkh_creator *creator, const kkh_binding *choice, uint32_t option,
+                                   kkh_camera *camera, kkh_error *error)
+{
+    kkh_look look = creator->look;
+    if (choice->generator->make(creator, choice, option, &look, error) != KKH_OK)
+        return NULL;
+    if (choice->generator->shows_bare) {
+        (void)kkh_look_remove_item(&look, KKH_LOOK_HAIR, NULL);
+        (void)kkh_look_remove_item(&look, KKH_LOOK_BEARD, NULL);
+        (void)kkh_look_take_off(&look, NULL);
+    }
+    kkh_human *human = bake_sample(creator, &look, error);
+    if (human)
+        *camera = frame_close_up(kkh_human_body(human), choice->close_up);
+    return human;
+}
+
+kkh_human *kkh_creator_portrait(const kkh_creator *creator, uint32_t person, kkh_camera *camera,
+                                kkh_error *error)
+{
+    static const kkh_close_up portrait = {KKH_VIEW_FACE, .yaw = -0.3f, .span = 1.02f};
+    if (!kkh_creator_person(creator, person) || !camera) {
+        kkh_set_error(error, KKH_ERROR_ARGUMENT, "a portrait needs one of the cast, and a camera to fill");
+        return NULL;
+    }
+    kkh_look look;
+    kkh_look_init(&look, creator->info.pack);
+    if (kkh_look_from_code(&look, kkh_creator_person(creator, person)->code, error) != KKH_OK ||
+        kkh_creator_conform(creator, &look, NULL, error) != KKH_OK)
+        return NULL;
+    kkh_human *human = bake_sample(creator, &look, error);
+    if (human)
+        *camera = frame_close_up(kkh_human_body(human), portrait);
+    return human;
+}
+
 kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint32_t option,
                               kkh_camera *camera, kkh_error *error)
 {
@@ -133,11 +195,9 @@ kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint
                       "a sample needs an option of a choice, and a camera to fill");
         return NULL;
     }
+    if (choice->generator)
+        return sample_generator(creator, choice, option, camera, error);
     const kkh_option *modelled = &choice->shown.options[option];
-    const kkh_bake_options options = {.size = sizeof options,
-                                      .allocator = creator->bake.allocator,
-                                      .assets = creator->bake.assets,
-                                      .flags = creator->bake.flags & KKH_BAKE_PLAIN_FACE};
     kkh_look look = creator->look;
     (void)kkh_look_set_hair(&look, NULL, NULL);
     (void)kkh_look_set_hair_length(&look, 1.0f);
@@ -153,7 +213,7 @@ kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint
     }
     if (kkh_binding_choose(creator, choice, &look, modelled, error) != KKH_OK)
         return NULL;
-    kkh_human *human = kkh_creator_bake(creator, &look, &options, error);
+    kkh_human *human = bake_sample(creator, &look, error);
     if (!human)
         return NULL;
     const kkh_body *body = kkh_human_body(human);
@@ -163,7 +223,7 @@ kkh_human *kkh_creator_sample(const kkh_creator *creator, uint32_t control, uint
     } else if (choice->slot == KKH_LOOK_CLOTHES) {
         *camera = frame_garment(body, choice, shown);
     } else {
-        *camera = frame_view(body, KKH_VIEW_FACE, 1.0f);
+        *camera = frame_close_up(body, choice->close_up);
     }
     return human;
 }

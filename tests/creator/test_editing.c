@@ -2,6 +2,7 @@
 #include "session.h"
 
 #include "base/random.h"
+#include "creator/creator.h"
 
 static void a_drag_is_one_step(void **state)
 {
@@ -91,6 +92,16 @@ static bool same_state(const kkh_control_state *a, const kkh_control_state *b, c
     return a->value == b->value && (strcmp(name, HEIGHT) == 0 || strcmp(a->text, b->text) == 0);
 }
 
+/* What follows from another tab's controls: a preset, a measure, or the styling of a garment or an outfit. */
+static bool follows_others(const kkh_creator *creator, uint32_t control)
+{
+    const kkh_binding *binding = &creator->layout.controls[control];
+    const bool is_tint = binding->slot == KKH_LOOK_BROWS || binding->slot == KKH_LOOK_LASHES ||
+                         binding->slot == KKH_LOOK_BEARD;
+    return binding->generator ||
+           (binding->kind == KKH_BINDS_PROPERTY && (is_tint || binding->slot == KKH_LOOK_CLOTHES));
+}
+
 static void random_and_reset_keep_to_their_tab(void **state)
 {
     (void)state;
@@ -104,10 +115,16 @@ static void random_and_reset_keep_to_their_tab(void **state)
         assert_ok(kkh_creator_randomise(creator, tab, &error), error);
         if (kkh_look_equals(look_of(creator), &start))
             fail_msg("nothing was drawn on %s", kkh_creator_tab(creator, tab)->name);
+        if (tab == tab_of(creator, "people") || tab == tab_of(creator, "children") ||
+            tab == tab_of(creator, "outfit")) {
+            assert_true(kkh_creator_undo(creator)); /* these make whole people and outfits */
+            continue;
+        }
         for (uint32_t at = 0; kkh_creator_control(creator, at); at++) {
             const kkh_control *control = kkh_creator_control(creator, at);
             const kkh_control_state now = kkh_creator_state(creator, at);
-            if (control->tab != tab && !same_state(&now, &before[at], control->name))
+            if (control->tab != tab && !follows_others(creator, at) &&
+                !same_state(&now, &before[at], control->name))
                 fail_msg("drawing %s moved %s", kkh_creator_tab(creator, tab)->name, control->name);
         }
         assert_ok(kkh_creator_reset_tab(creator, tab, &error), error);
@@ -122,7 +139,7 @@ static void edit_somehow(kkh_creator *creator, kkh_random *random)
     while (kkh_creator_control(creator, count))
         count++;
     /* Half of the time one of the last, which are the colours, hair and clothes. */
-    const uint32_t among = kkh_random_below(random, 2) ? count : 20;
+    const uint32_t among = kkh_random_below(random, 2) ? count : 90;
     const uint32_t index = count - 1 - kkh_random_below(random, among);
     const kkh_control *control = kkh_creator_control(creator, index);
     const float value = kkh_random_between(random, -1.2f, 1.2f);
@@ -136,7 +153,9 @@ static void edit_somehow(kkh_creator *creator, kkh_random *random)
     else if (way == 3)
         status = kkh_creator_reset(creator, index, &error);
     else if (way == 4)
-        status = kkh_creator_drag(creator, kkh_random_below(random, 9), value, &error); /* the body type */
+        status = kkh_creator_drag(
+            creator, kkh_creator_find(creator, "macrodetails/Gender") + kkh_random_below(random, 9), value,
+            &error); /* the body type */
     else if (control->kind == KKH_CONTROL_SLIDER)
         status = kkh_creator_drag(creator, index, value, &error);
     else if (control->kind == KKH_CONTROL_COLOUR && way < 9)
@@ -197,8 +216,8 @@ static void wrong_calls_change_nothing(void **state)
                                   kkh_creator_choose(creator, nose, 0, NULL),
                                   kkh_creator_choose(creator, skin, 1000, NULL),
                                   kkh_creator_reset(creator, KKH_NONE, NULL),
-                                  kkh_creator_reset_tab(creator, 12, NULL),
-                                  kkh_creator_randomise(creator, 12, NULL),
+                                  kkh_creator_reset_tab(creator, 99, NULL),
+                                  kkh_creator_randomise(creator, 99, NULL),
                                   kkh_creator_paste(creator, NULL, NULL),
                                   kkh_creator_save(creator, NULL, NULL),
                                   kkh_creator_update(creator, NAN, &(kkh_changes){0}, NULL)};

@@ -9,8 +9,10 @@
 static void every_slider_has_a_place_and_words_of_its_own(void **state)
 {
     (void)state;
-    static const char *const tabs[] = {"body-type", "shape", "torso", "limbs", "head", "eyes",
-                                       "nose",      "mouth", "ears",  "skin",  "hair", "clothes"};
+    static const char *const tabs[] = {"start",    "family", "body-type",  "shape", "torso",   "limbs",
+                                       "skin",     "head",   "eyes",       "brows", "nose",    "mouth",
+                                       "ears",     "marks",  "hair",       "beard", "outfits", "clothes",
+                                       "patterns", "fit",    "accessories"};
     kkh_creator *creator = open_creator((kkh_creator_options){0});
     for (uint32_t tab = 0; tab < KKH_COUNT_OF(tabs); tab++)
         assert_string_equal(kkh_creator_tab(creator, tab)->name, tabs[tab]);
@@ -108,7 +110,9 @@ static void the_limits_hide_what_they_forbid(void **state)
     assert_int_equal(kkh_creator_find(creator, NOSE), KKH_NONE);
     assert_int_equal(kkh_creator_find(creator, "shoes"), KKH_NONE);
     assert_int_equal(kkh_creator_find(creator, "shoes-colour"), KKH_NONE);
-    assert_null(kkh_creator_tab(creator, 11));
+    assert_int_equal(kkh_creator_find(creator, "outfit"), KKH_NONE);
+    for (uint32_t tab = 0; kkh_creator_tab(creator, tab); tab++)
+        assert_string_not_equal(kkh_creator_tab(creator, tab)->name, "accessories");
     assert_int_equal(kkh_creator_control(creator, control_named(creator, "hair"))->option_count, 2);
     choose(creator, "hair", "afro");
     assert_string_equal(kkh_look_hair(look_of(creator))->name, "afro");

@@ -67,6 +67,7 @@ static void a_gamepad_alone_makes_someone(void **state)
     (void)state;
     couch seat;
     sit_down(&seat);
+    tap(&seat, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, 3);
     tap(&seat, SDL_CONTROLLER_BUTTON_A, 1);
     assert_string_equal(read_screen(&seat, NULL), "macrodetails/Gender");
     tap(&seat, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 2);
@@ -83,14 +84,14 @@ static void a_gamepad_alone_makes_someone(void **state)
     tap(&seat, SDL_CONTROLLER_BUTTON_LEFTSTICK, 1); /* the whole push is one step */
     assert_true(kkh_look_get(seat.info->look, "macrodetails/Age") == 0.5f);
 
-    tap(&seat, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, 2);
+    tap(&seat, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, 10);
     tap(&seat, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 1);
     tap(&seat, SDL_CONTROLLER_BUTTON_A, 1);
     assert_string_equal(read_screen(&seat, NULL), "hair:None");
     assert_string_equal(kkh_look_get_hair(seat.info->look), "");
 
     tap(&seat, SDL_CONTROLLER_BUTTON_START, 1);
-    tap(&seat, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 7);
+    tap(&seat, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 8);
     assert_string_equal(read_screen(&seat, NULL), "menu:done");
     tap(&seat, SDL_CONTROLLER_BUTTON_A, 1);
     assert_non_null(seat.app.plaza);

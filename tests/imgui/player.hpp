@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <set>
 #include <string>
 #include <vector>
@@ -51,9 +52,12 @@ class Player
 
     Player(float width, float height, bool with_pictures = false)
     {
+        const test_path cast = test_scratch_path("cast.kkhcast");
+        static_cast<void>(std::remove(cast.text));
         kkh_creator_options options{};
         options.size = sizeof options;
         options.save_path = "";
+        options.cast_path = cast.text;
         creator = kkh_creator_create(test_pack(), &options, nullptr);
         assert_non_null(creator);
         info = kkh_creator_get_info(creator);
@@ -80,7 +84,7 @@ class Player
                           with_pictures ? photograph : nullptr, release, this};
         asked.export_path = exports.text;
         asked.font_folder = KKH_FONT_DIR;
-        asked.still = true;
+        asked.still = asked.scenery = true;
         screen = kkh_screen_create(creator, &asked, nullptr);
         assert_non_null(screen);
         frames(2);
@@ -119,6 +123,72 @@ class Player
 #endif
             frames(1, is_down ? 0.1f : 1); // long enough for a scroll to end
         }
+    }
+
+    void press_with_control(ImGuiKey key)
+    {
+        for (const bool is_down : {true, false}) {
+#if IMGUI_VERSION_NUM < 18700
+            ImGui::GetIO().KeyCtrl = ImGui::GetIO().KeysDown[key] = is_down;
+#elif IMGUI_VERSION_NUM < 18900
+            ImGui::GetIO().AddKeyEvent(ImGuiKey_ModCtrl, is_down);
+            ImGui::GetIO().AddKeyEvent(key, is_down);
+#else
+            ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, is_down);
+            ImGui::GetIO().AddKeyEvent(key, is_down);
+#endif
+            frames(1);
+        }
+    }
+
+    void type(const char *text)
+    {
+        ImGui::GetIO().AddInputCharactersUTF8(text);
+        frames(2);
+    }
+
+    void scroll(float clicks)
+    {
+#if IMGUI_VERSION_NUM < 18700
+        ImGui::GetIO().MouseWheel = clicks;
+#else
+        ImGui::GetIO().AddMouseWheelEvent(0, clicks);
+#endif
+        frames(3, 1);
+    }
+
+    // Where a point of the world is drawn, by the camera that docs/creator.md describes.
+    ImVec2 pixel_of(const float *point) const
+    {
+        const kkh_camera &camera = stage->camera;
+        const float x = point[0] - camera.target[0], y = point[1] - camera.target[1],
+                    z = point[2] - camera.target[2];
+        const float across = x * std::cos(camera.yaw) - z * std::sin(camera.yaw);
+        const float level = x * std::sin(camera.yaw) + z * std::cos(camera.yaw);
+        const float upwards = y * std::cos(camera.pitch) - level * std::sin(camera.pitch);
+        const float depth = camera.distance - y * std::sin(camera.pitch) - level * std::cos(camera.pitch);
+        const float scale = stage->height / 2 / std::tan(camera.field_of_view / 2) / depth;
+        return {stage->x + stage->width / 2 + across * scale, stage->y + stage->height / 2 - upwards * scale};
+    }
+
+    ImVec2 pixel_of_vertex(uint32_t vertex) const
+    {
+        std::vector<float> posed(3 * size_t(stage->body->vertex_count));
+        kkh_skinning skinning{};
+        skinning.size = sizeof skinning;
+        skinning.matrices = stage->skinning;
+        skinning.positions = posed.data();
+        assert_int_equal(kkh_skin(stage->body, &skinning, nullptr), KKH_OK);
+        return pixel_of(&posed[3 * size_t(vertex)]);
+    }
+
+    // Through the tabs, as the shoulder buttons go.
+    void open_tab(const char *name)
+    {
+        for (int tries = 0; find(std::string("tab:") + name).width <= 0 && tries < 30; tries++)
+            press(next_tab);
+        click(std::string("tab:") + name);
+        frames(2, 1);
     }
 
     void mouse(float x, float y, bool is_down)
@@ -164,7 +234,7 @@ class Player
     // Goes to each of a group of widgets as a player would: into their area, and then by the arrows.
     void visit(const std::vector<std::string> &group)
     {
-        for (int tries = 0; tries < 6 && std::count(group.begin(), group.end(), find().name) == 0; tries++)
+        for (int tries = 0; tries < 7 && std::count(group.begin(), group.end(), find().name) == 0; tries++)
             press(next_area);
         for (const std::string &name : group) {
             for (int steps = 0; find().name != name; steps++) {

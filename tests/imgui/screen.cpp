@@ -43,6 +43,7 @@ void reach_everything(Player &player)
     player.visit(names_starting(player, "menu:"));
     player.press(cancel);
     player.visit({"view:Body", "view:Back", "view:Face", "view:Profile", "turn"});
+    player.visit({"hide-hair", "hide-clothes", "ruler", "scenery"});
     player.visit({"pose", "done"});
     for (uint32_t tab = 0; kkh_creator_tab(player.creator, tab); tab++) {
         const std::vector<std::string> pages = names_starting(player, "page:");
@@ -56,6 +57,10 @@ void reach_everything(Player &player)
             visit_controls(player, visited);
         }
         player.press(next_tab);
+        if (tab == 0) {
+            player.visit({"cast:add", "cast:restore"});
+            player.press(next_tab);
+        }
     }
     assert_int_equal(visited.size(), kkh_creator_list(player.creator, KKH_NONE, nullptr, nullptr, 0));
     assert_false(player.info->can_undo); // and nothing was changed by passing over it
@@ -87,7 +92,7 @@ void buttons_fit_any_window_without_overlapping(void ** /*state*/)
         player.frames(2);
         std::vector<Seen> buttons;
         for (const char *name : {"search", "random-tab", "reset-tab", "mirror", "undo", "redo", "random",
-                                 "menu", "view:Body", "turn", "pose", "done"}) {
+                                 "menu", "view:Body", "turn", "hide-hair", "scenery", "pose", "done"}) {
             const Seen at = player.find(name);
             if (std::min(at.width, at.height) < 24 * std::max(1.0f, size.y / 1200))
                 fail_msg("%s is too small in %g x %g", name, double(size.x), double(size.y));
@@ -105,6 +110,7 @@ void buttons_fit_any_window_without_overlapping(void ** /*state*/)
 void a_finger_scrolls_without_moving_a_slider(void ** /*state*/)
 {
     Player player(390, 800);
+    player.open_tab("body-type");
     const Seen age = player.find("macrodetails/Age");
     player.mouse(age.x + 250, age.y + 10, false);
     for (int step = 0; step <= 4; step++)
@@ -143,7 +149,8 @@ void a_gamepad_searches_and_mixes_a_colour(void ** /*state*/)
 void pictures_are_taken_once_and_when_in_sight(void ** /*state*/)
 {
     Player player(1280, 720, true);
-    assert_int_equal(player.photographs, 0);
+    player.click("tab:body-type");
+    player.photographs = 0;
     player.click("tab:hair");
     player.frames(30);
     const int in_sight = player.photographs;
@@ -161,6 +168,8 @@ void turning_swings_the_hair_and_a_still_figure_sleeps(void ** /*state*/)
     Player player(1280, 720);
     player.click("tab:hair");
     player.click("hair:bob");
+    player.click("tab:outfits");
+    player.click("outfit:Smart");
     player.click("turn");
     player.frames(3);
     const kkh_stage &stage = *player.stage;
@@ -168,7 +177,7 @@ void turning_swings_the_hair_and_a_still_figure_sleeps(void ** /*state*/)
     for (size_t at = 0; at < 3 * size_t(stage.hair.count); at++)
         swing = std::max(
             swing, std::fabs(stage.hair_positions[at] - stage.body->positions[3 * stage.hair.first + at]));
-    assert_true(swing > 0.005f && stage.world[0] < 0.99f && stage.moved);
+    assert_true(swing > 0.005f && stage.world[0] < 0.99f && stage.moved && stage.cloth_count == 1);
     player.click("view:Face");
     for (int frame = 0; kkh_screen_is_busy(player.screen); frame++) {
         assert_true(frame < 300);
@@ -225,7 +234,7 @@ void dropped_files_are_opened_played_or_dressed(void ** /*state*/)
     assert_string_equal(player.find("pose").label.c_str(), "cmu_09_03_run");
     assert_contains(drop(player, test_shared_path("data/meshes/mannequin_a_pose.glb")).c_str(),
                     "ready to dress");
-    assert_int_equal(names_starting(player, "tab:").size(), 2);
+    assert_int_equal(names_starting(player, "tab:").size(), 6);
 
     player.click("menu");
     player.click("menu:glb");

@@ -58,6 +58,7 @@ class PlayerTest(unittest.TestCase):
     def drag_and_undo(self) -> None:
         """A drag of several moves is one step."""
         desk = self.desk
+        desk.click("tab:body-type")
         start = desk.settle()
         slim = desk.pixels("stage")
         self.assertGreater(len(set(slim[1::4])), 100, "the stage is blank")
@@ -73,19 +74,54 @@ class PlayerTest(unittest.TestCase):
         self.wait_for_picture(slim, same=True)
         self.assertEqual(desk.click("redo")["code"], heavy)
 
+    def pull_and_undo(self) -> None:
+        """The nose lights up under the mouse, and follows it. A click opens its tab."""
+        desk = self.desk
+        desk.click("view:Face")
+        start = desk.settle()
+        plain = desk.pixels("stage")
+        x, y, width, height = map(int, start["widgets"]["stage"]["rect"])
+        nose = (x + width // 2, y + height // 2 + 5)
+        desk.xdotool("mousemove", *nose)
+        desk.wait("the nose to light up", lambda _: share_changed(plain, desk.pixels("stage")) > 0.003)
+        desk.send(1, "mousedown", 1)
+        desk.xdotool("mousemove", nose[0], nose[1] + 8)
+        desk.wait("the nose to follow", lambda now: now["code"] != start["code"])
+        pulled = save_of(desk.send(1, "mouseup", 1)["code"])["shape"]
+        self.assertTrue(any(name.startswith("nose/") for name in pulled), pulled)
+        self.assertEqual(desk.keys("ctrl+z")["code"], start["code"])
+        desk.xdotool("mousemove", *nose)
+        desk.send(2, "click", 1)
+        desk.wait("the nose's tab", lambda now: "nose/nose-hump-decr|incr" in now["widgets"])
+        desk.click("tab:body-type")
+        desk.click("view:Body")
+
+    def keep_in_cast(self, mine: str) -> None:
+        """Under a typed name, with a portrait."""
+        desk = self.desk
+        desk.click("tab:cast")
+        desk.click("cast:add")
+        desk.keys(*"ana", "Return")
+        desk.settle()
+        self.assertGreater(len(set(desk.pixels("person:0")[1::4])), 60, "there is no portrait")
+        cast = json.loads((FOLDER / "cast.kkhcast").read_text(encoding="utf-8"))
+        self.assertEqual(cast["people"], [{"name": "ana", "code": mine}])
+
     def dress(self) -> str:
         """Randomises, and picks hair and a garment. Returns the code."""
         desk = self.desk
+        desk.settle()
         picture = desk.pixels("stage")
         self.assertGreater(len(save_of(desk.click("random")["code"])["shape"]), 20)
         picture = self.wait_for_picture(picture, same=False)
         for search, tile in (("afro", "hair:afro"), ("sundress", "dress:sundress")):
             desk.click("search")
-            desk.keys(*search)
+            desk.keys("ctrl+a", *search)
             desk.settle()
             self.assertGreater(len(set(desk.pixels(tile)[1::4])), 60, f"{tile} has no picture")
             desk.click(tile)
-            desk.click("search:clear")
+        desk.click("search:clear")
+        desk.click("view:Body")
         self.wait_for_picture(picture, same=False)
         code: str = desk.settle()["code"]
         self.assertEqual(save_of(code)["hair"]["style"], "afro")
@@ -113,6 +149,7 @@ class PlayerTest(unittest.TestCase):
         desk = self.desk
         desk.start("--draft")
         self.drag_and_undo()
+        self.pull_and_undo()
         mine = self.dress()
         picture = desk.pixels("stage")
         desk.click("menu")
@@ -122,6 +159,7 @@ class PlayerTest(unittest.TestCase):
 
         self.assertEqual(desk.start("--draft")["code"], mine)
         self.wait_for_picture(picture, same=True)
+        self.keep_in_cast(mine)
         friend = self.paste(mine)
         desk.click("done")
         desk.wait("the plaza", lambda state: state["scene"] == "plaza")

@@ -1,8 +1,24 @@
 /* The matrices of one picture: the camera's, and those of the lights' shadow maps. */
 #include "studio.h"
 
-/* The yaw from the camera's, and the pitch, of the key, fill and rim lights. */
-static const float light_angles[LIGHT_COUNT][2] = {{-0.66f, 0.56f}, {0.62f, 0.08f}, {2.45f, 0.45f}};
+#include <string.h>
+
+static const kkh_lighting studio_lighting = {.lights = {{-0.66f, 0.56f, {0.80f, 0.785f, 0.76f}},
+                                                        {0.62f, 0.08f, {0.20f, 0.21f, 0.225f}},
+                                                        {2.45f, 0.45f, {0.62f, 0.65f, 0.70f}}},
+                                             .sky = {0.27f, 0.28f, 0.30f},
+                                             .ground = {0.14f, 0.128f, 0.12f}};
+static const kkh_backdrop studio_backdrop = {.top = {0.47f, 0.49f, 0.52f}, .bottom = {0.66f, 0.67f, 0.68f}};
+
+static void set_up_colours(const kkh_lighting *lighting, const kkh_backdrop *backdrop, viewer_frame *frame)
+{
+    for (size_t light = 0; light < LIGHT_COUNT; light++)
+        memcpy(frame->light_colours + 3 * light, lighting->lights[light].colour, sizeof(vec3));
+    memcpy(frame->light_colours + 3 * LIGHT_COUNT, lighting->ground, sizeof(vec3));
+    memcpy(frame->light_colours + 3 * (LIGHT_COUNT + 1), lighting->sky, sizeof(vec3));
+    memcpy(frame->backdrop, backdrop->bottom, sizeof(vec3));
+    memcpy(frame->backdrop + 3, backdrop->top, sizeof(vec3));
+}
 
 /* The view from `distance` away of an eye that orbits `target`. Its third row points back at the eye. */
 static void orbit_view(vec3 target, float yaw, float pitch, float distance, mat4 view)
@@ -74,9 +90,11 @@ void viewer_set_up_frame(const viewer_scene *scene, float aspect, viewer_frame *
     const float seen = glm_max(1.3f * half_diagonal, 0.3f * radius);
     const float half_width = glm_min(seen, radius);
     frame->shadow_texel = 2.0f * half_width / SHADOW_SIZE;
+    const kkh_lighting *lighting = scene->lighting ? scene->lighting : &studio_lighting;
+    set_up_colours(lighting, scene->backdrop ? scene->backdrop : &studio_backdrop, frame);
     for (size_t light = 0; light < LIGHT_COUNT; light++) {
-        orbit_view(seen < radius ? camera.target : centre, camera.yaw + light_angles[light][0],
-                   light_angles[light][1], 0.0f, view);
+        orbit_view(seen < radius ? camera.target : centre, camera.yaw + lighting->lights[light].yaw,
+                   lighting->lights[light].pitch, 0.0f, view);
         towards_eye(view, frame->towards_light + 3 * light);
         orthographic(view, half_width, 2.0f * reach, frame->to_shadow[light]);
     }

@@ -39,6 +39,8 @@ static kkh_status use_program(drawing *draw, viewer_pass pass, unsigned features
     gl->UniformMatrix4fv(uniform(draw, "projection"), 1, GL_FALSE, draw->projection);
     gl->UniformMatrix4fv(uniform(draw, "to_shadow"), SHADOW_LAYERS, GL_FALSE, frame->to_shadow[0][0]);
     gl->Uniform3fv(uniform(draw, "towards_light"), LIGHT_COUNT, frame->towards_light);
+    gl->Uniform3fv(uniform(draw, "light_colours"), LIGHT_COUNT + 2, frame->light_colours);
+    gl->Uniform3fv(uniform(draw, "backdrop"), 2, frame->backdrop);
     gl->Uniform3fv(uniform(draw, "eye"), 1, frame->eye);
     gl->Uniform4fv(uniform(draw, "floor_patch"), 1, frame->floor);
     gl->Uniform1f(uniform(draw, "shadow_texel"), frame->shadow_texel);

@@ -104,6 +104,7 @@ static const char shadow_library[] = GLSL(
 
 static const char light_library[] = GLSL(
     const float pi = 3.14159265;
+    uniform vec3 light_colours[5]; /* key, fill, rim, ground and sky */
 
     struct Surface {
         vec3 normal;
@@ -143,7 +144,7 @@ static const char light_library[] = GLSL(
 
     vec3 hemisphere(vec3 direction)
     {
-        return mix(vec3(0.14, 0.128, 0.12), vec3(0.27, 0.28, 0.30), 0.5 + 0.5 * direction.y);
+        return mix(light_colours[3], light_colours[4], 0.5 + 0.5 * direction.y);
     }
 
     vec3 ambient(Surface surface)
@@ -234,9 +235,9 @@ static const char lit_fragment[] = GLSL(
         float hollow = (1.0 - max(key, fill)) * smoothstep(0.0, 0.6, dot(plain, towards_light[1]));
         vec3 bounced = mix(vec3(0.45), vec3(1.0, 0.72, 0.6), fleshiness); /* light that flesh has coloured */
         vec3 light = glow + ambient(surface) * packed_values.r * mix(vec3(1.0), bounced, hollow);
-        light += vec3(0.80, 0.785, 0.76) * shade(surface, towards_light[0], 0.15, key);
-        light += vec3(0.20, 0.21, 0.225) * shade(surface, towards_light[1], 0.32, fill);
-        light += vec3(0.62, 0.65, 0.70) * shade(surface, towards_light[2], 0.20, rim);
+        light += light_colours[0] * shade(surface, towards_light[0], 0.15, key);
+        light += light_colours[1] * shade(surface, towards_light[1], 0.32, fill);
+        light += light_colours[2] * shade(surface, towards_light[2], 0.20, rim);
         result = vec4(to_display(light), BLEND ? colour.a : 1.0);
     }
 );
@@ -283,12 +284,13 @@ static const char backdrop_vertex[] = GLSL(
 
 static const char backdrop_fragment[] = GLSL(
     in vec2 corner;
+    uniform vec3 backdrop[2];
     out vec4 result;
 
     void main()
     {
-        vec3 grey = mix(vec3(0.66, 0.67, 0.68), vec3(0.47, 0.49, 0.52), 0.5 + 0.5 * corner.y);
-        result = vec4(grey + (grain() - 0.5) / 255.0, 1.0);
+        vec3 colour = mix(backdrop[0], backdrop[1], 0.5 + 0.5 * corner.y);
+        result = vec4(colour + (grain() - 0.5) / 255.0, 1.0);
     }
 );
 

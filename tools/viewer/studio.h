@@ -140,6 +140,8 @@ typedef struct viewer_frame {
     mat4 to_screen;
     float eye[3];
     float towards_light[3 * LIGHT_COUNT];
+    float light_colours[3 * (LIGHT_COUNT + 2)]; /* and then the ground's and the sky's */
+    float backdrop[3 * 2];                      /* bottom and top */
     mat4 to_shadow[SHADOW_LAYERS];
     float shadow_texel; /* metres */
     float floor[4];     /* the x and z of the shaded patch's centre, its radius, and the figures' height */

@@ -92,6 +92,8 @@ typedef struct viewer_scene {
      * metres, and the scene brings its own floor. */
     size_t shadowless_count;
     float far_plane;
+    const kkh_lighting *lighting; /* NULL is the studio's, as is its grey */
+    const kkh_backdrop *backdrop;
 } viewer_scene;
 
 /* Fills a rectangle of the bound framebuffer, from its lower left corner, with sRGB pixels. That framebuffer

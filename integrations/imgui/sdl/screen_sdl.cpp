@@ -107,6 +107,8 @@ bool kkh_sdl_ui_poll(kkh_sdl_ui *ui, SDL_Event *event)
         ui->mouse = {float(event->button.x), float(event->button.y)};
     if (is_click && event->button.button == SDL_BUTTON_LEFT)
         ui->mouse_down = event->button.state == SDL_PRESSED;
+    if (event->type == SDL_FINGERDOWN)
+        ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_IsTouchScreen;
     if (is_key)
         ui->modifiers = event->key.keysym.mod;
     ui->frame_is_full = (is_key && event->key.repeat == 0) || is_click ||

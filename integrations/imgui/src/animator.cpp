@@ -1,75 +1,21 @@
 #include "animator.hpp"
 
+#include "lens.hpp"
+
 #include <cglm/cglm.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstring>
-#include <map>
 
 namespace kkh
 {
 namespace
 {
 
-constexpr float fade_seconds = 0.25f, turn_speed = 1.6f, blink_every = 4.3f, blink_seconds = 0.2f;
+constexpr float fade_seconds = 0.25f, turn_speed = 1.6f;
 constexpr size_t builtin_poses = 4;
-
-// A unit with a * in it stands for both of the face's sides.
-struct Emotion {
-    const char *label;
-    struct {
-        const char *unit;
-        float weight;
-    } units[6];
-};
-
-constexpr Emotion emotions[] = {
-    {"Neutral", {}},
-    {"Smile", {{"Mouth*PullUp", 0.65f}, {"*CheekUp", 0.35f}, {"*LowerLidUp", 0.2f}, {"LipsKiss", -0.45f}}},
-    {"Laugh",
-     {{"Mouth*PullUp", 0.6f},
-      {"Mouth*PullSide", 0.3f},
-      {"LipsKiss", -0.4f},
-      {"*CheekUp", 0.5f},
-      {"*LowerLidUp", 0.45f},
-      {"JawDrop", 0.6f}}},
-    {"Sad",
-     {{"Mouth*PullDown", 0.7f}, {"*InnerBrowUp", 0.9f}, {"*UpperLidClosed", 0.2f}, {"lowerLipUp", 0.2f}}},
-    {"Angry", {{"*BrowDown", 1}, {"NoseWrinkler", 0.5f}, {"*LowerLidUp", 0.4f}, {"Mouth*PullDown", 0.3f}}},
-    {"Surprised",
-     {{"*InnerBrowUp", 0.8f},
-      {"*OuterBrowUp", 0.9f},
-      {"*UpperLidOpen", 0.7f},
-      {"JawDrop", 0.45f},
-      {"LipsKiss", 0.25f}}},
-    {"Wink",
-     {{"LeftUpperLidClosed", 1},
-      {"LeftLowerLidUp", 0.5f},
-      {"LeftCheekUp", 0.5f},
-      {"Mouth*PullUp", 0.3f},
-      {"MouthLeftPullUp", 0.3f},
-      {"LipsKiss", -0.3f}}}};
-
-using Weights = std::map<std::string, float>;
-
-void add_unit(Weights &weights, const std::string &unit, float weight)
-{
-    const size_t star = unit.find('*');
-    if (star == std::string::npos) {
-        weights[unit] += weight;
-        return;
-    }
-    for (const char *side : {"Left", "Right"})
-        weights[std::string(unit).replace(star, 1, side)] += weight;
-}
-
-void add_emotion(Weights &weights, const Emotion &emotion, float share)
-{
-    for (const auto &[unit, weight] : emotion.units)
-        if (unit)
-            add_unit(weights, unit, weight * share);
-}
 
 // Moves a share towards 1, and says whether it had some way to go.
 bool advance(float &share, float seconds)
@@ -94,11 +40,28 @@ Owned<kkh_motion> bind(const Animator::Pose &pose, const kkh_body *body, kkh_err
                                         : nullptr);
 }
 
+bool is_hair(const kkh_body &body, kkh_range range)
+{
+    return std::any_of(body.surfaces, body.surfaces + body.surface_count, [&](const kkh_surface &surface) {
+        return std::strcmp(surface.name, "hair") == 0 && surface.index_count > 0 &&
+               body.indices[surface.first_index + surface.index_count - 1] - range.first < range.count;
+    });
+}
+
+void hand_over(const kkh_swung_vertices &vertices, kkh_stage &stage)
+{
+    if (!is_hair(*stage.body, vertices.range)) {
+        stage.cloth[stage.cloth_count++] = vertices;
+        return;
+    }
+    stage.hair = vertices.range;
+    stage.hair_positions = vertices.positions;
+    stage.hair_normals = vertices.normals;
+}
+
 } // namespace
 
-Animator::Animator(const kkh_pack *pack, bool still)
-    : builtin(kkh_clips_builtin(nullptr, nullptr)), current(still ? 2 : 0),
-      face(kkh_expression_create(pack, nullptr))
+Animator::Animator(bool still) : builtin(kkh_clips_builtin(nullptr, nullptr)), current(still ? 2 : 0)
 {
     const uint32_t idle = kkh_clips_find(builtin.get(), "idle");
     all_poses = {{"Idle", builtin.get(), idle, true},
@@ -140,16 +103,46 @@ bool Animator::add_clips(Owned<kkh_clips> clips, const kkh_body *body, kkh_error
 std::vector<std::string> Animator::expressions() const
 {
     std::vector<std::string> labels;
-    for (size_t at = 0; has_face && at < std::size(emotions); at++)
-        labels.emplace_back(emotions[at].label);
+    if (has_face)
+        labels.emplace_back("Neutral");
+    for (uint32_t at = 0; has_face && kkh_face_animator_emotion(face.get(), at); at++) {
+        std::string label = kkh_face_animator_emotion(face.get(), at);
+        label[0] = char(std::toupper(static_cast<unsigned char>(label[0])));
+        labels.push_back(label);
+    }
     return labels;
+}
+
+void Animator::feel(float seconds)
+{
+    kkh_face_animator_feel(face.get(), nullptr, 0, seconds, nullptr);
+    if (emotion > 0)
+        kkh_face_animator_feel(face.get(), kkh_face_animator_emotion(face.get(), uint32_t(emotion - 1)), 1,
+                               seconds, nullptr);
+    emotion_fade = 0;
 }
 
 void Animator::set_expression(size_t index)
 {
-    last_emotion = emotion;
     emotion = index;
-    emotion_fade = 0;
+    feel(fade_seconds);
+}
+
+// A still figure neither blinks nor glances, so that the game may sleep. Where the rig has face bones they
+// are used, and not morphs, so that a renderer need only skin.
+void Animator::make_face(const kkh_body &body)
+{
+    const bool has_bones = kkh_rig_find_joint(body.rig, "jaw") != KKH_NONE;
+    auto options = sized<kkh_face_animator_options>();
+    face_is_lively = all_poses[current].plays;
+    options.flags = KKH_FACE_NO_HEAD_TURN | (face_is_lively ? 0 : KKH_FACE_NO_BLINKS | KKH_FACE_NO_SACCADES);
+    face.reset();
+    face_body = body;
+    face_body.morph_count = has_bones ? 0 : body.morph_count;
+    morph_weights.assign(face_body.morph_count, 0);
+    face.reset(kkh_face_animator_create(&face_body, &options, nullptr));
+    has_face = face && (has_bones || !morph_weights.empty());
+    feel(0);
 }
 
 void Animator::face_front()
@@ -166,7 +159,6 @@ void Animator::refit(const kkh_creator_info &info, const kkh_stage &stage)
         head = kkh_rig_find_role(&rig, "head");
         joints.assign(rig.rest, rig.rest + rig.joint_count);
         matrices.resize(16 * size_t(rig.joint_count));
-        has_face = face && kkh_expression_apply(face.get(), 0, &rig, joints.data(), nullptr) == KKH_OK;
         fade = 1;
     }
     motion_is_exact = motion_is_exact && !stage.changes.joints_moved;
@@ -190,25 +182,19 @@ bool Animator::move_body(const kkh_rig &rig, float seconds)
     return plays || fading;
 }
 
-bool Animator::move_face(const kkh_rig &rig, float seconds)
+// The eyes meet the camera while it is in front of the face.
+bool Animator::move_face(float seconds, kkh_stage &stage)
 {
-    const bool fading = advance(emotion_fade, seconds);
-    if (!has_face)
-        return false;
-    Weights weights;
-    add_emotion(weights, emotions[last_emotion], 1 - emotion_fade);
-    add_emotion(weights, emotions[emotion], emotion_fade);
-    blink_clock = all_poses[current].plays ? std::fmod(blink_clock + seconds, blink_every) : 0;
-    const float blink =
-        std::sin(GLM_PIf * std::max(0.0f, blink_clock - blink_every + blink_seconds) / blink_seconds);
-    for (const char *lid : {"LeftUpperLidClosed", "RightUpperLidClosed"})
-        weights[lid] = std::max(weights[lid], blink);
-    for (uint32_t at = 0; const char *unit = kkh_expression_unit(face.get(), at); at++)
-        kkh_expression_set(face.get(), unit, 0, nullptr);
-    for (const auto &[unit, weight] : weights)
-        kkh_expression_set(face.get(), unit.c_str(), weight, nullptr);
-    kkh_expression_apply(face.get(), 1, &rig, joints.data(), nullptr);
-    return fading;
+    if (stage.changes.rebuilt || face_is_lively != all_poses[current].plays)
+        make_face(*stage.body);
+    const bool fading = advance(emotion_fade, seconds / 2); // the face takes longer to settle than to fade
+    const Point eye = Lens(stage.camera, stage.world, {}).eye;
+    const bool in_front = eye[2] > 2 * std::fabs(eye[0]);
+    kkh_face_animator_look_at(face.get(), face_is_lively && in_front ? eye.data() : nullptr, nullptr);
+    float *weights = morph_weights.empty() ? nullptr : morph_weights.data();
+    kkh_face_animator_step(face.get(), seconds, joints.data(), weights, nullptr);
+    stage.morph_weights = weights;
+    return has_face && fading;
 }
 
 bool Animator::turn(float seconds, kkh_stage &stage)
@@ -225,35 +211,37 @@ bool Animator::turn(float seconds, kkh_stage &stage)
     return angle != before;
 }
 
-// While a slider moves, the hair is the body's own, riding the scalp. It swings again once it has regrown.
-bool Animator::swing_hair(const kkh_creator_info &info, float seconds, kkh_stage &stage)
+// While a slider moves, hair and cloth are the body's own. They swing again once it has come to rest.
+bool Animator::swing(const kkh_creator_info &info, float seconds, kkh_stage &stage)
 {
+    const kkh_body &body = *stage.body;
     if (stage.changes.rebuilt || stage.changes.range_count > 0) {
-        if (hair && !stage.changes.rebuilt) {
-            stage.hair = kkh_hair_vertices(hair.get());
-            stage.hair_positions = stage.body->positions + 3 * size_t(stage.hair.first);
-            stage.hair_normals = stage.body->normals + 3 * size_t(stage.hair.first);
+        for (uint32_t at = 0; !stage.changes.rebuilt && kkh_sway_range(sway.get(), at).count > 0; at++) {
+            const kkh_range range = kkh_sway_range(sway.get(), at);
+            const size_t first = 3 * size_t(range.first);
+            hand_over({range, body.positions + first, body.normals + first}, stage);
         }
-        hair.reset();
-        hair_is_current = false;
+        sway.reset();
+        sway_is_current = false;
     }
-    if (!hair_is_current && info.settled) {
-        hair.reset(kkh_hair_create(info.human, nullptr, nullptr));
-        hair_is_current = true;
+    if (!sway_is_current && info.settled && stage.changes.range_count == 0) {
+        sway.reset(kkh_sway_create(info.human, nullptr, nullptr));
+        sway_is_current = true;
     }
-    auto frame = sized<kkh_hair_frame>();
+    auto frame = sized<kkh_sway_frame>();
     frame.seconds = seconds;
     frame.skinning = stage.skinning;
     frame.world = stage.world;
-    if (!hair || kkh_hair_step(hair.get(), &frame, nullptr) != KKH_OK || kkh_hair_resting(hair.get()))
+    if (!sway || kkh_sway_step(sway.get(), &frame, nullptr) != KKH_OK || kkh_sway_resting(sway.get()))
         return false;
-    stage.hair = kkh_hair_vertices(hair.get());
-    hair_positions.resize(3 * size_t(stage.hair.count));
-    hair_normals.resize(hair_positions.size());
-    kkh_hair_write_vertices(hair.get(), hair_positions.data(), hair_normals.data(), 0);
-    stage.hair_positions = hair_positions.data();
-    stage.hair_normals = hair_normals.data();
-    return true;
+    uint32_t at = 0;
+    for (kkh_range range; (range = kkh_sway_range(sway.get(), at)).count > 0; at++) {
+        swung[at].resize(6 * size_t(range.count));
+        float *positions = swung[at].data(), *normals = positions + 3 * size_t(range.count);
+        kkh_sway_write_vertices(sway.get(), at, positions, normals, 0);
+        hand_over({range, positions, normals}, stage);
+    }
+    return at > 0;
 }
 
 void Animator::step(const kkh_creator_info &info, float seconds, kkh_stage &stage)
@@ -263,11 +251,11 @@ void Animator::step(const kkh_creator_info &info, float seconds, kkh_stage &stag
     refit(info, stage);
     stage.moved |= motion_is_exact != was_exact;
     stage.moved |= move_body(rig, seconds);
-    stage.moved |= move_face(rig, seconds);
     stage.moved |= turn(seconds, stage);
+    stage.moved |= move_face(seconds, stage);
     kkh_pose_skinning_matrices(&rig, joints.data(), matrices.data());
     stage.skinning = matrices.data();
-    stage.moved |= swing_hair(info, seconds, stage);
+    stage.moved |= swing(info, seconds, stage);
 }
 
 void Animator::follow_head(const kkh_stage &stage, float point[3]) const

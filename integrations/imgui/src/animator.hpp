@@ -1,4 +1,4 @@
-// Brings the preview to life: a clip, an expression, the turntable, and hair that swings.
+// Brings the preview to life: a clip, an expression, the turntable, and hair and cloth that swing.
 #ifndef KKH_SCREEN_ANIMATOR_HPP
 #define KKH_SCREEN_ANIMATOR_HPP
 
@@ -6,6 +6,7 @@
 
 #include <kkhuman/screen.h>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,7 @@ class Animator
         bool plays;
     };
 
-    Animator(const kkh_pack *pack, bool still);
+    explicit Animator(bool still);
 
     const std::vector<Pose> &poses() const
     {
@@ -47,8 +48,14 @@ class Animator
     bool turning = false;
     void face_front(); // stops turning, and comes round by the shorter way
 
-    // Fills the stage's pose, world and hair, after its body and changes.
+    // Fills the stage's pose, world, hair and cloth, after its body, its changes and the last frame's camera.
     void step(const kkh_creator_info &info, float seconds, kkh_stage &stage);
+
+    // Whether the last step's pose is for a rig like this body's.
+    bool fits(const kkh_body &body) const
+    {
+        return joints.size() == body.rig->joint_count;
+    }
 
     // Where a point that the head carries at rest is now, in the world.
     void follow_head(const kkh_stage &stage, float point[3]) const;
@@ -64,23 +71,27 @@ class Animator
     std::vector<float> matrices;
     uint32_t head = KKH_NONE;
 
-    Owned<kkh_expression> face;
-    bool has_face = false;
-    size_t emotion = 0, last_emotion = 0;
-    float emotion_fade = 1, blink_clock = 0;
+    kkh_body face_body{}; // the stage's, perhaps without its morphs
+    Owned<kkh_face_animator> face;
+    bool has_face = false, face_is_lively = false;
+    size_t emotion = 0; // 0 is neutral, and the face's own follow
+    float emotion_fade = 1;
+    std::vector<float> morph_weights;
 
     float angle = 0, spin = 0;
     bool homing = false;
 
-    Owned<kkh_hair> hair;
-    bool hair_is_current = false;
-    std::vector<float> hair_positions, hair_normals;
+    Owned<kkh_sway> sway;
+    bool sway_is_current = false;
+    std::array<std::vector<float>, KKH_MAX_SWAY_RANGES> swung; // positions, and then normals
 
     void refit(const kkh_creator_info &info, const kkh_stage &stage);
     bool move_body(const kkh_rig &rig, float seconds);
-    bool move_face(const kkh_rig &rig, float seconds);
+    void make_face(const kkh_body &body);
+    void feel(float seconds);
+    bool move_face(float seconds, kkh_stage &stage);
     bool turn(float seconds, kkh_stage &stage);
-    bool swing_hair(const kkh_creator_info &info, float seconds, kkh_stage &stage);
+    bool swing(const kkh_creator_info &info, float seconds, kkh_stage &stage);
 };
 
 } // namespace kkh

@@ -3,6 +3,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include <utility>
 
 namespace kkh
 {
@@ -95,6 +96,12 @@ const Widget *Ui::neighbour(const Widget &from) const
 
 void Ui::move_focus()
 {
+    if (const Widget *arrived = find(std::exchange(arriving, std::exchange(awaited, "")))) {
+        focused = arrived->name;
+        if (arrived->scroller)
+            scroll_to(*arrived, FLT_MAX);
+        busy = true;
+    }
     const Widget *from = find(focused);
     const Widget *to = entering < 0 ? nullptr : entry_of(FocusGroup(entering));
     entering = -1;

@@ -52,6 +52,9 @@ void read_mouse(Input &input, const ImGuiIO &io)
     input.mouse_down = ImGui::IsMouseDown(0);
     input.mouse_pressed = ImGui::IsMouseClicked(0);
     input.mouse_released = ImGui::IsMouseReleased(0);
+    input.right_down = ImGui::IsMouseDown(1);
+    input.middle_down = ImGui::IsMouseDown(2);
+    input.shift = io.KeyShift;
     input.wheel = io.MouseWheel;
 }
 
@@ -69,6 +72,11 @@ void read_keys(Input &input, const ImGuiIO &io)
     input.redo = command && (pressed(ImGuiKey_Y) || (io.KeyShift && pressed(ImGuiKey_Z)));
     input.copy = command && pressed(ImGuiKey_C);
     input.paste = command && pressed(ImGuiKey_V);
+    input.cut = command && pressed(ImGuiKey_X);
+    input.select_all = command && pressed(ImGuiKey_A);
+    input.erase_next = pressed(ImGuiKey_Delete, true);
+    input.home = pressed(ImGuiKey_Home);
+    input.end = pressed(ImGuiKey_End);
     for (const ImWchar character : io.InputQueueCharacters)
         if (character >= ' ' && character != 127 && (!command || io.KeyAlt)) // AltGr is Ctrl and Alt
             append_utf8(input.typed, character);
@@ -86,8 +94,10 @@ void read_pad(Input &input, const kkh_pad &pad, uint32_t fresh)
     input.redo |= (fresh & KKH_PAD_RIGHT_STICK) != 0;
     input.zone_step += int((fresh & KKH_PAD_BACK) != 0);
     input.tab_step += int((fresh & KKH_PAD_RIGHT_SHOULDER) != 0) - int((fresh & KKH_PAD_LEFT_SHOULDER) != 0);
-    input.orbit = {past_dead_zone(pad.right_stick[0]), past_dead_zone(pad.right_stick[1])};
-    input.zoom = past_dead_zone(pad.triggers[1]) - past_dead_zone(pad.triggers[0]);
+    const bool pans = std::min(pad.triggers[0], pad.triggers[1]) > dead_zone;
+    (pans ? input.pan : input.orbit) = {past_dead_zone(pad.right_stick[0]),
+                                        past_dead_zone(pad.right_stick[1])};
+    input.zoom = pans ? 0 : past_dead_zone(pad.triggers[1]) - past_dead_zone(pad.triggers[0]);
 }
 
 // The D-pad's, or the left stick's if this is the axis along which it leans most.
@@ -133,8 +143,8 @@ Input InputReader::read(const kkh_pad *given)
         input.tab_step != 0)
         device = Device::keyboard;
     read_pad(input, pad, fresh);
-    if (io.KeyShift && (across != 0 || down != 0)) {
-        input.orbit = {float(across), float(down)};
+    if ((io.KeyShift || io.KeyCtrl) && (across != 0 || down != 0)) {
+        (io.KeyShift ? input.orbit : input.pan) = {float(across), float(down)};
         across = down = 0;
     }
     const int pad_across = pad_direction(pad, 0, KKH_PAD_LEFT, KKH_PAD_RIGHT);

@@ -23,6 +23,7 @@ struct Input {
 
     ImVec2 mouse, mouse_move;
     bool mouse_down = false, mouse_pressed = false, mouse_released = false;
+    bool right_down = false, middle_down = false, shift = false;
     float wheel = 0;
 
     int across = 0, down = 0; // a step of the arrows, which repeats while they are held
@@ -32,8 +33,9 @@ struct Input {
     bool accept = false, cancel = false, reset = false, erase = false, randomise = false, menu = false;
     bool space = false; // the space bar, which accepts unless the player is typing
     bool undo = false, redo = false, copy = false, paste = false;
-    ImVec2 orbit;   // from -1 to 1
-    float zoom = 0; // likewise
+    bool cut = false, select_all = false, erase_next = false, home = false, end = false;
+    ImVec2 orbit, pan; // from -1 to 1
+    float zoom = 0;    // likewise
     std::string typed;
 };
 

@@ -14,13 +14,13 @@ struct Destroy {
     {
         kkh_clips_destroy(clips);
     }
-    void operator()(kkh_expression *expression) const
+    void operator()(kkh_face_animator *face) const
     {
-        kkh_expression_destroy(expression);
+        kkh_face_animator_destroy(face);
     }
-    void operator()(kkh_hair *hair) const
+    void operator()(kkh_sway *sway) const
     {
-        kkh_hair_destroy(hair);
+        kkh_sway_destroy(sway);
     }
     void operator()(kkh_human *human) const
     {

@@ -1,4 +1,4 @@
-// The tabs, and the panel that lists the open one's controls or what a search found.
+// The panel that lists the open tab's controls, or what a search found.
 #include "screen.hpp"
 
 #include <utility>
@@ -10,17 +10,6 @@ namespace
 
 constexpr size_t longest_search = 48;
 
-std::string tab_widget(const Screen &screen, uint32_t tab)
-{
-    return std::string("tab:") + kkh_creator_tab(screen.creator, tab)->name;
-}
-
-void scroll_to_top(Screen &screen)
-{
-    screen.control_scroller.offset = screen.control_scroller.wanted = 0;
-    screen.ui.keep_busy();
-}
-
 void draw_search(Screen &screen, const Rect &box)
 {
     Ui &ui = screen.ui;
@@ -29,54 +18,54 @@ void draw_search(Screen &screen, const Rect &box)
     const bool typing = ui.has_focus("search");
     if (typing && input.space)
         input.accept = false;
-    if (typing && !input.typed.empty())
-        set_search(screen, screen.search + input.typed);
-    if (typing && input.erase)
-        erase_letter(screen);
-    const Interaction touch = ui.interact("search", "Search", box);
-    if (touch.clicked && input.device == Device::pad)
+    if (typing && screen.search.edit(input, longest_search, input.device != Device::pad))
+        scroll_to_top(screen);
+    const Interaction touch =
+        ui.interact("search", screen.search.text.empty() ? ui.tr("Search") : screen.search.text, box);
+    if (touch.clicked && (input.device == Device::pad || ui.is_touched()))
         open_popup(screen, Popup::letters, "search", box);
     else if (touch.clicked && input.device == Device::keyboard)
         ui.focus_zone(FocusGroup::controls);
     if (touch.lit())
-        screen.hint = {"Search", "Finds sliders, hairstyles and clothes on every tab."};
+        explain(screen, "Search", "Finds sliders, hairstyles and clothes on every tab.");
     ui.fill(box, touch.lit() ? colour::hovered : colour::raised, 9);
     if (typing)
         ui.outline(box, touch.focused ? colour::text : colour::accent, 9);
     Rect inside = box.inset(10 * u, 0);
     ui.icon("search", inside.cut_left(16 * u, 8 * u), colour::quiet, 16);
-    if (!screen.search.empty()) {
+    if (!screen.search.text.empty()) {
         const Rect cross = inside.cut_right(18 * u, 4 * u);
-        const Interaction clear = ui.interact_by_mouse("search:clear", "Clear", cross.inset(-6 * u, 0));
+        const Interaction clear =
+            ui.interact_by_mouse("search:clear", ui.tr("Clear"), cross.inset(-6 * u, 0));
         ui.icon("close", cross, clear.lit() ? colour::text : colour::quiet, 18);
         if (clear.clicked)
-            set_search(screen, "");
+            screen.search = {};
+    } else if (!typing) {
+        ui.text(Type::body, ui.tr("Search"), inside, colour::quiet);
     }
-    const bool blank = screen.search.empty();
-    ui.text(Type::body, blank && !typing ? "Search" : screen.search, inside,
-            blank ? colour::quiet : colour::text);
-    const float caret = inside.x + std::min(ui.measure(Type::body, screen.search).x + u, inside.w);
-    if (typing)
-        ui.fill(Rect{caret, inside.y, 1.5f * u, inside.h}.inset(0, 9 * u), colour::accent);
+    screen.search.draw(ui, inside, typing);
 }
 
-void draw_tab_actions(Screen &screen, Rect row, bool has_pairs)
+void draw_tab_actions(Screen &screen, Rect row, bool has_pairs, bool has_changes)
 {
     Ui &ui = screen.ui;
     const float u = ui.u;
-    const bool whole_tab = screen.search.empty();
+    const bool whole_tab = screen.search.text.empty();
     const Button buttons[] = {
         {"random-tab", "random", "Random", "Draws new values for this tab, and leaves the others.", false,
          whole_tab},
-        {"reset-tab", "reset", "Reset", "Puts everything on this tab back.", false, whole_tab},
+        {"reset-tab", "reset", "Reset", "Puts everything on this tab back.", false, whole_tab && has_changes},
         {"mirror", "mirror", "Mirror", "While this is on, the left and right sides move together.",
          screen.info.mirrored && has_pairs, has_pairs}};
     const float width = (row.w - 12 * u) / 3;
-    if (draw_button(ui, buttons[0], row.cut_left(width, 6 * u), ButtonStyle::raised, &screen.hint))
+    if (draw_button(ui, worded(ui, buttons[0]), row.cut_left(width, 6 * u), ButtonStyle::raised,
+                    &screen.hint))
         randomise(screen, screen.tab);
-    if (draw_button(ui, buttons[1], row.cut_left(width, 6 * u), ButtonStyle::raised, &screen.hint))
-        check(screen, kkh_creator_reset_tab(screen.creator, screen.tab, &screen.error), "Could not reset");
-    if (draw_button(ui, buttons[2], row, ButtonStyle::raised, &screen.hint))
+    if (draw_button(ui, worded(ui, buttons[1]), row.cut_left(width, 6 * u), ButtonStyle::raised,
+                    &screen.hint))
+        check(screen, kkh_creator_reset_tab(screen.creator, screen.tab, &screen.error),
+              "Could not reset: {}.");
+    if (draw_button(ui, worded(ui, buttons[2]), row, ButtonStyle::raised, &screen.hint))
         kkh_creator_set_mirrored(screen.creator, !screen.info.mirrored);
 }
 
@@ -85,22 +74,27 @@ void draw_header(Screen &screen, Rect &space, const std::vector<uint32_t> &contr
     Ui &ui = screen.ui;
     const float u = ui.u;
     const bool roomy = space.h >= 460 * u;
-    const bool has_pairs = std::any_of(controls.begin(), controls.end(), [&](uint32_t control) {
-        return kkh_creator_control(screen.creator, control)->side != 0;
+    const bool has_changes = std::any_of(controls.begin(), controls.end(), [&](uint32_t control) {
+        return kkh_creator_state(screen.creator, control).changed;
     });
+    const bool has_pairs =
+        can_pull(screen) || std::any_of(controls.begin(), controls.end(), [&](uint32_t control) {
+            return kkh_creator_control(screen.creator, control)->side != 0;
+        });
     ui.zone = FocusGroup::header;
     space.cut_top((roomy ? 20 : 10) * u);
     Rect row = space.cut_top(38 * u, (roomy ? 12 : 8) * u).inset(18 * u, 0);
     if (roomy) {
         draw_search(screen, row.cut_right(std::min(170 * u, row.w / 2), 8 * u));
         ui.text(Type::title,
-                screen.search.empty() ? kkh_creator_tab(screen.creator, screen.tab)->label : "Results", row,
-                colour::text);
+                screen.search.text.empty() ? kkh_creator_tab(screen.creator, screen.tab)->label
+                                           : ui.tr("Results"),
+                row, colour::text);
         row = space.cut_top(36 * u, 10 * u).inset(18 * u, 0);
     } else {
         draw_search(screen, row.cut_left(row.w - 144 * u, 6 * u));
     }
-    draw_tab_actions(screen, row, has_pairs);
+    draw_tab_actions(screen, row, has_pairs, has_changes);
 }
 
 // Draws a chip for each section, and keeps only the controls of the chosen one.
@@ -111,7 +105,10 @@ void draw_pages(Screen &screen, Rect &space, std::vector<uint32_t> &controls)
     const auto section_of = [&](uint32_t control) {
         return kkh_creator_control(screen.creator, control)->section;
     };
-    std::string &page = screen.pages.try_emplace(screen.tab, section_of(controls[0])).first->second;
+    uint32_t &first_of_page = screen.pages.try_emplace(screen.tab, controls[0]).first->second;
+    if (std::find(controls.begin(), controls.end(), first_of_page) == controls.end())
+        first_of_page = controls[0];
+    std::string_view page = section_of(first_of_page);
     const bool wraps = space.h >= 440 * u;
     const Rect first = space.cut_top(40 * u);
     Rect row = wraps ? first : ui.begin_scroll(screen.page_scroller, first);
@@ -127,6 +124,9 @@ void draw_pages(Screen &screen, Rect &space, std::vector<uint32_t> &controls)
             row = space.cut_top(40 * u).inset(18 * u, 4 * u);
         if (draw_button(ui, chip, row.cut_left(width, 6 * u), ButtonStyle::raised)) {
             page = section;
+            first_of_page = control;
+            if (kkh_creator_control(screen.creator, control)->view != screen.suggested_view)
+                suggest_view(screen, kkh_creator_control(screen.creator, control)->view);
             scroll_to_top(screen);
         }
     }
@@ -159,7 +159,7 @@ void draw_controls(Screen &screen, const Rect &view, const std::vector<uint32_t>
     for (const uint32_t index : controls) {
         const kkh_control &control = *kkh_creator_control(screen.creator, index);
         const std::string tab = kkh_creator_tab(screen.creator, control.tab)->label;
-        const std::string heading = screen.search.empty() || tab == control.section
+        const std::string heading = screen.search.text.empty() || tab == control.section
                                         ? control.section
                                         : tab + " \xC2\xB7 " + control.section;
         if (headings && heading != std::exchange(last, heading))
@@ -167,7 +167,8 @@ void draw_controls(Screen &screen, const Rect &view, const std::vector<uint32_t>
         draw_control(screen, index, space);
     }
     if (controls.empty())
-        ui.paragraph(Type::body, "Nothing has that name. Try a part of the body, such as chin, or a garment.",
+        ui.paragraph(Type::body,
+                     ui.tr("Nothing has that name. Try a part of the body, such as chin, or a garment."),
                      space.inset(10 * ui.u, 16 * ui.u), colour::quiet);
     space.cut_top(10 * ui.u);
     ui.end_scroll(space);
@@ -178,17 +179,22 @@ void draw_tips(const Ui &ui, Rect line)
 {
     using Tips = std::array<std::array<const char *, 2>, 4>;
     static const Tips mouse = {
-        {{"Drag", "look around"}, {"Scroll", "zoom"}, {"Ctrl Z", "undo"}, {"/", "search"}}};
+        {{"Right drag", "turn"}, {"Shift drag", "pan"}, {"Scroll", "zoom"}, {"/", "search"}}};
+    static const Tips fingers = {
+        {{"Drag", "pull or turn"}, {"Pinch", "zoom"}, {"Tap", "open a part"}, {"", ""}}};
     static const Tips keys = {
         {{"PgUp PgDn", "tabs"}, {"Tab", "next area"}, {"Del", "reset"}, {"/", "search"}}};
     static const Tips pad = {{{"LB RB", "tabs"}, {"Back", "next area"}, {"X", "reset"}, {"Y", "random"}}};
     const Device device = ui.input.device;
-    for (const auto &[key, meaning] : device == Device::pad        ? pad
-                                      : device == Device::keyboard ? keys
-                                                                   : mouse) {
+    const bool handheld = ui.is_touched() || ui.display.h > ui.display.w;
+    for (const auto &tip : device == Device::pad        ? pad
+                           : device == Device::keyboard ? keys
+                           : handheld                   ? fingers
+                                                        : mouse) {
+        const std::string_view key = ui.tr(tip[0]), meaning = ui.tr(tip[1]);
         const Rect cap = line.cut_left(ui.measure(Type::caption, key).x + 10 * ui.u, 4 * ui.u);
         const Rect words = line.cut_left(ui.measure(Type::caption, meaning).x, 10 * ui.u);
-        if (line.w < -16 * ui.u)
+        if (key.empty() || line.w < -16 * ui.u)
             return;
         ui.fill(cap, colour::raised, 4);
         ui.text(Type::caption, key, cap, colour::text, Align::centre);
@@ -205,98 +211,26 @@ std::vector<uint32_t> listed(const Screen &screen, uint32_t tab, const char *sea
     return controls;
 }
 
-void set_search(Screen &screen, const std::string &search)
+void scroll_to_top(Screen &screen)
 {
-    if (search.size() <= longest_search && search != " ")
-        screen.search = search;
-    scroll_to_top(screen);
-}
-
-void erase_letter(Screen &screen)
-{
-    size_t length = screen.search.size();
-    while (length > 0 && (screen.search[--length] & 0xC0) == 0x80) {
-    }
-    set_search(screen, screen.search.substr(0, length));
-}
-
-void open_tab(Screen &screen, uint32_t tab)
-{
-    const kkh_view view = kkh_creator_tab(screen.creator, tab)->view;
-    if (tab != screen.tab &&
-        (view != screen.orbit.view() || view != kkh_creator_tab(screen.creator, screen.tab)->view))
-        look_at(screen, view);
-    screen.tab = tab;
-    screen.page_scroller.offset = screen.page_scroller.wanted = 0;
-    screen.ui.home = tab_widget(screen, tab);
-    screen.ui.reveal(screen.ui.home);
-    if (screen.ui.focused_zone() == FocusGroup::tabs)
-        screen.ui.set_focus(screen.ui.home);
-    set_search(screen, "");
-}
-
-void step_tab(Screen &screen, int step)
-{
-    uint32_t count = 0;
-    while (kkh_creator_tab(screen.creator, count))
-        count++;
-    for (uint32_t tried = 0, tab = screen.tab; tried < count; tried++) {
-        tab = (tab + (step > 0 ? 1 : count - 1)) % count;
-        if (listed(screen, tab, nullptr).empty())
-            continue;
-        open_tab(screen, tab);
-        if (screen.ui.focused_zone() == FocusGroup::header)
-            screen.ui.focus_zone(FocusGroup::controls);
-        return;
-    }
-}
-
-void draw_tabs(Screen &screen, Rect space)
-{
-    Ui &ui = screen.ui;
-    const float u = ui.u;
-    const bool sideways = screen.tab_scroller.sideways = space.w > space.h;
-    ui.zone = FocusGroup::tabs;
-    ui.home = tab_widget(screen, screen.tab);
-    if (!sideways && space.w > 100 * u) {
-        Rect title = space.cut_top(80 * u).inset(22 * u, 20 * u);
-        ui.text(Type::caption, "Create your", title.cut_top(16 * u), colour::quiet);
-        ui.text(Type::title, "Character", title.cut_top(28 * u), colour::text);
-    }
-    Rect rest = ui.begin_scroll(screen.tab_scroller, space).inset(sideways ? 10 * u : 8 * u, 8 * u);
-    for (uint32_t at = 0; const kkh_tab *tab = kkh_creator_tab(screen.creator, at); at++) {
-        if (kkh_creator_list(screen.creator, at, nullptr, nullptr, 0) == 0)
-            continue;
-        const Button button{tab_widget(screen, at), tab->name, tab->label, "",
-                            at == screen.tab && screen.search.empty()};
-        const Rect place =
-            sideways ? rest.cut_left(button_width(ui, button) + 5 * u, 2 * u) : rest.cut_top(44 * u, 4 * u);
-        const bool steered_to =
-            ui.has_focus(button.name) && ui.input.device != Device::mouse && at != screen.tab;
-        const bool pressed = draw_button(ui, button, place, ButtonStyle::row);
-        if (pressed || steered_to)
-            open_tab(screen, at);
-        const bool inwards = ui.has_focus(button.name) && (sideways ? ui.input.down : ui.input.across) > 0;
-        if ((pressed && ui.input.device != Device::mouse) || inwards)
-            ui.focus_zone(FocusGroup::controls);
-    }
-    ui.end_scroll(rest);
+    screen.control_scroller.offset = screen.control_scroller.wanted = 0;
+    screen.ui.keep_busy();
 }
 
 void draw_panel(Screen &screen, Rect space)
 {
     const auto current = [&] {
-        return screen.search.empty() ? listed(screen, screen.tab, nullptr)
-                                     : listed(screen, KKH_NONE, screen.search.c_str());
+        return screen.search.text.empty() ? listed(screen, screen.tab, nullptr)
+                                          : listed(screen, KKH_NONE, screen.search.text.c_str());
     };
     screen.page_scroller.sideways = true;
     draw_header(screen, space, current());
     std::vector<uint32_t> controls = current();
     const bool paged =
-        screen.search.empty() && kkh_creator_tab(screen.creator, screen.tab)->paged && !controls.empty();
+        screen.search.text.empty() && kkh_creator_tab(screen.creator, screen.tab)->paged && !controls.empty();
     if (paged)
         draw_pages(screen, space, controls);
-    draw_controls(screen, space, controls, !paged && (controls.size() > 1 || !screen.search.empty()));
+    draw_controls(screen, space, controls, !paged && (controls.size() > 1 || !screen.search.text.empty()));
 }
 
 void draw_hint(Screen &screen, Rect space)
@@ -317,7 +251,9 @@ void draw_hint(Screen &screen, Rect space)
     space = space.inset(18 * u, 8 * u);
     draw_tips(ui, space.cut_bottom(19 * u));
     if (hint.title.empty())
-        screen.hint = {"Make someone your own", "Point at anything to see what it does."};
+        explain(screen, "Make someone your own",
+                can_pull(screen) ? "Drag the figure to shape it, and the backdrop to look around."
+                                 : "Point at anything to see what it does.");
     ui.text(Type::strong, hint.title, space.cut_top(20 * u, 2 * u), colour::text);
     ui.paragraph(Type::caption, hint.text, space, colour::quiet);
 }

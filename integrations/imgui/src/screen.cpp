@@ -8,10 +8,12 @@
 kkh_screen::kkh_screen(kkh_creator *edited, const kkh_screen_options &options)
     : creator(edited), info(*kkh_creator_get_info(edited)),
       export_path(options.export_path ? options.export_path : ""),
-      ui(options.renderer, options.font_folder ? options.font_folder : "kkhuman-data",
+      ui(edited, options.renderer, options.font_folder ? options.font_folder : "kkhuman-data",
          options.scale > 0 ? options.scale : 1),
-      thumbnails(options.renderer), animator(info.pack, options.still)
+      thumbnails(options.renderer), animator(options.still), has_scenery(options.scenery)
 {
+    const float upwards[3] = {0, 9, 0};
+    kkh_creator_point(creator, nullptr, upwards, upwards); // a miss, so that the first hover costs no frame
 }
 
 namespace kkh
@@ -23,10 +25,20 @@ void show_message(Screen &screen, const std::string &text, bool is_error)
     screen.ui.keep_busy();
 }
 
-bool check(Screen &screen, kkh_status status, const std::string &what_failed)
+void tell(Screen &screen, std::string_view english, std::string_view value)
+{
+    show_message(screen, screen.ui.tr(english, value));
+}
+
+void explain(Screen &screen, std::string_view title, std::string_view text)
+{
+    screen.hint = {std::string(screen.ui.tr(title)), std::string(screen.ui.tr(text))};
+}
+
+bool check(Screen &screen, kkh_status status, std::string_view what_failed)
 {
     if (status != KKH_OK)
-        show_message(screen, what_failed + ": " + screen.error.message + ".", true);
+        show_message(screen, screen.ui.tr(what_failed, screen.error.message), true);
     return status == KKH_OK;
 }
 
@@ -36,13 +48,47 @@ void look_at(Screen &screen, kkh_view view)
     screen.animator.face_front();
 }
 
+void suggest_view(Screen &screen, kkh_view view)
+{
+    screen.suggested_view = view;
+    look_at(screen, view);
+}
+
+void undo(Screen &screen)
+{
+    if (screen.in_cast && screen.info.deleted)
+        restore_person(screen);
+    else
+        kkh_creator_undo(screen.creator);
+}
+
+void finish(Screen &screen)
+{
+    if (!screen.info.person_changed) {
+        screen.finishing = true;
+        return;
+    }
+    const auto &widgets = screen.ui.widgets();
+    const auto done =
+        std::find_if(widgets.begin(), widgets.end(), [](const Widget &at) { return at.name == "done"; });
+    open_popup(screen, Popup::finish, "done", done != widgets.end() ? done->rect : screen.opener_rect);
+}
+
 void randomise(Screen &screen, uint32_t tab)
 {
-    check(screen, kkh_creator_randomise(screen.creator, tab, &screen.error), "Could not draw anyone");
+    tab = screen.in_cast ? KKH_NONE : tab;
+    check(screen, kkh_creator_randomise(screen.creator, tab, &screen.error), "Could not draw anyone: {}.");
 }
 
 namespace
 {
+
+// A share code is pasted as a person, wherever the focus is.
+bool clipboard_holds_code()
+{
+    const char *text = ImGui::GetClipboardText();
+    return text && (std::strstr(text, "kh2.") || std::strstr(text, "kh1."));
+}
 
 // Keys that are letters, which the search box takes for itself while it has the focus.
 void handle_letter_keys(Screen &screen)
@@ -51,36 +97,42 @@ void handle_letter_keys(Screen &screen)
     while (!typed.empty() && screen.ui.focus() != "search") {
         const char letter = typed[0];
         typed.erase(0, 1);
-        if (letter == '/')
+        if (letter == '/') {
+            if (screen.in_cast)
+                open_tab(screen, screen.tab);
             screen.ui.set_focus("search");
-        else if (letter >= '1' && letter <= '4')
+            screen.search.select_all();
+        } else if (letter >= '1' && letter <= '4')
             look_at(screen, kkh_view(KKH_VIEW_BODY + letter - '1'));
         else if (letter == 't' || letter == 'T')
             screen.animator.turning = !screen.animator.turning;
         else if (letter == 'r' || letter == 'R')
             randomise(screen, letter == 'r' ? screen.tab : KKH_NONE);
         else if (letter == '+' || letter == '=' || letter == '-')
-            screen.orbit.zoom(letter == '-' ? -0.2f : 0.2f);
+            screen.orbit.zoom(letter == '-' ? -0.2f : 0.2f, std::nullopt);
     }
 }
 
 void handle_shortcuts(Screen &screen)
 {
-    const Input &input = screen.ui.input;
+    Input &input = screen.ui.input;
+    const bool typing = screen.ui.focus() == "search";
     if (input.undo)
-        kkh_creator_undo(screen.creator);
+        undo(screen);
     if (input.redo)
         kkh_creator_redo(screen.creator);
-    if (input.copy)
+    if (input.copy && !(typing && screen.search.selected))
         copy_code(screen);
-    if (input.paste)
+    if (input.paste && (!typing || clipboard_holds_code())) {
         paste_code(screen);
+        input.paste = false;
+    }
     if (input.randomise)
         randomise(screen, screen.tab);
     if (input.tab_step != 0)
         step_tab(screen, input.tab_step);
-    if (input.cancel && !screen.search.empty())
-        set_search(screen, "");
+    if (input.cancel && !screen.search.text.empty())
+        screen.search = {};
     else if (input.cancel)
         screen.ui.set_focus(screen.ui.home);
     handle_letter_keys(screen);
@@ -98,7 +150,7 @@ void draw_interface(Screen &screen, Rect &stage)
         tabs = rest.cut_top(56 * u);
         panel = rest;
     } else {
-        tabs = rest.cut_left((rest.w >= 1000 * u ? 184 : 60) * u);
+        tabs = rest.cut_left((rest.w >= 1000 * u ? 240 : 60) * u);
         panel = rest.cut_left(std::round(std::min(392 * u, std::max(0.46f * rest.w, 290 * u))));
         stage = rest;
     }
@@ -107,7 +159,7 @@ void draw_interface(Screen &screen, Rect &stage)
     const Rect foot = panel.cut_bottom(panel.h >= 560 * u ? 92 * u : panel.h >= 400 * u ? 46 * u : 0);
     screen.hint = {};
     draw_tabs(screen, tabs);
-    draw_panel(screen, panel);
+    (screen.in_cast ? draw_cast : draw_panel)(screen, panel);
     draw_overlay(screen, stage);
     draw_hint(screen, foot);
     draw_message(screen, stage);
@@ -125,8 +177,9 @@ void update_stage(Screen &screen, const Rect &place)
     stage.y = place.y - corner.y;
     stage.width = place.w;
     stage.height = place.h;
+    stage.camera = before.camera;
     check(screen, kkh_creator_update(screen.creator, seconds, &stage.changes, &screen.error),
-          "Could not show that");
+          "Could not show that: {}.");
     stage.body = kkh_human_body(screen.info.human);
     kkh_changes &changes = stage.changes;
     changes.rebuilt = changes.rebuilt || !screen.shown_before;
@@ -134,8 +187,14 @@ void update_stage(Screen &screen, const Rect &place)
     stage.moved = changes.rebuilt || changes.range_count > 0 || changes.joints_moved ||
                   changes.colours_changed || changes.materials_changed || changes.images_changed ||
                   stage.width != before.width || stage.height != before.height;
-    screen.animator.step(screen.info, seconds, stage);
-    screen.orbit.step(screen.creator, screen.animator, screen.dragging, seconds, stage);
+    stage.lighting = kkh_creator_lighting(screen.creator, screen.lighting);
+    stage.backdrop = kkh_creator_backdrop(screen.creator, screen.backdrop);
+    stage.moved |= stage.lighting != before.lighting || stage.backdrop != before.backdrop;
+    // The figure and the camera hold still under the player's hand.
+    const bool held = screen.hand.grip == Hand::Grip::pressed || screen.hand.grip == Hand::Grip::pulling;
+    screen.animator.step(screen.info, held ? 0 : seconds, stage);
+    screen.orbit.step(screen.creator, screen.animator, screen.dragging, held ? 0 : seconds, stage);
+    draw_spot(screen, place);
 }
 
 void run_frame(Screen &screen, const kkh_pad *pad)
@@ -145,6 +204,7 @@ void run_frame(Screen &screen, const kkh_pad *pad)
     screen.ui.begin(pad, screen.popup != Popup::none);
     if (slept) // the idle time before this input must not count towards the animation that it starts
         screen.ui.input.seconds = std::min(screen.ui.input.seconds, 1.0f / 60);
+    screen.in_cast = screen.in_cast && !screen.info.guest;
     if (listed(screen, screen.tab, nullptr).empty()) // an imported body has only hair and clothes
         step_tab(screen, 1);
     if (screen.popup == Popup::none && !screen.dragging)
@@ -157,7 +217,7 @@ void run_frame(Screen &screen, const kkh_pad *pad)
         kkh_creator_release(screen.creator);
     update_stage(screen, place);
     if (std::exchange(screen.finishing, false))
-        check(screen, kkh_creator_done(screen.creator, &screen.error), "Could not finish");
+        check(screen, kkh_creator_done(screen.creator, &screen.error), "Could not finish: {}.");
 }
 
 } // namespace
@@ -212,6 +272,17 @@ bool kkh_screen_draw_banner(kkh_screen *screen, const kkh_pad *pad, const char *
     ui.end();
     screen->shown_before = false;
     return pressed;
+}
+
+void kkh_screen_pinch(kkh_screen *screen, float across, float down, float spread)
+{
+    const kkh_stage &stage = screen->stage;
+    if (!(spread > 0 && stage.height > 0) || !std::isfinite(across + down + spread))
+        return;
+    screen->hand.grip = kkh::Hand::Grip::pinching;
+    screen->orbit.pan(across / stage.height, down / stage.height);
+    screen->orbit.zoom(std::log(spread), ImVec2{0, 0});
+    screen->ui.keep_busy();
 }
 
 bool kkh_screen_is_busy(const kkh_screen *screen)

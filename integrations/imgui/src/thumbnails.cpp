@@ -26,7 +26,9 @@ void Thumbnails::render_next(const kkh_creator *creator, bool wait)
     if (wanted && !wait) {
         auto &[key, picture] = *wanted;
         kkh_camera camera;
-        const Owned<kkh_human> model(kkh_creator_sample(creator, key.first, key.second, &camera, nullptr));
+        const Owned<kkh_human> model(
+            key.first == cast ? kkh_creator_portrait(creator, key.second, &camera, nullptr)
+                              : kkh_creator_sample(creator, key.first, key.second, &camera, nullptr));
         if (model)
             picture.texture =
                 renderer.photograph(renderer.user, kkh_human_body(model.get()), &camera, picture.size);

@@ -1,4 +1,4 @@
-// Pictures of the player's own person in each hairstyle and garment, taken as they come into sight.
+// Pictures of each option of a choice, and of the cast, taken as they come into sight.
 #ifndef KKH_SCREEN_THUMBNAILS_HPP
 #define KKH_SCREEN_THUMBNAILS_HPP
 
@@ -19,6 +19,8 @@ class Thumbnails
     Thumbnails(const Thumbnails &) = delete;
     Thumbnails &operator=(const Thumbnails &) = delete;
     ~Thumbnails();
+
+    static constexpr uint32_t cast = KKH_NONE; // in the place of a control, whose options are then people
 
     // The texture, or 0. One that is out of date is shown until its turn comes.
     uint64_t get(uint32_t control, uint32_t option, uint64_t stamp, int size);

@@ -25,9 +25,29 @@ float scale_for(const Rect &display)
 
 } // namespace
 
-Ui::Ui(const kkh_screen_renderer &renderer, const std::string &font_folder, float scale)
-    : fonts(renderer, font_folder), extra_scale(scale)
+Ui::Ui(const kkh_creator *words, const kkh_screen_renderer &renderer, const std::string &font_folder,
+       float scale)
+    : creator(words), fonts(renderer, font_folder), extra_scale(scale)
 {
+}
+
+std::string_view Ui::tr(std::string_view english) const
+{
+    const std::string key(english);
+    const char *words = kkh_creator_translate(creator, key.c_str());
+    return words == key.c_str() ? english : words;
+}
+
+std::string Ui::tr(std::string_view english, std::string_view value) const
+{
+    std::string line(tr(english));
+    const size_t gap = line.find("{}");
+    return gap == std::string::npos ? line : line.replace(gap, 2, value);
+}
+
+bool Ui::is_touched() const
+{
+    return (ImGui::GetIO().ConfigFlags & ImGuiConfigFlags_IsTouchScreen) != 0;
 }
 
 void Ui::begin(const kkh_pad *pad, bool has_popup)
@@ -122,6 +142,11 @@ Interaction Ui::interact_by_mouse(const std::string &name, std::string_view labe
     return declare({name, std::string(label), rect, rect, zone, scroller, false});
 }
 
+void Ui::describe(const std::string &name, std::string_view label, const Rect &rect)
+{
+    shown.push_back({name, std::string(label), rect, rect, zone, nullptr, false});
+}
+
 bool Ui::slides()
 {
     sliding = sliding || std::fabs(input.mouse.x - pressed_at.x) > 3 * u || input.mouse_released;
@@ -186,8 +211,9 @@ void Ui::end_scroll(const Rect &rest)
 
 void Ui::fill(const Rect &rect, ImU32 with, float rounding) const
 {
-    list->AddRectFilled({std::round(rect.x), std::round(rect.y)},
-                        {std::round(rect.right()), std::round(rect.bottom())}, with, rounding * u);
+    if (is_visible(rect)) // a long list would overflow 16-bit indices
+        list->AddRectFilled({std::round(rect.x), std::round(rect.y)},
+                            {std::round(rect.right()), std::round(rect.bottom())}, with, rounding * u);
 }
 
 void Ui::outline(const Rect &rect, ImU32 with, float rounding) const
@@ -198,7 +224,8 @@ void Ui::outline(const Rect &rect, ImU32 with, float rounding) const
 
 void Ui::icon(std::string_view name, const Rect &rect, ImU32 with, float size) const
 {
-    draw_icon(*list, name, rect.middle(size * u, size * u), with);
+    if (is_visible(rect))
+        draw_icon(*list, name, rect.middle(size * u, size * u), with);
 }
 
 ImVec2 Ui::measure(Type type, std::string_view words, float wrap_width) const

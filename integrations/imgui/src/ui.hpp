@@ -38,6 +38,7 @@ enum class FocusGroup {
     controls,
     actions,
     views,
+    tools,
     finish,
     popup
 };
@@ -78,7 +79,13 @@ struct Interaction {
 class Ui
 {
   public:
-    Ui(const kkh_screen_renderer &renderer, const std::string &font_folder, float scale);
+    Ui(const kkh_creator *words, const kkh_screen_renderer &renderer, const std::string &font_folder,
+       float scale);
+
+    // In the creator's language. With `value`, that takes the place of the text's "{}".
+    std::string_view tr(std::string_view english) const;
+    std::string tr(std::string_view english, std::string_view value) const;
+    bool is_touched() const; // by fingers, so that there may be no keyboard
 
     // With a popup, all input goes to FocusGroup::popup.
     void begin(const kkh_pad *pad, bool has_popup);
@@ -96,6 +103,8 @@ class Ui
                          const Rect *target = nullptr);
     // Declares a widget that never takes the focus, because keys and pads have another way to its action.
     Interaction interact_by_mouse(const std::string &name, std::string_view label, const Rect &rect);
+    // Declares something that is only read.
+    void describe(const std::string &name, std::string_view label, const Rect &rect);
     // Whether a held slider follows the mouse. It does not if the player set off up or down, to scroll.
     bool slides();
     bool mouse_is_over(const Rect &rect) const;
@@ -117,6 +126,11 @@ class Ui
     void reveal(const std::string &name)
     {
         revealing = name;
+    }
+    // For a widget that the next frame will be the first to show: it gets the focus, in the list's middle.
+    void reveal_later(const std::string &name)
+    {
+        awaited = name;
     }
     FocusGroup focused_zone() const
     {
@@ -153,6 +167,7 @@ class Ui
     ImVec2 measure(Type type, std::string_view words, float wrap_width = 0) const;
 
   private:
+    const kkh_creator *creator;
     Fonts fonts;
     InputReader reader;
     float extra_scale;
@@ -160,7 +175,7 @@ class Ui
     std::vector<Widget> shown;
     Scroller *scroller = nullptr;
     Scroller *dragged = nullptr; // by the mouse or a finger
-    std::string focused, held, revealing;
+    std::string focused, held, revealing, awaited, arriving;
     std::map<FocusGroup, std::string> last_in_zone;
     FocusGroup last_zone = FocusGroup::tabs;
     int entering = -1;

@@ -11,6 +11,7 @@ constexpr float corner = 9;
 
 ImU32 background_of(const Button &button, ButtonStyle finish, bool lit)
 {
+    finish = finish == ButtonStyle::tile ? ButtonStyle::row : finish;
     if (finish == ButtonStyle::primary || (button.on && finish != ButtonStyle::row))
         return lit ? colour::accent_hovered : colour::accent;
     if (lit && button.enabled)
@@ -25,7 +26,7 @@ ImU32 text_colour_of(const Button &button, ButtonStyle finish)
     if (finish == ButtonStyle::primary)
         return colour::on_accent;
     if (button.on)
-        return finish == ButtonStyle::row ? colour::accent : colour::on_accent;
+        return finish == ButtonStyle::row || finish == ButtonStyle::tile ? colour::accent : colour::on_accent;
     return button.enabled ? colour::text : colour::faint;
 }
 
@@ -86,6 +87,13 @@ float value_after_step(const Ui &ui, const Slider &slider)
 
 } // namespace
 
+Button worded(const Ui &ui, Button button)
+{
+    button.label = ui.tr(button.label);
+    button.hint = ui.tr(button.hint);
+    return button;
+}
+
 float button_width(const Ui &ui, const Button &button)
 {
     return std::ceil(ui.measure(Type::strong, button.label).x) + (button.icon.empty() ? 24.0f : 52.0f) * ui.u;
@@ -102,7 +110,11 @@ bool draw_button(Ui &ui, const Button &button, const Rect &rect, ButtonStyle fin
         ui.outline(rect, colour::text, corner);
     if (hint && touch.lit())
         *hint = {std::string(button.label), std::string(button.hint)};
-    if (button.icon.empty()) {
+    if (finish == ButtonStyle::tile) {
+        Rect inside = rect.inset(0, 4 * u);
+        ui.text(Type::caption, button.label, inside.cut_bottom(18 * u), ink, Align::centre);
+        ui.icon(button.icon, inside, ink, 22);
+    } else if (button.icon.empty()) {
         const bool in_row = finish == ButtonStyle::row;
         ui.text(type, button.label, rect.inset(in_row ? 12 * u : 0, 0), ink,
                 in_row ? Align::left : Align::centre);
@@ -119,22 +131,30 @@ bool draw_button(Ui &ui, const Button &button, const Rect &rect, ButtonStyle fin
     return touch.clicked && button.enabled;
 }
 
-bool draw_caption(Ui &ui, const std::string &name, std::string_view label, std::string_view value, Rect line,
-                  bool enabled, bool resettable)
+Slide draw_caption(Ui &ui, const Caption &caption, Rect line)
 {
-    bool reset = false;
-    if (resettable) {
-        const Rect spot = line.cut_right(18 * ui.u, 6 * ui.u);
+    const float u = ui.u;
+    Slide slide;
+    slide.line = line;
+    if (caption.resettable) {
+        const Rect spot = line.cut_right(18 * u, 8 * u);
         const Interaction touch =
-            ui.interact_by_mouse("reset:" + name, "Reset", spot.inset(-5 * ui.u, -2 * ui.u));
+            ui.interact_by_mouse("reset:" + caption.name, ui.tr("Reset"), spot.inset(-3 * u, -2 * u));
         ui.icon("reset", spot, touch.lit() ? colour::text : colour::quiet, 15);
-        reset = touch.clicked;
+        slide.reset = touch.clicked;
     }
-    const float width = std::min(ui.measure(Type::body, value).x, line.w / 2);
-    ui.text(Type::body, value, line.cut_right(width, 8 * ui.u), resettable ? colour::accent : colour::quiet,
-            Align::right);
-    ui.text(Type::body, label, line, enabled ? colour::text : colour::faint);
-    return reset;
+    const bool typeable = caption.typeable && caption.enabled;
+    const float width = std::min(ui.measure(Type::body, caption.value).x, line.w / 2);
+    const Rect value = line.cut_right(typeable ? std::max(width + 12 * u, 36 * u) : width, 8 * u);
+    if (typeable) {
+        const Interaction touch = ui.interact_by_mouse("type:" + caption.name, caption.value, value);
+        ui.fill(value, touch.lit() ? colour::hovered : colour::row, 5);
+        slide.types = touch.clicked;
+    }
+    ui.text(Type::body, caption.value, value, caption.resettable ? colour::accent : colour::quiet,
+            Align::centre);
+    ui.text(Type::body, caption.label, line, caption.enabled ? colour::text : colour::faint);
+    return slide;
 }
 
 Slide draw_slider(Ui &ui, const Slider &slider, Rect &space)
@@ -166,13 +186,53 @@ Slide draw_slider(Ui &ui, const Slider &slider, Rect &space)
         ui.fill(row, colour::row, corner);
     if (touch.focused)
         ui.outline(row.inset(2 * u), colour::text, corner - 2);
-    slide.reset |=
-        draw_caption(ui, slider.name, slider.label, slider.text, line, slider.enabled, slider.resettable);
+    const Slide caption = draw_caption(
+        ui, {slider.name, slider.label, slider.text, slider.enabled, slider.resettable, !slider.gradient},
+        line);
+    slide.reset |= caption.reset;
+    slide.types = caption.types || (touch.clicked && touch.focused && slider.enabled);
+    slide.line = line;
     draw_track(ui, slider, track, slide.lit && slider.enabled);
     const ImU32 ends = slider.enabled ? colour::quiet : colour::faint;
     ui.text(Type::caption, slider.low_label, inside, ends);
     ui.text(Type::caption, slider.high_label, inside, ends, Align::right);
     return slide;
+}
+
+Grid::Grid(Rect &within, float least_width, float spacing, float margin)
+    : space(within), gap(spacing), side(margin),
+      columns(std::max(1, int((space.w - 2 * side + gap) / (least_width + gap)))),
+      width((space.w - 2 * side + gap) / float(columns) - gap)
+{
+}
+
+Rect Grid::next(float extra_height)
+{
+    if (filled++ % columns == 0)
+        row = space.cut_top(width + extra_height, gap).inset(side, 0);
+    return row.cut_left(width, gap);
+}
+
+void draw_tile(const Ui &ui, const Tile &tile, const Interaction &touch, Rect cell)
+{
+    if (!ui.is_visible(cell))
+        return;
+    ui.fill(cell, tile.chosen ? colour::accent : touch.lit() ? colour::hovered : colour::raised, corner);
+    if (touch.focused)
+        ui.outline(cell, colour::text, corner);
+    const Rect photo = cell.cut_top(cell.w).inset(3 * ui.u);
+    const int pixels = int(std::ceil(photo.w * std::max(ImGui::GetIO().DisplayFramebufferScale.x, 1.0f)));
+    const uint64_t texture = tile.picture ? tile.picture(pixels) : 0;
+    if (texture != 0) {
+        ui.list->AddImageRounded(texture_id(texture), photo.low(), photo.high(), {0, 0}, {1, 1},
+                                 IM_COL32(255, 255, 255, tile.enabled ? 255 : 70), 7 * ui.u);
+    } else {
+        ui.fill(photo, colour::panel, 7);
+        ui.icon(tile.icon, photo, colour::faint, 36);
+    }
+    cell.cut_bottom(3 * ui.u);
+    const ImU32 ink = tile.chosen ? colour::on_accent : tile.enabled ? colour::text : colour::faint;
+    ui.text(Type::caption, tile.label, cell.inset(3 * ui.u, 0), ink, Align::centre);
 }
 
 } // namespace kkh

@@ -32,8 +32,9 @@ typedef struct kkh_screen_options {
     const char *font_folder; /* holds Inter-Regular.otf and Inter-SemiBold.otf; NULL means "kkhuman-data" */
     /* What the menu's exports write, with ".glb" or ".mhm" after it. NULL leaves them out. */
     const char *export_path;
-    float scale; /* multiplies the size of everything, as for a television; zero means 1 */
-    bool still;  /* start with the figure not moving, for a slow renderer */
+    float scale;  /* multiplies the size of everything, as for a television; zero means 1 */
+    bool still;   /* start with the figure not moving, for a slow renderer */
+    bool scenery; /* your renderer draws the stage's lighting and backdrop, so the player may choose them */
 } kkh_screen_options;
 
 /* The creator must outlive the screen, so its `done` callback may destroy neither. */
@@ -65,6 +66,13 @@ typedef struct kkh_pad {
     float triggers[2]; /* left and right, from 0 to 1 */
 } kkh_pad;
 
+/* Vertices to put in the place of the body's. The arrays start at the range's first. */
+typedef struct kkh_swung_vertices {
+    kkh_range range;
+    const float *positions;
+    const float *normals;
+} kkh_swung_vertices;
+
 /* What to draw under ImGui's draw data. Lent until the next call on the screen. */
 typedef struct kkh_stage {
     float x, y, width, height; /* in ImGui's units, from the top left */
@@ -78,6 +86,11 @@ typedef struct kkh_stage {
     const float *hair_positions;
     const float *hair_normals;
     bool moved; /* false if the last frame's picture of the stage would do */
+    const kkh_lighting *lighting;
+    const kkh_backdrop *backdrop;
+    const float *morph_weights; /* one for each morph, if the face has those and no bones; or else NULL */
+    uint32_t cloth_count;       /* swinging skirts, coats and capes, to treat as the hair */
+    kkh_swung_vertices cloth[KKH_MAX_SWAY_RANGES];
 } kkh_stage;
 
 /* Runs one frame, between ImGui's NewFrame and Render. It reads the mouse and the keyboard from ImGui, and
@@ -89,11 +102,17 @@ const kkh_stage *kkh_screen_draw(kkh_screen *screen, const kkh_pad *pad);
 bool kkh_screen_draw_banner(kkh_screen *screen, const kkh_pad *pad, const char *title, const char *text,
                             const char *button);
 
+/* Two fingers on the display: their middle has moved by so much, in ImGui's units, and the gap between them
+ * has been multiplied by `spread`. It pans and zooms the stage. One finger is ImGui's mouse; with
+ * ImGuiConfigFlags_IsTouchScreen set, the screen shows keys of its own to type on. */
+void kkh_screen_pinch(kkh_screen *screen, float across, float down, float spread);
+
 /* Whether the next frame may differ from the last with no input. If not, a game may sleep. */
 bool kkh_screen_is_busy(const kkh_screen *screen);
 
 /* Opens a file that was dropped on the window, and tells the player how that went. A save replaces the look.
- * A BVH, or a glTF with animations, is played. Any other mesh is rigged if need be, and can be dressed. */
+ * A BVH, or a glTF with animations, is played. Any other mesh is rigged if need be, and can be dressed. A
+ * .kkhwords file changes the language. */
 void kkh_screen_open(kkh_screen *screen, const char *path);
 
 /* What the last frame showed, for a screen reader, a tutorial or a test. */
