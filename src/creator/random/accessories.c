@@ -51,7 +51,7 @@ static const accessory_habit habits[] = {
     {KKH_GARMENT_GLASSES, {"glasses", 10, 10, frames}, 3.5f, 5, NULL, NULL},
     {KKH_GARMENT_GLASSES, {"round glasses", 5, 4, metals}, 2.5f, 5, NULL, NULL},
     {KKH_GARMENT_GLASSES, {"sunglasses", 7, 7, frames}, 0.5f, 12, NULL, NULL},
-    {KKH_GARMENT_NECK, {"necklace", 22, 2, metals}, 1, 12, NULL, NAMES("hijab", "hoodie", "linen shirt", "dress shirt", "polo")},
+    {KKH_GARMENT_NECK, {"necklace", 22, 2, metals}, 1, 12, NULL, NAMES("hijab", "hoodie", "linen shirt", "dress shirt", "polo", "blouse", "shirt dress", "parka")},
     {KKH_GARMENT_NECK, {"tie", 4, 50, silks}, 1.3f, 18, NAMES("dress shirt"), NAMES("hijab", "cap", "beanie", "joggers", SUMMER_CLOTHES)},
     {KKH_GARMENT_NECK, {"scarf", 18, 12, wools}, 1.3f, 3, NAMES(WINTER_CLOTHES), NAMES("hijab", "sun hat", SUMMER_CLOTHES)},
     {KKH_GARMENT_BELT, {"belt", 45, 80, leathers}, 1, 10, NAMES("jeans", "trousers", "chinos", "cargo trousers"), NULL},

@@ -13,6 +13,7 @@ enum {
 
 /* Thicknesses in metres. */
 #define LEAST_STRAP 0.005f
+#define MOST_THINNING 0.006f
 #define LEAST_SLEEVE 0.0055f /* to which a thicker one is thinned */
 
 #define SKIN_JOINTS_SHARE 0.8f /* at an edge; with more it would be ragged in a deep bend */
@@ -37,7 +38,7 @@ enum {
 
 /* Ranges of KKH_GAUGE_ARM. */
 static const kkh_interval sleeve_tops = {0.1f, 0.5f};
-static const kkh_interval sleeve_bags = {0.35f, 1.5f};
+static const kkh_interval sleeve_bags = {0.25f, 1.85f};
 static const kkh_interval down_forearms = {0.7f, 1.9f};
 static const kkh_interval wrists = {1.75f, 1.9f};
 
@@ -126,6 +127,11 @@ static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *p
 {
     const float excess =
         (cutting->recipe->thickness - (piece->armhole > 0.0f ? LEAST_STRAP : LEAST_SLEEVE)) * cutting->size;
+    if (piece->armhole > 0.0f && cutting->recipe->slot == KKH_GARMENT_OUTER && excess > 0.0f &&
+        cutting->lod < 2)
+        return cutting->thickness - kkh_min(excess, MOST_THINNING * cutting->size) *
+                                        kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]) *
+                                        kkh_fade_in(beyond_collar, point->values[KKH_GAUGE_ACROSS]);
     if (piece->armhole > 0.0f)
         return cutting->thickness -
                kkh_min(excess, 0.0f) * kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]);
@@ -138,7 +144,7 @@ static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *p
                             : hides_shoulder
                                 ? kkh_max(on_shoulder, kkh_min(2.0f * values[KKH_GAUGE_SLEEVE], 1.0f))
                                 : 0.0f;
-    return cutting->thickness - kkh_clamp(excess, 0.0f, 0.006f * cutting->size) * on_sleeve;
+    return cutting->thickness - kkh_clamp(excess, 0.0f, MOST_THINNING * cutting->size) * on_sleeve;
 }
 
 /* Trousers hang below the body at the fork, and fall into it from either side by a narrow, deepening valley.
