@@ -50,6 +50,13 @@ void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
 void kkh_cut_hood(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth);
 
+/* For a piece that was cut from the skin and whose edges are gauged: keeps those clear of the skin under
+ * them, and marks the rest as covered. */
+void kkh_cut_meet_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
+
+/* How far in from its edges that skin is drawn, at a point with these values. */
+float kkh_cut_kept_skin(const float *values);
+
 /* The front of a long hem rides on the shoe, which would otherwise come through it as the ankle bends. */
 void kkh_cut_rest_on_feet(const kkh_cutting *cutting, kkh_cloth *trousers);
 

@@ -16,9 +16,6 @@ enum {
 #define MOST_THINNING 0.006f
 #define LEAST_SLEEVE 0.0055f /* to which a thicker one is thinned */
 
-#define SKIN_JOINTS_SHARE 0.8f /* at an edge; with more it would be ragged in a deep bend */
-#define SKIN_UNDER_ROLL 0.052f /* metres of its height over skin that is kept */
-
 /* Cloth is drawn in where nothing shows beneath it. */
 #define SLIMMING_START 0.035f /* metres beyond the skin that is kept */
 #define SLIMMING_END 0.09f
@@ -40,9 +37,7 @@ enum {
 static const kkh_interval sleeve_tops = {0.1f, 0.5f};
 static const kkh_interval sleeve_bags = {0.25f, 1.85f};
 static const kkh_interval down_forearms = {0.7f, 1.9f};
-static const kkh_interval wrists = {1.75f, 1.9f};
 
-static const kkh_interval near_edges = {0.045f, 0.09f};    /* of KKH_GAUGE_EDGE */
 static const kkh_interval beyond_collar = {0.095f, 0.15f}; /* of KKH_GAUGE_ACROSS */
 
 /* Ranges of KKH_GAUGE_LEVEL. */
@@ -51,20 +46,12 @@ static const kkh_interval hips_to_legs = {2.72f,
 static const kkh_interval strap_ends = {0.5f, 0.9f}; /* a strap is no longer lifted */
 static const kkh_interval above_crotch = {2.5f, 2.75f}; /* trousers lift out of hollows from here */
 static const kkh_interval below_crotch = {3.1f, 3.3f};  /* to here */
-static const kkh_interval groin = {2.65f, 2.85f};
+static const kkh_interval groin = {2.65f, 2.85f};       /* their joints are smoothed in front from here */
 static const kkh_interval fork_valley = {2.65f, 3.3f};
 static const kkh_interval armpit_tops = {0.6f, 0.9f};
 static const kkh_interval shoulder_slopes = {0.15f, 0.5f}; /* a top begins to lift out of hollows */
-static const kkh_interval above_bust = {0.75f, 0.95f};
-static const kkh_interval below_bust = {1.35f, 1.55f};
-static const kkh_interval guard_ends = {1.05f, 1.55f}; /* in the middle, and at the sides */
-static const kkh_interval below_belly = {2.0f, 2.2f};
-static const kkh_interval thigh_tops = {3.0f, 3.1f};
-static const kkh_interval above_knees = {3.8f, 4.0f};
 static const kkh_interval shoulder_ends = {0.8f, 1.3f};
-static const kkh_interval below_collar = {0.3f, 0.6f};
 static const kkh_interval down_shins = {4.1f, 5.0f};
-static const kkh_interval above_hips = {1.92f, 2.02f};
 
 static bool is_near(float value, kkh_interval interval, float slack)
 {
@@ -335,49 +322,6 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
     kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, outside);
 }
 
-/* 1 on the bust, where cloth that was held clear of the skin would show its shape. So less skin is kept
- * there, and less cloth is guarded. */
-static float on_bust(const float *values)
-{
-    return kkh_smoothstep(0.3f, 0.5f, values[KKH_POINT_TRUNK_V]) *
-           kkh_fade_in(above_bust, values[KKH_GAUGE_LEVEL]) *
-           kkh_smoothstep(0.02f, 0.04f, values[KKH_GAUGE_ACROSS]) *
-           kkh_smoothstep(0.6f, 0.4f, values[KKH_GAUGE_SLEEVE]);
-}
-
-/* The form follows the shoulders and chest only roughly, so near an edge, where their skin is drawn,
- * cloth gets a guard that holds it above that skin. Only a pack's bodies need it, since no other changes
- * shape. */
-static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
-{
-    for (uint32_t index = 0; cutting->mannequin->changes_shape && index < cloth->point_count; index++) {
-        kkh_cloth_point *point = &cloth->points[index];
-        const float *values = point->values;
-        const float reach = kkh_lerp(0.075f, 0.046f, on_bust(values));
-        const float lowest =
-            kkh_lerp(guard_ends.low, guard_ends.high, kkh_smoothstep(0.08f, 0.1f, values[KKH_GAUGE_ACROSS]));
-        const float on_chest = kkh_smoothstep(lowest, lowest - 0.2f, values[KKH_GAUGE_LEVEL]) *
-                               kkh_smoothstep(0.2f, 0.1f, values[KKH_GAUGE_ARM]);
-        const float need = kkh_smoothstep(reach, 0.6f * reach, values[KKH_GAUGE_EDGE]) * on_chest;
-        const kkh_vec3 up = kkh_v3_at(cutting->mannequin->skin.normals, point->anchor);
-        const float room = kkh_v3_dot(kkh_v3_sub(point->position, point->skin), up) - cutting->thickness;
-        if (need > 0.0f)
-            point->values[KKH_POINT_SLACK] =
-                kkh_max(room, 0.0f) + kkh_lerp(0.02f, 0.0005f, need) * cutting->size;
-    }
-}
-
-/* A belly or a thigh slides under a hem that the form holds, so more of its skin is kept. */
-static float kept_skin(const float *values)
-{
-    const float level = values[KKH_GAUGE_LEVEL];
-    const float belly = kkh_fade_out(below_belly, level) * (1.0f + kkh_max(values[KKH_POINT_TRUNK_V], 0.0f));
-    const float thigh = kkh_fade_in(thigh_tops, level) * kkh_fade_out(above_knees, level) *
-                        kkh_smoothstep(0.3f, -0.3f, values[KKH_POINT_LIMB_V]);
-    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.7f * belly + thigh,
-                                    kkh_fade_in(below_bust, level));
-}
-
 /* Thickness, folds and room for lower layers all add to the outside, which would pad the shoulders and hide
  * the figure. Away from the edges nothing is drawn underneath, so most of that is taken back. */
 static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -392,8 +336,9 @@ static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh
         /* Long chords across the trunk would sink into what is drawn there. */
         const bool is_coarse_top = is_coarse && piece->shape == KKH_PIECE_TOP;
         const float clear = is_coarse_top ? kkh_fade_in(sleeve_tops, point->values[KKH_GAUGE_ARM]) : 1.0f;
-        const float hidden = kkh_smoothstep(SLIMMING_START, SLIMMING_END,
-                                            point->values[KKH_GAUGE_EDGE] - kept_skin(point->values) - delay);
+        const float hidden =
+            kkh_smoothstep(SLIMMING_START, SLIMMING_END,
+                           point->values[KKH_GAUGE_EDGE] - kkh_cut_kept_skin(point->values) - delay);
         const float depth = kkh_min(SLIMMED_THICKNESS * thickness_at(cutting, piece, point) +
                                         SLIMMED_FOLDS * cutting->recipe->folds * cutting->size,
                                     (is_coarse ? MOST_COARSE_SLIMMING : MOST_SLIMMING) * cutting->size);
@@ -405,87 +350,6 @@ static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh
                                : kkh_fade_out(down_forearms, point->values[KKH_GAUGE_ARM]);
         point->position = kkh_v3_add_scaled(point->position, point->normal, -hidden * held * clear * depth);
     }
-}
-
-/* The joints of the skin at a point, unsmoothed. */
-static kkh_influences joints_of_skin(const kkh_body *body, const kkh_cloth_point *point)
-{
-    kkh_influences joints = {0};
-    for (uint32_t term = 0; term < point->follows.count; term++) {
-        const size_t vertex = point->follows.ids[term];
-        const float apart = kkh_v3_distance(kkh_v3_at(body->positions, vertex), point->skin) + 1e-3f;
-        for (size_t slot = 4 * vertex; slot < 4 * vertex + 4; slot++)
-            kkh_influences_add(&joints, body->joints[slot], body->weights[slot] / (apart * apart * apart));
-    }
-    kkh_influences_normalise(&joints, KKH_MOST_INFLUENCES);
-    return joints;
-}
-
-/* Near an edge the skin is drawn, so cloth must bend exactly as that does, but around the hips, where it lies
- * on other cloth. On the back and at the wrists it also takes its shape from the skin, unless it is a jacket.
- */
-static void follow_drawn_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
-{
-    const bool is_top = piece->shape == KKH_PIECE_TOP;
-    const bool is_over_top =
-        cutting->recipe->slot == KKH_GARMENT_OUTER || cutting->recipe->slot == KKH_GARMENT_BACK;
-    for (uint32_t index = 0; cutting->mannequin->changes_shape && index < cloth->point_count; index++) {
-        kkh_cloth_point *point = &cloth->points[index];
-        float *values = point->values;
-        const float level = values[KKH_GAUGE_LEVEL];
-        const float share = kkh_fade_out(near_edges, values[KKH_GAUGE_EDGE]) *
-                            (kkh_fade_out(above_hips, level) + kkh_fade_in(thigh_tops, level));
-        if (share == 0.0f)
-            continue;
-        const kkh_influences own = joints_of_skin(cutting->body, point);
-        point->joints = kkh_influences_blend(&point->joints, &own, SKIN_JOINTS_SHARE * share);
-        if (!is_top || is_over_top)
-            continue;
-        values[KKH_POINT_TRUNK_WEIGHT] *= 1.0f - share * kkh_fade_out(below_bust, level) *
-                                                     kkh_smoothstep(0.4f, 0.0f, values[KKH_POINT_TRUNK_V]);
-        values[KKH_POINT_LIMB_WEIGHT] *= 1.0f - kkh_fade_in(wrists, values[KKH_GAUGE_ARM]);
-    }
-}
-
-/* A rolled neck closes the neckline higher up. */
-static void cover_neck(const kkh_cutting *cutting, const kkh_pattern_piece *piece)
-{
-    const kkh_mannequin *mannequin = cutting->mannequin;
-    const float top = mannequin->plan.height + (piece->roll - SKIN_UNDER_ROLL) * cutting->size;
-    for (uint32_t index = 0; index < mannequin->cloth.point_count; index++) {
-        const kkh_cloth_point *point = &mannequin->cloth.points[index];
-        cutting->covered[index] |=
-            piece->armhole <= 0.0f && piece->opening <= 0.0f &&
-            point->values[KKH_GAUGE_ACROSS] < beyond_collar.low &&
-            point->values[KKH_GAUGE_LEVEL] < kkh_min(armpit_tops.low, piece->level.high) &&
-            point->skin.y + KKH_NECK_LEAN * (point->skin.z - mannequin->neck_z) < top;
-    }
-}
-
-static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_cloth *cloth)
-{
-    const kkh_mannequin *mannequin = cutting->mannequin;
-    /* At the lowest level one triangle of a shirt may span the whole opening of the jacket over it. */
-    const float spanned = cutting->lod == 3 && cutting->recipe->slot == KKH_GARMENT_OUTER ? 0.075f : 0.0f;
-    /* A jacket's neck does not slide, and the shirt under it would only crease through it. */
-    const float at_collar = cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->lod < 2 ? 0.5f : 1.0f;
-    for (size_t corner = 0; corner < 3 * (size_t)cloth->triangle_count; corner++) {
-        const kkh_cloth_point *point = &cloth->points[cloth->triangles[corner / 3].corners[corner % 3]];
-        const float behind = kkh_fade_in(below_belly, point->values[KKH_GAUGE_LEVEL]) *
-                             kkh_smoothstep(0.8f, 0.5f, point->values[KKH_POINT_TRUNK_V]);
-        const float low = kkh_fade_in(below_collar, point->values[KKH_GAUGE_LEVEL]);
-        const float kept =
-            kept_skin(point->values) *
-            kkh_lerp(at_collar, 1.0f, kkh_fade_in(armpit_tops, point->values[KKH_GAUGE_LEVEL]));
-        if (point->origin != KKH_NONE &&
-            point->values[KKH_GAUGE_EDGE] > kept + spanned * kkh_lerp(0.3f, 1.0f, low) * (1.0f - behind))
-            cutting->covered[point->origin] = true;
-    }
-    if (piece->roll > 0.0f && mannequin->changes_shape && cutting->lod < 2)
-        cover_neck(cutting, piece);
-    for (uint32_t index = 0; is_cut_from_wrap(mannequin, piece) && index < mannequin->own_point_count;
-         index++)
-        cutting->covered[index] |= cutting->covered[mannequin->wrap_of[index]];
 }
 
 void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -517,11 +381,12 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
         kkh_cloth_split(cloth, KKH_GAUGE_SLEEVE, 0.5f, NULL);
     }
     kkh_cut_gauge_edges(cutting, cloth);
-    if (piece->shape == KKH_PIECE_TOP)
-        guard_edges(cutting, cloth);
     slim(cutting, piece, cloth);
-    follow_drawn_skin(cutting, piece, cloth);
+    kkh_cut_meet_skin(cutting, piece, cloth);
     if (piece->shape == KKH_PIECE_TROUSERS)
         kkh_cut_rest_on_feet(cutting, cloth);
-    mark_covered(cutting, piece, cloth);
+    const kkh_mannequin *mannequin = cutting->mannequin;
+    for (uint32_t index = 0; is_cut_from_wrap(mannequin, piece) && index < mannequin->own_point_count;
+         index++)
+        cutting->covered[index] |= cutting->covered[mannequin->wrap_of[index]];
 }
