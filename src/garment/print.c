@@ -100,8 +100,10 @@ kkh_vec3 kkh_printed_cloth_draw(kkh_printed_cloth *cloth, const kkh_vec3 inks[3]
     const uint8_t *weave = cloth->weave ? cloth->weave->data : NULL;
     for (size_t run = 0; run < (size_t)REPEATS * cloth->image.height; run++) {
         const uint8_t *from = repeat + run / REPEATS % side * row_size;
+        const size_t threads = weave ? cloth->weave->width : 1; /* a small weave is tiled */
+        const size_t start = run / REPEATS % threads * threads + run % REPEATS * side % threads;
         if (weave)
-            weave_row(from, weave + run * row_size, row_size, cloth->pixels + run * row_size);
+            weave_row(from, weave + 4 * start, row_size, cloth->pixels + run * row_size);
         else
             memcpy(cloth->pixels + run * row_size, from, row_size);
     }

@@ -1,11 +1,13 @@
 /* Small images that tile: grey ones for a weave or print in whatever colour is worn, and one of wrinkles. */
 #include "garment/cut/fabric.h"
 
+#include "geometry/simplify.h"
 #include "image/image.h"
 #include "image/noise.h"
 
 enum {
     SIDE = KKH_WEAVE_SIDE,
+    DISTANT_SIDE = 64,
     WRINKLES_SIDE = 128,
     WRINKLES = 70
 };
@@ -69,14 +71,31 @@ static uint8_t *new_image(kkh_arena *arena, const char *name, uint32_t side, con
     return image ? kkh_image_create(arena, name, side, side, image) : NULL;
 }
 
+typedef struct weave_request {
+    kkh_fabric fabric;
+    uint32_t side;
+} weave_request;
+
+/* Only a weave with a figure in it needs every texel. */
+static uint32_t side_of(kkh_fabric fabric, uint32_t lod)
+{
+    const bool has_figure =
+        fabric == KKH_FABRIC_DENIM || fabric == KKH_FABRIC_KNIT || fabric == KKH_FABRIC_DOTS;
+    return lod >= KKH_FIRST_DISTANT_LEVEL ? DISTANT_SIDE : has_figure ? SIDE : SIDE / 2;
+}
+
 static kkh_status build_weave(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    const kkh_fabric fabric = *(const kkh_fabric *)context;
-    uint8_t *pixels = new_image(arena, names[fabric], SIDE, item);
-    for (uint32_t texel = 0; pixels && texel < SIDE * SIDE; texel++) {
+    const weave_request *wanted = context;
+    const uint32_t side = wanted->side, step = SIDE / side;
+    uint8_t *pixels = new_image(arena, names[wanted->fabric], side, item);
+    for (uint32_t texel = 0; pixels && texel < side * side; texel++) {
+        const uint32_t x = texel % side * step, y = texel / side * step;
+        float dark = darkness(wanted->fabric, x, y);
+        if (side == DISTANT_SIDE) /* one sample would lock on to the ribs and the twill */
+            dark = 0.5f * (dark + darkness(wanted->fabric, x + step / 2, y));
         uint8_t *pixel = pixels + 4 * texel;
-        pixel[0] = pixel[1] = pixel[2] =
-            (uint8_t)(255.0f * (1.0f - darkness(fabric, texel % SIDE, texel / SIDE)));
+        pixel[0] = pixel[1] = pixel[2] = (uint8_t)(255.0f * (1.0f - dark));
         pixel[3] = 255;
     }
     if (!pixels)
@@ -133,14 +152,15 @@ static kkh_status build_wrinkles(kkh_arena *arena, const void *context, const vo
     return KKH_OK;
 }
 
-kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_material *material,
+kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, uint32_t lod, kkh_material *material,
                             kkh_error *error)
 {
     const void *weave_image = NULL;
     const void *wrinkles_image = NULL;
+    const weave_request weave = {recipe->fabric, side_of(recipe->fabric, lod)};
+    const char key[] = {(char)('a' + weave.fabric), (char)('0' + SIDE / weave.side), '\0'};
     if (recipe->fabric != KKH_FABRIC_PLAIN)
-        KKH_TRY(
-            kkh_cache_get(cache, build_weave, names[recipe->fabric], &recipe->fabric, &weave_image, error));
+        KKH_TRY(kkh_cache_get(cache, build_weave, key, &weave, &weave_image, error));
     if (recipe->folds >= LEAST_WRINKLED_FOLDS)
         KKH_TRY(kkh_cache_get(cache, build_wrinkles, "", NULL, &wrinkles_image, error));
     material->colour_image = weave_image;

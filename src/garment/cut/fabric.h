@@ -8,11 +8,11 @@
 #include <kkhuman/body.h>
 
 enum {
-    KKH_WEAVE_SIDE = 256
+    KKH_WEAVE_SIDE = 256 /* at most */
 };
 
 /* Sets the material's images to the fabric's, which repeat every KKH_FABRIC_REPEAT metres. */
-kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, kkh_material *material,
+kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, uint32_t lod, kkh_material *material,
                             kkh_error *error);
 
 #define KKH_FABRIC_REPEAT 0.32f
