@@ -167,6 +167,9 @@ static kkh_status cut(workpiece *work, kkh_error *error)
     const request *wanted = work->wanted;
     kkh_cutting *cutting = &work->cutting;
     KKH_TRY(kkh_mannequin_get(wanted->wearer, &cutting->mannequin, error));
+    if (work->reference->skin_count > KKH_MAX_BOUND_POINTS)
+        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a body to be dressed may have at most %d vertices",
+                        KKH_MAX_BOUND_POINTS);
     cutting->triangle_budget = (uint32_t)cutting->recipe->triangles;
     if (wanted->lod > 0) {
         uint32_t full = 0;

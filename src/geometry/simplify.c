@@ -10,7 +10,6 @@
 #include "geometry/groups.h"
 #include "geometry/weld.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -253,11 +252,27 @@ static collapse cheapest_collapse(const simplifier *work, uint32_t from)
     return best;
 }
 
-static int compare_collapses(const void *first, const void *second)
+static uint32_t cost_byte(collapse of, unsigned shift)
 {
-    const collapse *a = first;
-    const collapse *b = second;
-    return a->cost != b->cost ? (a->cost < b->cost ? -1 : 1) : (a->from > b->from) - (a->from < b->from);
+    uint32_t bits;
+    memcpy(&bits, &of.cost, sizeof bits);
+    return bits >> shift & 0xFF;
+}
+
+/* By cost, and then in the order that they had. Costs are not negative, so their bits sort as they do. */
+static void sort_collapses(collapse *items, collapse *spare, size_t count)
+{
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        uint32_t starts[256 + 2] = {0};
+        for (size_t at = 0; at < count; at++)
+            kkh_groups_count(starts, cost_byte(items[at], shift));
+        kkh_groups_sum(starts, 256);
+        for (size_t at = 0; at < count; at++)
+            spare[kkh_groups_place(starts, cost_byte(items[at], shift))] = items[at];
+        collapse *sorted = spare;
+        spare = items;
+        items = sorted;
+    }
 }
 
 /* Returns how many triangles it took away. */
@@ -288,7 +303,7 @@ static bool run_pass(simplifier *work, uint32_t goal)
         work->collapses[count] = cheapest_collapse(work, point);
         count += work->collapses[count].to != KKH_NONE;
     }
-    qsort(work->collapses, count, sizeof *work->collapses, compare_collapses);
+    sort_collapses(work->collapses, work->collapses + count, count);
     memset(work->locked, 0, work->mesh->vertex_count);
     uint32_t left = work->triangle_count;
     for (size_t at = 0; at < (count + 1) / 2 && left > goal; at++)
@@ -307,7 +322,7 @@ static bool start(kkh_arena *scratch, const kkh_simplify_mesh *mesh, uint32_t go
     work->first = KKH_NEW_RAW(scratch, uint32_t, (size_t)mesh->vertex_count + 2);
     work->around = KKH_NEW_RAW(scratch, uint32_t, mesh->index_count);
     work->locked = KKH_NEW_RAW(scratch, uint8_t, mesh->vertex_count);
-    work->collapses = KKH_NEW_RAW(scratch, collapse, mesh->vertex_count);
+    work->collapses = KKH_NEW_RAW(scratch, collapse, 2 * (size_t)mesh->vertex_count);
     if (scratch->failed)
         return false;
     list_triangles(work);

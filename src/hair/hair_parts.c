@@ -258,7 +258,8 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     kkh_hair_part *hair = KKH_NEW(parts->arena, kkh_hair_part, 1);
     if (!scalp || !hair)
         return kkh_fail_memory(error);
-    kkh_scalp_measure(head, wearer->body, scalp);
+    if (!wearer->is_rehearsal)
+        kkh_scalp_measure(head, wearer->body, scalp);
     const float budget =
         kkh_min((float)wearer->options->hair_triangles, 1e6f) * kkh_level_share(wearer->options->lod);
     const float cap_budget =
@@ -276,11 +277,12 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
         kkh_style_tie_low(&hair->style);
     if (budget < 0.3f * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
-    if (!cap || !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, hatted ? cap : NULL))
+    if (!cap || (!wearer->is_rehearsal &&
+                 !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, hatted ? cap : NULL)))
         return kkh_fail_memory(error);
     KKH_TRY(give_materials(wearer, cap, hair, error));
     KKH_TRY(kkh_parts_add(parts, &cap->part, error));
-    if (hair->part.index_count > 0)
+    if (hair->part.index_count > 0 || wearer->is_rehearsal)
         return kkh_parts_add(parts, &hair->part, error);
     kkh_note(&wearer->options->reporter, KKH_NOTE_SKIPPED, style->name,
              "The hairstyle \"%s\" cannot be grown here with %u triangles, so it has at most its scalp cap.",

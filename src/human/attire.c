@@ -45,7 +45,7 @@ void kkh_attire_fit(kkh_attire *attire, const kkh_wearer *wearer)
 
 static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_error *error)
 {
-    for (; attire->submesh_count <= attire->parts.count; attire->submesh_count++) {
+    for (; !wearer->is_rehearsal && attire->submesh_count <= attire->parts.count; attire->submesh_count++) {
         kkh_submesh *submesh = &attire->submeshes[attire->submesh_count];
         kkh_part *part = attire->parts.items[attire->submesh_count - 1];
         const size_t floats = 3 * (size_t)part->vertex_count;
@@ -162,13 +162,18 @@ static kkh_status dress(const kkh_human *human, const kkh_look *look, kkh_attire
     KKH_TRY(layer_parts(attire, wearer, error));
     KKH_TRY(add_accessories(attire, &accessories, wearer, error));
     KKH_TRY(add_parts(attire, kkh_beard_parts, wearer, look, error));
-    return human->triangle_limit > 0 ? kkh_attire_index(human, attire, error) : KKH_OK;
+    if (wearer->is_rehearsal)
+        attire->body.index_count = 0; /* so that hair has the whole limit */
+    return human->triangle_limit > 0 && !wearer->is_rehearsal ? kkh_attire_index(human, attire, error)
+                                                              : KKH_OK;
 }
 
 static kkh_status complete(const kkh_human *human, const kkh_look *look, kkh_attire *attire, kkh_error *error)
 {
     KKH_TRY(human->triangle_limit > 0 ? add_hair_within_limit(human, look, attire, error)
                                       : add_parts(attire, kkh_hair_parts, &human->wearer, look, error));
+    if (human->wearer.is_rehearsal)
+        return KKH_OK;
     KKH_TRY(kkh_attire_index(human, attire, error));
     KKH_TRY(kkh_attire_join(human, attire, error));
     if (human->options.flags & KKH_BAKE_FACE_SHAPES)

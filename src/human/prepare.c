@@ -1,30 +1,36 @@
-/* Preparing a pack is baking sample people who between them wear everything that the library lists. So it
- * knows nothing of what any part keeps in the cache. */
+/* Preparing a pack is rehearsing sample people who between them wear everything that the library lists. A
+ * rehearsal only calls the makers of parts, so this knows nothing of what any of them keeps in the cache. */
 #include <kkhuman/hair.h>
 #include <kkhuman/prepare.h>
 #include <kkhuman/wardrobe.h>
 
+#include "budget/atlas.h"
 #include "budget/limits.h"
 #include "human/detail.h"
+#include "image/image.h"
 #include "look/ids.h"
 #include "shape/measure.h"
 
 #include <string.h>
 
+/* These two are baked whole, for all that a person needs beyond their parts. */
 enum {
     ADULT_IN_BASE_LAYER,
     MINOR_IN_BASE_LAYER,
-    FIRST_DRESSED_SAMPLE
+    FIRST_REHEARSED_SAMPLE
 };
 
 enum {
-    MOST_WAYS = 24
+    MOST_WAYS = 24,
+    MOST_MIP_TEXELS = 128 * 128,
+    TRIES_OF_A_HAIRSTYLE = 2 /* with all the triangles that it may have, and with fewer */
 };
 
 /* One way to bake every sample. */
 typedef struct way {
     uint32_t lod;
     kkh_budget budget; /* its size is 0 if there is none */
+    uint32_t texture_bytes;
 } way;
 
 typedef struct preparation {
@@ -34,12 +40,10 @@ typedef struct preparation {
     way ways[MOST_WAYS];
 } preparation;
 
-/* Short curls have a texture of their own. */
-static const float hair_lengths[] = {1.0f, 0.5f};
-
 typedef struct listing {
     kkh_wardrobe *wardrobe;
     kkh_hairstyles *hairstyles;
+    kkh_hairstyles *beards;
     uint32_t other_count;
     const char **others; /* names that codes know, of items in the remaining slots */
 } listing;
@@ -48,6 +52,9 @@ static bool is_listed(const listing *list, const char *name)
 {
     for (uint32_t at = 0; at < kkh_hairstyles_count(list->hairstyles); at++)
         if (strcmp(kkh_hairstyles_at(list->hairstyles, at)->name, name) == 0)
+            return true;
+    for (uint32_t at = 0; at < kkh_hairstyles_count(list->beards); at++)
+        if (strcmp(kkh_hairstyles_at(list->beards, at)->name, name) == 0)
             return true;
     return kkh_wardrobe_find(list->wardrobe, name) != NULL;
 }
@@ -59,7 +66,8 @@ static kkh_status list_items(kkh_arena *arena, const struct kkh_assets *assets, 
         .size = sizeof options, .allocator = arena->allocator, .assets = assets};
     list->wardrobe = kkh_wardrobe_create(&options, error);
     list->hairstyles = list->wardrobe ? kkh_hairstyles_create(assets, &arena->allocator, error) : NULL;
-    if (!list->hairstyles)
+    list->beards = list->hairstyles ? kkh_beards_create(assets, &arena->allocator, error) : NULL;
+    if (!list->beards)
         return error->code;
     uint32_t name_count = 0;
     while (kkh_name_of_id(name_count))
@@ -75,32 +83,53 @@ static kkh_status list_items(kkh_arena *arena, const struct kkh_assets *assets, 
 
 static uint32_t sample_count(const listing *list)
 {
-    const uint32_t garments = kkh_wardrobe_count(list->wardrobe);
-    const uint32_t hairstyles = kkh_hairstyles_count(list->hairstyles) * (uint32_t)KKH_COUNT_OF(hair_lengths);
-    const uint32_t most = garments > hairstyles ? garments : hairstyles;
-    return FIRST_DRESSED_SAMPLE + (most > list->other_count ? most : list->other_count);
+    return FIRST_REHEARSED_SAMPLE + kkh_wardrobe_count(list->wardrobe) +
+           TRIES_OF_A_HAIRSTYLE * kkh_hairstyles_count(list->hairstyles) +
+           kkh_hairstyles_count(list->beards) + 2 * list->other_count;
 }
 
-static kkh_status dress_sample(const listing *list, uint32_t sample, kkh_look *look, kkh_error *error)
+static void set_age(kkh_look *look, bool is_minor)
 {
-    kkh_look_reset(look);
-    /* The old have lined skin, which an atlas takes at sizes of its own. */
-    const float years = sample == MINOR_IN_BASE_LAYER ? 15.0f : sample % 3 == 2 ? 70.0f : 25.0f;
-    (void)kkh_look_set_at(look, look->pack->macro_sliders[KKH_MACRO_AGE], kkh_age_from_years(years));
-    if (sample < FIRST_DRESSED_SAMPLE)
-        return KKH_OK;
-    const uint32_t item = sample - FIRST_DRESSED_SAMPLE;
-    if (item < kkh_wardrobe_count(list->wardrobe))
-        KKH_TRY(kkh_look_wear(look, kkh_wardrobe_at(list->wardrobe, item)->name, NULL, error));
-    const kkh_hairstyle *style = kkh_hairstyles_at(list->hairstyles, item / KKH_COUNT_OF(hair_lengths));
-    if (style) {
-        KKH_TRY(kkh_look_set_hair(look, style->name, error));
-        (void)kkh_look_set_hair_length(look, hair_lengths[item % KKH_COUNT_OF(hair_lengths)]);
+    (void)kkh_look_set_at(look, look->pack->macro_sliders[KKH_MACRO_AGE],
+                          kkh_age_from_years(is_minor ? 15.0f : 25.0f));
+}
+
+/* Under a budget hair gets what the clothes leave, and each size has a mesh of its own. So the styles take
+ * turns at the sizes, from the least that hair may get. */
+static uint32_t hair_allowance(uint32_t limit, uint32_t turn)
+{
+    uint32_t allowance = kkh_least_hair_triangles(limit);
+    for (; turn > 0 && allowance < limit; turn--)
+        allowance += allowance / 8 + 1;
+    return allowance < limit ? allowance : limit;
+}
+
+/* Gives the look one item, and spares the stand-in the makers that have nothing to do with it. */
+static kkh_status dress_sample(const listing *list, uint32_t item, kkh_look *look, kkh_human *stand_in,
+                               kkh_error *error)
+{
+    if (item < kkh_wardrobe_count(list->wardrobe)) {
+        stand_in->options.flags |= KKH_BAKE_PLAIN_FACE;
+        return kkh_look_wear(look, kkh_wardrobe_at(list->wardrobe, item)->name, NULL, error);
     }
-    /* An id does not tell its slot. A bake passes over the name in all the wrong ones. */
+    item -= kkh_wardrobe_count(list->wardrobe);
+    stand_in->options.flags |= KKH_BAKE_NO_BASE_LAYER;
+    const kkh_hairstyle *style = kkh_hairstyles_at(list->hairstyles, item / TRIES_OF_A_HAIRSTYLE);
+    if (style) {
+        stand_in->options.flags |= KKH_BAKE_PLAIN_FACE;
+        if (item % TRIES_OF_A_HAIRSTYLE > 0)
+            stand_in->triangle_limit = hair_allowance(stand_in->triangle_limit, item / TRIES_OF_A_HAIRSTYLE);
+        return kkh_look_set_hair(look, style->name, error);
+    }
+    item -= TRIES_OF_A_HAIRSTYLE * kkh_hairstyles_count(list->hairstyles);
+    if (item < kkh_hairstyles_count(list->beards))
+        return kkh_look_add_item(look, KKH_LOOK_BEARD, kkh_hairstyles_at(list->beards, item)->name, error);
+    item -= kkh_hairstyles_count(list->beards);
+    stand_in->wearer.minor = item % 2 == 1; /* on whom a mark shows in fewer places */
+    /* An id does not tell its slot. A maker passes over the name in all the wrong ones. */
     KKH_EACH_SLOT (slot)
-        if (item < list->other_count && slot != KKH_LOOK_CLOTHES && slot != KKH_LOOK_HAIR)
-            (void)kkh_look_add_item(look, slot, list->others[item], NULL);
+        if (slot != KKH_LOOK_CLOTHES && slot != KKH_LOOK_HAIR && slot != KKH_LOOK_BEARD)
+            (void)kkh_look_add_item(look, slot, list->others[item / 2], NULL);
     return KKH_OK;
 }
 
@@ -111,6 +140,7 @@ static kkh_status add_budget(preparation *work, const kkh_budget *budget, kkh_er
     kkh_budget limits;
     KKH_TRY(kkh_read_options(&added.budget, sizeof added.budget, budget, error));
     KKH_TRY(kkh_budget_read(budget, &limits, error));
+    added.texture_bytes = limits.texture_bytes;
     work->ways[work->way_count++] = added;
     added.budget.triangles = kkh_limit_for_heavy_outfits(limits.triangles);
     if (added.budget.triangles > 0)
@@ -133,20 +163,19 @@ static kkh_status list_ways(preparation *work, kkh_error *error)
     return KKH_OK;
 }
 
-static kkh_bake_options options_for(const preparation *work, const kkh_pack *pack, const way *chosen,
-                                    uint32_t sample)
+static kkh_human *bake_whole(const preparation *work, const way *chosen, uint32_t flags, const kkh_look *look,
+                             kkh_error *error)
 {
     kkh_bake_options bake = work->bake;
-    bake.allocator = pack->arena.allocator;
+    kkh_budget budget = chosen->budget;
+    budget.flags &= ~(uint32_t)KKH_BUDGET_LEAN; /* which would destroy the source that rehearses */
+    bake.allocator = look->pack->arena.allocator;
     bake.reporter = (kkh_reporter){0};
     bake.lod = chosen->lod;
+    bake.flags = flags;
     memset((void *)bake.budgets, 0, sizeof bake.budgets);
-    bake.budgets[0] = chosen->budget.size > 0 ? &chosen->budget : NULL;
-    if (sample != ADULT_IN_BASE_LAYER) /* one person's face shapes ready everyone's */
-        bake.flags &= ~(uint32_t)KKH_BAKE_FACE_SHAPES;
-    else if (!work->options.bake && chosen == work->ways && pack->info.pose_unit_count > 0)
-        bake.flags |= KKH_BAKE_FACE_SHAPES;
-    return bake;
+    bake.budgets[0] = budget.size > 0 ? &budget : NULL;
+    return kkh_bake(look, &bake, error);
 }
 
 /* As servers, limits and random people do. */
@@ -156,27 +185,104 @@ static kkh_status measure(const kkh_look *look, kkh_error *error)
     return kkh_shape_height(look->pack, look->values, &(float){0.0f}, error);
 }
 
-static kkh_status bake_samples(const preparation *work, const listing *list, kkh_look *look, kkh_error *error)
+/* A person who was baked in one way, on whose body that way's samples are rehearsed. */
+typedef struct model {
+    const way *way;
+    kkh_human *human;
+} model;
+
+static kkh_status bake_model(const preparation *work, const way *chosen, bool is_own_step, kkh_look *look,
+                             model *baked, kkh_error *error)
 {
-    const kkh_prepare_options *options = &work->options;
-    const uint32_t samples = sample_count(list);
-    const uint32_t all = work->way_count * samples;
-    const uint32_t total = options->share < all ? (all - options->share - 1) / options->share_count + 1 : 0;
-    for (uint32_t done = 0; done < total; done++) {
-        const uint32_t step = options->share + done * options->share_count;
-        const kkh_bake_options bake =
-            options_for(work, look->pack, &work->ways[step / samples], step % samples);
-        KKH_TRY(dress_sample(list, step % samples, look, error));
-        kkh_human *human = kkh_bake(look, &bake, error);
-        if (!human)
-            return error->code;
-        const kkh_status measured = step == 0 ? measure(look, error) : KKH_OK;
-        kkh_human_destroy(human);
-        KKH_TRY(measured);
-        if (options->progress.report && !options->progress.report(options->progress.user, done + 1, total))
-            break;
+    /* One person's face shapes ready everyone's. */
+    uint32_t flags = work->bake.flags & (is_own_step ? UINT32_MAX : ~(uint32_t)KKH_BAKE_FACE_SHAPES);
+    if (is_own_step && !work->options.bake && chosen == work->ways && look->pack->info.pose_unit_count > 0)
+        flags |= KKH_BAKE_FACE_SHAPES;
+    kkh_human_destroy(baked->human);
+    *baked = (model){chosen, bake_whole(work, chosen, flags, look, error)};
+    return baked->human ? KKH_OK : error->code;
+}
+
+/* Which size of an image an atlas takes depends on all else that is worn, so this makes each that is likely.
+ */
+static kkh_status make_mips(const kkh_image_reader *reader, const kkh_material *material,
+                            uint32_t texture_bytes, kkh_error *error)
+{
+    const uint32_t most_texels = texture_bytes / 32 < MOST_MIP_TEXELS ? texture_bytes / 32 : MOST_MIP_TEXELS;
+    for (size_t map = 0; map < KKH_MAPS; map++) {
+        const kkh_image *image = kkh_material_map(material, map);
+        if (!image || image->id == 0 || image->per_person ||
+            (image->mime_type && !reader->decoder.decode && strcmp(image->mime_type, "image/png") != 0))
+            continue;
+        for (uint32_t level = 0;; level++) {
+            const kkh_extent size = kkh_mip_extent(kkh_image_extent(image), level);
+            if (size.width * size.height <= most_texels)
+                KKH_TRY(kkh_mip_get(reader, NULL, image, map == KKH_MAP_COLOUR || map == KKH_MAP_EMISSIVE,
+                                    level, &(kkh_mip){0}, error));
+            if (size.width * size.height == 1)
+                break;
+        }
     }
     return KKH_OK;
+}
+
+static kkh_status rehearse(const listing *list, uint32_t item, const model *baked, kkh_look *look,
+                           kkh_error *error)
+{
+    kkh_human stand_in = baked->human->detail ? *baked->human->detail->sources[0] : *baked->human;
+    stand_in.wearer.options = &stand_in.options;
+    stand_in.wearer.is_rehearsal = true;
+    stand_in.has_coarser_step = false;
+    KKH_TRY(dress_sample(list, item, look, &stand_in, error));
+    kkh_attire *attire = NULL;
+    KKH_TRY(kkh_attire_create(&stand_in, look, &attire, error));
+    const kkh_image_reader images = {stand_in.wearer.cache, stand_in.asked.decoder,
+                                     &stand_in.options.reporter};
+    /* A nearer person's atlas takes most images whole, and is slow enough to hide the making of a mip. */
+    const bool takes_mips = baked->way->budget.size > 0 && stand_in.options.lod >= KKH_FIRST_DISTANT_LEVEL;
+    kkh_status status = KKH_OK;
+    for (uint32_t at = 0; status == KKH_OK && takes_mips && at < attire->parts.count; at++)
+        status = make_mips(&images, &attire->parts.items[at]->material, baked->way->texture_bytes, error);
+    kkh_attire_destroy(attire);
+    return status;
+}
+
+static kkh_status take_step(const preparation *work, const listing *list, uint32_t step, kkh_look *look,
+                            model *baked, kkh_error *error)
+{
+    const way *chosen = &work->ways[step / sample_count(list)];
+    const uint32_t sample = step % sample_count(list);
+    kkh_look_reset(look);
+    set_age(look, sample == MINOR_IN_BASE_LAYER);
+    if (sample == MINOR_IN_BASE_LAYER) {
+        kkh_human *minor =
+            bake_whole(work, chosen, work->bake.flags & ~(uint32_t)KKH_BAKE_FACE_SHAPES, look, error);
+        const kkh_status status = minor ? KKH_OK : error->code;
+        kkh_human_destroy(minor);
+        return status;
+    }
+    if (baked->way != chosen)
+        KKH_TRY(bake_model(work, chosen, sample == ADULT_IN_BASE_LAYER, look, baked, error));
+    if (sample == ADULT_IN_BASE_LAYER)
+        return step == 0 ? measure(look, error) : KKH_OK;
+    return rehearse(list, sample - FIRST_REHEARSED_SAMPLE, baked, look, error);
+}
+
+static kkh_status take_steps(const preparation *work, const listing *list, kkh_look *look, kkh_error *error)
+{
+    const kkh_prepare_options *options = &work->options;
+    const uint32_t all = work->way_count * sample_count(list);
+    const uint32_t total = options->share < all ? (all - options->share - 1) / options->share_count + 1 : 0;
+    model baked = {0};
+    kkh_status status = KKH_OK;
+    for (uint32_t done = 0; status == KKH_OK && done < total; done++) {
+        status = take_step(work, list, options->share + done * options->share_count, look, &baked, error);
+        if (status == KKH_OK && options->progress.report &&
+            !options->progress.report(options->progress.user, done + 1, total))
+            break;
+    }
+    kkh_human_destroy(baked.human);
+    return status;
 }
 
 kkh_status kkh_pack_prepare(const kkh_pack *pack, const kkh_prepare_options *options, kkh_error *error)
@@ -198,7 +304,8 @@ kkh_status kkh_pack_prepare(const kkh_pack *pack, const kkh_prepare_options *opt
     kkh_look *look = kkh_look_create(pack, error);
     kkh_status status = look ? list_items(&scratch, work.bake.assets, &list, error) : KKH_ERROR_MEMORY;
     if (status == KKH_OK)
-        status = bake_samples(&work, &list, look, error);
+        status = take_steps(&work, &list, look, error);
+    kkh_hairstyles_destroy(list.beards);
     kkh_hairstyles_destroy(list.hairstyles);
     kkh_wardrobe_destroy(list.wardrobe);
     kkh_look_destroy(look);

@@ -12,6 +12,8 @@ enum {
 
 void kkh_archive_break(kkh_archive *archive)
 {
+    if (!archive->out)
+        return;
     const size_t last = archive->break_count > 0 ? archive->breaks[archive->break_count - 1] : 0;
     if (archive->out->size - last >= LEAST_RUN && archive->break_count < KKH_ARCHIVE_BREAKS)
         archive->breaks[archive->break_count++] = archive->out->size;

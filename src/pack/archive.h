@@ -45,6 +45,9 @@ void kkh_archive_bytes(kkh_archive *archive, void *bytes, size_t size);
 /* The same, where each byte is near the one before. */
 void kkh_archive_smooth_bytes(kkh_archive *archive, void *bytes, size_t size);
 
+/* Says that what follows is unlike what came before. The calls above do so themselves. */
+void kkh_archive_break(kkh_archive *archive);
+
 static inline void kkh_archive_require(kkh_archive *archive, bool condition)
 {
     archive->failed = archive->failed || !condition;

@@ -39,6 +39,39 @@ static inline void start_at_lowest(uint32_t a, uint32_t b, uint32_t c, uint32_t 
         corners[at] = turning[first + at];
 }
 
+static bool share_an_edge(const uint32_t *a, const uint32_t *b)
+{
+    unsigned shared = 0;
+    for (size_t at = 0; at < 3; at++)
+        shared += (unsigned)(a[at] == b[0]) + (a[at] == b[1]) + (a[at] == b[2]);
+    return shared >= 2;
+}
+
+/* Among the next few triangles, the one that joins the latest of those before; or else the first. */
+static size_t best_joined(const uint32_t *indices, size_t first, size_t count)
+{
+    enum {
+        LOOK_BACK = 24,
+        LOOK_AHEAD = 8
+    };
+    for (size_t back = 1; back <= LOOK_BACK && back <= first; back++)
+        for (size_t at = first; at < first + LOOK_AHEAD && at < count; at++)
+            if (share_an_edge(indices + 3 * (first - back), indices + 3 * at))
+                return at;
+    return first;
+}
+
+void kkh_join_up_triangles(uint32_t *indices, uint32_t index_count)
+{
+    for (size_t first = 0; first < index_count / 3; first++) {
+        const size_t best = best_joined(indices, first, index_count / 3);
+        uint32_t corners[3];
+        memcpy(corners, indices + 3 * best, sizeof corners);
+        memmove(indices + 3 * (first + 1), indices + 3 * first, (best - first) * sizeof corners);
+        memcpy(indices + 3 * first, corners, sizeof corners);
+    }
+}
+
 uint32_t kkh_number_by_first_use(uint32_t *indices, uint32_t index_count, uint32_t vertex_count,
                                  uint32_t *scratch, uint32_t *old_numbers)
 {
@@ -268,7 +301,6 @@ static void write_values(kkh_archive *archive, const kkh_vertex_list *list, cons
         best = cost < least ? how : best;
         least = cost < least ? cost : least;
     }
-    kkh_archive_break(archive);
     kkh_write_number(archive->out, best);
     for (size_t at = 0; at < list->count; at++)
         kkh_write_number(archive->out, miss_of(best, list, values, at));

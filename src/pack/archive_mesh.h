@@ -16,6 +16,10 @@ typedef struct kkh_predictor {
     uint16_t near, far, beyond;
 } kkh_predictor;
 
+/* Shuffles triangles that are near each other in the list, so that most stand on an edge of the one before.
+ */
+void kkh_join_up_triangles(uint32_t *indices, uint32_t index_count);
+
 /* Numbers the vertices as the triangles first use them, and starts each triangle at its lowest, which is the
  * form that can be archived. Writes each new number's old one to `old_numbers`, and returns their count.
  * `scratch` has room for `vertex_count`. */
@@ -33,7 +37,8 @@ typedef struct kkh_vertex_list {
     const uint16_t *vertices;
 } kkh_vertex_list;
 
-/* The listed vertices' entries in `values`. The others must be 0, and when reading all must start so. */
+/* The listed vertices' entries in `values`. The others must be 0, and when reading all must start so.
+ * It makes no kkh_archive_break, since only the caller knows which columns are alike. */
 void kkh_archive_vertex_values(kkh_archive *archive, const kkh_vertex_list *list, int32_t *values,
                                int32_t least, int32_t most);
 

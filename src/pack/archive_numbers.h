@@ -49,7 +49,4 @@ static inline uint32_t kkh_bits_in(uint32_t number)
     return bits;
 }
 
-/* When writing: what follows is unlike what came before. */
-void kkh_archive_break(kkh_archive *archive);
-
 #endif

@@ -158,41 +158,80 @@ void kkh_layers_encode(const kkh_layers *layers, kkh_writer *chunk)
         write_layer(layers, layer, chunk);
 }
 
-static bool read_block(kkh_reader *reader, const int16_t *basis, uint16_t sign, uint16_t last[3],
-                       int16_t *values)
+#define EACH_LANE 0x0001000100010001u /* of four 16-bit lanes in a word */
+
+/* Spreads four packed codes over the lanes of a word. */
+static inline uint64_t four_codes(const uint8_t *row, size_t first, unsigned width)
 {
-    const unsigned header = kkh_read_u16(reader);
-    const size_t size = 2 * (size_t)total_width(header);
-    const uint8_t *row = kkh_read_bytes(reader, size, 1);
-    uint8_t padded[2 * KKH_BLOCK_VALUES + sizeof(uint64_t)];
-    if (!row || width_of(header, 0) > 16 || width_of(header, 1) > 16 || width_of(header, 2) > 16)
+    uint64_t word;
+    memcpy(&word, row + first * width / 8, sizeof word);
+    word >>= first * width % 8;
+    const uint64_t pair = ((uint64_t)1 << 2 * width) - 1;
+    const uint64_t single = (((uint64_t)1 << width) - 1) * 0x100000001u;
+    word = (word & pair) | (word >> 2 * width & pair) << 32;
+    return (word & single) | (word >> width & single) << 16;
+}
+
+/* Adds lane to lane, with no carry between them. */
+static inline uint64_t add_lanes(uint64_t a, uint64_t b)
+{
+    const uint64_t tops = 0x8000 * EACH_LANE;
+    return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops);
+}
+
+/* Writes a row's values, before the predictor's are added, and returns the last. */
+static inline uint16_t read_row(const uint8_t *row, unsigned width, bool stepped, uint16_t last,
+                                int16_t *rests)
+{
+    enum {
+        WIDEST_SUMMED_AT_ONCE = 13
+    }; /* four such values, each raised by 2^12, stay within a lane */
+    for (size_t first = 0; first < KKH_BLOCK; first += 4) {
+        const uint64_t codes = four_codes(row, first, width);
+        const uint64_t halves = codes >> 1 & 0x7FFF * EACH_LANE, signs = codes & EACH_LANE;
+        uint64_t values = halves ^ ((signs << 16) - signs);
+        if (stepped && width <= WIDEST_SUMMED_AT_ONCE) {
+            const uint64_t raised = (values & 0x1FFF * EACH_LANE) ^ 0x1000 * EACH_LANE;
+            const uint64_t sums = raised * EACH_LANE + 0x0000100020003000u; /* all are now 2^14 too high */
+            values = add_lanes(sums, (uint16_t)(last - 0x4000) * EACH_LANE);
+        } else if (stepped) {
+            values = add_lanes(values, values << 16);
+            values = add_lanes(add_lanes(values, values << 32), last * EACH_LANE);
+        }
+        last = (uint16_t)(values >> 48);
+        memcpy(rests + first, &values, sizeof values);
+    }
+    return last;
+}
+
+static inline bool read_block(kkh_reader *reader, uint16_t last[3], int16_t *values)
+{
+    uint16_t header;
+    if (reader->bytes.size - reader->at < sizeof header)
         return false;
-    if (reader->bytes.size - reader->at < sizeof(uint64_t)) /* whole words are read below */
+    memcpy(&header, reader->bytes.data + reader->at, sizeof header);
+    const size_t size = 2 * (size_t)total_width(header);
+    const size_t left = reader->bytes.size - reader->at - sizeof header;
+    if (size > left || width_of(header, 0) > 16 || width_of(header, 1) > 16 || width_of(header, 2) > 16)
+        return false;
+    const uint8_t *row = reader->bytes.data + reader->at + sizeof header;
+    reader->at += sizeof header + size;
+    uint8_t padded[2 * KKH_BLOCK_VALUES + sizeof(uint64_t)];
+    if (left - size < sizeof(uint64_t)) /* whole words are read below */
         row = memcpy(memset(padded, 0, sizeof padded), row, size);
 
-    const unsigned carried = header & STEPPED ? UINT16_MAX : 0;
-    uint16_t rests[KKH_BLOCK_VALUES];
     for (size_t axis = 0; axis < 3; axis++) {
         const unsigned width = width_of(header, axis);
-        const uint64_t mask = ((uint64_t)1 << width) - 1;
-        unsigned rest = last[axis];
-        for (size_t first = 0; first < KKH_BLOCK; first += 4) {
-            uint64_t word;
-            memcpy(&word, row + first * width / 8, sizeof word);
-            word >>= first * width % 8;
-            for (size_t lane = first; lane < first + 4; lane++, word >>= width) {
-                const unsigned code = (unsigned)(word & mask);
-                rest = (rest & carried) + (code >> 1 ^ (0u - (code & 1)));
-                rests[axis * KKH_BLOCK + lane] = (uint16_t)rest;
-            }
-        }
-        last[axis] = (uint16_t)rest;
+        last[axis] = read_row(row, width, header & STEPPED, last[axis], values + axis * KKH_BLOCK);
         row += 2 * (size_t)width;
     }
-    for (size_t at = 0; at < KKH_BLOCK_VALUES; at++)
-        rests[at] = (uint16_t)(rests[at] + (unsigned)basis[at] * sign);
-    memcpy(values, rests, sizeof rests);
     return true;
+}
+
+static void add_prediction(uint16_t *restrict values, const uint16_t *restrict basis, uint16_t sign)
+{
+    for (size_t at = 0; at < KKH_BLOCK_VALUES; at++)
+        values[at] = (uint16_t)(values[at] + (unsigned)basis[at] * sign);
 }
 
 /* Every layer's blocks and values lie in one pair of arrays. */
@@ -211,23 +250,27 @@ static bool read_layer(kkh_reader *reader, uint32_t block_count, kkh_layer *laye
     if (!listed || (earlier != NO_LAYER && earlier >= index))
         return false;
     const kkh_layer basis = earlier == NO_LAYER ? (kkh_layer){0} : layers[earlier];
-    size_t beside = 0; /* the first of its blocks that is not before the one in hand */
+    int16_t *values = pool->values;
     kkh_layer *layer = &layers[index];
     *layer = (kkh_layer){0, pool->blocks, pool->values};
     uint16_t last[3] = {0};
     for (uint32_t block = 0; block < block_count; block++) {
         if (!(listed[block / 8] >> block % 8 & 1))
             continue;
-        while (beside < basis.block_count && basis.blocks[beside] < block)
-            beside++;
-        const bool is_shared = beside < basis.block_count && basis.blocks[beside] == block;
-        const int16_t *predicted = is_shared ? basis.values + beside * KKH_BLOCK_VALUES : zeros;
-        if (pool->room == 0 || !read_block(reader, predicted, sign, last, pool->values))
+        if (pool->room == 0 || !read_block(reader, last, pool->values))
             return false;
         *pool->blocks++ = (uint16_t)block;
         pool->values += KKH_BLOCK_VALUES;
         pool->room--;
         layer->block_count++;
+    }
+    /* A pass of its own, since reading a vector that was just written in pieces would stall. */
+    for (size_t at = 0, beside = 0; at < layer->block_count; at++) {
+        while (beside < basis.block_count && basis.blocks[beside] < layer->blocks[at])
+            beside++;
+        if (beside < basis.block_count && basis.blocks[beside] == layer->blocks[at])
+            add_prediction((uint16_t *)values + at * KKH_BLOCK_VALUES,
+                           (const uint16_t *)basis.values + beside * KKH_BLOCK_VALUES, sign);
     }
     return true;
 }

@@ -64,7 +64,7 @@ static bool stands_out(const kkh_part *part, const uint8_t *colours, kkh_vec3 co
         float distance = kkh_v3_distance(lab_of(seen), skin_lab);
         /* A file's pattern may lie on only some of it, where the mean of the whole would miss it. */
         if (!part->tailored) {
-            const kkh_vec3 from_afar = kkh_tinted(kkh_tinted(colour, swatch->blurred), painted);
+            const kkh_vec3 from_afar = kkh_tinted(kkh_tinted(colour, coverage->blurred[at]), painted);
             distance = kkh_min(distance, kkh_v3_distance(lab_of(from_afar), skin_lab));
         }
         sum = kkh_v3_add(sum, seen);

@@ -36,6 +36,9 @@ typedef struct measurer {
     uint64_t *snug;
     uint32_t height_count;
     int8_t *heights;
+    uint32_t swatch_count;
+    kkh_swatch *swatches;
+    kkh_vec3 *blurred;
 } measurer;
 
 /* Cloth that faces the skin from afar belongs to another limb, as a sleeve does beside the ribs. */
@@ -202,7 +205,7 @@ static void find_zones_under_hair(measurer *work)
     }
 }
 
-static kkh_swatch swatch_at(const measurer *work, const kkh_hit *hit)
+static void add_swatch(measurer *work, const kkh_hit *hit)
 {
     const kkh_part *part = work->part;
     const kkh_image *image = part->material.colour_image;
@@ -213,39 +216,38 @@ static kkh_swatch swatch_at(const measurer *work, const kkh_hit *hit)
         uv[at % 2] +=
             hit->weights[at / 2] * kkh_part_uv(part, part->indices[3 * (size_t)hit->item + at / 2], at % 2);
     const kkh_vec3 texel = image ? kkh_texel_at(image, uv) : KKH_WHITE;
-    return (kkh_swatch){nearest_corner(part, hit), texel,
-                        image && !part->tailored ? kkh_blurred_texel_at(image, uv) : texel};
+    work->blurred[work->swatch_count] = image && !part->tailored ? kkh_blurred_texel_at(image, uv) : texel;
+    work->swatches[work->swatch_count++] = (kkh_swatch){nearest_corner(part, hit), texel};
 }
 
-static kkh_swatch swatch_on(const measurer *work, uint32_t triangle)
+static void add_swatch_on(measurer *work, uint32_t triangle)
 {
-    return swatch_at(work, &(kkh_hit){.item = triangle, .weights = {0.4f, 0.3f, 0.3f}});
+    add_swatch(work, &(kkh_hit){.item = triangle, .weights = {0.4f, 0.3f, 0.3f}});
 }
 
 /* Adds what the rays cannot meet of a file's mesh: what stands far off guarded skin, or lies between them. */
-static uint32_t take_missed_swatches(const measurer *work, kkh_swatch *swatches, uint32_t count)
+static void take_missed_swatches(measurer *work)
 {
     const kkh_part *part = work->part;
     const uint32_t triangle_count = part->tailored || !part->anchors ? 0 : part->index_count / 3;
-    const float nearest = count > 0 ? REACH : 0.0f;
-    for (uint32_t triangle = 0; triangle < triangle_count && count < 2 * KKH_SWATCH_RAYS;
+    const float nearest = work->swatch_count > 0 ? REACH : 0.0f;
+    for (uint32_t triangle = 0; triangle < triangle_count && work->swatch_count < 2 * KKH_SWATCH_RAYS;
          triangle += triangle_count / KKH_SWATCH_RAYS + 1) {
         const uint32_t vertex = part->indices[3 * (size_t)triangle];
         const uint32_t id = part->anchors[vertex];
         if (kkh_bit_test(work->map->guarded_on_minors, id) &&
             kkh_v3_distance(kkh_v3_at(work->request->positions, vertex), kkh_skin_position(work->map, id)) >=
                 nearest)
-            swatches[count++] = swatch_on(work, triangle);
+            add_swatch_on(work, triangle);
     }
-    return count;
 }
 
 /* Looks in from outside, at the outermost triangle and, where that is see-through, at the opaque one behind.
  */
-static uint32_t take_swatches(measurer *work, kkh_swatch *swatches)
+static void take_swatches(measurer *work)
 {
     const kkh_skin_map *map = work->map;
-    uint32_t total = 0, seen = 0, count = 0;
+    uint32_t total = 0, seen = 0;
     KKH_EACH_BIT (id, map->guarded_on_minors, map->id_count)
         total++;
     KKH_EACH_BIT (id, map->guarded_on_minors, map->id_count) {
@@ -255,24 +257,22 @@ static uint32_t take_swatches(measurer *work, kkh_swatch *swatches)
         const kkh_vec3 inward = kkh_v3_scale(map->outward[id], -1.0f);
         kkh_hit hit = kkh_raycast(&work->tree, start, inward, REACH + DEEPEST, NULL);
         if (hit.item != KKH_NONE && hit.item >= work->opaque_triangles) {
-            swatches[count++] = swatch_at(work, &hit);
+            add_swatch(work, &hit);
             hit = kkh_raycast(&work->tree, start, inward, REACH + DEEPEST,
                               &(kkh_hit_filter){is_among_first, &work->opaque_triangles});
         }
         if (hit.item != KKH_NONE)
-            swatches[count++] = swatch_at(work, &hit);
+            add_swatch(work, &hit);
     }
-    return take_missed_swatches(work, swatches, count);
+    take_missed_swatches(work);
 }
 
 /* A body that no look made has no zones, so all of the part counts. */
-static uint32_t take_swatches_anywhere(const measurer *work, kkh_swatch *swatches)
+static void take_swatches_anywhere(measurer *work)
 {
     const uint32_t triangle_count = work->part->index_count / 3;
-    uint32_t count = 0;
     for (uint32_t triangle = 0; triangle < triangle_count; triangle += triangle_count / KKH_SWATCH_RAYS + 1)
-        swatches[count++] = swatch_on(work, triangle);
-    return count;
+        add_swatch_on(work, triangle);
 }
 
 uint32_t kkh_coverage_count_under(kkh_arena *arena, size_t words, kkh_coverage *coverage)
@@ -295,7 +295,8 @@ static bool measure(measurer *work, size_t id_count)
     uint64_t *sets = KKH_NEW(work->arena, uint64_t, 3 * words);
     work->heights = KKH_NEW(&work->scratch, int8_t, work->map && part->role == KKH_PART_CLOTH ? id_count : 0);
     work->snug = KKH_NEW(&work->scratch, uint64_t, words);
-    kkh_swatch *swatches = KKH_NEW_RAW(&work->scratch, kkh_swatch, (size_t)2 * KKH_SWATCH_RAYS);
+    work->swatches = KKH_NEW_RAW(&work->scratch, kkh_swatch, (size_t)2 * KKH_SWATCH_RAYS);
+    work->blurred = KKH_NEW_RAW(&work->scratch, kkh_vec3, (size_t)2 * KKH_SWATCH_RAYS);
     if (work->arena->failed || work->scratch.failed ||
         (work->map && !kkh_aabb_tree_of_triangles(&work->scratch, work->request->positions, part->indices,
                                                   part->index_count / 3, &work->tree)))
@@ -321,9 +322,14 @@ static bool measure(measurer *work, size_t id_count)
     (void)kkh_coverage_count_under(work->arena, words, coverage);
     const kkh_image *image = part->material.colour_image;
     coverage->has_unknown_colour = image && image->mime_type && !work->request->thumbnail;
-    coverage->swatch_count =
-        work->map ? take_swatches(work, swatches) : take_swatches_anywhere(work, swatches);
-    coverage->swatches = kkh_arena_copy(work->arena, swatches, coverage->swatch_count, sizeof *swatches);
+    if (work->map)
+        take_swatches(work);
+    else
+        take_swatches_anywhere(work);
+    coverage->swatch_count = work->swatch_count;
+    coverage->swatches =
+        kkh_arena_copy(work->arena, work->swatches, work->swatch_count, sizeof *work->swatches);
+    coverage->blurred = kkh_arena_copy(work->arena, work->blurred, work->swatch_count, sizeof *work->blurred);
     return !work->arena->failed && !work->scratch.failed;
 }
 

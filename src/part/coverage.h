@@ -12,8 +12,7 @@ enum {
 /* A place on the outside of a part, over guarded skin. */
 typedef struct kkh_swatch {
     uint32_t vertex;
-    kkh_vec3 texel;   /* linear; white where the material has no image */
-    kkh_vec3 blurred; /* the same from afar. Only for a part from a file: see kkh_blurred_texel_at */
+    kkh_vec3 texel; /* linear; white where the material has no image */
 } kkh_swatch;
 
 /* Constant, and it points into no pack. With no skin map there are only `hides` and the swatches. */
@@ -35,6 +34,8 @@ typedef struct kkh_coverage {
     const uint32_t *hits;
     uint32_t swatch_count;
     const kkh_swatch *swatches;
+    const kkh_vec3 *blurred; /* each one's texel from afar. A tailored part need not have them: see
+                                kkh_blurred_texel_at */
     bool has_unknown_colour; /* its image cannot be read, so the swatches tell nothing */
 } kkh_coverage;
 

@@ -38,6 +38,9 @@ typedef struct kkh_wearer {
     /* A budget may ask for fewer triangles than the options' level has: see kkh_triangle_share. */
     bool thinned;
     bool budgeted; /* then a body that no look made gets as many triangles as a pack's would */
+    /* The parts are wanted only for what making them leaves in the cache, and for their materials. They will
+     * not be fitted, so a maker may skip whatever is this person's own. */
+    bool is_rehearsal;
     kkh_kernel kernel;
     const kkh_bake_options *options; /* with their defaults filled in */
 } kkh_wearer;

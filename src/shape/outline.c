@@ -1,6 +1,7 @@
 #include "shape/probe.h"
 
 #include "base/random.h"
+#include "pack/prepared.h"
 
 #include <float.h>
 #include <string.h>
@@ -140,6 +141,42 @@ static void add_own_sliders(const kkh_shape_plan *plan, void *memory, kkh_outlin
     }
 }
 
+typedef struct stored_outline {
+    kkh_outline *outline;
+    uint32_t vertex_count;
+} stored_outline;
+
+static void archive_outline(kkh_archive *archive, void *object)
+{
+    const stored_outline *stored = object;
+    kkh_outline *outline = stored->outline;
+    for (size_t direction = 0; direction < KKH_DIRECTIONS; direction++) {
+        kkh_archive_count(archive, &outline->counts[direction], KKH_COUNT_OF(outline->vertices[direction]));
+        kkh_archive_require(archive, outline->counts[direction] > 0);
+        kkh_archive_ids(archive, outline->vertices[direction], outline->counts[direction], 1,
+                        stored->vertex_count);
+    }
+}
+
+static kkh_status read_or_sample(const kkh_shape_plan *plan, void *memory, kkh_outline *outline,
+                                 kkh_error *error)
+{
+    static const char name[] = "outline";
+    stored_outline stored = {outline, plan->pack->info.vertex_count};
+    bool found = false;
+    KKH_TRY(kkh_prepared_read(plan->pack, name, archive_outline, &stored, &found, error));
+    if (found)
+        return KKH_OK;
+    *outline = (kkh_outline){0};
+    for (uint32_t body = 0; body < SAMPLE_BODIES; body++) {
+        float values[KKH_MAX_SLIDERS];
+        draw_values(plan->pack, body, values);
+        add_body(plan, body == 0 ? plan->default_values : values, memory, outline);
+    }
+    kkh_prepared_record(plan->pack, name, 0, archive_outline, &stored);
+    return KKH_OK;
+}
+
 static kkh_status build_outline(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const kkh_shape_plan *plan = NULL;
@@ -154,11 +191,7 @@ static kkh_status build_outline(kkh_arena *arena, const void *context, const voi
         *outline = *cooked;
         add_own_sliders(plan, memory, outline);
     } else {
-        for (uint32_t body = 0; body < SAMPLE_BODIES; body++) {
-            float values[KKH_MAX_SLIDERS];
-            draw_values(plan->pack, body, values);
-            add_body(plan, body == 0 ? plan->default_values : values, memory, outline);
-        }
+        KKH_TRY(read_or_sample(plan, memory, outline, error));
     }
     kkh_arena_free(arena, memory);
     *item = outline;

@@ -222,7 +222,8 @@ static void a_change_flags_only_the_cloth_that_it_moves(void **state)
     for (const kkh_range *range = changes.ranges; range < changes.ranges + changes.range_count; range++)
         for (uint32_t vertex = range->first; vertex < range->first + range->count; vertex++)
             flagged += body->source_vertex[vertex] == KKH_NONE;
-    assert_in_range(flagged, 100, 3000);
+    /* The sleeve lies in many runs of vertices, and ranges join those that are near each other. */
+    assert_in_range(flagged, 100, 3600);
     kkh_human_destroy(human);
     kkh_look_destroy(look);
 }

@@ -20,7 +20,7 @@ target_link_libraries(kkhuman-bench PRIVATE kkhuman_internal Threads::Threads)
 
 # It loads two shared libraries, and runs each cold sample in a new process. compare.sh builds and runs it.
 if(UNIX)
-  add_executable(kkhuman-compare compare/main.c compare/cases.c timing.c system.c)
+  add_executable(kkhuman-compare compare/main.c compare/cases.c compare/threads.c timing.c system.c)
   target_include_directories(kkhuman-compare PRIVATE .)
   target_link_libraries(kkhuman-compare PRIVATE kkhuman_settings Threads::Threads ${CMAKE_DL_LIBS})
 endif()

@@ -129,6 +129,7 @@ static bool number_vertices(binder *work)
     vertex *used = KKH_NEW_RAW(scratch, vertex, work->vertex_count);
     if (!numbers || !used)
         return false;
+    kkh_join_up_triangles(work->indices, work->index_count);
     work->vertex_count = kkh_number_by_first_use(work->indices, work->index_count, work->vertex_count,
                                                  numbers + work->vertex_count, numbers);
     for (size_t index = 0; index < work->vertex_count; index++)
@@ -198,26 +199,38 @@ static int32_t nearest_step(float steps, float most)
     return (int32_t)(kept + (kept < 0.0f ? -0.5f : 0.5f));
 }
 
+static void write_joints(const kkh_cloth_point *point, int32_t row[KKH_COLUMNS])
+{
+    uint16_t joints[4];
+    float weights[4];
+    kkh_influences_keep_four(&point->joints, joints, weights);
+    int32_t steps[4] = {KKH_JOINT_WEIGHT_STEPS};
+    for (size_t slot = 4; slot-- > 1;) {
+        const int32_t nearest = nearest_step(weights[slot] * KKH_JOINT_WEIGHT_STEPS, KKH_JOINT_WEIGHT_STEPS);
+        const int32_t most = steps[0] / (int32_t)(slot + 1); /* so that the weights before it are no less */
+        steps[slot] = nearest < most ? nearest : most;
+        steps[0] -= steps[slot];
+    }
+    for (size_t slot = 0; slot < 4; slot++) {
+        size_t place = 0;
+        for (size_t other = 0; other < 4; other++)
+            place += steps[other] > 0 &&
+                     (joints[other] != joints[slot] ? joints[other] < joints[slot] : other < slot);
+        if (steps[slot] > 0)
+            row[KKH_COLUMN_JOINT + place] = joints[slot];
+        if (steps[slot] > 0 && place > 0)
+            row[KKH_COLUMN_JOINT_WEIGHT + place - 1] = steps[slot];
+    }
+}
+
 static void write_attributes(const binder *work, const vertex *at, int32_t row[KKH_COLUMNS])
 {
     const kkh_cloth_point *point = &work->cloth->points[at->point];
     float uv[2];
-    uint16_t joints[4];
-    float weights[4];
     write_uv(work->cutting, point, at->on_limb, uv);
-    kkh_influences_keep_four(&point->joints, joints, weights);
     for (size_t axis = 0; axis < 2; axis++)
         row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, INT16_MAX);
-    row[KKH_COLUMN_JOINT] = joints[0];
-    int32_t rest = KKH_JOINT_WEIGHT_STEPS;
-    for (size_t slot = 4; slot-- > 1;) {
-        const int32_t nearest = nearest_step(weights[slot] * KKH_JOINT_WEIGHT_STEPS, KKH_JOINT_WEIGHT_STEPS);
-        const int32_t most = rest / (int32_t)(slot + 1); /* so that the weights before it are no less */
-        const int32_t steps = nearest < most ? nearest : most;
-        row[KKH_COLUMN_JOINT_WEIGHT + slot - 1] = steps;
-        row[KKH_COLUMN_JOINT + slot] = steps > 0 ? joints[slot] : 0;
-        rest -= steps;
-    }
+    write_joints(point, row);
     row[KKH_COLUMN_ANCHOR] = (int32_t)point->anchor;
     row[KKH_COLUMN_PAINT] = (int32_t)at->paint;
     row[KKH_COLUMN_SHADE] = kkh_unit_byte(point->values[KKH_POINT_SHADE]);

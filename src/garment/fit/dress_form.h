@@ -95,38 +95,44 @@ typedef struct kkh_oriented_points {
 
 /* A binding is kept in whole steps. */
 enum {
-    KKH_TERM_STEPS = 128,    /* to a weight of 1 */
+    KKH_TERM_STEPS = 64,     /* to a weight of 1 */
     KKH_CELL_STEPS = 32,     /* along the side of a cell */
-    KKH_LENGTH_STEPS = 8192, /* to a metre, on a body of size 1 */
-    KKH_TURN_STEPS = 64      /* to the length of a normal */
+    KKH_LENGTH_STEPS = 4096, /* to a metre, on a body of size 1 */
+    KKH_TURN_STEPS = 32      /* to the length of a normal */
 };
 
-/* One of the weighted points of skin that sum to each vertex of a block. */
+/* One of the weighted points of skin that sum to each vertex of a block: its weight in the low byte, and the
+ * point above that. */
 typedef struct kkh_bind_term {
-    uint32_t points[KKH_BLOCK];
-    int16_t weights[KKH_BLOCK];
+    uint32_t words[KKH_BLOCK];
 } kkh_bind_term;
 
 /* Likewise a place on the form: in the cell that has this node, the next one round, and the two below. */
 typedef struct kkh_cell_term {
-    int16_t cells[KKH_BLOCK];
-    int16_t weights[KKH_BLOCK];
-    int16_t down[KKH_BLOCK];
-    int16_t around[KKH_BLOCK];
+    uint32_t words[KKH_BLOCK];
 } kkh_cell_term;
 
+/* The bits at which their fields start, after the weight. */
+enum {
+    KKH_TERM_POINT = 8,
+    KKH_MAX_BOUND_POINTS = 1 << 24,
+    KKH_CELL_DOWN = 8,
+    KKH_CELL_AROUND = 14,
+    KKH_CELL_NODE = 19
+};
+
 /* With P and N the sums of the terms' positions and normals, a vertex lies at P + N x lift + shift, and faces
- * along N + turn. A guard follows the terms of skin: its weight is the least height above its point, to which
- * the vertex is then raised. */
+ * along N + turn. A guard follows the terms of skin, in the room of two: whole words for a point, and then
+ * for the least height above it, to which the vertex is raised. */
 typedef struct kkh_bind_block {
     int16_t lift[KKH_BLOCK];
     int16_t shift[3][KKH_BLOCK];
-    int16_t turn[3][KKH_BLOCK];
+    int8_t turn[3][KKH_BLOCK];
     uint32_t first_term;
     uint32_t first_cell;
     uint8_t skin_terms;
     uint8_t cell_terms;
-    uint8_t guard_terms; /* 0 or 1 */
+    uint8_t guard_terms; /* 0 or 2 */
 } kkh_bind_block;
 
 typedef struct kkh_bind_job {

@@ -339,6 +339,22 @@ WIDE_INLINE wide3 load_lanes(const int16_t steps[3][KKH_BLOCK], size_t lane, flo
                    load_steps(steps[2] + lane, step)};
 }
 
+/* These plain loops compile to a vector instruction or two. */
+WIDE_INLINE wide load_field(const uint32_t *words, unsigned first_bit, unsigned end_bit, float step)
+{
+    int32_t fields[WIDE];
+    for (size_t at = 0; at < WIDE; at++)
+        fields[at] = (int32_t)(words[at] >> first_bit & ((1u << (end_bit - first_bit)) - 1));
+    return wide_mul(wide_int_to_float(wide_int_load(fields)), wide_splat(step));
+}
+
+WIDE_INLINE void widen_turns(const int8_t turns[3][KKH_BLOCK], int16_t wider[3][KKH_BLOCK])
+{
+    for (size_t axis = 0; axis < 3; axis++)
+        for (size_t at = 0; at < KKH_BLOCK; at++)
+            wider[axis][at] = turns[axis][at]; /* NOLINT(bugprone-signed-char-misuse,cert-str34-c) */
+}
+
 /* Each quad of a row is one vertex's, so that only the finished sums need transposing. */
 typedef struct quad_sums {
     wide positions[4];
@@ -365,19 +381,28 @@ WIDE_INLINE void add_term(quad_sums *sums, const kkh_oriented_points *source, co
     add_point(sums, 3, source, points, SPREAD(weights, 3));
 }
 
+WIDE_INLINE void add_skin(quad_sums *sums, const kkh_oriented_points *skin, const uint32_t *words)
+{
+    uint32_t points[WIDE];
+    for (size_t at = 0; at < WIDE; at++)
+        points[at] = words[at] >> KKH_TERM_POINT;
+    add_term(sums, skin, points, load_field(words, 0, KKH_TERM_POINT, 1.0f / KKH_TERM_STEPS));
+}
+
 WIDE_INLINE void add_cell(quad_sums *sums, const kkh_oriented_points *nodes, const kkh_cell_term *cell,
                           size_t lane)
 {
     uint32_t corners[2][WIDE];
     for (size_t at = 0; at < WIDE; at++) {
-        corners[0][at] = (uint16_t)cell->cells[lane + at];
+        corners[0][at] = cell->words[lane + at] >> KKH_CELL_NODE;
         corners[1][at] = kkh_next_node_around(corners[0][at]);
     }
     const kkh_oriented_points below = {nodes->positions + (size_t)3 * KKH_SPOKES,
                                        nodes->normals + (size_t)3 * KKH_SPOKES};
-    const wide weight = load_steps(cell->weights + lane, 1.0f / KKH_TERM_STEPS);
-    const wide around = load_steps(cell->around + lane, 1.0f / KKH_CELL_STEPS);
-    const wide lower = wide_mul(weight, load_steps(cell->down + lane, 1.0f / KKH_CELL_STEPS));
+    const wide weight = load_field(cell->words + lane, 0, KKH_CELL_DOWN, 1.0f / KKH_TERM_STEPS);
+    const wide around = load_field(cell->words + lane, KKH_CELL_AROUND, KKH_CELL_NODE, 1.0f / KKH_CELL_STEPS);
+    const wide lower = wide_mul(
+        weight, load_field(cell->words + lane, KKH_CELL_DOWN, KKH_CELL_AROUND, 1.0f / KKH_CELL_STEPS));
     for (size_t ring = 0; ring < 2; ring++) {
         const wide share = ring == 0 ? wide_sub(weight, lower) : lower;
         const wide next = wide_mul(share, around);
@@ -389,10 +414,11 @@ WIDE_INLINE void add_cell(quad_sums *sums, const kkh_oriented_points *nodes, con
 WIDE_INLINE wide3 raise_above_skin(const kkh_bind_job *job, const kkh_bind_term *guard, size_t lane,
                                    wide3 position)
 {
-    const wide3 skin = wide_gather_xyz(job->skin.positions, guard->points + lane, 3);
-    const wide3 up = wide_gather_xyz(job->skin.normals, guard->points + lane, 3);
+    const wide3 skin = wide_gather_xyz(job->skin.positions, guard->words + lane, 3);
+    const wide3 up = wide_gather_xyz(job->skin.normals, guard->words + lane, 3);
+    const wide least = wide_int_to_float(wide_int_load((const int32_t *)guard[1].words + lane));
     const wide lack =
-        wide_sub(load_steps(guard->weights + lane, job->step), wide3_dot(wide3_sub(position, skin), up));
+        wide_sub(wide_mul(least, wide_splat(job->step)), wide3_dot(wide3_sub(position, skin), up));
     return wide3_add_scaled(position, up,
                             wide_min(wide_max(lack, wide_splat(0.0f)), wide_splat(MOST_RAISE * job->scale)));
 }
@@ -401,11 +427,12 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
 {
     const kkh_bind_term *terms = job->terms + block->first_term;
     const wide zero = wide_splat(0.0f);
+    int16_t turns[3][KKH_BLOCK];
+    widen_turns(block->turn, turns);
     for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
         quad_sums sums = {{zero, zero, zero, zero}, {zero, zero, zero, zero}};
         for (const kkh_bind_term *term = terms; term < terms + block->skin_terms; term++)
-            add_term(&sums, &job->skin, term->points + lane,
-                     load_steps(term->weights + lane, 1.0f / KKH_TERM_STEPS));
+            add_skin(&sums, &job->skin, term->words + lane);
         for (size_t cell = 0; cell < block->cell_terms; cell++)
             add_cell(&sums, &job->nodes, job->cells + block->first_cell + cell, lane);
         wide_transpose(sums.positions);
@@ -418,7 +445,8 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
             position = raise_above_skin(job, &terms[block->skin_terms], lane, position);
         wide_store_xyz(positions + 3 * lane, position);
         wide_store_xyz(normals + 3 * lane,
-                       wide3_unit(wide3_add(normal, load_lanes(block->turn, lane, 1.0f / KKH_TURN_STEPS))));
+                       wide3_unit(wide3_add(normal, load_lanes((const int16_t(*)[KKH_BLOCK])turns, lane,
+                                                               1.0f / KKH_TURN_STEPS))));
     }
 }
 

@@ -9,6 +9,11 @@ enum {
     NO_HEIR = UINT16_MAX
 };
 
+static const int32_t never_raised = INT16_MIN; /* as a guard's least height */
+
+_Static_assert((3 * KKH_RINGS + 2 * KKH_ARM_RINGS) * KKH_SPOKES <= 1 << (32 - KKH_CELL_NODE),
+               "a cell's word has room for every node");
+
 typedef struct expander {
     const kkh_garment_table *table;
     size_t count;
@@ -74,6 +79,30 @@ static bool expand_triangles(kkh_arena *arena, const expander *work)
     return true;
 }
 
+static inline void put_heavier_first(uint32_t *first, uint32_t *second)
+{
+    const uint32_t heavier = *first > *second ? *first : *second;
+    *second ^= *first ^ heavier;
+    *first = heavier;
+}
+
+/* Each is a weight above a 16-bit joint, and they fall. */
+static inline void list_influences(const int32_t *row, size_t stride, uint32_t influences[4])
+{
+    uint32_t rest = KKH_JOINT_WEIGHT_STEPS;
+    for (size_t slot = 1; slot < 4; slot++) {
+        const uint32_t weight = (uint32_t)row[(KKH_COLUMN_JOINT_WEIGHT + slot - 1) * stride];
+        influences[slot] = weight << 16 | (uint32_t)row[(KKH_COLUMN_JOINT + slot) * stride];
+        rest -= weight;
+    }
+    influences[0] = rest << 16 | (uint32_t)row[KKH_COLUMN_JOINT * stride];
+    put_heavier_first(&influences[0], &influences[1]);
+    put_heavier_first(&influences[2], &influences[3]);
+    put_heavier_first(&influences[0], &influences[2]);
+    put_heavier_first(&influences[1], &influences[3]);
+    put_heavier_first(&influences[1], &influences[2]);
+}
+
 static bool expand_attributes(kkh_arena *arena, const expander *work, const kkh_wearer *wearer)
 {
     const size_t count = work->count;
@@ -86,13 +115,14 @@ static bool expand_attributes(kkh_arena *arena, const expander *work, const kkh_
     const int32_t *values = work->table->values;
     for (size_t vertex = 0; vertex < count; vertex++) {
         const int32_t *row = values + work->row_of[vertex];
-        const int32_t *weights = row + KKH_COLUMN_JOINT_WEIGHT * count;
-        packed[vertex] = (kkh_packed_vertex){
-            {(int16_t)row[KKH_COLUMN_UV * count], (int16_t)row[(KKH_COLUMN_UV + 1) * count]},
-            {(uint8_t)(KKH_JOINT_WEIGHT_STEPS - weights[0] - weights[count] - weights[2 * count]),
-             (uint8_t)weights[0], (uint8_t)weights[count], (uint8_t)weights[2 * count]}};
-        for (size_t slot = 0; slot < 4; slot++)
-            joints[4 * vertex + slot] = (uint16_t)row[(KKH_COLUMN_JOINT + slot) * count];
+        uint32_t influences[4];
+        list_influences(row, count, influences);
+        packed[vertex].uv[0] = (int16_t)row[KKH_COLUMN_UV * count];
+        packed[vertex].uv[1] = (int16_t)row[(KKH_COLUMN_UV + 1) * count];
+        for (size_t slot = 0; slot < 4; slot++) {
+            packed[vertex].weights[slot] = (uint8_t)(influences[slot] >> 16);
+            joints[4 * vertex + slot] = (uint16_t)influences[slot];
+        }
         anchors[vertex] = kkh_skin_id(wearer, (uint32_t)row[KKH_COLUMN_ANCHOR * count]);
         paints[vertex] = (uint8_t)row[KKH_COLUMN_PAINT * count];
         paints[count + vertex] = (uint8_t)row[KKH_COLUMN_SHADE * count];
@@ -116,27 +146,27 @@ static void fill_lane(const expander *work, size_t vertex, kkh_bind_block *block
     block->lift[lane] = (int16_t)row[KKH_COLUMN_LIFT * count];
     for (size_t axis = 0; axis < 3; axis++) {
         block->shift[axis][lane] = (int16_t)row[(KKH_COLUMN_SHIFT + axis) * count];
-        block->turn[axis][lane] = (int16_t)row[(KKH_COLUMN_TURN + axis) * count];
+        block->turn[axis][lane] = (int8_t)row[(KKH_COLUMN_TURN + axis) * count];
     }
     for (size_t term = 0; term < (size_t)row[KKH_COLUMN_CELL_COUNT * count]; term++) {
         const uint32_t down = (uint32_t)row[(KKH_COLUMN_DOWN + term) * count];
         const uint32_t around = (uint32_t)row[(KKH_COLUMN_AROUND + term) * count];
-        cells[term].cells[lane] = (int16_t)(down / KKH_RING_STEPS * KKH_SPOKES + around / KKH_CELL_STEPS);
-        cells[term].weights[lane] = (int16_t)row[(KKH_COLUMN_CELL_WEIGHT + term) * count];
-        cells[term].down[lane] = (int16_t)(down % KKH_RING_STEPS);
-        cells[term].around[lane] = (int16_t)(around % KKH_CELL_STEPS);
+        const uint32_t node = down / KKH_RING_STEPS * KKH_SPOKES + around / KKH_CELL_STEPS;
+        cells[term].words[lane] = (uint32_t)row[(KKH_COLUMN_CELL_WEIGHT + term) * count] |
+                                  down % KKH_RING_STEPS << KKH_CELL_DOWN |
+                                  around % KKH_CELL_STEPS << KKH_CELL_AROUND | node << KKH_CELL_NODE;
     }
     const uint32_t anchor = (uint32_t)row[KKH_COLUMN_ANCHOR * count];
     uint32_t point = anchor;
     for (size_t term = 0; term < (size_t)row[KKH_COLUMN_SKIN_COUNT * count]; term++) {
         point += (uint32_t)row[(KKH_COLUMN_SKIN + term) * count];
-        terms[term].points[lane] = point;
-        terms[term].weights[lane] = (int16_t)row[(KKH_COLUMN_SKIN_WEIGHT + term) * count];
+        terms[term].words[lane] =
+            (uint32_t)row[(KKH_COLUMN_SKIN_WEIGHT + term) * count] | point << KKH_TERM_POINT;
         kkh_bit_set(reads, point / KKH_BLOCK);
     }
     if (row[KKH_COLUMN_GUARDED * count]) {
-        terms[block->skin_terms].points[lane] = anchor;
-        terms[block->skin_terms].weights[lane] = (int16_t)row[KKH_COLUMN_LEAST_HEIGHT * count];
+        terms[block->skin_terms].words[lane] = anchor;
+        terms[block->skin_terms + 1].words[lane] = (uint32_t)row[KKH_COLUMN_LEAST_HEIGHT * count];
         kkh_bit_set(reads, anchor / KKH_BLOCK);
     }
 }
@@ -162,7 +192,7 @@ static bool expand_binding(kkh_arena *arena, const expander *work, uint32_t skin
         block->first_term = term_count;
         block->first_cell = cell_count;
         block->skin_terms = most_in_block(work, KKH_COLUMN_SKIN_COUNT, at);
-        block->guard_terms = most_in_block(work, KKH_COLUMN_GUARDED, at);
+        block->guard_terms = most_in_block(work, KKH_COLUMN_GUARDED, at) ? 2 : 0;
         block->cell_terms = most_in_block(work, KKH_COLUMN_CELL_COUNT, at);
         term_count += (uint32_t)block->skin_terms + block->guard_terms;
         cell_count += block->cell_terms;
@@ -174,7 +204,7 @@ static bool expand_binding(kkh_arena *arena, const expander *work, uint32_t skin
         return false;
     for (const kkh_bind_block *block = blocks; block < blocks + block_count; block++)
         for (size_t lane = 0; block->guard_terms > 0 && lane < KKH_BLOCK; lane++)
-            terms[block->first_term + block->skin_terms].weights[lane] = INT16_MIN; /* which raises nothing */
+            terms[block->first_term + block->skin_terms + 1].words[lane] = (uint32_t)never_raised;
     for (size_t vertex = 0; vertex < work->count; vertex++) {
         kkh_bind_block *block = &blocks[vertex / KKH_BLOCK];
         fill_lane(work, vertex, block, terms + block->first_term, cells + block->first_cell, reads);

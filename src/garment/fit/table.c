@@ -26,12 +26,26 @@ static void choose_rows(table_archiver *work, size_t column, int32_t least, int3
     work->list.count = count;
 }
 
+/* For columns that are alike. */
 static void archive_columns(const table_archiver *work, size_t first, size_t count, int32_t least,
                             int32_t most)
 {
+    kkh_archive_break(work->archive);
     for (size_t column = first; column < first + count; column++)
         kkh_archive_vertex_values(work->archive, &work->list, kkh_table_column(work->table, column), least,
                                   most);
+}
+
+/* Likewise for terms, each of which only some rows have: the first those with a count of 1 or more. */
+static void archive_terms(table_archiver *work, size_t counts, size_t first, size_t count, int32_t least,
+                          int32_t most)
+{
+    kkh_archive_break(work->archive);
+    for (size_t term = 0; term < count; term++) {
+        choose_rows(work, counts, (int32_t)term + 1, INT32_MAX);
+        kkh_archive_vertex_values(work->archive, &work->list, kkh_table_column(work->table, first + term),
+                                  least, most);
+    }
 }
 
 /* What the range of no one column can tell. */
@@ -67,9 +81,11 @@ static void archive_values(table_archiver *work, const kkh_table_limits *limits)
     archive_columns(work, KKH_COLUMN_JOINT, 1, 0, last_joint);
     archive_columns(work, KKH_COLUMN_JOINT_WEIGHT, 3, 0, KKH_JOINT_WEIGHT_STEPS);
     archive_columns(work, KKH_COLUMN_ANCHOR, 1, 0, skin - 1);
-    archive_columns(work, KKH_COLUMN_PAINT, 1, 0, (int32_t)limits->paint_count - 1);
     archive_columns(work, KKH_COLUMN_SHADE, 1, 0, UINT8_MAX);
-    archive_columns(work, KKH_COLUMN_LIFT, KKH_COLUMN_GUARDED - KKH_COLUMN_LIFT, INT16_MIN, INT16_MAX);
+    archive_columns(work, KKH_COLUMN_LIFT, 1, INT16_MIN, INT16_MAX);
+    archive_columns(work, KKH_COLUMN_SHIFT, 3, INT16_MIN, INT16_MAX);
+    archive_columns(work, KKH_COLUMN_TURN, 3, INT8_MIN, INT8_MAX);
+    archive_columns(work, KKH_COLUMN_PAINT, 1, 0, (int32_t)limits->paint_count - 1);
     archive_columns(work, KKH_COLUMN_GUARDED, 1, 0, 1);
     archive_columns(work, KKH_COLUMN_CELL_COUNT, 1, 0, cell_rings > 0 ? KKH_CELL_TERMS : 0);
     archive_columns(work, KKH_COLUMN_SKIN_COUNT, 1, 0, KKH_SKIN_TERMS);
@@ -78,21 +94,18 @@ static void archive_values(table_archiver *work, const kkh_table_limits *limits)
     archive_columns(work, KKH_COLUMN_HEIR, 1, -rows, rows);
     choose_rows(work, KKH_COLUMN_GUARDED, 1, 1);
     archive_columns(work, KKH_COLUMN_LEAST_HEIGHT, 1, INT16_MIN, INT16_MAX);
+    kkh_archive_break(work->archive);
     for (size_t slot = 1; slot < 4; slot++) {
         choose_rows(work, KKH_COLUMN_JOINT_WEIGHT + slot - 1, 1, INT32_MAX);
-        archive_columns(work, KKH_COLUMN_JOINT + slot, 1, 0, last_joint);
+        kkh_archive_vertex_values(work->archive, &work->list,
+                                  kkh_table_column(work->table, KKH_COLUMN_JOINT + slot), 0, last_joint);
     }
-    for (size_t term = 0; term < KKH_CELL_TERMS; term++) {
-        choose_rows(work, KKH_COLUMN_CELL_COUNT, (int32_t)term + 1, INT32_MAX);
-        archive_columns(work, KKH_COLUMN_CELL_WEIGHT + term, 1, 0, KKH_TERM_STEPS);
-        archive_columns(work, KKH_COLUMN_DOWN + term, 1, 0, cell_rings * KKH_RING_STEPS - 1);
-        archive_columns(work, KKH_COLUMN_AROUND + term, 1, 0, KKH_SPOKES * KKH_CELL_STEPS - 1);
-    }
-    for (size_t term = 0; term < KKH_SKIN_TERMS; term++) {
-        choose_rows(work, KKH_COLUMN_SKIN_COUNT, (int32_t)term + 1, INT32_MAX);
-        archive_columns(work, KKH_COLUMN_SKIN + term, 1, -skin, skin);
-        archive_columns(work, KKH_COLUMN_SKIN_WEIGHT + term, 1, 0, KKH_TERM_STEPS);
-    }
+    const size_t cells = KKH_COLUMN_CELL_COUNT;
+    archive_terms(work, cells, KKH_COLUMN_CELL_WEIGHT, KKH_CELL_TERMS, 0, KKH_TERM_STEPS);
+    archive_terms(work, cells, KKH_COLUMN_DOWN, KKH_CELL_TERMS, 0, cell_rings * KKH_RING_STEPS - 1);
+    archive_terms(work, cells, KKH_COLUMN_AROUND, KKH_CELL_TERMS, 0, KKH_SPOKES * KKH_CELL_STEPS - 1);
+    archive_terms(work, KKH_COLUMN_SKIN_COUNT, KKH_COLUMN_SKIN, KKH_SKIN_TERMS, -skin, skin);
+    archive_terms(work, KKH_COLUMN_SKIN_COUNT, KKH_COLUMN_SKIN_WEIGHT, KKH_SKIN_TERMS, 0, KKH_TERM_STEPS);
 }
 
 void kkh_table_archive(kkh_archive *archive, kkh_arena *scratch, const kkh_table_limits *limits,

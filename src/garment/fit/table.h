@@ -20,7 +20,7 @@ typedef enum kkh_column {
     KKH_COLUMN_THINNINGS, /* how many it outlasts */
     KKH_COLUMN_HEIR,      /* the row that takes its triangles at the next, less its own; 0 if they all go */
     KKH_COLUMN_UV,
-    KKH_COLUMN_JOINT = KKH_COLUMN_UV + 2,
+    KKH_COLUMN_JOINT = KKH_COLUMN_UV + 2,            /* in rising order, which neighbours share */
     KKH_COLUMN_JOINT_WEIGHT = KKH_COLUMN_JOINT + 4,  /* of the last three; the first has the rest */
     KKH_COLUMN_ANCHOR = KKH_COLUMN_JOINT_WEIGHT + 3, /* a vertex of the body */
     KKH_COLUMN_PAINT,

@@ -303,4 +303,5 @@ void compare_all(comparison *run)
     printf("|---|---|---|---|---|---|---|\n");
     report_preparing(run, "prepare", false, 96.0);
     report_preparing(run, "prepare_crowd", true, 32.0);
+    compare_threads(run);
 }

@@ -42,6 +42,9 @@ void *compare_shared_memory(size_t size);
 /* Runs the work in a new process, whose heap has not been used, and waits for it. */
 void compare_in_new_process(bench_work work);
 
+/* Prints a table of its own. */
+void compare_threads(const comparison *run);
+
 void compare_all(comparison *run);
 
 #endif
