@@ -11,7 +11,7 @@
 
 #define DEFAULT_TRIANGLES 15000.0f
 #define HAIR_GAIN 1.35f /* for the shade that its vertices have */
-#define CAP_GAIN 0.9f
+#define CAP_GAIN 1.15f
 #define CAP_ROUGHNESS 0.8f
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
@@ -275,7 +275,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     const bool hatted = kkh_parts_include_hat(parts);
     if (hatted)
         kkh_style_tie_low(&hair->style);
-    if (budget < 0.3f * DEFAULT_TRIANGLES)
+    if (budget < KKH_FINE_DETAIL * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
     if (!cap || (!wearer->is_rehearsal &&
                  !grow_part(hair, wearer, parts, stretch, (uint32_t)budget, hatted ? cap : NULL)))

@@ -158,7 +158,8 @@ static inline float kkh_human_lift(const kkh_human *human)
     return human->attire->lift;
 }
 
-/* Three floats for every vertex of the pack, in metres, with the bare soles on y = 0. */
+/* Three floats for every vertex of the pack, in metres, with the bare soles on y = 0, and the face not yet
+ * settled. */
 kkh_status kkh_human_pack_positions(kkh_human *human, float *xyz);
 
 #endif

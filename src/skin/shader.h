@@ -18,6 +18,23 @@ enum {
 #define KKH_KNUCKLE_REACH (-12.0f)
 #define KKH_NAIL_RINGS 4.0f
 
+/* In millimetres from the eyes. */
+#define KKH_FACE_BOTTOM (-160.0f)
+#define KKH_FACE_BACK (-75.0f)
+#define KKH_LOWEST_HAND (-1100.0f)
+
+/* All creases and oily skin of the head lie within this. */
+static inline bool kkh_is_on_face(const kkh_skin_coords *coords)
+{
+    return coords->at.y > KKH_FACE_BOTTOM && coords->at.z > KKH_FACE_BACK;
+}
+
+/* Soles count as palms too, but have none. */
+static inline bool kkh_has_hand_creases(const kkh_skin_coords *coords)
+{
+    return coords->knuckles[1] > KKH_KNUCKLE_REACH || (coords->palm > 0.1f && coords->at.y > KKH_LOWEST_HAND);
+}
+
 /* One texel of a tile of noises, each from about -1 to 1. */
 typedef struct kkh_skin_grain {
     float blotch, fleck, pore;
@@ -31,18 +48,23 @@ typedef struct kkh_skin_sheen {
 
 typedef struct kkh_skin_target {
     const kkh_skin_grain *grain; /* KKH_GRAIN_SIDE squared */
+    uint32_t side_bits;          /* a side has 2 to this power texels, and the sheen's half as many */
     uint8_t *colours;
     uint8_t *heights; /* a byte a texel, at the age of 90; or NULL */
     uint8_t *sheen;
 } kkh_skin_target;
 
-/* Texels of one triangle. The kernel pads the arrays to its width. */
+static inline uint32_t kkh_sheen_texel(uint32_t side_bits, uint32_t texel)
+{
+    return (texel >> (side_bits + 1) << (side_bits - 1)) + ((texel & ((1u << side_bits) - 1)) >> 1);
+}
+
+/* Texels of one triangle. The kernel pads the arrays to its width with the last of them. */
 typedef struct kkh_skin_fragments {
     const kkh_skin_coords *corners[3];
     kkh_skin_sheen sheens[3];
     uint32_t count;
-    uint32_t texels[KKH_MAX_FRAGMENTS], sheen_texels[KKH_MAX_FRAGMENTS];
-    uint32_t grains[KKH_MAX_FRAGMENTS + KKH_BLOCK];
+    uint32_t texels[KKH_MAX_FRAGMENTS + KKH_BLOCK];
     float weights[2][KKH_MAX_FRAGMENTS + KKH_BLOCK]; /* of the second and third corners */
 } kkh_skin_fragments;
 

@@ -12,12 +12,12 @@ static const kkh_vec3 melanin_tint = {0.72f, 0.62f, 0.54f};
 static const kkh_vec3 shadow_tint = {0.56f, 0.40f, 0.37f};
 static const kkh_vec3 lip_tint = {0.84f, 0.57f, 0.62f};
 
-static const float fleck_melanin = 0.13f, spot_melanin = 0.26f, pore_melanin = 0.25f;
+static const float fleck_melanin = 0.13f, spot_melanin = 0.22f, pore_melanin = 0.22f;
 /* Relief at the age of 90. Crepe is a net of fine lines, along the contours of the flecks. */
 static const float pore_depth = 0.13f, fleck_depth = 0.06f, crepe_depth = 0.07f, furrow_depth = 0.3f;
 static const float knuckle_depth = 2.5f; /* against the weight of its shadow */
 
-static const float blotches_on_body = 0.2f, blotches_on_head = 0.5f; /* weights of blood */
+static const float blotch_blood = 0.42f;
 static const float crease_shadow = 0.85f, darkest_crease = 0.34f;
 static const float fleck_roughness = 0.07f, pore_roughness = 0.07f;
 static const float crease_wander = 0.5f, forehead_wander = 1.3f;
@@ -161,11 +161,11 @@ WIDE_INLINE wide pack_bytes(wide red, wide green, wide blue)
     return wide_add(red, wide_times(wide_add(green, wide_times(blue, 256.0f)), 256.0f));
 }
 
-WIDE_INLINE void put_opaque(uint8_t *pixels, const uint32_t *texels, size_t count, wide packed)
+WIDE_INLINE void put_opaque(uint8_t *pixels, const uint32_t *texels, wide packed)
 {
     float values[WIDE];
     wide_store(values, packed);
-    for (size_t lane = 0; lane < count; lane++)
+    for (size_t lane = 0; lane < WIDE; lane++)
         memcpy(pixels + 4 * (size_t)texels[lane], &(uint32_t){(uint32_t)(int32_t)values[lane] | 0xFF000000u},
                4);
 }
@@ -173,8 +173,14 @@ WIDE_INLINE void put_opaque(uint8_t *pixels, const uint32_t *texels, size_t coun
 static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments *fragments,
                         const features *shown, size_t first)
 {
-    const size_t count = fragments->count - first < WIDE ? fragments->count - first : WIDE;
-    const uint32_t *texels = fragments->texels + first;
+    uint32_t texels[WIDE], sheen_texels[WIDE], grains[WIDE];
+    const uint32_t side_bits = target->side_bits;
+    for (size_t lane = 0; lane < WIDE; lane++) {
+        texels[lane] = fragments->texels[first + lane];
+        sheen_texels[lane] = kkh_sheen_texel(side_bits, texels[lane]);
+        grains[lane] =
+            (texels[lane] >> side_bits) % KKH_GRAIN_SIDE * KKH_GRAIN_SIDE + texels[lane] % KKH_GRAIN_SIDE;
+    }
     const wide zero = wide_splat(0.0f);
     lanes it = {fragments,
                 wide_load(fragments->weights[0] + first),
@@ -184,12 +190,10 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
                 zero,
                 zero,
                 zero};
-    const wide4 grain = wide4_gather(&target->grain->blotch, fragments->grains + first, 4);
+    const wide4 grain = wide4_gather(&target->grain->blotch, grains, 4);
     const wide fleck = grain.xyz.y;
-    const wide on_head = wide_smoothstep(-170.0f, -110.0f, COORD(&it, at.y));
     const wide hollow = COORD(&it, hollow);
-    it.colour = stain(it.colour, blood_tint,
-                      wide_mul(wide_mix(blotches_on_body, blotches_on_head, on_head), grain.xyz.x));
+    it.colour = stain(it.colour, blood_tint, wide_times(grain.xyz.x, blotch_blood));
     it.colour = stain(it.colour, shadow_tint, wide_mul(hollow, wide_mix(0.15f, 1.05f, hollow)));
     if (shown->lips)
         add_lips(&it);
@@ -199,15 +203,16 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
         add_face_creases(&it, shown, &grain.w);
     else if (shown->hand)
         add_hand_creases(&it);
-    const wide spots = wide_mul(wide_smoothstep(0.45f, 0.95f, fleck), wide_mix(0.4f, 1.0f, on_head));
-    const wide pores = wide_mul(wide_mix(0.3f, 1.0f, on_head), grain.xyz.z);
+    const wide spots = wide_smoothstep(0.45f, 0.95f, fleck);
+    const wide pores = grain.xyz.z;
     const wide melanin = wide_add(wide_add(wide_times(fleck, fleck_melanin), wide_times(spots, spot_melanin)),
                                   wide_times(pores, pore_melanin));
     const wide3 colour = stain(stain(it.colour, melanin_tint, wide_mul(it.plain, melanin)), shadow_tint,
                                wide_min(wide_times(it.shadow, crease_shadow), wide_splat(darkest_crease)));
-    put_opaque(target->colours, texels, count,
+    put_opaque(target->colours, texels,
                pack_bytes(srgb_byte(colour.x), srgb_byte(colour.y), srgb_byte(colour.z)));
-    if (target->heights) {
+    uint8_t *heights = target->heights;
+    if (heights) {
         const wide bumps =
             wide_add(wide_sub(wide_times(fleck, fleck_depth), wide_times(pores, pore_depth)),
                      wide_times(wide_min(wide_abs(fleck), wide_splat(0.25f)), 4.0f * crepe_depth));
@@ -215,16 +220,15 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
         const float level = KKH_LEVEL_HEIGHT + 0.5f;
         float bytes[WIDE];
         wide_store(bytes, wide_clamp(wide_mix(level, level + KKH_HEIGHT_STEPS, height), 0.0f, 255.0f));
-        for (size_t lane = 0; lane < count; lane++)
-            target->heights[texels[lane]] = (uint8_t)bytes[lane];
+        for (size_t lane = 0; lane < WIDE; lane++)
+            heights[texels[lane]] = (uint8_t)bytes[lane];
     }
     const kkh_skin_sheen *sheens = fragments->sheens;
     const wide occlusion = interpolate(&it, sheens[0].occlusion, sheens[1].occlusion, sheens[2].occlusion);
     const wide roughness = wide_add(
         interpolate(&it, sheens[0].roughness, sheens[1].roughness, sheens[2].roughness),
         wide_mul(it.plain, wide_add(wide_times(fleck, fleck_roughness), wide_times(pores, pore_roughness))));
-    put_opaque(target->sheen, fragments->sheen_texels + first, count,
-               pack_bytes(unit_byte(occlusion), unit_byte(roughness), zero));
+    put_opaque(target->sheen, sheen_texels, pack_bytes(unit_byte(occlusion), unit_byte(roughness), zero));
 }
 
 /* `low` and `high` bound a triangle, by the coordinates of creases. */
@@ -242,7 +246,7 @@ static void list_creases(kkh_vec3 low, kkh_vec3 high, features *shown)
 
 static void shade(const kkh_skin_target *target, kkh_skin_fragments *fragments)
 {
-    KKH_ASSERT(fragments->count <= KKH_MAX_FRAGMENTS);
+    KKH_ASSERT(fragments->count > 0 && fragments->count <= KKH_MAX_FRAGMENTS);
     features shown;
     shown.lips = shown.nails = shown.hand = false;
     shown.crease_count = 0;
@@ -251,15 +255,18 @@ static void shade(const kkh_skin_target *target, kkh_skin_fragments *fragments)
         const kkh_skin_coords *coords = fragments->corners[corner];
         shown.lips |= coords->lip_ring < 9.0f;
         shown.nails |= coords->nail_ring < KKH_NAIL_RINGS;
-        shown.hand |= coords->knuckles[1] > KKH_KNUCKLE_REACH || coords->palm > 0.1f;
+        shown.hand |= kkh_has_hand_creases(coords);
         kkh_box_add(&box, kkh_v3(coords->at.y < neck_top ? fabsf(coords->at.x) : coords->across, coords->at.y,
                                  coords->at.z));
     }
-    if (box.high.y > -160.0f && box.high.z > -75.0f && box.low.x < 85.0f)
+    if (box.high.y > KKH_FACE_BOTTOM && box.high.z > KKH_FACE_BACK && box.low.x < 85.0f)
         list_creases(box.low, box.high, &shown);
-    memset(fragments->grains + fragments->count, 0, WIDE * sizeof *fragments->grains);
-    wide_store(fragments->weights[0] + fragments->count, wide_splat(0.0f));
-    wide_store(fragments->weights[1] + fragments->count, wide_splat(0.0f));
+    const size_t last = fragments->count - 1;
+    const uint32_t last_texel = fragments->texels[last];
+    for (size_t lane = 0; lane < WIDE; lane++)
+        fragments->texels[last + lane] = last_texel;
+    wide_store(fragments->weights[0] + last, wide_splat(fragments->weights[0][last]));
+    wide_store(fragments->weights[1] + last, wide_splat(fragments->weights[1][last]));
     for (size_t first = 0; first < fragments->count; first += WIDE)
         shade_lanes(target, fragments, &shown, first);
 }

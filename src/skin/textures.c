@@ -9,13 +9,12 @@
 #include <string.h>
 
 enum {
-    FULL_SIDE = 1024, /* a texel is 0.8 mm on the face */
+    FULL_SIDE_BITS = 10, /* a texel is 0.8 mm on the face */
     WIDEST_TRIANGLE = 128,
     BLEED = 3 /* texels around each UV island */
 };
 
-static const float plain_top = -170.0f; /* millimetres from the eyes */
-static const float faintest_hollow = 0.06f;
+static const float faintest_hollow = 0.09f;
 
 /* Roughness. */
 static const float dry_skin = 0.56f, oil = -0.14f, hollows = 0.3f;
@@ -36,7 +35,7 @@ typedef struct rasteriser {
     const texture_request *request;
     uint32_t side;
     kkh_skin_target target;
-    kkh_skin_sheen *sheens; /* for each of the pack's vertices */
+    kkh_skin_sheen *sheens; /* for each of the body's vertices */
     uint8_t *covered;       /* for each texel: 1 in an island, then one more for each texel of bleed */
     kkh_skin_fragments fragments;
 } rasteriser;
@@ -86,7 +85,7 @@ static void fill_grain(kkh_skin_grain *grain)
 
 static kkh_skin_sheen sheen_at(const kkh_skin_coords *coords)
 {
-    const float oily = coords->at.y > plain_top
+    const float oily = kkh_is_on_face(coords)
                            ? kkh_patches_weight(coords->at, oily_patches, KKH_COUNT_OF(oily_patches))
                            : 0.0f;
     const float lining = kkh_smoothstep(2.5f, 0.5f, coords->lip_ring);
@@ -97,17 +96,10 @@ static kkh_skin_sheen sheen_at(const kkh_skin_coords *coords)
                             kkh_lerp(roughness, mouth_lining, lining)};
 }
 
-static uint32_t sheen_texel(uint32_t side, uint32_t x, uint32_t y)
+static inline void set_fragment(kkh_skin_fragments *fragments, size_t at, uint32_t texel, float second,
+                                float third)
 {
-    return y / 2 * (side / 2) + x / 2;
-}
-
-static inline void set_fragment(kkh_skin_fragments *fragments, size_t at, uint32_t side, uint32_t x,
-                                uint32_t y, float second, float third)
-{
-    fragments->texels[at] = y * side + x;
-    fragments->sheen_texels[at] = sheen_texel(side, x, y);
-    fragments->grains[at] = y % KKH_GRAIN_SIDE * KKH_GRAIN_SIDE + x % KKH_GRAIN_SIDE;
+    fragments->texels[at] = texel;
     fragments->weights[0][at] = second;
     fragments->weights[1][at] = third;
 }
@@ -132,14 +124,16 @@ static void flush(rasteriser *work)
 /* The background already shows a triangle whose corners are all so. */
 static bool is_plain(const kkh_skin_coords *coords)
 {
-    return coords->at.y < plain_top && coords->hollow < faintest_hollow && coords->palm < 0.1f &&
-           coords->knuckles[1] < KKH_KNUCKLE_REACH && coords->nail_ring >= KKH_NAIL_RINGS;
+    if (coords->lid_ring == 0.0f) /* an eyeball hides its socket */
+        return true;
+    return !kkh_is_on_face(coords) && coords->lip_ring == KKH_FAR_RING && coords->hollow < faintest_hollow &&
+           !kkh_has_hand_creases(coords) && coords->nail_ring >= KKH_NAIL_RINGS;
 }
 
 /* Shades one tile of plain skin in the corner of each texture, and repeats it over the rest. */
 static void fill_background(rasteriser *work)
 {
-    const kkh_skin_coords plain = {.at.y = 2.0f * plain_top,
+    const kkh_skin_coords plain = {.at.y = 2.0f * KKH_FACE_BOTTOM,
                                    .lip_ring = KKH_FAR_RING,
                                    .nail_ring = KKH_FAR_RING,
                                    .knuckles = {2.0f * KKH_KNUCKLE_REACH, 2.0f * KKH_KNUCKLE_REACH}};
@@ -152,7 +146,7 @@ static void fill_background(rasteriser *work)
     }
     for (uint32_t y = 0; y < KKH_GRAIN_SIDE; y++) {
         for (uint32_t x = 0; x < KKH_GRAIN_SIDE; x++)
-            set_fragment(fragments, x, side, x, y, 0.0f, 0.0f);
+            set_fragment(fragments, x, y * side + x, 0.0f, 0.0f);
         fragments->count = KKH_GRAIN_SIDE;
         flush(work);
     }
@@ -168,22 +162,21 @@ static void fill_triangle(rasteriser *work, const uint32_t *corners)
     const kkh_skin_survey *survey = work->request->survey;
     kkh_skin_fragments *fragments = &work->fragments;
     const uint32_t side = work->side;
-    if (is_plain(kkh_coords_of(survey, corners[0])) && is_plain(kkh_coords_of(survey, corners[1])) &&
-        is_plain(kkh_coords_of(survey, corners[2])))
-        return;
     kkh_vec3 at[3];
     for (size_t corner = 0; corner < 3; corner++) {
         const float *uv = survey->body->uvs + 2 * (size_t)corners[corner];
         at[corner] = kkh_v3(kkh_clamp(uv[0] * (float)side - 0.5f, 1.0f, (float)side - 2.0f),
                             kkh_clamp(uv[1] * (float)side - 0.5f, 1.0f, (float)side - 2.0f), 0.0f);
-        fragments->corners[corner] = kkh_coords_of(survey, corners[corner]);
-        fragments->sheens[corner] = work->sheens[survey->body->source_vertex[corners[corner]]];
     }
     const kkh_vec3 low = kkh_v3_min(kkh_v3_min(at[0], at[1]), at[2]);
     const kkh_vec3 high = kkh_v3_max(kkh_v3_max(at[0], at[1]), at[2]);
     const float area = kkh_v3_cross(kkh_v3_sub(at[1], at[0]), kkh_v3_sub(at[2], at[0])).z;
     if (fabsf(area) < 1e-6f || high.x - low.x > WIDEST_TRIANGLE || high.y - low.y > WIDEST_TRIANGLE)
         return;
+    for (size_t corner = 0; corner < 3; corner++) {
+        fragments->corners[corner] = kkh_coords_of(survey, corners[corner]);
+        fragments->sheens[corner] = work->sheens[corners[corner]];
+    }
     const kkh_vec3 to_second = kkh_v3_scale(kkh_v3_sub(at[1], at[0]), 1.0f / area);
     const kkh_vec3 to_third = kkh_v3_scale(kkh_v3_sub(at[2], at[0]), 1.0f / area);
     const int left = (int)low.x + 1;
@@ -199,7 +192,7 @@ static void fill_triangle(rasteriser *work, const uint32_t *corners)
         /* Every texel of the box is written, and those outside are overwritten: that needs no branch. */
         for (uint32_t x = (uint32_t)left; x <= (uint32_t)right; x++) {
             const bool inside = kkh_min(kkh_min(second, third), 1.0f - second - third) >= -1e-4f;
-            set_fragment(fragments, count, side, x, (uint32_t)y, second, third);
+            set_fragment(fragments, count, (uint32_t)y * side + x, second, third);
             covered[x] |= inside;
             count += inside;
             second += to_third.y;
@@ -213,10 +206,9 @@ static void fill_triangle(rasteriser *work, const uint32_t *corners)
 static void copy_texel(const rasteriser *work, uint32_t from, uint32_t to)
 {
     const kkh_skin_target *target = &work->target;
-    const uint32_t side = work->side;
     memcpy(target->colours + 4 * (size_t)to, target->colours + 4 * (size_t)from, 4);
-    memmove(target->sheen + 4 * (size_t)sheen_texel(side, to % side, to / side),
-            target->sheen + 4 * (size_t)sheen_texel(side, from % side, from / side), 4);
+    memmove(target->sheen + 4 * (size_t)kkh_sheen_texel(target->side_bits, to),
+            target->sheen + 4 * (size_t)kkh_sheen_texel(target->side_bits, from), 4);
 }
 
 /* Whether eight texels in a row, and all their neighbours, are in an island. */
@@ -284,14 +276,16 @@ static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_re
                           kkh_skin_textures *textures)
 {
     const kkh_skin_survey *survey = request->survey;
-    const uint32_t side = request->distant ? FULL_SIDE / 2 : FULL_SIDE;
+    const kkh_body *body = survey->body;
+    const uint32_t side_bits = FULL_SIDE_BITS - (uint32_t)request->distant, side = 1u << side_bits;
     const size_t area = (size_t)side * side;
     kkh_skin_grain *grain = KKH_NEW_RAW(scratch, kkh_skin_grain, (size_t)KKH_GRAIN_SIDE * KKH_GRAIN_SIDE);
-    rasteriser work = {.request = request, .side = side, .target.grain = grain};
+    rasteriser work = {.request = request, .side = side, .target = {.grain = grain, .side_bits = side_bits}};
     const size_t relief_count = request->distant ? 0 : 1;
     uint8_t *pixels = kkh_arena_large(arena, 4 * area * (1 + relief_count) + area);
     work.covered = kkh_arena_large(scratch, area * (1 + relief_count));
-    work.sheens = KKH_NEW_RAW(scratch, kkh_skin_sheen, survey->pack->info.vertex_count);
+    work.sheens = KKH_NEW_RAW(scratch, kkh_skin_sheen, body->vertex_count);
+    bool *plain = KKH_NEW_RAW(scratch, bool, body->vertex_count);
     if (!pixels || !work.covered || scratch->failed)
         return false;
     memset(work.covered, 0, area);
@@ -299,18 +293,23 @@ static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_re
     work.target.heights = request->distant ? NULL : work.covered + area;
     work.target.sheen = take_image(&pixels, "skin sheen", side / 2, &textures->sheen);
     fill_grain(grain);
-    for (uint32_t vertex = 0; vertex < survey->pack->info.vertex_count; vertex++)
-        work.sheens[vertex] = sheen_at(&survey->coords[vertex]);
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        work.sheens[vertex] = sheen_at(kkh_coords_of(survey, vertex));
+        plain[vertex] = is_plain(kkh_coords_of(survey, vertex));
+    }
     fill_background(&work);
-    for (uint32_t index = 0; index < survey->body->surfaces[KKH_GROUP_SKIN].index_count; index += 3)
-        fill_triangle(&work, survey->body->indices + index);
+    const uint32_t *end = body->indices + body->surfaces[KKH_GROUP_SKIN].index_count;
+    for (const uint32_t *corners = body->indices; corners < end; corners += 3)
+        if (!(plain[corners[0]] && plain[corners[1]] && plain[corners[2]]))
+            fill_triangle(&work, corners);
     bleed(&work);
     kkh_image_finish(&textures->sheen);
     kkh_image_finish(&textures->colour);
     if (work.target.heights) {
         write_normals(work.target.heights, side,
                       take_image(&pixels, "skin normals", side, &textures->normal));
-        kkh_image_finish(&textures->normal);
+        /* The heights settle the pixels, in a quarter of the bytes. */
+        textures->normal.id = kkh_content_id(side, work.target.heights, area);
     }
     return true;
 }

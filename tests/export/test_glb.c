@@ -77,6 +77,8 @@ static void keeps_triangles_and_drops_the_unused(void **state)
         const cJSON *attributes = kkh_json_get(part, "attributes");
         const cJSON *material = item(read.root, "materials", number(part, "material"));
         assert_string_equal(kkh_json_get_string(material, "name", ""), surface->name);
+        assert_float_equal(kkh_json_get_float(kkh_json_get(material, "normalTexture"), "scale", 0.0f),
+                           surface->material->normal_scale, 1e-6f);
         assert_int_equal(number(accessor(&read, attributes, "POSITION"), "count"),
                          surface->index_count / 3 + 2);
         const uint16_t *indices = view_data(&read, accessor(&read, part, "indices"));

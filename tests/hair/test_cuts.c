@@ -161,9 +161,50 @@ static void under_a_hat_hair_is_tied_at_the_nape(void **state)
     kkh_assets_destroy(assets);
 }
 
+/* Textures are most of what a pack holds, so no number of a look may ask for another. */
+static void styles_share_a_few_images_whatever_the_look(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"long", "1b", "bob", "wavy", "ponytail", "braid"};
+    uint64_t first[2] = {0, 0};
+    for (size_t i = 0; i < KKH_COUNT_OF(styles); i++) {
+        kkh_look *look = look_with(styles[i], 0);
+        assert_int_equal(kkh_look_set_hair_length(look, 0.4f + 0.3f * (float)i), KKH_OK);
+        kkh_look_edit(look, KKH_LOOK_HAIR, 0)->numbers[KKH_ITEM_PARTING] = 0.15f * (float)i;
+        kkh_look_edit(look, KKH_LOOK_HAIR, 0)->numbers[KKH_ITEM_HAIRLINE] = 0.1f * (float)i;
+        kkh_human *human = bake_with(look, (kkh_bake_options){0});
+        for (uint32_t surface = 0; surface < 2; surface++) {
+            const uint64_t id = hair_surface(kkh_human_body(human), surface)->material->colour_image->id;
+            first[surface] = i == 0 ? id : first[surface];
+            assert_true(id == first[surface]);
+        }
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+}
+
+static void clipped_sides_are_in_the_alpha_of_the_caps_vertices(void **state)
+{
+    (void)state;
+    kkh_human *human = bake_style("mohawk", 0);
+    const kkh_body *body = kkh_human_body(human);
+    const kkh_surface *cap = hair_surface(body, 0);
+    for (uint32_t at = cap->first_index; at < cap->first_index + cap->index_count; at++) {
+        const size_t vertex = body->indices[at];
+        const float aside = fabsf(body->positions[3 * vertex]);
+        if (aside < 0.005f)
+            assert_int_equal(body->colours[4 * vertex + 3], 255);
+        if (aside > 0.04f)
+            assert_in_range(body->colours[4 * vertex + 3], 130, 190);
+    }
+    kkh_human_destroy(human);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(styles_share_a_few_images_whatever_the_look),
+        cmocka_unit_test(clipped_sides_are_in_the_alpha_of_the_caps_vertices),
         cmocka_unit_test(a_look_cuts_a_fringe_or_takes_it_away),
         cmocka_unit_test(hair_runs_away_from_the_looks_parting),
         cmocka_unit_test(a_hairline_recedes_to_a_bald_crown_and_keeps_the_sides),

@@ -27,16 +27,6 @@ static const char *const names[] = {"1a",          "1b",
                                     "crew cut",    "undercut",
                                     "slicked back"};
 
-/* The cap is the first of the two, and the hair the second. */
-static const kkh_surface *hair_surface(const kkh_body *body, uint32_t which)
-{
-    for (uint32_t i = 0; i + which < body->surface_count; i++)
-        if (strcmp(body->surfaces[i].name, "hair") == 0)
-            return &body->surfaces[i + which];
-    fail_msg("the body has no hair");
-    return body->surfaces;
-}
-
 static void all_are_listed_and_differ(void **state)
 {
     (void)state;

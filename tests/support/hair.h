@@ -45,6 +45,16 @@ static inline kkh_human *bake_style(const char *style, uint64_t seed)
     return human;
 }
 
+/* The cap is the first of the two, and the hair the second. */
+static inline const kkh_surface *hair_surface(const kkh_body *body, uint32_t which)
+{
+    for (uint32_t i = 0; i + which < body->surface_count; i++)
+        if (strcmp(body->surfaces[i].name, "hair") == 0)
+            return &body->surfaces[i + which];
+    fail_msg("the body has no hair");
+    return body->surfaces;
+}
+
 static inline kkh_hair *hair_of(const kkh_human *human)
 {
     kkh_error error;

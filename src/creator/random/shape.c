@@ -4,7 +4,8 @@
 #define USUAL_OLDEST_YEARS 78.0f
 #define FARTHEST_DEVIATIONS 2.4f /* nobody is drawn from the tails beyond */
 #define FARTHEST_DETAIL 0.6f     /* of the way to a slider's end; beyond it faces turn to caricature */
-#define FAINTEST_OUTLINE 0.25f
+#define FAINTEST_OUTLINE 0.2f
+#define BOLDEST_OUTLINE 0.5f
 #define MIXED_ANCESTRY_CHANCE 0.3f
 #define LEAST_UNMIXED_SHARE 0.85f
 #define FEWEST_MOVED_DETAILS 3.0f /* on average, so that the player sees a small group change */
@@ -65,7 +66,7 @@ static const detail_rule detail_rules[] = {
     {"head/", 0.25f, 0.28f, false},
     {"eyes/l-eye-trans", 0.7f, 0.3f, false},
     {"eyes/l-eye-scale", 0.8f, 0.34f, false},
-    {"eyes/l-eye-corner", 0.6f, 0.36f, false},
+    {"eyes/l-eye-corner", 0.6f, 0.27f, false},
     {"eyes/l-eye-height2", 0.7f, 0.3f, false},
     {"eyes/l-eye-height", 0.1f, 0.18f, false},
     {"eyes/", 0.15f, 0.4f, false},
@@ -74,16 +75,16 @@ static const detail_rule detail_rules[] = {
     {"nose/nose-point", 0.6f, 0.4f, false},
     {"nose/nose-curve", 0.6f, 0.42f, false},
     {"nose/", 0.18f, 0.4f, false},
-    {"mouth/mouth-trans", 0.5f, 0.22f, false},
-    {"mouth/mouth-scale-horiz", 0.9f, 0.34f, false},
-    {"mouth/mouth-scale-vert", 0.8f, 0.36f, false},
+    {"mouth/mouth-trans", 0.5f, 0.16f, false},
+    {"mouth/mouth-scale-horiz", 0.9f, 0.22f, false},
+    {"mouth/mouth-scale-vert", 0.8f, 0.3f, false},
     {"mouth/mouth-angles", 0.5f, 0.2f, false},
     {"mouth/", 0.15f, 0.32f, false},
     {"chin/chin-jaw-drop", 0.0f, 0.1f, true},
     {"chin/chin-prognathism", 0.3f, 0.22f, false},
-    {"chin/", 0.7f, 0.36f, false},
-    {"cheek/", 0.55f, 0.38f, false},
-    {"eyebrows/", 0.7f, 0.3f, false},
+    {"chin/", 0.7f, 0.28f, false},
+    {"cheek/", 0.55f, 0.32f, false},
+    {"eyebrows/", 0.7f, 0.21f, false},
     {"forehead/", 0.3f, 0.28f, false},
     {"ears/l-ear-wing", 0.5f, 0.36f, false},
     {"ears/", 0.1f, 0.3f, false},
@@ -255,7 +256,7 @@ static void draw_face_outline(const drawing *draw)
     if (draw->chosen)
         return;
     const uint32_t chosen = kkh_random_below(draw->random, KKH_COUNT_OF(outlines));
-    const float strength = kkh_random_between(draw->random, FAINTEST_OUTLINE, FARTHEST_DETAIL);
+    const float strength = kkh_random_between(draw->random, FAINTEST_OUTLINE, BOLDEST_OUTLINE);
     for (uint32_t at = 0; at < KKH_COUNT_OF(outlines); at++) {
         const uint32_t slider = kkh_pack_find_slider(draw->look->pack, outlines[at], NULL);
         if (slider != KKH_NONE)

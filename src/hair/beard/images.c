@@ -27,7 +27,7 @@ typedef struct stroke_kind {
 } stroke_kind;
 
 static const stroke_kind layers[] = {{2.0f, 4.0f, 4.0f, 7.0f, 0.38f, 0.35f, 0.5f, true},
-                                     {0.8f, 0.8f, 4.0f, 0.9f, 0.85f, 0.25f, 1.0f, false}};
+                                     {0.66f, 0.8f, 4.0f, 0.8f, 0.7f, 0.25f, 1.0f, false}};
 
 static const float longest_drawn = 8.0f; /* millimetres; longer beards share an image */
 

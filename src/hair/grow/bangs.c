@@ -11,7 +11,8 @@ static const float freedom = 0.3f; /* to swing, as a fraction of its length */
 
 kkh_card_plan kkh_plan_bangs(const kkh_grower *grower, bool backed)
 {
-    kkh_card_plan plan = {.segments = grower->detail > 0.3f ? 6 : 3, .taper = 1.0f, .backed = backed};
+    kkh_card_plan plan = {
+        .segments = grower->detail > KKH_FINE_DETAIL ? 6 : 3, .taper = 1.0f, .backed = backed};
     if (grower->style->bangs > 0.0f)
         plan.count = (uint32_t)kkh_min(share_of_triangles * (float)grower->triangles /
                                            (float)(plan.segments * (backed ? 4 : 2)),
@@ -45,7 +46,7 @@ static void lay_card(kkh_grower *grower, kkh_card_set *set, float across, float 
                              freedom};
     kkh_card *card = kkh_cards_lay(grower, set, &route);
     card->shade = shade * kkh_lerp(0.85f, 1.0f, back);
-    card->column = grower->detail < 0.3f ? 0 : (uint32_t)(back * (KKH_CARD_COLUMNS - 1.01f));
+    card->column = grower->detail < KKH_FINE_DETAIL ? 0 : (uint32_t)(back * (KKH_CARD_COLUMNS - 1.01f));
 }
 
 bool kkh_grow_bangs(kkh_grower *grower, const kkh_card_plan *plan)

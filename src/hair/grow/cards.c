@@ -19,6 +19,7 @@ static const float inmost_shade = 0.72f, inmost_close_cut_shade = 0.9f;
 static const float inmost_width = 1.2f, outermost_width = 0.7f;
 static const float wisp_height = 0.004f; /* metres */
 static const float straight_crowding = 0.55f, wavy_crowding = 0.15f;
+static const float longest_crop = 0.03f;                   /* metres */
 static const float least_clearance = 0.0035f;              /* metres */
 static const float edge_depth = 0.3f, wispy_depth = 0.13f; /* radians inside the hairline */
 
@@ -37,7 +38,7 @@ static bool is_wound(const kkh_style *style)
 static kkh_card_plan plan_lining(const kkh_grower *grower)
 {
     kkh_card_plan plan = {
-        .lining = true, .taper = grower->style->taper, .segments = grower->detail > 0.3f ? 10 : 5};
+        .lining = true, .taper = grower->style->taper, .segments = grower->detail > KKH_FINE_DETAIL ? 10 : 5};
     if (is_wound(grower->style) && !kkh_style_is_close_cut(grower->style))
         plan.count = (uint32_t)kkh_min(0.06f * (float)grower->triangles / (float)plan.segments, 120.0f);
     plan.width = grower->scalp->scale * kkh_min(0.3f / sqrtf((float)plan.count + 1.0f), 0.07f);
@@ -62,8 +63,8 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     const float for_waves = plan.waved ? 9.0f * style->turns * style->length * grower->stretch : 0.0f;
     const float affordable = (float)grower->triangles / grower->detail / (per_segment * style->count);
     /* Hair that hangs is straight for most of its way, and needs its rings where it rounds the crown. */
-    const bool hangs =
-        !kkh_style_is_close_cut(style) && style->pattern <= KKH_HAIR_WAVE && grower->detail >= 0.3f;
+    const bool hangs = !kkh_style_is_close_cut(style) && style->pattern <= KKH_HAIR_WAVE &&
+                       grower->detail >= KKH_FINE_DETAIL;
     plan.crowding = hangs ? (plan.waved ? wavy_crowding : straight_crowding) : 0.0f;
     const float for_crown = floorf(style->segments * (1.0f + 0.5f * plan.crowding));
     const float full = kkh_min(kkh_max(for_crown, for_waves), 1.5f * affordable);
@@ -223,17 +224,20 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     strand->clearance = least_clearance * grower->scalp->scale + plan->sag +
                         (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
     /* The fullest cards lie inside, and wisps on top. */
-    it->column = grower->detail < 0.3f || style->clump > 0.8f
+    it->column = grower->detail < KKH_FINE_DETAIL || style->clump > 0.8f
                      ? index % 2
                      : (uint32_t)(outermost * outermost * (KKH_CARD_COLUMNS - 0.01f));
     /* A full card would draw a straight edge along the hairline. */
-    if (depth < wispy_depth && root.z > 0.0f && grower->detail >= 0.3f)
+    if (style->length < longest_crop &&
+        grower->detail >= KKH_FINE_DETAIL) /* on a crop it would be a shingle */
+        it->column = KKH_CARD_COLUMNS - 1 - index % 2;
+    if (depth < wispy_depth && root.z > 0.0f && grower->detail >= KKH_FINE_DETAIL)
         it->column = KKH_CARD_COLUMNS - 1;
     it->shade *= kkh_lerp(close_cut ? inmost_close_cut_shade : inmost_shade, 1.0f, outermost);
     it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
     it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
-    if (!close_cut && grower->detail >= 0.3f && !style->painted_curls)
+    if (!close_cut && grower->detail >= KKH_FINE_DETAIL && !style->painted_curls)
         soften_outline(grower, it, strand, outermost);
     suit_crest_and_balding(grower, it, strand, index);
     if (plan->wound) {

@@ -4,6 +4,7 @@
 #include "hair/style/pattern.h"
 
 static const float curl_wander = 0.006f, straight_wander = 0.012f; /* metres; the second if wholly tousled */
+static const float straight_turns = 3.5f;                          /* of that wander, in a metre */
 static const float lock_roundness = 0.2f, ringlet_roundness = 0.4f;
 /* Real hair shines in a band round the head, which no plain material gives. It lies where normals rise so
  * far. */
@@ -91,8 +92,9 @@ WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const
     const float wander =
         grower->style->painted_curls ? curl_wander : straight_wander * (0.2f + grower->style->tousle);
     const float reach = plan->waved ? grower->style->radius : wander;
-    const wide rate = plan->waved ? wide_splat(plan->turns)
-                                  : wide_div(wide_splat((float)plan->segments / 4.5f), it->length);
+    const wide rate = grower->style->painted_curls
+                          ? wide_div(wide_splat((float)plan->segments / 4.5f), it->length)
+                          : wide_splat(plan->waved ? plan->turns : straight_turns / scale);
     /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
     const wide fallen =
         wide_add(wide_times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), 0.8f),

@@ -37,6 +37,9 @@ typedef struct kkh_groom {
     bool double_sided;
 } kkh_groom;
 
+/* Below this share of the default triangles, cards are few and full. */
+#define KKH_FINE_DETAIL 0.3f
+
 /* What a build works from. */
 typedef struct kkh_grower {
     kkh_arena *arena;   /* for the groom */

@@ -16,10 +16,13 @@ enum {
 
 static const float triangles_for_a_card = 32.0f; /* of the style's count, with its share of the tail */
 static const float scalp_share = 0.54f, end_share = 0.38f;
-static const float scalp_taper = 0.45f, least_height = 0.003f, tie_height = 0.007f;
+static const float scalp_taper = 0.45f, least_height = 0.003f, tie_height = 0.009f;
 static const float band_girth = 0.5f, band_shade = 0.1f; /* the first, of the tail's girth */
 static const float band_from = 0.045f, band_to = 0.09f;  /* along the axis */
 static const float plait_pitch = 4.6f;                   /* girths to each full turn of a strand */
+static const float held_step = 0.0125f;                  /* between the points of an axis, before it falls */
+static const float bun_depth = 1.1f, bun_base = 0.15f;   /* in girths, and in turns up its round side */
+static const float root_girth = 0.38f;                   /* as a share of what follows it */
 static const float plait_end = 0.9f;
 
 typedef struct tying {
@@ -128,7 +131,7 @@ static bool gather(kkh_grower *grower, const tying *it)
         const bool on_edge = i < it->scalp.count / 2;
         card->shade = shade * kkh_lerp(0.85f, 1.0f, layer);
         card->width *= on_edge ? 0.7f : 1.0f;
-        card->column = grower->detail < 0.3f ? 0 : on_edge ? 2 + i % 2 : (uint32_t)(2.99f * layer);
+        card->column = grower->detail < KKH_FINE_DETAIL ? 0 : on_edge ? 2 + i % 2 : (uint32_t)(2.99f * layer);
     }
     kkh_cards_end(grower, &set);
     return true;
@@ -146,7 +149,7 @@ static uint32_t grow_axis(kkh_grower *grower, const tying *it, kkh_vec3 tie)
         kkh_v3_unit_or(kkh_v3_reject(kkh_v3(0.0f, 1.0f, 0.0f), skin.normal), kkh_v3(0.0f, 0.0f, 1.0f));
     const float arch =
         is_bun ? 0.0f : kkh_lerp(0.11f, 0.065f, kkh_smoothstep(-0.4f, 0.2f, tie.y)); /* in turns */
-    const float step = is_bun ? 1.3f * it->girth / (POINTS - 1) : 0.017f * grower->scalp->scale;
+    const float step = is_bun ? bun_depth * it->girth / (POINTS - 1) : held_step * grower->scalp->scale;
     kkh_vec3 position = skin.position;
     for (uint32_t i = 0; i < (is_bun ? POINTS : HELD_POINTS); i++) {
         const float sine = kkh_turn_sin(arch * (float)i), cosine = kkh_turn_cos(arch * (float)i);
@@ -190,7 +193,7 @@ static float tail_girth(float along)
 /* A bun is a ring of hair rolled outward, with a dimple in its middle. */
 static float bun_girth(float along)
 {
-    return 0.12f + 0.88f * kkh_turn_sin(kkh_lerp(0.1f, 0.5f, along));
+    return 0.12f + 0.88f * kkh_turn_sin(kkh_lerp(bun_base, 0.5f, along));
 }
 
 static float bun_height(float along)
@@ -223,7 +226,7 @@ static void lay_end_card(kkh_grower *grower, const tying *it, kkh_card_set *set,
                                                  kkh_turn_sin(turn));
         const float girth = is_bun ? bun_girth(even) : tail_girth(along) * (1.0f + stray * along);
         /* No root stands so far from the tie that it would leave the scalp. */
-        const float radius = it->girth * girth * depth * (i == 0 ? 0.5f : 1.0f);
+        const float radius = it->girth * girth * depth * (i == 0 ? root_girth : 1.0f);
         points[i] = (kkh_guide_point){
             kkh_v3_add_scaled(kkh_v3_lerp(middle[before].position, middle[before + 1].position, t), spoke,
                               radius),
@@ -236,7 +239,8 @@ static void lay_end_card(kkh_grower *grower, const tying *it, kkh_card_set *set,
     card->shade = kkh_random_between(&grower->random, 0.8f, 1.0f) * kkh_lerp(0.65f, 1.0f, layer);
     card->phase = 0.1f * stray;
     card->twist = is_bun ? 0.0f : 0.3f * stray;
-    card->column = grower->detail < 0.3f ? 0 : (uint32_t)(layer * layer * (KKH_CARD_COLUMNS - 0.01f));
+    card->column =
+        grower->detail < KKH_FINE_DETAIL ? 0 : (uint32_t)(layer * layer * (KKH_CARD_COLUMNS - 0.01f));
 }
 
 static bool add_end_cards(kkh_grower *grower, const tying *it, uint32_t axis)

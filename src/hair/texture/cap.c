@@ -21,11 +21,12 @@ typedef enum cap_grain {
 } cap_grain;
 
 static const float bare_depth = -0.045f, full_depth = 0.19f; /* inside the hairline, where hair thins out */
-static const float streaks_across = 100.0f, streaks_along = 9.0f, streak_stagger = 0.37f;
+static const float streaks_across = 100.0f, streaks_along = 9.0f, streaks_along_sideburn = 60.0f,
+                   streak_stagger = 0.37f;
 static const float coil_size = 1.0f; /* texels */
 static const float darkest_hair = 0.2f, lightest_hair = 0.85f, bare_shade = 0.45f;
 /* Some hairs thicken this many times as fast as others, and some start up to this share of the way in. */
-static const float boldest_edge = 2.0f, raggedness = 0.35f;
+static const float boldest_edge = 2.0f, raggedness = 0.28f;
 static const float sparsest_stubble = 0.6f;
 static const kkh_vec3 comb_start = {0.0f, -0.35f, 0.9367f}; /* the nose */
 
@@ -70,8 +71,19 @@ static kkh_vec3 grain_corner(const cap_request *request, uint32_t corner)
         return kkh_v3(point.u * side / coil_size, point.v * side / coil_size, fullness);
     const kkh_vec3 direction = kkh_chart_direction(point);
     const float across = (kkh_row_across(direction) + 4.0f) * streaks_across * side / KKH_HAIR_TEXTURE_SIDE;
-    return kkh_v3(across, streaks_along * kkh_v3_distance(direction, comb_start) + streak_stagger * across,
-                  fullness);
+    /* Long streaks would run across a sideburn. */
+    const float along =
+        kkh_lerp(streaks_along, streaks_along_sideburn, kkh_smoothstep(0.15f, -0.2f, direction.y));
+    return kkh_v3(across, along * kkh_v3_distance(direction, comb_start) + streak_stagger * across, fullness);
+}
+
+static float coverage_of(float fullness, float hair, float sparsest)
+{
+    /* Blending is in linear light, where dark hair over fair skin needs most of the coverage to look half
+     * dark. */
+    const float bare = 1.0f - kkh_clamp(fullness * kkh_lerp(boldest_edge, 1.0f, hair), 0.0f, 1.0f);
+    return (1.0f - bare * bare) * kkh_smoothstep(0.0f, hair * raggedness + 0.05f, fullness) *
+           kkh_min(sparsest + 1.0f - hair, 1.0f);
 }
 
 static void paint_cell(const cap_request *request, const kkh_noise_tile *noise, const kkh_vec3 corners[4],
@@ -80,19 +92,19 @@ static void paint_cell(const cap_request *request, const kkh_noise_tile *noise, 
     const uint32_t size = request->side / CELLS;
     const float step = 1.0f / (float)size;
     const float sparsest = request->grain == STUBBLE ? sparsest_stubble : 1.0f;
+    const bool is_full = request->grain != STUBBLE && kkh_min(kkh_min(corners[0].z, corners[1].z),
+                                                              kkh_min(corners[2].z, corners[3].z)) >= 1.0f;
+    const kkh_texel solid = kkh_texel_of((kkh_ink){.alpha = 1.0f});
     for (uint32_t y = 0; y < size; y++, texels += request->side) {
         const kkh_vec3 left = within_cell(corners, 0.0f, ((float)y + 0.5f) * step);
         const kkh_vec3 right = within_cell(corners, 1.0f, ((float)y + 0.5f) * step);
         for (uint32_t x = 0; x < size; x++) {
             const kkh_vec3 at = kkh_v3_lerp(left, right, ((float)x + 0.5f) * step);
             const float hair = kkh_noise_tile_at(noise, at.x, at.y);
-            /* Blending is in linear light, where dark hair over fair skin needs most of the coverage to look
-             * half dark. */
-            const float bare = 1.0f - kkh_clamp(at.z * kkh_lerp(boldest_edge, 1.0f, hair), 0.0f, 1.0f);
-            const float alpha = (1.0f - bare * bare) * kkh_smoothstep(0.0f, hair * raggedness + 0.05f, at.z) *
-                                kkh_min(sparsest + 1.0f - hair, 1.0f);
-            texels[x] =
-                kkh_texel_of((kkh_ink){kkh_lerp(darkest_hair, lightest_hair, hair), alpha, 0.0f, 0.0f});
+            const float shade = kkh_lerp(darkest_hair, lightest_hair, hair);
+            texels[x] = is_full
+                            ? solid + kkh_unit_byte(shade)
+                            : kkh_texel_of((kkh_ink){shade, coverage_of(at.z, hair, sparsest), 0.0f, 0.0f});
         }
     }
 }
@@ -239,14 +251,17 @@ static cap_grain grain_of(const kkh_style *style, bool distant)
 kkh_status kkh_cap_image_get(kkh_cache *cache, const kkh_style *style, const kkh_hairline *hairline,
                              bool distant, const kkh_image **image, kkh_error *error)
 {
-    const cap_request request = {cache, style, hairline, grain_of(style, distant),
-                                 distant ? KKH_HAIR_TEXTURE_SIDE / 2 : KKH_HAIR_TEXTURE_SIDE};
+    /* Coils and ropes hide most of their cap, and from afar nobody sees the partings between ropes. */
+    const bool is_roped = style->build == KKH_BUILD_ROPES;
+    const cap_grain grain = grain_of(style, distant);
+    const cap_request request = {cache, style, hairline, grain,
+                                 distant || grain == COILED ? KKH_HAIR_TEXTURE_SIDE / 2
+                                                            : KKH_HAIR_TEXTURE_SIDE};
     const void *item = NULL;
-    /* Nobody sees the partings between ropes from afar. */
-    if (kkh_pattern_is_rope(style->pattern) && !(distant && style->build == KKH_BUILD_ROPES)) {
+    if (kkh_pattern_is_rope(style->pattern) && !(distant && is_roped)) {
         char key[64];
         (void)snprintf(
-            key, sizeof key, "%d %d %d %u %llx", (int)style->build, (int)request.grain, distant,
+            key, sizeof key, "%d %d %u %u %llx", (int)style->build, (int)grain, (unsigned)request.side,
             (unsigned)style->count,
             (unsigned long long)kkh_content_id(0, style->ties, style->tie_count * sizeof *style->ties));
         KKH_TRY(kkh_cache_get(cache, build_parted, key, &request, &item, error));

@@ -7,7 +7,9 @@
 enum {
     SIDE = KKH_HAIR_TEXTURE_SIDE,
     COLUMN = SIDE / KKH_CARD_COLUMNS,
-    SAMPLES = 64 /* across a lock */
+    STRAND_ROWS = SIDE / 2, /* straight hair changes little along its length */
+    ROWS_TO_A_TURN = 24,    /* that a ringlet needs */
+    SAMPLES = 64            /* across a lock */
 };
 
 static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.45f, 1.0f, 0.0f, 0.0f};
@@ -33,7 +35,7 @@ typedef struct lock_look {
 } lock_look;
 
 static const lock_look flowing = {2.2f, 0.05f, 0.3f, 0.4f, 20.0f, 1};
-static const lock_look clipped = {2.8f, 0.3f, 0.42f, 0.55f, 12.0f, 1};
+static const lock_look clipped = {2.8f, 0.13f, 0.42f, 0.55f, 12.0f, 1};
 static const lock_look before_curls = {2.2f, 0.1f, 0.4f, 0.3f, 22.0f, 2};
 
 /* From the fullest column of cards to the wispiest. */
@@ -103,8 +105,9 @@ static void paint_lock(const kkh_canvas *canvas, const lock_look *look, const lo
         texels[i] =
             kkh_texel_of((kkh_ink){it->shade * ink.shade, 1.0f, ink.right, ink.up - 0.5f * lock_tilt});
     }
-    for (uint32_t y = 1 + (uint32_t)(it->start * SIDE); y < (uint32_t)(it->end * SIDE); y++) {
-        const float along = ((float)y / SIDE - it->start) / (it->end - it->start);
+    const float top = it->start * (float)canvas->height, bottom = it->end * (float)canvas->height;
+    for (uint32_t y = 1 + (uint32_t)top; y < (uint32_t)bottom; y++) {
+        const float along = ((float)y - top) / (bottom - top);
         const float middle = it->middle + it->drift * along * along +
                              it->wander * (kkh_noise1(4.0f * along + 0.1f, 64, it->seed) - 0.5f);
         const float half = kkh_max(it->half_width * (1.0f - look->gather * along * along), 0.8f);
@@ -128,7 +131,7 @@ static void paint_lock(const kkh_canvas *canvas, const lock_look *look, const lo
 static void clip_to_column(kkh_canvas *canvas, uint32_t column)
 {
     /* A clear texel around each keeps filtering from mixing it with its neighbours. */
-    kkh_canvas_clip(canvas, column * COLUMN + 1, 1, COLUMN - 2, SIDE - 2);
+    kkh_canvas_clip(canvas, column * COLUMN + 1, 1, COLUMN - 2, canvas->height - 2);
 }
 
 /* From the deepest lock to the topmost, and then single hairs that stray over them. */
@@ -161,14 +164,15 @@ static void lay_solid(const kkh_canvas *canvas)
 {
     const uint32_t margin = (uint32_t)(0.5f * (1.0f - KKH_SOLID_WIDTH) * COLUMN) - 2;
     const kkh_texel texel = kkh_texel_of(underlay);
-    for (uint32_t y = (uint32_t)(KKH_SOLID_TOP * SIDE) - 2; y < (uint32_t)(KKH_SOLID_BOTTOM * SIDE) + 2; y++)
+    for (uint32_t y = (uint32_t)(KKH_SOLID_TOP * STRAND_ROWS) - 2;
+         y < (uint32_t)(KKH_SOLID_BOTTOM * STRAND_ROWS) + 2; y++)
         for (uint32_t x = margin; x < COLUMN - margin; x++)
             *kkh_canvas_at(canvas, x, y) = texel;
 }
 
 bool kkh_draw_strands(kkh_arena *arena, bool close_cut, kkh_canvas *canvas)
 {
-    if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
+    if (!kkh_canvas_create(arena, SIDE, STRAND_ROWS, clear, canvas))
         return false;
     if (!close_cut)
         lay_solid(canvas);
@@ -212,8 +216,9 @@ static inline kkh_texel paint_coil(kkh_texel under, const fibre *section, float 
 static void paint_ringlet(const kkh_canvas *canvas, const ringlet *it, const fibre *section)
 {
     const float way = it->turns < 0.0f ? -1.0f : 1.0f, turns = fabsf(it->turns);
-    for (uint32_t y = (uint32_t)(it->start * SIDE); y < (uint32_t)(it->end * SIDE); y++) {
-        const float v = (float)y / SIDE;
+    const float rows = (float)canvas->height;
+    for (uint32_t y = (uint32_t)(it->start * rows); y < (uint32_t)(it->end * rows); y++) {
+        const float v = (float)y / rows;
         const float unevenness = kkh_noise1(0.45f * v * turns, 64, it->seed) - 0.5f;
         const float turn = 2.0f + it->phase + v * turns + 0.6f * unevenness;
         const float middle =
@@ -237,7 +242,8 @@ static void paint_ringlet(const kkh_canvas *canvas, const ringlet *it, const fib
 
 bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_canvas *canvas)
 {
-    if (!kkh_canvas_create(arena, SIDE, SIDE, clear, canvas))
+    if (!kkh_canvas_create(arena, SIDE, turns * ROWS_TO_A_TURN > STRAND_ROWS ? SIDE : STRAND_ROWS, clear,
+                           canvas))
         return false;
     kkh_random random = {23};
     const float lane = 0.9f * COLUMN / (float)abreast;
@@ -253,8 +259,8 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
             it.shade = kkh_random_between(&random, 0.95f, 1.1f);
             it.seed = kkh_random_below(&random, 1 << 20);
             fibre section[SAMPLES];
-            fill_section(section, &curled, curl_band * SIDE / (float)turns, 0.6f + 0.3f * (float)column,
-                         &random);
+            fill_section(section, &curled, curl_band * (float)canvas->height / (float)turns,
+                         0.6f + 0.3f * (float)column, &random);
             paint_ringlet(canvas, &it, section);
         }
         paint_column(canvas, column, &before_curls, straight_root, &random);

@@ -23,10 +23,11 @@ typedef struct texture_request {
 
 static const float longest_close_cut = 0.16f; /* metres */
 static const float widest_fine_coil = 0.047f; /* as a share of a tuft's width */
+static const float most_spare_turns = 1.4f;   /* a style may have so many times those that are drawn */
 
 enum {
-    FEWEST_TURNS = 10,
-    MOST_TURNS = 40,
+    FEWEST_TURNS = 9,
+    MOST_TURNS = 36,
     FINE_COIL = 8, /* its radius, in texels */
     WIDE_COIL = 16
 };
@@ -50,7 +51,8 @@ static texture_request request_for(const kkh_style *style, bool distant)
         .kind = RINGLETS,
         .turns = FEWEST_TURNS,
         .abreast = (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f, 1.0f, 4.0f)};
-    while (request.turns < MOST_TURNS && style->turns * style->length > 1.7f * (float)request.turns)
+    while (request.turns < MOST_TURNS &&
+           style->turns * style->length > most_spare_turns * (float)request.turns)
         request.turns *= 2;
     return request;
 }

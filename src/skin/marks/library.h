@@ -20,7 +20,7 @@ typedef struct kkh_found_mark {
     kkh_cache *cache;                /* for what is worked out from them */
 } kkh_found_mark;
 
-/* Ignores letter case. A built-in mark is kept in `cache`, and a game's in its catalogue. */
+/* Ignores letter case. A built-in mark is kept in the wearer's cache, and a game's in its catalogue. */
 kkh_status kkh_mark_find(const kkh_wearer *wearer, const char *name, kkh_found_mark *found, kkh_error *error);
 
 kkh_status kkh_mark_load(const kkh_assets *assets, const kkh_asset_entry *entry, kkh_found_mark *found,
