@@ -34,7 +34,7 @@ typedef struct app {
     crowd_people *people;
     viewer_scene scene;
     crowd_counts counts;
-    double worst_ms;
+    double worst_upload_ms, worst_step_ms;
 } app;
 
 static kkh_status fail(kkh_error *error, const char *what)
@@ -139,10 +139,13 @@ static kkh_status update(app *demo, float seconds, float aspect, kkh_error *erro
     camera->target[1] = 1.0f;
     camera->target[2] = 16.0f * SDL_cosf(camera->yaw + 0.25f);
     const double before = cpu_ms();
-    const kkh_status status =
-        crowd_people_step(demo->people, seconds, aspect, demo->scenery, &demo->scene, &demo->counts, error);
-    const double taken = cpu_ms() - before;
-    demo->worst_ms = SDL_max(demo->worst_ms, taken);
+    const kkh_status status = crowd_people_upload(demo->people, error);
+    const double uploaded = cpu_ms();
+    if (status == KKH_OK)
+        crowd_people_step(demo->people, seconds, aspect, demo->scenery, &demo->scene, &demo->counts);
+    const double stepped = cpu_ms();
+    demo->worst_upload_ms = SDL_max(demo->worst_upload_ms, uploaded - before);
+    demo->worst_step_ms = SDL_max(demo->worst_step_ms, stepped - uploaded);
     return status;
 }
 
@@ -155,16 +158,21 @@ static void report(app *demo, char lines[REPORT_LINES][96])
     (void)snprintf(lines[1], sizeof lines[1], "heap %d MB, textures %u MB",
                    SDL_AtomicGet(&demo->kilobytes) / 1000,
                    (unsigned)(viewer_texture_bytes(demo->studio) / 1000000));
-    (void)snprintf(lines[2], sizeof lines[2], "worst frame's update %.1f ms of CPU", demo->worst_ms);
+    (void)snprintf(lines[2], sizeof lines[2], "worst ms of CPU: pose %.1f, upload %.1f", demo->worst_step_ms,
+                   demo->worst_upload_ms);
 }
 
 static kkh_status play(app *demo, kkh_error *error)
 {
     double worst_frame_ms = 0.0;
+    char lines[REPORT_LINES][96], title[400] = "";
     for (uint32_t last = SDL_GetTicks(), frame = 0;; frame++) {
         for (SDL_Event event; SDL_PollEvent(&event);)
-            if (event.type == SDL_QUIT || (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE))
+            if (event.type == SDL_QUIT ||
+                (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
+                (void)puts(title);
                 return KKH_OK;
+            }
         int width = 1, height = 1;
         SDL_GL_GetDrawableSize(demo->window, &width, &height);
         const uint32_t now = SDL_GetTicks();
@@ -178,9 +186,8 @@ static kkh_status play(app *demo, kkh_error *error)
         const double taken = cpu_ms() - before;
         worst_frame_ms = SDL_max(worst_frame_ms, taken);
         SDL_GL_SwapWindow(demo->window);
-        char lines[REPORT_LINES][96], title[400];
         report(demo, lines);
-        (void)snprintf(title, sizeof title, "%s; %s; %s, %.1f with drawing", lines[0], lines[1], lines[2],
+        (void)snprintf(title, sizeof title, "%s; %s; %s, whole frame %.1f", lines[0], lines[1], lines[2],
                        worst_frame_ms);
         if (frame % 10 == 0)
             SDL_SetWindowTitle(demo->window, title);

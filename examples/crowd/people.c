@@ -85,7 +85,7 @@ crowd_people *crowd_people_create(viewer_studio *studio, crowd_workers *workers,
         .nearest_first = (person **)calloc(count, sizeof(person *)),
         .figures = (viewer_figure **)calloc((size_t)count + 1, sizeof(viewer_figure *))};
     people->budgets[1].texture_bytes = 1500000; /* fifty people are that near */
-    people->budgets[CROWD_LEVELS - 1].texture_bytes = 75000;
+    people->budgets[CROWD_LEVELS - 1].texture_bytes = 20000;
     for (size_t level = 0; level < CROWD_LEVELS; level++)
         people->budgets[level].flags |= KKH_BUDGET_LEAN; /* nobody here is reshaped */
     if (!people->all || !people->nearest_first || !people->figures) {
@@ -115,7 +115,7 @@ void crowd_people_destroy(crowd_people *people)
     free(people);
 }
 
-static kkh_status take_finished(crowd_people *people, kkh_error *error)
+kkh_status crowd_people_upload(crowd_people *people, kkh_error *error)
 {
     crowd_job job;
     const uint64_t enough = viewer_uploaded_bytes(people->studio) + UPLOAD_BYTES_PER_FRAME;
@@ -202,11 +202,9 @@ static int compare_distances(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-kkh_status crowd_people_step(crowd_people *people, float seconds, float aspect, viewer_figure *scenery,
-                             viewer_scene *scene, crowd_counts *counts, kkh_error *error)
+void crowd_people_step(crowd_people *people, float seconds, float aspect, viewer_figure *scenery,
+                       viewer_scene *scene, crowd_counts *counts)
 {
-    if (take_finished(people, error) != KKH_OK)
-        return error->code;
     vec3 eye, place;
     vec4 planes[6];
     find_frustum(scene, aspect, eye, planes);
@@ -238,5 +236,4 @@ kkh_status crowd_people_step(crowd_people *people, float seconds, float aspect, 
     people->figures[counts->in_view] = scenery;
     scene->figures = people->figures;
     scene->figure_count = counts->in_view + 1;
-    return KKH_OK;
 }

@@ -23,9 +23,12 @@ typedef struct crowd_counts {
 crowd_people *crowd_people_create(viewer_studio *studio, crowd_workers *workers, uint32_t count);
 void crowd_people_destroy(crowd_people *people);
 
-/* Moves everyone, asks for the levels that the scene's camera now calls for, and uploads a few that are
- * ready. Then it gives the scene its figures: those in view, and `scenery`. They last until the next step. */
-kkh_status crowd_people_step(crowd_people *people, float seconds, float aspect, viewer_figure *scenery,
-                             viewer_scene *scene, crowd_counts *counts, kkh_error *error);
+/* Moves everyone, and asks for the levels that the scene's camera now calls for.
+ * Then it gives the scene its figures: those in view, and `scenery`. They last until the next step. */
+void crowd_people_step(crowd_people *people, float seconds, float aspect, viewer_figure *scenery,
+                       viewer_scene *scene, crowd_counts *counts);
+
+/* Gives the GPU some of the people whom the workers have finished. */
+kkh_status crowd_people_upload(crowd_people *people, kkh_error *error);
 
 #endif

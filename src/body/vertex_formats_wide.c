@@ -2,7 +2,6 @@
 #include "base/wide.h"
 #include "body/vertex_formats.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -26,18 +25,21 @@ WIDE_INLINE void round_values(const float *values, size_t count, kkh_quantiser r
 
 static void to_halves(const float *restrict values, size_t count, uint16_t *restrict packed)
 {
+    rounded own, aligned;
+    for (size_t at = 0; at < count; at += WIDE) {
+        const wide value = wide_load(values + at);
+        wide_store(own.floats + at, value);
+        /* The last bit of this sum is worth the smallest half. */
+        wide_store(aligned.floats + at,
+                   wide_add(wide_max(value, wide_sub(wide_splat(0.0f), value)), wide_splat(0.5f)));
+    }
     for (size_t at = 0; at < count; at++) {
-        const float aligned = fabsf(values[at]) + 0.5f; /* whose last bit is worth the smallest half */
-        uint32_t sign;
-        uint32_t tiny;
-        memcpy(&sign, values + at, 4);
-        memcpy(&tiny, &aligned, 4);
-        const int32_t size = (int32_t)(sign & INT32_MAX);
-        uint32_t normal = (uint32_t)(size < 0x477fe000 ? size : 0x477fe000);
-        const uint32_t is_tiny = size < 0x38800000 ? UINT32_MAX : 0;
-        normal = (normal - (112u << 23) + 0xfff + (normal >> 13 & 1)) >> 13;
-        packed[at] =
-            (uint16_t)((sign >> 16 & 0x8000) | ((tiny - 0x3f000000) & is_tiny) | (normal & ~is_tiny));
+        const int32_t size = (int32_t)(own.bits[at] & INT32_MAX);
+        const uint32_t finite = (uint32_t)(size < 0x477fe000 ? size : 0x477fe000);
+        const uint32_t normal = (finite - (112u << 23) + 0xfff + (finite >> 13 & 1)) >> 13;
+        const uint32_t is_tiny = 0u - ((finite - 0x38800000u) >> 31);
+        packed[at] = (uint16_t)((own.bits[at] >> 16 & 0x8000) | ((aligned.bits[at] - 0x3f000000) & is_tiny) |
+                                (normal & ~is_tiny));
     }
 }
 

@@ -101,7 +101,9 @@ static void add_windows(kkh_remap *remap, const kkh_surface *surface)
     const bool is_skin = source->source_vertex && surface->name && strcmp(surface->name, "skin") == 0;
     const bool splits =
         is_opaque && (is_skin || kkh_image_extent(material->colour_image).width >= LEAST_UNWRAPPED_SIDE);
-    const bool is_small = surface->index_count < source->index_count / SMALL_SURFACE_SHARE;
+    /* A few triangles may carry a large picture, as freckles do. */
+    const bool is_small = surface->index_count < source->index_count / SMALL_SURFACE_SHARE &&
+                          (remap->is_distant || material->alpha_mode != KKH_ALPHA_MASK);
     const float weights[2] = {is_small || (is_skin && remap->is_distant) ? small_weight
                               : is_opaque                                ? cloth_weight
                                                                          : see_through_weight,

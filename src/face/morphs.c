@@ -72,9 +72,13 @@ static bool keep_morphs(kkh_arena *arena, const kkh_shape_batch *batch, size_t c
     const kkh_face_vertex *first = batch->poser->vertices;
     const kkh_face_vertex *end = first + batch->poser->vertex_count;
     uint32_t counts[KKH_BLOCK] = {0};
-    for (const kkh_face_vertex *each = first; each < end; each++)
-        for (uint64_t lanes = batch->moved[each->point]; lanes; lanes &= lanes - 1)
-            counts[kkh_bit_next(&lanes, 0, 64)]++;
+    for (const kkh_face_vertex *run = first, *next; run < end; run = next) { /* neighbours often move alike */
+        const uint16_t moved = batch->moved[run->point];
+        for (next = run + 1; next < end && batch->moved[next->point] == moved;)
+            next++;
+        for (size_t lane = 0; lane < batch->lanes; lane++)
+            counts[lane] += (uint32_t)(next - run) * (moved >> lane & 1u);
+    }
     uint32_t *vertices[KKH_BLOCK] = {NULL};
     float *offsets[KKH_BLOCK] = {NULL};
     for (size_t lane = 0; lane < batch->lanes; lane++) {

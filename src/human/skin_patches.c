@@ -74,7 +74,7 @@ uint32_t kkh_drop_hidden_skin(kkh_index_list skin, const kkh_skin_patches *patch
 {
     const uint64_t *hidden = layering->hidden_skin;
     const uint32_t *ids = layering->wearer->body->source_vertex;
-    size_t count = 0;
+    size_t count = 0, copied = 0; /* the indices from `copied` up to the patch in hand are all drawn */
     for (size_t first = 0, patch = 0; first < skin.count; first += PATCH_INDICES, patch++) {
         const size_t size = skin.count - first < PATCH_INDICES ? skin.count - first : PATCH_INDICES;
         uint64_t any_hidden = 0, any_drawn = 0;
@@ -82,12 +82,13 @@ uint32_t kkh_drop_hidden_skin(kkh_index_list skin, const kkh_skin_patches *patch
             any_hidden |= patches->masks[at] & hidden[patches->words[at]];
             any_drawn |= patches->masks[at] & ~hidden[patches->words[at]];
         }
-        const uint32_t *from = skin.indices + first;
-        if (any_hidden == 0) {
-            memcpy(to + count, from, size * sizeof *to);
-            count += size;
+        if (any_hidden == 0)
             continue;
-        }
+        if (first > copied)
+            memcpy(to + count, skin.indices + copied, (first - copied) * sizeof *to);
+        count += first - copied;
+        copied = first + size;
+        const uint32_t *from = skin.indices + first;
         for (const uint32_t *end = from + size; any_drawn != 0 && from < end; from += 3) {
             size_t is_hidden = 1;
             for (size_t corner = 0; corner < 3; corner++)
@@ -96,5 +97,7 @@ uint32_t kkh_drop_hidden_skin(kkh_index_list skin, const kkh_skin_patches *patch
             count += 3 - 3 * is_hidden;
         }
     }
-    return (uint32_t)count;
+    if (skin.count > copied)
+        memcpy(to + count, skin.indices + copied, (skin.count - copied) * sizeof *to);
+    return (uint32_t)(count + skin.count - copied);
 }

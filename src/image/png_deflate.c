@@ -15,6 +15,8 @@ enum {
     LONGEST_MATCH = 258,
     WINDOW = 32768,
     HASH_BITS = 13,
+    MISSES_PER_STRIDE = 8, /* in noise, the search takes ever longer strides */
+    MOST_STRIDE = 8,       /* pixels */
     MOST_HEADER_BYTES = 256
 };
 
@@ -118,7 +120,7 @@ static inline size_t find_sequences(kkh_deflater *deflater, const uint8_t *rows,
     size_t unwritten = 0;
     for (size_t row = 0; row < row_count; row++) {
         const size_t end = (row + 1) * deflater->row_size;
-        for (size_t at = row * deflater->row_size + 1; at + KEY_BYTES <= end;) {
+        for (size_t at = row * deflater->row_size + 1, misses = 0; at + KEY_BYTES <= end;) {
             const uint64_t key = load(rows + at);
             size_t from = at - pixel;
             if (load(rows + at - pixel) != key || at < pixel) {
@@ -126,7 +128,8 @@ static inline size_t find_sequences(kkh_deflater *deflater, const uint8_t *rows,
                 from = *latest;
                 *latest = (uint32_t)at;
                 if (load(rows + from) != key || at - from >= WINDOW) {
-                    at += pixel;
+                    at += pixel * (1 + misses / MISSES_PER_STRIDE);
+                    misses += misses < (size_t)(MOST_STRIDE - 1) * MISSES_PER_STRIDE;
                     continue;
                 }
             }
@@ -134,6 +137,7 @@ static inline size_t find_sequences(kkh_deflater *deflater, const uint8_t *rows,
             const size_t length = match_length(rows + at, rows + from, most) / pixel * pixel;
             *next++ = (sequence){(uint32_t)(at - unwritten), (uint16_t)length, (uint16_t)(at - from)};
             unwritten = at += length;
+            misses = 0;
         }
     }
     *next++ = (sequence){(uint32_t)(row_count * deflater->row_size - unwritten), 0, 0};
@@ -226,9 +230,9 @@ static void build_code(prefix_code *code, size_t symbol_count)
         code->codes[symbol] = (uint16_t)reversed(next[code->lengths[symbol]]++, code->lengths[symbol]);
 }
 
-static inline void put(bit_writer *writer, uint32_t value, uint32_t count)
+static inline void put(bit_writer *writer, uint64_t value, uint32_t count)
 {
-    writer->bits |= (uint64_t)value << writer->count;
+    writer->bits |= value << writer->count;
     writer->count += count;
 }
 
@@ -276,13 +280,17 @@ static void write_header(const kkh_deflater *deflater, bit_writer *writer, bool 
 static void write_sequences(const kkh_deflater *deflater, const uint8_t *rows, size_t count, bit_writer *to)
 {
     bit_writer writer = *to;
+    const uint16_t *codes = deflater->literals.codes;
+    const uint8_t *lengths = deflater->literals.lengths;
     for (const sequence *next = deflater->sequences, *end = next + count; next < end; next++) {
         const sequence each = *next;
         size_t left = each.literals;
-        for (; left >= 3; left -= 3, rows += 3) {
-            put_symbol(&writer, &deflater->literals, rows[0]);
-            put_symbol(&writer, &deflater->literals, rows[1]);
-            put_symbol(&writer, &deflater->literals, rows[2]);
+        for (; left >= 4; left -= 4, rows += 4) { /* joined first, so that the writer waits only once */
+            const uint32_t first = lengths[rows[0]], half = first + lengths[rows[1]],
+                           third = lengths[rows[2]];
+            const uint64_t low = codes[rows[0]] | (uint32_t)codes[rows[1]] << first;
+            const uint64_t high = codes[rows[2]] | (uint32_t)codes[rows[3]] << third;
+            put(&writer, low | high << half, half + third + lengths[rows[3]]);
             flush(&writer);
         }
         for (; left > 0; left--) {

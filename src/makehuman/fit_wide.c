@@ -11,12 +11,13 @@ static void fit(const kkh_fitter *fitter, const float *sources, const kkh_fittin
     const wide origin = wide_load_quads(fitting->frame + 4, first, 4);
     KKH_EACH_BIT (index, fitting->moved, fitter->block_count) {
         const kkh_fit_block *block = &fitter->blocks[index];
+        const uint32_t *three = block->sources;
         float *points = fitting->points + (size_t)index * 4 * KKH_BLOCK;
-        for (size_t at = 0; at < (size_t)4 * KKH_BLOCK; at += WIDE) {
+        for (size_t at = 0; at < (size_t)4 * KKH_BLOCK; at += WIDE, three += WIDE) {
             const wide weights = wide_load(block->weights + at);
-            const wide a = wide_mul(wide_load_quads(sources, block->sources + at, 4), SPREAD(weights, 0));
-            const wide b = wide_mul(wide_load_quads(sources, block->sources + at + 1, 4), SPREAD(weights, 1));
-            const wide c = wide_mul(wide_load_quads(sources, block->sources + at + 2, 4), SPREAD(weights, 2));
+            const wide a = wide_mul(wide_load_quads(sources, three, 4), SPREAD(weights, 0));
+            const wide b = wide_mul(wide_load_quads(sources, three + 1, 4), SPREAD(weights, 1));
+            const wide c = wide_mul(wide_load_quads(sources, three + 2, 4), SPREAD(weights, 2));
             const wide offset = wide_add(wide_mul(wide_load(block->offsets + at), scale),
                                          wide_mul(origin, SPREAD(weights, 3)));
             wide_store(points + at, wide_add(wide_add(a, b), wide_add(c, offset)));

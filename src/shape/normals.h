@@ -12,7 +12,7 @@
 /* One quad of the ring of each of a block of vertices. Points are named by 4 times their index, which is
  * their first float's. */
 typedef struct kkh_ring_row {
-    uint32_t corners[4][KKH_BLOCK];
+    uint32_t corners[4 * KKH_BLOCK]; /* every vertex's first, then every second, and so on */
 } kkh_ring_row;
 
 /* Few vertices have a ring of more than one quad, so these poles are gathered into blocks of their own. A

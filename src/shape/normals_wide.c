@@ -19,10 +19,18 @@ WIDE_INLINE wide3 diagonal(const float *points, const uint32_t *from, const uint
 }
 
 /* The cross product of a quad's diagonals is twice its area. */
-WIDE_INLINE wide3 area(const float *points, const kkh_ring_row *row, size_t first)
+WIDE_INLINE wide3 area(const float *points, const uint32_t *corners)
 {
-    return wide3_cross(diagonal(points, row->corners[0] + first, row->corners[2] + first),
-                       diagonal(points, row->corners[1] + first, row->corners[3] + first));
+    return wide3_cross(diagonal(points, corners, corners + (size_t)2 * KKH_BLOCK),
+                       diagonal(points, corners + KKH_BLOCK, corners + (size_t)3 * KKH_BLOCK));
+}
+
+/* Like wide3_unit, in fewer steps. The trifle that is added to y turns an area of nothing upwards. */
+WIDE_INLINE wide3 direction_of(wide3 area)
+{
+    area.y = wide_add(area.y, wide_splat(1e-18f));
+    const wide square = wide_max(wide3_dot(area, area), wide_splat(1e-37f));
+    return wide3_scale(area, wide_div(wide_splat(1.0f), wide_sqrt(square)));
 }
 
 /* Each copy of four floats spills one, which the next overwrites. */
@@ -39,13 +47,15 @@ static void write_batch(const kkh_surfacer *surfacer, const float *points, size_
                         float *positions, float *normals)
 {
     wide3 areas[BATCH * PARTS];
-    for (size_t part = 0; part < count * PARTS; part++)
-        areas[part] = area(points, &surfacer->rows[first + part / PARTS], part % PARTS * WIDE);
+    const uint32_t *point_of = surfacer->point_of_vertex + first * KKH_BLOCK;
+    wide3 *next = areas;
+    for (const kkh_ring_row *row = surfacer->rows + first, *end = row + count; row < end; row++)
+        for (const uint32_t *corners = row->corners; corners < row->corners + KKH_BLOCK; corners += WIDE)
+            *next++ = area(points, corners);
     for (size_t block = 0; block < count; block++) {
         for (size_t part = block * PARTS; part < (block + 1) * PARTS; part++)
-            wide_store_xyz(normals + 3 * part * WIDE, wide3_unit(areas[part]));
-        copy_positions(points, surfacer->point_of_vertex + (first + block) * KKH_BLOCK,
-                       positions + 3 * block * KKH_BLOCK);
+            wide_store_xyz(normals + 3 * part * WIDE, direction_of(areas[part]));
+        copy_positions(points, point_of + block * KKH_BLOCK, positions + 3 * block * KKH_BLOCK);
     }
 }
 
@@ -59,10 +69,10 @@ static void write_poles(const kkh_surfacer *surfacer, const kkh_pole_block *bloc
         return;
     float normals[3 * KKH_BLOCK];
     for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
-        wide3 sum = area(job->points, &surfacer->rows[block->first_row], lane);
+        wide3 sum = area(job->points, surfacer->rows[block->first_row].corners + lane);
         for (size_t row = block->first_row + 1; row < block->end_row; row++)
-            sum = wide3_add(sum, area(job->points, &surfacer->rows[row], lane));
-        wide_store_xyz(normals + 3 * lane, wide3_unit(sum));
+            sum = wide3_add(sum, area(job->points, surfacer->rows[row].corners + lane));
+        wide_store_xyz(normals + 3 * lane, direction_of(sum));
     }
     for (size_t lane = 0; lane < block->count; lane++)
         memcpy(job->normals + 3 * (size_t)block->vertices[lane], normals + 3 * lane, 3 * sizeof(float));

@@ -200,8 +200,14 @@ static void sum_pending(update *run)
         next = kkh_bit_next(run->pending, term + 1, count);
         if (next < count)
             prefetch_layer(layer_of(shape, next));
-        if (shape->pending[term] != 0)
-            add_layer(run, term / KKH_LAYER_SIDES, term % KKH_LAYER_SIDES, shape->pending[term]);
+        const int32_t change = shape->pending[term];
+        size_t side = term % KKH_LAYER_SIDES;
+        if (side == KKH_LAYER_FIRST && shape->pending[term + 1] == change) { /* left and right move alike */
+            shape->pending[term + 1] = 0;
+            side = KKH_LAYER_BOTH;
+        }
+        if (change != 0)
+            add_layer(run, term / KKH_LAYER_SIDES, side, change);
         shape->pending[term] = 0;
     }
 }

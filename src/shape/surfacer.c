@@ -151,7 +151,7 @@ static void fill_lane(kkh_groups quads, uint32_t point, size_t most, kkh_ring_ro
 {
     const uint32_t *ring = quads.items + 4 * (size_t)quads.starts[point];
     for (size_t at = 0; at < 4 * (size_t)kkh_group_size(&quads, point) && at < 4 * most; at++)
-        rows[at / 4].corners[at % 4][lane] = 4 * ring[at];
+        rows[at / 4].corners[at % 4 * KKH_BLOCK + lane] = 4 * ring[at];
 }
 
 /* A normal needs only the ring, but a tangent needs the far corners of the faces too. */

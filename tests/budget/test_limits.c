@@ -71,13 +71,13 @@ static void a_crowd_is_small_in_memory(void **state)
         kkh_human *human =
             must_bake(&look, (kkh_bake_options){.allocator = test_allocator(&heap),
                                                 .budgets = {kkh_budget_named(KKH_BUDGET_CROWD)}});
-        const size_t own = heap.live_bytes - (size_t)texture_bytes_of(kkh_human_body(human));
+        const size_t own = heap.live_bytes;
         most = own > most ? own : most;
         total += own;
         kkh_human_destroy(human);
         assert_int_equal(heap.live_bytes, 0);
     }
-    print_message("besides the atlas: a mean of %zu bytes, and at most %zu\n", total / PEOPLE, most);
+    print_message("with the atlas: a mean of %zu bytes, and at most %zu\n", total / PEOPLE, most);
     assert_true(most <= 250000);
 }
 

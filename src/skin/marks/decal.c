@@ -1,5 +1,6 @@
 #include "skin/marks/decal.h"
 
+#include "image/image.h"
 #include "part/skin_map.h"
 #include "skin/marks/areas.h"
 
@@ -142,10 +143,38 @@ static bool keep_decal(kkh_arena *arena, const kkh_body *body, const decal_build
     return !arena->failed;
 }
 
+bool kkh_decal_is_fine(const kkh_wearer *wearer, const kkh_mark *mark)
+{
+    return wearer->options->lod >= KKH_FIRST_DISTANT_LEVEL && mark->places[0].area == KKH_ON_LIPS;
+}
+
+static bool thin_decal(const kkh_body *body, decal_builder *built)
+{
+    enum {
+        FINE_TRIANGLES = 200
+    };
+    float *positions = KKH_NEW_RAW(built->scratch, float, 3 * (size_t)built->vertex_count);
+    for (size_t at = 0; positions && at < built->vertex_count; at++)
+        kkh_v3_put(positions, at, kkh_v3_at(body->positions, built->roots[at]));
+    const kkh_simplify_mesh mesh = {.vertex_count = built->vertex_count,
+                                    .positions = positions,
+                                    .index_count = built->index_count,
+                                    .indices = built->indices};
+    kkh_index_list fewer;
+    if (!positions || kkh_simplify(built->scratch, &mesh, FINE_TRIANGLES, &fewer, NULL) != KKH_OK)
+        return false;
+    memcpy(built->indices, fewer.indices, fewer.count * sizeof *built->indices);
+    built->index_count = fewer.count;
+    return true;
+}
+
 static bool fill_decal(kkh_arena *arena, kkh_arena *scratch, const projection *work, kkh_decal *decal)
 {
     const kkh_mark *mark = work->wanted->found->mark;
-    const kkh_index_list triangles = work->wanted->skin->triangles;
+    const bool is_fine = kkh_decal_is_fine(work->wanted->skin->wearer, mark);
+    const kkh_index_list triangles =
+        is_fine ? (kkh_index_list){work->body->surfaces[0].index_count, work->body->indices}
+                : work->wanted->skin->triangles;
     const size_t id_count = work->wanted->skin->survey->pack->info.vertex_count;
     decal_builder built = {.scratch = scratch, .copy_of = KKH_NEW_RAW(scratch, uint32_t, id_count)};
     if (!built.copy_of)
@@ -160,6 +189,8 @@ static bool fill_decal(kkh_arena *arena, kkh_arena *scratch, const projection *w
                   add_corner(work, &built, at[2])))
                 return false;
     }
+    if (is_fine && built.index_count > 0 && !thin_decal(work->body, &built))
+        return false;
     return keep_decal(arena, work->body, &built, decal);
 }
 

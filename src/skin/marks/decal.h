@@ -31,6 +31,10 @@ kkh_status kkh_decal_get(const kkh_marked_skin *skin, const kkh_found_mark *foun
 kkh_status kkh_wash_get(const kkh_marked_skin *skin, const kkh_found_mark *found, const kkh_wash **wash,
                         kkh_error *error);
 
+/* The lips' own coordinates count loops of edges, which one coarse triangle would stretch down to the chin.
+ * So at a distant level their decal is thinned from the full skin, and is not a copy of the level's. */
+bool kkh_decal_is_fine(const kkh_wearer *wearer, const kkh_mark *mark);
+
 /* How many of its places the wearer gets. */
 uint32_t kkh_mark_places_on(const kkh_wearer *wearer, const kkh_mark *mark);
 

@@ -11,10 +11,10 @@ static const float usual_roughness = 0.6f;
 
 static const char *const area_names[KKH_MARK_AREAS + 1] = {
     "face", "lips", "eyelid", "hand", "neck", "chest", "back", "upper arm", "forearm", "thigh", "shin"};
-static const char *const mark_keys[] = {"format",       "version", "name",    "label",     "group",
-                                        "author",       "licence", "license", "url",       "image",
-                                        "size",         "on",      "colour",  "tint",      "colour_on_dark",
-                                        "tint_on_dark", "opacity", "subtle",  "roughness", NULL};
+static const char *const mark_keys[] = {
+    "format",         "version",      "name",    "label",  "group",    "author",    "licence",
+    "license",        "url",          "image",   "size",   "on",       "colour",    "tint",
+    "colour_on_dark", "tint_on_dark", "opacity", "subtle", "speckled", "roughness", NULL};
 static const char *const place_keys[] = {"area", "side", "at", NULL};
 /* A mark's surface has its name, and engines tell the body's own surfaces by these. */
 static const char *const reserved_names[] = {"skin",   "eyes", "teeth", "tongue",     "brows",
@@ -156,6 +156,10 @@ static kkh_status read_mark(kkh_arena *arena, const cJSON *json, bool built_in, 
     if (subtle && !cJSON_IsBool(subtle))
         return kkh_fail(error, KKH_ERROR_FORMAT, "\"subtle\" must be true or false");
     mark->is_subtle = cJSON_IsTrue(subtle);
+    const cJSON *speckled = kkh_json_get(json, "speckled");
+    if (speckled && !cJSON_IsBool(speckled))
+        return kkh_fail(error, KKH_ERROR_FORMAT, "\"speckled\" must be true or false");
+    mark->is_speckled = cJSON_IsTrue(speckled);
     KKH_TRY(read_numbers(json, "size", least_size, most_size, mark->size, 2, error));
     KKH_TRY(read_numbers(json, "opacity", 0.0f, 1.0f, &mark->opacity, 1, error));
     KKH_TRY(read_numbers(json, "roughness", 0.0f, 1.0f, &mark->roughness, 1, error));

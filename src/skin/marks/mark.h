@@ -45,8 +45,9 @@ typedef struct kkh_mark {
     kkh_bytes json;
     kkh_mark_colour colour;
     float opacity, roughness;
-    float size[2];  /* of the picture, in millimetres */
-    bool is_subtle; /* distant levels tint the skin's vertices, and draw no decal */
+    float size[2];    /* of the picture, in millimetres */
+    bool is_speckled; /* under a budget, a subtle mark keeps its spots at level 2 as well as its tint */
+    bool is_subtle;   /* distant levels tint the skin's vertices, and draw no decal */
     uint32_t place_count;
     kkh_mark_place places[2 * KKH_MARK_MAX_PLACES];
 } kkh_mark;

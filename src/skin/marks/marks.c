@@ -11,12 +11,17 @@
 static const float lifts[KKH_LEVELS] = {0.00012f, 0.0003f, 0.0008f, 0.0f};
 static const float lift_of_layer = 0.12f; /* as a share of that */
 
+static const float fine_lift = 0.0016f;  /* of a decal that has finer triangles than the skin under it */
+static const float spot_cutoff = 0.42f;  /* of the picture's alpha */
+static const float spot_strength = 0.8f; /* a spot that is cut out has its soft edge at full strength too */
+
 typedef struct decal_part {
     kkh_part part;
     const kkh_mark *mark;
     const uint32_t *roots;
     uint32_t item;
     float lift;
+    bool is_cut_out; /* it is masked, so its colour has the skin's mixed in */
 } decal_part;
 
 /* Returns whether `colour` changed. */
@@ -66,8 +71,17 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
 {
     (void)wearer;
     const decal_part *decal = (decal_part *)part;
-    paint->changes->materials_changed |=
-        update_colour(decal->mark, look, decal->item, KKH_WHITE, part->material.colour);
+    float colour[4] = {0.0f};
+    (void)update_colour(decal->mark, look, decal->item, KKH_WHITE, colour);
+    if (decal->is_cut_out) {
+        const kkh_vec3 tone = kkh_linear_colour(kkh_look_skin(look));
+        kkh_v3_put(colour, 0, kkh_v3_lerp(tone, kkh_v3_at(colour, 0), spot_strength * colour[3]));
+        colour[3] = colour[3] > 0.0f ? 1.0f : 0.0f;
+    }
+    for (size_t channel = 0; channel < 4; channel++) {
+        paint->changes->materials_changed |= part->material.colour[channel] != colour[channel];
+        part->material.colour[channel] = colour[channel];
+    }
 }
 
 const uint32_t *kkh_decal_roots(const kkh_part *part)
@@ -85,12 +99,15 @@ static kkh_status add_decal(const kkh_marked_skin *skin, const kkh_found_mark *f
     decal_part *decal = KKH_NEW(parts->arena, decal_part, 1);
     if (!decal)
         return kkh_fail_memory(error);
-    const float lift = lifts[skin->wearer->options->lod] * (1.0f + lift_of_layer * (float)item);
-    *decal = (decal_part){mesh->part, found->mark, mesh->roots, item, lift};
+    const uint32_t level = skin->wearer->options->lod;
+    const float lift = (kkh_decal_is_fine(skin->wearer, found->mark) ? fine_lift : lifts[level]) *
+                       (1.0f + lift_of_layer * (float)item);
+    const bool is_cut_out = level >= KKH_FIRST_DISTANT_LEVEL && found->mark->is_subtle;
+    *decal = (decal_part){mesh->part, found->mark, mesh->roots, item, lift, is_cut_out};
     decal->part.name = found->mark->name;
     decal->part.material = (kkh_material){.roughness = found->mark->roughness,
-                                          .alpha_mode = KKH_ALPHA_BLEND,
-                                          .alpha_cutoff = 0.5f,
+                                          .alpha_mode = is_cut_out ? KKH_ALPHA_MASK : KKH_ALPHA_BLEND,
+                                          .alpha_cutoff = is_cut_out ? spot_cutoff : 0.5f,
                                           .colour_image = &found->picture->image};
     decal->part.role = KKH_PART_BODY;
     decal->part.fit = fit;
@@ -106,7 +123,8 @@ static bool takes_decal(const kkh_wearer *wearer, const kkh_look *look, const kk
     if (!wearer->minor && (proxy->name[0] || proxy->uuid[0]) &&
         kkh_assets_choose(wearer->options->assets, KKH_ASSET_PROXY, proxy))
         return false;
-    return level < KKH_FIRST_DISTANT_LEVEL || (level + 1 < KKH_LEVELS && !mark->is_subtle);
+    return level < KKH_FIRST_DISTANT_LEVEL ||
+           (level + 1 < KKH_LEVELS && (!mark->is_subtle || (mark->is_speckled && wearer->budgeted)));
 }
 
 /* At the last level a vertex of a lip or a lid also colours half the face. */
@@ -142,7 +160,9 @@ kkh_status kkh_add_marks(const kkh_marked_skin *skin, const kkh_look *look, kkh_
             continue;
         if (takes_decal(wearer, look, found.mark)) {
             KKH_TRY(add_decal(skin, &found, item, parts, error));
-            continue;
+            /* Spots that are cut out vanish from afar, so their tint lies under them. */
+            if (wearer->options->lod < KKH_FIRST_DISTANT_LEVEL || !found.mark->is_subtle)
+                continue;
         }
         if (wearer->options->lod + 1 == KKH_LEVELS && would_smear(found.mark))
             continue;
