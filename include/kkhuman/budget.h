@@ -30,7 +30,7 @@ typedef struct kkh_budget {
 typedef enum kkh_budget_name {
     KKH_BUDGET_DESKTOP = 0, /* 32,000 triangles, 4 draws, 75 joints, 30 MB */
     KKH_BUDGET_MOBILE = 1,  /* 7,500 triangles, 1 draw, 75 joints, 7.5 MB, no blending */
-    KKH_BUDGET_CROWD = 2    /* 3,000 triangles, 1 draw, 32 joints, 0.3 MB, no blending, lean */
+    KKH_BUDGET_CROWD = 2    /* 3,000 triangles, 1 draw, 32 joints, 40 KB, no blending, lean */
 } kkh_budget_name;
 
 /* NULL past the last. Static data; any thread. */

@@ -10,6 +10,7 @@
 #define KKH_BLEND_CUTOFF 0.5f
 
 enum {
+    KKH_LEAST_ATLAS_BYTES = 20000,   /* with less for each, everything goes into one */
     KKH_DISTANT_ATLAS_BYTES = 100000 /* an atlas of no more is for a person who is seen from afar */
 };
 

@@ -100,7 +100,7 @@ static void paint_colours(const kkh_image *image, const kkh_atlas_chart *chart, 
 {
     static const uint8_t white[4] = {255, 255, 255, 255};
     const kkh_mip mip =
-        chart->mips[KKH_MAP_COLOUR].texels ? chart->mips[KKH_MAP_COLOUR] : (kkh_mip){{1, 1}, white};
+        chart->mips[KKH_MAP_COLOUR].texels ? chart->mips[KKH_MAP_COLOUR] : (kkh_mip){{1, 1}, white, NULL};
     const kkh_chart_rect rect = chart->rect;
     const size_t first = (uint32_t)chart->origin[0] & (mip.size.width - 1);
     const size_t once = rect.width < mip.size.width ? rect.width : mip.size.width;

@@ -5,8 +5,7 @@
 
 enum {
     GROUPS = KKH_ALPHA_BLEND + 1,
-    OWN = GROUPS,             /* in the place of a group */
-    LEAST_ATLAS_BYTES = 20000 /* with less for each, everything goes into one */
+    OWN = GROUPS /* in the place of a group */
 };
 
 typedef struct planner {
@@ -76,7 +75,7 @@ static bool fits_as_it_is(planner *work)
 /* Opaque, masked and blended surfaces stay apart as far as there are draws for them. */
 static void group_by_alpha(planner *work)
 {
-    const uint32_t affordable = work->budget->texture_bytes / LEAST_ATLAS_BYTES;
+    const uint32_t affordable = work->budget->texture_bytes / KKH_LEAST_ATLAS_BYTES;
     const uint32_t groups = work->budget->draws < affordable ? work->budget->draws : affordable;
     for (uint32_t at = 0; at < work->source->surface_count; at++) {
         const kkh_surface *surface = &work->source->surfaces[at];
@@ -121,7 +120,8 @@ static void spend_spare_draws(planner *work, uint64_t *order)
         const planner before = *work;
         count_images(work, surface->material);
         if (work->bytes > work->budget->texture_bytes / 3 * 2 ||
-            work->bytes + (uint64_t)merged_count(work) * LEAST_ATLAS_BYTES > work->budget->texture_bytes) {
+            work->bytes + (uint64_t)merged_count(work) * KKH_LEAST_ATLAS_BYTES >
+                work->budget->texture_bytes) {
             *work = before;
             continue;
         }

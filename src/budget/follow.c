@@ -179,6 +179,12 @@ void kkh_reduced_update(kkh_reduced *reduced, const kkh_body *source, float lift
 
 void kkh_reduced_detach(kkh_arena *arena, kkh_reduced *reduced)
 {
+    for (uint32_t draw = 0; draw < reduced->body.surface_count; draw++) {
+        kkh_atlas *atlas = reduced->draws[draw].atlas;
+        for (; atlas && atlas->chart_count > 0; atlas->chart_count--)
+            for (size_t map = 0; map < KKH_MAPS; map++)
+                kkh_arena_free(arena, atlas->charts[atlas->chart_count - 1].mips[map].owned);
+    }
     kkh_arena_free(arena, reduced->source_of);
     kkh_arena_free(arena, reduced->solid);
     kkh_arena_free(arena, reduced->charts);

@@ -160,7 +160,7 @@ static kkh_status decode(kkh_arena *scratch, const request *wanted, kkh_mip *pix
 {
     const kkh_image *image = wanted->image;
     const kkh_extent size = kkh_image_extent(image);
-    *pixels = (kkh_mip){size, NULL};
+    *pixels = (kkh_mip){.size = size, .texels = NULL};
     if (size.width > KKH_PNG_MAX_SIDE || size.height > KKH_PNG_MAX_SIDE ||
         size.width * size.height > KKH_PNG_MAX_PIXELS)
         return KKH_OK;
@@ -177,7 +177,7 @@ static kkh_status decode(kkh_arena *scratch, const request *wanted, kkh_mip *pix
         kkh_image read = {0};
         if (kkh_png_read(scratch, (kkh_bytes){image->data, image->size}, &read, NULL) == KKH_ERROR_MEMORY)
             return kkh_fail_memory(error);
-        *pixels = (kkh_mip){{read.width, read.height}, read.data};
+        *pixels = (kkh_mip){.size = {read.width, read.height}, .texels = read.data};
     }
     return KKH_OK;
 }
@@ -221,7 +221,7 @@ static kkh_status get_source(kkh_arena *scratch, const request *wanted, kkh_mip 
         return decode(scratch, wanted, source, error);
     const void *texels = NULL;
     KKH_TRY(get_cached(&larger, &texels, error));
-    *source = (kkh_mip){kkh_mip_extent(whole, larger.level), texels};
+    *source = (kkh_mip){.size = kkh_mip_extent(whole, larger.level), .texels = texels};
     return KKH_OK;
 }
 
@@ -250,13 +250,13 @@ static kkh_status build_mip(kkh_arena *arena, const void *context, const void **
             memcpy(texels, source.texels, bytes_at(whole, level));
         else
             resample(&source, wanted->is_colour, size, texels);
-        source = (kkh_mip){size, texels};
+        source = (kkh_mip){.size = size, .texels = texels};
     }
     kkh_arena_release(&scratch);
     return status;
 }
 
-static kkh_status get_texels(kkh_arena *arena, request wanted, const uint8_t **texels, kkh_error *error)
+static kkh_status get_texels(kkh_arena *arena, request wanted, kkh_mip *mip, kkh_error *error)
 {
     const kkh_extent whole = kkh_image_extent(wanted.image);
     const uint32_t level = wanted.level, tail = first_level_within(whole, TAIL_TEXELS);
@@ -264,9 +264,10 @@ static kkh_status get_texels(kkh_arena *arena, request wanted, const uint8_t **t
     const void *item = NULL;
     KKH_TRY(is_kept(wanted.image) ? get_cached(&wanted, &item, error)
                                   : build_mip(arena, &wanted, &item, error));
-    *texels = item;
+    mip->owned = is_kept(wanted.image) ? NULL : item;
+    mip->texels = item;
     for (uint32_t larger = tail; item && larger < level && bytes_at(whole, larger) > 4; larger++)
-        *texels += bytes_at(whole, larger);
+        mip->texels += bytes_at(whole, larger);
     return KKH_OK;
 }
 
@@ -274,7 +275,7 @@ kkh_status kkh_mip_get(const kkh_image_reader *reader, kkh_arena *arena, const k
                        bool is_colour, uint32_t level, kkh_mip *mip, kkh_error *error)
 {
     const kkh_extent whole = kkh_image_extent(image);
-    *mip = (kkh_mip){kkh_mip_extent(whole, level), NULL};
+    *mip = (kkh_mip){.size = kkh_mip_extent(whole, level), .texels = NULL};
     if (!image)
         return KKH_OK;
     const char *name = image->name ? image->name : "";
@@ -282,15 +283,13 @@ kkh_status kkh_mip_get(const kkh_image_reader *reader, kkh_arena *arena, const k
         return kkh_fail(
             error, KKH_ERROR_UNSUPPORTED,
             "the budget must read the JPEG image \"%s\": set kkh_bake_options.decoder, or use a PNG", name);
-    const uint8_t *texels = NULL;
     if (!image->mime_type && mip->size.width == whole.width && mip->size.height == whole.height)
-        texels = image->data;
+        mip->texels = image->data;
     else if (whole.width > 0)
-        KKH_TRY(get_texels(arena, (request){reader, image, is_colour, level}, &texels, error));
-    if (!texels)
+        KKH_TRY(get_texels(arena, (request){reader, image, is_colour, level}, mip, error));
+    if (!mip->texels)
         kkh_note(reader->reporter, KKH_NOTE_SKIPPED, name,
                  "The image \"%s\" is damaged or too large, and is left out.", name);
-    mip->texels = texels;
     return KKH_OK;
 }
 
@@ -299,10 +298,11 @@ kkh_status kkh_is_plain_from_afar(const kkh_image_reader *reader, const kkh_imag
 {
     const kkh_extent whole = kkh_image_extent(image);
     const uint32_t level = first_level_within(whole, JUDGED_TEXELS);
-    const uint8_t *texels = NULL;
+    kkh_mip mip = {0};
     /* A larger image, or a file, is likely to be unwrapped, with small details that matter. */
     if (is_kept(image) && !image->mime_type && whole.width > 0 && whole.width < DECODED_SIDE)
-        KKH_TRY(get_texels(NULL, (request){reader, image, true, level}, &texels, error));
+        KKH_TRY(get_texels(NULL, (request){reader, image, true, level}, &mip, error));
+    const uint8_t *texels = mip.texels;
     uint8_t least[4] = {255, 255, 255, 255}, most[4] = {0};
     for (size_t at = 0, size = texels ? bytes_at(whole, level) : 0; at < size; at += 4) {
         for (size_t channel = 0; channel < 4; channel++) {

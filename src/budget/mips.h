@@ -20,6 +20,7 @@ typedef struct kkh_extent {
 typedef struct kkh_mip {
     kkh_extent size;
     const uint8_t *texels; /* NULL if there is no image, or it is damaged */
+    const void *owned;     /* from kkh_mip_get: what it allocated in the caller's arena, or NULL */
 } kkh_mip;
 
 /* From the header, for a file's bytes. Zero for NULL, or for a file whose header cannot be read. */

@@ -176,6 +176,21 @@ static bool make_vertices(reducer *work)
     return true;
 }
 
+/* A lean, distant person should hold a quarter of a megabyte in all, so a large mesh gets half the atlas. */
+static uint32_t atlas_bytes_for(const reducer *work)
+{
+    enum {
+        LARGE_MESH_BYTES = 181000,
+        VERTEX_BYTES = 64
+    };
+    const kkh_body *body = &work->reduced->body;
+    const uint64_t mesh_bytes =
+        (uint64_t)body->vertex_count * VERTEX_BYTES + body->index_count * sizeof(uint32_t);
+    const bool is_tight = work->remap.is_distant && (work->request->budget.flags & KKH_BUDGET_LEAN) &&
+                          work->plan.atlas_bytes >= 2 * KKH_LEAST_ATLAS_BYTES;
+    return is_tight && mesh_bytes > LARGE_MESH_BYTES ? work->plan.atlas_bytes / 2 : work->plan.atlas_bytes;
+}
+
 static kkh_status lay_out_atlases(const reducer *work, kkh_error *error)
 {
     const kkh_reduced *reduced = work->reduced;
@@ -183,8 +198,8 @@ static kkh_status lay_out_atlases(const reducer *work, kkh_error *error)
          draw++) {
         if (!draw->atlas)
             continue;
-        KKH_TRY(kkh_atlas_lay_out(work->arena, draw->atlas, work->plan.atlas_bytes, work->request->images,
-                                  error));
+        KKH_TRY(
+            kkh_atlas_lay_out(work->arena, draw->atlas, atlas_bytes_for(work), work->request->images, error));
         draw->material = draw->atlas->material;
     }
     float *uvs = (float *)reduced->body.uvs; /* make_vertices made them */

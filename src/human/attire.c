@@ -117,8 +117,10 @@ static kkh_status add_hair_within_limit(const kkh_human *human, const kkh_look *
     const uint32_t taken = attire->body.index_count / 3;
     const uint32_t least = kkh_least_hair_triangles(human->triangle_limit);
     const uint32_t left = taken + least < human->triangle_limit ? human->triangle_limit - taken : least;
+    /* At the last level more hair would not show, and it is dear in vertices. */
+    const uint32_t most = human->options.lod + 1 == KKH_LEVELS && left > 3 * least ? 3 * least : left;
     uint32_t size = 16;
-    while (size < human->options.hair_triangles && size + size / 6 <= left)
+    while (size < human->options.hair_triangles && size + size / 6 <= most)
         size += size / 6;
     kkh_bake_options options = human->options;
     kkh_wearer wearer = human->wearer;

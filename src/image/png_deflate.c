@@ -15,7 +15,7 @@ enum {
     LONGEST_MATCH = 258,
     WINDOW = 32768,
     HASH_BITS = 13,
-    MISSES_PER_STRIDE = 8, /* in noise, the search takes ever longer strides */
+    MISSES_PER_STRIDE = 4, /* in noise, the search takes ever longer strides */
     MOST_STRIDE = 8,       /* pixels */
     MOST_HEADER_BYTES = 256
 };

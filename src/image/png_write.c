@@ -1,6 +1,7 @@
 #include "image/png_write.h"
 
 #include "image/png_deflate.h"
+#include "image/png_filter.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -45,31 +46,6 @@ static size_t channels_needed(const uint8_t *pixels, size_t width, size_t height
     return common >> 24 != 255 ? 4 : (differences & 0xFFFF) != 0 ? 3 : 1;
 }
 
-static inline uint8_t gap(uint8_t a, uint8_t b)
-{
-    return (uint8_t)((a > b ? a : b) - (a < b ? a : b));
-}
-
-/* Paeth's predictor in 8-bit arithmetic, which compilers vectorise. The corner can win only when it lies
- * between the other two. */
-static inline uint8_t predict(uint8_t left, uint8_t above, uint8_t corner)
-{
-    const uint8_t from_left = gap(above, corner);
-    const uint8_t from_above = gap(left, corner);
-    const uint8_t same_side = (left >= corner) == (above >= corner) ? 255 : 0;
-    const uint8_t from_corner = gap(from_left, from_above) | same_side;
-    const uint8_t nearer = from_left <= from_above ? left : above;
-    return (from_left < from_above ? from_left : from_above) <= from_corner ? nearer : corner;
-}
-
-static void subtract_predictions(const uint8_t *row, const uint8_t *above, size_t size, uint8_t *restrict out)
-{
-    for (size_t at = 0; at < 4; at++)
-        out[at] = (uint8_t)(row[at] - above[at]);
-    for (size_t at = 4; at < size; at++)
-        out[at] = (uint8_t)(row[at] - predict(row[at - 4], above[at], above[at - 4]));
-}
-
 /* May read one pixel past the row's end, and write five bytes past the line's. */
 static void pack_line(const uint8_t *restrict rgba, size_t width, size_t channels, uint8_t *restrict line)
 {
@@ -100,6 +76,8 @@ static bool write_rows(kkh_writer *out, const uint8_t *pixels, size_t width, siz
     band += KKH_DEFLATE_SLACK;
     write_chunk(out, "IDAT", (const uint8_t[]){0x78, 0x01}, 2); /* zlib's header */
     uint32_t checksum = 1;
+    kkh_kernel kernel = KKH_KERNEL_SCALAR;
+    (void)kkh_kernel_resolve(KKH_KERNEL_BEST, &kernel, NULL);
     for (size_t first = 0; first < height; first += most_rows) {
         const size_t count = height - first < most_rows ? height - first : most_rows;
         for (size_t row = 0; row < count; row++) {
@@ -107,7 +85,7 @@ static bool write_rows(kkh_writer *out, const uint8_t *pixels, size_t width, siz
             if (memcmp(current, above, 4 * width) == 0)
                 memset(residuals, 0, 4 * width);
             else
-                subtract_predictions(current, above, 4 * width, residuals);
+                KKH_PICK_WIDE(kkh_png_filter, kernel)->paeth(current, above, 4 * width, residuals);
             pack_line(residuals, width, channels, band + row * line_size);
             above = current;
         }

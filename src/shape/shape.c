@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    TERM_WORDS = 2 * KKH_MAX_TARGETS * KKH_LAYER_SIDES / 64,
     CLEARING_LAYERS = 2 /* whole layers that take as long to sum as the sums take to clear */
 };
 
@@ -24,7 +23,7 @@ typedef struct update {
     batch batches[KKH_LAYER_SIDES];
     bool moved_any;
     bool moved_all;
-    uint64_t pending[TERM_WORDS]; /* which of the shape's pending weights are in use */
+    uint64_t pending[KKH_TERM_WORDS]; /* which of the shape's pending weights are in use */
 } update;
 
 static size_t side_size(const kkh_shape_plan *plan)
@@ -163,23 +162,29 @@ static void commit_pending(update *run)
     kkh_shape *shape = run->shape;
     const uint32_t count = term_count(shape->plan), whole = shape->plan->layers->block_count;
     size_t changed_blocks = 0;
-    KKH_EACH_BIT (term, run->pending, count) {
-        const size_t blocks = shape->pending[term] != 0 ? layer_of(shape, term)->block_count : 0;
-        shape->summed_blocks -= shape->weights[term] != 0 ? blocks : 0;
-        shape->weights[term] += shape->pending[term];
-        shape->summed_blocks += shape->weights[term] != 0 ? blocks : 0;
-        changed_blocks += blocks;
-        run->moved_all = run->moved_all || blocks == whole;
+    size_t summed_blocks = shape->summed_blocks;
+    bool is_whole = false;
+    for (size_t word = 0; word < kkh_words_for(count); word++) {
+        uint64_t summed = shape->summed[word] & ~run->pending[word];
+        for (uint64_t left = run->pending[word]; left != 0; left &= left - 1) {
+            const uint32_t bit = kkh_bit_next(&left, 0, 64), term = 64 * (uint32_t)word + bit;
+            const int32_t before = shape->weights[term], after = shape->weights[term] += shape->pending[term];
+            const size_t blocks = layer_of(shape, term)->block_count * (size_t)(after != before);
+            summed_blocks = summed_blocks + blocks * (after != 0) - blocks * (before != 0);
+            summed |= (uint64_t)(after != 0) << bit;
+            changed_blocks += blocks;
+            is_whole |= blocks == whole;
+        }
+        shape->summed[word] = summed;
     }
-    if (changed_blocks <= shape->summed_blocks + (size_t)CLEARING_LAYERS * whole)
+    shape->summed_blocks = summed_blocks;
+    run->moved_all = run->moved_all || is_whole;
+    if (changed_blocks <= summed_blocks + (size_t)CLEARING_LAYERS * whole)
         return;
     clear_sums(shape);
     run->moved_any = run->moved_all = true;
     memcpy(shape->pending, shape->weights, count * sizeof *shape->weights);
-    memset(run->pending, 0, kkh_words_for(count) * sizeof *run->pending);
-    for (uint32_t term = 0; term < count; term++)
-        if (shape->weights[term] != 0)
-            kkh_bit_set(run->pending, term);
+    memcpy(run->pending, shape->summed, kkh_words_for(count) * sizeof *run->pending);
 }
 
 /* Most layers end before the hardware prefetcher would start on them. */
@@ -267,7 +272,7 @@ bool kkh_shape_update(kkh_shape *shape, const float *values)
                   .kernels = KKH_PICK_WIDE(kkh_sum, pack->info.kernel),
                   .moved_any = !shape->has_values,
                   .moved_all = !shape->has_values};
-    KKH_ASSERT(term_count(shape->plan) <= TERM_WORDS * 64);
+    KKH_ASSERT(term_count(shape->plan) <= KKH_TERM_WORDS * 64);
     KKH_ASSERT(are_in_range(pack, values));
     memset(shape->moved_bits, 0, sizeof shape->moved_bits);
     sum_changes(&run, values);

@@ -10,6 +10,7 @@
 #include "pack/pack.h"
 
 enum {
+    KKH_TERM_WORDS = 2 * KKH_MAX_TARGETS * KKH_LAYER_SIDES / 64, /* of a set of the layers' sides */
     KKH_POINT_WORDS = (2 * KKH_MAX_BLOCKS + 63) / 64 /* of a set with a bit for each block of points */
 };
 
@@ -46,7 +47,8 @@ typedef struct kkh_shape {
      * them, targets that share a layer are summed in one go. Both are NULL unless `merges` was given. */
     int32_t *weights;
     int32_t *pending;
-    size_t summed_blocks; /* of all the layers whose weight is not 0 */
+    uint64_t summed[KKH_TERM_WORDS]; /* a bit for each weight that is not 0 */
+    size_t summed_blocks;            /* of all the layers whose weight is not 0 */
     float *values;
     bool has_values;
     float floor;

@@ -75,6 +75,29 @@ static void assert_reshapes_as_baked(kkh_human *human, const kkh_look *look, kkh
     kkh_human_destroy(fresh);
 }
 
+static void level_2_keeps_lipstick_off_the_chin_and_a_budget_keeps_freckles(void **state)
+{
+    (void)state;
+    const kkh_budget unmerged = {sizeof unmerged, .triangles = 7500, .flags = KKH_BUDGET_NO_BLENDING};
+    kkh_look look = marked("lipstick");
+    assert_int_equal(kkh_look_add_item(&look, KKH_LOOK_MARKS, "freckles", NULL), KKH_OK);
+    kkh_human *humans[2] = {must_bake(&look, (kkh_bake_options){0}),
+                            must_bake(&look, (kkh_bake_options){.budgets = {&unmerged}})};
+    float lowest[2] = {INFINITY, INFINITY};
+    for (size_t at = 0; at < 2; at++) {
+        const kkh_body *body = kkh_human_body(humans[at]);
+        const kkh_surface *lips = find_surface(body, "lipstick");
+        for (uint32_t corner = 0; corner < lips->index_count; corner++)
+            lowest[at] =
+                kkh_min(lowest[at], kkh_v3_at(body->positions, body->indices[lips->first_index + corner]).y);
+    }
+    assert_float_equal(lowest[1], lowest[0], 0.003f);
+    const kkh_material *spots = find_surface(kkh_human_body(humans[1]), "freckles")->material;
+    assert_true(spots->alpha_mode == KKH_ALPHA_MASK && spots->colour[3] == 1.0f);
+    kkh_human_destroy(humans[0]);
+    kkh_human_destroy(humans[1]);
+}
+
 static void a_reshape_equals_a_fresh_bake(void **state)
 {
     (void)state;
@@ -250,6 +273,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_built_in_mark_shows_near_and_far_and_has_an_id),
         cmocka_unit_test(lipstick_is_on_the_lips_and_people_share_every_image),
+        cmocka_unit_test(level_2_keeps_lipstick_off_the_chin_and_a_budget_keeps_freckles),
         cmocka_unit_test(a_reshape_equals_a_fresh_bake),
         cmocka_unit_test(pointed_ears_lengthen_both_ears_and_move_nothing_else),
         cmocka_unit_test(a_decal_follows_every_face_shape_exactly),

@@ -142,7 +142,7 @@ static void tint_blocks(const atlas *packed, kkh_texel_rect run, uint32_t index,
         uint32_t *gains = page->gains +
                           (size_t)(y - packed->offsets[index][1] - page->rect.y) * (size_t)page->rect.width +
                           (run.x - packed->offsets[index][0] - page->rect.x);
-        kkh_tint_apply(texels, (uint8_t *)gains, (size_t)run.width);
+        packed->job->kernels->apply(texels, (uint8_t *)gains, (size_t)run.width);
         memcpy(texels, gains, 4 * (size_t)run.width);
     }
 }
@@ -163,7 +163,7 @@ static const kkh_image *make_image(const atlas *packed, kkh_arena *arena, const 
     const uint32_t mean = mean_texel(source);
     uint32_t blank = tinted ? packed->job->pages[0].mean : mean;
     if (tinted)
-        kkh_tint_apply((const uint8_t *)&mean, (uint8_t *)&blank, 1);
+        packed->job->kernels->apply((const uint8_t *)&mean, (uint8_t *)&blank, 1);
     for (size_t at = 0, size = made->size; at < size; at += 4)
         memcpy(pixels + at, &blank, 4);
     const int32_t columns = packed->width / KKH_TINT_BLOCK;

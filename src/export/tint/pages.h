@@ -2,6 +2,7 @@
 #ifndef KKH_EXPORT_TINT_PAGES_H
 #define KKH_EXPORT_TINT_PAGES_H
 
+#include "base/kernel.h"
 #include "export/primitive.h"
 
 enum {
@@ -39,7 +40,15 @@ typedef struct kkh_tint_page {
     uint32_t overlap; /* how often a triangle covered a texel that another had */
 } kkh_tint_page;
 
+typedef struct kkh_tint_kernels {
+    /* Multiplies `count` sRGB texels by gains. The result replaces `gains`. */
+    void (*apply)(const uint8_t *texels, uint8_t *gains, size_t count);
+} kkh_tint_kernels;
+
+KKH_DECLARE_WIDE(kkh_tint_kernels, kkh_tint);
+
 typedef struct kkh_tint_job {
+    const kkh_tint_kernels *kernels;
     kkh_arena scratch;
     kkh_primitive *primitive;
     float *places; /* 2 a vertex */
@@ -71,9 +80,6 @@ bool kkh_tint_paint_page(kkh_tint_job *job, kkh_arena *arena, kkh_texel_rect rec
 
 /* The root mean square difference between the chart's colours and the page's, which must contain it. */
 float kkh_tint_error(const kkh_tint_job *job, const kkh_tint_chart *chart, const kkh_tint_page *page);
-
-/* Multiplies `count` sRGB texels by gains. The result replaces `gains`. */
-void kkh_tint_apply(const uint8_t *restrict texels, uint8_t *restrict gains, size_t count);
 
 /* Packs the pages, makes each of the material's images anew in `arena`, and moves the UVs. */
 bool kkh_tint_make_atlas(kkh_tint_job *job, kkh_arena *arena);

@@ -8,8 +8,7 @@
 
 enum {
     PAINTED = KKH_TINT_GUTTER + 2, /* a texel's reach when a triangle covers its centre */
-    TOUCHED = PAINTED - 1,         /* and when it only holds the middle of a smaller one */
-    SRGB_OFFSET = 14               /* sRGB is a power of linear light, less this many steps */
+    TOUCHED = PAINTED - 1          /* and when it only holds the middle of a smaller one */
 };
 
 typedef struct corner {
@@ -43,6 +42,9 @@ static inline uint32_t gain_at(const kkh_tint_job *job, const float colour[4])
 
 void kkh_tint_fill_tables(kkh_tint_job *job)
 {
+    kkh_kernel kernel = KKH_KERNEL_SCALAR;
+    (void)kkh_kernel_resolve(KKH_KERNEL_BEST, &kernel, NULL);
+    job->kernels = KKH_PICK_WIDE(kkh_tint, kernel);
     for (size_t at = 0; at < KKH_TINT_TABLE; at++) {
         const float linear = ((float)at - KKH_TINT_MARGIN) / KKH_TINT_STEPS;
         job->alpha_of[at] = kkh_unit_byte(linear);
@@ -268,26 +270,4 @@ float kkh_tint_error(const kkh_tint_job *job, const kkh_tint_chart *chart, const
         sum += job->areas[chart->triangles[at]] * (float)(worst * worst);
     }
     return sqrtf(sum / chart->area);
-}
-
-static inline uint8_t tinted(uint8_t texel, uint8_t gain, uint8_t offset)
-{
-    const uint16_t product = (uint16_t)(texel * gain);
-    const uint16_t less = (uint16_t)(offset * (uint8_t)~gain);
-    const uint16_t rounded =
-        (uint16_t)(product - ((int16_t)(product ^ 0x8000) < (int16_t)(less ^ 0x8000) ? product : less) + 128);
-    return (uint8_t)((uint16_t)(rounded + (rounded >> 8)) >> 8); /* divides by 255 */
-}
-
-/* The offsets are an array, and all is in 16 bits, so that compilers vectorise the loop. */
-void kkh_tint_apply(const uint8_t *restrict texels, uint8_t *restrict gains, size_t count)
-{
-    uint8_t offsets[256];
-    for (size_t at = 0; at < sizeof offsets; at++)
-        offsets[at] = at % 4 == 3 ? 0 : SRGB_OFFSET;
-    for (size_t first = 0; first < 4 * count; first += sizeof offsets) {
-        const size_t size = 4 * count - first < sizeof offsets ? 4 * count - first : sizeof offsets;
-        for (size_t at = 0; at < size; at++)
-            gains[first + at] = tinted(texels[first + at], gains[first + at], offsets[at]);
-    }
 }

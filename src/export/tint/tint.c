@@ -228,7 +228,7 @@ static kkh_tint_result bake_pages(kkh_tint_job *job, kkh_arena *arena, const uv_
                               .height = source->height,
                               .data = gains,
                               .size = 4 * count};
-    kkh_tint_apply(source->data, gains, count);
+    job->kernels->apply(source->data, gains, count);
     material->colour_image = kkh_arena_copy(arena, &tinted, 1, sizeof tinted);
     return arena->failed ? KKH_TINT_NO_MEMORY : KKH_TINT_IN_PLACE;
 }
