@@ -1,7 +1,6 @@
 /* Small images that tile: grey ones for a weave or print in whatever colour is worn, and one of wrinkles. */
 #include "garment/cut/fabric.h"
 
-#include "geometry/simplify.h"
 #include "image/image.h"
 #include "image/noise.h"
 

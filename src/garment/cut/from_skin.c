@@ -11,6 +11,10 @@ enum {
 #define LONGEST_EDGE 0.04f
 #define SHORTEST_SLEEVE 0.7f /* on the arm, of those that hide a shirt's shoulders */
 
+/* The closest neckline on a wrap, which follows the neck only roughly. */
+#define WRAP_NECK_WIDTH 0.012f
+#define WRAP_NECK_FRONT 0.064f
+
 /* Thicknesses in metres. */
 #define LEAST_STRAP 0.005f
 #define MOST_THINNING 0.006f
@@ -283,7 +287,10 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
 {
     const kkh_mannequin *mannequin = cutting->mannequin;
     const kkh_interval outside = {0.0f, KKH_UNBOUNDED};
-    const float neck = mannequin->neck_half_width / cutting->size + piece->neck_width;
+    const bool is_wrap = is_cut_from_wrap(mannequin, piece);
+    const float neck = mannequin->neck_half_width / cutting->size +
+                       kkh_max(piece->neck_width, is_wrap ? WRAP_NECK_WIDTH : 0.0f);
+    const float throat = kkh_max(piece->neck_front, is_wrap ? WRAP_NECK_FRONT : 0.0f);
     const float shoulder =
         kkh_max(mannequin->shoulder_half_width / cutting->size, neck + piece->strap + 0.02f);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
@@ -294,7 +301,7 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         const float front = kkh_smoothstep(-0.03f, 0.04f, values[KKH_GAUGE_DEPTH]);
         if (piece->neck_front > 0.0f)
             values[KKH_GAUGE_NECK] =
-                outside_oval(across, down, neck, kkh_lerp(piece->neck_back, piece->neck_front, front),
+                outside_oval(across, down, neck, kkh_lerp(piece->neck_back, throat, front),
                              kkh_lerp(2.2f, piece->neck_curve, front));
         if (piece->neck_front > 0.0f) /* what is above the shoulders is neck, however wide */
             values[KKH_GAUGE_NECK] =
