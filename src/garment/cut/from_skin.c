@@ -18,6 +18,7 @@ enum {
 /* Thicknesses in metres. */
 #define LEAST_STRAP 0.005f
 #define MOST_THINNING 0.006f
+#define WRAP_EDGE_ROOM 0.003f
 #define LEAST_SLEEVE 0.0055f /* to which a thicker one is thinned */
 
 /* Cloth is drawn in where nothing shows beneath it. */
@@ -359,6 +360,17 @@ static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh
     }
 }
 
+/* A wrap is a little smaller than a body's sharp corners, which are drawn at the neck and cuffs. */
+static void loosen_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float share = kkh_smoothstep(SLIMMING_END, KKH_KEPT_SKIN, point->values[KKH_GAUGE_EDGE]);
+        point->position =
+            kkh_v3_add_scaled(point->position, point->normal, share * WRAP_EDGE_ROOM * cutting->size);
+    }
+}
+
 void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
     kkh_groups neighbours;
@@ -389,6 +401,8 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
     }
     kkh_cut_gauge_edges(cutting, cloth);
     slim(cutting, piece, cloth);
+    if (piece->shape == KKH_PIECE_TOP && is_cut_from_wrap(cutting->mannequin, piece))
+        loosen_edges(cutting, cloth);
     kkh_cut_meet_skin(cutting, piece, cloth);
     if (piece->shape == KKH_PIECE_TROUSERS)
         kkh_cut_rest_on_feet(cutting, cloth);
