@@ -21,6 +21,7 @@
 #define KKH_SOLVER_TIE 0.45f       /* the fraction of a tie's excess that each end takes up in a pass */
 #define KKH_SOLVER_VISCOSITY 40.0f /* how fast a point takes on the speed of those round it, per second */
 #define KKH_SOLVER_BENDING 4000.0f /* across the chains, per second squared */
+#define KKH_SOLVER_SIDEWAYS 0.7f   /* the share of that which is from either side, and not from above */
 /* How far round a limb a point may get from its own side: the cosine of 114 degrees. */
 #define KKH_SOLVER_FAR_SIDE (-0.4f)
 
@@ -65,6 +66,7 @@ typedef struct kkh_limb {
     kkh_collider capsule;
     float growth;    /* of the radius, from the start to the end */
     kkh_affine turn; /* of the limb from its rest */
+    float sweep;     /* from 0 if it is still, to 1 if it is fast enough to pass through cloth */
 } kkh_limb;
 
 /* What one row of cloth has besides its point blocks. */

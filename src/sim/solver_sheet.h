@@ -98,7 +98,8 @@ WIDE_INLINE void smooth(const kkh_substep *substep, const kkh_sheet_row *row, kk
         const wide3 above = wide3_scale(
             wide3_load((blocks + column / KKH_BLOCK - SHEET_BLOCKS)->velocity, column % KKH_BLOCK),
             wide_splat(substep->seconds));
-        const wide3 usual = wide3_lerp(above, between_neighbours(&moves, column), wide_times(bends, 0.7f));
+        const wide3 usual =
+            wide3_lerp(above, between_neighbours(&moves, column), wide_times(bends, KKH_SOLVER_SIDEWAYS));
         const wide3 point =
             wide3_lerp(COLUMNS_AT(from->axes, column),
                        wide3_add(between_neighbours(from, column), COLUMNS_AT(row->bulge, column)),
@@ -143,8 +144,8 @@ WIDE_INLINE void tie(const float *ties, float give, size_t span, ring *points)
                                      COLUMNS_AT(pulls.axes, column + KKH_SHEET_COLUMNS - span))));
 }
 
-/* A point that has got round to the far side of a limb is put back on its own, so that a leg which came
- * through between two substeps does not stay outside. */
+/* A point that has got round to the far side of a moving limb is put back on its own, so that a leg which
+ * came through between two substeps does not stay outside. On a still limb that would only make it shiver. */
 WIDE_INLINE wide3 outside_limb(const kkh_limb *limb, wide3 point, wide clearance, wide3 outward)
 {
     const kkh_collider *capsule = &limb->capsule;
@@ -163,7 +164,7 @@ WIDE_INLINE wide3 outside_limb(const kkh_limb *limb, wide3 point, wide clearance
     const wide3 side = turn(&limb->turn, outward);
     const wide beyond =
         wide_sub(wide_times(safe_length(offset), KKH_SOLVER_FAR_SIDE), wide3_dot(offset, side));
-    const wide3 way = wide3_add_scaled(offset, side, wide_times(above_zero(beyond), 2.0f));
+    const wide3 way = wide3_add_scaled(offset, side, wide_times(above_zero(beyond), 2.0f * limb->sweep));
     const wide3 out = wide3_add_scaled(wide3_sub(point, offset), way, wide_div(reach, safe_length(way)));
     return wide3_if_less(square, reach_square, out, point);
 }

@@ -1,6 +1,7 @@
 /* Skirts and capes: grids on the trunk of the dress form, which take only their joint weights from the skin.
  */
 #include "garment/cut/grid.h"
+#include "garment/cut/hanging.h"
 
 enum {
     SKIRT_COLUMNS = 72,
@@ -8,19 +9,14 @@ enum {
 };
 
 /* Levels of a skirt. Its lining closes it below the crotch, so that the skin above can be left out. */
-#define LOWEST_LEG_SAMPLE 4.7f /* a hem below it still follows the shin, not the foot */
 #define MID_THIGH 3.55f
 #define SHORT_SKIRT_HEM 3.45f
 #define SHORT_SKIRT_LINING 3.21f
 #define LONG_SKIRT_LINING 3.31f
+#define LOWEST_LINING 3.61f /* a swinging skirt can bare the knees, so they are always drawn */
 #define LINED_SKIRT_COVERS 3.05f
 
-/* Half the width of the strip down the middle that follows both legs, in metres. */
-#define SHARED_AT_HIPS 0.05f
-#define SHARED_AT_SHINS 0.09f
-#define CAPE_SHARED_WIDTH 0.13f
 #define CAPE_STRIDE_ROOM 0.06f /* behind the thighs, for a tunic that swings with them */
-#define CAPE_YIELD 0.7f        /* the share of the thighs' swing that it takes */
 
 /* How far round from the side seam a cape begins: 0 at the seam, and 1 at the middle of the back. */
 #define CAPE_EDGE_AT_TOP 0.6f
@@ -30,61 +26,31 @@ enum {
 /* Ranges of KKH_GAUGE_LEVEL. */
 static const kkh_interval cape_tops = {0.25f, 0.7f};
 static const kkh_interval past_arms = {3.3f, 4.6f};
-static const kkh_interval hips_to_legs = {2.7f, 3.15f};   /* a skirt takes on the legs' joints */
-static const kkh_interval thighs_to_shins = {3.3f, 4.3f}; /* the strip that follows both legs widens */
 
-/* The `most` strongest joints of a tube's skin at about this level. */
-static kkh_influences mean_joints(const kkh_cutting *cutting, kkh_tube tube, float level, uint32_t most,
-                                  uint32_t *near)
-{
-    const kkh_cloth *mannequin = &cutting->mannequin->cloth;
-    kkh_influences joints = {0};
-    const uint32_t count = kkh_form_grid_gather(mannequin, tube, level, 0.15f, near);
-    for (uint32_t index = 0; index < count; index++)
-        kkh_influences_add_all(&joints, &mannequin->points[near[index]].joints, 1.0f);
-    kkh_influences_normalise(&joints, most);
-    return joints;
-}
-
-/* Below the hips each half of a skirt goes with its leg, and the middle with both. */
-static void follow_legs(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t *near,
-                        kkh_cloth *cloth)
-{
-    for (uint32_t row = 0; row < layout->rows; row++) {
-        const float level = layout->levels[row];
-        const float share = kkh_fade_in(hips_to_legs, level);
-        if (share == 0.0f)
-            continue;
-        kkh_influences legs[2];
-        for (int side = 0; side < 2; side++)
-            legs[side] = mean_joints(cutting, (kkh_tube)(KKH_TUBE_LEFT_LEG + side),
-                                     kkh_min(level, LOWEST_LEG_SAMPLE), share < 1.0f ? 3 : 2, near);
-        const float blend =
-            kkh_lerp(SHARED_AT_HIPS, SHARED_AT_SHINS, kkh_fade_in(thighs_to_shins, level)) * cutting->size;
-        for (uint32_t column = 0; column < layout->columns; column++) {
-            kkh_cloth_point *point = &cloth->points[row * layout->columns + column];
-            const float right = kkh_smoothstep(blend, -blend, point->position.x - cutting->mannequin->middle);
-            const kkh_influences both = kkh_influences_blend(&legs[0], &legs[1], right);
-            point->joints = kkh_influences_blend(&point->joints, &both, share);
-        }
-    }
-}
-
-/* A lining across the inside of the skirt, above which the legs can be left out. */
-static void line_skirt(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t row,
+/* A lining across the inside of the skirt, above which the legs can be left out. A flat one would cut through
+ * the hollows of the flutes, so a rim first brings it in to the form. */
+static void line_skirt(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t row, bool has_rim,
                        kkh_cloth *cloth)
 {
+    const uint32_t columns = layout->columns;
     const uint32_t first = cloth->point_count;
-    for (uint32_t column = 0; column < layout->columns; column++) {
-        kkh_cloth_point point = cloth->points[row * layout->columns + column];
-        point.position = kkh_v3_add_scaled(point.position, point.normal,
-                                           -(0.002f + 0.004f * (float)cutting->lod) * cutting->size);
+    for (uint32_t at = 0; at < (has_rim ? 2 : 1) * columns; at++) {
+        kkh_cloth_point point = cloth->points[row * columns + at % columns];
+        const kkh_cloth_binding form = kkh_cut_binding(cutting, &point);
+        point.position =
+            kkh_v3_add_scaled(at < columns ? point.position : form.position, kkh_v3_unit(form.normal),
+                              -(0.002f + 0.004f * (float)cutting->lod) * cutting->size);
         point.normal = kkh_v3(0.0f, -1.0f, 0.0f);
         point.values[KKH_POINT_SHADE] = 0.5f;
         point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
         kkh_cloth_add_point(cloth, point);
     }
-    kkh_form_grid_close_row(layout->columns, first, layout->columns / 4, cloth);
+    for (uint32_t column = 0; has_rim && column < columns; column++) {
+        const uint32_t here = first + column;
+        const uint32_t next = first + (column + 1) % columns;
+        kkh_cloth_add_quad(cloth, (uint32_t[]){here, here + columns, next + columns, next}, 0);
+    }
+    kkh_form_grid_close_row(columns, first + (has_rim ? columns : 0), columns / 4, cloth);
 }
 
 void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -95,14 +61,13 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     kkh_groups neighbours;
     if (!near || !kkh_form_grid_add(cutting, &layout, near, cloth, &neighbours))
         return;
-    follow_legs(cutting, &layout, near, cloth);
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     kkh_form_grid_gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     kkh_cut_shading(cutting, piece, cloth);
 
     const float lowest_lining =
-        kkh_max(piece->level.high - 0.25f,
+        kkh_max(kkh_min(piece->level.high - 0.25f, LOWEST_LINING),
                 piece->level.high > SHORT_SKIRT_HEM ? LONG_SKIRT_LINING : SHORT_SKIRT_LINING);
     uint32_t lining = layout.rows - 1;
     while (lining > 0 && layout.levels[lining] > lowest_lining)
@@ -118,32 +83,13 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     }
     kkh_cut_gauge_edges(cutting, cloth);
     if (is_lined)
-        line_skirt(cutting, &layout, lining, cloth);
+        line_skirt(cutting, &layout, lining, piece->flutes > 0.01f && cutting->lod < 3, cloth);
+    const float hidden_to = is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
+                                     : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT);
+    kkh_cut_skirt_weights(cutting, piece, hidden_to, cloth);
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
-                               is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
-                                        : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT),
-                               piece->opening);
-}
-
-/* A cape hangs from the hips and only yields to the thighs, or a stride would draw it in between the legs. */
-static void yield_to_thighs(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t *near,
-                            kkh_cloth *cloth)
-{
-    const kkh_influences hips = mean_joints(cutting, KKH_TUBE_TRUNK, KKH_LEVEL_HIP_BONES, 1, near);
-    const kkh_influences left = mean_joints(cutting, KKH_TUBE_LEFT_LEG, MID_THIGH, 1, near);
-    const kkh_influences right = mean_joints(cutting, KKH_TUBE_RIGHT_LEG, MID_THIGH, 1, near);
-    const float blend = CAPE_SHARED_WIDTH * cutting->size;
-    for (uint32_t index = 0; index < layout->rows * layout->columns; index++) {
-        kkh_cloth_point *point = &cloth->points[index];
-        const float level = point->values[KKH_GAUGE_LEVEL];
-        const kkh_influences thighs = kkh_influences_blend(
-            &left, &right, kkh_smoothstep(blend, -blend, point->position.x - cutting->mannequin->middle));
-        const kkh_influences below =
-            kkh_influences_blend(&hips, &thighs, CAPE_YIELD * kkh_fade_in(hips_to_legs, level));
-        point->joints = kkh_influences_blend(&point->joints, &below,
-                                             kkh_smoothstep(KKH_LEVEL_WAIST, KKH_LEVEL_SEAT, level));
-    }
+                               hidden_to, piece->opening);
 }
 
 /* It comes out from under the cloth on the shoulders, and hangs behind the arms. It hides nothing. */
@@ -155,10 +101,10 @@ void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     kkh_groups neighbours;
     if (!near || !kkh_form_grid_add(cutting, &layout, near, cloth, &neighbours))
         return;
-    yield_to_thighs(cutting, &layout, near, cloth);
-    kkh_cloth_blur_joints(cloth, &neighbours, CAPE_BLURRING_PASSES);
     kkh_form_grid_gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
+    kkh_cut_cape_weights(cutting, cloth);
+    kkh_cloth_blur_joints(cloth, &neighbours, CAPE_BLURRING_PASSES);
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         float *values = point->values;

@@ -9,13 +9,27 @@
 #define TRUNK_GIVE 0.006f
 #define CLINGING_LENGTH 0.2f /* below its top, over which cloth comes loose from its skinned place */
 
+/* For each metre below the top. The front is held closer, or it would slide off a raised knee. */
+#define CLINGING_LEASH 0.3f
+#define FRONT_LEASH 0.2f
+
 #define UNTIED 1e6f
 #define EARTH_GRAVITY 9.81f
 
-/* Stiffness is that of the spring to the skinned place, far from the top, per second squared. */
-static const struct {
-    float stiffness, sail;
-} skirt = {8.0f, 1.2f}, cape = {3.0f, 1.8f};
+#define UNFOLDING 0.7f   /* the share of the cloth in its folds that a row can pay out */
+#define HELD_LENGTH 0.8f /* the share of a skirt that must stay round both legs */
+
+typedef struct habit {
+    float stiffness; /* of the spring to the skinned place, far from the top, per second squared */
+    float sail;      /* the air's drag, beside hair's */
+    float leash;     /* for each metre below the top */
+    float hitch;     /* likewise */
+} habit;
+
+static habit habit_of(const kkh_cloth_cage *cage)
+{
+    return cage->is_cape ? (habit){3.0f, 1.8f, 1.0f, UNTIED} : (habit){8.0f, 1.2f, 0.5f, 0.06f};
+}
 
 typedef struct setup {
     kkh_arena *arena;
@@ -44,12 +58,23 @@ static float limb_clearance(const setup *it, const kkh_sheet *sheet, const kkh_c
     return clearance;
 }
 
+/* How far a point is below the knee without following the shin. It must be free to fall over a bent knee. */
+static float overhang(const kkh_figure *figure, const kkh_cloth_cage_point *point)
+{
+    float free = 1.0f;
+    for (size_t slot = 0; slot < 4; slot++) {
+        const uint32_t role = figure->roles.carrier[point->joints[slot]];
+        free -= role == KKH_UAL_CALF_L || role == KKH_UAL_CALF_R ? point->weights[slot] : 0.0f;
+    }
+    return free * kkh_max(figure->knees.y - point->position.y, 0.0f);
+}
+
 static void set_ties(const kkh_cloth_cage *cage, uint32_t row, uint32_t column, kkh_sheet_row *to)
 {
     const kkh_cloth_cage_point *points = cage->points[row];
     float length = 0.0f;
     for (int step = 1; step <= KKH_LONG_TIE; step++) {
-        length += cage->spare[row] *
+        length += kkh_lerp(1.0f, cage->spare[row], UNFOLDING) *
                   kkh_v3_distance(points[kkh_column_beside(cage->is_closed, column, step - 1)].position,
                                   points[kkh_column_beside(cage->is_closed, column, step)].position);
         const bool is_tied = cage->is_closed || column + (uint32_t)step < KKH_SHEET_COLUMNS;
@@ -67,8 +92,7 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
     const kkh_vec3 right = cage->points[row][kkh_column_beside(cage->is_closed, column, 1)].position;
     const kkh_vec3 link = kkh_v3_sub(rest, cage->points[row - (row > 0)][column].position);
     const float drop = (cage->top - rest.y) / scale;
-    const float stiffness =
-        (cage->is_cape ? cape.stiffness : skirt.stiffness) + 0.5f / (drop * drop * drop + 1e-4f);
+    const float stiffness = habit_of(cage).stiffness + 0.5f / (drop * drop * drop + 1e-4f);
 
     kkh_sheet_point *point = &sheet->points[row][column];
     *point = (kkh_sheet_point){
@@ -94,18 +118,20 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
             kkh_v3_scale(kkh_v3_add(kkh_v3_unit(link), kkh_v3(0.0f, 1.0f, 0.0f)), EARTH_GRAVITY / stiffness));
     kkh_column_set(to->bulge, column, kkh_v3_sub(rest, kkh_v3_lerp(left, right, 0.5f)));
     to->bends[column] = cage->is_closed || (column > 0 && column + 1 < KKH_SHEET_COLUMNS) ? 1.0f : 0.0f;
-    to->leash[column] =
-        scale * drop *
-        kkh_lerp(0.3f, cage->is_cape ? 1.0f : 0.5f, kkh_smoothstep(0.0f, CLINGING_LENGTH, drop));
+    const float front =
+        cage->is_closed ? kkh_smoothstep(0.0f, 0.7f, kkh_cloth_cage_outward(cage, column).z) : 0.0f;
+    to->leash[column] = scale * drop *
+                        kkh_lerp(CLINGING_LEASH, kkh_lerp(habit_of(cage).leash, FRONT_LEASH, front),
+                                 kkh_smoothstep(0.0f, CLINGING_LENGTH, drop));
     to->backstop[column] = TRUNK_GIVE * scale + 1.5f * kkh_max(it->figure->crotch - rest.y, 0.0f);
-    to->hitch[column] = cage->is_cape ? UNTIED : scale * (0.01f + 0.06f * drop);
+    to->hitch[column] = scale * (LAYER_MARGIN + habit_of(cage).hitch * drop) + overhang(it->figure, from);
     to->clearance[column] = limb_clearance(it, sheet, from);
 }
 
 static void set_girth(const kkh_figure *figure, const kkh_cloth_cage *cage, uint32_t row, kkh_sheet *sheet)
 {
     const float height =
-        kkh_lerp(cage->top, cage->hem, kkh_min((float)row / (float)(cage->row_count - 1), 0.8f));
+        kkh_lerp(cage->top, cage->hem, kkh_min((float)row / (float)(cage->row_count - 1), HELD_LENGTH));
     kkh_sheet_girth *girth = &sheet->girths[row];
     girth->limb = height > figure->knees.y ? 0 : 2;
     const kkh_limb *limb = &figure->limbs[girth->limb];
@@ -178,7 +204,7 @@ static bool make_sheet(const setup *it, uint32_t index)
     kkh_sheet *sheet = &it->cloth->sheets[index];
     const uint32_t block_count = KKH_SHEET_COLUMNS / KKH_BLOCK;
     sheet->is_closed = cage->is_closed;
-    sheet->sail = (cage->is_cape ? cape.sail : 1.2f);
+    sheet->sail = habit_of(cage).sail;
     memcpy(sheet->spare, cage->spare, sizeof sheet->spare);
     sheet->vertices = swinging_vertices(it->figure, cage);
     sheet->weave.limb_count = cage->is_cape ? KKH_LIMBS : KKH_LEG_LIMBS;

@@ -5,8 +5,9 @@
 
 #define LONGEST_STEP (1.0f / 150.0f) /* in which a running foot goes less than its own width */
 #define CUT_SPEED 30.0f /* a limb that moves faster against the pelvis is in another clip, with no blend */
+#define SWEEP_SPEED 0.6f
 #define FLUTTER 0.2f
-#define CUSHION 0.0f
+#define STRIDE_GIRTH 2.3f /* cloth for each metre between the legs: there and back, with some slack */
 #define FLATTEST_FOLDS 0.3f
 
 /* In metres, on an ordinary person. */
@@ -106,7 +107,7 @@ static void make_room(const kkh_cloth_pose *pose, const kkh_sheet *sheet)
         const kkh_collider *right = &pose->limbs[girth->limb + 1].capsule;
         const float stride = kkh_v3_distance(kkh_v3_add_scaled(left->start, left->run, girth->along),
                                              kkh_v3_add_scaled(right->start, right->run, girth->along));
-        sheet->weave.rows[row].give = kkh_max((girth->legs + 2.3f * stride) / girth->cloth, 1.0f);
+        sheet->weave.rows[row].give = kkh_max((girth->legs + STRIDE_GIRTH * stride) / girth->cloth, 1.0f);
     }
 }
 
@@ -157,7 +158,12 @@ static float simulate(kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, const
     }
     const kkh_cloth_pose *old = &cloth->simulated;
     kkh_limb limbs[KKH_LIMBS];
-    memcpy(limbs, pose->limbs, sizeof limbs);
+    for (size_t at = 0; at < KKH_LIMBS; at++) {
+        const kkh_collider *from = &old->limbs[at].capsule, *to = &pose->limbs[at].capsule;
+        const float way = kkh_v3_distance(kkh_v3_add(from->start, from->run), kkh_v3_add(to->start, to->run));
+        limbs[at] = pose->limbs[at];
+        limbs[at].sweep = kkh_smoothstep(0.0f, SWEEP_SPEED * cloth->scale, way / passage->seconds);
+    }
     float farthest = 0.0f;
     for (uint32_t step = 1; step <= count; step++) {
         const float t = (float)step / (float)count;
@@ -226,7 +232,7 @@ void kkh_cloth_motion_step(kkh_cloth_motion *cloth, const kkh_moment *moment)
     if (passage.seconds == 0.0f)
         return;
     const float speed =
-        simulate(cloth, &pose, &passage, 1 + (uint32_t)(passage.seconds / LONGEST_STEP), CUSHION);
+        simulate(cloth, &pose, &passage, 1 + (uint32_t)(passage.seconds / LONGEST_STEP), 0.0f);
     kkh_carrier_settle(&cloth->carrier, &passage, speed / cloth->scale);
 }
 

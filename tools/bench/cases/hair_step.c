@@ -173,11 +173,19 @@ void bench_hair_step(bench *run)
     options.assets = assets;
     kkh_look *look = kkh_look_create(run->pack, &error);
     bench_require(assets && look && kkh_look_set_hair(look, "bench", &error) == KKH_OK, &error);
-    kkh_human *human = kkh_bake(look, &options, &error);
-    bench_require(human != NULL, &error);
-    kkh_hair *ours = kkh_hair_create(human, NULL, &error);
+    kkh_human *human = NULL;
+    kkh_hair *ours = NULL;
+    /* The triangles decide how many guides a style grows. */
+    for (options.hair_triangles = 15000; !ours || ours->guides.guide_count < GUIDES;
+         options.hair_triangles += 16) {
+        kkh_hair_destroy(ours);
+        kkh_human_destroy(human);
+        human = kkh_bake(look, &options, &error);
+        ours = kkh_hair_create(human, NULL, &error);
+        bench_require(ours != NULL, &error);
+    }
     kkh_hair *plain = kkh_hair_create(human, NULL, &error);
-    bench_require(ours && plain && ours->guides.guide_count == GUIDES, &error);
+    bench_require(plain && ours->guides.guide_count == GUIDES, &error);
     plain->kernels = &plain_kernels;
     copy_particles(plain);
     require_agreement(ours, plain);

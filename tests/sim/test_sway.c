@@ -1,0 +1,322 @@
+/* Cloth that is stepped: it swings, keeps the legs in and its length, survives any frame, and comes to rest.
+ */
+#include "sim/sway.h"
+#include "stage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FRAME (1.0f / 60.0f)
+
+static const kkh_bake_options on_ual = {.skeleton = KKH_SKELETON_UAL};
+
+static actor swaying(uint32_t person, const char *outfit, kkh_bake_options options)
+{
+    actor it = actor_in(person, outfit, options);
+    actor_sway(&it, 0);
+    return it;
+}
+
+static void run_for(actor *it, float seconds)
+{
+    for (int frame = 0; frame < (int)(seconds / FRAME); frame++)
+        actor_advance(it, FRAME);
+}
+
+/* Of a range's vertices from their places at rest, in the rest pose. */
+static kkh_vec3 mean_shift(actor *it, uint32_t index)
+{
+    const kkh_range range = kkh_sway_range(it->sway, index);
+    actor_draw(it);
+    kkh_vec3 sum = {0};
+    for (size_t at = range.first; at < (size_t)range.first + range.count; at++)
+        sum = kkh_v3_add(sum, kkh_v3_sub(kkh_v3_at(it->positions, at), kkh_v3_at(it->body->positions, at)));
+    return kkh_v3_scale(sum, 1.0f / (float)range.count);
+}
+
+/* It must slow down by itself. Whatever still creeps when it is stopped, after 5 s, may not be seen to move.
+ */
+static void assert_comes_to_rest(actor *it, float seconds)
+{
+    kkh_motion_destroy(it->motion);
+    it->motion = NULL;
+    uint32_t frames = 0;
+    do
+        actor_advance(it, seconds);
+    while (!kkh_sway_resting(it->sway) && (float)++frames * seconds < 4.8f);
+    actor_draw(it);
+    const size_t size = it->body->vertex_count * sizeof(kkh_vec3);
+    float *before = memcpy(malloc(size), it->positions, size);
+    actor_advance(it, seconds);
+    actor_draw(it);
+    float fastest = 0.0f;
+    for (size_t at = 0; at < it->body->vertex_count; at++)
+        fastest =
+            kkh_max(fastest, kkh_v3_distance(kkh_v3_at(before, at), kkh_v3_at(it->positions, at)) / seconds);
+    free(before);
+    print_message("after %.1f s, at most %.1f mm a second\n", (double)((float)frames * seconds),
+                  1000.0 * (double)fastest);
+    assert_true(fastest < 0.02f);
+    run_for(it, 0.5f);
+    assert_true(kkh_sway_resting(it->sway));
+}
+
+static void it_trails_swings_back_and_settles(void **state)
+{
+    (void)state;
+    actor it = swaying(0, "long skirt,cape", on_ual);
+    assert_int_equal(kkh_sway_range(it.sway, 2).count, 0);
+    assert_true(kkh_v3_length(mean_shift(&it, 0)) < 1e-5f);
+    for (int frame = 0; frame < 40; frame++) {
+        it.world[14] += 3.0f * FRAME;
+        actor_advance(&it, FRAME);
+    }
+    assert_true(mean_shift(&it, 0).z < -0.015f && mean_shift(&it, 1).z < -0.05f);
+    run_for(&it, 0.2f);
+    assert_true(mean_shift(&it, 0).z > 0.005f);
+    assert_comes_to_rest(&it, FRAME);
+    assert_true(kkh_v3_length(mean_shift(&it, 0)) < 0.01f && kkh_v3_length(mean_shift(&it, 1)) < 0.02f);
+    const kkh_sway_frame windy = {
+        .size = sizeof windy, .seconds = FRAME, .world = it.world, .wind = {5, 0, 0}};
+    for (int frame = 0; frame < 30; frame++)
+        assert_int_equal(kkh_sway_step(it.sway, &windy, NULL), KKH_OK);
+    assert_false(kkh_sway_resting(it.sway));
+    assert_true(mean_shift(&it, 0).x > 0.02f);
+    actor_destroy(&it);
+}
+
+typedef struct findings {
+    tally through;
+    stretch worst;
+} findings;
+
+static void watch(actor *it, stage_clip clip, const char *garment, const char *inner, findings *found)
+{
+    actor_play(it, clip);
+    run_for(it, 0.5f);
+    for (int moment = 0; moment < (clip == STAGE_SIT ? 1 : 4); moment++) {
+        run_for(it, 0.125f * kkh_motion_describe(it->motion)->duration);
+        actor_draw(it);
+        tally_add(&found->through, count_through(it, garment, inner));
+        const stretch now = measure_stretch(it, garment);
+        found->worst =
+            (stretch){kkh_max(found->worst.down, now.down), kkh_max(found->worst.around, now.around)};
+    }
+}
+
+static void it_keeps_its_length_and_the_legs_inside(void **state)
+{
+    (void)state;
+    static const char *const garments[STAGE_PEOPLE] = {"long skirt", "long coat", "skirt"};
+    /* The stride of a run or a crouch is more than these skirts can reach round: see docs/sway.md. */
+    static const float most_around[STAGE_CLIPS] = {0.03f, 0.36f, 0.18f, 0.03f, 0.03f, 0.06f};
+    findings found[STAGE_CLIPS] = {0};
+    for (uint32_t person = 0; person < STAGE_PEOPLE; person++) {
+        actor it =
+            swaying(person, garments[person], (kkh_bake_options){.skeleton = (kkh_skeleton)(person % 2)});
+        for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++)
+            watch(&it, clip, garments[person], NULL, &found[clip]);
+        actor_destroy(&it);
+    }
+    for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++)
+        print_message("%-18s %.2f%% through, %.1f%% longer, %.1f%% more round\n", stage_clip_names[clip],
+                      tally_percent(found[clip].through), 100.0 * (double)found[clip].worst.down,
+                      100.0 * (double)found[clip].worst.around);
+    for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++) {
+        assert_true(found[clip].worst.down < 0.03f && found[clip].worst.around < most_around[clip]);
+        /* In a crouch the thighs press into the belly, and so into the coat. */
+        assert_true(tally_percent(found[clip].through) < (clip == STAGE_CROUCH ? 3.0 : 0.2));
+    }
+}
+
+static void it_comes_to_rest_in_any_pose(void **state)
+{
+    (void)state;
+    actor it = swaying(0, "long skirt", on_ual);
+    for (stage_clip clip = STAGE_JOG; clip <= STAGE_CROUCH; clip++) {
+        actor_play(&it, clip);
+        run_for(&it, 0.42f);
+        assert_comes_to_rest(&it, FRAME);
+    }
+    actor_destroy(&it);
+}
+
+static void a_coat_stays_over_a_skirt(void **state)
+{
+    (void)state;
+    findings found[2] = {0};
+    for (int is_layered = 0; is_layered < 2; is_layered++) {
+        actor it = swaying(0, "long skirt,long coat", on_ual);
+        assert_true(it.sway->cloth->sheets[1].weave.is_layered);
+        it.sway->cloth->sheets[1].weave.is_layered = is_layered;
+        for (stage_clip clip = STAGE_WALK; clip <= STAGE_JOG; clip++)
+            watch(&it, clip, "long coat", "long skirt", &found[is_layered]);
+        actor_destroy(&it);
+    }
+    print_message("%.2f%% of the skirt is through the coat, and %.2f%% if they do not collide\n",
+                  tally_percent(found[1].through), tally_percent(found[0].through));
+    assert_true(tally_percent(found[1].through) < 3.0 &&
+                4 * found[1].through.faults < found[0].through.faults);
+}
+
+static void it_survives_any_frame_time_and_a_teleport(void **state)
+{
+    (void)state;
+    static const float times[] = {0.0f, 1e-6f, 0.001f, 0.0021f, 0.004f, FRAME, 0.05f, 0.31f, 7.0f, 1e4f};
+    actor it = swaying(0, "long skirt", on_ual);
+    kkh_random random = {7};
+    for (stage_clip clip = STAGE_WALK; clip <= STAGE_SIT; clip++) {
+        actor_play(&it, clip);
+        for (int frame = 0; frame < 40; frame++) {
+            it.world[12] += frame % 13 == 0 ? 5000.0f : 0.0f;
+            it.time = fmodf(it.time, 10.0f);
+            actor_advance(&it, times[kkh_random_below(&random, sizeof times / sizeof *times)]);
+            if (frame % 8 != 0)
+                continue;
+            actor_draw(&it);
+            assert_true(measure_stretch(&it, "long skirt").down < 0.03f);
+        }
+    }
+    assert_comes_to_rest(&it, 1.0f / 30.0f);
+    actor_draw(&it);
+    assert_true(tally_percent(count_through(&it, "long skirt", NULL)) < 0.5);
+
+    const kkh_vec3 before = mean_shift(&it, 0);
+    it.world[12] = 0.0f;
+    run_for(&it, 0.1f);
+    it.world[12] = 0.3f;
+    const kkh_sway_frame cut = {
+        .size = sizeof cut, .seconds = FRAME, .skinning = it.skinning, .world = it.world, .teleported = true};
+    assert_int_equal(kkh_sway_step(it.sway, &cut, NULL), KKH_OK);
+    run_for(&it, 0.1f);
+    assert_true(kkh_v3_distance(mean_shift(&it, 0), before) < 0.003f);
+    actor_destroy(&it);
+}
+
+static void bad_frames_change_nothing_and_no_frame_allocates(void **state)
+{
+    (void)state;
+    test_heap heap = {0};
+    kkh_look *look = stage_look(0, "long skirt");
+    assert_int_equal(kkh_look_set_hair(look, "long", NULL), KKH_OK);
+    actor it = actor_of(must_bake(look, (kkh_bake_options){.lod = 3, .flags = KKH_BAKE_PLAIN_FACE}));
+    const kkh_sway_options options = {.size = sizeof options, .allocator = test_allocator(&heap)};
+    kkh_error error;
+    for (size_t count = 1; !it.sway; count += 3) {
+        assert_int_equal(heap.live_bytes, 0);
+        heap.fail_at = heap.allocations + count;
+        it.sway = kkh_sway_create(it.human, &options, &error);
+        assert_true(it.sway || error.code == KKH_ERROR_MEMORY);
+    }
+    assert_true(kkh_sway_range(it.sway, 1).first > kkh_sway_range(it.sway, 0).first);
+    const size_t allocations = heap.allocations;
+    actor_play(&it, STAGE_OWN_WALK);
+    run_for(&it, 0.2f);
+    const kkh_vec3 shifts[2] = {mean_shift(&it, 0), mean_shift(&it, 1)};
+    float *kept = it.skinning + 16 * (size_t)kkh_rig_find_role(it.body->rig, "head");
+    for (int turn = 0; turn < 2;
+         turn++, kept = it.skinning + 16 * (size_t)kkh_rig_find_role(it.body->rig, "calf_l")) {
+        const float number = *kept;
+        *kept = NAN;
+        const kkh_sway_frame frame = {.size = sizeof frame, .seconds = FRAME, .skinning = it.skinning};
+        assert_int_equal(kkh_sway_step(it.sway, &frame, &error), KKH_ERROR_ARGUMENT);
+        *kept = number;
+    }
+    for (uint32_t index = 0; index < 2; index++)
+        assert_true(kkh_v3_distance(mean_shift(&it, index), shifts[index]) == 0.0f);
+    assert_int_equal(heap.allocations, allocations);
+    actor_destroy(&it);
+    assert_int_equal(heap.live_bytes, 0);
+    kkh_look_destroy(look);
+}
+
+static void assert_sways_in_a_walk(actor *it, uint32_t level)
+{
+    actor_sway(it, level);
+    assert_true(kkh_sway_range(it->sway, 0).count > 0);
+    assert_true(kkh_sway_range(it->sway, 0).first + kkh_sway_range(it->sway, 0).count <=
+                it->body->vertex_count);
+    memcpy(it->pose, kkh_human_body(it->human)->rig->rest,
+           kkh_human_body(it->human)->rig->joint_count * sizeof *it->pose);
+    kkh_motion_destroy(it->motion);
+    it->motion = NULL;
+    run_for(it, 0.2f);
+    assert_true(kkh_v3_length(mean_shift(it, 0)) < 0.01f);
+    actor_play(it, STAGE_OWN_WALK);
+    run_for(it, 0.3f);
+    const float shift = kkh_v3_length(mean_shift(it, 0));
+    assert_true(shift > 0.005f && shift < 0.2f);
+}
+
+static void it_works_at_every_level_and_on_any_body(void **state)
+{
+    (void)state;
+    const kkh_budget *crowd = kkh_budget_named(KKH_BUDGET_CROWD);
+    actor it = actor_in(0, "long skirt",
+                        (kkh_bake_options){.rest_pose = KKH_REST_T,
+                                           .skeleton = KKH_SKELETON_UAL,
+                                           .budgets = {kkh_budget_named(KKH_BUDGET_MOBILE), crowd}});
+    assert_sways_in_a_walk(&it, 0);
+    assert_sways_in_a_walk(&it, 1);
+    assert_null(
+        kkh_sway_create(it.human, &(kkh_sway_options){.size = sizeof(kkh_sway_options), .level = 2}, NULL));
+    actor_destroy(&it);
+
+    kkh_error error;
+    it = actor_in(0, "long skirt", (kkh_bake_options){.budgets = {crowd}});
+    assert_null(kkh_sway_create(it.human, NULL, &error));
+    assert_int_equal(error.code, KKH_ERROR_UNSUPPORTED);
+    actor_destroy(&it);
+
+    it = swaying(1, "wide trousers", (kkh_bake_options){.lod = 3});
+    assert_int_equal(kkh_sway_range(it.sway, 0).count, 0);
+    actor_advance(&it, FRAME);
+    assert_true(kkh_sway_resting(it.sway));
+    actor_destroy(&it);
+
+    kkh_model *model = kkh_model_load(test_shared_path("data/ual/ue66/mannequin-male.glb").text, NULL, NULL);
+    kkh_look *look = stage_look(0, "long skirt");
+    it = actor_of(kkh_dress(kkh_model_body(model), look, NULL, NULL));
+    assert_sways_in_a_walk(&it, 0);
+    assert_true(tally_percent(count_through(&it, "long skirt", NULL)) < 1.0);
+    actor_destroy(&it);
+    kkh_look_destroy(look);
+    kkh_model_destroy(model);
+}
+
+static void every_kernel_gives_the_same_bits(void **state)
+{
+    (void)state;
+    actor it = actor_in(0, "long skirt,cape", on_ual);
+    const size_t size = it.body->vertex_count * sizeof(kkh_vec3);
+    float *first = malloc(size);
+    for (kkh_kernel kernel = KKH_KERNEL_SCALAR; kkh_kernel_name(kernel); kernel++) {
+        if (!kkh_kernel_available(kernel))
+            continue;
+        actor_sway(&it, 0);
+        it.sway->cloth->kernels = KKH_PICK_WIDE(kkh_solver, kernel);
+        it.sway->cloth->wrapper = KKH_PICK_WIDE(kkh_wrapper, kernel);
+        it.world[14] = 0.0f;
+        actor_play(&it, STAGE_OWN_RUN);
+        run_for(&it, 0.1f);
+        actor_draw(&it);
+        if (kernel == KKH_KERNEL_SCALAR)
+            memcpy(first, it.positions, size);
+        assert_memory_equal(first, it.positions, size);
+    }
+    free(first);
+    actor_destroy(&it);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(it_trails_swings_back_and_settles),
+                                       cmocka_unit_test(it_keeps_its_length_and_the_legs_inside),
+                                       cmocka_unit_test(it_comes_to_rest_in_any_pose),
+                                       cmocka_unit_test(a_coat_stays_over_a_skirt),
+                                       cmocka_unit_test(it_survives_any_frame_time_and_a_teleport),
+                                       cmocka_unit_test(bad_frames_change_nothing_and_no_frame_allocates),
+                                       cmocka_unit_test(it_works_at_every_level_and_on_any_body),
+                                       cmocka_unit_test(every_kernel_gives_the_same_bits)};
+    return RUN_TESTS(tests);
+}
