@@ -4,13 +4,13 @@
 
 enum {
     SIDE = KKH_HAIRLINE_SIDE,
-    MOST_STEPS = 8,      /* across one triangle of a hat */
+    MOST_STEPS = 12,     /* across one triangle of a hat */
     WIDEST_TRIANGLE = 24 /* in samples; a wider one lies across the place opposite the crown */
 };
 
 /* Lengths are in radii of the scalp. */
 #define OPEN 100.0f
-#define STEP 0.4f
+#define STEP 0.3f
 #define LINING 0.07f      /* for the hat's thickness, and the chords between the hair's vertices */
 #define FLARE 0.055f      /* how fast hair may spread below the hat, for each cell of the chart */
 #define BELOW_BAND 0.065f /* the least room over skin that no hat covers, such as under a fringe */
@@ -50,13 +50,28 @@ static void mark_point(headroom *room, kkh_vec3 point)
     *reach = kkh_min(*reach, point.z);
 }
 
-/* Marks the samples inside a triangle that is small enough to be straight on the chart. */
+static void mark_edge(headroom *room, kkh_vec3 from, kkh_vec3 to)
+{
+    const int32_t steps = (int32_t)(1.5f * kkh_max(fabsf(to.x - from.x), fabsf(to.y - from.y))) + 1;
+    for (int32_t step = 1; step < steps; step++)
+        mark_point(room, kkh_v3_lerp(from, to, (float)step / (float)steps));
+}
+
+/* Marks the samples inside a triangle that is small enough to be straight on the chart. One that is seen edge
+ * on, as a brim is, may slip between them, so its edges mark their nearest. */
 static void fill_triangle(headroom *room, kkh_vec3 a, kkh_vec3 b, kkh_vec3 c)
 {
     const kkh_vec3 low = kkh_v3_min(kkh_v3_min(a, b), c), high = kkh_v3_max(kkh_v3_max(a, b), c);
     const kkh_vec3 ab = kkh_v3_sub(b, a), ac = kkh_v3_sub(c, a);
     const float area = ab.x * ac.y - ab.y * ac.x;
-    if (fabsf(area) < 1e-3f || kkh_max(high.x - low.x, high.y - low.y) > WIDEST_TRIANGLE)
+    if (!(kkh_max(high.x - low.x, high.y - low.y) <= WIDEST_TRIANGLE))
+        return;
+    if (high.z - low.z > 0.5f * LINING) {
+        mark_edge(room, a, b);
+        mark_edge(room, b, c);
+        mark_edge(room, c, a);
+    }
+    if (fabsf(area) < 1e-3f)
         return;
     const float per_area = 1.0f / area;
     for (int32_t row = (int32_t)(low.y + 0.999f); row <= (int32_t)high.y; row++) {
