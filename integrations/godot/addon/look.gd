@@ -162,6 +162,11 @@ func _set(property: StringName, value: Variant) -> bool:
 	return Inspector.write(self, property, value)
 
 
+# The editor asks what else an edit may change, such as the top that a dress displaces.
+func _get_linked_undo_properties(_property: String, _value: Variant) -> PackedStringArray:
+	return ["saved"]
+
+
 func _property_can_revert(property: StringName) -> bool:
 	return Inspector.default(self, property) != null
 

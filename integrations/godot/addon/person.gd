@@ -10,6 +10,8 @@ extends Skeleton3D
 ## The bake runs on a worker thread, and whoever was shown stays until it is done. Modifiers,
 ## attachments and physical bones go under this node, as under any [Skeleton3D].
 
+## A bake is about to start, and may be asked for more.
+signal baking(job: KKHBake)
 ## There are new meshes.
 signal baked
 ## The bones or the vertices moved, after a bake or during a drag.
@@ -21,19 +23,21 @@ const _FACE_SHAPES := "face_shape/"
 # How long a dragged look must rest before hair regrows and the animations are fitted again.
 const _SETTLE_SECONDS := 0.25
 
-## Setting it gives the person a new look of their own.
+## Setting it gives the person a new look of their own. With none, there is nobody.
 @export_custom(PROPERTY_HINT_NONE, "", PROPERTY_USAGE_EDITOR) var code: String:
 	get = get_code,
 	set = set_code
+## Open it for the sliders, the clothes and the hair.
 @export var look: KKHLook:
 	set = set_look
 @export_tool_button("Someone else", "RandomNumberGenerator") var randomise_button := _draw_someone
 ## The clip that plays, fading from the last: one of [member KKHLibrary.animations] or of
 ## [method add_animation]. Leave it empty to pose the skeleton yourself.
-@export var animation := &"idle":
+@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "idle,walk,run") var animation := &"idle":
 	set(value):
-		animation = value
-		_play(0.25)
+		if value != animation or not player.is_playing():
+			animation = value
+			_play(0.25)
 
 @export_group("Detail")
 ## Up to four, nearest first. With none, the person has full detail and about ten draws.
@@ -93,6 +97,9 @@ func get_code() -> String:
 
 ## As assigning [member code], for a caller who wants the error.
 func set_code(value: String) -> Error:
+	if value.is_empty():
+		look = null
+		return OK
 	var next := KKHLook.new()
 	var error := next.load_code(value)
 	if error == OK:
@@ -106,13 +113,10 @@ func set_code(value: String) -> Error:
 func set_look(value: KKHLook) -> void:
 	if look:
 		look.changed.disconnect(_on_look_changed)
-		look.property_list_changed.disconnect(notify_property_list_changed)
 	look = value
 	if look:
 		look.changed.connect(_on_look_changed)
-		look.property_list_changed.connect(notify_property_list_changed)
 	_request_bake()
-	notify_property_list_changed()
 
 
 func set_budgets(value: Array[KKHBudget]) -> void:
@@ -170,8 +174,7 @@ func get_ground_speed(clip: StringName) -> float:
 
 ## The bones have the profile's own names, so this says which of them the person has.
 func get_bone_map() -> BoneMap:
-	var bones: Array[StringName] = []
-	return KKHRig.make_bone_map(bake.rig.names if bake else bones)
+	return KKHRig.make_bone_map(self)
 
 
 ## The meshes of all levels. A bake replaces them, so restyle them on [signal baked].
@@ -226,7 +229,7 @@ func show_bake(next: KKHBake) -> void:
 		set_face_shape(shape, _weights[shape])
 	if is_first or going_on >= 0.0 or is_part_of_edited_scene():
 		_play(0.0, maxf(going_on, 0.0))
-	if had_face != (bake.levels[0].face != null):
+	if is_first or had_face != (bake.levels[0].face != null):
 		notify_property_list_changed()
 	baked.emit()
 	reshaped.emit()
@@ -240,9 +243,8 @@ func show_changes(changes: Array) -> void:
 	for index: int in changes.size():
 		bake.levels[index].update(changes[index])
 	bake.measure_again(changes[bake.rig_level].joints_moved)
+	# Also if no joint moved: Godot skins the vertices again only when the skeleton is touched.
 	bake.rig.fit(self, _skin)
-	# Godot skins the vertices again only when the skeleton changes.
-	_skin.emit_changed()
 	reshaped.emit()
 
 
@@ -297,6 +299,7 @@ func _make_job() -> KKHBake:
 	_settle.stop()
 	var options := {"budgets": _get_budgets(), "lod": lod, "flags": BAKE_FACE_SHAPES * int(face_shapes)}
 	_job = KKHBake.request(look, options, animation)
+	baking.emit(_job)
 	return _job
 
 
@@ -366,41 +369,35 @@ func _draw_someone() -> void:
 	history.commit_action()
 
 
-func _validate_property(property: Dictionary) -> void:
-	if property.name == "animation" and Engine.is_editor_hint():
-		property.hint = PROPERTY_HINT_ENUM_SUGGESTION
-		property.hint_string = ",".join(KKHLibrary.get_shared().animations.keys())
-
-
+# The look's sliders are not listed here too: the editor reads a selected skeleton's whole list each
+# time that any of its own nodes goes, which already makes it slow to quit.
 func _get_property_list() -> Array[Dictionary]:
 	var properties: Array[Dictionary] = []
-	if look:
-		properties = KKHLook.Inspector.list(look)
 	for shape: String in KKHNative.body_morphs(bake.human, 0) if bake else _weights.keys():
 		properties.append(
-			KKHLook.Inspector.entry(_FACE_SHAPES + shape, TYPE_FLOAT, PROPERTY_HINT_RANGE, "0,1,0.01")
+			{
+				"name": _FACE_SHAPES + shape,
+				"type": TYPE_FLOAT,
+				"hint": PROPERTY_HINT_RANGE,
+				"hint_string": "0,1,0.01",
+				"usage": PROPERTY_USAGE_DEFAULT if _weights.get(shape) else PROPERTY_USAGE_EDITOR
+			}
 		)
-		if _weights.get(shape):
-			properties[-1].usage |= PROPERTY_USAGE_STORAGE
 	return properties
 
 
 func _get(property: StringName) -> Variant:
 	if property.begins_with(_FACE_SHAPES):
 		return _weights.get(property.trim_prefix(_FACE_SHAPES), 0.0)
-	return KKHLook.Inspector.read(look, property) if look else null
+	return null
 
 
 func _set(property: StringName, value: Variant) -> bool:
 	if property.begins_with(_FACE_SHAPES):
 		set_face_shape(property.trim_prefix(_FACE_SHAPES), value)
-		return true
-	return look and KKHLook.Inspector.write(look, property, value)
+	return property.begins_with(_FACE_SHAPES)
 
 
-func _property_can_revert(property: StringName) -> bool:
-	return _property_get_revert(property) != null
-
-
-func _property_get_revert(property: StringName) -> Variant:
-	return KKHLook.Inspector.default(look, property) if look else null
+# Undoing a code then brings back the very look, and not its rounded copy.
+func _get_linked_undo_properties(property: String, _value: Variant) -> PackedStringArray:
+	return PackedStringArray(["look"] if property == "code" else [])

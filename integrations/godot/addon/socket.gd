@@ -11,11 +11,12 @@ enum Place { LEFT_GRIP, RIGHT_GRIP, HEAD, EYES, BACK, HIPS, LEFT_HIP, RIGHT_HIP,
 @export var place := Place.RIGHT_GRIP:
 	set(value):
 		place = value
-		_fist = {}
+		_is_stale = true
 ## How far a grip's hand closes.
 @export_range(0.0, 1.0) var grip := 1.0
 
 var _fist := {}
+var _is_stale := true
 
 
 ## Of the palm, head, eyes, chest or hips, or the foot's length: for scaling what is attached.
@@ -24,10 +25,14 @@ func get_width() -> float:
 
 
 func _process_modification_with_delta(_delta: float) -> void:
-	if _is_baked() and place <= Place.RIGHT_GRIP:
-		if not _fist:
-			_fist = {"joints": KKHNative.body_fist(person.bake.human, person.bake.rig_level, place)}
-		person.bake.rig.turn_joints(person, _fist.joints, grip)
+	if not _is_baked():
+		return
+	if _is_stale:
+		_is_stale = false
+		var is_grip := place <= Place.RIGHT_GRIP
+		_fist = KKHNative.body_fist(person.bake.human, person.bake.rig_level, place) if is_grip else {}
+		_touch()
+	person.bake.rig.turn_joints(person, _fist, grip)
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -36,7 +41,7 @@ func _validate_property(property: Dictionary) -> void:
 
 
 func _on_baked() -> void:
-	_fist = {}
+	_is_stale = true
 
 
 func _on_posed() -> void:

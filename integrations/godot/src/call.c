@@ -107,12 +107,14 @@ static void destroy(gd_kind kind, void *object)
     case GD_ASSETS: kkh_assets_destroy(object); break;
     case GD_CLIPS: kkh_clips_destroy(object); break;
     case GD_CREATOR: kkh_creator_destroy(object); break;
+    case GD_FACE: kkh_face_animator_destroy(object); break;
     case GD_HAIRSTYLES: kkh_hairstyles_destroy(object); break;
     case GD_HUMAN: kkh_human_destroy(object); break;
     case GD_LOOK: kkh_look_destroy(object); break;
     case GD_MESH: free(object); break;
     case GD_PACK: kkh_pack_destroy(object); break;
-    case GD_SWING: kkh_hair_destroy(object); break;
+    case GD_SPEECH: kkh_speech_destroy(object); break;
+    case GD_SWAY: kkh_sway_destroy(object); break;
     case GD_WARDROBE: kkh_wardrobe_destroy(object); break;
     }
     /* clang-format on */
@@ -281,9 +283,17 @@ GD_METHODS(gd_error_methods, ROWS);
 
 static void initialise(void *user, GDExtensionInitializationLevel level)
 {
-    static const gd_method *const tables[] = {gd_error_methods,   gd_library_methods, gd_look_methods,
-                                              gd_human_methods,   gd_mesh_methods,    gd_motion_methods,
-                                              gd_anatomy_methods, gd_creator_methods, NULL};
+    static const gd_method *const tables[] = {gd_error_methods,
+                                              gd_library_methods,
+                                              gd_look_methods,
+                                              gd_human_methods,
+                                              gd_mesh_methods,
+                                              gd_motion_methods,
+                                              gd_anatomy_methods,
+                                              gd_face_methods,
+                                              gd_sway_methods,
+                                              gd_creator_methods,
+                                              NULL};
     (void)user;
     if (level != GDEXTENSION_INITIALIZATION_SCENE)
         return;

@@ -18,12 +18,14 @@
 typedef enum gd_kind {
     GD_ASSETS = 'A',
     GD_CLIPS = 'C',
+    GD_FACE = 'F',
     GD_HUMAN = 'H', /* as an argument, a creator stands for its preview */
     GD_LOOK = 'L',
     GD_MESH = 'M',
     GD_PACK = 'P',
     GD_CREATOR = 'R',
-    GD_SWING = 'S',
+    GD_SWAY = 'S',
+    GD_SPEECH = 'V',
     GD_WARDROBE = 'W',
     GD_HAIRSTYLES = 'Y'
 } gd_kind;
@@ -61,7 +63,7 @@ typedef struct gd_method {
     }
 
 extern const gd_method gd_library_methods[], gd_look_methods[], gd_human_methods[], gd_mesh_methods[],
-    gd_motion_methods[], gd_anatomy_methods[], gd_creator_methods[];
+    gd_motion_methods[], gd_anatomy_methods[], gd_face_methods[], gd_sway_methods[], gd_creator_methods[];
 
 /* What a row's expression is made of. */
 #define VALUE(at) (call->arguments[at])

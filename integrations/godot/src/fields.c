@@ -197,6 +197,19 @@ kkh_transform *gd_to_pose(gd_call *call, const kkh_rig *rig, const gd_value *mov
     return pose;
 }
 
+const float *gd_to_skinning(gd_call *call, const kkh_rig *rig, const gd_value *transforms)
+{
+    if (gd_size(transforms) < rig->joint_count)
+        return NULL;
+    float *matrices = gd_scratch(call, 16 * sizeof *matrices * rig->joint_count);
+    for (size_t joint = 0; joint < rig->joint_count; joint++) {
+        gd_value transform = gd_at(transforms, joint);
+        gd_to_matrix(&transform, matrices + 16 * joint);
+        gd.variant_destroy(&transform);
+    }
+    return matrices;
+}
+
 gd_value gd_turned_joints(const kkh_rig *rig, const kkh_transform *pose, const kkh_transform *before)
 {
     gd_value turned = gd_empty(GD_TYPE(DICTIONARY));

@@ -69,6 +69,10 @@ gd_value gd_measures(const kkh_measures *measures);
  * an Array of a Vector3 and then a Quaternion for each joint from the first. */
 kkh_transform *gd_to_pose(gd_call *call, const kkh_rig *rig, const gd_value *moved);
 
+/* Likewise 16 floats for each joint, from an Array of Transform3Ds. NULL, which is the rest pose, if it has
+ * too few. */
+const float *gd_to_skinning(gd_call *call, const kkh_rig *rig, const gd_value *transforms);
+
 /* A Dictionary from each joint whose rotation differs between the poses to its Quaternion in the first. */
 gd_value gd_turned_joints(const kkh_rig *rig, const kkh_transform *pose, const kkh_transform *before);
 

@@ -1,11 +1,15 @@
 /* Baking, and all of a body but its vertices. */
 #include "fields.h"
 
-static const gd_field material_fields[] = {
-    GD_COLOUR_FIELD(kkh_material, colour), GD_FIELD(kkh_material, metallic),
-    GD_FIELD(kkh_material, roughness),     GD_COLOUR_FIELD(kkh_material, emissive),
-    GD_FIELD(kkh_material, alpha_mode),    GD_FIELD(kkh_material, alpha_cutoff),
-    GD_FIELD(kkh_material, double_sided),  GD_END};
+static const gd_field material_fields[] = {GD_COLOUR_FIELD(kkh_material, colour),
+                                           GD_FIELD(kkh_material, metallic),
+                                           GD_FIELD(kkh_material, normal_scale),
+                                           GD_FIELD(kkh_material, roughness),
+                                           GD_COLOUR_FIELD(kkh_material, emissive),
+                                           GD_FIELD(kkh_material, alpha_mode),
+                                           GD_FIELD(kkh_material, alpha_cutoff),
+                                           GD_FIELD(kkh_material, double_sided),
+                                           GD_END};
 static const gd_field image_fields[] = {GD_FIELD(kkh_image, name),  GD_FIELD(kkh_image, mime_type),
                                         GD_FIELD(kkh_image, width), GD_FIELD(kkh_image, height),
                                         GD_FIELD(kkh_image, id),    GD_END};
@@ -20,9 +24,9 @@ static const kkh_image *map_of(const kkh_body *body, uint32_t surface, uint32_t 
     if (!body || surface >= body->surface_count || map >= MAP_COUNT)
         return NULL;
     const kkh_material *material = body->surfaces[surface].material;
-    const kkh_image *const maps[MAP_COUNT] = {material->colour_image, material->normal_image,
-                                              material->metallic_roughness_image, material->occlusion_image,
-                                              material->emissive_image};
+    const kkh_image *const maps[MAP_COUNT] = {
+        material->colour_image, body->tangents ? material->normal_image : NULL,
+        material->metallic_roughness_image, material->occlusion_image, material->emissive_image};
     return maps[map];
 }
 

@@ -111,7 +111,7 @@ static gd_mesh *create_mesh(gd_call *call, const kkh_body *body)
 
 bool gd_mesh_fits(gd_call *call, const gd_mesh *mesh, const kkh_body *body)
 {
-    const bool fits = mesh && body && body->tangents && mesh->vertex_count == body->vertex_count;
+    const bool fits = mesh && body && mesh->vertex_count == body->vertex_count;
     if (!fits)
         gd_fail(call, KKH_ERROR_MISMATCH, "the mesh was made from another body");
     return fits;
@@ -163,6 +163,13 @@ static frame encode_frame(const float normal[3], const float tangent[4])
     return encoded;
 }
 
+/* Godot stores a tangent even where there is no normal map to need it. */
+static const float *tangent_of(const kkh_body *body, size_t vertex)
+{
+    static const float any[4] = {1.0f, 0.0f, 0.0f, 1.0f};
+    return body->tangents ? body->tangents + 4 * vertex : any;
+}
+
 /* `positions` and `normals` start at the body's vertex `first`. */
 static void write_vertices(const kkh_body *body, const uint32_t *vertices, uint32_t count, uint32_t first,
                            const float *positions, const float *normals, uint8_t *to_positions,
@@ -171,7 +178,7 @@ static void write_vertices(const kkh_body *body, const uint32_t *vertices, uint3
     for (size_t at = 0; at < count; at++) {
         const size_t vertex = vertices[at];
         memcpy(to_positions + at * POSITION_SIZE, positions + 3 * (vertex - first), POSITION_SIZE);
-        to_frames[at] = encode_frame(normals + 3 * (vertex - first), body->tangents + 4 * vertex);
+        to_frames[at] = encode_frame(normals + 3 * (vertex - first), tangent_of(body, vertex));
     }
 }
 
@@ -265,7 +272,7 @@ static gd_value blend_shape_data(const kkh_body *body, const piece *of, const gd
             for (size_t axis = 0; axis < 3; axis++)
                 normal[axis] = body->normals[3 * vertex + axis] + 2.0f * morph->normal_offsets[3 * at + axis];
             memcpy(bytes + place * POSITION_SIZE, morph->position_offsets + 3 * at, POSITION_SIZE);
-            frames[place] = encode_frame(normal, body->tangents + 4 * vertex);
+            frames[place] = encode_frame(normal, tangent_of(body, vertex));
         }
     }
     return data;
@@ -384,14 +391,26 @@ static gd_value moved_regions(gd_call *call, const gd_mesh *mesh, const kkh_body
     return regions;
 }
 
-/* Each piece's whole attribute buffer. */
-static gd_value attribute_buffers(gd_call *call, const gd_mesh *mesh, const kkh_body *body)
+/* Each piece's whole attribute buffer. `lit` is empty, or says from 0 to 1 how far to light up each vertex.
+ */
+static gd_value attribute_buffers(gd_call *call, const gd_mesh *mesh, const kkh_body *body,
+                                  const gd_value *lit)
 {
+    static const float glow[3] = {255.0f, 200.0f, 90.0f}, most = 0.4f;
     if (!gd_mesh_fits(call, mesh, body))
         return GD_NIL;
+    const float *weights = gd_size(lit) == body->vertex_count ? gd_to_floats(lit) : NULL;
     gd_value list = gd_empty(GD_TYPE(ARRAY));
-    for (uint32_t at = 0; at < mesh->piece_count; at++)
-        gd_append(&list, attribute_data(body, &mesh->pieces[at]));
+    for (const piece *next = mesh->pieces; next < mesh->pieces + mesh->piece_count; next++) {
+        const gd_value data = attribute_data(body, next);
+        attributes *written = (attributes *)gd_to_bytes(&data);
+        for (size_t at = 0; weights && at < next->vertex_count; at++)
+            for (size_t channel = 0; channel < 3; channel++) {
+                const float level = written[at].colour[channel], share = most * weights[next->vertices[at]];
+                written[at].colour[channel] = (uint8_t)(level + share * (glow[channel] - level));
+            }
+        gd_append(&list, data);
+    }
     return list;
 }
 
@@ -400,6 +419,6 @@ static gd_value attribute_buffers(gd_call *call, const gd_mesh *mesh, const kkh_
     X(mesh_create, "M:Hi", gd_handle(call, GD_MESH, create_mesh(call, BODY(0)))) \
     X(mesh_surfaces, "a:MHi", surfaces(call, OBJECT(0), BODY(1))) \
     X(mesh_regions, "a:MHix", moved_regions(call, OBJECT(0), BODY(1), BYTES(3))) \
-    X(mesh_attributes, "a:MHi", attribute_buffers(call, OBJECT(0), BODY(1)))
+    X(mesh_attributes, "a:MHiy", attribute_buffers(call, OBJECT(0), BODY(1), VALUE(3)))
 /* clang-format on */
 GD_METHODS(gd_mesh_methods, ROWS);

@@ -86,6 +86,22 @@ func test_a_look_is_saved_exactly() -> void:
 		expect(loaded.code == look.code and loaded.get_slider(NOSE) == look.get_slider(NOSE), extension)
 
 
+func test_the_inspector_lists_and_can_undo() -> void:
+	var look := KKHLook.from_code(code)
+	var listed := func() -> Array:
+		return look.get_property_list().map(func(entry: Dictionary) -> String: return entry.name)
+	expect(["code", "sliders/" + NOSE, "clothes/t-shirt/colour"].all(listed.call().has), "what it shows")
+	var linked := look._get_linked_undo_properties("clothes/dress", "gown")[0]
+	var before: Variant = look.get(linked)
+	look.set("clothes/dress", "gown")
+	expect(
+		look.get("clothes/top") == "(none)" and "clothes/gown/fit" in listed.call(),
+		"a dress displaces the top"
+	)
+	look.set(linked, before)
+	expect(look.code == code, "and undoing it brings that back")
+
+
 func test_a_save_that_cannot_be_read_is_not_lost() -> void:
 	var look := KKHLook.new()
 	look.saved = '{"format": "from a later release"}'
@@ -172,6 +188,42 @@ func test_levels_share_a_skeleton_and_people_share_textures() -> void:
 			return twin.get_mesh_instances()[0].get_active_material(0).albedo_texture
 	)
 	expect(textures[0] != null and textures[0] == textures[1], "one texture for both")
+
+
+func test_a_mod_with_a_jpeg_skin_and_clips() -> void:
+	DirAccess.make_dir_recursive_absolute("user://mod/skins")
+	var paint := Image.create_empty(1024, 1024, false, Image.FORMAT_RGB8)
+	paint.fill(Color.GREEN)
+	paint.save_jpg("user://mod/skins/orc.jpg")
+	FileAccess.open("user://mod/skins/orc.mhmat", FileAccess.WRITE).store_string(
+		"name orc\ndiffuseTexture orc.jpg\n"
+	)
+	expect(KKHLibrary.open(KKHLibrary.get_pack_path(), "user://mod") == OK, "it opens")
+	var library := KKHLibrary.get_shared()
+	var look := KKHLook.new()
+	look.add_item(KKHLook.Slot.SKIN, "orc")
+	for limits: Array[KKHBudget] in [budgets([]), budgets([KKHBudget.Preset.MOBILE])]:
+		var person := add_person(look.code, {"budgets": limits})
+		await settle(person)
+		var atlas: Image = person.get_mesh_instances()[0].get_active_material(0).albedo_texture.get_image()
+		var green := 0
+		for at: int in 400:
+			var pixel := atlas.get_pixelv(
+				Vector2(at % 20, floori(at / 20.0)) * Vector2(atlas.get_size()) / 20.0
+			)
+			green += int(pixel.g > 0.5 and pixel.r < 0.1)
+		expect(green > 40, "the JPEG is decoded, for a texture and for an atlas")
+
+	var known := library.animations.keys()
+	expect(library.load_clips("res://tests/expected/clips.bin") == OK, "a .glb's clips load")
+	var runner := add_person(code)
+	await settle(runner)
+	var added := library.animations.keys().filter(func(clip: StringName) -> bool: return clip not in known)
+	expect(added.size() == 1 and runner.get_ground_speed(added[0]) > 1.5, "and are fitted")
+	expect(
+		library.prepare(budgets([KKHBudget.Preset.CROWD])) == OK and library.trim() > 0, "prepare and trim"
+	)
+	KKHLibrary.open(KKHLibrary.get_pack_path(), KKHLibrary.get_assets_folder())
 
 
 func _place(person: KKHPerson, title: StringName, at_rest := false) -> Vector3:

@@ -26,6 +26,44 @@ func test_sockets_follow_the_sliders_and_the_pose() -> void:
 	)
 
 
+func test_the_face_lives() -> void:
+	var person := add_person(code, {"face_shapes": true})
+	var face := KKHFace.new()
+	face.target = Node3D.new()
+	face.target.position = Vector3(2.0, 1.5, 1.5)
+	stage.add_child(face.target)
+	person.add_child(face)
+	face.feel("happy")
+	await settle(person)
+	var most := await _watch(person, ["eyeBlinkLeft", "mouthSmileLeft", "viseme_PP"], 600)
+	expect(most[0] > 0.9 and most[1] > 0.2 and most[2] == 0.0, "it blinks and smiles: %s" % [most])
+	var ahead := person.get_bone_global_pose(person.find_bone("Head")).basis.z
+	expect(ahead.x > 0.3, "the head turns to the target")
+	expect(face.feel("peckish") == ERR_DOES_NOT_EXIST and take_errors() != "", "an unknown emotion")
+	face.calm()
+	face.say(KKHSpeech.from_text("Mum made a map.", 1.0))
+	most = await _watch(person, ["viseme_PP"], 70)
+	expect(most[0] > 0.95 and not face.is_speaking(), "the lips close on m, and the speech ends")
+
+	# A hum between two silences.
+	var sound := AudioStreamWAV.new()
+	var samples := PackedByteArray()
+	for at: int in 33075:
+		samples.append(
+			roundi(60.0 * sin(at * 0.1) + 30.0 * sin(at * 0.2)) if at > 11025 and at < 22050 else 0
+		)
+	sound.data = samples
+	var heard := KKHSpeech.from_audio(sound)
+	var voiced := heard.get_keys().filter(
+		func(key: Dictionary) -> bool: return key.viseme != KKHSpeech.Viseme.SIL
+	)
+	expect(voiced and absf(voiced[0].start - 0.25) < 0.1, "audio moves the mouth when it sounds")
+	expect(
+		KKHSpeech.from_visemes(heard.get_keys(), heard.duration).get_keys() == heard.get_keys(),
+		"keys can be stored"
+	)
+
+
 func test_a_ragdoll_comes_to_rest() -> void:
 	var ground := StaticBody3D.new()
 	var collider := CollisionShape3D.new()
@@ -68,3 +106,13 @@ func test_a_ragdoll_comes_to_rest() -> void:
 	ragdolls[0].stand()
 	await ragdolls[0].get_parent().skeleton_updated
 	expect(ragdolls[0].get_parent().get_bone_global_pose(6).origin.y > 1.2, "and stands again")
+
+
+# The greatest weight that each blend shape has on the mesh.
+func _watch(person: KKHPerson, shapes: Array, frames: int) -> Array:
+	var most := shapes.map(func(_shape: String) -> float: return 0.0)
+	for frame: int in frames:
+		await person.skeleton_updated
+		for at: int in shapes.size():
+			most[at] = maxf(most[at], person.get_mesh_instances()[1].get("blend_shapes/" + shapes[at]))
+	return most

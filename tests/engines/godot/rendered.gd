@@ -85,6 +85,28 @@ func test_a_drag_sends_only_what_moved() -> void:
 	expect_at_most(left / change, 0.15, "share of the change that a fresh bake still differs by")
 
 
+func test_hair_and_cloth_swing() -> void:
+	var person := add_person(code, {"animation": &""})
+	await settle(person)
+	var mesh: ArrayMesh = person.get_mesh_instances()[0].mesh
+	var titles: Array[String] = ["hair", "long skirt", "skin"]
+	var centre := func(title: String) -> float: return _mean_x(mesh, title)
+	var at_rest := titles.map(centre)
+	var sway := KKHSway.new()
+	sway.wind = Vector3(8.0, 0.0, 0.0)
+	person.add_child(sway)
+	for frame: int in 20:
+		await process_frame
+	var blown := titles.map(centre)
+	expect(
+		blown[0] > at_rest[0] + 0.002 and blown[1] > at_rest[1] + 0.002,
+		"with the wind: %s from %s" % [blown, at_rest]
+	)
+	expect(blown[2] == at_rest[2], "the skin stays")
+	sway.free()
+	expect(titles.map(centre) == at_rest, "and it all goes back")
+
+
 func test_a_crowd_of_100() -> void:
 	_add_camera(12.0).position = Vector3(0.0, 1.0, 20.0)
 	await _draw()
@@ -130,6 +152,17 @@ func _draw() -> Image:
 	await process_frame
 	await RenderingServer.frame_post_draw
 	return root.get_texture().get_image()
+
+
+func _mean_x(mesh: ArrayMesh, title: String) -> float:
+	var points := PackedVector3Array()
+	for surface: int in mesh.get_surface_count():
+		if mesh.surface_get_name(surface) == title:
+			points += mesh.surface_get_arrays(surface)[Mesh.ARRAY_VERTEX]
+	var sum := 0.0
+	for point: Vector3 in points:
+		sum += point.x
+	return sum / points.size()
 
 
 # Vertices are matched by where they are at rest, which those on a seam share.

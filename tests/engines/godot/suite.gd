@@ -76,8 +76,12 @@ func add_person(code: String, settings := {}) -> KKHPerson:
 
 
 func settle(person: KKHPerson) -> void:
+	# Drawing without a GPU would take the cores from the bake.
+	RenderingServer.render_loop_enabled = false
 	while not person.is_settled():
+		OS.delay_msec(5)
 		await process_frame
+	RenderingServer.render_loop_enabled = true
 
 
 func budgets(presets: Array) -> Array[KKHBudget]:

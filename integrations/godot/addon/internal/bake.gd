@@ -20,6 +20,9 @@ var rig: KKHRig
 var rig_level := 0
 ## A copy of the look, as it was when the bake was asked for.
 var look: KKHNative
+## If these are not -1, the worker also makes [member sway] with them.
+var sway_flags := -1
+var sway: KKHNative
 
 var _options: Dictionary
 var _animations: Dictionary[StringName, Animation]
@@ -74,6 +77,8 @@ func run() -> void:
 		error = KKHNative.last_error() as Error
 		return
 	_lay_out()
+	if sway_flags >= 0:
+		sway = KKHNative.sway_create(human, sway_flags)
 	for clip: Dictionary in _wanted:
 		_animations[clip.name] = _bind(clip)
 
@@ -81,6 +86,7 @@ func run() -> void:
 ## Call it when a reshape has changed the human.
 func measure_again(joints_moved: bool) -> void:
 	_sockets = []
+	sway = null
 	if joints_moved:
 		rig = KKHRig.new(KKHNative.body_rig(human, rig_level))
 

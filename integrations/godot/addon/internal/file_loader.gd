@@ -3,11 +3,11 @@ class_name KKHFileLoader
 extends ResourceFormatLoader
 ## Loads a .kkhuman or a .mhm as a [KKHLook].
 ##
-## It also calls a pack a resource, so that a game exports it even if the plugin was never enabled.
+## It also calls a pack and a file of words resources, so that a game exports them without the plugin.
 
 
 func _get_recognized_extensions() -> PackedStringArray:
-	return ["kkhuman", "mhm", "kkhpack"]
+	return ["kkhuman", "mhm", "kkhpack", "kkhwords"]
 
 
 func _handles_type(type: StringName) -> bool:

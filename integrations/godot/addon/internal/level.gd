@@ -43,7 +43,7 @@ func _init(human: KKHNative, index: int) -> void:
 	_sources = Materials.prepare(human, index)
 
 
-## Makes the instances, which the caller then owns.
+## Makes the instances, which the caller then owns. With no skin, they stay at rest.
 func upload(skin: Skin) -> void:
 	for source: Dictionary in _sources:
 		_materials.append(StandardMaterial3D.new())
@@ -74,15 +74,25 @@ func upload(skin: Skin) -> void:
 
 ## Uploads what a reshape changed.
 func update(changes: Dictionary) -> void:
-	write_regions(KKHNative.mesh_regions(layout, _human, _index, changes.ranges))
+	write_ranges(changes.ranges)
 	if changes.colours_changed or changes.materials_changed:
-		var buffers := KKHNative.mesh_attributes(layout, _human, _index)
-		for piece: int in buffers.size():
-			_piece_meshes[piece].surface_update_attribute_region(_piece_surfaces[piece], 0, buffers[piece])
+		write_colours()
 	if changes.materials_changed or changes.images_changed:
 		var sources := Materials.prepare(_human, _index)
 		for surface: int in sources.size():
 			Materials.apply(_materials[surface], sources[surface])
+
+
+## [param lit] may say how far to light up each of the body's vertices.
+func write_colours(lit := PackedFloat32Array()) -> void:
+	var buffers := KKHNative.mesh_attributes(layout, _human, _index, lit)
+	for piece: int in buffers.size():
+		_piece_meshes[piece].surface_update_attribute_region(_piece_surfaces[piece], 0, buffers[piece])
+
+
+## Uploads these of the body's vertices, as it has them.
+func write_ranges(ranges: PackedByteArray) -> void:
+	write_regions(KKHNative.mesh_regions(layout, _human, _index, ranges))
 
 
 func write_regions(regions: Array) -> void:
@@ -98,7 +108,7 @@ func _make_instance(title: String, mesh: ArrayMesh, skin: Skin) -> MeshInstance3
 	instance.name = title + (str(_index) if _index else "")
 	instance.mesh = mesh
 	instance.skin = skin
-	instance.skeleton = ^".."
+	instance.skeleton = ^".." if skin else ^""
 	# Drags and swinging move vertices after the bounds were measured.
 	instance.extra_cull_margin = 0.3
 	return instance

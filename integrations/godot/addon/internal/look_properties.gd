@@ -19,6 +19,7 @@ const ASSET_KINDS := {
 
 static var _slots := KKHNative.look_slots()
 static var _slot_names := _slots.map(func(slot: Dictionary) -> String: return slot.name)
+static var _menus: Dictionary[String, Array]
 static var _places := KKHNative.garment_slots()
 
 
@@ -27,18 +28,21 @@ static func list(look: KKHLook) -> Array[Dictionary]:
 	for slider: Dictionary in look.library.sliders:
 		if not slider.flags & HIDDEN_SLIDER:
 			var limits := "%s,%s,0.001" % [slider.minimum, slider.maximum]
-			properties.append(entry(SLIDERS + slider.name, TYPE_FLOAT, PROPERTY_HINT_RANGE, limits))
+			properties.append(_entry(SLIDERS + slider.name, TYPE_FLOAT, PROPERTY_HINT_RANGE, limits))
 	for slot: int in _slots.size():
 		var prefix: String = _slot_names[slot] + "/"
 		if _slots[slot].capacity == 1:
 			var choices := _choices(look.library, slot)
 			if choices:
-				properties.append(entry(prefix + "item", TYPE_STRING, PROPERTY_HINT_ENUM, _hint(choices)))
+				properties.append(_entry(prefix + "item", TYPE_STRING, PROPERTY_HINT_ENUM, _hint(choices)))
 			_list_item(slot, prefix, properties)
 			continue
 		if slot == KKHLook.Slot.CLOTHES:
 			_list_places(look.library, prefix, properties)
-		properties.append(entry(prefix + "items", TYPE_PACKED_STRING_ARRAY))
+		else:
+			var choices := _hint(_choices(look.library, slot))
+			properties.append(_entry(prefix + "add", TYPE_STRING, PROPERTY_HINT_ENUM, choices))
+		properties.append(_entry(prefix + "items", TYPE_PACKED_STRING_ARRAY))
 		for item: String in look.get_items(slot):
 			_list_item(slot, prefix + item + "/", properties)
 	return properties
@@ -53,6 +57,8 @@ static func read(look: KKHLook, path: String) -> Variant:
 	var key := path.get_file()
 	if key == "items":
 		return look.get_items(slot)
+	if key == "add":
+		return NONE
 	if key == "item":
 		return look.get_items(slot)[0] if look.get_items(slot)[0] else NONE
 	if _is_place(path):
@@ -73,8 +79,9 @@ static func write(look: KKHLook, path: String, value: Variant) -> bool:
 		_set_items(look, slot, value)
 	elif key == "item" and value in [NONE, ""]:
 		look.remove_item(slot)
-	elif key == "item":
-		look.add_item(slot, value)
+	elif key in ["item", "add"]:
+		if value != NONE:
+			look.add_item(slot, value)
 	elif _is_place(path) and value not in [NONE, ""]:
 		look.wear(value)
 	elif _is_place(path) and _worn_at(look, key) != NONE:
@@ -92,7 +99,7 @@ static func default(look: KKHLook, path: String) -> Variant:
 	return null
 
 
-static func entry(path: String, type: Variant.Type, hint := PROPERTY_HINT_NONE, text := "") -> Dictionary:
+static func _entry(path: String, type: Variant.Type, hint := PROPERTY_HINT_NONE, text := "") -> Dictionary:
 	return {"name": path, "type": type, "hint": hint, "hint_string": text, "usage": PROPERTY_USAGE_EDITOR}
 
 
@@ -104,7 +111,19 @@ static func _choices(library: KKHLibrary, slot: int) -> Array:
 	var choices := KKHNative.assets_list(library.assets, ASSET_KINDS.get(_slot_names[slot], -1))
 	if slot == KKHLook.Slot.HAIR:
 		return library.get_hairstyles() + choices
-	return KKHNative.hairstyles_list(library.beards) if slot == KKHLook.Slot.BEARD else choices
+	if slot == KKHLook.Slot.BEARD:
+		return KKHNative.hairstyles_list(library.beards)
+	if not _menus and Engine.is_editor_hint():
+		_read_menus(library)
+	return _menus.get(_slot_names[slot], choices)
+
+
+# Only the creator lists the built-in brows, lashes and marks.
+static func _read_menus(library: KKHLibrary) -> void:
+	var model := KKHNative.creator_create(library.pack, library.assets, null, {"bake": {"lod": 3}})
+	for menu: String in ["eyebrows", "eyelashes", "marks"]:
+		var options := KKHNative.creator_options(model, KKHNative.creator_find(model, menu))
+		_menus[menu] = options.filter(func(option: Dictionary) -> bool: return option.name != "")
 
 
 static func _list_places(library: KKHLibrary, prefix: String, properties: Array[Dictionary]) -> void:
@@ -112,17 +131,19 @@ static func _list_places(library: KKHLibrary, prefix: String, properties: Array[
 	for place: int in _places.size():
 		var choices := garments.filter(func(garment: Dictionary) -> bool: return garment.slot == place)
 		if choices:
-			properties.append(entry(prefix + _places[place], TYPE_STRING, PROPERTY_HINT_ENUM, _hint(choices)))
+			properties.append(
+				_entry(prefix + _places[place], TYPE_STRING, PROPERTY_HINT_ENUM, _hint(choices))
+			)
 
 
 static func _list_item(slot: int, prefix: String, properties: Array[Dictionary]) -> void:
 	for property: Dictionary in KKHNative.look_slot_properties(slot):
 		if property.is_colour:
-			properties.append(entry(prefix + property.name, TYPE_COLOR, PROPERTY_HINT_COLOR_NO_ALPHA))
+			properties.append(_entry(prefix + property.name, TYPE_COLOR, PROPERTY_HINT_COLOR_NO_ALPHA))
 		else:
 			var step: float = (property.maximum - property.minimum) / property.steps
 			var limits := "%s,%s,%s" % [property.minimum, property.maximum, 1.0 if step == 1.0 else 0.01]
-			properties.append(entry(prefix + property.name, TYPE_FLOAT, PROPERTY_HINT_RANGE, limits))
+			properties.append(_entry(prefix + property.name, TYPE_FLOAT, PROPERTY_HINT_RANGE, limits))
 
 
 static func _slot_of(path: String) -> int:

@@ -12,6 +12,7 @@ const _TRANSPARENCIES: Array[BaseMaterial3D.Transparency] = [
 # By the id of their content. A texture lasts while somebody's material has it.
 static var _textures: Dictionary[int, WeakRef] = {}
 static var _sweep_at := 256
+static var _kinds: Dictionary[Array, StandardMaterial3D] = {}
 static var _lock := Mutex.new()
 
 
@@ -42,6 +43,7 @@ static func apply(material: StandardMaterial3D, source: Dictionary) -> void:
 	material.vertex_color_use_as_albedo = true
 	material.vertex_color_is_srgb = true
 	material.normal_enabled = maps[Map.NORMAL] != null
+	material.normal_scale = source.normal_scale if source.normal_scale else 1.0
 	material.normal_texture = maps[Map.NORMAL]
 	material.metallic_texture = maps[Map.METALLIC_ROUGHNESS]
 	material.metallic_texture_channel = BaseMaterial3D.TEXTURE_CHANNEL_BLUE
@@ -57,6 +59,24 @@ static func apply(material: StandardMaterial3D, source: Dictionary) -> void:
 	material.emission_operator = (
 		BaseMaterial3D.EMISSION_OP_MULTIPLY if maps[Map.EMISSIVE] else BaseMaterial3D.EMISSION_OP_ADD
 	)
+	_keep_shader(material)
+
+
+# Godot frees a shader with its last material, and would compile it again at each change of clothes.
+static func _keep_shader(material: StandardMaterial3D) -> void:
+	var kind := [
+		material.transparency,
+		material.cull_mode,
+		material.normal_enabled,
+		material.ao_enabled,
+		material.emission_enabled,
+		material.emission_operator
+	]
+	if kind not in _kinds:
+		_kinds[kind] = material.duplicate()
+		for map: int in BaseMaterial3D.TEXTURE_MAX:
+			_kinds[kind].set_texture(map, null)
+		_kinds[kind].get_rid()
 
 
 static func _find(id: int) -> Texture2D:

@@ -10,6 +10,7 @@ var person: KKHPerson
 func _enter_tree() -> void:
 	person = get_parent() as KKHPerson
 	if person:
+		person.baking.connect(_on_baking)
 		person.baked.connect(_on_baked)
 		person.reshaped.connect(_on_reshaped)
 		person.skeleton_updated.connect(_on_posed)
@@ -20,6 +21,7 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	if person:
+		person.baking.disconnect(_on_baking)
 		person.baked.disconnect(_on_baked)
 		person.reshaped.disconnect(_on_reshaped)
 		person.skeleton_updated.disconnect(_on_posed)
@@ -32,6 +34,16 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 func _is_baked() -> bool:
 	return person and person.bake
+
+
+# A skeleton whose pose has not changed neither skins its meshes again nor says that it is posed.
+func _touch() -> void:
+	if _is_baked():
+		person.set_bone_pose_position(0, person.get_bone_pose_position(0))
+
+
+func _on_baking(_job: KKHBake) -> void:
+	pass
 
 
 func _on_baked() -> void:

@@ -42,9 +42,14 @@ var poses: Array[Transform3D]
 var binds: Array[Transform3D]
 var hips_height := 1.0
 
+# Shoes raise the root joint. The bone stays on the floor, where animations expect it, and the hips take this.
+var _sole: Vector3
+
 
 func _init(rig: Dictionary) -> void:
 	parents = rig.parents
+	_sole = rig.joints[0].origin
+	rig.joints[0].origin = Vector3.ZERO
 	var in_a: Array[Transform3D] = []
 	var in_t: Array[Transform3D] = []
 	for joint: int in parents.size():
@@ -63,17 +68,16 @@ func _init(rig: Dictionary) -> void:
 	var foot := names.find(&"LeftFoot")
 	var lift := in_a[foot].origin.y - in_t[foot].origin.y
 	rests[hips].origin.y += lift
-	hips_height = in_t[hips].origin.y + lift
+	hips_height = rests[hips].origin.y
 
 
-## With [param for_ual], for importing animations made on UAL's own skeleton.
-static func make_bone_map(bones: Array[StringName], for_ual := false) -> BoneMap:
+static func make_bone_map(skeleton: Skeleton3D) -> BoneMap:
 	var map := BoneMap.new()
 	map.profile = SkeletonProfileHumanoid.new()
-	for joint: String in _joints:
-		var bone: StringName = _joints[joint].name
-		if map.profile.find_bone(bone) >= 0 and (for_ual or bone in bones):
-			map.set_skeleton_bone_name(bone, StringName(joint) if for_ual else bone)
+	for bone: int in skeleton.get_bone_count():
+		var title := skeleton.get_bone_name(bone)
+		if map.profile.find_bone(title) >= 0:
+			map.set_skeleton_bone_name(title, title)
 	return map
 
 
@@ -118,7 +122,9 @@ func make_animation(motion: Dictionary, loops: bool) -> Animation:
 			track = _add_track(animation, Animation.TYPE_POSITION_3D, bone)
 			for key: int in roundi(keys.size() / 3.0):
 				var place := Vector3(keys[3 * key], keys[3 * key + 1], keys[3 * key + 2])
-				animation.position_track_insert_key(track, times[key], into * place / hips_height)
+				animation.position_track_insert_key(
+					track, times[key], (into * place + _get_shift(bone)) / hips_height
+				)
 	return animation
 
 
@@ -135,7 +141,7 @@ func get_joint_pose(skeleton: Skeleton3D) -> Array:
 	var pose := []
 	for bone: int in names.size():
 		var from_parent := _into_parent(bone).inverse()
-		pose.append(from_parent * skeleton.get_bone_pose_position(bone))
+		pose.append(from_parent * (skeleton.get_bone_pose_position(bone) - _get_shift(bone)))
 		pose.append(from_parent * skeleton.get_bone_pose_rotation(bone) * axes[bone].inverse())
 	return pose
 
@@ -152,6 +158,12 @@ func turn_joints(skeleton: Skeleton3D, joints: Dictionary, weight := 1.0) -> voi
 ## From a joint's space to its bone's.
 func to_bone(bone: int, in_joint: Transform3D) -> Transform3D:
 	return Transform3D(Basis(axes[bone].inverse())) * in_joint
+
+
+func _get_shift(bone: int) -> Vector3:
+	if bone == 0:
+		return -_sole
+	return _sole if parents[bone] == 0 else Vector3.ZERO
 
 
 func _into_parent(bone: int) -> Quaternion:
