@@ -109,8 +109,9 @@ KKH_API kkh_pull *kkh_pull_create(const kkh_pack *pack, kkh_error *error);
 KKH_API void kkh_pull_destroy(kkh_pull *pull);
 
 /* Finds the skin under a ray, through any hair and clothes, and ends any drag. `posed` is NULL for the figure
- * at rest, or has the 3 floats of each of its vertices as they are drawn. NULL for a miss, and for a human
- * that was not baked from a look of the pull's pack. */
+ * at rest, or has the 3 floats of each of its vertices as they are drawn; it is ignored under a budget, at a
+ * `lod` above 0 and with a proxy. NULL for a miss, and for a human that was not baked from a look of the
+ * pull's pack. */
 KKH_API const kkh_pick *kkh_pull_pick(kkh_pull *pull, const kkh_human *human, const float *posed,
                                       const float origin[3], const float direction[3]);
 
@@ -125,7 +126,8 @@ KKH_API kkh_status kkh_pull_begin(kkh_pull *pull, const kkh_look *look, bool mir
                                   const kkh_sculpt_options *options, kkh_error *error);
 
 /* Sets the look's sliders to the smallest change, from where the drag began, that puts the point on this ray
- * or nearest to it. So a pointer that comes back undoes the drag. Call kkh_reshape afterwards. */
+ * or nearest to it. So a pointer that comes back undoes the drag. One drag stops well short of putting all of
+ * a part's sliders at their ends, and another goes on from there. Call kkh_reshape afterwards. */
 KKH_API kkh_status kkh_pull_drag(kkh_pull *pull, kkh_look *look, const float origin[3],
                                  const float direction[3], kkh_error *error);
 

@@ -6,7 +6,8 @@
 
 enum {
     MOST_TRIES = 4,
-    HEIGHT_HALVINGS = 7
+    HEIGHT_HALVINGS = 7,
+    SLACK_HALVINGS = 7
 };
 
 /* A slider that moves the point across the view by less than this share of its peak has its range cut to
@@ -19,6 +20,12 @@ enum {
  * depth, but a pull from the front should leave the profile much as it was. */
 #define SOFT_ACROSS 2e-4f
 #define SOFT_IN_DEPTH 0.3f
+#define SLACKEST 200.0f /* across, for a pointer that is metres out of reach */
+
+/* The most that one drag changes the sliders, as the sum of the squares. The last millimetres of a part's
+ * reach take every slider that helps at all to its end, and nobody wants that face. */
+#define MOST_EFFORT_OF_FACE 1.5f
+#define MOST_EFFORT_OF_BODY 3.5f
 
 static kkh_vec3 shaped_point(const kkh_pull *pull)
 {
@@ -82,7 +89,8 @@ typedef struct frame {
     size_t count;
     const kkh_pull_handle *handles[KKH_MOST_HANDLES];
     kkh_lever levers[KKH_MOST_HANDLES];
-    float ease; /* how far a unit of force moves the point */
+    float ease;    /* how far a unit of force moves the point */
+    bool is_spent; /* the drag has reached its most effort */
     float values[KKH_MAX_SLIDERS];
 } frame;
 
@@ -163,18 +171,64 @@ static kkh_vec3 expected_move(const frame *now)
     return move;
 }
 
+static float most_effort(const frame *now)
+{
+    return now->pull->pick.trait == KKH_TRAIT_BODY ? MOST_EFFORT_OF_BODY : MOST_EFFORT_OF_FACE;
+}
+
+/* Returns the effort. */
+static float solve_levers(frame *now, kkh_vec3 way, float softness)
+{
+    const kkh_lever_goal goal = {3,
+                                 {kkh_v3_dot(way, now->axes[0]), kkh_v3_dot(way, now->axes[1]), 0.0f},
+                                 {softness * now->ease, softness * now->ease, SOFT_IN_DEPTH * now->ease}};
+    if (now->count > 0)
+        kkh_levers_solve(now->levers, now->count, &goal);
+    float effort = 0.0f;
+    for (const kkh_lever *lever = now->levers; lever < now->levers + now->count; lever++)
+        effort += (lever->value - lever->start) * (lever->value - lever->start);
+    return effort;
+}
+
+/* Both ends of some sliders move the point the same way, and such a one would snap from end to end as the
+ * pointer wanders. So it keeps to the side that it was on in the last frame, while that helps. */
+static void keep_sides(frame *now, kkh_vec3 way)
+{
+    for (size_t at = 0; at < now->count; at++) {
+        const kkh_pull_handle *handle = now->handles[at];
+        kkh_lever *lever = &now->levers[at];
+        if (handle->last > 0.0f && kkh_v3_dot(handle->above, way) > 0.0f)
+            lever->low = kkh_max(lever->low, kkh_min(lever->start, 0.0f));
+        if (handle->last < 0.0f && kkh_v3_dot(handle->below, way) < 0.0f)
+            lever->high = kkh_min(lever->high, kkh_max(lever->start, 0.0f));
+    }
+}
+
+/* Slackens the pointer's hold until the effort is within bounds. The sliders that help most then do most. */
+static void slacken(frame *now, kkh_vec3 way)
+{
+    const float most = most_effort(now);
+    float taut = SOFT_ACROSS, slack = SLACKEST;
+    keep_sides(now, way);
+    for (int halving = 0; halving < SLACK_HALVINGS; halving++) {
+        const float middle = sqrtf(taut * slack);
+        *(solve_levers(now, way, middle) > most ? &taut : &slack) = middle;
+    }
+    /* The halvings leave steps, which would show as the pointer moves. */
+    const float share = sqrtf(most / kkh_max(solve_levers(now, way, taut), most));
+    for (kkh_lever *lever = now->levers; lever < now->levers + now->count; lever++)
+        lever->value = kkh_lerp(lever->start, lever->value, share);
+}
+
 /* Solves for the ray, allowing for `surprise`, and returns how far the point then is from where the levers
  * should have put it: rounding, a twin at its end, or another vertex meeting the floor. */
 static kkh_vec3 try_levers(frame *now, kkh_vec3 surprise, float *miss)
 {
     make_levers(now);
     const kkh_vec3 way = kkh_v3_sub(way_to_ray(now, now->pull->start_drawn), surprise);
-    const kkh_lever_goal goal = {
-        3,
-        {kkh_v3_dot(way, now->axes[0]), kkh_v3_dot(way, now->axes[1]), 0.0f},
-        {SOFT_ACROSS * now->ease, SOFT_ACROSS * now->ease, SOFT_IN_DEPTH * now->ease}};
-    if (now->count > 0)
-        kkh_levers_solve(now->levers, now->count, &goal);
+    now->is_spent = solve_levers(now, way, SOFT_ACROSS) > most_effort(now);
+    if (now->is_spent)
+        slacken(now, way);
     set_values(now, 1.0f);
     const kkh_vec3 point = place_point(now);
     *miss = kkh_v3_length(way_to_ray(now, point));
@@ -186,7 +240,7 @@ static void solve(frame *now)
 {
     kkh_vec3 surprise = {0};
     float least = INFINITY, best[KKH_MOST_HANDLES] = {0};
-    for (int tries = 0; tries < MOST_TRIES && least > CLOSE; tries++) {
+    for (int tries = 0; tries < MOST_TRIES && least > CLOSE && !now->is_spent; tries++) {
         float miss = 0.0f;
         const kkh_vec3 allowed = surprise;
         surprise = try_levers(now, allowed, &miss);
@@ -247,9 +301,8 @@ kkh_status kkh_pull_drag(kkh_pull *pull, kkh_look *look, const float origin[3], 
     const kkh_vec3 point = place_point(&now);
     kkh_v3_put(pull->pick.point, 0, point);
     pull->pick.miss = kkh_v3_length(way_to_ray(&now, point));
-    for (const kkh_pull_handle *handle = pull->handles; handle < pull->handles + pull->handle_count;
-         handle++) {
-        look->values[handle->slider] = now.values[handle->slider];
+    for (kkh_pull_handle *handle = pull->handles; handle < pull->handles + pull->handle_count; handle++) {
+        look->values[handle->slider] = handle->last = now.values[handle->slider];
         if (handle->twin != KKH_NONE)
             look->values[handle->twin] = now.values[handle->twin];
     }

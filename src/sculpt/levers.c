@@ -199,6 +199,10 @@ void kkh_levers_solve(kkh_lever *levers, size_t count, const kkh_lever_goal *goa
 {
     const problem task = {levers, count, goal};
     double forces[ROWS] = {0};
+    for (kkh_lever *lever = levers; lever < levers + count; lever++) {
+        lever->side = 0;
+        lever->was_flipped = false;
+    }
     if (!settle(&task, false, forces))
         choose_sides(&task, forces);
 }

@@ -26,7 +26,7 @@ typedef struct kkh_lever_goal {
     float softness[KKH_LEVER_ROWS]; /* a miss costs its square over this; above 0 */
 } kkh_lever_goal;
 
-/* Finds the values with the least cost of changes and misses. The solver's own fields must be zero. */
+/* Finds the values with the least cost of changes and misses. */
 void kkh_levers_solve(kkh_lever *levers, size_t count, const kkh_lever_goal *goal);
 
 #endif

@@ -19,6 +19,7 @@ typedef struct kkh_pull_handle {
     uint32_t slider;
     uint32_t twin;         /* which moves with it, or KKH_NONE */
     kkh_vec3 above, below; /* the point's movement as drawn, for a unit of the slider on each side of 0 */
+    float last;            /* its value in the drag's last frame, or 0 */
 } kkh_pull_handle;
 
 typedef struct kkh_glow_node {

@@ -273,6 +273,34 @@ static void a_small_pull_is_a_small_change_of_that_part_alone(void **state)
     end_figure(&who);
 }
 
+static void a_pointer_far_out_of_reach_stops_short_of_the_sliders_ends(void **state)
+{
+    (void)state;
+    figure who = default_figure(test_pack());
+    const kkh_look start = who.look;
+    const kkh_vec3 tip = at_landmark(&who, NOSE_TIP), way = {0.0f, 0.7f, 0.7f};
+    who.eye = kkh_v3_add(tip, kkh_v3(1.0f, 0.0f, 0.2f));
+    grab(&who, tip, true, NULL);
+    float gone = 0.0f;
+    for (int step = 0; step < 30; step++) {
+        const float length = 0.002f * kkh_pow(1.2f, (float)step);
+        const kkh_look before = who.look;
+        (void)drag_to(&who, kkh_v3_add_scaled(tip, way, length));
+        for (uint32_t slider = 0; slider < kkh_look_slider_count(&start); slider++) {
+            assert_true(fabsf(who.look.values[slider] - start.values[slider]) < 0.9f);
+            assert_true(fabsf(who.look.values[slider] - before.values[slider]) < 0.2f);
+        }
+        const float now = kkh_v3_dot(kkh_v3_sub(held_point(&who), tip), way);
+        assert_true(now > gone - 0.0005f);
+        gone = now;
+    }
+    assert_true(gone > 0.01f);
+    const kkh_vec3 reached = held_point(&who);
+    grab(&who, reached, true, NULL);
+    assert_true(drag_to(&who, kkh_v3_add_scaled(reached, way, 0.005f)) < 0.002f);
+    end_figure(&who);
+}
+
 static void a_drag_keeps_to_limits_and_locks(void **state)
 {
     (void)state;
@@ -378,12 +406,14 @@ static void a_games_own_slider_is_pulled_and_no_frame_allocates(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_point_follows_the_pointer_from_front_and_profile),
-                                       cmocka_unit_test(each_landmark_is_in_its_part_and_lights_it),
-                                       cmocka_unit_test(an_eyeball_pulls_its_eye),
-                                       cmocka_unit_test(a_small_pull_is_a_small_change_of_that_part_alone),
-                                       cmocka_unit_test(a_drag_keeps_to_limits_and_locks),
-                                       cmocka_unit_test(it_works_on_a_posed_figure_in_a_t_and_at_a_distance),
-                                       cmocka_unit_test(a_games_own_slider_is_pulled_and_no_frame_allocates)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_point_follows_the_pointer_from_front_and_profile),
+        cmocka_unit_test(each_landmark_is_in_its_part_and_lights_it),
+        cmocka_unit_test(an_eyeball_pulls_its_eye),
+        cmocka_unit_test(a_small_pull_is_a_small_change_of_that_part_alone),
+        cmocka_unit_test(a_pointer_far_out_of_reach_stops_short_of_the_sliders_ends),
+        cmocka_unit_test(a_drag_keeps_to_limits_and_locks),
+        cmocka_unit_test(it_works_on_a_posed_figure_in_a_t_and_at_a_distance),
+        cmocka_unit_test(a_games_own_slider_is_pulled_and_no_frame_allocates)};
     return RUN_TESTS(tests);
 }
