@@ -1,6 +1,6 @@
 /* What a game needs to know of any humanoid body, as plain data: where things attach, and a ragdoll.
  * For a baked or dressed person both are measured on the bare skin, so clothes and levels of detail do not
- * change them. */
+ * change them, except that shoes raise them. A body from a file is measured with all that its mesh wears. */
 #ifndef KKHUMAN_ANATOMY_H
 #define KKHUMAN_ANATOMY_H
 

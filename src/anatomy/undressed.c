@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "body/pose_frames.h"
-#include "look/look.h"
+#include "human/human.h"
 
 #include <string.h>
 
@@ -19,6 +19,11 @@ static kkh_human *bake_bare(const kkh_body *body, kkh_error *error)
     kkh_look look;
     kkh_look_init(&look, made->look->pack);
     memcpy(look.values, made->look->values, sizeof look.values);
+    for (uint32_t at = 0; at < kkh_look_count(made->look, KKH_LOOK_MARKS); at++) {
+        const kkh_look_item *mark = kkh_look_at(made->look, KKH_LOOK_MARKS, at);
+        if (kkh_span_equals_any_case(kkh_span_of(mark->name), KKH_POINTED_EARS))
+            (void)kkh_look_put(&look, mark, NULL); /* the one mark that shapes the skin */
+    }
     const bool on_ual = kkh_rig_find_joint(body->rig, kkh_ual_names[KKH_UAL_THIGH_L]) != KKH_NONE;
     const kkh_bake_options options = {.size = sizeof options,
                                       .allocator = made->bake_options->allocator,
@@ -47,7 +52,14 @@ kkh_status kkh_undressed_open(kkh_undressed *undressed, const kkh_body *body, co
         undressed->baked = bake_bare(inner, &cause);
         if (!undressed->baked)
             return kkh_fail(error, cause.code, "%s", cause.message);
-        inner = kkh_human_body(undressed->baked);
+        /* A minor is always baked in clothes. The skin's vertices come first, so its triangles fit them. */
+        const kkh_body *bare = &undressed->baked->bare->body;
+        undressed->skin = *kkh_human_body(undressed->baked);
+        undressed->skin.indices = bare->indices;
+        undressed->skin.index_count = bare->index_count;
+        undressed->skin.surfaces = bare->surfaces;
+        undressed->skin.surface_count = bare->surface_count;
+        inner = &undressed->skin;
     }
     undressed->body = inner;
     undressed->roles = *roles;

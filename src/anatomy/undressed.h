@@ -11,6 +11,7 @@ typedef struct kkh_undressed {
     kkh_roles roles;  /* of its rig */
     kkh_vec3 lift;    /* from it to the dressed body, which shoes raise */
     kkh_human *baked; /* its owner, if it had to be baked */
+    kkh_body skin;    /* and then `body` points here */
 } kkh_undressed;
 
 /* `roles` are the dressed body's. A person at full detail still has every vertex of the skin, and stands for

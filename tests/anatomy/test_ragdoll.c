@@ -68,6 +68,22 @@ static void clothes_and_budgets_weigh_nothing(void **state)
     kkh_human_destroy(full);
 }
 
+/* A minor is always clothed, and two months of growth are under 2% of the mass. */
+static void a_minors_base_layer_weighs_nothing(void **state)
+{
+    (void)state;
+    float masses[2];
+    for (size_t is_adult = 0; is_adult < 2; is_adult++) {
+        kkh_look look;
+        kkh_look_init(&look, test_pack());
+        (void)kkh_look_set(&look, "macrodetails/Age", kkh_age_from_years(is_adult ? 18.1f : 17.9f));
+        kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = BARE});
+        masses[is_adult] = must_make(kkh_human_body(human)).mass;
+        kkh_human_destroy(human);
+    }
+    assert_within(masses[0] / masses[1], 1.0f, 0.02f);
+}
+
 static kkh_frame carried(const kkh_transform *limb, const kkh_transform *pivot)
 {
     const kkh_quat turn = kkh_quat_load(limb->rotation);
@@ -206,6 +222,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(masses_are_the_volume_of_the_skin),
                                        cmocka_unit_test(clothes_and_budgets_weigh_nothing),
+                                       cmocka_unit_test(a_minors_base_layer_weighs_nothing),
                                        cmocka_unit_test(any_humanoid_has_one),
                                        cmocka_unit_test(ten_people_fall_in_bullet)};
     return RUN_TESTS(tests);

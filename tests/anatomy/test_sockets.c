@@ -77,6 +77,57 @@ static void every_skeleton_and_level_agrees(void **state)
     kkh_human_destroy(own);
 }
 
+static void what_is_worn_and_how_it_is_baked_change_nothing(void **state)
+{
+    (void)state;
+    kkh_error error;
+    kkh_look look;
+    kkh_look_init(&look, test_pack());
+    assert_ok(kkh_look_add_item(&look, KKH_LOOK_MARKS, "pointed ears", &error), error);
+    kkh_human *bare = must_bake(&look, (kkh_bake_options){.skeleton = KKH_SKELETON_UAL});
+    assert_ok(kkh_look_wear(&look, "cloak", NULL, &error), error);
+    kkh_human *humans[] = {
+        must_bake(&look, (kkh_bake_options){.skeleton = KKH_SKELETON_UAL, .flags = KKH_BAKE_SPRING_BONES}),
+        must_bake(&look, (kkh_bake_options){.budgets = {kkh_budget_named(KKH_BUDGET_CROWD)}}),
+        kkh_dress(kkh_human_body(bare), &look, NULL, &error)};
+    kkh_socket wanted[KKH_SOCKET_COUNT], found[KKH_SOCKET_COUNT];
+    assert_ok(kkh_body_sockets(kkh_human_body(bare), wanted, &error), error);
+    for (size_t at = 0; at < KKH_COUNT_OF(humans); at++) {
+        const kkh_body *body = kkh_human_body(humans[at]);
+        assert_ok(kkh_body_sockets(body, found, &error), error);
+        for (kkh_socket_id id = 0; id < KKH_SOCKET_COUNT; id++) {
+            assert_within(found[id].width, wanted[id].width, 0.002f);
+            assert_at_most(kkh_v3_distance(socket_in(body, id, NULL).origin,
+                                           socket_in(kkh_human_body(bare), id, NULL).origin),
+                           0.002f, found[id].name);
+        }
+        kkh_human_destroy(humans[at]);
+    }
+    kkh_human_destroy(bare);
+}
+
+static void a_glbs_socket_nodes_do_not_come_back_as_joints(void **state)
+{
+    (void)state;
+    kkh_error error;
+    kkh_human *human = bake_bare(TALL_BODY, (kkh_bake_options){.skeleton = KKH_SKELETON_UAL});
+    const kkh_body *body = kkh_human_body(human);
+    kkh_buffer *file = kkh_body_save_glb_memory(body, NULL, &error);
+    kkh_model *model = kkh_model_load_memory(kkh_buffer_data(file), kkh_buffer_size(file), NULL, &error);
+    assert_non_null(model);
+    const kkh_rig *rig = kkh_model_body(model)->rig;
+    assert_int_equal(rig->joint_count, body->rig->joint_count);
+    for (uint32_t joint = 0; joint < rig->joint_count; joint++) {
+        assert_string_equal(rig->names[joint], body->rig->names[joint]);
+        assert_int_equal(rig->parents[joint], body->rig->parents[joint]);
+    }
+    for (size_t at = 0; at < 16 * (size_t)rig->joint_count; at++)
+        assert_within(rig->inverse_bind[at], body->rig->inverse_bind[at], 1e-4f);
+    kkh_model_destroy(model);
+    kkh_buffer_destroy(file);
+    kkh_human_destroy(human);
+}
+
 /* Seen along the sword, the hand's skin must ring its handle, and leave a hole for it. */
 static void check_fist(const kkh_body *body, size_t side, float least_hole)
 {
@@ -125,7 +176,8 @@ static void a_fist_closes_around_its_grip(void **state)
 {
     (void)state;
     for (size_t at = 0; at < 4; at++) {
-        kkh_human *human = bake_bare(at % 2 ? TALL_BODY : SHORT_BODY, (kkh_bake_options){.skeleton = at / 2});
+        kkh_human *human =
+            bake_bare(at % 2 ? TALL_BODY : SHORT_BODY, (kkh_bake_options){.skeleton = at >= 2});
         check_fist(kkh_human_body(human), (at + at / 2) % 2, 0.06f);
         kkh_human_destroy(human);
     }
@@ -155,6 +207,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(they_follow_the_sliders),
                                        cmocka_unit_test(every_skeleton_and_level_agrees),
+                                       cmocka_unit_test(what_is_worn_and_how_it_is_baked_change_nothing),
+                                       cmocka_unit_test(a_glbs_socket_nodes_do_not_come_back_as_joints),
                                        cmocka_unit_test(a_fist_closes_around_its_grip),
                                        cmocka_unit_test(a_hand_without_fingers_holds_where_its_artist_meant)};
     return RUN_TESTS(tests);
