@@ -47,8 +47,8 @@ KKH_API const char *kkh_face_animator_emotion(const kkh_face_animator *animator,
 KKH_API kkh_status kkh_face_animator_feel(kkh_face_animator *animator, const char *emotion, float strength,
                                           float seconds, kkh_error *error);
 
-/* Speaks from `time` seconds into the speech, which must last until it ends or is replaced. Call it again to
- * keep up with the sound's clock. NULL stops. */
+/* Speaks from `time` seconds into the speech, which must last until a step has passed its end, or another is
+ * said. Call it again to keep up with the sound's clock. NULL stops, and lets go of the speech. */
 KKH_API kkh_status kkh_face_animator_say(kkh_face_animator *animator, const kkh_speech *speech, float time,
                                          kkh_error *error);
 

@@ -46,7 +46,8 @@ KKH_API kkh_speech *kkh_speech_from_visemes(const kkh_viseme_key *keys, uint32_t
                                             const kkh_allocator *allocator, kkh_error *error);
 
 /* From English spelling and numerals, spread over `duration` seconds, or with 0 at a natural pace.
- * Punctuation makes pauses. Letters that are not Latin are KKH_ERROR_UNSUPPORTED. */
+ * Punctuation makes pauses, and tags such as <i> and [sighs] are silent. Common accents are dropped, and any
+ * other letter is KKH_ERROR_UNSUPPORTED. */
 KKH_API kkh_speech *kkh_speech_from_text(const char *text, float duration, const kkh_allocator *allocator,
                                          kkh_error *error);
 
@@ -66,8 +67,8 @@ typedef struct kkh_speech_info {
 /* It lasts as long as the speech, and later releases may add fields. No allocation. */
 KKH_API const kkh_speech_info *kkh_speech_describe(const kkh_speech *speech);
 
-/* Writes each viseme's weight at `time`, with neighbours blended. They sum to 1, and outside the speech all
- * is silence. PP holds at 1 for longer than a frame at 24 a second. No allocation. */
+/* Writes each viseme's weight at `time`, with neighbours blended. They sum to 1, and from a tenth of a second
+ * outside the speech all is silence. PP holds at 1 for longer than a frame at 24 a second. No allocation. */
 KKH_API void kkh_speech_sample(const kkh_speech *speech, float time, float weights[KKH_VISEME_COUNT]);
 
 #ifdef __cplusplus

@@ -27,7 +27,8 @@ typedef struct emotion_fade {
 struct kkh_face_animator {
     kkh_arena arena;
     uint32_t flags;
-    uint32_t joint_count, morph_count;
+    uint32_t joint_count; /* as far as the last that it turns: spring bones, which come after, may go */
+    uint32_t morph_count;
     kkh_repertoire repertoire;
     float *channels;
     kkh_eye_rhythm rhythm;
@@ -45,7 +46,12 @@ static kkh_status start(kkh_face_animator *animator, const kkh_body *body, kkh_e
     kkh_repertoire *repertoire = &animator->repertoire;
     KKH_TRY(kkh_repertoire_read(&animator->arena, body, repertoire, error));
     KKH_TRY(kkh_gaze_start(&animator->gaze, body, error));
-    animator->joint_count = body->rig->joint_count;
+    const kkh_gaze *gaze = &animator->gaze;
+    const uint32_t turned[] = {gaze->neck, gaze->head, gaze->eye_joints[0], gaze->eye_joints[1]};
+    animator->joint_count = repertoire->units ? repertoire->units->pack->info.bone_count : 0;
+    for (size_t at = 0; at < KKH_COUNT_OF(turned); at++)
+        if (turned[at] != KKH_NONE && turned[at] >= animator->joint_count)
+            animator->joint_count = turned[at] + 1;
     animator->morph_count = body->morph_count;
     animator->channels = KKH_NEW(&animator->arena, float, repertoire->channel_count);
     if (!animator->channels)

@@ -11,6 +11,7 @@
 enum {
     MOST_TEXT_BYTES = 1 << 15,
     LONGEST_WORD = 47,
+    LONGEST_TAG = 64,
     MOST_DIGITS = 9 /* a longer numeral is read out digit by digit */
 };
 
@@ -27,6 +28,14 @@ static const float later_vowel_strength = 0.65f; /* most words stress their firs
 static const char latin_letters[] = "aaaaaaeceeeeiiiidnooooo ouuuuytsaaaaaaeceeeeiiiidnooooo ouuuuyty"
                                     "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
                                     "lllnnnnnnnnnooooooeerrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
+
+/* Those of Romanian and Vietnamese names. */
+static const struct {
+    uint16_t first, last;
+    char letter;
+} letter_runs[] = {{0x1A0, 0x1A1, 'o'},   {0x1AF, 0x1B0, 'u'},   {0x218, 0x219, 's'},   {0x21A, 0x21B, 't'},
+                   {0x1EA0, 0x1EB7, 'a'}, {0x1EB8, 0x1EC7, 'e'}, {0x1EC8, 0x1ECB, 'i'}, {0x1ECC, 0x1EE3, 'o'},
+                   {0x1EE4, 0x1EF1, 'u'}, {0x1EF2, 0x1EF9, 'y'}};
 
 static void add_sound(kkh_speech *speech, kkh_viseme viseme, float strength, float seconds)
 {
@@ -120,23 +129,48 @@ static const char *say_numeral(kkh_speech *speech, const char *text)
  */
 static int fold_character(uint32_t code)
 {
-    if (code == '\'' || code == 0x2019 || code == 0xAD || (code >= 0x300 && code < 0x370))
+    if (code == '\'' || code == 0x2018 || code == 0x2019 || code == 0xAD || code == 0xB4 ||
+        (code >= 0x2B0 && code < 0x370))
         return 0; /* apostrophes, soft hyphens and accents that stand alone */
     if (code < 0x80)
         return kkh_ascii_lower((char)code);
     if (code >= 0xC0 && code < 0x180)
         return latin_letters[code - 0xC0];
+    for (size_t at = 0; at < KKH_COUNT_OF(letter_runs); at++)
+        if (code >= letter_runs[at].first && code <= letter_runs[at].last)
+            return letter_runs[at].letter;
     if (code == 0x2013 || code == 0x2014 || code == 0x2026)
         return code == 0x2026 ? '?' : ',';
-    const bool is_symbol = code < 0xC0 || (code >= 0x2000 && code < 0x2C00) ||
+    const bool is_symbol = code < 0xC0 || (code >= 0x2000 && code < 0x2C00) || code == 0x3000 ||
                            (code >= 0xFE00 && code <= 0xFEFF) || (code >= 0x1F000 && code < 0x20000);
     return is_symbol ? ' ' : -1;
+}
+
+/* The length of the markup or the stage direction that the text starts with, such as </i> or [sighs]; or 0.
+ */
+static size_t tag_length(const char *text)
+{
+    if (text[0] != '<' && text[0] != '[')
+        return 0;
+    const char first = kkh_ascii_lower(text[1]);
+    const bool opens = first == '/' || (first >= 'a' && first <= 'z');
+    for (size_t at = 2; opens && at < LONGEST_TAG && text[at]; at++)
+        if (text[at] == (text[0] == '<' ? '>' : ']'))
+            return at + 1;
+    return 0;
 }
 
 static kkh_status take_character(const char **text, const char *end, int *folded, kkh_error *error)
 {
     const uint8_t *bytes = (const uint8_t *)*text;
-    const size_t length = bytes[0] < 0x80 ? 1 : kkh_printable_character(*text, (size_t)(end - *text));
+    const size_t tag = tag_length(*text);
+    if (tag > 0) {
+        *text += tag;
+        *folded = ' ';
+        return KKH_OK;
+    }
+    const bool is_space = bytes[0] >= '\t' && bytes[0] <= '\r';
+    const size_t length = is_space ? 1 : kkh_printable_character(*text, (size_t)(end - *text));
     if (length == 0)
         return kkh_fail(error, KKH_ERROR_FORMAT, "the text is not printable UTF-8");
     uint32_t code = length == 1 ? bytes[0] : bytes[0] & (0x7FU >> length);

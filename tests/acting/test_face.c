@@ -282,6 +282,31 @@ static void lips_close_on_every_face(void **state)
     kkh_speech_destroy(speech);
 }
 
+static void it_outlasts_a_restyle_that_takes_spring_bones_away(void **state)
+{
+    (void)state;
+    kkh_error error;
+    const kkh_look bald = plain_look();
+    kkh_look look = bald;
+    assert_ok(kkh_look_add_item(&look, KKH_LOOK_HAIR, "long", &error), error);
+    kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = KKH_BAKE_SPRING_BONES, .lod = 2});
+    const kkh_body *body = kkh_human_body(human);
+    const uint32_t joint_count = body->rig->joint_count;
+    kkh_face_animator *animator = kkh_face_animator_create(body, NULL, &error);
+    assert_ok(kkh_restyle(human, &bald, NULL, &error), error);
+    assert_true(body->rig->joint_count < joint_count);
+    static posed rest;
+    static posed turned;
+    pose_at_rest(&rest, body->rig);
+    pose_at_rest(&turned, body->rig);
+    assert_ok(kkh_face_animator_look_at(animator, (float[]){20.0f, 1.7f, 20.0f}, &error), error);
+    assert_ok(kkh_face_animator_step(animator, 5.0f, turned.local, NULL, &error), error);
+    pose_update(&turned);
+    assert_within(degrees_apart(change_of(&turned, &rest, HEAD, 0), KKH_QUAT_IDENTITY), 35.0f, 3.0f);
+    kkh_face_animator_destroy(animator);
+    kkh_human_destroy(human);
+}
+
 /* A game's own body may have ARKit's shapes and no visemes, or no face at all. */
 static void other_bodies_use_the_parts_that_they_have(void **state)
 {
@@ -323,6 +348,7 @@ int main(void)
                                        cmocka_unit_test(eyes_head_and_neck_share_the_gaze),
                                        cmocka_unit_test(emotions_blend_and_fade),
                                        cmocka_unit_test(lips_close_on_every_face),
+                                       cmocka_unit_test(it_outlasts_a_restyle_that_takes_spring_bones_away),
                                        cmocka_unit_test(other_bodies_use_the_parts_that_they_have)};
     return RUN_TESTS(tests);
 }

@@ -68,7 +68,7 @@ class Validator(CommandTest):
     def test_face_shapes(self) -> None:
         if self.info(PACK)["pose_units"] == 0:
             self.lacks("a pack with pose units")
-        path = self.write("face", "bake", "default", "--morph", "jawOpen=0.5", "--say", "Bob, \"map\"")
+        path = self.write("face", "bake", "default", "--morph", "jawOpen=0.5", "--say", 'Bob, "map"')
         self.assertEqual(self.complaints(path), "")
         mesh = document(path)["meshes"][0]
         (speech,) = document(path)["animations"]

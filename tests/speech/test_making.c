@@ -36,6 +36,10 @@ static void text_is_read_as_it_is_typed(void **state)
                                             "cafe lodz"},
                                            {"cafe\xCC\x81s", "cafes"},
                                            {"\xE2\x80\x9Cyes\xE2\x80\x9D \xF0\x9F\x99\x82", "yes"},
+                                           {"Nguy\xE1\xBB\x85n\xE3\x80\x80\xC8\x98tefan", "nguyen stefan"},
+                                           {"Hawai\xCA\xBBi, we\xC2\xB4ve", "hawaii, we've"},
+                                           {"[sighs] <color=#f00>Go</color> [b]now[/b]", "go now"},
+                                           {"1 < 2 > [0]", "one two zero"},
                                            {"1,012", "one thousand twelve"},
                                            {"3.20%", "three point two zero percent"},
                                            {"wait... what?!", "wait. what"}};
@@ -43,7 +47,11 @@ static void text_is_read_as_it_is_typed(void **state)
         assert_string_equal(sounds_of(twins[at][0]).text, sounds_of(twins[at][1]).text);
     assert_string_equal(sounds_of("Bob, map").text, "PoP.PaP");
     assert_string_equal(sounds_of("").text, "");
-    assert_null(strchr(sounds_of("phone psalter debt receipt").text, 'P'));
+    assert_null(strchr(sounds_of("phone psalter debt doubt subtle receipt").text, 'P'));
+    static const char *const closed[] = {"obtain", "subtract", "uphill", "shepherd", "loophole"};
+    for (size_t at = 0; at < KKH_COUNT_OF(closed); at++)
+        assert_non_null(strchr(sounds_of(closed[at]).text, 'P'));
+    assert_string_equal(sounds_of("laugh").text, "NaF");
 }
 
 static void bad_input_is_refused_with_its_cause(void **state)
@@ -54,6 +62,7 @@ static void bad_input_is_refused_with_its_cause(void **state)
     assert_contains(error.message, "only English");
     assert_null(kkh_speech_from_text("caf\xE9", 1.0f, NULL, &error));
     assert_contains(error.message, "UTF-8");
+    assert_null(kkh_speech_from_text("\x1B[32myes", 1.0f, NULL, &error));
     assert_null(kkh_speech_from_text("yes", NAN, NULL, &error));
     const kkh_viseme_key keys[] = {{0.5f, KKH_VISEME_AA, 0.0f}, {0.2f, KKH_VISEME_PP, 0.0f}};
     assert_null(kkh_speech_from_visemes(keys, 2, 1.0f, NULL, &error));
