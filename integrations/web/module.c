@@ -270,6 +270,7 @@ void web_sockets(const kkh_human *human)
     for (const kkh_socket *socket = sockets; socket < sockets + KKH_SOCKET_COUNT; socket++) {
         reply_object(socket->name);
         reply_number("joint", socket->joint);
+        reply_number("width", (double)socket->width);
         reply_transform(&socket->offset);
         reply_end();
     }

@@ -1,4 +1,4 @@
-/* The library's structs, in the shapes that src/types.ts describes. */
+/* The library's structs, in the shapes that src/shapes.d.ts describes. */
 #include "reply.h"
 
 #include <inttypes.h>

@@ -23,7 +23,7 @@ typedef struct side {
     kkh_look *looks[2][PEOPLE]; /* bare and dressed */
     kkh_look *dragged;
     kkh_human *human;
-    double least[JOBS];
+    double least[JOBS][PEOPLE]; /* WASI has no clock of CPU time, and a short call is seldom interrupted */
 } side;
 
 static const kkh_bake_options bare = {.size = sizeof bare,
@@ -67,14 +67,23 @@ static bool work(side *on, job kind, uint32_t person, kkh_error *error)
 
 static bool time_round(side *on, job kind, kkh_error *error)
 {
-    const double start = microseconds();
-    for (uint32_t person = 0; person < PEOPLE; person++)
+    for (uint32_t person = 0; person < PEOPLE; person++) {
+        const double start = microseconds();
         if (!work(on, kind, person, error))
             return false;
-    const double each = (microseconds() - start) / PEOPLE;
-    if (on->least[kind] == 0.0 || each < on->least[kind])
-        on->least[kind] = each;
+        const double taken = microseconds() - start;
+        double *least = &on->least[kind][person];
+        *least = *least == 0.0 || taken < *least ? taken : *least;
+    }
     return true;
+}
+
+static double mean_time(const side *on, job kind)
+{
+    double sum = 0.0;
+    for (size_t person = 0; person < PEOPLE; person++)
+        sum += on->least[kind][person];
+    return sum / PEOPLE;
 }
 
 int main(int count, char **arguments)
@@ -89,8 +98,8 @@ int main(int count, char **arguments)
             ok = time_round(&sides[turn % 2], kind, &error);
         if (ok)
             printf("%-12s %s %7.0f us   scalar %7.0f us   %.2fx\n", names[kind],
-                   kkh_kernel_name(kkh_pack_get_info(sides[0].pack)->kernel), sides[0].least[kind],
-                   sides[1].least[kind], sides[1].least[kind] / sides[0].least[kind]);
+                   kkh_kernel_name(kkh_pack_get_info(sides[0].pack)->kernel), mean_time(&sides[0], kind),
+                   mean_time(&sides[1], kind), mean_time(&sides[1], kind) / mean_time(&sides[0], kind));
     }
     if (!ok)
         (void)fprintf(stderr, "%s\n", error.message);

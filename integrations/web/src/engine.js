@@ -8,6 +8,17 @@ const ARRAYS = [Float32Array, Uint8Array, Uint16Array, Uint32Array];
 const EBADF = 8;
 const ENOSYS = 52;
 
+/** A misspelt field would otherwise mean its default. @param {string} what @param {object} unknown */
+function refuseFields(what, unknown) {
+  for (const key in unknown) throw new TypeError(`${what} has no field "${key}"`);
+}
+
+/** A number, a list or a Map would otherwise read as an object with no fields. @template T @param {string} what @param {T} value */
+function plain(what, value) {
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) throw new TypeError(`${what} must be a plain object`);
+  return value;
+}
+
 class Engine {
   /** @type {Record<string, (...numbers: number[]) => number>} */ #exports = {};
   #memory = new WebAssembly.Memory({ initial: 0 });
@@ -29,9 +40,12 @@ class Engine {
   }
 
   /** @param {Edit} edit @param {BakeOptions} options */
-  bake(edit, { budget, skeleton = "makehuman", lod = 0, faceShapes = false }) {
+  bake(edit, options) {
+    const { budget, skeleton = "makehuman", lod = 0, faceShapes = false, ...unknown } = plain("the options", options);
+    refuseFields("a bake", unknown);
+    if (![0, 1, 2, 3].includes(lod)) throw new TypeError("a lod is the number 0, 1, 2 or 3");
     this.#draft(0, edit);
-    return this.call("bake", budget === undefined ? null : String(budget), String(skeleton), Number(lod), Boolean(faceShapes));
+    return this.call("bake", budget === undefined ? null : String(budget), String(skeleton), lod, Boolean(faceShapes));
   }
 
   /** @param {number} handle @param {Edit} edit @param {boolean} live */
@@ -57,18 +71,25 @@ class Engine {
   }
 
   /** @param {number} handle @param {Edit} edit */
-  #draft(handle, { code, seed, sliders = {}, remove = [], items = [], ...unknown }) {
+  #draft(handle, edit) {
+    const { code, seed, sliders = {}, remove = [], items = [], ...unknown } = plain("an edit", edit);
     const text = (/** @type {string | undefined} */ value) => (value === undefined ? null : String(value));
-    for (const key in unknown) throw new TypeError(`an edit has no field "${key}"`);
+    refuseFields("an edit", unknown);
     if (seed !== undefined && !(Number.isSafeInteger(seed) && seed >= 0)) throw new TypeError("a seed is a whole number from 0");
     this.call("draftFrom", handle);
     if (code !== undefined) this.call("draftCode", text(code));
     if (seed !== undefined) this.call("draftRandom", seed);
-    for (const [name, value] of Object.entries(sliders)) this.call("setSlider", name, typeof value === "number" ? value : NaN);
-    for (const { slot, name } of remove) this.call("removeItem", String(slot), text(name));
-    for (const { slot, name, properties = {} } of items) {
+    for (const [name, value] of Object.entries(plain("sliders", sliders))) this.call("setSlider", name, typeof value === "number" ? value : NaN);
+    for (const { slot, name, ...others } of /** @type {NonNullable<Edit["items"]>} */ (remove)) {
+      delete others.properties; // so that an item of `look` can be passed as it is
+      refuseFields("an item", others);
+      this.call("removeItem", String(slot), text(name));
+    }
+    for (const { slot, name, properties = {}, ...others } of items) {
+      refuseFields("an item", others);
       if (name !== undefined) this.call("addItem", String(slot), text(name));
-      for (const [property, value] of Object.entries(properties)) {
+      for (const [property, value] of Object.entries(plain("properties", properties))) {
+        if (typeof value === "string") throw new TypeError(`"${property}" takes a number or three, and not text`);
         const numbers = value === null ? null : Float32Array.from(typeof value === "number" ? [value] : value);
         this.call("setProperty", String(slot), text(name), property, numbers, numbers?.length);
       }

@@ -27,7 +27,9 @@ export class Link {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw this.#closed;
       const id = this.#count++;
-      this.#port.post({ id, method, values, forgotten: this.#forget() }, transfer);
+      const forgotten = this.#unusedImages();
+      this.#port.post({ id, method, values, forgotten }, transfer);
+      for (const image of forgotten) this.#images.delete(image); // only now: a post that throws tells the worker nothing
       this.#waiting.set(id, { resolve: (reply) => resolve(use(reply.result, reply.notes ?? [])), reject });
       this.#port.busy?.(true);
     });
@@ -71,11 +73,8 @@ export class Link {
     }
   }
 
-  /** Drops the images that nobody uses. A reply that is on its way may count on one, so it waits for a lull. */
-  #forget() {
-    if (this.#waiting.size > 0) return [];
-    const unused = [...this.#images].filter(([, { users }]) => users === 0).map(([id]) => id);
-    for (const id of unused) this.#images.delete(id);
-    return unused;
+  /** A reply that is on its way may count on any image, so there are none until a lull. */
+  #unusedImages() {
+    return this.#waiting.size > 0 ? [] : [...this.#images].filter(([, { users }]) => users === 0).map(([id]) => id);
   }
 }

@@ -1,7 +1,14 @@
 // What a game holds: the library in its worker, and the people that it has baked.
 
 /** @import { Link } from "./link.js" */
-/** @import { BakeOptions, Body, Catalogue, Changes, Clip, Edit, Look, Socket } from "./shapes.js" */
+/** @import { BakeOptions, Body, Catalogue, Changes, Clip, Edit, Look, OpenOptions, Socket } from "./shapes.js" */
+
+/** @param {ArrayBuffer | ArrayBufferView} file */
+function copyOf(file) {
+  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength).slice();
+  if (file instanceof ArrayBuffer) return new Uint8Array(file.slice(0));
+  throw new TypeError("a file is its bytes, in a Uint8Array or an ArrayBuffer");
+}
 
 /** A baked person. Their calls run in order, and one that fails leaves them as they were. */
 export class Person {
@@ -28,8 +35,9 @@ export class Person {
   }
 
   /** Changes anything, and settles the person exactly as their new code has them. @param {Edit} edit */
-  edit(edit) {
-    return this.#ask("edit", () => [this.#handle, edit, false], this.#apply);
+  async edit(edit) {
+    const copy = structuredClone(edit); // it waits its turn, and the caller may use the object again
+    return this.#ask("edit", () => [this.#handle, copy, false], this.#apply);
   }
 
   /**
@@ -58,12 +66,12 @@ export class Person {
 
   /**
    * A clip, retargeted to this body: "idle", "walk" or "run", or one from the bytes of a .glb or .bvh.
-   * @param {string | undefined} name undefined for a file's first @param {Uint8Array} [file]
+   * @param {string | undefined} name undefined for a file's first @param {Uint8Array | ArrayBuffer} [file]
    * @returns {Promise<Clip>}
    */
-  clip(name, file) {
-    const values = () => ["clip", this.#handle, name && String(name), file && new Uint8Array(file), file?.byteLength];
-    return this.#ask("call", values, (clip) => clip);
+  async clip(name, file) {
+    const bytes = file === undefined ? undefined : copyOf(file);
+    return this.#ask("call", () => ["clip", this.#handle, name && String(name), bytes, bytes?.length], (clip) => clip);
   }
 
   /** Where things attach, such as "grip_r" and "head". @returns {Promise<Record<string, Socket>>} */
@@ -103,10 +111,11 @@ export class Person {
   }
 
   /** @param {any} reply @param {string[]} notes @returns {Changes} */
-  #apply({ code = this.code, look = this.look, body, moved = [], replaced = {} }, notes) {
+  #apply({ code, look, body, moved = [], replaced = {} }, notes) {
     const surfaces = (body ?? replaced).surfaces;
     if (surfaces) this.#link.share(surfaces, this.body.surfaces);
-    Object.assign(this, { code, look, notes, body: body ?? Object.assign(this.body, replaced) });
+    if (code) Object.assign(this, { code, look, notes });
+    this.body = body ?? Object.assign(this.body, replaced);
     const ranges = [];
     for (const { first, positions, normals } of moved) {
       this.body.positions.set(positions, 3 * first);
@@ -141,10 +150,10 @@ export class People {
   }
 }
 
-/** @param {Link} link @param {(source: URL | string) => Promise<ArrayBuffer>} read @param {URL | string | ArrayBuffer} [pack] */
+/** @param {Link} link @param {(source: URL | string) => Promise<ArrayBuffer>} read @param {OpenOptions["pack"]} [pack] */
 export async function start(link, read, pack = new URL("../makehuman.kkhpack", import.meta.url)) {
   try {
-    const packBytes = pack instanceof ArrayBuffer ? pack.slice(0) : read(pack);
+    const packBytes = typeof pack === "string" || pack instanceof URL ? read(pack) : copyOf(pack).buffer;
     const files = await Promise.all([read(new URL("../kkhuman.wasm", import.meta.url)), packBytes]);
     return await link.ask("open", files, (catalogue) => new People(link, catalogue), files);
   } catch (error) {

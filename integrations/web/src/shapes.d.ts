@@ -63,7 +63,7 @@ export interface BakeOptions {
 
 export interface OpenOptions {
   /** A .kkhpack or its URL, in the place of the package's own. */
-  pack?: URL | string | ArrayBuffer;
+  pack?: URL | string | ArrayBuffer | Uint8Array;
 }
 
 /** RGBA8, top row first. People who share an image get the same object. */
@@ -105,6 +105,8 @@ export interface Joint extends Transform {
 
 export interface Socket extends Transform {
   joint: number;
+  /** Of the palm, head, eyes, chest or hips, or the foot's length: for scaling what is attached. */
+  width: number;
 }
 
 export interface Morph {

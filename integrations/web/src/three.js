@@ -76,11 +76,11 @@ function geometryOf(body) {
   return geometry;
 }
 
-/** @param {THREE.Object3D} object @param {Transform} transform */
-function place(object, { translation, rotation, scale }) {
-  object.position.fromArray(translation);
-  object.quaternion.fromArray(rotation);
-  object.scale.fromArray(scale);
+/** Moves what is at its old rest to its new one. A mixer would not set a held pose again. @param {THREE.Bone} bone @param {Transform} rest @param {Transform} [old] */
+function followRest(bone, rest, old) {
+  for (const [part, key] of /** @type {const} */ ([[bone.position, "translation"], [bone.quaternion, "rotation"]])) {
+    if (!old || [...part].every((value, at) => Math.abs(value - old[key][at]) < 1e-5)) part.fromArray(rest[key]);
+  }
 }
 
 /** @extends {THREE.SkinnedMesh<THREE.BufferGeometry, THREE.MeshStandardMaterial[]>} */
@@ -88,6 +88,7 @@ export class Figure extends THREE.SkinnedMesh {
   #person;
   #stopWatching;
   /** @type {Surface[]} */ #surfaces = [];
+  /** @type {Transform[]} */ #rests = [];
   /** @type {Record<string, number>} */ #morphs = {};
 
   /** @param {Person} person */
@@ -120,9 +121,10 @@ export class Figure extends THREE.SkinnedMesh {
     return new THREE.AnimationClip(name, duration, tracks).optimize();
   }
 
-  /** Hangs an object on a socket, or moves it there after an edit. @param {THREE.Object3D} object @param {Socket} socket */
+  /** Hangs an object on a socket, at its own scale, or moves it there after an edit. @param {THREE.Object3D} object @param {Socket} socket */
   hold(object, socket) {
-    place(object, socket);
+    object.position.fromArray(socket.translation);
+    object.quaternion.fromArray(socket.rotation);
     this.skeleton.bones[socket.joint].add(object);
   }
 
@@ -163,9 +165,10 @@ export class Figure extends THREE.SkinnedMesh {
     }
     if (rebuilt || joints) {
       body.joints.forEach((joint, at) => {
-        place(this.skeleton.bones[at], joint);
+        followRest(this.skeleton.bones[at], joint, this.#rests[at]);
         this.skeleton.boneInverses[at].fromArray(joint.inverseBind);
       });
+      this.#rests = body.joints;
     }
     // Wide enough for any pose, so that culling need not skin the mesh.
     const height = body.boundsMax[1];
