@@ -10,8 +10,10 @@
 #include <string.h>
 
 #define DEFAULT_TRIANGLES 15000.0f
-#define HAIR_GAIN 1.35f /* for the shade that its vertices have */
+#define HAIR_GAIN 1.1f /* for the shade that its vertices have */
 #define CAP_GAIN 1.15f
+#define PARTING_GAIN 0.8f     /* where only a parting shows of the cap, which lies in shadow */
+#define LONGEST_IN_HOOD 0.24f /* metres */
 #define CAP_ROUGHNESS 0.8f
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
@@ -65,7 +67,9 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
-    kkh_hair_tint(&part->material, root, CAP_GAIN / KKH_HAIR_BRIGHTNESS, CAP_ROUGHNESS, paint);
+    const bool is_covered = kkh_style_has_cards(cap->style) && !kkh_style_is_close_cut(cap->style);
+    kkh_hair_tint(&part->material, root, (is_covered ? PARTING_GAIN : CAP_GAIN) / KKH_HAIR_BRIGHTNESS,
+                  CAP_ROUGHNESS, paint);
     /* Fades and bald patches are in the vertices' alpha, so that they need no textures of their own. */
     if (!paint->first || (cap->style->recession == 0.0f && !kkh_style_is_clipped(cap->style)))
         return;
@@ -200,13 +204,14 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
     const kkh_groom *groom = &hair->groom;
     const kkh_scalp *scalp = hair->cap->scalp;
     const float above_floor = kkh_max(0.8f * scalp->centre.y, 2.0f * scalp->radius);
+    const float longest = hair->style.is_hooded ? LONGEST_IN_HOOD * scalp->scale : above_floor;
     kkh_grower grower = {.arena = parts->arena,
                          .scratch = &scratch,
                          .style = &hair->style,
                          .head = hair->cap->head,
                          .scalp = scalp,
                          .stretch = stretch,
-                         .length = kkh_min(hair->style.length * stretch * scalp->scale, above_floor),
+                         .length = kkh_min(hair->style.length * stretch * scalp->scale, longest),
                          .triangles = budget - hair->cap->part.index_count / 3,
                          .detail = kkh_max((float)budget, 1.0f) / DEFAULT_TRIANGLES,
                          .kernel = wearer->kernel,
@@ -275,6 +280,8 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
     const bool hatted = kkh_parts_include_hat(parts);
     if (hatted)
         kkh_style_tie_low(&hair->style);
+    if (hatted && kkh_parts_include_hood(scalp, parts))
+        kkh_style_put_under_hood(&hair->style);
     if (budget < KKH_FINE_DETAIL * DEFAULT_TRIANGLES)
         kkh_style_coarsen(&hair->style);
     if (!cap || (!wearer->is_rehearsal &&

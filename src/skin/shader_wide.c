@@ -236,11 +236,11 @@ static void list_creases(kkh_vec3 low, kkh_vec3 high, features *shown)
 {
     for (const kkh_crease *each = kkh_face_creases; each < kkh_face_creases + KKH_FACE_CREASES; each++) {
         const float reach = fabsf(each->bow) + 1.4f * each->half_width + forehead_wander;
-        shown->creases[shown->crease_count] = each;
-        shown->crease_count += (uint32_t)((high.y > kkh_min(each->from[1], each->to[1]) - reach) &
-                                          (low.y < kkh_max(each->from[1], each->to[1]) + reach) &
-                                          (high.x > kkh_min(each->from[0], each->to[0]) - reach) &
-                                          (low.x < kkh_max(each->from[0], each->to[0]) + reach));
+        if (high.y > kkh_min(each->from[1], each->to[1]) - reach &&
+            low.y < kkh_max(each->from[1], each->to[1]) + reach &&
+            high.x > kkh_min(each->from[0], each->to[0]) - reach &&
+            low.x < kkh_max(each->from[0], each->to[0]) + reach)
+            shown->creases[shown->crease_count++] = each;
     }
 }
 

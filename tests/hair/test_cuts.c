@@ -200,9 +200,30 @@ static void clipped_sides_are_in_the_alpha_of_the_caps_vertices(void **state)
     kkh_human_destroy(human);
 }
 
+static void no_hair_hangs_through_a_hood(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"long", "ponytail", "box braids"};
+    for (size_t i = 0; i < 2 * KKH_COUNT_OF(styles); i++) {
+        const bool hooded = i % 2;
+        kkh_look *look = look_with(styles[i / 2], 0);
+        assert_int_equal(kkh_look_wear(look, hooded ? "hoodie up" : "cap", NULL, NULL), KKH_OK);
+        kkh_human *human = bake_with(look, (kkh_bake_options){0});
+        const kkh_body *body = kkh_human_body(human);
+        const kkh_surface *hair = hair_surface(body, 1);
+        float lowest = INFINITY;
+        for (uint32_t at = hair->first_index; at < hair->first_index + hair->index_count; at++)
+            lowest = kkh_min(lowest, kkh_v3_at(body->positions, body->indices[at]).y);
+        assert_true((body->bounds_max[1] - lowest < 0.36f) == hooded);
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_hair_hangs_through_a_hood),
         cmocka_unit_test(styles_share_a_few_images_whatever_the_look),
         cmocka_unit_test(clipped_sides_are_in_the_alpha_of_the_caps_vertices),
         cmocka_unit_test(a_look_cuts_a_fringe_or_takes_it_away),

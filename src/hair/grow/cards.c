@@ -15,7 +15,7 @@ static const float thinned_layer = 0.25f, most_shortening = 0.6f;
 /* The ranges of chance, and the shades of the inmost layer. */
 static const float darkest_lock = 0.84f, darkest_card = 0.9f, lightest_card = 1.05f;
 static const float narrowest_card = 0.8f, widest_card = 1.2f;
-static const float inmost_shade = 0.72f, inmost_close_cut_shade = 0.9f;
+static const float inmost_shade = 0.82f, inmost_close_cut_shade = 0.9f;
 static const float inmost_width = 1.2f, outermost_width = 0.7f;
 static const float wisp_height = 0.004f; /* metres */
 static const float straight_crowding = 0.55f, wavy_crowding = 0.15f;

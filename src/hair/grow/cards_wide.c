@@ -8,8 +8,8 @@ static const float straight_turns = 3.5f;                          /* of that wa
 static const float lock_roundness = 0.2f, ringlet_roundness = 0.4f;
 /* Real hair shines in a band round the head, which no plain material gives. It lies where normals rise so
  * far. */
-static const float sheen_rise = 0.52f, sheen_width = 0.26f, sheen_scatter = 2.0f, unlit_by_sheen = 0.8f,
-                   lit_by_sheen = 1.08f;
+static const float sheen_rise = 0.52f, sheen_width = 0.26f, sheen_scatter = 2.0f, unlit_by_sheen = 0.9f,
+                   lit_by_sheen = 1.2f;
 
 typedef struct lanes {
     uint32_t first; /* in the set */

@@ -11,16 +11,16 @@ enum {
 /* Lengths are in radii of the scalp. */
 #define OPEN 100.0f
 #define STEP 0.3f
-#define LINING 0.07f      /* for the hat's thickness, and the chords between the hair's vertices */
-#define FLARE 0.055f      /* how fast hair may spread below the hat, for each cell of the chart */
-#define BELOW_BAND 0.065f /* the least room over skin that no hat covers, such as under a fringe */
-#define SQUEEZE 0.03f     /* the depth that pressed layers share, which keeps their order */
+#define LINING 0.07f        /* for the hat's thickness, and the chords between the hair's vertices */
+#define FLARE 0.055f        /* how fast hair may spread below the hat, for each cell of the chart */
+#define BELOW_BAND 0.065f   /* the least room over skin that no hat covers, such as under a fringe */
+#define HOOD_BOTTOM (-1.4f) /* a hood reaches at least so far down behind */
+#define SQUEEZE 0.03f       /* the depth that pressed layers share, which keeps their order */
 
 /* How far hair may reach from the middle of the skull, in each direction of the chart. */
 typedef struct headroom {
     const kkh_scalp *scalp;
-    bool hangs; /* the hair may fall past the jaw, and is free there. A bun is held whole, or a hood would not
-                   hide it */
+    bool hangs; /* the hair may fall past the jaw, and is free there */
     float reach[SIDE * SIDE];
     float hat[SIDE * SIDE]; /* the same, where the hat alone limits it */
 } headroom;
@@ -114,6 +114,21 @@ static bool is_hat(const kkh_scalp *scalp, const kkh_part *part, const float *po
         const kkh_vec3 offset = from_centre(scalp, kkh_v3_at(positions, vertex));
         if (offset.y > 0.7f && offset.x * offset.x + offset.z * offset.z < 0.5f)
             return true;
+    }
+    return false;
+}
+
+bool kkh_parts_include_hood(const kkh_scalp *scalp, const kkh_parts *parts)
+{
+    for (uint32_t i = 0; i < parts->count; i++) {
+        const float *positions = parts->positions[i];
+        if (!positions || !is_hat(scalp, parts->items[i], positions))
+            continue;
+        for (uint32_t vertex = 0; vertex < parts->items[i]->vertex_count; vertex++) {
+            const kkh_vec3 offset = from_centre(scalp, kkh_v3_at(positions, vertex));
+            if (offset.y < HOOD_BOTTOM && offset.z < -0.5f && fabsf(offset.x) < 0.5f)
+                return true;
+        }
     }
     return false;
 }
@@ -230,7 +245,7 @@ bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *par
     if (!room)
         return false;
     room->scalp = grower->scalp;
-    room->hangs = grower->style->build != KKH_BUILD_BUN;
+    room->hangs = !grower->style->is_hooded;
     for (size_t i = 0; i < KKH_COUNT_OF(room->reach); i++)
         room->reach[i] = OPEN;
     for (uint32_t i = 0; i < parts->count; i++)

@@ -9,4 +9,7 @@
  * memory ran out. */
 bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *parts);
 
+/* Whether a hat also wraps the back of the neck, so that no hair can hang there. */
+bool kkh_parts_include_hood(const kkh_scalp *scalp, const kkh_parts *parts);
+
 #endif

@@ -232,6 +232,13 @@ void kkh_style_tie_low(kkh_style *style)
     }
 }
 
+void kkh_style_put_under_hood(kkh_style *style)
+{
+    style->is_hooded = true;
+    if (kkh_style_is_tied(style))
+        style->build = KKH_BUILD_BUN;
+}
+
 void kkh_style_coarsen(kkh_style *style)
 {
     if (style->build != KKH_BUILD_CARDS || style->pattern != KKH_HAIR_COIL)

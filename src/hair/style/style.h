@@ -62,6 +62,7 @@ typedef struct kkh_style {
     float hold;
     float roughness;
     float recession;    /* of the hairline, which only a look sets */
+    bool is_hooded;     /* which only what is worn sets */
     bool painted_curls; /* cards carry textures of ringlets, which would take too many triangles to wind */
     uint32_t tie_count;
     kkh_vec3 ties[KKH_MAX_KNOTS]; /* unit directions from the middle of the skull */
@@ -97,6 +98,9 @@ kkh_status kkh_style_parse(kkh_bytes json, const kkh_allocator *allocator, kkh_s
 
 /* Moves the ties of tied hair down to the nape, where they are clear of a hat. */
 void kkh_style_tie_low(kkh_style *style);
+
+/* Keeps hair inside a hood: what is tied is wound into a bun, and what is loose must be grown short. */
+void kkh_style_put_under_hood(kkh_style *style);
 
 /* Swaps wound ringlets, which need many triangles, for what looks like them from afar. */
 void kkh_style_coarsen(kkh_style *style);

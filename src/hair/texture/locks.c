@@ -12,9 +12,9 @@ enum {
     SAMPLES = 64            /* across a lock */
 };
 
-static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.45f, 1.0f, 0.0f, 0.0f};
-static const float darkest_hair = 0.5f, lightest_hair = 1.3f;
-static const float deepest_shade = 0.62f; /* of the lock that is painted first */
+static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.55f, 1.0f, 0.0f, 0.0f};
+static const float darkest_hair = 0.62f, lightest_hair = 1.3f;
+static const float deepest_shade = 0.72f; /* of the lock that is painted first */
 static const float edge_shadow = 0.25f;   /* sets a lock off from those under it */
 /* Slopes. Each lock and each hair tips its own way, which breaks a highlight into streaks. */
 static const float lock_roundness = 0.22f, lock_tilt = 0.5f, hair_tilt = 0.3f;
@@ -139,7 +139,8 @@ static void paint_column(const kkh_canvas *canvas, uint32_t column, const lock_l
                          kkh_random *random)
 {
     const uint32_t locks = columns[column].locks / look->thinning;
-    const uint32_t stride = locks % 5 ? 5 : 3; /* which shuffles their places */
+    const uint32_t stride = 5; /* shuffles their places */
+    KKH_ASSERT(locks % stride != 0);
     for (uint32_t i = 0; i < locks + columns[column].strays; i++) {
         const bool strays = i >= locks;
         const float across = strays ? kkh_random_between(random, -0.8f, 0.8f)
@@ -147,7 +148,7 @@ static void paint_column(const kkh_canvas *canvas, uint32_t column, const lock_l
         const float depth = strays ? 1.0f : (float)(i + 1 + 2 * column) / (float)(locks + 2 * column);
         lock it = {.middle = ((float)column + 0.5f + 0.38f * across) * COLUMN,
                    .wander = look->wander * (strays ? stray_wander : 1.0f),
-                   .shade = 0.95f * kkh_lerp(deepest_shade, 1.0f, depth)};
+                   .shade = kkh_lerp(deepest_shade, 1.0f, depth)};
         it.half_width =
             strays ? stray_half_width : columns[column].half_width * kkh_random_between(random, 0.7f, 1.2f);
         it.drift = kkh_random_between(random, -12.0f, 12.0f) - 6.0f * across;
