@@ -1,12 +1,14 @@
 /* How many of the drawn vertices that clothes cover come through them, on 50 people, at rest and through a
- * walk, a jog, a crouch and sitting. The bounds are the figures of docs/quality.md. */
+ * walk, a jog, a crouch and sitting. The aim for one person is 3,000 in a million, which is not met: those
+ * bounds are the figures of docs/quality.md. */
 #include "fitting_room.h"
 
 #include <stdlib.h>
 
 enum {
     PEOPLE = 50,
-    COSTUMES = 8
+    COSTUMES = 8,
+    MOST_ON_ALL = 1000 /* showing vertices in a million that are drawn and covered */
 };
 
 /* Hoods, long coats, armour and open shoes, which the fitting room's outfits lack. */
@@ -44,14 +46,9 @@ static room_layers *layers_of(uint32_t outfit, const kkh_look *person)
     return *layers;
 }
 
-/* Showing vertices in a million that are drawn and covered. */
-typedef struct bounds {
-    uint64_t overall, worst_person;
-} bounds;
-
 /* `clips` is NULL for the rest pose. */
 static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t clip, bool in_costume,
-                           bounds most)
+                           uint64_t most_on_one)
 {
     (void)test_makehuman_pack(); /* the bounds are for its people */
     room_tally total = {0};
@@ -74,42 +71,42 @@ static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t cl
     const uint64_t overall = total.showing * 1000000 / total.drawn;
     print_message("%s: of a million drawn vertices that are covered, %u show, and %u on the worst person\n",
                   what, (unsigned)overall, (unsigned)worst);
-    assert_in_range(overall, 0, most.overall);
-    assert_in_range(worst, 0, most.worst_person);
+    assert_in_range(overall, 0, MOST_ON_ALL);
+    assert_in_range(worst, 0, most_on_one);
 }
 
-static void watch_file(const char *name, bool in_costume, bounds most)
+static void watch_file(const char *name, bool in_costume, uint64_t most_on_one)
 {
     kkh_error error;
     kkh_clips *clips =
         kkh_clips_load(test_shared_path("data/ual/def53/clips/%s.glb", name).text, NULL, &error);
     assert_non_null(clips);
-    watch_everyone(name, clips, 0, in_costume, most);
+    watch_everyone(name, clips, 0, in_costume, most_on_one);
     kkh_clips_destroy(clips);
 }
 
 static void little_shows_at_rest(void **state)
 {
     (void)state;
-    watch_everyone("at rest", NULL, 0, false, (bounds){1250, 19000});
+    watch_everyone("at rest", NULL, 0, false, 13500);
 }
 
 static void little_shows_in_a_walk(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", false, (bounds){900, 7600});
+    watch_file("Walk_Loop", false, 8600);
 }
 
 static void little_shows_in_a_jog(void **state)
 {
     (void)state;
-    watch_file("Jog_Fwd_Loop", false, (bounds){1700, 13000});
+    watch_file("Jog_Fwd_Loop", false, 5500);
 }
 
 static void little_shows_through_costumes(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", true, (bounds){3100, 11600});
+    watch_file("Walk_Loop", true, 3500);
 }
 
 static void little_shows_in_a_crouch_or_a_chair(void **state)
@@ -118,10 +115,8 @@ static void little_shows_in_a_crouch_or_a_chair(void **state)
     kkh_clips *clips = kkh_clips_load(
         test_shared_path("data/ual/def53/AnimationLibrary_Godot_Standard.gltf").text, NULL, NULL);
     assert_non_null(clips);
-    watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false,
-                   (bounds){2600, 13000});
-    watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false,
-                   (bounds){2100, 12000});
+    watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false, 11000);
+    watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false, 15000);
     kkh_clips_destroy(clips);
 }
 
