@@ -239,6 +239,7 @@ static void random_people_wear_what_suits_them(void **state)
         assert_false(wears(&look, "helmet"));
         assert_false(wears(&look, "hijab") && (wears(&look, "shorts") || wears(&look, "earrings")));
         assert_true(!wears(&look, "tie") || wears(&look, "dress shirt"));
+        assert_false(wears(&look, "joggers") && (wears(&look, "heels") || wears(&look, "dress shirt")));
         assert_false(old && wears(&look, "hoodie up"));
     }
     assert_in_range(glasses[0], people[0] / 20, people[0] / 5);

@@ -99,7 +99,8 @@ typedef struct lottery {
     float maleness;
     float years, recession;
     bool wears_jacket;
-    bool is_last_resort; /* whatever is allowed will do, even if it is never drawn for such a person */
+    const kkh_look *look; /* with the garments that are drawn so far */
+    bool is_last_resort;  /* whatever is allowed will do, even if it is never drawn for such a person */
     bool is_picking;
     float weight; /* the sum, and then what is left of the number drawn */
     const char *picked;
@@ -137,8 +138,33 @@ static float suitability(const lottery *draw, const char *name)
     return 1.0f;
 }
 
+static bool clashes(const kkh_look *look, const char *garment)
+{
+    /* The second of a pair is not drawn once the first is worn. */
+    static const char *const pairs[][2] = {{"dress shirt", "shorts"},
+                                           {"dress shirt", "bermuda shorts"},
+                                           {"dress shirt", "joggers"},
+                                           {"shorts", "long coat"},
+                                           {"shorts", "trench coat"},
+                                           {"shorts", "shoes"},
+                                           {"bermuda shorts", "long coat"},
+                                           {"bermuda shorts", "trench coat"},
+                                           {"bermuda shorts", "shoes"},
+                                           {"joggers", "blazer"},
+                                           {"joggers", "heels"},
+                                           {"joggers", "shoes"}};
+    for (size_t pair = 0; pair < KKH_COUNT_OF(pairs); pair++)
+        for (uint32_t at = 0;
+             strcmp(pairs[pair][1], garment) == 0 && at < kkh_look_count(look, KKH_LOOK_CLOTHES); at++)
+            if (strcmp(kkh_look_at(look, KKH_LOOK_CLOTHES, at)->name, pairs[pair][0]) == 0)
+                return true;
+    return false;
+}
+
 static float suits_outfit(const lottery *draw, const char *garment)
 {
+    if (clashes(draw->look, garment))
+        return 0.0f;
     return draw->wears_jacket && strcmp(garment, "sandals") == 0 ? 0.0f : suits_age(garment, draw->years);
 }
 
@@ -171,6 +197,7 @@ static const char *pick_somehow(lottery draw, candidate_lister *list, kkh_random
 static lottery start_lottery(const kkh_look *look, const kkh_random_options *options, kkh_look_slot slot)
 {
     return (lottery){.options = options,
+                     .look = look,
                      .slot = slot,
                      .years = kkh_look_years(look),
                      .maleness = kkh_smoothstep(0.3f, 0.7f, kkh_look_macro(look, KKH_MACRO_GENDER))};
