@@ -62,9 +62,10 @@ static void run(const kkh_reweigh_job *job)
     const uint16_t *joint_of = job->joint_of;
     for (size_t first = 0; first < job->count; first += BATCH) {
         const size_t count = job->count - first < BATCH ? job->count - first : BATCH;
+        const size_t padded = (count + WIDE - 1) / WIDE * WIDE;
         uint32_t vertices[BATCH];
         int32_t mapped[4][BATCH];
-        for (size_t at = 0; at < BATCH; at++) {
+        for (size_t at = 0; at < padded; at++) {
             const size_t own = first + (at < count ? at : 0);
             vertices[at] = job->vertices ? job->vertices[own] : (uint32_t)own;
             const uint16_t *joints = job->joints + 4 * (size_t)vertices[at];
@@ -76,7 +77,7 @@ static void run(const kkh_reweigh_job *job)
             uint32_t bits[4 * BATCH];
         } joints;
         float weights[4 * BATCH];
-        for (size_t at = 0; at < BATCH; at += WIDE)
+        for (size_t at = 0; at < padded; at += WIDE)
             move_lanes(mapped, at, wide4_gather(job->weights, vertices + at, 4), joints.floats, weights);
         memcpy(job->new_weights + 4 * first, weights, 4 * count * sizeof *weights);
         uint16_t *new_joints = job->new_joints + 4 * first;

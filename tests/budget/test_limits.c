@@ -1,6 +1,9 @@
 #include "audit.h"
 
+#include "body/reweigh.h"
+#include "body/rig.h"
 #include "budget/atlas.h"
+#include "human/detail.h"
 #include "image/image.h"
 
 #include <string.h>
@@ -74,11 +77,40 @@ static void a_crowd_is_small_in_memory(void **state)
         const size_t own = heap.live_bytes;
         most = own > most ? own : most;
         total += own;
+        assert_false(human->detail->reduction->bodies[0].is_decimated); /* which takes milliseconds */
         kkh_human_destroy(human);
         assert_int_equal(heap.live_bytes, 0);
     }
     print_message("with the atlas: a mean of %zu bytes, and at most %zu\n", total / PEOPLE, most);
     assert_true(most <= 250000);
+}
+
+static void weights_that_meet_on_a_joint_are_added_and_sorted(void **state)
+{
+    (void)state;
+    enum {
+        COUNT = 150 /* two batches and a part of one */
+    };
+    static const uint16_t joint_of[8] = {3, 3, 0, 700, 700, 700, 1, 2};
+    uint16_t joints[4 * COUNT], new_joints[4 * COUNT];
+    float weights[4 * COUNT], new_weights[4 * COUNT];
+    for (uint32_t at = 0; at < 4 * COUNT; at++) {
+        static const float shares[2][4] = {{0.53125f, 0.25f, 0.15625f, 0.0625f},
+                                           {0.4375f, 0.375f, 0.1875f, 0.0f}};
+        joints[at] = (uint16_t)(at * at * 2654435761u >> 29);
+        weights[at] = shares[at / 4 % 2][at % 4];
+    }
+    KKH_PICK_WIDE(kkh_reweigh, test_pack()->info.kernel)
+        ->run(&(kkh_reweigh_job){joint_of, NULL, joints, weights, COUNT, new_joints, new_weights});
+    for (size_t first = 0; first < (size_t)4 * COUNT; first += 4) {
+        uint16_t mapped[4], kept_joints[4];
+        float kept_weights[4];
+        for (size_t slot = 0; slot < 4; slot++)
+            mapped[slot] = joint_of[joints[first + slot]];
+        kkh_keep_four_weights(mapped, weights + first, 4, kept_joints, kept_weights);
+        assert_memory_equal(new_joints + first, kept_joints, sizeof kept_joints);
+        assert_memory_equal(new_weights + first, kept_weights, sizeof kept_weights);
+    }
 }
 
 static void a_games_own_limits_hold(void **state)
@@ -201,6 +233,7 @@ int main(void)
                                        cmocka_unit_test(the_heaviest_looks_keep_within_each_budget),
                                        cmocka_unit_test(every_vertex_is_used_at_each_lod),
                                        cmocka_unit_test(a_crowd_is_small_in_memory),
+                                       cmocka_unit_test(weights_that_meet_on_a_joint_are_added_and_sorted),
                                        cmocka_unit_test(a_games_own_limits_hold),
                                        cmocka_unit_test(makehumans_assets_keep_within_each_budget),
                                        cmocka_unit_test(any_rigged_body_keeps_within_each_budget_and_walks),
