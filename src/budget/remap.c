@@ -101,9 +101,9 @@ static void add_windows(kkh_remap *remap, const kkh_surface *surface)
     const bool is_skin = source->source_vertex && surface->name && strcmp(surface->name, "skin") == 0;
     const bool splits =
         is_opaque && (is_skin || kkh_image_extent(material->colour_image).width >= LEAST_UNWRAPPED_SIDE);
-    /* A few triangles may carry a large picture, as freckles do. */
+    /* A few triangles may carry what a small chart would cut away: freckles near by, and brows from afar. */
     const bool is_small = surface->index_count < source->index_count / SMALL_SURFACE_SHARE &&
-                          (remap->is_distant || material->alpha_mode != KKH_ALPHA_MASK);
+                          (remap->is_distant ? is_opaque : material->alpha_mode != KKH_ALPHA_MASK);
     const float weights[2] = {is_small || (is_skin && remap->is_distant) ? small_weight
                               : is_opaque                                ? cloth_weight
                                                                          : see_through_weight,
