@@ -135,6 +135,13 @@ class Validator(CommandTest):
         self.assertEqual(document(SCRATCH / "bald.vrm")["extensionsUsed"], ["VRMC_vrm"])
         self.refused(2, "always --rig ual", "bake", "default", "--rig", "makehuman", "-o", "never.vrm")
 
+    def test_spring_bones(self) -> None:
+        outfit = ["--wear", "cape", "--lod", "2", "--levels", "2"]
+        self.kkhuman("bake", "default", *outfit, "--spring-bones", "-o", "sprung.glb")
+        self.assertEqual(self.complaints(SCRATCH / "sprung.glb"), "")
+        springs = document(SCRATCH / "sprung.glb")["extensions"]["VRMC_springBone"]["springs"]
+        self.assertEqual(sum(each["name"].startswith("cape_") for each in springs), 5)
+
     def test_other_peoples_meshes_clips_and_assets(self) -> None:
         data = self.shared("data")
         run = data / "bvh/cmu_09_03_run.bvh"

@@ -1,4 +1,4 @@
-// Runs in the browser: loads a .vrm with @pixiv/three-vrm, and poses it, blinks, looks aside and swings its hair.
+// Runs in the browser: loads a .vrm with @pixiv/three-vrm, and poses it, blinks, looks aside and swings its hair and skirt.
 import { VRMLoaderPlugin } from "@pixiv/three-vrm";
 import * as THREE from "three";
 import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
@@ -90,16 +90,20 @@ function tryFace(vrm, sheet) {
 }
 
 /** @param {VRM} vrm @param {ReturnType<typeof contactSheet>} sheet */
-function tryHair(vrm, sheet) {
-  const styled = vertices(vrm, "hair");
+function trySprings(vrm, sheet) {
+  const places = () => ["hair", "long skirt"].map((material) => vertices(vrm, material));
+  /** @param {THREE.Vector3[][]} before */
+  const moves = (before) => places().map((after, at) => farthestMove(before[at], after));
+  const styled = places();
   play(vrm, 2);
-  const resting = vertices(vrm, "hair");
+  const sag = moves(styled);
+  const resting = places();
   play(vrm, 0.25, (time) => vrm.scene.position.setX(3 * time * time));
-  const swing = farthestMove(resting, vertices(vrm, "hair"));
+  const swing = moves(resting);
   sheet.shoot("neck", 2);
-  sheet.shoot("neck", -2);
+  sheet.shoot("hips", -5);
   play(vrm, 4);
-  return { sag: farthestMove(styled, resting), swing, unsettled: farthestMove(resting, vertices(vrm, "hair")) };
+  return { sag, swing, unsettled: moves(resting) };
 }
 
 /** Lengths are in metres. @param {string} url */
@@ -110,7 +114,7 @@ export async function examine(url) {
   const sheet = contactSheet(vrm);
   sheet.shoot("hips", 7);
   const armDroop = place(vrm, "leftUpperArm").y - place(vrm, "leftHand").y;
-  const hair = tryHair(vrm, sheet);
+  const springs = trySprings(vrm, sheet);
   vrm.scene.position.setX(0);
   vrm.scene.updateMatrixWorld(true);
   vrm.springBoneManager?.reset();
@@ -132,7 +136,7 @@ export async function examine(url) {
     armDroop,
     fingertipDrop: outstretched[fingertip].y - vertices(vrm, "skin")[fingertip].y,
     ...face,
-    ...hair,
+    ...springs,
   };
   return { found, png: sheet.png() };
 }

@@ -22,7 +22,7 @@ await withThree(folder, async (page) => {
   assert.ok(found.fingertipDrop > 0.4, "the skin follows a lowered arm");
   assert.deepEqual([found.open, found.shut], ["eyes", "skin"], "a blink covers the pupil");
   assert.ok(found.pupilShift > 0.002 && found.pupilShift < 0.008, "the eyes turn towards what they look at");
-  assert.ok(found.sag < 0.02, "hair at rest keeps its style");
-  assert.ok(found.swing > 0.05, "hair trails when they start to walk");
-  assert.ok(found.unsettled < 0.005, "and then comes back");
+  assert.ok(found.sag[0] < 0.02 && found.sag[1] < 0.03, "hair and skirt at rest keep their shape");
+  assert.ok(Math.min(...found.swing) > 0.05, "they trail when the avatar starts to walk");
+  assert.ok(Math.max(...found.unsettled) < 0.005, "and then come back");
 });

@@ -63,7 +63,7 @@ static void assert_sprung(kkh_human *human, uint32_t own_joints)
         assert_chain_is_sound(it.body, springs, &springs->chains[at]);
     }
     assert_in_range(counts[KKH_SPRING_HAIR], 3, 14);
-    assert_int_equal(counts[KKH_SPRING_SKIRT], 8);
+    assert_int_equal(counts[KKH_SPRING_SKIRT], 10);
     assert_int_equal(counts[KKH_SPRING_CAPE], 5);
     actor_draw(&it);
     for (size_t vertex = 0; vertex < it.body->vertex_count; vertex++)

@@ -284,6 +284,20 @@ static void it_works_at_every_level_and_on_any_body(void **state)
     kkh_model_destroy(model);
 }
 
+/* Its skirt has a vent at the back. Trousers do not swing. */
+static void an_artists_skirt_swings_too(void **state)
+{
+    (void)state;
+    kkh_assets *assets = kkh_assets_open(test_shared_path("data/assets").text, NULL, NULL);
+    actor it = actor_in(0, "female_elegantsuit01", (kkh_bake_options){.assets = assets});
+    assert_sways_in_a_walk(&it, 0);
+    actor_destroy(&it);
+    it = swaying(1, "male_casualsuit01", (kkh_bake_options){.assets = assets});
+    assert_true(kkh_sway_range(it.sway, 0).count == 0);
+    actor_destroy(&it);
+    kkh_assets_destroy(assets);
+}
+
 static void every_kernel_gives_the_same_bits(void **state)
 {
     (void)state;
@@ -317,6 +331,7 @@ int main(void)
                                        cmocka_unit_test(it_survives_any_frame_time_and_a_teleport),
                                        cmocka_unit_test(bad_frames_change_nothing_and_no_frame_allocates),
                                        cmocka_unit_test(it_works_at_every_level_and_on_any_body),
+                                       cmocka_unit_test(an_artists_skirt_swings_too),
                                        cmocka_unit_test(every_kernel_gives_the_same_bits)};
     return RUN_TESTS(tests);
 }

@@ -13,12 +13,14 @@ enum {
 #define ROW_SPACING 0.058f
 #define SHORTEST_DROP 0.11f /* from the crotch to the hem, of a garment that swings */
 #define LEAST_DEPTH 0.04f   /* of cloth behind the legs. Trousers that touch have less */
+#define PROBE_STEP 0.02f
 #define HEM_RAGGEDNESS 0.08f
 #define THICKEST_CLOTH 0.05f
 
 #define OVAL 0.75f          /* a row's usual depth over its width, by which columns are evenly spaced */
 #define CAPE_TOP 0.4f       /* of the way from the shoulders to the hips */
 #define NARROWEST_CAPE 1.0f /* radians */
+#define BESIDE_VENT 0.4f
 #define WIDEST_CAPE 3.8f
 #define EDGE_FADE 0.5f /* radians beyond an open edge */
 
@@ -64,31 +66,22 @@ static bool has_one_layer(const survey *work, float height, float angle)
     return outer.item == KKH_NONE || outer.distance - inner.distance < THICKEST_CLOTH * scale;
 }
 
-/* Cloth hangs if it passes behind both legs from the seat down. A mesh that also has trouser legs or boots
- * inside it does not count, since they would swing with it. */
-static bool find_hem(const survey *work, float lowest, kkh_cloth_cage *cage)
+/* How far down the cloth goes, from a height, on one side of the body. */
+static float follow_down(const survey *work, float height, float angle)
 {
-    const kkh_figure *figure = work->figure;
-    const float step = 0.02f * figure->scale;
-    cage->hem = figure->crotch;
+    const float scale = work->figure->scale;
     for (int steps = 0; steps < 100; steps++) {
-        const kkh_hit hit = cast_inwards(work, cage->hem - step, KKH_PI);
-        if (hit.item == KKH_NONE || hit.distance < LEAST_DEPTH * figure->scale)
+        const kkh_hit hit = cast_inwards(work, height - PROBE_STEP * scale, angle);
+        if (hit.item == KKH_NONE || hit.distance < LEAST_DEPTH * scale)
             break;
-        cage->hem -= step;
+        height -= PROBE_STEP * scale;
     }
-    const float halfway = kkh_lerp(figure->crotch, cage->hem, 0.5f);
-    const bool hangs = cage->hem - lowest < HEM_RAGGEDNESS * figure->scale &&
-                       has_one_layer(work, halfway, 0.5f * KKH_PI) &&
-                       has_one_layer(work, halfway, 1.5f * KKH_PI);
-    cage->hem = lowest;
-    return hangs;
+    return height;
 }
 
 /* From the back round to each edge. */
-static bool find_edges(const survey *work, kkh_cloth_cage *cage)
+static bool find_edges(const survey *work, float height, kkh_cloth_cage *cage)
 {
-    const float height = kkh_lerp(work->figure->crotch, cage->hem, 0.6f);
     const float step = 2.0f * KKH_PI / RAYS;
     uint32_t reach[2] = {0, 0};
     for (size_t side = 0; side < 2; side++)
@@ -101,6 +94,21 @@ static bool find_edges(const survey *work, kkh_cloth_cage *cage)
     cage->is_closed = reach[0] + reach[1] == RAYS;
     cage->is_cape = cage->last_angle - cage->first_angle < WIDEST_CAPE;
     return cage->last_angle - cage->first_angle > NARROWEST_CAPE;
+}
+
+/* Cloth hangs if it passes behind both legs below the seat, and goes on down to the hem at least beside a
+ * vent. A mesh that also has trouser legs or boots inside it does not count, since they would swing with it.
+ */
+static bool find_outline(const survey *work, float lowest, kkh_cloth_cage *cage)
+{
+    const kkh_figure *figure = work->figure;
+    const float vent = follow_down(work, figure->crotch, KKH_PI);
+    const float halfway = kkh_lerp(figure->crotch, lowest, 0.5f);
+    cage->hem = lowest;
+    return vent < figure->crotch &&
+           follow_down(work, vent, KKH_PI - BESIDE_VENT) - lowest < HEM_RAGGEDNESS * figure->scale &&
+           has_one_layer(work, halfway, 0.5f * KKH_PI) && has_one_layer(work, halfway, 1.5f * KKH_PI) &&
+           find_edges(work, kkh_lerp(figure->crotch, vent, 0.6f), cage);
 }
 
 static float column_step(const kkh_cloth_cage *cage)
@@ -222,7 +230,7 @@ kkh_cloth_cage *kkh_cloth_cage_fit(kkh_arena *arena, const kkh_figure *figure, c
     kkh_cloth_cage *kept = NULL;
     if (lowest < figure->crotch - SHORTEST_DROP * figure->scale &&
         kkh_aabb_tree_of_triangles(&scratch, figure->whole->positions, indices, count / 3, &work.tree) &&
-        find_hem(&work, lowest, cage) && find_edges(&work, cage) && fit_rows(&work, cage)) {
+        find_outline(&work, lowest, cage) && fit_rows(&work, cage)) {
         cage->drawn = garment->drawn;
         kept = kkh_arena_copy(arena, cage, 1, sizeof *cage);
     }

@@ -7,7 +7,7 @@
 enum {
     KKH_CHAIN_JOINTS = 5, /* the most; the last only marks the tip */
     KKH_HAIR_CHAINS = 14,
-    KKH_SKIRT_CHAINS = 8,
+    KKH_SKIRT_CHAINS = 10, /* so that one is beside each leg, and none midway between them */
     KKH_MOST_CHAINS = KKH_HAIR_CHAINS + KKH_MOST_CAGES * KKH_SKIRT_CHAINS,
     KKH_MOST_COLLIDERS = 32,
     KKH_SPRING_KINDS = KKH_SPRING_CAPE + 1,

@@ -5,7 +5,9 @@ enum {
     CAPE_CHAINS = 5
 };
 
-#define BONE_LENGTH 0.2f /* metres, on an ordinary person */
+/* In metres, on an ordinary person. */
+#define BONE_LENGTH 0.2f
+#define LEG_PADDING 0.03f /* so that a leg does not slip out between two chains */
 
 typedef struct fan {
     uint32_t chain_count, joint_count;
@@ -45,7 +47,7 @@ static fan add_chains(kkh_spring_builder *builder, const kkh_figure *figure, con
                 .joint_count = (uint32_t)kkh_clamp(bones + 1.5f, 3.0f, KKH_CHAIN_JOINTS)};
     made.spacing = cage->is_closed ? (float)KKH_SHEET_COLUMNS / (float)made.chain_count
                                    : (KKH_SHEET_COLUMNS - 1.0f) / (float)(made.chain_count - 1);
-    made.first_column = cage->is_closed ? 0.5f * made.spacing : 0.0f; /* none is midway between the legs */
+    made.first_column = cage->is_closed ? 0.5f * made.spacing : 0.0f;
     for (uint32_t chain = 0; chain < made.chain_count; chain++) {
         kkh_vec3 points[KKH_CHAIN_JOINTS] = {{0}};
         for (uint32_t at = 0; at < made.joint_count; at++)
@@ -86,7 +88,8 @@ static void add_legs(kkh_spring_builder *builder, const kkh_figure *figure, kkh_
         const kkh_collider *capsule = &figure->limbs[at].capsule;
         kkh_springs_add_collider(builder, kind, figure->roles.carrier[figure->limb_joints[at]],
                                  capsule->start, kkh_v3_add(capsule->start, capsule->run),
-                                 capsule->radius + 0.3f * figure->limbs[at].growth);
+                                 capsule->radius + 0.3f * figure->limbs[at].growth +
+                                     LEG_PADDING * figure->scale);
     }
 }
 
