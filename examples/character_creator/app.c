@@ -203,10 +203,12 @@ static kkh_status show_plaza(demo_app *app, const kkh_pad *pad, demo_viewport wh
     const viewer_scene scene =
         demo_plaza_step(app->plaza, steering, seconds, (float)whole.width / (float)whole.height);
     const kkh_status status = demo_studio_draw_scene(&app->studio, scene, true, whole, error);
+    const char *line = demo_plaza_line(app->plaza);
     const bool handheld = whole.height > whole.width || app->touched;
     const char *how = handheld ? "Drag to walk." : "Walk with the arrow keys, the left stick or a drag.";
     if (kkh_screen_draw_banner(
-            app->screen, pad, kkh_creator_translate(app->creator, "Everyone else came from a share code"),
+            app->screen, pad,
+            kkh_creator_translate(app->creator, line ? line : "Everyone else came from a share code"),
             kkh_creator_translate(app->creator, how), kkh_creator_translate(app->creator, "Edit again")))
         leave_plaza(app);
     return status;

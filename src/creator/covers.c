@@ -202,6 +202,11 @@ kkh_status kkh_creator_uncover(kkh_creator *creator, uint32_t control, kkh_error
     const kkh_binding *slider = kkh_creator_binding(creator, control, error);
     if (!slider)
         return KKH_ERROR_ARGUMENT;
+    /* The long ears are a mark, and lie where their tab's first slider works. */
+    for (uint32_t at = 0; slider->item && at < creator->layout.control_count; at++)
+        if (creator->layout.controls[at].kind == KKH_BINDS_SLIDER &&
+            creator->layout.controls[at].shown.tab == slider->shown.tab)
+            slider = &creator->layout.controls[at];
     /* Age, weight and the like change the whole figure, and show through anything. */
     if (slider->kind != KKH_BINDS_SLIDER ||
         kkh_pack_slider(creator->info.pack, slider->slider)->flags & KKH_SLIDER_MACRO ||

@@ -108,6 +108,7 @@ typedef struct kkh_workbench {
     kkh_look parents[2];
     uint32_t parent_options[2];
     float blend;
+    uint64_t last_choice;           /* see kkh_choice_stamp */
     float tape[KKH_TAPE_COUNT];     /* the measures that the player has set, or 0 */
     uint64_t tape_shape;            /* a hash of the sliders that they gave: any others end their hold */
     float measured[KKH_TAPE_COUNT]; /* the look's own, when its sliders had the next hash */

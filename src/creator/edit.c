@@ -62,8 +62,12 @@ static kkh_status choose_generated(kkh_creator *creator, const kkh_binding *choi
         return KKH_OK;
     kkh_look look = creator->look;
     KKH_TRY(generator->make(creator, choice, option, &look, error));
-    return kkh_creator_commit_as(
-        creator, &look, generator->makes_stranger ? kkh_creator_stranger(creator) : creator->identity, error);
+    KKH_TRY(kkh_creator_commit_as(
+        creator, &look, generator->makes_stranger ? kkh_creator_stranger(creator) : creator->identity,
+        error));
+    if (generator->stamp)
+        creator->workbench.last_choice = kkh_choice_stamp(creator, choice, option);
+    return KKH_OK;
 }
 
 static kkh_status choose_item(kkh_creator *creator, const kkh_binding *choice, uint32_t option,

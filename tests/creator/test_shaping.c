@@ -41,6 +41,10 @@ static void only_what_covers_a_part_is_hidden(void **state)
     uncover(creator, "stomach/stomach-tone-decr|incr");
     assert_true(!shows(creator, "parka") && !shows(creator, "t-shirt") && shows(creator, "sneakers"));
     uncover(creator, NULL);
+    assert_true(shows(creator, "hair"));
+    uncover(creator, "long-ears");
+    assert_false(shows(creator, "hair"));
+    uncover(creator, NULL);
     kkh_creator_hide(creator, KKH_HIDE_CLOTHES);
     assert_true(shows(creator, "hair") && !shows(creator, "sneakers"));
     assert_true(kkh_look_equals(look_of(creator), &dressed));
@@ -112,6 +116,7 @@ static void grids_give_what_they_picture_and_keep_what_is_locked(void **state)
     const uint64_t children = state_of(creator, "children").samples;
     choose_what_is_pictured(creator, "children", "2");
     assert_true(state_of(creator, AGE).value == age);
+    assert_string_equal(state_of(creator, "children").text, "2");
     assert_int_equal(kkh_creator_randomise(creator, KKH_NONE, NULL), KKH_OK);
     assert_true(state_of(creator, NOSE).value == 1.0f && state_of(creator, AGE).value != age);
     choose(creator, "locks", "nose");

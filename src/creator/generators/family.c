@@ -119,6 +119,12 @@ static uint64_t child_stamp(const kkh_creator *creator, const kkh_binding *contr
     return bench->locks ? kkh_look_stamp(stamp + bench->locks, &creator->look) : stamp;
 }
 
+/* Drawing each child again in every frame would cost too much. */
+static bool has_child(const kkh_creator *creator, const kkh_binding *control, uint32_t option)
+{
+    return creator->workbench.last_choice == kkh_choice_stamp(creator, control, option);
+}
+
 const kkh_look_generator kkh_child_generator = {
     "children",         KKH_CONTROL_CHOICE,        .makes_stranger = true, .offer = kkh_grid_offer,
-    .make = make_child, .select = kkh_grid_select, .stamp = child_stamp};
+    .make = make_child, .select = kkh_grid_select, .has = has_child,       .stamp = child_stamp};

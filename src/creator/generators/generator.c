@@ -73,3 +73,8 @@ uint64_t kkh_look_stamp(uint64_t seed, const kkh_look *look)
     }
     return hash;
 }
+
+uint64_t kkh_choice_stamp(const kkh_creator *creator, const kkh_binding *control, uint32_t option)
+{
+    return kkh_look_stamp(control->generator->stamp(creator, control) + option, &creator->look);
+}

@@ -49,6 +49,9 @@ uint64_t kkh_grid_seed(const kkh_creator *creator, const kkh_binding *control, u
 uint64_t kkh_shape_stamp(const kkh_look *look);
 uint64_t kkh_look_stamp(uint64_t seed, const kkh_look *look);
 
+/* A hash of an option, of the pictures that it is among, and of the look: it changes when any does. */
+uint64_t kkh_choice_stamp(const kkh_creator *creator, const kkh_binding *control, uint32_t option);
+
 /* Reads assets/creator/outfits.json. Running out of memory is left in the creator's arena. */
 void kkh_outfits_read(kkh_creator *creator, const cJSON *root);
 
