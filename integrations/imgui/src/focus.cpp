@@ -107,6 +107,8 @@ void Ui::move_focus()
     entering = -1;
     if (!to && !from) // the focused widget went away with its tab or popup
         to = entry_of(modal ? FocusGroup::popup : last_zone);
+    if (!to && !from && last_zone == FocusGroup::controls) // an empty list, such as a new cast
+        to = entry_of(FocusGroup::header);
     if (!to && !from)
         to = find(home);
     if (!to && from && (input.across != 0 || input.down != 0))
