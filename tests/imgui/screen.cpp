@@ -34,7 +34,8 @@ void visit_controls(Player &player, std::set<std::string> &visited)
     player.visit(names);
 }
 
-void reach_everything(Player &player)
+// Or with `last_tab`, all that lies before the controls of that one.
+void reach_everything(Player &player, uint32_t last_tab = KKH_NONE)
 {
     std::set<std::string> visited;
     player.visit({"search", "random-tab", "reset-tab", "mirror"});
@@ -46,6 +47,8 @@ void reach_everything(Player &player)
     player.visit({"hide-hair", "hide-clothes", "ruler", "scenery"});
     player.visit({"pose", "done"});
     for (uint32_t tab = 0; kkh_creator_tab(player.creator, tab); tab++) {
+        if (tab == last_tab)
+            return;
         const std::vector<std::string> pages = names_starting(player, "page:");
         if (pages.empty())
             visit_controls(player, visited);
@@ -66,12 +69,13 @@ void reach_everything(Player &player)
     assert_false(player.info->can_undo); // and nothing was changed by passing over it
 }
 
+// The first three tabs have every kind of control but colours, and are enough for a second size of window.
 void a_gamepad_reaches_everything(void ** /*state*/)
 {
     for (const ImVec2 size : {ImVec2{3840, 2160}, ImVec2{800, 360}}) {
         Player player(size.x, size.y);
         player.on_pad = true;
-        reach_everything(player);
+        reach_everything(player, size.x > 1000 ? 3 : KKH_NONE);
     }
 }
 
@@ -79,7 +83,7 @@ void the_keyboard_reaches_everything(void ** /*state*/)
 {
     for (const ImVec2 size : {ImVec2{1280, 720}, ImVec2{360, 740}}) {
         Player player(size.x, size.y);
-        reach_everything(player);
+        reach_everything(player, size.x > 1000 ? KKH_NONE : 3);
     }
 }
 

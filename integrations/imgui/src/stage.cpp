@@ -11,8 +11,8 @@ namespace
 
 using Grip = Hand::Grip;
 
-constexpr float click_slack = 4;        // units that a click may stray, before it is a drag
-constexpr float glow = 110;             // the highlight's alpha, of 255
+constexpr float click_slack = 4; // units that a click may stray, before it is a drag
+constexpr float glow = 56;       // the highlight's alpha, of 255. It is blue, so as to look like no skin
 constexpr int most_lit_corners = 45000; // so that 16-bit indices do
 
 // The last frame's body, unless the preview has been replaced since.
@@ -132,7 +132,7 @@ void draw_glow(const Screen &screen, ImDrawList &list, const Lens &lens)
             list.PrimReserve(3, 3);
             for (size_t corner = 0; corner < 3; corner++)
                 list.PrimVtx(pixels[corner].value_or(ImVec2()), white,
-                             IM_COL32(255, 226, 160, int(glow * weights[vertices[corner]])));
+                             IM_COL32(90, 190, 255, int(glow * weights[vertices[corner]])));
             corners += 3;
         }
     }
