@@ -222,6 +222,10 @@ static kkh_status build_plan(kkh_arena *arena, const void *context, const void *
     add_lash_helpers(survey, plan);
     const size_t old_count = plan->count - plan->young_count;
     memmove(points + plan->young_count, points + MOST_POINTS - old_count, old_count * sizeof *points);
+    plan->points = kkh_arena_copy(arena, points, plan->count, sizeof *points);
+    kkh_arena_free(arena, points);
+    if (!plan->points)
+        return kkh_fail_memory(error);
     plan->lid_spacing = kkh_max(lid_spacing(plan, survey->points) / survey->millimetre, 1.0f);
     *item = plan;
     return KKH_OK;

@@ -251,14 +251,13 @@ static cap_grain grain_of(const kkh_style *style, bool distant)
 kkh_status kkh_cap_image_get(kkh_cache *cache, const kkh_style *style, const kkh_hairline *hairline,
                              bool distant, const kkh_image **image, kkh_error *error)
 {
-    /* Coils and ropes hide most of their cap, and from afar nobody sees the partings between ropes. */
-    const bool is_roped = style->build == KKH_BUILD_ROPES;
+    /* Coils and ropes hide most of their cap, and from afar only the partings of rows show. */
     const cap_grain grain = grain_of(style, distant);
     const cap_request request = {cache, style, hairline, grain,
                                  distant || grain == COILED ? KKH_HAIR_TEXTURE_SIDE / 2
                                                             : KKH_HAIR_TEXTURE_SIDE};
     const void *item = NULL;
-    if (kkh_pattern_is_rope(style->pattern) && !(distant && is_roped)) {
+    if (kkh_pattern_is_rope(style->pattern) && (!distant || style->build == KKH_BUILD_ROWS)) {
         char key[64];
         (void)snprintf(
             key, sizeof key, "%d %d %u %u %llx", (int)style->build, (int)grain, (unsigned)request.side,

@@ -47,10 +47,10 @@ static texture_request request_for(const kkh_style *style, bool distant)
         return (texture_request){.kind = STRANDS,
                                  .close_cut = style->length < longest_close_cut && !kkh_style_is_tied(style)};
     /* A look's length keeps the count of turns, as curls loosen under their own weight. */
-    texture_request request = {
-        .kind = RINGLETS,
-        .turns = FEWEST_TURNS,
-        .abreast = (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f, 1.0f, 4.0f)};
+    texture_request request = {.kind = RINGLETS,
+                               .turns = FEWEST_TURNS,
+                               .abreast = (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f,
+                                                              1.0f, distant ? 1.0f : 4.0f)};
     while (request.turns < MOST_TURNS &&
            style->turns * style->length > most_spare_turns * (float)request.turns)
         request.turns *= 2;
