@@ -20,6 +20,7 @@ func _enter_tree() -> void:
 
 
 func _on_done(look: KKHLook) -> void:
+	$Creator.hide()
 	$Creator.queue_free()
 	_enter_square(look.code)
 

@@ -109,7 +109,9 @@ func test_hair_and_cloth_swing() -> void:
 
 func test_a_crowd_of_100() -> void:
 	_add_camera(12.0).position = Vector3(0.0, 1.0, 20.0)
-	await _draw()
+	# Vulkan frees the textures of earlier tests a few frames late.
+	for frame: int in 5:
+		await _draw()
 	var before := RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TEXTURE_MEM_USED)
 	stage.hide()
 	var crowd := budgets([KKHBudget.Preset.CROWD])

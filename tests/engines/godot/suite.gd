@@ -106,6 +106,7 @@ func _run() -> void:
 		stage = Node3D.new()
 		root.add_child(stage)
 		await call(title)
+		root.remove_child(stage)
 		await process_frame
 		stage.free()
 		var errors := take_errors()
