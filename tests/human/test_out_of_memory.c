@@ -4,6 +4,12 @@
 
 #include "body/digest.h"
 
+#ifdef KKH_SANITIZED /* where trying every one takes minutes */
+#define STRIDE 7
+#else
+#define STRIDE 1
+#endif
+
 typedef struct trial {
     test_heap heap;
     kkh_pack *pack;
@@ -48,7 +54,7 @@ static void fail_each_allocation(trial *run, attempt *try_it)
         if (status != KKH_ERROR_MEMORY)
             fail_msg("allocation %zu failed, and the call gave %d: %s", nth, (int)status, error.message);
         assert_contains(error.message, "out of memory");
-        nth = run->heap.live_bytes == live ? nth + 1 : 1;
+        nth = run->heap.live_bytes == live ? nth + STRIDE : 1;
     }
     run->heap.fail_at = 0;
     print_message("%zu failures\n", failures);
