@@ -14,6 +14,7 @@ DEMO, COMMAND = (Path(argument).resolve() for argument in sys.argv[1:3])
 FOLDER = Path(os.environ["KKH_TEST_SCRATCH"]) / "desk"
 WEIGHT = "macrodetails-universal/Weight"
 SKIPPED = 77
+BLUE, GREEN = 0, 1
 
 
 def kkhuman(*arguments: str) -> str:
@@ -29,9 +30,10 @@ def save_of(code: str) -> State:
     return save
 
 
-def share_changed(before: bytes, after: bytes) -> float:
-    """The share of the pixels whose green differs visibly."""
-    return sum(abs(a - b) > 12 for a, b in zip(before[1::4], after[1::4], strict=True)) / (len(before) / 4)
+def share_changed(before: bytes, after: bytes, channel: int = GREEN) -> float:
+    """The share of the pixels in which that channel differs visibly."""
+    pairs = zip(before[channel::4], after[channel::4], strict=True)
+    return sum(abs(a - b) > 12 for a, b in pairs) / (len(before) / 4)
 
 
 class PlayerTest(unittest.TestCase):
@@ -83,7 +85,7 @@ class PlayerTest(unittest.TestCase):
         x, y, width, height = map(int, start["widgets"]["stage"]["rect"])
         nose = (x + width // 2, y + height // 2 + 5)
         desk.xdotool("mousemove", *nose)
-        desk.wait("the nose to light up", lambda _: share_changed(plain, desk.pixels("stage")) > 0.003)
+        desk.wait("the nose to light up", lambda _: share_changed(plain, desk.pixels("stage"), BLUE) > 0.003)
         desk.send(1, "mousedown", 1)
         desk.xdotool("mousemove", nose[0], nose[1] + 8)
         desk.wait("the nose to follow", lambda now: now["code"] != start["code"])
