@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#include <string.h>
+
 enum {
     MOST_CONTROLS = 512
 };
@@ -61,6 +63,12 @@ static void their_frame(void *user, uint32_t turn)
     baseline_reshape(drag->theirs[1], drag->look);
 }
 
+/* Not of hair or clothes, which stay the plain person's. */
+static bool is_of_the_body(const kkh_tab *tab)
+{
+    return !tab->paged && strcmp(tab->group, "Clothes") != 0 && strcmp(tab->name, "beard") != 0;
+}
+
 static void time_drag(bench *run, const char *name, const char *control)
 {
     if (!bench_wants(run, name))
@@ -71,7 +79,7 @@ static void time_drag(bench *run, const char *name, const char *control)
     bench_require(drag.creator != NULL, &error);
     drag.control = kkh_creator_find(drag.creator, control);
     for (uint32_t tab = 0; kkh_creator_tab(drag.creator, tab); tab++)
-        if (!kkh_creator_tab(drag.creator, tab)->paged) /* all but the hair and the clothes */
+        if (is_of_the_body(kkh_creator_tab(drag.creator, tab)))
             bench_require(kkh_creator_randomise(drag.creator, tab, &error) == KKH_OK, &error);
     const kkh_creator_info *info = kkh_creator_get_info(drag.creator);
     drag.look = kkh_look_create(run->pack, &error);
