@@ -68,6 +68,7 @@ static float expression_error(const char *person, const char *name)
     assert_ok(kkh_expression_apply(expression, 1.0f, rig, pose, &error), error);
     kkh_pose_skinning_matrices(rig, pose, matrices);
 
+    (void)kkh_human_wearer_with_helpers(human); /* the reference has every vertex */
     influences *lists = test_calloc(pack->info.vertex_count, sizeof *lists);
     uint32_t order[BONES] = {0};
     order_as_makehuman(pack, order);
