@@ -1,6 +1,7 @@
 /* The test's pack may be lean, so this cooks a few parts of its own. */
 #include "support/people.h"
 
+#include "pack/archive_mesh.h"
 #include "pack/trailer.h"
 
 #include <stdio.h>
@@ -187,6 +188,69 @@ static void the_frozen_trailer_is_stale_and_keeps_its_format(void **state)
     free(file);
 }
 
+enum {
+    SHEET_SIDE = 12,
+    SHEET_VERTICES = SHEET_SIDE * SHEET_SIDE
+};
+
+typedef struct sheet {
+    uint32_t vertex_count, index_count;
+    uint32_t indices[6 * SHEET_VERTICES];
+    int32_t values[SHEET_VERTICES];
+} sheet;
+
+/* A grid with holes and stray triangles, whose values slope, with more noise for each seed. */
+static void make_sheet(uint32_t seed, sheet *made)
+{
+    kkh_random random = {seed};
+    for (uint32_t at = 0; at + SHEET_SIDE + 1 < SHEET_VERTICES; at++) {
+        const uint32_t odds = kkh_random_below(&random, 12);
+        const uint32_t below = at + SHEET_SIDE;
+        const uint32_t quad[] = {at, below, below + 1, at, below + 1, odds == 1 && at > 0 ? at / 2 : at + 1};
+        memcpy(made->indices + made->index_count, quad, sizeof quad);
+        made->index_count += odds == 0 ? 0 : 6;
+    }
+    uint32_t scratch[SHEET_VERTICES], places[SHEET_VERTICES];
+    kkh_join_up_triangles(made->indices, made->index_count);
+    made->vertex_count =
+        kkh_number_by_first_use(made->indices, made->index_count, SHEET_VERTICES, scratch, places);
+    for (uint32_t at = 0; at < made->vertex_count; at++)
+        made->values[at] = (int32_t)(7 * places[at] + kkh_random_below(&random, 1 + seed * seed)) - 500;
+}
+
+static void archive_sheet(kkh_archive *archive, sheet *mesh)
+{
+    kkh_arena arena = {0};
+    uint16_t all[SHEET_VERTICES];
+    for (size_t at = 0; at < SHEET_VERTICES; at++)
+        all[at] = (uint16_t)at;
+    const kkh_vertex_list list = {
+        kkh_archive_triangles(archive, &arena, mesh->indices, mesh->index_count, mesh->vertex_count),
+        mesh->vertex_count, all};
+    kkh_archive_vertex_values(archive, &list, mesh->values, -500, 5000);
+    kkh_arena_release(&arena);
+}
+
+static void a_ragged_mesh_comes_back_as_it_was(void **state)
+{
+    (void)state;
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        sheet written = {0};
+        make_sheet(seed, &written);
+        kkh_writer bytes = {0};
+        archive_sheet(&(kkh_archive){.out = &bytes}, &written);
+        for (size_t lost = 0; lost < 2; lost++) {
+            sheet read = {.vertex_count = written.vertex_count, .index_count = written.index_count};
+            kkh_archive archive = {.in.bytes = {bytes.data, bytes.size - lost}};
+            archive_sheet(&archive, &read);
+            assert_int_equal(archive.failed, lost);
+            assert_memory_equal(read.indices, written.indices, written.index_count * sizeof *read.indices);
+            assert_true(lost || memcmp(read.values, written.values, sizeof read.values) == 0);
+        }
+        kkh_arena_release(&bytes.arena);
+    }
+}
+
 static void the_cooked_pack_stays_within_10_mb(void **state)
 {
     (void)state;
@@ -202,6 +266,7 @@ int main(void)
                                        cmocka_unit_test(stale_cut_or_damaged_parts_give_them_too),
                                        cmocka_unit_test(parts_with_wrong_numbers_are_safe_to_bake),
                                        cmocka_unit_test(the_frozen_trailer_is_stale_and_keeps_its_format),
+                                       cmocka_unit_test(a_ragged_mesh_comes_back_as_it_was),
                                        cmocka_unit_test(the_cooked_pack_stays_within_10_mb)};
     const int status = RUN_TESTS(tests);
     kkh_arena_release(&cooked.file.arena);
