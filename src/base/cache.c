@@ -71,6 +71,16 @@ static entry **find(kkh_cache *cache, kkh_cache_builder *build, const char *key,
     return link;
 }
 
+/* A prepared pack has a dozen entries in a bucket, and every bake asks for the same few. */
+static void move_to_front(kkh_cache *cache, entry **link)
+{
+    entry *moved = *link;
+    entry **front = &cache->buckets[moved->hash % KKH_CACHE_BUCKETS];
+    *link = moved->next;
+    moved->next = *front;
+    *front = moved;
+}
+
 static bool make_room(kkh_cache_holds *holds, uint32_t usual)
 {
     void *grown = kkh_arena_grow(&holds->arena, (void *)holds->entries,
@@ -174,6 +184,7 @@ kkh_status kkh_cache_get(kkh_cache *cache, kkh_cache_builder *build, const char 
         if (is_ready) {
             hold(holds, *link);
             *item = (*link)->item;
+            move_to_front(shared, link);
         } else if (is_missing) {
             *link = fresh;
         }

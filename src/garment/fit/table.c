@@ -41,8 +41,15 @@ static void archive_terms(table_archiver *work, size_t counts, size_t first, siz
                           int32_t most)
 {
     kkh_archive_break(work->archive);
+    choose_rows(work, counts, 1, INT32_MAX);
+    const int32_t *term_counts = kkh_table_column(work->table, counts);
     for (size_t term = 0; term < count; term++) {
-        choose_rows(work, counts, (int32_t)term + 1, INT32_MAX);
+        uint32_t kept = 0;
+        for (uint32_t at = 0, end = work->list.count; at < end; at++) {
+            const uint16_t row = work->rows[kept] = work->rows[at];
+            kept += term_counts[row] > (int32_t)term;
+        }
+        work->list.count = kept;
         kkh_archive_vertex_values(work->archive, &work->list, kkh_table_column(work->table, first + term),
                                   least, most);
     }
