@@ -17,7 +17,7 @@
 #define KKH_SOLVER_TOP_SPEED 8.0f   /* against the carrier, on each axis */
 
 /* Cloth. */
-#define KKH_SOLVER_GATHER 0.85f    /* the fraction of its length to which a link can shorten */
+#define KKH_SOLVER_GATHER 0.5f     /* the fraction of its length to which a link can shorten */
 #define KKH_SOLVER_TIE 0.45f       /* the fraction of a tie's excess that each end takes up in a pass */
 #define KKH_SOLVER_VISCOSITY 40.0f /* how fast a point takes on the speed of those round it, per second */
 #define KKH_SOLVER_BENDING 4000.0f /* across the chains, per second squared */
@@ -27,7 +27,7 @@
 
 enum {
     KKH_SHEET_COLUMNS = 2 * KKH_BLOCK,
-    KKH_SHEET_PASSES = 3,
+    KKH_SHEET_PASSES = 5,
     KKH_LONG_TIE = 4, /* columns. Ties this long carry tension round a ring in few passes */
     KKH_LEG_LIMBS = 6,
     KKH_LIMBS = KKH_LEG_LIMBS + 4 /* thighs, shins and feet, and then upper arms and forearms */
@@ -83,7 +83,6 @@ typedef struct kkh_sheet_row {
     float hitch[KKH_SHEET_COLUMNS];      /* and upwards, so that it does not bare skin that is not drawn */
     float clearance[KKH_SHEET_COLUMNS];  /* from limbs */
     float beneath[4][KKH_SHEET_COLUMNS]; /* a plane that stands for the layer under it */
-    float give; /* a factor on its ties, above 1 while a stride is too long for the cloth */
 } kkh_sheet_row;
 
 typedef struct kkh_weave {

@@ -94,7 +94,7 @@ static void watch(actor *it, stage_clip clip, const char *garment, const char *i
 {
     actor_play(it, clip);
     run_for(it, 0.5f);
-    for (int moment = 0; moment < (clip == STAGE_SIT ? 1 : 4); moment++) {
+    for (int moment = 0; moment < (clip == STAGE_SIT ? 1 : 8); moment++) {
         run_for(it, 0.125f * kkh_motion_describe(it->motion)->duration);
         actor_draw(it);
         tally_add(&found->through, count_through(it, garment, inner));
@@ -107,15 +107,15 @@ static void watch(actor *it, stage_clip clip, const char *garment, const char *i
 static void it_keeps_its_length_and_the_legs_inside(void **state)
 {
     (void)state;
-    static const char *const garments[STAGE_PEOPLE] = {"long skirt", "long coat", "skirt"};
-    /* The stride of a run or a crouch is more than these skirts can reach round: see docs/sway.md. */
-    static const float most_around[STAGE_CLIPS] = {0.03f, 0.36f, 0.18f, 0.03f, 0.03f, 0.06f};
+    static const char *const garments[] = {"long skirt", "long coat", "skirt", "tea dress", "robe"};
+    /* The goal is 3%. A jog and a crouch miss it: see docs/quality.md. */
+    static const float most_around[STAGE_CLIPS] = {0.03f, 0.21f, 0.1f, 0.03f, 0.03f, 0.03f};
     findings found[STAGE_CLIPS] = {0};
-    for (uint32_t person = 0; person < STAGE_PEOPLE; person++) {
+    for (uint32_t at = 0; at < sizeof garments / sizeof *garments; at++) {
         actor it =
-            swaying(person, garments[person], (kkh_bake_options){.skeleton = (kkh_skeleton)(person % 2)});
+            swaying(at % STAGE_PEOPLE, garments[at], (kkh_bake_options){.skeleton = (kkh_skeleton)(at % 2)});
         for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++)
-            watch(&it, clip, garments[person], NULL, &found[clip]);
+            watch(&it, clip, garments[at], NULL, &found[clip]);
         actor_destroy(&it);
     }
     for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++)
@@ -190,6 +190,19 @@ static void it_survives_any_frame_time_and_a_teleport(void **state)
     assert_int_equal(kkh_sway_step(it.sway, &cut, NULL), KKH_OK);
     run_for(&it, 0.1f);
     assert_true(kkh_v3_distance(mean_shift(&it, 0), before) < 0.003f);
+    actor_destroy(&it);
+}
+
+/* As in a photo mode, or an editor. */
+static void it_follows_a_new_pose_while_paused(void **state)
+{
+    (void)state;
+    actor it = swaying(0, "long skirt", on_ual);
+    run_for(&it, 0.1f);
+    actor_play(&it, STAGE_SIT);
+    actor_advance(&it, 0.0f);
+    actor_draw(&it);
+    assert_true(tally_percent(count_through(&it, "long skirt", NULL)) < 0.5);
     actor_destroy(&it);
 }
 
@@ -329,6 +342,7 @@ int main(void)
                                        cmocka_unit_test(it_comes_to_rest_in_any_pose),
                                        cmocka_unit_test(a_coat_stays_over_a_skirt),
                                        cmocka_unit_test(it_survives_any_frame_time_and_a_teleport),
+                                       cmocka_unit_test(it_follows_a_new_pose_while_paused),
                                        cmocka_unit_test(bad_frames_change_nothing_and_no_frame_allocates),
                                        cmocka_unit_test(it_works_at_every_level_and_on_any_body),
                                        cmocka_unit_test(an_artists_skirt_swings_too),

@@ -16,8 +16,7 @@
 #define UNTIED 1e6f
 #define EARTH_GRAVITY 9.81f
 
-#define UNFOLDING 0.7f   /* the share of the cloth in its folds that a row can pay out */
-#define HELD_LENGTH 0.8f /* the share of a skirt that must stay round both legs */
+#define UNFOLDING 0.7f /* the share of the cloth in its folds that a row can pay out */
 
 typedef struct habit {
     float stiffness; /* of the spring to the skinned place, far from the top, per second squared */
@@ -67,6 +66,13 @@ static float overhang(const kkh_figure *figure, const kkh_cloth_cage_point *poin
         free -= role == KKH_UAL_CALF_L || role == KKH_UAL_CALF_R ? point->weights[slot] : 0.0f;
     }
     return free * kkh_max(figure->knees.y - point->position.y, 0.0f);
+}
+
+/* In a stride that its hem cannot span a skirt rides up. It stops at the knees, since the legs may be left
+ * out above mid-thigh. */
+static float room_to_rise(const kkh_figure *figure, const kkh_cloth_cage_point *point)
+{
+    return kkh_max(figure->knees.y - point->position.y, 0.0f);
 }
 
 static void set_ties(const kkh_cloth_cage *cage, uint32_t row, uint32_t column, kkh_sheet_row *to)
@@ -124,22 +130,9 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
                         kkh_lerp(CLINGING_LEASH, kkh_lerp(habit_of(cage).leash, FRONT_LEASH, front),
                                  kkh_smoothstep(0.0f, CLINGING_LENGTH, drop));
     to->backstop[column] = TRUNK_GIVE * scale + 1.5f * kkh_max(it->figure->crotch - rest.y, 0.0f);
-    to->hitch[column] = scale * (LAYER_MARGIN + habit_of(cage).hitch * drop) + overhang(it->figure, from);
+    to->hitch[column] = scale * (LAYER_MARGIN + habit_of(cage).hitch * drop) + overhang(it->figure, from) +
+                        room_to_rise(it->figure, from);
     to->clearance[column] = limb_clearance(it, sheet, from);
-}
-
-static void set_girth(const kkh_figure *figure, const kkh_cloth_cage *cage, uint32_t row, kkh_sheet *sheet)
-{
-    const float height =
-        kkh_lerp(cage->top, cage->hem, kkh_min((float)row / (float)(cage->row_count - 1), HELD_LENGTH));
-    kkh_sheet_girth *girth = &sheet->girths[row];
-    girth->limb = height > figure->knees.y ? 0 : 2;
-    const kkh_limb *limb = &figure->limbs[girth->limb];
-    girth->along = kkh_clamp((height - limb->capsule.start.y) / limb->capsule.run.y, 0.0f, 1.0f);
-    girth->legs =
-        2.0f * KKH_PI * (limb->capsule.radius + girth->along * limb->growth + LIMB_MARGIN * figure->scale);
-    for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++)
-        girth->cloth += sheet->weave.rows[row].ties[0][column];
 }
 
 /* Finds the outermost of the earlier sheets that each point lies over. */
@@ -226,8 +219,6 @@ static bool make_sheet(const setup *it, uint32_t index)
             find_beneath(it, index, row, column);
         }
     }
-    for (uint32_t row = 0; row < cage->row_count; row++)
-        set_girth(it->figure, cage, row, sheet);
     for (uint32_t vertex = 0; vertex < sheet->vertices.count; vertex++)
         wrap_vertex(it, cage, sheet, vertex);
     kkh_sheet_place_nodes(sheet);

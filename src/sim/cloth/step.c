@@ -7,11 +7,11 @@
 #define CUT_SPEED 30.0f /* a limb that moves faster against the pelvis is in another clip, with no blend */
 #define SWEEP_SPEED 0.6f
 #define FLUTTER 0.2f
-#define STRIDE_GIRTH 2.3f /* cloth for each metre between the legs: there and back, with some slack */
 #define FLATTEST_FOLDS 0.3f
 
 /* In metres, on an ordinary person. */
 #define FLOOR_MARGIN 0.012f
+#define PAUSED_CUT 0.03f /* a limb that moves farther while time stands still has been posed anew */
 #define HIP_RADIUS 0.17f
 #define LAYER_SLIDE 0.1f /* cloth that has slid farther over a layer is no longer held by the same place */
 
@@ -66,11 +66,13 @@ static kkh_cloth_pose find_pose(const kkh_cloth_motion *cloth)
     return pose;
 }
 
-static bool was_cut(const kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, float seconds)
+static bool was_cut(const kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, bool is_paused, float seconds)
 {
+    const float farthest =
+        is_paused ? PAUSED_CUT : CUT_SPEED * kkh_clamp(seconds, 1.0f / 120.0f, 1.0f / 30.0f);
     for (size_t at = 0; at < KKH_LEG_LIMBS; at++)
         if (kkh_v3_distance(pose->limbs[at].capsule.start, cloth->simulated.limbs[at].capsule.start) >
-            cloth->scale * CUT_SPEED * kkh_clamp(seconds, 1.0f / 120.0f, 1.0f / 30.0f))
+            cloth->scale * farthest)
             return true;
     return false;
 }
@@ -94,20 +96,6 @@ static void skin_sheet(const kkh_cloth_motion *cloth, const kkh_sheet *sheet)
             kkh_column_set(to->skinned[1], column, place);
             kkh_column_set(to->facing, column, kkh_v3_unit(facing));
         }
-    }
-}
-
-/* Real cloth would ride up to the hips in a stride that it cannot span, and the skin under it is not drawn.
- * So there, and only by as much as the legs need, it stretches. */
-static void make_room(const kkh_cloth_pose *pose, const kkh_sheet *sheet)
-{
-    for (uint32_t row = 0; row < sheet->strands.point_count; row++) {
-        const kkh_sheet_girth *girth = &sheet->girths[row];
-        const kkh_collider *left = &pose->limbs[girth->limb].capsule;
-        const kkh_collider *right = &pose->limbs[girth->limb + 1].capsule;
-        const float stride = kkh_v3_distance(kkh_v3_add_scaled(left->start, left->run, girth->along),
-                                             kkh_v3_add_scaled(right->start, right->run, girth->along));
-        sheet->weave.rows[row].give = kkh_max((girth->legs + STRIDE_GIRTH * stride) / girth->cloth, 1.0f);
     }
 }
 
@@ -154,7 +142,6 @@ static float simulate(kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, const
         substeps[at] = kkh_carrier_substep(&cloth->carrier, passage, count, sheet->sail);
         kkh_carrier_stir(&cloth->carrier, passage, HIP_RADIUS * cloth->scale, FLUTTER, &sheet->strands);
         skin_sheet(cloth, sheet);
-        make_room(pose, sheet);
     }
     const kkh_cloth_pose *old = &cloth->simulated;
     kkh_limb limbs[KKH_LIMBS];
@@ -222,10 +209,10 @@ void kkh_cloth_motion_step(kkh_cloth_motion *cloth, const kkh_moment *moment)
     accept_offer(cloth);
     const kkh_passage passage =
         kkh_carrier_advance(&cloth->carrier, moment, &cloth->offered_pelvis, cloth->is_stale);
-    if (!passage.jumped && passage.seconds == 0.0f)
+    if (!passage.jumped && passage.seconds == 0.0f && !cloth->is_stale)
         return;
     const kkh_cloth_pose pose = find_pose(cloth);
-    if (first || was_cut(cloth, &pose, passage.jumped ? 0.0f : passage.seconds))
+    if (first || was_cut(cloth, &pose, moment->seconds == 0.0f, passage.jumped ? 0.0f : passage.seconds))
         hang_afresh(cloth, &pose);
     else if (passage.jumped)
         stop(cloth);

@@ -1,0 +1,97 @@
+/* Cloth that swings must not bare what is covered under 18. Checked on geometry alone. */
+#include "geometry/affine.h"
+#include "inspection.h"
+#include "support/people.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const garments[] = {"skirt", "tea dress", "long coat", "cape"};
+static const float skin[3] = {0.8f, 0.6f, 0.5f};
+
+static kkh_human *minor_in(size_t garment, uint32_t flags)
+{
+    kkh_look *look = kkh_look_create(test_pack(), NULL);
+    assert_int_equal(kkh_look_set(look, "macrodetails/Age", kkh_age_from_years(garment % 2 ? 7.0f : 15.0f)),
+                     KKH_OK);
+    assert_int_equal(kkh_look_wear(look, garments[garment], NULL, NULL), KKH_OK);
+    kkh_human *human = must_bake(look, (kkh_bake_options){.flags = KKH_BAKE_PLAIN_FACE | flags});
+    kkh_look_destroy(look);
+    return human;
+}
+
+static void assert_moved_and_covered(kkh_body body, const float *positions, uint32_t most_holes)
+{
+    float farthest = 0.0f;
+    for (size_t at = 0; at < body.vertex_count; at++)
+        farthest =
+            kkh_max(farthest, kkh_v3_distance(kkh_v3_at(positions, at), kkh_v3_at(body.positions, at)));
+    assert_true(farthest > 0.03f);
+    body.positions = positions;
+    const findings found = inspect(&body, true, skin);
+    assert_true(found.points > 1000);
+    assert_int_equal(found.bare, 0);
+    assert_in_range(found.holes, 0, most_holes);
+}
+
+static void in_a_gale_with_gravity_reversed(void **state)
+{
+    (void)state;
+    const kkh_sway_options options = {.size = sizeof options, .gravity = {0.0f, 9.8f, 0.0f}};
+    const kkh_sway_frame frame = {.size = sizeof frame, .seconds = 1.0f / 30.0f, .wind = {5, 8, -12}};
+    for (size_t garment = 0; garment < sizeof garments / sizeof *garments; garment++) {
+        kkh_human *human = minor_in(garment, 0);
+        const kkh_body *body = kkh_human_body(human);
+        kkh_sway *sway = kkh_sway_create(human, &options, NULL);
+        for (int step = 0; step < 20; step++)
+            assert_int_equal(kkh_sway_step(sway, &frame, NULL), KKH_OK);
+        float *positions = calloc(body->vertex_count + 1, sizeof(kkh_vec3));
+        memcpy(positions, body->positions, body->vertex_count * sizeof(kkh_vec3));
+        kkh_sway_write_vertices(sway, 0, positions + 3 * (size_t)kkh_sway_range(sway, 0).first, NULL, 0);
+        assert_moved_and_covered(*body, positions, 0);
+        free(positions);
+        kkh_sway_destroy(sway);
+        kkh_human_destroy(human);
+    }
+}
+
+/* An engine's springs have no leash, so each chain is turned straight out from the body, about its root.
+ * A closed skirt then shows gaps, where neither skin nor base layer is drawn. */
+static void with_spring_bones_flung_out(void **state)
+{
+    (void)state;
+    for (size_t garment = 0; garment < sizeof garments / sizeof *garments; garment++) {
+        kkh_human *human = minor_in(garment, KKH_BAKE_SPRING_BONES);
+        const kkh_body *body = kkh_human_body(human);
+        const kkh_springs *springs = kkh_human_springs(human);
+        float *positions = calloc(body->vertex_count + 1, sizeof(kkh_vec3));
+        memcpy(positions, body->positions, body->vertex_count * sizeof(kkh_vec3));
+        for (const kkh_spring_chain *chain = springs->chains; chain < springs->chains + springs->chain_count;
+             chain++) {
+            const kkh_affine bind =
+                kkh_affine_from_matrix(body->rig->inverse_bind + 16 * (size_t)chain->first_joint);
+            const kkh_vec3 root = kkh_affine_inverse(&bind).origin;
+            const kkh_vec3 out = kkh_v3_unit(kkh_v3(root.x, 0.0f, root.z));
+            for (size_t slot = 0; slot < 4 * (size_t)body->vertex_count; slot++) {
+                if (body->joints[slot] - chain->first_joint >= chain->joint_count)
+                    continue;
+                const kkh_vec3 arm = kkh_v3_sub(kkh_v3_at(body->positions, slot / 4), root);
+                const float along = kkh_v3_dot(arm, out);
+                const kkh_vec3 move =
+                    kkh_v3_add_scaled(kkh_v3(0.0f, along - arm.y, 0.0f), out, -arm.y - along);
+                kkh_v3_put(positions, slot / 4,
+                           kkh_v3_add_scaled(kkh_v3_at(positions, slot / 4), move, body->weights[slot]));
+            }
+        }
+        assert_moved_and_covered(*body, positions, 110);
+        free(positions);
+        kkh_human_destroy(human);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_gale_with_gravity_reversed),
+                                       cmocka_unit_test(with_spring_bones_flung_out)};
+    return RUN_TESTS(tests);
+}
