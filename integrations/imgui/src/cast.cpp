@@ -98,22 +98,22 @@ std::vector<Item> person_items(Screen &screen)
                 tell(screen, news, name);
         };
     };
-    std::vector<Item> items = {
-        {{"person:open", "load", "Open"}, doing(KKH_CAST_OPEN, nullptr)},
-        {{"person:replace", "save", "Save the changes", "", false,
-          person == screen.info.person && screen.info.person_changed},
-         doing(KKH_CAST_REPLACE, "{} is saved.")},
-        {{"person:duplicate", "copy", "Duplicate"}, doing(KKH_CAST_DUPLICATE, nullptr)},
-        {{"person:rename", "rename", "Rename"}, [&screen, person] { ask_to_rename(screen, person); }},
-        {{"person:parent", "family", "Make a parent"},
-         [&screen, person] {
-             if (edit(screen, KKH_CAST_AS_PARENT, person))
-                 show_children(screen);
-         }},
-        {{"person:delete", "delete", "Delete"},
-         doing(KKH_CAST_DELETE, "{} is deleted. Undo brings them back.")}};
-    for (Item &item : items)
-        item.button = worded(screen.ui, item.button);
+    std::vector<Item> items;
+    const auto add = [&](const Button &button, const std::function<void()> &action) {
+        items.push_back({worded(screen.ui, button), action});
+    };
+    const bool is_changed = person == screen.info.person && screen.info.person_changed;
+    add({"person:open", "load", "Open"}, doing(KKH_CAST_OPEN, nullptr));
+    add({"person:replace", "save", "Save the changes", "", false, is_changed},
+        doing(KKH_CAST_REPLACE, "{} is saved."));
+    add({"person:duplicate", "copy", "Duplicate"}, doing(KKH_CAST_DUPLICATE, nullptr));
+    add({"person:rename", "rename", "Rename"}, [&screen, person] { ask_to_rename(screen, person); });
+    add({"person:parent", "family", "Make a parent"}, [&screen, person] {
+        if (edit(screen, KKH_CAST_AS_PARENT, person))
+            show_children(screen);
+    });
+    add({"person:delete", "delete", "Delete"},
+        doing(KKH_CAST_DELETE, "{} is deleted. Undo brings them back."));
     return items;
 }
 

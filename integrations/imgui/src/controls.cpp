@@ -49,10 +49,9 @@ void ask_for_value(Screen &screen, const Control &control, const Rect &line)
 {
     const Keys keys = control.about.kind == KKH_CONTROL_COLOUR ? Keys::hexadecimal : Keys::digits;
     const std::string opener = keys == Keys::digits ? control.about.name : screen.ui.focus();
+    const Field field{control.state.text};
     ask(screen,
-        {control.label,
-         {control.state.text},
-         keys,
+        {control.label, field, keys,
          [&screen, control](const std::string &text) {
              follow(screen, control);
              return check(screen,
