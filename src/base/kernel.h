@@ -33,4 +33,12 @@ kkh_status kkh_kernel_resolve(kkh_kernel wanted, kkh_kernel *kernel, kkh_error *
 #define KKH_PREFETCH(address) ((void)(address))
 #endif
 
+/* Fetches `size` bytes from `ahead` bytes on. They may lie past the array's end, so the address is computed
+ * as an integer: as a pointer that would be undefined. */
+static inline void kkh_prefetch_ahead(const void *address, size_t ahead, size_t size)
+{
+    for (size_t at = 0; at < size; at += 64)
+        KKH_PREFETCH((const void *)((uintptr_t)address + ahead + at)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 #endif

@@ -7,7 +7,9 @@
 
 typedef struct kkh_bounds_kernels {
     kkh_box (*box)(const float *positions, size_t count); /* of one or more */
-    void (*lift)(const float *from, size_t count, float lift, float *to);
+    /* Copies vertices, raised by `lift`. */
+    void (*lift)(const float *from, const float *normals, size_t count, float lift, float *to,
+                 float *new_normals);
 } kkh_bounds_kernels;
 
 KKH_DECLARE_WIDE(kkh_bounds_kernels, kkh_bounds);

@@ -4,7 +4,8 @@
 
 /* WIDE positions fill three vectors, in which each lane always meets the same axis. */
 enum {
-    PERIOD = 3 * WIDE
+    PERIOD = 3 * WIDE,
+    READ_AHEAD = 1024 /* bytes */
 };
 
 static kkh_box box(const float *positions, size_t count)
@@ -39,18 +40,28 @@ static kkh_box box(const float *positions, size_t count)
     return (kkh_box){kkh_v3_add(found.low, zero), kkh_v3_add(found.high, zero)};
 }
 
-static void lift(const float *from, size_t count, float height, float *to)
+static void lift(const float *from, const float *normals, size_t count, float height, float *to,
+                 float *new_normals)
 {
     float steps[PERIOD] = {0.0f};
     for (size_t lane = 0; lane < WIDE; lane++)
         steps[3 * lane + 1] = height;
     const wide step[3] = {wide_load(steps), wide_load(steps + WIDE), wide_load(steps + (size_t)2 * WIDE)};
     size_t at = 0;
-    for (; at + PERIOD <= 3 * count; at += PERIOD)
-        for (size_t part = 0; part < 3; part++)
+    for (; at + PERIOD <= 3 * count; at += PERIOD) {
+        kkh_prefetch_ahead(from + at, READ_AHEAD, PERIOD * sizeof *from);
+        kkh_prefetch_ahead(to + at, READ_AHEAD, PERIOD * sizeof *to);
+        kkh_prefetch_ahead(normals + at, READ_AHEAD, PERIOD * sizeof *normals);
+        kkh_prefetch_ahead(new_normals + at, READ_AHEAD, PERIOD * sizeof *new_normals);
+        for (size_t part = 0; part < 3; part++) {
             wide_store(to + at + part * WIDE, wide_add(wide_load(from + at + part * WIDE), step[part]));
-    for (; at < 3 * count; at++)
+            wide_store(new_normals + at + part * WIDE, wide_load(normals + at + part * WIDE));
+        }
+    }
+    for (; at < 3 * count; at++) {
         to[at] = from[at] + steps[at % 3];
+        new_normals[at] = normals[at];
+    }
 }
 
 const kkh_bounds_kernels KKH_WIDE_NAME(kkh_bounds) = {box, lift};

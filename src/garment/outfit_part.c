@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum {
+    PAINT_BATCH = 256,              /* vertices */
     SHADOW = 110,                   /* of 256: the light that is left under an outer garment */
     FIRST_LEVEL_WITHOUT_SHADOWS = 2 /* whose triangles would spread them too far */
 };
@@ -39,8 +40,8 @@ typedef struct garment_part {
     kkh_printed_cloth printed;
     kkh_swatch *swatches;               /* its own, if it has a print whose colours must be judged */
     float colours[KKH_ITEM_COLOURS][3]; /* as painted */
-    uint8_t palette[KKH_PAINTS][3];
-    uint8_t bleach[KKH_PAINTS][3]; /* what is added to it where it has lost its dye */
+    uint8_t palette[KKH_PAINTS][4];     /* the fourth is padding */
+    uint8_t bleach[KKH_PAINTS][4];      /* what is added to it where it has lost its dye */
 } garment_part;
 
 static bool has_moved(const kkh_wearer *wearer, const kkh_reference_form *figure, const uint64_t *reads)
@@ -163,31 +164,54 @@ static bool mix_palette(garment_part *self, const float cloth[3])
     return changed;
 }
 
-/* The channels lie 16 bits apart, so that one product shades all three. */
-static uint64_t spread(const uint8_t colour[3])
+/* A pixel is two pairs of channels, and each step is a loop of its own, so that the compiler vectorises the
+ * products. `bleach` may be NULL. */
+static void shade_pixels(const uint16_t *restrict dye, const uint16_t *restrict bleach,
+                         const uint16_t *restrict shades, size_t count, uint8_t *restrict colours)
 {
-    return colour[0] | (uint64_t)colour[1] << 16 | (uint64_t)colour[2] << 32;
+    uint16_t pairs[2 * PAINT_BATCH];
+    for (size_t at = 0; at < 2 * count; at++) {
+        const uint16_t shade = shades[at];
+        uint16_t low = (uint16_t)((dye[at] & 255) * shade + 128),
+                 high = (uint16_t)((dye[at] >> 8) * shade + 128);
+        if (bleach) { /* worn cloth is brightest where it rubs */
+            const uint16_t rubbed =
+                (uint16_t)((uint16_t)((uint32_t)(uint16_t)(shade * shade) * shade >> 16) | (shade & 256));
+            low = (uint16_t)(low + (bleach[at] & 255) * rubbed);
+            high = (uint16_t)(high + (bleach[at] >> 8) * rubbed);
+        }
+        pairs[at] = (uint16_t)(low >> 8 | (high & 0xFF00));
+    }
+    for (size_t at = 0; at < count; at++) {
+        uint32_t pixel;
+        memcpy(&pixel, pairs + 2 * at, sizeof pixel);
+        memcpy(colours + 4 * at, &(uint32_t){pixel | 0xFF000000u}, sizeof pixel);
+    }
 }
 
 static void paint_vertices(const garment_part *self, uint8_t *colours)
 {
-    uint64_t palette[KKH_PAINTS][2];
-    for (int index = 0; index < KKH_PAINTS; index++) {
-        palette[index][0] = spread(self->palette[index]);
-        palette[index][1] = spread(self->bleach[index]);
-    }
-    const uint8_t *paints = self->worn.garment->paints;
-    const uint8_t *shades = self->worn.garment->shades;
-    const uint64_t *shadowed = self->shadowed;
-    const uint32_t *anchors = self->part.anchors;
-    for (size_t vertex = 0, count = self->part.vertex_count; vertex < count; vertex++) {
-        const bool is_shadowed = shadowed && kkh_bit_test(shadowed, anchors[vertex]);
-        const uint32_t shade = (shades[vertex] + 1u) * (is_shadowed ? SHADOW : 256u) >> 8;
-        const uint32_t rubbed = shade * shade * shade >> 16; /* worn cloth is brightest where it rubs */
-        const uint64_t *paint = palette[paints[vertex]];
-        const uint64_t sum = paint[0] * shade + paint[1] * rubbed + 0x8000800080u;
-        const uint8_t pixel[4] = {(uint8_t)(sum >> 8), (uint8_t)(sum >> 24), (uint8_t)(sum >> 40), 255};
-        memcpy(colours + 4 * vertex, pixel, sizeof pixel);
+    bool fades = false;
+    for (size_t index = 0; index < KKH_PAINTS; index++)
+        fades |= (self->bleach[index][0] | self->bleach[index][1] | self->bleach[index][2]) != 0;
+    for (size_t first = 0, end = self->part.vertex_count; first < end; first += PAINT_BATCH) {
+        const size_t count = end - first < PAINT_BATCH ? end - first : PAINT_BATCH;
+        const uint8_t *paints = self->worn.garment->paints + first;
+        const uint8_t *own = self->worn.garment->shades + first;
+        const uint32_t *anchors = self->part.anchors + first;
+        uint16_t dye[2 * PAINT_BATCH], bleach[2 * PAINT_BATCH], shades[2 * PAINT_BATCH],
+            is_shadowed[PAINT_BATCH];
+        for (size_t at = 0; at < count; at++)
+            memcpy(dye + 2 * at, self->palette[paints[at]], 4);
+        for (size_t at = 0; fades && at < count; at++)
+            memcpy(bleach + 2 * at, self->bleach[paints[at]], 4);
+        for (size_t at = 0; self->shadowed && at < count; at++)
+            is_shadowed[at] = kkh_bit_test(self->shadowed, anchors[at]);
+        for (size_t at = 0; at < count; at++) {
+            const uint16_t shade = (uint16_t)(own[at] + 1), shadow = (uint16_t)(shade * SHADOW) >> 8;
+            shades[2 * at] = shades[2 * at + 1] = self->shadowed && is_shadowed[at] ? shadow : shade;
+        }
+        shade_pixels(dye, fades ? bleach : NULL, shades, count, colours + 4 * first);
     }
 }
 

@@ -30,7 +30,6 @@ static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_
         kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
         memset(hair->shifts, 0, point_count * sizeof *hair->shifts);
         memcpy(shape->positions, groom->mesh.positions, part->vertex_count * sizeof *groom->mesh.positions);
-        memcpy(shape->normals, groom->mesh.normals, part->vertex_count * sizeof *groom->mesh.normals);
         return;
     }
     const kkh_vec3 collar =
@@ -123,18 +122,15 @@ static kkh_material hair_material(const kkh_image *colour, kkh_alpha_mode mode)
 }
 
 /* Hair on the head goes with the head, and hair that hangs goes more and more with the chest. */
-static bool skin_hair(kkh_arena *arena, kkh_hair_part *hair)
+static void weigh_hair(const kkh_part *part, uint16_t *joints, float *weights)
 {
+    const kkh_hair_part *hair = (const kkh_hair_part *)part;
     const kkh_groom *groom = &hair->groom;
     const kkh_hair_joints *rig = &hair->cap->head->joints;
-    uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * (size_t)groom->mesh.vertex_count);
-    float *weights = KKH_NEW_RAW(arena, float, 4 * (size_t)groom->mesh.vertex_count);
-    if (!joints || !weights)
-        return false;
-    /* All on the head, mostly on it, mostly on the chest, and all on the chest. */
+    /* All on the head, mostly on it, all on the chest, and mostly on it. */
     const uint16_t head = (uint16_t)rig->head;
     const uint16_t trunk = (uint16_t)rig->chest;
-    const uint16_t orders[4][4] = {{head}, {head, trunk}, {trunk, head}, {trunk}};
+    const uint16_t orders[4][4] = {{head}, {head, trunk}, {trunk}, {trunk, head}};
     const kkh_guide_point *points = groom->points;
     const kkh_hair_binding *bindings = groom->bindings;
     const size_t count = groom->mesh.vertex_count;
@@ -148,16 +144,14 @@ static bool skin_hair(kkh_arena *arena, kkh_hair_part *hair)
     }
     for (size_t i = 0; i < count && hangs; i++) {
         const kkh_guide_point *point = points + bindings[i].point;
-        const float chest = kkh_clamp(kkh_lerp(point[0].chest, point[1].chest, bindings[i].t), 0.0f, 1.0f);
-        const float most = kkh_max(chest, 1.0f - chest);
+        const float chest = kkh_lerp(point[0].chest, point[1].chest, bindings[i].t);
+        const float most = kkh_min(kkh_max(chest, 1.0f - chest), 1.0f);
+        const size_t on_chest = chest > 0.5f;
         weights[4 * i] = most;
         weights[4 * i + 1] = 1.0f - most;
         weights[4 * i + 2] = weights[4 * i + 3] = 0.0f;
-        memcpy(joints + 4 * i, orders[chest > 0.5f ? 2 + (most == 1.0f) : most < 1.0f], sizeof orders[0]);
+        memcpy(joints + 4 * i, orders[2 * on_chest + (most < 1.0f)], sizeof orders[0]);
     }
-    hair->part.joints = joints;
-    hair->part.weights = weights;
-    return true;
 }
 
 static bool map_torso(kkh_grower *grower, const kkh_wearer *wearer, const kkh_parts *parts)
@@ -229,9 +223,11 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
                             .uvs = groom->mesh.uvs,
                             .index_count = groom->mesh.index_count,
                             .indices = groom->mesh.indices,
+                            .weigh = weigh_hair,
+                            .fixed_normals = (float *)groom->mesh.normals,
                             .fit = ride_scalp,
                             .paint = paint_hair};
-    return hair->shifts && skin_hair(parts->arena, hair);
+    return hair->shifts != NULL;
 }
 
 static kkh_status give_materials(const kkh_wearer *wearer, kkh_cap *cap, kkh_hair_part *hair,

@@ -53,7 +53,8 @@ static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kk
                                  .first_vertex = submesh[-1].first_vertex + submesh[-1].vertex_count,
                                  .vertex_count = part->vertex_count};
         submesh->shape.positions = KKH_NEW_RAW(&attire->arena, float, floats + 1);
-        submesh->shape.normals = KKH_NEW_RAW(&attire->arena, float, floats + 1);
+        submesh->shape.normals =
+            part->fixed_normals ? part->fixed_normals : KKH_NEW_RAW(&attire->arena, float, floats + 1);
         submesh->shape.moved = KKH_NEW_RAW(&attire->arena, uint64_t, moved_words(submesh));
         if (attire->arena.failed)
             return kkh_fail_memory(error);

@@ -58,13 +58,16 @@ static void add_packed_part(indexing *list, const kkh_submesh *submesh, const ui
     const uint32_t first_vertex = submesh->first_vertex;
     uint32_t *start = list->indices + list->index_count;
     uint32_t *to = start;
-    for (size_t at = 0, count = submesh->part->index_count; at < count;) {
-        size_t end = hidden ? at : count;
-        while (end < count && !(hidden[from[end]] && hidden[from[end + 1]] && hidden[from[end + 2]]))
-            end += 3;
-        for (; at < end; at++)
-            *to++ = from[at] + first_vertex;
-        at += 3;
+    const size_t count = submesh->part->index_count;
+    for (size_t at = 0; !hidden && at < count; at++)
+        *to++ = from[at] + first_vertex;
+    for (size_t at = 0; hidden && at < count; at += 3) { /* its runs are too short to branch on */
+        const uint32_t a = from[at], b = from[at + 1], c = from[at + 2];
+        const size_t is_dropped = hidden[a] & hidden[b] & hidden[c];
+        to[0] = a + first_vertex;
+        to[1] = b + first_vertex;
+        to[2] = c + first_vertex;
+        to += 3 - 3 * is_dropped;
     }
     close_surface(list, (kkh_surface){submesh->part->name, 0, 0, &submesh->material}, (uint32_t)(to - start));
 }

@@ -6,8 +6,26 @@
 
 #include <string.h>
 
+/* A part keeps its weights on the wearer's rig, so it shares the body's only if that has the same. */
+static bool weigh_part(const kkh_human *human, kkh_arena *arena, kkh_part *part, uint16_t *joints,
+                       float *weights)
+{
+    if (human->ual) {
+        joints = KKH_NEW_RAW(arena, uint16_t, 4 * (size_t)part->vertex_count);
+        weights = KKH_NEW_RAW(arena, float, 4 * (size_t)part->vertex_count);
+        if (!joints || !weights)
+            return false;
+    }
+    part->weigh(part, joints, weights);
+    part->joints = joints;
+    part->weights = weights;
+    return true;
+}
+
 static void write_weights(const kkh_human *human, const kkh_part *part, uint16_t *joints, float *weights)
 {
+    if (part->joints == joints)
+        return;
     if (!human->ual || !part->weights)
         kkh_part_write_weights(part, weights);
     if (human->ual)
@@ -95,6 +113,9 @@ static bool join_arrays(const kkh_human *human, kkh_attire *attire)
         if (submesh->vertex_count == 0)
             continue;
         kkh_part_write_uvs(submesh->part, uvs + 2 * first);
+        if (submesh->part->weigh &&
+            !weigh_part(human, &attire->arena, submesh->part, joints + 4 * first, weights + 4 * first))
+            return false;
         write_weights(human, submesh->part, joints + 4 * first, weights + 4 * first);
     }
     body->positions = attire->positions;

@@ -185,8 +185,8 @@ static void write_submesh(const kkh_human *human, const kkh_submesh *submesh, bo
         if (!attire->positions)
             continue;
         KKH_PICK_WIDE(kkh_bounds, human->wearer.kernel)
-            ->lift(from.positions + local, run.count, attire->lift, attire->positions + joined);
-        memcpy(attire->normals + joined, from.normals + local, 3 * sizeof(float) * run.count);
+            ->lift(from.positions + local, from.normals + local, run.count, attire->lift,
+                   attire->positions + joined, attire->normals + joined);
     }
     /* A bare vertex is marked when its neighbour moves. A part's need not be, yet its tangent changes. */
     if (attire->tangents && submesh->part && has_moved(submesh, everything))

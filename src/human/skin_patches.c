@@ -1,6 +1,7 @@
 #include "human/skin_patches.h"
 
 #include "base/error.h"
+#include "base/kernel.h"
 
 #include <string.h>
 
@@ -82,6 +83,7 @@ uint32_t kkh_drop_hidden_skin(kkh_index_list skin, const kkh_skin_patches *patch
             any_hidden |= patches->masks[at] & hidden[patches->words[at]];
             any_drawn |= patches->masks[at] & ~hidden[patches->words[at]];
         }
+        kkh_prefetch_ahead(skin.indices + first, 2048, PATCH_INDICES * sizeof *to);
         if (any_hidden == 0)
             continue;
         if (first > copied)

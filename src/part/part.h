@@ -123,6 +123,11 @@ typedef struct kkh_part {
      * `indices`. The functions below read either kind of part. */
     const kkh_packed_vertex *packed;
     const uint16_t *short_indices;
+    /* Grown hair is large and each person's own, so these two spare it a copy. `weigh` writes its joints and
+     * weights when the body has room for them, and the part has none until then. `fixed_normals` are its
+     * shape's for good, and a fourth float may be read after the last. */
+    void (*weigh)(const struct kkh_part *part, uint16_t *joints, float *weights);
+    float *fixed_normals;
 
     kkh_part_role role;
     int32_t layer; /* cloth lies over cloth of a lower layer */

@@ -8,11 +8,10 @@ enum {
     LINE = 32 /* values in a cache line */
 };
 
-/* A layer is read once and seldom twice, so it is rarely in a near cache. The address may lie past the
- * layer's end, so it is computed as an integer: as a pointer that would be undefined. */
+/* A layer is read once and seldom twice, so it is rarely in a near cache. */
 WIDE_INLINE void read_ahead(const int16_t *values, size_t lines)
 {
-    KKH_PREFETCH((const void *)((uintptr_t)values + lines * LINE * sizeof *values));
+    kkh_prefetch_ahead(values, lines * LINE * sizeof *values, 1);
 }
 
 /* Inlined with a constant `pairs`, so that the weights and pointers stay in registers. */

@@ -112,6 +112,12 @@ typedef struct kkh_cell_term {
     uint32_t words[KKH_BLOCK];
 } kkh_cell_term;
 
+/* The most that a vertex has of each. */
+enum {
+    KKH_SKIN_TERMS = 8,
+    KKH_CELL_TERMS = 2
+};
+
 /* The bits at which their fields start, after the weight. */
 enum {
     KKH_TERM_POINT = 8,

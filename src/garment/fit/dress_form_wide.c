@@ -7,6 +7,7 @@ enum {
     SMOOTHING_PASSES = 2,
     HALF_TURN = KKH_SPOKES / 2, /* spokes so far apart are exact opposites, so one product serves both */
     PARTS = KKH_BLOCK / WIDE,
+    READ_AHEAD = 768,    /* bytes */
     ROW = KKH_SPOKES + 2 /* a ring's values, between copies of its last and its first */
 };
 
@@ -363,13 +364,14 @@ typedef struct quad_sums {
 
 #define SPREAD(quads, lane) WIDE_SHUFFLE(quads, quads, lane, lane, lane, lane)
 
+/* Points are named by their first float. */
 WIDE_INLINE void add_point(quad_sums *sums, size_t row, const kkh_oriented_points *source,
                            const uint32_t *points, wide weight)
 {
     sums->positions[row] =
-        wide_add(sums->positions[row], wide_mul(wide_load_quads(source->positions, points + row, 3), weight));
+        wide_add(sums->positions[row], wide_mul(wide_load_quads(source->positions, points + row, 1), weight));
     sums->normals[row] =
-        wide_add(sums->normals[row], wide_mul(wide_load_quads(source->normals, points + row, 3), weight));
+        wide_add(sums->normals[row], wide_mul(wide_load_quads(source->normals, points + row, 1), weight));
 }
 
 WIDE_INLINE void add_term(quad_sums *sums, const kkh_oriented_points *source, const uint32_t *points,
@@ -381,22 +383,35 @@ WIDE_INLINE void add_term(quad_sums *sums, const kkh_oriented_points *source, co
     add_point(sums, 3, source, points, SPREAD(weights, 3));
 }
 
-WIDE_INLINE void add_skin(quad_sums *sums, const kkh_oriented_points *skin, const uint32_t *words)
+/* The first floats of the points that a block reads. Listed beforehand, they are worked out in vectors. */
+typedef struct block_sources {
+    uint32_t skin[KKH_SKIN_TERMS][KKH_BLOCK];
+    uint32_t corners[KKH_CELL_TERMS][2][KKH_BLOCK];
+} block_sources;
+
+WIDE_INLINE void list_sources(const kkh_bind_job *job, const kkh_bind_block *block,
+                              block_sources *restrict listed)
 {
-    uint32_t points[WIDE];
-    for (size_t at = 0; at < WIDE; at++)
-        points[at] = words[at] >> KKH_TERM_POINT;
-    add_term(sums, skin, points, load_field(words, 0, KKH_TERM_POINT, 1.0f / KKH_TERM_STEPS));
+    KKH_ASSERT(block->skin_terms <= KKH_SKIN_TERMS && block->cell_terms <= KKH_CELL_TERMS);
+    for (size_t term = 0; term < block->skin_terms; term++) {
+        const uint32_t *words = job->terms[block->first_term + term].words;
+        kkh_prefetch_ahead(words, READ_AHEAD, sizeof *job->terms);
+        for (size_t at = 0; at < KKH_BLOCK; at++)
+            listed->skin[term][at] = 3 * (words[at] >> KKH_TERM_POINT);
+    }
+    for (size_t cell = 0; cell < block->cell_terms; cell++) {
+        const uint32_t *words = job->cells[block->first_cell + cell].words;
+        kkh_prefetch_ahead(words, READ_AHEAD, sizeof *job->cells);
+        for (size_t at = 0; at < KKH_BLOCK; at++) {
+            listed->corners[cell][0][at] = 3 * (words[at] >> KKH_CELL_NODE);
+            listed->corners[cell][1][at] = 3 * kkh_next_node_around(words[at] >> KKH_CELL_NODE);
+        }
+    }
 }
 
 WIDE_INLINE void add_cell(quad_sums *sums, const kkh_oriented_points *nodes, const kkh_cell_term *cell,
-                          size_t lane)
+                          uint32_t corners[2][KKH_BLOCK], size_t lane)
 {
-    uint32_t corners[2][WIDE];
-    for (size_t at = 0; at < WIDE; at++) {
-        corners[0][at] = cell->words[lane + at] >> KKH_CELL_NODE;
-        corners[1][at] = kkh_next_node_around(corners[0][at]);
-    }
     const kkh_oriented_points below = {nodes->positions + (size_t)3 * KKH_SPOKES,
                                        nodes->normals + (size_t)3 * KKH_SPOKES};
     const wide weight = load_field(cell->words + lane, 0, KKH_CELL_DOWN, 1.0f / KKH_TERM_STEPS);
@@ -406,8 +421,8 @@ WIDE_INLINE void add_cell(quad_sums *sums, const kkh_oriented_points *nodes, con
     for (size_t ring = 0; ring < 2; ring++) {
         const wide share = ring == 0 ? wide_sub(weight, lower) : lower;
         const wide next = wide_mul(share, around);
-        add_term(sums, ring == 0 ? nodes : &below, corners[0], wide_sub(share, next));
-        add_term(sums, ring == 0 ? nodes : &below, corners[1], next);
+        add_term(sums, ring == 0 ? nodes : &below, corners[0] + lane, wide_sub(share, next));
+        add_term(sums, ring == 0 ? nodes : &below, corners[1] + lane, next);
     }
 }
 
@@ -428,13 +443,20 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
     const kkh_bind_term *terms = job->terms + block->first_term;
     const wide zero = wide_splat(0.0f);
     int16_t turns[3][KKH_BLOCK];
+    wide3 facings[PARTS];
+    kkh_prefetch_ahead(block, 2 * sizeof *block, sizeof *block);
+    kkh_prefetch_ahead(positions, READ_AHEAD, 3 * sizeof(float) * KKH_BLOCK);
+    kkh_prefetch_ahead(normals, READ_AHEAD, 3 * sizeof(float) * KKH_BLOCK);
+    block_sources sources;
+    list_sources(job, block, &sources);
     widen_turns(block->turn, turns);
     for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
         quad_sums sums = {{zero, zero, zero, zero}, {zero, zero, zero, zero}};
-        for (const kkh_bind_term *term = terms; term < terms + block->skin_terms; term++)
-            add_skin(&sums, &job->skin, term->words + lane);
+        for (size_t term = 0; term < block->skin_terms; term++)
+            add_term(&sums, &job->skin, sources.skin[term] + lane,
+                     load_field(terms[term].words + lane, 0, KKH_TERM_POINT, 1.0f / KKH_TERM_STEPS));
         for (size_t cell = 0; cell < block->cell_terms; cell++)
-            add_cell(&sums, &job->nodes, job->cells + block->first_cell + cell, lane);
+            add_cell(&sums, &job->nodes, job->cells + block->first_cell + cell, sources.corners[cell], lane);
         wide_transpose(sums.positions);
         wide_transpose(sums.normals);
         const wide3 normal = {sums.normals[0], sums.normals[1], sums.normals[2]};
@@ -444,10 +466,11 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
         if (block->guard_terms > 0)
             position = raise_above_skin(job, &terms[block->skin_terms], lane, position);
         wide_store_xyz(positions + 3 * lane, position);
-        wide_store_xyz(normals + 3 * lane,
-                       wide3_unit(wide3_add(normal, load_lanes((const int16_t(*)[KKH_BLOCK])turns, lane,
-                                                               1.0f / KKH_TURN_STEPS))));
+        facings[lane / WIDE] =
+            wide3_add(normal, load_lanes((const int16_t(*)[KKH_BLOCK])turns, lane, 1.0f / KKH_TURN_STEPS));
     }
+    for (size_t part = 0; part < PARTS; part++)
+        wide_store_xyz(normals + 3 * part * WIDE, wide3_unit(facings[part]));
 }
 
 const kkh_cloth_kernels KKH_WIDE_NAME(kkh_cloth) = {reach_skin, drape_tube, bind_block};

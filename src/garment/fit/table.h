@@ -10,8 +10,6 @@
 #include "pack/archive.h"
 
 enum {
-    KKH_SKIN_TERMS = 8,
-    KKH_CELL_TERMS = 2,
     KKH_RING_STEPS = KKH_CELL_STEPS + 1 /* since a place may be at either end of its cell */
 };
 

@@ -84,25 +84,35 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
 }
 
 /* Two rows of roots make the parting, and a scatter covers the rest. */
-static kkh_chart_point place_root(kkh_grower *grower, const kkh_card_plan *plan, uint32_t index,
-                                  uint32_t *cursor)
+static void place_roots(const kkh_grower *grower, const kkh_card_plan *plan, uint32_t *cursor,
+                        kkh_chart_point *points)
 {
     const kkh_style *style = grower->style;
+    const kkh_hairline *hairline = &grower->head->hairline;
     const uint32_t parted = style->parting > 0.5f && !plan->lining ? plan->count / 14 * 2 : 0;
+    const uint32_t scattered = plan->count - parted;
     const float inset = 0.05f + 0.2f * plan->width / grower->scalp->radius;
     /* An undercut or a crest keeps its count of cards, on less of the scalp. */
-    const uint32_t most_tries = style->undercut > 0.0f || style->strip < 1.0f ? MOST_TRIES : 1;
-    for (uint32_t tries = 1; index < plan->count - parted; tries++) {
-        const kkh_chart_point point =
-            kkh_hairline_scatter_point(&grower->head->hairline, kkh_min(inset, 0.3f), cursor);
-        if (tries == most_tries || kkh_unclipped_depth(style, kkh_chart_direction(point)) > 0.0f)
-            return point;
+    const bool is_clipped = style->undercut > 0.0f || style->strip < 1.0f;
+    if (scattered > KKH_HAIRLINE_SIDE) /* so many read most of it, in no order */
+        kkh_prefetch_ahead(hairline->depth, 0, sizeof hairline->depth);
+    for (uint32_t found = 0, tries = 0; found < scattered;) {
+        kkh_hairline_scatter_points(hairline, kkh_min(inset, 0.3f), cursor, scattered - found,
+                                    points + found);
+        for (uint32_t at = found; at < scattered; at++) {
+            const bool stays = !is_clipped || ++tries == MOST_TRIES ||
+                               kkh_unclipped_depth(style, kkh_chart_direction(points[at])) > 0.0f;
+            points[found] = points[at];
+            found += stays;
+            tries = stays ? 0 : tries;
+        }
     }
-    const uint32_t at = index - (plan->count - parted);
-    const float t = ((float)at + 0.5f) / (float)parted;
-    kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, t));
-    root.x += at % 2 ? 0.008f : -0.008f;
-    return kkh_chart_of(kkh_v3_unit(root));
+    for (uint32_t at = 0; at < parted; at++) {
+        const float t = ((float)at + 0.5f) / (float)parted;
+        kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, t));
+        root.x += at % 2 ? 0.008f : -0.008f;
+        points[scattered + at] = kkh_chart_of(kkh_v3_unit(root));
+    }
 }
 
 /* The nearest of the leaders that are in the root's cell of the grid or next to it, or else the card itself.
@@ -116,7 +126,9 @@ static uint32_t nearest_leader(const kkh_card_set *set, const kkh_vec3 *roots, c
     for (const uint16_t *row = grid + cell; row < grid + cell + (size_t)3 * CLUMP_SIDE; row += CLUMP_SIDE) {
         for (size_t column = 0; column < 3; column++) {
             const float closeness = kkh_v3_dot(strand->root, roots[row[column]]);
-            nearest = closeness > best ? row[column] - 1u : nearest;
+            const uint32_t is_nearer =
+                0u - (closeness > best); /* a mask, since a branch would be a coin toss */
+            nearest ^= (nearest ^ (row[column] - 1u)) & is_nearer;
             best = kkh_max(closeness, best);
         }
     }
@@ -137,17 +149,23 @@ static bool plant(kkh_grower *grower, kkh_card_set *set, uint32_t *cursor)
     /* A cell holds a place in `roots`: a leader plus one, or 0 for a root that is near nothing. */
     uint16_t grid[CLUMP_SIDE * CLUMP_SIDE] = {0};
     kkh_vec3 *roots = KKH_NEW(grower->scratch, kkh_vec3, (size_t)leaders + 1);
-    if (!roots)
+    kkh_chart_point *charts = KKH_NEW_RAW(grower->scratch, kkh_chart_point, plan->count);
+    if (!roots || !charts)
         return false;
+    /* Each step waits on square roots. In a short loop of its own, many cards wait together. */
+    place_roots(grower, plan, cursor, charts);
+    for (uint32_t i = 0; i < plan->count; i++)
+        set->strands[i].root = kkh_chart_direction(charts[i]);
     for (uint32_t i = 0; i < plan->count; i++) {
-        const kkh_chart_point chart = place_root(grower, plan, i, cursor);
-        const kkh_vec3 root = kkh_chart_direction(chart);
-        if (!kkh_head_has_skin(grower->head, chart) || !kkh_grows_at(grower->style, root))
+        const kkh_vec3 root = set->strands[i].root;
+        if (!kkh_head_has_skin(grower->head, charts[i]) || !kkh_grows_at(grower->style, root))
             continue;
         set->strands[set->count].root = root;
-        set->cards[set->count].chart = chart;
-        set->cards[set->count++].from_parting = kkh_v3_sub(root, kkh_parting_nearest(grower->style, root));
+        set->cards[set->count++].chart = charts[i];
     }
+    for (uint32_t i = 0; i < set->count; i++)
+        set->cards[i].from_parting =
+            kkh_v3_sub(set->strands[i].root, kkh_parting_nearest(grower->style, set->strands[i].root));
     for (uint32_t i = 0; i < set->count; i++) {
         const kkh_chart_point chart = set->cards[i].chart;
         const uint32_t cell = (uint32_t)(kkh_clamp(chart.v, 0.0f, 1.0f) * cells) * CLUMP_SIDE +

@@ -197,16 +197,26 @@ static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const
         const float along = even * (1.0f - set->plan.crowding * (1.0f - even));
         const kkh_hair_binding binding = kkh_groom_binding(&groom, 0, along, 1.0f);
         edges found;
+        /* The stores below are too scattered for the processor to foresee, so each ring fetches for the next
+         * lanes. */
+        const size_t ahead = first + WIDE * per_card + index * 2 * WIDE;
+        kkh_prefetch_ahead(groom.mesh.positions, ahead * sizeof(kkh_vec3), 2 * sizeof(kkh_vec3) * WIDE);
+        kkh_prefetch_ahead(groom.mesh.normals, ahead * sizeof(kkh_vec3), 2 * sizeof(kkh_vec3) * WIDE);
+        kkh_prefetch_ahead(groom.mesh.uvs, ahead * 2 * sizeof(float), 4 * sizeof(float) * WIDE);
+        kkh_prefetch_ahead(groom.bindings, ahead * sizeof *groom.bindings, 2 * sizeof *groom.bindings * WIDE);
         follow(&groom, it, binding, &at);
         find_edges(grower, &set->plan, it, along, at, &found);
         distances[index] = at.distance;
         scatter_pair(groom.mesh.positions + first + 2 * index, per_card, found.positions);
         scatter_pair(groom.mesh.normals + first + 2 * index, per_card, found.normals);
         kkh_hair_binding *to = groom.bindings + first + 2 * index;
-        for (size_t lane = 0, count = it->count; lane < count; lane++, to += per_card)
-            to[0] = to[1] = (kkh_hair_binding){it->roots[lane] + binding.point, binding.t,
-                                               (uint8_t)(binding.tip * it->tip_scales[lane] >> 8),
-                                               (uint8_t)found.shades[lane]};
+        /* Field by field: reading a whole binding back to copy it would stall on its narrow stores. */
+        for (size_t lane = 0, count = it->count; lane < count; lane++, to += per_card) {
+            to[0].point = to[1].point = it->roots[lane] + binding.point;
+            to[0].t = to[1].t = binding.t;
+            to[0].tip = to[1].tip = (uint8_t)(binding.tip * it->tip_scales[lane] >> 8);
+            to[0].shade = to[1].shade = (uint8_t)found.shades[lane];
+        }
     }
     const wide per_metre = wide_div(wide_splat(0.996f), wide_max(at.distance, wide_splat(1e-9f)));
     for (size_t index = 0; index <= set->plan.segments; index++) {

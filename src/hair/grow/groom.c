@@ -13,7 +13,9 @@ bool kkh_groom_reserve_mesh(kkh_grower *grower, uint32_t vertex_count, uint32_t 
 {
     kkh_groom *groom = grower->groom;
     groom->bindings = KKH_NEW_RAW(grower->arena, kkh_hair_binding, vertex_count);
-    return groom->bindings && kkh_builder_reserve(grower->arena, &groom->mesh, vertex_count, triangle_count);
+    /* One more, for the float that may be read after the last normal. */
+    return groom->bindings &&
+           kkh_builder_reserve(grower->arena, &groom->mesh, vertex_count + 1, triangle_count);
 }
 
 void kkh_groom_repeat(kkh_groom *groom, const uint32_t *restrict indices, uint32_t index_count,

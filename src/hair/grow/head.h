@@ -50,6 +50,7 @@ typedef struct kkh_scalp_plan {
     kkh_kernel kernel;
     uint32_t vertices[KKH_HEAD_NODES][4]; /* three, so that a node is one quad of a vector */
     float weights[KKH_HEAD_NODES][4];
+    uint64_t found[KKH_HEAD_NODES / 64 + 1]; /* a bit each, since roots ask in no order */
     uint32_t rough_count, skull_count;
     uint16_t rough[KKH_HEAD_NODES]; /* the nodes that are not smooth */
     uint16_t skull[KKH_HEAD_NODES]; /* those that a sphere is fitted to */

@@ -22,7 +22,7 @@ void kkh_head_points(const kkh_head *head, const kkh_body *body, kkh_vec3 *point
 
 bool kkh_head_has_skin(const kkh_head *head, kkh_chart_point point)
 {
-    return head->nodes[kkh_head_nearest_node(point)].found;
+    return kkh_bit_test(head->plan.found, kkh_head_nearest_node(point));
 }
 
 static bool on_skull(const kkh_head *head, uint32_t node)
@@ -39,6 +39,8 @@ void kkh_scalp_plan_fill(kkh_head *head, kkh_kernel kernel)
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
         memcpy(plan->vertices[i], head->nodes[i].vertices, sizeof head->nodes[i].vertices);
         memcpy(plan->weights[i], head->nodes[i].barycentric, sizeof head->nodes[i].barycentric);
+        if (head->nodes[i].found)
+            kkh_bit_set(plan->found, i);
         if (!head->nodes[i].smooth)
             plan->rough[plan->rough_count++] = (uint16_t)i;
         if (i % 2 == 0 && i / KKH_HEAD_SIDE % 2 == 0 && on_skull(head, i)) /* a quarter are enough */

@@ -1,5 +1,6 @@
 #include "hair/grow/torso_map.h"
 
+#include "body/bounds.h"
 #include "hair/grow/surroundings.h"
 
 enum {
@@ -76,6 +77,9 @@ void kkh_torso_map_add_part(kkh_torso_map *torso, const kkh_head *head, const kk
         uint32_t vertices[BATCH];
         size_t count = 0, kept = 0;
         const uint32_t end = part->vertex_count - first < BATCH ? part->vertex_count : first + BATCH;
+        const kkh_box box = kkh_box_around(torso->wearer->kernel, positions + 3 * (size_t)first, end - first);
+        if (box.high.y <= lowest || box.low.y >= highest)
+            continue;
         for (uint32_t vertex = first; vertex < end; vertex++) {
             const float height = positions[3 * (size_t)vertex + 1];
             vertices[count] = vertex;

@@ -57,7 +57,7 @@ static inline kkh_chart_cell kkh_chart_cell_of(kkh_chart_point point, uint32_t s
 
 static inline uint32_t kkh_chart_nearest(kkh_chart_cell cell, uint32_t side)
 {
-    return cell.first + (cell.across > 0.5f ? 1u : 0u) + (cell.down > 0.5f ? side : 0u);
+    return cell.first + (uint32_t)(cell.across > 0.5f) + (uint32_t)(cell.down > 0.5f) * side;
 }
 
 static inline float kkh_chart_value(const float *grid, uint32_t side, kkh_chart_cell cell)
@@ -110,13 +110,16 @@ static inline float kkh_hairline_depth(const kkh_hairline *hairline, kkh_chart_p
     return kkh_chart_value(hairline->depth, KKH_HAIRLINE_SIDE, kkh_chart_cell_of(point, KKH_HAIRLINE_SIDE));
 }
 
-/* The next of an endless, even scatter over the scalp, at least `inset` radians inside the hairline. Any run
- * from the start covers the whole scalp. `cursor` starts at 0. */
-kkh_chart_point kkh_hairline_scatter_point(const kkh_hairline *hairline, float inset, uint32_t *cursor);
+/* The next `count` of an endless, even scatter over the scalp, at least `inset` radians inside the hairline.
+ * Any run from the start covers the whole scalp. `cursor` starts at 0. */
+void kkh_hairline_scatter_points(const kkh_hairline *hairline, float inset, uint32_t *cursor, uint32_t count,
+                                 kkh_chart_point *points);
 
 static inline kkh_vec3 kkh_hairline_scatter(const kkh_hairline *hairline, float inset, uint32_t *cursor)
 {
-    return kkh_chart_direction(kkh_hairline_scatter_point(hairline, inset, cursor));
+    kkh_chart_point point;
+    kkh_hairline_scatter_points(hairline, inset, cursor, 1, &point);
+    return kkh_chart_direction(point);
 }
 
 #endif

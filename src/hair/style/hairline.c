@@ -81,14 +81,16 @@ void kkh_hairline_init(kkh_hairline *hairline)
     }
 }
 
-kkh_chart_point kkh_hairline_scatter_point(const kkh_hairline *hairline, float inset, uint32_t *cursor)
+/* Whether a point is inside is a coin toss, so nothing branches on that. */
+void kkh_hairline_scatter_points(const kkh_hairline *hairline, float inset, uint32_t *cursor, uint32_t count,
+                                 kkh_chart_point *points)
 {
-    for (;;) {
+    for (uint32_t found = 0; found < count;) {
         /* Steps of the plastic number's inverse powers, which leave no clusters and no gaps. */
         const uint32_t step = ++*cursor;
         const kkh_chart_point point = {(float)(step * 0xC13FA9A9u >> 8) / 16777216.0f,
                                        (float)(step * 0x91E10DA5u >> 8) / 16777216.0f};
-        if (kkh_hairline_depth(hairline, point) >= inset)
-            return point;
+        points[found] = point;
+        found += kkh_hairline_depth(hairline, point) >= inset;
     }
 }
