@@ -75,13 +75,14 @@ static kkh_human *bake_save(const char *folder, const char *name)
 }
 
 /* Returns the height of MakeHuman's soles. */
-static float compare_vertices(const kkh_human *human, const char *folder, const char *name, worst *found)
+static float compare_vertices(kkh_human *human, const char *folder, const char *name, worst *found)
 {
     const kkh_body *body = kkh_human_body(human);
     float *theirs = (float *)test_read_file(test_shared_path("%s/%s.positions.f32", folder, name).text, NULL);
     float floor = theirs[1];
     for (size_t vertex = 0; vertex < SKIN_VERTICES; vertex++)
         floor = kkh_min(floor, theirs[3 * vertex + 1]);
+    (void)kkh_human_wearer_with_helpers(human);
     for (uint32_t vertex = 0; vertex < test_pack()->info.vertex_count; vertex++)
         found->vertex =
             kkh_max(found->vertex, kkh_v3_distance(kkh_shape_vertex(&human->bare->shape, vertex),
