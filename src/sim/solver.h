@@ -83,6 +83,7 @@ typedef struct kkh_sheet_row {
     float hitch[KKH_SHEET_COLUMNS];      /* and upwards, so that it does not bare skin that is not drawn */
     float clearance[KKH_SHEET_COLUMNS];  /* from limbs */
     float beneath[4][KKH_SHEET_COLUMNS]; /* a plane that stands for the layer under it */
+    float give; /* a factor on its ties, above 1 while a stride is too long for the cloth */
 } kkh_sheet_row;
 
 typedef struct kkh_weave {

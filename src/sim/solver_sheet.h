@@ -127,13 +127,14 @@ WIDE_INLINE void leash(const kkh_substep *substep, const kkh_sheet_row *row, rin
 }
 
 /* Draws together the points, `span` columns apart, that are farther apart than their tie allows. */
-WIDE_INLINE void tie(const float *ties, size_t span, ring *points)
+WIDE_INLINE void tie(const float *ties, float give, size_t span, ring *points)
 {
     ring pulls;
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
         const wide3 link =
             wide3_sub(COLUMNS_AT(points->axes, column + span), COLUMNS_AT(points->axes, column));
-        const wide excess = wide_sub(wide_splat(1.0f), wide_div(wide_load(ties + column), safe_length(link)));
+        const wide excess = wide_sub(wide_splat(1.0f),
+                                     wide_div(wide_times(wide_load(ties + column), give), safe_length(link)));
         ring_put(&pulls, column, wide3_scale(link, wide_times(above_zero(excess), KKH_SOLVER_TIE)));
     }
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
@@ -189,8 +190,8 @@ static void drape(const kkh_weave *weave, const kkh_substep *substep, const kkh_
         ring_put(&predicted, column, wide3_load(blocks[column / KKH_BLOCK].position, column % KKH_BLOCK));
     smooth(substep, row, blocks, &predicted, &points);
     for (uint32_t pass = 0; pass < KKH_SHEET_PASSES; pass++) {
-        tie(row->ties[1], KKH_LONG_TIE, &points);
-        tie(row->ties[0], 1, &points);
+        tie(row->ties[1], row->give, KKH_LONG_TIE, &points);
+        tie(row->ties[0], row->give, 1, &points);
         if (pass == 0)
             leash(substep, row, &points);
         for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {

@@ -304,6 +304,7 @@ static void an_artists_skirt_swings_too(void **state)
     kkh_assets *assets = kkh_assets_open(test_shared_path("data/assets").text, NULL, NULL);
     actor it = actor_in(0, "female_elegantsuit01", (kkh_bake_options){.assets = assets});
     assert_sways_in_a_walk(&it, 0);
+    assert_false(it.sway->cloth->sheets[0].may_ride_up);
     actor_destroy(&it);
     it = swaying(1, "male_casualsuit01", (kkh_bake_options){.assets = assets});
     assert_true(kkh_sway_range(it.sway, 0).count == 0);

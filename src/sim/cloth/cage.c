@@ -232,6 +232,7 @@ kkh_cloth_cage *kkh_cloth_cage_fit(kkh_arena *arena, const kkh_figure *figure, c
         kkh_aabb_tree_of_triangles(&scratch, figure->whole->positions, indices, count / 3, &work.tree) &&
         find_outline(&work, lowest, cage) && fit_rows(&work, cage)) {
         cage->drawn = garment->drawn;
+        cage->may_ride_up = garment->part->tailored;
         kept = kkh_arena_copy(arena, cage, 1, sizeof *cage);
     }
     arena->failed |= scratch.failed;

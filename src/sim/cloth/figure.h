@@ -41,6 +41,7 @@ typedef struct kkh_cloth_cage {
     kkh_range drawn; /* the garment's vertices */
     bool is_cape;
     bool is_closed;
+    bool may_ride_up; /* the knees and shins under it are drawn, which an artist's garment does not promise */
     float first_angle, last_angle; /* of the columns; a closed cage's last is its first again */
     float top, hem;
     uint32_t row_count;

@@ -18,12 +18,22 @@ typedef struct kkh_sheet_point {
     float gap;
 } kkh_sheet_point;
 
+/* What a row of a closed sheet must reach round. */
+typedef struct kkh_sheet_girth {
+    float cloth;   /* its length, folds and all */
+    float legs;    /* the length that it needs with the legs together */
+    uint32_t limb; /* the left one, of the place on the legs that it must hold */
+    float along;
+} kkh_sheet_girth;
+
 typedef struct kkh_sheet {
     kkh_strands strands;
     kkh_weave weave;
     kkh_sheet_point (*points)[KKH_SHEET_COLUMNS];
     float spare[KKH_CAGE_MOST_ROWS];
+    kkh_sheet_girth girths[KKH_CAGE_MOST_ROWS];
     bool is_closed;
+    bool may_ride_up;
     float sail;
     kkh_range vertices;
     kkh_wrap wrap;

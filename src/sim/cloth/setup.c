@@ -16,7 +16,8 @@
 #define UNTIED 1e6f
 #define EARTH_GRAVITY 9.81f
 
-#define UNFOLDING 0.7f /* the share of the cloth in its folds that a row can pay out */
+#define UNFOLDING 0.7f   /* the share of the cloth in its folds that a row can pay out */
+#define HELD_LENGTH 0.8f /* the share of a skirt that must stay round both legs */
 
 typedef struct habit {
     float stiffness; /* of the spring to the skinned place, far from the top, per second squared */
@@ -117,6 +118,7 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
 
     kkh_sheet_row *to = &sheet->weave.rows[row];
     set_ties(cage, row, column, to);
+    to->give = 1.0f;
     /* The spring and gravity together pull along the link, so a flared skirt keeps its cut. */
     if (row > 0)
         kkh_column_set(
@@ -131,8 +133,22 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
                                  kkh_smoothstep(0.0f, CLINGING_LENGTH, drop));
     to->backstop[column] = TRUNK_GIVE * scale + 1.5f * kkh_max(it->figure->crotch - rest.y, 0.0f);
     to->hitch[column] = scale * (LAYER_MARGIN + habit_of(cage).hitch * drop) + overhang(it->figure, from) +
-                        room_to_rise(it->figure, from);
+                        (cage->may_ride_up ? room_to_rise(it->figure, from) : 0.0f);
     to->clearance[column] = limb_clearance(it, sheet, from);
+}
+
+static void set_girth(const kkh_figure *figure, const kkh_cloth_cage *cage, uint32_t row, kkh_sheet *sheet)
+{
+    const float height =
+        kkh_lerp(cage->top, cage->hem, kkh_min((float)row / (float)(cage->row_count - 1), HELD_LENGTH));
+    kkh_sheet_girth *girth = &sheet->girths[row];
+    girth->limb = height > figure->knees.y ? 0 : 2;
+    const kkh_limb *limb = &figure->limbs[girth->limb];
+    girth->along = kkh_clamp((height - limb->capsule.start.y) / limb->capsule.run.y, 0.0f, 1.0f);
+    girth->legs =
+        2.0f * KKH_PI * (limb->capsule.radius + girth->along * limb->growth + LIMB_MARGIN * figure->scale);
+    for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++)
+        girth->cloth += sheet->weave.rows[row].ties[0][column];
 }
 
 /* Finds the outermost of the earlier sheets that each point lies over. */
@@ -197,6 +213,7 @@ static bool make_sheet(const setup *it, uint32_t index)
     kkh_sheet *sheet = &it->cloth->sheets[index];
     const uint32_t block_count = KKH_SHEET_COLUMNS / KKH_BLOCK;
     sheet->is_closed = cage->is_closed;
+    sheet->may_ride_up = cage->may_ride_up;
     sheet->sail = habit_of(cage).sail;
     memcpy(sheet->spare, cage->spare, sizeof sheet->spare);
     sheet->vertices = swinging_vertices(it->figure, cage);
@@ -219,6 +236,8 @@ static bool make_sheet(const setup *it, uint32_t index)
             find_beneath(it, index, row, column);
         }
     }
+    for (uint32_t row = 0; row < cage->row_count; row++)
+        set_girth(it->figure, cage, row, sheet);
     for (uint32_t vertex = 0; vertex < sheet->vertices.count; vertex++)
         wrap_vertex(it, cage, sheet, vertex);
     kkh_sheet_place_nodes(sheet);

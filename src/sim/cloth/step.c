@@ -7,6 +7,7 @@
 #define CUT_SPEED 30.0f /* a limb that moves faster against the pelvis is in another clip, with no blend */
 #define SWEEP_SPEED 0.6f
 #define FLUTTER 0.2f
+#define STRIDE_GIRTH 2.3f /* cloth for each metre between the legs: there and back, with some slack */
 #define FLATTEST_FOLDS 0.3f
 
 /* In metres, on an ordinary person. */
@@ -99,6 +100,20 @@ static void skin_sheet(const kkh_cloth_motion *cloth, const kkh_sheet *sheet)
     }
 }
 
+/* A skirt that may not ride up stretches instead, by as much as the stride needs, or the legs would come
+ * through. */
+static void make_room(const kkh_cloth_pose *pose, const kkh_sheet *sheet)
+{
+    for (uint32_t row = 0; row < sheet->strands.point_count; row++) {
+        const kkh_sheet_girth *girth = &sheet->girths[row];
+        const kkh_collider *left = &pose->limbs[girth->limb].capsule;
+        const kkh_collider *right = &pose->limbs[girth->limb + 1].capsule;
+        const float stride = kkh_v3_distance(kkh_v3_add_scaled(left->start, left->run, girth->along),
+                                             kkh_v3_add_scaled(right->start, right->run, girth->along));
+        sheet->weave.rows[row].give = kkh_max((girth->legs + STRIDE_GIRTH * stride) / girth->cloth, 1.0f);
+    }
+}
+
 kkh_vec3 kkh_sheet_surface(const kkh_sheet *sheet, const kkh_cloth_cage_place *place, kkh_vec3 *normal)
 {
     const uint32_t next = (place->column + 1) % KKH_SHEET_COLUMNS;
@@ -142,6 +157,8 @@ static float simulate(kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, const
         substeps[at] = kkh_carrier_substep(&cloth->carrier, passage, count, sheet->sail);
         kkh_carrier_stir(&cloth->carrier, passage, HIP_RADIUS * cloth->scale, FLUTTER, &sheet->strands);
         skin_sheet(cloth, sheet);
+        if (!sheet->may_ride_up)
+            make_room(pose, sheet);
     }
     const kkh_cloth_pose *old = &cloth->simulated;
     kkh_limb limbs[KKH_LIMBS];

@@ -88,13 +88,13 @@ static kkh_vec3 even_out(kkh_sheet_row *row, float seconds, const particle *ring
                              friction / (1.0f + friction));
 }
 
-static void tie_together(const float *ties, size_t span, kkh_vec3 *points)
+static void tie_together(const float *ties, float give, size_t span, kkh_vec3 *points)
 {
     kkh_vec3 pulls[COLUMNS];
     for (size_t column = 0; column < COLUMNS; column++) {
         const kkh_vec3 link = kkh_v3_sub(points[(column + span) % COLUMNS], points[column]);
         pulls[column] =
-            kkh_v3_scale(link, KKH_SOLVER_TIE * kkh_max(1.0f - ties[column] / length_of(link), 0.0f));
+            kkh_v3_scale(link, KKH_SOLVER_TIE * kkh_max(1.0f - give * ties[column] / length_of(link), 0.0f));
     }
     for (size_t column = 0; column < COLUMNS; column++)
         points[column] =
@@ -139,8 +139,8 @@ static float step_ring(const kkh_strands *strands, const kkh_substep *substep, k
     for (size_t at = 0; at < COLUMNS; at++)
         points[at] = even_out(row, substep->seconds, ring, predicted, at);
     for (int pass = 0; pass < KKH_SHEET_PASSES; pass++) {
-        tie_together(row->ties[1], KKH_LONG_TIE, points);
-        tie_together(row->ties[0], 1, points);
+        tie_together(row->ties[1], row->give, KKH_LONG_TIE, points);
+        tie_together(row->ties[0], row->give, 1, points);
         for (size_t at = 0; at < COLUMNS; at++) {
             const kkh_vec3 outward = {weave->outward[0][at], weave->outward[1][at], weave->outward[2][at]};
             const kkh_vec3 point = pass == 0 ? on_leash(row, substep, at, points[at]) : points[at];
