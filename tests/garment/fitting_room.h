@@ -31,10 +31,13 @@ void room_layers_destroy(room_layers *layers);
 typedef struct room_tally {
     uint64_t drawn; /* vertices under a garment; those that are left out cannot show, and do not count */
     uint64_t showing;
+    uint64_t deep; /* others, over 8 cm inside a garment at rest, as an inner thigh is in a skirt */
+    uint64_t deep_showing;
 } room_tally;
 
-/* A drawn, covered vertex shows if nothing worn over it lies along its normal, and either such a garment lies
- * just behind it or it is on the rim of a hole where triangles were dropped. */
+/* A drawn, covered vertex shows if its normal leads out through no garment worn over it, nor meets one close
+ * by, and either such a garment lies just behind it or it is on the rim of a hole where triangles were
+ * dropped. */
 room_tally room_look_for_gaps(const room_layers *layers, const float *positions, const float *normals);
 
 /* The same at four moments spread through a clip. `phase`, from 0 to 1, shifts them. */

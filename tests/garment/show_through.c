@@ -13,13 +13,15 @@ enum {
 };
 
 #define CELL 0.04f
-#define OVER 0.08f     /* a garment this near along a vertex's normal covers it */
-#define FAR_OVER 0.32f /* and one this far off still hides it */
+#define STEP 0.02f
+#define OVER 0.08f /* a garment this near along a vertex's normal covers it */
+#define SIGHT 1.5f /* wider than any garment, in any stride */
 #define BEHIND 0.03f
 
 typedef enum vertex_state {
     UNCOVERED,
     COVERED,
+    DEEP,
     RIM
 } vertex_state;
 
@@ -91,9 +93,15 @@ static void grid_destroy(grid *space)
     free(space->triangles);
 }
 
-/* Whether the segment crosses the triangle, whose normal must be within `least_cosine` of `normal`. */
-static bool crosses(const grid *space, const uint32_t *corners, kkh_vec3 from, kkh_vec3 run, kkh_vec3 normal,
-                    float least_cosine)
+typedef struct crossing {
+    float distance; /* INFINITY if there is none */
+    float cosine;   /* of the cloth's normal with the vertex's: above 0 if the vertex faces its inside */
+    uint8_t rank;
+} crossing;
+
+/* Where a segment crosses a triangle, in lengths of the segment. */
+static crossing cross(const grid *space, const uint32_t *corners, kkh_vec3 from, kkh_vec3 run,
+                      kkh_vec3 normal)
 {
     const kkh_vec3 a = kkh_v3_at(space->positions, corners[0]);
     const kkh_vec3 ab = kkh_v3_sub(kkh_v3_at(space->positions, corners[1]), a);
@@ -103,36 +111,65 @@ static bool crosses(const grid *space, const uint32_t *corners, kkh_vec3 from, k
     const kkh_vec3 offset = kkh_v3_sub(a, from);
     const float share = kkh_v3_dot(offset, face) / slope;
     if (!(share >= 0.0f && share <= 1.0f))
-        return false;
+        return (crossing){.distance = INFINITY};
     const kkh_vec3 swept = kkh_v3_cross(offset, run);
     const float u = kkh_v3_dot(ac, swept) / slope;
     const float v = -kkh_v3_dot(ab, swept) / slope;
-    return u >= -1e-3f && v >= -1e-3f && u + v <= 1.001f &&
-           kkh_v3_dot(kkh_v3_unit(face), normal) >= least_cosine;
+    if (!(u >= -1e-3f && v >= -1e-3f && u + v <= 1.001f))
+        return (crossing){.distance = INFINITY};
+    return (crossing){share, kkh_v3_dot(kkh_v3_unit(face), normal), space->layers->ranks[corners[0]]};
 }
 
-/* Whether a garment outside the vertex's own lies within `reach` along its normal; backwards if negative. */
-static bool meets_cloth(const grid *space, uint32_t vertex, kkh_vec3 normal, float reach, float least_cosine)
+/* The first garment outside the vertex's own within `reach` along its normal; backwards if negative.
+ * `ignored` has a bit for each rank that the ray passes through. */
+static crossing first_cloth(const grid *space, uint32_t vertex, kkh_vec3 normal, float reach,
+                            float least_cosine, uint32_t ignored)
 {
     const room_layers *layers = space->layers;
-    const int steps = (int)(fabsf(reach) / 0.02f) + 1;
+    const int steps = (int)(fabsf(reach) / STEP) + 1;
     const kkh_vec3 run = kkh_v3_scale(normal, reach / (float)steps);
     kkh_vec3 from = kkh_v3_at(space->positions, vertex);
     for (int step = 0; step < steps; step++) {
         const kkh_vec3 to = kkh_v3_add(from, run);
         const cells box = cells_between(kkh_v3_min(from, to), kkh_v3_max(from, to));
+        crossing first = {.distance = INFINITY};
         EACH_BUCKET(box)
         {
             for (uint32_t at = space->starts[bucket]; at < space->starts[bucket + 1]; at++) {
                 const uint32_t *corners = layers->corners + 3 * space->triangles[at];
-                if (layers->ranks[corners[0]] > layers->ranks[vertex] &&
-                    crosses(space, corners, from, run, normal, least_cosine))
-                    return true;
+                if (layers->ranks[corners[0]] <= layers->ranks[vertex] ||
+                    (ignored >> layers->ranks[corners[0]] & 1u))
+                    continue;
+                const crossing met = cross(space, corners, from, run, normal);
+                if (met.distance < first.distance && met.cosine >= least_cosine)
+                    first = met;
             }
         }
+        if (first.distance <= 1.0f)
+            return (crossing){((float)step + first.distance) * fabsf(reach) / (float)steps, first.cosine,
+                              first.rank};
         from = to;
     }
-    return false;
+    return (crossing){.distance = INFINITY};
+}
+
+static bool meets_cloth(const grid *space, uint32_t vertex, kkh_vec3 normal, float reach, float least_cosine)
+{
+    return first_cloth(space, vertex, normal, reach, least_cosine, 0).distance < INFINITY;
+}
+
+/* A vertex that faces the inside of a garment is within it, however wide that is. One that faces the outside,
+ * as a hip faces a sleeve, is in the open, and a viewer can look round that cloth unless it is close. */
+static bool is_hidden(const grid *space, uint32_t vertex, kkh_vec3 normal)
+{
+    for (uint32_t outside = 0;;) {
+        const crossing first = first_cloth(space, vertex, normal, SIGHT, -2.0f, outside);
+        if (first.distance > SIGHT)
+            return false;
+        if (first.cosine > 0.0f || first.distance <= OVER)
+            return true;
+        outside |= 1u << first.rank;
+    }
 }
 
 static void rank_vertices(const kkh_body *body, room_layers *layers)
@@ -188,6 +225,9 @@ room_layers *room_layers_find(const kkh_body *body)
             (meets_cloth(&space, vertex, normal, OVER, 0.5f) ||
              (layers->ranks[vertex] == 1 && meets_cloth(&space, vertex, normal, -0.01f, 0.9f))))
             layers->states[vertex] = COVERED;
+        else if (layers->ranks[vertex] > 0 && layers->states[vertex] == UNCOVERED &&
+                 first_cloth(&space, vertex, normal, SIGHT, -2.0f, 0).cosine >= 0.5f)
+            layers->states[vertex] = DEEP;
     }
     grid_destroy(&space);
     return layers;
@@ -209,10 +249,12 @@ room_tally room_look_for_gaps(const room_layers *layers, const float *positions,
         if (layers->states[vertex] == UNCOVERED)
             continue;
         const kkh_vec3 normal = kkh_v3_at(normals, vertex);
-        tally.drawn++;
-        if (!meets_cloth(&space, vertex, normal, FAR_OVER, -2.0f) &&
-            (layers->states[vertex] == RIM || meets_cloth(&space, vertex, normal, -BEHIND, 0.5f)))
-            tally.showing++;
+        const bool is_deep = layers->states[vertex] == DEEP;
+        const bool shows =
+            (layers->states[vertex] == RIM || meets_cloth(&space, vertex, normal, -BEHIND, 0.5f)) &&
+            !is_hidden(&space, vertex, normal);
+        *(is_deep ? &tally.deep : &tally.drawn) += 1;
+        *(is_deep ? &tally.deep_showing : &tally.showing) += shows;
     }
     grid_destroy(&space);
     return tally;
@@ -250,4 +292,6 @@ void room_tally_add(room_tally *sum, room_tally more)
 {
     sum->drawn += more.drawn;
     sum->showing += more.showing;
+    sum->deep += more.deep;
+    sum->deep_showing += more.deep_showing;
 }

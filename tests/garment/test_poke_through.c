@@ -1,15 +1,23 @@
 /* How many of the drawn vertices that clothes cover come through them, on 50 people, at rest and through a
- * walk, a jog, a crouch and sitting. The aim for one person is 3,000 in a million, which is not met: those
- * bounds are the figures of docs/quality.md. */
+ * walk, a jog, a crouch and sitting. The aim for one person is 3,000 in a million. Bounds above that are
+ * the figures of docs/quality.md. */
 #include "fitting_room.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PEOPLE = 50,
     COSTUMES = 8,
     MOST_ON_ALL = 1000 /* showing vertices in a million that are drawn and covered */
 };
+
+/* In a million, like MOST_ON_ALL. */
+typedef struct bounds {
+    uint64_t on_one;
+    uint64_t on_all_with_deep;
+    uint64_t on_one_with_deep;
+} bounds;
 
 /* Hoods, long coats, armour and open shoes, which the fitting room's outfits lack. */
 static const char *const costumes[COSTUMES] = {"hoodie,jeans,sandals",
@@ -46,13 +54,19 @@ static room_layers *layers_of(uint32_t outfit, const kkh_look *person)
     return *layers;
 }
 
+static uint64_t share_with_deep(room_tally tally)
+{
+    return (tally.showing + tally.deep_showing) * 1000000 / (tally.drawn + tally.deep);
+}
+
 /* `clips` is NULL for the rest pose. */
 static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t clip, bool in_costume,
-                           uint64_t most_on_one)
+                           bounds most)
 {
     (void)test_makehuman_pack(); /* the bounds are for its people */
     room_tally total = {0};
     uint64_t worst = 0;
+    uint64_t worst_with_deep = 0;
     for (uint32_t person = 0; person < (in_costume ? 3 * COSTUMES : PEOPLE); person++) {
         const uint32_t outfit = in_costume ? ROOM_OUTFITS + person % COSTUMES : person % ROOM_OUTFITS;
         kkh_look *look = room_person(person);
@@ -65,48 +79,54 @@ static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t cl
         room_tally_add(&total, tally);
         if (tally.showing * 1000000 / tally.drawn > worst)
             worst = tally.showing * 1000000 / tally.drawn;
+        if (share_with_deep(tally) > worst_with_deep)
+            worst_with_deep = share_with_deep(tally);
         kkh_human_destroy(human);
         kkh_look_destroy(look);
     }
     const uint64_t overall = total.showing * 1000000 / total.drawn;
     print_message("%s: of a million drawn vertices that are covered, %u show, and %u on the worst person\n",
                   what, (unsigned)overall, (unsigned)worst);
+    print_message("  with those deep inside, %u and %u\n", (unsigned)share_with_deep(total),
+                  (unsigned)worst_with_deep);
     assert_in_range(overall, 0, MOST_ON_ALL);
-    assert_in_range(worst, 0, most_on_one);
+    assert_in_range(worst, 0, most.on_one);
+    assert_in_range(share_with_deep(total), 0, most.on_all_with_deep);
+    assert_in_range(worst_with_deep, 0, most.on_one_with_deep);
 }
 
-static void watch_file(const char *name, bool in_costume, uint64_t most_on_one)
+static void watch_file(const char *name, bool in_costume, bounds most)
 {
     kkh_error error;
     kkh_clips *clips =
         kkh_clips_load(test_shared_path("data/ual/def53/clips/%s.glb", name).text, NULL, &error);
     assert_non_null(clips);
-    watch_everyone(name, clips, 0, in_costume, most_on_one);
+    watch_everyone(name, clips, 0, in_costume, most);
     kkh_clips_destroy(clips);
 }
 
 static void little_shows_at_rest(void **state)
 {
     (void)state;
-    watch_everyone("at rest", NULL, 0, false, 13500);
+    watch_everyone("at rest", NULL, 0, false, (bounds){1800, 60, 1400});
 }
 
 static void little_shows_in_a_walk(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", false, 8600);
+    watch_file("Walk_Loop", false, (bounds){1800, 320, 2600});
 }
 
 static void little_shows_in_a_jog(void **state)
 {
     (void)state;
-    watch_file("Jog_Fwd_Loop", false, 5500);
+    watch_file("Jog_Fwd_Loop", false, (bounds){2500, 1050, 17000});
 }
 
 static void little_shows_through_costumes(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", true, 3500);
+    watch_file("Walk_Loop", true, (bounds){3300, 1280, 4800});
 }
 
 static void little_shows_in_a_crouch_or_a_chair(void **state)
@@ -115,8 +135,10 @@ static void little_shows_in_a_crouch_or_a_chair(void **state)
     kkh_clips *clips = kkh_clips_load(
         test_shared_path("data/ual/def53/AnimationLibrary_Godot_Standard.gltf").text, NULL, NULL);
     assert_non_null(clips);
-    watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false, 11000);
-    watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false, 15000);
+    watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false,
+                   (bounds){5000, 1350, 10000});
+    watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false,
+                   (bounds){3000, 320, 3000});
     kkh_clips_destroy(clips);
 }
 
@@ -140,6 +162,34 @@ static void clothes_that_are_too_tight_fail_the_measure(void **state)
     }
 }
 
+/* The skirt's far wall must not excuse a leg that is through its near one. */
+static void legs_through_a_wide_skirt_fail_the_measure(void **state)
+{
+    (void)state;
+    kkh_look *look = kkh_look_create(test_pack(), NULL);
+    room_wear(look, "sweater,long skirt");
+    kkh_human *human = room_bake(look, 0);
+    const kkh_body *body = kkh_human_body(human);
+    room_layers *layers = room_layers_find(body);
+    const room_tally before = room_look_for_gaps(layers, body->positions, body->normals);
+    const kkh_surface *skirt = room_surface(body, "long skirt");
+    float *narrowed = calloc(body->vertex_count, 3 * sizeof(float));
+    memcpy(narrowed, body->positions, 3 * sizeof(float) * body->vertex_count);
+    for (uint32_t at = 0; at < skirt->index_count; at++) {
+        const size_t x = 3 * (size_t)body->indices[skirt->first_index + at];
+        narrowed[x] = 0.75f * body->positions[x];
+    }
+    const room_tally after = room_look_for_gaps(layers, narrowed, body->normals);
+    print_message("a skirt a quarter too narrow: %u of %u show, and %u before\n", (unsigned)after.showing,
+                  (unsigned)after.drawn, (unsigned)before.showing);
+    assert_true(before.showing * 1000 < 3 * before.drawn);
+    assert_true(after.showing * 100 > 2 * after.drawn);
+    free(narrowed);
+    room_layers_destroy(layers);
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(little_shows_at_rest),
@@ -147,6 +197,7 @@ int main(void)
                                        cmocka_unit_test(little_shows_in_a_jog),
                                        cmocka_unit_test(little_shows_through_costumes),
                                        cmocka_unit_test(little_shows_in_a_crouch_or_a_chair),
-                                       cmocka_unit_test(clothes_that_are_too_tight_fail_the_measure)};
+                                       cmocka_unit_test(clothes_that_are_too_tight_fail_the_measure),
+                                       cmocka_unit_test(legs_through_a_wide_skirt_fail_the_measure)};
     return RUN_TESTS(tests);
 }

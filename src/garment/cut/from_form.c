@@ -15,6 +15,8 @@ enum {
 #define LONG_SKIRT_LINING 3.31f
 #define LOWEST_LINING 3.61f /* a swinging skirt can bare the knees, so they are always drawn */
 #define LINED_SKIRT_COVERS 3.05f
+#define BELOW_BASE_LAYER 3.16f /* a skirt that hides less would need the base layer under it */
+#define STRIDE_LIFT 0.08f      /* a stride bares this much more of the thigh under a short skirt */
 
 #define CAPE_STRIDE_ROOM 0.06f /* behind the thighs, for a tunic that swings with them */
 
@@ -87,9 +89,12 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     const float hidden_to = is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
                                      : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT);
     kkh_cut_skirt_weights(cutting, piece, hidden_to, cloth);
+    const float lift = piece->level.high < KKH_LEVEL_KNEES
+                           ? kkh_clamp(hidden_to - BELOW_BASE_LAYER, 0.0f, STRIDE_LIFT)
+                           : 0.0f;
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
-                               hidden_to, piece->opening);
+                               hidden_to - lift, piece->opening);
 }
 
 /* It comes out from under the cloth on the shoulders, and hangs behind the arms. It hides nothing. */

@@ -133,7 +133,7 @@ void kkh_cut_skirt_weights(const kkh_cutting *cutting, const kkh_pattern_piece *
         shares of = {
             .own = kkh_fade_out(waistband,
                                 level - WAISTBAND_DROP *
-                                            kkh_smoothstep(0.5f, -0.3f, point->values[KKH_POINT_TRUNK_V])),
+                                            kkh_smoothstep(0.2f, -0.5f, point->values[KKH_POINT_TRUNK_V])),
             .legs = leg_share(point->values, kkh_max(hidden_to - LAP_MARGIN, SHORTEST_LAP)),
             .left = rounded(ramp(-1.0f, 1.0f, aside), STRIP_ROUNDING),
             .shin = shin_share(piece, level, ahead)};
