@@ -1,6 +1,7 @@
 #include "custom/sculpt.h"
 
 #include "custom/helpers.h"
+#include "custom/resting_face.h"
 #include "io/gltf/primitive.h"
 #include "io/obj/obj.h"
 
@@ -55,6 +56,8 @@ static kkh_status add_sculpt(sculpt_reader *reader, const kkh_source_mesh *mesh)
     for (uint32_t vertex = 0; vertex < reader->pack->info.vertex_count; vertex++)
         if (reader->match.source_of[vertex] != KKH_NONE)
             kkh_v3_put(reader->moves, vertex, kkh_body_match_move(&reader->match, mesh, vertex));
+    KKH_TRY(kkh_remove_resting_face(&reader->load->scratch, reader->pack, &reader->match, reader->moves,
+                                    reader->load->error));
     return finish_morph(reader, "");
 }
 

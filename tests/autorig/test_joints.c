@@ -152,7 +152,8 @@ static void a_robe_hides_no_arms(void **state)
 static void a_gown_and_long_hair_hide_no_person(void **state)
 {
     (void)state;
-    kkh_look look = random_look(test_pack(), 2, KKH_RANDOM_SHAPE);
+    kkh_look look;
+    kkh_look_init(&look, test_pack());
     kkh_error error;
     assert_ok(kkh_look_wear(&look, "gown", NULL, &error), error);
     assert_ok(kkh_look_set_hair(&look, "long", &error), error);

@@ -177,6 +177,14 @@ static void a_baked_glb_gives_its_sculpt_or_each_of_its_shape_keys(void **state)
     assert_gives(pack, "custom/sculpt", pointed);
     kkh_pack_destroy(pack);
 
+    /* A sculpt of the template's lips is not taken for a resting face. */
+    static const char lip[] = "mouth/mouth-lowerlip-volume-decr|incr";
+    float *thin = shape_with(test_pack(), lip, -1.0f);
+    pack = extend_with_obj(thin, (obj_form){.scale = 1.0f});
+    assert_gives(pack, "custom/sculpt", thin);
+    kkh_pack_destroy(pack);
+    free(thin);
+
     pack =
         extend_with_glb(NULL, (const char *const[]){"Elf ear", "Orc ear"}, (const float[]){-1.0f, 1.0f}, 2);
     assert_int_equal(pack->info.slider_count, test_pack()->info.slider_count + 2);

@@ -61,6 +61,7 @@ static void matches_makehuman_within_a_fifth_of_a_millimetre(void **state)
                                             {"proxymeshes", "proxy741"}};
     fitting_room room;
     room_open_real(&room, test_makehuman_pack());
+    room.options.flags = KKH_BAKE_PLAIN_FACE; /* whose lips and lids are MakeHuman's */
     float worst = 0.0f;
     for (size_t look = 0; look < KKH_COUNT_OF(looks); look++) {
         const test_path save = test_shared_path("reference/looks/%s.mhm", looks[look]);

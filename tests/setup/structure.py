@@ -9,8 +9,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # Lowest first. A folder may include only itself and those before it.
 FOLDERS = """
-    base geometry image pack shape look body anim io autorig part catalogue makehuman custom skin face
-    accessory garment hair fitted sim budget human anatomy speech acting export sculpt creator
+    base geometry image pack shape look body anim io autorig part catalogue makehuman skin face
+    accessory garment hair fitted sim budget human custom anatomy speech acting export sculpt creator
 """.split()  # noqa: SIM905
 
 INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
