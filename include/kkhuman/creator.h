@@ -219,7 +219,7 @@ KKH_API kkh_status kkh_creator_load(kkh_creator *creator, const char *path, kkh_
  * whole or not at all, and keeps all that the player did not change: exact values, and keys or lines that are
  * not ours. One that cannot be read, is in another format or is outside the limits is first copied to
  * PATH.bak, with a note. Someone else in the game's save first joins the cast, unless they are in it.
- * Allocates. */
+ * So it changes the cast and the info, although `creator` is const. Allocates. */
 KKH_API kkh_status kkh_creator_save(const kkh_creator *creator, const char *path, kkh_error *error);
 
 /* Puts the look's hair and clothes on another rigged body, and lists only their controls. The body must last
@@ -237,7 +237,8 @@ typedef enum kkh_hidden {
     KKH_HIDE_CLOTHES = 2
 } kkh_hidden;
 
-/* Leaves kkh_hidden things off the preview, until the player next edits one. The look keeps them. */
+/* Leaves kkh_hidden things off the preview, until the player next edits one. The look keeps them.
+ * Under 18 the body stays covered, as in any bake. */
 KKH_API void kkh_creator_hide(kkh_creator *creator, uint32_t hidden);
 
 /* Also leaves off whatever covers the part that a slider moves, such as long hair over an ear. Call it when

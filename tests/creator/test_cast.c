@@ -112,6 +112,38 @@ static void done_keeps_whoever_else_was_in_the_save(void **state)
     kkh_creator_destroy(creator);
 }
 
+static void a_second_windows_changes_are_not_lost(void **state)
+{
+    (void)state;
+    kkh_creator *creator = open_afresh(NULL);
+    edit(creator, KKH_CAST_ADD, KKH_NONE, "Ana");
+    kkh_creator *other = open_again();
+    const char *theirs = kkh_creator_get_info(other)->code;
+    drag(other, NOSE, 1.0f);
+    edit(other, KKH_CAST_REPLACE, 0, NULL);
+    edit(creator, KKH_CAST_RENAME, 0, "Bo");
+    assert_string_equal(kkh_creator_person(creator, 0)->code, theirs);
+
+    edit(creator, KKH_CAST_RENAME, 0, "Ana");
+    drag(other, NOSE, -1.0f);
+    edit(other, KKH_CAST_REPLACE, 0, NULL);
+    edit(creator, KKH_CAST_DELETE, 0, NULL);
+    edit(creator, KKH_CAST_RESTORE, KKH_NONE, NULL);
+    assert_string_equal(kkh_creator_person(creator, 0)->code, theirs);
+
+    /* The save's person leaves the cast's file, while the first window still lists them. */
+    char saved[KKH_LOOK_CODE_SIZE];
+    (void)snprintf(saved, sizeof saved, "%s", theirs);
+    assert_int_equal(kkh_creator_done(other, NULL), KKH_OK);
+    drag(other, NOSE, 0.5f);
+    edit(other, KKH_CAST_REPLACE, 0, NULL);
+    assert_int_equal(kkh_creator_done(creator, NULL), KKH_OK);
+    assert_cast(creator, "Ana;Earlier character;");
+    assert_string_equal(kkh_creator_person(creator, 1)->code, saved);
+    kkh_creator_destroy(other);
+    kkh_creator_destroy(creator);
+}
+
 static void the_first_format_opens_and_keeps_a_games_keys(void **state)
 {
     (void)state;
@@ -171,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(people_are_saved_copied_renamed_and_brought_back),
         cmocka_unit_test(done_keeps_whoever_else_was_in_the_save),
+        cmocka_unit_test(a_second_windows_changes_are_not_lost),
         cmocka_unit_test(the_first_format_opens_and_keeps_a_games_keys),
         cmocka_unit_test(a_cast_that_cannot_be_read_is_kept_beside_the_new_one),
         cmocka_unit_test(running_out_of_memory_changes_nothing)};

@@ -13,6 +13,7 @@
 /* One change to the file. People are known by id, since another program may have changed it meanwhile. */
 typedef struct cast_change {
     uint64_t removed;      /* or 0 */
+    bool keeps_code;       /* `added` takes the code that the file has for whoever is removed */
     kkh_cast_member added; /* unless its name is NULL; then given the id that it got */
     uint32_t index;        /* where, if nobody is removed */
 } cast_change;
@@ -67,6 +68,8 @@ static kkh_status apply(kkh_cast *cast, cast_change *change, kkh_error *error)
     if (removed != KKH_NONE) {
         index = removed;
         change->added.source = cast->members[removed].source;
+        if (change->keeps_code)
+            change->added.shown.code = cast->members[removed].shown.code;
         kkh_cast_remove(cast, removed);
     }
     if (!change->added.shown.name)
@@ -159,11 +162,28 @@ static void describe_deletions(kkh_creator *creator)
     creator->info.deleted = last ? last->before.members[last->index].shown.name : NULL;
 }
 
+/* The cast as the file has it now, or an empty one if that cannot be read. */
+static kkh_status peek(const kkh_creator *creator, kkh_cast *cast, kkh_error *error)
+{
+    return load(creator, cast, NULL) == KKH_ERROR_MEMORY ? kkh_fail_memory(error) : KKH_OK;
+}
+
+/* Remembers the person as the file had them, which may be newer than what this creator shows. */
 static kkh_status delete_person(kkh_creator *creator, uint32_t person, kkh_error *error)
 {
+    const uint64_t id = creator->cast.members[person].id;
     kkh_deletion deletion = {.index = person};
-    KKH_TRY(change_file(creator, &(cast_change){.removed = creator->cast.members[person].id},
-                        &deletion.before, error));
+    kkh_cast filed;
+    KKH_TRY(peek(creator, &filed, error));
+    const uint32_t index = kkh_cast_find(&filed, id);
+    const kkh_status status = change_file(creator, &(cast_change){.removed = id}, &deletion.before, error);
+    if (status == KKH_OK && index != KKH_NONE) {
+        kkh_cast_release(&deletion.before);
+        deletion = (kkh_deletion){.before = filed, .index = index};
+    } else {
+        kkh_cast_release(&filed);
+    }
+    KKH_TRY(status);
     if (creator->deletion_count == KKH_CREATOR_DELETIONS) {
         kkh_cast_release(&creator->deletions[0].before);
         memmove(creator->deletions, creator->deletions + 1, --creator->deletion_count * sizeof deletion);
@@ -215,6 +235,7 @@ static kkh_status edit_person(kkh_creator *creator, kkh_cast_action action, uint
         return change_cast(creator, &(cast_change){.added.shown = member.shown, .index = person + 1}, error);
     case KKH_CAST_RENAME:
         change.added.shown.name = name ? name : "";
+        change.keeps_code = true;
         KKH_TRY(change_cast(creator, &change, error));
         reidentify(creator, member.id, change.added.id);
         return KKH_OK;
@@ -268,6 +289,12 @@ static kkh_status read_saved_code(const kkh_creator *creator, kkh_arena *arena, 
 static kkh_status keep(kkh_creator *creator, const char *code, kkh_arena *arena, const kkh_reporter *reporter,
                        kkh_error *error)
 {
+    kkh_cast filed;
+    KKH_TRY(peek(creator, &filed, error));
+    const bool is_filed = kkh_cast_find_code(&filed, code) != KKH_NONE;
+    kkh_cast_release(&filed);
+    if (is_filed)
+        return KKH_OK;
     cast_change change = {.added.shown = {kkh_creator_translate(creator, "Earlier character"), code},
                           .index = KKH_NONE};
     if (change_cast(creator, &change, NULL) != KKH_OK)
@@ -289,8 +316,7 @@ kkh_status kkh_cast_keep_saved(kkh_creator *creator, const kkh_reporter *reporte
     char *code = NULL;
     kkh_status status = read_saved_code(creator, &arena, &code, error);
     if (status == KKH_OK && code[0] && strcmp(code, creator->code) != 0 &&
-        (creator->identity != creator->saved_identity || hash_of(code) != creator->saved_code) &&
-        kkh_cast_find_code(&creator->cast, code) == KKH_NONE)
+        (creator->identity != creator->saved_identity || hash_of(code) != creator->saved_code))
         status = keep(creator, code, &arena, reporter, error);
     kkh_arena_release(&arena);
     return status;
