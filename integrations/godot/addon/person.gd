@@ -111,6 +111,10 @@ func set_code(value: String) -> Error:
 
 
 func set_look(value: KKHLook) -> void:
+	# A bake of the last look must not be shown, nor answer someone who awaits this one's.
+	if _job and value != look:
+		_job.cancel()
+		_job = null
 	if look:
 		look.changed.disconnect(_on_look_changed)
 	look = value
@@ -271,7 +275,6 @@ func _work() -> void:
 	_wants_reshape = false
 	if _wants_bake and not look:
 		_wants_bake = false
-		_job = null
 		_clear()
 	elif _wants_bake and not _job:
 		_make_job().start(get_tree())

@@ -28,6 +28,38 @@ func test_the_last_of_many_codes_wins() -> void:
 	expect(person.get_hash() == expected("info").hash, "who is shown")
 
 
+func test_a_look_replaced_during_its_bake_is_never_shown() -> void:
+	var person := add_person(KKHLook.random(1).code)
+	var pooled := add_person(code)
+	await pooled.baking
+	await process_frame
+	stage.remove_child(pooled)
+	pooled.look = null
+	person.code = code
+	await person.baked
+	expect(person.get_hash() == expected("info").hash, "who is there at the first signal")
+	while KKHBake._running:
+		await process_frame
+	stage.add_child(pooled)
+	await settle(pooled)
+	expect(pooled.bake == null, "nobody, with no look")
+
+
+func test_wrinkles_and_the_hairs_alpha_reach_godot() -> void:
+	var person := add_person(code)
+	person.look.set_slider("macrodetails/Age", 1.0)
+	person.look.add_item(KKHLook.Slot.HAIR, "undercut")
+	await settle(person)
+	var mesh: ArrayMesh = person.get_mesh_instances()[0].mesh
+	var skin: StandardMaterial3D = mesh.surface_get_material(mesh.surface_find_by_name("skin"))
+	expect(skin.normal_enabled and skin.normal_scale > 4.0, "old skin scales its normal map")
+	var surface := mesh.surface_find_by_name("hair")
+	var hair: StandardMaterial3D = mesh.surface_get_material(surface)
+	var colours := Array(mesh.surface_get_arrays(surface)[Mesh.ARRAY_COLOR])
+	expect(colours.any(func(colour: Color) -> bool: return colour.a < 0.9), "the hair's vertices have alpha")
+	expect(hair.vertex_color_use_as_albedo and hair.transparency != 0, "and its material heeds it")
+
+
 func test_an_edit_during_a_bake_is_kept() -> void:
 	var person := add_person(code)
 	await process_frame
