@@ -272,6 +272,7 @@ static kkh_rest_amounts measure(const kkh_rest_plan *plan, const kkh_shape *shap
     const float aged = kkh_clamp((years - sag_starts) / (sag_ends - sag_starts), 0.0f, 1.0f);
     kkh_rest_amounts found = {.millimetre = lid_spacing(plan, shape->points) / plan->lid_spacing,
                               .aged = aged * aged};
+    found.lip_millimetre = roundf(found.millimetre * 8000.0f) / 8000.0f;
     for (size_t side = 0; side < 2; side++)
         found.lid_drops[side] =
             lid_easing *
@@ -282,8 +283,29 @@ static kkh_rest_amounts measure(const kkh_rest_plan *plan, const kkh_shape *shap
     for (const facing_pair *pair = plan->lip_pairs; pair < plan->lip_pairs + plan->lip_pair_count; pair++)
         gaps[pair->station] = kkh_min(gaps[pair->station], gap_of(pair, shape->points));
     for (size_t at = 0; at < KKH_LIP_STATIONS; at++)
-        gaps[at] = gaps[at] == INFINITY ? 0.0f : kkh_max(gaps[at] + lip_press * found.millimetre, 0.0f);
+        gaps[at] = gaps[at] == INFINITY ? 0.0f : kkh_max(gaps[at] + lip_press * found.lip_millimetre, 0.0f);
     return found;
+}
+
+/* Only the points whose offsets change are marked, since clothes are fitted again when the lips' blocks move.
+ */
+static void mark_changes(const kkh_face_rest *rest, const kkh_rest_amounts *now, uint32_t count,
+                         kkh_shape *shape)
+{
+    const kkh_rest_amounts *old = &rest->amounts;
+    const bool all = rest->settled_count != count || now->aged != old->aged ||
+                     now->lip_millimetre != old->lip_millimetre ||
+                     (now->aged > 0.0f && now->millimetre != old->millimetre);
+    bool lips = false;
+    for (size_t at = 0; at < KKH_LIP_STATIONS; at++)
+        lips |= now->lip_gaps[at] != old->lip_gaps[at];
+    for (size_t at = 0; at < count || at < rest->settled_count; at++) {
+        const rest_point *it = &rest->plan->points[at];
+        const bool is_lid = it->lid.x != 0.0f || it->lid.y != 0.0f || it->lid.z != 0.0f;
+        if (all || (lips && it->lip != 0.0f) ||
+            (is_lid && now->lid_drops[it->side] != old->lid_drops[it->side]))
+            kkh_bit_set(shape->moved_bits, it->point / KKH_BLOCK);
+    }
 }
 
 bool kkh_face_settle(kkh_face_rest *rest, kkh_shape *shape)
@@ -294,11 +316,12 @@ bool kkh_face_settle(kkh_face_rest *rest, kkh_shape *shape)
     const kkh_rest_amounts now = measure(plan, shape);
     const bool differs = memcmp((const void *)&now, (const void *)&rest->amounts, sizeof now) != 0;
     const uint32_t count = now.aged > 0.0f ? plan->count : plan->young_count;
-    for (size_t at = 0; differs && shape->moved && (at < count || at < rest->settled_count); at++)
-        kkh_bit_set(shape->moved_bits, plan->points[at].point / KKH_BLOCK);
+    if (differs && shape->moved)
+        mark_changes(rest, &now, count, shape);
     for (size_t at = 0; at < count; at++) {
         const rest_point *it = &plan->points[at];
-        kkh_vec3 offset = kkh_v3_scale(kkh_v3_add_scaled(it->eased, it->aged, now.aged), now.millimetre);
+        kkh_vec3 offset = kkh_v3_add_scaled(kkh_v3_scale(it->eased, now.lip_millimetre), it->aged,
+                                            now.aged * now.millimetre);
         offset = kkh_v3_add_scaled(offset, it->lid, now.lid_drops[it->side]);
         offset.y +=
             it->lip * kkh_lerp(now.lip_gaps[it->station], now.lip_gaps[it->station + 1], it->past_station);

@@ -11,10 +11,11 @@ enum {
     KKH_LIP_STATIONS = 9
 };
 
-/* What one face needs. All but the first two are in metres. */
+/* What one face needs. All but `aged` are in metres. */
 typedef struct kkh_rest_amounts {
-    float millimetre; /* in metres, on this face */
-    float aged;       /* from 0 to 1 */
+    float millimetre;     /* in metres, on this face */
+    float lip_millimetre; /* the same in coarse steps, so that an eye's slider leaves the mouth alone */
+    float aged;           /* from 0 to 1 */
     float lid_drops[2];
     float lip_gaps[KKH_LIP_STATIONS]; /* across the mouth */
 } kkh_rest_amounts;
