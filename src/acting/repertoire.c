@@ -134,9 +134,7 @@ kkh_status kkh_repertoire_read(kkh_arena *arena, const kkh_body *body, kkh_reper
     repertoire->is_used = KKH_NEW(arena, bool, repertoire->channel_count);
     if (!repertoire->is_used)
         return kkh_fail_memory(error);
-    const kkh_embedded_file *file = kkh_embedded_files;
-    while (strcmp(file->path, "faces/acting.json") != 0)
-        file++;
+    const kkh_embedded_file *file = kkh_embedded_find("faces/acting.json");
     cJSON *root = NULL;
     KKH_TRY(kkh_json_parse(file->data, file->size, file->size, &arena->allocator, &root, error));
     read_mixes(arena, &reader, root);

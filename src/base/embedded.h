@@ -13,4 +13,7 @@ typedef struct kkh_embedded_file {
 /* Sorted by path. A NULL path ends the list. */
 extern const kkh_embedded_file kkh_embedded_files[];
 
+/* The file must be one of them. */
+const kkh_embedded_file *kkh_embedded_find(const char *path);
+
 #endif

@@ -11,10 +11,7 @@ enum {
 kkh_status kkh_face_art_parse(const char *path, const kkh_allocator *allocator, cJSON **json,
                               kkh_error *error)
 {
-    const kkh_embedded_file *file = kkh_embedded_files;
-    while (file->path && strcmp(file->path, path) != 0)
-        file++;
-    KKH_ASSERT(file->path);
+    const kkh_embedded_file *file = kkh_embedded_find(path);
     return kkh_json_parse(file->data, file->size, MOST_JSON_VALUES, allocator, json, error);
 }
 

@@ -100,9 +100,7 @@ static kkh_status read_shapes(kkh_arena *arena, const kkh_pose_units *units, con
 
 static kkh_status build_shapes(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    const kkh_embedded_file *file = kkh_embedded_files;
-    while (file->path && strcmp(file->path, "faces/shapes.json") != 0)
-        file++;
+    const kkh_embedded_file *file = kkh_embedded_find("faces/shapes.json");
     kkh_face_shape *shapes = KKH_NEW(arena, kkh_face_shape, KKH_FACE_SHAPES);
     if (!shapes)
         return kkh_fail_memory(error);

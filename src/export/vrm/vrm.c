@@ -204,10 +204,7 @@ static kkh_status write_all(const kkh_glb_writer *glb, const cJSON *settings, kk
 
 kkh_status kkh_vrm_write_extensions(kkh_glb_writer *glb, kkh_json_writer *json)
 {
-    const kkh_embedded_file *file = kkh_embedded_files;
-    while (file->path && strcmp(file->path, "export/vrm.json") != 0)
-        file++;
-    KKH_ASSERT(file->path);
+    const kkh_embedded_file *file = kkh_embedded_find("export/vrm.json");
     cJSON *settings = NULL;
     KKH_TRY(
         kkh_json_parse(file->data, file->size, file->size, &glb->options.allocator, &settings, glb->error));

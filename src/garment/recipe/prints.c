@@ -26,9 +26,7 @@ static kkh_print_figure read_figure(const cJSON *item)
 
 kkh_status kkh_prints_read(const kkh_allocator *allocator, kkh_prints *prints, kkh_error *error)
 {
-    const kkh_embedded_file *file = kkh_embedded_files;
-    while (strcmp(file->path, "fabrics/prints.json") != 0)
-        file++;
+    const kkh_embedded_file *file = kkh_embedded_find("fabrics/prints.json");
     cJSON *root = NULL;
     KKH_TRY(kkh_json_parse(file->data, file->size, MOST_VALUES, allocator, &root, error));
     prints->count = 0;

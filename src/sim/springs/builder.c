@@ -132,10 +132,7 @@ void kkh_springs_skin_vertex(const kkh_spring_builder *builder, size_t vertex,
 
 static kkh_status read_tunings(const kkh_allocator *allocator, kkh_spring_builder *builder, kkh_error *error)
 {
-    const kkh_embedded_file *file = kkh_embedded_files;
-    while (file->path && strcmp(file->path, "sim/springs.json") != 0)
-        file++;
-    KKH_ASSERT(file->path);
+    const kkh_embedded_file *file = kkh_embedded_find("sim/springs.json");
     cJSON *root = NULL;
     KKH_TRY(kkh_json_parse(file->data, file->size, file->size, allocator, &root, error));
     for (size_t kind = 0; kind < KKH_SPRING_KINDS; kind++) {
