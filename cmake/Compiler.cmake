@@ -93,6 +93,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     list(APPEND kkh_flags_AVX512 ${kkh_no_fusing})
     set(kkh_no_fusing -mno-fma -mno-fma4 -mno-avx512f)
   endif()
+  # These are several times slower without the vectoriser, and add nothing to a product of floats.
+  set_source_files_properties(src/body/bounds_wide.c src/body/reweigh_wide.c src/body/vertex_formats_wide.c
+    src/export/tint/apply_wide.c src/image/png_filter_wide.c
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-ftree-loop-vectorize>)
 endif()
 
 if(KKH_SANITIZE)
