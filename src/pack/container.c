@@ -196,7 +196,8 @@ kkh_buffer *kkh_container_write(const kkh_chunks *chunks, bool compatible, kkh_e
         if (!chunks->of[chunk].data ||
             (compatible ? chunk >= KKH_CHUNK_DENSE_TARGETS : chunk == KKH_CHUNK_PLAIN_TARGETS))
             continue;
-        const bool shrinks_well = chunk >= KKH_CHUNK_FACES && chunk != KKH_CHUNK_DENSE_TARGETS;
+        const bool shrinks_well =
+            chunk == KKH_CHUNK_META || (chunk >= KKH_CHUNK_FACES && chunk != KKH_CHUNK_DENSE_TARGETS);
         write_chunk(&out, chunk, chunks->of[chunk], shrinks_well && !compatible);
         count++;
     }
