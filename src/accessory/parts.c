@@ -45,9 +45,8 @@ static void lift_over(const kkh_wearer *wearer, const kkh_bound_accessory *bound
 {
     bool is_met[KKH_NO_HANDLE] = {false};
     const uint8_t *handle_over = bound->handle_over;
-    const uint32_t *anchors = cloth->anchors;
     for (size_t vertex = 0, count = cloth->vertex_count; vertex < count; vertex++) {
-        const uint8_t handle = handle_over[anchors[vertex]];
+        const uint8_t handle = handle_over[kkh_part_anchor(cloth, vertex)];
         if (handle == KKH_NO_HANDLE)
             continue;
         seat *under = &seats[handle];

@@ -11,8 +11,8 @@ typedef struct kkh_reweigh_job {
     const uint16_t *joints;
     const float *weights;
     size_t count;
-    uint16_t *new_joints;
-    float *new_weights; /* may be `weights`, if `vertices` is NULL */
+    uint16_t *new_joints; /* may be `joints`, if `vertices` is NULL */
+    float *new_weights;   /* likewise */
 } kkh_reweigh_job;
 
 typedef struct kkh_reweigh_kernels {

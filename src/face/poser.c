@@ -148,7 +148,8 @@ static bool add_part(gatherer *work, const kkh_fitted_part *fitted)
     if (is_rooted && !kkh_brow_roots(part) && !index_pushed_skin(work))
         return false;
     for (uint32_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        const uint16_t *joints = part->joints + 4 * (size_t)vertex;
+        const uint16_t joints[4] = {kkh_part_joint(part, vertex, 0), kkh_part_joint(part, vertex, 1),
+                                    kkh_part_joint(part, vertex, 2), kkh_part_joint(part, vertex, 3)};
         const float weights[4] = {kkh_part_weight(part, vertex, 0), kkh_part_weight(part, vertex, 1),
                                   kkh_part_weight(part, vertex, 2), kkh_part_weight(part, vertex, 3)};
         const uint32_t root = is_rooted ? find_root(work, fitted, vertex) : KKH_NONE;

@@ -333,7 +333,7 @@ static void archive_thinned(kkh_archive *archive, void *object)
     const thinning *job = object;
     kkh_part *part = &job->work.garment->part;
     kkh_coverage_archive(archive, job->work.arena, kkh_skin_id_count(job->work.wanted->wearer),
-                         part->vertex_count, job->whole->part.coverage->hides, &part->coverage);
+                         part->vertex_count, job->whole->part.coverage, &part->coverage);
 }
 
 /* It has triangles of its own, so it has a coverage of its own too. */

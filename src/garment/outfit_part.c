@@ -116,8 +116,8 @@ static kkh_vec3 draw_print(garment_part *self)
     const kkh_vec3 brightest = kkh_printed_cloth_draw(&self->printed, inks);
     /* The print slides over the skin from one body to another, so the swatches are spread evenly over it. */
     for (uint32_t at = 0; self->swatches && at < self->part.coverage->swatch_count; at++)
-        self->swatches[at].texel =
-            kkh_texel_at(&self->printed.image, (float[]){0.7548777f * (float)at, 0.5698403f * (float)at});
+        self->swatches[at].texel = kkh_srgb_texel_at(
+            &self->printed.image, (float[]){0.7548777f * (float)at, 0.5698403f * (float)at});
     return brightest;
 }
 
@@ -198,7 +198,6 @@ static void paint_vertices(const garment_part *self, uint8_t *colours)
         const size_t count = end - first < PAINT_BATCH ? end - first : PAINT_BATCH;
         const uint8_t *paints = self->worn.garment->paints + first;
         const uint8_t *own = self->worn.garment->shades + first;
-        const uint32_t *anchors = self->part.anchors + first;
         uint16_t dye[2 * PAINT_BATCH], bleach[2 * PAINT_BATCH], shades[2 * PAINT_BATCH],
             is_shadowed[PAINT_BATCH];
         for (size_t at = 0; at < count; at++)
@@ -206,7 +205,7 @@ static void paint_vertices(const garment_part *self, uint8_t *colours)
         for (size_t at = 0; fades && at < count; at++)
             memcpy(bleach + 2 * at, self->bleach[paints[at]], 4);
         for (size_t at = 0; self->shadowed && at < count; at++)
-            is_shadowed[at] = kkh_bit_test(self->shadowed, anchors[at]);
+            is_shadowed[at] = kkh_bit_test(self->shadowed, kkh_part_anchor(&self->part, first + at));
         for (size_t at = 0; at < count; at++) {
             const uint16_t shade = (uint16_t)(own[at] + 1), shadow = (uint16_t)(shade * SHADOW) >> 8;
             shades[2 * at] = shades[2 * at + 1] = self->shadowed && is_shadowed[at] ? shadow : shade;
@@ -267,7 +266,7 @@ static bool add_swatches(kkh_arena *arena, const kkh_wearer *wearer, garment_par
     self->swatches = kkh_arena_copy(arena, coverage->swatches, coverage->swatch_count, sizeof(kkh_swatch));
     for (uint32_t at = 0; self->swatches && !self->part.material.colour_image && at < coverage->swatch_count;
          at++)
-        self->swatches[at].texel = KKH_WHITE;
+        self->swatches[at].texel = KKH_WHITE_TEXEL;
     coverage->swatches = self->swatches;
     self->part.coverage = coverage;
     return !arena->failed;

@@ -28,13 +28,13 @@ static void write_weights(const kkh_human *human, const kkh_part *part, uint16_t
         return;
     if (!human->ual || !part->weights)
         kkh_part_write_weights(part, weights);
+    if (!human->ual || !part->joints)
+        kkh_part_write_joints(part, joints);
     if (human->ual)
         KKH_PICK_WIDE(kkh_reweigh, human->wearer.kernel)
-            ->run(&(kkh_reweigh_job){kkh_ual_joint_of_bone(human->ual->binding), NULL, part->joints,
-                                     part->weights ? part->weights : weights, part->vertex_count, joints,
-                                     weights});
-    else
-        memcpy(joints, part->joints, 4 * sizeof *joints * part->vertex_count);
+            ->run(&(kkh_reweigh_job){
+                kkh_ual_joint_of_bone(human->ual->binding), NULL, part->joints ? part->joints : joints,
+                part->weights ? part->weights : weights, part->vertex_count, joints, weights});
 }
 
 /* Hands out the arrays from one block, which a heap keeps for the next bake. */

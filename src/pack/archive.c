@@ -176,3 +176,20 @@ void kkh_archive_smooth_bytes(kkh_archive *archive, void *bytes, size_t size)
     for (size_t at = 1; at < size; at++)
         values[at] = (uint8_t)(values[at] + values[at - 1]);
 }
+
+void kkh_archive_differences(kkh_archive *archive, void *bytes, const void *like, size_t size)
+{
+    uint8_t *values = bytes;
+    const uint8_t *others = like;
+    if (archive->failed || size == 0)
+        return;
+    if (archive->out) {
+        kkh_archive_break(archive);
+        for (size_t at = 0; at < size; at++)
+            kkh_write_u8(archive->out, (uint8_t)(values[at] - others[at]));
+        return;
+    }
+    kkh_archive_bytes(archive, bytes, size);
+    for (size_t at = 0; at < size; at++)
+        values[at] = (uint8_t)(values[at] + others[at]);
+}

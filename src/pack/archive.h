@@ -44,6 +44,8 @@ void kkh_archive_floats(kkh_archive *archive, float *values, size_t count, float
 void kkh_archive_bytes(kkh_archive *archive, void *bytes, size_t size);
 /* The same, where each byte is near the one before. */
 void kkh_archive_smooth_bytes(kkh_archive *archive, void *bytes, size_t size);
+/* The same, where most equal those of `like`, or are near them. */
+void kkh_archive_differences(kkh_archive *archive, void *bytes, const void *like, size_t size);
 
 /* Says that what follows is unlike what came before. The calls above do so themselves. */
 void kkh_archive_break(kkh_archive *archive);

@@ -50,17 +50,28 @@ static uint32_t largest_patch(const kkh_part *part)
     return part->tailored || share > LARGEST_PATCH_OF_CLOTH ? LARGEST_PATCH_OF_CLOTH : share;
 }
 
+/* `known` has the linear value of each byte that has been met, and 0 for the rest. Most swatches share a few.
+ */
+static kkh_vec3 linear_texel(kkh_srgb_texel texel, float known[256])
+{
+    for (const uint8_t *byte = texel.channels; byte < texel.channels + 3; byte++)
+        if (known[*byte] == 0.0f)
+            known[*byte] = kkh_srgb_to_linear((float)*byte / 255.0f);
+    return kkh_v3(known[texel.channels[0]], known[texel.channels[1]], known[texel.channels[2]]);
+}
+
 static bool stands_out(const kkh_part *part, const uint8_t *colours, kkh_vec3 colour, kkh_vec3 skin_lab,
                        float extra)
 {
     const kkh_coverage *coverage = part->coverage;
     uint32_t alike = 0, near = 0;
     kkh_vec3 sum = {0.0f, 0.0f, 0.0f};
+    float known[256] = {0.0f};
     for (uint32_t at = 0; at < coverage->swatch_count; at++) {
         const kkh_swatch *swatch = &coverage->swatches[at];
         const uint8_t *bytes = colours + 4 * (size_t)swatch->vertex;
         const kkh_vec3 painted = kkh_v3_scale(kkh_v3(bytes[0], bytes[1], bytes[2]), 1.0f / 255.0f);
-        const kkh_vec3 seen = kkh_tinted(kkh_tinted(colour, swatch->texel), painted);
+        const kkh_vec3 seen = kkh_tinted(kkh_tinted(colour, linear_texel(swatch->texel, known)), painted);
         float distance = kkh_v3_distance(lab_of(seen), skin_lab);
         /* A file's pattern may lie on only some of it, where the mean of the whole would miss it. */
         if (!part->tailored) {

@@ -215,8 +215,9 @@ static void add_swatch(measurer *work, const kkh_hit *hit)
     for (size_t at = 0; at < 6; at++)
         uv[at % 2] +=
             hit->weights[at / 2] * kkh_part_uv(part, part->indices[3 * (size_t)hit->item + at / 2], at % 2);
-    const kkh_vec3 texel = image ? kkh_texel_at(image, uv) : KKH_WHITE;
-    work->blurred[work->swatch_count] = image && !part->tailored ? kkh_blurred_texel_at(image, uv) : texel;
+    const kkh_srgb_texel texel = image ? kkh_srgb_texel_at(image, uv) : KKH_WHITE_TEXEL;
+    work->blurred[work->swatch_count] =
+        image && !part->tailored ? kkh_blurred_texel_at(image, uv) : KKH_WHITE;
     work->swatches[work->swatch_count++] = (kkh_swatch){nearest_corner(part, hit), texel};
 }
 
@@ -329,7 +330,9 @@ static bool measure(measurer *work, size_t id_count)
     coverage->swatch_count = work->swatch_count;
     coverage->swatches =
         kkh_arena_copy(work->arena, work->swatches, work->swatch_count, sizeof *work->swatches);
-    coverage->blurred = kkh_arena_copy(work->arena, work->blurred, work->swatch_count, sizeof *work->blurred);
+    if (!part->tailored)
+        coverage->blurred =
+            kkh_arena_copy(work->arena, work->blurred, work->swatch_count, sizeof *work->blurred);
     return !work->arena->failed && !work->scratch.failed;
 }
 

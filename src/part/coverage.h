@@ -4,6 +4,7 @@
 #define KKH_PART_COVERAGE_H
 
 #include "part/skin_map.h"
+#include "part/texture.h"
 
 enum {
     KKH_SWATCH_RAYS = 256 /* spread over the skin that is guarded under 18 */
@@ -12,7 +13,7 @@ enum {
 /* A place on the outside of a part, over guarded skin. */
 typedef struct kkh_swatch {
     uint32_t vertex;
-    kkh_vec3 texel; /* linear; white where the material has no image */
+    kkh_srgb_texel texel; /* white where the material has no image */
 } kkh_swatch;
 
 /* Constant, and it points into no pack. With no skin map there are only `hides` and the swatches. */

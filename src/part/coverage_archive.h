@@ -6,8 +6,8 @@
 #include "part/coverage.h"
 
 /* For a part of `vertex_count` vertices, on a pack with `id_count`. What is read lies in `arena`.
- * If `hides` is not NULL, the coverage must have that set, and shares it. */
+ * `whole` is NULL, or the coverage of the part that this one was thinned from, whose `hides` it must have. */
 void kkh_coverage_archive(kkh_archive *archive, kkh_arena *arena, uint32_t id_count, uint32_t vertex_count,
-                          const uint64_t *hides, const kkh_coverage **coverage);
+                          const kkh_coverage *whole, const kkh_coverage **coverage);
 
 #endif

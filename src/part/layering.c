@@ -108,6 +108,16 @@ static bool look_up(const uint64_t *restrict set, const uint32_t *restrict ids, 
     return any != 0;
 }
 
+static bool look_up_anchors(const uint64_t *restrict set, const kkh_part *part, uint8_t *restrict hidden)
+{
+    unsigned any = 0;
+    for (size_t vertex = 0, count = part->vertex_count; vertex < count; vertex++) {
+        hidden[vertex] = kkh_bit_test(set, kkh_part_anchor(part, vertex));
+        any |= hidden[vertex];
+    }
+    return any != 0;
+}
+
 bool kkh_find_hidden_skin(const kkh_layering *layering, uint8_t *hidden)
 {
     const kkh_body *body = layering->wearer->body;
@@ -142,11 +152,11 @@ static bool gather_outer(const kkh_layering *layering, const kkh_part *part, uin
 bool kkh_find_hidden_vertices(const kkh_layering *layering, const kkh_part *part, uint8_t *hidden)
 {
     if (part->role == KKH_PART_BODY)
-        return look_up(layering->hidden_skin, part->anchors, part->vertex_count, hidden);
+        return look_up_anchors(layering->hidden_skin, part, hidden);
     uint64_t *hides = layering->workspace;
     uint64_t *trusted = hides + layering->words;
     if (part->role != KKH_PART_CLOTH || !gather_outer(layering, part, hides, trusted) ||
-        !look_up(hides, part->anchors, part->vertex_count, hidden))
+        !look_up_anchors(hides, part, hidden))
         return false;
     /* A long triangle can have its corners under two garments, and be all that covers the skin between. */
     const kkh_coverage *coverage = part->coverage;

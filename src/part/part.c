@@ -21,6 +21,15 @@ void kkh_part_write_uvs(const kkh_part *part, float *restrict uvs)
             uvs[2 * vertex + axis] = (float)packed[vertex].uv[axis] / KKH_UV_STEPS;
 }
 
+void kkh_part_write_joints(const kkh_part *part, uint16_t *restrict joints)
+{
+    const uint8_t *restrict bytes = part->byte_joints;
+    if (!bytes)
+        memcpy(joints, part->joints, 4 * sizeof *joints * part->vertex_count);
+    for (size_t at = 0, count = bytes ? 4 * (size_t)part->vertex_count : 0; at < count; at++)
+        joints[at] = bytes[at];
+}
+
 void kkh_part_write_weights(const kkh_part *part, float *restrict weights)
 {
     const kkh_packed_vertex *restrict packed = part->packed;
@@ -35,7 +44,7 @@ kkh_status kkh_parts_add(kkh_parts *parts, kkh_part *part, kkh_error *error)
 {
     KKH_ASSERT(part->opaque_index_count <= part->index_count);
     KKH_ASSERT(part->role == KKH_PART_FEATURE ||
-               (part->anchors && (part->coverage || part->role == KKH_PART_BODY)));
+               ((part->anchors || part->short_anchors) && (part->coverage || part->role == KKH_PART_BODY)));
     if (parts->count == KKH_MAX_PARTS)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a person has over %d parts", KKH_MAX_PARTS);
     parts->items[parts->count++] = part;

@@ -119,10 +119,12 @@ typedef struct kkh_part {
     uint32_t index_count;
     const uint32_t *indices;     /* at the level of detail in the wearer's options */
     uint32_t opaque_index_count; /* these come first, and are drawn opaque whatever the material's mode */
-    /* Garments are most of what a pack holds, so they have these two in the place of `uvs`, `weights` and
-     * `indices`. The functions below read either kind of part. */
+    /* Garments are most of what a pack holds, so they have these in the place of `uvs`, `weights` and
+     * `indices`, and of `joints` and `anchors` where those fit. The functions below read either kind. */
     const kkh_packed_vertex *packed;
     const uint16_t *short_indices;
+    const uint8_t *byte_joints;
+    const uint16_t *short_anchors;
     /* Grown hair is large and each person's own, so these two spare it a copy. `weigh` writes its joints and
      * weights when the body has room for them, and the part has none until then. `fixed_normals` are its
      * shape's for good, and a fourth float may be read after the last. */
@@ -167,8 +169,19 @@ static inline float kkh_part_weight(const kkh_part *part, size_t vertex, size_t 
                         : part->weights[4 * vertex + slot];
 }
 
+static inline uint16_t kkh_part_joint(const kkh_part *part, size_t vertex, size_t slot)
+{
+    return part->byte_joints ? part->byte_joints[4 * vertex + slot] : part->joints[4 * vertex + slot];
+}
+
+static inline uint32_t kkh_part_anchor(const kkh_part *part, size_t vertex)
+{
+    return part->short_anchors ? part->short_anchors[vertex] : part->anchors[vertex];
+}
+
 /* Each writes the whole of one array, for a part that has vertices. */
 void kkh_part_write_uvs(const kkh_part *part, float *uvs);
+void kkh_part_write_joints(const kkh_part *part, uint16_t *joints);
 void kkh_part_write_weights(const kkh_part *part, float *weights);
 
 static inline uint32_t kkh_opaque_index_count(const kkh_part *part)

@@ -91,12 +91,19 @@ static kkh_vec3 in_texels(const float uv[2], uint32_t width, uint32_t height)
                   kkh_clamp(uv[1], -LARGEST_UV, LARGEST_UV) * (float)height, 0.0f);
 }
 
-kkh_vec3 kkh_texel_at(const kkh_image *pixels, const float uv[2])
+kkh_srgb_texel kkh_srgb_texel_at(const kkh_image *pixels, const float uv[2])
 {
     KKH_ASSERT(!pixels->mime_type);
     const kkh_vec3 place = in_texels(uv, pixels->width, pixels->height);
     const uint8_t *texel =
         pixels->data + 4 * (wrap(place.y, pixels->height) * pixels->width + wrap(place.x, pixels->width));
+    return (kkh_srgb_texel){{texel[0], texel[1], texel[2]}};
+}
+
+kkh_vec3 kkh_texel_at(const kkh_image *pixels, const float uv[2])
+{
+    const kkh_srgb_texel stored = kkh_srgb_texel_at(pixels, uv);
+    const uint8_t *texel = stored.channels;
     return kkh_linear_colour(
         (const float[]){(float)texel[0] / 255.0f, (float)texel[1] / 255.0f, (float)texel[2] / 255.0f});
 }

@@ -19,7 +19,14 @@ typedef struct kkh_texture_summary {
 /* From RGBA8 pixels. False if memory ran out. */
 bool kkh_texture_summarise(kkh_arena *arena, const kkh_image *pixels, kkh_texture_summary *summary);
 
-/* The nearest texel of RGBA8 pixels that repeat, in linear light. */
+typedef struct kkh_srgb_texel {
+    uint8_t channels[3];
+} kkh_srgb_texel;
+
+#define KKH_WHITE_TEXEL ((kkh_srgb_texel){{255, 255, 255}})
+
+/* The nearest texel of RGBA8 pixels that repeat: as it is stored, and in linear light. */
+kkh_srgb_texel kkh_srgb_texel_at(const kkh_image *pixels, const float uv[2]);
 kkh_vec3 kkh_texel_at(const kkh_image *pixels, const float uv[2]);
 
 /* The mean of the texels around that one, which is what a small atlas or a distant camera shows there. */

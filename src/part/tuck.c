@@ -53,7 +53,7 @@ bool kkh_tucks_find(kkh_arena *arena, const kkh_layering *layering, const kkh_pa
             return false;
     }
     for (uint32_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        const uint32_t id = part->anchors[vertex];
+        const uint32_t id = kkh_part_anchor(part, vertex);
         const float ceiling = ceiling_at(layering, part, outers, outer_count, id);
         if (ceiling == INFINITY && !tucks->headroom)
             continue;

@@ -1,6 +1,8 @@
 /* From a garment's table to the arrays that a bake reads. */
 #include "garment/fit/table.h"
 
+#include "pack/pack.h"
+
 #include <string.h>
 
 enum {
@@ -11,6 +13,7 @@ enum {
 
 static const int32_t never_raised = INT16_MIN; /* as a guard's least height */
 
+_Static_assert(KKH_MAX_PACK_VERTICES <= UINT16_MAX, "a pack's skin ids have 16 bits");
 _Static_assert((3 * KKH_RINGS + 2 * KKH_ARM_RINGS) * KKH_SPOKES <= 1 << (32 - KKH_CELL_NODE),
                "a cell's word has room for every node");
 
@@ -107,8 +110,11 @@ static bool expand_attributes(kkh_arena *arena, const expander *work, const kkh_
 {
     const size_t count = work->count;
     kkh_packed_vertex *packed = KKH_NEW_RAW(arena, kkh_packed_vertex, count);
-    uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * count);
-    uint32_t *anchors = KKH_NEW_RAW(arena, uint32_t, count);
+    const bool is_narrow = wearer->pack && wearer->pack->info.bone_count <= UINT8_MAX + 1;
+    uint8_t *byte_joints = is_narrow ? KKH_NEW_RAW(arena, uint8_t, 4 * count) : NULL;
+    uint16_t *short_anchors = is_narrow ? KKH_NEW_RAW(arena, uint16_t, count) : NULL;
+    uint16_t *joints = is_narrow ? NULL : KKH_NEW_RAW(arena, uint16_t, 4 * count);
+    uint32_t *anchors = is_narrow ? NULL : KKH_NEW_RAW(arena, uint32_t, count);
     uint8_t *paints = KKH_NEW_RAW(arena, uint8_t, 2 * count);
     if (arena->failed)
         return false;
@@ -121,9 +127,16 @@ static bool expand_attributes(kkh_arena *arena, const expander *work, const kkh_
         packed[vertex].uv[1] = (int16_t)row[(KKH_COLUMN_UV + 1) * count];
         for (size_t slot = 0; slot < 4; slot++) {
             packed[vertex].weights[slot] = (uint8_t)(influences[slot] >> 16);
-            joints[4 * vertex + slot] = (uint16_t)influences[slot];
+            if (is_narrow)
+                byte_joints[4 * vertex + slot] = (uint8_t)influences[slot];
+            else
+                joints[4 * vertex + slot] = (uint16_t)influences[slot];
         }
-        anchors[vertex] = kkh_skin_id(wearer, (uint32_t)row[KKH_COLUMN_ANCHOR * count]);
+        const uint32_t anchor = kkh_skin_id(wearer, (uint32_t)row[KKH_COLUMN_ANCHOR * count]);
+        if (is_narrow)
+            short_anchors[vertex] = (uint16_t)anchor;
+        else
+            anchors[vertex] = anchor;
         paints[vertex] = (uint8_t)row[KKH_COLUMN_PAINT * count];
         paints[count + vertex] = (uint8_t)row[KKH_COLUMN_SHADE * count];
     }
@@ -131,7 +144,9 @@ static bool expand_attributes(kkh_arena *arena, const expander *work, const kkh_
     part->vertex_count = (uint32_t)count;
     part->packed = packed;
     part->joints = joints;
+    part->byte_joints = byte_joints;
     part->anchors = anchors;
+    part->short_anchors = short_anchors;
     work->garment->paints = paints;
     work->garment->shades = paints + count;
     return true;

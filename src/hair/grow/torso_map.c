@@ -87,7 +87,7 @@ void kkh_torso_map_add_part(kkh_torso_map *torso, const kkh_head *head, const kk
         }
         for (size_t at = 0; at < count; at++) {
             vertices[kept] = vertices[at];
-            kept += head->joints.segments[part->joints[4 * (size_t)vertices[at]]] != KKH_SEGMENT_HEAD;
+            kept += head->joints.segments[kkh_part_joint(part, vertices[at], 0)] != KKH_SEGMENT_HEAD;
         }
         kernels_of(torso)->mark_points(torso, positions, vertices, kept);
         reached = reached || kept > 0;

@@ -142,6 +142,8 @@ kkh_status kkh_mark_find(const kkh_wearer *wearer, const char *name, kkh_found_m
     /* A catalogue also finds by label, which must not hide a built-in name. */
     if (own && (!mark || kkh_span_equals_any_case(kkh_span_of(name), own->name)))
         return kkh_mark_load(assets, (const kkh_asset_entry *)own, found, error);
+    if (!mark && wearer->is_rehearsal) /* which tries every name in every slot, and reads no message */
+        return kkh_fail(error, KKH_ERROR_NOT_FOUND, "no mark is called \"%s\"", name);
     if (!mark)
         return fail_unknown(list, name, error);
     item = NULL;
