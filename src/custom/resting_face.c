@@ -17,8 +17,9 @@ static kkh_status find_offsets(kkh_arena *scratch, const kkh_pack *pack, float *
         return kkh_fail(error, cause.code, "%s", cause.message);
     kkh_face_rest rest = {0};
     (void)kkh_human_pack_positions(human, offsets);
-    const kkh_status status = kkh_face_rest_prepare(scratch, &human->wearer, &rest, error);
-    (void)kkh_face_settle(&rest, &human->bare->shape);
+    const kkh_status status = kkh_face_rest_prepare(&human->wearer, &rest, error);
+    (void)kkh_face_rest_reweigh(&rest, &human->bare->shape);
+    kkh_face_rest_add(&rest, &human->bare->shape);
     for (uint32_t vertex = 0; vertex < pack->info.vertex_count; vertex++)
         kkh_v3_put(offsets, vertex,
                    kkh_v3_sub(kkh_shape_vertex(&human->bare->shape, vertex), kkh_v3_at(offsets, vertex)));

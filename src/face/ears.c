@@ -1,23 +1,15 @@
 #include "face/ears.h"
 
-#include "base/bits.h"
 #include "face/art.h"
-
-#include <string.h>
+#include "shape/correctives.h"
 
 /* MakeHuman's small point picks out the top of each ear, and tapers it. */
 static const char *const point_sliders[2] = {"ears/l-ear-shape-pointed|triangle",
                                              "ears/r-ear-shape-pointed|triangle"};
 
-typedef struct ear_pull {
-    uint32_t point;
-    kkh_vec3 offset; /* at full length, in spans from one ear's tip to the other's */
-} ear_pull;
-
 typedef struct kkh_ear_pulls {
     uint32_t tips[2];
-    uint32_t count;
-    ear_pull *items;
+    kkh_correctives morph; /* at full length, in spans from one ear's tip to the other's */
 } kkh_ear_pulls;
 
 typedef struct ear_art {
@@ -60,18 +52,21 @@ static bool list_pulls(kkh_arena *arena, const ear_art *art, const float *before
     }
     const float span =
         kkh_v3_distance(kkh_point_at(before, pulls->tips[0]), kkh_point_at(before, pulls->tips[1]));
-    pulls->items = KKH_NEW(arena, ear_pull, moved);
-    for (uint32_t point = 0; pulls->items && span > 0.0f && point < point_count; point++) {
+    kkh_corrective_offset *offsets = KKH_NEW_RAW(arena, kkh_corrective_offset, moved);
+    uint32_t count = 0;
+    for (uint32_t point = 0; offsets && span > 0.0f && point < point_count; point++) {
         const size_t side = kkh_point_at(before, point).x < 0.0f;
         const kkh_vec3 move = move_of(before, after, point);
         if (kkh_v3_length(move) == 0.0f)
             continue;
         const kkh_vec3 tip = {side ? -art->tip[0] : art->tip[0], art->tip[1], art->tip[2]};
         const float share = kkh_pow(kkh_v3_length(move) / longest[side], art->sharpness);
-        pulls->items[pulls->count++] =
-            (ear_pull){point, kkh_v3_add_scaled(kkh_v3_scale(tip, share), move, art->taper / span)};
+        offsets[count++] = (kkh_corrective_offset){
+            point, 0, kkh_v3_add_scaled(kkh_v3_scale(tip, share), move, art->taper / span)};
     }
-    return pulls->items != NULL;
+    const bool built = offsets && kkh_correctives_build(arena, offsets, count, 1, &pulls->morph);
+    kkh_arena_free(arena, offsets);
+    return built;
 }
 
 static bool find_pulls(kkh_arena *arena, kkh_arena *scratch, const kkh_shape_plan *plan, const ear_art *art,
@@ -113,39 +108,27 @@ static kkh_status build_pulls(kkh_arena *arena, const void *context, const void 
     return found ? KKH_OK : kkh_fail_memory(error);
 }
 
-kkh_status kkh_ears_prepare(kkh_arena *arena, const kkh_look *look, kkh_ears *ears, kkh_error *error)
+kkh_status kkh_ears_prepare(const kkh_look *look, kkh_ears *ears, kkh_error *error)
 {
     if (ears->pulls || !find_ears(look))
         return KKH_OK;
     const void *item = NULL;
     KKH_TRY(kkh_cache_get(look->pack->cache, build_pulls, "", look->pack, &item, error));
-    const kkh_ear_pulls *pulls = item;
-    ears->unpulled = KKH_NEW_RAW(arena, kkh_vec3, pulls->count);
-    if (!ears->unpulled)
-        return kkh_fail_memory(error);
-    ears->pulls = pulls;
+    ears->pulls = item;
     return KKH_OK;
 }
 
-bool kkh_shape_update_with_ears(kkh_shape *shape, const float *values, kkh_ears *ears, float length)
+bool kkh_ears_reweigh(kkh_ears *ears, float length, kkh_shape *shape)
 {
-    const kkh_ear_pulls *pulls = ears->pulls;
-    if (!pulls || (length == 0.0f && ears->length == 0.0f))
-        return kkh_shape_update(shape, values);
-    for (size_t at = 0; ears->length > 0.0f && at < pulls->count; at++)
-        kkh_v3_put(shape->points + 4 * (size_t)pulls->items[at].point, 0, ears->unpulled[at]);
-    const bool moved = kkh_shape_update(shape, values) || length != ears->length;
-    const float span = kkh_v3_distance(kkh_point_at(shape->points, pulls->tips[0]),
-                                       kkh_point_at(shape->points, pulls->tips[1]));
-    for (size_t at = 0; at < pulls->count; at++) {
-        const uint32_t point = pulls->items[at].point;
-        ears->unpulled[at] = kkh_point_at(shape->points, point);
-        if (length > 0.0f)
-            kkh_v3_put(shape->points + 4 * (size_t)point, 0,
-                       kkh_v3_add_scaled(ears->unpulled[at], pulls->items[at].offset, length * span));
-        if (moved)
-            kkh_bit_set(shape->moved_bits, point / KKH_BLOCK);
-    }
-    ears->length = length;
-    return moved;
+    if (!ears->pulls)
+        return false;
+    const float wanted = length * kkh_v3_distance(kkh_shape_summed_point(shape, ears->pulls->tips[0]),
+                                                  kkh_shape_summed_point(shape, ears->pulls->tips[1]));
+    return kkh_correctives_reweigh(&ears->pulls->morph, &wanted, &ears->weight, shape);
+}
+
+void kkh_ears_add(const kkh_ears *ears, kkh_shape *shape)
+{
+    if (ears->pulls)
+        kkh_correctives_add(&ears->pulls->morph, &ears->weight, shape);
 }

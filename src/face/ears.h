@@ -12,17 +12,17 @@
 /* One person's. Start it as zeros. */
 typedef struct kkh_ears {
     const struct kkh_ear_pulls *pulls;
-    kkh_vec3 *unpulled;
-    float length; /* as the points have it now */
+    float weight;
 } kkh_ears;
 
 /* From 0, if the look has none, to 1. */
 float kkh_ear_length(const kkh_look *look);
 
 /* Call it before a look's ears are first shaped. It does nothing for a look without them. */
-kkh_status kkh_ears_prepare(kkh_arena *arena, const kkh_look *look, kkh_ears *ears, kkh_error *error);
+kkh_status kkh_ears_prepare(const kkh_look *look, kkh_ears *ears, kkh_error *error);
 
-/* kkh_shape_update, with ears of this length. No allocation. */
-bool kkh_shape_update_with_ears(kkh_shape *shape, const float *values, kkh_ears *ears, float length);
+/* The two steps of shape/correctives.h. The first returns whether it moved any point. No allocation. */
+bool kkh_ears_reweigh(kkh_ears *ears, float length, kkh_shape *shape);
+void kkh_ears_add(const kkh_ears *ears, kkh_shape *shape);
 
 #endif

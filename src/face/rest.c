@@ -2,13 +2,13 @@
 #include "face/rest.h"
 
 #include "base/error.h"
+#include "shape/correctives.h"
 
 #include <kkhuman/look.h>
 
-#include <string.h>
-
 enum {
     MOST_POINTS = 4096,
+    MOST_OFFSETS = 2 * MOST_POINTS,
     MOST_LIP_PAIRS = 192,
     MOST_LASH_VERTICES = 128,
     MARGIN_RING = 2, /* of the lids, where they meet the eyeball */
@@ -24,7 +24,8 @@ static const float lip_press = 0.35f;
 static const float easy_opening = 6.0f, lid_easing = 0.6f, lower_lid_share = 0.22f;
 static const float lid_half_width = 15.5f;
 
-static const float sag_starts = 45.0f, sag_ends = 90.0f; /* years */
+static const float sag_starts = 45.0f, sag_ends = 90.0f;    /* years */
+static const float least_push = 0.06f, least_share = 0.01f; /* that are worth an offset */
 static const float face_bottom = -160.0f, face_back = -70.0f;
 
 /* Skin that moves as one, on both sides of the face. */
@@ -46,14 +47,12 @@ static const push sags[] = {
     {{0.0f, -67.0f, 32.0f}, {28.0f, 16.0f, 15.0f}, {0.0f, -0.8f, -2.0f}},    /* lips */
     {{0.0f, -120.0f, -22.0f}, {24.0f, 28.0f, 36.0f}, {0.0f, -5.0f, 3.5f}}};  /* throat */
 
-typedef struct rest_point {
-    uint32_t point, vertex;
-    kkh_vec3 eased, aged;
-    kkh_vec3 lid; /* for each unit that its eye closes */
-    float lip;    /* how far it rises for each unit of the gap */
-    float past_station;
-    uint16_t station, side;
-} rest_point;
+enum morph {
+    MORPH_CORNERS, /* of the mouth */
+    MORPH_AGE,
+    MORPH_LIDS,                 /* one for each eye, by the length that it closes */
+    MORPH_LIPS = MORPH_LIDS + 2 /* one for each station, by the gap there */
+};
 
 /* Points that face each other across the mouth or an eye. */
 typedef struct facing_pair {
@@ -62,14 +61,22 @@ typedef struct facing_pair {
 } facing_pair;
 
 typedef struct kkh_rest_plan {
-    uint32_t count;
-    uint32_t young_count; /* the first so many; the rest move only with age */
-    rest_point *points;
+    kkh_correctives morphs;
+    uint32_t vertex_count;
+    uint32_t *vertices; /* of the pack, that any of them moves */
     facing_pair lids[2];
     float lid_spacing; /* between the two lower points */
     uint32_t lip_pair_count;
     facing_pair lip_pairs[MOST_LIP_PAIRS];
 } kkh_rest_plan;
+
+typedef struct planner {
+    const kkh_skin_survey *survey;
+    kkh_rest_plan *plan;
+    uint32_t offset_count;
+    kkh_corrective_offset *offsets;
+    uint64_t *planned; /* a bit for each point */
+} planner;
 
 static kkh_vec3 pushed(kkh_vec3 at, const push *by)
 {
@@ -99,46 +106,46 @@ static bool is_upper_lip(const kkh_skin_survey *survey, uint32_t vertex)
     return kkh_above_mouth(kkh_coords_of(survey, vertex), kkh_v3_at(survey->body->normals, vertex));
 }
 
-static rest_point plan_point(const kkh_skin_survey *survey, uint32_t vertex, const kkh_skin_coords *coords,
-                             bool is_upper)
+static void add_offset(planner *work, uint32_t point, uint32_t morph, kkh_vec3 offset, float least)
 {
-    const kkh_vec3 at = coords->at;
-    const float station = station_at(at.x);
-    rest_point it = {.point = survey->point_of[vertex],
-                     .vertex = vertex,
-                     .eased = pushed(at, &mouth_corner),
-                     .lid = lid_move(survey, coords),
-                     .past_station = station - floorf(station),
-                     .station = (uint16_t)station,
-                     .side = at.x < 0.0f};
-    it.lip = (is_upper ? -upper_lip_share : 1.0f - upper_lip_share) *
-             kkh_smoothstep(11.0f, 5.0f, coords->lip_ring) *
-             kkh_smoothstep(mouth_reach + 1.0f, mouth_reach - 5.0f, fabsf(at.x)) *
-             kkh_smoothstep(8.0f, 16.0f, at.z);
-    /* The edges of the lids stay on the eyeball. */
-    const float loose = kkh_smoothstep(4.0f, 8.0f, coords->lid_ring);
-    for (const push *sag = sags; sag < sags + KKH_COUNT_OF(sags); sag++)
-        it.aged = kkh_v3_add_scaled(it.aged, pushed(at, sag), loose);
-    return it;
+    if (kkh_v3_length(offset) > least && work->offset_count < MOST_OFFSETS)
+        work->offsets[work->offset_count++] = (kkh_corrective_offset){point, morph, offset};
 }
 
-/* Those that move on the young fill the list from its start, and the others from its end. */
-static void add_point(kkh_rest_plan *plan, rest_point it)
+static void plan_vertex(planner *work, uint32_t vertex, const kkh_skin_coords *coords, bool is_upper)
 {
-    const float least = 0.03f;
-    if (plan->count == MOST_POINTS)
+    const uint32_t point = work->survey->point_of[vertex], first = work->offset_count;
+    if (kkh_bit_test(work->planned, point) || work->plan->vertex_count == MOST_POINTS)
         return;
-    if (kkh_v3_length(it.eased) + kkh_v3_length(it.lid) + fabsf(it.lip) > least) {
-        plan->points[plan->young_count++] = it;
-        plan->count++;
-    } else if (kkh_v3_length(it.aged) > 4.0f * least) {
-        plan->points[MOST_POINTS - (++plan->count - plan->young_count)] = it;
-    }
+    kkh_bit_set(work->planned, point);
+    const kkh_vec3 at = coords->at;
+    add_offset(work, point, MORPH_CORNERS, pushed(at, &mouth_corner), least_push);
+    add_offset(work, point, at.x < 0.0f ? MORPH_LIDS + 1 : MORPH_LIDS, lid_move(work->survey, coords),
+               least_share);
+
+    const float lip = (is_upper ? -upper_lip_share : 1.0f - upper_lip_share) *
+                      kkh_smoothstep(11.0f, 5.0f, coords->lip_ring) *
+                      kkh_smoothstep(mouth_reach + 1.0f, mouth_reach - 5.0f, fabsf(at.x)) *
+                      kkh_smoothstep(8.0f, 16.0f, at.z);
+    const uint32_t station = (uint32_t)station_at(at.x);
+    const float past = station_at(at.x) - (float)station;
+    add_offset(work, point, MORPH_LIPS + station, kkh_v3(0.0f, lip * (1.0f - past), 0.0f), least_share);
+    add_offset(work, point, MORPH_LIPS + station + 1, kkh_v3(0.0f, lip * past, 0.0f), least_share);
+
+    /* The edges of the lids stay on the eyeball. */
+    const float loose = kkh_smoothstep(4.0f, 8.0f, coords->lid_ring);
+    kkh_vec3 aged = {0.0f, 0.0f, 0.0f};
+    for (const push *sag = sags; sag < sags + KKH_COUNT_OF(sags); sag++)
+        aged = kkh_v3_add_scaled(aged, pushed(at, sag), loose);
+    add_offset(work, point, MORPH_AGE, aged, least_push);
+    if (work->offset_count > first)
+        work->plan->vertices[work->plan->vertex_count++] = vertex;
 }
 
 /* MakeHuman's own lashes are fitted to these. */
-static void add_lash_helpers(const kkh_skin_survey *survey, kkh_rest_plan *plan)
+static void add_lash_helpers(planner *work)
 {
+    const kkh_skin_survey *survey = work->survey;
     static const char *const groups[] = {"helper-l-eyelashes-1", "helper-l-eyelashes-2",
                                          "helper-r-eyelashes-1", "helper-r-eyelashes-2"};
     for (size_t group = 0; group < KKH_COUNT_OF(groups); group++) {
@@ -148,7 +155,7 @@ static void add_lash_helpers(const kkh_skin_survey *survey, kkh_rest_plan *plan)
             const kkh_skin_coords coords = {
                 .at = kkh_survey_place(survey, kkh_point_at(survey->points, survey->point_of[vertices[at]])),
                 .lip_ring = KKH_FAR_RING};
-            add_point(plan, plan_point(survey, vertices[at], &coords, true));
+            plan_vertex(work, vertices[at], &coords, true);
         }
     }
 }
@@ -180,8 +187,10 @@ static void pair_lips(const kkh_skin_survey *survey, const uint32_t *vertices, u
     }
 }
 
-static void plan_skin(const kkh_skin_survey *survey, kkh_rest_plan *plan)
+static void plan_skin(planner *work)
 {
+    const kkh_skin_survey *survey = work->survey;
+    kkh_rest_plan *plan = work->plan;
     uint32_t lips[2 * MOST_LIP_PAIRS];
     uint32_t lip_count = 0;
     float off_middle[2][2] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}};
@@ -189,8 +198,7 @@ static void plan_skin(const kkh_skin_survey *survey, kkh_rest_plan *plan)
         const kkh_skin_coords *coords = kkh_coords_of(survey, *vertex);
         if (coords->at.y < face_bottom || coords->at.z < face_back)
             continue;
-        add_point(plan, plan_point(survey, survey->body->source_vertex[*vertex], coords,
-                                   is_upper_lip(survey, *vertex)));
+        plan_vertex(work, survey->body->source_vertex[*vertex], coords, is_upper_lip(survey, *vertex));
         if (coords->lip_ring >= FIRST_TOUCHING_RING && coords->lip_ring <= LAST_TOUCHING_RING &&
             lip_count < KKH_COUNT_OF(lips))
             lips[lip_count++] = *vertex;
@@ -204,35 +212,30 @@ static void plan_skin(const kkh_skin_survey *survey, kkh_rest_plan *plan)
     pair_lips(survey, lips, lip_count, plan);
 }
 
-static float lid_spacing(const kkh_rest_plan *plan, const float *points)
-{
-    return kkh_v3_distance(kkh_point_at(points, plan->lids[0].lower),
-                           kkh_point_at(points, plan->lids[1].lower));
-}
-
 static kkh_status build_plan(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
     const kkh_skin_survey *survey = context;
     kkh_rest_plan *plan = KKH_NEW(arena, kkh_rest_plan, 1);
-    rest_point *points = KKH_NEW_RAW(arena, rest_point, MOST_POINTS);
-    if (!plan || !points)
+    uint32_t *vertices = KKH_NEW_RAW(arena, uint32_t, MOST_POINTS);
+    planner work = {survey, plan, 0, KKH_NEW_RAW(arena, kkh_corrective_offset, MOST_OFFSETS),
+                    KKH_NEW(arena, uint64_t, (size_t)KKH_POINT_WORDS * KKH_BLOCK)};
+    if (!plan || !vertices || !work.offsets || !work.planned)
         return kkh_fail_memory(error);
-    plan->points = points;
-    plan_skin(survey, plan);
-    add_lash_helpers(survey, plan);
-    const size_t old_count = plan->count - plan->young_count;
-    memmove(points + plan->young_count, points + MOST_POINTS - old_count, old_count * sizeof *points);
-    plan->points = kkh_arena_copy(arena, points, plan->count, sizeof *points);
-    kkh_arena_free(arena, points);
-    if (!plan->points)
+    plan->vertices = vertices;
+    plan_skin(&work);
+    add_lash_helpers(&work);
+    if (!kkh_correctives_build(arena, work.offsets, work.offset_count, KKH_REST_MORPHS, &plan->morphs))
         return kkh_fail_memory(error);
-    plan->lid_spacing = kkh_max(lid_spacing(plan, survey->points) / survey->millimetre, 1.0f);
+    kkh_arena_free(arena, work.offsets);
+    kkh_arena_free(arena, work.planned);
+    const float spacing = kkh_v3_distance(kkh_point_at(survey->points, plan->lids[0].lower),
+                                          kkh_point_at(survey->points, plan->lids[1].lower));
+    plan->lid_spacing = kkh_max(spacing / survey->millimetre, 1.0f);
     *item = plan;
     return KKH_OK;
 }
 
-kkh_status kkh_face_rest_prepare(kkh_arena *arena, const kkh_wearer *wearer, kkh_face_rest *rest,
-                                 kkh_error *error)
+kkh_status kkh_face_rest_prepare(const kkh_wearer *wearer, kkh_face_rest *rest, kkh_error *error)
 {
     const kkh_skin_survey *survey = NULL;
     const void *item = NULL;
@@ -240,95 +243,60 @@ kkh_status kkh_face_rest_prepare(kkh_arena *arena, const kkh_wearer *wearer, kkh
     if (!survey)
         return KKH_OK;
     KKH_TRY(kkh_cache_get(wearer->pack->cache, build_plan, "", survey, &item, error));
-    const kkh_rest_plan *plan = item;
-    rest->unsettled = KKH_NEW_RAW(arena, kkh_vec3, plan->count);
-    if (!rest->unsettled)
-        return kkh_fail_memory(error);
-    rest->plan = plan;
+    rest->plan = item;
     return KKH_OK;
 }
 
-void kkh_face_unsettle(const kkh_face_rest *rest, kkh_shape *shape)
+static float gap_of(const facing_pair *pair, const kkh_shape *shape)
 {
-    for (size_t at = 0; at < rest->settled_count; at++)
-        kkh_v3_put(shape->points + 4 * (size_t)rest->plan->points[at].point, 0, rest->unsettled[at]);
+    return kkh_shape_summed_point(shape, pair->upper).y - kkh_shape_summed_point(shape, pair->lower).y;
 }
 
-void kkh_face_unsettle_vertices(const kkh_face_rest *rest, float *xyz)
-{
-    for (size_t at = 0; at < rest->settled_count; at++)
-        kkh_v3_put(xyz, rest->plan->points[at].vertex, rest->unsettled[at]);
-}
-
-static float gap_of(const facing_pair *pair, const float *points)
-{
-    return kkh_point_at(points, pair->upper).y - kkh_point_at(points, pair->lower).y;
-}
-
-static kkh_rest_amounts measure(const kkh_rest_plan *plan, const kkh_shape *shape)
+static void measure(const kkh_rest_plan *plan, const kkh_shape *shape, float weights[KKH_REST_MORPHS])
 {
     const uint32_t age = shape->plan->pack->macro_sliders[KKH_MACRO_AGE];
     const float years = age == KKH_NONE ? 0.0f : kkh_age_to_years(shape->values[age]);
     const float aged = kkh_clamp((years - sag_starts) / (sag_ends - sag_starts), 0.0f, 1.0f);
-    kkh_rest_amounts found = {.millimetre = lid_spacing(plan, shape->points) / plan->lid_spacing,
-                              .aged = aged * aged};
-    found.lip_millimetre = roundf(found.millimetre * 8000.0f) / 8000.0f;
+    const float millimetre = kkh_v3_distance(kkh_shape_summed_point(shape, plan->lids[0].lower),
+                                             kkh_shape_summed_point(shape, plan->lids[1].lower)) /
+                             plan->lid_spacing;
+    /* In steps, so that an eye's slider leaves the mouth alone. */
+    const float coarse_millimetre = roundf(millimetre * 8000.0f) / 8000.0f;
+    weights[MORPH_CORNERS] = coarse_millimetre;
+    weights[MORPH_AGE] = aged * aged * millimetre;
     for (size_t side = 0; side < 2; side++)
-        found.lid_drops[side] =
-            lid_easing *
-            kkh_max(gap_of(&plan->lids[side], shape->points) - easy_opening * found.millimetre, 0.0f);
-    float *gaps = found.lip_gaps;
+        weights[MORPH_LIDS + side] =
+            lid_easing * kkh_max(gap_of(&plan->lids[side], shape) - easy_opening * millimetre, 0.0f);
+    float *gaps = weights + MORPH_LIPS;
     for (size_t at = 0; at < KKH_LIP_STATIONS; at++)
         gaps[at] = INFINITY;
     for (const facing_pair *pair = plan->lip_pairs; pair < plan->lip_pairs + plan->lip_pair_count; pair++)
-        gaps[pair->station] = kkh_min(gaps[pair->station], gap_of(pair, shape->points));
+        gaps[pair->station] = kkh_min(gaps[pair->station], gap_of(pair, shape));
     for (size_t at = 0; at < KKH_LIP_STATIONS; at++)
-        gaps[at] = gaps[at] == INFINITY ? 0.0f : kkh_max(gaps[at] + lip_press * found.lip_millimetre, 0.0f);
-    return found;
+        gaps[at] = gaps[at] == INFINITY ? 0.0f : kkh_max(gaps[at] + lip_press * coarse_millimetre, 0.0f);
 }
 
-/* Only the points whose offsets change are marked, since clothes are fitted again when the lips' blocks move.
- */
-static void mark_changes(const kkh_face_rest *rest, const kkh_rest_amounts *now, uint32_t count,
-                         kkh_shape *shape)
+bool kkh_face_rest_reweigh(kkh_face_rest *rest, kkh_shape *shape)
 {
-    const kkh_rest_amounts *old = &rest->amounts;
-    const bool all = rest->settled_count != count || now->aged != old->aged ||
-                     now->lip_millimetre != old->lip_millimetre ||
-                     (now->aged > 0.0f && now->millimetre != old->millimetre);
-    bool lips = false;
-    for (size_t at = 0; at < KKH_LIP_STATIONS; at++)
-        lips |= now->lip_gaps[at] != old->lip_gaps[at];
-    for (size_t at = 0; at < count || at < rest->settled_count; at++) {
-        const rest_point *it = &rest->plan->points[at];
-        const bool is_lid = it->lid.x != 0.0f || it->lid.y != 0.0f || it->lid.z != 0.0f;
-        if (all || (lips && it->lip != 0.0f) ||
-            (is_lid && now->lid_drops[it->side] != old->lid_drops[it->side]))
-            kkh_bit_set(shape->moved_bits, it->point / KKH_BLOCK);
-    }
-}
-
-bool kkh_face_settle(kkh_face_rest *rest, kkh_shape *shape)
-{
-    const kkh_rest_plan *plan = rest->plan;
-    if (!plan)
+    if (!rest->plan)
         return false;
-    const kkh_rest_amounts now = measure(plan, shape);
-    const bool differs = memcmp((const void *)&now, (const void *)&rest->amounts, sizeof now) != 0;
-    const uint32_t count = now.aged > 0.0f ? plan->count : plan->young_count;
-    if (differs && shape->moved)
-        mark_changes(rest, &now, count, shape);
-    for (size_t at = 0; at < count; at++) {
-        const rest_point *it = &plan->points[at];
-        kkh_vec3 offset = kkh_v3_add_scaled(kkh_v3_scale(it->eased, now.lip_millimetre), it->aged,
-                                            now.aged * now.millimetre);
-        offset = kkh_v3_add_scaled(offset, it->lid, now.lid_drops[it->side]);
-        offset.y +=
-            it->lip * kkh_lerp(now.lip_gaps[it->station], now.lip_gaps[it->station + 1], it->past_station);
-        rest->unsettled[at] = kkh_point_at(shape->points, it->point);
-        kkh_v3_put(shape->points + 4 * (size_t)it->point, 0, kkh_v3_add(rest->unsettled[at], offset));
+    float wanted[KKH_REST_MORPHS];
+    measure(rest->plan, shape, wanted);
+    return kkh_correctives_reweigh(&rest->plan->morphs, wanted, rest->weights, shape);
+}
+
+void kkh_face_rest_add(const kkh_face_rest *rest, kkh_shape *shape)
+{
+    if (rest->plan)
+        kkh_correctives_add(&rest->plan->morphs, rest->weights, shape);
+}
+
+void kkh_face_unsettle_vertices(const kkh_face_rest *rest, const kkh_shape *shape, float *xyz)
+{
+    for (size_t at = 0; rest->plan && at < rest->plan->vertex_count; at++) {
+        const uint32_t vertex = rest->plan->vertices[at];
+        kkh_vec3 summed = kkh_shape_summed_point(shape, shape->plan->point_of[vertex]);
+        summed.y -= shape->floor;
+        kkh_v3_put(xyz, vertex, summed);
     }
-    rest->settled_count = count;
-    rest->amounts = now;
-    return differs;
 }

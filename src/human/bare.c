@@ -96,10 +96,13 @@ bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length)
     memset(bare->surfacing.moved_vertices, 0,
            kkh_words_for(kkh_blocks_for(bare->mesh->vertex_count)) * sizeof(uint64_t));
     bare->joints_moved = false;
-    kkh_face_unsettle(&bare->rest, &bare->shape);
-    const bool moved = kkh_shape_update_with_ears(&bare->shape, values, &bare->ears, ear_length);
-    if (!kkh_face_settle(&bare->rest, &bare->shape) && !moved)
+    bool moved = kkh_shape_update(&bare->shape, values);
+    moved |= kkh_ears_reweigh(&bare->ears, ear_length, &bare->shape);
+    moved |= kkh_face_rest_reweigh(&bare->rest, &bare->shape);
+    if (!moved)
         return false;
+    kkh_ears_add(&bare->ears, &bare->shape);
+    kkh_face_rest_add(&bare->rest, &bare->shape);
     bare->surfacing.moved_points = bare->shape.moved;
     kkh_surfacer_run(bare->mesh->surfacer, &bare->surfacing);
     bare->joints_moved = kkh_pack_rig_update(&bare->rig, &bare->shape);

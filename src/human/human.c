@@ -107,7 +107,7 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
     if (human->options.rest_pose == KKH_REST_T && human->options.skeleton != KKH_SKELETON_UAL)
         return kkh_fail(error, KKH_ERROR_ARGUMENT, "the T rest pose needs the UAL skeleton");
     KKH_TRY(kkh_bare_create(&human->arena, pack, &human->bare, error));
-    KKH_TRY(kkh_ears_prepare(&human->arena, &human->look, &human->bare->ears, error));
+    KKH_TRY(kkh_ears_prepare(&human->look, &human->bare->ears, error));
     const kkh_bare *reference = NULL;
     KKH_TRY(kkh_bare_reference(pack, &reference, error));
     if (!human->options.assets)
@@ -127,7 +127,7 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
                                  .kernel = pack->info.kernel,
                                  .options = &human->options};
     if (!(human->options.flags & KKH_BAKE_PLAIN_FACE))
-        KKH_TRY(kkh_face_rest_prepare(&human->arena, &human->wearer, &human->bare->rest, error));
+        KKH_TRY(kkh_face_rest_prepare(&human->wearer, &human->bare->rest, error));
     (void)kkh_human_shape(human, &human->look);
     human->made.producer = KKH_MADE_FROM_LOOK;
     return start_rig(human, error);
@@ -232,7 +232,7 @@ kkh_status kkh_human_restyle(kkh_human *human, const kkh_look *look, kkh_changes
     kkh_look wanted = {0};
     kkh_human_take_look(human, &wanted, look);
     if (human->bare)
-        KKH_TRY(kkh_ears_prepare(&human->arena, &wanted, &human->bare->ears, error));
+        KKH_TRY(kkh_ears_prepare(&wanted, &human->bare->ears, error));
     const uint32_t old_flags = human->options.flags;
     const bool was_minor = human->wearer.minor;
     human->options.flags = flags_for(human, look);
@@ -269,6 +269,6 @@ kkh_status kkh_human_pack_positions(kkh_human *human, float *xyz)
     (void)kkh_human_wearer_with_helpers(human);
     for (uint32_t vertex = 0; vertex < human->look.pack->info.vertex_count; vertex++)
         kkh_v3_put(xyz, vertex, kkh_shape_vertex(&human->bare->shape, vertex));
-    kkh_face_unsettle_vertices(&human->bare->rest, xyz);
+    kkh_face_unsettle_vertices(&human->bare->rest, &human->bare->shape, xyz);
     return KKH_OK;
 }

@@ -284,6 +284,30 @@ bool kkh_shape_update(kkh_shape *shape, const float *values)
     return run.moved_any;
 }
 
+void kkh_shape_reset_block(kkh_shape *shape, uint32_t block)
+{
+    if (block / 2 >= shape->block_count)
+        return;
+    const kkh_sums sums = {shape->sums, side_size(shape->plan), shape->lopsided};
+    if (!kkh_shape_has_placed(shape, block))
+        KKH_PICK_WIDE(kkh_sum, shape->plan->pack->info.kernel)
+            ->place(&sums, block / 2, block / 2 + 1, shape->floor, shape->points);
+    kkh_bit_set(shape->moved_bits, block);
+}
+
+kkh_vec3 kkh_shape_summed_point(const kkh_shape *shape, uint32_t point)
+{
+    const size_t block = point / KKH_BLOCK / 2, twin = point / KKH_BLOCK % 2, size = side_size(shape->plan);
+    const int32_t *sums = shape->sums + block * KKH_BLOCK_VALUES + point % KKH_BLOCK;
+    const bool is_lopsided = kkh_bit_test(shape->lopsided, block);
+    float xyz[3];
+    for (size_t axis = 0; axis < 3; axis++, sums += KKH_BLOCK) {
+        const uint32_t own = is_lopsided ? (uint32_t)sums[twin * size] : 0;
+        xyz[axis] = (float)(int32_t)((uint32_t)sums[KKH_LAYER_BOTH * size] + own) * KKH_METRES_PER_UNIT;
+    }
+    return kkh_v3(twin == KKH_LAYER_FIRST ? xyz[0] : -xyz[0], xyz[1], xyz[2]);
+}
+
 kkh_vec3 kkh_shape_joint(const kkh_shape *shape, uint32_t joint)
 {
     const kkh_pack_joint *listed = &shape->plan->pack->joints[joint];

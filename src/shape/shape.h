@@ -64,6 +64,18 @@ void kkh_shape_start(kkh_shape *shape, const kkh_shape_plan *plan, bool merges, 
 /* `values` has one for each slider, within its range. Returns whether any point moved. */
 bool kkh_shape_update(kkh_shape *shape, const float *values);
 
+/* Whether the last update, or a reset since, wrote this block of points. Twins are written together. */
+static inline bool kkh_shape_has_placed(const kkh_shape *shape, uint32_t block)
+{
+    return (shape->moved_bits[block / 64] >> (block & 62) & 3) != 0;
+}
+
+/* Puts a block of points back where the sliders have it, and counts it among those that the update moved. */
+void kkh_shape_reset_block(kkh_shape *shape, uint32_t block);
+
+/* Where the sliders alone put a point, above MakeHuman's origin and not the floor. */
+kkh_vec3 kkh_shape_summed_point(const kkh_shape *shape, uint32_t point);
+
 static inline kkh_vec3 kkh_point_at(const float *points, uint32_t point)
 {
     return kkh_v3_at(points + 4 * (size_t)point, 0);
