@@ -78,6 +78,9 @@ extern const kkh_bake_options bench_bare;
 
 extern void (*const bench_cases[])(bench *run); /* ends with NULL */
 
+/* The kernel that KKH_KERNEL names, or one past the last for an unknown name. */
+kkh_kernel bench_forced_kernel(const char *(*name_of)(kkh_kernel kernel));
+
 /* Ends the program with the error's message unless `ok`. */
 void bench_require(bool ok, const kkh_error *error);
 

@@ -89,18 +89,6 @@ static bool read_arguments(int count, char **arguments, bench *run)
     return true;
 }
 
-/* One past the last kernel for an unknown name. */
-static kkh_kernel forced_kernel(void)
-{
-    const char *wanted = getenv("KKH_KERNEL");
-    const kkh_span name = kkh_span_trim(kkh_span_of(wanted ? wanted : ""));
-    kkh_kernel kernel = KKH_KERNEL_BEST;
-    while (name.length > 0 && kkh_kernel_name(kernel) &&
-           !kkh_span_equals_any_case(name, kkh_kernel_name(kernel)))
-        kernel++;
-    return kernel;
-}
-
 static void run_cases(bench *run)
 {
     kkh_error error;
@@ -130,7 +118,7 @@ int main(int count, char **arguments)
     if (kkh_file_kind_of(KKH_BENCH_ASSETS) == KKH_FILE_FOLDER)
         run.assets_path = KKH_BENCH_ASSETS;
     const bool helps = count == 2 && strcmp(arguments[1], "--help") == 0;
-    const kkh_pack_options options = {.size = sizeof options, .kernel = forced_kernel()};
+    const kkh_pack_options options = {.size = sizeof options, .kernel = bench_forced_kernel(kkh_kernel_name)};
     if (helps || !read_arguments(count, arguments, &run) || !kkh_kernel_name(options.kernel)) {
         (void)fputs(usage, helps ? stdout : stderr);
         return helps ? 0 : 2;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_ROUNDS = 41,
@@ -103,4 +104,13 @@ void bench_require(bool ok, const kkh_error *error)
         return;
     (void)fprintf(stderr, "kkhuman-bench: %s\n", error->message);
     exit(1);
+}
+
+kkh_kernel bench_forced_kernel(const char *(*name_of)(kkh_kernel kernel))
+{
+    const char *wanted = getenv("KKH_KERNEL");
+    kkh_kernel kernel = KKH_KERNEL_BEST;
+    while (wanted && *wanted && name_of(kernel) && strcmp(wanted, name_of(kernel)) != 0)
+        kernel++;
+    return kernel;
 }

@@ -27,7 +27,7 @@ static scene open_scene(const side *library)
 {
     kkh_error error;
     scene stage = {.library = library, .people = STRANGERS, .options.size = sizeof stage.options};
-    stage.pack = library->pack_open(library->pack_path, NULL, &error);
+    stage.pack = library->pack_open(library->pack_path, &library->pack_options, &error);
     bench_require(stage.pack != NULL, &error);
     return stage;
 }

@@ -35,6 +35,8 @@ static side load_side(const char *library_path, const char *pack_path, bool is_o
     if (is_ours) {
         OUR_CALLS(FIND_CALL)
     }
+    loaded.pack_options = (kkh_pack_options){.size = sizeof loaded.pack_options,
+                                             .kernel = bench_forced_kernel(loaded.kernel_name)};
     return loaded;
 }
 

@@ -15,7 +15,7 @@ enum {
     CALL(pack_open) CALL(pack_destroy) CALL(look_create) CALL(look_destroy) CALL(look_randomise)             \
     CALL(look_to_code) CALL(look_from_code) CALL(look_set) CALL(look_take_off) CALL(look_get_garment)        \
     CALL(look_set_hair) CALL(bake) CALL(reshape) CALL(human_body) CALL(human_destroy)                        \
-    CALL(body_write_vertices) CALL(body_save_glb_memory) CALL(buffer_destroy)
+    CALL(body_write_vertices) CALL(body_save_glb_memory) CALL(buffer_destroy) CALL(kernel_name)
 #define OUR_CALLS(CALL) CALL(budget_named) CALL(pack_prepare) CALL(pack_memory) CALL(pack_trim)
 /* clang-format on */
 
@@ -24,6 +24,7 @@ enum {
 
 typedef struct side {
     const char *pack_path;
+    kkh_pack_options pack_options;
     SHARED_CALLS(DECLARE_CALL)
     OUR_CALLS(DECLARE_CALL)
 } side;

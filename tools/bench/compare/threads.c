@@ -54,7 +54,7 @@ static void bake_together(void *user, uint32_t turn)
     rush *work = user;
     const side *library = work->library;
     kkh_error error;
-    kkh_pack *pack = library->pack_open(library->pack_path, NULL, &error);
+    kkh_pack *pack = library->pack_open(library->pack_path, &library->pack_options, &error);
     bench_require(pack != NULL, &error);
     kkh_look *looks[THREADS];
     for (uint32_t at = 0; at < THREADS; at++) {
