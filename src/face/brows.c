@@ -18,6 +18,8 @@ enum {
 /* In millimetres. Lower levels cut corners of the skin, which would otherwise come through. */
 static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 2.2f, 3.6f};
 static const float longest_brow_edge = 20.0f;
+/* As for hair: a white highlight would make black brows greyer than dark skin. */
+static const float dark_metallic = 0.9f, fair_brow = 0.04f;
 
 typedef struct brow_mesh {
     kkh_face_mesh mesh; /* a tint's x is 1 in the second layer */
@@ -267,13 +269,16 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const bool changed = kkh_complexion_update(&hair->painted, look, paint);
     const float *own = kkh_item_colour(kkh_look_at(look, slot_of(hair->grown), 0), 0, NULL);
     const kkh_vec3 colour = own ? kkh_linear_colour(own) : colour_of(hair->grown, now);
+    const float metallic = dark_metallic * kkh_smoothstep(fair_brow, 0.0f, kkh_luminance(colour));
+    paint->changes->materials_changed |= metallic != part->material.metallic;
+    part->material.metallic = metallic;
     paint->changes->materials_changed |= kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
     kkh_v3_put(part->material.colour, 0, colour);
     if (!changed)
         return;
 
     const float fullness = kkh_lerp(0.45f, 1.0f, kkh_smoothstep(1.0f, 14.0f, now->years)) *
-                           kkh_lerp(1.0f, 0.75f, kkh_smoothstep(50.0f, 85.0f, now->years));
+                           kkh_lerp(1.0f, 0.6f, kkh_smoothstep(50.0f, 90.0f, now->years));
     const float usual =
         hair->grown->is_brows ? kkh_lerp(0.15f, 0.95f, now->masculinity) : 1.0f - now->masculinity;
     const float second = hair->shape && hair->shape->fullness >= 0.0f ? hair->shape->fullness : usual;

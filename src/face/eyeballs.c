@@ -22,7 +22,7 @@ enum {
 #define TEXTURE_RADIUS 15.5f
 #define CORNEA_RISE 0.45f
 
-static const float lid_shadow = 0.42f;     /* on the white, which would otherwise stare */
+static const float lid_shadow = 0.3f;      /* on the white, which would otherwise stare */
 static const float iris_brightness = 0.5f; /* about the texture's mean there, in linear light */
 
 /* Rings of vertices by their distance from the pupil's centre, along the ball. */
@@ -64,7 +64,7 @@ static float iris_shade(const kkh_noise_tile *noise, float radius, float turn, f
     const float pits = kkh_smoothstep(0.25f, 0.8f, radial_noise(noise, wander, 26.0f, 1.1f * radius, 5.0f)) *
                        kkh_smoothstep(0.3f, 0.05f, fabsf(out - frill - 0.15f));
     float shade = 1.0f + fibres + 0.35f * kkh_smoothstep(0.12f, 0.0f, fabsf(out - frill)) - 0.5f * pits;
-    shade *= 1.0f - 0.3f * up; /* light from above crosses the cornea and falls on the lower half */
+    shade *= 1.0f - 0.45f * up; /* light from above crosses the cornea and falls on the lower half */
     shade *= kkh_lerp(1.0f, 0.2f, kkh_smoothstep(0.68f, 0.98f, out));
     return iris_brightness * shade * kkh_lerp(0.004f, 1.0f, kkh_smoothstep(-0.04f, 0.07f, out));
 }
@@ -80,7 +80,7 @@ static float blood_at(const kkh_noise_tile *noise, float radius, float turn)
 
 static kkh_vec3 white_of_eye(float blood, float y)
 {
-    const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.64f, 0.59f, 0.55f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
+    const kkh_vec3 colour = kkh_v3_lerp(kkh_v3(0.58f, 0.52f, 0.47f), kkh_v3(0.52f, 0.27f, 0.24f), blood);
     return kkh_v3_scale(colour, kkh_lerp(1.0f, lid_shadow, kkh_smoothstep(-2.0f, 4.0f, y)));
 }
 

@@ -77,8 +77,8 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
             kkh_unit_byte(kkh_cap_coverage(cap->style, kkh_chart_direction(kkh_cap_point(part, i))));
 }
 
-/* The material has the brighter of root and tip, and vertices dim it: their bytes could not tell dark
- * colours apart. */
+/* The material has the brighter of root and tip with the sheen on it, and vertices dim it: their bytes could
+ * not tell dark colours apart. */
 static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
                        const kkh_part_paint *paint)
 {
@@ -94,24 +94,21 @@ static void paint_hair(kkh_part *part, const kkh_wearer *wearer, const kkh_look 
     if (!paint->first && memcmp(colours, hair->colours, sizeof colours) == 0)
         return;
     memcpy(hair->colours, colours, sizeof colours);
+    const kkh_vec3 sheen = kkh_hair_sheen(kkh_v3_at(brightest, 0));
+    kkh_v3_put(brightest, 0, kkh_v3_add(kkh_v3_at(brightest, 0), sheen));
     kkh_hair_tint(&part->material, brightest, HAIR_GAIN / KKH_HAIR_BRIGHTNESS, hair->style.roughness, paint);
-    /* Red, green and blue lie 16 bits apart, so that one product shades all three. */
     const kkh_vec3 scale = {255.0f / brightest[0], 255.0f / brightest[1], 255.0f / brightest[2]};
     const kkh_vec3 root = kkh_tinted(kkh_v3_at(colours[0], 0), scale);
     const kkh_vec3 tip = kkh_tinted(kkh_v3_at(colours[1], 0), scale);
+    const uint64_t gloss =
+        kkh_spread_channels(kkh_tinted(sheen, scale), 0.0f); /* down, so that no sum overflows */
     uint64_t ramp[256];
-    for (int step = 0; step < 256; step++) {
-        const kkh_vec3 colour = kkh_v3_lerp(root, tip, (float)step * (1.0f / 255.0f));
-        ramp[step] = (uint64_t)(uint8_t)(colour.x + 0.5f) | (uint64_t)(uint8_t)(colour.z + 0.5f) << 16 |
-                     (uint64_t)(uint8_t)(colour.y + 0.5f) << 32;
-    }
+    for (int step = 0; step < 256; step++)
+        ramp[step] = kkh_spread_channels(kkh_v3_lerp(root, tip, (float)step * (1.0f / 255.0f)), 0.49f);
     const kkh_hair_binding *bindings = hair->groom.bindings;
     uint8_t *to = paint->colours;
-    for (size_t i = 0, count = part->vertex_count; i < count; i++) {
-        const uint64_t shaded =
-            (ramp[bindings[i].tip] * bindings[i].shade + 0x00FF00FF00FFu) >> 8 & 0x00FF00FF00FFu;
-        memcpy(to + 4 * i, &(uint32_t){(uint32_t)(shaded | shaded >> 24) | 0xFF000000u}, 4);
-    }
+    for (size_t i = 0, count = part->vertex_count; i < count; i++)
+        kkh_put_shaded(to + 4 * i, ramp[bindings[i].tip] * bindings[i].shade + gloss * bindings[i].sheen);
     paint->changes->colours_changed = true;
 }
 

@@ -11,10 +11,11 @@ static const float unpigmented_on_fair = 0.48f, unpigmented_on_dark = 0.2f;
 static const float most_gain = 3.0f; /* how much lighter than the tone a palm or a nail may be */
 
 static const float ageing_starts = 28.0f, ageing_ends = 90.0f; /* years */
-static const kkh_vec3 sunken_tint = {0.56f, 0.5f, 0.51f}, aged_lip = {0.92f, 1.12f, 1.12f};
-static const kkh_vec3 spot_tint = {0.6f, 0.5f, 0.4f};
+static const kkh_vec3 sunken_tint = {0.5f, 0.43f, 0.45f}, aged_lip = {0.92f, 1.12f, 1.12f};
+static const kkh_vec3 spot_tint = {0.52f, 0.42f, 0.33f};
+static const float young_hollows = 0.22f, young_spots = 0.1f; /* of those at 90 */
 
-static const kkh_vec3 flush_on_fair = {0.97f, 0.71f, 0.73f}, flush_on_dark = {1.08f, 0.88f, 0.84f};
+static const kkh_vec3 flush_on_fair = {0.96f, 0.67f, 0.67f}, flush_on_dark = {1.08f, 0.88f, 0.84f};
 static const float youthful_flush = 0.05f; /* taken from the green */
 static const kkh_vec3 melanin_on_fair = {0.66f, 0.48f, 0.46f}, melanin_on_dark = {0.42f, 0.40f, 0.42f};
 static const kkh_vec3 faint_eye_shade = {0.70f, 0.61f, 0.64f}, deep_eye_shade = {0.56f, 0.47f, 0.52f};
@@ -49,6 +50,7 @@ void kkh_pigment_colours(const kkh_complexion *complexion, kkh_vec3 tone, kkh_ve
     const float dark = kkh_tone_darkness(tone);
     const float old =
         kkh_clamp((complexion->years - ageing_starts) / (ageing_ends - ageing_starts), 0.0f, 1.0f);
+    const float grown = kkh_smoothstep(10.0f, 22.0f, complexion->years);
     const float youthful = (1.0f - complexion->masculinity) * (1.0f - 0.7f * old);
     const kkh_vec3 unpigmented =
         kkh_v3_scale(unpigmented_hue, kkh_min(kkh_lerp(unpigmented_on_fair, unpigmented_on_dark, dark),
@@ -70,8 +72,10 @@ void kkh_pigment_colours(const kkh_complexion *complexion, kkh_vec3 tone, kkh_ve
     colours[KKH_LOWER_LIP] = kkh_v3_lerp(lip, lower_lip_on_dark, lower_lip_weight * dark);
     colours[KKH_MOUTH] = mouth;
     colours[KKH_BEARD] = tinted_between(tone, KKH_WHITE, stubble_tint, stubble);
-    colours[KKH_SUNKEN] = tinted_between(tone, KKH_WHITE, sunken_tint, old);
-    colours[KKH_SPOTTED] = tinted_between(tone, KKH_WHITE, spot_tint, old * old);
+    colours[KKH_SUNKEN] =
+        tinted_between(tone, KKH_WHITE, sunken_tint, kkh_lerp(grown * young_hollows, 1.0f, old));
+    colours[KKH_SPOTTED] =
+        tinted_between(tone, KKH_WHITE, spot_tint, kkh_lerp(grown * young_spots, 1.0f, old * old));
     colours[KKH_PALM] = kkh_v3_lerp(kkh_tinted(tone, palm_tint), unpigmented, unpigmented_weight * dark);
     colours[KKH_NAIL] = kkh_v3_lerp(tone, kkh_tinted(unpigmented, nail_tint), unpigmented_weight);
 }

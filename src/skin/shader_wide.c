@@ -12,14 +12,14 @@ static const kkh_vec3 melanin_tint = {0.72f, 0.62f, 0.54f};
 static const kkh_vec3 shadow_tint = {0.56f, 0.40f, 0.37f};
 static const kkh_vec3 lip_tint = {0.84f, 0.57f, 0.62f};
 
-static const float fleck_melanin = 0.13f, spot_melanin = 0.22f, pore_melanin = 0.22f;
+static const float fleck_melanin = 0.17f, spot_melanin = 0.28f, pore_melanin = 0.3f;
 /* Relief at the age of 90. Crepe is a net of fine lines, along the contours of the flecks. */
-static const float pore_depth = 0.13f, fleck_depth = 0.06f, crepe_depth = 0.07f, furrow_depth = 0.3f;
+static const float pore_depth = 0.17f, fleck_depth = 0.06f, crepe_depth = 0.07f, furrow_depth = 0.3f;
 static const float knuckle_depth = 2.5f; /* against the weight of its shadow */
 
-static const float blotch_blood = 0.42f;
+static const float blotch_blood = 0.55f;
 static const float crease_shadow = 0.85f, darkest_crease = 0.34f;
-static const float fleck_roughness = 0.07f, pore_roughness = 0.07f;
+static const float fleck_roughness = 0.07f, pore_roughness = 0.12f;
 static const float crease_wander = 0.5f, forehead_wander = 1.3f;
 static const float neck_top = -110.0f, forehead_bottom = 25.0f;
 

@@ -17,6 +17,8 @@
 static const float blurs[KKH_LEVELS] = {0.0f, 0.1f, 0.6f, 1.0f};
 /* The scale of the normal map rises from the first to KKH_OLDEST_RELIEF, slowly at first. */
 static const float youngest_relief = 0.5f, smooth_until_years = 16.0f;
+/* Pores open in the teens. Without them a young face is wax. */
+static const float adult_relief = 1.1f, pores_from_years = 12.0f, pores_by_years = 20.0f;
 static const float tongue_colour[3] = {0.70f, 0.37f, 0.38f}; /* sRGB */
 static const float tongue_roughness = 0.42f;
 
@@ -128,7 +130,9 @@ static float relief_at(float years)
 {
     const float aged =
         kkh_clamp((years - smooth_until_years) / (KKH_OLDEST_YEARS - smooth_until_years), 0.0f, 1.0f);
-    return kkh_lerp(youngest_relief, KKH_OLDEST_RELIEF, aged * aged);
+    const float young =
+        kkh_lerp(youngest_relief, adult_relief, kkh_smoothstep(pores_from_years, pores_by_years, years));
+    return kkh_lerp(young, KKH_OLDEST_RELIEF, aged * aged);
 }
 
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)

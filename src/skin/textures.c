@@ -17,7 +17,7 @@ enum {
 static const float faintest_hollow = 0.09f;
 
 /* Roughness. */
-static const float dry_skin = 0.56f, oil = -0.14f, hollows = 0.3f;
+static const float dry_skin = 0.54f, oil = -0.14f, hollows = 0.3f;
 static const float lips = 0.36f, nails = 0.30f, mouth_lining = 0.9f;
 
 /* The nose, forehead and cheeks. */

@@ -1,7 +1,7 @@
 /* A random person's skin, eyes and hair colour, to suit their ancestry and age. */
 #include "creator/random/random.h"
 
-static const uint32_t skin_ramp[] = {0xEFCDB8, 0xE2B498, 0xCB9A78, 0xA87452, 0x7B4F35, 0x513224};
+static const uint32_t skin_ramp[] = {0xEAC3AA, 0xDEAE91, 0xCB9A78, 0xA87452, 0x7B4F35, 0x513224};
 
 /* Each ancestry's stretch of the ramp. */
 static const float african_tones[2] = {0.68f, 1.0f};

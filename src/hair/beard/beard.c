@@ -13,6 +13,7 @@
 static const float gains[KKH_BEARD_LAYERS] = {1.5f, 2.1f}; /* for what the images take away */
 static const float roughnesses[KKH_BEARD_LAYERS] = {0.9f, 0.7f};
 static const float tip_weight = 0.3f;    /* in the colour that it takes from the hair */
+static const float sheen_share = 0.6f;   /* of that on the head, since it is wiry */
 static const float least_offset = 5e-5f; /* metres, in a morph */
 static const float least_cut_out_fill = 0.5f;
 
@@ -21,6 +22,7 @@ typedef struct beard_part {
     const kkh_beard_mesh *mesh;
     size_t layer;
     bool fitted;
+    kkh_vec3 colour; /* as painted */
 } beard_part;
 
 static kkh_vec3 at_anchor(const kkh_beard_anchor *anchor, const float *values)
@@ -65,18 +67,29 @@ bool kkh_is_beard_part(const kkh_part *part)
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
 {
     (void)wearer;
-    const beard_part *beard = (const beard_part *)part;
+    beard_part *beard = (beard_part *)part;
     const kkh_look_item *hair = kkh_look_hair(look);
-    float from_hair[3], linear[3];
+    float from_hair[3];
     kkh_v3_put(from_hair, 0,
                kkh_v3_lerp(kkh_v3_at(hair->colours[KKH_ITEM_ROOT], 0),
                            kkh_v3_at(hair->colours[KKH_ITEM_TIP], 0), tip_weight));
-    kkh_v3_put(linear, 0,
-               kkh_linear_colour(kkh_item_colour(kkh_look_at(look, KKH_LOOK_BEARD, 0), 0, from_hair)));
-    kkh_hair_tint(&part->material, linear, gains[beard->layer], roughnesses[beard->layer], paint);
-    for (size_t i = 0; paint->first && i < part->vertex_count; i++)
-        memset(paint->colours + 4 * i, beard->mesh->layers[beard->layer].vertices[i].shade, 3);
-    paint->changes->colours_changed |= paint->first;
+    const kkh_vec3 colour =
+        kkh_linear_colour(kkh_item_colour(kkh_look_at(look, KKH_LOOK_BEARD, 0), 0, from_hair));
+    if (!paint->first && kkh_v3_distance(colour, beard->colour) == 0.0f)
+        return;
+    beard->colour = colour;
+    const kkh_vec3 sheen = kkh_v3_scale(kkh_hair_sheen(colour), sheen_share);
+    float lit[3];
+    kkh_v3_put(lit, 0, kkh_v3_add(colour, sheen));
+    kkh_hair_tint(&part->material, lit, gains[beard->layer], roughnesses[beard->layer], paint);
+    const kkh_vec3 scale = {255.0f / kkh_max(lit[0], 1e-6f), 255.0f / kkh_max(lit[1], 1e-6f),
+                            255.0f / kkh_max(lit[2], 1e-6f)};
+    const uint64_t plain = kkh_spread_channels(kkh_tinted(colour, scale), 0.49f);
+    const uint64_t gloss = kkh_spread_channels(kkh_tinted(sheen, scale), 0.0f);
+    const kkh_beard_vertex *vertices = beard->mesh->layers[beard->layer].vertices;
+    for (size_t i = 0; i < part->vertex_count; i++)
+        kkh_put_shaded(paint->colours + 4 * i, plain * vertices[i].shade + gloss * vertices[i].sheen);
+    paint->changes->colours_changed = true;
 }
 
 static kkh_status add_layer(const kkh_beard_mesh *mesh, size_t index, const kkh_image *image,

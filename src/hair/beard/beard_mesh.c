@@ -96,7 +96,8 @@ static kkh_status make_shell(kkh_arena *arena, kkh_arena *scratch, const beard_b
             const kkh_skin_coords *coords = kkh_coords_of(patch->survey, from);
             const kkh_beard_growth growth = kkh_beard_growth_at(patch->style, coords->at, coords->lip_ring);
             const kkh_vec3 normal = kkh_v3_at(patch->survey->body->normals, from);
-            const kkh_beard_vertex vertex = {{{from, from, from}, {1.0f, 0.0f, 0.0f}}, KKH_NONE, 0.0f, 255};
+            const kkh_beard_vertex vertex = {
+                {{from, from, from}, {1.0f, 0.0f, 0.0f}}, KKH_NONE, 0.0f, 255, 0};
             const float lift = levels[level].lift + shell_volume * volume_at(patch->style, &growth);
             float uv[2];
             kkh_beard_uv(coords->at, uv);
@@ -173,16 +174,17 @@ static void add_card(beard_builder *work, const kkh_beard_root *root)
 {
     const kkh_beard_style *style = work->patch.style;
     const uint32_t level = work->request->level;
-    const float inside = kkh_smoothstep(0.3f, 1.8f, root->growth.depth);
+    const float inside = kkh_smoothstep(0.5f, 2.2f, root->growth.depth);
     const float layer = kkh_random_between(&work->random, 0.0f, 1.0f);
     const float length =
         root->growth.length * kkh_random_between(&work->random, 0.7f, 1.15f) * kkh_lerp(0.65f, 1.0f, inside);
-    const float stray = kkh_random_between(&work->random, -1.0f, 1.0f) * 4.0f / (12.0f + 0.5f * length);
+    const float stray = kkh_random_between(&work->random, -1.0f, 1.0f) * 6.0f / (12.0f + 0.5f * length);
     const float shade = kkh_random_between(&work->random, 0.65f, 1.0f) * kkh_lerp(0.65f, 1.0f, layer);
+    const float sheen = layer * kkh_smoothstep(0.45f, 0.9f, shade);
     const float half = 0.5f * kkh_min(style->width * levels[level].widening, 0.5f * length + 2.5f);
     const float volume = volume_at(style, &root->growth);
     const float lift = levels[level].lift + shell_volume * volume;
-    const float wispy = kkh_max(level > 1 ? 0.0f : layer * layer, 1.0f - 1.3f * inside);
+    const float wispy = kkh_max(level > 1 ? 0.0f : layer, 1.0f - 1.3f * inside);
     const float column = floorf(wispy * (KKH_BEARD_COLUMNS - 0.01f));
     card_ring rings[MOST_SEGMENTS + 1] = {
         {*root, kkh_v3_add_scaled(root->at, root->normal, lift), root->normal}};
@@ -201,9 +203,9 @@ static void add_card(beard_builder *work, const kkh_beard_root *root)
         const uint32_t guard = guard_for(work, ring->at);
         const float below =
             guard == KKH_NONE ? 0.0f : kkh_smoothstep(guards_top, guards_top - 70.0f, ring->at.y);
-        const kkh_beard_vertex vertex = {ring->skin.anchor, guard,
-                                         (collar_room + layer * volume) * sqrtf(below),
-                                         kkh_unit_byte(shade * kkh_lerp(0.8f, 1.0f, along))};
+        const kkh_beard_vertex vertex = {
+            ring->skin.anchor, guard, (collar_room + layer * volume) * sqrtf(below),
+            kkh_unit_byte(shade * kkh_lerp(0.7f, 1.0f, along)), kkh_unit_byte(sheen * along)};
         for (int edge = 0; edge < 2; edge++) {
             const kkh_vec3 at = kkh_v3_add_scaled(ring->at, side, edge ? half : -half);
             add_vertex(work, cards, &vertex, kkh_v3_sub(at, ring->skin.at), ring->normal,
@@ -234,7 +236,7 @@ static bool make_cards(kkh_arena *arena, beard_builder *work)
         kkh_random scatter = {71};
         for (uint32_t i = 0; i < tries; i++) {
             const kkh_beard_root root = kkh_beard_scatter(patch, ((float)i + 0.5f) / (float)tries, &scatter);
-            if (root.growth.density < kkh_random_between(&scatter, 0.35f, 0.9f))
+            if (root.growth.density < kkh_random_between(&scatter, 0.5f, 1.0f))
                 continue;
             fertile += pass == 0;
             due += pass == 0 ? 0 : count;

@@ -10,7 +10,7 @@ typedef struct kkh_beard_vertex {
     kkh_beard_anchor anchor;
     uint32_t guard;  /* a vertex of the throat or chest that it stays in front of; or KKH_NONE */
     float clearance; /* from that */
-    uint8_t shade;
+    uint8_t shade, sheen;
 } kkh_beard_vertex;
 
 typedef struct kkh_beard_layer {

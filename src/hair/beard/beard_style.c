@@ -19,9 +19,9 @@ static const float mouth_height = -67.0f, ear_front = -58.0f, throat_height = -1
 /* The neckline is a plane through the top of the throat and the corners of the jaw. */
 static const kkh_vec3 neckline_point = {0.0f, -134.0f, -32.0f}, neckline_normal = {0.0f, 0.56f, 0.83f};
 static const float moustache_reach = 30.0f, goatee_reach = 32.0f, goatee_back = -14.0f;
-static const kkh_skin_patch under_lip = {{13.0f, -83.0f, 22.0f}, {12.0f, 10.0f, 22.0f}, 0.9f};
+static const kkh_skin_patch under_lip = {{15.0f, -82.0f, 22.0f}, {15.0f, 13.0f, 26.0f}, 0.85f};
 /* Over these distances the hair thins out. */
-static const float nose_fade = 3.0f, cheek_fade = 16.0f, neck_fade = 14.0f, shaved_fade = 6.0f;
+static const float nose_fade = 3.0f, cheek_fade = 21.0f, neck_fade = 18.0f, shaved_fade = 8.0f;
 
 kkh_status kkh_beard_styles_read(const kkh_allocator *allocator, kkh_beard_styles *styles, kkh_error *error)
 {

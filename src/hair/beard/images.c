@@ -26,13 +26,13 @@ typedef struct stroke_kind {
     bool is_shadow; /* it stands for the depth of the beard, and fades with its fill */
 } stroke_kind;
 
-static const stroke_kind layers[] = {{2.0f, 4.0f, 4.0f, 7.0f, 0.38f, 0.35f, 0.5f, true},
-                                     {0.66f, 0.8f, 4.0f, 0.8f, 0.7f, 0.25f, 1.0f, false}};
+static const stroke_kind layers[] = {{2.0f, 4.0f, 4.0f, 7.0f, 0.3f, 0.35f, 0.5f, true},
+                                     {0.7f, 0.8f, 5.0f, 0.75f, 0.75f, 0.25f, 1.0f, false}};
 
 static const float longest_drawn = 8.0f; /* millimetres; longer beards share an image */
 
-static const uint32_t hairs_in_column[KKH_BEARD_COLUMNS] = {34, 22, 13, 7};
-static const float card_hair_width = 2.3f, card_hair_kink = 13.0f; /* texels */
+static const uint32_t hairs_in_column[KKH_BEARD_COLUMNS] = {26, 15, 9, 5};
+static const float card_hair_width = 2.5f, card_hair_kink = 20.0f; /* texels */
 
 static void draw_layer(const kkh_canvas *canvas, const kkh_beard_patch *patch, const stroke_kind *kind,
                        kkh_random *random)
@@ -62,7 +62,7 @@ static void draw_layer(const kkh_canvas *canvas, const kkh_beard_patch *patch, c
                        {.alpha = kind->opacity},
                        0.0f};
         pen.ink.shade = kkh_random_between(random, kind->darkest, kind->lightest);
-        pen.ink.alpha *= kind->is_shadow ? patch->style->fill * density * density
+        pen.ink.alpha *= kind->is_shadow ? patch->style->fill * kkh_smoothstep(0.35f, 1.0f, density) * density
                                          : kkh_lerp(0.42f, 1.0f, patch->style->fill);
         kkh_canvas_line(canvas, &pen, to[0] * width, to[1] * height);
     }

@@ -43,16 +43,19 @@ kkh_card *kkh_cards_lay(const kkh_grower *grower, kkh_card_set *set, const kkh_r
 
 void kkh_cards_end(const kkh_grower *grower, const kkh_card_set *set)
 {
-    static const uint32_t front_and_back[12] = {0, 2, 1, 1, 2, 3, 0, 1, 2, 1, 3, 2};
-    const uint32_t per_segment = set->plan.backed ? 12 : 6;
-    uint32_t indices[12 * KKH_MAX_CARD_RINGS];
+    const uint32_t across = kkh_cards_across(&set->plan);
+    const uint32_t front_and_back[12] = {0, across, 1,      1, across,     across + 1,
+                                         0, 1,      across, 1, across + 1, across};
+    const uint32_t per_quad = set->plan.backed ? 12 : 6;
+    uint32_t indices[6 * KKH_RINGLET_SIDES * KKH_MAX_CARD_RINGS], count = 0;
+    KKH_ASSERT(!(set->plan.wound && set->plan.backed));
     if (set->count == 0)
         return;
     KKH_PICK_WIDE(kkh_card_shaper, grower->kernel)->shape(grower, set);
     for (uint32_t segment = 0; segment < set->plan.segments; segment++)
-        for (uint32_t at = 0; at < per_segment; at++)
-            indices[segment * per_segment + at] = 2 * segment + front_and_back[at];
-    kkh_groom_repeat(grower->groom, indices, set->plan.segments * per_segment, 2 * (set->plan.segments + 1),
-                     set->count);
+        for (uint32_t side = 0; side + 1 < across; side++)
+            for (uint32_t at = 0; at < per_quad; at++)
+                indices[count++] = across * segment + side + front_and_back[at];
+    kkh_groom_repeat(grower->groom, indices, count, across * (set->plan.segments + 1), set->count);
     grower->groom->guide_count += set->count;
 }

@@ -19,6 +19,10 @@ static const float inmost_shade = 0.82f, inmost_close_cut_shade = 0.9f;
 static const float inmost_width = 1.2f, outermost_width = 0.7f;
 static const float wisp_height = 0.004f; /* metres */
 static const float straight_crowding = 0.55f, wavy_crowding = 0.15f;
+static const float lining_share = 0.2f; /* of the triangles */
+static const float frizz_from = 0.55f,
+                   frizz_width = 0.7f; /* the outermost of a lining lie over the ringlets */
+static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f;
 static const float longest_crop = 0.03f;                   /* metres */
 static const float least_clearance = 0.0035f;              /* metres */
 static const float edge_depth = 0.3f, wispy_depth = 0.13f; /* radians inside the hairline */
@@ -34,14 +38,29 @@ static bool is_wound(const kkh_style *style)
     return style->pattern == KKH_HAIR_COIL && !style->painted_curls;
 }
 
-/* Ringlets are costly and full of gaps, so those that hang get a dark lining of plain cards. */
+/* Ringlets are costly and full of gaps, so they get a dark lining of flat ones. */
 static kkh_card_plan plan_lining(const kkh_grower *grower)
 {
-    kkh_card_plan plan = {
-        .lining = true, .taper = grower->style->taper, .segments = grower->detail > KKH_FINE_DETAIL ? 10 : 5};
-    if (is_wound(grower->style) && !kkh_style_is_close_cut(grower->style))
-        plan.count = (uint32_t)kkh_min(0.06f * (float)grower->triangles / (float)plan.segments, 120.0f);
-    plan.width = grower->scalp->scale * kkh_min(0.3f / sqrtf((float)plan.count + 1.0f), 0.07f);
+    kkh_card_plan plan = {.lining = true, .taper = 1.0f, .segments = 8};
+    if (is_wound(grower->style))
+        plan.count =
+            (uint32_t)kkh_min(lining_share * (float)grower->triangles / (float)(2 * plan.segments), 200.0f);
+    plan.width = grower->scalp->scale * kkh_min(0.36f / sqrtf((float)plan.count + 1.0f), 0.07f);
+    plan.sag = sag_of(grower, plan.segments);
+    return plan;
+}
+
+/* Fewer of them are thicker. */
+static kkh_card_plan plan_ringlets(const kkh_grower *grower, uint32_t triangles)
+{
+    const kkh_style *style = grower->style;
+    kkh_card_plan plan = {.wound = true, .taper = ringlet_taper * style->taper, .crowding = wavy_crowding};
+    plan.segments =
+        (uint32_t)kkh_clamp(style->segments * sqrtf(sqrtf(grower->detail)), 2.0f, most_ringlet_segments);
+    plan.count = (uint32_t)kkh_min((float)triangles / (float)(plan.segments * kkh_segment_triangles(&plan)),
+                                   style->count * kkh_min(grower->detail, 3.0f));
+    const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
+    plan.width = 2.0f * style->radius * kkh_clamp(sqrtf(sqrtf(fewer)), 0.8f, 1.5f) * grower->scalp->scale;
     plan.sag = sag_of(grower, plan.segments);
     return plan;
 }
@@ -56,7 +75,6 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
 {
     const kkh_style *style = grower->style;
     kkh_card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
-                          .wound = is_wound(style),
                           .backed = is_backed(style),
                           .taper = style->taper};
     const float per_segment = plan.backed ? 4.0f : 2.0f;
@@ -240,7 +258,7 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
         close_cut ? (1.0f - kkh_min(style->sides, 1.0f)) * kkh_smoothstep(0.75f, 0.25f, root.y) : 0.0f;
     strand->layer *= 1.0f - strand->flatness;
     strand->clearance = least_clearance * grower->scalp->scale + plan->sag +
-                        (plan->waved ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
+                        (plan->waved || plan->wound ? 0.5f * style->radius * grower->scalp->scale : 0.0f);
     /* The fullest cards lie inside, and wisps on top. */
     it->column = grower->detail < KKH_FINE_DETAIL || style->clump > 0.8f
                      ? index % 2
@@ -255,20 +273,25 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
     it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
-    if (!close_cut && grower->detail >= KKH_FINE_DETAIL && !style->painted_curls)
+    if (!close_cut && grower->detail >= KKH_FINE_DETAIL && !style->painted_curls && !is_wound(style))
         soften_outline(grower, it, strand, outermost);
     suit_crest_and_balding(grower, it, strand, index);
     if (plan->wound) {
         it->phase = kkh_random_between(random, 0.0f, 1.0f);
-        it->tightness = kkh_random_between(random, 0.8f, 1.15f) * (root.x < 0.0f ? -1.0f : 1.0f);
-        it->twist = 0.0f;
-        it->column = 1 + index % 2;
+        it->width *= kkh_random_between(random, narrowest_card, widest_card);
+        it->column = KKH_FLAT_RINGLETS + index / 2 % (KKH_CARD_COLUMNS - KKH_FLAT_RINGLETS);
+    } else if (plan->lining && outermost > frizz_from) {
+        strand->clearance += style->radius * grower->scalp->scale;
+        it->width *= frizz_width;
+        it->column = KKH_FLAT_RINGLETS - 1;
     } else if (plan->lining) {
         strand->length *= 0.85f;
         strand->layer *= 0.25f;
         strand->clearance -= 0.5f * plan->sag;
         it->shade *= 0.8f;
-        it->column = 0;
+        it->column = index / 2 % KKH_FLAT_RINGLETS;
+    } else if (style->painted_curls) {
+        it->column %= KKH_FLAT_RINGLETS;
     }
 }
 
@@ -297,7 +320,8 @@ bool kkh_grow_cards(kkh_grower *grower)
     const kkh_card_plan lining = plan_lining(grower);
     const kkh_card_plan bangs = kkh_plan_bangs(grower, is_backed(grower->style));
     const uint32_t extra = kkh_cards_triangles(&lining) + kkh_cards_triangles(&bangs);
-    const kkh_card_plan plan = plan_cards(grower, grower->triangles - extra);
+    const kkh_card_plan plan =
+        (is_wound(grower->style) ? plan_ringlets : plan_cards)(grower, grower->triangles - extra);
     const uint32_t vertices =
         kkh_cards_vertex_room(&plan) + kkh_cards_vertex_room(&lining) + kkh_cards_vertex_room(&bangs);
     uint32_t cursor = 0;

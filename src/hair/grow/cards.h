@@ -6,7 +6,8 @@
 #include "hair/grow/comb.h"
 
 enum {
-    KKH_MAX_CARD_RINGS = 64
+    KKH_MAX_CARD_RINGS = 64,
+    KKH_RINGLET_SIDES = 5 /* odd, so that with its seam a ring has whole pairs of vertices */
 };
 
 typedef struct kkh_card {
@@ -16,8 +17,7 @@ typedef struct kkh_card {
     float width;
     float shade;
     float phase;
-    float tightness; /* of a ringlet; its sign is the way that it winds */
-    float twist;     /* in turns, about its own length */
+    float twist; /* in turns, about its own length */
 } kkh_card;
 
 typedef struct kkh_card_plan {
@@ -29,7 +29,7 @@ typedef struct kkh_card_plan {
     float turns; /* in each metre of a card; fewer than the style's if the segments could not follow those */
     float crowding; /* from 0, for even rings, towards 1, for more of them near the root */
     bool waved;     /* the pattern is in the mesh, and not in the texture */
-    bool wound;     /* into ringlets */
+    bool wound;     /* each is a tube, whose texture winds round it as a ringlet */
     bool lining;
     bool backed; /* each triangle has a twin that faces the other way */
 } kkh_card_plan;
@@ -44,15 +44,26 @@ typedef struct kkh_card_set {
     uint32_t *leaders; /* for each card, the one that leads its clump */
 } kkh_card_set;
 
+/* The vertices of one ring. */
+static inline uint32_t kkh_cards_across(const kkh_card_plan *plan)
+{
+    return plan->wound ? KKH_RINGLET_SIDES + 1 : 2;
+}
+
+static inline uint32_t kkh_segment_triangles(const kkh_card_plan *plan)
+{
+    return (kkh_cards_across(plan) - 1) * (plan->backed ? 4 : 2);
+}
+
 static inline uint32_t kkh_cards_triangles(const kkh_card_plan *plan)
 {
-    return plan->count * plan->segments * (plan->backed ? 4 : 2);
+    return plan->count * plan->segments * kkh_segment_triangles(plan);
 }
 
 /* With what the kernel may overwrite. */
 static inline uint32_t kkh_cards_vertex_room(const kkh_card_plan *plan)
 {
-    return plan->count > 0 ? 2 * (plan->count + KKH_BLOCK) * (plan->segments + 1) : 0;
+    return plan->count > 0 ? kkh_cards_across(plan) * (plan->count + KKH_BLOCK) * (plan->segments + 1) : 0;
 }
 
 /* From 0 to 1, and far from the values for nearby indices. */
@@ -82,7 +93,7 @@ kkh_card_plan kkh_plan_bangs(const kkh_grower *grower, bool backed);
 bool kkh_grow_bangs(kkh_grower *grower, const kkh_card_plan *plan);
 
 typedef struct kkh_card_kernels {
-    /* Writes two vertices for each ring of each card, from the groom's vertex_count on. It may overwrite
+    /* Writes the vertices of each ring of each card, from the groom's vertex_count on. It may overwrite
      * those of KKH_BLOCK more cards. */
     void (*shape)(const kkh_grower *grower, const kkh_card_set *set);
 } kkh_card_kernels;

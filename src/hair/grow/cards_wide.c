@@ -3,13 +3,16 @@
 #include "hair/grow/cards.h"
 #include "hair/style/pattern.h"
 
-static const float curl_wander = 0.006f, straight_wander = 0.012f; /* metres; the second if wholly tousled */
+static const float curl_wander = 0.008f, straight_wander = 0.012f; /* metres; the second if wholly tousled */
 static const float straight_turns = 3.5f;                          /* of that wander, in a metre */
-static const float lock_roundness = 0.2f, ringlet_roundness = 0.4f;
+static const float lock_roundness = 0.2f;
+/* A ringlet's depth at its root, against its width; and how far its normals lean out of the mass of hair. */
+static const float flat_root = 0.15f, ringlet_lean = 0.8f;
 /* Real hair shines in a band round the head, which no plain material gives. It lies where normals rise so
  * far. */
-static const float sheen_rise = 0.52f, sheen_width = 0.26f, sheen_scatter = 2.0f, unlit_by_sheen = 0.9f,
-                   lit_by_sheen = 1.2f;
+static const float sheen_rise = 0.5f, sheen_width = 0.3f, unlit_by_sheen = 0.9f, lit_by_sheen = 1.15f;
+/* Each card's band is shifted by its own shade, which breaks the ring into locks. */
+static const float sheen_scatter = 1.1f, usual_shade = 0.8f, sheen_off_band = 0.11f;
 
 typedef struct lanes {
     uint32_t first; /* in the set */
@@ -17,7 +20,7 @@ typedef struct lanes {
     uint32_t roots[WIDE];
     wide3 positions[KKH_MAX_GUIDE_POINTS], normals[KKH_MAX_GUIDE_POINTS]; /* of their guides */
     wide length, layer, mirror;
-    wide width, shade, phase, tightness, twist;
+    wide width, shade, phase, twist;
     wide left, right;          /* of its column of the texture; every other card is mirrored */
     uint32_t tip_scales[WIDE]; /* out of 256. Clipping a card short takes the tip's colour with it */
 } lanes;
@@ -30,31 +33,30 @@ typedef struct ring {
 
 static void load_lanes(const kkh_grower *grower, const kkh_card_set *set, uint32_t first, lanes *it)
 {
-    float values[10][WIDE];
+    float values[9][WIDE];
     it->first = first;
     it->count = set->count - first < WIDE ? set->count - first : WIDE;
     for (uint32_t lane = 0; lane < WIDE; lane++) {
         const uint32_t at = first + (lane < it->count ? lane : it->count - 1);
         const kkh_strand *strand = &set->strands[at];
         const kkh_card *card = &set->cards[at];
-        const float own[10] = {strand->length,
-                               strand->layer,
-                               strand->root.x < 0.0f ? -1.0f : 1.0f,
-                               card->width,
-                               card->shade,
-                               card->phase,
-                               card->tightness,
-                               card->twist,
-                               (float)(card->column + at % 2) / KKH_CARD_COLUMNS,
-                               (float)(card->column + 1 - at % 2) / KKH_CARD_COLUMNS};
-        for (size_t i = 0; i < 10; i++)
+        const float own[9] = {strand->length,
+                              strand->layer,
+                              strand->root.x < 0.0f ? -1.0f : 1.0f,
+                              card->width,
+                              card->shade,
+                              card->phase,
+                              card->twist,
+                              (float)(card->column + at % 2) / KKH_CARD_COLUMNS,
+                              (float)(card->column + 1 - at % 2) / KKH_CARD_COLUMNS};
+        for (size_t i = 0; i < 9; i++)
             values[i][lane] = own[i];
         it->roots[lane] = (set->first_guide + at) * grower->groom->points_per_guide;
         it->tip_scales[lane] = 1u + kkh_unit_byte(1.3f * strand->length / grower->length);
     }
-    wide *fields[10] = {&it->length, &it->layer,     &it->mirror, &it->width, &it->shade,
-                        &it->phase,  &it->tightness, &it->twist,  &it->left,  &it->right};
-    for (size_t i = 0; i < 10; i++)
+    wide *fields[9] = {&it->length, &it->layer, &it->mirror, &it->width, &it->shade,
+                       &it->phase,  &it->twist, &it->left,   &it->right};
+    for (size_t i = 0; i < 9; i++)
         *fields[i] = wide_load(values[i]);
     const size_t stride = sizeof(kkh_guide_point) / sizeof(float);
     for (size_t i = 0; i < grower->groom->points_per_guide; i++) {
@@ -85,16 +87,15 @@ WIDE_INLINE void follow(const kkh_groom *groom, const lanes *it, kkh_hair_bindin
     at->side = wide3_unit(wide3_cross(at->normal, at->tangent));
 }
 
-/* Swings a ring from side to side. Straight hair and painted ringlets only wander. */
+/* Swings a ring from side to side. Straight hair and ringlets only wander. */
 WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const lanes *it, ring *at)
 {
     const float scale = grower->scalp->scale;
-    const float wander =
-        grower->style->painted_curls ? curl_wander : straight_wander * (0.2f + grower->style->tousle);
+    const bool curls = grower->style->painted_curls || grower->style->pattern == KKH_HAIR_COIL;
+    const float wander = curls ? curl_wander : straight_wander * (0.2f + grower->style->tousle);
     const float reach = plan->waved ? grower->style->radius : wander;
-    const wide rate = grower->style->painted_curls
-                          ? wide_div(wide_splat((float)plan->segments / 4.5f), it->length)
-                          : wide_splat(plan->waved ? plan->turns : straight_turns / scale);
+    const wide rate = curls ? wide_div(wide_splat((float)plan->segments / 4.5f), it->length)
+                            : wide_splat(plan->waved ? plan->turns : straight_turns / scale);
     /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
     const wide fallen =
         wide_add(wide_times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), 0.8f),
@@ -109,39 +110,30 @@ WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const
         at->normal, at->tangent, wide_mul(wide_times(wide_mul(rate, radius), -KKH_PI), wide_turn_cos(turns)));
 }
 
-/* Winds a card round its guide, face outward, as a ringlet. It lies flat for its first stretch. Returns how
- * much light reaches the ring. */
-WIDE_INLINE wide wind(const kkh_grower *grower, const kkh_card_plan *plan, const lanes *it, ring *at)
-{
-    const wide onset = wide_min(wide_splat(1.6f / plan->turns), wide_times(it->length, 0.3f));
-    const wide curled =
-        wide_max(wide_sub(at->distance, wide_mul(wide_times(onset, 0.4f), it->phase)), wide_splat(0.0f));
-    const wide t = wide_min(wide_div(curled, onset), wide_splat(1.0f));
-    const wide rate = wide_times(it->tightness, plan->turns);
-    const wide turns =
-        wide_mul(rate, wide_sub(curled, wide_mul(wide_mul(onset, t), wide_mix(1.0f, 0.5f, t))));
-    const wide radius =
-        wide_mul(wide_times(t, grower->style->radius * grower->scalp->scale),
-                 wide_mix(1.0f, 0.75f, wide_clamp(wide_div(at->distance, it->length), 0.0f, 1.0f)));
-    const wide cosine = wide_turn_cos(turns);
-    const wide3 face = wide3_cross(at->tangent, at->side);
-    const wide3 spoke = wide3_add_scaled(wide3_scale(face, cosine), at->side, wide_turn_sin(turns));
-    const wide slant = wide_mul(wide_times(rate, -2.0f * KKH_PI), wide_mul(t, radius));
-    at->position =
-        wide3_add_scaled(wide3_add_scaled(at->position, spoke, radius), face, wide_times(radius, 0.4f));
-    at->tangent = wide3_unit(wide3_add_scaled(at->tangent, wide3_cross(at->tangent, spoke), slant));
-    at->side = wide3_cross(spoke, at->tangent);
-    at->normal = wide3_unit(wide3_add_scaled(spoke, at->normal, wide_times(cosine, 0.7f)));
-    return wide_mix(0.85f, 1.0f, cosine);
-}
-
 typedef struct edges {
-    wide3 positions[2], normals[2];
-    float shades[WIDE];
+    wide3 positions[KKH_RINGLET_SIDES + 1], normals[KKH_RINGLET_SIDES + 1];
+    float lights[WIDE]; /* the shade, and the sheen in the byte above it */
 } edges;
 
+/* A ringlet's ring, from the seam at its back. It lies flat at its root, and fills out as it comes `free`. */
+WIDE_INLINE void round_off(const ring *at, wide radius, wide free, edges *found)
+{
+    static const float circle[KKH_RINGLET_SIDES + 1][2] = {{0.0f, -1.0f},     {-0.951f, -0.309f},
+                                                           {-0.588f, 0.809f}, {0.588f, 0.809f},
+                                                           {0.951f, -0.309f}, {0.0f, -1.0f}};
+    const wide roundness = wide_mix(flat_root, 1.0f, free);
+    const wide3 face = wide3_cross(at->tangent, at->side);
+    for (size_t i = 0; i <= KKH_RINGLET_SIDES; i++) {
+        const wide3 aside = wide3_scale(at->side, wide_splat(circle[i][0]));
+        const wide3 spoke = wide3_add_scaled(aside, face, wide_times(roundness, circle[i][1]));
+        found->positions[i] = wide3_add_scaled(at->position, spoke, radius);
+        found->normals[i] =
+            wide3_unit(wide3_add_scaled(spoke, at->normal, wide_mix(3.0f, ringlet_lean, free)));
+    }
+}
+
 WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan, const lanes *it, float along,
-                            ring at, edges *found)
+                            ring at, bool wound, edges *found)
 {
     const kkh_style *style = grower->style;
     const wide free =
@@ -151,30 +143,33 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
                               wide_clamp(wide_times(it->layer, 1.3f), 0.0f, 1.0f));
     const wide buried = wide_add(wide_splat(0.15f), wide_mul(wide_sub(wide_splat(0.85f), lit), free));
     wide shade = wide_mul(it->shade, wide_mix(1.0f, 0.7f * along * along, buried));
-    wide half = wide_times(it->width, 0.5f * kkh_lerp(1.0f, plan->taper, along));
-    if (plan->wound) {
-        shade = wide_mul(shade, wind(grower, plan, it, &at));
-        half = wide_mul(half, wide_mix(1.6f, 1.0f, free));
-    } else if (style->pattern != KKH_HAIR_STRAIGHT ||
-               (style->build == KKH_BUILD_CARDS && !kkh_style_is_close_cut(style))) {
+    const wide half = wide_times(it->width, 0.5f * kkh_lerp(1.0f, plan->taper, along));
+    if (style->pattern != KKH_HAIR_STRAIGHT ||
+        (style->build == KKH_BUILD_CARDS && !kkh_style_is_close_cut(style)))
         wave(grower, plan, it, &at);
-    }
     const wide off_band =
-        wide_add(wide_sub(at.normal.y, wide_splat(sheen_rise)), wide_times(it->twist, sheen_scatter));
-    shade = wide_mul(shade, wide_mix(unlit_by_sheen, lit_by_sheen,
-                                     wide_smoothstep(sheen_width, 0.0f, wide_abs(off_band))));
+        wide_add(wide_sub(at.normal.y, wide_splat(sheen_rise + sheen_scatter * usual_shade)),
+                 wide_times(it->shade, sheen_scatter));
+    const wide band = wide_smoothstep(sheen_width, 0.0f, wide_abs(off_band));
+    shade = wide_clamp(wide_mul(shade, wide_mix(unlit_by_sheen, lit_by_sheen, band)), 0.0f, 1.0f);
+    const wide sheen = wide_mul(wide_mul(shade, shade), wide_mix(sheen_off_band, 1.0f, wide_mul(band, band)));
+    wide_store(found->lights, wide_add(wide_mix(0.5f, 255.5f, shade),
+                                       wide_times(wide_round(wide_times(sheen, 255.0f)), 256.0f)));
+    if (wound) {
+        round_off(&at, half, free, found);
+        return;
+    }
     const wide twist = wide_mul(it->twist, free);
     const wide3 across = wide3_add_scaled(wide3_scale(at.side, wide_turn_cos(twist)),
                                           wide3_cross(at.tangent, at.side), wide_turn_sin(twist));
     /* The normals fan out as the head's do, and a little more, to round each lock. */
-    const wide fan = wide_add(wide_times(half, 1.0f / grower->scalp->radius),
-                              wide_times(free, plan->wound ? ringlet_roundness : lock_roundness));
+    const wide fan =
+        wide_add(wide_times(half, 1.0f / grower->scalp->radius), wide_times(free, lock_roundness));
     for (size_t edge = 0; edge < 2; edge++) {
         const float sign = edge ? 1.0f : -1.0f;
         found->positions[edge] = wide3_add_scaled(at.position, across, wide_times(half, sign));
         found->normals[edge] = wide3_unit(wide3_add_scaled(at.normal, at.side, wide_times(fan, sign)));
     }
-    wide_store(found->shades, wide_mix(0.5f, 255.5f, wide_clamp(shade, 0.0f, 1.0f)));
 }
 
 /* Each lane's two vectors go side by side, `stride` vectors after the last lane's. */
@@ -184,10 +179,11 @@ WIDE_INLINE void scatter_pair(kkh_vec3 *to, size_t stride, const wide3 pair[2])
     wide4_scatter(&to->z, 3 * stride, (wide4){{pair[0].z, pair[1].x, pair[1].y}, pair[1].z});
 }
 
-static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const lanes *it)
+WIDE_INLINE void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const lanes *it,
+                             size_t across)
 {
     const kkh_groom groom = *grower->groom;
-    const size_t per_card = 2 * ((size_t)set->plan.segments + 1);
+    const size_t per_card = across * ((size_t)set->plan.segments + 1);
     const size_t first = groom.mesh.vertex_count + it->first * per_card;
     KKH_ASSERT(first + WIDE * per_card <= groom.mesh.vertex_room && set->plan.segments < KKH_MAX_CARD_RINGS);
     wide distances[KKH_MAX_CARD_RINGS];
@@ -199,30 +195,44 @@ static void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, const
         edges found;
         /* The stores below are too scattered for the processor to foresee, so each ring fetches for the next
          * lanes. */
-        const size_t ahead = first + WIDE * per_card + index * 2 * WIDE;
-        kkh_prefetch_ahead(groom.mesh.positions, ahead * sizeof(kkh_vec3), 2 * sizeof(kkh_vec3) * WIDE);
-        kkh_prefetch_ahead(groom.mesh.normals, ahead * sizeof(kkh_vec3), 2 * sizeof(kkh_vec3) * WIDE);
-        kkh_prefetch_ahead(groom.mesh.uvs, ahead * 2 * sizeof(float), 4 * sizeof(float) * WIDE);
-        kkh_prefetch_ahead(groom.bindings, ahead * sizeof *groom.bindings, 2 * sizeof *groom.bindings * WIDE);
+        const size_t ahead = first + WIDE * per_card + index * across * WIDE;
+        kkh_prefetch_ahead(groom.mesh.positions, ahead * sizeof(kkh_vec3), across * sizeof(kkh_vec3) * WIDE);
+        kkh_prefetch_ahead(groom.mesh.normals, ahead * sizeof(kkh_vec3), across * sizeof(kkh_vec3) * WIDE);
+        kkh_prefetch_ahead(groom.mesh.uvs, ahead * 2 * sizeof(float), across * 2 * sizeof(float) * WIDE);
+        kkh_prefetch_ahead(groom.bindings, ahead * sizeof *groom.bindings,
+                           across * sizeof *groom.bindings * WIDE);
         follow(&groom, it, binding, &at);
-        find_edges(grower, &set->plan, it, along, at, &found);
+        find_edges(grower, &set->plan, it, along, at, across > 2, &found);
         distances[index] = at.distance;
-        scatter_pair(groom.mesh.positions + first + 2 * index, per_card, found.positions);
-        scatter_pair(groom.mesh.normals + first + 2 * index, per_card, found.normals);
-        kkh_hair_binding *to = groom.bindings + first + 2 * index;
+        for (size_t pair = 0; pair < across; pair += 2) {
+            scatter_pair(groom.mesh.positions + first + across * index + pair, per_card,
+                         found.positions + pair);
+            scatter_pair(groom.mesh.normals + first + across * index + pair, per_card, found.normals + pair);
+        }
+        kkh_hair_binding *to = groom.bindings + first + across * index;
         /* Field by field: reading a whole binding back to copy it would stall on its narrow stores. */
         for (size_t lane = 0, count = it->count; lane < count; lane++, to += per_card) {
-            to[0].point = to[1].point = it->roots[lane] + binding.point;
-            to[0].t = to[1].t = binding.t;
-            to[0].tip = to[1].tip = (uint8_t)(binding.tip * it->tip_scales[lane] >> 8);
-            to[0].shade = to[1].shade = (uint8_t)found.shades[lane];
+            const uint32_t point = it->roots[lane] + binding.point;
+            const uint32_t tip = binding.tip * it->tip_scales[lane] >> 8;
+            const int32_t light = (int32_t)found.lights[lane];
+            for (size_t i = 0; i < across; i++) {
+                to[i].point = point;
+                to[i].t = binding.t;
+                to[i].tip = (uint8_t)tip;
+                to[i].shade = (uint8_t)light;
+                to[i].sheen = (uint8_t)(light >> 8);
+            }
         }
     }
     const wide per_metre = wide_div(wide_splat(0.996f), wide_max(at.distance, wide_splat(1e-9f)));
-    for (size_t index = 0; index <= set->plan.segments; index++) {
-        const wide v = wide_add(wide_splat(0.002f), wide_mul(distances[index], per_metre));
-        wide4_scatter(groom.mesh.uvs + 2 * first + 4 * index, 2 * per_card,
-                      (wide4){{it->left, v, it->right}, v});
+    const wide step = wide_times(wide_sub(it->right, it->left), 1.0f / (float)(across - 1));
+    for (size_t pair = 0; pair < across; pair += 2) {
+        const wide left = wide_add(it->left, wide_times(step, (float)pair));
+        for (size_t index = 0; index <= set->plan.segments; index++) {
+            const wide v = wide_add(wide_splat(0.002f), wide_mul(distances[index], per_metre));
+            wide4_scatter(groom.mesh.uvs + 2 * (first + across * index + pair), 2 * per_card,
+                          (wide4){{left, v, wide_add(left, step)}, v});
+        }
     }
 }
 
@@ -231,7 +241,10 @@ static void shape(const kkh_grower *grower, const kkh_card_set *set)
     for (uint32_t first = 0; first < set->count; first += WIDE) {
         lanes it;
         load_lanes(grower, set, first, &it);
-        shape_lanes(grower, set, &it);
+        if (set->plan.wound)
+            shape_lanes(grower, set, &it, KKH_RINGLET_SIDES + 1);
+        else
+            shape_lanes(grower, set, &it, 2);
     }
 }
 

@@ -26,6 +26,7 @@ typedef struct kkh_hair_binding {
     float t;
     uint8_t tip;   /* from the root's colour to the tip's */
     uint8_t shade; /* darker deep in the hair */
+    uint8_t sheen; /* the light that its surface reflects, which is paler than the hair */
 } kkh_hair_binding;
 
 typedef struct kkh_groom {
@@ -36,6 +37,9 @@ typedef struct kkh_groom {
     kkh_hair_binding *bindings; /* for each of its vertices */
     bool double_sided;
 } kkh_groom;
+
+/* Of ropes and tufts, which have no band of it. Without any, black hair would be a flat shape. */
+#define KKH_PLAIN_SHEEN 0.16f
 
 /* Below this share of the default triangles, cards are few and full. */
 #define KKH_FINE_DETAIL 0.3f
@@ -81,7 +85,8 @@ static inline kkh_hair_binding kkh_groom_binding(const kkh_groom *groom, uint32_
     const float place = kkh_min(along, 0.99999f) * (float)(groom->points_per_guide - 1);
     const uint32_t before = (uint32_t)place;
     return (kkh_hair_binding){guide * groom->points_per_guide + before, place - (float)before,
-                              kkh_unit_byte(kkh_smoothstep(0.05f, 0.95f, along)), kkh_unit_byte(shade)};
+                              kkh_unit_byte(kkh_smoothstep(0.05f, 0.95f, along)), kkh_unit_byte(shade),
+                              kkh_unit_byte(KKH_PLAIN_SHEEN * shade * shade)};
 }
 
 static inline void kkh_groom_vertex(kkh_groom *groom, kkh_skin_point point, float u, float v,

@@ -57,7 +57,7 @@ static void add_ring(const kkh_grower *grower, const tube *it, const cross_secti
     const kkh_vec3 face = kkh_v3_cross(frame->tangent, frame->side);
     const kkh_vec3 lean = kkh_v3_scale(frame->normal, 0.35f);
     const float v = it->phase + distance * section->v_per_metre;
-    const uint32_t shade = binding.shade;
+    const uint32_t shade = binding.shade, sheen = binding.sheen;
     const uint32_t first = groom->mesh.vertex_count;
     for (uint32_t i = 0; i < it->sides; i++) {
         const kkh_vec3 spoke =
@@ -67,6 +67,7 @@ static void add_ring(const kkh_grower *grower, const tube *it, const cross_secti
                 ? it->relief * (kkh_rope_at(grower->style->pattern, section->u[i], v).height - 0.7f)
                 : 0.0f;
         binding.shade = (uint8_t)(shade * section->light[i] >> 8);
+        binding.sheen = (uint8_t)(sheen * section->light[i] >> 8);
         kkh_groom_vertex(groom,
                          (kkh_skin_point){kkh_v3_add_scaled(frame->position, spoke, radius * (1.0f + cut)),
                                           kkh_v3_unit(kkh_v3_add(spoke, lean))},

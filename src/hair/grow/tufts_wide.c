@@ -49,12 +49,13 @@ static void bind_corners(const kkh_grower *grower, const kkh_tuft *tufts, size_t
         wide_mix(KKH_CLOUD_UNDERSIDE, 1.0f, wide_smoothstep(KKH_CLOUD_DARK_Y, KKH_CLOUD_LIT_Y, node->xyz.y));
     const wide middle =
         wide_mix(0.88f, 0.88f + 0.12f * kkh_min(0.3f + 2.0f * grower->style->tousle, 1.0f), lean->xyz.y);
-    float places[WIDE], tips[2][WIDE], shades[2][WIDE];
+    float places[WIDE], tips[2][WIDE], shades[2][WIDE], sheens[2][WIDE];
     wide_store(places, wide_times(along, (float)(per_guide - 1)));
     for (size_t half = 0; half < 2; half++) {
         const wide shade = wide_add(middle, wide_times(lean->xyz.x, half ? -0.25f : 0.25f));
         store_bytes(tips[half], wide_mul(along, wide_mul(shade, shade)));
         store_bytes(shades[half], wide_mul(shade, lit));
+        store_bytes(sheens[half], wide_times(wide_mul(shade, wide_mul(lit, lit)), KKH_PLAIN_SHEEN));
     }
     for (size_t lane = 0; lane < count; lane++) {
         const int32_t before = (int32_t)places[lane];
@@ -62,7 +63,7 @@ static void bind_corners(const kkh_grower *grower, const kkh_tuft *tufts, size_t
         for (size_t corner = 0; corner < 4; corner++)
             bindings[4 * lane + corner] =
                 (kkh_hair_binding){point, places[lane] - (float)before, (uint8_t)tips[corner / 2][lane],
-                                   (uint8_t)shades[corner / 2][lane]};
+                                   (uint8_t)shades[corner / 2][lane], (uint8_t)sheens[corner / 2][lane]};
     }
 }
 

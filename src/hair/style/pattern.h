@@ -9,7 +9,8 @@
  * a rope, and repeats along it. */
 enum {
     KKH_CARD_COLUMNS = 4,
-    KKH_ROPE_LOBES = 8 /* strands that show down one side of a rope's texture */
+    KKH_FLAT_RINGLETS = 2, /* the first columns of curls; the others go once round a tube */
+    KKH_ROPE_LOBES = 8     /* strands that show down one side of a rope's texture */
 };
 
 /* The middle of the fullest column of long hair has no gaps, between these heights. Its width is in columns.

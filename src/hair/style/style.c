@@ -12,6 +12,7 @@ enum {
     MAX_VALUES = 1024
 };
 
+#define THINNEST_RINGLET 0.006f /* metres; too many finer ones would be needed to cover a head */
 #define MOST_WOUND_TURNS 10.0f
 #define LOW_TIE (-0.5f) /* its height on the sphere */
 #define FARTHEST_PARTING 0.55f
@@ -180,7 +181,10 @@ static kkh_status read_style(const cJSON *root, kkh_style *style, kkh_error *err
         return kkh_fail(error, KKH_ERROR_FORMAT,
                         "the pattern \"%s\" needs \"turns\" of at least 1 and a \"radius\" of at least 0.001",
                         patterns[pattern]);
-    style->painted_curls = pattern != KKH_HAIR_STRAIGHT && style->turns * style->length > MOST_WOUND_TURNS;
+    const bool has_ringlets =
+        pattern == KKH_HAIR_COIL && style->radius >= THINNEST_RINGLET && !kkh_style_is_close_cut(style);
+    style->painted_curls =
+        pattern != KKH_HAIR_STRAIGHT && !has_ringlets && style->turns * style->length > MOST_WOUND_TURNS;
     return read_ties(root, style, error);
 }
 
@@ -245,9 +249,9 @@ void kkh_style_coarsen(kkh_style *style)
         return;
     if (!style->painted_curls) {
         style->painted_curls = true;
-        style->width = kkh_min(5.2f * style->radius, 0.06f);
+        style->width = kkh_min(2.8f * style->radius, 0.06f);
         style->taper = 1.0f;
-        style->count *= 2.6f;
+        style->count *= 5.4f;
     }
     if (kkh_style_is_close_cut(style)) {
         style->build = KKH_BUILD_CLOUD;

@@ -254,8 +254,9 @@ kkh_status kkh_cap_image_get(kkh_cache *cache, const kkh_style *style, const kkh
     /* Coils and ropes hide most of their cap, and from afar only the partings of rows show. */
     const cap_grain grain = grain_of(style, distant);
     const cap_request request = {cache, style, hairline, grain,
-                                 distant || grain == COILED ? KKH_HAIR_TEXTURE_SIDE / 2
-                                                            : KKH_HAIR_TEXTURE_SIDE};
+                                 distant || grain == COILED || style->build == KKH_BUILD_ROWS
+                                     ? KKH_HAIR_TEXTURE_SIDE / 2
+                                     : KKH_HAIR_TEXTURE_SIDE};
     const void *item = NULL;
     if (kkh_pattern_is_rope(style->pattern) && (!distant || style->build == KKH_BUILD_ROWS)) {
         char key[64];

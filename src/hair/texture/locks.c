@@ -7,15 +7,17 @@
 enum {
     SIDE = KKH_HAIR_TEXTURE_SIDE,
     COLUMN = SIDE / KKH_CARD_COLUMNS,
-    STRAND_ROWS = SIDE / 2, /* straight hair changes little along its length */
-    ROWS_TO_A_TURN = 24,    /* that a ringlet needs */
-    SAMPLES = 64            /* across a lock */
+    STRAND_ROWS = SIDE / 2,      /* straight hair changes little along its length */
+    RINGLET_COLUMN = COLUMN / 2, /* and a ringlet little across it */
+    WISPS = 7,
+    STRAY_WISPS = 5, /* of a ringlet that goes round a tube */
+    SAMPLES = 64     /* across a lock */
 };
 
 static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.55f, 1.0f, 0.0f, 0.0f};
-static const float darkest_hair = 0.62f, lightest_hair = 1.3f;
-static const float deepest_shade = 0.72f; /* of the lock that is painted first */
-static const float edge_shadow = 0.25f;   /* sets a lock off from those under it */
+static const float darkest_hair = 0.36f, lightest_hair = 1.35f;
+static const float deepest_shade = 0.6f; /* of the lock that is painted first */
+static const float edge_shadow = 0.4f;   /* sets a lock off from those under it */
 /* Slopes. Each lock and each hair tips its own way, which breaks a highlight into streaks. */
 static const float lock_roundness = 0.22f, lock_tilt = 0.5f, hair_tilt = 0.3f;
 static const float end_fade = 40.0f; /* of a hair's alpha, over the length of a card */
@@ -34,9 +36,9 @@ typedef struct lock_look {
     uint32_t thinning; /* divides the number of locks */
 } lock_look;
 
-static const lock_look flowing = {2.2f, 0.05f, 0.3f, 0.4f, 20.0f, 1};
+static const lock_look flowing = {2.6f, 0.05f, 0.3f, 0.4f, 13.0f, 1};
 static const lock_look clipped = {2.8f, 0.13f, 0.42f, 0.55f, 12.0f, 1};
-static const lock_look before_curls = {2.2f, 0.1f, 0.4f, 0.3f, 22.0f, 2};
+static const lock_look before_curls = {1.8f, 0.1f, 0.4f, 0.3f, 22.0f, 2};
 
 /* From the fullest column of cards to the wispiest. */
 static const struct {
@@ -131,7 +133,8 @@ static void paint_lock(const kkh_canvas *canvas, const lock_look *look, const lo
 static void clip_to_column(kkh_canvas *canvas, uint32_t column)
 {
     /* A clear texel around each keeps filtering from mixing it with its neighbours. */
-    kkh_canvas_clip(canvas, column * COLUMN + 1, 1, COLUMN - 2, canvas->height - 2);
+    const uint32_t width = canvas->width / KKH_CARD_COLUMNS;
+    kkh_canvas_clip(canvas, column * width + 1, 1, width - 2, canvas->height - 2);
 }
 
 /* From the deepest lock to the topmost, and then single hairs that stray over them. */
@@ -139,6 +142,7 @@ static void paint_column(const kkh_canvas *canvas, uint32_t column, const lock_l
                          kkh_random *random)
 {
     const uint32_t locks = columns[column].locks / look->thinning;
+    const float shrunk = (float)canvas->width / SIDE;
     const uint32_t stride = 5; /* shuffles their places */
     KKH_ASSERT(locks % stride != 0);
     for (uint32_t i = 0; i < locks + columns[column].strays; i++) {
@@ -146,12 +150,12 @@ static void paint_column(const kkh_canvas *canvas, uint32_t column, const lock_l
         const float across = strays ? kkh_random_between(random, -0.8f, 0.8f)
                                     : 2.0f * ((float)(i * stride % locks) + 0.5f) / (float)locks - 1.0f;
         const float depth = strays ? 1.0f : (float)(i + 1 + 2 * column) / (float)(locks + 2 * column);
-        lock it = {.middle = ((float)column + 0.5f + 0.38f * across) * COLUMN,
-                   .wander = look->wander * (strays ? stray_wander : 1.0f),
+        lock it = {.middle = ((float)column + 0.5f + 0.38f * across) * COLUMN * shrunk,
+                   .wander = shrunk * look->wander * (strays ? stray_wander : 1.0f),
                    .shade = kkh_lerp(deepest_shade, 1.0f, depth)};
-        it.half_width =
-            strays ? stray_half_width : columns[column].half_width * kkh_random_between(random, 0.7f, 1.2f);
-        it.drift = kkh_random_between(random, -12.0f, 12.0f) - 6.0f * across;
+        it.half_width = strays ? stray_half_width
+                               : shrunk * columns[column].half_width * kkh_random_between(random, 0.7f, 1.2f);
+        it.drift = shrunk * (kkh_random_between(random, -12.0f, 12.0f) - 6.0f * across);
         it.start = kkh_random_between(random, 0.0f, 0.4f * look->ragged_root) * length;
         it.end = (0.997f - kkh_random_between(random, 0.0f, 0.05f + 0.12f * across * across)) * length;
         it.seed = kkh_random_below(random, 1 << 20);
@@ -173,7 +177,7 @@ static void lay_solid(const kkh_canvas *canvas)
 
 bool kkh_draw_strands(kkh_arena *arena, bool close_cut, kkh_canvas *canvas)
 {
-    if (!kkh_canvas_create(arena, SIDE, STRAND_ROWS, clear, canvas))
+    if (!kkh_canvas_create(arena, SIDE, close_cut ? STRAND_ROWS / 2 : STRAND_ROWS, clear, canvas))
         return false;
     if (!close_cut)
         lay_solid(canvas);
@@ -195,12 +199,17 @@ typedef struct ringlet {
     uint32_t seed;
 } ringlet;
 
-static const lock_look curled = {.hair_width = 2.0f};
-static const float curl_band = 0.46f; /* the share of each turn that the lock fills */
-static const float far_shade = 0.5f;  /* of the half of a turn that is seen from inside */
-static const float straight_root = 0.16f;
+static const lock_look curled = {.hair_width = 2.0f}, unrolled = {.hair_width = 1.7f, .ragged_root = 0.05f};
+static const float curl_band = 0.42f; /* the share of each turn that the lock fills */
+static const float far_shade = 0.45f; /* of the half of a turn that is seen from inside */
+static const float coil_highlight = 1.05f, coil_edge = 0.55f;   /* shades, from a turn's crest to its side */
+static const float widest_band = 0.44f, narrowest_band = 0.38f; /* round a tube, from its root to its tip */
+static const float wisp_wander = 0.22f, stray_wisp_wander = 0.7f; /* in turns */
+static const float tip_girth = 0.55f;
+static const float straight_root = 0.14f;
 
-/* One half of a turn, at a place `side` of the way out to its edge. */
+/* One half of a turn, at a place `side` of the way out to its edge. The lock is round, so a turn bulges in
+ * its middle and is pinched where it meets the next. */
 static inline kkh_texel paint_coil(kkh_texel under, const fibre *section, float turn, float side, float shade,
                                    float radius)
 {
@@ -209,8 +218,10 @@ static inline kkh_texel paint_coil(kkh_texel under, const fibre *section, float 
         return under;
     const kkh_ink hair = section[sample_at(across)].ink;
     const float reach = 1.0f - 0.3f * across * across + 0.35f * hair.up;
-    const kkh_ink ink = {shade * hair.shade * (1.0f - 0.4f * side * side), 1.0f, 0.8f * side,
-                         hair.up - 1.2f * hair.right};
+    const float facing = (1.0f - side * side) * (1.0f - 0.6f * across * across);
+    const kkh_ink ink = {shade * (0.3f + 0.8f * hair.shade) *
+                             kkh_lerp(coil_edge, coil_highlight, facing * facing),
+                         1.0f, 0.7f * side, 0.5f * hair.up - 0.55f * across};
     return kkh_texel_blend(under, kkh_texel_of(ink), kkh_min((reach - fabsf(side)) * radius, hair.alpha));
 }
 
@@ -221,19 +232,20 @@ static void paint_ringlet(const kkh_canvas *canvas, const ringlet *it, const fib
     for (uint32_t y = (uint32_t)(it->start * rows); y < (uint32_t)(it->end * rows); y++) {
         const float v = (float)y / rows;
         const float unevenness = kkh_noise1(0.45f * v * turns, 64, it->seed) - 0.5f;
-        const float turn = 2.0f + it->phase + v * turns + 0.6f * unevenness;
+        /* Its own weight draws out the upper turns. */
+        const float turn = 2.0f + it->phase + v * (0.75f + 0.35f * v) * turns + 0.6f * unevenness;
         const float middle =
-            it->middle + 0.5f * it->radius * (kkh_noise1(0.4f * v * turns, 64, it->seed + 1) - 0.5f);
+            it->middle + 0.7f * it->radius * (kkh_noise1(0.4f * v * turns, 64, it->seed + 1) - 0.5f);
         const float ends = kkh_min(v - it->start, it->end - v) * turns;
-        const float radius = 1.0f + it->radius * (1.0f - 0.3f * unevenness) * (1.0f - 0.3f * v * v) *
-                                        sqrtf(kkh_clamp(ends, 0.0f, 1.0f));
+        const float radius = 1.0f + it->radius * (1.0f - 0.3f * unevenness) *
+                                        kkh_lerp(1.0f, tip_girth, v * v) * sqrtf(kkh_clamp(ends, 0.0f, 1.0f));
         const float per_texel = 1.0f / radius;
         kkh_texel *row = kkh_canvas_at(canvas, 0, y);
         int32_t run[2];
         find_run(canvas, middle, radius, run);
         for (int32_t x = run[0]; x < run[1]; x++) {
             const float side = ((float)x + 0.5f - middle) * per_texel;
-            const float round = way * side * (0.15f + 0.1f * side * side); /* about its arcsine, in turns */
+            const float round = way * side * (0.17f + 0.08f * side * side); /* about its arcsine, in turns */
             const kkh_texel far =
                 paint_coil(row[x], section, turn + 0.5f + round, side, far_shade * it->shade, radius);
             row[x] = paint_coil(far, section, turn - round, side, it->shade, radius);
@@ -241,18 +253,71 @@ static void paint_ringlet(const kkh_canvas *canvas, const ringlet *it, const fib
     }
 }
 
+/* One of the thin locks of a ringlet, unrolled to go round a tube. `place` is from -1 to 1 across the
+ * ringlet. Its turns start slowly, so the crown has waves, and tighten towards the tip. */
+static void paint_wisp(const kkh_canvas *canvas, uint32_t column, const ringlet *it, float place,
+                       const fibre *section)
+{
+    kkh_texel texels[SAMPLES];
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const kkh_ink ink = section[i].ink;
+        texels[i] = kkh_texel_of(
+            (kkh_ink){it->shade * ink.shade, 1.0f, ink.right + 0.3f * place, ink.up - 0.5f * place});
+    }
+    const float rows = (float)canvas->height;
+    for (uint32_t y = 1 + (uint32_t)(it->start * rows); y < (uint32_t)(it->end * rows); y++) {
+        const float v = (float)y / rows;
+        const float band =
+            kkh_lerp(1.0f, kkh_lerp(widest_band, narrowest_band, v), kkh_smoothstep(0.0f, 0.2f, v));
+        const float wander = it->middle * (kkh_noise1(0.9f * v * it->turns, 64, it->seed) - 0.5f);
+        const float middle = RINGLET_COLUMN * (2.0f + it->phase + v * (0.6f + 0.42f * v) * it->turns +
+                                               0.5f * band * place + wander);
+        const float half = kkh_max(it->radius * band * kkh_min(8.0f * (it->end - v), 1.0f), 0.9f);
+        const float per_texel = 1.0f / half;
+        kkh_texel *row = kkh_canvas_at(canvas, column * RINGLET_COLUMN, y);
+        for (uint32_t x = (uint32_t)(middle - half); x <= (uint32_t)(middle + half); x++) {
+            const float off = (float)x + 0.5f - middle;
+            const size_t i = sample_at(off * per_texel);
+            const float coverage =
+                kkh_min(half + 0.5f - fabsf(off), v > section[i].start ? section[i].ink.alpha : 0.0f);
+            row[x % RINGLET_COLUMN] = kkh_texel_blend(row[x % RINGLET_COLUMN], texels[i], coverage);
+        }
+    }
+}
+
+/* From the ringlet's dark edges in to its crest, and then hairs that stray from it. */
+static void paint_unrolled(const kkh_canvas *canvas, uint32_t column, float turns, kkh_random *random)
+{
+    for (uint32_t i = 0; i < WISPS + STRAY_WISPS; i++) {
+        const bool strays = i >= WISPS;
+        const float out =
+            strays ? kkh_random_between(random, 0.8f, 2.2f) : 0.9f * (1.0f - (float)i / (WISPS - 1));
+        ringlet it = {.middle = strays ? stray_wisp_wander : wisp_wander,
+                      .radius = strays ? 0.0f : 1.3f * RINGLET_COLUMN / WISPS,
+                      .turns = turns,
+                      .shade = strays ? 0.8f : kkh_lerp(coil_highlight, coil_edge, out)};
+        it.start = kkh_random_between(random, 0.0f, strays ? 0.15f : 0.03f);
+        it.end = 0.995f - kkh_random_between(random, 0.0f, 0.12f * out);
+        it.seed = kkh_random_below(random, 1 << 20);
+        fibre section[SAMPLES];
+        fill_section(section, &unrolled, 2.0f * it.radius, 1.3f * out, random);
+        paint_wisp(canvas, column, &it, i % 2 ? out : -out, section);
+    }
+}
+
 bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_canvas *canvas)
 {
-    if (!kkh_canvas_create(arena, SIDE, turns * ROWS_TO_A_TURN > STRAND_ROWS ? SIDE : STRAND_ROWS, clear,
-                           canvas))
+    if (!kkh_canvas_create(arena, KKH_CARD_COLUMNS * RINGLET_COLUMN, SIDE, clear, canvas))
         return false;
     kkh_random random = {23};
-    const float lane = 0.9f * COLUMN / (float)abreast;
-    for (uint32_t column = 0; column < KKH_CARD_COLUMNS; column++) {
+    const float lane = 0.9f * RINGLET_COLUMN / (float)abreast;
+    for (uint32_t column = KKH_FLAT_RINGLETS; column < KKH_CARD_COLUMNS; column++)
+        paint_unrolled(canvas, column, (float)turns * (column % 2 ? 1.0f : 0.78f), &random);
+    for (uint32_t column = 0; column < KKH_FLAT_RINGLETS; column++) {
         clip_to_column(canvas, column);
         for (uint32_t i = 0; i < abreast; i++) {
-            ringlet it = {.middle = ((float)column + 0.05f) * COLUMN + lane * ((float)i + 0.5f),
-                          .radius = lane * (0.42f - 0.035f * (float)column),
+            ringlet it = {.middle = ((float)column + 0.05f) * RINGLET_COLUMN + lane * ((float)i + 0.5f),
+                          .radius = lane * (0.42f - 0.08f * (float)column),
                           .start = 0.3f * straight_root};
             it.end = kkh_random_between(&random, abreast > 1 ? 0.82f : 0.95f, 0.99f);
             it.turns = (float)turns * kkh_random_between(&random, 0.85f, 1.25f) * (i % 2 ? -1.0f : 1.0f);
@@ -261,7 +326,7 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
             it.seed = kkh_random_below(&random, 1 << 20);
             fibre section[SAMPLES];
             fill_section(section, &curled, curl_band * (float)canvas->height / (float)turns,
-                         0.6f + 0.3f * (float)column, &random);
+                         0.3f + 0.2f * (float)column, &random);
             paint_ringlet(canvas, &it, section);
         }
         paint_column(canvas, column, &before_curls, straight_root, &random);

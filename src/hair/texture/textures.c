@@ -43,14 +43,15 @@ static texture_request request_for(const kkh_style *style, bool distant)
                                  .pattern = zigzags ? KKH_HAIR_ZIGZAG : KKH_HAIR_COIL,
                                  .coil_texels = is_wide ? WIDE_COIL : FINE_COIL};
     }
-    if (!style->painted_curls || kkh_style_is_tied(style))
+    if ((!style->painted_curls && style->pattern != KKH_HAIR_COIL) || kkh_style_is_tied(style))
         return (texture_request){.kind = STRANDS,
                                  .close_cut = style->length < longest_close_cut && !kkh_style_is_tied(style)};
     /* A look's length keeps the count of turns, as curls loosen under their own weight. */
     texture_request request = {.kind = RINGLETS,
                                .turns = FEWEST_TURNS,
-                               .abreast = (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f,
-                                                              1.0f, distant ? 1.0f : 4.0f)};
+                               .abreast =
+                                   (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f, 1.0f,
+                                                       distant || !style->painted_curls ? 1.0f : 4.0f)};
     while (request.turns < MOST_TURNS &&
            style->turns * style->length > most_spare_turns * (float)request.turns)
         request.turns *= 2;
@@ -65,7 +66,9 @@ static bool draw(kkh_arena *arena, const texture_request *request, kkh_canvas *c
     case RINGLETS:
         return kkh_draw_ringlets(arena, request->turns, request->abreast, canvas);
     case TUFTS:
-        return kkh_draw_tufts(arena, request->pattern, request->coil_texels, canvas);
+        /* A tuft is only a few centimetres wide. */
+        return kkh_draw_tufts(arena, request->pattern, request->coil_texels, canvas) &&
+               (request->distant || kkh_canvas_halve(arena, canvas));
     default:
         return kkh_draw_rope(arena, request->pattern, canvas);
     }
@@ -74,7 +77,7 @@ static bool draw(kkh_arena *arena, const texture_request *request, kkh_canvas *c
 /* The outline of single hairs needs every texel. Their slopes do not, and would take as much memory again. */
 static bool map_normals(kkh_arena *arena, const kkh_canvas *canvas, const char *name, kkh_image *image)
 {
-    if (canvas->width < KKH_HAIR_TEXTURE_SIDE)
+    if (canvas->width < KKH_HAIR_TEXTURE_SIDE && canvas->height < KKH_HAIR_TEXTURE_SIDE)
         return kkh_canvas_normal_map(arena, canvas, name, image);
     kkh_canvas half;
     if (!kkh_canvas_half(arena, canvas, &half) || !kkh_canvas_normal_map(arena, &half, name, image))
