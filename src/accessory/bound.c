@@ -203,10 +203,12 @@ static kkh_status measure_coverage(binder *work, kkh_part *part, const float *po
     KKH_TRY(kkh_coverage_measure(work->arena, work->wearer,
                                  &(kkh_coverage_request){&measurable, positions, NULL}, &measured, error));
     kkh_coverage *coverage = kkh_arena_copy(work->arena, measured, 1, sizeof *measured);
-    uint64_t *ears = KKH_NEW(work->arena, uint64_t, work->accessory->hides_ears ? work->map->words : 0);
+    /* Another body's ears are part of its hull, so it passes over them. */
+    const bool hides_ears = work->accessory->hides_ears && work->map;
+    uint64_t *ears = KKH_NEW(work->arena, uint64_t, hides_ears ? work->map->words : 0);
     if (!coverage || !ears)
         return kkh_fail_memory(error);
-    for (uint32_t at = 0; work->accessory->hides_ears && at < work->site->index_count; at++) {
+    for (uint32_t at = 0; hides_ears && at < work->site->index_count; at++) {
         const uint32_t vertex = work->site->indices[at];
         if (kkh_site_is_by_ear(work->site, kkh_site_vertex(work->site, vertex)))
             kkh_bit_set(ears, work->site->body->source_vertex[vertex]);
@@ -299,6 +301,8 @@ static kkh_status bind_pieces(binder *work, kkh_bound_accessory *bound, kkh_erro
     KKH_TRY(kkh_site_get(work->wearer, (kkh_site_landmark)accessory->landmark, &work->site, error));
     if (work->site->frame.is_guessed && accessory->slot == KKH_GARMENT_GLASSES)
         return kkh_fail(error, KKH_ERROR_MISMATCH, "the body has no joints for its eyes");
+    if (accessory->slot == KKH_GARMENT_EARS && !kkh_site_has_ears(work->site))
+        return kkh_fail(error, KKH_ERROR_MISMATCH, "no ears stand out from the body's head");
     KKH_TRY(kkh_skin_map_get(work->wearer, &work->map, error));
     work->mesh.vertices = KKH_NEW_RAW(&work->scratch, kkh_piece_vertex, KKH_ACCESSORY_MAX_VERTICES);
     work->mesh.indices = KKH_NEW_RAW(&work->scratch, uint32_t, (size_t)6 * KKH_ACCESSORY_MAX_VERTICES);

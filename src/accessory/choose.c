@@ -68,11 +68,6 @@ static void put_on(kkh_worn_accessories *worn, kkh_worn_accessory added)
     worn->items[at] = added;
 }
 
-static bool needs_ears(const kkh_accessory *accessory)
-{
-    return accessory->hides_ears || accessory->slot == KKH_GARMENT_EARS;
-}
-
 /* Earrings go with the ears. */
 static void hide_what_is_covered(kkh_worn_accessories *worn, kkh_parts *parts)
 {
@@ -118,9 +113,6 @@ kkh_status kkh_accessories_choose(const kkh_wearer *wearer, const kkh_look *look
         if (rival)
             kkh_note(reporter, KKH_NOTE_SKIPPED, name, "\"%s\" is left off, because \"%s\" takes its place.",
                      name, rival);
-        else if (found[at].accessory && !wearer->pack && needs_ears(found[at].accessory))
-            kkh_note(reporter, KKH_NOTE_SKIPPED, name,
-                     "\"%s\" is left off, because only the ears of people from a pack can be found.", name);
         else if (found[at].accessory)
             put_on(worn, found[at]);
         parts->garments_made |= (uint64_t)(rival || found[at].accessory) << at;

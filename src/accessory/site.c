@@ -7,6 +7,19 @@
 #define DOME_RADIUS 90.0f /* levels over the skull are lengths along a sphere of this size */
 #define NO_DOME 1e6f
 
+/* The grid on which another body's ears are looked for, how far they must stand out, and the room they get.
+ */
+#define EAR_TOP 0.0f
+#define EAR_FRONT (-55.0f)
+#define EAR_STEP 5.0f
+#define LEAST_EAR 6.0f
+#define EAR_CLEARANCE 4.0f
+
+enum {
+    EAR_ROWS = 6,
+    EAR_COLUMNS = 14
+};
+
 typedef struct site_plan {
     const char *key;
     kkh_ual_joint joint;
@@ -65,10 +78,36 @@ uint32_t kkh_site_nearest_vertex(const kkh_site *site, kkh_vec3 place)
     return nearest;
 }
 
+static bool is_in_ear_box(kkh_vec3 place)
+{
+    return fabsf(place.x) > 52.0f && place.y > -55.0f && place.y < 14.0f && place.z > -100.0f &&
+           place.z < -54.0f;
+}
+
 bool kkh_site_is_by_ear(const kkh_site *site, kkh_vec3 place)
 {
-    return site->is_from_pack && site->landmark == KKH_SITE_EYES && fabsf(place.x) > 52.0f &&
-           place.y > -55.0f && place.y < 14.0f && place.z > -100.0f && place.z < -54.0f;
+    return site->is_from_pack && site->landmark == KKH_SITE_EYES && is_in_ear_box(place);
+}
+
+/* Going back along the side of a head, the surface steps in behind an ear and then levels out. */
+bool kkh_site_has_ears(const kkh_site *site)
+{
+    if (site->is_from_pack || site->landmark != KKH_SITE_EYES)
+        return true;
+    const float reach = plans[KKH_SITE_EYES].reach;
+    for (uint32_t row = 0; row < EAR_ROWS; row++) {
+        float depths[EAR_COLUMNS];
+        for (uint32_t at = 0; at < EAR_COLUMNS; at++) {
+            const kkh_vec3 from = {reach, EAR_TOP - EAR_STEP * (float)row, EAR_FRONT - EAR_STEP * (float)at};
+            const kkh_hit hit = kkh_raycast(&site->skin, from, kkh_v3(-1.0f, 0.0f, 0.0f), reach, NULL);
+            if (hit.item == KKH_NONE)
+                break;
+            depths[at] = hit.distance;
+            if (at >= 2 && 2.0f * depths[at - 1] - depths[at - 2] - depths[at] > LEAST_EAR)
+                return true;
+        }
+    }
+    return false;
 }
 
 static kkh_hull_point ray_at(const site_plan *plan, float turn, float level)
@@ -177,6 +216,23 @@ static void relax_hull(kkh_site *site, bool bridge)
     }
 }
 
+/* Another body's ears cannot be hidden, and their thin rims slip between the hull's rays. */
+static void enclose_ears(kkh_site *site)
+{
+    const site_plan *plan = &plans[site->landmark];
+    KKH_EACH_BIT (vertex, site->members, site->body->vertex_count) {
+        const kkh_vec3 place = kkh_site_vertex(site, vertex);
+        const kkh_vec3 out = {place.x, 0.0f, place.z - plan->axis_depth};
+        if (!is_in_ear_box(place))
+            continue;
+        const float turns = 1.0f + kkh_atan2(out.x, out.z) / (2.0f * KKH_PI);
+        const float height = (place.y - plan->lowest) / (plan->highest - plan->lowest);
+        float *radius = &site->hull[(size_t)(height * (KKH_HULL_ROWS - 1) + 0.5f)]
+                                   [(size_t)(turns * KKH_HULL_SIDES + 0.5f) % KKH_HULL_SIDES];
+        *radius = kkh_max(*radius, kkh_min(kkh_v3_length(out) + EAR_CLEARANCE, plan->reach));
+    }
+}
+
 static void measure_hull(kkh_site *site)
 {
     const site_plan *plan = &plans[site->landmark];
@@ -191,6 +247,8 @@ static void measure_hull(kkh_site *site)
             site->hull[row][side] = hit.item == KKH_NONE ? missed : plan->reach - hit.distance;
         }
     }
+    if (!site->is_from_pack && site->landmark == KKH_SITE_EYES)
+        enclose_ears(site);
     for (uint32_t pass = 0; pass < plan->bridging + 2; pass++)
         relax_hull(site, pass < plan->bridging);
 }

@@ -44,6 +44,9 @@ uint32_t kkh_site_nearest_vertex(const kkh_site *site, kkh_vec3 place);
 /* Whether a place is in the box around an ear. */
 bool kkh_site_is_by_ear(const kkh_site *site, kkh_vec3 place);
 
+/* False for a head that is smooth where its ears would be. Other sites have no say, and give true. */
+bool kkh_site_has_ears(const kkh_site *site);
+
 typedef struct kkh_hull_point {
     kkh_vec3 from; /* on the axis */
     kkh_vec3 direction;

@@ -188,10 +188,32 @@ static void accessories_go_where_joints_and_surface_place_them(void **state)
     assert_true(belt.low.y > 0.5f * height && belt.high.y < 0.62f * height && kkh_box_size(belt).x > 0.2f);
     assert_true(box_of(body, "backpack").low.z < bare->bounds_min[2] - 0.05f);
     assert_true(box_of(body, "watch").low.x > 0.6f * bare->bounds_max[0]);
-    assert_null(room_surface(body, "glasses")); /* it has no eyes */
-    assert_null(room_surface(body, "earrings"));
+    assert_null(room_surface(body, "glasses"));  /* it has no eyes */
+    assert_null(room_surface(body, "earrings")); /* nor ears */
     kkh_human_destroy(human);
     kkh_model_destroy(model);
+}
+
+static void ears_are_found_and_covered(void **state)
+{
+    (void)state;
+    kkh_look *look = kkh_look_create(test_pack(), NULL);
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        const kkh_random_options shape = {.size = sizeof shape, .aspects = KKH_RANDOM_SHAPE};
+        assert_int_equal(kkh_look_randomise(look, seed, &shape, NULL), KKH_OK);
+        kkh_human *bare = kkh_bake(look, NULL, NULL);
+        kkh_human *ringed = dress(kkh_human_body(bare), "stud earrings", 0);
+        const kkh_box studs = box_of(kkh_human_body(ringed), "stud earrings");
+        const float below_top = kkh_human_body(bare)->bounds_max[1] - studs.high.y;
+        assert_true(below_top > 0.11f && below_top < 0.19f && kkh_box_size(studs).x > 0.12f);
+        kkh_human *veiled = dress(kkh_human_body(bare), seed % 2 ? "hijab" : "helmet", 0);
+        const kkh_box veil = box_of(kkh_human_body(veiled), seed % 2 ? "hijab" : "helmet");
+        assert_true(veil.high.x > studs.high.x && veil.low.x < studs.low.x && veil.low.y < studs.low.y);
+        kkh_human_destroy(veiled);
+        kkh_human_destroy(ringed);
+        kkh_human_destroy(bare);
+    }
+    kkh_look_destroy(look);
 }
 
 int main(void)
@@ -199,6 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(skinned_files_are_dressed_in_whole_garments),
                                        cmocka_unit_test(rigged_meshes_are_dressed_in_whole_garments),
                                        cmocka_unit_test(accessories_go_where_joints_and_surface_place_them),
+                                       cmocka_unit_test(ears_are_found_and_covered),
                                        cmocka_unit_test(a_baked_body_is_dressed_like_any_other),
                                        cmocka_unit_test(dressing_survives_any_failed_allocation)};
     return RUN_TESTS(tests);

@@ -11,9 +11,10 @@ enum {
 /* Lengths are in radii of the scalp. */
 #define OPEN 100.0f
 #define STEP 0.3f
-#define LINING 0.07f        /* for the hat's thickness, and the chords between the hair's vertices */
-#define FLARE 0.055f        /* how fast hair may spread below the hat, for each cell of the chart */
-#define BELOW_BAND 0.065f   /* the least room over skin that no hat covers, such as under a fringe */
+#define LINING 0.07f      /* for the hat's thickness, and the chords between the hair's vertices */
+#define FLARE 0.055f      /* how fast hair may spread below the hat, for each cell of the chart */
+#define BELOW_BAND 0.065f /* the least room over skin that no hat covers, such as under a fringe */
+#define OVER_EAR 0.09f
 #define HOOD_BOTTOM (-1.4f) /* a hood reaches at least so far down behind */
 #define SQUEEZE 0.03f       /* the depth that pressed layers share, which keeps their order */
 
@@ -213,6 +214,24 @@ static void clear_forehead(headroom *room)
     }
 }
 
+/* Hair that falls over the ears must spread faster, or they would come through it. */
+static void clear_ears(headroom *room)
+{
+    const float wanted = room->scalp->ear_reach / room->scalp->radius + OVER_EAR;
+    for (uint32_t row = SIDE / 4; row < 2 * SIDE / 3; row++) {
+        for (uint32_t column = 0; column < SIDE / 4; column++) {
+            const kkh_vec3 way =
+                kkh_chart_direction((kkh_chart_point){(float)column / (SIDE - 1), (float)row / (SIDE - 1)});
+            const float beside = kkh_smoothstep(0.68f, 0.85f, -way.x) * kkh_smoothstep(0.05f, -0.2f, way.y);
+            const float reach = beside * wanted / kkh_max(-way.x, 0.85f);
+            for (uint32_t side = 0; side < 2; side++) {
+                const uint32_t at = row * SIDE + (side ? SIDE - 1 - column : column);
+                room->reach[at] = kkh_max(room->reach[at], kkh_min(reach, room->hat[at]));
+            }
+        }
+    }
+}
+
 /* Returns whether the point moved. */
 static bool press(const headroom *room, kkh_vec3 *position)
 {
@@ -256,6 +275,10 @@ bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *par
     ease_out(room);
     if (grower->style->bangs > 0.0f)
         clear_forehead(room);
+    const bool is_loose = grower->style->build == KKH_BUILD_CARDS || grower->style->build == KKH_BUILD_ROPES;
+    if (room->hangs && is_loose && !kkh_style_is_close_cut(grower->style) &&
+        grower->detail >= KKH_FINE_DETAIL)
+        clear_ears(room);
     kkh_groom *groom = grower->groom;
     for (uint32_t guide = 0; guide < groom->guide_count; guide++)
         press_guide(room, kkh_groom_guide(groom, guide), groom->points_per_guide);
