@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    LEAST_RUN = 400, /* bytes between breaks; fewer would not pay for a table of their own */
-    WINDOW = 40,     /* of recent indices */
+    LEAST_RUN = 1000, /* bytes between breaks; fewer would not pay for a table of their own */
+    WINDOW = 40,      /* of recent indices */
     MOST_VALUE = 1 << 28
 };
 

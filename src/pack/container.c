@@ -1,5 +1,7 @@
 #include "pack/container.h"
 
+#include "base/inflate.h"
+#include "base/whole_pages.h"
 #include "base/zlib_arena.h"
 #include "pack/pack.h"
 
@@ -31,11 +33,30 @@ void kkh_explain_chunk(const kkh_arena *arena, kkh_chunk chunk, const char *caus
         kkh_set_error(error, KKH_ERROR_FORMAT, "the %s chunk is damaged: %s", kkh_chunk_tag(chunk), cause);
 }
 
+static const char *read_text(kkh_reader *reader, size_t *length)
+{
+    *length = kkh_read_u16(reader);
+    const char *text = (const char *)kkh_read_bytes(reader, *length, 1);
+    return text && !memchr(text, 0, *length) ? text : NULL;
+}
+
 const char *kkh_read_name(kkh_reader *reader, kkh_arena *arena)
 {
-    const size_t length = kkh_read_u16(reader);
-    const char *text = (const char *)kkh_read_bytes(reader, length, 1);
-    return text && !memchr(text, 0, length) ? kkh_arena_text(arena, text, length) : NULL;
+    size_t length = 0;
+    const char *text = read_text(reader, &length);
+    return text ? kkh_arena_text(arena, text, length) : NULL;
+}
+
+const char *kkh_read_name_into(kkh_reader *reader, char **room)
+{
+    size_t length = 0;
+    const char *text = read_text(reader, &length);
+    if (!text)
+        return NULL;
+    char *name = memcpy(*room, text, length);
+    name[length] = 0;
+    *room += length + 1;
+    return name;
 }
 
 void kkh_write_name(kkh_writer *writer, const char *name)
@@ -44,28 +65,58 @@ void kkh_write_name(kkh_writer *writer, const char *name)
     kkh_write_text(writer, name);
 }
 
-/* Replaces a u32 size and a zlib stream by what they hold. */
-static kkh_status inflate_chunk(kkh_arena *arena, kkh_chunk chunk, size_t limit, kkh_bytes *payload,
-                                kkh_error *error)
+/* A deflated payload is a u32 size and a zlib stream. */
+static uint32_t inflated_size(kkh_bytes payload)
+{
+    return kkh_read_u32(&(kkh_reader){.bytes = payload});
+}
+
+/* Replaces the payload by what it holds, in `room`. A file with a checksum needs no second one. */
+static bool inflate_chunk(kkh_bytes *payload, bool is_checked, uint8_t *room)
 {
     kkh_reader reader = {.bytes = *payload};
     const uint32_t size = kkh_read_u32(&reader);
-    if (size > limit)
-        return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the %s chunk would inflate past the limit of %zu bytes",
-                        kkh_chunk_tag(chunk), limit);
-    uint8_t *data =
-        reader.overrun || size / MAX_DEFLATE_RATIO > payload->size ? NULL : KKH_NEW_RAW(arena, uint8_t, size);
-    z_stream stream = {.next_in = payload->data + reader.at,
-                       .avail_in = (uInt)(payload->size - reader.at),
-                       .next_out = data,
-                       .avail_out = size};
-    kkh_zlib_use_arena(&stream, arena);
-    const bool whole = data && inflateInit(&stream) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END &&
-                       stream.avail_out == 0;
-    (void)inflateEnd(&stream);
-    if (!whole)
-        return kkh_fail_chunk(arena, chunk, "it does not inflate to its stated size", error);
-    *payload = (kkh_bytes){data, size};
+    const unsigned method = kkh_read_u8(&reader), flags = kkh_read_u8(&reader);
+    const bool has_dictionary = (flags & 0x20) != 0;
+    if ((method & 0x8F) != Z_DEFLATED || has_dictionary || (method << 8 | flags) % 31 != 0 ||
+        !kkh_inflate(&reader, room, size))
+        return false;
+    uint32_t stated = 0;
+    for (size_t byte = 0; byte < sizeof stated; byte++)
+        stated = stated << 8 | kkh_read_u8(&reader);
+    *payload = (kkh_bytes){room, size};
+    return !reader.overrun && (is_checked || stated == adler32(1, room, size));
+}
+
+static kkh_status inflate_chunks(kkh_arena *arena, const bool *deflated, kkh_chunks *chunks, kkh_error *error)
+{
+    static const char cause[] = "it does not inflate to its stated size";
+    size_t total = KKH_INFLATE_SLACK;
+    for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
+        const bool targets = chunk == KKH_CHUNK_PLAIN_TARGETS || chunk == KKH_CHUNK_DENSE_TARGETS;
+        if (!targets && chunks->of[chunk].size > MAX_OTHER_CHUNK)
+            return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the %s chunk is over the limit of %d bytes",
+                            kkh_chunk_tag(chunk), MAX_OTHER_CHUNK);
+        const size_t limit = chunk == KKH_CHUNK_PLAIN_TARGETS ? KKH_MAX_PACK_BYTES : MAX_OTHER_CHUNK;
+        const size_t size = deflated[chunk] ? inflated_size(chunks->of[chunk]) : 0;
+        if (size > limit)
+            return kkh_fail(error, KKH_ERROR_TOO_LARGE,
+                            "the %s chunk would inflate past the limit of %zu bytes", kkh_chunk_tag(chunk),
+                            limit);
+        if (size / MAX_DEFLATE_RATIO > chunks->of[chunk].size)
+            return kkh_fail_chunk(arena, chunk, cause, error);
+        total += size;
+    }
+    uint8_t *room = kkh_arena_whole_pages(arena, total);
+    if (!room)
+        return kkh_fail_memory(error);
+    for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
+        if (!deflated[chunk])
+            continue;
+        if (!inflate_chunk(&chunks->of[chunk], chunks->id.hex[0] != 0, room))
+            return kkh_fail_chunk(arena, chunk, cause, error);
+        room += chunks->of[chunk].size;
+    }
     return KKH_OK;
 }
 
@@ -137,17 +188,7 @@ kkh_status kkh_container_read(kkh_arena *arena, kkh_bytes file, kkh_chunks *chun
     }
     if (chunks->of[KKH_CHUNK_DENSE_TARGETS].data && !chunks->id.hex[0])
         return kkh_fail(error, KKH_ERROR_FORMAT, "the pack is corrupt: its checksum is missing");
-
-    for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
-        const bool targets = chunk == KKH_CHUNK_PLAIN_TARGETS || chunk == KKH_CHUNK_DENSE_TARGETS;
-        if (!targets && chunks->of[chunk].size > MAX_OTHER_CHUNK)
-            return kkh_fail(error, KKH_ERROR_TOO_LARGE, "the %s chunk is over the limit of %d bytes",
-                            kkh_chunk_tag(chunk), MAX_OTHER_CHUNK);
-        const size_t limit = chunk == KKH_CHUNK_PLAIN_TARGETS ? KKH_MAX_PACK_BYTES : MAX_OTHER_CHUNK;
-        if (deflated[chunk])
-            KKH_TRY(inflate_chunk(arena, chunk, limit, &chunks->of[chunk], error));
-    }
-    return KKH_OK;
+    return inflate_chunks(arena, deflated, chunks, error);
 }
 
 static void write_deflated(kkh_writer *out, kkh_bytes payload)

@@ -34,6 +34,8 @@ kkh_buffer *kkh_container_write(const kkh_chunks *chunks, bool compatible, kkh_e
 
 /* A u16 length and that many bytes, copied. NULL if it is cut short, holds a zero, or memory ran out. */
 const char *kkh_read_name(kkh_reader *reader, kkh_arena *arena);
+/* The same, copied to `*room`, which it moves on. */
+const char *kkh_read_name_into(kkh_reader *reader, char **room);
 void kkh_write_name(kkh_writer *writer, const char *name);
 
 /* Out of memory if the arena says so, and otherwise "the TAG chunk is damaged: CAUSE". */

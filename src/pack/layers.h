@@ -61,8 +61,8 @@ kkh_status kkh_layers_lay_out(kkh_arena *arena, const struct kkh_pack *pack, kkh
 kkh_status kkh_layers_from_plain(kkh_arena *arena, kkh_bytes plain, kkh_layers *layers, kkh_error *error);
 
 /* Our TGTB chunk. docs/formats.md has the format. */
-kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_count, kkh_layers *layers,
-                             kkh_error *error);
+kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_count, kkh_kernel kernel,
+                             kkh_layers *layers, kkh_error *error);
 void kkh_layers_encode(const kkh_layers *layers, kkh_writer *chunk);
 
 #endif

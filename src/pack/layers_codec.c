@@ -1,6 +1,8 @@
 /* The TGTB chunk: each layer as its difference from a similar one, packed at the fewest bits for each row
  * of 16. It is smaller than deflate makes the same values, and several times quicker to read. */
+#include "base/whole_pages.h"
 #include "pack/container.h"
+#include "pack/layers_unpack.h"
 #include "pack/pack.h"
 
 #include <string.h>
@@ -8,10 +10,8 @@
 enum {
     VERSION = 1,
     NO_LAYER = 0xFFFF,
-    WIDTH_BITS = 5,
-    STEPPED = 1 << 15, /* in a block's header: each value is stored less the one before it */
-    CANDIDATES = 160,  /* earlier layers that the writer tries as a predictor */
-    SAMPLES = 10       /* blocks that it tries them on */
+    CANDIDATES = 160, /* earlier layers that the writer tries as a predictor */
+    SAMPLES = 10      /* blocks that it tries them on */
 };
 
 /* What a layer is stored against: an earlier layer, or nothing, times 1 or -1. */
@@ -32,7 +32,7 @@ static const int16_t *predicted_block(predictor basis, uint32_t block)
 static uint16_t fold_block(const int16_t *values, const int16_t *basis, uint16_t sign, bool stepped,
                            uint16_t last[3], uint16_t *codes)
 {
-    unsigned header = stepped ? STEPPED : 0;
+    unsigned header = stepped ? KKH_STEPPED : 0;
     for (size_t axis = 0; axis < 3; axis++) {
         unsigned any = 0;
         for (size_t at = axis * KKH_BLOCK; at < (axis + 1) * KKH_BLOCK; at++) {
@@ -43,19 +43,9 @@ static uint16_t fold_block(const int16_t *values, const int16_t *basis, uint16_t
             last[axis] = rest;
         }
         for (; any != 0; any >>= 1)
-            header += 1u << axis * WIDTH_BITS;
+            header += 1u << axis * KKH_WIDTH_BITS;
     }
     return (uint16_t)header;
-}
-
-static unsigned width_of(unsigned header, size_t axis)
-{
-    return header >> axis * WIDTH_BITS & ((1u << WIDTH_BITS) - 1);
-}
-
-static unsigned total_width(unsigned header)
-{
-    return width_of(header, 0) + width_of(header, 1) + width_of(header, 2);
 }
 
 static uint16_t encode_best(const kkh_layer *layer, size_t at, predictor basis, uint16_t last[3],
@@ -67,7 +57,7 @@ static uint16_t encode_best(const kkh_layer *layer, size_t at, predictor basis, 
     uint16_t plain[KKH_BLOCK_VALUES];
     const uint16_t plain_header = fold_block(values, like_values, basis.sign, false, unused, plain);
     const uint16_t stepped_header = fold_block(values, like_values, basis.sign, true, last, codes);
-    if (total_width(stepped_header) < total_width(plain_header))
+    if (kkh_block_width(stepped_header) < kkh_block_width(plain_header))
         return stepped_header;
     memcpy(codes, plain, sizeof plain);
     return plain_header;
@@ -82,7 +72,7 @@ static unsigned sampled_cost(const kkh_layer *layer, predictor basis)
         uint16_t codes[KKH_BLOCK_VALUES];
         if (at > 0)
             (void)encode_best(layer, at - 1, basis, last, codes);
-        cost += total_width(encode_best(layer, at, basis, last, codes));
+        cost += kkh_block_width(encode_best(layer, at, basis, last, codes));
     }
     return cost;
 }
@@ -134,7 +124,7 @@ static void write_layer(const kkh_layers *layers, uint32_t index, kkh_writer *ch
         const uint16_t header = encode_best(layer, at, basis, last, codes);
         kkh_write_u16(chunk, header);
         for (size_t axis = 0; axis < 3; axis++)
-            write_row(chunk, codes + axis * KKH_BLOCK, width_of(header, axis));
+            write_row(chunk, codes + axis * KKH_BLOCK, kkh_row_width(header, axis));
     }
 }
 
@@ -158,76 +148,6 @@ void kkh_layers_encode(const kkh_layers *layers, kkh_writer *chunk)
         write_layer(layers, layer, chunk);
 }
 
-#define EACH_LANE 0x0001000100010001u /* of four 16-bit lanes in a word */
-
-/* Spreads four packed codes over the lanes of a word. */
-static inline uint64_t four_codes(const uint8_t *row, size_t first, unsigned width)
-{
-    uint64_t word;
-    memcpy(&word, row + first * width / 8, sizeof word);
-    word >>= first * width % 8;
-    const uint64_t pair = ((uint64_t)1 << 2 * width) - 1;
-    const uint64_t single = (((uint64_t)1 << width) - 1) * 0x100000001u;
-    word = (word & pair) | (word >> 2 * width & pair) << 32;
-    return (word & single) | (word >> width & single) << 16;
-}
-
-/* Adds lane to lane, with no carry between them. */
-static inline uint64_t add_lanes(uint64_t a, uint64_t b)
-{
-    const uint64_t tops = 0x8000 * EACH_LANE;
-    return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops);
-}
-
-/* Writes a row's values, before the predictor's are added, and returns the last. */
-static inline uint16_t read_row(const uint8_t *row, unsigned width, bool stepped, uint16_t last,
-                                int16_t *rests)
-{
-    enum {
-        WIDEST_SUMMED_AT_ONCE = 13
-    }; /* four such values, each raised by 2^12, stay within a lane */
-    for (size_t first = 0; first < KKH_BLOCK; first += 4) {
-        const uint64_t codes = four_codes(row, first, width);
-        const uint64_t halves = codes >> 1 & 0x7FFF * EACH_LANE, signs = codes & EACH_LANE;
-        uint64_t values = halves ^ ((signs << 16) - signs);
-        if (stepped && width <= WIDEST_SUMMED_AT_ONCE) {
-            const uint64_t raised = (values & 0x1FFF * EACH_LANE) ^ 0x1000 * EACH_LANE;
-            const uint64_t sums = raised * EACH_LANE + 0x0000100020003000u; /* all are now 2^14 too high */
-            values = add_lanes(sums, (uint16_t)(last - 0x4000) * EACH_LANE);
-        } else if (stepped) {
-            values = add_lanes(values, values << 16);
-            values = add_lanes(add_lanes(values, values << 32), last * EACH_LANE);
-        }
-        last = (uint16_t)(values >> 48);
-        memcpy(rests + first, &values, sizeof values);
-    }
-    return last;
-}
-
-static inline bool read_block(kkh_reader *reader, uint16_t last[3], int16_t *values)
-{
-    uint16_t header;
-    if (reader->bytes.size - reader->at < sizeof header)
-        return false;
-    memcpy(&header, reader->bytes.data + reader->at, sizeof header);
-    const size_t size = 2 * (size_t)total_width(header);
-    const size_t left = reader->bytes.size - reader->at - sizeof header;
-    if (size > left || width_of(header, 0) > 16 || width_of(header, 1) > 16 || width_of(header, 2) > 16)
-        return false;
-    const uint8_t *row = reader->bytes.data + reader->at + sizeof header;
-    reader->at += sizeof header + size;
-    uint8_t padded[2 * KKH_BLOCK_VALUES + sizeof(uint64_t)];
-    if (left - size < sizeof(uint64_t)) /* whole words are read below */
-        row = memcpy(memset(padded, 0, sizeof padded), row, size);
-
-    for (size_t axis = 0; axis < 3; axis++) {
-        const unsigned width = width_of(header, axis);
-        last[axis] = read_row(row, width, header & STEPPED, last[axis], values + axis * KKH_BLOCK);
-        row += 2 * (size_t)width;
-    }
-    return true;
-}
-
 static void add_prediction(uint16_t *restrict values, const uint16_t *restrict basis, uint16_t sign)
 {
     for (size_t at = 0; at < KKH_BLOCK_VALUES; at++)
@@ -241,30 +161,29 @@ typedef struct layer_pool {
     size_t room;
 } layer_pool;
 
-static bool read_layer(kkh_reader *reader, uint32_t block_count, kkh_layer *layers, uint32_t index,
-                       layer_pool *pool)
+static bool read_layer(const kkh_unpack_kernels *kernels, kkh_reader *reader, uint32_t block_count,
+                       kkh_layer *layers, uint32_t index, layer_pool *pool)
 {
     const uint16_t earlier = kkh_read_u16(reader);
     const uint16_t sign = kkh_read_u16(reader);
-    const uint8_t *listed = kkh_read_bytes(reader, (block_count + 7) / 8, 1);
-    if (!listed || (earlier != NO_LAYER && earlier >= index))
+    const uint8_t *bits = kkh_read_bytes(reader, (block_count + 7) / 8, 1);
+    if (!bits || (earlier != NO_LAYER && earlier >= index))
         return false;
     const kkh_layer basis = earlier == NO_LAYER ? (kkh_layer){0} : layers[earlier];
     int16_t *values = pool->values;
+    uint64_t listed[(KKH_MAX_BLOCKS + 63) / 64] = {0};
+    memcpy(listed, bits, (block_count + 7) / 8);
+    listed[block_count / 64] &= ((uint64_t)1 << block_count % 64) - 1;
     kkh_layer *layer = &layers[index];
     *layer = (kkh_layer){0, pool->blocks, pool->values};
-    uint16_t last[3] = {0};
-    for (uint32_t block = 0; block < block_count; block++) {
-        if (!(listed[block / 8] >> block % 8 & 1))
-            continue;
-        if (pool->room == 0 || !read_block(reader, last, pool->values))
-            return false;
+    for (size_t word = 0; word < kkh_words_for(block_count); word++)
+        layer->block_count += kkh_count_bits(listed[word]);
+    if (layer->block_count > pool->room || !kernels->unpack(reader, layer->block_count, values))
+        return false;
+    KKH_EACH_BIT (block, listed, block_count)
         *pool->blocks++ = (uint16_t)block;
-        pool->values += KKH_BLOCK_VALUES;
-        pool->room--;
-        layer->block_count++;
-    }
-    /* A pass of its own, since reading a vector that was just written in pieces would stall. */
+    pool->values += (size_t)layer->block_count * KKH_BLOCK_VALUES;
+    pool->room -= layer->block_count;
     for (size_t at = 0, beside = 0; at < layer->block_count; at++) {
         while (beside < basis.block_count && basis.blocks[beside] < layer->blocks[at])
             beside++;
@@ -299,12 +218,24 @@ static bool read_slots(kkh_arena *arena, kkh_reader *reader, kkh_layers *layers)
     return count == layers->vertex_count;
 }
 
+static char *room_for_names(kkh_arena *arena, kkh_reader reader, uint32_t target_count)
+{
+    size_t size = 0;
+    for (uint32_t target = 0; target < target_count; target++) {
+        const size_t length = kkh_read_u16(&reader);
+        size += kkh_read_bytes(&reader, length, 1) ? length + 1 : 1;
+        (void)kkh_read_bytes(&reader, KKH_LAYER_SIDES, sizeof(uint16_t));
+    }
+    return KKH_NEW_RAW(arena, char, size);
+}
+
 static bool read_targets(kkh_arena *arena, kkh_reader *reader, kkh_layers *layers)
 {
     kkh_target *targets = KKH_NEW(arena, kkh_target, layers->target_count);
+    char *names = room_for_names(arena, *reader, layers->target_count);
     layers->targets = targets;
-    for (uint32_t target = 0; targets && target < layers->target_count; target++) {
-        targets[target].name = kkh_read_name(reader, arena);
+    for (uint32_t target = 0; targets && names && target < layers->target_count; target++) {
+        targets[target].name = kkh_read_name_into(reader, &names);
         for (size_t side = 0; side < KKH_LAYER_SIDES; side++) {
             const uint16_t layer = kkh_read_u16(reader);
             if (!targets[target].name || (layer != NO_LAYER && layer >= layers->layer_count))
@@ -312,11 +243,11 @@ static bool read_targets(kkh_arena *arena, kkh_reader *reader, kkh_layers *layer
             targets[target].layers[side] = layer == NO_LAYER ? KKH_NONE : layer;
         }
     }
-    return targets && !reader->overrun;
+    return targets && names && !reader->overrun;
 }
 
-kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_count, kkh_layers *layers,
-                             kkh_error *error)
+kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_count, kkh_kernel kernel,
+                             kkh_layers *layers, kkh_error *error)
 {
     kkh_reader reader = {.bytes = chunk};
     const uint32_t version = kkh_read_u32(&reader);
@@ -339,13 +270,15 @@ kkh_status kkh_layers_decode(kkh_arena *arena, kkh_bytes chunk, uint32_t vertex_
         return kkh_fail_chunk(arena, KKH_CHUNK_DENSE_TARGETS, "its tables are wrong", error);
 
     kkh_layer *decoded = KKH_NEW(arena, kkh_layer, layers->layer_count);
-    pool.blocks = KKH_NEW_RAW(arena, uint16_t, pool.room);
-    pool.values = kkh_arena_large(arena, pool.room * KKH_BLOCK_VALUES * sizeof *pool.values);
-    if (!decoded || !pool.blocks || !pool.values)
+    pool.values = kkh_arena_whole_pages(arena, pool.room * (KKH_BLOCK_VALUES + 1) * sizeof *pool.values);
+    if (!decoded || !pool.values)
         return kkh_fail_memory(error);
+    pool.blocks = (uint16_t *)pool.values + pool.room * KKH_BLOCK_VALUES;
+    const kkh_unpack_kernels *kernels =
+        KKH_PICK_WIDE(kkh_unpack, kernel == KKH_KERNEL_AVX512 ? KKH_KERNEL_AVX2 : kernel);
     layers->layers = decoded;
     for (uint32_t layer = 0; layer < layers->layer_count; layer++)
-        if (!read_layer(&reader, layers->block_count, decoded, layer, &pool))
+        if (!read_layer(kernels, &reader, layers->block_count, decoded, layer, &pool))
             return kkh_fail_chunk(arena, KKH_CHUNK_DENSE_TARGETS, "a layer is wrong or cut short", error);
     return KKH_OK;
 }

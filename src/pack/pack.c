@@ -17,7 +17,7 @@ static kkh_status read_targets(kkh_pack *pack, const kkh_chunks *chunks, kkh_err
     kkh_layers *layers = &pack->layers;
     if (chunks->of[KKH_CHUNK_DENSE_TARGETS].data) {
         KKH_TRY(kkh_layers_decode(&pack->arena, chunks->of[KKH_CHUNK_DENSE_TARGETS], pack->info.vertex_count,
-                                  layers, error));
+                                  pack->info.kernel, layers, error));
     } else {
         KKH_TRY(kkh_layers_lay_out(&pack->arena, pack, layers, error));
         KKH_TRY(kkh_layers_from_plain(&pack->arena, chunks->of[KKH_CHUNK_PLAIN_TARGETS], layers, error));

@@ -1,6 +1,8 @@
 #include "pack/trailer.h"
 
+#include "base/inflate.h"
 #include "base/system.h"
+#include "base/whole_pages.h"
 #include "pack/container.h"
 
 #include <string.h>
@@ -36,7 +38,7 @@ kkh_status kkh_read_without_trailer(const char *path, kkh_arena *arena, kkh_byte
     kkh_trailer_footer footer;
     uint64_t file_size = 0;
     if (read_footer(path, &footer, &file_size)) {
-        uint8_t *front = kkh_arena_large(arena, footer.start);
+        uint8_t *front = kkh_arena_whole_pages(arena, footer.start);
         if (!front)
             return kkh_fail_memory(error);
         *bytes = (kkh_bytes){front, footer.start};
@@ -66,11 +68,12 @@ static kkh_prepared *read_directory(kkh_pack *pack, const kkh_trailer_footer *fo
     kkh_prepared *prepared = KKH_NEW(&pack->arena, kkh_prepared, 1);
     kkh_pack_name *names = KKH_NEW(&pack->arena, kkh_pack_name, count);
     kkh_prepared_part *parts = KKH_NEW(&pack->arena, kkh_prepared_part, count);
-    if (!prepared || !names || !parts)
+    char *text = KKH_NEW_RAW(&pack->arena, char, footer->directory_size);
+    if (!prepared || !names || !parts || !text)
         return NULL;
     uint32_t offset = 0;
     for (uint32_t at = 0; at < count; at++) {
-        names[at] = (kkh_pack_name){kkh_read_name(&reader, &pack->arena), at};
+        names[at] = (kkh_pack_name){kkh_read_name_into(&reader, &text), at};
         parts[at].offset = offset;
         parts[at].stored_size = kkh_read_u32(&reader);
         parts[at].size = kkh_read_u32(&reader);
@@ -132,17 +135,9 @@ static const uint8_t *fetch(kkh_arena *scratch, const kkh_prepared *prepared, co
 
 static const uint8_t *inflate_part(kkh_arena *scratch, const uint8_t *stored, const kkh_prepared_part *part)
 {
-    uint8_t *data = KKH_NEW_RAW(scratch, uint8_t, part->size);
-    z_stream stream = {0};
-    kkh_zlib_use_arena(&stream, scratch);
-    stream.next_in = stored;
-    stream.avail_in = part->stored_size;
-    stream.next_out = data;
-    stream.avail_out = part->size;
-    const bool whole = data && inflateInit2(&stream, -MAX_WBITS) == Z_OK &&
-                       inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_out == 0;
-    (void)inflateEnd(&stream);
-    return whole ? data : NULL;
+    uint8_t *data = KKH_NEW_RAW(scratch, uint8_t, (size_t)part->size + KKH_INFLATE_SLACK);
+    return data && kkh_inflate(&(kkh_reader){.bytes = {stored, part->stored_size}}, data, part->size) ? data
+                                                                                                      : NULL;
 }
 
 kkh_status kkh_prepared_read(const kkh_pack *pack, const char *name, kkh_archiver *archiver, void *object,
