@@ -17,8 +17,17 @@
 #define KKH_SOLVER_TOP_SPEED 8.0f   /* against the carrier, on each axis */
 
 /* Cloth. */
-#define KKH_SOLVER_GATHER 0.5f     /* the fraction of its length to which a link can shorten */
-#define KKH_SOLVER_TIE 0.45f       /* the fraction of a tie's excess that each end takes up in a pass */
+#define KKH_SOLVER_GATHER 0.3f /* the fraction of its length to which a link can shorten */
+#define KKH_SOLVER_ONWARD 0.1f /* and by which it must carry on from the link above, not double back */
+#define KKH_SOLVER_TIE 0.45f   /* the fraction of a tie's excess that each end takes up in a pass */
+#define KKH_SOLVER_TIE_TOLERANCE 0.03f  /* the strain of a tie that calls for more passes */
+#define KKH_SOLVER_ROW_TOLERANCE 0.015f /* and that of a whole row */
+/* Round legs that move fast, a ring is drawn in by this many times its excess, since they push most of it
+ * back. Its tension is at most so many links; more would flip a zigzag, not flatten it. */
+#define KKH_SOLVER_CINCH 2.5f
+#define KKH_SOLVER_MOST_CINCH 0.5f
+#define KKH_SOLVER_CALM_CINCH 0.3f /* the share of both that is left round still legs, or it would shiver */
+#define KKH_SOLVER_SLIDE_CLEARANCE 0.4f /* gained for each metre from the skinned place */
 #define KKH_SOLVER_VISCOSITY 40.0f /* how fast a point takes on the speed of those round it, per second */
 #define KKH_SOLVER_BENDING 4000.0f /* across the chains, per second squared */
 #define KKH_SOLVER_SIDEWAYS 0.7f   /* the share of that which is from either side, and not from above */
@@ -27,7 +36,11 @@
 
 enum {
     KKH_SHEET_COLUMNS = 2 * KKH_BLOCK,
-    KKH_SHEET_PASSES = 5,
+    /* Passes over a row: that hangs slack, that has a strained tie, and that is too long in all. */
+    KKH_SLACK_PASSES = 2,
+    KKH_STRAINED_PASSES = 5,
+    KKH_MOST_PASSES = 16,
+    KKH_CALM_PASSES = 4,
     KKH_LONG_TIE = 4, /* columns. Ties this long carry tension round a ring in few passes */
     KKH_LEG_LIMBS = 6,
     KKH_LIMBS = KKH_LEG_LIMBS + 4 /* thighs, shins and feet, and then upper arms and forearms */
@@ -77,12 +90,13 @@ typedef struct kkh_sheet_row {
     float flare[3][KKH_SHEET_COLUMNS];      /* from there to its spring's goal, which holds it out at rest */
     float bulge[3][KKH_SHEET_COLUMNS];      /* from the middle of its two neighbours, at rest */
     float bends[KKH_SHEET_COLUMNS];         /* 0 at an open edge, or else 1 */
-    float ties[2][KKH_SHEET_COLUMNS];    /* the farthest from the next column, and from the KKH_LONG_TIE-th */
-    float leash[KKH_SHEET_COLUMNS];      /* the farthest from its skinned place */
-    float backstop[KKH_SHEET_COLUMNS];   /* the same inwards, which stands for the trunk */
-    float hitch[KKH_SHEET_COLUMNS];      /* and upwards, so that it does not bare skin that is not drawn */
-    float clearance[KKH_SHEET_COLUMNS];  /* from limbs */
-    float beneath[4][KKH_SHEET_COLUMNS]; /* a plane that stands for the layer under it */
+    float ties[2][KKH_SHEET_COLUMNS];  /* the farthest from the next column, and from the KKH_LONG_TIE-th */
+    float leash[KKH_SHEET_COLUMNS];    /* the farthest from its skinned place */
+    float backstop[KKH_SHEET_COLUMNS]; /* the same inwards, which stands for the trunk */
+    float hitch[KKH_SHEET_COLUMNS];    /* and upwards, so that it does not bare skin that is not drawn */
+    float clearance[2][KKH_SHEET_COLUMNS]; /* from limbs: at its skinned place, and far from it */
+    float beneath[4][KKH_SHEET_COLUMNS];   /* a plane that stands for the layer under it */
+    float girth;                           /* the sum of its ties */
     float give; /* a factor on its ties, above 1 while a stride is too long for the cloth */
 } kkh_sheet_row;
 
@@ -90,6 +104,7 @@ typedef struct kkh_weave {
     kkh_sheet_row *rows;
     float outward[3][KKH_SHEET_COLUMNS]; /* each column's side of the limbs, at rest */
     uint32_t limb_count;
+    bool is_closed;
     bool is_layered;
 } kkh_weave;
 
@@ -116,6 +131,7 @@ typedef struct kkh_substep {
     /* For cloth. */
     float progress; /* through the frame, from 0 to 1 */
     const kkh_limb *limbs;
+    float haste; /* the most `sweep` of any leg */
     kkh_vec3 up; /* the floor's normal */
     float floor; /* and its height along that */
 } kkh_substep;
@@ -126,6 +142,25 @@ typedef struct kkh_solver_kernels {
 } kkh_solver_kernels;
 
 KKH_DECLARE_WIDE(kkh_solver_kernels, kkh_solver);
+
+/* `excess` is the row's length over its girth. Cloth cannot settle while the count keeps changing, so round
+ * slow legs it is fixed. */
+static inline uint32_t kkh_passes_needed(const kkh_sheet_row *row, float haste, float excess,
+                                         bool is_strained)
+{
+    if (haste < 0.5f)
+        return KKH_CALM_PASSES;
+    if (excess > KKH_SOLVER_ROW_TOLERANCE * row->girth)
+        return KKH_MOST_PASSES;
+    return is_strained ? KKH_STRAINED_PASSES : KKH_SLACK_PASSES;
+}
+
+/* The tension that shortens a ring by `excess`. `bending` is the sum of the squares of its turns. */
+static inline float kkh_cinch_tension(float girth, float haste, float excess, float bending)
+{
+    return kkh_lerp(KKH_SOLVER_CALM_CINCH, 1.0f, haste) *
+           kkh_min(KKH_SOLVER_CINCH * excess / bending, KKH_SOLVER_MOST_CINCH * girth / KKH_SHEET_COLUMNS);
+}
 
 static inline kkh_vec3 kkh_lane_get(float rows[3][KKH_BLOCK], size_t lane)
 {

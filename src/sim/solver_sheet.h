@@ -15,11 +15,6 @@ WIDE_INLINE wide3 turn(const kkh_affine *m, wide3 v)
                             wide3_splat(m->z), v.z);
 }
 
-/* From three rows of KKH_SHEET_COLUMNS. */
-#define COLUMNS_AT(rows, column)                                                                             \
-    ((wide3){wide_load((rows)[0] + (column)), wide_load((rows)[1] + (column)),                               \
-             wide_load((rows)[2] + (column))})
-
 /* A row twice over, so that a load at any offset wraps round it. */
 typedef struct ring {
     float axes[3][2 * KKH_SHEET_COLUMNS];
@@ -126,15 +121,18 @@ WIDE_INLINE void leash(const kkh_substep *substep, const kkh_sheet_row *row, rin
     }
 }
 
-/* Draws together the points, `span` columns apart, that are farther apart than their tie allows. */
-WIDE_INLINE void tie(const float *ties, float give, size_t span, ring *points)
+/* Draws together the points, `span` columns apart, that are farther apart than their tie allows. Returns
+ * whether any was by more than the tolerance. */
+WIDE_INLINE bool tie(const float *ties, float give, size_t span, ring *points)
 {
     ring pulls;
+    bool is_strained = false;
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
         const wide3 link =
             wide3_sub(COLUMNS_AT(points->axes, column + span), COLUMNS_AT(points->axes, column));
         const wide excess = wide_sub(wide_splat(1.0f),
                                      wide_div(wide_times(wide_load(ties + column), give), safe_length(link)));
+        is_strained |= wide_any_less(wide_splat(KKH_SOLVER_TIE_TOLERANCE), excess);
         ring_put(&pulls, column, wide3_scale(link, wide_times(above_zero(excess), KKH_SOLVER_TIE)));
     }
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
@@ -142,6 +140,51 @@ WIDE_INLINE void tie(const float *ties, float give, size_t span, ring *points)
                  wide3_add(COLUMNS_AT(points->axes, column),
                            wide3_sub(COLUMNS_AT(pulls.axes, column),
                                      COLUMNS_AT(pulls.axes, column + KKH_SHEET_COLUMNS - span))));
+    return is_strained;
+}
+
+/* In one order at every width. It spoils the values. */
+WIDE_INLINE float sum_of_columns(float values[KKH_SHEET_COLUMNS])
+{
+    for (size_t column = 0; column < KKH_BLOCK; column += WIDE)
+        wide_store(values + column,
+                   wide_add(wide_load(values + column), wide_load(values + KKH_BLOCK + column)));
+    float sums[4];
+    for (size_t at = 0; at < 4; at++)
+        sums[at] = (values[at] + values[at + 4]) + (values[at + 8] + values[at + 12]);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+/* Ties alone shorten a ring very slowly, since the two pulls on a point all but cancel. So a ring that is too
+ * long also gets the one tension, all the way round, that would bring it to its length. That draws in its
+ * corners, which lie on the legs, and so it slides up them. Returns by how much it was too long. */
+WIDE_INLINE float cinch(float girth, float haste, bool is_closed, ring *points)
+{
+    ring ways;
+    float sums[KKH_SHEET_COLUMNS];
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
+        const wide3 link = wide3_sub(COLUMNS_AT(points->axes, column + 1), COLUMNS_AT(points->axes, column));
+        const wide length = safe_length(link);
+        wide_store(sums + column, length);
+        ring_put(&ways, column, wide3_scale(link, wide_div(wide_splat(1.0f), length)));
+    }
+    if (!is_closed)
+        sums[KKH_SHEET_COLUMNS - 1] = 0.0f;
+    const float excess = sum_of_columns(sums) - girth;
+    if (excess <= 0.0f || !is_closed)
+        return excess;
+    wide3 bends[KKH_SHEET_COLUMNS / WIDE];
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
+        bends[column / WIDE] =
+            wide3_sub(COLUMNS_AT(ways.axes, column), COLUMNS_AT(ways.axes, column + KKH_SHEET_COLUMNS - 1));
+        wide_store(sums + column, wide3_dot(bends[column / WIDE], bends[column / WIDE]));
+    }
+    const float tension = kkh_cinch_tension(girth, haste, excess, sum_of_columns(sums));
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
+        ring_put(
+            points, column,
+            wide3_add_scaled(COLUMNS_AT(points->axes, column), bends[column / WIDE], wide_splat(tension)));
+    return excess;
 }
 
 /* A point that has got round to the far side of a moving limb is put back on its own, so that a leg which
@@ -170,15 +213,45 @@ WIDE_INLINE wide3 outside_limb(const kkh_limb *limb, wide3 point, wide clearance
 }
 
 WIDE_INLINE wide3 collide(const kkh_weave *weave, const kkh_substep *substep, const kkh_sheet_row *row,
-                          size_t column, wide3 point)
+                          size_t column, wide clearance, wide3 point)
 {
     if (weave->is_layered)
         point = above_plane(point, COLUMNS_AT(row->beneath, column), wide_load(row->beneath[3] + column));
     point = above_plane(point, wide3_splat(substep->up), wide_splat(substep->floor));
     for (uint32_t limb = 0; limb < weave->limb_count; limb++)
-        point = outside_limb(substep->limbs + limb, point, wide_load(row->clearance + column),
-                             COLUMNS_AT(weave->outward, column));
+        point = outside_limb(substep->limbs + limb, point, clearance, COLUMNS_AT(weave->outward, column));
     return point;
+}
+
+/* The direction of the link above the one that ends at `block`. */
+WIDE_INLINE wide3 way_down(const kkh_weave *weave, const kkh_sheet_row *row, kkh_point_block *block,
+                           size_t column)
+{
+    if (row == weave->rows + 1)
+        return COLUMNS_AT(row->down, column);
+    kkh_point_block *parent = block - SHEET_BLOCKS;
+    return wide3_unit(wide3_sub(wide3_load(parent->position, column % KKH_BLOCK),
+                                wide3_load((parent - SHEET_BLOCKS)->position, column % KKH_BLOCK)));
+}
+
+/* A tight skirt starts inside the capsules, where they are fatter than the legs. That does not hold where it
+ * slides to, so it keeps farther off as it leaves its skinned place. */
+WIDE_INLINE wide clearance_at(const kkh_substep *substep, const kkh_sheet_row *row, size_t column,
+                              wide3 point)
+{
+    const wide slid = safe_length(wide3_sub(point, skinned_at(row, substep, column)));
+    return wide_min(
+        wide_add(wide_load(row->clearance[0] + column), wide_times(slid, KKH_SOLVER_SLIDE_CLEARANCE)),
+        wide_load(row->clearance[1] + column));
+}
+
+/* At its length from the point above, and carrying on the `way` that the chain came. */
+WIDE_INLINE wide3 hang(kkh_point_block *block, size_t lane, wide3 way, wide3 point)
+{
+    const wide3 parent = wide3_load((block - SHEET_BLOCKS)->position, lane);
+    const wide length = wide_load(block->length + lane);
+    const wide least = wide_add(wide3_dot(parent, way), wide_times(length, KKH_SOLVER_ONWARD));
+    return within_length(above_plane(point, way, least), parent, length);
 }
 
 /* Ties, lengths and collisions undo some of each other's work, so they take turns. */
@@ -189,24 +262,27 @@ static void drape(const kkh_weave *weave, const kkh_substep *substep, const kkh_
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
         ring_put(&predicted, column, wide3_load(blocks[column / KKH_BLOCK].position, column % KKH_BLOCK));
     smooth(substep, row, blocks, &predicted, &points);
-    for (uint32_t pass = 0; pass < KKH_SHEET_PASSES; pass++) {
-        tie(row->ties[1], row->give, KKH_LONG_TIE, &points);
-        tie(row->ties[0], row->give, 1, &points);
+    wide3 ways[KKH_SHEET_COLUMNS / WIDE];
+    wide clearances[KKH_SHEET_COLUMNS / WIDE];
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
+        ways[column / WIDE] = way_down(weave, row, blocks + column / KKH_BLOCK, column);
+        clearances[column / WIDE] = clearance_at(substep, row, column, COLUMNS_AT(points.axes, column));
+    }
+    for (uint32_t pass = 0, passes = 1; pass < passes; pass++) {
+        const float excess = cinch(row->girth * row->give, substep->haste, weave->is_closed, &points);
+        (void)tie(row->ties[1], row->give, KKH_LONG_TIE, &points);
+        const bool is_strained = tie(row->ties[0], row->give, 1, &points);
+        passes = kkh_passes_needed(row, substep->haste, excess, is_strained);
         if (pass == 0)
             leash(substep, row, &points);
         for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
-            kkh_point_block *block = blocks + column / KKH_BLOCK;
-            const size_t lane = column % KKH_BLOCK;
-            const wide3 held = within_length(COLUMNS_AT(points.axes, column),
-                                             wide3_load((block - SHEET_BLOCKS)->position, lane),
-                                             wide_load(block->length + lane));
-            const wide3 point = collide(weave, substep, row, column, held);
-            if (pass + 1 < KKH_SHEET_PASSES)
-                ring_put(&points, column, point);
-            else
-                store3(block->position, lane, point);
+            const wide3 held = hang(blocks + column / KKH_BLOCK, column % KKH_BLOCK, ways[column / WIDE],
+                                    COLUMNS_AT(points.axes, column));
+            ring_put(&points, column, collide(weave, substep, row, column, clearances[column / WIDE], held));
         }
     }
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
+        store3(blocks[column / KKH_BLOCK].position, column % KKH_BLOCK, COLUMNS_AT(points.axes, column));
     for (size_t column = 0; substep->cushion > 0.0f && column < KKH_SHEET_COLUMNS; column += WIDE) {
         kkh_point_block *block = blocks + column / KKH_BLOCK;
         const size_t lane = column % KKH_BLOCK;

@@ -282,6 +282,38 @@ tally count_through(const actor *it, const char *garment, const char *inner)
     return found;
 }
 
+tally count_bared(const actor *it, const char *garment)
+{
+    const kkh_body *body = it->body;
+    const kkh_surface *surface = surface_named(body, garment);
+    landmarks marks;
+    find_landmarks(it, &marks);
+    kkh_arena arena = kkh_arena_make(NULL);
+    bool *is_drawn = KKH_NEW(&arena, bool, body->vertex_count);
+    for (size_t at = 0; at < body->index_count; at++)
+        is_drawn[body->indices[at]] = true;
+    kkh_aabb_tree tree;
+    assert_true(kkh_aabb_tree_of_triangles(&arena, it->positions, body->indices + surface->first_index,
+                                           surface->index_count / 3, &tree));
+    tally found = {0};
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
+        if (is_drawn[vertex] || body->source_vertex[vertex] == KKH_NONE ||
+            !hangs_below(it, &marks, &vertex, marks.crotch))
+            continue;
+        const uint32_t *leg =
+            marks.roles.joint + kkh_limb_role(true, body->positions[3 * (size_t)vertex] < 0.0f);
+        const kkh_vec3 hip = carried(it, leg[0], joint_at_rest(it, leg[0]));
+        const kkh_vec3 knee = carried(it, leg[1], joint_at_rest(it, leg[1]));
+        const kkh_vec3 skin = kkh_v3_at(it->positions, vertex);
+        const kkh_vec3 bone = kkh_v3_lerp(hip, knee, kkh_nearest_on_segment(hip, knee, skin));
+        found.count++;
+        found.faults +=
+            kkh_raycast(&tree, bone, kkh_v3_unit(kkh_v3_sub(skin, bone)), INFINITY, NULL).item == KKH_NONE;
+    }
+    kkh_arena_release(&arena);
+    return found;
+}
+
 stretch measure_stretch(const actor *it, const char *garment)
 {
     enum {

@@ -72,6 +72,10 @@ tally count_inverted(const actor *it, const char *garment);
  * under the hem does not. With `inner`, the vertices are those of that garment instead. */
 tally count_through(const actor *it, const char *garment, const char *inner);
 
+/* The skin of the thighs that is left out, and that which a hem has risen past: straight out from the bone
+ * there is none of the garment, so the leg is seen to end. */
+tally count_bared(const actor *it, const char *garment);
+
 /* By how much of its length the cloth below the crotch is longer than at rest: the sum of the edges that run
  * down it, and the worst such sum of those that run round it in a band of 10 cm. */
 typedef struct stretch {

@@ -86,7 +86,7 @@ static void it_trails_swings_back_and_settles(void **state)
 }
 
 typedef struct findings {
-    tally through;
+    tally through, bared, inverted;
     stretch worst;
 } findings;
 
@@ -98,6 +98,9 @@ static void watch(actor *it, stage_clip clip, const char *garment, const char *i
         run_for(it, 0.125f * kkh_motion_describe(it->motion)->duration);
         actor_draw(it);
         tally_add(&found->through, count_through(it, garment, inner));
+        tally_add(&found->inverted, count_inverted(it, garment));
+        if (it->sway->cloth->sheets[0].weave.is_closed && !inner)
+            tally_add(&found->bared, count_bared(it, garment));
         const stretch now = measure_stretch(it, garment);
         found->worst =
             (stretch){kkh_max(found->worst.down, now.down), kkh_max(found->worst.around, now.around)};
@@ -107,9 +110,7 @@ static void watch(actor *it, stage_clip clip, const char *garment, const char *i
 static void it_keeps_its_length_and_the_legs_inside(void **state)
 {
     (void)state;
-    static const char *const garments[] = {"long skirt", "long coat", "skirt", "tea dress", "robe"};
-    /* The goal is 3%. A jog and a crouch miss it: see docs/quality.md. */
-    static const float most_around[STAGE_CLIPS] = {0.03f, 0.21f, 0.1f, 0.03f, 0.03f, 0.03f};
+    static const char *const garments[] = {"long skirt", "long coat", "skirt", "tea dress", "robe", "kimono"};
     findings found[STAGE_CLIPS] = {0};
     for (uint32_t at = 0; at < sizeof garments / sizeof *garments; at++) {
         actor it =
@@ -119,11 +120,15 @@ static void it_keeps_its_length_and_the_legs_inside(void **state)
         actor_destroy(&it);
     }
     for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++)
-        print_message("%-18s %.2f%% through, %.1f%% longer, %.1f%% more round\n", stage_clip_names[clip],
-                      tally_percent(found[clip].through), 100.0 * (double)found[clip].worst.down,
-                      100.0 * (double)found[clip].worst.around);
+        print_message(
+            "%-18s %.2f%% through, %.2f%% bared, %.2f%% inverted, %.1f%% longer, %.1f%% more round\n",
+            stage_clip_names[clip], tally_percent(found[clip].through), tally_percent(found[clip].bared),
+            tally_percent(found[clip].inverted), 100.0 * (double)found[clip].worst.down,
+            100.0 * (double)found[clip].worst.around);
     for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++) {
-        assert_true(found[clip].worst.down < 0.03f && found[clip].worst.around < most_around[clip]);
+        assert_true(found[clip].worst.down < 0.03f && found[clip].worst.around < 0.03f);
+        assert_true(tally_percent(found[clip].bared) < 2.0);
+        assert_true(tally_percent(found[clip].inverted) < (clip == STAGE_CROUCH ? 3.0 : 1.0));
         /* In a crouch the thighs press into the belly, and so into the coat. */
         assert_true(tally_percent(found[clip].through) < (clip == STAGE_CROUCH ? 3.0 : 0.2));
     }

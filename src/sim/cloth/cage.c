@@ -16,6 +16,8 @@ enum {
 #define PROBE_STEP 0.02f
 #define HEM_RAGGEDNESS 0.08f
 #define THICKEST_CLOTH 0.05f
+/* Of the way to the knees. In a stride, a higher hem would show where the drawn part of a thigh ends. */
+#define BELOW_LINING 0.07f
 
 #define OVAL 0.75f          /* a row's usual depth over its width, by which columns are evenly spaced */
 #define CAPE_TOP 0.4f       /* of the way from the shoulders to the hips */
@@ -202,6 +204,20 @@ static bool fit_rows(const survey *work, kkh_cloth_cage *cage)
     return true;
 }
 
+/* The legs are drawn from a little above a tailored skirt's lining. An artist's may hide them right to its
+ * hem. */
+static float find_highest_hem(const survey *work, const kkh_cloth_cage *cage, bool is_tailored)
+{
+    const kkh_figure *figure = work->figure;
+    if (!is_tailored)
+        return cage->hem;
+    const kkh_hit lining = kkh_raycast(&work->tree, figure->knees, kkh_v3(0.0f, 1.0f, 0.0f),
+                                       figure->crotch - figure->knees.y, NULL);
+    return kkh_max(cage->hem, lining.item == KKH_NONE
+                                  ? figure->knees.y
+                                  : kkh_lerp(lining.point.y, figure->knees.y, BELOW_LINING));
+}
+
 /* Lists the triangles that are no sleeve's, and returns the height of the lowest. */
 static float list_triangles(const kkh_figure *figure, const kkh_worn_mesh *garment, uint32_t *indices,
                             uint32_t *count)
@@ -233,6 +249,7 @@ kkh_cloth_cage *kkh_cloth_cage_fit(kkh_arena *arena, const kkh_figure *figure, c
         find_outline(&work, lowest, cage) && fit_rows(&work, cage)) {
         cage->drawn = garment->drawn;
         cage->may_ride_up = garment->part->tailored;
+        cage->highest_hem = find_highest_hem(&work, cage, garment->part->tailored);
         kept = kkh_arena_copy(arena, cage, 1, sizeof *cage);
     }
     arena->failed |= scratch.failed;

@@ -44,6 +44,7 @@ typedef struct kkh_cloth_cage {
     bool may_ride_up; /* the knees and shins under it are drawn, which an artist's garment does not promise */
     float first_angle, last_angle; /* of the columns; a closed cage's last is its first again */
     float top, hem;
+    float highest_hem; /* to which it may ride up */
     uint32_t row_count;
     float
         spare[KKH_CAGE_MOST_ROWS]; /* the length of the cloth round each row, folds and all, over the row's */

@@ -8,10 +8,9 @@
 
 /* What a point of a sheet has that the solver does not read. */
 typedef struct kkh_sheet_point {
-    kkh_vec3 rest, facing;
+    kkh_vec3 rest;
     float width; /* between its two neighbours, at rest */
-    uint16_t matrices[4];
-    float weights[4];
+    float area;  /* of that by the height between the two above and below */
     /* The cell that it lies over, of an earlier sheet or of none. */
     const struct kkh_sheet *beneath;
     kkh_cloth_cage_place over;
@@ -20,7 +19,6 @@ typedef struct kkh_sheet_point {
 
 /* What a row of a closed sheet must reach round. */
 typedef struct kkh_sheet_girth {
-    float cloth;   /* its length, folds and all */
     float legs;    /* the length that it needs with the legs together */
     uint32_t limb; /* the left one, of the place on the legs that it must hold */
     float along;
@@ -30,9 +28,9 @@ typedef struct kkh_sheet {
     kkh_strands strands;
     kkh_weave weave;
     kkh_sheet_point (*points)[KKH_SHEET_COLUMNS];
+    kkh_row_binding *bindings;
     float spare[KKH_CAGE_MOST_ROWS];
     kkh_sheet_girth girths[KKH_CAGE_MOST_ROWS];
-    bool is_closed;
     bool may_ride_up;
     float sail;
     kkh_range vertices;

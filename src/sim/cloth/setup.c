@@ -5,19 +5,20 @@
 
 /* In metres, on an ordinary person. */
 #define LIMB_MARGIN 0.016f /* for the cloth that sags between two points */
+#define TIGHT_MARGIN 0.01f
 #define LAYER_MARGIN 0.012f
 #define TRUNK_GIVE 0.006f
 #define CLINGING_LENGTH 0.2f /* below its top, over which cloth comes loose from its skinned place */
 
 /* For each metre below the top. The front is held closer, or it would slide off a raised knee. */
-#define CLINGING_LEASH 0.3f
-#define FRONT_LEASH 0.2f
+#define CLINGING_LEASH 0.35f
+#define FRONT_LEASH 0.25f
 
 #define UNTIED 1e6f
 #define EARTH_GRAVITY 9.81f
 
-#define UNFOLDING 0.7f   /* the share of the cloth in its folds that a row can pay out */
-#define HELD_LENGTH 0.8f /* the share of a skirt that must stay round both legs */
+#define UNFOLDING 0.6f   /* the share of the cloth in its folds that a row can pay out */
+#define HELD_LENGTH 0.8f /* the share of a skirt that must stay round both legs, if it may not ride up */
 
 typedef struct habit {
     float stiffness; /* of the spring to the skinned place, far from the top, per second squared */
@@ -69,11 +70,10 @@ static float overhang(const kkh_figure *figure, const kkh_cloth_cage_point *poin
     return free * kkh_max(figure->knees.y - point->position.y, 0.0f);
 }
 
-/* In a stride that its hem cannot span a skirt rides up. It stops at the knees, since the legs may be left
- * out above mid-thigh. */
-static float room_to_rise(const kkh_figure *figure, const kkh_cloth_cage_point *point)
+/* In a stride that its hem cannot span a skirt gathers evenly, and rides up. */
+static float room_to_rise(const kkh_cloth_cage *cage, float height)
 {
-    return kkh_max(figure->knees.y - point->position.y, 0.0f);
+    return (cage->highest_hem - cage->hem) * (cage->top - height) / (cage->top - cage->hem);
 }
 
 static void set_ties(const kkh_cloth_cage *cage, uint32_t row, uint32_t column, kkh_sheet_row *to)
@@ -98,17 +98,22 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
     const kkh_vec3 left = cage->points[row][kkh_column_beside(cage->is_closed, column, -1)].position;
     const kkh_vec3 right = cage->points[row][kkh_column_beside(cage->is_closed, column, 1)].position;
     const kkh_vec3 link = kkh_v3_sub(rest, cage->points[row - (row > 0)][column].position);
+    const kkh_vec3 below = cage->points[row + (row + 1 < cage->row_count)][column].position;
     const float drop = (cage->top - rest.y) / scale;
     const float stiffness = habit_of(cage).stiffness + 0.5f / (drop * drop * drop + 1e-4f);
 
     kkh_sheet_point *point = &sheet->points[row][column];
-    *point = (kkh_sheet_point){
-        .rest = rest,
-        .facing = kkh_v3_unit(kkh_v3_cross(kkh_v3(0.0f, -1.0f, 0.0f), kkh_v3_sub(right, left))),
-        .width = kkh_v3_distance(left, right)};
+    *point = (kkh_sheet_point){.rest = rest,
+                               .width = kkh_v3_distance(left, right),
+                               .area = kkh_v3_length(kkh_v3_cross(kkh_v3_add(link, kkh_v3_sub(below, rest)),
+                                                                  kkh_v3_sub(right, left)))};
+    kkh_row_binding *binding = &sheet->bindings[row];
+    kkh_column_set(binding->rest, column, rest);
+    kkh_column_set(binding->facing, column,
+                   kkh_v3_unit(kkh_v3_cross(kkh_v3(0.0f, -1.0f, 0.0f), kkh_v3_sub(right, left))));
     for (size_t slot = 0; slot < 4 && from->weights[slot] > 0.0f; slot++) {
-        point->matrices[slot] = matrix_for(it, from->joints[slot]);
-        point->weights[slot] = from->weights[slot];
+        binding->matrices[slot][column] = matrix_for(it, from->joints[slot]);
+        binding->weights[slot][column] = from->weights[slot];
     }
     kkh_point_block *block = kkh_sheet_block(sheet, row, column);
     kkh_lane_set(block->position, column % KKH_BLOCK, rest);
@@ -133,22 +138,24 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
                                  kkh_smoothstep(0.0f, CLINGING_LENGTH, drop));
     to->backstop[column] = TRUNK_GIVE * scale + 1.5f * kkh_max(it->figure->crotch - rest.y, 0.0f);
     to->hitch[column] = scale * (LAYER_MARGIN + habit_of(cage).hitch * drop) + overhang(it->figure, from) +
-                        (cage->may_ride_up ? room_to_rise(it->figure, from) : 0.0f);
-    to->clearance[column] = limb_clearance(it, sheet, from);
+                        room_to_rise(cage, rest.y);
+    to->clearance[0][column] = limb_clearance(it, sheet, from);
+    to->clearance[1][column] = kkh_max(to->clearance[0][column], TIGHT_MARGIN * scale);
 }
 
 static void set_girth(const kkh_figure *figure, const kkh_cloth_cage *cage, uint32_t row, kkh_sheet *sheet)
 {
+    const float share = (float)row / (float)(cage->row_count - 1);
     const float height =
-        kkh_lerp(cage->top, cage->hem, kkh_min((float)row / (float)(cage->row_count - 1), HELD_LENGTH));
+        kkh_lerp(cage->top, cage->highest_hem, cage->may_ride_up ? share : kkh_min(share, HELD_LENGTH));
     kkh_sheet_girth *girth = &sheet->girths[row];
     girth->limb = height > figure->knees.y ? 0 : 2;
     const kkh_limb *limb = &figure->limbs[girth->limb];
     girth->along = kkh_clamp((height - limb->capsule.start.y) / limb->capsule.run.y, 0.0f, 1.0f);
     girth->legs =
         2.0f * KKH_PI * (limb->capsule.radius + girth->along * limb->growth + LIMB_MARGIN * figure->scale);
-    for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++)
-        girth->cloth += sheet->weave.rows[row].ties[0][column];
+    for (uint32_t column = 0; column + !cage->is_closed < KKH_SHEET_COLUMNS; column++)
+        sheet->weave.rows[row].girth += sheet->weave.rows[row].ties[0][column];
 }
 
 /* Finds the outermost of the earlier sheets that each point lies over. */
@@ -212,13 +219,14 @@ static bool make_sheet(const setup *it, uint32_t index)
     const kkh_cloth_cage *cage = it->figure->cages[index];
     kkh_sheet *sheet = &it->cloth->sheets[index];
     const uint32_t block_count = KKH_SHEET_COLUMNS / KKH_BLOCK;
-    sheet->is_closed = cage->is_closed;
+    sheet->weave.is_closed = cage->is_closed;
     sheet->may_ride_up = cage->may_ride_up;
     sheet->sail = habit_of(cage).sail;
     memcpy(sheet->spare, cage->spare, sizeof sheet->spare);
     sheet->vertices = swinging_vertices(it->figure, cage);
     sheet->weave.limb_count = cage->is_cape ? KKH_LIMBS : KKH_LEG_LIMBS;
     sheet->weave.rows = KKH_NEW(it->arena, kkh_sheet_row, cage->row_count);
+    sheet->bindings = KKH_NEW(it->arena, kkh_row_binding, cage->row_count);
     sheet->points = kkh_arena_zeroed(it->arena, cage->row_count, sizeof *sheet->points);
     sheet->strands =
         (kkh_strands){.block_count = block_count, .point_count = cage->row_count, .weave = &sheet->weave};

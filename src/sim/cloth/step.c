@@ -7,8 +7,13 @@
 #define CUT_SPEED 30.0f /* a limb that moves faster against the pelvis is in another clip, with no blend */
 #define SWEEP_SPEED 0.6f
 #define FLUTTER 0.2f
-#define STRIDE_GIRTH 2.3f /* cloth for each metre between the legs: there and back, with some slack */
+/* Cloth for each metre between the legs: there and back, and with slack for a skirt that must stay down. */
+#define STRIDE_GIRTH 2.0f
+#define HELD_STRIDE_GIRTH 2.3f
 #define FLATTEST_FOLDS 0.3f
+#define CRUSHED_FOLDS 0.2f
+#define CRUSHED_AREA 0.1f /* of the area at rest */
+#define UNCRUSHED_AREA 0.7f
 
 /* In metres, on an ordinary person. */
 #define FLOOR_MARGIN 0.012f
@@ -83,34 +88,23 @@ static void skin_sheet(const kkh_cloth_motion *cloth, const kkh_sheet *sheet)
     for (uint32_t row = 0; row < sheet->strands.point_count; row++) {
         kkh_sheet_row *to = &sheet->weave.rows[row];
         memcpy(to->skinned[0], to->skinned[1], sizeof to->skinned[0]);
-        for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++) {
-            const kkh_sheet_point *point = &sheet->points[row][column];
-            kkh_vec3 place = {0}, facing = {0}, down = {0};
-            for (size_t slot = 0; slot < 4 && point->weights[slot] > 0.0f; slot++) {
-                const kkh_affine *joint = &cloth->matrices[point->matrices[slot]];
-                place = kkh_v3_add_scaled(place, kkh_affine_point(joint, point->rest), point->weights[slot]);
-                facing = kkh_v3_add_scaled(facing, kkh_affine_direction(joint, point->facing),
-                                           point->weights[slot]);
-                down = kkh_v3_add_scaled(down, joint->y, -point->weights[slot]);
-            }
-            kkh_column_set(to->down, column, kkh_v3_unit(down));
-            kkh_column_set(to->skinned[1], column, place);
-            kkh_column_set(to->facing, column, kkh_v3_unit(facing));
-        }
+        cloth->wrapper->skin_row(&sheet->bindings[row], cloth->matrix_rows, to);
     }
 }
 
-/* A skirt that may not ride up stretches instead, by as much as the stride needs, or the legs would come
- * through. */
+/* A row that cannot span the stride, even as high as it may ride, stretches by as much as it lacks. Otherwise
+ * the legs would come through, or the hem would rise past the end of what is drawn of them. */
 static void make_room(const kkh_cloth_pose *pose, const kkh_sheet *sheet)
 {
+    const float per_stride = sheet->may_ride_up ? STRIDE_GIRTH : HELD_STRIDE_GIRTH;
     for (uint32_t row = 0; row < sheet->strands.point_count; row++) {
         const kkh_sheet_girth *girth = &sheet->girths[row];
         const kkh_collider *left = &pose->limbs[girth->limb].capsule;
         const kkh_collider *right = &pose->limbs[girth->limb + 1].capsule;
         const float stride = kkh_v3_distance(kkh_v3_add_scaled(left->start, left->run, girth->along),
                                              kkh_v3_add_scaled(right->start, right->run, girth->along));
-        sheet->weave.rows[row].give = kkh_max((girth->legs + STRIDE_GIRTH * stride) / girth->cloth, 1.0f);
+        sheet->weave.rows[row].give =
+            kkh_max((girth->legs + per_stride * stride) / sheet->weave.rows[row].girth, 1.0f);
     }
 }
 
@@ -157,16 +151,18 @@ static float simulate(kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, const
         substeps[at] = kkh_carrier_substep(&cloth->carrier, passage, count, sheet->sail);
         kkh_carrier_stir(&cloth->carrier, passage, HIP_RADIUS * cloth->scale, FLUTTER, &sheet->strands);
         skin_sheet(cloth, sheet);
-        if (!sheet->may_ride_up)
+        if (sheet->weave.is_closed)
             make_room(pose, sheet);
     }
     const kkh_cloth_pose *old = &cloth->simulated;
     kkh_limb limbs[KKH_LIMBS];
+    float haste = 0.0f;
     for (size_t at = 0; at < KKH_LIMBS; at++) {
         const kkh_collider *from = &old->limbs[at].capsule, *to = &pose->limbs[at].capsule;
         const float way = kkh_v3_distance(kkh_v3_add(from->start, from->run), kkh_v3_add(to->start, to->run));
         limbs[at] = pose->limbs[at];
         limbs[at].sweep = kkh_smoothstep(0.0f, SWEEP_SPEED * cloth->scale, way / passage->seconds);
+        haste = at < KKH_LEG_LIMBS ? kkh_max(haste, limbs[at].sweep) : haste;
     }
     float farthest = 0.0f;
     for (uint32_t step = 1; step <= count; step++) {
@@ -182,6 +178,7 @@ static float simulate(kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, const
             substep->cushion = cushion;
             substep->progress = t;
             substep->limbs = limbs;
+            substep->haste = haste;
             substep->up = kkh_v3_unit(kkh_v3_lerp(old->up, pose->up, t));
             substep->floor = kkh_lerp(old->floor, pose->floor, t);
             if (cloth->sheets[at].weave.is_layered)
@@ -240,6 +237,17 @@ void kkh_cloth_motion_step(kkh_cloth_motion *cloth, const kkh_moment *moment)
     kkh_carrier_settle(&cloth->carrier, &passage, speed / cloth->scale);
 }
 
+/* Folds flatten as they are pulled out, like a zigzag whose sides keep their length. They also fade where the
+ * sheet is crushed, since it faces no steady way there and they would stick out as shards. */
+static float relief_of(const kkh_sheet_point *point, float spare, kkh_vec3 around, float area)
+{
+    const float pulled = kkh_v3_dot(around, around) / kkh_max(point->width * point->width, 1e-12f);
+    const float slack = (spare * spare - pulled) / (spare * spare - 1.0f);
+    return sqrtf(kkh_clamp(slack, FLATTEST_FOLDS * FLATTEST_FOLDS, 1.0f)) *
+           kkh_lerp(CRUSHED_FOLDS, 1.0f,
+                    kkh_smoothstep(CRUSHED_AREA, UNCRUSHED_AREA, area / kkh_max(point->area, 1e-12f)));
+}
+
 void kkh_sheet_place_nodes(const kkh_sheet *sheet)
 {
     const uint32_t row_count = sheet->strands.point_count;
@@ -249,20 +257,17 @@ void kkh_sheet_place_nodes(const kkh_sheet *sheet)
             nodes[row][column].position = kkh_sheet_position(sheet, row, column);
     for (uint32_t row = 0; row < row_count; row++) {
         const float spare = kkh_max(sheet->spare[row], 1.05f);
-        const float per_slack = 1.0f / (spare * spare - 1.0f);
         for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++) {
             kkh_wrap_node *node = &nodes[row][column];
             const kkh_vec3 around =
-                kkh_v3_sub(nodes[row][kkh_column_beside(sheet->is_closed, column, 1)].position,
-                           nodes[row][kkh_column_beside(sheet->is_closed, column, -1)].position);
+                kkh_v3_sub(nodes[row][kkh_column_beside(sheet->weave.is_closed, column, 1)].position,
+                           nodes[row][kkh_column_beside(sheet->weave.is_closed, column, -1)].position);
             node->down = kkh_v3_sub(nodes[row + (row + 1 < row_count)][column].position,
                                     nodes[row - (row > 0)][column].position);
-            node->normal = kkh_v3_unit(kkh_v3_cross(node->down, around));
-            /* As for a zigzag whose sides keep their length. */
-            const float width = sheet->points[row][column].width;
-            const float pulled = kkh_v3_dot(around, around) / kkh_max(width * width, 1e-12f);
+            const kkh_vec3 facing = kkh_v3_cross(node->down, around);
+            node->normal = kkh_v3_unit(facing);
             node->relief =
-                sqrtf(kkh_clamp((spare * spare - pulled) * per_slack, FLATTEST_FOLDS * FLATTEST_FOLDS, 1.0f));
+                relief_of(&sheet->points[row][column], spare, around, kkh_v3_dot(facing, node->normal));
         }
         nodes[row][KKH_SHEET_COLUMNS] = nodes[row][0];
     }

@@ -43,7 +43,17 @@ typedef struct kkh_wrap {
     kkh_wrap_node *nodes;
 } kkh_wrap;
 
+/* How one row of the sheet itself is skinned. */
+typedef struct kkh_row_binding {
+    float rest[3][KKH_SHEET_COLUMNS];
+    float facing[3][KKH_SHEET_COLUMNS];
+    float weights[4][KKH_SHEET_COLUMNS];
+    uint32_t matrices[4][KKH_SHEET_COLUMNS];
+} kkh_row_binding;
+
 typedef struct kkh_wrap_kernels {
+    /* Writes the row's skinned places after the frame, and its `facing` and `down`. */
+    void (*skin_row)(const kkh_row_binding *binding, const kkh_wrap_matrix *matrices, kkh_sheet_row *row);
     /* Fills in the offsets and normals, from the nodes at rest. */
     void (*bind)(const kkh_wrap *wrap);
     void (*write)(const kkh_wrap *wrap, const kkh_wrap_matrix *matrices, char *positions, char *normals,

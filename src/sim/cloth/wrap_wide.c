@@ -62,21 +62,48 @@ static void bind(const kkh_wrap *wrap)
     }
 }
 
+/* Adds one weight's share of a matrix to each lane's blend. */
+WIDE_INLINE void blend_in(wide4 rows[3], const kkh_wrap_matrix *matrices, const uint32_t *indices,
+                          const float *weights)
+{
+    const wide weight = wide_load(weights);
+    for (size_t row = 0; row < 3; row++) {
+        const wide4 own = wide4_gather(matrices->rows[row], indices, MATRIX_FLOATS);
+        rows[row] = (wide4){wide3_add_scaled(rows[row].xyz, own.xyz, weight),
+                            wide_add(rows[row].w, wide_mul(own.w, weight))};
+    }
+}
+
+WIDE_INLINE void clear_blend(wide4 rows[3])
+{
+    const wide zero = wide_splat(0.0f);
+    rows[0] = rows[1] = rows[2] = (wide4){{zero, zero, zero}, zero};
+}
+
+static void skin_row(const kkh_row_binding *binding, const kkh_wrap_matrix *matrices, kkh_sheet_row *row)
+{
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
+        wide4 rows[3];
+        clear_blend(rows);
+        for (size_t slot = 0; slot < 4; slot++)
+            blend_in(rows, matrices, binding->matrices[slot] + column, binding->weights[slot] + column);
+        const wide3 turn[3] = {rows[0].xyz, rows[1].xyz, rows[2].xyz};
+        store_columns(row->skinned[1], column,
+                      wide3_add(into(turn, COLUMNS_AT(binding->rest, column)),
+                                (wide3){rows[0].w, rows[1].w, rows[2].w}));
+        store_columns(row->facing, column, wide3_unit(into(turn, COLUMNS_AT(binding->facing, column))));
+        store_columns(row->down, column, wide3_unit(into(turn, wide3_splat(kkh_v3(0.0f, -1.0f, 0.0f)))));
+    }
+}
+
 /* The inverse of each vertex's blend of matrices, as columns, and the blend's translation. */
 WIDE_INLINE wide3 unskinning(const kkh_wrap_matrix *matrices, const kkh_wrap_block *block, size_t lane,
                              wide3 columns[3])
 {
-    const wide zero = wide_splat(0.0f);
     wide4 rows[3];
-    for (size_t row = 0; row < 3; row++) {
-        rows[row] = (wide4){{zero, zero, zero}, zero};
-        for (size_t slot = 0; slot < block->slot_count; slot++) {
-            const wide weight = wide_load(block->weights[slot] + lane);
-            const wide4 own = wide4_gather(matrices->rows[row], block->matrices[slot] + lane, MATRIX_FLOATS);
-            rows[row] = (wide4){wide3_add_scaled(rows[row].xyz, own.xyz, weight),
-                                wide_add(rows[row].w, wide_mul(own.w, weight))};
-        }
-    }
+    clear_blend(rows);
+    for (size_t slot = 0; slot < block->slot_count; slot++)
+        blend_in(rows, matrices, block->matrices[slot] + lane, block->weights[slot] + lane);
     const wide3 first = wide3_cross(rows[1].xyz, rows[2].xyz);
     const wide volume = wide3_dot(rows[0].xyz, first);
     const wide scale =
@@ -121,4 +148,4 @@ static void write_mesh(const kkh_wrap *wrap, const kkh_wrap_matrix *matrices, ch
     }
 }
 
-const kkh_wrap_kernels KKH_WIDE_NAME(kkh_wrapper) = {bind, write_mesh};
+const kkh_wrap_kernels KKH_WIDE_NAME(kkh_wrapper) = {skin_row, bind, write_mesh};

@@ -88,17 +88,41 @@ static kkh_vec3 even_out(kkh_sheet_row *row, float seconds, const particle *ring
                              friction / (1.0f + friction));
 }
 
-static void tie_together(const float *ties, float give, size_t span, kkh_vec3 *points)
+static bool tie_together(const float *ties, float give, size_t span, kkh_vec3 *points)
 {
     kkh_vec3 pulls[COLUMNS];
+    bool is_strained = false;
     for (size_t column = 0; column < COLUMNS; column++) {
         const kkh_vec3 link = kkh_v3_sub(points[(column + span) % COLUMNS], points[column]);
-        pulls[column] =
-            kkh_v3_scale(link, KKH_SOLVER_TIE * kkh_max(1.0f - give * ties[column] / length_of(link), 0.0f));
+        const float excess = kkh_max(1.0f - give * ties[column] / length_of(link), 0.0f);
+        pulls[column] = kkh_v3_scale(link, KKH_SOLVER_TIE * excess);
+        is_strained |= excess > KKH_SOLVER_TIE_TOLERANCE;
     }
     for (size_t column = 0; column < COLUMNS; column++)
         points[column] =
             kkh_v3_add(points[column], kkh_v3_sub(pulls[column], pulls[(column + COLUMNS - span) % COLUMNS]));
+    return is_strained;
+}
+
+static float cinch_ring(float girth, float haste, kkh_vec3 *points)
+{
+    kkh_vec3 ways[COLUMNS], bends[COLUMNS];
+    float excess = -girth, bending = 0.0f;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        const kkh_vec3 link = kkh_v3_sub(points[(column + 1) % COLUMNS], points[column]);
+        excess += length_of(link);
+        ways[column] = kkh_v3_scale(link, 1.0f / length_of(link));
+    }
+    if (excess <= 0.0f)
+        return excess;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        bends[column] = kkh_v3_sub(ways[column], ways[(column + COLUMNS - 1) % COLUMNS]);
+        bending += kkh_v3_dot(bends[column], bends[column]);
+    }
+    const float tension = kkh_cinch_tension(girth, haste, excess, bending);
+    for (size_t column = 0; column < COLUMNS; column++)
+        points[column] = kkh_v3_add_scaled(points[column], bends[column], tension);
+    return excess;
 }
 
 static kkh_vec3 on_leash(kkh_sheet_row *row, const kkh_substep *substep, size_t column, kkh_vec3 point)
@@ -136,17 +160,31 @@ static float step_ring(const kkh_strands *strands, const kkh_substep *substep, k
     for (size_t at = 0; at < COLUMNS; at++)
         predicted[at] = predict(
             row, substep, kkh_lane_get(strands->air[at / KKH_BLOCK].velocity, at % KKH_BLOCK), at, ring + at);
-    for (size_t at = 0; at < COLUMNS; at++)
+    kkh_vec3 ways[COLUMNS];
+    float clearances[COLUMNS];
+    const particle *parents = ring - COLUMNS;
+    for (size_t at = 0; at < COLUMNS; at++) {
         points[at] = even_out(row, substep->seconds, ring, predicted, at);
-    for (int pass = 0; pass < KKH_SHEET_PASSES; pass++) {
-        tie_together(row->ties[1], row->give, KKH_LONG_TIE, points);
-        tie_together(row->ties[0], row->give, 1, points);
+        ways[at] = row == weave->rows + 1
+                       ? kkh_column_get(row->down, at)
+                       : kkh_v3_unit(kkh_v3_sub(parents[at].position, (parents - COLUMNS)[at].position));
+        const float slid = kkh_v3_distance(points[at], skinned_place(row, substep, at));
+        clearances[at] =
+            kkh_min(row->clearance[0][at] + KKH_SOLVER_SLIDE_CLEARANCE * slid, row->clearance[1][at]);
+    }
+    for (uint32_t pass = 0, passes = 1; pass < passes; pass++) {
+        const float excess = cinch_ring(row->girth * row->give, substep->haste, points);
+        (void)tie_together(row->ties[1], row->give, KKH_LONG_TIE, points);
+        passes =
+            kkh_passes_needed(row, substep->haste, excess, tie_together(row->ties[0], row->give, 1, points));
         for (size_t at = 0; at < COLUMNS; at++) {
             const kkh_vec3 outward = {weave->outward[0][at], weave->outward[1][at], weave->outward[2][at]};
-            const kkh_vec3 point = pass == 0 ? on_leash(row, substep, at, points[at]) : points[at];
+            kkh_vec3 point = pass == 0 ? on_leash(row, substep, at, points[at]) : points[at];
+            point = above(point, ways[at],
+                          kkh_v3_dot(parents[at].position, ways[at]) + KKH_SOLVER_ONWARD * ring[at].length);
             points[at] = above(near_parent(point, ring + at), substep->up, substep->floor);
             for (uint32_t limb = 0; limb < weave->limb_count; limb++)
-                points[at] = off_limb(substep->limbs + limb, points[at], row->clearance[at], outward);
+                points[at] = off_limb(substep->limbs + limb, points[at], clearances[at], outward);
         }
     }
     const kkh_vec3 top = {KKH_SOLVER_TOP_SPEED, KKH_SOLVER_TOP_SPEED, KKH_SOLVER_TOP_SPEED};
