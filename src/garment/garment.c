@@ -147,11 +147,14 @@ static bool hang_on_reference(workpiece *work)
     return true;
 }
 
-static void add_piece(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_piece_cutter *cut,
+static void add_piece(kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_piece_cutter *cut,
                       kkh_cloth *whole)
 {
     kkh_cloth cloth = {.arena = cutting->arena};
     cut(cutting, piece, &cloth);
+    const uint32_t smooth_count = cloth.triangle_count;
+    kkh_cut_creases(cutting, piece, &cloth);
+    cutting->crease_triangles += cloth.triangle_count - smooth_count;
     if (piece->shape != KKH_PIECE_HOOD)
         kkh_cut_details(cutting, &cloth);
     kkh_cut_hems(cutting, piece, &cloth);

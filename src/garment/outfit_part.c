@@ -20,6 +20,8 @@ enum {
 #define WEAR_BLEACH 0.5f   /* how far towards grey the most rubbed cloth goes, at full wear */
 #define BLEACHED_GAIN 1.5f /* that grey, beside the brightest channel of the dye */
 
+static const int16_t patch_shift[2] = {15, 23}; /* in steps of UV; no print repeats after it */
+
 /* What a person's garments share. */
 typedef struct outfit {
     const kkh_reference_form *figure;
@@ -106,6 +108,14 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
             bind_block(kernels, &job, garment, block, !wearer->moved_vertices, shape);
 }
 
+/* Buttons, and trim of a fixed colour, take no print. Under 18 only buttons, since a small atlas would blur
+ * the print back over trim whose colour had been judged without it. */
+static bool is_unprinted(const garment_part *self, uint32_t paint)
+{
+    return self->printed.print && (paint > self->worn.recipe->detail_count ||
+                                   (!self->swatches && kkh_paint_tint(self->worn.recipe, paint).fixed));
+}
+
 /* Returns the colour that the print is multiplied by. */
 static kkh_vec3 draw_print(garment_part *self)
 {
@@ -116,8 +126,11 @@ static kkh_vec3 draw_print(garment_part *self)
     const kkh_vec3 brightest = kkh_printed_cloth_draw(&self->printed, inks);
     /* The print slides over the skin from one body to another, so the swatches are spread evenly over it. */
     for (uint32_t at = 0; self->swatches && at < self->part.coverage->swatch_count; at++)
-        self->swatches[at].texel = kkh_srgb_texel_at(
-            &self->printed.image, (float[]){0.7548777f * (float)at, 0.5698403f * (float)at});
+        self->swatches[at].texel =
+            is_unprinted(self, self->worn.garment->paints[self->swatches[at].vertex])
+                ? KKH_WHITE_TEXEL
+                : kkh_srgb_texel_at(&self->printed.image,
+                                    (float[]){0.7548777f * (float)at, 0.5698403f * (float)at});
     return brightest;
 }
 
@@ -145,7 +158,9 @@ static bool mix_palette(garment_part *self, const float cloth[3])
         for (uint32_t paint = 0; paint < count; paint++) {
             const kkh_tint tint = kkh_paint_tint(recipe, paint);
             const float *trim = trim_colour(self, &tint);
-            linear[paint] = trim ? kkh_srgb_to_linear(trim[channel]) : own;
+            linear[paint] = trim                        ? kkh_srgb_to_linear(trim[channel])
+                            : is_unprinted(self, paint) ? kkh_srgb_to_linear(self->colours[0][channel])
+                                                        : own;
             brightest = kkh_max(brightest, linear[paint]);
         }
         self->part.material.colour[channel] = brightest;
@@ -272,6 +287,40 @@ static bool add_swatches(kkh_arena *arena, const kkh_wearer *wearer, garment_par
     return !arena->failed;
 }
 
+/* Gives printed cloth UVs of its own. What takes no print lies on the blank texel, and a pocket or a placket
+ * is cut apart, so the print breaks at its edge. False if memory ran out. */
+static bool lay_out_print(kkh_arena *arena, garment_part *self)
+{
+    if (!self->printed.print)
+        return true;
+    const kkh_recipe *recipe = self->worn.recipe;
+    int16_t blank[2], shifts[KKH_PAINTS][2] = {{0}};
+    bool is_blank[KKH_PAINTS] = {false}, is_changed = false;
+    for (size_t axis = 0; axis < 2; axis++)
+        blank[axis] = (int16_t)((2 * kkh_printed_cloth_blank(&self->printed, axis) + 1) * KKH_UV_STEPS /
+                                (2 * self->printed.image.width));
+    for (uint32_t paint = 1; paint <= recipe->detail_count + recipe->button_row_count; paint++) {
+        is_blank[paint] = is_unprinted(self, paint);
+        const bool is_patch = !is_blank[paint] && recipe->details[paint - 1].raise > 0.0f &&
+                              recipe->details[paint - 1].tint.dye == 0.0f;
+        if (is_blank[paint] || is_patch)
+            memcpy(shifts[paint], is_patch ? patch_shift : blank, sizeof blank);
+        is_changed |= is_blank[paint] || is_patch;
+    }
+    if (!is_changed)
+        return true;
+    kkh_packed_vertex *packed =
+        kkh_arena_copy(arena, self->part.packed, self->part.vertex_count, sizeof *packed);
+    for (uint32_t vertex = 0; packed && vertex < self->part.vertex_count; vertex++) {
+        const uint8_t paint = self->worn.garment->paints[vertex];
+        for (size_t axis = 0; paint > 0 && axis < 2; axis++)
+            packed[vertex].uv[axis] =
+                (int16_t)(shifts[paint][axis] + (is_blank[paint] ? 0 : packed[vertex].uv[axis]));
+    }
+    self->part.packed = packed;
+    return packed != NULL;
+}
+
 /* Only cloth on the trunk casts one, since the eye looks for it under a hem or inside a jacket. */
 static bool add_shadows(kkh_arena *arena, const kkh_wearer *wearer, const kkh_worn_garment *outer,
                         uint32_t count, garment_part *self)
@@ -281,7 +330,8 @@ static bool add_shadows(kkh_arena *arena, const kkh_wearer *wearer, const kkh_wo
     const size_t words = kkh_words_for(kkh_skin_id_count(wearer));
     for (const kkh_worn_garment *over = outer; over < outer + count; over++) {
         if (over->layer <= self->worn.layer || over->garment->drapes[KKH_TUBE_TRUNK].span.count == 0 ||
-            over->recipe->slot == KKH_GARMENT_BACK)
+            over->recipe->slot == KKH_GARMENT_BACK ||
+            (self->worn.is_tucked && over->recipe->slot == KKH_GARMENT_BOTTOM))
             continue;
         self->shadowed = self->shadowed ? self->shadowed : KKH_NEW(arena, uint64_t, words);
         for (size_t word = 0; self->shadowed && word < words; word++)
@@ -320,6 +370,7 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
             wearer->options->lod == KKH_LEVELS - 1 && worn[index].recipe->pieces[0].shape == KKH_PIECE_TOP;
         kkh_style_drapes(&worn[index], count - index - 1, wearer->options->lod, self->drapes);
         if (!add_print(parts->arena, wearer, self) || !add_swatches(parts->arena, wearer, self) ||
+            !lay_out_print(parts->arena, self) ||
             !add_shadows(parts->arena, wearer, worn + index + 1, count - index - 1, self))
             return kkh_fail_memory(error);
         self->part.fit = fit;

@@ -34,6 +34,16 @@ bool kkh_printed_cloth_make(kkh_arena *arena, const kkh_print *print, const kkh_
     return cloth->pixels != NULL;
 }
 
+/* It lies on the outline of a figure, where it is not noticed. */
+uint32_t kkh_printed_cloth_blank(const kkh_printed_cloth *cloth, size_t axis)
+{
+    const kkh_print_figure *figure = &cloth->print->figures[0];
+    const bool is_narrower = (figure->size[0] < figure->size[1]) == (axis == 0);
+    const float place = figure->middle[axis] + (is_narrower ? 0.5f * figure->size[axis] : 0.0f);
+    const uint32_t side = cloth->image.width / REPEATS;
+    return side + (uint32_t)(place * (float)side);
+}
+
 /* From the middle of a texel to the nearest copy of a place, in shares of the repeat. */
 static float distance_to(float place, uint32_t texel, uint32_t side)
 {
@@ -107,6 +117,9 @@ kkh_vec3 kkh_printed_cloth_draw(kkh_printed_cloth *cloth, const kkh_vec3 inks[3]
         else
             memcpy(cloth->pixels + run * row_size, from, row_size);
     }
+    const size_t blank =
+        kkh_printed_cloth_blank(cloth, 1) * cloth->image.width + kkh_printed_cloth_blank(cloth, 0);
+    memset(cloth->pixels + 4 * blank, 255, 4);
     /* The repeat and the weave settle every pixel, and are far less to hash. */
     cloth->image.id = kkh_content_id(weave ? cloth->weave->id : 0, repeat, row_size * side);
     return brightest;

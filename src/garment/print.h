@@ -28,4 +28,7 @@ kkh_vec3 kkh_printed_cloth_draw(kkh_printed_cloth *cloth, const kkh_vec3 inks[3]
  */
 kkh_vec3 kkh_usual_ink(kkh_vec3 ground, uint32_t ink);
 
+/* The column (axis 0) or the row of a texel that is left white, for what is sewn on over the print. */
+uint32_t kkh_printed_cloth_blank(const kkh_printed_cloth *cloth, size_t axis);
+
 #endif

@@ -9,6 +9,8 @@
 #define TUCKED_TAPER 1.2f
 #define LOOSE_TAPER_SHARE 0.25f
 #define CLOSE_SQUEEZE 0.007f /* into skin that is hidden, so that the folds lie where it was */
+#define SHIRT_ROOM 0.007f    /* under a coat */
+#define SKIRT_ROOM 0.02f
 
 #define SEEN_UNDER_HEM 0.4f /* levels */
 #define LEAST_TUCKED_LEVELS 0.17f
@@ -20,6 +22,8 @@ enum {
 static const kkh_interval below_chest = {0.9f, 1.6f}; /* a loose garment has its ease from here */
 static const kkh_interval upper_arms = {0.3f, 0.7f};  /* and a loose sleeve */
 static const kkh_interval below_bust = {1.35f, 1.65f};
+static const kkh_interval hips = {1.9f, 2.3f};
+static const kkh_interval thighs = {3.0f, 3.8f};
 static const kkh_interval waistband = {1.85f, 2.1f}; /* a tucked top is drawn in */
 
 bool kkh_can_tuck(const kkh_recipe *top, const kkh_recipe *bottom)
@@ -85,6 +89,21 @@ static void slip_under(const kkh_recipe *top, kkh_tube_drape *waist)
         waist->bulk[ring] = -1.0f;
 }
 
+static bool ends_in_skirt(const kkh_recipe *recipe)
+{
+    return recipe->pieces[recipe->piece_count - 1].shape == KKH_PIECE_SKIRT;
+}
+
+/* A coat's skirt does not move quite as a shirt or a skirt under it does, so they need room to part. */
+static void leave_room_under_coat(const kkh_recipe *recipe, kkh_tube_drape *inner)
+{
+    for (uint32_t ring = inner->span.first; ring < inner->span.first + inner->span.count; ring++)
+        if (inner->bulk[ring] >= 0.0f)
+            inner->bulk[ring] += ends_in_skirt(recipe)
+                                     ? SKIRT_ROOM * kkh_fade_in(thighs, kkh_ring_place(KKH_TUBE_TRUNK, ring))
+                                     : SHIRT_ROOM * kkh_fade_in(hips, kkh_ring_place(KKH_TUBE_TRUNK, ring));
+}
+
 void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32_t lod,
                       kkh_tube_drape drapes[KKH_TUBES])
 {
@@ -98,6 +117,9 @@ void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32
             continue;
         for (int arm = KKH_TUBE_LEFT_ARM; arm <= KKH_TUBE_RIGHT_ARM; arm++)
             slip_into(&outer->garment->drapes[arm], &drapes[arm]);
+        if (outer->recipe->slot == KKH_GARMENT_OUTER && ends_in_skirt(outer->recipe) && lod < 2 &&
+            (worn->recipe->slot == KKH_GARMENT_TOP || ends_in_skirt(worn->recipe)))
+            leave_room_under_coat(worn->recipe, &drapes[KKH_TUBE_TRUNK]);
         if (worn->recipe->slot == KKH_GARMENT_BOTTOM && lod < 2) /* coarser cloth is drawn further up */
             slip_under(outer->recipe, &drapes[KKH_TUBE_TRUNK]);
     }

@@ -111,13 +111,13 @@ static float split_of_side(const kkh_cloth *cloth, uint32_t triangle, int side, 
     return splitter(&cloth->points[ends[0]], &cloth->points[ends[1]], context);
 }
 
-bool kkh_cloth_split_edges(kkh_cloth *cloth, kkh_edge_splitter *splitter, const void *context)
+bool kkh_cloth_split_edges(kkh_cloth *cloth, uint32_t first, kkh_edge_splitter *splitter, const void *context)
 {
     const uint32_t count = cloth->triangle_count;
     uint32_t *crossed = KKH_NEW_RAW(cloth->arena, uint32_t, count);
     uint32_t crossed_count = 0;
     uint32_t ends[2];
-    for (uint32_t triangle = 0; crossed && triangle < count; triangle++) {
+    for (uint32_t triangle = first; crossed && triangle < count; triangle++) {
         int side = 0;
         while (side < 3 && split_of_side(cloth, triangle, side, splitter, context, ends) < 0.0f)
             side++;
@@ -163,7 +163,7 @@ static float halve_if_long(const kkh_cloth_point *from, const kkh_cloth_point *t
 void kkh_cloth_refine(kkh_cloth *cloth, float length)
 {
     for (int round = 0; round < REFINING_ROUNDS && cloth->triangle_count < MOST_REFINED_TRIANGLES; round++)
-        if (!kkh_cloth_split_edges(cloth, halve_if_long, &length))
+        if (!kkh_cloth_split_edges(cloth, 0, halve_if_long, &length))
             break;
 }
 
@@ -196,7 +196,7 @@ static float cross_line(const kkh_cloth_point *from, const kkh_cloth_point *to, 
 void kkh_cloth_split(kkh_cloth *cloth, int value, float at, const kkh_detail *near)
 {
     if (fabsf(at) < KKH_UNBOUNDED)
-        kkh_cloth_split_edges(cloth, cross_line, &(line){value, at, near});
+        kkh_cloth_split_edges(cloth, 0, cross_line, &(line){value, at, near});
 }
 
 float kkh_cloth_middle(const kkh_cloth *cloth, const kkh_cloth_triangle *triangle, int value)

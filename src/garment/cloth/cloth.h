@@ -23,6 +23,9 @@ enum {
     KKH_POINT_SINK,         /* the share of the way to the far side of its ring */
     KKH_POINT_LIMB_CHART,   /* above 0.5 where the fabric is laid along a limb */
     KKH_POINT_SHADE,
+    KKH_POINT_LEAN_X, /* what a crease adds to the normal that is drawn */
+    KKH_POINT_LEAN_Y,
+    KKH_POINT_LEAN_Z,
     KKH_POINT_RIGID,   /* 1 if its offset from the form does not turn with the surface */
     KKH_POINT_SLACK,   /* if above 0, how much nearer to its anchor it may come on another shape */
     KKH_POINT_SCRATCH, /* a working value, which each step may overwrite */
@@ -72,8 +75,10 @@ void kkh_cloth_append(kkh_cloth *cloth, const kkh_cloth *from, const bool *wante
 /* How far from `from` to `to` an edge is split, or a negative number. */
 typedef float kkh_edge_splitter(const kkh_cloth_point *from, const kkh_cloth_point *to, const void *context);
 
-/* Returns whether anything was split. */
-bool kkh_cloth_split_edges(kkh_cloth *cloth, kkh_edge_splitter *splitter, const void *context);
+/* Splits the sides of the triangles from `first` on, and returns whether there were any. The earlier
+ * triangles must have no side that the splitter would split. */
+bool kkh_cloth_split_edges(kkh_cloth *cloth, uint32_t first, kkh_edge_splitter *splitter,
+                           const void *context);
 
 /* Halves edges until none is longer than `length`, or the cloth has grown too large to go on. */
 void kkh_cloth_refine(kkh_cloth *cloth, float length);

@@ -1,6 +1,7 @@
 #include "garment/cut/bind.h"
 
 #include "garment/cut/fabric.h"
+#include "garment/cut/seams.h"
 #include "geometry/index_table.h"
 #include "geometry/simplify.h"
 #include "image/colour.h"
@@ -11,6 +12,12 @@
 enum {
     MOST_DENSE_TRIANGLES = 60000 /* of a cut that has more vertices than a garment may */
 };
+
+#define SHADE_RELIEF 0.012f /* metres: to the simplifier, a shadow is a dent that is worth keeping */
+
+/* Creases must not take their triangles from cloth that has skin drawn under it. */
+#define EDGE_IMPORTANCE 3.0f
+static const kkh_interval beyond_drawn_skin = {0.06f, 0.08f}; /* of KKH_GAUGE_EDGE */
 
 /* Ranges of KKH_GAUGE_LEVEL. */
 static const kkh_interval hips_to_legs = {
@@ -28,6 +35,7 @@ typedef struct vertex {
 typedef struct binder {
     const kkh_cutting *cutting;
     const kkh_cloth *cloth;
+    const kkh_seam *seams;
     kkh_index_table table;
     uint32_t vertex_count;
     vertex *vertices;
@@ -91,15 +99,24 @@ static bool describe_mesh(const binder *work, kkh_simplify_mesh *mesh)
     float *positions = KKH_NEW_RAW(scratch, float, 3 * (size_t)work->vertex_count);
     uint16_t *joints = KKH_NEW_RAW(scratch, uint16_t, 4 * (size_t)work->vertex_count);
     float *weights = KKH_NEW_RAW(scratch, float, 4 * (size_t)work->vertex_count);
+    float *importance = KKH_NEW_RAW(scratch, float, work->vertex_count);
     if (scratch->failed)
         return false;
+    const bool is_creased = work->cutting->crease_triangles > 0;
     for (size_t index = 0; index < work->vertex_count; index++) {
-        kkh_v3_put(positions, index, position_of(work, &work->vertices[index]));
-        kkh_influences_keep_four(&work->cloth->points[work->vertices[index].point].joints, joints + 4 * index,
-                                 weights + 4 * index);
+        const kkh_cloth_point *point = &work->cloth->points[work->vertices[index].point];
+        const kkh_seam *seam = &work->seams[work->vertices[index].point];
+        const float relief = is_creased ? SHADE_RELIEF * work->cutting->size : 0.0f;
+        importance[index] =
+            kkh_lerp(EDGE_IMPORTANCE, 1.0f, kkh_fade_in(beyond_drawn_skin, point->values[KKH_GAUGE_EDGE]));
+        kkh_v3_put(positions, index,
+                   kkh_v3_add_scaled(position_of(work, &work->vertices[index]), point->normal,
+                                     relief * kkh_seam_shade(work->cutting, seam, point, seam->lower)));
+        kkh_influences_keep_four(&point->joints, joints + 4 * index, weights + 4 * index);
     }
-    *mesh = (kkh_simplify_mesh){work->vertex_count, positions,    joints, weights, NULL,
-                                work->index_count,  work->indices};
+    *mesh =
+        (kkh_simplify_mesh){work->vertex_count, positions,    joints, weights, is_creased ? importance : NULL,
+                            work->index_count,  work->indices};
     return true;
 }
 
@@ -110,11 +127,12 @@ static kkh_status simplify(binder *work, kkh_error *error)
     if (!describe_mesh(work, &mesh))
         return kkh_fail_memory(error);
     uint32_t budget = work->cutting->triangle_budget;
-    if (work->vertex_count > KKH_MAX_PACKED_VERTICES && (budget == 0 || budget > MOST_DENSE_TRIANGLES))
+    if (budget == 0)
+        budget = work->index_count / 3 - work->cutting->crease_triangles;
+    if (work->vertex_count > KKH_MAX_PACKED_VERTICES && budget > MOST_DENSE_TRIANGLES)
         budget = MOST_DENSE_TRIANGLES;
     kkh_index_list result;
-    KKH_TRY(kkh_simplify(scratch, &mesh,
-                         budget > 0 && budget < work->index_count / 3 ? budget : work->index_count / 3,
+    KKH_TRY(kkh_simplify(scratch, &mesh, budget < work->index_count / 3 ? budget : work->index_count / 3,
                          &result, error));
     work->index_count = result.count;
     memcpy(work->indices, result.indices, result.count * sizeof *result.indices);
@@ -228,12 +246,14 @@ static void write_attributes(const binder *work, const vertex *at, int32_t row[K
     const kkh_cloth_point *point = &work->cloth->points[at->point];
     float uv[2];
     write_uv(work->cutting, point, at->on_limb, uv);
+    kkh_seam_stitch_uv(work->cutting->recipe, at->paint, uv);
     for (size_t axis = 0; axis < 2; axis++)
         row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, INT16_MAX);
     write_joints(point, row);
     row[KKH_COLUMN_ANCHOR] = (int32_t)point->anchor;
     row[KKH_COLUMN_PAINT] = (int32_t)at->paint;
-    row[KKH_COLUMN_SHADE] = kkh_unit_byte(point->values[KKH_POINT_SHADE]);
+    row[KKH_COLUMN_SHADE] =
+        kkh_unit_byte(kkh_seam_shade(work->cutting, &work->seams[at->point], point, at->paint));
 }
 
 /* The points of skin go in rising order, in which they lie close together. */
@@ -274,7 +294,10 @@ static void write_binding(const binder *work, const vertex *at, int32_t row[KKH_
         row[KKH_COLUMN_LIFT] = nearest_step(kkh_v3_dot(offset, binding->normal), INT16_MAX);
     float shift[3], turn[3];
     kkh_v3_put(shift, 0, kkh_v3_add_scaled(offset, binding->normal, -(float)row[KKH_COLUMN_LIFT]));
-    kkh_v3_put(turn, 0, kkh_v3_sub(point->normal, binding->normal));
+    kkh_v3_put(
+        turn, 0,
+        kkh_v3_sub(kkh_v3_unit(kkh_v3_add(point->normal, kkh_v3_at(point->values + KKH_POINT_LEAN_X, 0))),
+                   binding->normal));
     for (size_t axis = 0; axis < 3; axis++) {
         row[KKH_COLUMN_SHIFT + axis] = nearest_step(shift[axis], INT16_MAX);
         row[KKH_COLUMN_TURN + axis] = nearest_step(turn[axis] * KKH_TURN_STEPS, INT8_MAX);
@@ -293,8 +316,8 @@ static void write_binding(const binder *work, const vertex *at, int32_t row[KKH_
 kkh_status kkh_garment_bind(const kkh_cutting *cutting, const kkh_cloth *cloth, kkh_garment_table *table,
                             kkh_error *error)
 {
-    binder work = {.cutting = cutting, .cloth = cloth};
-    if (!list_triangles(&work))
+    binder work = {.cutting = cutting, .cloth = cloth, .seams = kkh_find_seams(cutting, cloth)};
+    if (!work.seams || !list_triangles(&work))
         return kkh_fail_memory(error);
     KKH_TRY(simplify(&work, error));
     int32_t *values = number_vertices(&work)

@@ -12,9 +12,10 @@ typedef struct kkh_cutting {
     const kkh_body *body; /* the reference, which has the head that the mannequin lacks */
     const kkh_recipe *recipe;
     uint32_t lod;
-    uint32_t triangle_budget; /* 0 for no limit */
-    float size;               /* the mannequin's */
-    float thickness;          /* the recipe's, on this mannequin and at this level of detail */
+    uint32_t triangle_budget;  /* 0 for no limit */
+    uint32_t crease_triangles; /* so many are taken back from where the cloth is smooth */
+    float size;                /* the mannequin's */
+    float thickness;           /* the recipe's, on this mannequin and at this level of detail */
     const kkh_tube_drape *drapes;
     kkh_oriented_points nodes; /* of the garment on the reference, with nothing under it */
     bool *covered;             /* for each of the mannequin's points */
@@ -63,6 +64,9 @@ void kkh_cut_rest_on_feet(const kkh_cutting *cutting, kkh_cloth *trousers);
 /* Raises the recipe's folds on cloth that is draped, and shades their hollows. */
 void kkh_cut_folds(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const kkh_groups *neighbours,
                    kkh_cloth *cloth);
+
+/* Cuts sharp folds into a piece whose edges are gauged. */
+void kkh_cut_creases(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 
 /* Darkens cloth where little light reaches it, and where the recipe has wear, all that does not rub. */
 void kkh_cut_shading(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);

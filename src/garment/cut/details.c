@@ -61,21 +61,12 @@ static void gauge_hips(const kkh_cutting *cutting, kkh_cloth *cloth)
     }
 }
 
-static float height_of_level(const kkh_mannequin *mannequin, float level)
-{
-    float heights[2 * KKH_LANDMARKS_PER_TUBE + 1] = {0.0f};
-    for (int at = 0; at < 2 * KKH_LANDMARKS_PER_TUBE; at++)
-        heights[at] = mannequin->joints[at / KKH_LANDMARKS_PER_TUBE][at % KKH_LANDMARKS_PER_TUBE].y;
-    const int above = (int)kkh_clamp(level, 0.0f, KKH_LEVEL_ANKLES);
-    return kkh_lerp(heights[above], heights[above + 1], level - (float)above);
-}
-
 /* As seen from the front; above 0 on the left of one who walks the line from its first place. */
 static void gauge_line(const kkh_cutting *cutting, const float line[4], kkh_cloth *cloth)
 {
     const kkh_mannequin *mannequin = cutting->mannequin;
-    const kkh_vec3 from = {line[0] * cutting->size, height_of_level(mannequin, line[1]), 0.0f};
-    const kkh_vec3 to = {line[2] * cutting->size, height_of_level(mannequin, line[3]), 0.0f};
+    const kkh_vec3 from = {line[0] * cutting->size, kkh_mannequin_height_of_level(mannequin, line[1]), 0.0f};
+    const kkh_vec3 to = {line[2] * cutting->size, kkh_mannequin_height_of_level(mannequin, line[3]), 0.0f};
     const kkh_vec3 along = kkh_v3_unit(kkh_v3_sub(to, from));
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_vec3 place = cloth->points[index].position;

@@ -134,5 +134,5 @@ void kkh_cut_gauge_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
             cloth->points[gauged].values[KKH_GAUGE_EDGE] = from.any;
             cloth->points[gauged].values[KKH_GAUGE_NECK] = from.marked;
         }
-    } while (rounds-- > 0 && kkh_cloth_split_edges(cloth, halve_if_misleading, &edges));
+    } while (rounds-- > 0 && kkh_cloth_split_edges(cloth, 0, halve_if_misleading, &edges));
 }

@@ -1,5 +1,9 @@
 #include "garment/cut/edging.h"
 
+enum {
+    FAIRING_PASSES = 8
+};
+
 /* The direction off the cloth at each point of the edges, evened out along them. */
 static kkh_vec3 *directions_out(const kkh_cloth *cloth, const kkh_cloth_edge *edges, uint32_t count,
                                 int passes)
@@ -22,12 +26,45 @@ static kkh_vec3 *directions_out(const kkh_cloth *cloth, const kkh_cloth_edge *ed
     return sides ? outs : NULL;
 }
 
+typedef struct bend {
+    kkh_vec3 position, normal; /* the sums of the ways to a point's neighbours */
+    uint32_t neighbours;
+} bend;
+
+/* Evens out each row along the strip, since a jacket's collar is stiffer than the cloth that it lies on. */
+static void fair_rows(const kkh_edging *kind, const kkh_cloth_edge *edges, uint32_t count,
+                      const uint32_t *firsts, uint32_t first, kkh_cloth *cloth)
+{
+    kkh_cloth_point *points = cloth->points + first;
+    const uint32_t point_count = cloth->point_count - first;
+    bend *bends = KKH_NEW(cloth->arena, bend, point_count);
+    for (int pass = 0; !cloth->arena->failed && pass < FAIRING_PASSES; pass++) {
+        for (uint32_t at = 0; at < 2 * count * kind->rows; at++) {
+            const kkh_cloth_edge *edge = &edges[at / 2 / kind->rows];
+            const uint32_t row = at / 2 % kind->rows;
+            const uint32_t own = firsts[at % 2 ? edge->from : edge->to] + row - first;
+            const kkh_cloth_point *next = &cloth->points[firsts[at % 2 ? edge->to : edge->from] + row];
+            bends[own] =
+                (bend){kkh_v3_add(bends[own].position, kkh_v3_sub(next->position, points[own].position)),
+                       kkh_v3_add(bends[own].normal, kkh_v3_sub(next->normal, points[own].normal)),
+                       bends[own].neighbours + 1};
+        }
+        for (uint32_t at = 0; at < point_count; at++) {
+            const float pull = bends[at].neighbours == 2 ? 0.3f : 0.0f; /* the ends stay */
+            points[at].position = kkh_v3_add_scaled(points[at].position, bends[at].position, pull);
+            points[at].normal = kkh_v3_unit(kkh_v3_add_scaled(points[at].normal, bends[at].normal, pull));
+            bends[at] = (bend){0};
+        }
+    }
+}
+
 void kkh_edging_extrude(const kkh_edging_context *work, const kkh_edging *kind, const kkh_cloth_edge *edges,
                         uint32_t count)
 {
     KKH_ASSERT(kind->rows >= 2 && kind->rows <= KKH_MOST_EDGING_ROWS);
     kkh_cloth *cloth = work->cloth;
     const kkh_vec3 *outs = directions_out(cloth, edges, count, kind->smoothing_passes);
+    const uint32_t first = cloth->point_count;
     uint32_t *firsts = KKH_NEW(cloth->arena, uint32_t, cloth->point_count); /* each point's rows, once made */
     for (uint32_t index = 0; index < count && !cloth->arena->failed; index++) {
         const uint32_t ends[2] = {edges[index].from, edges[index].to};
@@ -52,4 +89,6 @@ void kkh_edging_extrude(const kkh_edging_context *work, const kkh_edging *kind, 
                 paint);
         }
     }
+    if (kind->stands_apart && work->cutting->recipe->slot == KKH_GARMENT_OUTER)
+        fair_rows(kind, edges, count, firsts, first, cloth);
 }

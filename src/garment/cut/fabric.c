@@ -8,12 +8,15 @@ enum {
     SIDE = KKH_WEAVE_SIDE,
     DISTANT_SIDE = 64,
     WRINKLES_SIDE = 128,
-    WRINKLES = 70
+    WRINKLES = 70,
+    STITCH = 4 /* texels */
 };
 
-#define LEAST_WRINKLED_FOLDS 0.004f /* shallower ones get no normal map */
+#define STITCH_GAP 0.45f /* its darkness */
 
 /* Worn cloth creases mostly across the body and the limbs. Lengths are halves, in texels. */
+#define WRINKLE_STRENGTH 0.8f
+#define FLUTED_WRINKLE_STRENGTH 0.35f /* cloth that hangs free has few */
 #define WRINKLE_SLOPE 0.45f
 #define WRINKLE_BEND 0.008f
 static const kkh_interval wrinkle_lengths = {14.0f, 40.0f};
@@ -47,10 +50,11 @@ static float darkness(kkh_fabric fabric, uint32_t x, uint32_t y)
     if (fabric == KKH_FABRIC_JERSEY)
         return 0.03f * kkh_white_noise(x, y, 0) + 0.03f * mottle(x, y, 4, 1);
     if (fabric == KKH_FABRIC_DENIM)
-        return 0.05f * zigzag(x + y, 4) + 0.13f * mottle(x, y, 1, 8) + 0.06f * kkh_white_noise(x, y, 0) +
-               0.09f * mottle(x, y, 4, 32);
+        return 0.09f * zigzag(x + y, 4) + 0.1f * mottle(x, y, 1, 4) + 0.09f * kkh_white_noise(x, y, 0) +
+               0.05f * mottle(x, y, 2, 16);
     if (fabric == KKH_FABRIC_LEATHER)
-        return 0.04f * kkh_white_noise(x, y, 0) + 0.06f * mottle(x, y, 32, 32);
+        return 0.06f * kkh_white_noise(x, y, 0) + 0.07f * mottle(x, y, 32, 32) +
+               0.06f * kkh_min(6.0f * fabsf(mottle(x, y, 16, 8) - 0.5f), 1.0f); /* pale cracks */
     if (fabric == KKH_FABRIC_KNIT) {
         const float rib = 1.0f - zigzag(x, 8);
         return 0.15f * rib * rib + 0.06f * zigzag(y + (uint32_t)(4.0f * rib), 4) + 0.05f * mottle(x, y, 2, 2);
@@ -93,6 +97,8 @@ static kkh_status build_weave(kkh_arena *arena, const void *context, const void 
         float dark = darkness(wanted->fabric, x, y);
         if (side == DISTANT_SIDE) /* one sample would lock on to the ribs and the twill */
             dark = 0.5f * (dark + darkness(wanted->fabric, x + step / 2, y));
+        if (wanted->fabric == KKH_FABRIC_DENIM && side == SIDE && x == (uint32_t)(KKH_STITCH_COLUMN * SIDE))
+            dark = y % STITCH < STITCH - 2 ? 0.0f : STITCH_GAP;
         uint8_t *pixel = pixels + 4 * texel;
         pixel[0] = pixel[1] = pixel[2] = (uint8_t)(255.0f * (1.0f - dark));
         pixel[3] = 255;
@@ -160,9 +166,13 @@ kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, uint32_t
     const char key[] = {(char)('a' + weave.fabric), (char)('0' + SIDE / weave.side), '\0'};
     if (recipe->fabric != KKH_FABRIC_PLAIN)
         KKH_TRY(kkh_cache_get(cache, build_weave, key, &weave, &weave_image, error));
-    if (recipe->folds >= LEAST_WRINKLED_FOLDS)
+    if (recipe->folds >= KKH_LEAST_WRINKLED_FOLDS)
         KKH_TRY(kkh_cache_get(cache, build_wrinkles, "", NULL, &wrinkles_image, error));
     material->colour_image = weave_image;
     material->normal_image = wrinkles_image;
+    material->normal_scale = WRINKLE_STRENGTH;
+    for (uint32_t piece = 0; piece < recipe->piece_count; piece++)
+        if (recipe->pieces[piece].flutes > recipe->folds)
+            material->normal_scale = FLUTED_WRINKLE_STRENGTH;
     return KKH_OK;
 }

@@ -17,4 +17,7 @@ kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, uint32_t
 
 #define KKH_FABRIC_REPEAT 0.32f
 
+/* Denim has a row of stitches down one column of texels, where few garments show it. This is its u. */
+#define KKH_STITCH_COLUMN (0.5f + 0.5f / KKH_WEAVE_SIDE)
+
 #endif

@@ -69,17 +69,18 @@ static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec
         const float bunched = bump(level, hem - 0.2f, 0.35f) * kkh_fade_in(long_hems, hem) +
                               0.7f * bump(level, KKH_LEVEL_KNEES, 0.3f) +
                               0.5f * bump(level, KKH_LEVEL_CROTCH, 0.25f);
-        return sum_folds((fold){0.6f * kkh_fade_in(below_seat, level), hanging},
-                         (fold){bunched, ridges((place.y - 0.5f * fabsf(place.x)) / 0.075f, place, 1.3f)});
+        return sum_folds(
+            (fold){0.6f * kkh_fade_in(below_seat, level), hanging},
+            (fold){0.5f * bunched, ridges((place.y - 0.5f * fabsf(place.x)) / 0.075f, place, 1.3f)});
     }
     const float on_arm =
         kkh_smoothstep(0.1f, 0.4f, arm) * (0.4f + 0.6f * (bump(arm, 1.0f, 0.4f) + bump(arm, 1.7f, 0.25f)));
     const float on_trunk = values[KKH_POINT_TRUNK_WEIGHT] * kkh_fade_in(below_chest, level);
     const fold trunk =
         sum_folds((fold){0.8f * on_trunk, hanging},
-                  (fold){0.6f * on_trunk * bump(level, hem - 0.35f, 0.5f) * fabsf(values[KKH_POINT_TRUNK_U]),
+                  (fold){0.3f * on_trunk * bump(level, hem - 0.35f, 0.5f) * fabsf(values[KKH_POINT_TRUNK_U]),
                          ridges((place.y - 0.6f * fabsf(place.x)) / 0.07f, place, 1.2f)});
-    return sum_folds(trunk, (fold){on_arm, ridges(arm * 4.0f, place, 1.3f)});
+    return sum_folds(trunk, (fold){0.5f * on_arm, ridges(arm * 4.0f, place, 1.3f)});
 }
 
 /* From 0 to 1 around a skirt. The flutes are uneven, and drift a little on their way down. */

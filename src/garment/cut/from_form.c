@@ -18,6 +18,7 @@ enum {
 #define BELOW_BASE_LAYER 3.16f /* a skirt that hides less would need the base layer under it */
 #define STRIDE_LIFT 0.08f      /* a stride bares this much more of the thigh under a short skirt */
 
+#define COAT_ROOM 0.012f
 #define CAPE_STRIDE_ROOM 0.06f /* behind the thighs, for a tunic that swings with them */
 
 /* How far round from the side seam a cape begins: 0 at the seam, and 1 at the middle of the back. */
@@ -26,6 +27,7 @@ enum {
 #define CAPE_EDGE_AT_HEM 0.3f
 
 /* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval below_belt = {2.15f, 2.42f};
 static const kkh_interval cape_tops = {0.25f, 0.7f};
 static const kkh_interval past_arms = {3.3f, 4.6f};
 
@@ -55,6 +57,16 @@ static void line_skirt(const kkh_cutting *cutting, const kkh_form_grid *layout, 
     kkh_form_grid_close_row(columns, first + (has_rim ? columns : 0), columns / 4, cloth);
 }
 
+/* A stride draws the front of a coat back into what is under it. Room all round would make a bell of it. */
+static void deepen_coat(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        point->position.z += COAT_ROOM * cutting->size * kkh_max(point->values[KKH_POINT_TRUNK_V], 0.0f) *
+                             kkh_fade_in(below_belt, point->values[KKH_GAUGE_LEVEL]);
+    }
+}
+
 void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
     const kkh_form_grid layout =
@@ -65,6 +77,8 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         return;
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     kkh_form_grid_gauge_rows(cutting, &layout, cloth);
+    if (cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->recipe->folds > 0.0f) /* armour has none */
+        deepen_coat(cutting, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     kkh_cut_shading(cutting, piece, cloth);
 

@@ -353,3 +353,12 @@ kkh_status kkh_mannequin_get(const kkh_wearer *wearer, const kkh_mannequin **man
     *mannequin = item;
     return KKH_OK;
 }
+
+float kkh_mannequin_height_of_level(const kkh_mannequin *mannequin, float level)
+{
+    float heights[2 * KKH_LANDMARKS_PER_TUBE + 1] = {0.0f};
+    for (int at = 0; at < 2 * KKH_LANDMARKS_PER_TUBE; at++)
+        heights[at] = mannequin->joints[at / KKH_LANDMARKS_PER_TUBE][at % KKH_LANDMARKS_PER_TUBE].y;
+    const int above = (int)kkh_clamp(level, 0.0f, KKH_LEVEL_ANKLES);
+    return kkh_lerp(heights[above], heights[above + 1], level - (float)above);
+}

@@ -33,6 +33,8 @@ typedef struct kkh_mannequin {
 /* From the wearer's cache. */
 kkh_status kkh_mannequin_get(const kkh_wearer *wearer, const kkh_mannequin **mannequin, kkh_error *error);
 
+float kkh_mannequin_height_of_level(const kkh_mannequin *mannequin, float level);
+
 /* The leg or arm that a point belongs to, or is nearest to. */
 static inline kkh_tube kkh_point_limb(const kkh_cloth_point *point)
 {

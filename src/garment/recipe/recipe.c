@@ -288,6 +288,7 @@ static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t in
         {"shade", read_number, offsetof(kkh_detail, tint.shade), 0.0f, 1.0f},
         {"raise", read_number, offsetof(kkh_detail, raise), 0.0f, 0.03f},
         {"dye", read_dye, offsetof(kkh_detail, tint.dye), 2.0f, 3.0f},
+        {"stitch", read_flag, offsetof(kkh_detail, is_stitch), 0.0f, 0.0f},
         {"hole", read_flag, offsetof(kkh_detail, is_hole), 0.0f, 0.0f},
         {0}};
     kkh_detail *detail = &recipe->details[index];

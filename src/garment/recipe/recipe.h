@@ -20,6 +20,8 @@ enum {
     KKH_CURVE_KEYS = 8
 };
 
+#define KKH_LEAST_WRINKLED_FOLDS 0.004f /* cloth with shallower ones has no creases and no normal map */
+
 /* Where a point of cloth is, in terms that mean the same on every body. */
 typedef enum kkh_gauge {
     KKH_GAUGE_LEVEL,  /* 0 base of the neck, 1 armpits, 2 waist, 3 crotch, 4 knees, 5 ankles, 6 floor */
@@ -104,7 +106,8 @@ typedef struct kkh_detail {
     float line[4]; /* across and level of two places on it. It is mirrored unless an across is negative */
     kkh_tint tint;
     float raise;
-    bool is_hole; /* the cloth is cut away here */
+    bool is_stitch; /* it is a row of stitches */
+    bool is_hole;   /* the cloth is cut away here */
 } kkh_detail;
 
 typedef struct kkh_button_row {
