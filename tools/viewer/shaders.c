@@ -120,7 +120,7 @@ static const char light_library[] = GLSL(
     {
         vec3 half_way = normalize(towards + surface.view);
         float n_l = dot(surface.normal, towards);
-        float n_v = max(dot(surface.normal, surface.view), 0.02);
+        float n_v = max(abs(dot(surface.normal, surface.view)), 0.02);
         float n_h = max(dot(surface.normal, half_way), 0.0);
         float facing = max(n_l, 0.0);
         float alpha = surface.roughness * surface.roughness + 0.25 * size;
@@ -149,7 +149,7 @@ static const char light_library[] = GLSL(
 
     vec3 ambient(Surface surface)
     {
-        float grazing = pow(clamp(1.0 - dot(surface.normal, surface.view), 0.0, 1.0), 5.0);
+        float grazing = pow(clamp(1.0 - abs(dot(surface.normal, surface.view)), 0.0, 1.0), 5.0);
         float smoothness = 1.0 - surface.roughness;
         vec3 fresnel = mix(surface.specular, max(surface.specular, smoothness * smoothness), grazing);
         return surface.diffuse * hemisphere(surface.normal) +

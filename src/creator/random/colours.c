@@ -37,7 +37,7 @@ enum {
 
 static const swatch hair_swatches[SWATCHES] = {
     {0x120F0E, 0x1D1816, 62.0f, 6.0f}, {0x21160F, 0x33231A, 32.0f, 22.0f}, {0x3A2616, 0x553A23, 5.0f, 25.0f},
-    {0x583C22, 0x7D5A36, 0.0f, 16.0f}, {0x80613A, 0xB08F5C, 0.0f, 14.0f},  {0xAB8A55, 0xD9BF8A, 0.0f, 8.0f},
+    {0x583C22, 0x7D5A36, 0.0f, 16.0f}, {0x835F3C, 0xB48C5F, 0.0f, 14.0f},  {0xB08858, 0xDEBC8E, 0.0f, 8.0f},
     {0x4A1F10, 0x74351B, 1.0f, 5.0f},  {0x86401C, 0xB56631, 0.0f, 4.0f},
 };
 

@@ -8,7 +8,10 @@ enum {
     CLUMP_SIDE = 24  /* of a grid over the chart, which holds the clumps' leaders */
 };
 
-static const float crest_twist = 0.3f;    /* turns */
+static const float crest_twist = 0.3f;                         /* turns */
+static const float parting_gap = 0.008f, whorl_radius = 0.03f; /* radians */
+static const float whorl_share = 0.28f;                        /* of the parting's roots */
+static const kkh_vec3 behind_parting = {0.0f, -0.52f, -0.85f};
 static const float thinning_reach = 0.6f; /* radians from a bald patch */
 static const float thinned_layer = 0.25f, most_shortening = 0.6f;
 
@@ -23,6 +26,7 @@ static const float lining_share = 0.2f; /* of the triangles */
 static const float frizz_from = 0.55f,
                    frizz_width = 0.7f; /* the outermost of a lining lie over the ringlets */
 static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f;
+static const float shorn_shade = 0.88f;
 static const float longest_crop = 0.03f;                   /* metres */
 static const float least_clearance = 0.0035f;              /* metres */
 static const float edge_depth = 0.3f, wispy_depth = 0.13f; /* radians inside the hairline */
@@ -101,13 +105,13 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     return plan;
 }
 
-/* Two rows of roots make the parting, and a scatter covers the rest. */
+/* Two rows of roots make the parting, and meet in a fan at the crown. A scatter covers the rest. */
 static void place_roots(const kkh_grower *grower, const kkh_card_plan *plan, uint32_t *cursor,
                         kkh_chart_point *points)
 {
     const kkh_style *style = grower->style;
     const kkh_hairline *hairline = &grower->head->hairline;
-    const uint32_t parted = style->parting > 0.5f && !plan->lining ? plan->count / 14 * 2 : 0;
+    const uint32_t parted = style->parting > 0.5f && !plan->lining ? plan->count / 11 * 2 : 0;
     const uint32_t scattered = plan->count - parted;
     const float inset = 0.05f + 0.2f * plan->width / grower->scalp->radius;
     /* An undercut or a crest keeps its count of cards, on less of the scalp. */
@@ -126,9 +130,13 @@ static void place_roots(const kkh_grower *grower, const kkh_card_plan *plan, uin
         }
     }
     for (uint32_t at = 0; at < parted; at++) {
-        const float t = ((float)at + 0.5f) / (float)parted;
-        kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.08f, t));
-        root.x += at % 2 ? 0.008f : -0.008f;
+        const float t = ((float)at + 0.5f) / (float)parted / (1.0f - whorl_share);
+        const float turn = 0.25f * kkh_max(t - 1.0f, 0.0f) * (1.0f - whorl_share) / whorl_share;
+        const float side = at % 2 ? 1.0f : -1.0f;
+        const float spread = t > 1.0f ? whorl_radius : parting_gap;
+        kkh_vec3 root = kkh_parting_at(style, kkh_lerp(0.6f * inset - 0.02f, 1.0f, kkh_min(t, 1.0f)));
+        root = kkh_v3_add_scaled(root, behind_parting, spread * kkh_turn_sin(turn));
+        root.x += side * spread * kkh_turn_cos(turn);
         points[scattered + at] = kkh_chart_of(kkh_v3_unit(root));
     }
 }
@@ -270,6 +278,8 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     if (depth < wispy_depth && root.z > 0.0f && grower->detail >= KKH_FINE_DETAIL)
         it->column = KKH_CARD_COLUMNS - 1;
     it->shade *= kkh_lerp(close_cut ? inmost_close_cut_shade : inmost_shade, 1.0f, outermost);
+    if (style->length < KKH_LONGEST_SHORN) /* the sheen would speckle it */
+        it->shade *= shorn_shade;
     it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
     it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
