@@ -85,6 +85,14 @@ static bool replace(kkh_vec3 *stored, kkh_vec3 value)
     return differs;
 }
 
+static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape);
+
+/* Such as glasses, whose rims would draw a veil away from the face. */
+static bool is_rigid(const kkh_part *part)
+{
+    return part->fit == fit && ((const accessory_part *)part)->placed->worn.accessory->rigid;
+}
+
 static void place(placement *placed, const kkh_wearer *wearer)
 {
     const kkh_bound_accessory *bound = placed->bound;
@@ -106,7 +114,8 @@ static void place(placement *placed, const kkh_wearer *wearer)
     }
     for (uint32_t at = 0; !placed->worn.accessory->rigid && at < placed->first_part; at++) {
         const kkh_part *cloth = placed->parts->items[at];
-        if (cloth->role != KKH_PART_CLOTH || cloth->layer >= (int32_t)placed->worn.accessory->layer)
+        if (cloth->role != KKH_PART_CLOTH || cloth->layer >= (int32_t)placed->worn.accessory->layer ||
+            is_rigid(cloth))
             continue;
         if (wearer->pack)
             lift_over(wearer, bound, cloth, placed->parts->positions[at], seats);

@@ -5,6 +5,7 @@
 #include "geometry/simplify.h"
 #include "image/colour.h"
 #include "skin/complexion.h"
+#include "skin/palette.h"
 
 #include <string.h>
 
@@ -269,7 +270,8 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const bool changed = kkh_complexion_update(&hair->painted, look, paint);
     const float *own = kkh_item_colour(kkh_look_at(look, slot_of(hair->grown), 0), 0, NULL);
     const kkh_vec3 colour = own ? kkh_linear_colour(own) : colour_of(hair->grown, now);
-    const float metallic = dark_metallic * kkh_smoothstep(fair_brow, 0.0f, kkh_luminance(colour));
+    const float metallic = dark_metallic * kkh_smoothstep(fair_brow, 0.0f, kkh_luminance(colour)) *
+                           kkh_tone_darkness(kkh_linear_colour(now->skin));
     paint->changes->materials_changed |= metallic != part->material.metallic;
     part->material.metallic = metallic;
     paint->changes->materials_changed |= kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;

@@ -7,7 +7,7 @@
 
 #define KKH_PLAIN_SKIN 0.92f /* the colour textures' mean on plain skin, in linear light */
 
-/* The normal map has the relief of a face of 90 at this fraction of its depth, which is about that of 35. */
+/* The normal map has the relief of a face of 90 at this fraction of its depth, which is about that of 20. */
 #define KKH_OLDEST_RELIEF 8.0f
 
 typedef struct kkh_skin_textures {

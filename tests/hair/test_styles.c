@@ -318,6 +318,32 @@ static void every_style_takes_the_looks_length_and_colours(void **state)
     }
 }
 
+/* Only in its vertices can black hair shine without a rim light turning it grey. */
+static void black_hair_is_rough_and_has_a_sheen(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"slicked back", "long", "ponytail", "curly"};
+    static const float black[3] = {0.06f, 0.06f, 0.06f};
+    for (size_t i = 0; i < KKH_COUNT_OF(styles); i++) {
+        kkh_look *look = look_with(styles[i], 0);
+        assert_int_equal(kkh_look_set_colour(look, KKH_COLOUR_HAIR_ROOT, black), KKH_OK);
+        assert_int_equal(kkh_look_set_colour(look, KKH_COLOUR_HAIR_TIP, black), KKH_OK);
+        kkh_human *human = bake_with(look, (kkh_bake_options){.flags = BARE});
+        const kkh_body *body = kkh_human_body(human);
+        const kkh_surface *hair = hair_surface(body, 1);
+        uint32_t shining = 0, dark = 0;
+        for (uint32_t at = 0; at < hair->index_count; at++) {
+            const uint8_t green = body->colours[4 * (size_t)body->indices[hair->first_index + at] + 1];
+            shining += green > 128;
+            dark += green < 64;
+        }
+        assert_true(hair->material->roughness > 0.8f);
+        assert_true(shining > hair->index_count / 100 && dark > hair->index_count / 2);
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+}
+
 static void hair_rides_a_drag_and_regrows_as_a_fresh_bake(void **state)
 {
     (void)state;
@@ -502,6 +528,7 @@ int main(void)
         cmocka_unit_test(no_style_hangs_before_the_eyes_nose_or_mouth),
         cmocka_unit_test(the_cap_hides_the_scalp_and_fades_over_the_forehead),
         cmocka_unit_test(every_style_takes_the_looks_length_and_colours),
+        cmocka_unit_test(black_hair_is_rough_and_has_a_sheen),
         cmocka_unit_test(hair_rides_a_drag_and_regrows_as_a_fresh_bake),
         cmocka_unit_test(a_drag_elsewhere_uploads_no_hair),
         cmocka_unit_test(no_skin_pokes_through_the_cap),

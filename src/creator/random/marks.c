@@ -5,6 +5,7 @@
 
 static const float fair_skin = 0.34f, dark_skin = 0.1f; /* luminances */
 static const float made_up_chance = 0.5f;               /* of a woman */
+static const float makeup_on_dark = 0.68f;              /* in sRGB; a colour for fair skin would glow there */
 static const float most_makeup_on_men = 0.02f;
 
 typedef struct shape_rule {
@@ -111,7 +112,9 @@ void kkh_draw_marks(kkh_look *look, kkh_random *random, const kkh_random_options
         kkh_look_item *item = kkh_look_edit(look, KKH_LOOK_MARKS, kkh_look_count(look, KKH_LOOK_MARKS) - 1);
         item->numbers[KKH_ITEM_STRENGTH] = strength;
         if (palette)
-            kkh_v3_put(item->colours[0], 0, kkh_hex_colour(palette[colour]));
+            kkh_v3_put(
+                item->colours[0], 0,
+                kkh_v3_scale(kkh_hex_colour(palette[colour]), kkh_lerp(makeup_on_dark, 1.0f, fairness)));
         kkh_item_quantise(item);
     }
 }

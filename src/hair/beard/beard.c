@@ -87,8 +87,9 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const uint64_t plain = kkh_spread_channels(kkh_tinted(colour, scale), 0.49f);
     const uint64_t gloss = kkh_spread_channels(kkh_tinted(sheen, scale), 0.0f);
     const kkh_beard_vertex *vertices = beard->mesh->layers[beard->layer].vertices;
-    for (size_t i = 0; i < part->vertex_count; i++)
-        kkh_put_shaded(paint->colours + 4 * i, plain * vertices[i].shade + gloss * vertices[i].sheen);
+    uint8_t *to = paint->colours;
+    for (size_t i = 0, count = part->vertex_count; i < count; i++)
+        kkh_put_shaded(to + 4 * i, plain * vertices[i].shade + gloss * vertices[i].sheen);
     paint->changes->colours_changed = true;
 }
 

@@ -26,10 +26,10 @@ static const float lining_share = 0.2f; /* of the triangles */
 static const float frizz_from = 0.55f,
                    frizz_width = 0.7f; /* the outermost of a lining lie over the ringlets */
 static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f;
-static const float shorn_shade = 0.88f;
-static const float longest_crop = 0.03f;                   /* metres */
-static const float least_clearance = 0.0035f;              /* metres */
-static const float edge_depth = 0.3f, wispy_depth = 0.13f; /* radians inside the hairline */
+static const float shorn_shade = 0.88f, longest_shorn = 0.015f; /* a buzz cut, in metres */
+static const float longest_crop = 0.03f;                        /* metres */
+static const float least_clearance = 0.0035f;                   /* metres */
+static const float edge_depth = 0.3f, wispy_depth = 0.13f;      /* radians inside the hairline */
 
 static float sag_of(const kkh_grower *grower, uint32_t segments)
 {
@@ -278,7 +278,7 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     if (depth < wispy_depth && root.z > 0.0f && grower->detail >= KKH_FINE_DETAIL)
         it->column = KKH_CARD_COLUMNS - 1;
     it->shade *= kkh_lerp(close_cut ? inmost_close_cut_shade : inmost_shade, 1.0f, outermost);
-    if (style->length < KKH_LONGEST_SHORN) /* the sheen would speckle it */
+    if (style->length < longest_shorn) /* the sheen would speckle it */
         it->shade *= shorn_shade;
     it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);

@@ -3,6 +3,9 @@
 #include "hair/grow/cards.h"
 #include "hair/style/pattern.h"
 
+#include <stddef.h>
+#include <string.h>
+
 static const float curl_wander = 0.008f, straight_wander = 0.012f; /* metres; the second if wholly tousled */
 static const float straight_turns = 3.5f;                          /* of that wander, in a metre */
 static const float lock_roundness = 0.2f;
@@ -13,6 +16,7 @@ static const float flat_root = 0.15f, ringlet_lean = 0.8f;
 static const float sheen_rise = 0.5f, sheen_width = 0.3f, unlit_by_sheen = 0.9f, lit_by_sheen = 1.15f;
 /* Each card's band is shifted by its own shade, which breaks the ring into locks. */
 static const float sheen_scatter = 1.1f, usual_shade = 0.8f, sheen_off_band = 0.11f;
+static const float dull_root = 0.025f; /* metres, over which it fades into the cap, which has none */
 
 typedef struct lanes {
     uint32_t first; /* in the set */
@@ -152,7 +156,9 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
                  wide_times(it->shade, sheen_scatter));
     const wide band = wide_smoothstep(sheen_width, 0.0f, wide_abs(off_band));
     shade = wide_clamp(wide_mul(shade, wide_mix(unlit_by_sheen, lit_by_sheen, band)), 0.0f, 1.0f);
-    const wide sheen = wide_mul(wide_mul(shade, shade), wide_mix(sheen_off_band, 1.0f, wide_mul(band, band)));
+    const wide off_root = wide_min(wide_times(at.distance, 1.0f / dull_root), wide_splat(1.0f));
+    const wide sheen = wide_mul(wide_mul(shade, shade),
+                                wide_mix(sheen_off_band, 1.0f, wide_mul(wide_mul(band, band), off_root)));
     wide_store(found->lights, wide_add(wide_mix(0.5f, 255.5f, shade),
                                        wide_times(wide_round(wide_times(sheen, 255.0f)), 256.0f)));
     if (wound) {
@@ -213,14 +219,13 @@ WIDE_INLINE void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, 
         /* Field by field: reading a whole binding back to copy it would stall on its narrow stores. */
         for (size_t lane = 0, count = it->count; lane < count; lane++, to += per_card) {
             const uint32_t point = it->roots[lane] + binding.point;
-            const uint32_t tip = binding.tip * it->tip_scales[lane] >> 8;
-            const int32_t light = (int32_t)found.lights[lane];
+            const uint32_t bytes =
+                binding.tip * it->tip_scales[lane] >> 8 | (uint32_t)(int32_t)found.lights[lane] << 8;
             for (size_t i = 0; i < across; i++) {
                 to[i].point = point;
                 to[i].t = binding.t;
-                to[i].tip = (uint8_t)tip;
-                to[i].shade = (uint8_t)light;
-                to[i].sheen = (uint8_t)(light >> 8);
+                memcpy((uint8_t *)&to[i] + offsetof(kkh_hair_binding, tip), &bytes,
+                       sizeof bytes); /* and the rest */
             }
         }
     }

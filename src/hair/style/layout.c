@@ -8,7 +8,6 @@ static const kkh_vec3 row_axis = {0.0f, -0.462f, -0.887f};
 static const kkh_vec3 row_up = {0.0f, 0.887f, -0.462f};
 
 static const float faded_coverage = 0.16f, clipped_coverage = 0.64f;
-static const float shorn_coverage = 0.9f; /* the scalp shows through a buzz cut */
 static const float fade_height = 0.95f, clipped_edge = 0.07f, bald_edge = 0.12f; /* about radians */
 
 /* Baldness spreads as discs on the sphere. Each starts at one stage of the recession, from 0 to 1, and moves
@@ -42,9 +41,7 @@ float kkh_cap_coverage(const kkh_style *style, kkh_vec3 direction)
     const float line = kkh_fade_line(style);
     const float faded = style->fade > 0.0f ? kkh_smoothstep(line - fade_height, line, direction.y) : 1.0f;
     const float unclipped = kkh_smoothstep(-clipped_edge, 0.0f, kkh_unclipped_depth(style, direction));
-    const bool is_shorn = style->build == KKH_BUILD_CARDS && style->length < KKH_LONGEST_SHORN;
-    return (is_shorn ? shorn_coverage : 1.0f) * kkh_lerp(faded_coverage, 1.0f, faded) *
-           kkh_lerp(clipped_coverage, 1.0f, unclipped) *
+    return kkh_lerp(faded_coverage, 1.0f, faded) * kkh_lerp(clipped_coverage, 1.0f, unclipped) *
            kkh_smoothstep(-bald_edge, bald_edge, kkh_receded_depth(style->recession, direction));
 }
 

@@ -11,8 +11,6 @@ enum {
     KKH_MAX_ROWS = 32
 };
 
-#define KKH_LONGEST_SHORN 0.015f /* metres, of a buzz cut */
-
 /* The parting's ends, on the middle line. */
 #define KKH_PARTING_FRONT ((kkh_vec3){0.0f, 0.3f, 0.954f})
 #define KKH_PARTING_BACK ((kkh_vec3){0.0f, 0.85f, -0.527f})

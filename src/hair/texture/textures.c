@@ -52,7 +52,7 @@ static texture_request request_for(const kkh_style *style, bool distant)
                                .abreast =
                                    (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f, 1.0f,
                                                        distant || !style->painted_curls ? 1.0f : 4.0f)};
-    while (request.turns < MOST_TURNS &&
+    while (!distant && request.turns < MOST_TURNS &&
            style->turns * style->length > most_spare_turns * (float)request.turns)
         request.turns *= 2;
     return request;
