@@ -95,7 +95,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   endif()
   # These are several times slower without the vectoriser, and add nothing to a product of floats.
   set_source_files_properties(src/body/bounds_wide.c src/body/reweigh_wide.c src/body/vertex_formats_wide.c
-    src/export/tint/apply_wide.c src/image/png_filter_wide.c
+    src/budget/kernels_wide.c src/export/tint/apply_wide.c src/image/png_filter_wide.c
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-ftree-loop-vectorize>)
 endif()
 

@@ -12,14 +12,21 @@
 #endif
 #if defined(__SANITIZE_ADDRESS__) || defined(EXACT_BLOCKS)
 #include <sanitizer/asan_interface.h>
+#define MAY_POOL false
 #else
+#define MAY_POOL true
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
 #endif
+
+enum {
+    POOL_SIZE = 32768,
+    MOST_POOLED = 8192
+};
 
 typedef struct kkh_arena_block {
     struct kkh_arena_block *older;
     struct kkh_arena_block *newer;
-    void *start; /* what the allocator returned */
+    void *start; /* what the allocator returned, or NULL in a pool */
     size_t size; /* of what follows this header */
 } block;
 
@@ -62,12 +69,20 @@ kkh_arena kkh_arena_make(const kkh_allocator *allocator)
     return arena;
 }
 
+kkh_arena kkh_arena_pooled(const kkh_allocator *allocator)
+{
+    kkh_arena arena = kkh_arena_make(allocator);
+    arena.is_pooled = MAY_POOL;
+    return arena;
+}
+
 void kkh_arena_release(kkh_arena *arena)
 {
     const kkh_allocator allocator = arena->allocator;
     block *header = arena->newest;
     arena->newest = NULL;
     arena->failed = false;
+    arena->pool_room = 0;
     while (header) {
         block *older = header->older;
         release_block(&allocator, header);
@@ -98,8 +113,27 @@ static inline void *allocate(kkh_arena *arena, size_t count, size_t size, size_t
     return (char *)header + KKH_ALIGNMENT;
 }
 
+static void *take_from_pool(kkh_arena *arena, size_t size)
+{
+    const size_t taken = (size + (size_t)2 * KKH_ALIGNMENT - 1) / KKH_ALIGNMENT * KKH_ALIGNMENT;
+    if (taken > arena->pool_room) {
+        char *pool = allocate(arena, POOL_SIZE, 1, KKH_ALIGNMENT);
+        if (!pool)
+            return NULL;
+        arena->pool = pool;
+        arena->pool_room = POOL_SIZE;
+    }
+    block *header = (block *)arena->pool;
+    *header = (block){.size = size};
+    arena->pool += taken;
+    arena->pool_room -= (uint32_t)taken;
+    return (char *)header + KKH_ALIGNMENT;
+}
+
 void *kkh_arena_raw(kkh_arena *arena, size_t count, size_t size)
 {
+    if (arena->is_pooled && count <= MOST_POOLED && size <= MOST_POOLED && count * size <= MOST_POOLED)
+        return take_from_pool(arena, count * size);
     return allocate(arena, count, size, KKH_ALIGNMENT);
 }
 
@@ -152,7 +186,7 @@ void *kkh_arena_grow(kkh_arena *arena, void *items, size_t count, size_t size)
 
 void kkh_arena_free(kkh_arena *arena, const void *memory)
 {
-    if (!memory)
+    if (!memory || !block_of(memory)->start)
         return;
     block *header = block_of(memory);
     if (header->older)

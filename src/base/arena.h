@@ -1,5 +1,6 @@
 /* All of the library's memory comes from arenas: sets of allocations that are released together, so that
- * an error path has one thing to undo. Each is a separate block, which lets sanitizers see overruns. */
+ * an error path has one thing to undo. Under sanitizers each is a separate block, so that they see overruns.
+ */
 #ifndef KKH_BASE_ARENA_H
 #define KKH_BASE_ARENA_H
 
@@ -16,10 +17,17 @@ typedef struct kkh_arena {
     kkh_allocator allocator;
     struct kkh_arena_block *newest;
     bool failed; /* set by the first failure, so that a run of allocations needs one check */
+    bool is_pooled;
+    uint32_t pool_room; /* bytes, from `pool` on */
+    char *pool;
 } kkh_arena;
 
 /* `allocator` may be NULL or all zero. Allocates nothing. */
 kkh_arena kkh_arena_make(const kkh_allocator *allocator);
+
+/* For many small allocations that go together. They share blocks, so freeing one early gives nothing back,
+ * and up to 32 KB lie unused. */
+kkh_arena kkh_arena_pooled(const kkh_allocator *allocator);
 
 /* Frees everything. The arena may itself lie in that memory; one that does not can be used again. */
 void kkh_arena_release(kkh_arena *arena);

@@ -11,8 +11,9 @@ typedef struct kkh_reweigh_job {
     const uint16_t *joints;
     const float *weights;
     size_t count;
-    uint16_t *new_joints; /* may be `joints`, if `vertices` is NULL */
-    float *new_weights;   /* likewise */
+    uint16_t *new_joints;  /* may be `joints`, if `vertices` is NULL */
+    float *new_weights;    /* likewise */
+    uint32_t first_vertex; /* the number in `vertices` of the first that the old arrays hold */
 } kkh_reweigh_job;
 
 typedef struct kkh_reweigh_kernels {

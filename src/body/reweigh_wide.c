@@ -65,9 +65,12 @@ static void run(const kkh_reweigh_job *job)
         const size_t padded = (count + WIDE - 1) / WIDE * WIDE;
         uint32_t vertices[BATCH];
         int32_t mapped[4][BATCH];
+        for (size_t at = 0; at < count; at++)
+            vertices[at] =
+                job->vertices ? job->vertices[first + at] - job->first_vertex : (uint32_t)(first + at);
+        for (size_t at = count; at < padded; at++)
+            vertices[at] = vertices[0];
         for (size_t at = 0; at < padded; at++) {
-            const size_t own = first + (at < count ? at : 0);
-            vertices[at] = job->vertices ? job->vertices[own] : (uint32_t)own;
             const uint16_t *joints = job->joints + 4 * (size_t)vertices[at];
             for (size_t slot = 0; slot < 4; slot++)
                 mapped[slot][at] = joint_of[joints[slot]];

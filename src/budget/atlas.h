@@ -68,6 +68,7 @@ typedef struct kkh_atlas {
     uint32_t chart_count;
     kkh_atlas_chart *charts;
     kkh_alpha_mode alpha_mode;
+    kkh_kernel kernel;
     kkh_extent size;
     kkh_image images[KKH_ATLAS_LAYERS]; /* one that is not needed has no data */
     kkh_material material;

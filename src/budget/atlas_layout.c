@@ -51,13 +51,28 @@ static int compare_keys(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+/* Few charts change their height from one try to the next, so the last order is nearly right. */
+static void sort_by_height(const packer *work)
+{
+    const kkh_atlas *atlas = work->atlas;
+    const bool are_many = atlas->chart_count > MOST_REFINED;
+    for (uint32_t at = 0; at < atlas->chart_count; at++) {
+        const uint32_t chart = (uint32_t)work->order[at];
+        const uint64_t key = (uint64_t)~atlas->charts[chart].rect.height << 32 | chart;
+        uint32_t place = at;
+        for (; !are_many && place > 0 && work->order[place - 1] > key; place--)
+            work->order[place] = work->order[place - 1];
+        work->order[place] = key;
+    }
+    if (are_many)
+        qsort(work->order, atlas->chart_count, sizeof *work->order, compare_keys);
+}
+
 /* Tallest first. On a shelf, short charts stack in columns. Those that find no room lie at the origin. */
 static bool pack_shelves(const packer *work)
 {
     const kkh_atlas *atlas = work->atlas;
-    for (uint32_t at = 0; at < atlas->chart_count; at++)
-        work->order[at] = (uint64_t)~atlas->charts[at].rect.height << 32 | at;
-    qsort(work->order, atlas->chart_count, sizeof *work->order, compare_keys);
+    sort_by_height(work);
     kkh_chart_rect shelf = {0}, column = {0};
     bool fits = true;
     for (uint32_t at = 0; at < atlas->chart_count; at++) {
@@ -204,6 +219,9 @@ static kkh_status get_mips(kkh_arena *arena, const kkh_atlas *atlas, kkh_atlas_c
     for (size_t map = 0; map < KKH_MAPS; map++) {
         const kkh_image *image =
             atlas->images[layer_of[map]].data ? kkh_material_map(chart->material, map) : NULL;
+        chart->mips[map] = (kkh_mip){.texels = NULL};
+        if (!image)
+            continue;
         const kkh_extent whole = kkh_image_extent(image);
         const uint32_t width = chart->period.width >> kkh_atlas_shift(layer_of[map]);
         uint32_t level = map == KKH_MAP_COLOUR ? chart->level : 0;
@@ -250,6 +268,8 @@ kkh_status kkh_atlas_lay_out(kkh_arena *arena, kkh_atlas *atlas, uint32_t most_b
     packer work = {atlas, KKH_NEW_RAW(arena, uint64_t, atlas->chart_count), 0};
     if (!work.order)
         return kkh_fail_memory(error);
+    for (uint32_t at = 0; at < atlas->chart_count; at++)
+        work.order[at] = at;
     kkh_atlas_chart *end = atlas->charts + atlas->chart_count;
     for (kkh_atlas_chart *chart = atlas->charts; chart < end; chart++)
         for (size_t map = 0; map < KKH_MAPS && chart->image.width == 0; map++)

@@ -1,20 +1,12 @@
 #include "budget/atlas.h"
 
+#include "budget/kernels.h"
 #include "image/colour.h"
 #include "image/image.h"
 
 #include <string.h>
 
-enum {
-    RUN = 128 /* bytes that are tinted in one loop. GCC unrolls a short one, and then finds no SIMD in it */
-};
-
-/* Each byte becomes byte x gain / 256 + bias. That is as good as a product in linear light, because sRGB is a
- * power with an offset. */
-typedef struct tint {
-    uint16_t gains[RUN];
-    int16_t biases[RUN];
-} tint;
+typedef kkh_texel_tint tint;
 
 /* The line through two points, each a byte before and after. */
 static void set_line(tint *result, size_t channel, float low, float low_after, float high_after)
@@ -28,9 +20,12 @@ static void set_line(tint *result, size_t channel, float low, float low_after, f
 
 static void repeat_first_texel(tint *result)
 {
-    for (size_t at = 4; at < RUN; at += 4) {
-        memcpy(result->gains + at, result->gains, 4 * sizeof *result->gains);
-        memcpy(result->biases + at, result->biases, 4 * sizeof *result->biases);
+    uint64_t gains, biases;
+    memcpy(&gains, result->gains, sizeof gains);
+    memcpy(&biases, result->biases, sizeof biases);
+    for (size_t at = 0; at < KKH_TINT_RUN; at += 4) {
+        memcpy(result->gains + at, &gains, sizeof gains);
+        memcpy(result->biases + at, &biases, sizeof biases);
     }
 }
 
@@ -70,24 +65,10 @@ static tint colour_tint(const float factors[3])
     return result;
 }
 
-static inline uint8_t tint_byte(uint8_t byte, uint16_t gain, int16_t bias)
+static void tint_row(const kkh_atlas *atlas, const tint *by, const uint8_t *from, size_t size, uint8_t *to)
 {
-    const int16_t value = (int16_t)(((uint16_t)(byte * gain) >> 8) + bias);
-    const int16_t positive = (int16_t)(value < 0 ? 0 : value);
-    return (uint8_t)(positive > 255 ? 255 : positive);
-}
-
-static inline void tint_run(const tint *restrict by, const uint8_t *restrict from, size_t size,
-                            uint8_t *restrict to)
-{
-    for (size_t at = 0; at < size; at++)
-        to[at] = tint_byte(from[at], by->gains[at], by->biases[at]);
-}
-
-static void tint_row(const tint *by, const uint8_t *from, size_t size, uint8_t *to)
-{
-    for (size_t done = 0; done < size; done += RUN)
-        tint_run(by, from + done, size - done < RUN ? size - done : RUN, to + done);
+    if (size > 0)
+        KKH_PICK_WIDE(kkh_budget_loops, atlas->kernel)->tint(by, from, size, to);
 }
 
 static uint8_t *row_of(const kkh_image *image, uint32_t x, uint32_t y)
@@ -96,8 +77,9 @@ static uint8_t *row_of(const kkh_image *image, uint32_t x, uint32_t y)
 }
 
 /* Tints one repeat of the image at most, and copies the rest. */
-static void paint_colours(const kkh_image *image, const kkh_atlas_chart *chart, const tint *by)
+static void paint_colours(const kkh_atlas *atlas, const kkh_atlas_chart *chart, const tint *by)
 {
+    const kkh_image *image = &atlas->images[KKH_ATLAS_COLOUR];
     static const uint8_t white[4] = {255, 255, 255, 255};
     const kkh_mip mip =
         chart->mips[KKH_MAP_COLOUR].texels ? chart->mips[KKH_MAP_COLOUR] : (kkh_mip){{1, 1}, white, NULL};
@@ -113,8 +95,8 @@ static void paint_colours(const kkh_image *image, const kkh_atlas_chart *chart, 
         }
         const size_t row = ((uint32_t)chart->origin[1] + y) & (mip.size.height - 1);
         const uint8_t *from = mip.texels + 4 * row * mip.size.width;
-        tint_row(by, from + 4 * first, 4 * before_wrap, to);
-        tint_row(by, from, 4 * (once - before_wrap), to + 4 * before_wrap);
+        tint_row(atlas, by, from + 4 * first, 4 * before_wrap, to);
+        tint_row(atlas, by, from, 4 * (once - before_wrap), to + 4 * before_wrap);
         for (size_t done = once; done < rect.width; done *= 2)
             memcpy(to + 4 * done, to, 4 * (done < rect.width - done ? done : rect.width - done));
     }
@@ -186,7 +168,7 @@ static void paint_small(const kkh_atlas *atlas, kkh_atlas_layer layer, const kkh
                                                           !chart->mips[KKH_MAP_OCCLUSION].texels
                                                     : !chart->mips[KKH_MAP_EMISSIVE].texels;
     uint8_t row[4 * 512];
-    tint_row(by, white, 4, row);
+    tint_row(atlas, by, white, 4, row);
     fill(image, rect, is_flat ? row : white);
     if (is_flat)
         return;
@@ -199,7 +181,7 @@ static void paint_small(const kkh_atlas *atlas, kkh_atlas_layer layer, const kkh
     KKH_ASSERT(4 * (size_t)rect.width <= sizeof row);
     for (uint32_t y = 0; y < rect.height; y++) {
         memcpy(row, row_of(image, rect.x, rect.y + y), 4 * (size_t)rect.width);
-        tint_row(by, row, 4 * (size_t)rect.width, row_of(image, rect.x, rect.y + y));
+        tint_row(atlas, by, row, 4 * (size_t)rect.width, row_of(image, rect.x, rect.y + y));
     }
 }
 
@@ -256,7 +238,7 @@ static bool paint_layer(kkh_atlas *atlas, kkh_atlas_layer layer)
     for (const kkh_atlas_chart *chart = atlas->charts; chart < atlas->charts + atlas->chart_count; chart++) {
         const tint by = tint_for(atlas, layer, chart->material);
         if (layer == KKH_ATLAS_COLOUR)
-            paint_colours(image, chart, &by);
+            paint_colours(atlas, chart, &by);
         else
             paint_small(atlas, layer, chart, &by);
         image->id = add_to_id(image->id, chart, &by);

@@ -4,6 +4,7 @@
 #include "base/bits.h"
 #include "body/bounds.h"
 #include "budget/draws.h"
+#include "budget/kernels.h"
 #include "image/image.h"
 
 #include <string.h>
@@ -33,15 +34,7 @@ bool kkh_reduced_can_follow(const kkh_reduced *reduced, const kkh_body *source, 
 
 static uint32_t first_from(const kkh_reduced *reduced, uint32_t source_vertex)
 {
-    uint32_t low = 0, high = reduced->body.vertex_count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (reduced->source_of[middle] < source_vertex)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return kkh_count_before(reduced->source_of, reduced->body.vertex_count, source_vertex);
 }
 
 kkh_range kkh_reduced_range(const kkh_reduced *reduced, kkh_range source)
@@ -50,19 +43,38 @@ kkh_range kkh_reduced_range(const kkh_reduced *reduced, kkh_range source)
     return (kkh_range){first, first_from(reduced, source.first + source.count) - first};
 }
 
+/* Four floats go at a time, and the next vertex overwrites the fourth. */
+static void gather_run(const kkh_reduced *reduced, const kkh_vertex_run *run, size_t first, size_t end)
+{
+    const uint32_t *source_of = reduced->source_of;
+    const float *from[2] = {run->positions, run->normals};
+    float *positions = reduced->positions, *normals = reduced->normals;
+    const float lift[4] = {0.0f, reduced->lift, 0.0f, 0.0f};
+    const size_t start = run->first;
+    for (size_t vertex = first; vertex + 1 < end; vertex++) {
+        const size_t at = 3 * (source_of[vertex] - start);
+        float position[4];
+        for (size_t axis = 0; axis < 4; axis++)
+            position[axis] = from[0][at + axis] + lift[axis];
+        memcpy(positions + 3 * vertex, position, sizeof position);
+        memcpy(normals + 3 * vertex, from[1] + at, 4 * sizeof(float));
+    }
+    const size_t last = source_of[end - 1] - start;
+    kkh_v3_put(positions, end - 1, kkh_v3_add(kkh_v3_at(from[0], last), kkh_v3_at(lift, 0)));
+    kkh_v3_put(normals, end - 1, kkh_v3_at(from[1], last));
+}
+
 static void gather_shape(const kkh_reduced *reduced, const kkh_body *source, kkh_range range)
 {
     const uint32_t *source_of = reduced->source_of;
-    const float *from[2] = {source->positions, source->normals};
-    float *restrict positions = reduced->positions, *restrict normals = reduced->normals;
-    const float lift = reduced->lift;
     const size_t end = (size_t)range.first + range.count;
-    for (size_t vertex = range.first; vertex < end; vertex++) {
-        memcpy(positions + 3 * vertex, from[0] + 3 * (size_t)source_of[vertex], 3 * sizeof(float));
-        memcpy(normals + 3 * vertex, from[1] + 3 * (size_t)source_of[vertex], 3 * sizeof(float));
+    const kkh_vertex_run *run = reduced->runs;
+    for (size_t first = range.first; first < end; run++) {
+        const size_t count = kkh_run_end(run, source_of + first, end - first);
+        if (count > 0)
+            gather_run(reduced, run, first, first + count);
+        first += count;
     }
-    for (size_t vertex = range.first; lift != 0.0f && vertex < end; vertex++)
-        positions[3 * vertex + 1] += lift;
     for (size_t vertex = range.first; reduced->sunken.ids && vertex < end; vertex++) {
         const uint32_t id = reduced->body.source_vertex[vertex];
         if (id != KKH_NONE && kkh_bit_test(reduced->sunken.ids, id))
@@ -75,6 +87,37 @@ static void gather_shape(const kkh_reduced *reduced, const kkh_body *source, kkh
                4 * sizeof(float));
 }
 
+/* Four floats for each vertex of coarse skin. The corners that are not of it share one more sum. */
+static const float *sum_areas(const kkh_reduced *reduced)
+{
+    enum {
+        BATCH = 64
+    };
+    const size_t count = reduced->coarse_count;
+    float *sums = memset(reduced->area_sums, 0, 4 * (count + 1) * sizeof *sums);
+    const uint32_t *next = reduced->body.indices, *end = next + reduced->body.index_count;
+    while (next < end) {
+        uint32_t corners[4 * (BATCH + 4)];
+        float areas[4 * BATCH];
+        size_t listed = 0;
+        for (; next < end && listed < BATCH; next += 3)
+            if (next[0] < count)
+                memcpy(corners + 4 * listed++, next, 3 * sizeof *next);
+        memset(corners + 4 * listed, 0, 16 * sizeof *corners);
+        KKH_PICK_WIDE(kkh_budget_loops, reduced->kernel)->areas(reduced->positions, corners, listed, areas);
+        for (size_t at = 0; at < 4 * listed; at += 4) {
+            for (size_t corner = at; corner < at + 3; corner++) {
+                float *to = sums + 4 * (corners[corner] < count ? corners[corner] : count);
+                float sum[4];
+                for (size_t axis = 0; axis < 4; axis++)
+                    sum[axis] = to[axis] + areas[at + axis];
+                memcpy(to, sum, sizeof sum);
+            }
+        }
+    }
+    return sums;
+}
+
 /* A coarse level keeps vertices in creases, such as under an eyelid. Their own normals would shade the long
  * triangles around them as if those lay in the crease too. The twins on a seam are neighbours in the arrays.
  */
@@ -82,20 +125,12 @@ static void smooth_coarse_skin(const kkh_reduced *reduced)
 {
     const kkh_body *body = &reduced->body;
     const size_t count = reduced->coarse_count;
-    float *normals = memset(reduced->normals, 0, 3 * count * sizeof(float));
-    for (const uint32_t *corners = body->indices; corners < body->indices + body->index_count; corners += 3) {
-        if (corners[0] >= count)
-            continue;
-        const kkh_vec3 first = kkh_v3_at(body->positions, corners[0]);
-        const kkh_vec3 area = kkh_v3_cross(kkh_v3_sub(kkh_v3_at(body->positions, corners[1]), first),
-                                           kkh_v3_sub(kkh_v3_at(body->positions, corners[2]), first));
-        for (size_t at = 0; at < 3 && corners[at] < count; at++)
-            kkh_v3_put(normals, corners[at], kkh_v3_add(kkh_v3_at(normals, corners[at]), area));
-    }
+    float *normals = reduced->normals;
+    const float *sums = sum_areas(reduced);
     for (size_t first = 0, end = 0; first < count;) {
         kkh_vec3 sum = {0.0f, 0.0f, 0.0f};
         for (; end < count && body->source_vertex[end] == body->source_vertex[first]; end++)
-            sum = kkh_v3_add(sum, kkh_v3_at(normals, end));
+            sum = kkh_v3_add(sum, kkh_v3_at(sums + 4 * end, 0));
         for (sum = kkh_v3_unit(sum); first < end; first++) {
             kkh_v3_put(normals, first, sum);
             float *tangent = reduced->tangents ? reduced->tangents + 4 * first : NULL;
@@ -153,11 +188,18 @@ static void gather_colours(const kkh_reduced *reduced, const kkh_body *source)
     uint8_t *colours = reduced->colours;
     const uint8_t *from = source->colours;
     const uint32_t *source_of = reduced->source_of;
-    const uint64_t *solid = reduced->solid;
-    for (size_t vertex = 0, count = reduced->body.vertex_count; vertex < count; vertex++) {
+    const uint32_t count = reduced->body.vertex_count;
+    for (size_t vertex = 0; vertex < count; vertex++)
         memcpy(colours + 4 * vertex, from + 4 * (size_t)source_of[vertex], 4);
-        if (colours[4 * vertex + 3] < 255 && solid && kkh_bit_test(solid, vertex))
-            colours[4 * vertex + 3] = 255;
+    for (uint32_t first = 0;
+         reduced->solid && (first = kkh_bit_next(reduced->solid, first, count)) < count;) {
+        const size_t end = kkh_bit_next_clear(reduced->solid, first, count);
+        for (size_t vertex = first; vertex < end; vertex++) {
+            uint32_t colour;
+            memcpy(&colour, colours + 4 * vertex, sizeof colour);
+            memcpy(colours + 4 * vertex, &(uint32_t){colour | 0xFF000000u}, sizeof colour);
+        }
+        first = (uint32_t)end;
     }
 }
 
@@ -186,11 +228,15 @@ void kkh_reduced_detach(kkh_arena *arena, kkh_reduced *reduced)
                 kkh_arena_free(arena, atlas->charts[atlas->chart_count - 1].mips[map].owned);
     }
     kkh_arena_free(arena, reduced->source_of);
+    kkh_arena_free(arena, reduced->runs);
+    kkh_arena_free(arena, reduced->area_sums);
     kkh_arena_free(arena, reduced->solid);
     kkh_arena_free(arena, reduced->charts);
     kkh_arena_free(arena, reduced->sunken.ids);
     reduced->sunken.ids = NULL;
     reduced->source_of = NULL;
+    reduced->runs = NULL;
+    reduced->area_sums = NULL;
     reduced->solid = NULL;
     reduced->charts = NULL;
 }

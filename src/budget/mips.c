@@ -73,9 +73,11 @@ kkh_extent kkh_image_extent(const kkh_image *image)
 
 static uint32_t mip_side(uint32_t side, uint32_t level)
 {
-    uint32_t power = 1;
-    while (power < LARGEST_SIDE && power + power / 2 < side)
-        power *= 2;
+    /* The least power of two that is at least two thirds of the side. */
+    uint32_t below = side < 2 * LARGEST_SIDE ? (2 * side + 2) / 3 - (side > 0) : LARGEST_SIDE;
+    for (uint32_t shift = 1; shift < 16; shift *= 2)
+        below |= below >> shift;
+    const uint32_t power = below < LARGEST_SIDE ? below + 1 : LARGEST_SIDE;
     return power >> level > 0 ? power >> level : 1;
 }
 
@@ -196,8 +198,8 @@ static size_t bytes_at(kkh_extent whole, uint32_t level)
 static uint32_t first_level_within(kkh_extent whole, size_t texels)
 {
     uint32_t level = 0;
-    while (bytes_at(whole, level) > 4 * texels)
-        level++;
+    for (kkh_extent size = kkh_mip_extent(whole, 0); (size_t)size.width * size.height > texels; level++)
+        size = (kkh_extent){(size.width + 1) / 2, (size.height + 1) / 2};
     return level;
 }
 

@@ -18,7 +18,8 @@ typedef struct reducer {
     kkh_body source; /* with its triangles within the budget */
     kkh_draw_plan plan;
     kkh_remap remap;
-    uint32_t *chart_of; /* for each new vertex */
+    uint32_t *chart_of;       /* for each new vertex */
+    uint16_t *joint_of_other; /* for each joint of the runs' other rig, the one that takes its weights */
     kkh_reduced *reduced;
 } reducer;
 
@@ -82,7 +83,8 @@ static kkh_status add_draw(reducer *work, uint32_t index, const uint32_t *member
         return kkh_fail_memory(error);
     *draw->atlas = (kkh_atlas){.chart_count = remap->chart_count - first_chart,
                                .charts = remap->charts + first_chart,
-                               .alpha_mode = mode};
+                               .alpha_mode = mode,
+                               .kernel = work->request->kernel};
     return KKH_OK;
 }
 
@@ -106,6 +108,10 @@ static kkh_status make_draws(reducer *work, kkh_error *error)
     kkh_surface *surfaces = KKH_NEW(work->arena, kkh_surface, work->plan.draw_count);
     work->reduced->draws = KKH_NEW(work->arena, kkh_reduced_draw, work->plan.draw_count);
     work->remap = (kkh_remap){.source = source,
+                              .runs = work->reduced->runs,
+                              .run_count = work->reduced->run_count,
+                              .joint_of_other = work->request->runs.joint_of_other,
+                              .kernel = work->request->kernel,
                               .on_head = work->request->on_head,
                               .is_distant = work->plan.atlas_bytes <= KKH_DISTANT_ATLAS_BYTES};
     work->remap.indices = KKH_NEW_RAW(work->arena, uint32_t, (size_t)index_count);
@@ -123,22 +129,35 @@ static kkh_status make_draws(reducer *work, kkh_error *error)
     return KKH_OK;
 }
 
-static void gather_weights(const reducer *work, uint16_t *joints, float *weights)
+/* For some of the new vertices, which all come from this run. */
+static void gather_weights(const reducer *work, const kkh_vertex_run *run, kkh_range range, uint16_t *joints,
+                           float *weights)
 {
     const kkh_joint_subset *subset = work->request->joints;
-    const kkh_body *source = &work->source;
-    const uint32_t *source_of = work->reduced->source_of;
-    const size_t count = work->reduced->body.vertex_count;
-    if (!subset->is_whole) {
+    const uint32_t *source_of = work->reduced->source_of + range.first;
+    joints += 4 * (size_t)range.first;
+    weights += 4 * (size_t)range.first;
+    if (!subset->is_whole || run->is_on_other_rig) {
         KKH_PICK_WIDE(kkh_reweigh, work->request->kernel)
-            ->run(&(kkh_reweigh_job){subset->joint_of, source_of, source->joints, source->weights, count,
-                                     joints, weights});
+            ->run(&(kkh_reweigh_job){run->is_on_other_rig ? work->joint_of_other : subset->joint_of,
+                                     source_of, run->joints, run->weights, range.count, joints, weights,
+                                     run->first});
         return;
     }
-    for (size_t vertex = 0; vertex < count; vertex++) {
-        memcpy(joints + 4 * vertex, source->joints + 4 * (size_t)source_of[vertex], 4 * sizeof *joints);
-        memcpy(weights + 4 * vertex, source->weights + 4 * (size_t)source_of[vertex], 4 * sizeof *weights);
+    for (size_t vertex = 0; vertex < range.count; vertex++) {
+        const size_t from = 4 * (size_t)(source_of[vertex] - run->first);
+        memcpy(joints + 4 * vertex, run->joints + from, 4 * sizeof *joints);
+        memcpy(weights + 4 * vertex, run->weights + from, 4 * sizeof *weights);
     }
+}
+
+static void gather_pack_vertices(const kkh_vertex_run *run, kkh_range range, const uint32_t *source_of,
+                                 uint32_t *pack_vertex)
+{
+    if (!run->source_vertex)
+        memset(pack_vertex + range.first, 0xFF, range.count * sizeof *pack_vertex);
+    for (size_t vertex = range.first; run->source_vertex && vertex < range.first + range.count; vertex++)
+        pack_vertex[vertex] = run->source_vertex[source_of[vertex] - run->first];
 }
 
 static bool make_vertices(reducer *work)
@@ -147,14 +166,14 @@ static bool make_vertices(reducer *work)
     kkh_reduced *reduced = work->reduced;
     kkh_body *body = &reduced->body;
     const kkh_body *source = &work->source;
-    const size_t count = body->vertex_count = kkh_remap_vertex_count(&work->remap);
+    const size_t count = body->vertex_count = kkh_remap_split(&work->remap);
     work->chart_of = KKH_NEW_RAW(&work->scratch, uint32_t, count);
     uint32_t *source_of = KKH_NEW_RAW(arena, uint32_t, count);
     uint32_t *pack_vertex = source->source_vertex ? KKH_NEW_RAW(arena, uint32_t, count) : NULL;
     float *uvs = KKH_NEW_RAW(arena, float, 2 * count);
     uint16_t *joints = KKH_NEW_RAW(arena, uint16_t, 4 * count);
     float *weights = KKH_NEW_RAW(arena, float, 4 * count);
-    body->positions = reduced->positions = KKH_NEW_RAW(arena, float, 3 * count);
+    body->positions = reduced->positions = KKH_NEW_RAW(arena, float, 3 * count + 1);
     body->normals = reduced->normals = KKH_NEW_RAW(arena, float, 3 * count);
     body->tangents = reduced->tangents = source->tangents ? KKH_NEW_RAW(arena, float, 4 * count) : NULL;
     body->colours = reduced->colours = source->colours ? KKH_NEW_RAW(arena, uint8_t, 4 * count) : NULL;
@@ -163,9 +182,15 @@ static bool make_vertices(reducer *work)
         return false;
     kkh_remap_finish(&work->remap, source_of, work->chart_of, uvs);
     reduced->source_of = source_of;
-    gather_weights(work, joints, weights);
-    for (size_t vertex = 0; pack_vertex && vertex < count; vertex++)
-        pack_vertex[vertex] = source->source_vertex[source_of[vertex]];
+    reduced->positions[3 * count] = 0.0f;
+    kkh_range range = {0, 0};
+    for (const kkh_vertex_run *run = reduced->runs; run < reduced->runs + reduced->run_count; run++) {
+        range.first += range.count;
+        range.count = kkh_run_end(run, source_of, count) - range.first;
+        gather_weights(work, run, range, joints, weights);
+        if (pack_vertex)
+            gather_pack_vertices(run, range, source_of, pack_vertex);
+    }
     while (work->request->has_coarse_skin && pack_vertex && reduced->coarse_count < count &&
            pack_vertex[reduced->coarse_count] != KKH_NONE)
         reduced->coarse_count++;
@@ -173,7 +198,9 @@ static bool make_vertices(reducer *work)
     body->joints = joints;
     body->weights = weights;
     body->source_vertex = pack_vertex;
-    return true;
+    if (reduced->coarse_count > 0)
+        reduced->area_sums = KKH_NEW_RAW(arena, float, 4 * ((size_t)reduced->coarse_count + 1));
+    return !arena->failed;
 }
 
 /* A lean, distant person should hold a quarter of a megabyte in all, so a large mesh gets half the atlas. */
@@ -204,9 +231,8 @@ static kkh_status lay_out_atlases(const reducer *work, kkh_error *error)
     }
     float *uvs = (float *)reduced->body.uvs; /* make_vertices made them */
     const uint32_t *chart_of = work->chart_of;
-    for (size_t first = 0, end = 0, count = reduced->body.vertex_count; first < count; first = end) {
-        while (end < count && chart_of[end] == chart_of[first])
-            end++;
+    for (size_t first = 0, end, count = reduced->body.vertex_count; first < count; first = end) {
+        end = kkh_chart_end(chart_of, first, count);
         if (chart_of[first] == KKH_NONE)
             continue;
         const kkh_atlas_chart *chart = &work->remap.charts[chart_of[first]];
@@ -286,6 +312,28 @@ static bool make_regions_and_morphs(reducer *work)
     return !arena->failed;
 }
 
+static bool take_runs(reducer *work)
+{
+    const kkh_reduce_request *request = work->request;
+    const kkh_vertex_runs *given = &request->runs;
+    const kkh_body *source = &work->source;
+    KKH_ASSERT(given->count == 0 || !work->reduced->is_decimated);
+    const kkh_vertex_run whole = {.count = source->vertex_count,
+                                  .positions = source->positions,
+                                  .normals = source->normals,
+                                  .uvs = source->uvs,
+                                  .joints = source->joints,
+                                  .weights = source->weights,
+                                  .source_vertex = source->source_vertex};
+    work->reduced->run_count = given->count > 0 ? given->count : 1;
+    work->reduced->runs = kkh_arena_copy(work->arena, given->count > 0 ? given->items : &whole,
+                                         work->reduced->run_count, sizeof whole);
+    work->joint_of_other = KKH_NEW_RAW(&work->scratch, uint16_t, given->other_joint_count);
+    for (size_t joint = 0; work->joint_of_other && joint < given->other_joint_count; joint++)
+        work->joint_of_other[joint] = request->joints->joint_of[given->joint_of_other[joint]];
+    return work->reduced->runs && work->joint_of_other;
+}
+
 static kkh_status reduce(reducer *work, kkh_error *error)
 {
     const kkh_reduce_request *request = work->request;
@@ -293,6 +341,8 @@ static kkh_status reduce(reducer *work, kkh_error *error)
     if (work->reduced->is_decimated)
         KKH_TRY(
             kkh_decimate(&work->scratch, &work->source, request->on_head, request->budget.triangles, error));
+    if (!take_runs(work))
+        return kkh_fail_memory(error);
     KKH_TRY(make_draws(work, error));
     if (!make_vertices(work) || !make_regions_and_morphs(work))
         return kkh_fail_memory(error);
@@ -309,7 +359,7 @@ kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_r
                              .materials_key = kkh_materials_key(request->source)};
     reduced->body.rig = &request->joints->rig;
     reducer work = {.arena = arena,
-                    .scratch = kkh_arena_make(&arena->allocator),
+                    .scratch = kkh_arena_pooled(&arena->allocator),
                     .request = request,
                     .source = *request->source,
                     .reduced = reduced};

@@ -4,6 +4,7 @@
 
 #include "budget/atlas.h"
 #include "budget/joints.h"
+#include "budget/runs.h"
 
 #include <kkhuman/human.h>
 
@@ -16,6 +17,9 @@ typedef struct kkh_sunken_skin {
 typedef struct kkh_reduce_request {
     /* Only the vertices that its triangles use are read, and not its bounds. */
     const kkh_body *source;
+    /* If there are any, they stand for the arrays of the source that they have, and its triangles are within
+     * the budget. */
+    kkh_vertex_runs runs;
     kkh_budget budget; /* from kkh_budget_read */
     const kkh_joint_subset *joints;
     const bool *on_head;
@@ -36,6 +40,8 @@ typedef struct kkh_reduced {
     kkh_body body;
     kkh_budget budget;
     const uint32_t *source_of; /* the source's vertex for each, ascending */
+    const kkh_vertex_run *runs;
+    uint32_t run_count;
     float *positions;
     float *normals;
     float *tangents;
@@ -44,6 +50,7 @@ typedef struct kkh_reduced {
     kkh_reduced_draw *draws;
     kkh_atlas_chart *charts; /* of all their atlases */
     uint32_t coarse_count;   /* the first so many vertices are coarse skin */
+    float *area_sums;        /* room for working out their normals */
     kkh_sunken_skin sunken;
     kkh_kernel kernel;
     bool is_decimated;
@@ -52,7 +59,7 @@ typedef struct kkh_reduced {
 } kkh_reduced;
 
 /* Makes all that does not follow a reshape. Call kkh_reduced_update next, with `rebuilt`. The result points
- * at the source's images, and for updates at its materials. */
+ * at the source's images, and for updates at its materials, positions and normals. */
 kkh_status kkh_reduce(kkh_arena *arena, const kkh_reduce_request *request, kkh_reduced *reduced,
                       kkh_error *error);
 

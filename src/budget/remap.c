@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "base/maths.h"
+#include "budget/kernels.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ enum {
     CHART_SHIFT = 2 * REPEAT_BITS,
     REPEAT_BIAS = 1 << (REPEAT_BITS - 1),
     FIRST_REPEAT = REPEAT_BIAS << REPEAT_BITS | REPEAT_BIAS,
-    UNCHARTED = KKH_MOST_CHARTS << CHART_SHIFT | FIRST_REPEAT
+    REPEATS = (1 << CHART_SHIFT) - 1
 };
 
 #define LISTED 0x80000000u /* in the place of a tag, with the number of the vertex's latest copy */
@@ -31,56 +32,37 @@ bool kkh_remap_start(kkh_arena *scratch, kkh_remap *remap, size_t index_count)
     const size_t count = remap->source->vertex_count, most_copies = remap->charts ? index_count : 0;
     if (count + most_copies >= LISTED)
         return false;
-    remap->used = KKH_NEW(scratch, uint64_t, kkh_words_for(count));
+    remap->triangle_tags = KKH_NEW_RAW(scratch, uint32_t, index_count / 3);
+    remap->is_used = KKH_NEW(scratch, uint8_t, 64 * kkh_words_for(count));
+    remap->used = KKH_NEW_RAW(scratch, uint64_t, kkh_words_for(count));
     remap->tags = KKH_NEW_RAW(scratch, uint32_t, count + most_copies);
     remap->copies = KKH_NEW_RAW(scratch, vertex_copy, most_copies);
-    if (scratch->failed)
-        return false;
-    memset(remap->tags, 0xFF, count * sizeof *remap->tags);
-    return true;
-}
-
-/* For a vertex that already has another tag, or several. */
-static uint32_t find_copy(kkh_remap *remap, uint32_t vertex, uint32_t tag)
-{
-    if (!(remap->tags[vertex] & LISTED)) {
-        remap->copies[remap->copy_count] = (vertex_copy){KKH_NONE, remap->tags[vertex], vertex};
-        remap->tags[vertex] = LISTED | remap->copy_count++;
-    }
-    const uint32_t latest = remap->tags[vertex] & ~LISTED;
-    for (uint32_t at = latest; at != KKH_NONE; at = remap->copies[at].earlier)
-        if (remap->copies[at].tag == tag)
-            return remap->copies[at].index;
-    const uint32_t index = remap->source->vertex_count + remap->extra_count++;
-    remap->copies[remap->copy_count] = (vertex_copy){latest, tag, index};
-    remap->tags[vertex] = LISTED | remap->copy_count++;
-    return index;
-}
-
-/* Whether a corner is its vertex's first is a coin toss, so nothing branches on that. */
-static inline uint32_t add_corner(kkh_remap *remap, uint32_t *tags, uint64_t *used, uint32_t vertex,
-                                  uint32_t tag)
-{
-    const uint32_t known = tags[vertex] & (tag | (0u - (tags[vertex] != KKH_NONE)));
-    tags[vertex] = known;
-    kkh_bit_set(used, vertex);
-    return known == tag ? vertex : find_copy(remap, vertex, tag);
-}
-
-static void add_corners(kkh_remap *remap, const uint32_t *from, size_t count, uint32_t tag)
-{
-    uint32_t *to = remap->indices + remap->index_count, *tags = remap->tags;
-    uint64_t *used = remap->used;
-    for (size_t at = 0; at < count; at++)
-        to[at] = add_corner(remap, tags, used, from[at], tag);
+    return !scratch->failed;
 }
 
 /* The repeat of the image that holds the middle of a triangle. Moving each triangle into the first keeps the
  * window small, however often the image repeats over a garment. */
-static inline uint32_t repeat_of(const float *uvs, const uint32_t *corners)
+static inline uint32_t repeat_of(const float *a, const float *b, const float *c, size_t axis)
 {
-    const float sum = uvs[2 * (size_t)corners[0]] + uvs[2 * (size_t)corners[1]] + uvs[2 * (size_t)corners[2]];
+    const float sum = a[axis] + b[axis] + c[axis];
     return (uint32_t)(int32_t)kkh_min(kkh_max(sum * 0.3333f + REPEAT_BIAS, 0.0f), 2 * REPEAT_BIAS - 1);
+}
+
+static void tag_repeats(const kkh_vertex_run *run, const uint32_t *corners, size_t count, uint32_t *tags)
+{
+    const float *uvs = run->uvs;
+    const size_t first = run->first;
+    for (size_t at = 0; at < count; at++, corners += 3) {
+        const float *a = uvs + 2 * (corners[0] - first), *b = uvs + 2 * (corners[1] - first),
+                    *c = uvs + 2 * (corners[2] - first);
+        tags[at] += (repeat_of(a, b, c, 0) << REPEAT_BITS | repeat_of(a, b, c, 1)) - FIRST_REPEAT;
+    }
+}
+
+static void tag_all(uint32_t *tags, size_t count, uint32_t chart)
+{
+    for (size_t at = 0; at < count; at++)
+        tags[at] = chart << CHART_SHIFT | FIRST_REPEAT;
 }
 
 static uint32_t start_chart(kkh_remap *remap, const kkh_material *material, float weight)
@@ -90,7 +72,13 @@ static uint32_t start_chart(kkh_remap *remap, const kkh_material *material, floa
     return remap->chart_count++;
 }
 
-static void add_windows(kkh_remap *remap, const kkh_surface *surface)
+static bool is_on_head(const kkh_remap *remap, const kkh_vertex_run *run, uint32_t vertex)
+{
+    const uint16_t joint = run->joints[4 * (size_t)(vertex - run->first)];
+    return remap->on_head[run->is_on_other_rig ? remap->joint_of_other[joint] : joint];
+}
+
+static void add_windows(kkh_remap *remap, const kkh_surface *surface, uint32_t *restrict tags)
 {
     /* How much of an atlas each kind of chart deserves. */
     const float head_weight = 6.0f, see_through_weight = 2.5f, small_weight = 0.5f;
@@ -108,41 +96,96 @@ static void add_windows(kkh_remap *remap, const kkh_surface *surface)
                               : is_opaque                                ? cloth_weight
                                                                          : see_through_weight,
                               is_small ? small_weight : head_weight};
-    uint32_t charts[2] = {KKH_NONE, KKH_NONE};
-    uint32_t *to = remap->indices + remap->index_count, *tags = remap->tags;
-    uint64_t *used = remap->used;
-    const float *uvs = source->uvs;
     const uint32_t *corners = source->indices + surface->first_index;
-    for (const uint32_t *end = corners + surface->index_count; corners < end; corners += 3, to += 3) {
-        const bool on_head = splits && remap->on_head[source->joints[4 * (size_t)corners[0]]];
-        if (charts[on_head] == KKH_NONE)
-            charts[on_head] = start_chart(remap, material, weights[on_head]);
-        const uint32_t tag = charts[on_head] << CHART_SHIFT | repeat_of(uvs, corners) << REPEAT_BITS |
-                             repeat_of(uvs + 1, corners);
-        for (size_t corner = 0; corner < 3; corner++)
-            to[corner] = add_corner(remap, tags, used, corners[corner], tag);
+    const size_t count = surface->index_count / 3;
+    const kkh_vertex_run *run = remap->runs;
+    while (corners[0] - run->first >= run->count)
+        run++;
+    const bool starts_on_head = splits && is_on_head(remap, run, corners[0]);
+    tag_all(tags, count, start_chart(remap, material, weights[starts_on_head]));
+    uint32_t any_other = 0;
+    for (size_t at = 0; splits && at < count; at++) {
+        const uint32_t is_other = is_on_head(remap, run, corners[3 * at]) != starts_on_head;
+        tags[at] += is_other << CHART_SHIFT;
+        any_other |= is_other;
     }
+    if (any_other)
+        (void)start_chart(remap, material, weights[!starts_on_head]);
+    if (!run->has_unit_uvs)
+        tag_repeats(run, corners, count, tags);
 }
 
 void kkh_remap_add(kkh_remap *remap, const kkh_surface *surface, kkh_charting charting)
 {
-    const uint32_t *from = remap->source->indices + surface->first_index;
-    if (charting == KKH_CHART_WINDOW) {
-        add_windows(remap, surface);
-    } else if (charting == KKH_CHART_FLAT) {
-        const uint32_t chart = start_chart(remap, surface->material, 0.0f);
-        add_corners(remap, from, surface->index_count, chart << CHART_SHIFT | FIRST_REPEAT);
-    } else {
-        add_corners(remap, from, surface->index_count, UNCHARTED);
-    }
+    KKH_ASSERT(surface->index_count >= 3 && surface->index_count % 3 == 0);
+    uint32_t *tags = remap->triangle_tags + remap->index_count / 3;
+    if (charting == KKH_CHART_WINDOW)
+        add_windows(remap, surface, tags);
+    else
+        tag_all(tags, surface->index_count / 3,
+                charting == KKH_CHART_FLAT ? start_chart(remap, surface->material, 0.0f) : KKH_MOST_CHARTS);
+    memcpy(remap->indices + remap->index_count, remap->source->indices + surface->first_index,
+           surface->index_count * sizeof *remap->indices);
     remap->index_count += surface->index_count;
 }
 
-uint32_t kkh_remap_vertex_count(const kkh_remap *remap)
+/* For a vertex that has another tag, or several. */
+static uint32_t find_copy(kkh_remap *remap, uint32_t vertex, uint32_t tag)
 {
+    if (!(remap->tags[vertex] & LISTED)) {
+        remap->copies[remap->copy_count] = (vertex_copy){KKH_NONE, remap->tags[vertex], vertex};
+        remap->tags[vertex] = LISTED | remap->copy_count++;
+    }
+    const uint32_t latest = remap->tags[vertex] & ~LISTED;
+    for (uint32_t at = latest; at != KKH_NONE; at = remap->copies[at].earlier)
+        if (remap->copies[at].tag == tag)
+            return remap->copies[at].index;
+    const uint32_t index = remap->source->vertex_count + remap->extra_count++;
+    remap->copies[remap->copy_count] = (vertex_copy){latest, tag, index};
+    remap->tags[vertex] = LISTED | remap->copy_count++;
+    return index;
+}
+
+/* It goes backwards, so that each vertex is left with the tag of its first triangle. */
+static void tag_vertices(const kkh_remap *remap)
+{
+    uint32_t *tags = remap->tags;
+    uint8_t *is_used = remap->is_used;
+    const uint32_t *indices = remap->indices, *triangle_tags = remap->triangle_tags;
+    for (size_t at = remap->index_count / 3; at-- > 0;) {
+        const size_t a = indices[3 * at], b = indices[3 * at + 1], c = indices[3 * at + 2];
+        tags[a] = tags[b] = tags[c] = triangle_tags[at];
+        is_used[a] = is_used[b] = is_used[c] = 1;
+    }
+}
+
+static void copy_shared_vertices(kkh_remap *remap)
+{
+    const uint32_t *tags = remap->tags, *tag = remap->triangle_tags;
+    for (uint32_t *corners = remap->indices, *end = corners + remap->index_count; corners < end;
+         corners += 3, tag++) {
+        if (((tags[corners[0]] ^ *tag) | (tags[corners[1]] ^ *tag) | (tags[corners[2]] ^ *tag)) == 0)
+            continue;
+        for (size_t at = 0; at < 3; at++)
+            corners[at] = tags[corners[at]] == *tag ? corners[at] : find_copy(remap, corners[at], *tag);
+    }
+}
+
+uint32_t kkh_remap_split(kkh_remap *remap)
+{
+    const uint64_t gathers_low_bits = 0x0102040810204080u; /* of eight bytes, into the product's highest */
+    tag_vertices(remap);
+    if (remap->charts)
+        copy_shared_vertices(remap);
     uint32_t count = remap->extra_count;
-    for (size_t word = 0; word < kkh_words_for(remap->source->vertex_count); word++)
-        count += kkh_count_bits(remap->used[word]);
+    for (size_t word = 0; word < kkh_words_for(remap->source->vertex_count); word++) {
+        uint64_t bytes[8], bits = 0;
+        memcpy(bytes, remap->is_used + 64 * word, sizeof bytes);
+        for (size_t at = 0; at < 8; at++)
+            bits |= bytes[at] * gathers_low_bits >> 56 << 8 * at;
+        remap->used[word] = bits;
+        count += kkh_count_bits(bits);
+    }
     return count;
 }
 
@@ -181,38 +224,56 @@ static uint32_t number_vertices(kkh_remap *remap, uint32_t *source_of, uint32_t 
     return count;
 }
 
+/* Copies UVs into their first repeat, and turns tags into charts. */
+static void gather_uvs(const kkh_remap *remap, const uint32_t *source_of, size_t count, uint32_t *tags,
+                       float *uvs)
+{
+    size_t vertex = 0;
+    for (const kkh_vertex_run *run = remap->runs; run < remap->runs + remap->run_count; run++) {
+        const float *from = run->uvs;
+        const size_t first = run->first;
+        for (const size_t end = kkh_run_end(run, source_of, count); vertex < end; vertex++) {
+            memcpy(uvs + 2 * vertex, from + 2 * (source_of[vertex] - first), 2 * sizeof *uvs);
+            const int32_t repeats = (int32_t)(tags[vertex] & REPEATS);
+            if (repeats == FIRST_REPEAT)
+                continue;
+            uvs[2 * vertex] -= (float)((repeats >> REPEAT_BITS) - REPEAT_BIAS);
+            uvs[2 * vertex + 1] -= (float)(repeats % (2 * REPEAT_BIAS) - REPEAT_BIAS);
+        }
+    }
+    for (vertex = 0; vertex < count; vertex++)
+        tags[vertex] =
+            tags[vertex] >> CHART_SHIFT == KKH_MOST_CHARTS ? KKH_NONE : tags[vertex] >> CHART_SHIFT;
+}
+
 void kkh_remap_finish(kkh_remap *remap, uint32_t *source_of, uint32_t *chart_of, float *uvs)
 {
-    const size_t count = number_vertices(remap, source_of, chart_of); /* which holds tags until the end */
-    uint32_t *indices = remap->indices;
+    const size_t count = number_vertices(remap, source_of, chart_of); /* which holds tags for now */
     const uint32_t *numbers = remap->tags;
-    for (size_t at = 0, end = remap->index_count; at < end; at++)
-        indices[at] = numbers[indices[at]];
-
-    const float *from = remap->source->uvs;
-    for (size_t vertex = 0; vertex < count;) {
-        const uint32_t chart = chart_of[vertex] >> CHART_SHIFT;
-        if (chart == KKH_MOST_CHARTS) {
-            memcpy(uvs + 2 * vertex, from + 2 * (size_t)source_of[vertex], 2 * sizeof *uvs);
-            chart_of[vertex++] = KKH_NONE;
+    for (uint32_t *corners = remap->indices, *end = corners + remap->index_count; corners < end; corners += 3)
+        for (size_t at = 0; at < 3; at++)
+            corners[at] = numbers[corners[at]];
+    gather_uvs(remap, source_of, count, chart_of, uvs);
+    for (size_t first = 0, end; first < count; first = end) {
+        end = kkh_chart_end(chart_of, first, count);
+        if (chart_of[first] == KKH_NONE)
             continue;
-        }
-        kkh_atlas_chart *window = &remap->charts[chart];
-        float low[2] = {window->low[0], window->low[1]}, high[2] = {window->high[0], window->high[1]};
-        for (; vertex < count && chart_of[vertex] >> CHART_SHIFT == chart; vertex++) {
-            for (size_t axis = 0; axis < 2; axis++) {
-                const int32_t repeat =
-                    (int32_t)(chart_of[vertex] >> (axis == 0 ? REPEAT_BITS : 0) & (2 * REPEAT_BIAS - 1));
-                const float own = from[2 * (size_t)source_of[vertex] + axis];
-                const float uv =
-                    kkh_min(kkh_max(own, -FARTHEST_UV), FARTHEST_UV) - (float)(repeat - REPEAT_BIAS);
-                uvs[2 * vertex + axis] = uv;
-                low[axis] = kkh_min(low[axis], uv);
-                high[axis] = kkh_max(high[axis], uv);
-            }
-            chart_of[vertex] = chart;
-        }
-        memcpy(window->low, low, sizeof low);
-        memcpy(window->high, high, sizeof high);
+        kkh_atlas_chart *window = &remap->charts[chart_of[first]];
+        KKH_PICK_WIDE(kkh_budget_loops, remap->kernel)
+            ->bound_uvs(uvs + 2 * first, end - first, FARTHEST_UV, window->low, window->high);
     }
+}
+
+size_t kkh_chart_end(const uint32_t *chart_of, size_t first, size_t count)
+{
+    enum {
+        STRIDE = 8
+    };
+    size_t end = first + 1;
+    while (end + STRIDE <= count &&
+           memcmp(chart_of + end - 1, chart_of + end, STRIDE * sizeof *chart_of) == 0)
+        end += STRIDE;
+    while (end < count && chart_of[end] == chart_of[first])
+        end++;
+    return end;
 }

@@ -5,6 +5,7 @@
 #define KKH_BUDGET_REMAP_H
 
 #include "budget/atlas.h"
+#include "budget/runs.h"
 
 enum {
     KKH_MOST_CHARTS = (1 << 17) - 1
@@ -19,15 +20,21 @@ typedef enum kkh_charting {
 
 typedef struct kkh_remap {
     const kkh_body *source;
+    const kkh_vertex_run *runs;
+    uint32_t run_count;
+    const uint16_t *joint_of_other;
     const bool *on_head;
+    kkh_kernel kernel;
     bool is_distant;   /* the atlases are so small that only what is seen from afar gets room */
     uint32_t *indices; /* not numbered until kkh_remap_finish */
     uint32_t index_count;
     kkh_atlas_chart *charts; /* of every atlas */
     uint32_t chart_count;
 
-    uint64_t *used; /* a bit for each of the source's vertices */
-    /* For each of those, and then each copy: where its UVs go. At the end, its first new number. */
+    uint32_t *triangle_tags; /* where each one's UVs go */
+    uint8_t *is_used;        /* for each of the source's vertices */
+    uint64_t *used;          /* the same as bits */
+    /* For each of those that is used, and then each copy: its tag. At the end, its first new number. */
     uint32_t *tags;
     struct kkh_vertex_copy *copies; /* of the vertices that have several */
     uint32_t copy_count;
@@ -41,16 +48,20 @@ bool kkh_remap_start(kkh_arena *scratch, kkh_remap *remap, size_t index_count);
 /* Adds a surface's triangles, and its charts with their weights. */
 void kkh_remap_add(kkh_remap *remap, const kkh_surface *surface, kkh_charting charting);
 
-uint32_t kkh_remap_vertex_count(const kkh_remap *remap);
+/* For when all are added. Returns the count of new vertices. */
+uint32_t kkh_remap_split(kkh_remap *remap);
 
 /* Writes the source's vertex, the chart or KKH_NONE, and the UVs in that chart's window for each new vertex.
  * It also renumbers the indices, and sets the charts' windows. */
 void kkh_remap_finish(kkh_remap *remap, uint32_t *source_of, uint32_t *chart_of, float *uvs);
 
-/* After that, the first new number of one of the source's vertices, or KKH_NONE. */
+/* The end of the vertices from `first` on that lie in its chart. */
+size_t kkh_chart_end(const uint32_t *chart_of, size_t first, size_t count);
+
+/* After kkh_remap_finish, the first new number of one of the source's vertices, or KKH_NONE. */
 static inline uint32_t kkh_remap_first(const kkh_remap *remap, uint32_t vertex)
 {
-    return remap->tags[vertex];
+    return remap->is_used[vertex] ? remap->tags[vertex] : KKH_NONE;
 }
 
 #endif

@@ -191,7 +191,7 @@ static bool grow(kkh_grower *grower)
 static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_parts *parts, float stretch,
                       uint32_t budget, kkh_cap *hatted)
 {
-    kkh_arena scratch = kkh_arena_make(&parts->arena->allocator);
+    kkh_arena scratch = kkh_arena_pooled(&parts->arena->allocator);
     const kkh_groom *groom = &hair->groom;
     const kkh_scalp *scalp = hair->cap->scalp;
     const float above_floor = kkh_max(0.8f * scalp->centre.y, 2.0f * scalp->radius);

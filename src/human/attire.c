@@ -187,7 +187,7 @@ static kkh_status complete(const kkh_human *human, const kkh_look *look, kkh_att
 kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_attire **attire,
                              kkh_error *error)
 {
-    kkh_arena arena = kkh_arena_make(&human->arena.allocator);
+    kkh_arena arena = kkh_arena_pooled(&human->arena.allocator);
     kkh_attire *made = KKH_NEW(&arena, kkh_attire, 1);
     if (!made)
         return kkh_fail_memory(error);

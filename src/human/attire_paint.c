@@ -25,12 +25,26 @@ static void paint_plain_skin(kkh_material *skin, const kkh_look *look, const kkh
     changes->materials_changed = true;
 }
 
+/* Nothing reads the rest of a transient human's, unless a game's body mesh takes its colours from there. */
+static kkh_index_list drawn_skin(const kkh_human *human)
+{
+    const kkh_body *body = &human->attire->body;
+    if (!human->is_transient || !human->attire->is_read_in_runs || human->options.assets)
+        return (kkh_index_list){0};
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < body->surface_count && body->indices[count] < human->wearer.body->vertex_count;
+         at++)
+        count += body->surfaces[at].index_count;
+    return (kkh_index_list){count, body->indices};
+}
+
 static void paint_submesh(const kkh_human *human, const kkh_submesh *submesh, const kkh_look *look,
                           bool first, kkh_changes *changes)
 {
     const kkh_attire *attire = human->attire;
-    const kkh_part_paint paint = {first, attire->colours + 4 * (size_t)submesh->first_vertex, attire->colours,
-                                  attire->bare_materials, changes};
+    const kkh_part_paint paint = {first,           attire->colours + 4 * (size_t)submesh->first_vertex,
+                                  attire->colours, attire->bare_materials,
+                                  changes,         drawn_skin(human)};
     if (submesh->part->paint)
         submesh->part->paint(submesh->part, &human->wearer, look, &paint);
 }

@@ -1,5 +1,6 @@
 #include "human/bare_mesh.h"
 
+#include "budget/runs.h"
 #include "geometry/simplify.h"
 
 #include <string.h>
@@ -89,6 +90,7 @@ static kkh_status fill_mesh(kkh_arena *arena, kkh_arena *scratch, kkh_bare_mesh 
     uint32_t *faces = KKH_NEW_RAW(scratch, uint32_t, 4 * (size_t)pack->face_count);
     if (!point_of_vertex || !faces)
         return kkh_fail_memory(error);
+    mesh->has_unit_uvs = kkh_uvs_are_unit(mesh->uvs, mesh->vertex_count);
     uint32_t corner_count = 0;
     for (uint32_t corner = 0; corner < 4 * pack->face_count; corner++)
         if (is_drawn(pack, corner))

@@ -24,6 +24,7 @@ typedef struct kkh_bare_mesh {
     uint32_t vertex_count; /* one for each pair of a pack vertex and a UV, in the order of the points */
     const uint32_t *source_vertex;
     const float *uvs;
+    bool has_unit_uvs; /* all from 0 to 1 */
     const uint32_t
         *vertex_of_corner; /* for the 4 corners of each of the pack's faces; KKH_NONE if not drawn */
     kkh_bare_triangles triangles;

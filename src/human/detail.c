@@ -121,8 +121,8 @@ static kkh_sunken_skin find_sunken_skin(kkh_arena *arena, const kkh_human *sourc
     return (kkh_sunken_skin){ids, depth};
 }
 
-static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sources, kkh_reduction *reduction,
-                                 kkh_error *error)
+static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sources, kkh_arena *scratch,
+                                 kkh_reduction *reduction, kkh_error *error)
 {
     const kkh_level_set *detail = human->detail;
     kkh_budget limits[KKH_MAX_BUDGETS];
@@ -135,7 +135,11 @@ static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sourc
         KKH_ASSERT(sources[level]->rig.joint_count == sources[0]->rig.joint_count);
         const kkh_image_reader images = {sources[level]->wearer.cache, human->asked.decoder,
                                          &sources[level]->options.reporter};
+        kkh_vertex_runs runs;
+        if (!kkh_attire_runs(sources[level], scratch, &runs))
+            return kkh_fail_memory(error);
         const kkh_reduce_request request = {&sources[level]->body,
+                                            runs,
                                             limits[level],
                                             &reduction->joints.levels[level],
                                             reduction->joints.on_head,
@@ -159,7 +163,9 @@ static kkh_status reduce_sources(kkh_human *human, kkh_human *const *sources, kk
     if (!reduction)
         return kkh_fail_memory(error);
     reduction->arena = arena;
-    const kkh_status status = fill_reduction(human, sources, reduction, error);
+    kkh_arena scratch = kkh_arena_pooled(&arena.allocator);
+    const kkh_status status = fill_reduction(human, sources, &scratch, reduction, error);
+    kkh_arena_release(&scratch);
     free_reduction(status == KKH_OK ? detail->reduction : reduction);
     KKH_TRY(status);
     detail->reduction = reduction;
@@ -186,7 +192,8 @@ static void publish(kkh_human *human)
         kkh_reduced *reduced = &detail->reduction->bodies[at];
         const kkh_human *source = detail->sources[at];
         level->changes.joints_moved = joints_moved;
-        kkh_reduced_update(reduced, &source->body, detail->lift - source->attire->lift, &level->changes);
+        const float lifted = source->attire->is_read_in_runs ? 0.0f : source->attire->lift;
+        kkh_reduced_update(reduced, &source->body, detail->lift - lifted, &level->changes);
         level->rig = *reduced->body.rig;
         level->body = reduced->body;
         level->body.rig = &level->rig;

@@ -158,25 +158,10 @@ static void mark_moved(kkh_attire *attire, uint32_t first, uint32_t count)
     kkh_bits_set_run(attire->moved, first / KKH_BLOCK, kkh_blocks_for(first + count));
 }
 
-static void write_drawn_skin(const kkh_attire *attire, const kkh_part_shape *from)
-{
-    for (uint32_t at = 0; at < attire->drawn_skin_count; at++) {
-        const size_t vertex = attire->drawn_skin[at];
-        kkh_vec3 position = kkh_v3_at(from->positions, vertex);
-        position.y += attire->lift;
-        kkh_v3_put(attire->positions, vertex, position);
-        kkh_v3_put(attire->normals, vertex, kkh_v3_at(from->normals, vertex));
-    }
-}
-
 static void write_submesh(const kkh_human *human, const kkh_submesh *submesh, bool everything)
 {
     kkh_attire *attire = human->attire;
     const kkh_part_shape from = rest_shape(attire, submesh);
-    if (attire->drawn_skin && !submesh->part) {
-        write_drawn_skin(attire, &from);
-        return;
-    }
     uint32_t block = 0;
     for (kkh_range run; (run = next_run(submesh, everything, &block)).count > 0;) {
         const size_t local = 3 * (size_t)run.first;

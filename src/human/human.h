@@ -7,6 +7,7 @@
 #define KKH_HUMAN_HUMAN_H
 
 #include "body/bounds.h"
+#include "budget/runs.h"
 #include "human/bare.h"
 #include "human/ual_skeleton.h"
 #include "look/look.h"
@@ -45,10 +46,11 @@ typedef struct kkh_attire {
     uint64_t *moved; /* a bit for each block of the body's vertices */
     kkh_box *boxes;  /* around each KKH_BOX_BLOCKS blocks */
     float lift;
-    uint32_t indexed_count; /* the submeshes whose triangles are in the body so far */
-    /* If this is not NULL, these are the only vertices of the bare body that the joined arrays hold. */
-    const uint32_t *drawn_skin;
-    uint32_t drawn_skin_count;
+    const kkh_bare_weights *ual_weights; /* of the bare body, if the bake moves to that skeleton */
+    uint32_t indexed_count;              /* the submeshes whose triangles are in the body so far */
+    /* A budget takes the vertices from the submeshes. Then a transient human's body has no arrays but its
+     * colours. */
+    bool is_read_in_runs;
 } kkh_attire;
 
 enum {
@@ -123,6 +125,8 @@ kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_a
                              kkh_error *error);
 void kkh_attire_destroy(kkh_attire *attire);
 kkh_status kkh_attire_join(const kkh_human *human, kkh_attire *attire, kkh_error *error);
+/* None unless it `is_read_in_runs`. They are not lifted. False if memory ran out. */
+bool kkh_attire_runs(const kkh_human *human, kkh_arena *scratch, kkh_vertex_runs *runs);
 /* Adds the triangles of the submeshes that have come since it was last called. */
 kkh_status kkh_attire_index(const kkh_human *human, kkh_attire *attire, kkh_error *error);
 

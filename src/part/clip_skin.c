@@ -17,7 +17,7 @@ struct kkh_edge_stops {
     uint32_t *row_of;        /* for the edge that leaves each corner, or KKH_NONE if it is short */
     uint32_t (*rows)[STOPS]; /* in order along the edge; KKH_NONE where no vertex suits */
     uint32_t vertex_count;
-    uint32_t *vertices; /* the corners and the stops, once each */
+    uint32_t (*vertices)[2]; /* the corners, once each, with their skin ids */
 };
 
 typedef struct request {
@@ -56,19 +56,21 @@ static uint32_t find_stop(const kkh_body *body, const kkh_aabb_tree *tree, size_
 static bool list_vertices(kkh_arena *arena, kkh_arena *scratch, const request *wanted, kkh_edge_stops *stops)
 {
     uint64_t *seen = KKH_NEW(scratch, uint64_t, kkh_words_for(wanted->body->vertex_count));
-    uint32_t *vertices = KKH_NEW_RAW(scratch, uint32_t, wanted->body->vertex_count);
-    if (!seen || !vertices)
+    if (!seen)
         return false;
+    uint32_t count = 0;
     for (uint32_t corner = 0; corner < wanted->skin.count; corner++) {
+        count += !kkh_bit_test(seen, wanted->skin.indices[corner]);
         kkh_bit_set(seen, wanted->skin.indices[corner]);
-        for (size_t stop = 0; stops->row_of[corner] != KKH_NONE && stop < STOPS; stop++)
-            if (stops->rows[stops->row_of[corner]][stop] != KKH_NONE)
-                kkh_bit_set(seen, stops->rows[stops->row_of[corner]][stop]);
     }
-    KKH_EACH_BIT (vertex, seen, wanted->body->vertex_count)
-        vertices[stops->vertex_count++] = vertex;
-    stops->vertices = kkh_arena_copy(arena, vertices, stops->vertex_count, sizeof *vertices);
-    return stops->vertices != NULL;
+    stops->vertices = kkh_arena_raw(arena, count, sizeof *stops->vertices);
+    if (!stops->vertices)
+        return false;
+    KKH_EACH_BIT (vertex, seen, wanted->body->vertex_count) {
+        stops->vertices[stops->vertex_count][0] = vertex;
+        stops->vertices[stops->vertex_count++][1] = wanted->body->source_vertex[vertex];
+    }
+    return true;
 }
 
 static kkh_status build(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
@@ -120,47 +122,59 @@ kkh_status kkh_edge_stops_get(const kkh_layering *layering, kkh_index_list skin,
 
 /* Walks from the hidden end of an edge towards the other, for as long as the stops are hidden too. */
 static uint32_t last_hidden(const kkh_edge_stops *stops, size_t corner, uint32_t end, bool backwards,
-                            const uint8_t *hidden)
+                            const kkh_layering *layering)
 {
+    const uint32_t *ids = layering->wearer->body->source_vertex;
     for (size_t step = 0; stops->row_of[corner] != KKH_NONE && step < STOPS; step++) {
         const uint32_t stop = stops->rows[stops->row_of[corner]][backwards ? STOPS - 1 - step : step];
-        if (stop != KKH_NONE && !hidden[stop])
+        if (stop != KKH_NONE && !kkh_bit_test(layering->hidden_skin, ids[stop]))
             break;
         end = stop != KKH_NONE ? stop : end;
     }
     return end;
 }
 
+/* For a triangle with some corners hidden and some not. Returns the end of what it wrote. */
+static uint32_t *clip_triangle(kkh_index_list skin, size_t first, const kkh_edge_stops *stops,
+                               const kkh_layering *layering, const uint8_t *hidden, uint32_t *to)
+{
+    const uint32_t *triangle = skin.indices + first;
+    uint32_t corners[5];
+    size_t sides = 0;
+    for (size_t at = 0; at < 3; at++) {
+        const uint32_t from = triangle[at], next = triangle[(at + 1) % 3];
+        corners[sides] = from;
+        sides += !hidden[from];
+        const size_t crosses = hidden[from] ^ hidden[next];
+        corners[sides] = hidden[from] ? from : next;
+        if (crosses & (stops->row_of[first + at] != KKH_NONE))
+            corners[sides] = last_hidden(stops, first + at, corners[sides], hidden[next], layering);
+        sides += crosses;
+    }
+    for (size_t last = 2; last < sides; last++) {
+        const uint32_t a = to[0] = corners[0], b = to[1] = corners[last - 1], c = to[2] = corners[last];
+        to += 3 * (size_t)((a != b) & (b != c) & (c != a));
+    }
+    return to;
+}
+
+/* Whether a triangle is drawn is a coin toss at a low level, so it is written either way. */
 uint32_t kkh_clip_skin(kkh_index_list skin, const kkh_edge_stops *stops, const kkh_layering *layering,
                        uint8_t *restrict hidden, uint32_t *to)
 {
-    const uint32_t *ids = layering->wearer->body->source_vertex;
-    for (size_t at = 0; at < stops->vertex_count; at++)
-        hidden[stops->vertices[at]] = kkh_bit_test(layering->hidden_skin, ids[stops->vertices[at]]);
-    uint32_t count = 0;
+    const uint64_t *hidden_ids = layering->hidden_skin;
+    for (size_t at = 0, count = stops->vertex_count; at < count; at++)
+        hidden[stops->vertices[at][0]] = kkh_bit_test(hidden_ids, stops->vertices[at][1]);
+    uint32_t *end = to;
     for (size_t first = 0; first < skin.count; first += 3) {
         const uint32_t *triangle = skin.indices + first;
-        const int hidden_count = hidden[triangle[0]] + hidden[triangle[1]] + hidden[triangle[2]];
-        if (hidden_count == 0 || hidden_count == 3) {
-            memcpy(to + count, triangle, 3 * sizeof *to);
-            count += hidden_count == 0 ? 3 : 0;
+        const size_t a = hidden[triangle[0]], b = hidden[triangle[1]], c = hidden[triangle[2]];
+        if ((a ^ b) | (a ^ c)) {
+            end = clip_triangle(skin, first, stops, layering, hidden, end);
             continue;
         }
-        uint32_t corners[4];
-        size_t sides = 0;
-        for (size_t at = 0; at < 3; at++) {
-            const uint32_t from = triangle[at], next = triangle[(at + 1) % 3];
-            if (!hidden[from])
-                corners[sides++] = from;
-            if (hidden[from] != hidden[next])
-                corners[sides++] =
-                    last_hidden(stops, first + at, hidden[from] ? from : next, hidden[next], hidden);
-        }
-        for (size_t last = 2; last < sides; last++) {
-            const uint32_t a = corners[0], b = corners[last - 1], c = corners[last];
-            memcpy(to + count, (const uint32_t[]){a, b, c}, 3 * sizeof *to);
-            count += a == b || b == c || c == a ? 0 : 3;
-        }
+        memcpy(end, triangle, 3 * sizeof *end);
+        end += 3 - 3 * a;
     }
-    return count;
+    return (uint32_t)(end - to);
 }

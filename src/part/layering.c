@@ -127,21 +127,24 @@ bool kkh_find_hidden_skin(const kkh_layering *layering, uint8_t *hidden)
 }
 
 /* Gathers what the cloth outside a part hides of it, and where that cloth can be trusted. */
-static bool gather_outer(const kkh_layering *layering, const kkh_part *part, uint64_t *hides,
-                         uint64_t *trusted)
+static bool gather_outer(const kkh_layering *layering, const kkh_part *part, uint64_t *restrict hides,
+                         uint64_t *restrict trusted)
 {
     bool any = false;
-    memset(hides, 0, layering->words * sizeof *hides);
-    memset(trusted, 0, layering->words * sizeof *trusted);
+    const size_t words = layering->words;
+    const uint64_t *guarded = layering->guarded;
     for (uint32_t at = 0; at < layering->parts->count; at++) {
         const kkh_part *outer = layering->parts->items[at];
         if (outer->role != KKH_PART_CLOTH || outer->layer <= part->layer)
             continue;
-        const uint64_t *cover = trusted_cover(layering->wearer, outer);
-        for (size_t word = 0; word < layering->words; word++) {
+        if (!any) {
+            memset(hides, 0, words * sizeof *hides);
+            memset(trusted, 0, words * sizeof *trusted);
+        }
+        const uint64_t *cover = trusted_cover(layering->wearer, outer), *own = outer->coverage->hides;
+        for (size_t word = 0; word < words; word++) {
             const uint64_t sure = cover ? cover[word] : 0;
-            const uint64_t guarded = layering->guarded ? layering->guarded[word] : 0;
-            hides[word] |= outer->coverage->hides[word] & (sure | ~guarded);
+            hides[word] |= own[word] & (guarded ? sure | ~guarded[word] : UINT64_MAX);
             trusted[word] |= sure;
         }
         any = true;

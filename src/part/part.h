@@ -78,6 +78,7 @@ typedef struct kkh_part_paint {
     uint8_t *body_colours;        /* likewise for the bare body's vertices */
     kkh_material *body_materials; /* one for each of the bare body's surfaces */
     kkh_changes *changes;         /* set colours_changed, materials_changed and images_changed */
+    kkh_index_list drawn;         /* if it has any, no other of `body_colours` will be read */
 } kkh_part_paint;
 
 /* How a part takes part in layering.h. */

@@ -81,10 +81,16 @@ static kkh_vec3 colour_mixes(const skin_part *skin, uint32_t level)
 }
 
 /* Returns whether any changed. */
-static bool write_colours(const skin_part *skin, size_t count, uint8_t *restrict colours)
+static bool write_colours(const skin_part *skin, size_t count, kkh_index_list drawn,
+                          uint8_t *restrict colours)
 {
     const uint32_t *mixed = skin->mixed;
     const uint16_t *mix_of = skin->map->mix_of;
+    if (drawn.count > 0 && drawn.count < count) {
+        for (const uint32_t *vertex = drawn.indices; vertex < drawn.indices + drawn.count; vertex++)
+            memcpy(colours + 4 * (size_t)*vertex, &mixed[mix_of[*vertex]], 4);
+        return true;
+    }
     uint32_t differences = 0;
     for (size_t vertex = 0; vertex < count; vertex++) {
         uint32_t before;
@@ -146,7 +152,7 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     kkh_material *material = &paint->body_materials[KKH_GROUP_SKIN];
     kkh_changes *changes = paint->changes;
     changes->colours_changed |=
-        write_colours(skin, wearer->body->vertex_count, paint->body_colours) || washes_changed;
+        write_colours(skin, wearer->body->vertex_count, paint->drawn, paint->body_colours) || washes_changed;
     paint_washes(&skin->washes, colour, paint->body_colours);
     changes->materials_changed |= relief != part->material.normal_scale ||
                                   kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;

@@ -101,7 +101,7 @@ static void weights_that_meet_on_a_joint_are_added_and_sorted(void **state)
         weights[at] = shares[at / 4 % 2][at % 4];
     }
     KKH_PICK_WIDE(kkh_reweigh, test_pack()->info.kernel)
-        ->run(&(kkh_reweigh_job){joint_of, NULL, joints, weights, COUNT, new_joints, new_weights});
+        ->run(&(kkh_reweigh_job){joint_of, NULL, joints, weights, COUNT, new_joints, new_weights, 0});
     for (size_t first = 0; first < (size_t)4 * COUNT; first += 4) {
         uint16_t mapped[4], kept_joints[4];
         float kept_weights[4];

@@ -351,7 +351,7 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
             segments[skull->indices[i]] = (uint8_t)kkh_segment_of(&head->joints, body, skull->indices[i]);
     KKH_TRY(find_skull(skull, &head->joints, frames, error));
     KKH_TRY(bind_nodes(skull, head, error));
-    kkh_scalp_plan_fill(head, wearer->kernel);
+    kkh_scalp_plan_fill(head, body, wearer->kernel);
     list_surroundings(skull, head);
     head->sides = KKH_NEW_RAW(arena, uint32_t, head->side_count);
     head->trunk_vertices = KKH_NEW_RAW(arena, uint32_t, head->trunk_vertex_count);

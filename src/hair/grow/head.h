@@ -54,6 +54,9 @@ typedef struct kkh_scalp_plan {
     uint32_t rough_count, skull_count;
     uint16_t rough[KKH_HEAD_NODES]; /* the nodes that are not smooth */
     uint16_t skull[KKH_HEAD_NODES]; /* those that a sphere is fitted to */
+    /* A distant person borrows the reference's normals, and so has the same at the nodes. */
+    const float *reference_normals;
+    kkh_vec3 usual_normals[KKH_HEAD_NODES];
 } kkh_scalp_plan;
 
 typedef struct kkh_head {
@@ -87,7 +90,7 @@ typedef struct kkh_scalp {
 } kkh_scalp;
 
 /* Fills in the plan of a head whose nodes are bound. */
-void kkh_scalp_plan_fill(kkh_head *head, kkh_kernel kernel);
+void kkh_scalp_plan_fill(kkh_head *head, const kkh_body *reference, kkh_kernel kernel);
 
 void kkh_head_points(const kkh_head *head, const kkh_body *body, kkh_vec3 *points);
 void kkh_scalp_measure(const kkh_head *head, const kkh_body *body, kkh_scalp *scalp);

@@ -32,7 +32,14 @@ static bool on_skull(const kkh_head *head, uint32_t node)
     return head->directions[node].y > -0.35f && head->hairline.depth[sample] > 0.0f;
 }
 
-void kkh_scalp_plan_fill(kkh_head *head, kkh_kernel kernel)
+static void find_normals(const kkh_head *head, const kkh_body *body, kkh_vec3 *normals)
+{
+    at_nodes(&head->plan, body->normals, normals);
+    for (uint32_t i = 0; i < head->plan.rough_count; i++)
+        normals[head->plan.rough[i]] = head->directions[head->plan.rough[i]];
+}
+
+void kkh_scalp_plan_fill(kkh_head *head, const kkh_body *reference, kkh_kernel kernel)
 {
     kkh_scalp_plan *plan = &head->plan;
     plan->kernel = kernel;
@@ -46,6 +53,8 @@ void kkh_scalp_plan_fill(kkh_head *head, kkh_kernel kernel)
         if (i % 2 == 0 && i / KKH_HEAD_SIDE % 2 == 0 && on_skull(head, i)) /* a quarter are enough */
             plan->skull[plan->skull_count++] = (uint16_t)i;
     }
+    plan->reference_normals = reference->normals;
+    find_normals(head, reference, plan->usual_normals);
 }
 
 /* Least squares. About the points' mean, the centre c solves (sum of p pT) c = (sum of p |p|^2) / 2. */
@@ -82,9 +91,10 @@ static void fit_sphere(const kkh_head *head, kkh_scalp *scalp)
 void kkh_scalp_measure(const kkh_head *head, const kkh_body *body, kkh_scalp *scalp)
 {
     kkh_head_points(head, body, scalp->points);
-    at_nodes(&head->plan, body->normals, scalp->normals);
-    for (uint32_t i = 0; i < head->plan.rough_count; i++)
-        scalp->normals[head->plan.rough[i]] = head->directions[head->plan.rough[i]];
+    if (body->normals == head->plan.reference_normals)
+        memcpy(scalp->normals, head->plan.usual_normals, sizeof scalp->normals);
+    else
+        find_normals(head, body, scalp->normals);
     fit_sphere(head, scalp);
     scalp->scale = scalp->radius / KKH_USUAL_SCALP_RADIUS;
     float ear_reach = 0.0f;
