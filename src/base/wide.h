@@ -13,6 +13,7 @@
  *   wide_store_quads(to, step, value)      quad q goes to the four floats at to + q x step
  *   wide_transpose(rows)              4 x 4 within each quad
  *   wide_store_xyz(to, value)         WIDE points, three floats each
+ *   wide_load_xyz0(from)              WIDE points, four floats each
  *
  * A `wide_int` is WIDE 32-bit integers whose sums wrap, and a `wide_short` is twice as many of 16 bits.
  *
@@ -100,12 +101,36 @@ WIDE_INLINE void wide4_scatter(float *to, size_t stride, wide4 value)
 
 WIDE_INLINE void wide_store_xyz(float *to, wide3 value)
 {
+#if WIDE == 16
+    wide_store_axes(to, value.x, value.y, value.z);
+#else
     const wide x0x2y0y2 = WIDE_SHUFFLE(value.x, value.y, 0, 2, 0, 2);
     const wide y1y3z1z3 = WIDE_SHUFFLE(value.y, value.z, 1, 3, 1, 3);
     const wide z0z2x1x3 = WIDE_SHUFFLE(value.z, value.x, 0, 2, 1, 3);
-    wide_store_quads(to, 12, WIDE_SHUFFLE(x0x2y0y2, z0z2x1x3, 0, 2, 0, 2));
-    wide_store_quads(to + 4, 12, WIDE_SHUFFLE(y1y3z1z3, x0x2y0y2, 0, 2, 1, 3));
-    wide_store_quads(to + 8, 12, WIDE_SHUFFLE(z0z2x1x3, y1y3z1z3, 1, 3, 1, 3));
+    const wide first = WIDE_SHUFFLE(x0x2y0y2, z0z2x1x3, 0, 2, 0, 2);
+    const wide second = WIDE_SHUFFLE(y1y3z1z3, x0x2y0y2, 0, 2, 1, 3);
+    const wide third = WIDE_SHUFFLE(z0z2x1x3, y1y3z1z3, 1, 3, 1, 3);
+#if WIDE == 8
+    wide_store_quads_in_turn(to, first, second, third);
+#else
+    wide_store(to, first);
+    wide_store(to + 4, second);
+    wide_store(to + 8, third);
+#endif
+#endif
+}
+
+/* WIDE points, four floats each. */
+WIDE_INLINE wide3 wide_load_xyz0(const float *from)
+{
+#if WIDE == 16
+    wide axes[3];
+    wide_load_axes(from, axes);
+    return (wide3){axes[0], axes[1], axes[2]};
+#else
+    static const uint32_t in_order[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return wide_gather_xyz(from, in_order, 4);
+#endif
 }
 
 /* WIDE points, four floats each, the last of them 0. */

@@ -2,6 +2,7 @@
 
 #include "body/rig.h"
 #include "part/skin_map.h"
+#include "shape/rings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,8 @@ typedef struct binder {
     uint32_t *row_of_point;
     uint32_t *point_of_row;
     uint32_t *point_of_vertex;
+    uint32_t *faces;
+    kkh_surfacer_mesh mesh;
 } binder;
 
 static int compare_keys(const void *first, const void *second)
@@ -47,25 +50,55 @@ static kkh_status sort_by_key(binder *bind, uint32_t *keys, uint32_t count)
     return KKH_OK;
 }
 
-/* Points follow the order of the wearer's, so that a slider moves few blocks and reads come from the cache.
- */
+/* Lists the faces by the points' present order. Quads stay whole, which halves the work; any other face goes
+ * as its triangles. */
+static void list_faces(binder *bind)
+{
+    const kkh_obj *obj = &bind->loaded->obj;
+    const kkh_obj_triangles *triangles = &bind->loaded->triangles;
+    const uint32_t *triangle = triangles->indices;
+    for (uint32_t point = 0; point < bind->mesh.point_count; point++)
+        bind->point_of_row[bind->row_of_point[point]] = point;
+    uint32_t *next = bind->faces;
+    for (const kkh_obj_face *face = obj->faces; face < obj->faces + obj->face_count; face++) {
+        for (uint32_t at = 0; face->corner_count == 4 && at < 4; at++)
+            *next++ = bind->point_of_row[obj->corners[face->first_corner + at].position];
+        for (uint32_t cut = 2; cut < face->corner_count; cut++, triangle += 3)
+            for (uint32_t at = 0; face->corner_count != 4 && at < 4; at++)
+                *next++ = bind->point_of_row[triangles->vertices[triangle[at < 3 ? at : 2]].position];
+    }
+    bind->mesh.face_count = (uint32_t)((next - bind->faces) / 4);
+}
+
+/* Points lie in strips, for quick normals. Those follow the order of the wearer's points, so that a slider
+ * moves few blocks and reads come from the cache. */
 static kkh_status order_points(binder *bind)
 {
     const kkh_mhclo *mhclo = &bind->loaded->mhclo;
     bind->row_of_point = KKH_NEW_RAW(&bind->scratch, uint32_t, mhclo->row_count);
     bind->point_of_row = KKH_NEW_RAW(&bind->scratch, uint32_t, mhclo->row_count);
-    if (!bind->row_of_point || !bind->point_of_row)
+    bind->faces =
+        KKH_NEW_RAW(&bind->scratch, uint32_t, 4 * (size_t)(bind->loaded->triangles.index_count / 3));
+    if (!bind->row_of_point || !bind->point_of_row || !bind->faces)
         return kkh_fail_memory(bind->error);
+    bind->mesh = (kkh_surfacer_mesh){.point_count = mhclo->row_count, .faces = bind->faces};
     for (uint32_t row = 0; row < mhclo->row_count; row++)
         bind->row_of_point[row] =
             bind->wearer->point_of[bind->base->nearest_skin[mhclo->rows[row].vertices[0]]];
     KKH_TRY(sort_by_key(bind, bind->row_of_point, mhclo->row_count));
+    list_faces(bind);
+    uint32_t *order = kkh_rings_order_in_strips(&bind->scratch, &bind->mesh);
+    if (!order)
+        return kkh_fail_memory(bind->error);
     for (uint32_t point = 0; point < mhclo->row_count; point++)
-        bind->point_of_row[bind->row_of_point[point]] = point;
+        order[point] = bind->row_of_point[order[point]];
+    bind->row_of_point = order;
+    list_faces(bind);
     return kkh_fitter_build(bind->arena, mhclo, bind->row_of_point, bind->wearer, &bind->bound->fitter,
                             bind->error);
 }
 
+/* Each point's first vertex in turn, and then the others of the seams. */
 static kkh_status order_vertices(binder *bind)
 {
     const kkh_obj_triangles *triangles = &bind->loaded->triangles;
@@ -76,10 +109,14 @@ static kkh_status order_vertices(binder *bind)
     uint32_t *indices = KKH_NEW_RAW(bind->arena, uint32_t, triangles->index_count);
     float *uvs = KKH_NEW(bind->arena, float, 2 * (size_t)count);
     bind->point_of_vertex = KKH_NEW_RAW(&bind->scratch, uint32_t, count);
-    if (!order || !new_index || !rows || !indices || !uvs || !bind->point_of_vertex)
+    bool *has_vertex = KKH_NEW(&bind->scratch, bool, bind->mesh.point_count);
+    if (!has_vertex || !order || !new_index || !rows || !indices || !uvs || !bind->point_of_vertex)
         return kkh_fail_memory(bind->error);
-    for (uint32_t at = 0; at < count; at++)
-        order[at] = bind->point_of_row[triangles->vertices[at].position];
+    for (uint32_t at = 0; at < count; at++) {
+        const uint32_t point = bind->point_of_row[triangles->vertices[at].position];
+        order[at] = has_vertex[point] ? bind->mesh.point_count + point : point;
+        has_vertex[point] = true;
+    }
     KKH_TRY(sort_by_key(bind, order, count));
     for (size_t vertex = 0; vertex < count; vertex++) {
         const kkh_obj_corner corner = triangles->vertices[order[vertex]];
@@ -100,34 +137,11 @@ static kkh_status order_vertices(binder *bind)
     return KKH_OK;
 }
 
-/* Quads stay whole, which halves the work; any other face goes as its triangles. */
-static uint32_t list_faces(const binder *bind, uint32_t *faces)
-{
-    const kkh_obj *obj = &bind->loaded->obj;
-    const uint32_t *triangle = bind->bound->triangles.indices;
-    uint32_t *next = faces;
-    for (const kkh_obj_face *face = obj->faces; face < obj->faces + obj->face_count; face++) {
-        for (uint32_t at = 0; face->corner_count == 4 && at < 4; at++)
-            *next++ = bind->point_of_row[obj->corners[face->first_corner + at].position];
-        for (uint32_t cut = 2; cut < face->corner_count; cut++, triangle += 3)
-            for (uint32_t at = 0; face->corner_count != 4 && at < 4; at++)
-                *next++ = bind->point_of_vertex[triangle[at < 3 ? at : 2]];
-    }
-    return (uint32_t)((next - faces) / 4);
-}
-
 static kkh_status make_surfacer(binder *bind)
 {
-    const size_t most = bind->bound->triangles.count / 3;
-    uint32_t *faces = KKH_NEW_RAW(&bind->scratch, uint32_t, 4 * most);
-    if (!faces)
-        return kkh_fail_memory(bind->error);
-    const kkh_surfacer_mesh mesh = {.point_count = bind->loaded->mhclo.row_count,
-                                    .face_count = list_faces(bind, faces),
-                                    .faces = faces,
-                                    .vertex_count = bind->bound->vertex_count,
-                                    .point_of_vertex = bind->point_of_vertex};
-    return kkh_surfacer_build(bind->arena, &mesh, &bind->bound->surfacer, bind->error);
+    bind->mesh.vertex_count = bind->bound->vertex_count;
+    bind->mesh.point_of_vertex = bind->point_of_vertex;
+    return kkh_surfacer_build(bind->arena, &bind->mesh, &bind->bound->surfacer, bind->error);
 }
 
 /* MakeHuman's rule: each fitting weight times each bone weight, without the tiny and the negative. */

@@ -8,19 +8,28 @@
 
 #define METRES_PER_DECIMETRE 0.1f
 
-static void fill_block(const kkh_mhclo *mhclo, const uint32_t *order, const uint32_t *point_of,
-                       uint32_t first, kkh_fit_block *block)
+/* Files give weights to five decimals. So much of a point's distance from the origin is under 0.02 mm. */
+static const float rounding_of_weights = 1.5e-5f;
+
+static float weight_lacked(const kkh_mhclo_row *row)
 {
-    for (size_t lane = 0; lane < KKH_BLOCK; lane++) {
-        const size_t point = first + lane < mhclo->row_count ? first + lane : first;
-        const kkh_mhclo_row *row = &mhclo->rows[order ? order[point] : point];
-        for (size_t at = 0; at < 3; at++) {
-            block->sources[4 * lane + at] = point_of[row->vertices[at]];
-            block->weights[4 * lane + at] = row->weights[at];
-            block->offsets[4 * lane + at] = row->offset[at];
-        }
-        block->weights[4 * lane + 3] = 1.0f - (row->weights[0] + row->weights[1] + row->weights[2]);
-    }
+    return 1.0f - (row->weights[0] + row->weights[1] + row->weights[2]);
+}
+
+static bool weights_sum_to_one(const kkh_mhclo *mhclo)
+{
+    for (size_t at = 0; at < mhclo->row_count; at++)
+        if (fabsf(weight_lacked(&mhclo->rows[at])) > rounding_of_weights)
+            return false;
+    return true;
+}
+
+static void fill_lane(const kkh_mhclo_row *row, const uint32_t *point_of, kkh_fit_block *block, size_t lane)
+{
+    const uint64_t second = point_of[row->vertices[1]], third = point_of[row->vertices[2]];
+    block->weights[lane] = (kkh_fit_weights){{row->weights[1], row->weights[2]}, 4 * (third << 32 | second)};
+    block->offsets[lane] =
+        (kkh_fit_offset){{row->offset[0], row->offset[1], row->offset[2]}, 4 * point_of[row->vertices[0]]};
 }
 
 kkh_status kkh_fitter_build(kkh_arena *arena, const kkh_mhclo *mhclo, const uint32_t *order,
@@ -29,13 +38,19 @@ kkh_status kkh_fitter_build(kkh_arena *arena, const kkh_mhclo *mhclo, const uint
     KKH_TRY(kkh_mhclo_check_vertices(mhclo, wearer->pack->info.vertex_count, error));
     const uint32_t block_count = kkh_blocks_for(mhclo->row_count);
     kkh_fit_block *blocks = KKH_NEW(arena, kkh_fit_block, block_count);
+    float *lacks = weights_sum_to_one(mhclo) ? NULL : KKH_NEW(arena, float, (size_t)block_count *KKH_BLOCK);
+    if (arena->failed)
+        return kkh_fail_memory(error);
     kkh_dependents_builder needs = {arena, kkh_blocks_for(wearer->point_count), block_count, NULL, NULL, 0};
-    for (uint32_t at = 0; blocks && at < block_count; at++) {
-        fill_block(mhclo, order, wearer->point_of, at * KKH_BLOCK, &blocks[at]);
-        for (size_t source = 0; source < (size_t)3 * KKH_BLOCK; source++)
-            kkh_dependents_add(&needs, blocks[at].sources[source / 3 * 4 + source % 3] / KKH_BLOCK, at);
+    for (uint32_t point = 0; point < mhclo->row_count; point++) {
+        const kkh_mhclo_row *row = &mhclo->rows[order ? order[point] : point];
+        fill_lane(row, wearer->point_of, &blocks[point / KKH_BLOCK], point % KKH_BLOCK);
+        if (lacks)
+            lacks[point] = weight_lacked(row);
+        for (size_t at = 0; at < 3; at++)
+            kkh_dependents_add(&needs, wearer->point_of[row->vertices[at]] / KKH_BLOCK, point / KKH_BLOCK);
     }
-    *fitter = (kkh_fitter){.mhclo = mhclo, .block_count = block_count, .blocks = blocks};
+    *fitter = (kkh_fitter){.mhclo = mhclo, .block_count = block_count, .blocks = blocks, .lacks = lacks};
     return kkh_dependents_finish(&needs, &fitter->dependents) ? KKH_OK : kkh_fail_memory(error);
 }
 

@@ -7,11 +7,20 @@
 #include "makehuman/mhclo.h"
 #include "part/part.h"
 
-/* The rows of one block, four numbers to each, so that a point is one quad of a vector. */
+/* A row is two quads. Its sources are the first floats of three of the wearer's points. */
+typedef struct kkh_fit_weights {
+    float values[2];  /* of the second and third source */
+    uint64_t sources; /* those two, the second in the low half: the fit waits on loads, and this is one */
+} kkh_fit_weights;
+
+typedef struct kkh_fit_offset {
+    float xyz[3];
+    uint32_t source; /* the first */
+} kkh_fit_offset;
+
 typedef struct kkh_fit_block {
-    uint32_t sources[4 * KKH_BLOCK]; /* three of the wearer's points */
-    float weights[4 * KKH_BLOCK];    /* three, and what their sum lacks of 1 */
-    float offsets[4 * KKH_BLOCK];
+    kkh_fit_weights weights[KKH_BLOCK];
+    kkh_fit_offset offsets[KKH_BLOCK];
 } kkh_fit_block;
 
 /* Constant, so bakes may share one. It points into no pack. */
@@ -19,6 +28,7 @@ typedef struct kkh_fitter {
     const kkh_mhclo *mhclo;
     uint32_t block_count;
     const kkh_fit_block *blocks;
+    const float *lacks;        /* for each point, what its weights lack of 1; NULL if that is only rounding */
     kkh_dependents dependents; /* from the blocks of the wearer's points to its own */
 } kkh_fitter;
 

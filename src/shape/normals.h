@@ -9,10 +9,13 @@
 #include "geometry/dependents.h"
 #include "shape/surfacer.h"
 
-/* One quad of the ring of each of a block of vertices. Points are named by 4 times their index, which is
- * their first float's. */
+/* From one point, in the low half, to another. Each is named by 4 times its index, which is its first
+ * float's. The kernel waits on loads, and this is one. */
+typedef uint64_t kkh_diagonal;
+
+/* One quad of the ring of each of a block of vertices. */
 typedef struct kkh_ring_row {
-    uint32_t corners[4 * KKH_BLOCK]; /* every vertex's first, then every second, and so on */
+    kkh_diagonal diagonals[2 * KKH_BLOCK]; /* every vertex's first, and then every second */
 } kkh_ring_row;
 
 /* Few vertices have a ring of more than one quad, so these poles are gathered into blocks of their own. A
@@ -26,7 +29,11 @@ typedef struct kkh_pole_block {
 struct kkh_surfacer {
     uint32_t vertex_count;
     const uint32_t *point_of_vertex; /* padded to whole blocks */
-    const kkh_ring_row *rows;        /* one for each block of vertices, and then the poles' */
+    const kkh_ring_row *rows;        /* one for each later block of vertices, and then the poles' */
+    /* In so many first blocks, vertices are points in strips: one diagonal joins the points on either
+     * side, which need no gathering. The ends of strips count as poles. */
+    uint32_t strip_block_count;
+    const kkh_diagonal *across_strips; /* the other diagonal of each of those vertices */
     uint32_t pole_block_count;
     const kkh_pole_block *poles;
     kkh_dependents vertex_blocks; /* of the blocks of points */

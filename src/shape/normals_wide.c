@@ -5,24 +5,28 @@
 #include <string.h>
 
 enum {
-    PARTS = KKH_BLOCK / WIDE,
     BATCH = 16 /* blocks */
 };
 
-WIDE_INLINE wide3 diagonal(const float *points, const uint32_t *from, const uint32_t *to)
+WIDE_INLINE wide3 diagonal(const float *points, const kkh_diagonal *ends)
 {
     wide rows[4];
-    for (size_t lane = 0; lane < 4; lane++)
-        rows[lane] = wide_sub(wide_load_quads(points, to + lane, 1), wide_load_quads(points, from + lane, 1));
+    for (size_t lane = 0; lane < 4; lane++) {
+        uint32_t pairs[WIDE];
+        for (size_t at = 0; at < WIDE; at += 4) {
+            pairs[at] = (uint32_t)ends[at + lane];
+            pairs[at + 1] = (uint32_t)(ends[at + lane] >> 32);
+        }
+        rows[lane] = wide_sub(wide_load_quads(points, pairs + 1, 1), wide_load_quads(points, pairs, 1));
+    }
     wide_transpose(rows);
     return (wide3){rows[0], rows[1], rows[2]};
 }
 
 /* The cross product of a quad's diagonals is twice its area. */
-WIDE_INLINE wide3 area(const float *points, const uint32_t *corners)
+WIDE_INLINE wide3 area(const float *points, const kkh_diagonal *diagonals)
 {
-    return wide3_cross(diagonal(points, corners, corners + (size_t)2 * KKH_BLOCK),
-                       diagonal(points, corners + KKH_BLOCK, corners + (size_t)3 * KKH_BLOCK));
+    return wide3_cross(diagonal(points, diagonals), diagonal(points, diagonals + KKH_BLOCK));
 }
 
 /* Like wide3_unit, in fewer steps. The trifle that is added to y turns an area of nothing upwards. */
@@ -41,22 +45,64 @@ WIDE_INLINE void copy_positions(const float *points, const uint32_t *point_of, f
     memcpy(positions + (size_t)3 * (KKH_BLOCK - 1), points + point_of[KKH_BLOCK - 1], 3 * sizeof(float));
 }
 
-/* Finding the areas waits on loads, and making them unit on a root and a division. In loops of their own,
- * each overlaps many blocks. */
+/* Finding an area waits on loads, and making it unit on a root and a division. So each is made unit a turn
+ * after it is found, which overlaps the two. */
 static void write_batch(const kkh_surfacer *surfacer, const float *points, size_t first, size_t count,
                         float *positions, float *normals)
 {
-    wide3 areas[BATCH * PARTS];
     const uint32_t *point_of = surfacer->point_of_vertex + first * KKH_BLOCK;
-    wide3 *next = areas;
-    for (const kkh_ring_row *row = surfacer->rows + first, *end = row + count; row < end; row++)
-        for (const uint32_t *corners = row->corners; corners < row->corners + KKH_BLOCK; corners += WIDE)
-            *next++ = area(points, corners);
-    for (size_t block = 0; block < count; block++) {
-        for (size_t part = block * PARTS; part < (block + 1) * PARTS; part++)
-            wide_store_xyz(normals + 3 * part * WIDE, direction_of(areas[part]));
-        copy_positions(points, point_of + block * KKH_BLOCK, positions + 3 * block * KKH_BLOCK);
+    const kkh_ring_row *rows = surfacer->rows + (first - surfacer->strip_block_count);
+    const size_t size = count * KKH_BLOCK;
+    wide3 last = area(points, rows->diagonals);
+    for (size_t at = WIDE; at < size; at += WIDE) {
+        const wide3 next = area(points, rows[at / KKH_BLOCK].diagonals + at % KKH_BLOCK);
+        wide_store_xyz(normals + 3 * (at - WIDE), direction_of(last));
+        last = next;
     }
+    wide_store_xyz(normals + 3 * (size - WIDE), direction_of(last));
+    for (size_t at = 0; at < size; at += KKH_BLOCK)
+        copy_positions(points, point_of + at, positions + 3 * at);
+}
+
+/* `x` has the strips' points, with y and z `stride` floats on. */
+WIDE_INLINE wide3 strip_area(const float *points, const float *x, size_t stride, const kkh_diagonal *across)
+{
+    const float *y = x + stride, *z = y + stride;
+    const wide3 along = {wide_sub(wide_load(x + 1), wide_load(x - 1)),
+                         wide_sub(wide_load(y + 1), wide_load(y - 1)),
+                         wide_sub(wide_load(z + 1), wide_load(z - 1))};
+    return wide3_cross(along, diagonal(points, across));
+}
+
+static void write_strips(const kkh_surfacer *surfacer, const float *points, size_t first, size_t count,
+                         float *positions, float *normals)
+{
+    enum {
+        STRIDE = (BATCH + 2) * KKH_BLOCK /* with a block of margin on each side */
+    };
+    const float *own = points + 4 * first * KKH_BLOCK;
+    const size_t size = count * KKH_BLOCK;
+    _Alignas(KKH_ALIGNMENT) float axes[3 * STRIDE];
+    float *x = axes + KKH_BLOCK;
+    for (size_t axis = 0; axis < 3; axis++) {
+        axes[axis * STRIDE + KKH_BLOCK - 1] = first > 0 ? (own - 4)[axis] : 0.0f;
+        x[axis * STRIDE + size] = own[4 * size + axis];
+    }
+    for (size_t at = 0; at < size; at += WIDE) {
+        const wide3 point = wide_load_xyz0(own + 4 * at);
+        wide_store(x + at, point.x);
+        wide_store(x + STRIDE + at, point.y);
+        wide_store(x + (size_t)2 * STRIDE + at, point.z);
+        wide_store_xyz(positions + 3 * at, point);
+    }
+    const kkh_diagonal *across = surfacer->across_strips + first * KKH_BLOCK;
+    wide3 area = strip_area(points, x, STRIDE, across);
+    for (size_t at = WIDE; at < size; at += WIDE) {
+        const wide3 next = strip_area(points, x + at, STRIDE, across + at);
+        wide_store_xyz(normals + 3 * (at - WIDE), direction_of(area));
+        area = next;
+    }
+    wide_store_xyz(normals + 3 * (size - WIDE), direction_of(area));
 }
 
 static void write_poles(const kkh_surfacer *surfacer, const kkh_pole_block *block,
@@ -69,9 +115,9 @@ static void write_poles(const kkh_surfacer *surfacer, const kkh_pole_block *bloc
         return;
     float normals[3 * KKH_BLOCK];
     for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
-        wide3 sum = area(job->points, surfacer->rows[block->first_row].corners + lane);
+        wide3 sum = area(job->points, surfacer->rows[block->first_row].diagonals + lane);
         for (size_t row = block->first_row + 1; row < block->end_row; row++)
-            sum = wide3_add(sum, area(job->points, surfacer->rows[row].corners + lane));
+            sum = wide3_add(sum, area(job->points, surfacer->rows[row].diagonals + lane));
         wide_store_xyz(normals + 3 * lane, direction_of(sum));
     }
     for (size_t lane = 0; lane < block->count; lane++)
@@ -98,11 +144,14 @@ static void vertices(const kkh_surfacer *surfacer, const kkh_surfacer_job *job)
     const uint32_t whole = surfacer->vertex_count / KKH_BLOCK;
     for (uint32_t first = 0, end; (first = kkh_bit_next(job->moved_vertices, first, whole)) < whole;
          first = end) {
-        const uint32_t limit = first + BATCH < whole ? first + BATCH : whole;
+        const bool in_strips = first < surfacer->strip_block_count;
+        const uint32_t last = in_strips ? surfacer->strip_block_count : whole;
+        const uint32_t limit = first + BATCH < last ? first + BATCH : last;
         end = kkh_bit_next_clear(job->moved_vertices, first, limit);
         end = end < limit ? end : limit;
         const size_t at = (size_t)3 * KKH_BLOCK * first;
-        write_batch(surfacer, job->points, first, end - first, job->positions + at, job->normals + at);
+        (in_strips ? write_strips : write_batch)(surfacer, job->points, first, end - first,
+                                                 job->positions + at, job->normals + at);
     }
     const size_t left = surfacer->vertex_count % KKH_BLOCK;
     if (left > 0 && kkh_bit_test(job->moved_vertices, whole)) {

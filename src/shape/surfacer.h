@@ -1,7 +1,8 @@
 /* From a mesh's points to its vertices' positions and smooth normals, redoing only what moved.
  *
  * Points are the welded corners, four floats each (x, y, z, 0). Vertices are what is drawn; several share a
- * point at a UV seam, and then share its normal too. The work is least when neighbours have near indices. */
+ * point at a UV seam, and then share its normal too. The work is least when neighbours have near indices,
+ * or better, when the vertices start with the points in the order of kkh_rings_order_in_strips. */
 #ifndef KKH_SHAPE_SURFACER_H
 #define KKH_SHAPE_SURFACER_H
 

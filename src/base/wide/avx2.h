@@ -54,6 +54,14 @@ WIDE_INLINE void wide_store_quads(float *to, size_t step, wide value)
     _mm_storeu_ps(to + step, _mm256_extractf128_ps(value, 1));
 }
 
+/* The first quad of each, and then the second of each. */
+WIDE_INLINE void wide_store_quads_in_turn(float *to, wide a, wide b, wide c)
+{
+    wide_store(to, _mm256_insertf128_ps(a, _mm256_castps256_ps128(b), 1));
+    wide_store(to + 8, _mm256_blend_ps(c, a, 0xF0));
+    wide_store(to + 16, _mm256_permute2f128_ps(b, c, 0x31));
+}
+
 WIDE_INLINE void wide_short_weigh(wide_short a, wide_short b, wide_int weights, wide_int *low, wide_int *high)
 {
     *low = wide_int_add(*low, _mm256_madd_epi16(_mm256_unpacklo_epi16(a, b), weights));

@@ -69,6 +69,38 @@ WIDE_INLINE void wide_store_quads(float *to, size_t step, wide value)
     _mm_storeu_ps(to + 3 * step, _mm512_extractf32x4_ps(value, 3));
 }
 
+/* Lane i is lane index[i] of `a` followed by `b`. */
+WIDE_INLINE wide wide_pick(wide a, wide b, const int32_t index[WIDE])
+{
+    return _mm512_permutex2var_ps(a, wide_int_load(index), b);
+}
+
+/* These two do wide_store_xyz and wide_load_xyz0 in whole vectors. */
+WIDE_INLINE void wide_store_axes(float *to, wide x, wide y, wide z)
+{
+    static const int32_t from_xy[3 * WIDE] = {0,  16, 0,  1,  17, 1,  2,  18, 2,  3,  19, 3,  4,  20, 4,  5,
+                                              21, 5,  6,  22, 6,  7,  23, 7,  8,  24, 8,  9,  25, 9,  10, 26,
+                                              10, 11, 27, 11, 12, 28, 12, 13, 29, 13, 14, 30, 14, 15, 31, 15};
+    static const int32_t with_z[3 * WIDE] = {0,  1,  16, 3,  4,  17, 6,  7,  18, 9,  10, 19, 12, 13, 20, 15,
+                                             0,  21, 2,  3,  22, 5,  6,  23, 8,  9,  24, 11, 12, 25, 14, 15,
+                                             26, 1,  2,  27, 4,  5,  28, 7,  8,  29, 10, 11, 30, 13, 14, 31};
+    for (size_t at = 0; at < (size_t)3 * WIDE; at += WIDE)
+        wide_store(to + at, wide_pick(wide_pick(x, y, from_xy + at), z, with_z + at));
+}
+
+WIDE_INLINE void wide_load_axes(const float *from, wide axes[3])
+{
+    static const int32_t xy[WIDE] = {0, 4, 8, 12, 16, 20, 24, 28, 1, 5, 9, 13, 17, 21, 25, 29};
+    static const int32_t zw[WIDE] = {2, 6, 10, 14, 18, 22, 26, 30, 3, 7, 11, 15, 19, 23, 27, 31};
+    static const int32_t lows[WIDE] = {0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23};
+    static const int32_t highs[WIDE] = {8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31};
+    const wide a = wide_load(from), b = wide_load(from + 16), c = wide_load(from + 32),
+               d = wide_load(from + 48);
+    axes[0] = wide_pick(wide_pick(a, b, xy), wide_pick(c, d, xy), lows);
+    axes[1] = wide_pick(wide_pick(a, b, xy), wide_pick(c, d, xy), highs);
+    axes[2] = wide_pick(wide_pick(a, b, zw), wide_pick(c, d, zw), lows);
+}
+
 WIDE_INLINE void wide_short_weigh(wide_short a, wide_short b, wide_int weights, wide_int *low, wide_int *high)
 {
     *low = wide_int_add(*low, _mm512_madd_epi16(_mm512_unpacklo_epi16(a, b), weights));
