@@ -20,13 +20,13 @@ typedef enum cap_grain {
     STUBBLE
 } cap_grain;
 
-static const float bare_depth = -0.045f, full_depth = 0.19f; /* inside the hairline, where hair thins out */
+static const float bare_depth = -0.045f, full_depth = 0.23f; /* inside the hairline, where hair thins out */
 static const float streaks_across = 100.0f, streaks_along = 9.0f, streaks_along_sideburn = 45.0f,
                    streak_stagger = 0.37f;
 static const float coil_size = 1.0f; /* texels */
 static const float darkest_hair = 0.27f, lightest_hair = 0.8f, bare_shade = 0.45f;
 /* Some hairs thicken this many times as fast as others, and some start up to this share of the way in. */
-static const float boldest_edge = 2.0f, raggedness = 0.28f;
+static const float boldest_edge = 2.0f, raggedness = 0.36f;
 static const float sparsest_stubble = 0.6f;
 static const kkh_vec3 comb_start = {0.0f, -0.35f, 0.9367f}; /* the nose */
 
