@@ -301,8 +301,7 @@ static kkh_status make(workpiece *work, kkh_error *error)
     kkh_cut_garment *garment = work->garment;
     if (!kkh_table_expand(work->arena, &work->table, wanted.wearer, work->reference->skin_count, garment))
         return kkh_fail_memory(error);
-    KKH_TRY(
-        kkh_fabric_apply(wanted.wearer->cache, wanted.recipe, wanted.lod, &garment->part.material, error));
+    KKH_TRY(kkh_fabric_apply(wanted.wearer, wanted.recipe, wanted.lod, &garment->part.material, error));
     if (was_read)
         return KKH_OK;
     KKH_TRY(measure(work, NULL, error));

@@ -1,7 +1,7 @@
 #include "human/bare_mesh.h"
 
 #include "budget/runs.h"
-#include "geometry/simplify.h"
+#include "human/bare_order.h"
 
 #include <string.h>
 
@@ -75,8 +75,8 @@ static kkh_status cut_triangles(kkh_arena *arena, kkh_bare_mesh *mesh, kkh_error
             memcpy(indices + count, both, sizeof both);
             count += mesh->source_vertex[corners[2]] == mesh->source_vertex[corners[3]] ? 3 : 6;
         }
-        KKH_TRY(kkh_order_triangles(&arena->allocator, indices + first, count - first, mesh->vertex_count,
-                                    error));
+        KKH_TRY(
+            kkh_order_bare_triangles(pack, kind, indices + first, count - first, mesh->vertex_count, error));
         mesh->triangles.first_index[kind + 1] = count;
     }
     mesh->triangles.indices = indices;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/kernel.h"
+#include "pack/pack.h"
 
 #include <string.h>
 
@@ -31,17 +32,17 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     uint64_t *masks = KKH_NEW_RAW(arena, uint64_t, count);
     if (arena->failed)
         return kkh_fail_memory(error);
+    uint32_t places[KKH_MAX_PACK_VERTICES / 64 + 1] = {0}; /* where each word was last put, from 1 */
     uint32_t end = 0;
     for (size_t corner = 0; corner < count; corner++) {
         const uint32_t id = wanted->ids[wanted->skin.indices[corner]];
-        uint32_t at = starts[corner / PATCH_INDICES];
-        while (at < end && words[at] != id / 64)
-            at++;
-        if (at == end) {
+        KKH_ASSERT(id < KKH_MAX_PACK_VERTICES);
+        if (places[id / 64] <= starts[corner / PATCH_INDICES]) {
             words[end] = id / 64;
             masks[end++] = 0;
+            places[id / 64] = end;
         }
-        kkh_bit_set(&masks[at], id % 64);
+        kkh_bit_set(&masks[places[id / 64] - 1], id % 64);
         starts[corner / PATCH_INDICES + 1] = end;
     }
     patches->starts = starts;

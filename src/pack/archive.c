@@ -154,6 +154,15 @@ void kkh_archive_bytes(kkh_archive *archive, void *bytes, size_t size)
         memcpy(bytes, stored, size);
 }
 
+void kkh_archive_shorts(kkh_archive *archive, uint16_t *values, size_t count, uint32_t limit)
+{
+    kkh_archive_bytes(archive, values, count * sizeof *values);
+    unsigned outside = 0;
+    for (size_t at = 0, end = archive->failed ? 0 : count; at < end; at++)
+        outside |= values[at] >= limit;
+    kkh_archive_require(archive, !outside);
+}
+
 void kkh_archive_floats(kkh_archive *archive, float *values, size_t count, float least, float most)
 {
     kkh_archive_bytes(archive, values, count * sizeof *values);

@@ -34,6 +34,8 @@ void kkh_archive_column(kkh_archive *archive, int32_t *values, size_t count, siz
                         int32_t most);
 /* The same for numbers below `limit`. */
 void kkh_archive_ids(kkh_archive *archive, uint32_t *ids, size_t count, size_t stride, uint32_t limit);
+/* Numbers below `limit` that follow no course. */
+void kkh_archive_shorts(kkh_archive *archive, uint16_t *values, size_t count, uint32_t limit);
 
 /* The corners of triangles that are in fans or strips. */
 void kkh_archive_indices(kkh_archive *archive, uint32_t *indices, size_t count, uint32_t vertex_count);

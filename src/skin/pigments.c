@@ -1,7 +1,7 @@
 #include "skin/pigments.h"
 
 #include "image/noise.h"
-#include "pack/pack.h"
+#include "pack/prepared.h"
 
 #include <string.h>
 
@@ -168,13 +168,45 @@ static bool fill_map(kkh_arena *arena, kkh_arena *scratch, const kkh_skin_survey
     return map->mixes != NULL;
 }
 
+typedef struct stored_map {
+    kkh_arena *arena;
+    const kkh_skin_survey *survey;
+    kkh_pigment_map *map;
+} stored_map;
+
+static void archive_map(kkh_archive *archive, void *object)
+{
+    const stored_map *stored = object;
+    kkh_pigment_map *map = stored->map;
+    const uint32_t count = stored->survey->body->vertex_count;
+    kkh_archive_count(archive, &map->mix_count, stored->survey->skin_count);
+    kkh_pigment_mix *mixes =
+        kkh_archive_array(archive, stored->arena, map->mixes, map->mix_count, sizeof *mixes);
+    kkh_archive_shorts(archive, (uint16_t *)mixes, (size_t)KKH_MIX_PIGMENTS * map->mix_count,
+                       KKH_PIGMENTS * (KKH_WEIGHT_STEPS + 1));
+    uint16_t *mix_of = kkh_archive_array(archive, stored->arena, map->mix_of, count, sizeof *mix_of);
+    kkh_archive_shorts(archive, mix_of, count, KKH_SHADES + map->mix_count);
+    map->mixes = mixes;
+    map->mix_of = mix_of;
+}
+
 static kkh_status build_map(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
-    kkh_pigment_map *map = KKH_NEW(arena, kkh_pigment_map, 1);
+    static const char name[] = "pigments";
+    stored_map stored = {arena, context, KKH_NEW(arena, kkh_pigment_map, 1)};
+    *item = stored.map;
+    if (!stored.map)
+        return kkh_fail_memory(error);
+    bool found = false;
+    KKH_TRY(kkh_prepared_read(stored.survey->pack, name, archive_map, &stored, &found, error));
+    if (found)
+        return KKH_OK;
+    *stored.map = (kkh_pigment_map){0};
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
-    const bool filled = map && fill_map(arena, &scratch, context, map);
+    const bool filled = fill_map(arena, &scratch, stored.survey, stored.map);
     kkh_arena_release(&scratch);
-    *item = map;
+    if (filled)
+        kkh_prepared_record(stored.survey->pack, name, 0, archive_map, &stored);
     return filled ? KKH_OK : kkh_fail_memory(error);
 }
 

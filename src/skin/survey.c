@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "geometry/adjacency.h"
 #include "geometry/affine.h"
+#include "image/colour.h"
 #include "makehuman/mhclo.h"
+#include "pack/prepared.h"
 #include "shape/shape.h"
 #include "skin/survey_hands.h"
 
@@ -23,11 +25,22 @@ typedef struct node {
     uint16_t neighbours[MOST_NEIGHBOURS];
 } node;
 
+/* What is found by walking over the mesh, and is worth preparing. Each is a byte for each of the pack's
+ * vertices. */
+enum {
+    LIP_RINGS,
+    LID_RINGS,
+    NAIL_RINGS,
+    HOLLOWS,
+    PLANES
+};
+
 /* Its arrays have an item for each of the pack's vertices. */
 typedef struct surveyor {
     kkh_arena *scratch;
     const kkh_skin_survey *survey;
     kkh_skin_coords *coords;
+    uint8_t *planes[PLANES];
     node *nodes;
     uint8_t *rings;
     uint32_t *reached; /* the queue of a search */
@@ -119,8 +132,8 @@ static size_t walk(const surveyor *work, size_t count, uint8_t last)
     return count;
 }
 
-/* Counts edges out from the vertices whose ring is 0 into a field of the coords, and clears the rings. */
-static void spread_rings(const surveyor *work, size_t field)
+/* Counts edges out from the vertices whose ring is 0 into a plane, and clears the rings. */
+static void spread_rings(const surveyor *work, size_t plane)
 {
     const uint32_t count = work->survey->pack->info.vertex_count;
     size_t seeds = 0;
@@ -128,8 +141,7 @@ static void spread_rings(const surveyor *work, size_t field)
         if (work->rings[vertex] == 0)
             work->reached[seeds++] = vertex;
     (void)walk(work, seeds, KKH_FAR_RING - 1);
-    for (uint32_t vertex = 0; vertex < count; vertex++)
-        memcpy((char *)&work->coords[vertex] + field, &(float){work->rings[vertex]}, sizeof(float));
+    memcpy(work->planes[plane], work->rings, count);
     memset(work->rings, KKH_FAR_RING, count);
 }
 
@@ -218,56 +230,104 @@ static bool find_hollows(const surveyor *work)
     }
     smooth(work, places, places + count);
     for (uint32_t vertex = 0; vertex < count; vertex++)
-        work->coords[vertex].hollow =
-            work->nodes[vertex].count ? kkh_min(places[count + vertex].x, 1.0f) : 0.0f;
+        work->planes[HOLLOWS][vertex] =
+            work->nodes[vertex].count ? kkh_unit_byte(places[count + vertex].x) : 0;
     return true;
 }
 
-static bool fill_coords(const surveyor *work)
+static bool fill_planes(surveyor *work)
 {
     const kkh_skin_survey *survey = work->survey;
+    const uint32_t count = survey->pack->info.vertex_count;
+    work->nodes = KKH_NEW(work->scratch, node, count);
+    work->reached = KKH_NEW_RAW(work->scratch, uint32_t, count);
     /* The body's vertices are split along UV seams, so its islands are those of its UVs. */
     const uint32_t *islands = kkh_islands(work->scratch, survey->body->indices, survey->body->index_count,
                                           survey->body->vertex_count);
-    if (!islands)
+    if (work->scratch->failed)
         return false;
-    memset(work->rings, KKH_FAR_RING, survey->pack->info.vertex_count);
+    link_nodes(survey->pack, work->nodes);
+    memset(work->rings, KKH_FAR_RING, count);
     seed_lining(work, islands, kkh_v3(0.0f, -60.0f, -68.0f));
-    spread_rings(work, offsetof(kkh_skin_coords, lip_ring));
+    spread_rings(work, LIP_RINGS);
     seed_lining(work, islands, kkh_v3(survey->eye.x, 0.0f, -15.0f));
     seed_lining(work, islands, kkh_v3(-survey->eye.x, 0.0f, -15.0f));
-    spread_rings(work, offsetof(kkh_skin_coords, lid_ring));
+    spread_rings(work, LID_RINGS);
     if (!seed_nails(work))
         return false;
-    spread_rings(work, offsetof(kkh_skin_coords, nail_ring));
-    return find_hollows(work) && kkh_survey_hands(work->scratch, survey, work->coords);
+    spread_rings(work, NAIL_RINGS);
+    return find_hollows(work);
 }
 
-static bool fill_survey(kkh_arena *arena, kkh_arena *scratch, kkh_skin_survey *survey)
+static void archive_planes(kkh_archive *archive, void *object)
 {
+    const surveyor *work = object;
+    const uint32_t count = work->survey->pack->info.vertex_count;
+    for (size_t plane = 0; plane < PLANES; plane++) {
+        kkh_archive_bytes(archive, work->planes[plane], count);
+        unsigned too_far = 0;
+        for (uint32_t vertex = 0; plane != HOLLOWS && !archive->failed && vertex < count; vertex++)
+            too_far |= work->planes[plane][vertex] > KKH_FAR_RING;
+        kkh_archive_require(archive, !too_far);
+    }
+}
+
+static kkh_status read_or_fill_planes(surveyor *work, kkh_error *error)
+{
+    static const char name[] = "skin survey";
+    bool found = false;
+    KKH_TRY(kkh_prepared_read(work->survey->pack, name, archive_planes, work, &found, error));
+    if (found)
+        return KKH_OK;
+    if (!fill_planes(work))
+        return kkh_fail_memory(error);
+    kkh_prepared_record(work->survey->pack, name, 0, archive_planes, work);
+    return KKH_OK;
+}
+
+/* Lists the skin, and gives every vertex its place. `is_unlisted` starts as all zero. */
+static void place_vertices(kkh_skin_survey *survey, uint8_t *is_unlisted, uint32_t *skin,
+                           kkh_skin_coords *coords)
+{
+    const kkh_pack *pack = survey->pack;
     const kkh_body *body = survey->body;
-    const uint32_t count = survey->pack->info.vertex_count;
-    uint32_t *skin = KKH_NEW_RAW(arena, uint32_t, count);
-    surveyor work = {.scratch = scratch, .survey = survey, .coords = KKH_NEW(arena, kkh_skin_coords, count)};
-    work.nodes = KKH_NEW(scratch, node, count);
-    work.rings = KKH_NEW(scratch, uint8_t, count);
-    work.reached = KKH_NEW_RAW(scratch, uint32_t, count);
-    if (!skin || !work.coords || scratch->failed)
-        return false;
-    survey->skin = skin;
-    survey->coords = work.coords;
-    link_nodes(survey->pack, work.nodes);
+    for (uint32_t face = 0; face < pack->face_count; face++)
+        for (size_t side = 0; side < 4 && kkh_pack_face_kind(pack, face) == KKH_GROUP_SKIN; side++)
+            is_unlisted[pack->face_vertices[4 * (size_t)face + side]] = 1;
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         const uint32_t source = body->source_vertex[vertex];
         const kkh_vec3 at = kkh_survey_place(survey, kkh_v3_at(body->positions, vertex));
-        work.coords[source].at = at;
-        work.coords[source].across =
+        coords[source].at = at;
+        coords[source].across =
             fabsf(at.x) + 0.5f * kkh_max(14.0f - at.z, 0.0f) * kkh_smoothstep(30.0f, 55.0f, fabsf(at.x));
-        if (work.nodes[source].count > 0 && !work.rings[source])
+        if (is_unlisted[source])
             skin[survey->skin_count++] = vertex;
-        work.rings[source] = 1;
+        is_unlisted[source] = 0;
     }
-    return fill_coords(&work);
+    survey->skin = skin;
+    survey->coords = coords;
+}
+
+static kkh_status fill_survey(kkh_arena *arena, kkh_arena *scratch, kkh_skin_survey *survey, kkh_error *error)
+{
+    const uint32_t count = survey->pack->info.vertex_count;
+    uint32_t *skin = KKH_NEW_RAW(arena, uint32_t, count);
+    surveyor work = {.scratch = scratch, .survey = survey, .coords = KKH_NEW(arena, kkh_skin_coords, count)};
+    work.rings = KKH_NEW(scratch, uint8_t, count);
+    for (size_t plane = 0; plane < PLANES; plane++)
+        work.planes[plane] = KKH_NEW_RAW(scratch, uint8_t, count);
+    if (!skin || !work.coords || scratch->failed)
+        return kkh_fail_memory(error);
+    place_vertices(survey, work.rings, skin, work.coords);
+    KKH_TRY(read_or_fill_planes(&work, error));
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        kkh_skin_coords *coords = &work.coords[vertex];
+        coords->lip_ring = work.planes[LIP_RINGS][vertex];
+        coords->lid_ring = work.planes[LID_RINGS][vertex];
+        coords->nail_ring = work.planes[NAIL_RINGS][vertex];
+        coords->hollow = (float)work.planes[HOLLOWS][vertex] * (1.0f / 255.0f);
+    }
+    return kkh_survey_hands(scratch, survey, work.coords) ? KKH_OK : kkh_fail_memory(error);
 }
 
 static kkh_status build_survey(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
@@ -291,10 +351,10 @@ static kkh_status build_survey(kkh_arena *arena, const void *context, const void
                                 .millimetre = spacing / default_eye_spacing,
                                 .eye = {0.5f * default_eye_spacing, 0.0f, 0.0f}};
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
-    const bool filled = fill_survey(arena, &scratch, survey);
+    const kkh_status status = fill_survey(arena, &scratch, survey, error);
     kkh_arena_release(&scratch);
     *item = survey;
-    return filled ? KKH_OK : kkh_fail_memory(error);
+    return status;
 }
 
 kkh_status kkh_skin_survey_get(const kkh_wearer *wearer, const kkh_skin_survey **survey, kkh_error *error)

@@ -3,13 +3,18 @@
 
 #include "image/image.h"
 #include "image/noise.h"
+#include "pack/prepared.h"
+
+#include <stdio.h>
+#include <string.h>
 
 enum {
     SIDE = KKH_WEAVE_SIDE,
     DISTANT_SIDE = 64,
     WRINKLES_SIDE = 128,
     WRINKLES = 70,
-    STITCH = 4 /* texels */
+    WEAVE_RANK = 5, /* a full pack leaves weaves out before any garment */
+    STITCH = 4      /* texels */
 };
 
 #define STITCH_GAP 0.45f /* its darkness */
@@ -75,6 +80,7 @@ static uint8_t *new_image(kkh_arena *arena, const char *name, uint32_t side, con
 }
 
 typedef struct weave_request {
+    const kkh_pack *pack;
     kkh_fabric fabric;
     uint32_t side;
 } weave_request;
@@ -87,24 +93,50 @@ static uint32_t side_of(kkh_fabric fabric, uint32_t lod)
     return lod >= KKH_FIRST_DISTANT_LEVEL ? DISTANT_SIDE : has_figure ? SIDE : SIDE / 2;
 }
 
-static kkh_status build_weave(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+/* Its greys lie at the end of the image's own pixels, until they are spread over them. */
+typedef struct stored_weave {
+    uint8_t *greys;
+    size_t count;
+} stored_weave;
+
+static void draw_weave(const weave_request *wanted, uint8_t *greys)
 {
-    const weave_request *wanted = context;
     const uint32_t side = wanted->side, step = SIDE / side;
-    uint8_t *pixels = new_image(arena, names[wanted->fabric], side, item);
-    for (uint32_t texel = 0; pixels && texel < side * side; texel++) {
+    for (uint32_t texel = 0; texel < side * side; texel++) {
         const uint32_t x = texel % side * step, y = texel / side * step;
         float dark = darkness(wanted->fabric, x, y);
         if (side == DISTANT_SIDE) /* one sample would lock on to the ribs and the twill */
             dark = 0.5f * (dark + darkness(wanted->fabric, x + step / 2, y));
         if (wanted->fabric == KKH_FABRIC_DENIM && side == SIDE && x == (uint32_t)(KKH_STITCH_COLUMN * SIDE))
             dark = y % STITCH < STITCH - 2 ? 0.0f : STITCH_GAP;
-        uint8_t *pixel = pixels + 4 * texel;
-        pixel[0] = pixel[1] = pixel[2] = (uint8_t)(255.0f * (1.0f - dark));
-        pixel[3] = 255;
+        greys[texel] = (uint8_t)(255.0f * (1.0f - dark));
     }
+}
+
+static void archive_weave(kkh_archive *archive, void *object)
+{
+    const stored_weave *stored = object;
+    kkh_archive_smooth_bytes(archive, stored->greys, stored->count);
+}
+
+static kkh_status build_weave(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    const weave_request *wanted = context;
+    const size_t count = (size_t)wanted->side * wanted->side;
+    uint8_t *pixels = new_image(arena, names[wanted->fabric], wanted->side, item);
     if (!pixels)
         return kkh_fail_memory(error);
+    char name[32];
+    (void)snprintf(name, sizeof name, "weave %u %s", (unsigned)wanted->side, names[wanted->fabric]);
+    stored_weave stored = {pixels + 3 * count, count};
+    bool found = false;
+    KKH_TRY(kkh_prepared_read(wanted->pack, name, archive_weave, &stored, &found, error));
+    if (!found) {
+        draw_weave(wanted, stored.greys);
+        kkh_prepared_record(wanted->pack, name, WEAVE_RANK, archive_weave, &stored);
+    }
+    for (size_t texel = 0; texel < count; texel++)
+        memcpy(pixels + 4 * texel, &(uint32_t){stored.greys[texel] * 0x010101u | 0xFF000000u}, 4);
     kkh_image_finish((kkh_image *)*item);
     return KKH_OK;
 }
@@ -157,12 +189,13 @@ static kkh_status build_wrinkles(kkh_arena *arena, const void *context, const vo
     return KKH_OK;
 }
 
-kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, uint32_t lod, kkh_material *material,
-                            kkh_error *error)
+kkh_status kkh_fabric_apply(const kkh_wearer *wearer, const kkh_recipe *recipe, uint32_t lod,
+                            kkh_material *material, kkh_error *error)
 {
     const void *weave_image = NULL;
     const void *wrinkles_image = NULL;
-    const weave_request weave = {recipe->fabric, side_of(recipe->fabric, lod)};
+    kkh_cache *cache = wearer->cache;
+    const weave_request weave = {wearer->pack, recipe->fabric, side_of(recipe->fabric, lod)};
     const char key[] = {(char)('a' + weave.fabric), (char)('0' + SIDE / weave.side), '\0'};
     if (recipe->fabric != KKH_FABRIC_PLAIN)
         KKH_TRY(kkh_cache_get(cache, build_weave, key, &weave, &weave_image, error));

@@ -2,18 +2,16 @@
 #ifndef KKH_GARMENT_CUT_FABRIC_H
 #define KKH_GARMENT_CUT_FABRIC_H
 
-#include "base/cache.h"
 #include "garment/recipe/recipe.h"
-
-#include <kkhuman/body.h>
+#include "part/part.h"
 
 enum {
     KKH_WEAVE_SIDE = 256 /* at most */
 };
 
 /* Sets the material's images to the fabric's, which repeat every KKH_FABRIC_REPEAT metres. */
-kkh_status kkh_fabric_apply(kkh_cache *cache, const kkh_recipe *recipe, uint32_t lod, kkh_material *material,
-                            kkh_error *error);
+kkh_status kkh_fabric_apply(const kkh_wearer *wearer, const kkh_recipe *recipe, uint32_t lod,
+                            kkh_material *material, kkh_error *error);
 
 #define KKH_FABRIC_REPEAT 0.32f
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "body/roles.h"
 #include "geometry/box.h"
+#include "pack/prepared.h"
 
 #include <string.h>
 
@@ -66,6 +67,8 @@ typedef struct survey {
     kkh_vec3 shrink;    /* makes the skull round, with a radius of about 1 */
     float nape_stretch; /* of what is below the middle at the back, which raises the hairline there */
     float reaches[KKH_HEAD_NODES];
+    uint32_t attempt;              /* at the nape */
+    uint32_t hits[KKH_HEAD_NODES]; /* the triangle that each node's ray met, from 1; or 0 */
     kkh_chart_point *charted; /* for each vertex, once a triangle has needed it; until then u is negative */
 } survey;
 
@@ -137,6 +140,7 @@ static void cast(survey *skull, kkh_head *head, uint32_t index, const uint32_t *
     if (reach < 0.4f || reach > 2.0f || (node->found && near_ear(ray) == (reach > skull->reaches[index])))
         return;
     skull->reaches[index] = reach;
+    skull->hits[index] = (uint32_t)(corners - skull->indices) / 3 + 1;
     node->found = true;
     for (uint32_t i = 0; i < 3; i++) {
         node->vertices[i] = corners[i];
@@ -222,6 +226,7 @@ static uint32_t nearest_of(const kkh_head *head, const uint16_t *nodes, uint32_t
 static void cast_all(survey *skull, kkh_head *head)
 {
     memset(head->nodes, 0, sizeof head->nodes);
+    memset(skull->hits, 0, sizeof skull->hits);
     for (uint32_t i = 0; i < skull->body->vertex_count; i++)
         skull->charted[i].u = -1.0f;
     for (uint32_t i = 0; i + 2 < skull->index_count; i += 3) {
@@ -245,20 +250,62 @@ static float nape_height(const survey *skull, const kkh_head *head)
     return height;
 }
 
-static kkh_status bind_nodes(survey *skull, kkh_head *head, kkh_error *error)
+static void start_attempt(survey *skull, uint32_t attempt)
+{
+    skull->attempt = attempt;
+    skull->nape_stretch = 1.0f + 0.15f * (float)attempt;
+}
+
+static void archive_hits(kkh_archive *archive, void *object)
+{
+    survey *skull = object;
+    kkh_archive_count(archive, &skull->attempt, NAPE_ATTEMPTS - 1);
+    kkh_archive_ids(archive, skull->hits, KKH_HEAD_NODES, 1, skull->index_count / 3 + 1);
+}
+
+/* Casts each ray only at the triangle that it is known to meet. */
+static void cast_at_hits(survey *skull, kkh_head *head)
+{
+    start_attempt(skull, skull->attempt);
+    for (uint32_t node = 0; node < KKH_HEAD_NODES; node++) {
+        if (skull->hits[node] == 0)
+            continue;
+        const uint32_t *corners = skull->indices + 3 * (size_t)(skull->hits[node] - 1);
+        kkh_vec3 at[3];
+        for (size_t i = 0; i < 3; i++)
+            at[i] = stretch_nape(skull, on_sphere(skull, corners[i]));
+        cast(skull, head, node, corners, at);
+    }
+}
+
+static kkh_status cast_rays(const kkh_pack *pack, survey *skull, kkh_head *head, kkh_error *error)
+{
+    static const char name[] = "scalp";
+    bool found = false;
+    KKH_TRY(kkh_prepared_read(pack, name, archive_hits, skull, &found, error));
+    if (found) {
+        cast_at_hits(skull, head);
+        return KKH_OK;
+    }
+    /* On a thick neck the hairline's ray would land between the shoulders. */
+    for (uint32_t attempt = 0; attempt < NAPE_ATTEMPTS; attempt++) {
+        start_attempt(skull, attempt);
+        cast_all(skull, head);
+        if (nape_height(skull, head) > LOWEST_NAPE)
+            break;
+    }
+    kkh_prepared_record(pack, name, 0, archive_hits, skull);
+    return KKH_OK;
+}
+
+static kkh_status bind_nodes(const kkh_pack *pack, survey *skull, kkh_head *head, kkh_error *error)
 {
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
         const uint32_t row = i / KKH_HEAD_SIDE;
         head->directions[i] = kkh_chart_direction((kkh_chart_point){
             (float)(i % KKH_HEAD_SIDE) / (KKH_HEAD_SIDE - 1), (float)row / (KKH_HEAD_SIDE - 1)});
     }
-    /* On a thick neck the hairline's ray would land between the shoulders. */
-    for (uint32_t attempt = 0; attempt < NAPE_ATTEMPTS; attempt++) {
-        skull->nape_stretch = 1.0f + 0.15f * (float)attempt;
-        cast_all(skull, head);
-        if (nape_height(skull, head) > LOWEST_NAPE)
-            break;
-    }
+    KKH_TRY(cast_rays(pack, skull, head, error));
     uint32_t above = 0;
     for (uint32_t i = 0; i < KKH_HEAD_NODES; i++) {
         if (head->nodes[i].found) {
@@ -350,7 +397,7 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
         if (segments[skull->indices[i]] == KKH_SEGMENT_FAR)
             segments[skull->indices[i]] = (uint8_t)kkh_segment_of(&head->joints, body, skull->indices[i]);
     KKH_TRY(find_skull(skull, &head->joints, frames, error));
-    KKH_TRY(bind_nodes(skull, head, error));
+    KKH_TRY(bind_nodes(wearer->pack, skull, head, error));
     kkh_scalp_plan_fill(head, body, wearer->kernel);
     list_surroundings(skull, head);
     head->sides = KKH_NEW_RAW(arena, uint32_t, head->side_count);
