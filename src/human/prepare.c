@@ -22,6 +22,7 @@ enum {
 
 enum {
     MOST_WAYS = 24,
+    READY_HEAP = 1 << 20, /* bytes, in blocks of each size: over the largest that a crowd person takes */
     MOST_MIP_TEXELS = 128 * 128,
     TRIES_OF_A_HAIRSTYLE = 2 /* with all the triangles that it may have, and with fewer */
 };
@@ -247,9 +248,47 @@ static kkh_status rehearse(const listing *list, uint32_t item, const model *bake
     return status;
 }
 
+/* The cache has taken all the heap that was used before, so the first bakes would fault fresh pages in, which
+ * takes as long as a crowd person does. This leaves malloc some that have been written. Blocks of many sizes
+ * fill the gaps that a bake's would. */
+static void fault_in_heap(const kkh_pack *pack)
+{
+    kkh_arena heap = {0};
+    for (size_t size = READY_HEAP; !pack->arena.allocator.allocate && size >= READY_HEAP / 256; size /= 4)
+        for (size_t taken = 0; taken < READY_HEAP; taken += size)
+            (void)kkh_arena_zeroed(&heap, size, 1);
+    kkh_arena_release(&heap);
+}
+
+/* Rehearsals fit nothing and grow no hair. This runs that code, on someone with a garment in every slot. */
+static kkh_status bake_dressed(const preparation *work, const listing *list, kkh_look *look, kkh_error *error)
+{
+    kkh_look_reset(look);
+    uint32_t slots = 1u << KKH_GARMENT_DRESS; /* which would displace two others */
+    for (uint32_t at = 0; at < kkh_wardrobe_count(list->wardrobe); at++) {
+        const kkh_garment *garment = kkh_wardrobe_at(list->wardrobe, at);
+        if (!(slots >> garment->slot & 1))
+            KKH_TRY(kkh_look_wear(look, garment->name, NULL, error));
+        slots |= 1u << garment->slot;
+    }
+    KKH_TRY(kkh_look_set_hair(look, kkh_hairstyles_at(list->hairstyles, 0)->name, error));
+    kkh_human *human = bake_whole(work, work->ways, work->bake.flags, look, error);
+    const kkh_status status = human ? KKH_OK : error->code;
+    kkh_human_destroy(human);
+    return status;
+}
+
 static kkh_status take_step(const preparation *work, const listing *list, uint32_t step, kkh_look *look,
                             model *baked, kkh_error *error)
 {
+    if (step == work->way_count * sample_count(list)) {
+        kkh_human_destroy(baked->human);
+        baked->human = NULL;
+        fault_in_heap(look->pack);
+        /* Nobody asked for this outfit, so it is no fault if a game's file in it cannot be baked. */
+        return bake_dressed(work, list, look, &(kkh_error){0}) == KKH_ERROR_MEMORY ? kkh_fail_memory(error)
+                                                                                   : KKH_OK;
+    }
     const way *chosen = &work->ways[step / sample_count(list)];
     const uint32_t sample = step % sample_count(list);
     kkh_look_reset(look);
@@ -271,7 +310,7 @@ static kkh_status take_step(const preparation *work, const listing *list, uint32
 static kkh_status take_steps(const preparation *work, const listing *list, kkh_look *look, kkh_error *error)
 {
     const kkh_prepare_options *options = &work->options;
-    const uint32_t all = work->way_count * sample_count(list);
+    const uint32_t all = work->way_count * sample_count(list) + 1;
     const uint32_t total = options->share < all ? (all - options->share - 1) / options->share_count + 1 : 0;
     model baked = {0};
     kkh_status status = KKH_OK;
