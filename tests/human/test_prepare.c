@@ -1,5 +1,7 @@
 #include "support/people.h"
 
+#include "pack/pack.h"
+
 #include <kkhuman/wardrobe.h>
 
 static kkh_pack *open_counted(test_heap *heap)
@@ -108,6 +110,35 @@ static void after_all_the_shares_no_bake_adds_to_the_pack(void **state)
     assert_int_equal(heap.live_bytes, 0);
 }
 
+/* With malloc, as a game has it, since that takes the targets in whole large pages. */
+static size_t memory_when_prepared(const kkh_bake_options *bake)
+{
+    kkh_pack *pack = kkh_pack_open(test_pack_path(), NULL, NULL);
+    assert_non_null(pack);
+    kkh_error error;
+    assert_ok(kkh_pack_prepare(
+                  pack, &(kkh_prepare_options){.size = sizeof(kkh_prepare_options), .bake = bake}, &error),
+              error);
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        const kkh_look look = random_look(pack, seed, 0);
+        kkh_human_destroy(must_bake(&look, bake ? *bake : (kkh_bake_options){0}));
+    }
+    const size_t bytes = kkh_pack_memory(pack);
+    print_message("%.1f MB\n", (double)bytes / 1e6);
+    kkh_pack_destroy(pack);
+    return bytes;
+}
+
+static void a_prepared_pack_stays_within_its_memory(void **state)
+{
+    (void)state;
+    if (!test_pack()->prepared) /* cutting every garment takes long, and keeps the mannequin */
+        skip();
+    const kkh_bake_options crowd = {.size = sizeof crowd, .budgets = {kkh_budget_named(KKH_BUDGET_CROWD)}};
+    assert_in_range(memory_when_prepared(&crowd), 1, 32000000);
+    assert_in_range(memory_when_prepared(NULL), 1, 96000000);
+}
+
 static void running_out_of_memory_loses_nothing(void **state)
 {
     (void)state;
@@ -129,6 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(trimming_frees_what_no_living_human_uses),
                                        cmocka_unit_test(a_dressed_body_keeps_only_what_it_wears),
                                        cmocka_unit_test(after_all_the_shares_no_bake_adds_to_the_pack),
+                                       cmocka_unit_test(a_prepared_pack_stays_within_its_memory),
                                        cmocka_unit_test(running_out_of_memory_loses_nothing)};
     return RUN_TESTS(tests);
 }
