@@ -122,6 +122,7 @@ static kkh_status plan(workpiece *work, kkh_error *error)
     for (uint32_t index = 0; index < recipe->piece_count; index++) {
         const kkh_shape_cutter *shape = kkh_shape_cutter_for(recipe->pieces[index].shape);
         part->stands |= has_piece(wanted, index) && shape->stands;
+        part->has_skirt |= has_piece(wanted, index) && recipe->pieces[index].shape == KKH_PIECE_SKIRT;
         part->material.double_sided |= has_piece(wanted, index) && shape->double_sided;
     }
     return KKH_OK;

@@ -126,6 +126,16 @@ bool kkh_find_hidden_skin(const kkh_layering *layering, uint8_t *hidden)
                    body->vertex_count, hidden);
 }
 
+/* The skin on which a part is not trusted after all, or NULL. An engine's spring bones have no leash and can
+ * fling a skirt straight out, so under 18 the base layer then stays whole beneath it. */
+static const uint64_t *flung_cover(const kkh_layering *layering, const kkh_part *part)
+{
+    const kkh_wearer *wearer = layering->wearer;
+    const bool is_flung =
+        part->has_skirt && wearer->minor && (wearer->options->flags & KKH_BAKE_SPRING_BONES);
+    return is_flung && layering->map ? layering->map->zones[KKH_ZONE_LOWER_BODY] : NULL;
+}
+
 /* Gathers what the cloth outside a part hides of it, and where that cloth can be trusted. */
 static bool gather_outer(const kkh_layering *layering, const kkh_part *part, uint64_t *restrict hides,
                          uint64_t *restrict trusted)
@@ -142,8 +152,9 @@ static bool gather_outer(const kkh_layering *layering, const kkh_part *part, uin
             memset(trusted, 0, words * sizeof *trusted);
         }
         const uint64_t *cover = trusted_cover(layering->wearer, outer), *own = outer->coverage->hides;
+        const uint64_t *flung = flung_cover(layering, outer);
         for (size_t word = 0; word < words; word++) {
-            const uint64_t sure = cover ? cover[word] : 0;
+            const uint64_t sure = (cover ? cover[word] : 0) & ~(flung ? flung[word] : 0);
             hides[word] |= own[word] & (guarded ? sure | ~guarded[word] : UINT64_MAX);
             trusted[word] |= sure;
         }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const garments[] = {"skirt", "tea dress", "long coat", "cape"};
+static const char *const garments[] = {"skirt", "tea dress", "long coat", "cape", "robe"};
 static const float skin[3] = {0.8f, 0.6f, 0.5f};
 
 static kkh_human *minor_in(size_t garment, uint32_t flags)
@@ -20,7 +20,7 @@ static kkh_human *minor_in(size_t garment, uint32_t flags)
     return human;
 }
 
-static void assert_moved_and_covered(kkh_body body, const float *positions, uint32_t most_holes)
+static void assert_moved_and_covered(kkh_body body, const float *positions)
 {
     float farthest = 0.0f;
     for (size_t at = 0; at < body.vertex_count; at++)
@@ -31,7 +31,7 @@ static void assert_moved_and_covered(kkh_body body, const float *positions, uint
     const findings found = inspect(&body, true, skin);
     assert_true(found.points > 1000);
     assert_int_equal(found.bare, 0);
-    assert_in_range(found.holes, 0, most_holes);
+    assert_int_equal(found.holes, 0);
 }
 
 static void in_a_gale_with_gravity_reversed(void **state)
@@ -48,15 +48,14 @@ static void in_a_gale_with_gravity_reversed(void **state)
         float *positions = calloc(body->vertex_count + 1, sizeof(kkh_vec3));
         memcpy(positions, body->positions, body->vertex_count * sizeof(kkh_vec3));
         kkh_sway_write_vertices(sway, 0, positions + 3 * (size_t)kkh_sway_range(sway, 0).first, NULL, 0);
-        assert_moved_and_covered(*body, positions, 0);
+        assert_moved_and_covered(*body, positions);
         free(positions);
         kkh_sway_destroy(sway);
         kkh_human_destroy(human);
     }
 }
 
-/* An engine's springs have no leash, so each chain is turned straight out from the body, about its root.
- * A closed skirt then shows gaps, where neither skin nor base layer is drawn. */
+/* An engine's springs have no leash, so each chain is turned straight out from the body, about its root. */
 static void with_spring_bones_flung_out(void **state)
 {
     (void)state;
@@ -83,7 +82,7 @@ static void with_spring_bones_flung_out(void **state)
                            kkh_v3_add_scaled(kkh_v3_at(positions, slot / 4), move, body->weights[slot]));
             }
         }
-        assert_moved_and_covered(*body, positions, 110);
+        assert_moved_and_covered(*body, positions);
         free(positions);
         kkh_human_destroy(human);
     }
