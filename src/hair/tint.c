@@ -8,13 +8,16 @@ static const float least_dark_roughness = 0.83f;
 static const float fair_brightness = 0.55f;
 /* The sheen is white light off the hair's surface, and light that has been through it once. */
 static const float surface_sheen = 0.035f, sheen_from_brightness = 0.08f, inner_sheen = 0.55f;
+static const float sheen_hue = 0.45f; /* of the hair's in the first, or red hair would shine pink */
 
 kkh_vec3 kkh_hair_sheen(kkh_vec3 linear)
 {
     const float brightest = kkh_max(kkh_max(linear.x, linear.y), linear.z);
     const float white = surface_sheen + sheen_from_brightness * brightest;
     const float most = kkh_max(brightest, fair_brightness); /* past it, kkh_hair_tint would dim the rest */
-    const kkh_vec3 sheen = kkh_v3_add_scaled(kkh_v3(white, white, white), linear, inner_sheen);
+    const float pure = (1.0f - sheen_hue) * white;
+    const kkh_vec3 sheen = kkh_v3_add_scaled(kkh_v3(pure, pure, pure), linear,
+                                             inner_sheen + sheen_hue * white / kkh_max(brightest, 1e-3f));
     return kkh_v3_scale(sheen, kkh_min((most - brightest) / (white + inner_sheen * brightest), 1.0f));
 }
 

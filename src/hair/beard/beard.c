@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static const float gains[KKH_BEARD_LAYERS] = {1.5f, 2.1f}; /* for what the images take away */
+static const float gains[KKH_BEARD_LAYERS] = {1.4f, 1.8f}; /* for what the images take away */
 static const float roughnesses[KKH_BEARD_LAYERS] = {0.9f, 0.7f};
 static const float tip_weight = 0.3f;    /* in the colour that it takes from the hair */
 static const float sheen_share = 0.6f;   /* of that on the head, since it is wiry */

@@ -179,8 +179,8 @@ static void add_card(beard_builder *work, const kkh_beard_root *root)
     const float length =
         root->growth.length * kkh_random_between(&work->random, 0.7f, 1.15f) * kkh_lerp(0.65f, 1.0f, inside);
     const float stray = kkh_random_between(&work->random, -1.0f, 1.0f) * 6.0f / (12.0f + 0.5f * length);
-    const float shade = kkh_random_between(&work->random, 0.65f, 1.0f) * kkh_lerp(0.65f, 1.0f, layer);
-    const float sheen = layer * kkh_smoothstep(0.45f, 0.9f, shade);
+    const float shade = kkh_random_between(&work->random, 0.78f, 1.0f) * kkh_lerp(0.82f, 1.0f, layer);
+    const float sheen = layer * kkh_smoothstep(0.68f, 0.95f, shade);
     const float half = 0.5f * kkh_min(style->width * levels[level].widening, 0.5f * length + 2.5f);
     const float volume = volume_at(style, &root->growth);
     const float lift = levels[level].lift + shell_volume * volume;
@@ -205,7 +205,7 @@ static void add_card(beard_builder *work, const kkh_beard_root *root)
             guard == KKH_NONE ? 0.0f : kkh_smoothstep(guards_top, guards_top - 70.0f, ring->at.y);
         const kkh_beard_vertex vertex = {
             ring->skin.anchor, guard, (collar_room + layer * volume) * sqrtf(below),
-            kkh_unit_byte(shade * kkh_lerp(0.7f, 1.0f, along)), kkh_unit_byte(sheen * along)};
+            kkh_unit_byte(shade * kkh_lerp(0.85f, 1.0f, along)), kkh_unit_byte(sheen * along)};
         for (int edge = 0; edge < 2; edge++) {
             const kkh_vec3 at = kkh_v3_add_scaled(ring->at, side, edge ? half : -half);
             add_vertex(work, cards, &vertex, kkh_v3_sub(at, ring->skin.at), ring->normal,

@@ -113,7 +113,7 @@ static void draw_card_hair(const kkh_canvas *canvas, float middle, kkh_random *r
     const float drift = kkh_random_between(random, -0.12f, 0.12f) - 0.1f * offset;
     const uint32_t seed = kkh_random_below(random, 1 << 20);
     kkh_pen pen = {.ink.alpha = 1.0f};
-    pen.ink.shade = kkh_random_between(random, 0.22f, 1.0f);
+    pen.ink.shade = kkh_random_between(random, 0.3f, 1.0f);
     for (uint32_t step = 0; step <= HAIR_STEPS; step++) {
         const float t = (float)step / HAIR_STEPS;
         const float v = kkh_lerp(start, end, t);
