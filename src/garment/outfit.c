@@ -7,6 +7,7 @@
 #include "catalogue/catalogue.h"
 #include "catalogue/entries.h"
 #include "garment/outfit_part.h"
+#include "garment/recipe/built_in.h"
 #include "garment/styling.h"
 #include "part/layering.h"
 
@@ -23,7 +24,8 @@ enum {
 
 typedef struct outfit_builder {
     const kkh_wearer *wearer;
-    const kkh_recipe_book *book;
+    const kkh_recipe *base_layer;
+    const kkh_prints *prints;
     const kkh_parts *parts; /* of earlier makers */
     uint32_t count;
     kkh_worn_garment worn[MOST_WORN];
@@ -36,14 +38,6 @@ typedef struct game_recipe {
     kkh_digest key;
     kkh_error fault;
 } game_recipe;
-
-static kkh_status read_book(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
-{
-    (void)context;
-    kkh_recipe_book *book = KKH_NEW(arena, kkh_recipe_book, 1);
-    *item = book;
-    return book ? kkh_recipe_book_read(arena, 0, book, error) : kkh_fail_memory(error);
-}
 
 static kkh_status read_game_recipe(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
 {
@@ -138,7 +132,9 @@ static kkh_status put_on(outfit_builder *outfit, const kkh_look *look, uint32_t 
         return KKH_OK;
     const game_recipe *own = NULL;
     KKH_TRY(find_game_recipe(wearer, item->name, &own, error));
-    const kkh_recipe *recipe = own ? &own->recipe : kkh_recipe_book_find(outfit->book, item->name);
+    const kkh_recipe *recipe = own ? &own->recipe : NULL;
+    if (!own)
+        KKH_TRY(kkh_built_in_recipe(wearer->cache, item->name, &recipe, error));
     if (!recipe) {
         outfit->missing |= 1u << choice;
         return KKH_OK;
@@ -156,7 +152,7 @@ static kkh_status put_on(outfit_builder *outfit, const kkh_look *look, uint32_t 
     }
     take_off_clashing(outfit, recipe->slot, item->name);
     const uint32_t pattern = (uint32_t)(item->numbers[KKH_ITEM_PATTERN] + 0.5f);
-    const kkh_prints *prints = &outfit->book->prints;
+    const kkh_prints *prints = outfit->prints;
     const bool has_fit = recipe->slot <= KKH_GARMENT_DRESS;
     insert(outfit,
            (kkh_worn_garment){
@@ -179,8 +175,17 @@ static bool fills_slot(const outfit_builder *outfit, kkh_garment_slot slot)
     return displacing_part(outfit, slot) != NULL;
 }
 
+static kkh_status put_on_plain(outfit_builder *outfit, const char *name, kkh_error *error)
+{
+    const kkh_recipe *recipe = NULL;
+    KKH_TRY(kkh_built_in_recipe(outfit->wearer->cache, name, &recipe, error));
+    KKH_ASSERT(recipe);
+    insert(outfit, built_in(recipe, KKH_ALL_PIECES));
+    return KKH_OK;
+}
+
 /* Nobody knows what a missing garment was meant to cover, so plain clothes go on whatever is bare. */
-static void make_up_for_missing(outfit_builder *outfit, const kkh_look *look)
+static kkh_status make_up_for_missing(outfit_builder *outfit, const kkh_look *look, kkh_error *error)
 {
     static const char *const outcomes[] = {"it is left off", "a plain T-shirt is worn",
                                            "plain trousers are worn",
@@ -188,9 +193,9 @@ static void make_up_for_missing(outfit_builder *outfit, const kkh_look *look)
     const bool top = !fills_slot(outfit, KKH_GARMENT_TOP);
     const bool trousers = !fills_slot(outfit, KKH_GARMENT_BOTTOM);
     if (top)
-        insert(outfit, built_in(kkh_recipe_book_find(outfit->book, "t-shirt"), KKH_ALL_PIECES));
+        KKH_TRY(put_on_plain(outfit, "t-shirt", error));
     if (trousers)
-        insert(outfit, built_in(kkh_recipe_book_find(outfit->book, "trousers"), KKH_ALL_PIECES));
+        KKH_TRY(put_on_plain(outfit, "trousers", error));
     for (uint32_t choice = 0; choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++) {
         const char *name = kkh_look_at(look, KKH_LOOK_CLOTHES, choice)->name;
         if (outfit->missing >> choice & 1)
@@ -198,6 +203,7 @@ static void make_up_for_missing(outfit_builder *outfit, const kkh_look *look)
                      "There is no garment \"%s\" for this body, so %s.", name,
                      outcomes[(top ? 1 : 0) + (trousers ? 2 : 0)]);
     }
+    return KKH_OK;
 }
 
 static kkh_worn_garment *worn_in(outfit_builder *outfit, kkh_garment_slot slot)
@@ -215,7 +221,7 @@ static void tuck_top(outfit_builder *outfit, const kkh_look *look)
     const kkh_worn_garment *bottom = worn_in(outfit, KKH_GARMENT_BOTTOM);
     if (!top || !bottom || top->choice == KKH_NONE || !kkh_can_tuck(top->recipe, bottom->recipe) ||
         kkh_look_at(look, KKH_LOOK_CLOTHES, top->choice)->numbers[KKH_ITEM_TUCK] < 0.5f ||
-        bottom->layer <= (int32_t)outfit->book->base_layer.layer + 2)
+        bottom->layer <= (int32_t)outfit->base_layer->layer + 2)
         return;
     kkh_worn_garment tucked = *top;
     tucked.is_tucked = true;
@@ -245,7 +251,7 @@ static kkh_status add_base_layer(outfit_builder *outfit, kkh_error *error)
     const kkh_skin_map *map = NULL;
     KKH_TRY(kkh_skin_map_get(outfit->wearer, &map, error));
     const uint32_t bare = kkh_zones_left_bare(outfit->wearer, map, worn, count);
-    const kkh_recipe *recipe = &outfit->book->base_layer;
+    const kkh_recipe *recipe = outfit->base_layer;
     const uint32_t pieces = (bare & KKH_ZONE_BIT(KKH_ZONE_CHEST) ? ADULT_TOP : 0u) |
                             (bare & KKH_ZONE_BIT(KKH_ZONE_HIPS) ? ADULT_SHORTS : 0u) |
                             (bare & KKH_ZONE_BIT(KKH_ZONE_LOWER_BODY) ? MINOR_SHORTS : 0u);
@@ -262,15 +268,15 @@ static kkh_status add_base_layer(outfit_builder *outfit, kkh_error *error)
 
 kkh_status kkh_outfit_slot_of(const kkh_wearer *wearer, const char *name, uint32_t *slot, kkh_error *error)
 {
-    const void *book = NULL;
     const game_recipe *own = NULL;
     kkh_bake_options quiet = *wearer->options; /* a broken recipe is reported when it is put on */
     quiet.reporter = (kkh_reporter){0};
-    KKH_TRY(kkh_cache_get(wearer->cache, read_book, "", NULL, &book, error));
     KKH_TRY(find_game_recipe(&(kkh_wearer){.options = &quiet}, name, &own, error));
-    const kkh_recipe *recipe = own ? &own->recipe : kkh_recipe_book_find(book, name);
+    const kkh_recipe *recipe = own ? &own->recipe : NULL;
     kkh_worn_accessory other;
     KKH_TRY(kkh_accessory_find(wearer, name, NULL, &other, error));
+    if (!own && !other.accessory)
+        KKH_TRY(kkh_built_in_recipe(wearer->cache, name, &recipe, error));
     *slot = recipe ? (uint32_t)recipe->slot : KKH_NONE;
     *slot = other.accessory ? other.accessory->slot : *slot;
     return KKH_OK;
@@ -282,14 +288,14 @@ kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_
     const bool wants_base_layer = wearer->pack && !(wearer->options->flags & KKH_BAKE_NO_BASE_LAYER);
     if (kkh_look_count(look, KKH_LOOK_CLOTHES) == 0 && !wants_base_layer)
         return KKH_OK;
-    const void *book = NULL;
-    KKH_TRY(kkh_cache_get(wearer->cache, read_book, "", NULL, &book, error));
-    outfit_builder outfit = {.wearer = wearer, .book = book, .parts = parts};
+    outfit_builder outfit = {.wearer = wearer, .parts = parts};
+    KKH_TRY(kkh_built_in_base_layer(wearer->cache, &outfit.base_layer, error));
+    KKH_TRY(kkh_built_in_prints(wearer->cache, &outfit.prints, error));
     for (uint32_t choice = 0; choice < kkh_look_count(look, KKH_LOOK_CLOTHES); choice++)
         KKH_TRY(put_on(&outfit, look, choice, error));
 
     if (outfit.missing != 0)
-        make_up_for_missing(&outfit, look);
+        KKH_TRY(make_up_for_missing(&outfit, look, error));
     tuck_top(&outfit, look);
     KKH_TRY(cut_new_garments(&outfit, error));
     if (wants_base_layer)

@@ -271,6 +271,7 @@ static kkh_status bake_dressed(const preparation *work, const listing *list, kkh
             KKH_TRY(kkh_look_wear(look, garment->name, NULL, error));
         slots |= 1u << garment->slot;
     }
+    KKH_TRY(kkh_look_wear(look, "unheard of", NULL, error)); /* which has the stand-ins listed */
     KKH_TRY(kkh_look_set_hair(look, kkh_hairstyles_at(list->hairstyles, 0)->name, error));
     kkh_human *human = bake_whole(work, work->ways, work->bake.flags, look, error);
     const kkh_status status = human ? KKH_OK : error->code;

@@ -1,9 +1,9 @@
 #include "garment/recipe/recipe.h"
 
 #include "base/decimal.h"
-#include "base/embedded.h"
 #include "base/json.h"
 #include "base/maths.h"
+#include "garment/recipe/built_in.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -411,22 +411,23 @@ static void set_defaults(kkh_recipe *recipe)
         recipe->hangs[region] = (kkh_hang){.ease.count = 1, .taper = {1, {{0.0f, 2.0f}}}};
 }
 
-/* A built-in recipe's file has its name, with hyphens for spaces. */
-static kkh_bytes built_in_json(kkh_span name)
+const kkh_embedded_file *kkh_recipe_file(kkh_span name)
 {
     static const char folder[] = "wardrobe/";
     for (const kkh_embedded_file *file = kkh_embedded_files; file->path; file++) {
-        if (!kkh_span_starts_with(kkh_span_of(file->path), folder))
-            continue;
-        const char *stem = file->path + sizeof folder - 1;
         size_t at = 0;
-        while (at < name.length &&
-               stem[at] == (name.start[at] == ' ' ? '-' : kkh_ascii_lower(name.start[at])))
+        while (folder[at] && file->path[at] == folder[at])
+            at++;
+        if (folder[at])
+            continue;
+        const char *stem = file->path + at;
+        for (at = 0;
+             at < name.length && stem[at] == (name.start[at] == ' ' ? '-' : kkh_ascii_lower(name.start[at]));)
             at++;
         if (at == name.length && strcmp(stem + at, ".json") == 0)
-            return (kkh_bytes){file->data, file->size};
+            return file;
     }
-    return (kkh_bytes){0};
+    return NULL;
 }
 
 /* Parses one recipe, and gives the JSON of the one that it is like, if any. */
@@ -439,7 +440,9 @@ static kkh_status parse(kkh_bytes *json, const kkh_allocator *allocator, cJSON *
         return kkh_fail(error, KKH_ERROR_FORMAT, "its \"format\" is not \"kkh-garment\"");
     if (kkh_json_get(*root, "version") && kkh_json_get_float(*root, "version", 0.0f) != 1.0f)
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "its \"version\" is not 1");
-    *json = built_in_json(kkh_span_trim(kkh_span_of(kkh_json_get_string(*root, "like", ""))));
+    const kkh_embedded_file *like =
+        kkh_recipe_file(kkh_span_trim(kkh_span_of(kkh_json_get_string(*root, "like", ""))));
+    *json = like ? (kkh_bytes){like->data, like->size} : (kkh_bytes){0};
     if (kkh_json_get(*root, "like") && !json->data)
         return kkh_fail(error, KKH_ERROR_FORMAT, "\"like\": expected the name of a built-in garment");
     return KKH_OK;

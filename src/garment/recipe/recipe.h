@@ -165,8 +165,6 @@ bool kkh_recipe_has_holes(const kkh_recipe *recipe);
 typedef struct kkh_recipe_book {
     uint32_t count;
     kkh_recipe *recipes;
-    kkh_recipe base_layer; /* outfit.c names its pieces */
-    kkh_prints prints;
 } kkh_recipe_book;
 
 /* The built-in recipes, with room for `spare` more. */

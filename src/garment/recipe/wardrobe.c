@@ -1,8 +1,7 @@
 /* The recipes as a list, and the public wardrobe over it. */
 #include "accessory/recipe.h"
-#include "base/embedded.h"
 #include "catalogue/entries.h"
-#include "garment/recipe/recipe.h"
+#include "garment/recipe/built_in.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,11 +28,9 @@ kkh_status kkh_recipe_book_read(kkh_arena *arena, uint32_t spare, kkh_recipe_boo
     if (!book->recipes)
         return kkh_fail_memory(error);
     for (const kkh_embedded_file *file = kkh_embedded_files; file->path; file++) {
-        if (!is_recipe(file))
+        if (!is_recipe(file) || strcmp(file->path, KKH_BASE_LAYER_PATH) == 0)
             continue;
-        kkh_recipe *recipe = strcmp(file->path, "wardrobe/base-layer.json") == 0
-                                 ? &book->base_layer
-                                 : &book->recipes[book->count++];
+        kkh_recipe *recipe = &book->recipes[book->count++];
         const kkh_status status =
             kkh_recipe_read((kkh_bytes){file->data, file->size}, &arena->allocator, recipe, error);
         if (status != KKH_OK) {
@@ -41,7 +38,7 @@ kkh_status kkh_recipe_book_read(kkh_arena *arena, uint32_t spare, kkh_recipe_boo
             return status;
         }
     }
-    return kkh_prints_read(&arena->allocator, &book->prints, error);
+    return KKH_OK;
 }
 
 /* Searches the first `count`, and returns `count` if none has the name. */
