@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include "base/system.h"
+#include "base/whole_pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,9 +113,14 @@ static inline void *allocate(kkh_arena *arena, size_t count, size_t size, size_t
     return (char *)header + KKH_ALIGNMENT;
 }
 
+static size_t room_in_pool(size_t size)
+{
+    return (size + (size_t)2 * KKH_ALIGNMENT - 1) / KKH_ALIGNMENT * KKH_ALIGNMENT;
+}
+
 static void *take_from_pool(kkh_arena *arena, size_t size)
 {
-    const size_t taken = (size + (size_t)2 * KKH_ALIGNMENT - 1) / KKH_ALIGNMENT * KKH_ALIGNMENT;
+    const size_t taken = room_in_pool(size);
     if (taken > arena->pool_room) {
         char *pool = allocate(arena, POOL_SIZE, 1, KKH_ALIGNMENT);
         if (!pool)
@@ -134,7 +139,18 @@ void *kkh_arena_raw(kkh_arena *arena, size_t count, size_t size)
 {
     if (arena->is_pooled && count <= MOST_POOLED && size <= MOST_POOLED && count * size <= MOST_POOLED)
         return take_from_pool(arena, count * size);
+    const uint32_t room = arena->pool_room;
+    if (!arena->is_pooled && room > 0 && count <= room && size <= room && (uint64_t)count * size <= room &&
+        room_in_pool(count * size) <= room)
+        return take_from_pool(arena, count * size);
     return allocate(arena, count, size, KKH_ALIGNMENT);
+}
+
+void kkh_arena_add_page(kkh_arena *arena)
+{
+    const size_t page = MAY_POOL && !arena->allocator.allocate ? kkh_system_large_page_size() : 0;
+    arena->pool = page > 0 ? kkh_arena_large(arena, page) : NULL;
+    arena->pool_room = arena->pool ? (uint32_t)page : 0;
 }
 
 void *kkh_arena_large(kkh_arena *arena, size_t size)

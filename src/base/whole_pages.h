@@ -1,4 +1,4 @@
-/* Large pages for a block that would end part of the way through one. */
+/* More ways for an arena to take large pages, and so to spare page faults. */
 #ifndef KKH_BASE_WHOLE_PAGES_H
 #define KKH_BASE_WHOLE_PAGES_H
 
@@ -13,5 +13,9 @@ static inline void *kkh_arena_whole_pages(kkh_arena *arena, size_t size)
     const bool is_rounded = page > 0 && size < SIZE_MAX / 2 && size % page >= page / 4;
     return kkh_arena_large(arena, is_rounded ? size - size % page + page : size);
 }
+
+/* Takes one large page, where there are those, from which allocations of any size come while they fit.
+ * Freeing one of them gives nothing back. It is for an arena that is about to be given that much to keep. */
+void kkh_arena_add_page(kkh_arena *arena);
 
 #endif

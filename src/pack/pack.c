@@ -3,13 +3,15 @@
 #include "base/file.h"
 #include "base/kernel.h"
 #include "base/signature.h"
+#include "base/whole_pages.h"
 #include "pack/prepared.h"
 #include "pack/read.h"
 
 #include <string.h>
 
 enum {
-    MAX_META_VALUES = 1 << 19
+    MAX_META_VALUES = 1 << 19,
+    LEAST_FOR_A_LARGE_PAGE = 1600000 /* bytes of chunks, which with their tables about fill one */
 };
 
 static kkh_status read_targets(kkh_pack *pack, const kkh_chunks *chunks, kkh_error *error)
@@ -44,6 +46,9 @@ static kkh_status read_contents(kkh_pack *pack, const kkh_chunks *chunks, const 
 {
     if (!cJSON_IsObject(meta))
         return kkh_fail_chunk(&pack->arena, KKH_CHUNK_META, "it is not a JSON object", error);
+    /* The large arrays come first, so that the small ones fill what they leave of the arena's page. */
+    pack->pose_units = keep_chunk(pack, chunks->of[KKH_CHUNK_POSE_UNITS]);
+    pack->levels = keep_chunk(pack, chunks->of[KKH_CHUNK_LEVELS]);
     KKH_TRY(kkh_pack_read_mesh(pack, chunks, meta, error));
     KKH_TRY(read_targets(pack, chunks, error));
     KKH_TRY(kkh_pack_read_sliders(pack, meta, error));
@@ -53,8 +58,6 @@ static kkh_status read_contents(kkh_pack *pack, const kkh_chunks *chunks, const 
 
     pack->id = chunks->id.hex[0] ? chunks->id : kkh_pack_identify(pack, chunks->of[KKH_CHUNK_PLAIN_TARGETS]);
     pack->info.id = pack->id.hex;
-    pack->pose_units = keep_chunk(pack, chunks->of[KKH_CHUNK_POSE_UNITS]);
-    pack->levels = keep_chunk(pack, chunks->of[KKH_CHUNK_LEVELS]);
     pack->info.pose_unit_count = kkh_read_u32(&(kkh_reader){.bytes = pack->pose_units});
     return pack->arena.failed ? kkh_fail_memory(error) : KKH_OK;
 }
@@ -79,6 +82,16 @@ static kkh_status read_pack(kkh_pack *pack, const kkh_chunks *chunks, kkh_error 
     return status;
 }
 
+/* But for the targets. */
+static size_t size_to_keep(const kkh_chunks *chunks)
+{
+    size_t size = 0;
+    for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++)
+        if (chunk != KKH_CHUNK_PLAIN_TARGETS && chunk != KKH_CHUNK_DENSE_TARGETS)
+            size += chunks->of[chunk].size;
+    return size;
+}
+
 kkh_pack *kkh_pack_from_chunks(const kkh_chunks *chunks, const kkh_pack_options *options, kkh_error *error)
 {
     kkh_arena arena = kkh_arena_make(&options->allocator);
@@ -90,6 +103,8 @@ kkh_pack *kkh_pack_from_chunks(const kkh_chunks *chunks, const kkh_pack_options 
         return NULL;
     }
     cache->allocator = arena.allocator;
+    if (size_to_keep(chunks) >= LEAST_FOR_A_LARGE_PAGE)
+        kkh_arena_add_page(&arena);
     pack->arena = arena;
     pack->cache = cache;
     if (kkh_kernel_resolve(options->kernel, &pack->info.kernel, error) == KKH_OK &&
