@@ -6,6 +6,10 @@
 #define COARSE 0.6f /* below this detail, fine rings and folds are left out */
 /* Millimetres more of gap as detail falls to nothing, since long chords would sink into coarse clothes. */
 #define COARSE_CLEARANCE 28.0f
+/* Below this scale a hat's ring follows the top of the head more and more. Were each vertex to follow its own
+ * side, the crown would tear where they meet. */
+#define CLOSING 0.75f
+#define TOP_LEVEL 157.0f
 
 /* Seen from outside, columns run right and rows up. A row that closes ends with its first vertex again. */
 typedef struct grid {
@@ -55,6 +59,12 @@ static float ring_value(const kkh_ring_values *ring, float back)
     return spline(values, place - floorf(place));
 }
 
+static kkh_vec3 top_of_head(const kkh_site *site)
+{
+    const kkh_hull_point top = kkh_hull_at(site, 0.0f, TOP_LEVEL);
+    return kkh_v3_add_scaled(top.from, top.direction, top.radius);
+}
+
 /* `from` and `to` are rings, and the row lies `t` of the way between them. */
 static void add_shell_row(grid *sheet, const kkh_shell_ring *from, const kkh_shell_ring *to, float t)
 {
@@ -81,6 +91,8 @@ static void add_shell_row(grid *sheet, const kkh_shell_ring *from, const kkh_she
         const float scale = VALUE(scale);
         row[column].position = kkh_v3_add(hull.from, kkh_v3(off.x * scale, off.y + VALUE(up), off.z * scale));
         row[column].foot = kkh_v3_add_scaled(hull.from, hull.direction, hull.radius);
+        if (scale < CLOSING && sheet->site->landmark == KKH_SITE_EYES)
+            row[column].foot = kkh_v3_lerp(top_of_head(sheet->site), row[column].foot, scale / CLOSING);
         row[column].shade *=
             kkh_lerp(from->shade, to->shade, t) * (1.0f - kkh_min(0.04f * fold, 0.3f) * (1.0f - crest));
         if (to->colour > 0.0f)

@@ -20,7 +20,8 @@
 #define LONGEST_HAIR 1.15f
 #define SHORTER_FOR_MEN 0.12f
 #define SHORTER_FOR_THE_OLD 0.2f
-#define OUT_OF_FASHION 0.06f /* of a hairstyle's weight, at an age that it does not suit */
+#define YEARS_TO_FORGET 25.0f /* past the oldest age that a hairstyle suits, nobody wears it */
+#define OUT_OF_FASHION 0.06f  /* of a hairstyle's weight, at an age that it does not suit */
 
 /* Most men's hairlines recede, from an age of their own. */
 #define BALDING_CHANCE 0.7f
@@ -132,6 +133,8 @@ static float suitability(const lottery *draw, const char *name)
         if (strcmp(row->name, name) != 0)
             continue;
         if (draw->recession > row->most_receded)
+            return 0.0f;
+        if (draw->years > row->oldest + YEARS_TO_FORGET)
             return 0.0f;
         return draw->years >= row->youngest && draw->years <= row->oldest ? 1.0f : OUT_OF_FASHION;
     }
