@@ -5,6 +5,7 @@
 #define KKHUMAN_ANATOMY_H
 
 #include "body.h"
+#include "io.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,6 +45,36 @@ KKH_API kkh_status kkh_body_sockets(const kkh_body *body, kkh_socket sockets[KKH
 /* Writes the matrix from the socket's space to the model's, in `pose`. No allocation; any thread. */
 KKH_API kkh_status kkh_socket_matrix(const kkh_socket *socket, const kkh_rig *rig, const kkh_transform *pose,
                                      float matrix[16], kkh_error *error);
+
+#define KKH_MAX_GRIP_JOINTS 15
+
+/* A fist that is fitted to one handle. */
+typedef struct kkh_grip {
+    kkh_socket
+        socket;   /* for the prop, in place of the hand's own: a thick handle lies farther from the palm */
+    float radius; /* of the handle, in the middle of the fist */
+    uint32_t joint_count; /* 0 for a hand with no fingers */
+    uint32_t joints[KKH_MAX_GRIP_JOINTS];
+    float rotations[KKH_MAX_GRIP_JOINTS][4]; /* as in a pose */
+} kkh_grip;
+
+typedef struct kkh_grip_options {
+    size_t size;
+    kkh_allocator allocator; /* for scratch memory */
+    /* What is held, in metres, with its origin in the handle and the handle along Y. It is not kept. */
+    const kkh_mesh *prop;
+    float radius; /* without a prop, that of a round handle, in metres */
+} kkh_grip_options;
+
+/* Lays the palm and each finger of KKH_SOCKET_LEFT_GRIP or _RIGHT_GRIP on a handle, gloves and all. A radius
+ * is held between 0.1 and 2 widths of the palm. KKH_ERROR_MISMATCH unless the body is a humanoid and the prop
+ * lies round its origin. Call it again after kkh_reshape, but not in each frame. Allocates. Any thread. */
+KKH_API kkh_status kkh_body_grip(const kkh_body *body, kkh_socket_id hand, const kkh_grip_options *options,
+                                 kkh_grip *grip, kkh_error *error);
+
+/* Closes the hand by `weight`, from 0 to 1, in place of kkh_ik_grip. No allocation; any thread. */
+KKH_API kkh_status kkh_grip_close(const kkh_grip *grip, const kkh_rig *rig, kkh_transform *pose, float weight,
+                                  kkh_error *error);
 
 #define KKH_MAX_RAGDOLL_LIMBS 16
 

@@ -140,8 +140,9 @@ typedef enum kkh_ik_limb {
 KKH_API kkh_status kkh_ik_reach(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb limb, const float point[3],
                                 float weight, kkh_error *error);
 
-/* Closes a hand by `weight`, from 0 to 1, around a handle in its grip's socket (anatomy.h). A hand with no
- * fingers stays as it is. No allocation; any thread. */
+/* Closes a hand by `weight`, from 0 to 1, around a handle in its grip's socket, a third of the palm's width
+ * across. For any other see kkh_body_grip (anatomy.h). A hand with no fingers stays as it is. No allocation;
+ * any thread. */
 KKH_API kkh_status kkh_ik_grip(const kkh_ik *ik, kkh_transform *pose, kkh_ik_limb hand, float weight,
                                kkh_error *error);
 

@@ -120,9 +120,7 @@ static placed_socket place_grip(const skin_survey *survey, size_t side)
         handle.axis = kkh_v3_unit_or(kkh_v3_reject(kkh_v3(0.0f, 0.0f, 1.0f), handle.ahead),
                                      kkh_v3_perpendicular(handle.ahead));
     }
-    const kkh_quat axes =
-        kkh_quat_from_axes(handle.ahead, handle.axis, kkh_v3_cross(handle.ahead, handle.axis));
-    return (placed_socket){(uint32_t)hand, {handle.centre, axes}, palm_width * handle.palm};
+    return (placed_socket){(uint32_t)hand, kkh_hilt_frame(&handle), palm_width * handle.palm};
 }
 
 static placed_socket place_eyes(const kkh_undressed *undressed, kkh_box head)

@@ -18,6 +18,10 @@ static const float last_bone = 0.85f; /* of the one before it, where a rig has n
 /* Where around the handle the thumb's last two joints and its tip lie, in radians from behind it. */
 static const float thumb_bearings[3] = {0.15f, 1.05f, 1.9f};
 
+enum {
+    FIRST_THUMB_BONE = 12
+};
+
 static const uint8_t knuckles[4] = {KKH_UAL_INDEX_01_L, KKH_UAL_MIDDLE_01_L, KKH_UAL_RING_01_L,
                                     KKH_UAL_PINKY_01_L};
 
@@ -51,9 +55,7 @@ bool kkh_hilt_find(const kkh_rig *rig, const kkh_roles *roles, size_t side, kkh_
     return true;
 }
 
-/* The bone that starts at `joints[0]`, as it is posed. The last of a finger with no tip carries straight on.
- */
-static kkh_vec3 bone_of(const kkh_rig *rig, const kkh_transform *pose, const uint32_t *joints)
+kkh_vec3 kkh_finger_bone(const kkh_rig *rig, const kkh_transform *pose, const uint32_t *joints)
 {
     const kkh_frame frame = kkh_pose_frame(rig, pose, joints[0]);
     if (joints[1] != KKH_NONE)
@@ -65,9 +67,10 @@ static kkh_vec3 bone_of(const kkh_rig *rig, const kkh_transform *pose, const uin
 }
 
 /* Turns the bone across the handle until its end lies on the ring around it, or as near as it gets. */
-static void wrap_bone(const kkh_rig *rig, const kkh_hilt *handle, const uint32_t *joints, kkh_transform *pose)
+static void wrap_bone(const kkh_rig *rig, const kkh_hilt *handle, const uint32_t *joints, float clear,
+                      kkh_transform *pose)
 {
-    const kkh_vec3 bone = bone_of(rig, pose, joints);
+    const kkh_vec3 bone = kkh_finger_bone(rig, pose, joints);
     const kkh_vec3 flat = kkh_v3_unit_or(kkh_v3_reject(bone, handle->axis), handle->ahead);
     const kkh_vec3 to_axis =
         kkh_v3_reject(kkh_v3_sub(handle->centre, origin_of(rig, pose, joints[0])), handle->axis);
@@ -75,7 +78,6 @@ static void wrap_bone(const kkh_rig *rig, const kkh_hilt *handle, const uint32_t
     const float distance = kkh_v3_length(to_axis);
     /* The bone is a chord of the ring, which is widened so that the chord's middle stays out of the handle.
      */
-    const float clear = finger_ring * handle->palm;
     const float ring = sqrtf(clear * clear + 0.12f * length * length);
     const float opening = kkh_acos((length * length + distance * distance - ring * ring) /
                                    kkh_max(2.0f * length * distance, 1e-12f));
@@ -91,15 +93,26 @@ static void wrap_bone(const kkh_rig *rig, const kkh_hilt *handle, const uint32_t
 }
 
 static void wrap_thumb_bone(const kkh_rig *rig, const kkh_hilt *handle, const uint32_t *joints, float bearing,
-                            kkh_transform *pose)
+                            float ring, kkh_transform *pose)
 {
     const kkh_vec3 around =
         kkh_v3_add_scaled(kkh_v3_scale(handle->ahead, -kkh_cos(bearing)), handle->inward, kkh_sin(bearing));
-    kkh_vec3 goal = kkh_v3_add_scaled(handle->centre, around, thumb_ring * handle->palm);
+    kkh_vec3 goal = kkh_v3_add_scaled(handle->centre, around, ring);
     goal = kkh_v3_add_scaled(goal, handle->axis, thumb_along_handle * handle->palm);
     kkh_pose_swing(rig, pose, joints[0],
-                   kkh_quat_between(kkh_v3_unit(bone_of(rig, pose, joints)),
+                   kkh_quat_between(kkh_v3_unit(kkh_finger_bone(rig, pose, joints)),
                                     kkh_v3_unit(kkh_v3_sub(goal, origin_of(rig, pose, joints[0])))));
+}
+
+void kkh_finger_wrap(const kkh_rig *rig, const kkh_hilt *handle, const uint32_t *joints, size_t bone,
+                     float ring, float gain, kkh_transform *pose)
+{
+    /* The thumb is no longer on a thick handle, and so gets less far round it. */
+    const float share = 1.0f / (1.0f + gain / (thumb_ring * handle->palm));
+    if (bone < FIRST_THUMB_BONE)
+        wrap_bone(rig, handle, joints, ring, pose);
+    else
+        wrap_thumb_bone(rig, handle, joints, share * thumb_bearings[bone - FIRST_THUMB_BONE], ring, pose);
 }
 
 void kkh_fist_find(const kkh_rig *rig, const kkh_roles *roles, size_t side, kkh_transform *scratch,
@@ -116,10 +129,8 @@ void kkh_fist_find(const kkh_rig *rig, const kkh_roles *roles, size_t side, kkh_
             continue;
         for (size_t bone = 0; bone < 3 && roles->joint[role + bone] != KKH_NONE; bone++) {
             const uint32_t *joints = &roles->joint[role + bone];
-            if (finger == 4)
-                wrap_thumb_bone(rig, &handle, joints, thumb_bearings[bone], scratch);
-            else
-                wrap_bone(rig, &handle, joints, scratch);
+            kkh_finger_wrap(rig, &handle, joints, 3 * finger + bone,
+                            (finger == 4 ? thumb_ring : finger_ring) * handle.palm, 0.0f, scratch);
             fist->joints[fist->count] = joints[0];
             fist->rotations[fist->count++] = kkh_quat_load(scratch[joints[0]].rotation);
         }

@@ -1,3 +1,4 @@
+target_link_libraries(test_anatomy_grip PRIVATE kkhuman_test_anim_helpers)
 target_link_libraries(test_anatomy_sockets PRIVATE kkhuman_test_anim_helpers)
 target_link_libraries(test_anatomy_ragdoll PRIVATE kkhuman_test_anim_helpers)
 

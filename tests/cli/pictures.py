@@ -67,6 +67,14 @@ class Render(CommandTest):
         self.assertEqual((len(rows[0]), len(rows)), (3 * 128, 192))
         self.assertNotEqual([row[: 3 * 64] for row in rows], [row[3 * 64 :] for row in rows])
 
+    def test_a_held_prop_is_in_the_right_hand(self) -> None:
+        sword = self.shared("data/props/sword_1handed.gltf")
+        for hand, is_holding in (("hand_r", True), ("hand_l", False)):
+            line = f"default --focus {hand} --distance 0.5 --pitch 80 --draft"
+            plain, held = self.render(line), self.render(f"{line} --hold {sword}")
+            changed = sum(abs(a - b) > 40 for rows in zip(plain, held) for a, b in zip(*rows))
+            self.assertEqual(changed > 1000, is_holding, changed)
+
     def test_a_range_is_its_seeds(self) -> None:
         self.assertEqual(self.render("random:1..2"), self.render("random:1 random:2"))
 

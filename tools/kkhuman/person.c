@@ -121,7 +121,7 @@ kkh_status cli_dress(cli_run *run, cli_person *person)
     return keep_human(run, kkh_dress(person->body, person->look, &options, &run->error), person);
 }
 
-static kkh_status load_unrigged(cli_run *run, const char *path, cli_person *person)
+kkh_status cli_load_unrigged(cli_run *run, const char *path, cli_person *person)
 {
     static const kkh_material clay = {.colour = {0.55f, 0.5f, 0.45f, 1.0f}, .roughness = 0.6f};
     const kkh_mesh *mesh = person->mesh = cli_load_mesh(run, path, NULL);
@@ -159,7 +159,7 @@ kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person)
     if (person->model)
         return cli_dress(run, person);
     const kkh_error why_not = run->error;
-    KKH_TRY(load_unrigged(run, path, person));
+    KKH_TRY(cli_load_unrigged(run, path, person));
     if (cli_has(run, "--clip") || cli_has(run, "--wear") || cli_has(run, "--hair") ||
         cli_has(run, "--budget"))
         return kkh_fail(&run->error, KKH_ERROR_MISMATCH, "%s; to move or dress it, see 'kkhuman rig --help'",

@@ -62,6 +62,9 @@ kkh_status cli_bake(cli_run *run, const char *text, uint32_t flags, cli_person *
 /* Takes the body of `person->model`, and puts on it what --wear and --hair name, if anything. */
 kkh_status cli_dress(cli_run *run, cli_person *person);
 
+/* Loads a mesh file into `person->mesh`, and as a body with no rig, joints or weights. */
+kkh_status cli_load_unrigged(cli_run *run, const char *path, cli_person *person);
+
 /* Loads a mesh file. One that is a skinned humanoid is dressed as by cli_dress. Any other gives a body with
  * no rig, joints or weights. */
 kkh_status cli_load_figure(cli_run *run, const char *path, cli_person *person);

@@ -54,6 +54,7 @@ typedef struct cell {
     viewer_camera camera;
     kkh_box box;
     cli_swayed swayed;
+    float prop_placement[16];
 } cell;
 
 typedef struct sheet {
@@ -141,12 +142,28 @@ static kkh_status add_expression(cli_run *run, const kkh_rig *rig, const kkh_tra
     return status;
 }
 
+static kkh_status hold_prop(cli_run *run, const cli_subject *subject, const kkh_transform **pose,
+                            float socket[16])
+{
+    const kkh_rig *rig = subject->body->rig;
+    kkh_transform *changed =
+        kkh_arena_copy(&run->arena, *pose ? *pose : rig->rest, rig->joint_count, sizeof *changed);
+    if (!changed)
+        return kkh_fail_memory(&run->error);
+    *pose = changed;
+    KKH_TRY(kkh_grip_close(subject->grip, rig, changed, 1.0f, &run->error));
+    return kkh_socket_matrix(&subject->grip->socket, rig, changed, socket, &run->error);
+}
+
 /* `pose` is NULL at rest. */
 static kkh_status add_cell(sheet *page, size_t subject, const kkh_transform *pose, const view *seen)
 {
     const kkh_body *body = page->subjects[subject].body;
     if (cli_has(page->run, "--expression"))
         KKH_TRY(add_expression(page->run, body->rig, &pose));
+    float socket[16] = {0};
+    if (page->subjects[subject].grip)
+        KKH_TRY(hold_prop(page->run, &page->subjects[subject], &pose, socket));
     if (page->cell_count == CLI_MOST_CELLS)
         return cli_fail_usage(page->run, "a sheet has at most %d cells", CLI_MOST_CELLS);
     float *placement = KKH_NEW(&page->run->arena, float, 16);
@@ -156,8 +173,9 @@ static kkh_status add_cell(sheet *page, size_t subject, const kkh_transform *pos
     kkh_framing_place(body, placement);
     if (pose)
         kkh_pose_skinning_matrices(body->rig, pose, matrices);
-    page->cells[page->cell_count++] =
-        (cell){.subject = subject, .seen = *seen, .posed = {body, matrices, placement}};
+    cell *shot = &page->cells[page->cell_count++];
+    *shot = (cell){.subject = subject, .seen = *seen, .posed = {body, matrices, placement}};
+    kkh_matrix_product(placement, socket, shot->prop_placement);
     return KKH_OK;
 }
 
@@ -302,8 +320,9 @@ static kkh_status place_marks(cli_run *run, const cli_subject *subject, const fl
     return KKH_OK;
 }
 
-static kkh_status draw_cell(sheet *page, viewer_studio *studio, viewer_figure *figure, size_t index)
+static kkh_status draw_cell(sheet *page, viewer_studio *studio, viewer_figure *const figures[2], size_t index)
 {
+    viewer_figure *figure = figures[0];
     cli_run *run = page->run;
     const cell *shot = &page->cells[index];
     const cli_subject *subject = &page->subjects[shot->subject];
@@ -315,9 +334,11 @@ static kkh_status draw_cell(sheet *page, viewer_studio *studio, viewer_figure *f
                                     shot->swayed.normals[at], false);
     viewer_figure_pose(figure, shot->posed.pose);
     viewer_figure_place(figure, shot->posed.placement);
+    if (figures[1])
+        viewer_figure_place(figures[1], shot->prop_placement);
     viewer_scene scene = {.camera = shot->camera,
-                          .figures = &figure,
-                          .figure_count = 1,
+                          .figures = figures,
+                          .figure_count = figures[1] ? 2 : 1,
                           .wireframe = cli_has(run, "--wireframe"),
                           .smoothing = cli_has(run, "--draft") ? VIEWER_NO_SMOOTHING : VIEWER_SUPERSAMPLE};
     KKH_TRY(place_marks(run, subject, shot->posed.placement, &scene));
@@ -335,16 +356,20 @@ static kkh_status draw_cells(sheet *page)
 {
     cli_run *run = page->run;
     viewer_studio *studio = viewer_create_headless(&run->reporter, &run->error);
-    viewer_figure *figure = NULL;
-    kkh_status status = studio ? KKH_OK : cli_failure(run);
+    viewer_figure *figures[2] = {NULL, NULL}; /* the subject, and the prop that all of them hold */
+    const kkh_body *prop = page->subjects[0].prop;
+    if (studio && prop)
+        figures[1] = viewer_figure_create(studio, prop, &run->error);
+    kkh_status status = studio && (figures[1] || !prop) ? KKH_OK : cli_failure(run);
     for (size_t index = 0; status == KKH_OK && index < page->cell_count; index++) {
         if (index == 0 || page->cells[index].subject != page->cells[index - 1].subject) {
-            viewer_figure_destroy(figure);
-            figure = viewer_figure_create(studio, page->cells[index].posed.body, &run->error);
+            viewer_figure_destroy(figures[0]);
+            figures[0] = viewer_figure_create(studio, page->cells[index].posed.body, &run->error);
         }
-        status = figure ? draw_cell(page, studio, figure, index) : cli_failure(run);
+        status = figures[0] ? draw_cell(page, studio, figures, index) : cli_failure(run);
     }
-    viewer_figure_destroy(figure);
+    viewer_figure_destroy(figures[0]);
+    viewer_figure_destroy(figures[1]);
     viewer_destroy(studio);
     return status;
 }

@@ -16,6 +16,8 @@ typedef struct cli_subject {
     size_t mark_count;
     const char *label;      /* for --labels, or NULL */
     const kkh_human *human; /* whose hair and clothes swing in a clip, or NULL */
+    const kkh_grip *grip;   /* of the right hand, on `prop`; or NULL */
+    const kkh_body *prop;
 } cli_subject;
 
 /* --view, --size and the rest. A command that does not list them gets their defaults. */

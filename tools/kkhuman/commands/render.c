@@ -8,7 +8,19 @@ typedef struct subject_list {
     cli_person people[CLI_MOST_CELLS];
     cli_subject subjects[CLI_MOST_CELLS];
     size_t count;
+    cli_person prop; /* for --hold */
 } subject_list;
+
+static kkh_status give_prop(cli_run *run, const cli_person *prop, cli_subject *subject)
+{
+    kkh_grip *grip = KKH_NEW(&run->arena, kkh_grip, 1);
+    if (!grip)
+        return kkh_fail_memory(&run->error);
+    subject->grip = grip;
+    subject->prop = prop->body;
+    const kkh_grip_options options = {.size = sizeof options, .prop = prop->mesh};
+    return kkh_body_grip(subject->body, KKH_SOCKET_RIGHT_GRIP, &options, grip, &run->error);
+}
 
 static kkh_status add_one(cli_run *run, const char *operand, subject_list *all)
 {
@@ -22,7 +34,7 @@ static kkh_status add_one(cli_run *run, const char *operand, subject_list *all)
     subject->body = person->body;
     subject->human = cli_has(run, "--skinning-only") ? NULL : person->human;
     subject->label = kkh_arena_string(&run->arena, slash ? slash + 1 : operand);
-    return KKH_OK;
+    return all->prop.body ? give_prop(run, &all->prop, subject) : KKH_OK;
 }
 
 static kkh_status add_operand(cli_run *run, const char *operand, subject_list *all)
@@ -50,19 +62,22 @@ static kkh_status run_render(cli_run *run)
     const char *path = NULL;
     KKH_TRY(cli_output(run, ".png", &path));
     subject_list all = {0};
-    kkh_status status = KKH_OK;
+    kkh_status status =
+        cli_has(run, "--hold") ? cli_load_unrigged(run, cli_value(run, "--hold"), &all.prop) : KKH_OK;
     for (size_t operand = 0; status == KKH_OK && operand < run->operand_count; operand++)
         status = add_operand(run, run->operands[operand], &all);
     if (status == KKH_OK)
         status = cli_draw_sheet(run, all.subjects, all.count, "body", path);
     for (size_t person = 0; person < all.count; person++)
         cli_person_release(&all.people[person]);
+    cli_person_release(&all.prop);
     return status;
 }
 
 static const cli_option options[] = {
     {"-o", "FILE.png", "the picture to write", CLI_REQUIRED},
     {"--skinning-only", NULL, "in a clip, do not swing hair and clothes: show them as a .glb does", CLI_ONCE},
+    {"--hold", "FILE", "a prop for the right hand, with its origin in a handle that runs along Y", CLI_ONCE},
     {0}};
 
 const cli_command cli_command_render = {

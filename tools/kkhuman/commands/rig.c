@@ -69,7 +69,7 @@ static kkh_status draw_rig(cli_run *run, const kkh_body *body, const char *path)
         const kkh_vec3 point = marker_on_body(body->made->markers, frames, marker);
         marks[count++] = make_mark(point, point, colour, 8.0f);
     }
-    const cli_subject subject = {body, marks, count, NULL, NULL};
+    const cli_subject subject = {.body = body, .marks = marks, .mark_count = count};
     return cli_draw_sheet(run, &subject, 1, "body,side", path);
 }
 
