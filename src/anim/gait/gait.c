@@ -49,6 +49,7 @@ typedef struct step_shape {
     float strike;  /* how far ahead of the hips the ankle lands */
     float toe_off; /* the phase at which it leaves the floor */
     knot pitches[10];
+    float straddle;  /* how much of the extra width and toe-out of the old and the heavy it has */
     float kept_lift; /* the part of the lifts that does not shrink with a shorter stride */
     knot lifts[4];   /* of the ankle in the air, over its height at rest */
 } step_shape;
@@ -57,6 +58,7 @@ static const step_shape walk_step = {
     .stride = 1.36f,
     .strike = 0.295f,
     .toe_off = 0.62f,
+    .straddle = 1.0f,
     .pitches = {{0.0f, -19.0f},
                 {0.1f, 0.0f},
                 {0.3f, 0.0f},
@@ -73,6 +75,7 @@ static const step_shape run_step = {
     .stride = 2.2f,
     .strike = 0.2f,
     .toe_off = 0.33f,
+    .straddle = 0.4f,
     .pitches = {{0.0f, -7.0f},
                 {0.05f, 0.0f},
                 {0.15f, 0.0f},
@@ -97,9 +100,9 @@ static step_cycle styled_steps(const step_shape *shape, const kkh_gait_style *st
 {
     return (step_cycle){
         shape, (1.0f - 0.34f * style->elder) * (1.0f - 0.13f * style->heavy) * (1.0f - 0.1f * style->child),
-        width + 0.03f * style->heavy + 0.018f * style->elder + 0.02f * style->child -
-            0.014f * style->feminine,
-        6.0f + 4.0f * style->heavy + 4.0f * style->elder - 3.0f * style->feminine};
+        width + shape->straddle * 0.03f * style->heavy + shape->straddle * 0.018f * style->elder +
+            0.02f * style->child - 0.014f * style->feminine,
+        6.0f + shape->straddle * 4.0f * (style->heavy + style->elder) - 3.0f * style->feminine};
 }
 
 static float foot_pitch(const step_cycle *steps, float phase)
