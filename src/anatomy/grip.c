@@ -23,6 +23,7 @@ enum {
 static const float squeeze = 0.008f;     /* by which flesh gives */
 static const float plain_radius = 0.16f; /* of the handle that the plain fist suits */
 static const float farthest_ring = 0.6f; /* from the handle's surface to a bone */
+static const float deepest_seat = 0.1f;  /* of a handle's surface, beside the plain fist's */
 static const float palm_reach = 1.1f;    /* from the middle of the fist to the heel of the hand */
 
 static const float setback =
@@ -101,20 +102,19 @@ static bool sinks_in(const fitting *work, size_t piece)
     return false;
 }
 
-/* Moves the handle from where the plain fist has it to the nearest place at which the palm is clear of it.
+/* Moves the handle out of the palm, by at least `near` metres, to the first place at which the palm is clear.
  */
-static void seat_handle(fitting *work)
+static void seat_handle(fitting *work, float near)
 {
     kkh_hilt *hilt = &work->hilt;
-    const float gain = work->handle.mean_radius - plain_radius * hilt->palm;
-    const kkh_vec3 plain = kkh_v3_add_scaled(hilt->centre, hilt->ahead, -setback * kkh_max(gain, 0.0f));
-    float near = gain - 0.1f * hilt->palm, far = gain + farthest_ring * hilt->palm;
+    const kkh_vec3 from = hilt->centre;
+    float far = near + farthest_ring * hilt->palm;
     for (int halving = 0; halving < HALVINGS; halving++) {
         const float middle = 0.5f * (near + far);
-        hilt->centre = kkh_v3_add_scaled(plain, hilt->inward, middle);
+        hilt->centre = kkh_v3_add_scaled(from, hilt->inward, middle);
         *(sinks_in(work, PALM) ? &near : &far) = middle;
     }
-    hilt->centre = kkh_v3_add_scaled(plain, hilt->inward, far);
+    hilt->centre = kkh_v3_add_scaled(from, hilt->inward, far);
 }
 
 static void close_bone(fitting *work, size_t piece)
@@ -134,6 +134,9 @@ static void close_bone(fitting *work, size_t piece)
 
 static void close_fingers(fitting *work, kkh_grip *grip)
 {
+    const kkh_rig *rig = work->body->rig;
+    memcpy(work->pose, rig->rest, rig->joint_count * sizeof *work->pose);
+    grip->joint_count = 0;
     for (size_t piece = 0; piece < KKH_GRIP_JOINTS; piece++) {
         const uint32_t *joints = joints_of(work, piece);
         if (joints[0] == KKH_NONE ||
@@ -153,7 +156,7 @@ static kkh_status fit(fitting *work, const kkh_grip_options *options, kkh_arena 
     if (options->prop)
         KKH_TRY(kkh_handle_measure(scratch, options->prop, grip->socket.width, &work->handle, error));
     else
-        kkh_handle_round(options->radius, grip->socket.width, &work->handle);
+        work->handle = kkh_handle_round(options->radius, grip->socket.width);
     grip->radius = work->handle.mean_radius;
     kkh_roles_find(body->rig, &work->roles);
     if (!kkh_hilt_find(body->rig, &work->roles, work->side, &work->hilt))
@@ -164,7 +167,12 @@ static kkh_status fit(fitting *work, const kkh_grip_options *options, kkh_arena 
     if (scratch->failed)
         return kkh_fail_memory(error);
     find_hand(work);
-    seat_handle(work);
+    kkh_hilt *hilt = &work->hilt;
+    const float gain = work->handle.mean_radius - plain_radius * hilt->palm;
+    hilt->centre = kkh_v3_add_scaled(hilt->centre, hilt->ahead, -setback * kkh_max(gain, 0.0f));
+    seat_handle(work, gain - deepest_seat * hilt->palm);
+    close_fingers(work, grip);
+    seat_handle(work, 0.0f); /* closing has bunched the skin of the palm */
     close_fingers(work, grip);
     grip->socket.offset = kkh_frame_within_joint(body->rig, grip->socket.joint, kkh_hilt_frame(&work->hilt));
     return KKH_OK;

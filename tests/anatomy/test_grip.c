@@ -30,8 +30,11 @@ static float distance_outside(const kkh_aabb_tree *tree, const kkh_grip_options 
 {
     if (!options->prop)
         return hypotf(point.x, point.z) - options->radius;
-    const kkh_hit hit = kkh_nearest(tree, point, INFINITY, NULL);
-    return hit.front ? hit.distance : -hit.distance;
+    /* The nearest triangle's own side misleads beside a sharp rim, so a ray tells what is inside. */
+    const kkh_hit beyond =
+        kkh_raycast(tree, point, kkh_v3_unit(kkh_v3(point.x, 0.0f, point.z)), INFINITY, NULL);
+    const float distance = kkh_nearest(tree, point, INFINITY, NULL).distance;
+    return beyond.item != KKH_NONE && !beyond.front ? -distance : distance;
 }
 
 static contact hold(const kkh_body *body, size_t side, kkh_grip_options options)
