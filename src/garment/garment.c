@@ -81,7 +81,9 @@ static void plan_drape(const request *wanted, const kkh_cutting *cutting, kkh_tu
             const float flutes =
                 piece->flutes *
                 kkh_smoothstep(KKH_LEVEL_WAIST, kkh_max(piece->level.high, KKH_LEVEL_WAIST + 0.1f), place);
-            const float outside = 0.4f * recipe->folds + flutes + raise_at(recipe, tube, place) + LAYER_GAP;
+            const float relief =
+                cutting->lod < 2 ? 0.4f * recipe->folds + raise_at(recipe, tube, place) : 0.0f;
+            const float outside = relief + flutes + LAYER_GAP;
             drape->bulk[ring] = kkh_max(cutting->thickness + (outside - 0.003f) * cutting->size, 0.0f);
         }
     }

@@ -9,14 +9,18 @@
 #define TUCKED_TAPER 1.2f
 #define LOOSE_TAPER_SHARE 0.25f
 #define CLOSE_SQUEEZE 0.007f /* into skin that is hidden, so that the folds lie where it was */
-#define SHIRT_ROOM 0.007f    /* under a coat */
+
+#define COARSE_SQUEEZE 0.014f /* at the lowest level */
+#define SHIRT_ROOM 0.007f     /* under a coat */
 #define SKIRT_ROOM 0.02f
 
+#define CHEST_HEIGHT 0.14f  /* metres from level 0 to level 1 */
 #define SEEN_UNDER_HEM 0.4f /* levels */
 #define LEAST_TUCKED_LEVELS 0.17f
 enum {
-    HEM_RINGS = 6, /* the last on the trunk, under which skin may be drawn */
-    CUFF_RINGS = 5 /* the last of an outer sleeve, where the inner one can be seen and must be cleared */
+    SEEN_HEM_RINGS = 3, /* the last of a coarse top, where the trousers under it keep their size */
+    HEM_RINGS = 6,      /* the last on the trunk, under which skin may be drawn */
+    CUFF_RINGS = 5      /* the last of an outer sleeve, where the inner one can be seen and must be cleared */
 };
 
 static const kkh_interval below_chest = {0.9f, 1.6f}; /* a loose garment has its ease from here */
@@ -89,6 +93,32 @@ static void slip_under(const kkh_recipe *top, kkh_tube_drape *waist)
         waist->bulk[ring] = -1.0f;
 }
 
+/* Coarse cloth stands off the skin, and layer on layer that would make a coat a size too large. So what lies
+ * under another garment, with no skin drawn under itself, is drawn in. */
+static void squeeze_under(const kkh_worn_garment *outer, const kkh_recipe *recipe, float depth,
+                          kkh_tube_drape drapes[KKH_TUBES])
+{
+    const kkh_pattern_piece *piece = &recipe->pieces[0];
+    const bool is_top = piece->shape == KKH_PIECE_TOP;
+    const float neckline = piece->neck_front / CHEST_HEIGHT;
+    const kkh_interval below_neckline = {neckline + 0.1f, neckline + 0.5f};
+    if (outer->recipe->slot == KKH_GARMENT_BACK || outer->recipe->pieces[0].shape != KKH_PIECE_TOP ||
+        (is_top && recipe->piece_count == 1 && piece->level.high < KKH_LEVEL_HIP_BONES))
+        return;
+    for (int tube = 0; tube < KKH_TUBES; tube++) {
+        const kkh_ring_span over = outer->garment->drapes[tube].span;
+        const bool is_arm = kkh_tube_is_arm((kkh_tube)tube);
+        const uint32_t seen = is_arm ? 1 : is_top ? 0 : SEEN_HEM_RINGS;
+        for (uint32_t ring = over.first; ring + seen < over.first + over.count; ring++) {
+            const float place = kkh_ring_place((kkh_tube)tube, ring);
+            float *ease = &drapes[tube].ease[ring], *taper = &drapes[tube].taper[ring];
+            *ease =
+                kkh_min(*ease, kkh_lerp(*ease, -depth, is_arm ? 1.0f : kkh_fade_in(below_neckline, place)));
+            *taper = *taper < 0.0f ? *taper : kkh_max(*taper, CLOSE_TAPER);
+        }
+    }
+}
+
 static bool ends_in_skirt(const kkh_recipe *recipe)
 {
     return recipe->pieces[recipe->piece_count - 1].shape == KKH_PIECE_SKIRT;
@@ -120,6 +150,8 @@ void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32
         if (outer->recipe->slot == KKH_GARMENT_OUTER && ends_in_skirt(outer->recipe) && lod < 2 &&
             (worn->recipe->slot == KKH_GARMENT_TOP || ends_in_skirt(worn->recipe)))
             leave_room_under_coat(worn->recipe, &drapes[KKH_TUBE_TRUNK]);
+        if (lod >= 2)
+            squeeze_under(outer, worn->recipe, lod == 2 ? 0.4f * COARSE_SQUEEZE : COARSE_SQUEEZE, drapes);
         if (worn->recipe->slot == KKH_GARMENT_BOTTOM && lod < 2) /* coarser cloth is drawn further up */
             slip_under(outer->recipe, &drapes[KKH_TUBE_TRUNK]);
     }

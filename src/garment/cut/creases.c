@@ -4,6 +4,9 @@
 #include "base/json.h"
 #include "base/random.h"
 #include "garment/cut/cut.h"
+#include "image/image.h"
+
+#include <string.h>
 
 enum {
     MOST_VALUES = 4096,
@@ -16,7 +19,7 @@ static const float girths[KKH_HANG_REGIONS] = {0.92f, 0.44f, 0.3f};
 
 #define USUAL_FOLDS 0.008f /* at which a crease has the strength that the file gives it */
 #define MOST_STRENGTH 1.3f
-#define WANDER 0.007f   /* metres by which each end differs from the file's, so that left and right differ */
+#define WANDER 0.011f   /* metres by which each end differs from the file's, so that left and right differ */
 #define END_WIDTH 0.45f /* beside the middle's */
 #define MARGIN 0.045f   /* metres; more than a triangle's side */
 
@@ -48,6 +51,7 @@ typedef struct crease {
     float side; /* 1 on the left, and -1 on the right */
     kkh_vec3 middle, along, across;
     float half_length, width, sag, strength;
+    float lapel; /* its width; the cloth under one lies smooth */
 } crease;
 
 /* While a crease is cut, these hold a point's place on it: -1 to 1 along it, and in widths across. */
@@ -109,8 +113,9 @@ static void press(const kkh_cutting *cutting, const crease *fold, kkh_cloth_poin
         return;
     const section *a = &profile[below - 1], *b = &profile[below];
     const float between = (values[ACROSS] - a->across) / (b->across - a->across);
-    const float strength = fold->strength * kkh_smoothstep(1.0f, 0.1f, fabsf(values[ALONG])) *
-                           share_on(fold, values) * kkh_fade_in(clear_of_edges, values[KKH_GAUGE_EDGE]);
+    const float strength =
+        fold->strength * kkh_smoothstep(1.0f, 0.1f, fabsf(values[ALONG])) * share_on(fold, values) *
+        kkh_fade_in(clear_of_edges, kkh_min(values[KKH_GAUGE_EDGE], values[KKH_GAUGE_NECK] - fold->lapel));
     const kkh_vec3 *arm = cutting->mannequin->joints[kkh_point_limb(point)];
     const kkh_vec3 down =
         fold->region == KKH_HANG_ARMS ? kkh_v3_unit(kkh_v3_sub(arm[2], arm[0])) : kkh_v3(0.0f, -1.0f, 0.0f);
@@ -182,6 +187,7 @@ static void cut_pair(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         const float downward = along.x < 0.0f ? -1.0f : 1.0f;
         const crease fold = {.region = region,
                              .side = (float)side,
+                             .lapel = piece->lapel,
                              .middle = kkh_v3_lerp(from, to, 0.5f),
                              .along = along,
                              .across = {-downward * along.y, downward * along.x, 0.0f},
@@ -190,7 +196,7 @@ static void cut_pair(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
                              .sag = kkh_json_get_float(item, "sag", 0.0f),
                              .strength = kkh_json_get_float(item, "strength", 1.0f) *
                                          kkh_min(cutting->recipe->folds / USUAL_FOLDS, MOST_STRENGTH) *
-                                         kkh_random_between(random, 0.7f, 1.0f)};
+                                         kkh_random_between(random, 0.5f, 1.05f)};
         const int only = (int)kkh_json_get_float(item, "side", 0.0f);
         if (end >= ends[0] && end <= ends[1] && only != -side && kkh_min(line[1], line[3]) < end &&
             cloth->triangle_count < MOST_CREASED_TRIANGLES)
@@ -206,6 +212,7 @@ void kkh_cut_creases(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
     if (cutting->lod >= 2 || cutting->recipe->folds < KKH_LEAST_WRINKLED_FOLDS || !shapes[piece->shape] ||
         piece->quilt > 0.0f || piece->flutes > 0.0f)
         return;
+    const char *name = cutting->recipe->name; /* so that no two garments crease alike */
     const kkh_embedded_file *file = kkh_embedded_find("fabrics/creases.json");
     cJSON *root = NULL;
     if (kkh_json_parse(file->data, file->size, MOST_VALUES, &cutting->arena->allocator, &root, NULL) !=
@@ -214,7 +221,7 @@ void kkh_cut_creases(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         return;
     }
     for (int region = 0; region < KKH_HANG_REGIONS; region++) {
-        kkh_random random = {(uint64_t)region};
+        kkh_random random = {kkh_content_id((uint64_t)region, name, strlen(name))};
         const cJSON *creases = kkh_json_get(kkh_json_get(root, shapes[piece->shape]), regions[region]);
         const cJSON *item = NULL;
         cJSON_ArrayForEach (item, creases)

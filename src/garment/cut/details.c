@@ -152,8 +152,8 @@ static void add_button(const kkh_cutting *cutting, const kkh_cloth_point *middle
                                                cutting->mannequin->plan.spoke_u[spoke]);
         kkh_cloth_point point = *middle;
         point.position = kkh_v3_add_scaled(point.position, out, is_top ? 0.85f * radius : radius);
-        point.position =
-            kkh_v3_add_scaled(point.position, point.normal, is_top ? 0.003f * cutting->size : 0.0f);
+        point.position = kkh_v3_add_scaled(point.position, point.normal,
+                                           is_top ? kkh_max(0.003f * cutting->size, 0.4f * radius) : 0.0f);
         point.normal = kkh_v3_unit(kkh_v3_add_scaled(point.normal, out, is_top ? 0.3f : 2.0f));
         point.values[KKH_POINT_SHADE] = is_top ? 1.0f : 0.4f;
         kkh_cloth_add_point(cloth, point);

@@ -77,7 +77,8 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         return;
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     kkh_form_grid_gauge_rows(cutting, &layout, cloth);
-    if (cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->recipe->folds > 0.0f) /* armour has none */
+    if (cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->recipe->folds > 0.0f &&
+        piece->level.high < KKH_LEVEL_CALVES) /* a coat, and neither armour nor a kimono */
         deepen_coat(cutting, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     kkh_cut_shading(cutting, piece, cloth);

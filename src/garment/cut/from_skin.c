@@ -56,6 +56,7 @@ static const kkh_interval fork_valley = {2.65f, 3.3f};
 static const kkh_interval armpit_tops = {0.6f, 0.9f};
 static const kkh_interval shoulder_slopes = {0.15f, 0.5f}; /* a top begins to lift out of hollows */
 static const kkh_interval shoulder_ends = {0.8f, 1.3f};
+static const kkh_interval below_chest = {1.1f, 1.5f};
 static const kkh_interval down_shins = {4.1f, 5.0f};
 
 static bool is_near(float value, kkh_interval interval, float slack)
@@ -330,6 +331,17 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
     kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, outside);
 }
 
+/* Long chords across the trunk would sink into what is drawn there. So beyond its sleeves a coarse shirt is
+ * slimmed only on the shoulders, which keeps it inside a jacket, and a jacket only below them. */
+static float coarse_slimming(const kkh_recipe *recipe, const float *values)
+{
+    const float low = kkh_fade_in(below_chest, values[KKH_GAUGE_LEVEL]);
+    return kkh_max(kkh_fade_in(sleeve_tops, values[KKH_GAUGE_ARM]),
+                   recipe->slot == KKH_GARMENT_OUTER
+                       ? 0.5f * low
+                       : (1.0f - low) * kkh_fade_in(beyond_collar, values[KKH_GAUGE_ACROSS]));
+}
+
 /* Thickness, folds and room for lower layers all add to the outside, which would pad the shoulders and hide
  * the figure. Away from the edges nothing is drawn underneath, so most of that is taken back. */
 static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -341,9 +353,9 @@ static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         const float delay = is_coarse ? COARSE_SLIMMING_DELAY : 0.0f;
-        /* Long chords across the trunk would sink into what is drawn there. */
-        const bool is_coarse_top = is_coarse && piece->shape == KKH_PIECE_TOP;
-        const float clear = is_coarse_top ? kkh_fade_in(sleeve_tops, point->values[KKH_GAUGE_ARM]) : 1.0f;
+        const float clear = is_coarse && piece->shape == KKH_PIECE_TOP
+                                ? coarse_slimming(cutting->recipe, point->values)
+                                : 1.0f;
         const float hidden =
             kkh_smoothstep(SLIMMING_START, SLIMMING_END,
                            point->values[KKH_GAUGE_EDGE] - kkh_cut_kept_skin(point->values) - delay);
