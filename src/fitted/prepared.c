@@ -283,10 +283,11 @@ static kkh_status share_coverage(preparer *work, uint32_t index, const kkh_cover
      * that an asset gets no more by being cut into many. */
     shared->swatch_count = own->swatch_count * work->asset->surface_count;
     kkh_swatch *swatches = KKH_NEW(work->arena, kkh_swatch, shared->swatch_count);
-    kkh_vec3 *blurred = KKH_NEW(work->arena, kkh_vec3, shared->swatch_count);
-    for (uint32_t at = 0; swatches && blurred && at < shared->swatch_count; at++) {
+    kkh_vec3 *blurred = own->blurred ? KKH_NEW(work->arena, kkh_vec3, shared->swatch_count) : NULL;
+    for (uint32_t at = 0; swatches && at < shared->swatch_count; at++) {
         swatches[at] = own->swatches[at / work->asset->surface_count];
-        blurred[at] = own->blurred[at / work->asset->surface_count];
+        if (blurred)
+            blurred[at] = own->blurred[at / work->asset->surface_count];
     }
     shared->blurred = blurred;
     shared->swatches = swatches;

@@ -74,7 +74,7 @@ static bool stands_out(const kkh_part *part, const uint8_t *colours, kkh_vec3 co
         const kkh_vec3 seen = kkh_tinted(kkh_tinted(colour, linear_texel(swatch->texel, known)), painted);
         float distance = kkh_v3_distance(lab_of(seen), skin_lab);
         /* A file's pattern may lie on only some of it, where the mean of the whole would miss it. */
-        if (!part->tailored) {
+        if (!part->tailored && coverage->blurred) {
             const kkh_vec3 from_afar = kkh_tinted(kkh_tinted(colour, coverage->blurred[at]), painted);
             distance = kkh_min(distance, kkh_v3_distance(lab_of(from_afar), skin_lab));
         }
