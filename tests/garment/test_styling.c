@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define STRIPES 2.0f
+#define LAST_PATTERN 9
 
 static kkh_look *look_wearing(const char *outfit)
 {
@@ -25,9 +26,9 @@ static void set(kkh_look *look, const char *garment, const char *property, const
 }
 
 /* Of what is drawn of a surface, between two heights. */
-static kkh_box bounds_of(const kkh_look *look, const char *name, float low, float high)
+static kkh_box bounds_at_level(const kkh_look *look, uint32_t lod, const char *name, float low, float high)
 {
-    kkh_human *human = room_bake(look, 0);
+    kkh_human *human = room_bake(look, lod);
     const kkh_body *body = kkh_human_body(human);
     const kkh_surface *surface = room_surface(body, name);
     kkh_box box = KKH_BOX_EMPTY;
@@ -38,6 +39,11 @@ static kkh_box bounds_of(const kkh_look *look, const char *name, float low, floa
     }
     kkh_human_destroy(human);
     return box;
+}
+
+static kkh_box bounds_of(const kkh_look *look, const char *name, float low, float high)
+{
+    return bounds_at_level(look, 0, name, low, high);
 }
 
 static float depth_at_waist(const kkh_look *look)
@@ -118,6 +124,45 @@ static void trim_and_prints_take_the_other_colours(void **state)
         kkh_human_destroy(human);
         kkh_look_destroy(look);
     }
+}
+
+static void a_print_stays_off_buttons(void **state)
+{
+    (void)state;
+    kkh_look *look = look_wearing("blouse");
+    set(look, "blouse", "colour", (float[]){1.0f, 0.0f, 0.0f});
+    set(look, "blouse", "colour2", (float[]){0.0f, 1.0f, 0.0f});
+    for (int pattern = (int)STRIPES; pattern <= LAST_PATTERN; pattern++) {
+        set(look, "blouse", "pattern", &(float){(float)pattern});
+        kkh_human *human = room_bake(look, 0);
+        const kkh_body *body = kkh_human_body(human);
+        const kkh_surface *blouse = room_surface(body, "blouse");
+        uint32_t count = 0;
+        for (uint32_t at = 0; at < blouse->index_count; at++) {
+            const size_t vertex = body->indices[blouse->first_index + at];
+            /* Only its ivory buttons have any blue in them. */
+            if (blouse->material->colour[2] * (float)body->colours[4 * vertex + 2] < 10.0f)
+                continue;
+            const kkh_vec3 texel = kkh_texel_at(blouse->material->colour_image, body->uvs + 2 * vertex);
+            assert_true(texel.x > 0.99f && texel.y > 0.99f && texel.z > 0.99f);
+            count++;
+        }
+        assert_true(count > 100);
+        kkh_human_destroy(human);
+    }
+    kkh_look_destroy(look);
+}
+
+/* Each layer has more room at the lowest level, which must not add up. */
+static void a_distant_jacket_keeps_its_size(void **state)
+{
+    (void)state;
+    kkh_look *look = look_wearing("t-shirt,jeans,denim jacket");
+    const kkh_box near = bounds_at_level(look, 0, "denim jacket", 0.0f, 2.0f);
+    const kkh_box far = bounds_at_level(look, 3, "denim jacket", 0.0f, 2.0f);
+    print_message("its back stands %.0f mm further out\n", 1000.0 * (double)(near.low.z - far.low.z));
+    assert_true(near.low.z - far.low.z < 0.012f);
+    kkh_look_destroy(look);
 }
 
 static void count_note(void *user, kkh_note_kind kind, const char *subject, const char *message)
@@ -231,6 +276,8 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_fit_runs_from_close_to_loose),
                                        cmocka_unit_test(a_tucked_top_ends_at_the_waistband),
                                        cmocka_unit_test(trim_and_prints_take_the_other_colours),
+                                       cmocka_unit_test(a_print_stays_off_buttons),
+                                       cmocka_unit_test(a_distant_jacket_keeps_its_size),
                                        cmocka_unit_test(under_18_a_print_in_the_skins_colour_is_changed),
                                        cmocka_unit_test(heels_tip_little_further_than_flat_shoes),
                                        cmocka_unit_test(a_kimono_crosses_left_over_right),
