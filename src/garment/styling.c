@@ -147,7 +147,8 @@ void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32
             continue;
         for (int arm = KKH_TUBE_LEFT_ARM; arm <= KKH_TUBE_RIGHT_ARM; arm++)
             slip_into(&outer->garment->drapes[arm], &drapes[arm]);
-        if (outer->recipe->slot == KKH_GARMENT_OUTER && ends_in_skirt(outer->recipe) && lod < 2 &&
+        if (outer->recipe->slot == KKH_GARMENT_OUTER && ends_in_skirt(outer->recipe) &&
+            outer->recipe->folds > 0.0f && lod < 2 &&
             (worn->recipe->slot == KKH_GARMENT_TOP || ends_in_skirt(worn->recipe)))
             leave_room_under_coat(worn->recipe, &drapes[KKH_TUBE_TRUNK]);
         if (lod >= 2)

@@ -203,7 +203,10 @@ static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, b
     } else {
         /* This is within a tenth of the distance round an oval, however wide a skirt flares. */
         const float aside = 1.0f - fabsf(values[KKH_POINT_TRUNK_V]);
-        uv[0] = x * (1.0f + 0.42f * aside * aside * kkh_fade_in(chest_sides, level));
+        /* A skirt is gauged before it is fluted, and at its sides the flutes would smear a print. */
+        const float flat_x =
+            level < KKH_LEVEL_HIP_BONES ? x : (x < 0.0f ? -1.0f : 1.0f) * values[KKH_GAUGE_ACROSS];
+        uv[0] = flat_x * (1.0f + 0.42f * aside * aside * kkh_fade_in(chest_sides, level));
         uv[1] = down + 0.6f * kkh_min(fabsf(values[KKH_GAUGE_DEPTH]) - 0.08f, 0.0f) *
                            kkh_fade_out(shoulder_tops, level);
     }
