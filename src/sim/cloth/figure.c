@@ -9,6 +9,9 @@
 #define HIPS_TO_CROTCH 0.09f
 #define THINNEST_LIMB 0.03f
 
+/* Of the way down the shin. Its capsule has the calf's radius there, and so more at the knee. */
+#define THICKEST_OF_CALF 0.35f
+
 enum {
     NO_LIMB = 0xFF
 };
@@ -102,6 +105,8 @@ static void fit_limb(kkh_figure *figure, const uint8_t *labels, size_t limb)
     }
     const kkh_vec3 from = kkh_v3_add(start, kkh_box_centre(boxes[0]));
     const kkh_vec3 to = kkh_v3_add(kkh_v3_add(start, run), kkh_box_centre(boxes[1]));
+    if (limb_roles[limb] == KKH_UAL_CALF_L || limb_roles[limb] == KKH_UAL_CALF_R)
+        radii[0] = kkh_lerp(radii[1], radii[0], 1.0f / (1.0f - THICKEST_OF_CALF));
     figure->limbs[limb].capsule = (kkh_collider){from, kkh_v3_sub(to, from), radii[0]};
     figure->limbs[limb].growth = radii[1] - radii[0];
 }
