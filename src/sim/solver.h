@@ -17,11 +17,13 @@
 #define KKH_SOLVER_TOP_SPEED 8.0f   /* against the carrier, on each axis */
 
 /* Cloth. */
-#define KKH_SOLVER_GATHER 0.3f /* the fraction of its length to which a link can shorten */
-#define KKH_SOLVER_ONWARD 0.1f /* and by which it must carry on from the link above, not double back */
-#define KKH_SOLVER_TIE 0.45f   /* the fraction of a tie's excess that each end takes up in a pass */
+#define KKH_SOLVER_GATHER 0.3f          /* the fraction of its length to which a link can shorten */
+#define KKH_SOLVER_TIE 0.45f            /* the fraction of a tie's excess that each end takes up in a pass */
 #define KKH_SOLVER_TIE_TOLERANCE 0.03f  /* the strain of a tie that calls for more passes */
 #define KKH_SOLVER_ROW_TOLERANCE 0.015f /* and that of a whole row */
+#define KKH_SOLVER_SLIDE_TOLERANCE 0.005f /* of a ring's girth: the strain worth sliding it for */
+#define KKH_SOLVER_MOST_SLIDE 0.35f       /* in links */
+#define KKH_SOLVER_HASTY 0.5f             /* the haste from which legs count as fast */
 /* Round legs that move fast, a ring is drawn in by this many times its excess, since they push most of it
  * back. Its tension is at most so many links; more would flip a zigzag, not flatten it. */
 #define KKH_SOLVER_CINCH 2.5f
@@ -148,7 +150,7 @@ KKH_DECLARE_WIDE(kkh_solver_kernels, kkh_solver);
 static inline uint32_t kkh_passes_needed(const kkh_sheet_row *row, float haste, float excess,
                                          bool is_strained)
 {
-    if (haste < 0.5f)
+    if (haste < KKH_SOLVER_HASTY)
         return KKH_CALM_PASSES;
     if (excess > KKH_SOLVER_ROW_TOLERANCE * row->girth)
         return KKH_MOST_PASSES;

@@ -143,48 +143,91 @@ WIDE_INLINE bool tie(const float *ties, float give, size_t span, ring *points)
     return is_strained;
 }
 
-/* In one order at every width. It spoils the values. */
-WIDE_INLINE float sum_of_columns(float values[KKH_SHEET_COLUMNS])
+/* In one order at every width. */
+WIDE_INLINE float sum_of_columns(const float columns[KKH_SHEET_COLUMNS])
 {
+    float values[KKH_BLOCK];
     for (size_t column = 0; column < KKH_BLOCK; column += WIDE)
         wide_store(values + column,
-                   wide_add(wide_load(values + column), wide_load(values + KKH_BLOCK + column)));
+                   wide_add(wide_load(columns + column), wide_load(columns + KKH_BLOCK + column)));
     float sums[4];
     for (size_t at = 0; at < 4; at++)
         sums[at] = (values[at] + values[at + 4]) + (values[at + 8] + values[at + 12]);
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-/* Ties alone shorten a ring very slowly, since the two pulls on a point all but cancel. So a ring that is too
- * long also gets the one tension, all the way round, that would bring it to its length. That draws in its
- * corners, which lie on the legs, and so it slides up them. Returns by how much it was too long. */
-WIDE_INLINE float cinch(float girth, float haste, bool is_closed, ring *points)
-{
+/* The links from each column to the next. */
+typedef struct links {
     ring ways;
-    float sums[KKH_SHEET_COLUMNS];
+    float lengths[KKH_SHEET_COLUMNS];
+} links;
+
+/* Returns the length of the row. */
+WIDE_INLINE float measure_links(bool is_closed, const ring *points, links *found)
+{
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
         const wide3 link = wide3_sub(COLUMNS_AT(points->axes, column + 1), COLUMNS_AT(points->axes, column));
         const wide length = safe_length(link);
-        wide_store(sums + column, length);
-        ring_put(&ways, column, wide3_scale(link, wide_div(wide_splat(1.0f), length)));
+        wide_store(found->lengths + column, length);
+        ring_put(&found->ways, column, wide3_scale(link, wide_div(wide_splat(1.0f), length)));
     }
-    if (!is_closed)
-        sums[KKH_SHEET_COLUMNS - 1] = 0.0f;
-    const float excess = sum_of_columns(sums) - girth;
-    if (excess <= 0.0f || !is_closed)
-        return excess;
+    return sum_of_columns(found->lengths) - (is_closed ? 0.0f : found->lengths[KKH_SHEET_COLUMNS - 1]);
+}
+
+/* Ties alone shorten a ring very slowly, since the two pulls on a point all but cancel. So a ring that is too
+ * long also gets the one tension, all the way round, that would bring it to its length. That draws in its
+ * corners, which lie on the legs, and so it slides up them. */
+WIDE_INLINE void cinch(const kkh_sheet_row *row, float haste, float excess, const ring *ways, ring *points)
+{
     wide3 bends[KKH_SHEET_COLUMNS / WIDE];
+    float squares[KKH_SHEET_COLUMNS];
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
         bends[column / WIDE] =
-            wide3_sub(COLUMNS_AT(ways.axes, column), COLUMNS_AT(ways.axes, column + KKH_SHEET_COLUMNS - 1));
-        wide_store(sums + column, wide3_dot(bends[column / WIDE], bends[column / WIDE]));
+            wide3_sub(COLUMNS_AT(ways->axes, column), COLUMNS_AT(ways->axes, column + KKH_SHEET_COLUMNS - 1));
+        wide_store(squares + column, wide3_dot(bends[column / WIDE], bends[column / WIDE]));
     }
-    const float tension = kkh_cinch_tension(girth, haste, excess, sum_of_columns(sums));
+    const float tension = kkh_cinch_tension(row->girth * row->give, haste, excess, sum_of_columns(squares));
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
         ring_put(
             points, column,
             wide3_add_scaled(COLUMNS_AT(points->axes, column), bends[column / WIDE], wide_splat(tension)));
-    return excess;
+}
+
+/* Ties are as slow to fetch slack from the far side of a ring. So its points slide along it, until what the
+ * strained links had too much is shared among the slack ones, or failing those among all. */
+WIDE_INLINE void share_strain(const kkh_sheet_row *row, float excess, const links *now, ring *points)
+{
+    float spares[KKH_SHEET_COLUMNS], strains[KKH_SHEET_COLUMNS], changes[KKH_SHEET_COLUMNS],
+        slides[KKH_SHEET_COLUMNS];
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
+        const wide length = wide_load(now->lengths + column);
+        const wide most = wide_times(wide_load(row->ties[0] + column), row->give);
+        wide_store(spares + column, above_zero(wide_sub(most, length)));
+        wide_store(strains + column, above_zero(wide_sub(length, most)));
+    }
+    const float strain = sum_of_columns(strains);
+    if (strain < KKH_SOLVER_SLIDE_TOLERANCE * row->girth)
+        return;
+    const float taken = strain / (strain - kkh_min(excess, 0.0f)); /* of each link's slack */
+    const wide left_over = wide_splat(kkh_max(excess, 0.0f) / KKH_SHEET_COLUMNS);
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
+        wide_store(changes + column,
+                   wide_sub(wide_add(wide_times(wide_load(spares + column), taken), left_over),
+                            wide_load(strains + column)));
+    float slide = 0.0f;
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column++) {
+        slides[column] = slide;
+        slide += changes[column];
+    }
+    const wide mean = wide_splat(sum_of_columns(slides) / KKH_SHEET_COLUMNS);
+    const float most = KKH_SOLVER_MOST_SLIDE * row->girth / KKH_SHEET_COLUMNS;
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
+        const wide by = wide_clamp(wide_sub(wide_load(slides + column), mean), -most, most);
+        const wide3 way =
+            wide3_if_less(by, wide_splat(0.0f), COLUMNS_AT(now->ways.axes, column + KKH_SHEET_COLUMNS - 1),
+                          COLUMNS_AT(now->ways.axes, column));
+        ring_put(points, column, wide3_add_scaled(COLUMNS_AT(points->axes, column), way, by));
+    }
 }
 
 /* A point that has got round to the far side of a moving limb is put back on its own, so that a leg which
@@ -245,13 +288,12 @@ WIDE_INLINE wide clearance_at(const kkh_substep *substep, const kkh_sheet_row *r
         wide_load(row->clearance[1] + column));
 }
 
-/* At its length from the point above, and carrying on the `way` that the chain came. */
+/* At its length from the point above, and not doubling back on the `way` that the chain came. */
 WIDE_INLINE wide3 hang(kkh_point_block *block, size_t lane, wide3 way, wide3 point)
 {
     const wide3 parent = wide3_load((block - SHEET_BLOCKS)->position, lane);
-    const wide length = wide_load(block->length + lane);
-    const wide least = wide_add(wide3_dot(parent, way), wide_times(length, KKH_SOLVER_ONWARD));
-    return within_length(above_plane(point, way, least), parent, length);
+    return within_length(above_plane(point, way, wide3_dot(parent, way)), parent,
+                         wide_load(block->length + lane));
 }
 
 /* Ties, lengths and collisions undo some of each other's work, so they take turns. */
@@ -269,8 +311,14 @@ static void drape(const kkh_weave *weave, const kkh_substep *substep, const kkh_
         clearances[column / WIDE] = clearance_at(substep, row, column, COLUMNS_AT(points.axes, column));
     }
     for (uint32_t pass = 0, passes = 1; pass < passes; pass++) {
-        const float excess = cinch(row->girth * row->give, substep->haste, weave->is_closed, &points);
-        (void)tie(row->ties[1], row->give, KKH_LONG_TIE, &points);
+        links now;
+        const float excess = measure_links(weave->is_closed, &points, &now) - row->girth * row->give;
+        if (weave->is_closed && excess > 0.0f)
+            cinch(row, substep->haste, excess, &now.ways, &points);
+        if (weave->is_closed && substep->haste >= KKH_SOLVER_HASTY)
+            share_strain(row, excess, &now, &points);
+        else
+            (void)tie(row->ties[1], row->give, KKH_LONG_TIE, &points);
         const bool is_strained = tie(row->ties[0], row->give, 1, &points);
         passes = kkh_passes_needed(row, substep->haste, excess, is_strained);
         if (pass == 0)

@@ -10,10 +10,10 @@
 /* Cloth for each metre between the legs: there and back, and with slack for a skirt that must stay down. */
 #define STRIDE_GIRTH 2.0f
 #define HELD_STRIDE_GIRTH 2.3f
-#define FLATTEST_FOLDS 0.3f
-#define CRUSHED_FOLDS 0.2f
+#define FLATTEST_FOLDS 0.2f
+#define CRUSHED_FOLDS 0.1f
 #define CRUSHED_AREA 0.1f /* of the area at rest */
-#define UNCRUSHED_AREA 0.7f
+#define UNCRUSHED_AREA 0.9f
 
 /* In metres, on an ordinary person. */
 #define FLOOR_MARGIN 0.012f

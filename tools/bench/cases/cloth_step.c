@@ -104,25 +104,58 @@ static bool tie_together(const float *ties, float give, size_t span, kkh_vec3 *p
     return is_strained;
 }
 
-static float cinch_ring(float girth, float haste, kkh_vec3 *points)
+typedef struct ring_links {
+    kkh_vec3 ways[COLUMNS];
+    float lengths[COLUMNS];
+    float excess;
+} ring_links;
+
+static ring_links measure_ring(float girth, const kkh_vec3 *points)
 {
-    kkh_vec3 ways[COLUMNS], bends[COLUMNS];
-    float excess = -girth, bending = 0.0f;
+    ring_links found = {.excess = -girth};
     for (size_t column = 0; column < COLUMNS; column++) {
         const kkh_vec3 link = kkh_v3_sub(points[(column + 1) % COLUMNS], points[column]);
-        excess += length_of(link);
-        ways[column] = kkh_v3_scale(link, 1.0f / length_of(link));
+        found.lengths[column] = length_of(link);
+        found.ways[column] = kkh_v3_scale(link, 1.0f / found.lengths[column]);
+        found.excess += found.lengths[column];
     }
-    if (excess <= 0.0f)
-        return excess;
+    return found;
+}
+
+static void cinch_ring(float girth, float haste, const ring_links *now, kkh_vec3 *points)
+{
+    kkh_vec3 bends[COLUMNS];
+    float bending = 0.0f;
     for (size_t column = 0; column < COLUMNS; column++) {
-        bends[column] = kkh_v3_sub(ways[column], ways[(column + COLUMNS - 1) % COLUMNS]);
+        bends[column] = kkh_v3_sub(now->ways[column], now->ways[(column + COLUMNS - 1) % COLUMNS]);
         bending += kkh_v3_dot(bends[column], bends[column]);
     }
-    const float tension = kkh_cinch_tension(girth, haste, excess, bending);
+    const float tension = kkh_cinch_tension(girth, haste, now->excess, bending);
     for (size_t column = 0; column < COLUMNS; column++)
         points[column] = kkh_v3_add_scaled(points[column], bends[column], tension);
-    return excess;
+}
+
+static void slide_round(const kkh_sheet_row *row, const ring_links *now, kkh_vec3 *points)
+{
+    float overs[COLUMNS], slides[COLUMNS + 1] = {0}, strain = 0.0f, mean = 0.0f;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        overs[column] = now->lengths[column] - row->give * row->ties[0][column];
+        strain += kkh_max(overs[column], 0.0f);
+    }
+    if (strain < KKH_SOLVER_SLIDE_TOLERANCE * row->girth)
+        return;
+    const float taken = strain / (strain - kkh_min(now->excess, 0.0f));
+    for (size_t column = 0; column < COLUMNS; column++) {
+        slides[column + 1] = slides[column] - overs[column] * (overs[column] < 0.0f ? taken : 1.0f) +
+                             kkh_max(now->excess, 0.0f) / COLUMNS;
+        mean += slides[column] / COLUMNS;
+    }
+    const float most = KKH_SOLVER_MOST_SLIDE * row->girth / COLUMNS;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        const float by = kkh_clamp(slides[column] - mean, -most, most);
+        points[column] = kkh_v3_add_scaled(
+            points[column], now->ways[by < 0.0f ? (column + COLUMNS - 1) % COLUMNS : column], by);
+    }
 }
 
 static kkh_vec3 on_leash(kkh_sheet_row *row, const kkh_substep *substep, size_t column, kkh_vec3 point)
@@ -173,15 +206,19 @@ static float step_ring(const kkh_strands *strands, const kkh_substep *substep, k
             kkh_min(row->clearance[0][at] + KKH_SOLVER_SLIDE_CLEARANCE * slid, row->clearance[1][at]);
     }
     for (uint32_t pass = 0, passes = 1; pass < passes; pass++) {
-        const float excess = cinch_ring(row->girth * row->give, substep->haste, points);
-        (void)tie_together(row->ties[1], row->give, KKH_LONG_TIE, points);
-        passes =
-            kkh_passes_needed(row, substep->haste, excess, tie_together(row->ties[0], row->give, 1, points));
+        const ring_links now = measure_ring(row->girth * row->give, points);
+        if (now.excess > 0.0f)
+            cinch_ring(row->girth * row->give, substep->haste, &now, points);
+        if (substep->haste >= KKH_SOLVER_HASTY)
+            slide_round(row, &now, points);
+        else
+            (void)tie_together(row->ties[1], row->give, KKH_LONG_TIE, points);
+        passes = kkh_passes_needed(row, substep->haste, now.excess,
+                                   tie_together(row->ties[0], row->give, 1, points));
         for (size_t at = 0; at < COLUMNS; at++) {
             const kkh_vec3 outward = {weave->outward[0][at], weave->outward[1][at], weave->outward[2][at]};
             kkh_vec3 point = pass == 0 ? on_leash(row, substep, at, points[at]) : points[at];
-            point = above(point, ways[at],
-                          kkh_v3_dot(parents[at].position, ways[at]) + KKH_SOLVER_ONWARD * ring[at].length);
+            point = above(point, ways[at], kkh_v3_dot(parents[at].position, ways[at]));
             points[at] = above(near_parent(point, ring + at), substep->up, substep->floor);
             for (uint32_t limb = 0; limb < weave->limb_count; limb++)
                 points[at] = off_limb(substep->limbs + limb, points[at], clearances[at], outward);
