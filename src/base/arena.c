@@ -72,8 +72,13 @@ kkh_arena kkh_arena_make(const kkh_allocator *allocator)
 kkh_arena kkh_arena_pooled(const kkh_allocator *allocator)
 {
     kkh_arena arena = kkh_arena_make(allocator);
-    arena.is_pooled = MAY_POOL;
+    kkh_arena_start_pooling(&arena);
     return arena;
+}
+
+void kkh_arena_start_pooling(kkh_arena *arena)
+{
+    arena->is_pooled = MAY_POOL;
 }
 
 void kkh_arena_release(kkh_arena *arena)

@@ -28,6 +28,7 @@ kkh_arena kkh_arena_make(const kkh_allocator *allocator);
 /* For many small allocations that go together. They share blocks, so freeing one early gives nothing back,
  * and up to 32 KB lie unused. */
 kkh_arena kkh_arena_pooled(const kkh_allocator *allocator);
+void kkh_arena_start_pooling(kkh_arena *arena);
 
 /* Frees everything. The arena may itself lie in that memory; one that does not can be used again. */
 void kkh_arena_release(kkh_arena *arena);

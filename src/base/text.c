@@ -68,6 +68,9 @@ bool kkh_span_holds_any_case(kkh_span text, const char *piece)
 
 bool kkh_span_equals_any_case(kkh_span span, const char *string)
 {
+    /* Most searches end on the first letter. Cases differ only in this bit. */
+    if (span.length > 0 && ((span.start[0] ^ string[0]) & ~0x20) != 0)
+        return false;
     return strlen(string) == span.length && kkh_span_ends_with_any_case(span, string);
 }
 

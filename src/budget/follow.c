@@ -54,8 +54,9 @@ static void gather_run(const kkh_reduced *reduced, const kkh_vertex_run *run, si
     for (size_t vertex = first; vertex + 1 < end; vertex++) {
         const size_t at = 3 * (source_of[vertex] - start);
         float position[4];
+        memcpy(position, from[0] + at, sizeof position);
         for (size_t axis = 0; axis < 4; axis++)
-            position[axis] = from[0][at + axis] + lift[axis];
+            position[axis] += lift[axis];
         memcpy(positions + 3 * vertex, position, sizeof position);
         memcpy(normals + 3 * vertex, from[1] + at, 4 * sizeof(float));
     }
@@ -127,18 +128,20 @@ static void smooth_coarse_skin(const kkh_reduced *reduced)
     const size_t count = reduced->coarse_count;
     float *normals = reduced->normals;
     const float *sums = sum_areas(reduced);
-    for (size_t first = 0, end = 0; first < count;) {
-        kkh_vec3 sum = {0.0f, 0.0f, 0.0f};
-        for (; end < count && body->source_vertex[end] == body->source_vertex[first]; end++)
+    const uint32_t *ids = body->source_vertex;
+    for (size_t first = 0, end; first < count;) {
+        kkh_vec3 sum = kkh_v3_at(sums + 4 * first, 0);
+        for (end = first + 1; end < count && ids[end] == ids[first]; end++)
             sum = kkh_v3_add(sum, kkh_v3_at(sums + 4 * end, 0));
-        for (sum = kkh_v3_unit(sum); first < end; first++) {
+        for (sum = kkh_v3_unit(sum); first < end; first++)
             kkh_v3_put(normals, first, sum);
-            float *tangent = reduced->tangents ? reduced->tangents + 4 * first : NULL;
-            if (tangent)
-                kkh_v3_put(
-                    tangent, 0,
-                    kkh_v3_unit_or(kkh_v3_reject(kkh_v3_at(tangent, 0), sum), kkh_v3_perpendicular(sum)));
-        }
+    }
+    for (size_t vertex = 0; reduced->tangents && vertex < count; vertex++) {
+        const kkh_vec3 normal = kkh_v3_at(normals, vertex);
+        float *tangent = reduced->tangents + 4 * vertex;
+        kkh_v3_put(
+            tangent, 0,
+            kkh_v3_unit_or(kkh_v3_reject(kkh_v3_at(tangent, 0), normal), kkh_v3_perpendicular(normal)));
     }
 }
 

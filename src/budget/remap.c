@@ -27,11 +27,18 @@ typedef struct kkh_vertex_copy {
     uint32_t index; /* by which triangles name it */
 } vertex_copy;
 
+typedef struct kkh_added_surface {
+    uint32_t run;
+    uint32_t first_index, index_count;
+} added_surface;
+
 bool kkh_remap_start(kkh_arena *scratch, kkh_remap *remap, size_t index_count)
 {
     const size_t count = remap->source->vertex_count, most_copies = remap->charts ? index_count : 0;
     if (count + most_copies >= LISTED)
         return false;
+    remap->added = KKH_NEW_RAW(scratch, added_surface, remap->source->surface_count);
+    remap->tags_in_run = KKH_NEW(scratch, uint32_t, remap->run_count);
     remap->triangle_tags = KKH_NEW_RAW(scratch, uint32_t, index_count / 3);
     remap->is_used = KKH_NEW(scratch, uint8_t, 64 * kkh_words_for(count));
     remap->used = KKH_NEW_RAW(scratch, uint64_t, kkh_words_for(count));
@@ -78,7 +85,9 @@ static bool is_on_head(const kkh_remap *remap, const kkh_vertex_run *run, uint32
     return remap->on_head[run->is_on_other_rig ? remap->joint_of_other[joint] : joint];
 }
 
-static void add_windows(kkh_remap *remap, const kkh_surface *surface, uint32_t *restrict tags)
+/* Returns whether the triangles all have one tag. */
+static bool add_windows(kkh_remap *remap, const kkh_surface *surface, const kkh_vertex_run *run,
+                        uint32_t *restrict tags)
 {
     /* How much of an atlas each kind of chart deserves. */
     const float head_weight = 6.0f, see_through_weight = 2.5f, small_weight = 0.5f;
@@ -98,9 +107,6 @@ static void add_windows(kkh_remap *remap, const kkh_surface *surface, uint32_t *
                               is_small ? small_weight : head_weight};
     const uint32_t *corners = source->indices + surface->first_index;
     const size_t count = surface->index_count / 3;
-    const kkh_vertex_run *run = remap->runs;
-    while (corners[0] - run->first >= run->count)
-        run++;
     const bool starts_on_head = splits && is_on_head(remap, run, corners[0]);
     tag_all(tags, count, start_chart(remap, material, weights[starts_on_head]));
     uint32_t any_other = 0;
@@ -113,19 +119,25 @@ static void add_windows(kkh_remap *remap, const kkh_surface *surface, uint32_t *
         (void)start_chart(remap, material, weights[!starts_on_head]);
     if (!run->has_unit_uvs)
         tag_repeats(run, corners, count, tags);
+    return run->has_unit_uvs && !any_other;
 }
 
 void kkh_remap_add(kkh_remap *remap, const kkh_surface *surface, kkh_charting charting)
 {
     KKH_ASSERT(surface->index_count >= 3 && surface->index_count % 3 == 0);
     uint32_t *tags = remap->triangle_tags + remap->index_count / 3;
+    const uint32_t *corners = remap->source->indices + surface->first_index;
+    uint32_t run = 0;
+    while (corners[0] - remap->runs[run].first >= remap->runs[run].count)
+        run++;
+    remap->added[remap->added_count++] = (added_surface){run, remap->index_count, surface->index_count};
+    remap->tags_in_run[run]++;
     if (charting == KKH_CHART_WINDOW)
-        add_windows(remap, surface, tags);
+        remap->tags_in_run[run] += !add_windows(remap, surface, &remap->runs[run], tags);
     else
         tag_all(tags, surface->index_count / 3,
                 charting == KKH_CHART_FLAT ? start_chart(remap, surface->material, 0.0f) : KKH_MOST_CHARTS);
-    memcpy(remap->indices + remap->index_count, remap->source->indices + surface->first_index,
-           surface->index_count * sizeof *remap->indices);
+    memcpy(remap->indices + remap->index_count, corners, surface->index_count * sizeof *remap->indices);
     remap->index_count += surface->index_count;
 }
 
@@ -159,11 +171,11 @@ static void tag_vertices(const kkh_remap *remap)
     }
 }
 
-static void copy_shared_vertices(kkh_remap *remap)
+static void copy_shared_vertices(kkh_remap *remap, const added_surface *surface)
 {
-    const uint32_t *tags = remap->tags, *tag = remap->triangle_tags;
-    for (uint32_t *corners = remap->indices, *end = corners + remap->index_count; corners < end;
-         corners += 3, tag++) {
+    const uint32_t *tags = remap->tags, *tag = remap->triangle_tags + surface->first_index / 3;
+    for (uint32_t *corners = remap->indices + surface->first_index, *end = corners + surface->index_count;
+         corners < end; corners += 3, tag++) {
         if (((tags[corners[0]] ^ *tag) | (tags[corners[1]] ^ *tag) | (tags[corners[2]] ^ *tag)) == 0)
             continue;
         for (size_t at = 0; at < 3; at++)
@@ -175,8 +187,9 @@ uint32_t kkh_remap_split(kkh_remap *remap)
 {
     const uint64_t gathers_low_bits = 0x0102040810204080u; /* of eight bytes, into the product's highest */
     tag_vertices(remap);
-    if (remap->charts)
-        copy_shared_vertices(remap);
+    for (uint32_t at = 0; remap->charts && at < remap->added_count; at++)
+        if (remap->tags_in_run[remap->added[at].run] > 1)
+            copy_shared_vertices(remap, &remap->added[at]);
     uint32_t count = remap->extra_count;
     for (size_t word = 0; word < kkh_words_for(remap->source->vertex_count); word++) {
         uint64_t bytes[8], bits = 0;

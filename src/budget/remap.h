@@ -31,6 +31,9 @@ typedef struct kkh_remap {
     kkh_atlas_chart *charts; /* of every atlas */
     uint32_t chart_count;
 
+    struct kkh_added_surface *added;
+    uint32_t added_count;
+    uint32_t *tags_in_run;   /* for each run: how many its triangles may have, or more */
     uint32_t *triangle_tags; /* where each one's UVs go */
     uint8_t *is_used;        /* for each of the source's vertices */
     uint64_t *used;          /* the same as bits */

@@ -26,7 +26,10 @@ static const int16_t patch_shift[2] = {15, 23}; /* in steps of UV; no print repe
 typedef struct outfit {
     const kkh_reference_form *figure;
     kkh_ring_span spans[KKH_TUBES];
+    const kkh_form_plan *plan;
     bool form_moved; /* in this fit */
+    bool has_inputs; /* they are recorded only after a small change, since more of those tend to follow */
+    kkh_vec3 *inputs;
     kkh_form form;
 } outfit;
 
@@ -34,6 +37,7 @@ typedef struct garment_part {
     kkh_part part;
     outfit *outfit;
     bool innermost;
+    bool is_fitted;
     kkh_worn_garment worn;
     float *node_positions;
     float *node_normals;
@@ -52,6 +56,35 @@ static bool has_moved(const kkh_wearer *wearer, const kkh_reference_form *figure
         return true;
     return wearer->pack && kkh_bits_intersect(wearer->moved_vertices, reads,
                                               kkh_words_for(kkh_blocks_for(figure->skin_count)));
+}
+
+/* A face shares blocks of skin with the neck, so the blocks alone would redo the form for a mouth or an ear.
+ */
+static bool has_form_moved(outfit *shared, const kkh_wearer *wearer)
+{
+    if (!has_moved(wearer, shared->figure, shared->figure->form_reads))
+        return false;
+    const uint64_t *blocks = shared->has_inputs ? wearer->moved_vertices : NULL;
+    shared->has_inputs = wearer->moved_vertices != NULL;
+    return !shared->has_inputs ||
+           kkh_form_record_inputs(shared->plan, wearer->body->positions, blocks, shared->inputs);
+}
+
+/* Whether any of a block's vertices follows skin that has moved. */
+static bool reads_any(const kkh_cut_garment *garment, uint32_t block, const uint64_t *moved)
+{
+    const kkh_bind_block *its = &garment->blocks[block];
+    const kkh_bind_term *terms = garment->terms + its->first_term;
+    bool any = false;
+    for (size_t term = 0; term < its->skin_terms; term++) {
+        for (size_t lane = 0; lane < KKH_BLOCK; lane++) {
+            const uint32_t word = terms[term].words[lane];
+            any |= ((uint8_t)word != 0) & kkh_bit_test(moved, (word >> KKH_TERM_POINT) / KKH_BLOCK);
+        }
+    }
+    for (size_t lane = 0; its->guard_terms > 0 && lane < KKH_BLOCK; lane++)
+        any |= kkh_bit_test(moved, terms[its->skin_terms].words[lane] / KKH_BLOCK);
+    return any;
 }
 
 /* After a small change most blocks come out as they were, and the game need not upload those. */
@@ -78,6 +111,19 @@ static void bind_block(const kkh_cloth_kernels *kernels, const kkh_bind_job *job
     kkh_bit_set(shape->moved, block);
 }
 
+/* Binding leaves memory idle, and the rest of a bake would wait for these arrays one after another. */
+static void fetch_for_joining(const kkh_cut_garment *garment, size_t block)
+{
+    const kkh_part *part = &garment->part;
+    const size_t first = block * KKH_BLOCK, indices_each = 6 * sizeof(uint16_t);
+    kkh_prefetch_ahead(part->packed, first * sizeof *part->packed, KKH_BLOCK * sizeof *part->packed);
+    kkh_prefetch_ahead(part->short_indices, first * indices_each, KKH_BLOCK * indices_each);
+    kkh_prefetch_ahead(part->byte_joints, 4 * first, 1);
+    kkh_prefetch_ahead(part->short_anchors, first * sizeof(uint16_t), 1);
+    kkh_prefetch_ahead(garment->paints, first, 1);
+    kkh_prefetch_ahead(garment->shades, first, 1);
+}
+
 static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *shape)
 {
     garment_part *self = (garment_part *)part;
@@ -88,11 +134,9 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     const kkh_oriented_points skin =
         wearer->pack ? (kkh_oriented_points){wearer->body->positions, wearer->body->normals} : figure->skin;
     if (self->innermost) {
-        shared->form_moved = has_moved(wearer, figure, figure->form_reads);
+        shared->form_moved = has_form_moved(shared, wearer);
         if (shared->form_moved) {
-            const bool is_distant = wearer->budgeted && wearer->options->lod + 1 == KKH_LEVELS;
-            kkh_form_place_rings(&shared->form, is_distant ? &figure->coarse_plan : &figure->plan,
-                                 skin.positions);
+            kkh_form_place_rings(&shared->form, shared->plan, skin.positions);
             kkh_form_measure(&shared->form, shared->spans, skin.positions, kernels);
         }
     }
@@ -100,12 +144,18 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
         return;
     if (shared->form_moved)
         kkh_garment_drape(self->drapes, &shared->form, kernels, self->node_positions, self->node_normals);
+    self->node_positions[3 * (size_t)garment->node_count] =
+        self->node_normals[3 * (size_t)garment->node_count] = 0.0f;
 
     const kkh_bind_job job = kkh_garment_bind_job(
         garment, &shared->form, skin, (kkh_oriented_points){self->node_positions, self->node_normals});
-    for (uint32_t block = 0; block < kkh_blocks_for(garment->part.vertex_count); block++)
-        if (shared->form_moved || garment->blocks[block].skin_terms + garment->blocks[block].guard_terms > 0)
+    for (uint32_t block = 0; block < kkh_blocks_for(garment->part.vertex_count); block++) {
+        if (!self->is_fitted)
+            fetch_for_joining(garment, block);
+        if (shared->form_moved || reads_any(garment, block, wearer->moved_vertices))
             bind_block(kernels, &job, garment, block, !wearer->moved_vertices, shape);
+    }
+    self->is_fitted = true;
 }
 
 /* Buttons, and trim of a fixed colour, take no print. Under 18 only buttons, since a small atlas would blur
@@ -340,6 +390,32 @@ static bool add_shadows(kkh_arena *arena, const kkh_wearer *wearer, const kkh_wo
     return !arena->failed;
 }
 
+/* A coarse garment's vertices lie in few of the form's rings. */
+static void pass_over_unread_rings(garment_part *self)
+{
+    const kkh_cut_garment *garment = self->worn.garment;
+    const kkh_bind_block *last = &garment->blocks[kkh_blocks_for(garment->part.vertex_count) - 1];
+    bool is_read[KKH_TUBES * KKH_RINGS + 1] = {false};
+    for (size_t cell = 0; cell < last->first_cell + last->cell_terms; cell++) {
+        for (size_t lane = 0; lane < KKH_BLOCK; lane++) {
+            const size_t ring = (garment->cells[cell].words[lane] >> KKH_CELL_NODE) / KKH_SPOKES;
+            is_read[ring] = is_read[ring + 1] = true;
+        }
+    }
+    for (kkh_tube_drape *drape = self->drapes; drape < self->drapes + KKH_TUBES; drape++)
+        for (uint32_t ring = 0; ring < drape->span.count; ring++)
+            drape->unread |= (uint64_t)!is_read[drape->first_node / KKH_SPOKES + ring] << ring;
+}
+
+/* Room for the nodes' positions and normals of any one of these garments. */
+static float *allocate_nodes(kkh_arena *arena, const kkh_worn_garment *worn, uint32_t count)
+{
+    size_t most = 0;
+    for (uint32_t index = 0; index < count; index++)
+        most = worn[index].garment->node_count > most ? worn[index].garment->node_count : most;
+    return KKH_NEW_RAW(arena, float, 2 * (3 * most + 1));
+}
+
 kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment *worn, uint32_t count,
                                 kkh_parts *parts, kkh_error *error)
 {
@@ -350,11 +426,19 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
     if (!shared || !made)
         return kkh_fail_memory(error);
     KKH_TRY(kkh_reference_form_get(wearer, &shared->figure, error));
+    const bool is_distant = wearer->budgeted && wearer->options->lod + 1 == KKH_LEVELS;
+    shared->plan = is_distant ? &shared->figure->coarse_plan : &shared->figure->plan;
+    shared->has_inputs = false;
+    shared->inputs =
+        KKH_NEW_RAW(parts->arena, kkh_vec3, wearer->is_fitted_once ? 0 : kkh_form_input_count(shared->plan));
+    float *shared_nodes = wearer->is_fitted_once ? allocate_nodes(parts->arena, worn, count) : NULL;
+    if (parts->arena->failed)
+        return kkh_fail_memory(error);
     memset(shared->spans, 0, sizeof shared->spans);
     for (uint32_t index = 0; index < count; index++) {
         const kkh_cut_garment *garment = worn[index].garment;
         const size_t floats = 3 * (size_t)garment->node_count + 1;
-        float *nodes = KKH_NEW_RAW(parts->arena, float, 2 * floats);
+        float *nodes = shared_nodes ? shared_nodes : allocate_nodes(parts->arena, &worn[index], 1);
         garment_part *self = &made[index];
         *self = (garment_part){
             .part = garment->part, .outfit = shared, .innermost = index == 0, .worn = worn[index]};
@@ -363,12 +447,13 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
             return kkh_fail_memory(error);
         self->node_positions = nodes;
         self->node_normals = nodes + floats;
-        self->node_positions[floats - 1] = self->node_normals[floats - 1] = 0.0f;
         self->part.layer = worn[index].layer;
         /* The lowest level has no triangles to line a neckline with, so its inside must be drawn. */
         self->part.material.double_sided |=
             wearer->options->lod == KKH_LEVELS - 1 && worn[index].recipe->pieces[0].shape == KKH_PIECE_TOP;
         kkh_style_drapes(&worn[index], count - index - 1, wearer->options->lod, self->drapes);
+        if (is_distant && garment->part.vertex_count > 0)
+            pass_over_unread_rings(self);
         if (!add_print(parts->arena, wearer, self) || !add_swatches(parts->arena, wearer, self) ||
             !lay_out_print(parts->arena, self) ||
             !add_shadows(parts->arena, wearer, worn + index + 1, count - index - 1, self))

@@ -29,7 +29,6 @@ static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_
         hair->fitted = true;
         kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
         memset(hair->shifts, 0, point_count * sizeof *hair->shifts);
-        memcpy(shape->positions, groom->mesh.positions, part->vertex_count * sizeof *groom->mesh.positions);
         return;
     }
     const kkh_vec3 collar =
@@ -44,11 +43,14 @@ static void ride_scalp(kkh_part *part, const kkh_wearer *wearer, const kkh_part_
             kkh_chart_blend(moves, KKH_HEAD_SIDE, kkh_chart_cell_of(point->anchor, KKH_HEAD_SIDE));
         shifted |= kkh_replace_point(&hair->shifts->x, i, kkh_v3_lerp(skin, collar, point->chest));
     }
+    if (shifted && !hair->has_ridden)
+        memcpy(hair->grown, groom->mesh.positions, part->vertex_count * sizeof *hair->grown);
+    hair->has_ridden |= shifted;
     for (uint32_t i = 0; shifted && i < part->vertex_count; i++) {
         const kkh_vec3 *shift = hair->shifts + groom->bindings[i].point;
         if (kkh_replace_point(
                 shape->positions, i,
-                kkh_v3_add(groom->mesh.positions[i], kkh_v3_lerp(shift[0], shift[1], groom->bindings[i].t))))
+                kkh_v3_add(hair->grown[i], kkh_v3_lerp(shift[0], shift[1], groom->bindings[i].t))))
             kkh_bit_set(shape->moved, i / KKH_BLOCK);
     }
 }
@@ -215,16 +217,18 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
         return false;
     hair->collar = kkh_v3_at(wearer->body->positions, grower.head->collar_vertex);
     hair->shifts = KKH_NEW_RAW(parts->arena, kkh_vec3, (size_t)groom->guide_count * groom->points_per_guide);
+    hair->grown = KKH_NEW_RAW(parts->arena, kkh_vec3, groom->mesh.vertex_count);
     hair->part = (kkh_part){.name = "hair",
                             .vertex_count = groom->mesh.vertex_count,
                             .uvs = groom->mesh.uvs,
                             .index_count = groom->mesh.index_count,
                             .indices = groom->mesh.indices,
                             .weigh = weigh_hair,
+                            .own_positions = (float *)groom->mesh.positions,
                             .fixed_normals = (float *)groom->mesh.normals,
                             .fit = ride_scalp,
                             .paint = paint_hair};
-    return hair->shifts != NULL;
+    return hair->shifts && hair->grown;
 }
 
 static kkh_status give_materials(const kkh_wearer *wearer, kkh_cap *cap, kkh_hair_part *hair,

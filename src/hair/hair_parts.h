@@ -14,7 +14,10 @@ typedef struct kkh_hair_part {
     const kkh_cap *cap;
     kkh_style style;
     kkh_groom groom;
-    kkh_vec3 collar;  /* where the head's collar vertex was when the hair was grown */
+    kkh_vec3 collar; /* where the head's collar vertex was when the hair was grown */
+    /* The part's shape is the groom's own positions. They are copied to `grown` when it first rides. */
+    kkh_vec3 *grown;
+    bool has_ridden;
     kkh_vec3 *shifts; /* how far each guide point has ridden since */
     bool fitted;
     float colours[2][3]; /* of root and tip, in linear light */

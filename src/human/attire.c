@@ -43,16 +43,37 @@ void kkh_attire_fit(kkh_attire *attire, const kkh_wearer *wearer)
     press_hair(attire, wearer);
 }
 
-static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_error *error)
+static void list_new_parts(kkh_attire *attire, const kkh_wearer *wearer)
 {
     for (; !wearer->is_rehearsal && attire->submesh_count <= attire->parts.count; attire->submesh_count++) {
         kkh_submesh *submesh = &attire->submeshes[attire->submesh_count];
         kkh_part *part = attire->parts.items[attire->submesh_count - 1];
-        const size_t floats = 3 * (size_t)part->vertex_count;
         *submesh = (kkh_submesh){.part = part,
                                  .first_vertex = submesh[-1].first_vertex + submesh[-1].vertex_count,
                                  .vertex_count = part->vertex_count};
-        submesh->shape.positions = KKH_NEW_RAW(&attire->arena, float, floats + 1);
+    }
+}
+
+/* Runs one maker. What it makes is fitted later, since a budget may yet give up on the attire. */
+static kkh_status add_parts(kkh_attire *attire, kkh_part_maker *make, const kkh_wearer *wearer,
+                            const kkh_look *look, kkh_error *error)
+{
+    KKH_TRY(make(wearer, look, &attire->parts, error));
+    list_new_parts(attire, wearer);
+    return KKH_OK;
+}
+
+/* Fits the submeshes that have no shape yet. */
+static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_error *error)
+{
+    for (uint32_t at = 1; at < attire->submesh_count; at++) {
+        kkh_submesh *submesh = &attire->submeshes[at];
+        const kkh_part *part = submesh->part;
+        const size_t floats = 3 * (size_t)part->vertex_count;
+        if (submesh->shape.positions)
+            continue;
+        submesh->shape.positions =
+            part->own_positions ? part->own_positions : KKH_NEW_RAW(&attire->arena, float, floats + 1);
         submesh->shape.normals =
             part->fixed_normals ? part->fixed_normals : KKH_NEW_RAW(&attire->arena, float, floats + 1);
         submesh->shape.moved = KKH_NEW_RAW(&attire->arena, uint64_t, moved_words(submesh));
@@ -60,17 +81,9 @@ static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kk
             return kkh_fail_memory(error);
         submesh->shape.positions[floats] = submesh->shape.normals[floats] = 0.0f;
         fit_submesh(submesh, wearer);
-        attire->parts.positions[attire->submesh_count - 1] = submesh->shape.positions;
+        attire->parts.positions[at - 1] = submesh->shape.positions;
     }
     return KKH_OK;
-}
-
-/* Runs one maker, and fits what it made, so that later makers can keep clear of it. */
-static kkh_status add_parts(kkh_attire *attire, kkh_part_maker *make, const kkh_wearer *wearer,
-                            const kkh_look *look, kkh_error *error)
-{
-    KKH_TRY(make(wearer, look, &attire->parts, error));
-    return fit_new_parts(attire, wearer, error);
 }
 
 /* They lie over the clothes as those are finally drawn, so they come after the layering. */
@@ -82,7 +95,8 @@ static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories
     for (uint32_t at = first; at < attire->parts.count; at++)
         for (size_t word = 0; word < attire->layering.words; word++)
             attire->layering.hidden_skin[word] |= attire->parts.items[at]->coverage->hides[word];
-    return fit_new_parts(attire, wearer, error);
+    list_new_parts(attire, wearer);
+    return KKH_OK;
 }
 
 static kkh_status face_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
@@ -103,10 +117,7 @@ static kkh_status layer_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_
          submesh++) {
         if (!kkh_tucks_find(&attire->arena, &attire->layering, submesh->part, &submesh->tucks))
             return kkh_fail_memory(error);
-        if (!submesh->tucks.headroom)
-            kkh_tucks_apply(&submesh->tucks, wearer, &submesh->shape);
     }
-    press_hair(attire, wearer);
     return KKH_OK;
 }
 
@@ -173,10 +184,13 @@ static kkh_status dress(const kkh_human *human, const kkh_look *look, kkh_attire
 
 static kkh_status complete(const kkh_human *human, const kkh_look *look, kkh_attire *attire, kkh_error *error)
 {
+    KKH_TRY(fit_new_parts(attire, &human->wearer, error));
+    press_hair(attire, &human->wearer);
     KKH_TRY(human->triangle_limit > 0 ? add_hair_within_limit(human, look, attire, error)
                                       : add_parts(attire, kkh_hair_parts, &human->wearer, look, error));
     if (human->wearer.is_rehearsal)
         return KKH_OK;
+    KKH_TRY(fit_new_parts(attire, &human->wearer, error));
     KKH_TRY(kkh_attire_index(human, attire, error));
     KKH_TRY(kkh_attire_join(human, attire, error));
     if (human->options.flags & KKH_BAKE_FACE_SHAPES)
@@ -188,9 +202,10 @@ kkh_status kkh_attire_create(const kkh_human *human, const kkh_look *look, kkh_a
                              kkh_error *error)
 {
     kkh_arena arena = kkh_arena_pooled(&human->arena.allocator);
-    kkh_attire *made = KKH_NEW(&arena, kkh_attire, 1);
+    kkh_attire *made = KKH_NEW_RAW(&arena, kkh_attire, 1);
     if (!made)
         return kkh_fail_memory(error);
+    memset(made, 0, offsetof(kkh_attire, submeshes));
     made->arena = arena;
     kkh_status status = dress(human, look, made, error);
     const bool gives_up = status == KKH_OK && human->has_coarser_step && is_over_limit(human, look, made);

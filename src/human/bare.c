@@ -85,10 +85,11 @@ void kkh_bare_leave_out_helpers(kkh_bare *bare)
     bare->shape.block_count = bare->shape.plan->body_blocks;
 }
 
-void kkh_bare_borrow_normals(kkh_bare *bare, const kkh_bare *reference)
+kkh_status kkh_bare_make_distant(kkh_bare *bare, const kkh_bare *reference, kkh_error *error)
 {
     bare->surfacing.normals = NULL;
     bare->body.normals = reference->body.normals;
+    return kkh_shape_faint_weights_get(bare->shape.plan->pack, &bare->shape.least_weights, error);
 }
 
 bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length)

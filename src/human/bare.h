@@ -25,9 +25,10 @@ kkh_status kkh_bare_create(kkh_arena *arena, const kkh_pack *pack, kkh_bare **ba
 
 /* Each of these saves work, and comes before the first update. The first is for a person who wears none of a
  * game's assets, since only those are fitted to the helpers. The second is for one who is only seen from
- * afar, where the normals of another shape will do. */
+ * afar, where the normals of another shape will do, and targets that move nothing by a millimetre are left
+ * out. */
 void kkh_bare_leave_out_helpers(kkh_bare *bare);
-void kkh_bare_borrow_normals(kkh_bare *bare, const kkh_bare *reference);
+kkh_status kkh_bare_make_distant(kkh_bare *bare, const kkh_bare *reference, kkh_error *error);
 
 /* Returns whether anything moved. */
 bool kkh_bare_update(kkh_bare *bare, const float *values, float ear_length);

@@ -85,6 +85,8 @@ static kkh_status bake_sources(const kkh_human *human, const kkh_look *look,
             return error->code;
         source->is_distant = is_only_distant(detail);
         source->is_transient = detail->is_lean;
+        if (source->is_transient)
+            kkh_arena_start_pooling(&source->arena);
         source->wearer.cache = human->wearer.cache;
         if (human->wearer.pack)
             source->look.pack = human->wearer.pack;

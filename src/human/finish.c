@@ -158,43 +158,59 @@ static void mark_moved(kkh_attire *attire, uint32_t first, uint32_t count)
     kkh_bits_set_run(attire->moved, first / KKH_BLOCK, kkh_blocks_for(first + count));
 }
 
-static void write_submesh(const kkh_human *human, const kkh_submesh *submesh, bool everything)
+enum {
+    BOX_VERTICES = KKH_BOX_BLOCKS * KKH_BLOCK
+};
+
+/* Measures the boxes from `*box` on that have moved, as far as they end by vertex `end`. */
+static void update_boxes(const kkh_human *human, uint32_t end, uint32_t *box)
+{
+    const kkh_attire *attire = human->attire;
+    const kkh_body *body = &human->body;
+    for (; !human->is_transient && *box * BOX_VERTICES < body->vertex_count; ++*box) {
+        const uint32_t first = *box * BOX_VERTICES, first_block = *box * KKH_BOX_BLOCKS;
+        const uint32_t count =
+            body->vertex_count - first < BOX_VERTICES ? body->vertex_count - first : BOX_VERTICES;
+        if (first + count > end)
+            return;
+        if ((uint32_t)(attire->moved[first_block / 64] >> first_block % 64) != 0)
+            attire->boxes[*box] =
+                kkh_box_around(human->wearer.kernel, body->positions + 3 * (size_t)first, count);
+    }
+}
+
+/* It goes a box at a time, so that each is measured while it is still in the cache. */
+static void write_submesh(const kkh_human *human, const kkh_submesh *submesh, bool everything, uint32_t *box)
 {
     kkh_attire *attire = human->attire;
     const kkh_part_shape from = rest_shape(attire, submesh);
     uint32_t block = 0;
     for (kkh_range run; (run = next_run(submesh, everything, &block)).count > 0;) {
-        const size_t local = 3 * (size_t)run.first;
-        const size_t joined = local + 3 * (size_t)submesh->first_vertex;
         mark_moved(attire, submesh->first_vertex + run.first, run.count);
-        if (!attire->positions)
-            continue;
-        KKH_PICK_WIDE(kkh_bounds, human->wearer.kernel)
-            ->lift(from.positions + local, from.normals + local, run.count, attire->lift,
-                   attire->positions + joined, attire->normals + joined);
+        for (uint32_t count; attire->positions && run.count > 0; run.first += count, run.count -= count) {
+            const uint32_t first = submesh->first_vertex + run.first,
+                           room = BOX_VERTICES - first % BOX_VERTICES;
+            const size_t local = 3 * (size_t)run.first, joined = 3 * (size_t)first;
+            count = run.count < room ? run.count : room;
+            KKH_PICK_WIDE(kkh_bounds, human->wearer.kernel)
+                ->lift(from.positions + local, from.normals + local, count, attire->lift,
+                       attire->positions + joined, attire->normals + joined);
+            update_boxes(human, first + count, box);
+        }
     }
     /* A bare vertex is marked when its neighbour moves. A part's need not be, yet its tangent changes. */
     if (attire->tangents && submesh->part && has_moved(submesh, everything))
         mark_moved(attire, submesh->first_vertex, submesh->vertex_count);
 }
 
-static void update_bounds(kkh_human *human)
+/* The boxes before `box` are up to date. */
+static void update_bounds(kkh_human *human, uint32_t box)
 {
-    enum {
-        BOX_VERTICES = KKH_BOX_BLOCKS * KKH_BLOCK
-    };
-    const kkh_attire *attire = human->attire;
     kkh_body *body = &human->body;
+    update_boxes(human, body->vertex_count, &box);
     kkh_box all = KKH_BOX_EMPTY;
-    for (size_t box = 0; box * BOX_VERTICES < body->vertex_count; box++) {
-        const size_t left = body->vertex_count - box * BOX_VERTICES;
-        const uint32_t first_block = (uint32_t)box * KKH_BOX_BLOCKS;
-        if ((uint32_t)(attire->moved[first_block / 64] >> first_block % 64) != 0)
-            attire->boxes[box] =
-                kkh_box_around(human->wearer.kernel, body->positions + 3 * box * BOX_VERTICES,
-                               left < BOX_VERTICES ? left : BOX_VERTICES);
-        all = kkh_box_union(all, attire->boxes[box]);
-    }
+    while (box-- > 0)
+        all = kkh_box_union(all, human->attire->boxes[box]);
     kkh_v3_put(body->bounds_min, 0, all.low);
     kkh_v3_put(body->bounds_max, 0, all.high);
 }
@@ -238,14 +254,15 @@ void kkh_human_finish(kkh_human *human, bool everything, kkh_changes *changes)
     memcpy(human->body.root, human->wearer.body->root, sizeof human->body.root);
 
     const kkh_submesh *end = attire->submeshes + attire->submesh_count;
+    uint32_t box = 0;
     memset(attire->moved, 0, kkh_words_for(kkh_blocks_for(human->body.vertex_count)) * sizeof(uint64_t));
     for (const kkh_submesh *submesh = attire->submeshes; submesh < end; submesh++)
-        write_submesh(human, submesh, everything);
+        write_submesh(human, submesh, everything, &box);
     for (const kkh_submesh *submesh = attire->submeshes; attire->tangents && submesh < end; submesh++)
         if (has_moved(submesh, everything))
             kkh_submesh_tangents(human, submesh);
     if (!human->is_transient)
-        update_bounds(human);
+        update_bounds(human, box);
     for (uint32_t gap = 0; !list_ranges(human, gap, changes);)
         gap = 2 * gap + 2 * KKH_BLOCK;
 }

@@ -113,20 +113,24 @@ kkh_status kkh_human_start_from_look(kkh_human *human, kkh_error *error)
     if (!human->options.assets)
         kkh_bare_leave_out_helpers(human->bare);
     if (human->is_distant)
-        kkh_bare_borrow_normals(human->bare, reference);
-    human->wearer = (kkh_wearer){.body = &human->bare->body,
-                                 .reference = &reference->body,
-                                 .cache = human->wearer.cache,
-                                 .pack = pack,
-                                 .points = human->bare->shape.points,
-                                 .point_of = human->bare->shape.plan->point_of,
-                                 .reference_points = reference->shape.points,
-                                 .point_count = human->bare->shape.plan->point_count,
-                                 .floor = &human->bare->shape.floor,
-                                 .minor = kkh_look_is_minor(&human->look),
-                                 .kernel = pack->info.kernel,
-                                 .options = &human->options};
-    if (!(human->options.flags & KKH_BAKE_PLAIN_FACE))
+        KKH_TRY(kkh_bare_make_distant(human->bare, reference, error));
+    human->wearer =
+        (kkh_wearer){.body = &human->bare->body,
+                     .reference = &reference->body,
+                     .cache = human->wearer.cache,
+                     .pack = pack,
+                     .points = human->bare->shape.points,
+                     .point_of = human->bare->shape.plan->point_of,
+                     .reference_points = reference->shape.points,
+                     .point_count = human->bare->shape.plan->point_count,
+                     .floor = &human->bare->shape.floor,
+                     .minor = kkh_look_is_minor(&human->look),
+                     .is_fitted_once = human->is_transient && !(human->options.flags & KKH_BAKE_FACE_SHAPES),
+                     .kernel = pack->info.kernel,
+                     .options = &human->options};
+    /* From afar, parted lips and wide lids are a fraction of a pixel. */
+    if (!(human->options.flags & KKH_BAKE_PLAIN_FACE) &&
+        (!human->is_distant || human->options.flags & KKH_BAKE_FACE_SHAPES))
         KKH_TRY(kkh_face_rest_prepare(&human->wearer, &human->bare->rest, error));
     (void)kkh_human_shape(human, &human->look);
     human->made.producer = KKH_MADE_FROM_LOOK;
@@ -256,7 +260,9 @@ const kkh_wearer *kkh_human_wearer_with_helpers(kkh_human *human)
 {
     kkh_shape *shape = human->bare ? &human->bare->shape : NULL;
     if (shape && shape->block_count < shape->plan->layers->block_count) {
+        const int32_t *least_weights = shape->least_weights;
         kkh_shape_start(shape, shape->plan, true, shape->points);
+        shape->least_weights = least_weights;
         (void)kkh_human_shape(human, &human->look);
     }
     return &human->wearer;

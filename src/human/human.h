@@ -33,7 +33,6 @@ typedef struct kkh_attire {
     kkh_parts parts;
     kkh_layering layering;
     uint32_t submesh_count;
-    kkh_submesh submeshes[1 + KKH_MAX_PARTS];
     kkh_material *bare_materials;
     kkh_body body;
     /* The body's arrays that change. `positions` and `normals` are NULL while the bare body's own serve. */
@@ -51,6 +50,7 @@ typedef struct kkh_attire {
     /* A budget takes the vertices from the submeshes. Then a transient human's body has no arrays but its
      * colours. */
     bool is_read_in_runs;
+    kkh_submesh submeshes[1 + KKH_MAX_PARTS]; /* last, so that the unused need not be cleared */
 } kkh_attire;
 
 enum {

@@ -16,6 +16,7 @@ enum {
 struct kkh_edge_stops {
     uint32_t *row_of;        /* for the edge that leaves each corner, or KKH_NONE if it is short */
     uint32_t (*rows)[STOPS]; /* in order along the edge; KKH_NONE where no vertex suits */
+    uint8_t *is_long;        /* for each triangle, whether any of its edges is */
     uint32_t vertex_count;
     uint32_t (*vertices)[2]; /* the corners, once each, with their skin ids */
 };
@@ -91,9 +92,13 @@ static kkh_status build(kkh_arena *arena, const void *context, const void **item
     for (uint32_t at = 0; at < body->surfaces[0].index_count; at++)
         skin_end = body->indices[at] >= skin_end ? body->indices[at] + 1 : skin_end;
     *stops = (kkh_edge_stops){.row_of = row_of, .rows = kkh_arena_raw(arena, row_count, sizeof *stops->rows)};
+    stops->is_long = KKH_NEW(arena, uint8_t, skin.count / 3);
+    for (uint32_t corner = 0; stops->is_long && corner < skin.count; corner++)
+        stops->is_long[corner / 3] |= row_of[corner] != KKH_NONE;
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
     kkh_aabb_tree tree;
-    bool has_room = stops->rows && kkh_aabb_tree_of_points(&scratch, body->positions, NULL, skin_end, &tree);
+    bool has_room = stops->rows && stops->is_long &&
+                    kkh_aabb_tree_of_points(&scratch, body->positions, NULL, skin_end, &tree);
     for (uint32_t corner = 0; has_room && corner < skin.count; corner++)
         for (size_t stop = 0; row_of[corner] != KKH_NONE && stop < STOPS; stop++)
             stops->rows[row_of[corner]][stop] =
@@ -166,15 +171,17 @@ uint32_t kkh_clip_skin(kkh_index_list skin, const kkh_edge_stops *stops, const k
     for (size_t at = 0, count = stops->vertex_count; at < count; at++)
         hidden[stops->vertices[at][0]] = kkh_bit_test(hidden_ids, stops->vertices[at][1]);
     uint32_t *end = to;
+    const uint8_t *is_long = stops->is_long;
     for (size_t first = 0; first < skin.count; first += 3) {
         const uint32_t *triangle = skin.indices + first;
         const size_t a = hidden[triangle[0]], b = hidden[triangle[1]], c = hidden[triangle[2]];
-        if ((a ^ b) | (a ^ c)) {
+        const size_t all = a & b & c;
+        if (((a | b | c) ^ all) & *is_long++) {
             end = clip_triangle(skin, first, stops, layering, hidden, end);
             continue;
         }
         memcpy(end, triangle, 3 * sizeof *end);
-        end += 3 - 3 * a;
+        end += 3 - 3 * all;
     }
     return (uint32_t)(end - to);
 }

@@ -41,6 +41,7 @@ typedef struct kkh_wearer {
     /* The parts are wanted only for what making them leaves in the cache, and for their materials. They will
      * not be fitted, so a maker may skip whatever is this person's own. */
     bool is_rehearsal;
+    bool is_fitted_once; /* so a part need keep nothing for another fit */
     kkh_kernel kernel;
     const kkh_bake_options *options; /* with their defaults filled in */
 } kkh_wearer;
@@ -126,10 +127,11 @@ typedef struct kkh_part {
     const uint16_t *short_indices;
     const uint8_t *byte_joints;
     const uint16_t *short_anchors;
-    /* Grown hair is large and each person's own, so these two spare it a copy. `weigh` writes its joints and
-     * weights when the body has room for them, and the part has none until then. `fixed_normals` are its
-     * shape's for good, and a fourth float may be read after the last. */
+    /* Grown hair is large and each person's own, so these spare it a copy. `weigh` writes its joints and
+     * weights when the body has room for them, and the part has none until then. `own_positions` and
+     * `fixed_normals` are its shape's for good, and a fourth float may be read after the last. */
     void (*weigh)(const struct kkh_part *part, uint16_t *joints, float *weights);
+    float *own_positions;
     float *fixed_normals;
 
     kkh_part_role role;
@@ -200,7 +202,8 @@ typedef struct kkh_parts {
     kkh_arena *arena; /* for the parts and their state; it lasts until the next restyle */
     uint32_t count;
     kkh_part *items[KKH_MAX_PARTS];
-    const float *positions[KKH_MAX_PARTS]; /* of earlier makers' parts, which are already fitted */
+    const float
+        *positions[KKH_MAX_PARTS]; /* of those that are fitted: for grown hair's maker, all earlier ones */
     /* What an earlier maker has made of the look, so that later ones pass it over. */
     uint64_t garments_made; /* a bit for each */
     uint32_t slots_made;    /* a bit for each kkh_look_slot whose name is a built-in shape's */

@@ -155,6 +155,12 @@ static const kkh_layer *layer_of(const kkh_shape *shape, uint32_t term)
     return &shape->plan->layers->layers[term / KKH_LAYER_SIDES];
 }
 
+static int32_t counted(const kkh_shape *shape, uint32_t term, int32_t weight)
+{
+    const int32_t least = shape->least_weights[term / KKH_LAYER_SIDES];
+    return weight * ((weight >= least) | (weight <= -least));
+}
+
 /* Adds the pending changes to the weights. If summing every weight from scratch reads less than summing the
  * changes, as between unrelated people, it clears the sums and makes every weight pending. */
 static void commit_pending(update *run)
@@ -168,7 +174,12 @@ static void commit_pending(update *run)
         uint64_t summed = shape->summed[word] & ~run->pending[word];
         for (uint64_t left = run->pending[word]; left != 0; left &= left - 1) {
             const uint32_t bit = kkh_bit_next(&left, 0, 64), term = 64 * (uint32_t)word + bit;
-            const int32_t before = shape->weights[term], after = shape->weights[term] += shape->pending[term];
+            int32_t before = shape->weights[term], after = shape->weights[term] += shape->pending[term];
+            if (shape->least_weights) {
+                before = counted(shape, term, before);
+                after = counted(shape, term, after);
+                shape->pending[term] = after - before;
+            }
             const size_t blocks = layer_of(shape, term)->block_count * (size_t)(after != before);
             summed_blocks = summed_blocks + blocks * (after != 0) - blocks * (before != 0);
             summed |= (uint64_t)(after != 0) << bit;
@@ -184,6 +195,8 @@ static void commit_pending(update *run)
     clear_sums(shape);
     run->moved_any = run->moved_all = true;
     memcpy(shape->pending, shape->weights, count * sizeof *shape->weights);
+    for (uint32_t term = 0; shape->least_weights && term < count; term++)
+        shape->pending[term] = counted(shape, term, shape->pending[term]);
     memcpy(run->pending, shape->summed, kkh_words_for(count) * sizeof *run->pending);
 }
 

@@ -47,6 +47,9 @@ typedef struct kkh_shape {
      * them, targets that share a layer are summed in one go. Both are NULL unless `merges` was given. */
     int32_t *weights;
     int32_t *pending;
+    /* For each layer, or NULL: a weight below this counts as 0. It needs `merges`, and may be set before the
+     * first update. */
+    const int32_t *least_weights;
     uint64_t summed[KKH_TERM_WORDS]; /* a bit for each weight that is not 0 */
     size_t summed_blocks;            /* of all the layers whose weight is not 0 */
     float *values;
@@ -60,6 +63,10 @@ typedef struct kkh_shape {
 /* Starts a shape in `memory`, which has kkh_shape_size bytes. Its points are set by the first update. */
 size_t kkh_shape_size(const kkh_shape_plan *plan, bool merges);
 void kkh_shape_start(kkh_shape *shape, const kkh_shape_plan *plan, bool merges, void *memory);
+
+/* For `least_weights`, from the pack's cache: below these a layer moves no point by a millimetre along an
+ * axis. */
+kkh_status kkh_shape_faint_weights_get(const kkh_pack *pack, const int32_t **weights, kkh_error *error);
 
 /* `values` has one for each slider, within its range. Returns whether any point moved. */
 bool kkh_shape_update(kkh_shape *shape, const float *values);

@@ -126,6 +126,44 @@ void kkh_form_place_rings(kkh_form *form, const kkh_form_plan *plan, const float
     place_arm_rings(form->rings[KKH_TUBE_RIGHT_ARM], landmarks[KKH_TUBE_RIGHT_ARM]);
 }
 
+uint32_t kkh_form_input_count(const kkh_form_plan *plan)
+{
+    uint32_t count = KKH_TUBES * KKH_LANDMARKS_PER_TUBE * KKH_LANDMARK_POINTS;
+    for (int tube = 0; tube < KKH_TUBES; tube++)
+        count += plan->samples[tube].ring_starts[KKH_RINGS] - plan->samples[tube].ring_starts[0];
+    return count;
+}
+
+/* Returns the next record, and sets `changed` if any of these did. */
+static kkh_vec3 *record_points(const uint32_t *points, size_t count, const float *skin,
+                               const uint64_t *blocks, kkh_vec3 *record, bool *changed)
+{
+    for (size_t at = 0; at < count; at++) {
+        if (blocks && !kkh_bit_test(blocks, points[at] / KKH_BLOCK))
+            continue;
+        const kkh_vec3 now = kkh_v3_at(skin, points[at]);
+        *changed = *changed || now.x != record[at].x || now.y != record[at].y || now.z != record[at].z;
+        record[at] = now;
+    }
+    return record + count;
+}
+
+bool kkh_form_record_inputs(const kkh_form_plan *plan, const float *skin, const uint64_t *blocks,
+                            kkh_vec3 *record)
+{
+    bool changed = !blocks;
+    for (int tube = 0; tube < KKH_TUBES; tube++) {
+        const kkh_tube_samples *samples = &plan->samples[tube];
+        record = record_points(samples->points + samples->ring_starts[0],
+                               samples->ring_starts[KKH_RINGS] - samples->ring_starts[0], skin, blocks,
+                               record, &changed);
+        for (int landmark = 0; landmark < KKH_LANDMARKS_PER_TUBE; landmark++)
+            record = record_points(plan->landmarks[tube][landmark].points, KKH_LANDMARK_POINTS, skin, blocks,
+                                   record, &changed);
+    }
+    return changed;
+}
+
 /* Keeps those of a ring's samples that reach farthest along every so many spokes, and returns their count. */
 static uint32_t keep_outermost(const kkh_form_plan *plan, const kkh_ring *ring, uint32_t spoke_step,
                                const uint32_t *points, uint32_t count, const float *skin, uint32_t *kept)
@@ -208,7 +246,7 @@ void kkh_form_measure(kkh_form *form, const kkh_ring_span wanted[KKH_TUBES], con
         const uint32_t first = span.first > SAMPLE_TRAVEL ? span.first - SAMPLE_TRAVEL : 0;
         const uint32_t end = span.first + span.count + SAMPLE_TRAVEL;
         clear_reach(form->skin[tube], count);
-        clear_reach(form->worn[tube], count);
+        clear_reach(form->worn[tube] + span.first, span.count);
         kernels->reach(form, tube, (kkh_ring_span){first, (end < count ? end : count) - first}, skin);
         if (is_leg)
             take_in_leg(form, tube, hips);

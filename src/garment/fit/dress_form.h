@@ -82,6 +82,7 @@ typedef struct kkh_form {
 typedef struct kkh_tube_drape {
     kkh_ring_span span; /* of no rings, or of two or more */
     uint32_t first_node;
+    uint64_t unread; /* a bit for each ring of the span, from its first, whose nodes need not be written */
     float ease[KKH_RINGS];
     float taper[KKH_RINGS];
     float bulk[KKH_RINGS]; /* what a later garment must clear beyond the nodes; negative for nothing */
@@ -206,6 +207,14 @@ void kkh_form_plan_directions(kkh_form_plan *plan);
 
 /* Makes a copy of a plan coarse. `skin` is the reference's. False if memory ran out. */
 bool kkh_form_plan_coarsen(kkh_arena *arena, kkh_form_plan *plan, const float *skin);
+
+/* The points of skin that a form depends on. */
+uint32_t kkh_form_input_count(const kkh_form_plan *plan);
+
+/* Brings a record of their positions up to date, and returns whether any changed. `blocks` marks those of the
+ * skin that may have; NULL starts the record. */
+bool kkh_form_record_inputs(const kkh_form_plan *plan, const float *skin, const uint64_t *blocks,
+                            kkh_vec3 *record);
 
 /* Sets the form's rings and scale from the skin. */
 void kkh_form_place_rings(kkh_form *form, const kkh_form_plan *plan, const float *skin);

@@ -280,21 +280,23 @@ WIDE_INLINE void place_nodes(const kkh_form_plan *plan, const kkh_ring *frame, c
 
 /* Each step reads across the vectors that the last one wrote, which stalls until they have reached the cache.
  * So it takes several rings before the next begins. */
-static void trace_rings(const kkh_form_plan *plan, const kkh_ring *frames, kkh_reach *reach, size_t count,
+static void trace_rings(const kkh_form_plan *plan, const kkh_ring *frames, kkh_reach *reach, uint64_t wanted,
                         float (*nodes)[3][ROW])
 {
     enum {
         BATCH = 8
     };
     outline rings[BATCH];
-    for (size_t first = 0; first < count; first += BATCH) {
-        const size_t batch = count - first < BATCH ? count - first : BATCH;
+    while (wanted != 0) {
+        size_t listed[BATCH], batch = 0;
+        for (; wanted != 0 && batch < BATCH; wanted &= wanted - 1)
+            listed[batch++] = kkh_bit_next(&wanted, 0, KKH_RINGS);
         for (size_t at = 0; at < batch; at++)
-            find_polar_points(plan, reach[first + at], &rings[at]);
+            find_polar_points(plan, reach[listed[at]], &rings[at]);
         for (size_t at = 0; at < batch; at++)
             trace_spokes(plan, &rings[at]);
         for (size_t at = 0; at < batch; at++)
-            place_nodes(plan, &frames[first + at], &rings[at], nodes[first + at]);
+            place_nodes(plan, &frames[listed[at]], &rings[at], nodes[listed[at]]);
     }
 }
 
@@ -311,9 +313,11 @@ static void drape_tube(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drap
     const size_t count = drape->span.count;
     if (count == 0)
         return;
+    const uint64_t all = UINT64_MAX >> (KKH_RINGS - count), read = all & ~drape->unread;
     hang(form, tube, drape, reach);
-    trace_rings(form->plan, form->rings[tube] + drape->span.first, reach, count, nodes);
-    for (size_t ring = 0; ring < count; ring++) {
+    trace_rings(form->plan, form->rings[tube] + drape->span.first, reach,
+                (read | read << 1 | read >> 1) & all, nodes);
+    KKH_EACH_BIT (ring, &read, (uint32_t)count) {
         const size_t above = ring > 0 ? ring - 1 : 0;
         const size_t below = ring + 1 < count ? ring + 1 : ring;
         EACH_SPOKES(spoke)
@@ -322,7 +326,7 @@ static void drape_tube(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drap
                 wide3_sub(load_nodes(nodes[ring], spoke + 2), load_nodes(nodes[ring], spoke));
             const wide3 down =
                 wide3_sub(load_nodes(nodes[below], spoke + 1), load_nodes(nodes[above], spoke + 1));
-            const size_t node = drape->first_node + ring * KKH_SPOKES + spoke;
+            const size_t node = drape->first_node + (size_t)ring * KKH_SPOKES + spoke;
             wide_store_xyz(positions + 3 * node, load_nodes(nodes[ring], spoke + 1));
             wide_store_xyz(normals + 3 * node, wide3_unit(wide3_cross(down, around)));
         }

@@ -11,9 +11,9 @@ static void fit_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_part_sha
     if (!cap->moved)
         return;
     if (cap->fitted) {
-        kkh_head_points(cap->head, wearer->body, cap->now);
+        kkh_head_points(cap->head, wearer->body, cap->refitted);
+        cap->now = cap->refitted;
     } else {
-        memcpy(cap->now, cap->scalp->points, sizeof cap->scalp->points);
         memset(shape->positions, 0, part->vertex_count * sizeof(kkh_vec3));
         kkh_bits_fill(shape->moved, kkh_blocks_for(part->vertex_count));
     }
@@ -33,10 +33,15 @@ kkh_cap *kkh_cap_create(kkh_arena *arena, const kkh_cap_mesh *mesh, const kkh_he
                         const kkh_scalp *scalp)
 {
     kkh_cap *cap = KKH_NEW(arena, kkh_cap, 1);
-    kkh_vec3 *now = KKH_NEW_RAW(arena, kkh_vec3, KKH_HEAD_NODES);
-    if (!cap || !now)
+    kkh_vec3 *refitted = KKH_NEW_RAW(arena, kkh_vec3, KKH_HEAD_NODES);
+    if (!cap || !refitted)
         return NULL;
-    *cap = (kkh_cap){.part = mesh->part, .heights = mesh->heights, .head = head, .scalp = scalp, .now = now};
+    *cap = (kkh_cap){.part = mesh->part,
+                     .heights = mesh->heights,
+                     .head = head,
+                     .scalp = scalp,
+                     .refitted = refitted,
+                     .now = scalp->points};
     cap->part.fit = fit_cap;
     return cap;
 }

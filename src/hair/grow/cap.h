@@ -23,7 +23,8 @@ typedef struct kkh_cap {
     kkh_part part;
     const kkh_head *head;
     const kkh_scalp *scalp; /* as the hair was grown */
-    kkh_vec3 *now;          /* the head's nodes at the last fit; the rest of the hair follows them too */
+    kkh_vec3 *refitted;
+    const kkh_vec3 *now; /* the head's nodes at the last fit; the rest of the hair follows them too */
     const float *heights;
     const kkh_style *style;
     bool fitted;

@@ -406,6 +406,11 @@ static kkh_status survey_head(kkh_arena *arena, const kkh_wearer *wearer, kkh_he
     if (arena->failed)
         return kkh_fail_memory(error);
     list_surroundings(skull, head);
+    for (size_t at = 1; 2 * at < head->trunk_vertex_count; at++) {
+        const uint32_t passed_over = head->trunk_vertices[at];
+        head->trunk_vertices[at] = head->trunk_vertices[2 * at];
+        head->trunk_vertices[2 * at] = passed_over;
+    }
     kkh_bit_set(head->blocks, head->collar_vertex / KKH_BLOCK);
     kkh_arena_free(arena, charted);
     kkh_arena_free(arena, frames);

@@ -56,7 +56,7 @@ typedef struct kkh_scalp_plan {
     uint16_t skull[KKH_HEAD_NODES]; /* those that a sphere is fitted to */
     /* A distant person borrows the reference's normals, and so has the same at the nodes. */
     const float *reference_normals;
-    kkh_vec3 usual_normals[KKH_HEAD_NODES];
+    kkh_vec3 usual_normals[KKH_HEAD_NODES + 1]; /* a float may be read after the last */
 } kkh_scalp_plan;
 
 typedef struct kkh_head {
@@ -69,8 +69,8 @@ typedef struct kkh_head {
     uint32_t side_count; /* the vertices of ears, cheeks and jaw */
     uint32_t *sides;
     uint32_t trunk_vertex_count; /* of the neck, trunk and upper arms, which hair may fall over */
-    uint32_t *trunk_vertices;
-    uint32_t trunk_edge_count; /* their edges that are too long for the vertices to stand for */
+    uint32_t *trunk_vertices;    /* the first half are spread over all of it, and do from afar */
+    uint32_t trunk_edge_count;   /* their edges that are too long for the vertices to stand for */
     uint32_t *trunk_edges;
     uint32_t collar_vertex; /* at the base of the neck; hanging hair follows it */
     uint64_t *blocks;       /* of the vertices that nodes and the collar read */
@@ -82,7 +82,8 @@ kkh_status kkh_head_get(const kkh_wearer *wearer, const kkh_head **head, kkh_err
 /* The head in its present shape. */
 typedef struct kkh_scalp {
     kkh_vec3 points[KKH_HEAD_NODES];
-    kkh_vec3 normals[KKH_HEAD_NODES];
+    const kkh_vec3 *normals; /* its own, or the plan's usual ones */
+    kkh_vec3 own_normals[KKH_HEAD_NODES];
     kkh_vec3 centre; /* of the sphere that fits best */
     float radius;
     float scale;     /* against the usual head */

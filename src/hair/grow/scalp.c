@@ -91,10 +91,10 @@ static void fit_sphere(const kkh_head *head, kkh_scalp *scalp)
 void kkh_scalp_measure(const kkh_head *head, const kkh_body *body, kkh_scalp *scalp)
 {
     kkh_head_points(head, body, scalp->points);
-    if (body->normals == head->plan.reference_normals)
-        memcpy(scalp->normals, head->plan.usual_normals, sizeof scalp->normals);
-    else
-        find_normals(head, body, scalp->normals);
+    scalp->normals =
+        body->normals == head->plan.reference_normals ? head->plan.usual_normals : scalp->own_normals;
+    if (scalp->normals == scalp->own_normals)
+        find_normals(head, body, scalp->own_normals);
     fit_sphere(head, scalp);
     scalp->scale = scalp->radius / KKH_USUAL_SCALP_RADIUS;
     float ear_reach = 0.0f;

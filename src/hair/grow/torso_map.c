@@ -38,8 +38,10 @@ void kkh_torso_map_begin(kkh_torso_map *torso, const kkh_head *head, const kkh_s
             cells[at] = KKH_TORSO_NOTHING;
     }
     const float *skin = wearer->body->positions;
-    kernels_of(torso)->mark_points(torso, skin, head->trunk_vertices, head->trunk_vertex_count);
-    if (!is_distant || head->may_be_coarse)
+    const bool is_dense = is_distant && !head->may_be_coarse; /* it has several vertices to a cell */
+    kernels_of(torso)->mark_points(torso, skin, head->trunk_vertices,
+                                   is_dense ? head->trunk_vertex_count / 2 : head->trunk_vertex_count);
+    if (!is_dense)
         kernels_of(torso)->mark_edges(torso, skin, head->trunk_edges, head->trunk_edge_count);
 }
 
@@ -52,6 +54,9 @@ static void add_long_edges(kkh_torso_map *torso, const kkh_part *part, const flo
     for (size_t first = 0; first + 2 < part->index_count; first += 3) {
         const size_t corners[3] = {kkh_part_index(part, first), kkh_part_index(part, first + 1),
                                    kkh_part_index(part, first + 2)};
+        if (kkh_max(kkh_max(positions[3 * corners[0] + 1], positions[3 * corners[1] + 1]),
+                    positions[3 * corners[2] + 1]) <= lowest)
+            continue;
         for (size_t corner = 0; corner < 3; corner++) {
             const size_t from = corners[corner], to = corners[(corner + 1) % 3];
             const float top = positions[3 * from + 1];
