@@ -97,6 +97,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(src/body/bounds_wide.c src/body/reweigh_wide.c src/body/vertex_formats_wide.c
     src/budget/kernels_wide.c src/export/tint/apply_wide.c src/image/png_filter_wide.c
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-ftree-loop-vectorize>)
+  set_source_files_properties(src/garment/fit/unpack_block_wide.c PROPERTIES COMPILE_OPTIONS
+    "$<$<CONFIG:Release,RelWithDebInfo>:-ftree-loop-vectorize;-ftree-slp-vectorize>")
 endif()
 
 if(KKH_SANITIZE)

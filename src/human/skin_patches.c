@@ -1,13 +1,15 @@
 #include "human/skin_patches.h"
 
 #include "base/error.h"
-#include "base/kernel.h"
 #include "pack/pack.h"
 
 #include <string.h>
 
 enum {
-    PATCH_INDICES = 3 * 32
+    PATCH_INDICES = 3 * 32,
+    BATCH = 32, /* patches */
+    SOME_HIDDEN = 1,
+    SOME_DRAWN = 2
 };
 
 /* The skin ids of each patch's corners, as parts of the words of a set. */
@@ -71,28 +73,46 @@ kkh_status kkh_skin_patches_get(const kkh_layering *layering, kkh_index_list ski
     return KKH_OK;
 }
 
+/* One loop goes over the parts of all these patches, since where each patch ends cannot be foreseen. */
+static void sort_patches(const kkh_skin_patches *patches, const uint64_t *hidden, size_t first, size_t count,
+                         uint8_t kinds[BATCH])
+{
+    const uint32_t *starts = patches->starts + first;
+    const uint32_t *words = patches->words + starts[0];
+    const uint64_t *masks = patches->masks + starts[0];
+    uint32_t before[BATCH * PATCH_INDICES + 1]; /* parts with hidden ids, and above those, with drawn ones */
+    uint32_t sum = before[0] = 0;
+    for (size_t at = 0, end = starts[count] - starts[0]; at < end; at++) {
+        const uint64_t met = masks[at] & hidden[words[at]];
+        before[at + 1] = sum += (uint32_t)(met != 0) + ((uint32_t)(met != masks[at]) << 16);
+    }
+    for (size_t at = 0; at < count; at++) {
+        const uint32_t own = before[starts[at + 1] - starts[0]] - before[starts[at] - starts[0]];
+        kinds[at] = (uint8_t)(((uint16_t)own != 0) * SOME_HIDDEN + (own >> 16 != 0) * SOME_DRAWN);
+    }
+}
+
 uint32_t kkh_drop_hidden_skin(kkh_index_list skin, const kkh_skin_patches *patches,
                               const kkh_layering *layering, uint32_t *to)
 {
     const uint64_t *hidden = layering->hidden_skin;
     const uint32_t *ids = layering->wearer->body->source_vertex;
+    uint8_t kinds[BATCH];
     size_t count = 0, copied = 0; /* the indices from `copied` up to the patch in hand are all drawn */
     for (size_t first = 0, patch = 0; first < skin.count; first += PATCH_INDICES, patch++) {
         const size_t size = skin.count - first < PATCH_INDICES ? skin.count - first : PATCH_INDICES;
-        uint64_t any_hidden = 0, any_drawn = 0;
-        for (size_t at = patches->starts[patch]; at < patches->starts[patch + 1]; at++) {
-            any_hidden |= patches->masks[at] & hidden[patches->words[at]];
-            any_drawn |= patches->masks[at] & ~hidden[patches->words[at]];
-        }
-        kkh_prefetch_ahead(skin.indices + first, 2048, PATCH_INDICES * sizeof *to);
-        if (any_hidden == 0)
+        const size_t left = (skin.count - first + PATCH_INDICES - 1) / PATCH_INDICES;
+        if (patch % BATCH == 0)
+            sort_patches(patches, hidden, patch, left < BATCH ? left : BATCH, kinds);
+        const uint8_t kind = kinds[patch % BATCH];
+        if (!(kind & SOME_HIDDEN))
             continue;
         if (first > copied)
             memcpy(to + count, skin.indices + copied, (first - copied) * sizeof *to);
         count += first - copied;
         copied = first + size;
         const uint32_t *from = skin.indices + first;
-        for (const uint32_t *end = from + size; any_drawn != 0 && from < end; from += 3) {
+        for (const uint32_t *end = from + size; kind & SOME_DRAWN && from < end; from += 3) {
             size_t is_hidden = 1;
             for (size_t corner = 0; corner < 3; corner++)
                 is_hidden &= kkh_bit_test(hidden, ids[from[corner]]);

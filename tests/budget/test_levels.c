@@ -2,6 +2,7 @@
 
 #include "body/digest.h"
 #include "geometry/aabb_tree.h"
+#include "human/human.h"
 
 #include <string.h>
 
@@ -111,6 +112,36 @@ static void a_plain_lod_reshapes_in_place(void **state)
         }
         kkh_human_destroy(human);
     }
+}
+
+/* It leaves out faint targets, and must still be the same person, however it came to its shape. */
+static void a_distant_person_has_nearly_the_full_shape(void **state)
+{
+    (void)state;
+    kkh_budget kept = *kkh_budget_named(KKH_BUDGET_CROWD);
+    kept.flags &= ~(uint32_t)KKH_BUDGET_LEAN;
+    const kkh_bake_options options = {.flags = KKH_BAKE_PLAIN_FACE, .budgets = {&kept}};
+    kkh_look look = bald_look(1, 0.5f);
+    kkh_human *far = must_bake(&look, options);
+    float worst = 0.0f;
+    for (uint32_t seed = 1; seed < 24; seed++) {
+        look = bald_look(seed / 2 % 10, 0.5f + 0.02f * (float)seed);
+        assert_int_equal(kkh_reshape(far, &look, NULL, NULL), KKH_OK);
+        kkh_human *fresh = must_bake(&look, options);
+        kkh_human *near = must_bake(&look, (kkh_bake_options){.flags = KKH_BAKE_PLAIN_FACE});
+        assert_string_equal(kkh_body_digest(kkh_human_body(far)).hex,
+                            kkh_body_digest(kkh_human_body(fresh)).hex);
+        const kkh_body *full = &near->bare->body;
+        for (uint32_t vertex = 0; vertex < full->vertex_count; vertex++)
+            worst = kkh_max(worst, kkh_v3_distance(kkh_v3_at(full->positions, vertex),
+                                                   kkh_v3_at(far->bare->body.positions, vertex)));
+        kkh_human_destroy(near);
+        kkh_human_destroy(fresh);
+    }
+    print_message("a distant person's skin is at most %.1f mm from the full one\n",
+                  (double)(1000.0f * worst));
+    assert_true(worst < 0.005f);
+    kkh_human_destroy(far);
 }
 
 static void lean_and_decimated_levels_reshape_to_a_fresh_bake(void **state)
@@ -298,6 +329,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_level_reshapes_in_place_to_a_fresh_bake),
                                        cmocka_unit_test(a_plain_lod_reshapes_in_place),
+                                       cmocka_unit_test(a_distant_person_has_nearly_the_full_shape),
                                        cmocka_unit_test(lean_and_decimated_levels_reshape_to_a_fresh_bake),
                                        cmocka_unit_test(one_pose_drives_every_level),
                                        cmocka_unit_test(no_skin_reaches_up_inside_trousers),

@@ -1,6 +1,7 @@
 /* The dress form's hot loops; see dress_form.h. */
 #include "base/wide/maths.h"
 #include "garment/fit/dress_form.h"
+#include "garment/fit/unpack_block.h"
 
 enum {
     BRIDGING_PASSES = 4,
@@ -344,20 +345,9 @@ WIDE_INLINE wide3 load_lanes(const int16_t steps[3][KKH_BLOCK], size_t lane, flo
                    load_steps(steps[2] + lane, step)};
 }
 
-/* These plain loops compile to a vector instruction or two. */
-WIDE_INLINE wide load_field(const uint32_t *words, unsigned first_bit, unsigned end_bit, float step)
+WIDE_INLINE wide load_field(const int32_t *steps, float step)
 {
-    int32_t fields[WIDE];
-    for (size_t at = 0; at < WIDE; at++)
-        fields[at] = (int32_t)(words[at] >> first_bit & ((1u << (end_bit - first_bit)) - 1));
-    return wide_mul(wide_int_to_float(wide_int_load(fields)), wide_splat(step));
-}
-
-WIDE_INLINE void widen_turns(const int8_t turns[3][KKH_BLOCK], int16_t wider[3][KKH_BLOCK])
-{
-    for (size_t axis = 0; axis < 3; axis++)
-        for (size_t at = 0; at < KKH_BLOCK; at++)
-            wider[axis][at] = turns[axis][at]; /* NOLINT(bugprone-signed-char-misuse,cert-str34-c) */
+    return wide_mul(wide_int_to_float(wide_int_load(steps)), wide_splat(step));
 }
 
 /* Each quad of a row is one vertex's, so that only the finished sums need transposing. */
@@ -387,46 +377,19 @@ WIDE_INLINE void add_term(quad_sums *sums, const kkh_oriented_points *source, co
     add_point(sums, 3, source, points, SPREAD(weights, 3));
 }
 
-/* The first floats of the points that a block reads. Listed beforehand, they are worked out in vectors. */
-typedef struct block_sources {
-    uint32_t skin[KKH_SKIN_TERMS][KKH_BLOCK];
-    uint32_t corners[KKH_CELL_TERMS][2][KKH_BLOCK];
-} block_sources;
-
-WIDE_INLINE void list_sources(const kkh_bind_job *job, const kkh_bind_block *block,
-                              block_sources *restrict listed)
-{
-    KKH_ASSERT(block->skin_terms <= KKH_SKIN_TERMS && block->cell_terms <= KKH_CELL_TERMS);
-    for (size_t term = 0; term < block->skin_terms; term++) {
-        const uint32_t *words = job->terms[block->first_term + term].words;
-        kkh_prefetch_ahead(words, READ_AHEAD, sizeof *job->terms);
-        for (size_t at = 0; at < KKH_BLOCK; at++)
-            listed->skin[term][at] = 3 * (words[at] >> KKH_TERM_POINT);
-    }
-    for (size_t cell = 0; cell < block->cell_terms; cell++) {
-        const uint32_t *words = job->cells[block->first_cell + cell].words;
-        kkh_prefetch_ahead(words, READ_AHEAD, sizeof *job->cells);
-        for (size_t at = 0; at < KKH_BLOCK; at++) {
-            listed->corners[cell][0][at] = 3 * (words[at] >> KKH_CELL_NODE);
-            listed->corners[cell][1][at] = 3 * kkh_next_node_around(words[at] >> KKH_CELL_NODE);
-        }
-    }
-}
-
-WIDE_INLINE void add_cell(quad_sums *sums, const kkh_oriented_points *nodes, const kkh_cell_term *cell,
-                          uint32_t corners[2][KKH_BLOCK], size_t lane)
+WIDE_INLINE void add_cell(quad_sums *sums, const kkh_oriented_points *nodes,
+                          const struct kkh_unpacked_cell *cell, size_t lane)
 {
     const kkh_oriented_points below = {nodes->positions + (size_t)3 * KKH_SPOKES,
                                        nodes->normals + (size_t)3 * KKH_SPOKES};
-    const wide weight = load_field(cell->words + lane, 0, KKH_CELL_DOWN, 1.0f / KKH_TERM_STEPS);
-    const wide around = load_field(cell->words + lane, KKH_CELL_AROUND, KKH_CELL_NODE, 1.0f / KKH_CELL_STEPS);
-    const wide lower = wide_mul(
-        weight, load_field(cell->words + lane, KKH_CELL_DOWN, KKH_CELL_AROUND, 1.0f / KKH_CELL_STEPS));
+    const wide weight = load_field(cell->weights + lane, 1.0f / KKH_TERM_STEPS);
+    const wide around = load_field(cell->around + lane, 1.0f / KKH_CELL_STEPS);
+    const wide lower = wide_mul(weight, load_field(cell->down + lane, 1.0f / KKH_CELL_STEPS));
     for (size_t ring = 0; ring < 2; ring++) {
         const wide share = ring == 0 ? wide_sub(weight, lower) : lower;
         const wide next = wide_mul(share, around);
-        add_term(sums, ring == 0 ? nodes : &below, corners[0] + lane, wide_sub(share, next));
-        add_term(sums, ring == 0 ? nodes : &below, corners[1] + lane, next);
+        add_term(sums, ring == 0 ? nodes : &below, cell->corners[0] + lane, wide_sub(share, next));
+        add_term(sums, ring == 0 ? nodes : &below, cell->corners[1] + lane, next);
     }
 }
 
@@ -446,21 +409,19 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
 {
     const kkh_bind_term *terms = job->terms + block->first_term;
     const wide zero = wide_splat(0.0f);
-    int16_t turns[3][KKH_BLOCK];
     wide3 facings[PARTS];
     kkh_prefetch_ahead(block, 2 * sizeof *block, sizeof *block);
     kkh_prefetch_ahead(positions, READ_AHEAD, 3 * sizeof(float) * KKH_BLOCK);
     kkh_prefetch_ahead(normals, READ_AHEAD, 3 * sizeof(float) * KKH_BLOCK);
-    block_sources sources;
-    list_sources(job, block, &sources);
-    widen_turns(block->turn, turns);
+    kkh_unpacked_block unpacked;
+    KKH_WIDE_NAME(kkh_unpack_block)(job, block, &unpacked);
     for (size_t lane = 0; lane < KKH_BLOCK; lane += WIDE) {
         quad_sums sums = {{zero, zero, zero, zero}, {zero, zero, zero, zero}};
         for (size_t term = 0; term < block->skin_terms; term++)
-            add_term(&sums, &job->skin, sources.skin[term] + lane,
-                     load_field(terms[term].words + lane, 0, KKH_TERM_POINT, 1.0f / KKH_TERM_STEPS));
+            add_term(&sums, &job->skin, unpacked.points[term] + lane,
+                     load_field(unpacked.weights[term] + lane, 1.0f / KKH_TERM_STEPS));
         for (size_t cell = 0; cell < block->cell_terms; cell++)
-            add_cell(&sums, &job->nodes, job->cells + block->first_cell + cell, sources.corners[cell], lane);
+            add_cell(&sums, &job->nodes, &unpacked.cells[cell], lane);
         wide_transpose(sums.positions);
         wide_transpose(sums.normals);
         const wide3 normal = {sums.normals[0], sums.normals[1], sums.normals[2]};
@@ -470,8 +431,8 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
         if (block->guard_terms > 0)
             position = raise_above_skin(job, &terms[block->skin_terms], lane, position);
         wide_store_xyz(positions + 3 * lane, position);
-        facings[lane / WIDE] =
-            wide3_add(normal, load_lanes((const int16_t(*)[KKH_BLOCK])turns, lane, 1.0f / KKH_TURN_STEPS));
+        facings[lane / WIDE] = wide3_add(
+            normal, load_lanes((const int16_t(*)[KKH_BLOCK])unpacked.turns, lane, 1.0f / KKH_TURN_STEPS));
     }
     for (size_t part = 0; part < PARTS; part++)
         wide_store_xyz(normals + 3 * part * WIDE, wide3_unit(facings[part]));
