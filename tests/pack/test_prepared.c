@@ -19,13 +19,13 @@ static struct {
     size_t lean_memory;
 } cooked;
 
-/* Within the mobile budget, so that the skin is thinned too. */
+/* Within the mobile budget, so that the skin is thinned too. A face and hair read the surveys. */
 static uint64_t bake_hash(const kkh_pack *pack)
 {
     kkh_look look = random_look(pack, 1, KKH_RANDOM_SHAPE);
     assert_int_equal(kkh_look_wear(&look, "polo", NULL, NULL), KKH_OK);
-    kkh_human *human = must_bake(&look, (kkh_bake_options){.flags = KKH_BAKE_PLAIN_FACE,
-                                                           .budgets = {kkh_budget_named(KKH_BUDGET_MOBILE)}});
+    assert_int_equal(kkh_look_set_hair(&look, "short", NULL), KKH_OK);
+    kkh_human *human = must_bake(&look, (kkh_bake_options){.budgets = {kkh_budget_named(KKH_BUDGET_MOBILE)}});
     const uint64_t hash = hash_of_human(human);
     kkh_human_destroy(human);
     return hash;

@@ -263,9 +263,10 @@ static void archive_hits(kkh_archive *archive, void *object)
     kkh_archive_ids(archive, skull->hits, KKH_HEAD_NODES, 1, skull->index_count / 3 + 1);
 }
 
-/* Casts each ray only at the triangle that it is known to meet. */
-static void cast_at_hits(survey *skull, kkh_head *head)
+/* Casts each ray only at the triangle that a pack says it meets. False if one does not, or none does. */
+static bool cast_at_hits(survey *skull, kkh_head *head)
 {
+    bool any = false;
     start_attempt(skull, skull->attempt);
     for (uint32_t node = 0; node < KKH_HEAD_NODES; node++) {
         if (skull->hits[node] == 0)
@@ -275,7 +276,11 @@ static void cast_at_hits(survey *skull, kkh_head *head)
         for (size_t i = 0; i < 3; i++)
             at[i] = stretch_nape(skull, on_sphere(skull, corners[i]));
         cast(skull, head, node, corners, at);
+        if (!head->nodes[node].found)
+            return false;
+        any = true;
     }
+    return any;
 }
 
 static kkh_status cast_rays(const kkh_pack *pack, survey *skull, kkh_head *head, kkh_error *error)
@@ -283,10 +288,8 @@ static kkh_status cast_rays(const kkh_pack *pack, survey *skull, kkh_head *head,
     static const char name[] = "scalp";
     bool found = false;
     KKH_TRY(kkh_prepared_read(pack, name, archive_hits, skull, &found, error));
-    if (found) {
-        cast_at_hits(skull, head);
+    if (found && cast_at_hits(skull, head))
         return KKH_OK;
-    }
     /* On a thick neck the hairline's ray would land between the shoulders. */
     for (uint32_t attempt = 0; attempt < NAPE_ATTEMPTS; attempt++) {
         start_attempt(skull, attempt);
