@@ -93,9 +93,12 @@ static void smooth_normals(const kkh_skin_map *map, kkh_vec3 *normals, kkh_vec3 
     for (uint32_t id = 0; id < map->id_count; id++)
         if (map->vertex_of[id] != KKH_NONE)
             normals[id] = kkh_v3_at(map->reference->normals, map->vertex_of[id]);
+    uint32_t end = map->id_count; /* the helpers come last, and have no neighbours */
+    while (end > 0 && map->vertex_of[end - 1] == KKH_NONE)
+        end--;
     for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
-        memcpy(spare, normals, map->id_count * sizeof *spare);
-        for (uint32_t id = 0; id < map->id_count; id++) {
+        memcpy(spare, normals, end * sizeof *spare);
+        for (uint32_t id = 0; id < end; id++) {
             kkh_vec3 sum = spare[id];
             for (uint32_t at = around->starts[id]; at < around->starts[id + 1]; at++)
                 sum = kkh_v3_add(sum, spare[around->items[at]]);

@@ -9,6 +9,7 @@
 enum {
     KKH_GRAIN_SIDE = 128,
     KKH_MAX_FRAGMENTS = 256,
+    KKH_PADDED_CREASES = (KKH_FACE_CREASES + KKH_BLOCK - 1) / KKH_BLOCK * KKH_BLOCK,
     KKH_HEIGHT_STEPS = 48, /* of a height's byte, to a millimetre */
     KKH_LEVEL_HEIGHT = 191
 };
@@ -52,6 +53,8 @@ typedef struct kkh_skin_target {
     uint8_t *colours;
     uint8_t *heights; /* a byte a texel, at the age of 90; or NULL */
     uint8_t *sheen;
+    float crease_lows[2][KKH_PADDED_CREASES]; /* the box that each of the face's may reach */
+    float crease_highs[2][KKH_PADDED_CREASES];
 } kkh_skin_target;
 
 static inline uint32_t kkh_sheen_texel(uint32_t side_bits, uint32_t texel)
@@ -69,6 +72,7 @@ typedef struct kkh_skin_fragments {
 } kkh_skin_fragments;
 
 typedef struct kkh_skin_shader_kernels {
+    void (*start)(kkh_skin_target *target); /* fills in the boxes */
     void (*shade)(const kkh_skin_target *target, kkh_skin_fragments *fragments);
 } kkh_skin_shader_kernels;
 

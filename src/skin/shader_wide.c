@@ -231,16 +231,38 @@ static void shade_lanes(const kkh_skin_target *target, const kkh_skin_fragments 
     put_opaque(target->sheen, sheen_texels, pack_bytes(unit_byte(occlusion), unit_byte(roughness), zero));
 }
 
-/* `low` and `high` bound a triangle, by the coordinates of creases. */
-static void list_creases(kkh_vec3 low, kkh_vec3 high, features *shown)
+static void start(kkh_skin_target *target)
 {
-    for (const kkh_crease *each = kkh_face_creases; each < kkh_face_creases + KKH_FACE_CREASES; each++) {
+    for (size_t at = 0; at < KKH_FACE_CREASES; at++) {
+        const kkh_crease *each = &kkh_face_creases[at];
         const float reach = fabsf(each->bow) + 1.4f * each->half_width + forehead_wander;
-        if (high.y > kkh_min(each->from[1], each->to[1]) - reach &&
-            low.y < kkh_max(each->from[1], each->to[1]) + reach &&
-            high.x > kkh_min(each->from[0], each->to[0]) - reach &&
-            low.x < kkh_max(each->from[0], each->to[0]) + reach)
-            shown->creases[shown->crease_count++] = each;
+        for (size_t axis = 0; axis < 2; axis++) {
+            target->crease_lows[axis][at] = kkh_min(each->from[axis], each->to[axis]) - reach;
+            target->crease_highs[axis][at] = kkh_max(each->from[axis], each->to[axis]) + reach;
+        }
+    }
+}
+
+WIDE_INLINE wide overlap(const kkh_skin_target *target, size_t axis, size_t first, float low, float high)
+{
+    return wide_min(wide_sub(wide_splat(high), wide_load(target->crease_lows[axis] + first)),
+                    wide_sub(wide_load(target->crease_highs[axis] + first), wide_splat(low)));
+}
+
+/* `box` bounds a triangle, by the coordinates of creases. */
+static void list_creases(const kkh_skin_target *target, kkh_box box, features *shown)
+{
+    for (size_t first = 0; first < KKH_FACE_CREASES; first += WIDE) {
+        const wide both = wide_min(overlap(target, 0, first, box.low.x, box.high.x),
+                                   overlap(target, 1, first, box.low.y, box.high.y));
+        if (!wide_any_less(wide_splat(0.0f), both))
+            continue;
+        float overlaps[WIDE];
+        wide_store(overlaps, both);
+        for (size_t at = first; at < first + WIDE && at < KKH_FACE_CREASES; at++) {
+            shown->creases[shown->crease_count] = &kkh_face_creases[at];
+            shown->crease_count += overlaps[at - first] > 0.0f;
+        }
     }
 }
 
@@ -260,7 +282,7 @@ static void shade(const kkh_skin_target *target, kkh_skin_fragments *fragments)
                                  coords->at.z));
     }
     if (box.high.y > KKH_FACE_BOTTOM && box.high.z > KKH_FACE_BACK && box.low.x < 85.0f)
-        list_creases(box.low, box.high, &shown);
+        list_creases(target, box, &shown);
     const size_t last = fragments->count - 1;
     const uint32_t last_texel = fragments->texels[last];
     for (size_t lane = 0; lane < WIDE; lane++)
@@ -271,4 +293,4 @@ static void shade(const kkh_skin_target *target, kkh_skin_fragments *fragments)
         shade_lanes(target, fragments, &shown, first);
 }
 
-const kkh_skin_shader_kernels KKH_WIDE_NAME(kkh_skin_shader) = {shade};
+const kkh_skin_shader_kernels KKH_WIDE_NAME(kkh_skin_shader) = {start, shade};

@@ -293,6 +293,7 @@ static bool draw_textures(kkh_arena *arena, kkh_arena *scratch, const texture_re
     work.target.heights = request->distant ? NULL : work.covered + area;
     work.target.sheen = take_image(&pixels, "skin sheen", side / 2, &textures->sheen);
     fill_grain(grain);
+    request->kernels->start(&work.target);
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         work.sheens[vertex] = sheen_at(kkh_coords_of(survey, vertex));
         plain[vertex] = is_plain(kkh_coords_of(survey, vertex));

@@ -64,9 +64,13 @@ static float mean_alpha(const kkh_mark_picture *picture, kkh_area_point low, kkh
         end[axis] = (size_t)kkh_min(stop, sides[axis]);
     }
     uint32_t sum = 0;
-    for (size_t row = first[1]; row < end[1]; row++)
-        for (size_t column = first[0]; column < end[0]; column++)
-            sum += image->data[4 * (row * image->width + column) + 3];
+    for (size_t row = first[1]; row < end[1]; row++) {
+        for (size_t column = first[0]; column < end[0]; column++) {
+            uint32_t texel; /* whole, so that the loop is vectorised */
+            memcpy(&texel, image->data + 4 * (row * image->width + column), sizeof texel);
+            sum += texel >> 24;
+        }
+    }
     return (float)sum / area;
 }
 
