@@ -347,3 +347,54 @@ void kkh_archive_vertex_values(kkh_archive *archive, const kkh_vertex_list *list
                                  : how == BOUNDED  ? read_values(in, BOUNDED, *list, values, low, span)
                                                    : read_values(in, NOTHING, *list, values, low, span));
 }
+
+static void read_misses(kkh_reader *reader, kkh_vertex_list list, int32_t *values)
+{
+    kkh_reader in = *reader;
+    for (size_t at = 0; at < list.count; at++)
+        values[list.vertices[at]] = (int32_t)kkh_unzigzag(kkh_read_number(&in));
+    *reader = in;
+}
+
+/* Each value waits for the ones before it in its column, so going across the columns keeps the CPU busy. */
+static bool add_bounded_predictions(kkh_vertex_list list, const kkh_vertex_column *columns, size_t count)
+{
+    for (size_t at = 0; at < list.count; at++) {
+        const uint32_t vertex = list.vertices[at];
+        const kkh_predictor from = list.predictors[vertex];
+        for (size_t column = 0; vertex > 0 && column < count; column++) {
+            int32_t *values = columns[column].values;
+            values[vertex] = (int32_t)((uint32_t)values[vertex] + predict(BOUNDED, values, from));
+        }
+    }
+    unsigned outside = 0;
+    for (const kkh_vertex_column *column = columns; column < columns + count; column++)
+        for (size_t vertex = 0; vertex < list.count; vertex++)
+            outside |=
+                (unsigned)(column->values[vertex] < column->least) | (column->values[vertex] > column->most);
+    return !outside;
+}
+
+void kkh_archive_vertex_columns(kkh_archive *archive, const kkh_vertex_list *list,
+                                const kkh_vertex_column *columns, size_t count)
+{
+    KKH_ASSERT(count <= KKH_MOST_COLUMNS &&
+               (list->count == 0 || list->vertices[list->count - 1] == list->count - 1));
+    kkh_vertex_column bounded[KKH_MOST_COLUMNS]; /* as most are */
+    size_t bounded_count = 0;
+    for (const kkh_vertex_column *column = columns; column < columns + count && list->count > 0; column++) {
+        if (!column->is_like_last)
+            kkh_archive_break(archive);
+        kkh_reader ahead = archive->in;
+        if (archive->out || archive->failed || kkh_read_number(&ahead) != BOUNDED) {
+            kkh_archive_vertex_values(archive, list, column->values, column->least, column->most);
+            continue;
+        }
+        read_misses(&ahead, *list, column->values);
+        archive->in = ahead;
+        bounded[bounded_count++] = *column;
+    }
+    if (!archive->failed && bounded_count > 0)
+        kkh_archive_require(archive,
+                            !archive->in.overrun && add_bounded_predictions(*list, bounded, bounded_count));
+}

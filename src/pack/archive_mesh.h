@@ -42,4 +42,18 @@ typedef struct kkh_vertex_list {
 void kkh_archive_vertex_values(kkh_archive *archive, const kkh_vertex_list *list, int32_t *values,
                                int32_t least, int32_t most);
 
+enum {
+    KKH_MOST_COLUMNS = 24
+};
+
+typedef struct kkh_vertex_column {
+    int32_t *values;
+    int32_t least, most;
+    bool is_like_last; /* so that no break comes between them */
+} kkh_vertex_column;
+
+/* The same for several columns of every vertex, which is quicker to read. */
+void kkh_archive_vertex_columns(kkh_archive *archive, const kkh_vertex_list *list,
+                                const kkh_vertex_column *columns, size_t count);
+
 #endif

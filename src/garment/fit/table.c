@@ -26,17 +26,32 @@ static void choose_rows(table_archiver *work, size_t column, int32_t least, int3
     work->list.count = count;
 }
 
-/* For columns that are alike. */
-static void archive_columns(const table_archiver *work, size_t first, size_t count, int32_t least,
-                            int32_t most)
+/* Columns that are alike. */
+typedef struct column_run {
+    size_t first, count;
+    int32_t least, most;
+} column_run;
+
+static void archive_runs(const table_archiver *work, const column_run *runs, size_t run_count)
 {
-    kkh_archive_break(work->archive);
-    for (size_t column = first; column < first + count; column++)
-        kkh_archive_vertex_values(work->archive, &work->list, kkh_table_column(work->table, column), least,
-                                  most);
+    kkh_vertex_column columns[KKH_MOST_COLUMNS];
+    size_t count = 0;
+    for (const column_run *run = runs; run < runs + run_count; run++) {
+        KKH_ASSERT(count + run->count <= KKH_MOST_COLUMNS);
+        for (size_t at = 0; at < run->count; at++)
+            columns[count++] = (kkh_vertex_column){kkh_table_column(work->table, run->first + at), run->least,
+                                                   run->most, at > 0};
+    }
+    kkh_archive_vertex_columns(work->archive, &work->list, columns, count);
 }
 
-/* Likewise for terms, each of which only some rows have: the first those with a count of 1 or more. */
+static void archive_column(const table_archiver *work, size_t column, int32_t least, int32_t most)
+{
+    kkh_archive_break(work->archive);
+    kkh_archive_vertex_values(work->archive, &work->list, kkh_table_column(work->table, column), least, most);
+}
+
+/* For terms, each of which only some rows have: the first those with a count of 1 or more. */
 static void archive_terms(table_archiver *work, size_t counts, size_t first, size_t count, int32_t least,
                           int32_t most)
 {
@@ -83,24 +98,25 @@ static void archive_values(table_archiver *work, const kkh_table_limits *limits)
     const int32_t last_joint = (int32_t)limits->joint_count - 1;
     const int32_t cell_rings = (int32_t)limits->node_count / KKH_SPOKES - 1; /* a cell has a ring below it */
     choose_rows(work, KKH_COLUMN_THINNINGS, INT32_MIN, INT32_MAX);
-    archive_columns(work, KKH_COLUMN_THINNINGS, 1, 0, KKH_MOST_THINNINGS);
-    archive_columns(work, KKH_COLUMN_UV, 2, INT16_MIN, INT16_MAX);
-    archive_columns(work, KKH_COLUMN_JOINT, 1, 0, last_joint);
-    archive_columns(work, KKH_COLUMN_JOINT_WEIGHT, 3, 0, KKH_JOINT_WEIGHT_STEPS);
-    archive_columns(work, KKH_COLUMN_ANCHOR, 1, 0, skin - 1);
-    archive_columns(work, KKH_COLUMN_SHADE, 1, 0, UINT8_MAX);
-    archive_columns(work, KKH_COLUMN_LIFT, 1, INT16_MIN, INT16_MAX);
-    archive_columns(work, KKH_COLUMN_SHIFT, 3, INT16_MIN, INT16_MAX);
-    archive_columns(work, KKH_COLUMN_TURN, 3, INT8_MIN, INT8_MAX);
-    archive_columns(work, KKH_COLUMN_PAINT, 1, 0, (int32_t)limits->paint_count - 1);
-    archive_columns(work, KKH_COLUMN_GUARDED, 1, 0, 1);
-    archive_columns(work, KKH_COLUMN_CELL_COUNT, 1, 0, cell_rings > 0 ? KKH_CELL_TERMS : 0);
-    archive_columns(work, KKH_COLUMN_SKIN_COUNT, 1, 0, KKH_SKIN_TERMS);
+    const column_run of_every_row[] = {{KKH_COLUMN_THINNINGS, 1, 0, KKH_MOST_THINNINGS},
+                                       {KKH_COLUMN_UV, 2, INT16_MIN, INT16_MAX},
+                                       {KKH_COLUMN_JOINT, 1, 0, last_joint},
+                                       {KKH_COLUMN_JOINT_WEIGHT, 3, 0, KKH_JOINT_WEIGHT_STEPS},
+                                       {KKH_COLUMN_ANCHOR, 1, 0, skin - 1},
+                                       {KKH_COLUMN_SHADE, 1, 0, UINT8_MAX},
+                                       {KKH_COLUMN_LIFT, 1, INT16_MIN, INT16_MAX},
+                                       {KKH_COLUMN_SHIFT, 3, INT16_MIN, INT16_MAX},
+                                       {KKH_COLUMN_TURN, 3, INT8_MIN, INT8_MAX},
+                                       {KKH_COLUMN_PAINT, 1, 0, (int32_t)limits->paint_count - 1},
+                                       {KKH_COLUMN_GUARDED, 1, 0, 1},
+                                       {KKH_COLUMN_CELL_COUNT, 1, 0, cell_rings > 0 ? KKH_CELL_TERMS : 0},
+                                       {KKH_COLUMN_SKIN_COUNT, 1, 0, KKH_SKIN_TERMS}};
+    archive_runs(work, of_every_row, KKH_COUNT_OF(of_every_row));
 
     choose_rows(work, KKH_COLUMN_THINNINGS, 0, KKH_MOST_THINNINGS - 1);
-    archive_columns(work, KKH_COLUMN_HEIR, 1, -rows, rows);
+    archive_column(work, KKH_COLUMN_HEIR, -rows, rows);
     choose_rows(work, KKH_COLUMN_GUARDED, 1, 1);
-    archive_columns(work, KKH_COLUMN_LEAST_HEIGHT, 1, INT16_MIN, INT16_MAX);
+    archive_column(work, KKH_COLUMN_LEAST_HEIGHT, INT16_MIN, INT16_MAX);
     kkh_archive_break(work->archive);
     for (size_t slot = 1; slot < 4; slot++) {
         choose_rows(work, KKH_COLUMN_JOINT_WEIGHT + slot - 1, 1, INT32_MAX);
