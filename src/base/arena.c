@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include "base/whole_pages.h"
+#include "base/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -167,6 +167,13 @@ void *kkh_arena_large(kkh_arena *arena, size_t size)
     if (memory)
         kkh_system_use_large_pages(memory, size / page * page);
     return memory;
+}
+
+void *kkh_arena_whole_pages(kkh_arena *arena, size_t size)
+{
+    const size_t page = arena->allocator.allocate ? 0 : kkh_system_large_page_size();
+    const bool is_rounded = page > 0 && size < SIZE_MAX / 2 && size % page >= page / 4;
+    return kkh_arena_large(arena, is_rounded ? size - size % page + page : size);
 }
 
 void *kkh_arena_zeroed(kkh_arena *arena, size_t count, size_t size)

@@ -46,6 +46,12 @@ char *kkh_arena_string(kkh_arena *arena, const char *string);
 /* As kkh_arena_raw, for megabytes that are written once. From malloc they come in large pages where the
  * system has those, which spares thousands of page faults. */
 void *kkh_arena_large(kkh_arena *arena, size_t size);
+/* The same, but a last page that would be a quarter full is taken whole, since clearing it is quicker than
+ * faulting that much in. It may waste 1.5 MB. */
+void *kkh_arena_whole_pages(kkh_arena *arena, size_t size);
+/* Takes one large page, where there are those, from which allocations of any size come while they fit.
+ * Freeing one of them gives nothing back. It is for an arena that is about to be given that much to keep. */
+void kkh_arena_add_page(kkh_arena *arena);
 
 #define KKH_NEW(arena, type, count) ((type *)kkh_arena_zeroed(arena, count, sizeof(type)))
 #define KKH_NEW_RAW(arena, type, count) ((type *)kkh_arena_raw(arena, count, sizeof(type)))

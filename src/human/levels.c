@@ -66,12 +66,12 @@ static kkh_status simplify_surfaces(kkh_arena *scratch, const request *wanted, k
 
 /* The chunk names each vertex by a corner of one of the pack's faces, so that it does not depend on how a
  * release numbers the vertices of a bake. */
-static kkh_status read_surfaces(kkh_arena *scratch, const request *wanted, kkh_index_list *lists,
-                                kkh_error *error)
+static kkh_status read_surfaces(kkh_arena *scratch, const request *wanted, kkh_bytes chunk,
+                                kkh_index_list *lists, kkh_error *error)
 {
     const kkh_bare_mesh *mesh = NULL;
     KKH_TRY(kkh_bare_mesh_get(wanted->pack, &mesh, error));
-    kkh_reader reader = {.bytes = wanted->pack->levels, .at = sizeof(uint32_t)};
+    kkh_reader reader = {.bytes = chunk, .at = sizeof(uint32_t)};
     for (uint32_t list = 0; list < wanted->level * KKH_BARE_SURFACES; list++) {
         const uint32_t count = kkh_read_u32(&reader);
         const uint8_t *stored = kkh_read_bytes(&reader, count, sizeof(uint32_t));
@@ -135,9 +135,11 @@ static kkh_status fill_level(kkh_arena *arena, kkh_arena *scratch, const request
     kkh_surface *surfaces = kkh_arena_copy(arena, body->surfaces, body->surface_count, sizeof *surfaces);
     if (!lists || !surfaces)
         return kkh_fail_memory(error);
-    const bool cooked =
-        wanted->may_be_cooked && kkh_read_u32(&(kkh_reader){.bytes = wanted->pack->levels}) == VERSION;
-    KKH_TRY(cooked ? read_surfaces(scratch, wanted, lists, error)
+    kkh_bytes chunk = wanted->may_be_cooked ? wanted->pack->levels : (kkh_bytes){0};
+    if (chunk.size > 0 && wanted->pack->levels_are_deflated)
+        KKH_TRY(kkh_inflate_levels(scratch, &chunk, error));
+    const bool cooked = kkh_read_u32(&(kkh_reader){.bytes = chunk}) == VERSION;
+    KKH_TRY(cooked ? read_surfaces(scratch, wanted, chunk, lists, error)
                    : read_or_simplify(scratch, wanted, lists, error));
     for (uint32_t at = 0; at < body->surface_count; at++) {
         surfaces[at].first_index = level->index_count;

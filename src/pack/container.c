@@ -1,7 +1,5 @@
 #include "pack/container.h"
 
-#include "base/inflate.h"
-#include "base/whole_pages.h"
 #include "base/zlib_arena.h"
 #include "pack/pack.h"
 
@@ -10,6 +8,7 @@
 enum {
     TAG_SIZE = 4,
     ID_SIZE = 64,
+    ZLIB_HEADER_SIZE = 2,
     MAX_DEFLATE_RATIO = 1032,
     MAX_OTHER_CHUNK = 16 << 20 /* any but the targets */
 };
@@ -71,27 +70,31 @@ static uint32_t inflated_size(kkh_bytes payload)
     return kkh_read_u32(&(kkh_reader){.bytes = payload});
 }
 
-/* Replaces the payload by what it holds, in `room`. A file with a checksum needs no second one. */
-static bool inflate_chunk(kkh_bytes *payload, bool is_checked, uint8_t *room)
+static const char misinflated[] = "it does not inflate to its stated size";
+
+/* Replaces the payload by what it holds, in `room`. In a file with a checksum, zlib's own is passed over. */
+static bool inflate_chunk(kkh_arena *arena, kkh_bytes *payload, bool is_checked, uint8_t *room)
 {
-    kkh_reader reader = {.bytes = *payload};
-    const uint32_t size = kkh_read_u32(&reader);
-    const unsigned method = kkh_read_u8(&reader), flags = kkh_read_u8(&reader);
-    const bool has_dictionary = (flags & 0x20) != 0;
-    if ((method & 0x8F) != Z_DEFLATED || has_dictionary || (method << 8 | flags) % 31 != 0 ||
-        !kkh_inflate(&reader, room, size))
+    const size_t size = inflated_size(*payload),
+                 start = sizeof(uint32_t) + (is_checked ? ZLIB_HEADER_SIZE : 0);
+    if (payload->size < start)
         return false;
-    uint32_t stated = 0;
-    for (size_t byte = 0; byte < sizeof stated; byte++)
-        stated = stated << 8 | kkh_read_u8(&reader);
+    const kkh_bytes stream = {payload->data + start, payload->size - start};
     *payload = (kkh_bytes){room, size};
-    return !reader.overrun && (is_checked || stated == adler32(1, room, size));
+    return kkh_zlib_inflate(arena, stream, is_checked ? -MAX_WBITS : MAX_WBITS, room, size);
+}
+
+kkh_status kkh_inflate_levels(kkh_arena *arena, kkh_bytes *payload, kkh_error *error)
+{
+    uint8_t *room = KKH_NEW_RAW(arena, uint8_t, inflated_size(*payload));
+    return room && inflate_chunk(arena, payload, false, room)
+               ? KKH_OK
+               : kkh_fail_chunk(arena, KKH_CHUNK_LEVELS, misinflated, error);
 }
 
 static kkh_status inflate_chunks(kkh_arena *arena, const bool *deflated, kkh_chunks *chunks, kkh_error *error)
 {
-    static const char cause[] = "it does not inflate to its stated size";
-    size_t total = KKH_INFLATE_SLACK;
+    size_t total = 0;
     for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
         const bool targets = chunk == KKH_CHUNK_PLAIN_TARGETS || chunk == KKH_CHUNK_DENSE_TARGETS;
         if (!targets && chunks->of[chunk].size > MAX_OTHER_CHUNK)
@@ -104,17 +107,18 @@ static kkh_status inflate_chunks(kkh_arena *arena, const bool *deflated, kkh_chu
                             "the %s chunk would inflate past the limit of %zu bytes", kkh_chunk_tag(chunk),
                             limit);
         if (size / MAX_DEFLATE_RATIO > chunks->of[chunk].size)
-            return kkh_fail_chunk(arena, chunk, cause, error);
-        total += size;
+            return kkh_fail_chunk(arena, chunk, misinflated, error);
+        total += chunk == KKH_CHUNK_LEVELS ? 0 : size;
     }
+    chunks->levels_are_deflated = deflated[KKH_CHUNK_LEVELS];
     uint8_t *room = kkh_arena_whole_pages(arena, total);
     if (!room)
         return kkh_fail_memory(error);
     for (kkh_chunk chunk = 0; chunk < KKH_CHUNK_COUNT; chunk++) {
-        if (!deflated[chunk])
+        if (!deflated[chunk] || chunk == KKH_CHUNK_LEVELS)
             continue;
-        if (!inflate_chunk(&chunks->of[chunk], chunks->id.hex[0] != 0, room))
-            return kkh_fail_chunk(arena, chunk, cause, error);
+        if (!inflate_chunk(arena, &chunks->of[chunk], chunks->id.hex[0] != 0, room))
+            return kkh_fail_chunk(arena, chunk, misinflated, error);
         room += chunks->of[chunk].size;
     }
     return KKH_OK;

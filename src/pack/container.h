@@ -21,13 +21,17 @@ typedef enum kkh_chunk {
 /* Payloads, inflated. An absent chunk has NULL data. */
 typedef struct kkh_chunks {
     kkh_bytes of[KKH_CHUNK_COUNT];
-    kkh_digest id; /* "" if the file states none */
+    bool levels_are_deflated; /* those are left so, since full detail never reads them */
+    kkh_digest id;            /* "" if the file states none */
 } kkh_chunks;
 
 const char *kkh_chunk_tag(kkh_chunk chunk);
 
 /* The chunks point into `file` or `arena`. */
 kkh_status kkh_container_read(kkh_arena *arena, kkh_bytes file, kkh_chunks *chunks, kkh_error *error);
+
+/* Replaces the payload that kkh_container_read left deflated by what it holds, in `arena`. */
+kkh_status kkh_inflate_levels(kkh_arena *arena, kkh_bytes *payload, kkh_error *error);
 
 /* With `compatible` it writes kk-engine's six chunks, and otherwise all but its targets. */
 kkh_buffer *kkh_container_write(const kkh_chunks *chunks, bool compatible, kkh_error *error);

@@ -1,6 +1,5 @@
 /* The TGTB chunk: each layer as its difference from a similar one, packed at the fewest bits for each row
  * of 16. It is smaller than deflate makes the same values, and several times quicker to read. */
-#include "base/whole_pages.h"
 #include "pack/container.h"
 #include "pack/layers_unpack.h"
 #include "pack/pack.h"

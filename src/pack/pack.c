@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/kernel.h"
 #include "base/signature.h"
-#include "base/whole_pages.h"
 #include "pack/prepared.h"
 #include "pack/read.h"
 
@@ -11,7 +10,7 @@
 
 enum {
     MAX_META_VALUES = 1 << 19,
-    LEAST_FOR_A_LARGE_PAGE = 1600000 /* bytes of chunks, which with their tables about fill one */
+    LEAST_FOR_A_LARGE_PAGE = 1500000 /* bytes of chunks, which with their tables about fill one */
 };
 
 static kkh_status read_targets(kkh_pack *pack, const kkh_chunks *chunks, kkh_error *error)
@@ -49,6 +48,7 @@ static kkh_status read_contents(kkh_pack *pack, const kkh_chunks *chunks, const 
     /* The large arrays come first, so that the small ones fill what they leave of the arena's page. */
     pack->pose_units = keep_chunk(pack, chunks->of[KKH_CHUNK_POSE_UNITS]);
     pack->levels = keep_chunk(pack, chunks->of[KKH_CHUNK_LEVELS]);
+    pack->levels_are_deflated = chunks->levels_are_deflated;
     KKH_TRY(kkh_pack_read_mesh(pack, chunks, meta, error));
     KKH_TRY(read_targets(pack, chunks, error));
     KKH_TRY(kkh_pack_read_sliders(pack, meta, error));

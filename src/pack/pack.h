@@ -129,6 +129,7 @@ struct kkh_pack {
 
     kkh_bytes pose_units; /* the POSE chunk, which src/face reads; it starts with a u32 count. May be empty */
     kkh_bytes levels;     /* the LODS chunk, which src/human reads. May be empty */
+    bool levels_are_deflated;
     const struct kkh_prepared *prepared; /* see prepared.h; NULL if the file has none that can be used */
 };
 

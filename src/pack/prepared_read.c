@@ -1,8 +1,6 @@
 #include "pack/trailer.h"
 
-#include "base/inflate.h"
 #include "base/system.h"
-#include "base/whole_pages.h"
 #include "pack/container.h"
 
 #include <string.h>
@@ -135,9 +133,11 @@ static const uint8_t *fetch(kkh_arena *scratch, const kkh_prepared *prepared, co
 
 static const uint8_t *inflate_part(kkh_arena *scratch, const uint8_t *stored, const kkh_prepared_part *part)
 {
-    uint8_t *data = KKH_NEW_RAW(scratch, uint8_t, (size_t)part->size + KKH_INFLATE_SLACK);
-    return data && kkh_inflate(&(kkh_reader){.bytes = {stored, part->stored_size}}, data, part->size) ? data
-                                                                                                      : NULL;
+    uint8_t *data = KKH_NEW_RAW(scratch, uint8_t, part->size);
+    return data && kkh_zlib_inflate(scratch, (kkh_bytes){stored, part->stored_size}, -MAX_WBITS, data,
+                                    part->size)
+               ? data
+               : NULL;
 }
 
 kkh_status kkh_prepared_read(const kkh_pack *pack, const char *name, kkh_archiver *archiver, void *object,

@@ -19,8 +19,8 @@ static void every_kernel_reads_back_values_of_every_width(void **state)
     uint16_t firsts[VERTICES], seconds[VERTICES];
     kkh_layer each[LAYERS];
     kkh_random random = {1};
-    for (uint16_t slot = 0; slot < VERTICES; slot++) {
-        firsts[slot] = slot;
+    for (size_t slot = 0; slot < VERTICES; slot++) {
+        firsts[slot] = (uint16_t)slot;
         seconds[slot] = KKH_NO_VERTEX;
     }
     for (size_t layer = 0; layer < LAYERS; layer++) {
