@@ -203,11 +203,13 @@ static bool make_vertices(reducer *work)
     return !arena->failed;
 }
 
-/* A lean, distant person should hold a quarter of a megabyte in all, so a large mesh gets half the atlas. */
+/* A lean, distant person should hold a quarter of a megabyte in all, so a large mesh gets half the atlas, and
+ * a huge one a quarter. */
 static uint32_t atlas_bytes_for(const reducer *work)
 {
     enum {
-        LARGE_MESH_BYTES = 181000,
+        LARGE_MESH_BYTES = 178000,
+        HUGE_MESH_BYTES = 195000,
         VERTEX_BYTES = 64
     };
     const kkh_body *body = &work->reduced->body;
@@ -215,7 +217,8 @@ static uint32_t atlas_bytes_for(const reducer *work)
         (uint64_t)body->vertex_count * VERTEX_BYTES + body->index_count * sizeof(uint32_t);
     const bool is_tight = work->remap.is_distant && (work->request->budget.flags & KKH_BUDGET_LEAN) &&
                           work->plan.atlas_bytes >= 2 * KKH_LEAST_ATLAS_BYTES;
-    return is_tight && mesh_bytes > LARGE_MESH_BYTES ? work->plan.atlas_bytes / 2 : work->plan.atlas_bytes;
+    const int halvings = is_tight ? (mesh_bytes > LARGE_MESH_BYTES) + (mesh_bytes > HUGE_MESH_BYTES) : 0;
+    return work->plan.atlas_bytes >> halvings;
 }
 
 static kkh_status lay_out_atlases(const reducer *work, kkh_error *error)

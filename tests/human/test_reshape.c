@@ -139,6 +139,30 @@ static void each_slider_alone_equals_a_fresh_bake(void **state)
     kkh_human_destroy(human);
 }
 
+/* The clothes are draped again only if a point that the dress form reads has moved, and near the neck that
+ * differs from one slider to the next. */
+static void clothes_follow_sliders_near_the_neck(void **state)
+{
+    (void)state;
+    static const char *const sliders[] = {
+        "mouth/mouth-trans-down|up",         "ears/l-ear-trans-down|up",
+        "chin/chin-height-decr|incr",        "neck/neck-scale-horiz-decr|incr",
+        "mouth/mouth-scale-horiz-decr|incr", "macrodetails-universal/Weight"};
+    const kkh_bake_options options = {0};
+    kkh_look look = random_look(test_pack(), 4, KKH_RANDOM_SHAPE);
+    assert_int_equal(kkh_look_wear(&look, "turtleneck", (const float[]){0.2f, 0.3f, 0.6f}, NULL), KKH_OK);
+    kkh_human *human = must_bake(&look, options);
+    for (size_t step = 0; step < 2 * KKH_COUNT_OF(sliders); step++) {
+        assert_int_equal(
+            kkh_look_set(&look, sliders[step % KKH_COUNT_OF(sliders)], 0.9f - 0.07f * (float)step), KKH_OK);
+        assert_int_equal(kkh_reshape(human, &look, NULL, NULL), KKH_OK);
+        kkh_human *fresh = must_bake(&look, options);
+        assert_same_body(kkh_human_body(human), kkh_human_body(fresh));
+        kkh_human_destroy(fresh);
+    }
+    kkh_human_destroy(human);
+}
+
 static void a_face_slider_reports_only_the_face(void **state)
 {
     (void)state;
@@ -283,6 +307,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_bare_reshape_equals_a_fresh_bake),
                                        cmocka_unit_test(a_dressed_reshape_equals_a_fresh_bake),
                                        cmocka_unit_test(each_slider_alone_equals_a_fresh_bake),
+                                       cmocka_unit_test(clothes_follow_sliders_near_the_neck),
                                        cmocka_unit_test(a_face_slider_reports_only_the_face),
                                        cmocka_unit_test(a_restyle_equals_a_fresh_bake),
                                        cmocka_unit_test(a_look_may_come_from_another_copy_of_the_pack),
