@@ -105,7 +105,7 @@ static void random_people_keep_their_colours(void **state)
             const difference found = bake_surface(body, surface, &result);
             if (strcmp(surface->name, "skin") == 0)
                 assert_int_equal(result, KKH_TINT_IN_PLACE);
-            if (found.baked > 12.0f || found.normals > 2.0f)
+            if (found.baked > 9.0f || found.normals > 2.0f)
                 fail_msg("%s of %u: colours off by %.1f, normals by %.1f", surface->name, (unsigned)seed,
                          (double)found.baked, (double)found.normals);
             worst = kkh_max(worst, found.baked);

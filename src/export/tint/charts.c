@@ -5,9 +5,13 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    DARK_GREEN = 170 /* of a vertex colour, where the lightest has 255 */
+    DARK_GREEN = 170, /* of a vertex colour, where the lightest has 255 */
+    LEAST_PILE = 8,   /* of charts on the same texels; fewer may be unlike panels of cloth */
+    MOST_PILES = 32,
+    CANDIDATES = 24 /* that are tried in a pile */
 };
 
 kkh_texel_rect kkh_texel_rect_around(const float low[2], const float high[2])
@@ -51,7 +55,7 @@ static void measure_triangles(kkh_tint_job *job, uint32_t *keys)
 
 static kkh_tint_chart describe_chart(const kkh_tint_job *job, const uint32_t *triangles, uint32_t count)
 {
-    kkh_tint_chart chart = {.triangles = triangles, .triangle_count = count};
+    kkh_tint_chart chart = {.triangles = triangles, .triangle_count = count, .error = 255.0f};
     float low[2] = {FLT_MAX, FLT_MAX};
     float high[2] = {-FLT_MAX, -FLT_MAX};
     for (size_t at = 0; at < count; at++) {
@@ -66,6 +70,13 @@ static kkh_tint_chart describe_chart(const kkh_tint_job *job, const uint32_t *tr
         }
     }
     chart.rect = kkh_texel_rect_around(low, high);
+    for (size_t at = 0; at < KKH_TINT_PROFILE; at++) {
+        const size_t triangle = triangles[(2 * at + 1) * count / KKH_TINT_PROFILE / 2];
+        size_t green = 0;
+        for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
+            green += job->primitive->colours[4 * (size_t)job->primitive->indices[corner] + 1];
+        chart.profile[at] = job->gain_of[KKH_TINT_MARGIN + green * KKH_TINT_STEPS / 3 / 255];
+    }
     return chart;
 }
 
@@ -108,6 +119,62 @@ bool kkh_tint_find_charts(kkh_tint_job *job)
                 describe_chart(job, groups.items + groups.starts[key], kkh_group_size(&groups, key));
     qsort(job->charts, count, sizeof *job->charts, compare_charts);
     return true;
+}
+
+static bool share_texels(const kkh_tint_chart *a, const kkh_tint_chart *b)
+{
+    return memcmp(&a->rect, &b->rect, sizeof a->rect) == 0;
+}
+
+/* About how much less the pile would be off with a page that is painted from `own`. */
+static float help_from(const kkh_tint_job *job, const kkh_tint_chart *own, float tolerance)
+{
+    float help = 0.0f;
+    for (const kkh_tint_chart *chart = job->charts; chart < job->charts + job->chart_count; chart++) {
+        if (chart->error <= tolerance || !share_texels(chart, own))
+            continue;
+        int squares = 0;
+        for (size_t at = 0; at < KKH_TINT_PROFILE; at++)
+            squares += (chart->profile[at] - own->profile[at]) * (chart->profile[at] - own->profile[at]);
+        help += chart->area * kkh_max(chart->error - sqrtf((float)squares / KKH_TINT_PROFILE), 0.0f);
+    }
+    return help;
+}
+
+kkh_tint_chart *kkh_tint_typical_chart(const kkh_tint_job *job, kkh_tint_chart *like, float tolerance)
+{
+    kkh_tint_chart *const end = job->charts + job->chart_count;
+    size_t count = 0;
+    for (const kkh_tint_chart *chart = job->charts; chart < end; chart++)
+        count += chart->error > tolerance && share_texels(chart, like);
+    kkh_tint_chart *best = like;
+    float most = 0.0f;
+    size_t seen = 0;
+    for (kkh_tint_chart *chart = job->charts; count >= LEAST_PILE && chart < end; chart++) {
+        if (chart->error <= tolerance || !share_texels(chart, like) || seen++ % (count / CANDIDATES + 1) != 0)
+            continue;
+        const float help = help_from(job, chart, tolerance);
+        best = help > most ? chart : best;
+        most = kkh_max(help, most);
+    }
+    return best;
+}
+
+void kkh_tint_put_typical_first(kkh_tint_job *job)
+{
+    kkh_tint_chart *const end = job->charts + job->chart_count;
+    size_t piles = 0;
+    for (kkh_tint_chart *first = job->charts; first < end && piles < MOST_PILES; first++) {
+        if (first->is_sorted)
+            continue;
+        piles++;
+        for (kkh_tint_chart *chart = first; chart < end; chart++)
+            chart->is_sorted |= share_texels(chart, first);
+        kkh_tint_chart *typical = kkh_tint_typical_chart(job, first, 0.0f);
+        const kkh_tint_chart largest = *first;
+        *first = *typical;
+        *typical = largest;
+    }
 }
 
 bool kkh_tint_single_chart(kkh_tint_job *job)

@@ -12,7 +12,8 @@ enum {
     KKH_TINT_STEPS = 1020, /* of linear light in the table of gains: four to a byte's step */
     KKH_TINT_MARGIN = 512, /* entries of that table before black, and about as many after white */
     KKH_TINT_TABLE = 2048,
-    KKH_TINT_KINDS = 6 /* of triangle: light or dark, with UVs that wind either way or have no area */
+    KKH_TINT_PROFILE = 6, /* samples along a chart */
+    KKH_TINT_KINDS = 6    /* of triangle: light or dark, with UVs that wind either way or have no area */
 };
 
 typedef struct kkh_texel_rect {
@@ -27,7 +28,9 @@ typedef struct kkh_tint_chart {
     float area;          /* on the body */
     kkh_texel_rect rect; /* with its gutter */
     uint32_t page;
-    float error; /* of its colours on that page, in sRGB steps */
+    float error;                       /* of its colours on that page, in sRGB steps */
+    bool is_sorted;                    /* by kkh_tint_put_typical_first */
+    uint8_t profile[KKH_TINT_PROFILE]; /* green gains, from its first triangle to its last */
 } kkh_tint_chart;
 
 /* A piece of the image's plane with the gain to apply to each texel: what multiplying by the vertex colour in
@@ -69,6 +72,13 @@ void kkh_tint_fill_tables(kkh_tint_job *job);
 
 /* Those that return a bool give false when memory runs out. */
 bool kkh_tint_find_charts(kkh_tint_job *job);
+
+/* Hundreds of hair cards lie on the same texels, and few can have a page. Of those that lie where `like`
+ * does and are off by more than `tolerance`, this is the one whose page would help the rest most. */
+kkh_tint_chart *kkh_tint_typical_chart(const kkh_tint_job *job, kkh_tint_chart *like, float tolerance);
+
+/* Makes that one the first of each such pile, for the first page. */
+void kkh_tint_put_typical_first(kkh_tint_job *job);
 
 /* Instead takes all triangles as one chart, with equal areas. */
 bool kkh_tint_single_chart(kkh_tint_job *job);

@@ -120,7 +120,7 @@ static kkh_tint_chart *neediest_chart(const kkh_tint_job *job, float area, int64
             most = need;
         }
     }
-    return best;
+    return best ? kkh_tint_typical_chart(job, best, chart_tolerance) : NULL;
 }
 
 /* Each new page is painted from one chart, and serves any other that it suits better than its own. */
@@ -168,8 +168,10 @@ static bool place_vertices(kkh_tint_job *job)
 /* Paints every chart on the first page, and adds more if they would help. */
 static bool paint_charts(kkh_tint_job *job, kkh_arena *arena, kkh_texel_rect rect, bool repeats)
 {
-    if (!kkh_tint_find_charts(job) ||
-        !kkh_tint_paint_page(job, arena, rect, job->charts, job->chart_count, &job->pages[0]))
+    if (!kkh_tint_find_charts(job))
+        return false;
+    kkh_tint_put_typical_first(job);
+    if (!kkh_tint_paint_page(job, arena, rect, job->charts, job->chart_count, &job->pages[0]))
         return false;
     float error = 0.0f;
     float area = 0.0f;
