@@ -219,6 +219,7 @@ static kkh_status add_accessory(const kkh_wearer *wearer, const kkh_worn_accesso
         made[at] = (accessory_part){
             .part = bound->surfaces[at].part, .placed = placed, .surface = &bound->surfaces[at]};
         made[at].part.name = kept_name;
+        made[at].part.replaces = worn->accessory->hides_hair && wearer->pack ? "hair" : NULL;
         made[at].part.fit = fit;
         made[at].part.paint = paint;
         KKH_TRY(kkh_parts_add(parts, &made[at].part, error));

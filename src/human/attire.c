@@ -86,6 +86,18 @@ static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kk
     return KKH_OK;
 }
 
+/* Modelled hair has its turn after the rest, since a hat may be an accessory. */
+static kkh_status find_tucks(kkh_attire *attire, bool of_hair, kkh_error *error)
+{
+    for (kkh_submesh *submesh = attire->submeshes + 1; submesh < attire->submeshes + attire->submesh_count;
+         submesh++) {
+        if ((submesh->part->role == KKH_PART_HAIR) == of_hair &&
+            !kkh_tucks_find(&attire->arena, &attire->layering, submesh->part, &submesh->tucks))
+            return kkh_fail_memory(error);
+    }
+    return KKH_OK;
+}
+
 /* They lie over the clothes as those are finally drawn, so they come after the layering. */
 static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories *worn,
                                   const kkh_wearer *wearer, kkh_error *error)
@@ -96,7 +108,7 @@ static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories
         for (size_t word = 0; word < attire->layering.words; word++)
             attire->layering.hidden_skin[word] |= attire->parts.items[at]->coverage->hides[word];
     list_new_parts(attire, wearer);
-    return KKH_OK;
+    return find_tucks(attire, true, error);
 }
 
 static kkh_status face_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
@@ -113,12 +125,7 @@ static kkh_status face_parts(const kkh_wearer *wearer, const kkh_look *look, kkh
 static kkh_status layer_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_error *error)
 {
     KKH_TRY(kkh_layering_start(&attire->arena, wearer, &attire->parts, &attire->layering, error));
-    for (kkh_submesh *submesh = attire->submeshes + 1; submesh < attire->submeshes + attire->submesh_count;
-         submesh++) {
-        if (!kkh_tucks_find(&attire->arena, &attire->layering, submesh->part, &submesh->tucks))
-            return kkh_fail_memory(error);
-    }
-    return KKH_OK;
+    return find_tucks(attire, false, error);
 }
 
 /* Hair takes the triangles that the rest leaves of a budget, rounded down to one of few sizes, since each

@@ -51,7 +51,7 @@ static bool crosses(const kkh_submesh *submesh, kkh_vec3 a, kkh_vec3 b)
         float sides[3];
         for (uint32_t at = 0; at < 3; at++)
             corners[at] =
-                kkh_v3_sub(kkh_v3_at(submesh->shape.positions, submesh->part->indices[first + at]), a);
+                kkh_v3_sub(kkh_v3_at(submesh->shape.positions, kkh_part_index(submesh->part, first + at)), a);
         for (uint32_t at = 0; at < 3; at++)
             sides[at] = kkh_v3_dot(kkh_v3_cross(corners[at], corners[(at + 1) % 3]), way);
         if (sides[0] * sides[1] <= 0.0f || sides[1] * sides[2] <= 0.0f)
@@ -83,9 +83,9 @@ static void grown_hair_stays_inside_a_hat(void **state)
     room_close(&room);
 }
 
-static uint32_t count_outside_the_hat(const fitting_room *room, const kkh_human *hair_of)
+static uint32_t count_outside_the_hat(const fitting_room *room, const char *name, const kkh_human *hair_of)
 {
-    const kkh_submesh *hat = find_submesh(room->human, "fedora01");
+    const kkh_submesh *hat = find_submesh(room->human, name);
     const kkh_submesh *hair = find_submesh(hair_of, "hair");
     uint32_t count = 0;
     for (uint32_t vertex = 0; vertex < hair->vertex_count; vertex += 3)
@@ -93,9 +93,8 @@ static uint32_t count_outside_the_hat(const fitting_room *room, const kkh_human 
     return count;
 }
 
-static void modelled_hair_is_pressed_in_under_a_hat(void **state)
+static void assert_presses_modelled_hair(const char *hat)
 {
-    (void)state;
     static const char *const styles[] = {"long01", "afro01", "short04", "ponytail01"};
     fitting_room room;
     room_open_real(&room, test_pack());
@@ -104,10 +103,10 @@ static void modelled_hair_is_pressed_in_under_a_hat(void **state)
         kkh_look_reset(room.look);
         assert_int_equal(kkh_look_set_hair(room.look, styles[at], NULL), KKH_OK);
         kkh_human *hatless = kkh_bake(room.look, &room.options, NULL);
-        room_wear(&room, "fedora01");
+        room_wear(&room, hat);
         room_bake(&room);
-        unpressed += count_outside_the_hat(&room, hatless);
-        pressed += count_outside_the_hat(&room, room.human);
+        unpressed += count_outside_the_hat(&room, hat, hatless);
+        pressed += count_outside_the_hat(&room, hat, room.human);
         kkh_human_destroy(hatless);
         assert_int_equal(kkh_look_set(room.look, "macrodetails/Gender", 0.0f), KKH_OK);
         assert_int_equal(kkh_reshape(room.human, room.look, NULL, NULL), KKH_OK);
@@ -121,11 +120,33 @@ static void modelled_hair_is_pressed_in_under_a_hat(void **state)
     room_close(&room);
 }
 
+static void modelled_hair_is_pressed_in_under_a_hat(void **state)
+{
+    (void)state;
+    assert_presses_modelled_hair("fedora01");
+    assert_presses_modelled_hair("beanie");
+}
+
+static void a_hijab_hides_modelled_hair(void **state)
+{
+    (void)state;
+    fitting_room room;
+    room_open_real(&room, test_pack());
+    assert_int_equal(kkh_look_set_hair(room.look, "long01", NULL), KKH_OK);
+    room_bake(&room);
+    assert_non_null(find_surface(room.body, "hair"));
+    room_wear(&room, "hijab");
+    room_bake(&room);
+    assert_null(find_surface(room.body, "hair"));
+    room_close(&room);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grown_hair_stays_inside_a_hat),
         cmocka_unit_test(modelled_hair_is_pressed_in_under_a_hat),
+        cmocka_unit_test(a_hijab_hides_modelled_hair),
         cmocka_unit_test(nothing_is_built_on_the_genital_helper),
         cmocka_unit_test(an_asset_takes_the_place_of_garments_that_would_cross_it)};
     return RUN_TESTS(tests);
