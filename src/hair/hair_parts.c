@@ -14,6 +14,7 @@
 #define CAP_GAIN 1.15f
 #define PARTING_GAIN 0.8f     /* where only a parting shows of the cap, which lies in shadow */
 #define LONGEST_IN_HOOD 0.24f /* metres */
+#define PALE_HAIR 0.25f       /* its green, in linear light */
 #define CAP_ROUGHNESS 0.8f
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
@@ -63,8 +64,7 @@ const kkh_hair_part *kkh_as_hair_part(const kkh_part *part)
 static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look,
                       const kkh_part_paint *paint)
 {
-    (void)wearer;
-    const kkh_cap *cap = (const kkh_cap *)part;
+    kkh_cap *cap = (kkh_cap *)part;
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
@@ -72,11 +72,20 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     kkh_hair_tint(&part->material, root, (is_covered ? PARTING_GAIN : CAP_GAIN) / KKH_HAIR_BRIGHTNESS,
                   CAP_ROUGHNESS, paint);
     /* Fades and bald patches are in the vertices' alpha, so that they need no textures of their own. */
-    if (!paint->first || (cap->style->recession == 0.0f && !kkh_style_is_clipped(cap->style)))
+    if (cap->style->recession == 0.0f && !kkh_style_is_clipped(cap->style))
         return;
-    for (size_t i = 0; i < part->vertex_count; i++)
+    /* Blending is in linear light, where a little pale hair hides dark skin. A distant cap may be cut out. */
+    const float paleness =
+        wearer->options->lod < KKH_FIRST_DISTANT_LEVEL ? kkh_smoothstep(0.0f, PALE_HAIR, root[1]) : 0.0f;
+    if (!paint->first && paleness == cap->paleness)
+        return;
+    cap->paleness = paleness;
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        const float coverage = kkh_cap_coverage(cap->style, kkh_chart_direction(kkh_cap_point(part, i)));
         paint->colours[4 * i + 3] =
-            kkh_unit_byte(kkh_cap_coverage(cap->style, kkh_chart_direction(kkh_cap_point(part, i))));
+            kkh_unit_byte(kkh_lerp(coverage, coverage * coverage * coverage, paleness));
+    }
+    paint->changes->colours_changed = true;
 }
 
 /* The material has the brighter of root and tip with the sheen on it, and vertices dim it: their bytes could

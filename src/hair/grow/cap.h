@@ -28,7 +28,8 @@ typedef struct kkh_cap {
     const float *heights;
     const kkh_style *style;
     bool fitted;
-    bool moved; /* by the last fit */
+    bool moved;     /* by the last fit */
+    float paleness; /* of the hair, as the vertices' alpha was painted */
 } kkh_cap;
 
 /* Returns whether that changed it, since a drag uploads only what moved. */

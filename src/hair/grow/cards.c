@@ -26,10 +26,10 @@ static const float lining_share = 0.2f; /* of the triangles */
 static const float frizz_from = 0.55f,
                    frizz_width = 0.7f; /* the outermost of a lining lie over the ringlets */
 static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f;
-static const float shorn_shade = 0.88f, longest_shorn = 0.015f; /* a buzz cut, in metres */
-static const float longest_crop = 0.03f;                        /* metres */
-static const float least_clearance = 0.0035f;                   /* metres */
-static const float edge_depth = 0.3f, wispy_depth = 0.13f;      /* radians inside the hairline */
+static const float shorn_shade = 0.88f;
+static const float longest_crop = 0.03f, longest_flat_cut = 0.17f; /* metres */
+static const float least_clearance = 0.0035f;                      /* metres */
+static const float edge_depth = 0.3f, wispy_depth = 0.13f;         /* radians inside the hairline */
 
 static float sag_of(const kkh_grower *grower, uint32_t segments)
 {
@@ -73,6 +73,12 @@ static kkh_card_plan plan_ringlets(const kkh_grower *grower, uint32_t triangles)
 static bool is_backed(const kkh_style *style)
 {
     return style->lift > 0.55f && style->length < 0.16f && !is_wound(style);
+}
+
+/* Only the far side of such hair shows its backs, over a bald crown or past the outline, as a dark edge. */
+static bool lies_on_scalp(const kkh_style *style)
+{
+    return kkh_style_is_close_cut(style) && style->length < longest_flat_cut;
 }
 
 static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
@@ -278,7 +284,7 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     if (depth < wispy_depth && root.z > 0.0f && grower->detail >= KKH_FINE_DETAIL)
         it->column = KKH_CARD_COLUMNS - 1;
     it->shade *= kkh_lerp(close_cut ? inmost_close_cut_shade : inmost_shade, 1.0f, outermost);
-    if (style->length < longest_shorn) /* the sheen would speckle it */
+    if (kkh_style_is_shorn(style)) /* the sheen would speckle it */
         it->shade *= shorn_shade;
     it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
                 (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
@@ -335,7 +341,7 @@ bool kkh_grow_cards(kkh_grower *grower)
     const uint32_t vertices =
         kkh_cards_vertex_room(&plan) + kkh_cards_vertex_room(&lining) + kkh_cards_vertex_room(&bangs);
     uint32_t cursor = 0;
-    grower->groom->double_sided = !plan.backed;
+    grower->groom->double_sided = !plan.backed && !lies_on_scalp(grower->style);
     return kkh_groom_reserve_guides(grower, plan.count + lining.count + bangs.count,
                                     (uint32_t)grower->style->segments + 1) &&
            kkh_groom_reserve_mesh(grower, vertices, kkh_cards_triangles(&plan) + extra) &&

@@ -8,7 +8,7 @@ float kkh_comb_length(const kkh_grower *grower, kkh_vec3 root)
     /* For a level hem, a root is shortened by the distance that hair from the top has run to reach it. */
     const float below = 1.0f - root.y;
     const float head_start = grower->scalp->radius * (1.1f * sqrtf(kkh_max(below, 0.0f)) + 0.5f * below);
-    return kkh_max(cut - style->level * head_start, 0.25f * cut);
+    return kkh_max(cut - style->level * head_start, kkh_lerp(0.25f, 0.14f, style->level) * cut);
 }
 
 float kkh_comb_layer(kkh_vec3 from_parting)

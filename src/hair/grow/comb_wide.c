@@ -11,6 +11,8 @@ enum {
 };
 
 static const float longest_stride = 0.018f; /* metres over the scalp, between looks at the flow */
+/* In radii. The head is carried forward of the shoulders, so hair from this far back still falls in front. */
+static const float behind_ear = 0.4f;
 
 /* As kkh_guide_point. */
 typedef struct point {
@@ -136,7 +138,9 @@ WIDE_INLINE wide clear_ears(const kkh_grower *grower, wide clearance, wide3 posi
     const wide3 off = wide3_sub(position, wide3_splat(scalp->centre));
     const wide y = wide_times(off.y, 1.0f / scalp->radius);
     const wide z = wide_times(off.z, 1.0f / scalp->radius);
-    const wide beside = wide_mul(wide_smoothstep(0.45f, -0.35f, y), wide_smoothstep(-0.75f, -0.3f, z));
+    /* Below the ear there is only the jaw, further forward, and hair at the nape must stay on the neck. */
+    const wide ahead = wide_sub(z, wide_times(wide_smoothstep(-0.3f, -0.65f, y), 0.45f));
+    const wide beside = wide_mul(wide_smoothstep(0.45f, -0.35f, y), wide_smoothstep(-0.75f, -0.3f, ahead));
     const wide reach = wide_add(
         wide_mix(scalp->ear_reach, 0.86f * scalp->ear_reach, wide_smoothstep(0.1f, 0.6f, z)), clearance);
     const wide lacking = wide_if_less(y, wide_splat(-1.5f), wide_splat(0.0f),
@@ -216,7 +220,7 @@ static void place_on_scalp(const kkh_grower *grower, walkers *it, const point *l
                                            positive(wide_sub(height, wide_times(it->clearance, 0.9f)))));
     }
     /* Hair with a strong hold is pushed up. */
-    const wide upright = wide_splat(0.45f * kkh_smoothstep(0.7f, 0.85f, grower->style->hold));
+    const wide upright = wide_splat(0.68f * kkh_smoothstep(0.7f, 0.92f, grower->style->hold));
     next->position = wide3_add_scaled(
         next->position, wide3_lerp(next->normal, wide3_splat(kkh_v3(0.0f, 1.0f, 0.0f)), upright), height);
     next->loose = next->chest = wide_splat(0.0f);
@@ -238,7 +242,7 @@ static void prepare_fall(const kkh_grower *grower, const point *points, uint32_t
     const wide3 outward =
         unit_or((wide3){start.x, wide_splat(0.0f), start.z}, wide3_splat(kkh_v3(0.0f, 0.0f, -1.0f)));
     const wide in_front =
-        wide_if_less(wide_splat(0.0f), wide_min(plus(start.z, 0.12f), plus(wide_abs(start.x), -0.5f)),
+        wide_if_less(wide_splat(0.0f), wide_min(plus(start.z, behind_ear), plus(wide_abs(start.x), -0.5f)),
                      wide_splat(1.0f), wide_splat(0.0f));
     /* What falls in front fans out over the collarbone, since it cannot stay one lock behind another. */
     const float spread =

@@ -7,7 +7,7 @@ static const kkh_vec3 row_start = {0.0f, -0.35f, 0.9367f};
 static const kkh_vec3 row_axis = {0.0f, -0.462f, -0.887f};
 static const kkh_vec3 row_up = {0.0f, 0.887f, -0.462f};
 
-static const float faded_coverage = 0.16f, clipped_coverage = 0.64f;
+static const float faded_coverage = 0.16f, clipped_coverage = 0.69f, shorn_coverage = 0.93f;
 static const float fade_height = 0.95f, clipped_edge = 0.07f, bald_edge = 0.12f; /* about radians */
 
 /* Baldness spreads as discs on the sphere. Each starts at one stage of the recession, from 0 to 1, and moves
@@ -41,7 +41,8 @@ float kkh_cap_coverage(const kkh_style *style, kkh_vec3 direction)
     const float line = kkh_fade_line(style);
     const float faded = style->fade > 0.0f ? kkh_smoothstep(line - fade_height, line, direction.y) : 1.0f;
     const float unclipped = kkh_smoothstep(-clipped_edge, 0.0f, kkh_unclipped_depth(style, direction));
-    return kkh_lerp(faded_coverage, 1.0f, faded) * kkh_lerp(clipped_coverage, 1.0f, unclipped) *
+    const float fullest = kkh_style_is_shorn(style) ? shorn_coverage : 1.0f;
+    return kkh_lerp(faded_coverage, fullest, faded) * kkh_lerp(clipped_coverage, 1.0f, unclipped) *
            kkh_smoothstep(-bald_edge, bald_edge, kkh_receded_depth(style->recession, direction));
 }
 

@@ -74,6 +74,12 @@ static inline bool kkh_style_is_close_cut(const kkh_style *style)
     return style->hug > 0.6f;
 }
 
+/* A buzz cut, through which the scalp shows. */
+static inline bool kkh_style_is_shorn(const kkh_style *style)
+{
+    return style->length < 0.015f;
+}
+
 static inline bool kkh_style_is_tied(const kkh_style *style)
 {
     return style->build >= KKH_BUILD_TAILS;

@@ -23,11 +23,12 @@ typedef enum cap_grain {
 static const float bare_depth = -0.045f, full_depth = 0.23f; /* inside the hairline, where hair thins out */
 static const float streaks_across = 100.0f, streaks_along = 9.0f, streaks_along_sideburn = 45.0f,
                    streak_stagger = 0.37f;
-static const float coil_size = 1.0f; /* texels */
+static const float coil_size = 1.0f, stubble_size = 1.25f; /* texels */
 static const float darkest_hair = 0.27f, lightest_hair = 0.8f, bare_shade = 0.45f;
 /* Some hairs thicken this many times as fast as others, and some start up to this share of the way in. */
 static const float boldest_edge = 2.0f, raggedness = 0.36f;
-static const float sparsest_stubble = 0.6f;
+/* Skin shows between clipped hairs: the coverage where the noise is 0 and 1, before it is clamped. */
+static const float densest_stubble = 1.25f, sparsest_stubble = 0.62f;
 static const kkh_vec3 comb_start = {0.0f, -0.35f, 0.9367f}; /* the nose */
 
 /* The coverage on a parting's line, and the distances between which it comes back. */
@@ -67,8 +68,9 @@ static kkh_vec3 grain_corner(const cap_request *request, uint32_t corner)
     const float fullness =
         (kkh_hairline_depth(request->hairline, point) - bare_depth) / (full_depth - bare_depth);
     const float side = (float)request->side;
+    const float cells = side / (request->grain == STUBBLE ? stubble_size : coil_size);
     if (request->grain != COMBED)
-        return kkh_v3(point.u * side / coil_size, point.v * side / coil_size, fullness);
+        return kkh_v3(point.u * cells, point.v * cells, fullness);
     const kkh_vec3 direction = kkh_chart_direction(point);
     const float across = (kkh_row_across(direction) + 4.0f) * streaks_across * side / KKH_HAIR_TEXTURE_SIDE;
     /* Long streaks would run across a sideburn. */
@@ -83,7 +85,7 @@ static float coverage_of(float fullness, float hair, float sparsest)
      * dark. */
     const float bare = 1.0f - kkh_clamp(fullness * kkh_lerp(boldest_edge, 1.0f, hair), 0.0f, 1.0f);
     return (1.0f - bare * bare) * kkh_smoothstep(0.0f, hair * raggedness + 0.05f, fullness) *
-           kkh_min(sparsest + 1.0f - hair, 1.0f);
+           kkh_min(kkh_lerp(densest_stubble, sparsest, hair), 1.0f);
 }
 
 static void paint_cell(const cap_request *request, const kkh_noise_tile *noise, const kkh_vec3 corners[4],
