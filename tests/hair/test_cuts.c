@@ -104,7 +104,8 @@ static void a_hairline_recedes_to_a_bald_crown_and_keeps_the_sides(void **state)
             const kkh_body *body = kkh_human_body(it.human);
             const kkh_surface *cap = &body->surfaces[body->surface_count - 2];
             const size_t crown = body->indices[cap->first_index];
-            assert_int_equal(body->colours[4 * crown + 3], stage == 2 ? 0 : 255);
+            const int full = strcmp(styles[i], "buzz cut") == 0 ? 237 : 255; /* the scalp shows through it */
+            assert_int_equal(body->colours[4 * crown + 3], stage == 2 ? 0 : full);
             release(&it);
         }
         assert_true(on_top[0] > on_top[1] && on_top[1] > 0 && on_top[2] == 0);

@@ -13,6 +13,7 @@ enum {
 static const float longest_stride = 0.018f; /* metres over the scalp, between looks at the flow */
 /* In radii. The head is carried forward of the shoulders, so hair from this far back still falls in front. */
 static const float behind_ear = 0.4f;
+static const float most_upright = 0.68f; /* of the way from the scalp's normal to straight up */
 
 /* As kkh_guide_point. */
 typedef struct point {
@@ -220,7 +221,7 @@ static void place_on_scalp(const kkh_grower *grower, walkers *it, const point *l
                                            positive(wide_sub(height, wide_times(it->clearance, 0.9f)))));
     }
     /* Hair with a strong hold is pushed up. */
-    const wide upright = wide_splat(0.68f * kkh_smoothstep(0.7f, 0.92f, grower->style->hold));
+    const wide upright = wide_splat(most_upright * kkh_smoothstep(0.7f, 0.92f, grower->style->hold));
     next->position = wide3_add_scaled(
         next->position, wide3_lerp(next->normal, wide3_splat(kkh_v3(0.0f, 1.0f, 0.0f)), upright), height);
     next->loose = next->chest = wide_splat(0.0f);
