@@ -113,6 +113,25 @@ static void a_hairline_recedes_to_a_bald_crown_and_keeps_the_sides(void **state)
     }
 }
 
+static void dyeing_a_buzz_cut_pale_shows_more_scalp(void **state)
+{
+    (void)state;
+    kkh_look *look = look_with("buzz cut", 0);
+    kkh_human *human = bake_with(look, (kkh_bake_options){.flags = BARE});
+    const kkh_body *body = kkh_human_body(human);
+    const size_t crown = body->indices[body->surfaces[body->surface_count - 2].first_index];
+    const uint8_t dark = body->colours[4 * crown + 3];
+    assert_int_equal(kkh_look_set_colour(look, KKH_COLOUR_HAIR_ROOT, (const float[]){0.7f, 0.7f, 0.7f}),
+                     KKH_OK);
+    assert_int_equal(kkh_reshape(human, look, NULL, NULL), KKH_OK);
+    assert_in_range(body->colours[4 * crown + 3], 150, dark - 15);
+    kkh_human *fresh = bake_with(look, (kkh_bake_options){.flags = BARE});
+    assert_memory_equal(body->colours, kkh_human_body(fresh)->colours, 4 * (size_t)body->vertex_count);
+    kkh_human_destroy(fresh);
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+}
+
 static void tied_hair_is_held_on_the_scalp_and_swings_from_its_tie(void **state)
 {
     (void)state;
@@ -230,6 +249,7 @@ int main(void)
         cmocka_unit_test(a_look_cuts_a_fringe_or_takes_it_away),
         cmocka_unit_test(hair_runs_away_from_the_looks_parting),
         cmocka_unit_test(a_hairline_recedes_to_a_bald_crown_and_keeps_the_sides),
+        cmocka_unit_test(dyeing_a_buzz_cut_pale_shows_more_scalp),
         cmocka_unit_test(tied_hair_is_held_on_the_scalp_and_swings_from_its_tie),
         cmocka_unit_test(under_a_hat_hair_is_tied_at_the_nape),
     };

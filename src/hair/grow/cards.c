@@ -45,7 +45,8 @@ static bool is_wound(const kkh_style *style)
 /* Ringlets are costly and full of gaps, so they get a dark lining of flat ones. */
 static kkh_card_plan plan_lining(const kkh_grower *grower)
 {
-    kkh_card_plan plan = {.lining = true, .taper = 1.0f, .segments = 8};
+    kkh_card_plan plan = {.lining = true, .taper = 1.0f};
+    plan.segments = (uint32_t)kkh_min(grower->style->segments, 8.0f);
     if (is_wound(grower->style))
         plan.count =
             (uint32_t)kkh_min(lining_share * (float)grower->triangles / (float)(2 * plan.segments), 200.0f);
