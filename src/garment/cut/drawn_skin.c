@@ -1,16 +1,24 @@
 /* The skin that is still drawn under the edges of a top, trousers or gloves, and how cloth keeps clear of it.
  */
+#include "body/roles.h"
 #include "garment/cut/cut.h"
 
 #define SKIN_JOINTS_SHARE 0.8f /* at an edge; with more it would be ragged in a deep bend */
 #define SKIN_UNDER_ROLL 0.052f /* metres of its height over skin that is kept */
 #define NECK_HALF_WIDTH 0.095f /* at most */
+#define BUST_ROOM 0.0025f
+#define BELLY_ON_THIGHS 0.3f /* the share of the thighs' weights that cloth keeps there */
 #define SHIRT_SPAN 0.075f
 
 static const kkh_interval wrists = {1.75f, 1.9f};       /* of KKH_GAUGE_ARM */
 static const kkh_interval near_edges = {0.045f, 0.09f}; /* of KKH_GAUGE_EDGE */
 
+/* Ranges of KKH_GAUGE_ACROSS. */
+static const kkh_interval beside_breastbone = {0.03f, 0.05f};
+static const kkh_interval beside_bust = {0.08f, 0.11f};
+
 /* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval above_groin = {2.5f, 2.85f};
 static const kkh_interval upper_chest = {0.6f, 0.9f};
 static const kkh_interval below_collar = {0.3f, 0.6f};
 static const kkh_interval above_bust = {0.75f, 0.95f};
@@ -27,7 +35,7 @@ static float on_bust(const float *values)
 {
     return kkh_smoothstep(0.3f, 0.5f, values[KKH_POINT_TRUNK_V]) *
            kkh_fade_in(above_bust, values[KKH_GAUGE_LEVEL]) *
-           kkh_smoothstep(0.02f, 0.04f, values[KKH_GAUGE_ACROSS]) *
+           kkh_fade_in(beside_breastbone, values[KKH_GAUGE_ACROSS]) *
            kkh_smoothstep(0.6f, 0.4f, values[KKH_GAUGE_SLEEVE]);
 }
 
@@ -53,15 +61,18 @@ static void guard_edges(const kkh_cutting *cutting, kkh_cloth *cloth)
     }
 }
 
-/* A belly or a thigh slides under a hem that the form holds, so more of its skin is kept. */
+/* A belly or a thigh slides under a hem that the form holds, and a stoop draws a neckline down the
+ * breastbone, so more of their skin is kept. */
 float kkh_cut_kept_skin(const float *values)
 {
     const float level = values[KKH_GAUGE_LEVEL];
     const float belly = kkh_fade_out(below_belly, level) * (1.0f + kkh_max(values[KKH_POINT_TRUNK_V], 0.0f));
     const float thigh = kkh_fade_in(thigh_tops, level) * kkh_fade_out(above_knees, level) *
                         kkh_smoothstep(0.3f, -0.3f, values[KKH_POINT_LIMB_V]);
-    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values), 1.0f + 0.7f * belly + thigh,
-                                    kkh_fade_in(below_bust, level));
+    const float breastbone = kkh_fade_in(upper_chest, level) * kkh_max(values[KKH_POINT_TRUNK_V], 0.0f) *
+                             kkh_fade_out(beside_breastbone, values[KKH_GAUGE_ACROSS]);
+    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values) + 0.7f * breastbone,
+                                    1.0f + 0.7f * belly + thigh, kkh_fade_in(below_bust, level));
 }
 
 /* The joints of the skin at a point, unsmoothed. */
@@ -101,6 +112,46 @@ static void follow_drawn_skin(const kkh_cutting *cutting, const kkh_pattern_piec
         values[KKH_POINT_TRUNK_WEIGHT] *= 1.0f - share * kkh_fade_out(below_bust, level) *
                                                      kkh_smoothstep(0.4f, 0.0f, values[KKH_POINT_TRUNK_V]);
         values[KKH_POINT_LIMB_WEIGHT] *= 1.0f - kkh_fade_in(wrists, values[KKH_GAUGE_ARM]);
+    }
+}
+
+/* A full bust bulges under an armhole by more than a guard allows for. */
+static void add_bust_room(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; cutting->mannequin->changes_shape && index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float *values = point->values;
+        const float share = kkh_fade_in(beside_bust, values[KKH_GAUGE_ACROSS]) *
+                            kkh_fade_in(upper_chest, values[KKH_GAUGE_LEVEL]) *
+                            kkh_fade_out(below_bust, values[KKH_GAUGE_LEVEL]) *
+                            kkh_fade_out(near_edges, values[KKH_GAUGE_EDGE]);
+        point->position =
+            kkh_v3_add_scaled(point->position, point->normal, share * BUST_ROOM * cutting->size);
+    }
+}
+
+/* A raised thigh draws the belly in. Cloth goes with it less than the skin does, so that it stays outside
+ * even where it lies a little lower than it was cut. */
+static void free_belly_from_thighs(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    kkh_roles roles;
+    kkh_roles_find(cutting->body->rig, &roles);
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float freed = (1.0f - BELLY_ON_THIGHS) *
+                            kkh_fade_out(above_groin, point->values[KKH_GAUGE_LEVEL]) *
+                            kkh_smoothstep(-0.3f, 0.2f, point->values[KKH_POINT_TRUNK_V]);
+        if (freed == 0.0f)
+            continue;
+        kkh_influences joints = {0};
+        for (uint32_t at = 0; at < point->joints.count; at++) {
+            const uint32_t joint = point->joints.ids[at];
+            kkh_influences_add(&joints, joint,
+                               point->joints.weights[at] *
+                                   (roles.carrier[joint] >= KKH_UAL_THIGH_L ? 1.0f - freed : 1.0f));
+        }
+        kkh_influences_normalise(&joints, KKH_MOST_INFLUENCES);
+        point->joints = joints;
     }
 }
 
@@ -148,6 +199,9 @@ void kkh_cut_meet_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
 {
     if (piece->shape == KKH_PIECE_TOP)
         guard_edges(cutting, cloth);
+    if (piece->armhole > 0.0f)
+        add_bust_room(cutting, cloth);
     follow_drawn_skin(cutting, piece, cloth);
+    free_belly_from_thighs(cutting, cloth);
     mark_covered(cutting, piece, cloth);
 }

@@ -10,9 +10,11 @@ enum {
 
 /* Levels of a skirt. Its lining closes it below the crotch, so that the skin above can be left out. */
 #define MID_THIGH 3.55f
-#define SHORT_SKIRT_HEM 3.45f
+#define KNEE_LENGTH 4.2f
+#define SHORT_SKIRT_HEM 3.35f
 #define SHORT_SKIRT_LINING 3.21f
 #define LONG_SKIRT_LINING 3.31f
+#define LINING_RISE 0.27f   /* at least, from the hem */
 #define LOWEST_LINING 3.61f /* a swinging skirt can bare the knees, so they are always drawn */
 #define LINED_SKIRT_COVERS 3.05f
 #define BELOW_BASE_LAYER 3.16f /* a skirt that hides less would need the base layer under it */
@@ -84,7 +86,7 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     kkh_cut_shading(cutting, piece, cloth);
 
     const float lowest_lining =
-        kkh_max(kkh_min(piece->level.high - 0.25f, LOWEST_LINING),
+        kkh_max(kkh_min(piece->level.high - LINING_RISE, LOWEST_LINING),
                 piece->level.high > SHORT_SKIRT_HEM ? LONG_SKIRT_LINING : SHORT_SKIRT_LINING);
     uint32_t lining = layout.rows - 1;
     while (lining > 0 && layout.levels[lining] > lowest_lining)
@@ -99,14 +101,13 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, (kkh_interval){0.0f, KKH_UNBOUNDED});
     }
     kkh_cut_gauge_edges(cutting, cloth);
+    kkh_cut_skirt_weights(cutting, piece, cloth);
     if (is_lined)
         line_skirt(cutting, &layout, lining, piece->flutes > 0.01f && cutting->lod < 3, cloth);
     const float hidden_to = is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
                                      : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT);
-    kkh_cut_skirt_weights(cutting, piece, hidden_to, cloth);
-    const float lift = piece->level.high < KKH_LEVEL_KNEES
-                           ? kkh_clamp(hidden_to - BELOW_BASE_LAYER, 0.0f, STRIDE_LIFT)
-                           : 0.0f;
+    const float lift =
+        piece->level.high < KNEE_LENGTH ? kkh_clamp(hidden_to - BELOW_BASE_LAYER, 0.0f, STRIDE_LIFT) : 0.0f;
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
                                hidden_to - lift, piece->opening);

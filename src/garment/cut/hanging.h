@@ -5,10 +5,8 @@
 
 #include "garment/cut/cut.h"
 
-/* The points have the skin's weights so far, and keep them at the waist. No skin is drawn above the level
- * `hidden_to`, so cloth may sink into the lap there. */
-void kkh_cut_skirt_weights(const kkh_cutting *cutting, const kkh_pattern_piece *piece, float hidden_to,
-                           kkh_cloth *cloth);
+/* The points have the skin's weights so far, and keep them at the waist. */
+void kkh_cut_skirt_weights(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 
 /* A cape hangs from the hips and only yields to the thighs, or a stride would draw it in between the legs. */
 void kkh_cut_cape_weights(const kkh_cutting *cutting, kkh_cloth *cloth);

@@ -14,6 +14,7 @@
 #define CLINGING_LEASH 0.35f
 #define FRONT_LEASH 0.25f
 
+#define LAP_GAIN 1.35f
 #define UNTIED 1e6f
 #define EARTH_GRAVITY 9.81f
 
@@ -89,6 +90,26 @@ static void set_ties(const kkh_cloth_cage *cage, uint32_t row, uint32_t column, 
     }
 }
 
+/* A skinned skirt blends its joints widely, so that it does not fold over. Stepped cloth needs goals that
+ * keep closer to the legs: a chain that started deep in the lap would be caught under a raised thigh, and
+ * slip off the knee. */
+static void weigh_goal(const kkh_figure *figure, const kkh_cloth_cage_point *point, float front,
+                       float weights[4])
+{
+    size_t groups[4];
+    float was[3] = {0.0f}; /* of the trunk, the left leg and the right */
+    for (size_t slot = 0; slot < 4; slot++) {
+        const uint32_t role = figure->roles.carrier[point->joints[slot]];
+        groups[slot] = role < KKH_UAL_THIGH_L ? 0 : role < KKH_UAL_THIGH_R ? 1 : 2;
+        was[groups[slot]] += point->weights[slot];
+    }
+    const float legs = kkh_min((was[1] + was[2]) * kkh_lerp(1.0f, LAP_GAIN, front), 1.0f);
+    const float left = kkh_smoothstep(0.1f, 0.9f, was[1] / kkh_max(was[1] + was[2], 1e-6f));
+    const float wanted[3] = {1.0f - legs, legs * left, legs * (1.0f - left)};
+    for (size_t slot = 0; slot < 4; slot++)
+        weights[slot] = point->weights[slot] * wanted[groups[slot]] / kkh_max(was[groups[slot]], 1e-6f);
+}
+
 static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sheet, uint32_t row,
                       uint32_t column)
 {
@@ -111,9 +132,13 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
     kkh_column_set(binding->rest, column, rest);
     kkh_column_set(binding->facing, column,
                    kkh_v3_unit(kkh_v3_cross(kkh_v3(0.0f, -1.0f, 0.0f), kkh_v3_sub(right, left))));
+    float weights[4];
+    weigh_goal(it->figure, from,
+               cage->is_closed ? kkh_smoothstep(0.0f, 0.5f, kkh_cloth_cage_outward(cage, column).z) : 0.0f,
+               weights);
     for (size_t slot = 0; slot < 4 && from->weights[slot] > 0.0f; slot++) {
         binding->matrices[slot][column] = matrix_for(it, from->joints[slot]);
-        binding->weights[slot][column] = from->weights[slot];
+        binding->weights[slot][column] = weights[slot];
     }
     kkh_point_block *block = kkh_sheet_block(sheet, row, column);
     kkh_lane_set(block->position, column % KKH_BLOCK, rest);
