@@ -86,16 +86,11 @@ static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kk
     return KKH_OK;
 }
 
-/* Modelled hair has its turn after the rest, since a hat may be an accessory. */
-static kkh_status find_tucks(kkh_attire *attire, bool of_hair, kkh_error *error)
+static kkh_status find_tucks(kkh_attire *attire, kkh_submesh *submesh, kkh_error *error)
 {
-    for (kkh_submesh *submesh = attire->submeshes + 1; submesh < attire->submeshes + attire->submesh_count;
-         submesh++) {
-        if ((submesh->part->role == KKH_PART_HAIR) == of_hair &&
-            !kkh_tucks_find(&attire->arena, &attire->layering, submesh->part, &submesh->tucks))
-            return kkh_fail_memory(error);
-    }
-    return KKH_OK;
+    return kkh_tucks_find(&attire->arena, &attire->layering, submesh->part, &submesh->tucks)
+               ? KKH_OK
+               : kkh_fail_memory(error);
 }
 
 /* They lie over the clothes as those are finally drawn, so they come after the layering. */
@@ -108,7 +103,13 @@ static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories
         for (size_t word = 0; word < attire->layering.words; word++)
             attire->layering.hidden_skin[word] |= attire->parts.items[at]->coverage->hides[word];
     list_new_parts(attire, wearer);
-    return find_tucks(attire, true, error);
+    /* Only now are all hats there to press modelled hair. No top has made room for a belt. */
+    for (uint32_t at = 1; at < attire->submesh_count; at++) {
+        const kkh_part *part = attire->submeshes[at].part;
+        if (part->role == KKH_PART_HAIR || (at > first && part->layer == KKH_LAYER_TROUSERS + 1))
+            KKH_TRY(find_tucks(attire, &attire->submeshes[at], error));
+    }
+    return KKH_OK;
 }
 
 static kkh_status face_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_parts *parts,
@@ -125,7 +126,10 @@ static kkh_status face_parts(const kkh_wearer *wearer, const kkh_look *look, kkh
 static kkh_status layer_parts(kkh_attire *attire, const kkh_wearer *wearer, kkh_error *error)
 {
     KKH_TRY(kkh_layering_start(&attire->arena, wearer, &attire->parts, &attire->layering, error));
-    return find_tucks(attire, false, error);
+    for (uint32_t at = 1; at < attire->submesh_count; at++)
+        if (attire->submeshes[at].part->role != KKH_PART_HAIR)
+            KKH_TRY(find_tucks(attire, &attire->submeshes[at], error));
+    return KKH_OK;
 }
 
 /* Hair takes the triangles that the rest leaves of a budget, rounded down to one of few sizes, since each
