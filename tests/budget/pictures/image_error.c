@@ -66,7 +66,7 @@ static void each_budget_looks_like_full_detail(void **state)
         const char *name;
         int height; /* of the picture, which spans 2 m */
         double bound;
-    } cases[] = {{"desktop", TALLEST, 4.0}, {"mobile", 360, 9.0}, {"crowd", 120, 14.0}};
+    } cases[] = {{"desktop", TALLEST, 4.0}, {"mobile", 360, 9.0}, {"crowd", 120, 12.0}};
     if (!studio)
         test_lacks("OpenGL");
     double sums[3][2] = {{0.0}}, strangers = 0.0;
