@@ -108,25 +108,25 @@ static void watch_file(const char *name, bool in_costume, bounds most)
 static void little_shows_at_rest(void **state)
 {
     (void)state;
-    watch_everyone("at rest", NULL, 0, false, (bounds){1800, 60, 1400});
+    watch_everyone("at rest", NULL, 0, false, (bounds){1300, 60, 1300});
 }
 
 static void little_shows_in_a_walk(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", false, (bounds){1800, 320, 2600});
+    watch_file("Walk_Loop", false, (bounds){1300, 170, 1800});
 }
 
 static void little_shows_in_a_jog(void **state)
 {
     (void)state;
-    watch_file("Jog_Fwd_Loop", false, (bounds){2500, 1050, 17000});
+    watch_file("Jog_Fwd_Loop", false, (bounds){2500, 700, 9500});
 }
 
 static void little_shows_through_costumes(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", true, (bounds){3300, 1280, 4800});
+    watch_file("Walk_Loop", true, (bounds){3300, 1000, 3500});
 }
 
 static void little_shows_in_a_crouch_or_a_chair(void **state)
@@ -136,9 +136,9 @@ static void little_shows_in_a_crouch_or_a_chair(void **state)
         test_shared_path("data/ual/def53/AnimationLibrary_Godot_Standard.gltf").text, NULL, NULL);
     assert_non_null(clips);
     watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false,
-                   (bounds){5000, 1350, 10000});
+                   (bounds){5000, 850, 5000});
     watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false,
-                   (bounds){3000, 320, 3000});
+                   (bounds){2200, 180, 3000});
     kkh_clips_destroy(clips);
 }
 

@@ -52,7 +52,7 @@ static void they_hang_on_both_skeletons(void **state)
         watch(
             actor_in(at % STAGE_PEOPLE, garments[at], (kkh_bake_options){.skeleton = (kkh_skeleton)(at % 2)}),
             garments[at], &sums);
-    assert_within(&sums, (bounds){{0.3, 2.1, 3.4, 1.2, 0.3, 0.9}, {0.1, 0.5, 3.2, 0.2, 0.1, 0.3}});
+    assert_within(&sums, (bounds){{0.2, 1.1, 2.3, 0.9, 0.2, 0.6}, {0.1, 0.2, 2.2, 0.2, 0.1, 0.1}});
 }
 
 static void they_hang_on_a_body_from_a_file(void **state)
@@ -63,7 +63,7 @@ static void they_hang_on_a_body_from_a_file(void **state)
     kkh_look *look = stage_look(0, "long skirt");
     tallies sums = {0};
     watch(actor_of(kkh_dress(kkh_model_body(model), look, NULL, NULL)), "long skirt", &sums);
-    assert_within(&sums, (bounds){{0.1, 1.7, 2.6, 0.6, 0.1, 0.6}, {0.2, 1.8, 6.2, 0.5, 0.2, 0.9}});
+    assert_within(&sums, (bounds){{0.1, 0.7, 1.4, 0.3, 0.1, 0.3}, {0.2, 1.0, 2.6, 0.2, 0.2, 0.9}});
     kkh_look_destroy(look);
     kkh_model_destroy(model);
 }

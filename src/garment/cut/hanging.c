@@ -8,6 +8,7 @@
 static const kkh_interval cape_on_thighs = {2.7f, 3.15f};
 static const kkh_interval down_thighs = {2.6f, 3.8f};
 static const kkh_interval below_seat = {2.7f, 3.3f};
+static const kkh_interval under_waistband = {0.06f, 0.56f}; /* from its top, where the belly is drawn */
 
 /* Half the width of the strip down the middle that follows both legs, in metres. A stride shears it, and
  * skinning does not turn normals with a shear. Those that lean sideways would then shade their triangles as
@@ -113,13 +114,16 @@ void kkh_cut_skirt_weights(const kkh_cutting *cutting, const kkh_pattern_piece *
     }
     add_stride_room(cutting, cloth);
     const kkh_skirt_kind kind = kkh_skirt_kind_of(cutting->recipe, piece);
+    const bool has_waistband = piece == cutting->recipe->pieces;
     const bool is_open = piece->opening > 0.0f;
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         const kkh_skirt_place place = kkh_skirt_place_of(leg, mannequin->middle, point->position);
         float bones[KKH_SKIRT_BONES];
         sample_field(kind, place, is_open, bones);
-        set_joints(&roles, kkh_skirt_skin_share(place, is_open), bones, point);
+        const float below_top = point->values[KKH_GAUGE_LEVEL] - piece->level.low;
+        const float over_skin = has_waistband ? kkh_fade_out(under_waistband, below_top) : 0.0f;
+        set_joints(&roles, kkh_max(kkh_skirt_skin_share(place, is_open), over_skin), bones, point);
         if (!is_open || point->values[KKH_POINT_TRUNK_V] <= 0.0f)
             straighten_normal(point, (point->position.x - mannequin->middle) /
                                          (strip_width(point->values[KKH_GAUGE_LEVEL]) * cutting->size));

@@ -14,7 +14,7 @@
 #define CLINGING_LEASH 0.35f
 #define FRONT_LEASH 0.25f
 
-#define LAP_GAIN 1.35f
+#define LAP_GAIN 1.25f
 #define UNTIED 1e6f
 #define EARTH_GRAVITY 9.81f
 
