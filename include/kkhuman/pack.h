@@ -25,7 +25,7 @@ typedef struct kkh_pack_options {
 /* Lent by the pack. Later releases may add fields at the end. */
 typedef struct kkh_pack_info {
     /* 64 hexadecimal digits that cover the mesh, targets, sliders, skeleton and weights, with a game's own
-     * sliders. Two machines whose ids are equal bake the same people. */
+     * sliders. Equal ids bake the same people; packs from two releases may simplify the skin differently. */
     const char *id;
     const char *licence;
     const char *credits; /* the text of credits.json */

@@ -81,6 +81,35 @@ static void no_changed_byte_crashes_or_leaks(void **state)
     assert_true(refused > 1000);
 }
 
+/* They are inflated only when a bake needs them, long after the file's bytes have gone. */
+static void damaged_levels_fail_only_the_bakes_that_need_them(void **state)
+{
+    (void)state;
+    size_t size, tag = 0;
+    uint8_t *data = (uint8_t *)test_read_file(test_source_path(fixtures[0]).text, &size);
+    while (tag + 8 < size && memcmp(data + tag, "LODS", 4) != 0)
+        tag++;
+    data[tag + 4]++; /* the size that it states */
+    const uint32_t sum = (uint32_t)crc32(0, data, (uInt)size - 4);
+    memcpy(data + size - 4, &sum, sizeof sum);
+    kkh_pack *pack = kkh_pack_open_memory(data, size, NULL, NULL);
+    free(data);
+    assert_non_null(pack);
+    kkh_look *look = kkh_look_create(pack, NULL);
+    kkh_bake_options options = {
+        .size = sizeof options, .flags = KKH_BAKE_NO_BASE_LAYER | KKH_BAKE_PLAIN_FACE, .lod = 1};
+    kkh_error error;
+    assert_null(kkh_bake(look, &options, &error));
+    assert_int_equal(error.code, KKH_ERROR_FORMAT);
+    assert_contains(error.message, "the LODS chunk is damaged");
+    options.lod = 0;
+    kkh_human *human = kkh_bake(look, &options, &error);
+    assert_non_null(human);
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+    kkh_pack_destroy(pack);
+}
+
 static void foreign_newer_and_oversized_packs_say_so(void **state)
 {
     static const char newer[] = "KKHPACK1\2\0\0\0\0\0\0";
@@ -143,6 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_shorter_pack_is_refused),
                                        cmocka_unit_test(our_checksum_catches_every_changed_byte),
                                        cmocka_unit_test(no_changed_byte_crashes_or_leaks),
+                                       cmocka_unit_test(damaged_levels_fail_only_the_bakes_that_need_them),
                                        cmocka_unit_test(foreign_newer_and_oversized_packs_say_so),
                                        cmocka_unit_test(each_allocation_of_an_open_may_fail),
                                        cmocka_unit_test(an_unknown_slider_suggests_the_nearest)};
