@@ -1,6 +1,6 @@
 /* How many of the drawn vertices that clothes cover come through them, on 50 people, at rest and through a
- * walk, a jog, a crouch and sitting. The aim for one person is 3,000 in a million. Bounds above that are
- * the figures of docs/quality.md. */
+ * walk, a jog, a crouch and sitting. The aim for one person is 3,000 in a million. Bounds above that count
+ * deep vertices too, and are the figures of docs/quality.md. */
 #include "fitting_room.h"
 
 #include <stdlib.h>
@@ -108,7 +108,7 @@ static void watch_file(const char *name, bool in_costume, bounds most)
 static void little_shows_at_rest(void **state)
 {
     (void)state;
-    watch_everyone("at rest", NULL, 0, false, (bounds){1300, 60, 1300});
+    watch_everyone("at rest", NULL, 0, false, (bounds){1100, 40, 1000});
 }
 
 static void little_shows_in_a_walk(void **state)
@@ -126,7 +126,7 @@ static void little_shows_in_a_jog(void **state)
 static void little_shows_through_costumes(void **state)
 {
     (void)state;
-    watch_file("Walk_Loop", true, (bounds){3300, 1000, 3500});
+    watch_file("Walk_Loop", true, (bounds){2000, 900, 3500});
 }
 
 static void little_shows_in_a_crouch_or_a_chair(void **state)
@@ -136,7 +136,7 @@ static void little_shows_in_a_crouch_or_a_chair(void **state)
         test_shared_path("data/ual/def53/AnimationLibrary_Godot_Standard.gltf").text, NULL, NULL);
     assert_non_null(clips);
     watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false,
-                   (bounds){5000, 850, 5000});
+                   (bounds){3000, 750, 4200});
     watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false,
                    (bounds){2200, 180, 3000});
     kkh_clips_destroy(clips);

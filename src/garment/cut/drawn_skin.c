@@ -7,6 +7,8 @@
 #define SKIN_UNDER_ROLL 0.052f /* metres of its height over skin that is kept */
 #define NECK_HALF_WIDTH 0.095f /* at most */
 #define BUST_ROOM 0.0025f
+#define NECKLINE_ROOM 0.004f
+#define PLUNGING_NECK 0.12f  /* of a piece's `neck_front` */
 #define BELLY_ON_THIGHS 0.3f /* the share of the thighs' weights that cloth keeps there */
 #define SHIRT_SPAN 0.075f
 
@@ -71,7 +73,7 @@ float kkh_cut_kept_skin(const float *values)
                         kkh_smoothstep(0.3f, -0.3f, values[KKH_POINT_LIMB_V]);
     const float breastbone = kkh_fade_in(upper_chest, level) * kkh_max(values[KKH_POINT_TRUNK_V], 0.0f) *
                              kkh_fade_out(beside_breastbone, values[KKH_GAUGE_ACROSS]);
-    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values) + 0.7f * breastbone,
+    return KKH_KEPT_SKIN * kkh_lerp(1.0f - 0.5f * on_bust(values) + 1.4f * breastbone,
                                     1.0f + 0.7f * belly + thigh, kkh_fade_in(below_bust, level));
 }
 
@@ -130,6 +132,20 @@ static void add_bust_room(const kkh_cutting *cutting, kkh_cloth *cloth)
     }
 }
 
+/* A plunging neckline crosses the base layer, which is drawn under its edge and bulges in a stoop. */
+static void add_neckline_room(const kkh_cutting *cutting, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; cutting->mannequin->changes_shape && index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float *values = point->values;
+        const float on_chest =
+            kkh_max(values[KKH_POINT_TRUNK_V], 0.0f) * kkh_fade_in(below_collar, values[KKH_GAUGE_LEVEL]);
+        const float share = kkh_lerp(0.5f, 1.0f, on_chest) * kkh_fade_out(near_edges, values[KKH_GAUGE_NECK]);
+        point->position =
+            kkh_v3_add_scaled(point->position, point->normal, share * NECKLINE_ROOM * cutting->size);
+    }
+}
+
 /* A raised thigh draws the belly in. Cloth goes with it less than the skin does, so that it stays outside
  * even where it lies a little lower than it was cut. */
 static void free_belly_from_thighs(const kkh_cutting *cutting, kkh_cloth *cloth)
@@ -182,9 +198,7 @@ static void mark_covered(const kkh_cutting *cutting, const kkh_pattern_piece *pi
         const float behind = kkh_fade_in(below_belly, point->values[KKH_GAUGE_LEVEL]) *
                              kkh_smoothstep(0.8f, 0.5f, point->values[KKH_POINT_TRUNK_V]);
         const float low = kkh_fade_in(below_collar, point->values[KKH_GAUGE_LEVEL]);
-        const float kept =
-            kkh_cut_kept_skin(point->values) *
-            kkh_lerp(at_collar, 1.0f, kkh_fade_in(upper_chest, point->values[KKH_GAUGE_LEVEL]));
+        const float kept = kkh_cut_kept_skin(point->values) * kkh_lerp(at_collar, 1.0f, low);
         if (point->origin != KKH_NONE &&
             point->values[KKH_GAUGE_EDGE] > kept + spanned * kkh_lerp(0.3f, 1.0f, low) * (1.0f - behind))
             cutting->covered[point->origin] = true;
@@ -201,6 +215,8 @@ void kkh_cut_meet_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
         guard_edges(cutting, cloth);
     if (piece->armhole > 0.0f)
         add_bust_room(cutting, cloth);
+    if (piece->neck_front > PLUNGING_NECK && cutting->recipe->slot != KKH_GARMENT_OUTER)
+        add_neckline_room(cutting, cloth);
     follow_drawn_skin(cutting, piece, cloth);
     free_belly_from_thighs(cutting, cloth);
     mark_covered(cutting, piece, cloth);
