@@ -42,6 +42,7 @@ typedef struct kkh_chart_rect {
 
 typedef struct kkh_atlas_chart {
     const kkh_material *material;
+    const float *ground;   /* the linear colour that its edges fade to before they are cut, or NULL */
     float weight;          /* its claim on the atlas's area, beside the others'; 0 for a flat colour */
     float low[2], high[2]; /* the window, in the material's UVs */
 

@@ -8,6 +8,8 @@
 
 typedef kkh_texel_tint tint;
 
+static const float faded_cutoff = 0.3f; /* of the alpha of a chart that has a ground */
+
 /* The line through two points, each a byte before and after. */
 static void set_line(tint *result, size_t channel, float low, float low_after, float high_after)
 {
@@ -38,10 +40,12 @@ static void set_factor(tint *result, size_t channel, float factor)
 }
 
 /* In a masked atlas, the alpha at which the material was cut moves to the atlas's own cutoff. */
-static void set_alpha(tint *result, const kkh_material *material, kkh_alpha_mode atlas_mode)
+static void set_alpha(tint *result, const kkh_atlas_chart *chart, kkh_alpha_mode atlas_mode)
 {
+    const kkh_material *material = chart->material;
     const float factor = kkh_clamp(material->colour[3], 0.0f, 1.0f);
-    const float cutoff = material->alpha_mode == KKH_ALPHA_MASK
+    const float cutoff = chart->ground ? faded_cutoff
+                         : material->alpha_mode == KKH_ALPHA_MASK
                              ? kkh_clamp(material->alpha_cutoff, 0.0f, 1.0f)
                              : KKH_BLEND_CUTOFF;
     if (material->alpha_mode == KKH_ALPHA_OPAQUE)
@@ -99,6 +103,29 @@ static void paint_colours(const kkh_atlas *atlas, const kkh_atlas_chart *chart, 
         tint_row(atlas, by, from, 4 * (once - before_wrap), to + 4 * before_wrap);
         for (size_t done = once; done < rect.width; done *= 2)
             memcpy(to + 4 * done, to, 4 * (done < rect.width - done ? done : rect.width - done));
+    }
+}
+
+/* Blends a painted chart over its ground, as a renderer would have, so that the cut falls where little of it
+ * is left. `clear` is the alpha that its clear texels were given. Squares are near to linear light. */
+static void fade_to_ground(const kkh_atlas *atlas, const kkh_atlas_chart *chart, int clear)
+{
+    uint8_t ground[3];
+    for (size_t channel = 0; channel < 3; channel++)
+        ground[channel] = kkh_unit_byte(kkh_linear_to_srgb(kkh_clamp(chart->ground[channel], 0.0f, 1.0f)));
+    for (uint32_t y = 0; y < chart->rect.height; y++) {
+        uint8_t *texel = row_of(&atlas->images[KKH_ATLAS_COLOUR], chart->rect.x, chart->rect.y + y);
+        for (const uint8_t *end = texel + 4 * (size_t)chart->rect.width; texel < end; texel += 4) {
+            if (texel[3] <= clear) {
+                memcpy(texel, ground, sizeof ground);
+                continue;
+            }
+            const float cover = (float)(texel[3] - clear) / (float)(255 - clear);
+            for (size_t channel = 0; channel < 3; channel++)
+                texel[channel] = (uint8_t)(sqrtf(kkh_lerp((float)(ground[channel] * ground[channel]),
+                                                          (float)(texel[channel] * texel[channel]), cover)) +
+                                           0.5f);
+        }
     }
 }
 
@@ -185,13 +212,14 @@ static void paint_small(const kkh_atlas *atlas, kkh_atlas_layer layer, const kkh
     }
 }
 
-static tint tint_for(const kkh_atlas *atlas, kkh_atlas_layer layer, const kkh_material *material)
+static tint tint_for(const kkh_atlas *atlas, kkh_atlas_layer layer, const kkh_atlas_chart *chart)
 {
+    const kkh_material *material = chart->material;
     tint result;
     if (layer == KKH_ATLAS_COLOUR || layer == KKH_ATLAS_EMISSIVE) {
         result = colour_tint(layer == KKH_ATLAS_COLOUR ? material->colour : material->emissive);
         if (layer == KKH_ATLAS_COLOUR)
-            set_alpha(&result, material, atlas->alpha_mode);
+            set_alpha(&result, chart, atlas->alpha_mode);
         repeat_first_texel(&result);
         return result;
     }
@@ -236,12 +264,16 @@ static bool paint_layer(kkh_atlas *atlas, kkh_atlas_layer layer)
         return false;
     image->id = (uint64_t)image->width << 32 | image->height << 2 | (uint32_t)layer;
     for (const kkh_atlas_chart *chart = atlas->charts; chart < atlas->charts + atlas->chart_count; chart++) {
-        const tint by = tint_for(atlas, layer, chart->material);
+        const tint by = tint_for(atlas, layer, chart);
         if (layer == KKH_ATLAS_COLOUR)
             paint_colours(atlas, chart, &by);
         else
             paint_small(atlas, layer, chart, &by);
         image->id = add_to_id(image->id, chart, &by);
+        if (layer == KKH_ATLAS_COLOUR && chart->ground) {
+            fade_to_ground(atlas, chart, by.biases[3]);
+            image->id = kkh_content_id(image->id, chart->ground, 3 * sizeof *chart->ground);
+        }
     }
     return image->id != before;
 }

@@ -121,6 +121,11 @@ static kkh_status make_draws(reducer *work, kkh_error *error)
     for (uint32_t draw = 0; draw < work->plan.draw_count; draw++)
         KKH_TRY(add_draw(work, draw, members.items + members.starts[draw], kkh_group_size(&members, draw),
                          &surfaces[draw], error));
+    const kkh_underlays *underlays = &work->request->underlays;
+    for (uint32_t at = 0; at < underlays->count; at++)
+        for (uint32_t chart = 0; chart < work->remap.chart_count; chart++)
+            if (work->remap.charts[chart].material == underlays->items[at].material)
+                work->remap.charts[chart].ground = underlays->items[at].colour;
     work->reduced->charts = work->remap.charts;
     body->surfaces = surfaces;
     body->surface_count = work->plan.draw_count;

@@ -14,6 +14,17 @@ typedef struct kkh_sunken_skin {
     float depth;         /* metres */
 } kkh_sunken_skin;
 
+/* A masked material of the source's, and the linear colour of what it lies on. Updates read both. */
+typedef struct kkh_underlay {
+    const kkh_material *material;
+    const float *colour;
+} kkh_underlay;
+
+typedef struct kkh_underlays {
+    uint32_t count;
+    kkh_underlay *items;
+} kkh_underlays;
+
 typedef struct kkh_reduce_request {
     /* Only the vertices that its triangles use are read, and not its bounds. */
     const kkh_body *source;
@@ -26,6 +37,7 @@ typedef struct kkh_reduce_request {
     const kkh_image_reader *images;
     bool has_coarse_skin; /* the pack's vertices take their normals from the triangles that are left */
     kkh_sunken_skin sunken;
+    kkh_underlays underlays;
     kkh_kernel kernel;
 } kkh_reduce_request;
 

@@ -19,6 +19,7 @@ enum {
 /* In millimetres. Lower levels cut corners of the skin, which would otherwise come through. */
 static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 2.2f, 3.6f};
 static const float longest_brow_edge = 20.0f;
+static const float solid_cover = 0.95f; /* how much of the skin a full brow hides */
 /* As for hair: a white highlight would make black brows greyer than dark skin. */
 static const float dark_metallic = 0.9f, fair_brow = 0.04f;
 
@@ -264,12 +265,17 @@ static kkh_vec3 colour_of(const brow_mesh *grown, const kkh_complexion *complexi
 
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
 {
-    (void)wearer;
     brow_part *hair = (brow_part *)part;
     const kkh_complexion *now = &hair->painted;
     const bool changed = kkh_complexion_update(&hair->painted, look, paint);
     const float *own = kkh_item_colour(kkh_look_at(look, slot_of(hair->grown), 0), 0, NULL);
-    const kkh_vec3 colour = own ? kkh_linear_colour(own) : colour_of(hair->grown, now);
+    const float fullness = kkh_lerp(0.45f, 1.0f, kkh_smoothstep(1.0f, 14.0f, now->years)) *
+                           kkh_lerp(1.0f, 0.6f, kkh_smoothstep(50.0f, 90.0f, now->years));
+    /* Sparse brows would be cut away whole, so they are drawn solid, with the skin mixed in. */
+    const bool is_solid = wearer->never_blends && hair->grown->is_brows;
+    kkh_vec3 colour = own ? kkh_linear_colour(own) : colour_of(hair->grown, now);
+    if (is_solid)
+        colour = kkh_v3_lerp(kkh_linear_colour(now->skin), colour, solid_cover * sqrtf(fullness));
     const float metallic = dark_metallic * kkh_smoothstep(fair_brow, 0.0f, kkh_luminance(colour)) *
                            kkh_tone_darkness(kkh_linear_colour(now->skin));
     paint->changes->materials_changed |= metallic != part->material.metallic;
@@ -279,12 +285,10 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     if (!changed)
         return;
 
-    const float fullness = kkh_lerp(0.45f, 1.0f, kkh_smoothstep(1.0f, 14.0f, now->years)) *
-                           kkh_lerp(1.0f, 0.6f, kkh_smoothstep(50.0f, 90.0f, now->years));
     const float usual =
         hair->grown->is_brows ? kkh_lerp(0.15f, 0.95f, now->masculinity) : 1.0f - now->masculinity;
     const float second = hair->shape && hair->shape->fullness >= 0.0f ? hair->shape->fullness : usual;
-    const uint8_t alphas[2] = {kkh_unit_byte(hair->grown->is_brows ? fullness : 1.0f),
+    const uint8_t alphas[2] = {kkh_unit_byte(hair->grown->is_brows && !is_solid ? fullness : 1.0f),
                                kkh_unit_byte(fullness * second)};
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
         const uint8_t alpha = alphas[hair->grown->mesh.tints[vertex].x > 0.0f];

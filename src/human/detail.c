@@ -94,6 +94,7 @@ static kkh_status bake_sources(const kkh_human *human, const kkh_look *look,
             KKH_TRY(kkh_human_start_beside(source, level > 0 ? sources[0] : human, error));
         else
             KKH_TRY(kkh_human_start_from_look(source, error));
+        source->wearer.never_blends = detail->levels[level].limits.flags & KKH_BUDGET_NO_BLENDING;
         KKH_TRY(dress_within(source, detail->levels[level].limits.triangles, error));
         options.reporter = (kkh_reporter){0};
     }
@@ -123,6 +124,20 @@ static kkh_sunken_skin find_sunken_skin(kkh_arena *arena, const kkh_human *sourc
     return (kkh_sunken_skin){ids, depth};
 }
 
+static kkh_underlays find_underlays(kkh_arena *scratch, const kkh_attire *attire)
+{
+    kkh_underlays found = {0};
+    for (uint32_t at = 1; at < attire->submesh_count; at++) {
+        const kkh_submesh *submesh = &attire->submeshes[at];
+        if (!submesh->part->ground)
+            continue;
+        found.items = found.items ? found.items : KKH_NEW_RAW(scratch, kkh_underlay, attire->submesh_count);
+        if (found.items)
+            found.items[found.count++] = (kkh_underlay){&submesh->material, submesh->part->ground};
+    }
+    return found;
+}
+
 static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sources, kkh_arena *scratch,
                                  kkh_reduction *reduction, kkh_error *error)
 {
@@ -148,8 +163,9 @@ static kkh_status fill_reduction(const kkh_human *human, kkh_human *const *sourc
                                             &images,
                                             sources[level]->options.lod >= 2,
                                             find_sunken_skin(&reduction->arena, sources[level]),
+                                            find_underlays(scratch, sources[level]->attire),
                                             sources[level]->wearer.kernel};
-        if (reduction->arena.failed)
+        if (reduction->arena.failed || scratch->failed)
             return kkh_fail_memory(error);
         KKH_TRY(kkh_reduce(&reduction->arena, &request, &reduction->bodies[level], error));
     }

@@ -172,7 +172,7 @@ kkh_status kkh_human_start_beside(kkh_human *human, const kkh_human *other, kkh_
     human->body_look = other->body_look;
     human->made = other->made;
     human->wearer = other->wearer;
-    human->wearer.thinned = human->wearer.budgeted = false;
+    human->wearer.thinned = human->wearer.budgeted = human->wearer.never_blends = false;
     human->wearer.options = &human->options;
     human->options.skeleton = other->options.skeleton;
     human->options.rest_pose = other->options.rest_pose;

@@ -2,6 +2,8 @@
 
 #include "geometry/simplify.h"
 #include "human/bare.h"
+#include "human/coarse_face.h"
+#include "image/image.h"
 #include "pack/container.h"
 #include "pack/prepared.h"
 
@@ -61,6 +63,9 @@ static kkh_status simplify_surfaces(kkh_arena *scratch, const request *wanted, k
         KKH_TRY(kkh_simplify(scratch, &mesh, share > FEWEST_TRIANGLES ? share : FEWEST_TRIANGLES, &lists[at],
                              error));
     }
+    if (wanted->pack && wanted->level >= KKH_FIRST_DISTANT_LEVEL &&
+        !kkh_mend_coarse_face(scratch, body, &lists[KKH_GROUP_SKIN]))
+        return kkh_fail_memory(error);
     return KKH_OK;
 }
 

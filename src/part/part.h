@@ -37,7 +37,8 @@ typedef struct kkh_wearer {
     bool minor; /* under 18, or a body that was baked so. Only a restyle changes it */
     /* A budget may ask for fewer triangles than the options' level has: see kkh_triangle_share. */
     bool thinned;
-    bool budgeted; /* then a body that no look made gets as many triangles as a pack's would */
+    bool budgeted;     /* then a body that no look made gets as many triangles as a pack's would */
+    bool never_blends; /* its budget cuts alpha out, so what is sheer must mix the skin into its own colour */
     /* The parts are wanted only for what making them leaves in the cache, and for their materials. They will
      * not be fitted, so a maker may skip whatever is this person's own. */
     bool is_rehearsal;
@@ -149,6 +150,8 @@ typedef struct kkh_part {
     bool stands;   /* its lowest point, if below the soles, lifts the whole person: shoes */
     const float
         *skin_tone; /* if it paints over the skin, the mean colour that it gives it, in linear light */
+    const float
+        *ground; /* if it is masked and lies on the skin, the linear colour that its edge may fade to */
 
     /* Neither may allocate or fail, and either may be NULL. Both run after a bake, `fit` again whenever the
      * shape changes, and `paint` whenever the look does. */
@@ -208,6 +211,7 @@ typedef struct kkh_parts {
     uint64_t garments_made; /* a bit for each */
     uint32_t slots_made;    /* a bit for each kkh_look_slot whose name is a built-in shape's */
     bool hair_made;
+    bool has_beard_shadow; /* the skin of the jaw takes some of the beard's colour */
     bool beard_made;
 } kkh_parts;
 

@@ -10,7 +10,6 @@
 static const kkh_vec3 blood_tint = {0.97f, 0.84f, 0.85f};
 static const kkh_vec3 melanin_tint = {0.72f, 0.62f, 0.54f};
 static const kkh_vec3 shadow_tint = {0.56f, 0.40f, 0.37f};
-static const kkh_vec3 lip_tint = {0.84f, 0.57f, 0.62f};
 
 static const float fleck_melanin = 0.17f, spot_melanin = 0.28f, pore_melanin = 0.3f;
 /* Relief at the age of 90. Crepe is a net of fine lines, along the contours of the flecks. */
@@ -129,7 +128,7 @@ static void add_lips(lanes *it)
     }
     const wide lip = wide_load(lips);
     const wide furrow = wide_load(furrows);
-    it->colour = stain(it->colour, lip_tint, wide_mul(lip, wide_mix(1.0f, 0.84f, furrow)));
+    it->colour = stain(it->colour, KKH_LIP_TINT, wide_mul(lip, wide_mix(1.0f, 0.84f, furrow)));
     it->colour = stain(it->colour, shadow_tint, wide_smoothstep(3.4f, 1.2f, ring));
     it->relief = wide_times(furrow, furrow_depth);
     it->plain = wide_mix(1.0f, 0.0f, lip);

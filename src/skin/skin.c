@@ -15,6 +15,8 @@
 
 /* Long triangles would smear thin lines of pigment over the face, so lower levels fade those out. */
 static const float blurs[KKH_LEVELS] = {0.0f, 0.1f, 0.6f, 1.0f};
+static const float lip_blurs[KKH_LEVELS] = {0.0f, 0.0f, 0.0f, 0.6f}; /* the lower one reaches the chin */
+static const float beard_shadow = 0.45f;
 /* The scale of the normal map rises from the first to KKH_OLDEST_RELIEF, slowly at first. */
 static const float youngest_relief = 0.5f, smooth_until_years = 16.0f;
 /* Pores open in the teens. Without them a young face is wax. */
@@ -29,6 +31,7 @@ typedef struct skin_part {
     uint32_t *mixed; /* the colour of each shade, and then of each mix */
     kkh_complexion painted;
     kkh_washes washes;
+    float beard[3]; /* sRGB, if it shadows the skin */
 } skin_part;
 
 static uint32_t pack_bytes(int red, int green, int blue)
@@ -55,6 +58,9 @@ static kkh_vec3 colour_mixes(const skin_part *skin, uint32_t level)
     colours[KKH_LASH_LINE] = kkh_v3_lerp(colours[KKH_LASH_LINE], colours[KKH_EYE_SHADE], blurs[level]);
     colours[KKH_LID_RIM] = kkh_v3_lerp(colours[KKH_LID_RIM], colours[KKH_EYE_SHADE], blurs[level]);
     colours[KKH_MOUTH] = kkh_v3_lerp(colours[KKH_MOUTH], colours[KKH_UPPER_LIP], blurs[level]);
+    colours[KKH_LOWER_LIP] = kkh_v3_lerp(colours[KKH_LOWER_LIP], tone, lip_blurs[level]);
+    if (skin->parts->has_beard_shadow)
+        colours[KKH_BEARD] = kkh_v3_lerp(colours[KKH_BEARD], kkh_linear_colour(skin->beard), beard_shadow);
     const kkh_vec3 lightest = kkh_v3_max(kkh_v3_max(tone, colours[KKH_PALM]), colours[KKH_NAIL]);
     const kkh_vec3 material =
         kkh_v3_min(kkh_v3_scale(lightest, 1.0f / KKH_PLAIN_SKIN), kkh_v3(1.0f, 1.0f, 1.0f));
@@ -141,11 +147,23 @@ static float relief_at(float years)
     return kkh_lerp(young, KKH_OLDEST_RELIEF, aged * aged);
 }
 
+/* Returns whether its colour changed. */
+static bool update_beard(skin_part *skin, const kkh_look *look)
+{
+    if (!skin->parts->has_beard_shadow)
+        return false;
+    const kkh_vec3 before = kkh_v3_at(skin->beard, 0);
+    memcpy(skin->beard, kkh_item_colour(kkh_look_at(look, KKH_LOOK_BEARD, 0), 0, skin->painted.hair),
+           sizeof skin->beard);
+    return kkh_v3_distance(before, kkh_v3_at(skin->beard, 0)) != 0.0f;
+}
+
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
 {
     skin_part *skin = (skin_part *)part;
     const bool washes_changed = kkh_washes_update(&skin->washes, look);
-    if (!kkh_complexion_update(&skin->painted, look, paint) && !washes_changed)
+    const bool complexion_changed = kkh_complexion_update(&skin->painted, look, paint);
+    if (!update_beard(skin, look) && !complexion_changed && !washes_changed)
         return;
     const float relief = part->material.normal_image ? relief_at(skin->painted.years) : 0.0f;
     const kkh_vec3 colour = colour_mixes(skin, level_drawn(skin, wearer));

@@ -6,6 +6,7 @@
 #include "skin/survey.h"
 
 #define KKH_PLAIN_SKIN 0.92f /* the colour textures' mean on plain skin, in linear light */
+#define KKH_LIP_TINT kkh_v3(0.84f, 0.57f, 0.62f) /* what the lips have in them, against that */
 
 /* The normal map has the relief of a face of 90 at this fraction of its depth, which is about that of 20. */
 #define KKH_OLDEST_RELIEF 8.0f

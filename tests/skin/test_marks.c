@@ -98,6 +98,45 @@ static void level_2_keeps_lipstick_off_the_chin_and_a_budget_keeps_freckles(void
     kkh_human_destroy(humans[1]);
 }
 
+static void where_nothing_blends_lipstick_pales_with_its_strength(void **state)
+{
+    (void)state;
+    const kkh_budget unmerged = {sizeof unmerged, .triangles = 7500, .flags = KKH_BUDGET_NO_BLENDING};
+    kkh_look look = marked("lipstick");
+    kkh_human *human = must_bake(&look, (kkh_bake_options){.budgets = {&unmerged}});
+    float last = INFINITY;
+    for (int quarters = 4; quarters > 0; quarters--) {
+        kkh_look_edit(&look, KKH_LOOK_MARKS, 0)->numbers[KKH_ITEM_STRENGTH] = 0.25f * (float)quarters;
+        assert_int_equal(kkh_reshape(human, &look, NULL, NULL), KKH_OK);
+        const kkh_material *lips = find_surface(kkh_human_body(human), "lipstick")->material;
+        assert_true(lips->alpha_mode == KKH_ALPHA_MASK && lips->colour[3] == 1.0f);
+        assert_true(redness(kkh_v3_at(lips->colour, 0)) < 0.9f * last);
+        last = redness(kkh_v3_at(lips->colour, 0));
+    }
+    kkh_human_destroy(human);
+}
+
+static void under_a_budget_stubble_darkens_the_skin_and_follows_a_reshape(void **state)
+{
+    (void)state;
+    const kkh_bake_options mobile = {.budgets = {kkh_budget_named(KKH_BUDGET_MOBILE)}};
+    kkh_look look = marked("lipstick");
+    assert_int_equal(kkh_look_wear(&look, "t-shirt", NULL, NULL), KKH_OK);
+    kkh_human *shaven = must_bake(&look, mobile);
+    assert_int_equal(kkh_look_add_item(&look, KKH_LOOK_BEARD, "stubble", NULL), KKH_OK);
+    kkh_human *human = must_bake(&look, mobile);
+    const kkh_body *before = kkh_human_body(shaven), *after = kkh_human_body(human);
+    assert_int_equal(before->vertex_count, after->vertex_count);
+    uint32_t darkened = 0;
+    for (size_t vertex = 0; vertex < after->vertex_count; vertex++)
+        darkened += after->colours[4 * vertex] + 20 < before->colours[4 * vertex];
+    assert_in_range(darkened, 15, 300);
+    kkh_v3_put(kkh_look_edit(&look, KKH_LOOK_BEARD, 0)->colours[0], 0, kkh_v3(0.6f, 0.3f, 0.1f));
+    assert_reshapes_as_baked(human, &look, mobile);
+    kkh_human_destroy(shaven);
+    kkh_human_destroy(human);
+}
+
 static void a_reshape_equals_a_fresh_bake(void **state)
 {
     (void)state;
@@ -274,6 +313,8 @@ int main(void)
         cmocka_unit_test(every_built_in_mark_shows_near_and_far_and_has_an_id),
         cmocka_unit_test(lipstick_is_on_the_lips_and_people_share_every_image),
         cmocka_unit_test(level_2_keeps_lipstick_off_the_chin_and_a_budget_keeps_freckles),
+        cmocka_unit_test(where_nothing_blends_lipstick_pales_with_its_strength),
+        cmocka_unit_test(under_a_budget_stubble_darkens_the_skin_and_follows_a_reshape),
         cmocka_unit_test(a_reshape_equals_a_fresh_bake),
         cmocka_unit_test(pointed_ears_lengthen_both_ears_and_move_nothing_else),
         cmocka_unit_test(a_decal_follows_every_face_shape_exactly),

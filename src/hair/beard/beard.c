@@ -133,9 +133,11 @@ static kkh_status add_beard(const kkh_wearer *wearer, const char *name, kkh_part
         KKH_TRY(kkh_skin_survey_get(wearer, &request.survey, error));
     if (!request.survey)
         return kkh_fail(error, KKH_ERROR_UNSUPPORTED, "it grows only on a face that is baked from a look");
-    /* Small budgets cut alpha out, which would turn stubble into blotches. The skin has a shadow of its own.
-     */
-    if (wearer->budgeted && request.level >= KKH_FIRST_DISTANT_LEVEL && style.fill < least_cut_out_fill)
+    /* Small budgets cut alpha out, which would turn stubble into blotches, and show bright skin in the gaps
+     * of a beard. */
+    const bool is_cut_out = wearer->budgeted && request.level >= KKH_FIRST_DISTANT_LEVEL;
+    parts->has_beard_shadow = is_cut_out && style.cheeks > 0.0f;
+    if (is_cut_out && style.fill < least_cut_out_fill)
         return KKH_OK;
     const kkh_beard_mesh *mesh;
     const kkh_image *shell, *cards;

@@ -18,7 +18,7 @@ enum {
 /* Lengths are in millimetres. A coarse shell cuts corners of the skin, which would otherwise come through. */
 static const struct {
     float lift, card_share, widening;
-} levels[KKH_LEVELS] = {{0.35f, 1.0f, 1.0f}, {1.0f, 0.42f, 1.35f}, {2.0f, 0.16f, 2.0f}, {3.4f, 0.035f, 3.2f}};
+} levels[KKH_LEVELS] = {{0.35f, 1.0f, 1.0f}, {1.0f, 0.42f, 1.35f}, {2.0f, 0.16f, 2.0f}, {5.0f, 0.035f, 3.2f}};
 
 static const float shell_volume = 0.3f;     /* of the beard's */
 static const float moustache_volume = 3.0f; /* at most */

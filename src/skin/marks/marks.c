@@ -3,6 +3,7 @@
 #include "image/colour.h"
 #include "image/image.h"
 #include "skin/palette.h"
+#include "skin/textures.h"
 
 #include <string.h>
 
@@ -11,9 +12,11 @@
 static const float lifts[KKH_LEVELS] = {0.00012f, 0.0003f, 0.0008f, 0.0f};
 static const float lift_of_layer = 0.12f; /* as a share of that */
 
-static const float fine_lift = 0.0016f;  /* of a decal that has finer triangles than the skin under it */
-static const float spot_cutoff = 0.42f;  /* of the picture's alpha */
-static const float spot_strength = 0.8f; /* a spot that is cut out has its soft edge at full strength too */
+static const float fine_lift = 0.0016f; /* of a decal that has finer triangles than the skin under it */
+static const float spot_cutoff = 0.42f; /* of the picture's alpha */
+static const float spot_strength = 0.6f;
+static const float spot_flush = 0.6f; /* spots lie mostly on the cheeks */
+static const float spot_wash = 0.22f; /* about how much of their colour the tint under spots has */
 
 typedef struct decal_part {
     kkh_part part;
@@ -22,6 +25,7 @@ typedef struct decal_part {
     uint32_t item;
     float lift;
     bool is_cut_out; /* it is masked, so its colour has the skin's mixed in */
+    float ground[3]; /* that skin's, in linear light */
 } decal_part;
 
 /* Returns whether `colour` changed. */
@@ -67,15 +71,39 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     }
 }
 
+/* The skin's colour under a decal, in linear light. */
+static kkh_vec3 ground_of(const kkh_mark *mark, const kkh_look *look, const kkh_part_paint *paint,
+                          const float colour[4])
+{
+    const kkh_vec3 tone = kkh_linear_colour(kkh_look_skin(look));
+    if (mark->places[0].area != KKH_ON_LIPS && !mark->is_subtle)
+        return tone;
+    kkh_complexion complexion = {0};
+    kkh_vec3 pigments[KKH_PIGMENTS];
+    (void)kkh_complexion_update(&complexion, look, paint);
+    kkh_pigment_colours(&complexion, tone, pigments);
+    if (mark->places[0].area != KKH_ON_LIPS) /* it errs on the dark side, or a spot would have a pale rim */
+        return kkh_v3_lerp(kkh_v3_lerp(tone, pigments[KKH_FLUSH], spot_flush), kkh_v3_at(colour, 0),
+                           spot_wash * colour[3]);
+    return kkh_tinted(kkh_v3_lerp(pigments[KKH_UPPER_LIP], pigments[KKH_LOWER_LIP], 0.5f), KKH_LIP_TINT);
+}
+
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
 {
     (void)wearer;
-    const decal_part *decal = (decal_part *)part;
+    decal_part *decal = (decal_part *)part;
     float colour[4] = {0.0f};
     (void)update_colour(decal->mark, look, decal->item, KKH_WHITE, colour);
     if (decal->is_cut_out) {
-        const kkh_vec3 tone = kkh_linear_colour(kkh_look_skin(look));
-        kkh_v3_put(colour, 0, kkh_v3_lerp(tone, kkh_v3_at(colour, 0), spot_strength * colour[3]));
+        const kkh_vec3 ground = ground_of(decal->mark, look, paint, colour);
+        paint->changes->materials_changed |= kkh_v3_distance(ground, kkh_v3_at(decal->ground, 0)) != 0.0f;
+        kkh_v3_put(decal->ground, 0, ground);
+        /* The opacities were chosen for blending in sRGB. Spots have their tint under them besides. */
+        const float cover = colour[3] * (decal->mark->is_subtle ? spot_strength : 1.0f);
+        for (size_t channel = 0; channel < 3; channel++) {
+            const float root = kkh_lerp(sqrtf(decal->ground[channel]), sqrtf(colour[channel]), cover);
+            colour[channel] = root * root;
+        }
         colour[3] = colour[3] > 0.0f ? 1.0f : 0.0f;
     }
     for (size_t channel = 0; channel < 4; channel++) {
@@ -102,8 +130,10 @@ static kkh_status add_decal(const kkh_marked_skin *skin, const kkh_found_mark *f
     const uint32_t level = skin->wearer->options->lod;
     const float lift = (kkh_decal_is_fine(skin->wearer, found->mark) ? fine_lift : lifts[level]) *
                        (1.0f + lift_of_layer * (float)item);
-    const bool is_cut_out = level >= KKH_FIRST_DISTANT_LEVEL && found->mark->is_subtle;
-    *decal = (decal_part){mesh->part, found->mark, mesh->roots, item, lift, is_cut_out};
+    const bool is_cut_out =
+        found->mark->is_subtle ? level >= KKH_FIRST_DISTANT_LEVEL : skin->wearer->never_blends;
+    *decal = (decal_part){mesh->part, found->mark, mesh->roots, item, lift, is_cut_out, {0.0f}};
+    decal->part.ground = is_cut_out ? decal->ground : NULL;
     decal->part.name = found->mark->name;
     decal->part.material = (kkh_material){.roughness = found->mark->roughness,
                                           .alpha_mode = is_cut_out ? KKH_ALPHA_MASK : KKH_ALPHA_BLEND,
