@@ -52,7 +52,18 @@ static void they_hang_on_both_skeletons(void **state)
         watch(
             actor_in(at % STAGE_PEOPLE, garments[at], (kkh_bake_options){.skeleton = (kkh_skeleton)(at % 2)}),
             garments[at], &sums);
-    assert_within(&sums, (bounds){{0.2, 1.1, 2.3, 0.9, 0.2, 0.6}, {0.1, 0.2, 2.2, 0.2, 0.1, 0.1}});
+    assert_within(&sums, (bounds){{0.2, 0.9, 2.0, 0.7, 0.1, 0.5}, {0.1, 0.2, 2.2, 0.2, 0.1, 0.1}});
+}
+
+static void close_skirts_hang_on_every_build(void **state)
+{
+    (void)state;
+    static const char *const garments[] = {"mini skirt", "pencil skirt"};
+    tallies sums = {0};
+    for (uint32_t at = 0; at < 2 * STAGE_PEOPLE; at++)
+        watch(actor_in(at / 2, garments[at % 2], (kkh_bake_options){.skeleton = (kkh_skeleton)(at / 2 % 2)}),
+              garments[at % 2], &sums);
+    assert_within(&sums, (bounds){{0.3, 0.8, 3.5, 1.8, 0.4, 0.7}, {0.1, 0.2, 1.5, 0.3, 0.1, 0.1}});
 }
 
 static void they_hang_on_a_body_from_a_file(void **state)
@@ -88,8 +99,8 @@ static void bad_weights_fail_the_measures(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(they_hang_on_both_skeletons),
-                                       cmocka_unit_test(they_hang_on_a_body_from_a_file),
-                                       cmocka_unit_test(bad_weights_fail_the_measures)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(they_hang_on_both_skeletons), cmocka_unit_test(close_skirts_hang_on_every_build),
+        cmocka_unit_test(they_hang_on_a_body_from_a_file), cmocka_unit_test(bad_weights_fail_the_measures)};
     return RUN_TESTS(tests);
 }

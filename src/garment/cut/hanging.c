@@ -8,7 +8,20 @@
 static const kkh_interval cape_on_thighs = {2.7f, 3.15f};
 static const kkh_interval down_thighs = {2.6f, 3.8f};
 static const kkh_interval below_seat = {2.7f, 3.3f};
-static const kkh_interval under_waistband = {0.06f, 0.56f}; /* from its top, where the belly is drawn */
+static const kkh_interval under_waistband = {0.1f, 0.33f}; /* from its top, where the belly is drawn */
+static const kkh_interval hips_at_sides = {2.5f, 3.1f};
+static const kkh_interval hip_length_hems = {3.4f, 3.5f}; /* above them, little drawn skin is covered */
+static const kkh_interval short_hems = {3.7f, 3.85f};     /* above them, the thighs are drawn up to the lap */
+
+/* Ranges of KKH_POINT_TRUNK_V. */
+static const kkh_interval before_seat = {-0.3f, 0.1f};
+static const kkh_interval sides_to_lap = {0.0f, 0.67f};
+
+static const kkh_interval lap_to_sides = {0.3f, 0.5f};     /* of a place's `around` */
+static const kkh_interval past_hip_joints = {-0.2f, 0.2f}; /* of its `down` */
+
+#define SHORT_LAP_GAIN 1.1f
+#define LAP_FLATTENING 0.7f /* its ramp is flattest in the middle, where folding is nearest */
 
 /* Half the width of the strip down the middle that follows both legs, in metres. A stride shears it, and
  * skinning does not turn normals with a shear. Those that lean sideways would then shade their triangles as
@@ -17,6 +30,9 @@ static const kkh_interval under_waistband = {0.06f, 0.56f}; /* from its top, whe
 #define STRIP_AT_KNEES 0.09f
 #define STRIP_AT_ANKLES 0.17f
 #define CAPE_STRIP 0.13f
+#define CLOSE_STRIP 0.8f /* the share of that width in a skirt that ends above the calves */
+#define FLARED_STRIP 0.88f
+#define STRIP_ROUNDING 0.4f
 
 #define STRIDE_ROOM 0.13f /* metres from the knee joints back to the seat */
 #define MOST_ADDED_ROOM 0.06f
@@ -26,6 +42,12 @@ static const kkh_interval under_waistband = {0.06f, 0.56f}; /* from its top, whe
 static float ramp(float from, float to, float value)
 {
     return kkh_clamp((value - from) / (to - from), 0.0f, 1.0f);
+}
+
+/* Towards an S for a `rounding` above 0, and away from it below. */
+static float rounded(float t, float rounding)
+{
+    return kkh_lerp(t, kkh_smoothstep(0.0f, 1.0f, t), rounding);
 }
 
 static float strip_width(float level)
@@ -61,6 +83,47 @@ static void sample_field(kkh_skirt_kind kind, kkh_skirt_place place, bool is_ope
         bones[own] += taken;
         bones[own ^ KKH_SKIRT_OTHER_LEG] -= taken;
     }
+}
+
+/* The share of the legs in a short skirt, from the field's. The cloth must have all of a thigh's swing where
+ * the skin is first drawn. Below a waistband that leaves so little length that only an even ramp will do. */
+static float short_lap(const kkh_pattern_piece *piece, bool has_waistband, const kkh_cloth_point *point,
+                       kkh_skirt_place place, float legs)
+{
+    const float ahead = point->values[KKH_POINT_TRUNK_V];
+    if (!has_waistband) {
+        const float in_lap =
+            kkh_fade_out(lap_to_sides, fabsf(place.around)) * kkh_fade_in(past_hip_joints, place.down);
+        const float need = in_lap * kkh_fade_in(hip_length_hems, piece->level.high);
+        return kkh_min(legs * kkh_lerp(1.0f, SHORT_LAP_GAIN, need), 1.0f);
+    }
+    const float front = ramp(sides_to_lap.low, sides_to_lap.high, ahead);
+    const float lap_top = kkh_min(piece->level.low + under_waistband.low, hips_at_sides.low);
+    const float top = kkh_lerp(hips_at_sides.low, lap_top, front);
+    const float even =
+        rounded(ramp(top, hips_at_sides.high, point->values[KKH_GAUGE_LEVEL]), -LAP_FLATTENING * front);
+    return kkh_lerp(legs, even, kkh_fade_in(before_seat, ahead));
+}
+
+/* Mends the field's weights for a closed skirt that ends above the calves. Its columns are wedges, too narrow
+ * where cloth lies close and too wide where it flares, so the legs' share is parted by `aside` instead: the
+ * distance from the middle, in half widths of the strip. A short skirt keeps the wedges, which hold its
+ * lining above the inner thighs. */
+static void follow_thighs(const kkh_pattern_piece *piece, bool has_waistband, const kkh_cloth_point *point,
+                          kkh_skirt_place place, float aside, float bones[KKH_SKIRT_BONES])
+{
+    const float shins = bones[KKH_SKIRT_LEFT_SHIN] + bones[KKH_SKIRT_RIGHT_SHIN];
+    const float fitted = bones[KKH_SKIRT_LEFT_THIGH] + bones[KKH_SKIRT_RIGHT_THIGH] + shins;
+    const float fitted_left =
+        fitted > 0.0f ? (bones[KKH_SKIRT_LEFT_THIGH] + bones[KKH_SKIRT_LEFT_SHIN]) / fitted : 0.5f;
+    const float shortness = kkh_fade_out(short_hems, piece->level.high);
+    const float legs = kkh_lerp(fitted, short_lap(piece, has_waistband, point, place, fitted), shortness);
+    const float thighs = kkh_max(legs - shins, 0.0f);
+    const float left = kkh_lerp(rounded(ramp(-1.0f, 1.0f, aside), STRIP_ROUNDING), fitted_left, shortness);
+    bones[KKH_SKIRT_LEFT_THIGH] = left * thighs;
+    bones[KKH_SKIRT_LEFT_SHIN] = left * shins;
+    bones[KKH_SKIRT_RIGHT_THIGH] = (1.0f - left) * thighs;
+    bones[KKH_SKIRT_RIGHT_SHIN] = (1.0f - left) * shins;
 }
 
 /* `skin` is the share of its weights that the point keeps. The pelvis has what `bones` leave of the rest. */
@@ -121,12 +184,16 @@ void kkh_cut_skirt_weights(const kkh_cutting *cutting, const kkh_pattern_piece *
         const kkh_skirt_place place = kkh_skirt_place_of(leg, mannequin->middle, point->position);
         float bones[KKH_SKIRT_BONES];
         sample_field(kind, place, is_open, bones);
-        const float below_top = point->values[KKH_GAUGE_LEVEL] - piece->level.low;
-        const float over_skin = has_waistband ? kkh_fade_out(under_waistband, below_top) : 0.0f;
+        const float level = point->values[KKH_GAUGE_LEVEL];
+        const float aside = (point->position.x - mannequin->middle) / (strip_width(level) * cutting->size);
+        if (!is_open && kind != KKH_SKIRT_LONG)
+            follow_thighs(piece, has_waistband, point, place,
+                          aside / (kind == KKH_SKIRT_FLARED ? FLARED_STRIP : CLOSE_STRIP), bones);
+        const float over_skin =
+            has_waistband ? kkh_fade_out(under_waistband, level - piece->level.low) : 0.0f;
         set_joints(&roles, kkh_max(kkh_skirt_skin_share(place, is_open), over_skin), bones, point);
         if (!is_open || point->values[KKH_POINT_TRUNK_V] <= 0.0f)
-            straighten_normal(point, (point->position.x - mannequin->middle) /
-                                         (strip_width(point->values[KKH_GAUGE_LEVEL]) * cutting->size));
+            straighten_normal(point, aside);
     }
 }
 
