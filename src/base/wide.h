@@ -133,12 +133,6 @@ WIDE_INLINE wide3 wide_load_xyz0(const float *from)
 #endif
 }
 
-/* WIDE points, four floats each, the last of them 0. */
-WIDE_INLINE void wide_store_xyz0(float *to, wide3 value)
-{
-    wide4_scatter(to, 4, (wide4){value, wide_splat(0.0f)});
-}
-
 WIDE_INLINE float wide_least(wide a)
 {
     float lanes[WIDE];

@@ -17,8 +17,7 @@ enum {
     KKH_MAX_TARGETS = 4096,
     KKH_MAX_BONES = 1024,
     KKH_MAX_PACK_JOINTS = 4096,
-    KKH_MAX_GROUPS = 4096,
-    KKH_MAX_FACTORS = 8, /* words in a macro target's name */
+    KKH_MAX_GROUPS = 4096
 };
 
 typedef enum kkh_macro {
