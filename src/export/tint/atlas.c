@@ -154,12 +154,17 @@ static const kkh_image *make_image(const atlas *packed, kkh_arena *arena, const 
     const int64_t width = rescaled(packed, 0, packed->width, source->width);
     const int64_t height = rescaled(packed, 1, packed->height, source->height);
     kkh_image *made = KKH_NEW(arena, kkh_image, 1);
-    uint8_t *pixels =
-        made ? kkh_image_create(arena, tinted ? packed->job->primitive->name : source->name,
-                                width > 0 ? (uint32_t)width : 1, height > 0 ? (uint32_t)height : 1, made)
-             : NULL;
+    arena->failed |= (uint64_t)width * (uint64_t)height > SIZE_MAX / 8;
+    if (arena->failed)
+        return NULL;
+    *made = (kkh_image){.name = tinted ? packed->job->primitive->name : source->name,
+                        .width = width > 0 ? (uint32_t)width : 1,
+                        .height = height > 0 ? (uint32_t)height : 1};
+    made->size = 4 * (size_t)made->width * made->height;
+    uint8_t *pixels = kkh_arena_whole_pages(arena, made->size);
     if (!pixels)
         return NULL;
+    made->data = pixels;
     const uint32_t mean = mean_texel(source);
     uint32_t blank = tinted ? packed->job->pages[0].mean : mean;
     if (tinted)

@@ -237,7 +237,7 @@ bool kkh_tint_paint_page(kkh_tint_job *job, kkh_arena *arena, kkh_texel_rect rec
                          const kkh_tint_chart *charts, uint32_t count, kkh_tint_page *page)
 {
     const size_t size = (size_t)rect.width * (size_t)rect.height;
-    uint32_t *gains = KKH_NEW_RAW(arena, uint32_t, size);
+    uint32_t *gains = kkh_arena_whole_pages(arena, size * sizeof *gains);
     const uint32_t mean = mean_gain(job, charts, count);
     *page = (kkh_tint_page){rect, gains, mean, KKH_NEW(&job->scratch, uint8_t, size), 0};
     if (!gains || !page->reach)
