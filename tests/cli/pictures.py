@@ -72,7 +72,8 @@ class Render(CommandTest):
         for hand, is_holding in (("hand_r", True), ("hand_l", False)):
             line = f"default --focus {hand} --distance 0.5 --pitch 80 --draft"
             plain, held = self.render(line), self.render(f"{line} --hold {sword}")
-            changed = sum(abs(a - b) > 40 for rows in zip(plain, held) for a, b in zip(*rows))
+            pairs = zip(plain, held, strict=True)
+            changed = sum(abs(a - b) > 40 for rows in pairs for a, b in zip(*rows, strict=True))
             self.assertEqual(changed > 1000, is_holding, changed)
 
     def test_a_range_is_its_seeds(self) -> None:
