@@ -11,14 +11,20 @@ enum {
     KKH_FIRST_DISTANT_LEVEL = 2
 };
 
+/* An image of RGBA pixels that the caller has allocated. */
+static inline kkh_image kkh_image_of(const char *name, uint32_t width, uint32_t height, const uint8_t *pixels)
+{
+    return (kkh_image){
+        .name = name, .width = width, .height = height, .data = pixels, .size = 4 * (size_t)width * height};
+}
+
 /* Fills in `image` and returns its pixels, which are not yet set; NULL if memory ran out. `name` is kept,
  * not copied. */
 static inline uint8_t *kkh_image_create(kkh_arena *arena, const char *name, uint32_t width, uint32_t height,
                                         kkh_image *image)
 {
-    const size_t size = 4 * (size_t)width * height;
-    uint8_t *pixels = KKH_NEW_RAW(arena, uint8_t, size);
-    *image = (kkh_image){.name = name, .width = width, .height = height, .data = pixels, .size = size};
+    uint8_t *pixels = KKH_NEW_RAW(arena, uint8_t, 4 * (size_t)width * height);
+    *image = kkh_image_of(name, width, height, pixels);
     return pixels;
 }
 

@@ -266,8 +266,7 @@ static void write_normals(const uint8_t *restrict heights, size_t side, uint8_t 
 static uint8_t *take_image(uint8_t **block, const char *name, uint32_t side, kkh_image *image)
 {
     uint8_t *pixels = *block;
-    *image = (kkh_image){
-        .name = name, .width = side, .height = side, .data = pixels, .size = 4 * (size_t)side * side};
+    *image = kkh_image_of(name, side, side, pixels);
     *block += image->size;
     return pixels;
 }

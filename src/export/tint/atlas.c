@@ -157,10 +157,8 @@ static const kkh_image *make_image(const atlas *packed, kkh_arena *arena, const 
     arena->failed |= (uint64_t)width * (uint64_t)height > SIZE_MAX / 8;
     if (arena->failed)
         return NULL;
-    *made = (kkh_image){.name = tinted ? packed->job->primitive->name : source->name,
-                        .width = width > 0 ? (uint32_t)width : 1,
-                        .height = height > 0 ? (uint32_t)height : 1};
-    made->size = 4 * (size_t)made->width * made->height;
+    *made = kkh_image_of(tinted ? packed->job->primitive->name : source->name,
+                         width > 0 ? (uint32_t)width : 1, height > 0 ? (uint32_t)height : 1, NULL);
     uint8_t *pixels = kkh_arena_whole_pages(arena, made->size);
     if (!pixels)
         return NULL;

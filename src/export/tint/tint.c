@@ -225,11 +225,7 @@ static kkh_tint_result bake_pages(kkh_tint_job *job, kkh_arena *arena, const uv_
         return made ? KKH_TINT_MOVED : KKH_TINT_NO_MEMORY;
     }
     const size_t count = (size_t)source->width * source->height;
-    const kkh_image tinted = {.name = job->primitive->name,
-                              .width = source->width,
-                              .height = source->height,
-                              .data = gains,
-                              .size = 4 * count};
+    const kkh_image tinted = kkh_image_of(job->primitive->name, source->width, source->height, gains);
     job->kernels->apply(source->data, gains, count);
     material->colour_image = kkh_arena_copy(arena, &tinted, 1, sizeof tinted);
     return arena->failed ? KKH_TINT_NO_MEMORY : KKH_TINT_IN_PLACE;
