@@ -3,9 +3,12 @@
 #include "anim/humanoid.h"
 #include "base/error.h"
 
+/* From the pelvis to the head. A model at rest slumps, with a flat chest and its head ahead of its shoulders.
+ */
+static const float upright[] = {1.5f, 1.0f, -0.5f, -2.5f, -8.0f, -1.0f};
 /* An elder's stoop: the pelvis tucks under, the upper back rounds, and the neck juts to keep the eyes ahead.
  */
-static const float stoop[] = {-4.0f, 2.0f, 8.0f, 15.0f, 19.0f, 5.0f};
+static const float stoop[] = {-5.5f, 1.0f, 8.5f, 17.5f, 27.0f, 6.0f};
 /* A heavy body leans back from its belly. */
 static const float counterpoise[] = {1.5f, -1.0f, -2.5f, -2.0f, 1.0f, 0.0f};
 
@@ -37,15 +40,16 @@ void kkh_gait_set_trunk(kkh_gait_pose *pose, const kkh_gait_style *style, kkh_qu
         chest,  kkh_quat_nlerp(chest, head, 0.5f),   head};
     pose->turns[KKH_UAL_ROOT] = KKH_QUAT_IDENTITY;
     for (size_t at = 0; at < KKH_COUNT_OF(turns); at++)
-        pose->turns[KKH_UAL_PELVIS + at] = kkh_quat_mul(
-            turns[at],
-            kkh_gait_angles(style->elder * stoop[at] + style->heavy * counterpoise[at], 0.0f, 0.0f));
+        pose->turns[KKH_UAL_PELVIS + at] =
+            kkh_quat_mul(turns[at], kkh_gait_angles(upright[at] + style->elder * stoop[at] +
+                                                        style->heavy * counterpoise[at],
+                                                    0.0f, 0.0f));
 }
 
 void kkh_gait_set_arm(kkh_gait_pose *pose, const kkh_gait_style *style, bool right, kkh_gait_arm arm)
 {
     const kkh_quat chest = as_left(pose->turns[KKH_UAL_SPINE_03], right);
-    const float rounding = 2.0f + 5.0f * style->elder + 0.22f * arm.forward;
+    const float rounding = -2.0f + 9.0f * style->elder + 0.22f * arm.forward;
     set_turn(pose, KKH_UAL_CLAVICLE_L, right,
              kkh_quat_mul(chest, kkh_gait_angles(0.0f, -rounding, arm.shrug - 3.0f)));
     /* The arm hangs by its weight, so it takes the chest's heading and none of its lean. */
