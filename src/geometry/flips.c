@@ -1,6 +1,7 @@
 #include "geometry/flips.h"
 
 #include "base/maths.h"
+#include "geometry/adjacency.h"
 
 static const float least_flatness = 0.7f; /* the cosine between two triangles, before a flip and after it */
 static const float least_gain = 1.05f;
@@ -23,7 +24,7 @@ static facet facet_of(const float *positions, uint32_t a, uint32_t b, uint32_t c
 static uint32_t find_edge(const uint32_t *indices, uint32_t count, uint32_t from, uint32_t to)
 {
     uint32_t at = 0;
-    while (at < count && (indices[at] != from || indices[at - at % 3 + (at + 1) % 3] != to))
+    while (at < count && (indices[at] != from || indices[kkh_next_corner(at)] != to))
         at++;
     return at;
 }
@@ -43,20 +44,19 @@ void kkh_flip_slivers(const float *positions, const bool *is_free, uint32_t *ind
     for (bool flipped = true; flipped;) {
         flipped = false;
         for (uint32_t at = 0; at < index_count; at++) {
-            uint32_t *own = indices + (at - at % 3);
-            const uint32_t a = indices[at], b = own[(at + 1) % 3], c = own[(at + 2) % 3];
+            const uint32_t next = kkh_next_corner(at);
+            const uint32_t a = indices[at], b = indices[next], c = indices[kkh_next_corner(next)];
             if (a > b || !is_free[a] || !is_free[b] || !is_free[c])
                 continue;
             const uint32_t twin = find_edge(indices, index_count, b, a);
             if (twin == index_count)
                 continue;
-            uint32_t *other = indices + (twin - twin % 3);
-            const uint32_t d = other[(twin + 2) % 3];
+            const uint32_t d = indices[kkh_next_corner(kkh_next_corner(twin))];
             if (!is_free[d] || !is_better_flipped(positions, a, b, c, d) ||
                 find_edge(indices, index_count, c, d) < index_count)
                 continue;
-            own[(at + 1) % 3] = d;
-            other[(twin + 1) % 3] = c;
+            indices[next] = d;
+            indices[kkh_next_corner(twin)] = c;
             flipped = true;
         }
     }
