@@ -172,7 +172,7 @@ void kkh_gait_idle(const kkh_gait_style *style, float phase, kkh_gait_pose *pose
         (1.0f + style->child) * (kkh_gait_wave(phase, 1.0f, 0.75f) + 0.4f * kkh_gait_wave(phase, 2.0f, 0.1f));
     const float tilt = 2.6f + 1.2f * style->feminine;
     const float width = 0.11f + 0.03f * style->heavy + 0.012f * style->elder - 0.022f * style->feminine;
-    pose->hips = kkh_v3(0.032f * weight, 0.9312f - 0.0016f * tilt * weight * weight - 0.014f * style->elder,
+    pose->hips = kkh_v3(0.032f * weight, 0.9303f - 0.0016f * tilt * weight * weight - 0.014f * style->elder,
                         -0.004f + 0.002f * breath - 0.02f * style->elder);
     kkh_gait_set_trunk(
         pose, style, kkh_gait_angles(0.0f, 2.0f * late_weight, tilt * weight),
