@@ -6,6 +6,7 @@
 
 #include "budget/atlas.h"
 #include "budget/limits.h"
+#include "garment/recipe/built_in.h"
 #include "human/detail.h"
 #include "image/image.h"
 #include "look/ids.h"
@@ -271,7 +272,6 @@ static kkh_status bake_dressed(const preparation *work, const listing *list, kkh
             KKH_TRY(kkh_look_wear(look, garment->name, NULL, error));
         slots |= 1u << garment->slot;
     }
-    KKH_TRY(kkh_look_wear(look, "unheard of", NULL, error)); /* which has the stand-ins listed */
     KKH_TRY(kkh_look_set_hair(look, kkh_hairstyles_at(list->hairstyles, 0)->name, error));
     kkh_human *human = bake_whole(work, work->ways, work->bake.flags, look, error);
     const kkh_status status = human ? KKH_OK : error->code;
@@ -285,6 +285,7 @@ static kkh_status take_step(const preparation *work, const listing *list, uint32
     if (step == work->way_count * sample_count(list)) {
         kkh_human_destroy(baked->human);
         baked->human = NULL;
+        KKH_TRY(kkh_built_in_prepare(look->pack->cache, error));
         fault_in_heap(look->pack);
         /* Nobody asked for this outfit, so it is no fault if a game's file in it cannot be baked. */
         return bake_dressed(work, list, look, &(kkh_error){0}) == KKH_ERROR_MEMORY ? kkh_fail_memory(error)

@@ -63,6 +63,26 @@ static void a_dressed_body_keeps_only_what_it_wears(void **state)
     kkh_human_destroy(bare);
 }
 
+static void a_displaced_garment_is_not_cut(void **state)
+{
+    (void)state;
+    static const char *const tops[] = {"hoodie", "polo"};
+    size_t kept[3]; /* after the polo, after it over the hoodie, and after the hoodie */
+    test_heap heap = {0};
+    kkh_pack *pack = open_counted(&heap);
+    for (size_t at = 0; at < KKH_COUNT_OF(kept); at++) {
+        kkh_look *look = kkh_look_create(pack, NULL);
+        for (size_t top = at == 0; top < (at == 2 ? 1 : 2); top++)
+            assert_int_equal(kkh_look_wear(look, tops[top], NULL, NULL), KKH_OK);
+        kkh_human_destroy(must_bake(look, (kkh_bake_options){.flags = BARE}));
+        kkh_look_destroy(look);
+        kept[at] = kkh_pack_memory(pack);
+    }
+    assert_in_range(kept[1] - kept[0], 0, 20000); /* its recipe */
+    assert_in_range(kept[2] - kept[1], 100000, SIZE_MAX);
+    kkh_pack_destroy(pack);
+}
+
 typedef struct watcher {
     uint32_t calls, total, stop_at;
 } watcher;
@@ -101,6 +121,8 @@ static void after_all_the_shares_no_bake_adds_to_the_pack(void **state)
     for (uint64_t seed = 1; seed <= 150; seed++) {
         kkh_look look = random_look(pack, seed, 0);
         assert_int_equal(kkh_look_set_hair_length(&look, 0.3f + 0.4f * (float)(seed % 5)), KKH_OK);
+        if (seed % 10 == 0)
+            assert_int_equal(kkh_look_wear(&look, "bomber jacket", NULL, NULL), KKH_OK); /* a stand-in's */
         if (seed % 4 == 0)
             assert_int_equal(kkh_look_set(&look, "macrodetails/Age", kkh_age_from_years(12.0f)), KKH_OK);
         kkh_human_destroy(must_bake(&look, bake));
@@ -159,6 +181,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(trimming_frees_what_no_living_human_uses),
                                        cmocka_unit_test(a_dressed_body_keeps_only_what_it_wears),
+                                       cmocka_unit_test(a_displaced_garment_is_not_cut),
                                        cmocka_unit_test(after_all_the_shares_no_bake_adds_to_the_pack),
                                        cmocka_unit_test(a_prepared_pack_stays_within_its_memory),
                                        cmocka_unit_test(running_out_of_memory_loses_nothing)};

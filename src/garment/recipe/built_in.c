@@ -58,6 +58,11 @@ static kkh_status read_stand_ins(kkh_arena *arena, const void *context, const vo
     return arena->failed ? kkh_fail_memory(error) : status;
 }
 
+kkh_status kkh_built_in_prepare(kkh_cache *cache, kkh_error *error)
+{
+    return kkh_cache_get(cache, read_stand_ins, "", NULL, &(const void *){NULL}, error);
+}
+
 kkh_status kkh_built_in_recipe(kkh_cache *cache, const char *name, const kkh_recipe **recipe,
                                kkh_error *error)
 {

@@ -16,6 +16,9 @@ const kkh_embedded_file *kkh_recipe_file(kkh_span name);
 kkh_status kkh_built_in_recipe(kkh_cache *cache, const char *name, const kkh_recipe **recipe,
                                kkh_error *error);
 
+/* Lists the stand-ins now, so that no bake has to. */
+kkh_status kkh_built_in_prepare(kkh_cache *cache, kkh_error *error);
+
 /* outfit.c names its pieces. */
 kkh_status kkh_built_in_base_layer(kkh_cache *cache, const kkh_recipe **recipe, kkh_error *error);
 
