@@ -46,10 +46,34 @@ static gd_value fist(gd_call *call, const kkh_body *body, kkh_ik_limb hand)
     return gd_turned_joints(body->rig, pose, body->rig->rest);
 }
 
+/* The fist that is fitted to a prop, and its socket. `faces` has three corners for each triangle. */
+static gd_value grip(gd_call *call, const kkh_body *body, kkh_socket_id hand, const gd_value *faces)
+{
+    const uint32_t count = (uint32_t)(gd_size(faces) / 3);
+    uint32_t *indices = gd_scratch(call, count * sizeof *indices);
+    for (uint32_t at = 0; at < count; at++)
+        indices[at] = at;
+    const kkh_mesh prop = {.size = sizeof prop,
+                           .vertex_count = count,
+                           .positions = gd_to_floats(faces),
+                           .index_count = count,
+                           .indices = indices};
+    kkh_grip fitted;
+    if (kkh_body_grip(body, hand, &(kkh_grip_options){.size = sizeof(kkh_grip_options), .prop = &prop},
+                      &fitted, FAULT) != KKH_OK)
+        return GD_NIL;
+    kkh_transform *pose = gd_to_pose(call, body->rig, NULL);
+    kkh_grip_close(&fitted, body->rig, pose, 1.0f, FAULT);
+    gd_value record = gd_record(socket_fields, &fitted.socket);
+    gd_put(&record, "fist", gd_turned_joints(body->rig, pose, body->rig->rest));
+    return record;
+}
+
 /* clang-format off */
 #define ROWS(X) \
     X(body_sockets, "a:Hi", sockets(call)) \
     X(body_ragdoll, "a:Hi", limbs(call)) \
-    X(body_fist, "d:Hii", fist(call, BODY(0), (kkh_ik_limb)INDEX(2)))
+    X(body_fist, "d:Hii", fist(call, BODY(0), (kkh_ik_limb)INDEX(2))) \
+    X(body_grip, "d:Hiiy", grip(call, BODY(0), (kkh_socket_id)INDEX(2), VALUE(3)))
 /* clang-format on */
 GD_METHODS(gd_anatomy_methods, ROWS);

@@ -26,6 +26,27 @@ func test_sockets_follow_the_sliders_and_the_pose() -> void:
 	)
 
 
+func test_a_fist_fits_the_mesh_that_it_carries() -> void:
+	var person := add_person(code, {"animation": &"idle"})
+	var socket := KKHSocket.new()
+	person.add_child(socket)
+	await settle(person)
+	var gaps: Array[float] = []
+	for radius: float in [0.012, 0.035]:
+		var handle := MeshInstance3D.new()
+		handle.mesh = CapsuleMesh.new()
+		handle.mesh.radius = radius
+		socket.add_child(handle)
+		for frame: int in 3:
+			await person.skeleton_updated
+		var tip := person.get_bone_global_pose(person.find_bone("RightMiddleDistal")).origin
+		gaps.append(((socket.transform.inverse() * tip) * Vector3(1.0, 0.0, 1.0)).length() - radius)
+		socket.remove_child(handle)
+		handle.queue_free()
+	expect(gaps.min() > 0.003, "the finger is outside a thin handle and a thick one")
+	expect_at_most(100.0 * gaps.max(), 1.8, "cm from the handle to a finger's last joint")
+
+
 func test_the_face_lives() -> void:
 	var person := add_person(code, {"face_shapes": true})
 	var face := KKHFace.new()
