@@ -451,7 +451,7 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
         /* The lowest level has no triangles to line a neckline with, so its inside must be drawn. */
         self->part.material.double_sided |=
             wearer->options->lod == KKH_LEVELS - 1 && worn[index].recipe->pieces[0].shape == KKH_PIECE_TOP;
-        kkh_style_drapes(&worn[index], count - index - 1, wearer->options->lod, self->drapes);
+        kkh_style_drapes(&worn[index], count - index - 1, wearer, self->drapes);
         if (is_distant && garment->part.vertex_count > 0)
             pass_over_unread_rings(self);
         if (!add_print(parts->arena, wearer, self) || !add_swatches(parts->arena, wearer, self) ||

@@ -1,5 +1,7 @@
 #include "garment/styling.h"
 
+#include "garment/figure.h"
+
 #include <string.h>
 
 /* Metres, and metres of narrowing for each that cloth falls. */
@@ -38,7 +40,7 @@ bool kkh_can_tuck(const kkh_recipe *top, const kkh_recipe *bottom)
         waist = kkh_min(waist, bottom->pieces[index].level.low);
     for (uint32_t index = 0; index < top->piece_count; index++)
         if (top->pieces[index].shape != KKH_PIECE_HOOD)
-            hem = kkh_max(hem, top->pieces[index].level.high);
+            hem = kkh_max(hem, top->pieces[index].level.high - top->pieces[index].tail);
     return hem > waist + LEAST_TUCKED_LEVELS && hem <= KKH_LEVEL_SEAT;
 }
 
@@ -89,7 +91,8 @@ static void slip_under(const kkh_recipe *top, kkh_tube_drape *waist)
     const kkh_pattern_piece *piece = &top->pieces[0];
     if (top->slot != KKH_GARMENT_TOP || piece->shape != KKH_PIECE_TOP || piece->opening > 0.0f)
         return;
-    for (uint32_t ring = 0; kkh_ring_place(KKH_TUBE_TRUNK, ring) < piece->level.high - SEEN_UNDER_HEM; ring++)
+    for (uint32_t ring = 0;
+         kkh_ring_place(KKH_TUBE_TRUNK, ring) < piece->level.high - piece->tail - SEEN_UNDER_HEM; ring++)
         waist->bulk[ring] = -1.0f;
 }
 
@@ -134,14 +137,17 @@ static void leave_room_under_coat(const kkh_recipe *recipe, kkh_tube_drape *inne
                                      : SHIRT_ROOM * kkh_fade_in(hips, kkh_ring_place(KKH_TUBE_TRUNK, ring));
 }
 
-void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32_t lod,
+void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, const kkh_wearer *wearer,
                       kkh_tube_drape drapes[KKH_TUBES])
 {
+    const uint32_t lod = wearer->options->lod;
     memcpy(drapes, worn->garment->drapes, KKH_TUBES * sizeof *drapes);
     for (int tube = 0; worn->fit != 0.0f && tube < KKH_TUBES; tube++)
         apply_fit(worn->fit, worn->recipe->slot == KKH_GARMENT_TOP, (kkh_tube)tube, &drapes[tube]);
     if (worn->is_tucked)
         tuck_in(&drapes[KKH_TUBE_TRUNK]);
+    if (!wearer->minor)
+        kkh_shape_to_figure(worn, outer_count, lod, drapes);
     for (const kkh_worn_garment *outer = worn + 1; outer <= worn + outer_count; outer++) {
         if (outer->layer <= worn->layer || kkh_recipe_has_holes(outer->recipe))
             continue;

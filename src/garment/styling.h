@@ -6,7 +6,7 @@
 #include "garment/outfit_part.h"
 
 /* The garments that lie over it follow `worn` in memory. */
-void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, uint32_t lod,
+void kkh_style_drapes(const kkh_worn_garment *worn, uint32_t outer_count, const kkh_wearer *wearer,
                       kkh_tube_drape drapes[KKH_TUBES]);
 
 /* Whether the top is long enough to stay inside the bottom's waistband, and ends above the seat. */

@@ -4,6 +4,7 @@
 #include "body/pose_frames.h"
 #include "body/roles.h"
 #include "fitting_room.h"
+#include "garment/styling.h"
 #include "geometry/box.h"
 #include "part/texture.h"
 
@@ -63,6 +64,45 @@ static void a_fit_runs_from_close_to_loose(void **state)
         before = depth_at_waist(look);
     }
     kkh_look_destroy(look);
+}
+
+/* How far the front of a blouse falls back from the bust to the ribs under it. */
+static float overhang_of_bust(const kkh_look *look)
+{
+    return bounds_of(look, "blouse", 1.1f, 1.25f).high.z - bounds_of(look, "blouse", 1.04f, 1.06f).high.z;
+}
+
+static void darts_bring_a_top_in_under_the_bust(void **state)
+{
+    (void)state;
+    kkh_look *look = kkh_look_create(test_makehuman_pack(), NULL);
+    room_wear(look, "blouse");
+    kkh_look_set(look, "macrodetails/Gender", 0.0f);
+    kkh_look_set(look, "breast/BreastSize", 0.85f);
+    const float darted = overhang_of_bust(look);
+    set(look, "blouse", "fit", &(float){1.0f});
+    print_message("it falls back %.0f mm, and %.0f when loose\n", 1000.0 * (double)darted,
+                  1000.0 * (double)overhang_of_bust(look));
+    assert_true(darted > 0.03f && darted > overhang_of_bust(look) + 0.015f);
+    kkh_look_destroy(look);
+}
+
+static void under_18_nothing_is_darted_or_drawn_in(void **state)
+{
+    (void)state;
+    static const kkh_tube_drape as_cut[KKH_TUBES] = {{.span = {2, 22}}};
+    const kkh_recipe recipe = {
+        .slot = KKH_GARMENT_TOP, .darts = 1.0f, .piece_count = 1, .pieces = {{.level = {0.0f, 2.5f}}}};
+    const kkh_worn_garment worn = {.recipe = &recipe, .garment = &(kkh_cut_garment){.drapes = as_cut}};
+    for (int minor = 0; minor < 2; minor++) {
+        kkh_tube_drape drapes[KKH_TUBES];
+        kkh_style_drapes(&worn, 0, &(kkh_wearer){.options = &(kkh_bake_options){0}, .minor = minor}, drapes);
+        float least = 0.0f;
+        for (size_t ring = 0; ring < KKH_RINGS; ring++)
+            least = kkh_min(least, drapes[KKH_TUBE_TRUNK].ease[ring]);
+        assert_int_equal(drapes[KKH_TUBE_TRUNK].darted.count == 0, minor);
+        assert_int_equal(least == 0.0f, minor);
+    }
 }
 
 static void a_tucked_top_ends_at_the_waistband(void **state)
@@ -274,6 +314,8 @@ static void a_kimono_crosses_left_over_right(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_fit_runs_from_close_to_loose),
+                                       cmocka_unit_test(darts_bring_a_top_in_under_the_bust),
+                                       cmocka_unit_test(under_18_nothing_is_darted_or_drawn_in),
                                        cmocka_unit_test(a_tucked_top_ends_at_the_waistband),
                                        cmocka_unit_test(trim_and_prints_take_the_other_colours),
                                        cmocka_unit_test(a_print_stays_off_buttons),

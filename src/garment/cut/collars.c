@@ -10,8 +10,13 @@
 #define STAND_RISE 0.042f /* of a buttoned collar's fold, beyond its height */
 #define THROAT_RISE 0.022f
 #define COLLAR_SKIRT 0.006f /* how far it lies over the shirt, */
-#define COLLAR_POINT 0.03f  /* and its points */
-#define POINT_SPLAY 1.1f    /* sideways, for each metre down */
+#define COLLAR_POINT 0.036f /* and its points */
+#define POINT_BASE 0.06f    /* from the middle, where a point begins */
+#define POINT_SPLAY 1.3f    /* sideways, for each metre down */
+
+/* Metres from the cloth to the face of a collar or lapel, at its free edge. */
+#define SHIRT_FLAP 0.0042f
+#define JACKET_FLAP 0.005f
 
 #define COLLAR_UNRUBBED 0.7f
 #define FAR_SHADE 0.8f
@@ -73,16 +78,17 @@ static void lay_flap(const kkh_edging_context *work, kkh_vec3 out, kkh_vec3 reac
                      kkh_cloth_point *rows)
 {
     const float size = work->cutting->size;
+    const float loft = (work->cutting->recipe->slot == KKH_GARMENT_OUTER ? JACKET_FLAP : SHIRT_FLAP) * size;
     const kkh_vec3 normal = rows[0].normal;
     const kkh_vec3 away = kkh_v3_unit(reach);
     const kkh_vec3 up = kkh_v3_unit_or(kkh_v3_sub(fold, rows[0].position), normal);
     rows[0] = rows[1] = rows[2] = cloth_under(work, kkh_v3_add(rows[0].position, reach), rows[0]);
     kkh_edging_move(&rows[0], away, 0.001f * size, -0.0005f * size);
-    kkh_edging_move(&rows[1], away, -0.001f * size, 0.005f * size);
-    kkh_edging_move(&rows[2], away, -0.002f * size, 0.0065f * size);
+    kkh_edging_move(&rows[1], away, -0.0005f * size, 0.7f * loft);
+    kkh_edging_move(&rows[2], away, -0.0012f * size, loft);
     const kkh_vec3 slope = kkh_v3_unit(kkh_v3_sub(fold, rows[2].position));
     const kkh_vec3 face = kkh_v3_unit_or(kkh_v3_reject(kkh_v3_sub(normal, out), slope), normal);
-    rows[3].position = kkh_v3_add_scaled(fold, face, 0.005f * size);
+    rows[3].position = kkh_v3_add_scaled(fold, face, 0.7f * loft);
     rows[4].position = kkh_v3_add_scaled(fold, out, 0.002f * size);
     kkh_edging_move(&rows[5], out, 0.002f * size, -0.003f * size);
     rows[0].normal = rows[1].normal = kkh_v3_unit(kkh_v3_add(away, rows[0].normal));
@@ -106,12 +112,13 @@ static void collar_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_clo
     const kkh_vec3 level_out = kkh_v3_unit(kkh_v3(out.x, 0.0f, out.z));
     const kkh_vec3 up = kkh_v3_unit(kkh_v3_lerp(kkh_v3_add_scaled(kkh_v3(0.0f, 1.0f, 0.0f), level_out, 0.5f),
                                                 rows[0].normal, 0.8f * low));
-    const kkh_vec3 fold =
-        kkh_v3_add_scaled(rows[0].position, up, kkh_lerp(0.85f * height, 0.004f * work->cutting->size, low));
-    const float droop = piece->lapel > 0.0f ? 0.45f : -0.25f * low;
+    const kkh_vec3 fold = kkh_v3_add_scaled(
+        rows[0].position, up,
+        kkh_lerp(0.85f * height, (piece->lapel > 0.0f ? 0.005f : 0.009f) * work->cutting->size, low));
+    const float droop = piece->lapel > 0.0f ? 0.45f : 0.35f * low;
     const kkh_vec3 away =
         kkh_v3_unit(kkh_v3_reject(kkh_v3(-out.x, droop * low - out.y, -out.z), rows[0].normal));
-    const float spread = height * (0.7f + (piece->lapel > 0.0f ? 1.1f : 1.5f) * low);
+    const float spread = height * (0.7f + 1.2f * low);
     lay_flap(work, out, kkh_v3_scale(away, spread), fold, rows);
 }
 
@@ -121,7 +128,7 @@ static void lapel_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_clot
     const float size = work->cutting->size;
     const float width = work->piece->lapel * size * kkh_max(rows[0].values[KKH_POINT_SCRATCH], 0.04f);
     lay_flap(work, out, kkh_v3_scale(out, -width),
-             kkh_v3_add_scaled(rows[0].position, rows[0].normal, 0.004f * size), rows);
+             kkh_v3_add_scaled(rows[0].position, rows[0].normal, 0.005f * size), rows);
 }
 
 /* A hood that is down: a soft roll round the neck, which swells to a pouch between the shoulder blades. */
@@ -224,10 +231,12 @@ static void buttoned_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_c
     const kkh_cutting *cutting = work->cutting;
     const kkh_vec3 inward = towards_neck(cutting->mannequin, rows[0].position);
     const float front = kkh_smoothstep(0.2f, 1.0f, -inward.z);
+    const float pointed =
+        inward.z < 0.0f ? kkh_max(1.0f - rows[0].values[KKH_GAUGE_ACROSS] / POINT_BASE, 0.0f) : 0.0f;
     const kkh_vec3 to_point = kkh_v3_unit(
         kkh_v3_reject(kkh_v3(inward.x > 0.0f ? -POINT_SPLAY : POINT_SPLAY, -1.0f, 0.0f), rows[0].normal));
-    const kkh_vec3 reach = kkh_v3_lerp(kkh_v3_scale(out, -COLLAR_SKIRT), kkh_v3_scale(to_point, COLLAR_POINT),
-                                       front * front * front);
+    const kkh_vec3 reach =
+        kkh_v3_lerp(kkh_v3_scale(out, -COLLAR_SKIRT), kkh_v3_scale(to_point, COLLAR_POINT), pointed);
     const kkh_vec3 fold = climb_neck(cutting, work->piece->collar + kkh_lerp(STAND_RISE, THROAT_RISE, front),
                                      STAND_ROOM, &rows[3]);
     rows[4] = rows[5] = rows[3];
@@ -238,6 +247,16 @@ static void buttoned_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_c
         rows[row].anchor = rows[3].follows.ids[0]; /* so that a jacket neither hides nor shades it */
         rows[row].values[KKH_POINT_SLACK] = 0.0f;
     }
+}
+
+/* The band that is buttoned under such a collar, and shows between its points. */
+static void stand_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
+{
+    const kkh_cutting *cutting = work->cutting;
+    kkh_edging_move(&rows[0], out, -STAND_ROOM * cutting->size, 0.0f);
+    rows[1].position = climb_neck(cutting, work->piece->collar + THROAT_RISE, STAND_ROOM, &rows[1]);
+    rows[1].normal = kkh_v3_scale(towards_neck(cutting->mannequin, rows[1].position), -1.0f);
+    rows[0].values[KKH_POINT_SHADE] = rows[1].values[KKH_POINT_SHADE] = FAR_SHADE;
 }
 
 /* A thick band that stands close around the neck, and leans forward with it. */
@@ -310,6 +329,21 @@ static void gauge_lapels(const kkh_edging_context *work, const kkh_cloth_edge *e
     }
 }
 
+/* `chosen` has room for all the edges. */
+static void sew_stand(const kkh_edging_context *work, const kkh_cloth_edge *edges, uint32_t count,
+                      kkh_cloth_edge *chosen)
+{
+    static const kkh_edging stand = {stand_profile, 2, true, 8};
+    uint32_t length = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        const float *values = work->cloth->points[edges[index].from].values;
+        if (kkh_cut_is_neckline(work->cloth, &edges[index]) && values[KKH_GAUGE_DEPTH] > 0.0f &&
+            values[KKH_GAUGE_ACROSS] < 0.5f * POINT_BASE)
+            chosen[length++] = edges[index];
+    }
+    kkh_edging_extrude(work, &stand, chosen, length);
+}
+
 void kkh_collar_sew(const kkh_edging_context *work, const kkh_cloth_edge *edges, uint32_t count)
 {
     static const kkh_edging collar = {collar_profile, 6, true, 40};
@@ -325,6 +359,8 @@ void kkh_collar_sew(const kkh_edging_context *work, const kkh_cloth_edge *edges,
     if (has_collar ? work->cutting->lod == 3 : work->piece->roll + work->piece->hood <= 0.0f)
         return;
     kkh_cloth_edge *chosen = KKH_NEW_RAW(work->cloth->arena, kkh_cloth_edge, count);
+    if (chosen && band == &buttoned)
+        sew_stand(work, edges, count, chosen);
     for (int wanted = STRETCH_COLLAR; chosen && wanted <= STRETCH_LAPEL; wanted++) {
         uint32_t length = 0;
         for (uint32_t index = 0; index < count; index++)

@@ -18,6 +18,7 @@ static const float girths[KKH_HANG_REGIONS] = {0.92f, 0.44f, 0.3f};
 #define UPPER_ARM 0.25f
 
 #define USUAL_FOLDS 0.008f /* at which a crease has the strength that the file gives it */
+#define FITTED_DARTS 0.7f  /* from which a top has too little slack for long creases */
 #define MOST_STRENGTH 1.3f
 #define WANDER 0.011f   /* metres by which each end differs from the file's, so that left and right differ */
 #define END_WIDTH 0.45f /* beside the middle's */
@@ -212,6 +213,7 @@ void kkh_cut_creases(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
     if (cutting->lod >= 2 || cutting->recipe->folds < KKH_LEAST_WRINKLED_FOLDS || !shapes[piece->shape] ||
         piece->quilt > 0.0f || piece->flutes > 0.0f)
         return;
+    const bool is_fitted = piece->shape == KKH_PIECE_TOP && cutting->recipe->darts >= FITTED_DARTS;
     const char *name = cutting->recipe->name; /* so that no two garments crease alike */
     const kkh_embedded_file *file = kkh_embedded_find("fabrics/creases.json");
     cJSON *root = NULL;
@@ -222,7 +224,8 @@ void kkh_cut_creases(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
     }
     for (int region = 0; region < KKH_HANG_REGIONS; region++) {
         kkh_random random = {kkh_content_id((uint64_t)region, name, strlen(name))};
-        const cJSON *creases = kkh_json_get(kkh_json_get(root, shapes[piece->shape]), regions[region]);
+        const cJSON *creases = kkh_json_get(
+            kkh_json_get(root, is_fitted ? "fitted top" : shapes[piece->shape]), regions[region]);
         const cJSON *item = NULL;
         cJSON_ArrayForEach (item, creases)
             if (region != KKH_HANG_ARMS || piece->armhole <= 0.0f)

@@ -51,6 +51,13 @@ void kkh_cut_cape(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
 void kkh_cut_hood(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_tube leg, kkh_cloth *cloth);
 
+/* The level of a piece's hem, on the spoke of a point with these values. */
+static inline float kkh_cut_hem_level(const kkh_pattern_piece *piece, const float *values)
+{
+    const float aside = values[KKH_POINT_TRUNK_U] * values[KKH_POINT_TRUNK_U];
+    return piece->level.high - piece->tail * aside * aside;
+}
+
 /* For a piece that was cut from the skin and whose edges are gauged: keeps those clear of the skin under
  * them, and marks the rest as covered. */
 void kkh_cut_meet_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);

@@ -28,10 +28,11 @@ static kkh_vec3 *directions_out(const kkh_cloth *cloth, const kkh_cloth_edge *ed
 
 typedef struct bend {
     kkh_vec3 position, normal; /* the sums of the ways to a point's neighbours */
+    kkh_influences joints;     /* the sum of theirs */
     uint32_t neighbours;
 } bend;
 
-/* Evens out each row along the strip, since a jacket's collar is stiffer than the cloth that it lies on. */
+/* Evens out each row along the strip, since a collar is stiffer than the cloth that it lies on. */
 static void fair_rows(const kkh_edging *kind, const kkh_cloth_edge *edges, uint32_t count,
                       const uint32_t *firsts, uint32_t first, kkh_cloth *cloth)
 {
@@ -44,15 +45,18 @@ static void fair_rows(const kkh_edging *kind, const kkh_cloth_edge *edges, uint3
             const uint32_t row = at / 2 % kind->rows;
             const uint32_t own = firsts[at % 2 ? edge->from : edge->to] + row - first;
             const kkh_cloth_point *next = &cloth->points[firsts[at % 2 ? edge->to : edge->from] + row];
-            bends[own] =
-                (bend){kkh_v3_add(bends[own].position, kkh_v3_sub(next->position, points[own].position)),
-                       kkh_v3_add(bends[own].normal, kkh_v3_sub(next->normal, points[own].normal)),
-                       bends[own].neighbours + 1};
+            bend *sum = &bends[own];
+            sum->position = kkh_v3_add(sum->position, kkh_v3_sub(next->position, points[own].position));
+            sum->normal = kkh_v3_add(sum->normal, kkh_v3_sub(next->normal, points[own].normal));
+            kkh_influences_add_all(&sum->joints, &next->joints, 0.5f);
+            sum->neighbours++;
         }
         for (uint32_t at = 0; at < point_count; at++) {
             const float pull = bends[at].neighbours == 2 ? 0.3f : 0.0f; /* the ends stay */
             points[at].position = kkh_v3_add_scaled(points[at].position, bends[at].position, pull);
             points[at].normal = kkh_v3_unit(kkh_v3_add_scaled(points[at].normal, bends[at].normal, pull));
+            if (pull > 0.0f)
+                points[at].joints = kkh_influences_blend(&points[at].joints, &bends[at].joints, 2.0f * pull);
             bends[at] = (bend){0};
         }
     }
@@ -89,6 +93,7 @@ void kkh_edging_extrude(const kkh_edging_context *work, const kkh_edging *kind, 
                 paint);
         }
     }
-    if (kind->stands_apart && work->cutting->recipe->slot == KKH_GARMENT_OUTER)
+    if (kind->stands_apart && (work->cutting->recipe->slot == KKH_GARMENT_OUTER ||
+                               (work->piece->collar > 0.0f && !work->piece->is_buttoned)))
         fair_rows(kind, edges, count, firsts, first, cloth);
 }

@@ -9,6 +9,7 @@ enum {
 };
 
 #define LONGEST_EDGE 0.04f
+#define CUTAWAY_LEVELS 0.6f  /* above the hem, where the fronts begin to part */
 #define SHORTEST_SLEEVE 0.7f /* on the arm, of those that hide a shirt's shoulders */
 
 /* The closest neckline on a wrap, which follows the neck only roughly. */
@@ -17,6 +18,7 @@ enum {
 
 /* Thicknesses in metres. */
 #define LEAST_STRAP 0.005f
+#define STRAP_FLATTENING 0.0025f
 #define MOST_THINNING 0.006f
 #define WRAP_EDGE_ROOM 0.003f
 #define LEAST_SLEEVE 0.0055f /* to which a thicker one is thinned */
@@ -112,31 +114,36 @@ static float form_weight(const kkh_cloth_point *point)
     return kkh_min(point->values[KKH_POINT_TRUNK_WEIGHT] + point->values[KKH_POINT_LIMB_WEIGHT], 1.0f);
 }
 
-/* A thin strap is lifted, because the skin under it is drawn and bulges as the shoulder rolls. A jacket is
- * thick to clear a shirt at its edges; on the shoulders and arms the shirt is hidden, and it would look
- * padded. */
+/* A strap lies flat on top of the shoulder. In front of it and behind it a thin one is lifted, because the
+ * skin under it is drawn and bulges as the shoulder rolls. */
+static float strap_thickness(const kkh_cutting *cutting, const float *values)
+{
+    const kkh_recipe *recipe = cutting->recipe;
+    const float high = kkh_fade_out(strap_ends, values[KKH_GAUGE_LEVEL]);
+    const float excess = (recipe->thickness - LEAST_STRAP) * cutting->size;
+    if (recipe->slot == KKH_GARMENT_OUTER && excess > 0.0f && cutting->lod < 2)
+        return cutting->thickness - kkh_min(excess, MOST_THINNING * cutting->size) * high *
+                                        kkh_fade_in(beyond_collar, values[KKH_GAUGE_ACROSS]);
+    const float on_top =
+        excess > 0.0f || cutting->lod >= 2 ? 0.0f : kkh_fade_out(shoulder_slopes, values[KKH_GAUGE_LEVEL]);
+    return cutting->thickness - kkh_min(excess, 0.0f) * high - on_top * STRAP_FLATTENING * cutting->size;
+}
+
+/* A jacket is thick to clear a shirt at its edges; on the shoulders and arms the shirt is hidden, and it
+ * would look padded. */
 static float thickness_at(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
                           const kkh_cloth_point *point)
 {
-    const float excess =
-        (cutting->recipe->thickness - (piece->armhole > 0.0f ? LEAST_STRAP : LEAST_SLEEVE)) * cutting->size;
-    if (piece->armhole > 0.0f && cutting->recipe->slot == KKH_GARMENT_OUTER && excess > 0.0f &&
-        cutting->lod < 2)
-        return cutting->thickness - kkh_min(excess, MOST_THINNING * cutting->size) *
-                                        kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]) *
-                                        kkh_fade_in(beyond_collar, point->values[KKH_GAUGE_ACROSS]);
-    if (piece->armhole > 0.0f)
-        return cutting->thickness -
-               kkh_min(excess, 0.0f) * kkh_fade_out(strap_ends, point->values[KKH_GAUGE_LEVEL]);
     const float *values = point->values;
+    if (piece->armhole > 0.0f)
+        return strap_thickness(cutting, values);
+    if (piece->shape != KKH_PIECE_TOP || piece->arm.high <= SHORTEST_SLEEVE)
+        return cutting->thickness;
+    const float excess = (cutting->recipe->thickness - LEAST_SLEEVE) * cutting->size;
     const float on_shoulder = cutting->lod >= 2 ? 0.0f
                                                 : kkh_fade_in(beyond_collar, values[KKH_GAUGE_ACROSS]) *
                                                       kkh_fade_out(shoulder_ends, values[KKH_GAUGE_LEVEL]);
-    const bool hides_shoulder = piece->arm.high > SHORTEST_SLEEVE;
-    const float on_sleeve = piece->shape != KKH_PIECE_TOP ? 0.0f
-                            : hides_shoulder
-                                ? kkh_max(on_shoulder, kkh_min(2.0f * values[KKH_GAUGE_SLEEVE], 1.0f))
-                                : 0.0f;
+    const float on_sleeve = kkh_max(on_shoulder, kkh_min(2.0f * values[KKH_GAUGE_SLEEVE], 1.0f));
     return cutting->thickness - kkh_clamp(excess, 0.0f, MOST_THINNING * cutting->size) * on_sleeve;
 }
 
@@ -321,14 +328,29 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         kkh_cut_fair_edge(cutting, cloth);
     }
     kkh_cloth_trim(cloth, KKH_POINT_HEAD, (kkh_interval){-KKH_UNBOUNDED, 0.5f});
-    if (piece->opening <= 0.0f)
-        return;
+}
+
+static void open_front(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
-        const float across = fabsf(point->position.x - mannequin->middle) / cutting->size;
-        point->values[KKH_POINT_SCRATCH] = kkh_max(across - piece->opening, -point->values[KKH_GAUGE_DEPTH]);
+        const float across = fabsf(point->position.x - cutting->mannequin->middle) / cutting->size;
+        const float down = 1.0f - (piece->level.high - point->values[KKH_GAUGE_LEVEL]) / CUTAWAY_LEVELS;
+        const float rounded = kkh_clamp(down, 0.0f, 1.0f) * kkh_clamp(down, 0.0f, 1.0f);
+        const float curved = piece->cutaway * (0.4f * down + 0.6f * rounded * rounded * rounded);
+        const float half_gap = piece->opening > 0.0f ? piece->opening + kkh_max(curved, 0.0f) : curved;
+        point->values[KKH_POINT_SCRATCH] = kkh_max(across - half_gap, -point->values[KKH_GAUGE_DEPTH]);
     }
-    kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, outside);
+    kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, (kkh_interval){0.0f, KKH_UNBOUNDED});
+}
+
+static void curve_hem(const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        float *values = cloth->points[index].values;
+        values[KKH_POINT_SCRATCH] = kkh_cut_hem_level(piece, values) - values[KKH_GAUGE_LEVEL];
+    }
+    kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, (kkh_interval){0.0f, KKH_UNBOUNDED});
 }
 
 /* Long chords across the trunk would sink into what is drawn there. So beyond its sleeves a coarse shirt is
@@ -405,10 +427,14 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
         point->values[KKH_POINT_LIMB_CHART] =
             piece->shape == KKH_PIECE_TOP ? point->values[KKH_GAUGE_SLEEVE] : 1.0f;
     }
+    if (piece->shape == KKH_PIECE_TOP && piece->tail > 0.0f)
+        curve_hem(piece, cloth);
     kkh_cloth_trim(cloth, KKH_GAUGE_LEVEL, piece->level);
     kkh_cloth_trim(cloth, KKH_GAUGE_ARM, piece->arm);
     if (piece->shape == KKH_PIECE_TOP) {
         trim_top(cutting, piece, cloth);
+        if (piece->opening + piece->cutaway > 0.0f)
+            open_front(cutting, piece, cloth);
         kkh_cloth_split(cloth, KKH_GAUGE_SLEEVE, 0.5f, NULL);
     }
     kkh_cut_gauge_edges(cutting, cloth);

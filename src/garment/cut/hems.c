@@ -2,14 +2,17 @@
 #include "garment/cut/collars.h"
 
 #define LOWEST_WAISTBAND_LEVEL 2.8f /* a skirt's edge below this is its hem */
+#define CURVED_HEM_SLACK 0.02f      /* levels by which its chords miss the curve */
 
 /* Whether the point is on a hem, waist or cuff that the form holds all the way round. */
 static bool rings_body(const kkh_pattern_piece *piece, const float *values)
 {
     const float level = values[KKH_GAUGE_LEVEL];
-    const float gap = kkh_min(kkh_min(fabsf(level - piece->level.low), fabsf(level - piece->level.high)),
-                              fabsf(values[KKH_GAUGE_ARM] - piece->arm.high));
-    return gap < 1e-3f && values[KKH_POINT_TRUNK_WEIGHT] + values[KKH_POINT_LIMB_WEIGHT] > 0.8f;
+    const float gap =
+        kkh_min(kkh_min(fabsf(level - piece->level.low), fabsf(level - kkh_cut_hem_level(piece, values))),
+                fabsf(values[KKH_GAUGE_ARM] - piece->arm.high));
+    return gap < (piece->tail > 0.0f ? CURVED_HEM_SLACK : 1e-3f) &&
+           values[KKH_POINT_TRUNK_WEIGHT] + values[KKH_POINT_LIMB_WEIGHT] > 0.8f;
 }
 
 static void turn_hem(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)

@@ -14,14 +14,22 @@ enum {
 #define SOCK_ROOM 0.0012f
 #define SHOE_ROOM 0.003f /* for a sock */
 #define TOE_MARGIN 0.008f
+#define LAST_SLIMMING 0.005f
+#define TOE_NARROWING 0.3f   /* the share of its width that the tip loses */
 #define VAMP_MARGIN 0.22f    /* levels of skin that are kept under a low-cut shoe's edge */
 #define SKIN_ABOVE_TOP 0.25f /* and that are searched above any shoe */
 
 /* Ranges of KKH_GAUGE_DEPTH in a shoe. */
 static const kkh_interval behind_instep = {-0.05f, 0.04f};
 static const kkh_interval over_toes = {0.09f, 0.125f};
+static const kkh_interval heel_to_ball = {0.02f, 0.14f};
+static const kkh_interval toe_box = {0.09f, 0.21f};
+static const kkh_interval beyond_vamp = {0.145f, 0.185f};
+
+static const kkh_interval last_drops = {0.3f, 0.6f}; /* shares of the sole by which the ball is lower */
 
 /* Ranges of KKH_GAUGE_LEVEL. */
+static const kkh_interval below_laces = {5.3f, 5.65f};
 static const kkh_interval trouser_hems = {4.75f, 5.05f};
 static const kkh_interval ankle_tops = {4.89f, 4.97f};
 static const kkh_interval above_welt = {5.82f, 5.95f};
@@ -156,6 +164,30 @@ static void seat_on_leg(const kkh_cutting *cutting, const kkh_pattern_piece *pie
     }
 }
 
+/* A shoe is made on a last, which is slimmer than a bare foot with its toes spread, and slopes from the heel
+ * down to the ball. The foot is not drawn there. */
+static void shape_last(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
+{
+    const float drop = kkh_clamp(piece->heel, last_drops.low * piece->sole, last_drops.high * piece->sole);
+    const float lowered =
+        2.0f * kkh_max(piece->level.low - KKH_LEVEL_ANKLES, 0.0f); /* so is the skin that it keeps */
+    const float middle = cloth->points[cloth->point_count - SHOE_COLUMNS].position.x; /* of the toe */
+    for (uint32_t index = 0; index < cloth->point_count; index++) {
+        kkh_cloth_point *point = &cloth->points[index];
+        const float depth = point->values[KKH_GAUGE_DEPTH];
+        const float hidden = kkh_max(
+            kkh_fade_in(beyond_vamp, depth),
+            piece->vamp > 0.0f ? 0.0f : kkh_fade_in(below_laces, point->values[KKH_GAUGE_LEVEL] - lowered));
+        const kkh_vec3 outward = {point->normal.x, 0.0f, point->normal.z};
+        point->position =
+            kkh_v3_add_scaled(point->position, outward,
+                              -hidden * kkh_fade_in(behind_instep, depth) * LAST_SLIMMING * cutting->size);
+        point->position.x =
+            kkh_lerp(point->position.x, middle, hidden * TOE_NARROWING * kkh_fade_in(toe_box, depth));
+        point->position.y -= hidden * drop * kkh_fade_in(heel_to_ball, depth) * cutting->size;
+    }
+}
+
 /* Lowers the top edge from the heel to the toes. */
 static void cut_vamp(const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
@@ -207,6 +239,10 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     kkh_form_grid_gauge_rows(cutting, &layout, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
+    const bool is_lasted =
+        piece->sole > 0.0f && cutting->mannequin->changes_shape && !kkh_recipe_has_holes(cutting->recipe);
+    if (is_lasted)
+        shape_last(cutting, piece, cloth);
     add_sole(cutting, piece, &layout, cloth);
     if (cutting->arena->failed)
         return;
@@ -216,10 +252,10 @@ void kkh_cut_shoe(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kk
         add_insole(welt, &fittings);
     if (piece->high_heel > 0.0f && cutting->mannequin->changes_shape) /* no other body's feet are pitched */
         add_high_heel(cutting, piece, welt[SHOE_COLUMNS / 2], &fittings);
-    if (piece->vamp > 0.0f) {
+    if (piece->vamp > 0.0f)
         cut_vamp(piece, cloth);
+    if (piece->vamp > 0.0f || is_lasted)
         cover_toes(cutting, leg);
-    }
     kkh_cut_gauge_edges(cutting, cloth);
     if (fittings.triangle_count > 0)
         kkh_cloth_append(cloth, &fittings, NULL);

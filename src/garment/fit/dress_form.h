@@ -25,6 +25,7 @@ enum {
     KKH_SPOKES = 32,
     KKH_RINGS = 64, /* of the trunk and of each leg */
     KKH_ARM_RINGS = 21,
+    KKH_BLOUSED_RINGS = 5,
     KKH_LANDMARK_POINTS = 8
 };
 
@@ -83,6 +84,10 @@ typedef struct kkh_tube_drape {
     kkh_ring_span span; /* of no rings, or of two or more */
     uint32_t first_node;
     uint64_t unread; /* a bit for each ring of the span, from its first, whose nodes need not be written */
+    kkh_ring_span darted; /* rings at which it stands at most `dart_gap` off what it lies over */
+    float dart_gap;
+    kkh_ring_span bloused; /* rings that swell by `blousing`, which no later garment has to clear */
+    float blousing[KKH_BLOUSED_RINGS];
     float ease[KKH_RINGS];
     float taper[KKH_RINGS];
     float bulk[KKH_RINGS]; /* what a later garment must clear beyond the nodes; negative for nothing */

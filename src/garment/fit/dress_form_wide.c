@@ -5,7 +5,6 @@
 
 enum {
     BRIDGING_PASSES = 4,
-    SMOOTHING_PASSES = 2,
     HALF_TURN = KKH_SPOKES / 2, /* spokes so far apart are exact opposites, so one product serves both */
     PARTS = KKH_BLOCK / WIDE,
     READ_AHEAD = 768,    /* bytes */
@@ -166,7 +165,10 @@ static void hang(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, kkh
     const uint32_t first = drape->span.first;
     const uint32_t count = drape->span.count;
     const kkh_ring *rings = form->rings[tube] + first;
+    const wide gap = wide_splat(drape->dart_gap * form->scale);
+    kkh_reach closest[KKH_RINGS]; /* of the darted rings */
     for (uint32_t ring = 0; ring < count; ring++) {
+        const uint32_t dart = first + ring - drape->darted.first;
         const wide ease = wide_splat(drape->ease[first + ring] * form->scale);
         const uint32_t above = ring > 0 ? ring - 1 : 0;
         const wide narrowing =
@@ -177,17 +179,30 @@ static void hang(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, kkh
         {
             wide value = wide_add(empty ? wide_splat(0.0f) : wide_load(skin + spoke), ease);
             value = wide_max(value, wide_load(form->worn[tube][first + ring] + spoke));
+            const wide least = value;
             if (ring > 0) {
                 const wide hanging = wide_load(reach[above] + spoke);
                 value = empty ? hanging : wide_max(value, wide_sub(hanging, narrowing));
+            }
+            if (dart < drape->darted.count) {
+                wide_store(closest[dart] + spoke, empty ? value : least);
+                value = empty ? value : wide_min(value, wide_add(least, gap));
             }
             wide_store(reach[ring] + spoke, value);
         }
     }
     for (int pass = 0; pass < BRIDGING_PASSES; pass++)
         even_out(reach, rings, count, true);
-    for (int pass = 0; pass < SMOOTHING_PASSES; pass++)
-        even_out(reach, rings, count, false);
+    even_out(reach, rings, count, false);
+    for (uint32_t dart = 0; dart < drape->darted.count; dart++) {
+        float *row = reach[drape->darted.first - first + dart];
+        EACH_SPOKES(spoke)
+        {
+            const wide least = wide_load(closest[dart] + spoke);
+            wide_store(row + spoke, wide_min(wide_max(wide_load(row + spoke), least), wide_add(least, gap)));
+        }
+    }
+    even_out(reach, rings, count, false);
 
     for (uint32_t ring = 0; ring < count; ring++) {
         if (drape->bulk[first + ring] < 0.0f)
@@ -196,6 +211,9 @@ static void hang(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, kkh
         EACH_SPOKES(spoke)
         wide_store(form->worn[tube][first + ring] + spoke, wide_add(wide_load(reach[ring] + spoke), bulk));
     }
+    for (uint32_t at = 0; at < drape->bloused.count; at++)
+        for (size_t spoke = 0; spoke < KKH_SPOKES; spoke++)
+            reach[drape->bloused.first - first + at][spoke] += drape->blousing[at] * form->scale;
 }
 
 /* A ring on its way from reaches to nodes. */

@@ -78,6 +78,8 @@ typedef struct kkh_pattern_piece {
     float strap;       /* with `armhole`, the width of the cloth over each shoulder */
     float armhole;     /* its depth below level 0; 0 leaves the sleeves on */
     float opening;     /* half the gap down the front */
+    float tail;        /* the levels by which its hem rises at the sides */
+    float cutaway;     /* half the gap into which its fronts curve away at the hem */
     float collar;      /* its height */
     bool is_buttoned;  /* the collar is closed at the throat */
     float lapel;       /* with a collar, its width at the notch */
@@ -144,6 +146,7 @@ typedef struct kkh_recipe {
     float wear;      /* how much paler it is where it rubs */
     float thickness; /* from the skin to the cloth's outer face, where it lies closest */
     float folds;     /* their height */
+    float darts;     /* from 0 to 1: how closely it is shaped to an adult's bust and waist */
     float triangles; /* the most at full detail, or 0 for as many as the cut gives */
     kkh_hang hangs[KKH_HANG_REGIONS];
     uint32_t piece_count;
