@@ -225,7 +225,8 @@ static kkh_status read_piece(kkh_arena *arena, const cJSON *item, kkh_accessory_
                              kkh_error *error)
 {
     static const char *const shapes[] = {"shell", "tube", "pane", "lathe", NULL};
-    static const char *const finishes[] = {"cloth", "knit", "leather", "plastic", "metal", "glass", NULL};
+    static const char *const finishes[] = {"cloth",   "stitched", "knit",  "leather",
+                                           "plastic", "metal",    "glass", NULL};
     static const field fields[] = {{.key = "shape",
                                     .offset = offsetof(kkh_accessory_piece, generator),
                                     .read = read_word,
@@ -238,6 +239,8 @@ static kkh_status read_piece(kkh_arena *arena, const cJSON *item, kkh_accessory_
                                    {PIECE(last_level), RANGE(read_whole, 0.0f, 3.0f)},
                                    {PIECE(mirror), .read = read_flag},
                                    {PIECE(closed), .read = read_flag},
+                                   {PIECE(backwards), .read = read_flag},
+                                   {PIECE(seams), RANGE(read_numbers, 0.0f, 16.0f), .count = 2},
                                    {PIECE(gap), RANGE(read_number, 0.0f, 100.0f)},
                                    {PIECE(at), RANGE(read_numbers, -FAR, FAR), .count = 3},
                                    {PIECE(axis), RANGE(read_numbers, -FAR, FAR), .count = 3},

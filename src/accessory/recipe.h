@@ -33,6 +33,7 @@ typedef enum kkh_generator {
 
 typedef enum kkh_finish {
     KKH_FINISH_CLOTH,
+    KKH_FINISH_STITCHED,
     KKH_FINISH_KNIT,
     KKH_FINISH_LEATHER,
     KKH_FINISH_PLASTIC,
@@ -76,13 +77,15 @@ typedef struct kkh_accessory_piece {
     float sides, steps;
     float last_level;
     bool mirror, closed;
-    float gap; /* from the skin that a path is laid on; below 0 it stays where it is */
+    bool backwards; /* a shell starts from the back */
+    float gap;      /* from the skin that a path is laid on; below 0 it stays where it is */
     float at[3], axis[3], facing[3];
     float size[2];
     float square; /* 0 for a round section, to 1 for a square one */
     float arc;    /* degrees that a shell reaches on each side of the front */
     float tilt;   /* how much higher its left is than its middle */
     float folds[2];
+    float seams[2]; /* of a stitched shell: how many round it, or else from its first ring to its last */
     kkh_pins pins;
     uint32_t row_count;
     const kkh_shell_ring *rings;

@@ -1,11 +1,16 @@
 #include "accessory/shapes.h"
 
+#include "accessory/finish.h"
 #include "geometry/triangles.h"
 
 #define DEGREE (KKH_PI / 180.0f)
 #define COARSE 0.6f /* below this detail, fine rings and folds are left out */
 /* Millimetres more of gap as detail falls to nothing, since long chords would sink into coarse clothes. */
 #define COARSE_CLEARANCE 28.0f
+/* The same over the skull, from the first level to the second, where the chords between rings would. */
+#define DOME_CLEARANCE 11.0f
+#define BROW_LEVEL 30.0f
+#define DOME_LEVEL 80.0f
 /* Below this scale a hat's ring follows the top of the head more and more. Were each vertex to follow its own
  * side, the crown would tear where they meet. */
 #define CLOSING 0.75f
@@ -71,22 +76,29 @@ static void add_shell_row(grid *sheet, const kkh_shell_ring *from, const kkh_she
 #define VALUE(name) kkh_lerp(ring_value(&from->name, back), ring_value(&to->name, back), t)
     const kkh_accessory_piece *piece = sheet->piece;
     const bool is_arc = piece->arc < 180.0f;
-    const float start = (is_arc ? -piece->arc : kkh_lerp(from->open, to->open, t)) * DEGREE;
+    /* From afar, an opening behind would show only a patch of scalp. */
+    const float open = piece->backwards && sheet->detail < COARSE ? 0.0f : kkh_lerp(from->open, to->open, t);
+    const float start = (is_arc ? -piece->arc : open) * DEGREE;
     const float end = is_arc ? -start : 2.0f * KKH_PI - start;
     /* The chords of a coarse ring would cut into the body. */
     const float widening = 1.0f / kkh_cos(0.45f * (end - start) / (float)(sheet->columns - 1));
+    const float coarseness = sheet->site->landmark == KKH_SITE_EYES ? 1.0f - sheet->detail : 0.0f;
+    const float dome_clearance = DOME_CLEARANCE * coarseness * coarseness;
     kkh_piece_vertex *row = add_row(sheet);
     for (uint32_t column = 0; column < sheet->columns; column++) {
         const float across = (float)column / (float)(sheet->columns - 1);
         const float back = is_arc ? fabsf(2.0f * across - 1.0f) : 1.0f - fabsf(2.0f * across - 1.0f);
-        const float turn = kkh_lerp(start, end, across);
+        const float turn = kkh_lerp(start, end, across) + (piece->backwards ? KKH_PI : 0.0f);
+        row[column].uv[0] = turn / (2.0f * KKH_PI);
         const float level = VALUE(level) + piece->tilt * kkh_sin(turn);
         const kkh_hull_point hull = kkh_hull_at(sheet->site, turn, level);
         const float fold = VALUE(fold);
         const float phase = 2.0f * KKH_PI * (piece->folds[0] * 0.5f * back + piece->folds[1] * 0.01f * level);
         const float crest =
             sheet->detail < COARSE ? 0.6f : 0.5f + 0.5f * kkh_cos(phase + 0.6f * kkh_sin(turn));
-        kkh_vec3 off = kkh_v3_scale(hull.direction, hull.radius * widening + VALUE(gap) + fold * crest);
+        const float gap =
+            VALUE(gap) + fold * crest + dome_clearance * kkh_smoothstep(BROW_LEVEL, DOME_LEVEL, level);
+        kkh_vec3 off = kkh_v3_scale(hull.direction, hull.radius * widening + gap);
         off = kkh_v3_add_scaled(off, kkh_v3(kkh_sin(turn), 0.0f, kkh_cos(turn)), VALUE(out));
         const float scale = VALUE(scale);
         row[column].position = kkh_v3_add(hull.from, kkh_v3(off.x * scale, off.y + VALUE(up), off.z * scale));
@@ -286,6 +298,28 @@ static void finish_normals(kkh_piece_vertex *row, uint32_t columns)
         row[column].normal = kkh_v3_unit(is_point ? sum : row[column].normal);
 }
 
+/* The finish's image has one seam, along its v. A shell's vertices come with their turn in u, and their
+ * distance from its first ring in v. */
+static void lay_image(const grid *sheet, float widest)
+{
+    const uint32_t columns = sheet->columns;
+    const float *seams = sheet->piece->seams;
+    const bool is_shell = sheet->piece->generator == KKH_GENERATOR_SHELL;
+    const kkh_piece_vertex *last_row = sheet->vertices + (size_t)(sheet->rows - 1) * columns;
+    for (uint32_t at = 0; at < sheet->rows * columns; at++) {
+        float *uv = sheet->vertices[at].uv;
+        const float across = widest * (float)(at % columns) / (float)(columns - 1);
+        if (is_shell && seams[0] > 0.0f) {
+            uv[0] *= seams[0] * KKH_FINISH_REPEAT;
+        } else if (is_shell && seams[1] > 0.0f) {
+            uv[0] = seams[1] * KKH_FINISH_REPEAT * uv[1] / kkh_max(last_row[at % columns].uv[1], 1.0f);
+            uv[1] = across;
+        } else {
+            uv[0] = across;
+        }
+    }
+}
+
 /* Two rows in one place have no triangles between them, which makes a crease. */
 static void join(const grid *sheet, kkh_piece_mesh *mesh)
 {
@@ -311,8 +345,7 @@ static void join(const grid *sheet, kkh_piece_mesh *mesh)
     }
     for (uint32_t row = 0; row < sheet->rows; row++)
         finish_normals(sheet->vertices + (size_t)row * columns, columns);
-    for (uint32_t at = 0; at < sheet->rows * columns; at++)
-        sheet->vertices[at].uv[0] = widest * (float)(at % columns) / (float)(columns - 1);
+    lay_image(sheet, widest);
     mesh->vertex_count += sheet->rows * columns;
 }
 
