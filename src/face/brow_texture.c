@@ -13,6 +13,8 @@ enum {
 };
 
 static const float brow_texels = 7.0f; /* to a millimetre */
+/* Few, bold hairs of many shades. Many faint ones would blend into a flat patch. */
+static const float faintest_hair = 0.5f, boldest_hair = 0.95f, darkest_hair = 0.25f;
 static const float brow_middle = 0.5f * (KKH_BROW_BOTTOM + KKH_BROW_TOP);
 
 /* The brow's middle line, at even steps of its length from the nose's end. */
@@ -29,7 +31,7 @@ static const struct {
     float length; /* in millimetres */
     float ruffle; /* how far hairs stray from their course, in radians */
     brow_station stations[STATIONS];
-} brows[2] = {{1050,
+} brows[2] = {{720,
                4.4f,
                0.16f,
                {{11.5f, 13.4f, 2.9f, 0.25f},
@@ -38,7 +40,7 @@ static const struct {
                 {37.0f, 18.1f, 2.0f, 0.9f},
                 {45.0f, 17.3f, 1.4f, 0.55f},
                 {53.0f, 13.6f, 0.5f, 0.16f}}},
-              {850,
+              {480,
                5.2f,
                0.3f,
                {{9.5f, 12.2f, 3.6f, 0.25f},
@@ -128,8 +130,9 @@ static void draw_brow(const kkh_canvas *canvas, size_t layer, kkh_random *random
             brow_texel(layer, x + 0.5f * length * kkh_cos(angle + 0.15f),
                        y + 0.5f * length * kkh_sin(angle + 0.15f), 1.7f),
             brow_texel(layer, x + length * kkh_cos(angle - 0.1f), y + length * kkh_sin(angle - 0.1f), 0.2f)};
-        kkh_canvas_curve(canvas, (kkh_ink){.shade = 1.0f, .alpha = kkh_random_between(random, 0.3f, 0.65f)},
-                         hair);
+        kkh_ink ink = {.alpha = kkh_random_between(random, faintest_hair, boldest_hair)};
+        ink.shade = kkh_random_between(random, darkest_hair, 1.0f);
+        kkh_canvas_curve(canvas, ink, hair);
     }
 }
 

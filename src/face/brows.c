@@ -19,6 +19,8 @@ enum {
 /* In millimetres. Lower levels cut corners of the skin, which would otherwise come through. */
 static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 2.2f, 3.6f};
 static const float longest_brow_edge = 20.0f;
+static const float brow_gain = 0.9f, brow_darkening = 2.2f, lash_gain = 0.3f, lash_darkening = 5.0f;
+static const float pale_cover = 0.55f;
 static const float solid_cover = 0.95f; /* how much of the skin a full brow hides */
 /* As for hair: a white highlight would make black brows greyer than dark skin. */
 static const float dark_metallic = 0.9f, fair_brow = 0.04f;
@@ -37,6 +39,7 @@ typedef struct brow_part {
     const brow_mesh *grown;
     const kkh_brow_shape *shape; /* or NULL */
     kkh_complexion painted;
+    float cover; /* as painted */
 } brow_part;
 
 static bool is_under_brow(const kkh_skin_survey *survey, const uint32_t *corners)
@@ -254,13 +257,23 @@ static kkh_look_slot slot_of(const brow_mesh *grown)
     return grown->is_brows ? KKH_LOOK_BROWS : KKH_LOOK_LASHES;
 }
 
-/* Fair people's brows are darker than their hair, and lashes are darker still. */
+/* 1 for a colour that is clearly paler than the skin. */
+static float paleness_of(kkh_vec3 colour, const kkh_complexion *complexion)
+{
+    const float skin = kkh_max(kkh_luminance(kkh_linear_colour(complexion->skin)), 1e-3f);
+    return kkh_smoothstep(0.8f, 1.6f, kkh_luminance(colour) / skin);
+}
+
+/* Fair people's brows are darker than their hair, and lashes are darker still. But where the hair is paler
+ * than the skin, darkened brows would match its tone, and read as a stain. */
 static kkh_vec3 colour_of(const brow_mesh *grown, const kkh_complexion *complexion)
 {
     const kkh_vec3 hair = kkh_linear_colour(complexion->hair);
     const float fairness = kkh_luminance(hair);
-    return kkh_v3_scale(hair,
-                        grown->is_brows ? 0.6f / (1.0f + 2.2f * fairness) : 0.3f / (1.0f + 5.0f * fairness));
+    if (!grown->is_brows)
+        return kkh_v3_scale(hair, lash_gain / (1.0f + lash_darkening * fairness));
+    const float paler = paleness_of(hair, complexion);
+    return kkh_v3_scale(hair, brow_gain / (1.0f + brow_darkening * fairness * (1.0f - paler)));
 }
 
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
@@ -282,14 +295,19 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     part->material.metallic = metallic;
     paint->changes->materials_changed |= kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
     kkh_v3_put(part->material.colour, 0, colour);
-    if (!changed)
+    /* Blending is in linear light, where a little pale hair hides dark skin. */
+    const float cover =
+        fullness *
+        (is_solid || !hair->grown->is_brows ? 1.0f : kkh_lerp(1.0f, pale_cover, paleness_of(colour, now)));
+    if (!changed && cover == hair->cover)
         return;
+    hair->cover = cover;
 
     const float usual =
         hair->grown->is_brows ? kkh_lerp(0.15f, 0.95f, now->masculinity) : 1.0f - now->masculinity;
     const float second = hair->shape && hair->shape->fullness >= 0.0f ? hair->shape->fullness : usual;
-    const uint8_t alphas[2] = {kkh_unit_byte(hair->grown->is_brows && !is_solid ? fullness : 1.0f),
-                               kkh_unit_byte(fullness * second)};
+    const uint8_t alphas[2] = {kkh_unit_byte(hair->grown->is_brows && !is_solid ? cover : 1.0f),
+                               kkh_unit_byte(cover * cover / fullness * second)};
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
         const uint8_t alpha = alphas[hair->grown->mesh.tints[vertex].x > 0.0f];
         paint->changes->colours_changed |= paint->colours[4 * vertex + 3] != alpha;

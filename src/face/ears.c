@@ -15,6 +15,7 @@ typedef struct kkh_ear_pulls {
 typedef struct ear_art {
     float tip[3];    /* how far the left one's goes, in those spans */
     float sharpness; /* the power of a point's share of the small point's move */
+    float curl[3];   /* and how much further its very end goes */
     float taper;     /* how many times that move is added */
 } ear_art;
 
@@ -59,10 +60,12 @@ static bool list_pulls(kkh_arena *arena, const ear_art *art, const float *before
         const kkh_vec3 move = move_of(before, after, point);
         if (kkh_v3_length(move) == 0.0f)
             continue;
-        const kkh_vec3 tip = {side ? -art->tip[0] : art->tip[0], art->tip[1], art->tip[2]};
         const float share = kkh_pow(kkh_v3_length(move) / longest[side], art->sharpness);
+        kkh_vec3 pull =
+            kkh_v3_add_scaled(kkh_v3_at(art->tip, 0), kkh_v3_at(art->curl, 0), share * share * share);
+        pull.x = side ? -pull.x : pull.x;
         offsets[count++] = (kkh_corrective_offset){
-            point, 0, kkh_v3_add_scaled(kkh_v3_scale(tip, share), move, art->taper / span)};
+            point, 0, kkh_v3_add_scaled(kkh_v3_scale(pull, share), move, art->taper / span)};
     }
     const bool built = offsets && kkh_correctives_build(arena, offsets, count, 1, &pulls->morph);
     kkh_arena_free(arena, offsets);
@@ -99,6 +102,7 @@ static kkh_status build_pulls(kkh_arena *arena, const void *context, const void 
     ear_art art = {.sharpness = kkh_json_get_float(json, "sharpness", 1.0f),
                    .taper = kkh_json_get_float(json, "taper", 1.0f)};
     (void)kkh_json_to_floats(kkh_json_get(json, "tip"), art.tip, 3);
+    (void)kkh_json_to_floats(kkh_json_get(json, "curl"), art.curl, 3);
     cJSON_Delete(json);
     kkh_ear_pulls *pulls = KKH_NEW(arena, kkh_ear_pulls, 1);
     kkh_arena scratch = kkh_arena_make(&arena->allocator);
