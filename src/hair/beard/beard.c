@@ -10,12 +10,15 @@
 
 #include <string.h>
 
-static const float gains[KKH_BEARD_LAYERS] = {1.4f, 1.8f}; /* for what the images take away */
+static const float gains[KKH_BEARD_LAYERS] = {1.4f, 2.1f}; /* for what images and shades take away */
 static const float roughnesses[KKH_BEARD_LAYERS] = {0.9f, 0.7f};
 static const float tip_weight = 0.3f;    /* in the colour that it takes from the hair */
 static const float sheen_share = 0.6f;   /* of that on the head, since it is wiry */
 static const float least_offset = 5e-5f; /* metres, in a morph */
 static const float least_cut_out_fill = 0.5f;
+/* Grey hair is white and dark hairs mixed. These are how much paler the white are, and how much the dark
+ * lose. */
+static const float salt_gain = 0.75f, pepper_loss = 0.85f;
 
 typedef struct beard_part {
     kkh_part part;
@@ -64,6 +67,15 @@ bool kkh_is_beard_part(const kkh_part *part)
     return part->fit == fit;
 }
 
+/* From 0, for hair that has a hue or is black or white, to 1 for iron grey. */
+static float greyness_of(kkh_vec3 colour)
+{
+    const float most = kkh_max(kkh_max(colour.x, colour.y), kkh_max(colour.z, 1e-6f));
+    const float least = kkh_min(kkh_min(colour.x, colour.y), colour.z);
+    return kkh_smoothstep(0.35f, 0.7f, least / most) * kkh_smoothstep(0.02f, 0.1f, most) *
+           kkh_smoothstep(0.8f, 0.25f, most);
+}
+
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
 {
     (void)wearer;
@@ -81,15 +93,21 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const kkh_vec3 sheen = kkh_v3_scale(kkh_hair_sheen(colour), sheen_share);
     float lit[3];
     kkh_v3_put(lit, 0, kkh_v3_add(colour, sheen));
-    kkh_hair_tint(&part->material, lit, gains[beard->layer], roughnesses[beard->layer], paint);
+    const float greyness = greyness_of(colour);
+    kkh_hair_tint(&part->material, lit, gains[beard->layer] * (1.0f + salt_gain * greyness),
+                  roughnesses[beard->layer], paint);
     const kkh_vec3 scale = {255.0f / kkh_max(lit[0], 1e-6f), 255.0f / kkh_max(lit[1], 1e-6f),
                             255.0f / kkh_max(lit[2], 1e-6f)};
     const uint64_t plain = kkh_spread_channels(kkh_tinted(colour, scale), 0.49f);
     const uint64_t gloss = kkh_spread_channels(kkh_tinted(sheen, scale), 0.0f);
     const kkh_beard_vertex *vertices = beard->mesh->layers[beard->layer].vertices;
     uint8_t *to = paint->colours;
-    for (size_t i = 0, count = part->vertex_count; i < count; i++)
-        kkh_put_shaded(to + 4 * i, plain * vertices[i].shade + gloss * vertices[i].sheen);
+    const uint32_t loss = kkh_unit_byte(pepper_loss * greyness);
+    for (size_t i = 0, count = part->vertex_count; i < count; i++) {
+        const uint32_t kept = 256 - (loss * vertices[i].pepper >> 8);
+        kkh_put_shaded(to + 4 * i,
+                       plain * (kept * vertices[i].shade >> 8) + gloss * (kept * vertices[i].sheen >> 8));
+    }
     paint->changes->colours_changed = true;
 }
 
@@ -109,7 +127,6 @@ static kkh_status add_layer(const kkh_beard_mesh *mesh, size_t index, const kkh_
                    .material = {.colour = {1.0f, 1.0f, 1.0f, 1.0f},
                                 .alpha_mode = index == KKH_BEARD_SHELL ? KKH_ALPHA_BLEND : KKH_ALPHA_MASK,
                                 .alpha_cutoff = 0.4f,
-                                .double_sided = index == KKH_BEARD_CARDS,
                                 .colour_image = image},
                    .vertex_count = layer->mesh.vertex_count,
                    .uvs = layer->mesh.uvs,

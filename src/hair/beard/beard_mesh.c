@@ -5,6 +5,7 @@
 #include "geometry/simplify.h"
 #include "hair/beard/images.h"
 #include "image/colour.h"
+#include "image/noise.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +28,14 @@ static const float letting_go = 9.0f; /* past its own height over the skin, wher
 static const float guards_top = -140.0f, guards_bottom = -320.0f, guards_back = -70.0f;
 static const float collar_room = 16.0f;
 static const float chest_weight = 0.55f; /* at the end of a long beard, or an open jaw would bury it there */
+static const float lock_width = 7.0f, lock_length = 28.0f;
+static const float lock_stray = 1.5f, card_stray = 0.6f; /* against the most that a length of hair may have */
+static const float darkest_lock = 0.68f, darkest_card = 0.85f, inmost_shade = 0.75f, root_shade = 0.8f;
+static const float underside_shade = 0.75f, stubby_shade = 0.8f, streak_length = 26.0f;
+/* A beard greys first on either side of the chin, and last in the moustache and under the lip. */
+static const kkh_skin_patch first_grey[] = {{{24.0f, -105.0f, 5.0f}, {30.0f, 42.0f, 60.0f}, 0.55f},
+                                            {{70.0f, -25.0f, -45.0f}, {25.0f, 35.0f, 35.0f}, 0.3f}};
+static const float usual_pepper = 0.62f, lock_pepper = 0.7f, card_pepper = 0.35f;
 
 typedef struct beard_builder {
     const kkh_beard_request *request;
@@ -67,6 +76,26 @@ static void add_vertex(const beard_builder *work, kkh_beard_layer *layer, const 
     layer->vertices[at] = *vertex;
 }
 
+/* From -0.5 to 0.5, and alike over a lock. */
+static float lock_noise(kkh_vec3 at, uint32_t seed)
+{
+    const float round = at.x + (at.x < 0.0f ? -0.7f : 0.7f) * kkh_max(-at.z, 0.0f);
+    return kkh_noise2(KKH_NOISE_TILE_SIDE + round / lock_width, KKH_NOISE_TILE_SIDE + at.y / lock_length,
+                      KKH_NOISE_MAX_PERIOD, KKH_NOISE_MAX_PERIOD, seed) -
+           0.5f;
+}
+
+static float shade_for(kkh_vec3 normal)
+{
+    return kkh_lerp(underside_shade, 1.0f, kkh_smoothstep(-0.9f, -0.2f, normal.y));
+}
+
+static float pepper_at(kkh_vec3 at)
+{
+    return usual_pepper - kkh_patches_weight(at, first_grey, KKH_COUNT_OF(first_grey)) +
+           lock_pepper * lock_noise(at, 2);
+}
+
 /* How far the outermost hair stands off the skin. */
 static float volume_at(const kkh_beard_style *style, const kkh_beard_growth *growth)
 {
@@ -97,7 +126,8 @@ static kkh_status make_shell(kkh_arena *arena, kkh_arena *scratch, const beard_b
             const kkh_beard_growth growth = kkh_beard_growth_at(patch->style, coords->at, coords->lip_ring);
             const kkh_vec3 normal = kkh_v3_at(patch->survey->body->normals, from);
             const kkh_beard_vertex vertex = {
-                {{from, from, from}, {1.0f, 0.0f, 0.0f}}, KKH_NONE, 0.0f, 255, 0};
+                {{from, from, from}, {1.0f, 0.0f, 0.0f}}, KKH_NONE, 0.0f,
+                kkh_unit_byte(shade_for(normal)),         0,        kkh_unit_byte(pepper_at(coords->at))};
             const float lift = levels[level].lift + shell_volume * volume_at(patch->style, &growth);
             float uv[2];
             kkh_beard_uv(coords->at, uv);
@@ -178,9 +208,19 @@ static void add_card(beard_builder *work, const kkh_beard_root *root)
     const float layer = kkh_random_between(&work->random, 0.0f, 1.0f);
     const float length =
         root->growth.length * kkh_random_between(&work->random, 0.7f, 1.15f) * kkh_lerp(0.65f, 1.0f, inside);
-    const float stray = kkh_random_between(&work->random, -1.0f, 1.0f) * 6.0f / (12.0f + 0.5f * length);
-    const float shade = kkh_random_between(&work->random, 0.78f, 1.0f) * kkh_lerp(0.82f, 1.0f, layer);
-    const float sheen = layer * kkh_smoothstep(0.68f, 0.95f, shade);
+    const float stray =
+        (lock_stray * lock_noise(root->at, 0) + kkh_random_between(&work->random, -card_stray, card_stray)) *
+        6.0f / (12.0f + 0.5f * length);
+    /* Short cards that differed much would be spots. */
+    const float streaked = kkh_smoothstep(0.0f, streak_length, length);
+    const float lit = kkh_lerp(darkest_lock, 1.0f, 0.5f + lock_noise(root->at, 1));
+    const float shade = kkh_lerp(stubby_shade,
+                                 lit * kkh_random_between(&work->random, darkest_card, 1.0f) *
+                                     kkh_lerp(inmost_shade, 1.0f, layer),
+                                 streaked);
+    const float sheen = layer * kkh_smoothstep(0.55f, 0.85f, shade);
+    const float pepper =
+        pepper_at(root->at) + kkh_random_between(&work->random, -card_pepper, card_pepper) * streaked;
     const float half = 0.5f * kkh_min(style->width * levels[level].widening, 0.5f * length + 2.5f);
     const float volume = volume_at(style, &root->growth);
     const float lift = levels[level].lift + shell_volume * volume;
@@ -204,8 +244,12 @@ static void add_card(beard_builder *work, const kkh_beard_root *root)
         const float below =
             guard == KKH_NONE ? 0.0f : kkh_smoothstep(guards_top, guards_top - 70.0f, ring->at.y);
         const kkh_beard_vertex vertex = {
-            ring->skin.anchor, guard, (collar_room + layer * volume) * sqrtf(below),
-            kkh_unit_byte(shade * kkh_lerp(0.85f, 1.0f, along)), kkh_unit_byte(sheen * along)};
+            ring->skin.anchor,
+            guard,
+            (collar_room + layer * volume) * sqrtf(below),
+            kkh_unit_byte(shade * kkh_lerp(root_shade, 1.0f, along) * shade_for(ring->normal)),
+            kkh_unit_byte(sheen * along),
+            kkh_unit_byte(pepper)};
         for (int edge = 0; edge < 2; edge++) {
             const kkh_vec3 at = kkh_v3_add_scaled(ring->at, side, edge ? half : -half);
             add_vertex(work, cards, &vertex, kkh_v3_sub(at, ring->skin.at), ring->normal,

@@ -11,6 +11,7 @@ typedef struct kkh_beard_vertex {
     uint32_t guard;  /* a vertex of the throat or chest that it stays in front of; or KKH_NONE */
     float clearance; /* from that */
     uint8_t shade, sheen;
+    uint8_t pepper; /* how much of a grey beard is still dark here */
 } kkh_beard_vertex;
 
 typedef struct kkh_beard_layer {
