@@ -11,8 +11,9 @@
 
 #define DEFAULT_TRIANGLES 15000.0f
 #define HAIR_GAIN 1.1f /* for the shade that its vertices have */
-#define CAP_GAIN 1.15f
-#define PARTING_GAIN 0.8f     /* where only a parting shows of the cap, which lies in shadow */
+#define CAP_GAIN 1.0f
+#define CAP_SHEEN 0.2f        /* without it, the cap is more vivid than the cards on it */
+#define PARTING_GAIN 0.66f    /* where only a parting shows of the cap, which lies in shadow */
 #define LONGEST_IN_HOOD 0.24f /* metres */
 #define PALE_HAIR 0.25f       /* its green, in linear light */
 #define CAP_ROUGHNESS 0.8f
@@ -68,6 +69,8 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     float root[3];
     for (uint32_t channel = 0; channel < 3; channel++)
         root[channel] = kkh_srgb_to_linear(kkh_look_hair(look)->colours[KKH_ITEM_ROOT][channel]);
+    const float green = root[1];
+    kkh_v3_put(root, 0, kkh_v3_add_scaled(kkh_v3_at(root, 0), kkh_hair_sheen(kkh_v3_at(root, 0)), CAP_SHEEN));
     const bool is_covered = kkh_style_has_cards(cap->style) && !kkh_style_is_close_cut(cap->style);
     kkh_hair_tint(&part->material, root, (is_covered ? PARTING_GAIN : CAP_GAIN) / KKH_HAIR_BRIGHTNESS,
                   CAP_ROUGHNESS, paint);
@@ -76,7 +79,7 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
         return;
     /* Blending is in linear light, where a little pale hair hides dark skin. A distant cap may be cut out. */
     const float paleness =
-        wearer->options->lod < KKH_FIRST_DISTANT_LEVEL ? kkh_smoothstep(0.0f, PALE_HAIR, root[1]) : 0.0f;
+        wearer->options->lod < KKH_FIRST_DISTANT_LEVEL ? kkh_smoothstep(0.0f, PALE_HAIR, green) : 0.0f;
     if (!paint->first && paleness == cap->paleness)
         return;
     cap->paleness = paleness;
@@ -216,6 +219,7 @@ static bool grow_part(kkh_hair_part *hair, const kkh_wearer *wearer, const kkh_p
                          .length = kkh_min(hair->style.length * stretch * scalp->scale, longest),
                          .triangles = budget - hair->cap->part.index_count / 3,
                          .detail = kkh_max((float)budget, 1.0f) / DEFAULT_TRIANGLES,
+                         .is_merged = wearer->never_blends,
                          .kernel = wearer->kernel,
                          .random = {1},
                          .groom = &hair->groom};
@@ -285,7 +289,7 @@ static kkh_status add_hair(const kkh_wearer *wearer, const kkh_look *look, const
                      numbers[KKH_ITEM_HAIRLINE]);
     const bool hatted = kkh_parts_include_hat(parts);
     if (hatted)
-        kkh_style_tie_low(&hair->style);
+        kkh_style_put_under_hat(&hair->style);
     if (hatted && kkh_parts_include_hood(scalp, parts))
         kkh_style_put_under_hood(&hair->style);
     if (budget < KKH_FINE_DETAIL * DEFAULT_TRIANGLES)

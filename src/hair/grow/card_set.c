@@ -1,6 +1,8 @@
 /* What every build that uses cards does with a set of them. */
 #include "hair/grow/cards.h"
 
+#include <string.h>
+
 bool kkh_cards_begin(kkh_grower *grower, const kkh_card_plan *plan, kkh_card_set *set)
 {
     *set = (kkh_card_set){.plan = *plan, .first_guide = grower->groom->guide_count};
@@ -41,6 +43,25 @@ kkh_card *kkh_cards_lay(const kkh_grower *grower, kkh_card_set *set, const kkh_r
     return kkh_cards_add(grower, set, step * (float)last);
 }
 
+/* The inside of the hair shows beside the neck, and where it arches from a parting. The fullest cards are
+ * enough to close it, with every other ring. */
+static void add_backs(const kkh_grower *grower, const kkh_card_set *set, uint32_t first_vertex)
+{
+    kkh_mesh_builder *mesh = &grower->groom->mesh;
+    const uint32_t last = 2 * set->plan.segments;
+    uint32_t *to = mesh->indices + mesh->index_count;
+    const uint32_t *end = to + 6 * (size_t)(set->plan.backs / 2);
+    for (uint32_t card = 0, root = first_vertex; card < set->count; card++, root += last + 2) {
+        for (uint32_t at = 0; set->cards[card].column == 0 && at < last && to < end; at += 4, to += 6) {
+            const uint32_t above = root + at, below = root + (at + 4 < last ? at + 4 : last);
+            memcpy(to, (const uint32_t[]){above, above + 1, below, above + 1, below + 1, below},
+                   6 * sizeof *to);
+        }
+    }
+    mesh->index_count = (uint32_t)(to - mesh->indices);
+    KKH_ASSERT(mesh->index_count <= mesh->index_room);
+}
+
 void kkh_cards_end(const kkh_grower *grower, const kkh_card_set *set)
 {
     const uint32_t across = kkh_cards_across(&set->plan);
@@ -56,6 +77,9 @@ void kkh_cards_end(const kkh_grower *grower, const kkh_card_set *set)
         for (uint32_t side = 0; side + 1 < across; side++)
             for (uint32_t at = 0; at < per_quad; at++)
                 indices[count++] = across * segment + side + front_and_back[at];
+    const uint32_t first_vertex = grower->groom->mesh.vertex_count;
     kkh_groom_repeat(grower->groom, indices, count, across * (set->plan.segments + 1), set->count);
+    if (set->plan.backs > 0)
+        add_backs(grower, set, first_vertex);
     grower->groom->guide_count += set->count;
 }

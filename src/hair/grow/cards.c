@@ -28,8 +28,12 @@ static const float frizz_from = 0.55f,
 static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f;
 static const float shorn_shade = 0.88f;
 static const float longest_crop = 0.03f, longest_flat_cut = 0.17f; /* metres */
-static const float least_clearance = 0.0035f;                      /* metres */
-static const float edge_depth = 0.3f, wispy_depth = 0.13f;         /* radians inside the hairline */
+static const float standing_lift = 0.55f, longest_standing = 0.16f;
+static const float back_share = 0.25f; /* of the fronts of hanging hair */
+static const float shortest_lock = 0.92f, shortest_close_lock = 0.76f, longest_lock = 1.04f;
+static const float wave_scatter = 0.04f, straight_scatter = 0.1f; /* turns, within a clump */
+static const float least_clearance = 0.0035f;                     /* metres */
+static const float edge_depth = 0.3f, wispy_depth = 0.13f;        /* radians inside the hairline */
 
 static float sag_of(const kkh_grower *grower, uint32_t segments)
 {
@@ -70,23 +74,32 @@ static kkh_card_plan plan_ringlets(const kkh_grower *grower, uint32_t triangles)
     return plan;
 }
 
-/* A double-sided material would turn the normals of standing hair into the head. */
-static bool is_backed(const kkh_style *style)
-{
-    return style->lift > 0.55f && style->length < 0.16f && !is_wound(style);
-}
+/* A double-sided material turns the normals of a card's back into the head, which draws a dark line round the
+ * hair. So backs that must show are twins, with the front's normals, wherever there is room for them. */
+typedef enum card_backs {
+    NO_BACKS,
+    HANGING_TWINS,
+    ALL_TWINS,
+    DOUBLE_SIDED
+} card_backs;
 
-/* Only the far side of such hair shows its backs, over a bald crown or past the outline, as a dark edge. */
-static bool lies_on_scalp(const kkh_style *style)
+static card_backs backs_of(const kkh_grower *grower)
 {
-    return kkh_style_is_close_cut(style) && style->length < longest_flat_cut;
+    const kkh_style *style = grower->style;
+    if (style->lift > standing_lift && style->length < longest_standing && !is_wound(style))
+        return grower->is_merged ? DOUBLE_SIDED : ALL_TWINS;
+    if (kkh_style_is_close_cut(style) && style->length < longest_flat_cut)
+        return NO_BACKS;
+    const bool has_room = grower->detail >= KKH_FINE_DETAIL && !grower->is_merged;
+    return has_room && style->pattern <= KKH_HAIR_WAVE && !style->painted_curls ? HANGING_TWINS
+                                                                                : DOUBLE_SIDED;
 }
 
 static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
 {
     const kkh_style *style = grower->style;
     kkh_card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
-                          .backed = is_backed(style),
+                          .backed = backs_of(grower) == ALL_TWINS,
                           .taper = style->taper};
     const float per_segment = plan.backed ? 4.0f : 2.0f;
     const float for_waves = plan.waved ? 9.0f * style->turns * style->length * grower->stretch : 0.0f;
@@ -99,9 +112,12 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     const float full = kkh_min(kkh_max(for_crown, for_waves), 1.5f * affordable);
     const float thinning = sqrtf(sqrtf(grower->detail));
     plan.segments = (uint32_t)kkh_clamp(floorf(full) * thinning + 0.5f, 2.0f, KKH_MAX_CARD_RINGS - 1);
+    const float backs = backs_of(grower) == HANGING_TWINS ? back_share : 0.0f;
+    const float wanted = style->count / (1.0f + 0.7f * backs); /* fewer vertices pay for the twins */
     plan.count = (uint32_t)kkh_min(
-        (float)triangles / (per_segment * (float)plan.segments),
-        style->count * kkh_min(grower->detail * kkh_max(floorf(full), 2.0f) / (float)plan.segments, 3.0f));
+        (float)triangles / ((1.0f + backs) * per_segment * (float)plan.segments),
+        wanted * kkh_min(grower->detail * kkh_max(floorf(full), 2.0f) / (float)plan.segments, 3.0f));
+    plan.backs = (uint32_t)(backs * per_segment * (float)(plan.count * plan.segments));
     const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
     const float widest = kkh_max(style->width, 0.07f);
     plan.width = kkh_min(style->width * kkh_clamp(sqrtf(fewer), 0.7f, 3.0f), widest) * grower->scalp->scale;
@@ -254,16 +270,19 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
         strand->stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
     } else {
         it->shade = set->cards[leader].shade * kkh_random_between(random, darkest_card, lightest_card);
-        it->phase =
-            set->cards[leader].phase + kkh_random_between(random, -1.0f, 1.0f) * (plan->waved ? 0.04f : 0.5f);
+        it->phase = set->cards[leader].phase + kkh_random_between(random, -1.0f, 1.0f) *
+                                                   (plan->waved                           ? wave_scatter
+                                                    : style->pattern == KKH_HAIR_STRAIGHT ? straight_scatter
+                                                                                          : 0.5f);
         strand->stray = set->strands[leader].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
     const float depth = kkh_min(kkh_hairline_depth(&grower->head->hairline, it->chart),
                                 kkh_receded_depth(style->recession, root));
     const float edge = kkh_smoothstep(0.0f, edge_depth, depth);
     const bool close_cut = kkh_style_is_close_cut(style);
-    strand->length =
-        kkh_comb_length(grower, root) * kkh_random_between(random, 0.92f - 0.2f * style->tousle, 1.04f);
+    /* Were a close cut's tips level, they would draw a step across the hair below them. */
+    const float shortest = (close_cut ? shortest_close_lock : shortest_lock) - 0.2f * style->tousle;
+    strand->length = kkh_comb_length(grower, root) * kkh_random_between(random, shortest, longest_lock);
     if (close_cut)
         strand->length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
     const float outermost = kkh_random_between(random, 0.0f, 1.0f);
@@ -335,14 +354,14 @@ static bool add_cards(kkh_grower *grower, const kkh_card_plan *plan, uint32_t *c
 bool kkh_grow_cards(kkh_grower *grower)
 {
     const kkh_card_plan lining = plan_lining(grower);
-    const kkh_card_plan bangs = kkh_plan_bangs(grower, is_backed(grower->style));
+    const kkh_card_plan bangs = kkh_plan_bangs(grower, backs_of(grower) == ALL_TWINS);
     const uint32_t extra = kkh_cards_triangles(&lining) + kkh_cards_triangles(&bangs);
     const kkh_card_plan plan =
         (is_wound(grower->style) ? plan_ringlets : plan_cards)(grower, grower->triangles - extra);
     const uint32_t vertices =
         kkh_cards_vertex_room(&plan) + kkh_cards_vertex_room(&lining) + kkh_cards_vertex_room(&bangs);
     uint32_t cursor = 0;
-    grower->groom->double_sided = !plan.backed && !lies_on_scalp(grower->style);
+    grower->groom->double_sided = backs_of(grower) == DOUBLE_SIDED;
     return kkh_groom_reserve_guides(grower, plan.count + lining.count + bangs.count,
                                     (uint32_t)grower->style->segments + 1) &&
            kkh_groom_reserve_mesh(grower, vertices, kkh_cards_triangles(&plan) + extra) &&

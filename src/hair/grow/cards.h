@@ -31,7 +31,8 @@ typedef struct kkh_card_plan {
     bool waved;     /* the pattern is in the mesh, and not in the texture */
     bool wound;     /* each is a tube, whose texture winds round it as a ringlet */
     bool lining;
-    bool backed; /* each triangle has a twin that faces the other way */
+    bool backed;    /* each triangle has a twin that faces the other way */
+    uint32_t backs; /* or else, the most twins there may be for where the inside of the hair shows */
 } kkh_card_plan;
 
 /* Cards of one plan, on guides that follow one another. */
@@ -57,7 +58,7 @@ static inline uint32_t kkh_segment_triangles(const kkh_card_plan *plan)
 
 static inline uint32_t kkh_cards_triangles(const kkh_card_plan *plan)
 {
-    return plan->count * plan->segments * kkh_segment_triangles(plan);
+    return plan->count * plan->segments * kkh_segment_triangles(plan) + plan->backs;
 }
 
 /* With what the kernel may overwrite. */
@@ -87,6 +88,10 @@ kkh_card *kkh_cards_add(const kkh_grower *grower, kkh_card_set *set, float lengt
 kkh_card *kkh_cards_lay(const kkh_grower *grower, kkh_card_set *set, const kkh_route *route);
 /* Puts the set's guides, vertices and triangles in the groom. */
 void kkh_cards_end(const kkh_grower *grower, const kkh_card_set *set);
+
+/* The polar angle, in turns, of the parting behind a cut fringe. Past its sides that is below the hairline.
+ */
+float kkh_bangs_parting(float azimuth);
 
 /* A plan of no cards if the style has no cut fringe. */
 kkh_card_plan kkh_plan_bangs(const kkh_grower *grower, bool backed);

@@ -7,8 +7,11 @@
 #include <string.h>
 
 static const float curl_wander = 0.008f, straight_wander = 0.012f; /* metres; the second if wholly tousled */
-static const float straight_turns = 3.5f;                          /* of that wander, in a metre */
+static const float straight_turns = 5.0f;                          /* of that wander, in a metre */
+/* Its normals swing so many times too far, so that light and sheen cross it in bands. */
+static const float straight_gleam = 5.0f;
 static const float lock_roundness = 0.2f;
+static const float tapered_tip = 0.3f; /* of its colour, on hair that ends among the short sides of a cut */
 /* A ringlet's depth at its root, against its width; and how far its normals lean out of the mass of hair. */
 static const float flat_root = 0.15f, ringlet_lean = 0.8f;
 /* Real hair shines in a band round the head, which no plain material gives. It lies where normals rise so
@@ -56,7 +59,13 @@ static void load_lanes(const kkh_grower *grower, const kkh_card_set *set, uint32
         for (size_t i = 0; i < 9; i++)
             values[i][lane] = own[i];
         it->roots[lane] = (set->first_guide + at) * grower->groom->points_per_guide;
-        it->tip_scales[lane] = 1u + kkh_unit_byte(1.3f * strand->length / grower->length);
+        const kkh_guide_point *tip =
+            grower->groom->points + it->roots[lane] + grower->groom->points_per_guide - 1;
+        const float kept = kkh_style_is_close_cut(grower->style)
+                               ? kkh_lerp(tapered_tip, 1.0f, kkh_smoothstep(0.0f, 0.8f, tip->normal.y))
+                               : 1.0f;
+        it->tip_scales[lane] =
+            1u + kkh_unit_byte(kept * kkh_min(1.3f * strand->length / grower->length, 1.0f));
     }
     wide *fields[9] = {&it->length, &it->layer, &it->mirror, &it->width, &it->shade,
                        &it->phase,  &it->twist, &it->left,   &it->right};
@@ -104,14 +113,16 @@ WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const
     const wide fallen =
         wide_add(wide_times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), 0.8f),
                  wide_times(at->distance, 0.2f));
-    const wide turns = wide_add(it->phase, wide_mul(rate, plan->waved ? fallen : at->distance));
+    const wide turns = wide_add(it->phase, wide_mul(rate, curls ? at->distance : fallen));
     const wide radius =
         wide_times(wide_smoothstep(0.015f * scale, 0.14f * scale, at->distance), reach * scale);
     const wide swing = wide_mul(radius, wide_turn_sin(turns));
     at->position = wide3_add_scaled(at->position, at->side, wide_mul(swing, it->mirror));
     at->position = wide3_add_scaled(at->position, at->normal, wide_times(swing, 0.45f));
     at->normal = wide3_add_scaled(
-        at->normal, at->tangent, wide_mul(wide_times(wide_mul(rate, radius), -KKH_PI), wide_turn_cos(turns)));
+        at->normal, at->tangent,
+        wide_mul(wide_times(wide_mul(rate, radius), -KKH_PI * (plan->waved || curls ? 1.0f : straight_gleam)),
+                 wide_turn_cos(turns)));
 }
 
 typedef struct edges {

@@ -9,11 +9,13 @@ enum {
     LEAST_GUIDES = 24,
     GUIDE_POINTS = 4,
     PUFF_GUIDE_POINTS = 7,
-    TUFT_TRIANGLES = 4
+    TUFT_TRIANGLES = 4 /* two in front, and their twins */
 };
 
 #define BALD_DEPTH 0.06f       /* in radii of the scalp */
 #define FLAT_TOP_FRACTION 0.5f /* of the rings; the rest make the wall */
+
+static const float widest_tuft = 1.4f; /* against the style's; wider ones would stand off as shards */
 
 typedef struct cloud {
     uint32_t columns, rings;
@@ -228,7 +230,8 @@ static void add_core(const kkh_grower *grower, const cloud *mass, float sunk)
                 kkh_v3_add_scaled(node->position, node->normal, -kkh_clamp(0.4f * node->height, 0.0f, sunk));
             /* Each cell mirrors its neighbours' view of the texture's solid quarter, so none has a seam. */
             kkh_groom_vertex(grower->groom, (kkh_skin_point){position, node->normal},
-                             column % 2 ? 0.45f : 0.05f, ring % 2 ? 0.45f : 0.05f,
+                             column % 2 ? 0.5f - KKH_CORE_INSET : KKH_CORE_INSET,
+                             ring % 2 ? 0.5f - KKH_CORE_INSET : KKH_CORE_INSET,
                              bind_node(grower, node, 0.8f));
         }
     }
@@ -271,7 +274,7 @@ static float cell_area(const cloud *mass, uint32_t ring, uint32_t column)
                                              kkh_v3_sub(b[0].position, a[1].position)));
 }
 
-/* Scatters them evenly by area. Each has a front and a back. */
+/* Scatters them evenly by area. */
 static bool add_tufts(kkh_grower *grower, const cloud *mass, uint32_t count)
 {
     static const uint32_t corners[3 * TUFT_TRIANGLES] = {0, 2, 1, 1, 2, 3, 0, 1, 2, 1, 3, 2};
@@ -293,9 +296,10 @@ static bool add_tufts(kkh_grower *grower, const cloud *mass, uint32_t count)
         }
     }
     const float width = grower->style->width * grower->scalp->scale *
-                        kkh_clamp(1.0f / sqrtf(sqrtf(grower->detail)), 0.8f, 2.0f);
+                        kkh_clamp(1.0f / sqrtf(sqrtf(grower->detail)), 0.8f, widest_tuft);
     KKH_PICK_WIDE(kkh_tuft_shaper, grower->kernel)->shape(grower, mass->nodes[0], width, tufts, made);
-    kkh_groom_repeat(grower->groom, corners, 3 * TUFT_TRIANGLES, 4, made);
+    kkh_groom_repeat(grower->groom, corners, 3 * (grower->is_merged ? TUFT_TRIANGLES / 2 : TUFT_TRIANGLES), 4,
+                     made);
     return true;
 }
 

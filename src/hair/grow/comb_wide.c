@@ -13,6 +13,9 @@ enum {
 static const float longest_stride = 0.018f; /* metres over the scalp, between looks at the flow */
 /* In radii. The head is carried forward of the shoulders, so hair from this far back still falls in front. */
 static const float behind_ear = 0.4f;
+/* Inner layers do from further back than outer ones, so they cross, and close the gap over the shoulder. */
+static const float crossing = 0.3f, neck_slope = 3.0f;
+static const float taper_depth = 0.8f;
 static const float most_upright = 0.68f; /* of the way from the scalp's normal to straight up */
 
 /* As kkh_guide_point. */
@@ -205,6 +208,11 @@ static void walk(const kkh_grower *grower, walkers *it)
     }
 }
 
+static bool tapers(const kkh_style *style)
+{
+    return kkh_style_is_close_cut(style) && style->lift < 0.8f && style->strip == 1.0f;
+}
+
 /* `last` is NULL for the root. */
 static void place_on_scalp(const kkh_grower *grower, walkers *it, const point *last, point *next)
 {
@@ -220,6 +228,11 @@ static void place_on_scalp(const kkh_grower *grower, walkers *it, const point *l
         height = wide_sub(height, wide_mul(wide_times(sunk, 0.7f),
                                            positive(wide_sub(height, wide_times(it->clearance, 0.9f)))));
     }
+    /* A barber tapers a close cut, so hair from the top sinks into the sides and leaves no ledge. */
+    if (tapers(grower->style))
+        height =
+            wide_sub(height, wide_mul(wide_times(wide_smoothstep(0.85f, 0.15f, it->direction.y), taper_depth),
+                                      positive(wide_sub(height, it->clearance))));
     /* Hair with a strong hold is pushed up. */
     const wide upright = wide_splat(most_upright * kkh_smoothstep(0.7f, 0.92f, grower->style->hold));
     next->position = wide3_add_scaled(
@@ -242,9 +255,13 @@ static void prepare_fall(const kkh_grower *grower, const point *points, uint32_t
                                     wide_splat(1.0f / scalp->radius));
     const wide3 outward =
         unit_or((wide3){start.x, wide_splat(0.0f), start.z}, wide3_splat(kkh_v3(0.0f, 0.0f, -1.0f)));
+    const wide ahead = wide_add(start.z, wide_mix(behind_ear + crossing, behind_ear - crossing, it->layer));
+    /* From behind the ear, only what is also well out to the side can pass the neck. */
+    const wide clear =
+        wide_sub(plus(wide_abs(start.x), -0.5f),
+                 wide_times(positive(wide_mix(-behind_ear, -behind_ear - 1.0f, start.z)), neck_slope));
     const wide in_front =
-        wide_if_less(wide_splat(0.0f), wide_min(plus(start.z, behind_ear), plus(wide_abs(start.x), -0.5f)),
-                     wide_splat(1.0f), wide_splat(0.0f));
+        wide_if_less(wide_splat(0.0f), wide_min(ahead, clear), wide_splat(1.0f), wide_splat(0.0f));
     /* What falls in front fans out over the collarbone, since it cannot stay one lock behind another. */
     const float spread =
         grower->torso ? 0.4f * kkh_smoothstep(2.0f, 4.0f, grower->length / scalp->radius) : 0.0f;
@@ -330,16 +347,18 @@ static void keep_if_falling(const walkers *it, const point *fallen, point *next)
     next->chest = wide_if_less(half, it->falling, fallen->chest, next->chest);
 }
 
-/* Hair's weight pulls it straight, so it leans out towards a shoulder long before it gets there. */
+/* Hair's weight pulls it straight, so it leans out towards a shoulder long before it gets there. Inner
+ * layers stay by the neck. */
 static void pull_taut(const walkers *it, point *points, uint32_t count)
 {
     const wide first = wide_if_less(wide_splat(0.5f), it->falling, it->last_walked, wide_splat((float)count));
+    const wide pull = wide_mul(it->forward, wide_min(it->layer, wide_splat(1.0f)));
     for (int pass = 0; pass < TAUT_PASSES; pass++) {
         for (uint32_t i = count - 2; i > 0 && wide_any_less(first, wide_splat((float)i)); i--) {
             const wide z = points[i].position.z;
             const wide slack =
                 wide_sub(wide_times(wide_add(points[i - 1].position.z, points[i + 1].position.z), 0.5f), z);
-            const wide pulled = wide_add(z, wide_mul(it->forward, positive(wide_mul(it->forward, slack))));
+            const wide pulled = wide_add(z, wide_mul(pull, positive(wide_mul(it->forward, slack))));
             points[i].position.z = wide_if_less(first, wide_splat((float)i), pulled, z);
         }
     }

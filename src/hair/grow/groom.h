@@ -56,6 +56,8 @@ typedef struct kkh_grower {
     float length;               /* the style's, on this head and with that */
     uint32_t triangles;         /* the most that the groom may have */
     float detail;               /* the whole budget, the cap's too, as a fraction of the default */
+    /* A budget merges it with double-sided cloth, where a triangle and its twin would fight. */
+    bool is_merged;
     kkh_kernel kernel;
     kkh_random random;
     kkh_groom *groom;

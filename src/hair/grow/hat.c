@@ -14,6 +14,7 @@ enum {
 #define LINING 0.07f      /* for the hat's thickness, and the chords between the hair's vertices */
 #define FLARE 0.055f      /* how fast hair may spread below the hat, for each cell of the chart */
 #define BELOW_BAND 0.065f /* the least room over skin that no hat covers, such as under a fringe */
+#define UNDER_EDGE 0.12f
 #define OVER_EAR 0.09f
 #define HOOD_BOTTOM (-1.4f) /* a hood reaches at least so far down behind */
 #define SQUEEZE 0.03f       /* the depth that pressed layers share, which keeps their order */
@@ -146,23 +147,29 @@ static void mark_part(headroom *room, const kkh_part *part, const float *positio
     }
 }
 
-/* A hat's band lies closer to the skin than the cap does. */
-static bool trim_cap(const headroom *room, kkh_arena *arena, kkh_part *cap)
+static bool is_open(const headroom *room, kkh_vec3 offset, float rise)
 {
-    uint32_t *kept = KKH_NEW_RAW(arena, uint32_t, (size_t)cap->index_count + 1);
-    if (!kept)
+    offset.y += rise;
+    return room->reach[kkh_chart_nearest(cell_towards(offset), SIDE)] == OPEN;
+}
+
+/* A hat's band lies closer to the skin than the cap does. The cap stays a little way under its edges, since
+ * one can see up into the gap. */
+static bool trim_cap(const headroom *room, kkh_grower *grower, kkh_part *cap)
+{
+    uint32_t *kept = KKH_NEW_RAW(grower->arena, uint32_t, (size_t)cap->index_count + 1);
+    bool *shows = KKH_NEW_RAW(grower->scratch, bool, (size_t)cap->vertex_count + 1);
+    if (!kept || !shows)
         return false;
+    for (uint32_t vertex = 0; vertex < cap->vertex_count; vertex++) {
+        const kkh_vec3 skin =
+            from_centre(room->scalp, kkh_scalp_at(room->scalp, kkh_cap_point(cap, vertex)).position);
+        shows[vertex] = is_open(room, skin, 0.0f) || is_open(room, skin, -UNDER_EDGE);
+    }
     uint32_t count = 0;
-    for (uint32_t first = 0; first < cap->index_count; first += 3) {
-        bool shows = false;
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            const uint32_t vertex = cap->indices[first + corner];
-            const kkh_vec3 skin = kkh_scalp_at(room->scalp, kkh_cap_point(cap, vertex)).position;
-            shows |=
-                room->reach[kkh_chart_nearest(cell_towards(from_centre(room->scalp, skin)), SIDE)] == OPEN;
-            kept[count + corner] = vertex;
-        }
-        count += shows ? 3 : 0;
+    for (const uint32_t *corners = cap->indices; corners < cap->indices + cap->index_count; corners += 3) {
+        memcpy(kept + count, corners, 3 * sizeof *kept);
+        count += shows[corners[0]] || shows[corners[1]] || shows[corners[2]] ? 3 : 0;
     }
     cap->indices = kept;
     cap->index_count = count;
@@ -270,7 +277,7 @@ bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *par
     for (uint32_t i = 0; i < parts->count; i++)
         if (parts->positions[i] && is_hat(room->scalp, parts->items[i], parts->positions[i]))
             mark_part(room, parts->items[i], parts->positions[i]);
-    if (!trim_cap(room, grower->arena, &cap->part))
+    if (!trim_cap(room, grower, &cap->part))
         return false;
     ease_out(room);
     if (grower->style->bangs > 0.0f)

@@ -100,7 +100,9 @@ static kkh_vec3 choose_root(kkh_grower *grower, const kkh_card_plan *plan, uint3
     const float inset = kkh_random_between(&grower->random, 0.012f, 0.026f);
     /* Sideburns are too short to tie. */
     const float lowest = kkh_turn_cos(azimuth) > -0.25f ? 0.27f : 0.5f;
-    return kkh_chart_polar(azimuth, kkh_min(kkh_hairline_polar(azimuth), lowest) - inset);
+    const float polar = kkh_min(kkh_hairline_polar(azimuth), lowest) - inset;
+    return kkh_chart_polar(azimuth,
+                           grower->style->bangs > 0.0f ? kkh_min(polar, kkh_bangs_parting(azimuth)) : polar);
 }
 
 static bool gather(kkh_grower *grower, const tying *it)
@@ -342,7 +344,8 @@ bool kkh_grow_tied(kkh_grower *grower)
                                it.tie_count * kkh_cards_triangles(&it.end) + 2 * rings * it.sides;
     if (triangles > grower->triangles)
         return true;
-    grower->groom->double_sided = true;
+    /* Cards lie all round a tail, so its near side closes it unless they are few. */
+    grower->groom->double_sided = grower->detail < KKH_FINE_DETAIL;
     bool grown = kkh_groom_reserve_guides(
                      grower, it.scalp.count + it.bangs.count + it.tie_count * (it.end.count + 1), POINTS) &&
                  kkh_groom_reserve_mesh(grower, vertices, triangles) && gather(grower, &it) &&

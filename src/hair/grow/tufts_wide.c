@@ -2,6 +2,7 @@
 #include "hair/grow/tufts.h"
 
 #include "base/wide/maths.h"
+#include "hair/style/pattern.h"
 
 enum {
     NODE_FLOATS = sizeof(kkh_cloud_node) / sizeof(float),
@@ -106,7 +107,7 @@ static void shape(const kkh_grower *grower, const kkh_cloud_node *nodes, float w
             normals[corner] = wide3_unit(wide3_add_scaled(normal, offset, wide_splat(0.4f * style->clump)));
         }
         const size_t vertex = mesh->vertex_count + 4 * (size_t)first;
-        const wide half = wide_splat(0.248f);
+        const wide half = wide_splat(KKH_TUFT_REACH);
         scatter_corners(mesh->positions + vertex, positions);
         scatter_corners(mesh->normals + vertex, normals);
         for (size_t row = 0; row < 2; row++) {

@@ -19,6 +19,12 @@ enum {
 #define KKH_SOLID_BOTTOM 0.55f
 #define KKH_SOLID_WIDTH 0.56f
 
+/* In a cloud's texture: how far the core keeps from the sides of its quarter, and how far a tuft's card
+ * reaches from the middle of its own. Half the inset is clear, or a small copy would bleed it into the cards'
+ * edges. */
+#define KKH_CORE_INSET 0.08f
+#define KKH_TUFT_REACH 0.235f
+
 /* It is grown as tubes, and not as cards or tufts. */
 static inline bool kkh_pattern_is_rope(kkh_hair_pattern pattern)
 {

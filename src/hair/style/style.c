@@ -14,6 +14,9 @@ enum {
 
 #define THINNEST_RINGLET 0.006f /* metres; too many finer ones would be needed to cover a head */
 #define MOST_WOUND_TURNS 10.0f
+#define HATTED_VOLUME 0.018f /* metres */
+#define HATTED_LIFT 0.55f
+#define HATTED_FLARE 0.14f
 #define LOW_TIE (-0.5f) /* its height on the sphere */
 #define FARTHEST_PARTING 0.55f
 #define SHORTEST_FOR_BANGS 0.05f /* metres */
@@ -226,8 +229,15 @@ void kkh_style_adjust(kkh_style *style, float fringe, float parting, float hairl
     }
 }
 
-void kkh_style_tie_low(kkh_style *style)
+void kkh_style_put_under_hat(kkh_style *style)
 {
+    /* Hair that was only pressed would spring out sideways below the band. */
+    if (!kkh_style_is_close_cut(style) &&
+        (style->build == KKH_BUILD_CARDS || style->build == KKH_BUILD_ROPES)) {
+        style->volume = kkh_min(style->volume, HATTED_VOLUME);
+        style->lift = kkh_min(style->lift, HATTED_LIFT);
+        style->flare = kkh_min(style->flare, HATTED_FLARE);
+    }
     for (uint32_t i = 0; kkh_style_is_tied(style) && i < style->tie_count; i++) {
         const kkh_vec3 tie = style->ties[i];
         if (tie.y > LOW_TIE)

@@ -102,8 +102,8 @@ void kkh_style_adjust(kkh_style *style, float fringe, float parting, float hairl
 kkh_status kkh_style_parse(kkh_bytes json, const kkh_allocator *allocator, kkh_style *style,
                            kkh_error *error);
 
-/* Moves the ties of tied hair down to the nape, where they are clear of a hat. */
-void kkh_style_tie_low(kkh_style *style);
+/* Lays loose hair flat, and moves ties down to the nape, where they are clear of the hat. */
+void kkh_style_put_under_hat(kkh_style *style);
 
 /* Keeps hair inside a hood: what is tied is wound into a bun, and what is loose must be grown short. */
 void kkh_style_put_under_hood(kkh_style *style);

@@ -21,8 +21,8 @@ typedef enum cap_grain {
 } cap_grain;
 
 static const float bare_depth = -0.045f, full_depth = 0.23f; /* inside the hairline, where hair thins out */
-static const float streaks_across = 100.0f, streaks_along = 9.0f, streaks_along_sideburn = 45.0f,
-                   streak_stagger = 0.37f;
+static const float streaks_across = 100.0f, streaks_along = 9.0f, streak_stagger = 0.37f;
+static const float sideburn_row = 1.42f;                   /* the streak that passes just before the ear */
 static const float coil_size = 1.0f, stubble_size = 1.25f; /* texels */
 static const float darkest_hair = 0.27f, lightest_hair = 0.8f, bare_shade = 0.45f;
 /* Some hairs thicken this many times as fast as others, and some start up to this share of the way in. */
@@ -72,11 +72,14 @@ static kkh_vec3 grain_corner(const cap_request *request, uint32_t corner)
     if (request->grain != COMBED)
         return kkh_v3(point.u * cells, point.v * cells, fullness);
     const kkh_vec3 direction = kkh_chart_direction(point);
-    const float across = (kkh_row_across(direction) + 4.0f) * streaks_across * side / KKH_HAIR_TEXTURE_SIDE;
-    /* Long streaks would run across a sideburn. */
-    const float along =
-        kkh_lerp(streaks_along, streaks_along_sideburn, kkh_smoothstep(0.15f, -0.2f, direction.y));
-    return kkh_v3(across, along * kkh_v3_distance(direction, comb_start) + streak_stagger * across, fullness);
+    /* Hair is combed back from the nose, but turns down into the sideburns. */
+    const float in_sideburn =
+        kkh_smoothstep(0.15f, -0.3f, direction.y) * kkh_smoothstep(-0.15f, 0.1f, direction.z);
+    const float row = kkh_lerp(fabsf(kkh_row_across(direction)), sideburn_row - direction.z, in_sideburn);
+    const float across =
+        ((direction.x < 0.0f ? -row : row) + 4.0f) * streaks_across * side / KKH_HAIR_TEXTURE_SIDE;
+    const float along = streaks_along * (kkh_v3_distance(direction, comb_start) + in_sideburn * direction.y);
+    return kkh_v3(across, along + streak_stagger * across, fullness);
 }
 
 static float coverage_of(float fullness, float hair, float sparsest)

@@ -15,9 +15,9 @@ enum {
 };
 
 static const kkh_ink clear = {0.5f, 0.0f, 0.0f, 0.0f}, underlay = {0.55f, 1.0f, 0.0f, 0.0f};
-static const float darkest_hair = 0.36f, lightest_hair = 1.35f;
-static const float deepest_shade = 0.6f; /* of the lock that is painted first */
-static const float edge_shadow = 0.4f;   /* sets a lock off from those under it */
+static const float darkest_hair = 0.46f, lightest_hair = 1.15f;
+static const float deepest_shade = 0.66f; /* of the lock that is painted first */
+static const float edge_shadow = 0.25f;   /* sets a lock off from those under it */
 /* Slopes. Each lock and each hair tips its own way, which breaks a highlight into streaks. */
 static const float lock_roundness = 0.22f, lock_tilt = 0.5f, hair_tilt = 0.3f;
 static const float end_fade = 40.0f; /* of a hair's alpha, over the length of a card */
@@ -36,7 +36,7 @@ typedef struct lock_look {
     uint32_t thinning; /* divides the number of locks */
 } lock_look;
 
-static const lock_look flowing = {2.6f, 0.05f, 0.3f, 0.4f, 13.0f, 1};
+static const lock_look flowing = {2.0f, 0.05f, 0.3f, 0.4f, 20.0f, 1};
 static const lock_look clipped = {2.8f, 0.13f, 0.42f, 0.55f, 12.0f, 1};
 static const lock_look before_curls = {1.8f, 0.1f, 0.4f, 0.3f, 22.0f, 2};
 

@@ -12,6 +12,7 @@ enum {
 
 static const kkh_ink clear = {0.55f, 0.0f, 0.0f, 0.0f}, underlay = {0.4f, 1.0f, 0.0f, 0.0f};
 static const float coil_hair_width = 2.2f;
+static const int32_t margin = (int32_t)(0.5f * KKH_CORE_INSET * SIDE); /* round the solid quarter */
 
 /* A ribbon of hairs wound round a line. */
 typedef struct ringlet {
@@ -129,11 +130,11 @@ static void draw_tuft(const kkh_canvas *canvas, const ringlet *coil, uint32_t co
 /* Lays the tuft of a quarter over the solid one, with its corner at `left` and `top`. */
 static void stamp(const kkh_canvas *canvas, uint32_t quarter, int32_t left, int32_t top)
 {
-    for (int32_t y = top < 0 ? 0 : top; y < QUARTER && y < top + QUARTER; y++) {
+    for (int32_t y = top < margin ? margin : top; y < QUARTER - margin && y < top + QUARTER; y++) {
         const kkh_texel *from =
             kkh_canvas_at(canvas, quarter % 2 * QUARTER, quarter / 2 * QUARTER + (uint32_t)(y - top));
         kkh_texel *to = kkh_canvas_at(canvas, 0, (uint32_t)y);
-        for (int32_t x = left < 0 ? 0 : left; x < QUARTER && x < left + QUARTER; x++)
+        for (int32_t x = left < margin ? margin : left; x < QUARTER - margin && x < left + QUARTER; x++)
             if (kkh_texel_alpha(from[x - left]) > 0.5f)
                 to[x] = from[x - left] | KKH_TEXEL_OPAQUE;
     }
@@ -142,9 +143,9 @@ static void stamp(const kkh_canvas *canvas, uint32_t quarter, int32_t left, int3
 static void fill_solid_quarter(const kkh_canvas *canvas, kkh_random *random)
 {
     const kkh_texel ground = kkh_texel_of(underlay);
-    for (uint32_t y = 0; y < QUARTER; y++)
-        for (uint32_t x = 0; x < QUARTER; x++)
-            *kkh_canvas_at(canvas, x, y) = ground;
+    for (int32_t y = margin; y < QUARTER - margin; y++)
+        for (int32_t x = margin; x < QUARTER - margin; x++)
+            *kkh_canvas_at(canvas, (uint32_t)x, (uint32_t)y) = ground;
     for (int32_t i = 0; i < STAMPS * STAMPS; i++) {
         const int32_t left =
             i % STAMPS * QUARTER / (STAMPS - 1) - (int32_t)kkh_random_below(random, 2 * PELLET);
