@@ -4,6 +4,7 @@
 #include "garment/cut/fabric.h"
 #include "garment/cut/shapes.h"
 #include "garment/mannequin/reference_form.h"
+#include "garment/recipe/built_in.h"
 #include "geometry/simplify.h"
 #include "pack/prepared.h"
 #include "part/coverage_archive.h"
@@ -173,6 +174,7 @@ static kkh_status cut(workpiece *work, kkh_error *error)
     const request *wanted = work->wanted;
     kkh_cutting *cutting = &work->cutting;
     KKH_TRY(kkh_mannequin_get(wanted->wearer, &cutting->mannequin, error));
+    KKH_TRY(kkh_built_in_creases(wanted->wearer->cache, &cutting->creases, error));
     if (work->reference->skin_count > KKH_MAX_BOUND_POINTS)
         return kkh_fail(error, KKH_ERROR_TOO_LARGE, "a body to be dressed may have at most %d vertices",
                         KKH_MAX_BOUND_POINTS);

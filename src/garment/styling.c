@@ -10,7 +10,7 @@
 #define CLOSE_TAPER 0.45f
 #define TUCKED_TAPER 1.2f
 #define LOOSE_TAPER_SHARE 0.25f
-#define CLOSE_SQUEEZE 0.012f /* into skin that is hidden, so that the folds lie where it was */
+#define CLOSE_SQUEEZE 0.004f /* into skin that is hidden, so that the folds lie where it was */
 
 #define COARSE_SQUEEZE 0.014f /* at the lowest level */
 #define SHIRT_ROOM 0.007f     /* under a coat */

@@ -119,6 +119,8 @@ static void a_broken_recipe_says_where_and_why(void **state)
         {"\"folds\":\"0.01\"", "\"folds\": expected a number"},
         {"\"folds\":0,\"folds\":0", "given twice"},
         {"\"slot\":\"hat\"", "expected one of top, outer"},
+        {"\"darts\":2", "\"darts\": expected a number from 0 to 1"},
+        {"\"creases\":\"sharp\"", "expected one of usual, tailored, soft"},
         {"\"version\":2", "\"version\""},
         {"\"trunk\":{\"ease\":[[2,0],[1,0]]}", "\"trunk\": \"ease\": expected [place, value] pairs"},
         {"\"pieces\":[]", "needs"},

@@ -1,7 +1,5 @@
 /* Creases: the sharp folds at armpits, elbows, hips, knees and hems, as assets/fabrics/creases.json draws
  * them. The cloth is split along each, so that it is crisp with few triangles. */
-#include "base/embedded.h"
-#include "base/json.h"
 #include "base/random.h"
 #include "garment/cut/cut.h"
 #include "image/image.h"
@@ -9,7 +7,6 @@
 #include <string.h>
 
 enum {
-    MOST_VALUES = 4096,
     MOST_CREASED_TRIANGLES = 60000
 };
 
@@ -18,27 +15,11 @@ static const float girths[KKH_HANG_REGIONS] = {0.92f, 0.44f, 0.3f};
 #define UPPER_ARM 0.25f
 
 #define USUAL_FOLDS 0.008f /* at which a crease has the strength that the file gives it */
-#define FITTED_DARTS 0.7f  /* from which a top has too little slack for long creases */
 #define MOST_STRENGTH 1.3f
-#define WANDER 0.011f   /* metres by which each end differs from the file's, so that left and right differ */
 #define END_WIDTH 0.45f /* beside the middle's */
 #define MARGIN 0.045f   /* metres; more than a triangle's side */
 
-/* A crease in section, from above it to below. */
-typedef struct section {
-    float across; /* in widths */
-    float height; /* metres */
-    float lean;   /* of the normal, towards the lower side */
-    float shadow; /* the share of the light that is lost */
-    float rubbed;
-} section;
-
-static const section profile[] = {{-2.6f, 0.0f, 0.0f, 0.0f, 0.0f},
-                                  {-0.55f, 0.002f, -0.42f, 0.0f, 0.6f},
-                                  {0.25f, -0.0025f, 0.62f, 0.3f, 0.0f},
-                                  {1.3f, -0.003f, -0.05f, 0.05f, 0.0f},
-                                  {2.6f, 0.0f, 0.0f, 0.0f, 0.0f}};
-
+static const kkh_interval strengths = {0.5f, 1.05f};         /* beside the file's */
 static const kkh_interval clear_of_edges = {0.012f, 0.045f}; /* of KKH_GAUGE_EDGE */
 static const kkh_interval over_nothing = {0.06f,
                                           0.09f}; /* likewise; nearer, a hollow would show what is under it */
@@ -49,6 +30,7 @@ static const kkh_interval onto_sleeve = {0.5f, 0.8f};
  * goes down. */
 typedef struct crease {
     kkh_hang_region region;
+    const kkh_crease_profile *profile;
     float side; /* 1 on the left, and -1 on the right */
     kkh_vec3 middle, along, across;
     float half_length, width, sag, strength;
@@ -75,7 +57,8 @@ static bool gauge(const kkh_cutting *cutting, const crease *fold, kkh_cloth_poin
 {
     float *values = point->values;
     values[ALONG] = KKH_UNBOUNDED;
-    const float reach = profile[KKH_COUNT_OF(profile) - 1].across * fold->width + fabsf(fold->sag) + MARGIN;
+    const float reach =
+        fold->profile->sections[fold->profile->count - 1].across * fold->width + fabsf(fold->sag) + MARGIN;
     const float down = (fold->region == KKH_HANG_ARMS ? UPPER_ARM * values[KKH_GAUGE_ARM]
                                                       : -point->position.y / cutting->size) -
                        fold->middle.y;
@@ -108,11 +91,11 @@ static void press(const kkh_cutting *cutting, const crease *fold, kkh_cloth_poin
 {
     float *values = point->values;
     size_t below = 0;
-    while (below < KKH_COUNT_OF(profile) && profile[below].across < values[ACROSS])
+    while (below < fold->profile->count && fold->profile->sections[below].across < values[ACROSS])
         below++;
-    if (below == 0 || below == KKH_COUNT_OF(profile))
+    if (below == 0 || below == fold->profile->count)
         return;
-    const section *a = &profile[below - 1], *b = &profile[below];
+    const kkh_crease_section *a = &fold->profile->sections[below - 1], *b = &fold->profile->sections[below];
     const float between = (values[ACROSS] - a->across) / (b->across - a->across);
     const float strength =
         fold->strength * kkh_smoothstep(1.0f, 0.1f, fabsf(values[ALONG])) * share_on(fold, values) *
@@ -150,8 +133,8 @@ static void cut_crease(const kkh_cutting *cutting, const crease *fold, kkh_cloth
             cloth->triangles[first] = triangle;
         }
     }
-    for (size_t line = 1; line + 1 < KKH_COUNT_OF(profile); line++)
-        kkh_cloth_split_edges(cloth, first, cross_crease, &profile[line].across);
+    for (size_t line = 1; line + 1 < fold->profile->count; line++)
+        kkh_cloth_split_edges(cloth, first, cross_crease, &fold->profile->sections[line].across);
     for (uint32_t index = 0; index < cloth->point_count; index++)
         if (index >= old_count || is_near[index])
             press(cutting, fold, &cloth->points[index]);
@@ -160,76 +143,58 @@ static void cut_crease(const kkh_cutting *cutting, const crease *fold, kkh_cloth
 
 /* `place` is turns round, and a level or a place on the arm. */
 static kkh_vec3 on_chart(const kkh_cutting *cutting, kkh_hang_region region, const float place[2],
-                         kkh_random *random)
+                         float wander, kkh_random *random)
 {
-    const float x = girths[region] * place[0] + kkh_random_between(random, -WANDER, WANDER);
+    const float x = girths[region] * place[0] + kkh_random_between(random, -wander, wander);
     const float y = region == KKH_HANG_ARMS
                         ? UPPER_ARM * place[1]
                         : -kkh_mannequin_height_of_level(cutting->mannequin, place[1]) / cutting->size;
-    return kkh_v3(x, y + kkh_random_between(random, -WANDER, WANDER), 0.0f);
+    return kkh_v3(x, y + kkh_random_between(random, -wander, wander), 0.0f);
 }
 
-/* The file is built in, so a fault in it is ours. */
 static void cut_pair(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_hang_region region,
-                     const cJSON *item, kkh_random *random, kkh_cloth *cloth)
+                     const kkh_crease_line *drawn, kkh_random *random, kkh_cloth *cloth)
 {
     const float end = region == KKH_HANG_ARMS ? kkh_min(piece->arm.high, 2.0f) : piece->level.high;
-    float ends[2] = {-KKH_UNBOUNDED, KKH_UNBOUNDED}, line[4] = {0.0f};
-    (void)kkh_json_to_floats(kkh_json_get(item, "if_it_ends"), ends, 2);
-    if (kkh_json_to_floats(kkh_json_get(item, "from_hem"), line, 4)) {
-        line[1] += end;
-        line[3] += end;
-    }
-    (void)kkh_json_to_floats(kkh_json_get(item, "line"), line, 4);
+    const float origin = drawn->is_from_hem ? end : 0.0f;
+    const float line[4] = {drawn->line[0], drawn->line[1] + origin, drawn->line[2], drawn->line[3] + origin};
     for (int side = -1; side <= 1; side += 2) {
-        const kkh_vec3 from = on_chart(cutting, region, line, random);
-        const kkh_vec3 to = on_chart(cutting, region, line + 2, random);
+        const kkh_vec3 from = on_chart(cutting, region, line, drawn->profile.wander, random);
+        const kkh_vec3 to = on_chart(cutting, region, line + 2, drawn->profile.wander, random);
         const kkh_vec3 along = kkh_v3_unit(kkh_v3_sub(to, from));
         const float downward = along.x < 0.0f ? -1.0f : 1.0f;
         const crease fold = {.region = region,
+                             .profile = &drawn->profile,
                              .side = (float)side,
                              .lapel = piece->lapel,
                              .middle = kkh_v3_lerp(from, to, 0.5f),
                              .along = along,
                              .across = {-downward * along.y, downward * along.x, 0.0f},
                              .half_length = 0.5f * kkh_v3_distance(from, to),
-                             .width = kkh_json_get_float(item, "width", 0.01f),
-                             .sag = kkh_json_get_float(item, "sag", 0.0f),
-                             .strength = kkh_json_get_float(item, "strength", 1.0f) *
+                             .width = drawn->width,
+                             .sag = drawn->sag,
+                             .strength = drawn->strength *
                                          kkh_min(cutting->recipe->folds / USUAL_FOLDS, MOST_STRENGTH) *
-                                         kkh_random_between(random, 0.5f, 1.05f)};
-        const int only = (int)kkh_json_get_float(item, "side", 0.0f);
-        if (end >= ends[0] && end <= ends[1] && only != -side && kkh_min(line[1], line[3]) < end &&
-            cloth->triangle_count < MOST_CREASED_TRIANGLES)
+                                         kkh_random_between(random, strengths.low, strengths.high)};
+        if (end >= drawn->if_it_ends.low && end <= drawn->if_it_ends.high && drawn->side != -fold.side &&
+            kkh_min(line[1], line[3]) < end && cloth->triangle_count < MOST_CREASED_TRIANGLES)
             cut_crease(cutting, &fold, cloth);
     }
 }
 
 void kkh_cut_creases(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    static const char *const shapes[KKH_PIECE_SHAPES] = {
-        [KKH_PIECE_TOP] = "top", [KKH_PIECE_TROUSERS] = "trousers", [KKH_PIECE_SKIRT] = "skirt"};
-    static const char *const regions[KKH_HANG_REGIONS] = {"trunk", "legs", "arms"};
-    if (cutting->lod >= 2 || cutting->recipe->folds < KKH_LEAST_WRINKLED_FOLDS || !shapes[piece->shape] ||
-        piece->quilt > 0.0f || piece->flutes > 0.0f)
+    const kkh_recipe *recipe = cutting->recipe;
+    if (cutting->lod >= 2 || recipe->folds < KKH_LEAST_WRINKLED_FOLDS || piece->quilt > 0.0f ||
+        piece->flutes > 0.0f)
         return;
-    const bool is_fitted = piece->shape == KKH_PIECE_TOP && cutting->recipe->darts >= FITTED_DARTS;
-    const char *name = cutting->recipe->name; /* so that no two garments crease alike */
-    const kkh_embedded_file *file = kkh_embedded_find("fabrics/creases.json");
-    cJSON *root = NULL;
-    if (kkh_json_parse(file->data, file->size, MOST_VALUES, &cutting->arena->allocator, &root, NULL) !=
-        KKH_OK) {
-        cutting->arena->failed = true;
-        return;
-    }
     for (int region = 0; region < KKH_HANG_REGIONS; region++) {
-        kkh_random random = {kkh_content_id((uint64_t)region, name, strlen(name))};
-        const cJSON *creases = kkh_json_get(
-            kkh_json_get(root, is_fitted ? "fitted top" : shapes[piece->shape]), regions[region]);
-        const cJSON *item = NULL;
-        cJSON_ArrayForEach (item, creases)
-            if (region != KKH_HANG_ARMS || piece->armhole <= 0.0f)
-                cut_pair(cutting, piece, (kkh_hang_region)region, item, &random, cloth);
+        if (region == KKH_HANG_ARMS && piece->armhole > 0.0f)
+            continue;
+        /* No two garments crease alike. */
+        kkh_random random = {kkh_content_id((uint64_t)region, recipe->name, strlen(recipe->name))};
+        const kkh_crease_list *list = &cutting->creases->lists[piece->shape][recipe->creases][region];
+        for (uint32_t at = 0; at < list->count; at++)
+            cut_pair(cutting, piece, (kkh_hang_region)region, &list->items[at], &random, cloth);
     }
-    cJSON_Delete(root);
 }

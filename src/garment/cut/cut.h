@@ -5,12 +5,14 @@
 
 #include "garment/fit/table.h"
 #include "garment/mannequin/mannequin.h"
+#include "garment/recipe/crease_book.h"
 
 typedef struct kkh_cutting {
     kkh_arena *arena; /* scratch */
     const kkh_mannequin *mannequin;
     const kkh_body *body; /* the reference, which has the head that the mannequin lacks */
     const kkh_recipe *recipe;
+    const kkh_crease_book *creases;
     uint32_t lod;
     uint32_t triangle_budget;  /* 0 for no limit */
     uint32_t crease_triangles; /* so many are taken back from where the cloth is smooth */

@@ -170,7 +170,7 @@ static float rubbed(const kkh_pattern_piece *piece, const float *values, kkh_vec
 
 void kkh_cut_shading(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
 {
-    const float darkest_hollow = 0.35f; /* between the legs, and between an arm and the ribs */
+    const float darkest_hollow = 0.22f; /* between the legs, and between an arm and the ribs */
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         float *values = point->values;

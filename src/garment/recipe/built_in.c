@@ -102,3 +102,19 @@ kkh_status kkh_built_in_prints(kkh_cache *cache, const kkh_prints **prints, kkh_
     *prints = item;
     return KKH_OK;
 }
+
+static kkh_status read_creases(kkh_arena *arena, const void *context, const void **item, kkh_error *error)
+{
+    (void)context;
+    kkh_crease_book *book = KKH_NEW_RAW(arena, kkh_crease_book, 1);
+    *item = book;
+    return book ? kkh_crease_book_read(arena, book, error) : kkh_fail_memory(error);
+}
+
+kkh_status kkh_built_in_creases(kkh_cache *cache, const kkh_crease_book **book, kkh_error *error)
+{
+    const void *item = NULL;
+    KKH_TRY(kkh_cache_get(cache, read_creases, "", NULL, &item, error));
+    *book = item;
+    return KKH_OK;
+}

@@ -5,7 +5,7 @@
 #include "base/cache.h"
 #include "base/embedded.h"
 #include "base/text.h"
-#include "garment/recipe/recipe.h"
+#include "garment/recipe/crease_book.h"
 
 #define KKH_BASE_LAYER_PATH "wardrobe/base-layer.json"
 
@@ -22,6 +22,7 @@ kkh_status kkh_built_in_prepare(kkh_cache *cache, kkh_error *error);
 /* outfit.c names its pieces. */
 kkh_status kkh_built_in_base_layer(kkh_cache *cache, const kkh_recipe **recipe, kkh_error *error);
 
+kkh_status kkh_built_in_creases(kkh_cache *cache, const kkh_crease_book **book, kkh_error *error);
 kkh_status kkh_built_in_prints(kkh_cache *cache, const kkh_prints **prints, kkh_error *error);
 
 #endif

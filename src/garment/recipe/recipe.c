@@ -165,6 +165,15 @@ static kkh_status read_fabric(const cJSON *item, const json_key *entry, void *to
     return KKH_OK;
 }
 
+static kkh_status read_creases(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
+{
+    (void)entry;
+    uint32_t index = 0;
+    KKH_TRY(read_word(item, "usual, tailored, soft", &index, error));
+    *(kkh_crease_style *)to = (kkh_crease_style)index;
+    return KKH_OK;
+}
+
 static kkh_status fail_unknown_key(const char *key, const json_key *fields, kkh_error *error)
 {
     const kkh_span typed = kkh_span_of(key);
@@ -368,6 +377,7 @@ static kkh_status read_fields(const cJSON *root, kkh_recipe *recipe, kkh_error *
         {"wear", read_number, offsetof(kkh_recipe, wear), 0.0f, 1.0f},
         {"thickness", read_number, offsetof(kkh_recipe, thickness), 0.001f, 0.04f},
         {"folds", read_number, offsetof(kkh_recipe, folds), 0.0f, 0.03f},
+        {"creases", read_creases, offsetof(kkh_recipe, creases), 0.0f, 0.0f},
         {"darts", read_number, offsetof(kkh_recipe, darts), 0.0f, 1.0f},
         {"triangles", read_number, offsetof(kkh_recipe, triangles), 0.0f, 100000.0f},
         {"trunk", read_hang, offsetof(kkh_recipe, hangs[KKH_HANG_TRUNK]), 0.0f, 0.0f},

@@ -132,6 +132,13 @@ typedef enum kkh_fabric {
     KKH_FABRICS
 } kkh_fabric;
 
+typedef enum kkh_crease_style {
+    KKH_CREASES_USUAL,
+    KKH_CREASES_TAILORED,
+    KKH_CREASES_SOFT,
+    KKH_CREASE_STYLES
+} kkh_crease_style;
+
 typedef struct kkh_recipe {
     char name[KKH_LOOK_NAME_SIZE];
     char label[KKH_LOOK_NAME_SIZE];
@@ -139,6 +146,7 @@ typedef struct kkh_recipe {
     char stands_in_for[KKH_RECIPE_STAND_INS][KKH_STAND_IN_SIZE];
     kkh_garment_slot slot;
     kkh_fabric fabric;
+    kkh_crease_style creases;
     float colour[3];
     float layer;
     float roughness;
