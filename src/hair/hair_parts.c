@@ -11,11 +11,15 @@
 
 #define DEFAULT_TRIANGLES 15000.0f
 #define HAIR_GAIN 1.1f /* for the shade that its vertices have */
-#define CAP_GAIN 1.0f
+#define CAP_GAIN 0.86f
 #define CAP_SHEEN 0.2f        /* without it, the cap is more vivid than the cards on it */
 #define PARTING_GAIN 0.66f    /* where only a parting shows of the cap, which lies in shadow */
 #define LONGEST_IN_HOOD 0.24f /* metres */
-#define PALE_HAIR 0.25f       /* its green, in linear light */
+#define DARK_HAIR 0.04f
+#define PALE_HAIR 0.25f /* its green, in linear light */
+/* Radians inside the hairline, over which a pale cap comes in. Its faint edge would be a white haze. */
+#define PALE_EDGE_FROM (-0.03f)
+#define PALE_EDGE_TO 0.2f
 #define CAP_ROUGHNESS 0.8f
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 
@@ -74,19 +78,21 @@ static void paint_cap(kkh_part *part, const kkh_wearer *wearer, const kkh_look *
     const bool is_covered = kkh_style_has_cards(cap->style) && !kkh_style_is_close_cut(cap->style);
     kkh_hair_tint(&part->material, root, (is_covered ? PARTING_GAIN : CAP_GAIN) / KKH_HAIR_BRIGHTNESS,
                   CAP_ROUGHNESS, paint);
-    /* Fades and bald patches are in the vertices' alpha, so that they need no textures of their own. */
-    if (cap->style->recession == 0.0f && !kkh_style_is_clipped(cap->style))
-        return;
     /* Blending is in linear light, where a little pale hair hides dark skin. A distant cap may be cut out. */
     const float paleness =
-        wearer->options->lod < KKH_FIRST_DISTANT_LEVEL ? kkh_smoothstep(0.0f, PALE_HAIR, green) : 0.0f;
-    if (!paint->first && paleness == cap->paleness)
+        wearer->options->lod < KKH_FIRST_DISTANT_LEVEL ? kkh_smoothstep(DARK_HAIR, PALE_HAIR, green) : 0.0f;
+    /* Fades and bald patches are in the vertices' alpha, so that they need no textures of their own. */
+    const bool is_thinned = cap->style->recession > 0.0f || kkh_style_is_clipped(cap->style);
+    if (paleness == cap->paleness && !(paint->first && (is_thinned || paleness > 0.0f)))
         return;
     cap->paleness = paleness;
     for (size_t i = 0; i < part->vertex_count; i++) {
-        const float coverage = kkh_cap_coverage(cap->style, kkh_chart_direction(kkh_cap_point(part, i)));
+        const kkh_chart_point point = kkh_cap_point(part, i);
+        const float coverage = is_thinned ? kkh_cap_coverage(cap->style, kkh_chart_direction(point)) : 1.0f;
+        const float inside =
+            kkh_smoothstep(PALE_EDGE_FROM, PALE_EDGE_TO, kkh_hairline_depth(&cap->head->hairline, point));
         paint->colours[4 * i + 3] =
-            kkh_unit_byte(kkh_lerp(coverage, coverage * coverage * coverage, paleness));
+            kkh_unit_byte(kkh_lerp(coverage, coverage * coverage * coverage * inside, paleness));
     }
     paint->changes->colours_changed = true;
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+static const float face_from = 0.45f, crown_from = 0.7f; /* a root's z and y on the sphere */
+
 bool kkh_cards_begin(kkh_grower *grower, const kkh_card_plan *plan, kkh_card_set *set)
 {
     *set = (kkh_card_set){.plan = *plan, .first_guide = grower->groom->guide_count};
@@ -43,16 +45,26 @@ kkh_card *kkh_cards_lay(const kkh_grower *grower, kkh_card_set *set, const kkh_r
     return kkh_cards_add(grower, set, step * (float)last);
 }
 
-/* The inside of the hair shows beside the neck, and where it arches from a parting. The fullest cards are
- * enough to close it, with every other ring. */
+/* The inside of the hair shows round the face and the neck. Only at the face does it need more than the
+ * fullest cards to close it, and nowhere more than every other ring. */
+static bool needs_back(const kkh_card_set *set, uint32_t card)
+{
+    const kkh_vec3 root = set->strands[card].root;
+    return root.z > face_from || (set->cards[card].column == 0 && (root.y < crown_from || root.z > 0.0f));
+}
+
 static void add_backs(const kkh_grower *grower, const kkh_card_set *set, uint32_t first_vertex)
 {
     kkh_mesh_builder *mesh = &grower->groom->mesh;
     const uint32_t last = 2 * set->plan.segments;
     uint32_t *to = mesh->indices + mesh->index_count;
     const uint32_t *end = to + 6 * (size_t)(set->plan.backs / 2);
-    for (uint32_t card = 0, root = first_vertex; card < set->count; card++, root += last + 2) {
-        for (uint32_t at = 0; set->cards[card].column == 0 && at < last && to < end; at += 4, to += 6) {
+    /* From the parting's cards, which are the last. */
+    for (uint32_t card = set->count; card-- > 0;) {
+        if (!needs_back(set, card))
+            continue;
+        const uint32_t root = first_vertex + card * (last + 2);
+        for (uint32_t at = 0; at < last && to < end; at += 4, to += 6) {
             const uint32_t above = root + at, below = root + (at + 4 < last ? at + 4 : last);
             memcpy(to, (const uint32_t[]){above, above + 1, below, above + 1, below + 1, below},
                    6 * sizeof *to);

@@ -33,7 +33,8 @@ static const float back_share = 0.25f; /* of the fronts of hanging hair */
 static const float shortest_lock = 0.92f, shortest_close_lock = 0.76f, longest_lock = 1.04f;
 static const float wave_scatter = 0.04f, straight_scatter = 0.1f; /* turns, within a clump */
 static const float least_clearance = 0.0035f;                     /* metres */
-static const float edge_depth = 0.3f, wispy_depth = 0.13f;        /* radians inside the hairline */
+static const float edge_depth = 0.3f, wispy_depth = 0.13f,
+                   thinning_depth = 0.16f; /* radians inside the hairline */
 
 static float sag_of(const kkh_grower *grower, uint32_t segments)
 {
@@ -276,8 +277,8 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
                                                                                           : 0.5f);
         strand->stray = set->strands[leader].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
     }
-    const float depth = kkh_min(kkh_hairline_depth(&grower->head->hairline, it->chart),
-                                kkh_receded_depth(style->recession, root));
+    const float receded = kkh_receded_depth(style->recession, root);
+    const float depth = kkh_min(kkh_hairline_depth(&grower->head->hairline, it->chart), receded);
     const float edge = kkh_smoothstep(0.0f, edge_depth, depth);
     const bool close_cut = kkh_style_is_close_cut(style);
     /* Were a close cut's tips level, they would draw a step across the hair below them. */
@@ -297,12 +298,13 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     it->column = grower->detail < KKH_FINE_DETAIL || style->clump > 0.8f
                      ? index % 2
                      : (uint32_t)(outermost * outermost * (KKH_CARD_COLUMNS - 0.01f));
-    /* A full card would draw a straight edge along the hairline. */
-    if (style->length < longest_crop &&
-        grower->detail >= KKH_FINE_DETAIL) /* on a crop it would be a shingle */
-        it->column = KKH_CARD_COLUMNS - 1 - index % 2;
-    if (depth < wispy_depth && root.z > 0.0f && grower->detail >= KKH_FINE_DETAIL)
-        it->column = KKH_CARD_COLUMNS - 1;
+    /* A full card would be a shingle on a crop, and would draw a straight edge along a hairline. */
+    if (grower->detail >= KKH_FINE_DETAIL) {
+        if (close_cut && strand->length < longest_crop * grower->scalp->scale)
+            it->column = KKH_CARD_COLUMNS - 1 - index % 2;
+        if ((depth < wispy_depth && root.z > 0.0f) || receded < thinning_depth)
+            it->column = KKH_CARD_COLUMNS - 1;
+    }
     it->shade *= kkh_lerp(close_cut ? inmost_close_cut_shade : inmost_shade, 1.0f, outermost);
     if (kkh_style_is_shorn(style)) /* the sheen would speckle it */
         it->shade *= shorn_shade;

@@ -10,6 +10,7 @@ static const float curl_wander = 0.008f, straight_wander = 0.012f; /* metres; th
 static const float straight_turns = 5.0f;                          /* of that wander, in a metre */
 /* Its normals swing so many times too far, so that light and sheen cross it in bands. */
 static const float straight_gleam = 5.0f;
+static const float still_root = 0.015f, full_curl = 0.07f, full_wave = 0.14f; /* metres from the root */
 static const float lock_roundness = 0.2f;
 static const float tapered_tip = 0.3f; /* of its colour, on hair that ends among the short sides of a cut */
 /* A ringlet's depth at its root, against its width; and how far its normals lean out of the mass of hair. */
@@ -115,7 +116,8 @@ WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const
                  wide_times(at->distance, 0.2f));
     const wide turns = wide_add(it->phase, wide_mul(rate, curls ? at->distance : fallen));
     const wide radius =
-        wide_times(wide_smoothstep(0.015f * scale, 0.14f * scale, at->distance), reach * scale);
+        wide_times(wide_smoothstep(still_root * scale, (curls ? full_curl : full_wave) * scale, at->distance),
+                   reach * scale);
     const wide swing = wide_mul(radius, wide_turn_sin(turns));
     at->position = wide3_add_scaled(at->position, at->side, wide_mul(swing, it->mirror));
     at->position = wide3_add_scaled(at->position, at->normal, wide_times(swing, 0.45f));

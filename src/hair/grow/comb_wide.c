@@ -15,7 +15,8 @@ static const float longest_stride = 0.018f; /* metres over the scalp, between lo
 static const float behind_ear = 0.4f;
 /* Inner layers do from further back than outer ones, so they cross, and close the gap over the shoulder. */
 static const float crossing = 0.3f, neck_slope = 3.0f;
-static const float taper_depth = 0.8f;
+static const float ear_back = 0.3f, ear_to_nape = 0.65f; /* radii */
+static const float taper_depth = 0.8f;   /* of its height, that hair from the top has lost at the sides */
 static const float most_upright = 0.68f; /* of the way from the scalp's normal to straight up */
 
 /* As kkh_guide_point. */
@@ -144,9 +145,13 @@ WIDE_INLINE wide clear_ears(const kkh_grower *grower, wide clearance, wide3 posi
     const wide z = wide_times(off.z, 1.0f / scalp->radius);
     /* Below the ear there is only the jaw, further forward, and hair at the nape must stay on the neck. */
     const wide ahead = wide_sub(z, wide_times(wide_smoothstep(-0.3f, -0.65f, y), 0.45f));
-    const wide beside = wide_mul(wide_smoothstep(0.45f, -0.35f, y), wide_smoothstep(-0.75f, -0.3f, ahead));
-    const wide reach = wide_add(
-        wide_mix(scalp->ear_reach, 0.86f * scalp->ear_reach, wide_smoothstep(0.1f, 0.6f, z)), clearance);
+    const wide beside = wide_smoothstep(0.45f, -0.35f, y);
+    /* Behind the ear it closes in as an ellipse, so that no slit opens there. */
+    const wide behind = wide_clamp(wide_times(plus(ahead, ear_back), -1.0f / ear_to_nape), 0.0f, 1.0f);
+    const wide reach = wide_mul(
+        wide_add(wide_mix(scalp->ear_reach, 0.86f * scalp->ear_reach, wide_smoothstep(0.1f, 0.6f, z)),
+                 clearance),
+        wide_sqrt(wide_mix(1.0f, 0.0f, wide_mul(behind, behind))));
     const wide lacking = wide_if_less(y, wide_splat(-1.5f), wide_splat(0.0f),
                                       wide_mul(positive(wide_sub(reach, wide_abs(off.x))), beside));
     return wide_if_less(off.x, wide_splat(0.0f), wide_sub(position.x, lacking),

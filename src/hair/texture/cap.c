@@ -22,13 +22,13 @@ typedef enum cap_grain {
 
 static const float bare_depth = -0.045f, full_depth = 0.23f; /* inside the hairline, where hair thins out */
 static const float streaks_across = 100.0f, streaks_along = 9.0f, streak_stagger = 0.37f;
-static const float sideburn_row = 1.42f;                   /* the streak that passes just before the ear */
-static const float coil_size = 1.0f, stubble_size = 1.25f; /* texels */
+static const float sideburn_row = 1.42f;                  /* the streak that passes just before the ear */
+static const float coil_size = 1.0f, stubble_size = 1.6f; /* texels */
 static const float darkest_hair = 0.27f, lightest_hair = 0.8f, bare_shade = 0.45f;
 /* Some hairs thicken this many times as fast as others, and some start up to this share of the way in. */
-static const float boldest_edge = 2.0f, raggedness = 0.36f;
+static const float boldest_edge = 2.0f, raggedness = 0.5f;
 /* Skin shows between clipped hairs: the coverage where the noise is 0 and 1, before it is clamped. */
-static const float densest_stubble = 1.25f, sparsest_stubble = 0.62f;
+static const float densest_stubble = 1.25f, sparsest_stubble = 0.55f;
 static const kkh_vec3 comb_start = {0.0f, -0.35f, 0.9367f}; /* the nose */
 
 /* The coverage on a parting's line, and the distances between which it comes back. */

@@ -203,8 +203,10 @@ static const lock_look curled = {.hair_width = 2.0f}, unrolled = {.hair_width = 
 static const float curl_band = 0.42f; /* the share of each turn that the lock fills */
 static const float far_shade = 0.45f; /* of the half of a turn that is seen from inside */
 static const float coil_highlight = 1.05f, coil_edge = 0.55f;   /* shades, from a turn's crest to its side */
-static const float widest_band = 0.44f, narrowest_band = 0.38f; /* round a tube, from its root to its tip */
+static const float widest_band = 0.58f, narrowest_band = 0.46f; /* round a tube, from its root to its tip */
 static const float wisp_wander = 0.22f, stray_wisp_wander = 0.7f; /* in turns */
+static const float tight_turns = 1.6f, loose_turns = 1.3f; /* of the two tubes, against a flat card's */
+static const float slow_start = 0.4f; /* the share of its length over which its turns come to pace */
 static const float tip_girth = 0.55f;
 static const float straight_root = 0.14f;
 
@@ -268,9 +270,9 @@ static void paint_wisp(const kkh_canvas *canvas, uint32_t column, const ringlet 
     for (uint32_t y = 1 + (uint32_t)(it->start * rows); y < (uint32_t)(it->end * rows); y++) {
         const float v = (float)y / rows;
         const float band =
-            kkh_lerp(1.0f, kkh_lerp(widest_band, narrowest_band, v), kkh_smoothstep(0.0f, 0.2f, v));
+            kkh_lerp(1.0f, kkh_lerp(widest_band, narrowest_band, v), kkh_smoothstep(0.0f, slow_start, v));
         const float wander = it->middle * (kkh_noise1(0.9f * v * it->turns, 64, it->seed) - 0.5f);
-        const float middle = RINGLET_COLUMN * (2.0f + it->phase + v * (0.6f + 0.42f * v) * it->turns +
+        const float middle = RINGLET_COLUMN * (2.0f + it->phase + v * v / (v + slow_start) * it->turns +
                                                0.5f * band * place + wander);
         const float half = kkh_max(it->radius * band * kkh_min(8.0f * (it->end - v), 1.0f), 0.9f);
         const float per_texel = 1.0f / half;
@@ -312,7 +314,7 @@ bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_c
     kkh_random random = {23};
     const float lane = 0.9f * RINGLET_COLUMN / (float)abreast;
     for (uint32_t column = KKH_FLAT_RINGLETS; column < KKH_CARD_COLUMNS; column++)
-        paint_unrolled(canvas, column, (float)turns * (column % 2 ? 1.0f : 0.78f), &random);
+        paint_unrolled(canvas, column, (float)turns * (column % 2 ? tight_turns : loose_turns), &random);
     for (uint32_t column = 0; column < KKH_FLAT_RINGLETS; column++) {
         clip_to_column(canvas, column);
         for (uint32_t i = 0; i < abreast; i++) {
