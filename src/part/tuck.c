@@ -48,7 +48,7 @@ bool kkh_tucks_find(kkh_arena *arena, const kkh_layering *layering, const kkh_pa
     if (!layering->map || (outer_count == 0 && part->role != KKH_PART_BODY))
         return true;
     if (part->role == KKH_PART_HAIR) {
-        tucks->headroom = KKH_NEW_RAW(arena, kkh_headroom, 1);
+        tucks->headroom = KKH_NEW_RAW(arena, kkh_hat_map, 1);
         if (!tucks->headroom)
             return false;
     }

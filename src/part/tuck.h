@@ -18,7 +18,7 @@ typedef struct kkh_tucks {
     const kkh_skin_map *map;
     uint32_t count;
     kkh_tuck *items;
-    kkh_headroom *headroom; /* for hair under a hat, which then has a tuck for every vertex */
+    kkh_hat_map *headroom; /* for hair under a hat, which then has a tuck for every vertex */
     const kkh_layering *layering;
 } kkh_tucks;
 

@@ -124,7 +124,7 @@ static void modelled_hair_is_pressed_in_under_a_hat(void **state)
 {
     (void)state;
     assert_presses_modelled_hair("fedora01", 0);
-    assert_presses_modelled_hair("beanie", 2);
+    assert_presses_modelled_hair("beanie", 1);
 }
 
 static void a_hijab_hides_modelled_hair(void **state)
