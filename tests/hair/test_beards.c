@@ -242,6 +242,33 @@ static void each_allocation_may_fail(void **state)
     kkh_human_destroy(shaved);
 }
 
+/* The brightest vertex of a full beard's cards over the darkest. */
+static float range_of_tones(const float colour[3])
+{
+    kkh_look *look = bearded("full beard", 0);
+    assert_int_equal(kkh_look_set_property(look, KKH_LOOK_BEARD, "full beard", "colour", colour, NULL),
+                     KKH_OK);
+    kkh_human *human = must_bake(look, (kkh_bake_options){.flags = BARE});
+    const kkh_body *body = kkh_human_body(human);
+    const kkh_surface *cards = beard_surface(body, 1);
+    float least = 255.0f, most = 0.0f;
+    for (uint32_t i = 0; i < cards->index_count; i++) {
+        const float red = body->colours[4 * (size_t)body->indices[cards->first_index + i]];
+        least = kkh_min(least, red);
+        most = kkh_max(most, red);
+    }
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+    return most / kkh_max(least, 1.0f);
+}
+
+static void a_grey_beard_is_streaked_and_a_white_one_is_not(void **state)
+{
+    (void)state;
+    assert_true(range_of_tones((const float[]){0.52f, 0.51f, 0.5f}) >
+                2.0f * range_of_tones((const float[]){0.94f, 0.93f, 0.92f}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +278,7 @@ int main(void)
         cmocka_unit_test(a_minor_and_an_unknown_name_get_no_beard_and_a_note),
         cmocka_unit_test(a_budget_that_cannot_blend_leaves_out_stubble),
         cmocka_unit_test(random_men_have_beards_and_lose_hair_with_age),
+        cmocka_unit_test(a_grey_beard_is_streaked_and_a_white_one_is_not),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return RUN_TESTS(tests);

@@ -2,6 +2,7 @@
 
 #include "body/check.h"
 #include "geometry/affine.h"
+#include "geometry/triangles.h"
 #include "support/hair.h"
 
 typedef struct grown {
@@ -240,9 +241,42 @@ static void no_hair_hangs_through_a_hood(void **state)
     }
 }
 
+/* Of a body's hair triangles, those that face away from their normals. */
+static uint32_t count_backs(const kkh_body *body)
+{
+    const kkh_surface *hair = hair_surface(body, 1);
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < hair->index_count; at += 3) {
+        const uint32_t *corners = body->indices + hair->first_index + at;
+        const kkh_vec3 facing =
+            kkh_area_normal(kkh_v3_at(body->positions, corners[0]), kkh_v3_at(body->positions, corners[1]),
+                            kkh_v3_at(body->positions, corners[2]));
+        count += kkh_v3_dot(facing, kkh_v3_at(body->normals, corners[0])) < 0.0f;
+    }
+    return count;
+}
+
+static void hanging_hair_has_backs_of_its_own_until_it_is_distant(void **state)
+{
+    (void)state;
+    static const char *const styles[] = {"long", "bob", "wavy"};
+    for (size_t at = 0; at < 2 * KKH_COUNT_OF(styles); at++) {
+        const bool is_distant = at % 2;
+        kkh_look *look = look_with(styles[at / 2], at);
+        kkh_human *human = bake_with(look, (kkh_bake_options){.flags = BARE, .lod = is_distant ? 2 : 0});
+        const kkh_body *body = kkh_human_body(human);
+        const uint32_t percent = 300 * count_backs(body) / hair_surface(body, 1)->index_count;
+        assert_int_equal(hair_surface(body, 1)->material->double_sided, is_distant);
+        assert_in_range(percent, is_distant ? 0 : 12, is_distant ? 5 : 25);
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hanging_hair_has_backs_of_its_own_until_it_is_distant),
         cmocka_unit_test(no_hair_hangs_through_a_hood),
         cmocka_unit_test(styles_share_a_few_images_whatever_the_look),
         cmocka_unit_test(clipped_sides_are_in_the_alpha_of_the_caps_vertices),
