@@ -18,9 +18,12 @@ enum {
 
 /* In millimetres. Lower levels cut corners of the skin, which would otherwise come through. */
 static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 2.2f, 3.6f};
-static const float longest_brow_edge = 20.0f;
+static const float longest_brow_edge = 20.0f, upper_lash = 7.2f, lower_lash = 3.4f;
 static const float brow_gain = 0.9f, brow_darkening = 2.2f, lash_gain = 0.3f, lash_darkening = 5.0f;
-static const float pale_cover = 0.55f;
+static const float pale_cover = 0.55f; /* of brows that are paler than the skin */
+static const float baby_fullness = 0.45f, old_fullness = 0.6f;
+static const float full_years = 14.0f, thinning_years = 50.0f, oldest_years = 90.0f;
+static const float female_fullness = 0.15f, male_fullness = 0.95f; /* of a brow's second layer */
 static const float solid_cover = 0.95f; /* how much of the skin a full brow hides */
 /* As for hair: a white highlight would make black brows greyer than dark skin. */
 static const float dark_metallic = 0.9f, fair_brow = 0.04f;
@@ -126,7 +129,8 @@ static uint32_t list_lid(const kkh_skin_survey *survey, bool on_right, bool uppe
 static kkh_vec3 lash_offset(kkh_lash_row row, float along, float out)
 {
     const bool upper = row != KKH_LASHES_LOWER;
-    const float length = (upper ? 7.2f : 3.4f) * kkh_lerp(0.5f, 1.0f, kkh_smoothstep(0.0f, 0.55f, along));
+    const float length =
+        (upper ? upper_lash : lower_lash) * kkh_lerp(0.5f, 1.0f, kkh_smoothstep(0.0f, 0.55f, along));
     const float curl = upper ? out * (0.75f * out - 0.14f) : -out * (0.35f + 0.4f * out);
     const kkh_vec3 course = {kkh_lerp(-0.2f, 0.75f, along * along) * out,
                              curl * (row == KKH_LASHES_LONG ? 1.1f : 1.0f),
@@ -282,8 +286,9 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     const kkh_complexion *now = &hair->painted;
     const bool changed = kkh_complexion_update(&hair->painted, look, paint);
     const float *own = kkh_item_colour(kkh_look_at(look, slot_of(hair->grown), 0), 0, NULL);
-    const float fullness = kkh_lerp(0.45f, 1.0f, kkh_smoothstep(1.0f, 14.0f, now->years)) *
-                           kkh_lerp(1.0f, 0.6f, kkh_smoothstep(50.0f, 90.0f, now->years));
+    const float fullness =
+        kkh_lerp(baby_fullness, 1.0f, kkh_smoothstep(1.0f, full_years, now->years)) *
+        kkh_lerp(1.0f, old_fullness, kkh_smoothstep(thinning_years, oldest_years, now->years));
     /* Sparse brows would be cut away whole, so they are drawn solid, with the skin mixed in. */
     const bool is_solid = wearer->never_blends && hair->grown->is_brows;
     kkh_vec3 colour = own ? kkh_linear_colour(own) : colour_of(hair->grown, now);
@@ -303,8 +308,8 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
         return;
     hair->cover = cover;
 
-    const float usual =
-        hair->grown->is_brows ? kkh_lerp(0.15f, 0.95f, now->masculinity) : 1.0f - now->masculinity;
+    const float usual = hair->grown->is_brows ? kkh_lerp(female_fullness, male_fullness, now->masculinity)
+                                              : 1.0f - now->masculinity;
     const float second = hair->shape && hair->shape->fullness >= 0.0f ? hair->shape->fullness : usual;
     const uint8_t alphas[2] = {kkh_unit_byte(hair->grown->is_brows && !is_solid ? cover : 1.0f),
                                kkh_unit_byte(cover * cover / fullness * second)};

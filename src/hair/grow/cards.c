@@ -23,6 +23,12 @@ static const float inmost_width = 1.2f, outermost_width = 0.7f;
 static const float wisp_height = 0.004f; /* metres */
 static const float straight_crowding = 0.55f, wavy_crowding = 0.15f;
 static const float lining_share = 0.2f; /* of the triangles */
+static const float lining_length = 0.85f, lining_layer = 0.25f, lining_shade = 0.8f;
+/* What is left of a close cut's cards at its hairline. */
+static const float brow_edge_length = 0.8f, side_edge_length = 0.45f, edge_width = 0.6f;
+static const float inmost_layer = 0.55f, outermost_layer = 1.1f;
+static const float lock_stray = 0.6f, card_stray = 0.2f;     /* radians, if wholly tousled */
+static const float neat_twist = 0.04f, tousled_twist = 0.2f; /* turns */
 static const float frizz_from = 0.55f,
                    frizz_width = 0.7f; /* the outermost of a lining lie over the ringlets */
 static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f;
@@ -268,14 +274,15 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     if (leader == index) {
         it->shade = kkh_random_between(random, darkest_lock, 1.0f);
         it->phase = kkh_random_between(random, 0.0f, 0.15f + 1.2f * style->tousle);
-        strand->stray = style->tousle * kkh_random_between(random, -0.6f, 0.6f);
+        strand->stray = style->tousle * kkh_random_between(random, -lock_stray, lock_stray);
     } else {
         it->shade = set->cards[leader].shade * kkh_random_between(random, darkest_card, lightest_card);
         it->phase = set->cards[leader].phase + kkh_random_between(random, -1.0f, 1.0f) *
                                                    (plan->waved                           ? wave_scatter
                                                     : style->pattern == KKH_HAIR_STRAIGHT ? straight_scatter
                                                                                           : 0.5f);
-        strand->stray = set->strands[leader].stray + style->tousle * kkh_random_between(random, -0.2f, 0.2f);
+        strand->stray =
+            set->strands[leader].stray + style->tousle * kkh_random_between(random, -card_stray, card_stray);
     }
     const float receded = kkh_receded_depth(style->recession, root);
     const float depth = kkh_min(kkh_hairline_depth(&grower->head->hairline, it->chart), receded);
@@ -285,9 +292,9 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     const float shortest = (close_cut ? shortest_close_lock : shortest_lock) - 0.2f * style->tousle;
     strand->length = kkh_comb_length(grower, root) * kkh_random_between(random, shortest, longest_lock);
     if (close_cut)
-        strand->length *= kkh_lerp(root.y > 0.3f ? 0.8f : 0.45f, 1.0f, edge);
+        strand->length *= kkh_lerp(root.y > 0.3f ? brow_edge_length : side_edge_length, 1.0f, edge);
     const float outermost = kkh_random_between(random, 0.0f, 1.0f);
-    strand->layer = kkh_comb_layer(it->from_parting) * kkh_lerp(0.55f, 1.1f, outermost);
+    strand->layer = kkh_comb_layer(it->from_parting) * kkh_lerp(inmost_layer, outermost_layer, outermost);
     /* Clipped sides lie flat, where layers would show as shingles. */
     strand->flatness =
         close_cut ? (1.0f - kkh_min(style->sides, 1.0f)) * kkh_smoothstep(0.75f, 0.25f, root.y) : 0.0f;
@@ -309,8 +316,8 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
     if (kkh_style_is_shorn(style)) /* the sheen would speckle it */
         it->shade *= shorn_shade;
     it->width = plan->width * kkh_random_between(random, narrowest_card, widest_card) *
-                (close_cut ? kkh_lerp(0.6f, 1.0f, edge) : 1.0f);
-    it->twist = kkh_random_between(random, -1.0f, 1.0f) * (0.04f + 0.16f * style->tousle);
+                (close_cut ? kkh_lerp(edge_width, 1.0f, edge) : 1.0f);
+    it->twist = kkh_random_between(random, -1.0f, 1.0f) * kkh_lerp(neat_twist, tousled_twist, style->tousle);
     if (!close_cut && grower->detail >= KKH_FINE_DETAIL && !style->painted_curls && !is_wound(style))
         soften_outline(grower, it, strand, outermost);
     suit_crest_and_balding(grower, it, strand, index);
@@ -323,10 +330,10 @@ static void choose_card(kkh_grower *grower, const kkh_card_set *set, uint32_t in
         it->width *= frizz_width;
         it->column = KKH_FLAT_RINGLETS - 1;
     } else if (plan->lining) {
-        strand->length *= 0.85f;
-        strand->layer *= 0.25f;
+        strand->length *= lining_length;
+        strand->layer *= lining_layer;
         strand->clearance -= 0.5f * plan->sag;
-        it->shade *= 0.8f;
+        it->shade *= lining_shade;
         it->column = index / 2 % KKH_FLAT_RINGLETS;
     } else if (style->painted_curls) {
         it->column %= KKH_FLAT_RINGLETS;

@@ -11,6 +11,15 @@ static const float straight_turns = 5.0f;                          /* of that wa
 /* Its normals swing so many times too far, so that light and sheen cross it in bands. */
 static const float straight_gleam = 5.0f;
 static const float still_root = 0.015f, full_curl = 0.07f, full_wave = 0.14f; /* metres from the root */
+static const float curl_segments = 4.5f;  /* to each turn of a curl's wander */
+static const float outward_swing = 0.45f; /* against the sideways one */
+static const float in_step = 0.8f;        /* how far a wave's phase goes by height, and not by length */
+static const float held_root = 0.09f;     /* metres, before a card twists and fills out */
+/* The light that the lowest layers get, the first layer to get it all, and how much returns at the tip. */
+static const float lowest_layer = 0.55f, lowest_close_layer = 0.8f, lit_layer = 0.77f, buried_tip = 0.7f;
+static const float root_shadow = 0.15f;
+static const float tipped_share =
+    0.77f; /* of the style's length, that a card needs for all of the tip's colour */
 static const float lock_roundness = 0.2f;
 static const float tapered_tip = 0.3f; /* of its colour, on hair that ends among the short sides of a cut */
 /* A ringlet's depth at its root, against its width; and how far its normals lean out of the mass of hair. */
@@ -66,7 +75,7 @@ static void load_lanes(const kkh_grower *grower, const kkh_card_set *set, uint32
                                ? kkh_lerp(tapered_tip, 1.0f, kkh_smoothstep(0.0f, 0.8f, tip->normal.y))
                                : 1.0f;
         it->tip_scales[lane] =
-            1u + kkh_unit_byte(kept * kkh_min(1.3f * strand->length / grower->length, 1.0f));
+            1u + kkh_unit_byte(kept * kkh_min(strand->length / (tipped_share * grower->length), 1.0f));
     }
     wide *fields[9] = {&it->length, &it->layer, &it->mirror, &it->width, &it->shade,
                        &it->phase,  &it->twist, &it->left,   &it->right};
@@ -108,19 +117,19 @@ WIDE_INLINE void wave(const kkh_grower *grower, const kkh_card_plan *plan, const
     const bool curls = grower->style->painted_curls || grower->style->pattern == KKH_HAIR_COIL;
     const float wander = curls ? curl_wander : straight_wander * (0.2f + grower->style->tousle);
     const float reach = plan->waved ? grower->style->radius : wander;
-    const wide rate = curls ? wide_div(wide_splat((float)plan->segments / 4.5f), it->length)
+    const wide rate = curls ? wide_div(wide_splat((float)plan->segments / curl_segments), it->length)
                             : wide_splat(plan->waved ? plan->turns : straight_turns / scale);
     /* Waves keep step by height, as they do in real hair, so that neighbours form bands. */
     const wide fallen =
-        wide_add(wide_times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), 0.8f),
-                 wide_times(at->distance, 0.2f));
+        wide_add(wide_times(wide_sub(wide_splat(grower->scalp->centre.y), at->position.y), in_step),
+                 wide_times(at->distance, 1.0f - in_step));
     const wide turns = wide_add(it->phase, wide_mul(rate, curls ? at->distance : fallen));
     const wide radius =
         wide_times(wide_smoothstep(still_root * scale, (curls ? full_curl : full_wave) * scale, at->distance),
                    reach * scale);
     const wide swing = wide_mul(radius, wide_turn_sin(turns));
     at->position = wide3_add_scaled(at->position, at->side, wide_mul(swing, it->mirror));
-    at->position = wide3_add_scaled(at->position, at->normal, wide_times(swing, 0.45f));
+    at->position = wide3_add_scaled(at->position, at->normal, wide_times(swing, outward_swing));
     at->normal = wide3_add_scaled(
         at->normal, at->tangent,
         wide_mul(wide_times(wide_mul(rate, radius), -KKH_PI * (plan->waved || curls ? 1.0f : straight_gleam)),
@@ -154,12 +163,13 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
 {
     const kkh_style *style = grower->style;
     const wide free =
-        wide_ease(wide_div(at.distance, wide_min(wide_splat(0.09f * grower->scalp->scale), it->length)));
+        wide_ease(wide_div(at.distance, wide_min(wide_splat(held_root * grower->scalp->scale), it->length)));
     /* Low layers are in the shadow of those above once they leave the root. */
-    const wide lit = wide_mix(kkh_style_is_close_cut(style) ? 0.8f : 0.55f, 1.0f,
-                              wide_clamp(wide_times(it->layer, 1.3f), 0.0f, 1.0f));
-    const wide buried = wide_add(wide_splat(0.15f), wide_mul(wide_sub(wide_splat(0.85f), lit), free));
-    wide shade = wide_mul(it->shade, wide_mix(1.0f, 0.7f * along * along, buried));
+    const wide lit = wide_mix(kkh_style_is_close_cut(style) ? lowest_close_layer : lowest_layer, 1.0f,
+                              wide_clamp(wide_times(it->layer, 1.0f / lit_layer), 0.0f, 1.0f));
+    const wide buried =
+        wide_add(wide_splat(root_shadow), wide_mul(wide_sub(wide_splat(1.0f - root_shadow), lit), free));
+    wide shade = wide_mul(it->shade, wide_mix(1.0f, buried_tip * along * along, buried));
     const wide half = wide_times(it->width, 0.5f * kkh_lerp(1.0f, plan->taper, along));
     if (style->pattern != KKH_HAIR_STRAIGHT ||
         (style->build == KKH_BUILD_CARDS && !kkh_style_is_close_cut(style)))

@@ -24,6 +24,12 @@ static const float held_step = 0.0125f;                  /* between the points o
 static const float bun_depth = 1.1f, bun_base = 0.15f;   /* in girths, and in turns up its round side */
 static const float root_girth = 0.38f;                   /* as a share of what follows it */
 static const float plait_end = 0.9f;
+static const float least_inset = 0.012f, most_inset = 0.026f, above_sideburn = 0.27f; /* turns */
+static const float over_ear = 0.3f, from_parting = 0.75f; /* how far a route bends, in radii */
+static const float darkest_card = 0.79f, inmost_scalp_shade = 0.85f, inmost_tail_shade = 0.65f;
+static const float edge_width = 0.7f, ragged_tail = 0.3f; /* shares of a card's width and length */
+static const float low_arch = 0.11f, high_arch = 0.065f;  /* turns at each held point, by the tie's height */
+static const float bun_winding = 0.55f, stray_winding = 0.4f; /* turns round the axis */
 
 typedef struct tying {
     uint32_t tie_count;
@@ -97,9 +103,9 @@ static kkh_vec3 choose_root(kkh_grower *grower, const kkh_card_plan *plan, uint3
         return kkh_v3_unit(root);
     }
     const float azimuth = ((float)index + 0.5f) / (float)edging;
-    const float inset = kkh_random_between(&grower->random, 0.012f, 0.026f);
+    const float inset = kkh_random_between(&grower->random, least_inset, most_inset);
     /* Sideburns are too short to tie. */
-    const float lowest = kkh_turn_cos(azimuth) > -0.25f ? 0.27f : 0.5f;
+    const float lowest = kkh_turn_cos(azimuth) > -0.25f ? above_sideburn : 0.5f;
     const float polar = kkh_min(kkh_hairline_polar(azimuth), lowest) - inset;
     return kkh_chart_polar(azimuth,
                            grower->style->bangs > 0.0f ? kkh_min(polar, kkh_bangs_parting(azimuth)) : polar);
@@ -115,7 +121,7 @@ static bool gather(kkh_grower *grower, const tying *it)
     for (uint32_t i = 0; i < it->scalp.count; i++) {
         const kkh_vec3 root = choose_root(grower, &it->scalp, i, &cursor);
         const float layer = kkh_random_between(&grower->random, 0.0f, 1.0f);
-        const float shade = kkh_random_between(&grower->random, 0.78f, 1.0f);
+        const float shade = kkh_random_between(&grower->random, darkest_card, 1.0f);
         if (!kkh_head_has_skin(grower->head, kkh_chart_of(root)) || !kkh_grows_at(style, root))
             continue;
         const kkh_vec3 tie = style->ties[it->tie_count - 1 > 0 &&
@@ -123,16 +129,16 @@ static bool gather(kkh_grower *grower, const tying *it)
         const float reach = kkh_v3_distance(root, tie);
         const float front = kkh_smoothstep(-0.1f, 0.7f, root.z);
         /* It passes above the ears, and leaves a parting sideways. */
-        kkh_vec3 via = kkh_v3_add(kkh_v3_add(root, tie), kkh_v3(0.0f, 0.3f * front, 0.0f));
-        via.x += (root.x < style->part_at ? -0.75f : 0.75f) * style->parting * front *
+        kkh_vec3 via = kkh_v3_add(kkh_v3_add(root, tie), kkh_v3(0.0f, over_ear * front, 0.0f));
+        via.x += (root.x < style->part_at ? -from_parting : from_parting) * style->parting * front *
                  kkh_smoothstep(0.1f, 0.5f, root.y);
         via = kkh_v3_scale(kkh_v3_unit(via), 1.0f + 0.25f * reach * reach);
         const float height =
             least_height + it->scalp.sag / grower->scalp->scale + 0.5f * reach * layer * style->volume;
         kkh_card *card = kkh_cards_lay(grower, &set, &(kkh_route){root, via, tie, height, tie_height, 0.0f});
         const bool on_edge = i < it->scalp.count / 2;
-        card->shade = shade * kkh_lerp(0.85f, 1.0f, layer);
-        card->width *= on_edge ? 0.7f : 1.0f;
+        card->shade = shade * kkh_lerp(inmost_scalp_shade, 1.0f, layer);
+        card->width *= on_edge ? edge_width : 1.0f;
         card->column = grower->detail < KKH_FINE_DETAIL ? 0 : on_edge ? 2 + i % 2 : (uint32_t)(2.99f * layer);
     }
     kkh_cards_end(grower, &set);
@@ -150,7 +156,7 @@ static uint32_t grow_axis(kkh_grower *grower, const tying *it, kkh_vec3 tie)
     const kkh_vec3 up =
         kkh_v3_unit_or(kkh_v3_reject(kkh_v3(0.0f, 1.0f, 0.0f), skin.normal), kkh_v3(0.0f, 0.0f, 1.0f));
     const float arch =
-        is_bun ? 0.0f : kkh_lerp(0.11f, 0.065f, kkh_smoothstep(-0.4f, 0.2f, tie.y)); /* in turns */
+        is_bun ? 0.0f : kkh_lerp(low_arch, high_arch, kkh_smoothstep(-0.4f, 0.2f, tie.y)); /* in turns */
     const float step = is_bun ? bun_depth * it->girth / (POINTS - 1) : held_step * grower->scalp->scale;
     kkh_vec3 position = skin.position;
     for (uint32_t i = 0; i < (is_bun ? POINTS : HELD_POINTS); i++) {
@@ -210,10 +216,10 @@ static void lay_end_card(kkh_grower *grower, const tying *it, kkh_card_set *set,
     const bool is_bun = style->build == KKH_BUILD_BUN;
     const uint32_t index = set->count;
     const float layer = ((float)index + 0.5f) / (float)set->plan.count;
-    const float cut = is_bun ? 1.0f : 1.0f - kkh_random_between(&grower->random, 0.0f, 0.3f) * layer;
+    const float cut = is_bun ? 1.0f : 1.0f - kkh_random_between(&grower->random, 0.0f, ragged_tail) * layer;
     const float stray = kkh_random_between(&grower->random, -1.0f, 1.0f) * style->tousle;
     const float depth = is_bun ? kkh_lerp(0.88f, 1.05f, layer) : kkh_lerp(0.3f, 1.05f, sqrtf(layer));
-    const float winding = is_bun ? 0.55f + 0.2f * stray : 0.4f * stray;
+    const float winding = is_bun ? bun_winding + 0.5f * stray_winding * stray : stray_winding * stray;
     const kkh_guide_point *middle = kkh_groom_guide(grower->groom, axis);
     kkh_guide_point *points = kkh_groom_guide(grower->groom, set->first_guide + index);
     for (uint32_t i = 0; i < POINTS; i++) {
@@ -238,7 +244,8 @@ static void lay_end_card(kkh_grower *grower, const tying *it, kkh_card_set *set,
             kkh_lerp(middle[before].chest, middle[before + 1].chest, t)};
     }
     kkh_card *card = kkh_cards_add(grower, set, grower->length * cut);
-    card->shade = kkh_random_between(&grower->random, 0.8f, 1.0f) * kkh_lerp(0.65f, 1.0f, layer);
+    card->shade =
+        kkh_random_between(&grower->random, darkest_card, 1.0f) * kkh_lerp(inmost_tail_shade, 1.0f, layer);
     card->phase = 0.1f * stray;
     card->twist = is_bun ? 0.0f : 0.3f * stray;
     card->column =
