@@ -20,6 +20,7 @@ typedef struct zone {
 static const kkh_interval darted_levels = {1.1f, 1.85f};
 static const zone midriff = {{1.35f, 1.65f}, {1.8f, 2.1f}};
 static const zone sleeve_cap = {{-1.0f, 0.0f}, {0.35f, 0.7f}};
+static const zone seat = {{2.35f, 2.6f}, {2.8f, 3.1f}};
 /* Levels from the top of a waistband, */
 static const zone over_waistband = {{-0.55f, -0.12f}, {-0.14f, 0.0f}};
 static const zone in_waistband = {{-0.3f, -0.1f}, {2.0f, 3.0f}};
@@ -97,6 +98,13 @@ static void press_waistband(const kkh_recipe *top, const kkh_recipe *bottom, kkh
         draw_in(KKH_TUBE_TRUNK, &under_hem, hem, WAISTBAND_SQUEEZE, waist);
 }
 
+/* Likewise the seat of trousers under a long jacket, which would otherwise stand out like a bustle. */
+static void press_seat(const kkh_recipe *jacket, kkh_tube_drape *trousers)
+{
+    if (jacket->piece_count == 1 && jacket->pieces[0].level.high > KKH_LEVEL_SEAT)
+        draw_in(KKH_TUBE_TRUNK, &seat, 0.0f, WAISTBAND_SQUEEZE, trousers);
+}
+
 /* A cuff inside another lies flat on the wrist, or the outer sleeve would widen like a bell. */
 static void press_cuffs(const kkh_tube_drape outer[KKH_TUBES], kkh_tube_drape drapes[KKH_TUBES])
 {
@@ -127,6 +135,8 @@ void kkh_shape_to_figure(const kkh_worn_garment *worn, uint32_t outer_count, uin
             continue;
         if (outer->recipe->slot == KKH_GARMENT_OUTER) {
             press_cuffs(outer->garment->drapes, drapes);
+            if (worn->recipe->pieces[0].shape == KKH_PIECE_TROUSERS)
+                press_seat(outer->recipe, trunk);
             trunk->bloused.count = 0; /* it comes after the trousers, and flattens what is tucked in */
         }
         if (worn->is_tucked && outer->recipe->slot == KKH_GARMENT_BOTTOM) {

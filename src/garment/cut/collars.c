@@ -298,7 +298,8 @@ void kkh_collar_mark(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
 typedef enum stretch {
     STRETCH_NONE,
     STRETCH_COLLAR,
-    STRETCH_LAPEL
+    STRETCH_LEFT_LAPEL, /* sewn apart, or the foot of their V would be rounded off */
+    STRETCH_RIGHT_LAPEL
 } stretch;
 
 static stretch stretch_of(const kkh_edging_context *work, const kkh_cloth_edge *edge)
@@ -311,7 +312,9 @@ static stretch stretch_of(const kkh_edging_context *work, const kkh_cloth_edge *
         return STRETCH_COLLAR;
     if (work->piece->lapel > 0.0f &&
         depth_of(work->cutting, from) + depth_of(work->cutting, to) > 2.0f * NOTCH_DEPTH)
-        return STRETCH_LAPEL;
+        return from->position.x + to->position.x > 2.0f * work->cutting->mannequin->middle
+                   ? STRETCH_LEFT_LAPEL
+                   : STRETCH_RIGHT_LAPEL;
     const float across = from->values[KKH_GAUGE_ACROSS] + to->values[KKH_GAUGE_ACROSS];
     return across < 2.0f * THROAT_GAP ? STRETCH_NONE : STRETCH_COLLAR;
 }
@@ -361,13 +364,13 @@ void kkh_collar_sew(const kkh_edging_context *work, const kkh_cloth_edge *edges,
     kkh_cloth_edge *chosen = KKH_NEW_RAW(work->cloth->arena, kkh_cloth_edge, count);
     if (chosen && band == &buttoned)
         sew_stand(work, edges, count, chosen);
-    for (int wanted = STRETCH_COLLAR; chosen && wanted <= STRETCH_LAPEL; wanted++) {
+    for (int wanted = STRETCH_COLLAR; chosen && wanted <= STRETCH_RIGHT_LAPEL; wanted++) {
         uint32_t length = 0;
         for (uint32_t index = 0; index < count; index++)
             if (stretch_of(work, &edges[index]) == (stretch)wanted)
                 chosen[length++] = edges[index];
-        if (wanted == STRETCH_LAPEL)
+        if (wanted != STRETCH_COLLAR)
             gauge_lapels(work, chosen, length);
-        kkh_edging_extrude(work, wanted == STRETCH_LAPEL ? &lapel : band, chosen, length);
+        kkh_edging_extrude(work, wanted != STRETCH_COLLAR ? &lapel : band, chosen, length);
     }
 }

@@ -62,6 +62,28 @@ static void fair_rows(const kkh_edging *kind, const kkh_cloth_edge *edges, uint3
     }
 }
 
+/* Closes a strip at each point where it begins or ends, or the cloth under it would show through there. */
+static void close_ends(const kkh_edging *kind, const kkh_cloth_edge *edges, uint32_t count,
+                       const uint32_t *firsts, kkh_cloth *cloth)
+{
+    for (const kkh_cloth_edge *edge = edges; edge < edges + count; edge++) {
+        bool begins = true, ends = true;
+        for (const kkh_cloth_edge *other = edges; other < edges + count; other++) {
+            begins &= other->to != edge->from;
+            ends &= other->from != edge->to;
+        }
+        const uint32_t from = firsts[edge->from], to = firsts[edge->to];
+        for (uint32_t row = 0; row < kind->rows / 2 - 1; row++) {
+            const uint32_t last = kind->rows - 1 - row;
+            if (begins)
+                kkh_cloth_add_quad(cloth,
+                                   (uint32_t[]){from + row + 1, from + row, from + last, from + last - 1}, 0);
+            if (ends)
+                kkh_cloth_add_quad(cloth, (uint32_t[]){to + row, to + row + 1, to + last - 1, to + last}, 0);
+        }
+    }
+}
+
 void kkh_edging_extrude(const kkh_edging_context *work, const kkh_edging *kind, const kkh_cloth_edge *edges,
                         uint32_t count)
 {
@@ -96,4 +118,6 @@ void kkh_edging_extrude(const kkh_edging_context *work, const kkh_edging *kind, 
     if (kind->stands_apart && (work->cutting->recipe->slot == KKH_GARMENT_OUTER ||
                                (work->piece->collar > 0.0f && !work->piece->is_buttoned)))
         fair_rows(kind, edges, count, firsts, first, cloth);
+    if (kind->stands_apart && work->cutting->lod < 2 && !cloth->arena->failed)
+        close_ends(kind, edges, count, firsts, cloth);
 }
