@@ -33,6 +33,7 @@
 #define KKH_SOLVER_VISCOSITY 40.0f /* how fast a point takes on the speed of those round it, per second */
 #define KKH_SOLVER_BENDING 4000.0f /* across the chains, per second squared */
 #define KKH_SOLVER_SIDEWAYS 0.7f   /* the share of that which is from either side, and not from above */
+#define KKH_SOLVER_UNTIED 1e6f     /* the length of a tie across a gap */
 /* How far round a limb a point may get from its own side: the cosine of 114 degrees. */
 #define KKH_SOLVER_FAR_SIDE (-0.4f)
 
@@ -99,6 +100,9 @@ typedef struct kkh_sheet_row {
     float clearance[2][KKH_SHEET_COLUMNS]; /* from limbs: at its skinned place, and far from it */
     float beneath[4][KKH_SHEET_COLUMNS];   /* a plane that stands for the layer under it */
     float girth;                           /* the sum of its ties */
+    uint32_t gaps;                 /* a bit for each column that is not tied to the next, as at a slit */
+    float tied[KKH_SHEET_COLUMNS]; /* 0 for those, or else 1 */
+    float gather;                  /* the fraction of its length to which a link down to it can shorten */
     float give; /* a factor on its ties, above 1 while a stride is too long for the cloth */
 } kkh_sheet_row;
 
@@ -106,7 +110,6 @@ typedef struct kkh_weave {
     kkh_sheet_row *rows;
     float outward[3][KKH_SHEET_COLUMNS]; /* each column's side of the limbs, at rest */
     uint32_t limb_count;
-    bool is_closed;
     bool is_layered;
 } kkh_weave;
 

@@ -50,12 +50,12 @@ WIDE_INLINE wide3 between_neighbours(const ring *points, size_t column)
                       COLUMNS_AT(points->axes, column + KKH_SHEET_COLUMNS - 1), wide_splat(0.5f));
 }
 
-WIDE_INLINE wide3 within_length(wide3 point, wide3 parent, wide length)
+WIDE_INLINE wide3 within_length(wide3 point, wide3 parent, wide length, float gather)
 {
     const wide3 link = wide3_sub(point, parent);
     const wide to_full = wide_div(length, safe_length(link));
-    return wide3_add_scaled(
-        parent, link, wide_max(wide_min(to_full, wide_splat(1.0f)), wide_times(to_full, KKH_SOLVER_GATHER)));
+    return wide3_add_scaled(parent, link,
+                            wide_max(wide_min(to_full, wide_splat(1.0f)), wide_times(to_full, gather)));
 }
 
 WIDE_INLINE wide3 skinned_at(const kkh_sheet_row *row, const kkh_substep *substep, size_t column)
@@ -162,16 +162,18 @@ typedef struct links {
     float lengths[KKH_SHEET_COLUMNS];
 } links;
 
-/* Returns the length of the row. */
-WIDE_INLINE float measure_links(bool is_closed, const ring *points, links *found)
+/* Returns the length of the row, less its gaps. */
+WIDE_INLINE float measure_links(const kkh_sheet_row *row, const ring *points, links *found)
 {
+    float cloth[KKH_SHEET_COLUMNS];
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
         const wide3 link = wide3_sub(COLUMNS_AT(points->axes, column + 1), COLUMNS_AT(points->axes, column));
         const wide length = safe_length(link);
         wide_store(found->lengths + column, length);
+        wide_store(cloth + column, wide_mul(length, wide_load(row->tied + column)));
         ring_put(&found->ways, column, wide3_scale(link, wide_div(wide_splat(1.0f), length)));
     }
-    return sum_of_columns(found->lengths) - (is_closed ? 0.0f : found->lengths[KKH_SHEET_COLUMNS - 1]);
+    return sum_of_columns(cloth);
 }
 
 /* Ties alone shorten a ring very slowly, since the two pulls on a point all but cancel. So a ring that is too
@@ -194,7 +196,8 @@ WIDE_INLINE void cinch(const kkh_sheet_row *row, float haste, float excess, cons
 }
 
 /* Ties are as slow to fetch slack from the far side of a ring. So its points slide along it, until what the
- * strained links had too much is shared among the slack ones, or failing those among all. */
+ * strained links had too much is shared among the slack ones, or failing those among all. A gap has slack
+ * without end, so it takes all. */
 WIDE_INLINE void share_strain(const kkh_sheet_row *row, float excess, const links *now, ring *points)
 {
     float spares[KKH_SHEET_COLUMNS], strains[KKH_SHEET_COLUMNS], changes[KKH_SHEET_COLUMNS],
@@ -208,6 +211,7 @@ WIDE_INLINE void share_strain(const kkh_sheet_row *row, float excess, const link
     const float strain = sum_of_columns(strains);
     if (strain < KKH_SOLVER_SLIDE_TOLERANCE * row->girth)
         return;
+    excess -= KKH_SOLVER_UNTIED * (float)kkh_count_bits(row->gaps);
     const float taken = strain / (strain - kkh_min(excess, 0.0f)); /* of each link's slack */
     const wide left_over = wide_splat(kkh_max(excess, 0.0f) / KKH_SHEET_COLUMNS);
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
@@ -289,11 +293,11 @@ WIDE_INLINE wide clearance_at(const kkh_substep *substep, const kkh_sheet_row *r
 }
 
 /* At its length from the point above, and not doubling back on the `way` that the chain came. */
-WIDE_INLINE wide3 hang(kkh_point_block *block, size_t lane, wide3 way, wide3 point)
+WIDE_INLINE wide3 hang(const kkh_sheet_row *row, kkh_point_block *block, size_t lane, wide3 way, wide3 point)
 {
     const wide3 parent = wide3_load((block - SHEET_BLOCKS)->position, lane);
     return within_length(above_plane(point, way, wide3_dot(parent, way)), parent,
-                         wide_load(block->length + lane));
+                         wide_load(block->length + lane), row->gather);
 }
 
 /* Ties, lengths and collisions undo some of each other's work, so they take turns. */
@@ -312,10 +316,10 @@ static void drape(const kkh_weave *weave, const kkh_substep *substep, const kkh_
     }
     for (uint32_t pass = 0, passes = 1; pass < passes; pass++) {
         links now;
-        const float excess = measure_links(weave->is_closed, &points, &now) - row->girth * row->give;
-        if (weave->is_closed && excess > 0.0f)
+        const float excess = measure_links(row, &points, &now) - row->girth * row->give;
+        if (row->gaps == 0 && excess > 0.0f)
             cinch(row, substep->haste, excess, &now.ways, &points);
-        if (weave->is_closed && substep->haste >= KKH_SOLVER_HASTY)
+        if (substep->haste >= KKH_SOLVER_HASTY)
             share_strain(row, excess, &now, &points);
         else
             (void)tie(row->ties[1], row->give, KKH_LONG_TIE, &points);
@@ -324,7 +328,7 @@ static void drape(const kkh_weave *weave, const kkh_substep *substep, const kkh_
         if (pass == 0)
             leash(substep, row, &points);
         for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
-            const wide3 held = hang(blocks + column / KKH_BLOCK, column % KKH_BLOCK, ways[column / WIDE],
+            const wide3 held = hang(row, blocks + column / KKH_BLOCK, column % KKH_BLOCK, ways[column / WIDE],
                                     COLUMNS_AT(points.axes, column));
             ring_put(&points, column, collide(weave, substep, row, column, clearances[column / WIDE], held));
         }

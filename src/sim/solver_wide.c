@@ -65,7 +65,7 @@ WIDE_INLINE wide3 outside_arm(const kkh_collider *arm, wide3 point, wide clearan
 WIDE_INLINE wide3 at_length(const kkh_strands *strands, wide3 point, wide3 parent, wide length)
 {
     if (strands->weave)
-        return within_length(point, parent, length);
+        return within_length(point, parent, length, KKH_SOLVER_GATHER);
     const wide3 link = wide3_sub(point, parent);
     const wide square = wide_max(wide3_dot(link, link), wide_splat(1e-16f));
     return wide3_add_scaled(parent, link, wide_div(length, wide_sqrt(square)));

@@ -99,7 +99,7 @@ static void watch(actor *it, stage_clip clip, const char *garment, const char *i
         actor_draw(it);
         tally_add(&found->through, count_through(it, garment, inner));
         tally_add(&found->inverted, count_inverted(it, garment));
-        if (it->sway->cloth->sheets[0].weave.is_closed && !inner)
+        if (it->sway->cloth->sheets[0].weave.rows[0].gaps == 0 && !inner)
             tally_add(&found->bared, count_bared(it, garment));
         const stretch now = measure_stretch(it, garment);
         found->worst =

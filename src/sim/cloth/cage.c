@@ -16,8 +16,9 @@ enum {
 #define PROBE_STEP 0.02f
 #define HEM_RAGGEDNESS 0.08f
 #define THICKEST_CLOTH 0.05f
-/* Of the way to the knees. In a stride, a higher hem would show where the drawn part of a thigh ends. */
-#define BELOW_LINING 0.07f
+#define ABOVE_LINING 0.02f /* to which a hem may rise */
+
+#define FLESH_DEPTH 0.25f /* of a knee's radius. Tight cloth lies less far inside a capsule */
 
 #define OVAL 0.75f          /* a row's usual depth over its width, by which columns are evenly spaced */
 #define CAPE_TOP 0.4f       /* of the way from the shoulders to the hips */
@@ -58,13 +59,25 @@ static kkh_hit cast_inwards(const survey *work, float height, float angle)
     return hit;
 }
 
+/* As a lining does. */
+static bool faces_down(const kkh_body *body, size_t vertex)
+{
+    return kkh_v3_at(body->normals, vertex).y < -0.5f;
+}
+
+static bool is_upright(void *context, const kkh_hit *hit)
+{
+    const survey *work = context;
+    return !faces_down(work->figure->whole, work->indices[3 * (size_t)hit->item]);
+}
+
 /* Whether one thickness of cloth, and no more, is on this side of the body. */
 static bool has_one_layer(const survey *work, float height, float angle)
 {
     const float scale = work->figure->scale;
     const kkh_hit outer = cast_inwards(work, height, angle);
-    const kkh_hit inner =
-        kkh_raycast(&work->tree, middle_at(work->figure, height), direction_at(angle), REACH * scale, NULL);
+    const kkh_hit inner = kkh_raycast(&work->tree, middle_at(work->figure, height), direction_at(angle),
+                                      REACH * scale, &(kkh_hit_filter){is_upright, (void *)work});
     return outer.item == KKH_NONE || outer.distance - inner.distance < THICKEST_CLOTH * scale;
 }
 
@@ -179,8 +192,9 @@ static void fit_row(const survey *work, const kkh_hit hits[RAYS], float height, 
     for (int ray = 0; ray < last; ray++)
         cloth += kkh_v3_distance(hits[ray].point, hits[(ray + 1) % RAYS].point);
     for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++)
-        across += kkh_v3_distance(cage->points[row][column].position,
-                                  cage->points[row][kkh_column_beside(cage->is_closed, column, 1)].position);
+        across += kkh_v3_distance(
+            cage->points[row][column].position,
+            cage->points[row][kkh_column_beside(kkh_cloth_cage_gaps(cage), column, 1)].position);
     cage->spare[row] = kkh_clamp(cloth / across, 1.0f, 1.5f);
 }
 
@@ -213,9 +227,8 @@ static float find_highest_hem(const survey *work, const kkh_cloth_cage *cage, bo
         return cage->hem;
     const kkh_hit lining = kkh_raycast(&work->tree, figure->knees, kkh_v3(0.0f, 1.0f, 0.0f),
                                        figure->crotch - figure->knees.y, NULL);
-    return kkh_max(cage->hem, lining.item == KKH_NONE
-                                  ? figure->knees.y
-                                  : kkh_lerp(lining.point.y, figure->knees.y, BELOW_LINING));
+    return kkh_max(cage->hem,
+                   lining.item == KKH_NONE ? figure->knees.y : lining.point.y + ABOVE_LINING * figure->scale);
 }
 
 /* Lists the triangles that are no sleeve's, and returns the height of the lowest. */
@@ -275,11 +288,22 @@ kkh_cloth_cage_place kkh_cloth_cage_locate(const kkh_figure *figure, const kkh_c
     return place;
 }
 
+/* A lining may end inside the thighs. */
+static bool is_in_flesh(const kkh_figure *figure, size_t vertex)
+{
+    const kkh_vec3 point = kkh_v3_at(figure->drawn->positions, vertex);
+    const kkh_limb *thigh = &figure->limbs[point.x < figure->hips.x];
+    return point.y < figure->crotch && faces_down(figure->drawn, vertex) &&
+           kkh_limb_distance(thigh, point) < -FLESH_DEPTH * (thigh->capsule.radius + thigh->growth);
+}
+
 kkh_cloth_cage_place kkh_cloth_cage_locate_vertex(const kkh_figure *figure, const kkh_cloth_cage *cage,
                                                   size_t vertex)
 {
     kkh_cloth_cage_place place =
         kkh_cloth_cage_locate(figure, cage, kkh_v3_at(figure->drawn->positions, vertex));
     place.share *= kkh_smoothstep(0.5f, 0.2f, kkh_figure_arm_weight(figure, figure->drawn, vertex));
+    place.is_in_thigh = is_in_flesh(figure, vertex);
+    place.share = place.is_in_thigh ? 0.0f : place.share;
     return place;
 }

@@ -78,6 +78,7 @@ typedef struct kkh_cloth_cage_place {
     uint32_t row, column;
     float down, around; /* from 0 to 1 across the cell */
     float share;        /* 1 beside the cage, fading to 0 at its top and beyond its open edges */
+    bool is_in_thigh;   /* as the cuff of a lining is. Its share is then 0 */
 } kkh_cloth_cage_place;
 
 kkh_cloth_cage_place kkh_cloth_cage_locate(const kkh_figure *figure, const kkh_cloth_cage *cage,
@@ -89,13 +90,17 @@ kkh_cloth_cage_place kkh_cloth_cage_locate_vertex(const kkh_figure *figure, cons
 /* The level direction from the middle of the body to a column. */
 kkh_vec3 kkh_cloth_cage_outward(const kkh_cloth_cage *cage, uint32_t column);
 
-/* Past an open edge, the edge itself. */
-static inline uint32_t kkh_column_beside(bool is_closed, uint32_t column, int step)
+/* The column after this one for a `step` of 1, and before it for -1; or at an open edge, itself. `gaps` has a
+ * bit for each column that is not joined to the next. */
+static inline uint32_t kkh_column_beside(uint32_t gaps, uint32_t column, int step)
 {
-    const int beside = (int)column + step;
-    if (is_closed)
-        return (uint32_t)(beside + KKH_SHEET_COLUMNS) % KKH_SHEET_COLUMNS;
-    return beside < 0 ? 0 : beside >= KKH_SHEET_COLUMNS ? KKH_SHEET_COLUMNS - 1 : (uint32_t)beside;
+    const uint32_t beside = (uint32_t)((int)column + step + KKH_SHEET_COLUMNS) % KKH_SHEET_COLUMNS;
+    return gaps >> (step > 0 ? column : beside) & 1 ? column : beside;
+}
+
+static inline uint32_t kkh_cloth_cage_gaps(const kkh_cloth_cage *cage)
+{
+    return cage->is_closed ? 0 : 1u << (KKH_SHEET_COLUMNS - 1);
 }
 
 /* How far outside the limb a point is. */

@@ -9,8 +9,9 @@
 /* What a point of a sheet has that the solver does not read. */
 typedef struct kkh_sheet_point {
     kkh_vec3 rest;
-    float width; /* between its two neighbours, at rest */
-    float area;  /* of that by the height between the two above and below */
+    float width;    /* between its two neighbours, at rest */
+    float area;     /* of that by the height between the two above and below */
+    float flattest; /* the least share of their depth that its folds keep */
     /* The cell that it lies over, of an earlier sheet or of none. */
     const struct kkh_sheet *beneath;
     kkh_cloth_cage_place over;
@@ -78,6 +79,14 @@ void kkh_cloth_motion_step(kkh_cloth_motion *cloth, const kkh_moment *moment);
 
 /* Brings the wrap's nodes to where the sheet is now. */
 void kkh_sheet_place_nodes(const kkh_sheet *sheet);
+
+/* Two more rows of nodes follow the sheet's own. Each thigh has a cell there, for the cloth that it holds. */
+static inline uint32_t kkh_sheet_thigh_node(const kkh_sheet *sheet, bool is_right)
+{
+    return sheet->strands.point_count * KKH_NODE_COLUMNS + is_right;
+}
+
+void kkh_sheet_place_thigh(const kkh_sheet *sheet, bool is_right, const kkh_affine *matrix);
 
 static inline kkh_point_block *kkh_sheet_block(const kkh_sheet *sheet, uint32_t row, uint32_t column)
 {

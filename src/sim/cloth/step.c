@@ -37,6 +37,15 @@ kkh_status kkh_cloth_motion_offer(kkh_cloth_motion *cloth, const kkh_moment *mom
     return KKH_OK;
 }
 
+void kkh_sheet_place_thigh(const kkh_sheet *sheet, bool is_right, const kkh_affine *matrix)
+{
+    sheet->wrap.nodes[kkh_sheet_thigh_node(sheet, is_right)] =
+        (kkh_wrap_node){.position = matrix->origin,
+                        .relief = 1.0f,
+                        .normal = matrix->z,
+                        .down = kkh_v3_scale(matrix->y, -1.0f)};
+}
+
 static void accept_offer(kkh_cloth_motion *cloth)
 {
     const size_t size = cloth->joint_count * sizeof *cloth->matrices;
@@ -48,6 +57,8 @@ static void accept_offer(kkh_cloth_motion *cloth)
                                                     {m->x.y, m->y.y, m->z.y, m->origin.y},
                                                     {m->x.z, m->y.z, m->z.z, m->origin.z}}};
     }
+    for (size_t at = 0; at < 2 * (size_t)cloth->sheet_count; at++)
+        kkh_sheet_place_thigh(&cloth->sheets[at / 2], at % 2, &cloth->matrices[cloth->limb_matrices[at % 2]]);
 }
 
 /* The floor is the model's own, or lower if a foot is, as on stairs. */
@@ -93,11 +104,11 @@ static void skin_sheet(const kkh_cloth_motion *cloth, const kkh_sheet *sheet)
 }
 
 /* A row that cannot span the stride, even as high as it may ride, stretches by as much as it lacks. Otherwise
- * the legs would come through, or the hem would rise past the end of what is drawn of them. */
+ * the legs would come through, or an artist's hem would rise past the end of what is drawn of them. */
 static void make_room(const kkh_cloth_pose *pose, const kkh_sheet *sheet)
 {
     const float per_stride = sheet->may_ride_up ? STRIDE_GIRTH : HELD_STRIDE_GIRTH;
-    for (uint32_t row = 0; row < sheet->strands.point_count; row++) {
+    for (uint32_t row = 0; row < sheet->strands.point_count && sheet->weave.rows[row].gaps == 0; row++) {
         const kkh_sheet_girth *girth = &sheet->girths[row];
         const kkh_collider *left = &pose->limbs[girth->limb].capsule;
         const kkh_collider *right = &pose->limbs[girth->limb + 1].capsule;
@@ -151,8 +162,7 @@ static float simulate(kkh_cloth_motion *cloth, const kkh_cloth_pose *pose, const
         substeps[at] = kkh_carrier_substep(&cloth->carrier, passage, count, sheet->sail);
         kkh_carrier_stir(&cloth->carrier, passage, HIP_RADIUS * cloth->scale, FLUTTER, &sheet->strands);
         skin_sheet(cloth, sheet);
-        if (sheet->weave.is_closed)
-            make_room(pose, sheet);
+        make_room(pose, sheet);
     }
     const kkh_cloth_pose *old = &cloth->simulated;
     kkh_limb limbs[KKH_LIMBS];
@@ -243,9 +253,11 @@ static float relief_of(const kkh_sheet_point *point, float spare, kkh_vec3 aroun
 {
     const float pulled = kkh_v3_dot(around, around) / kkh_max(point->width * point->width, 1e-12f);
     const float slack = (spare * spare - pulled) / (spare * spare - 1.0f);
-    return sqrtf(kkh_clamp(slack, FLATTEST_FOLDS * FLATTEST_FOLDS, 1.0f)) *
-           kkh_lerp(CRUSHED_FOLDS, 1.0f,
-                    kkh_smoothstep(CRUSHED_AREA, UNCRUSHED_AREA, area / kkh_max(point->area, 1e-12f)));
+    const float relief =
+        sqrtf(kkh_clamp(slack, FLATTEST_FOLDS * FLATTEST_FOLDS, 1.0f)) *
+        kkh_lerp(CRUSHED_FOLDS, 1.0f,
+                 kkh_smoothstep(CRUSHED_AREA, UNCRUSHED_AREA, area / kkh_max(point->area, 1e-12f)));
+    return kkh_max(relief, point->flattest);
 }
 
 void kkh_sheet_place_nodes(const kkh_sheet *sheet)
@@ -257,11 +269,11 @@ void kkh_sheet_place_nodes(const kkh_sheet *sheet)
             nodes[row][column].position = kkh_sheet_position(sheet, row, column);
     for (uint32_t row = 0; row < row_count; row++) {
         const float spare = kkh_max(sheet->spare[row], 1.05f);
+        const uint32_t gaps = sheet->weave.rows[row].gaps;
         for (uint32_t column = 0; column < KKH_SHEET_COLUMNS; column++) {
             kkh_wrap_node *node = &nodes[row][column];
-            const kkh_vec3 around =
-                kkh_v3_sub(nodes[row][kkh_column_beside(sheet->weave.is_closed, column, 1)].position,
-                           nodes[row][kkh_column_beside(sheet->weave.is_closed, column, -1)].position);
+            const kkh_vec3 around = kkh_v3_sub(nodes[row][kkh_column_beside(gaps, column, 1)].position,
+                                               nodes[row][kkh_column_beside(gaps, column, -1)].position);
             node->down = kkh_v3_sub(nodes[row + (row + 1 < row_count)][column].position,
                                     nodes[row - (row > 0)][column].position);
             const kkh_vec3 facing = kkh_v3_cross(node->down, around);

@@ -19,7 +19,7 @@ static kkh_vec3 point_of(const kkh_cloth_cage *cage, float row, float column)
 {
     const uint32_t upper = (uint32_t)kkh_min(row, (float)cage->row_count - 2.0f);
     const uint32_t first = (uint32_t)column;
-    const uint32_t next = kkh_column_beside(cage->is_closed, first, 1);
+    const uint32_t next = kkh_column_beside(kkh_cloth_cage_gaps(cage), first, 1);
     kkh_vec3 ends[2];
     for (size_t at = 0; at < 2; at++)
         ends[at] = kkh_v3_lerp(cage->points[upper + at][first].position,
