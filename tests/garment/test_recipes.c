@@ -131,6 +131,13 @@ static void a_broken_recipe_says_where_and_why(void **state)
         {"\"details\":[{\"line\":[0,1,0,1],\"beside\":[0,1]}]", "of two places"},
         {"\"details\":[{\"hole\":1}]", "\"hole\": expected true or false"},
         {"\"pieces\":[{\"shape\":\"cape\"}]", "a cape ends at a level"},
+        {"\"pieces\":[{\"slits\":[0.5,3]}]", "\"slits\": expected [turns, level]"},
+        {"\"pieces\":[{\"slits\":[[0.6,3]]}]", "turns from -0.5 to 0.5"},
+        {"\"pieces\":[{\"slits\":[[0.5,3],[-0.45,3]]}]", "within 0.1 of a turn"},
+        {"\"pieces\":[{\"slits\":[0,0,0,0,0]}]", "at most 4"},
+        {"\"pieces\":[{\"shape\":\"hood\",\"slits\":[[0,3]]}]", "only a skirt"},
+        {"\"pieces\":[{\"shape\":\"skirt\",\"level\":[2,4],\"slits\":[[0,2.5]]}]", "a slit starts within"},
+        {"\"pieces\":[{\"shape\":\"skirt\",\"level\":[2,4],\"slits\":[[0,4]]}]", "a slit starts within"},
         {"\"buttons\":[{},{},{},{},{}]", "\"buttons\""}};
     for (size_t index = 0; index < KKH_COUNT_OF(cases); index++) {
         char text[256];

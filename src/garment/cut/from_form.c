@@ -2,6 +2,8 @@
  */
 #include "garment/cut/grid.h"
 #include "garment/cut/hanging.h"
+#include "garment/cut/lining.h"
+#include "garment/cut/slits.h"
 
 enum {
     SKIRT_COLUMNS = 72,
@@ -16,9 +18,10 @@ enum {
 #define LONG_SKIRT_LINING 3.31f
 #define LINING_RISE 0.27f   /* at least, from the hem */
 #define LOWEST_LINING 3.61f /* a swinging skirt can bare the knees, so they are always drawn */
-#define LINED_SKIRT_COVERS 3.05f
-#define BELOW_BASE_LAYER 3.16f /* a skirt that hides less would need the base layer under it */
-#define STRIDE_LIFT 0.08f      /* a stride bares this much more of the thigh under a short skirt */
+#define DRAWN_UNDER_EDGE 0.15f
+#define ABOVE_SLIT_LINING 0.05f /* is drawn, where a slit has raised the lining */
+#define BELOW_BASE_LAYER 3.16f  /* a skirt that hides less would need the base layer under it */
+#define STRIDE_LIFT 0.08f       /* a stride bares this much more of the thigh under a short skirt */
 
 #define COAT_ROOM 0.012f
 #define CAPE_STRIDE_ROOM 0.06f /* behind the thighs, for a tunic that swings with them */
@@ -33,32 +36,6 @@ static const kkh_interval below_belt = {2.15f, 2.42f};
 static const kkh_interval cape_tops = {0.25f, 0.7f};
 static const kkh_interval past_arms = {3.3f, 4.6f};
 
-/* A lining across the inside of the skirt, above which the legs can be left out. A flat one would cut through
- * the hollows of the flutes, so a rim first brings it in to the form. */
-static void line_skirt(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t row, bool has_rim,
-                       kkh_cloth *cloth)
-{
-    const uint32_t columns = layout->columns;
-    const uint32_t first = cloth->point_count;
-    for (uint32_t at = 0; at < (has_rim ? 2 : 1) * columns; at++) {
-        kkh_cloth_point point = cloth->points[row * columns + at % columns];
-        const kkh_cloth_binding form = kkh_cut_binding(cutting, &point);
-        point.position =
-            kkh_v3_add_scaled(at < columns ? point.position : form.position, kkh_v3_unit(form.normal),
-                              -(0.002f + 0.004f * (float)cutting->lod) * cutting->size);
-        point.normal = kkh_v3(0.0f, -1.0f, 0.0f);
-        point.values[KKH_POINT_SHADE] = 0.5f;
-        point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
-        kkh_cloth_add_point(cloth, point);
-    }
-    for (uint32_t column = 0; has_rim && column < columns; column++) {
-        const uint32_t here = first + column;
-        const uint32_t next = first + (column + 1) % columns;
-        kkh_cloth_add_quad(cloth, (uint32_t[]){here, here + columns, next + columns, next}, 0);
-    }
-    kkh_form_grid_close_row(columns, first + (has_rim ? columns : 0), columns / 4, cloth);
-}
-
 /* A stride draws the front of a coat back into what is under it. Room all round would make a bell of it. */
 static void deepen_coat(const kkh_cutting *cutting, kkh_cloth *cloth)
 {
@@ -67,6 +44,26 @@ static void deepen_coat(const kkh_cutting *cutting, kkh_cloth *cloth)
         point->position.z += COAT_ROOM * cutting->size * kkh_max(point->values[KKH_POINT_TRUNK_V], 0.0f) *
                              kkh_fade_in(below_belt, point->values[KKH_GAUGE_LEVEL]);
     }
+}
+
+/* It lies no lower than the top of any slit. */
+static uint32_t lining_row(const kkh_pattern_piece *piece, const kkh_form_grid *layout, float highest_slit)
+{
+    const float lowest =
+        kkh_max(kkh_min(piece->level.high - LINING_RISE, LOWEST_LINING),
+                piece->level.high > SHORT_SKIRT_HEM ? LONG_SKIRT_LINING : SHORT_SKIRT_LINING);
+    uint32_t row = layout->rows - 1;
+    while (row > 0 && layout->levels[row] > kkh_min(lowest, highest_slit))
+        row--;
+    return row;
+}
+
+/* The level down to which a skirt without slits leaves the legs out. */
+static float hidden_by_lining(const kkh_pattern_piece *piece, const kkh_form_grid *layout)
+{
+    const float level = layout->levels[lining_row(piece, layout, KKH_UNBOUNDED)] - DRAWN_UNDER_EDGE;
+    return level -
+           (piece->level.high < KNEE_LENGTH ? kkh_clamp(level - BELOW_BASE_LAYER, 0.0f, STRIDE_LIFT) : 0.0f);
 }
 
 void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth)
@@ -85,12 +82,8 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     kkh_cut_shading(cutting, piece, cloth);
 
-    const float lowest_lining =
-        kkh_max(kkh_min(piece->level.high - LINING_RISE, LOWEST_LINING),
-                piece->level.high > SHORT_SKIRT_HEM ? LONG_SKIRT_LINING : SHORT_SKIRT_LINING);
-    uint32_t lining = layout.rows - 1;
-    while (lining > 0 && layout.levels[lining] > lowest_lining)
-        lining--;
+    const kkh_slitting slits = kkh_cut_slits(cutting, piece, &layout, cloth);
+    const uint32_t lining = lining_row(piece, &layout, slits.highest);
     const bool is_lined = piece->opening <= 0.0f && layout.levels[lining] > KKH_LEVEL_THIGH_TOPS;
     if (piece->opening > 0.0f) {
         for (uint32_t index = 0; index < cloth->point_count; index++) {
@@ -101,16 +94,16 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         kkh_cloth_trim(cloth, KKH_POINT_SCRATCH, (kkh_interval){0.0f, KKH_UNBOUNDED});
     }
     kkh_cut_gauge_edges(cutting, cloth);
+    kkh_cut_underlaps(cutting, &layout, &slits, cloth);
     kkh_cut_skirt_weights(cutting, piece, cloth);
     if (is_lined)
-        line_skirt(cutting, &layout, lining, piece->flutes > 0.01f && cutting->lod < 3, cloth);
-    const float hidden_to = is_lined ? kkh_max(layout.levels[lining] - 0.15f, LINED_SKIRT_COVERS)
-                                     : kkh_min(piece->level.high - 0.15f, KKH_LEVEL_SEAT);
-    const float lift =
-        piece->level.high < KNEE_LENGTH ? kkh_clamp(hidden_to - BELOW_BASE_LAYER, 0.0f, STRIDE_LIFT) : 0.0f;
+        kkh_cut_lining(cutting, &layout, lining, piece->flutes > 0.01f && cutting->lod < 3, near, cloth);
+    const float hidden_to =
+        is_lined ? kkh_min(hidden_by_lining(piece, &layout), layout.levels[lining] - ABOVE_SLIT_LINING)
+                 : kkh_min(kkh_min(piece->level.high, slits.highest) - DRAWN_UNDER_EDGE, KKH_LEVEL_SEAT);
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
-                               hidden_to - lift, piece->opening);
+                               hidden_to, piece->opening);
 }
 
 /* It comes out from under the cloth on the shoulders, and hangs behind the arms. It hides nothing. */

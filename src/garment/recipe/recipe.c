@@ -220,6 +220,36 @@ static kkh_status read_hang(const cJSON *item, const json_key *entry, void *to, 
     return read_object(item, fields, to, error);
 }
 
+static kkh_status read_slits(const cJSON *item, const json_key *entry, void *to, kkh_error *error)
+{
+    (void)entry;
+    const float least_apart = 0.1f; /* turns, which leaves each room for its underlap */
+    kkh_slits *slits = to;
+    if (!cJSON_IsArray(item) || cJSON_GetArraySize(item) > KKH_PIECE_SLITS)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "expected a list of at most %d", KKH_PIECE_SLITS);
+    const cJSON *place = NULL;
+    cJSON_ArrayForEach (place, item) {
+        float pair[2];
+        if (!kkh_json_to_floats(place, pair, 2) || fabsf(pair[0]) > 0.5f)
+            return kkh_fail(error, KKH_ERROR_FORMAT, "expected [turns, level], with turns from -0.5 to 0.5");
+        for (const kkh_slit *other = slits->items; other < slits->items + slits->count; other++)
+            if (fabsf(fabsf(other->turns - pair[0]) - 0.5f) > 0.5f - least_apart)
+                return kkh_fail(error, KKH_ERROR_FORMAT, "two are within 0.1 of a turn");
+        slits->items[slits->count++] = (kkh_slit){pair[0], pair[1]};
+    }
+    return KKH_OK;
+}
+
+static kkh_status check_slits(const kkh_pattern_piece *piece, kkh_error *error)
+{
+    if (piece->slits.count > 0 && piece->shape != KKH_PIECE_SKIRT)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "only a skirt has \"slits\"");
+    for (const kkh_slit *slit = piece->slits.items; slit < piece->slits.items + piece->slits.count; slit++)
+        if (slit->level < kkh_max(piece->level.low, KKH_LEVEL_SEAT) || slit->level >= piece->level.high)
+            return kkh_fail(error, KKH_ERROR_FORMAT, "a slit starts within its skirt, at level 2.7 or lower");
+    return KKH_OK;
+}
+
 static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t index, kkh_error *error)
 {
     static const json_key fields[] = {
@@ -246,6 +276,7 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         {"vamp", read_number, offsetof(kkh_pattern_piece, vamp), 5.0f, 5.8f},
         {"flutes", read_number, offsetof(kkh_pattern_piece, flutes), 0.0f, 0.08f},
         {"flute_count", read_number, offsetof(kkh_pattern_piece, flute_count), 3.0f, 24.0f},
+        {"slits", read_slits, offsetof(kkh_pattern_piece, slits), 0.0f, 0.0f},
         {"sole", read_number, offsetof(kkh_pattern_piece, sole), 0.0f, 0.08f},
         {"heel", read_number, offsetof(kkh_pattern_piece, heel), 0.0f, 0.08f},
         {0}};
@@ -279,7 +310,7 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         piece->level.low = KKH_LEVEL_SHOULDERS;
     if (piece->heel > piece->sole)
         return kkh_fail(error, KKH_ERROR_FORMAT, "\"heel\" is more than \"sole\"");
-    return KKH_OK;
+    return check_slits(piece, error);
 }
 
 static kkh_status read_detail(const cJSON *item, kkh_recipe *recipe, uint32_t index, kkh_error *error)

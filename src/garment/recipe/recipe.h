@@ -15,6 +15,7 @@ enum {
     KKH_RECIPE_PIECES = 4,
     KKH_RECIPE_DETAILS = 32,
     KKH_RECIPE_BUTTON_ROWS = 4,
+    KKH_PIECE_SLITS = 4,
     KKH_RECIPE_STAND_INS = 12,
     KKH_STAND_IN_SIZE = 32,
     KKH_CURVE_KEYS = 8
@@ -68,6 +69,17 @@ typedef enum kkh_piece_shape {
     KKH_PIECE_SHAPES
 } kkh_piece_shape;
 
+/* It runs from a skirt's hem up to `level`. */
+typedef struct kkh_slit {
+    float turns; /* from the front, round by the left */
+    float level;
+} kkh_slit;
+
+typedef struct kkh_slits {
+    uint32_t count;
+    kkh_slit items[KKH_PIECE_SLITS];
+} kkh_slits;
+
 typedef struct kkh_pattern_piece {
     kkh_piece_shape shape;
     kkh_interval level, arm;
@@ -89,6 +101,7 @@ typedef struct kkh_pattern_piece {
     float quilt;       /* the levels from one seam to the next */
     float flutes;      /* their depth at a skirt's hem */
     float flute_count;
+    kkh_slits slits;
     float sole;      /* its thickness */
     float heel;      /* how far the arch is cut into it */
     float high_heel; /* its length, which pitches the foot */
