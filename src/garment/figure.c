@@ -3,7 +3,6 @@
 /* Metres. Cloth is drawn in only where the skin under it is hidden. */
 #define WIDEST_DART_GAP 0.05f /* off the body, with the shallowest darts */
 #define DART_SQUEEZE 0.005f
-#define CAP_SQUEEZE 0.004f
 #define WAISTBAND_SQUEEZE 0.006f
 #define BLOUSING 0.018f /* and half of it with the deepest darts */
 #define CUFF_BULK 0.0055f
@@ -19,7 +18,6 @@ typedef struct zone {
 
 static const kkh_interval darted_levels = {1.1f, 1.85f};
 static const zone midriff = {{1.35f, 1.65f}, {1.8f, 2.1f}};
-static const zone sleeve_cap = {{-1.0f, 0.0f}, {0.35f, 0.7f}};
 static const zone seat = {{2.35f, 2.6f}, {2.8f, 3.1f}};
 /* Levels from the top of a waistband, */
 static const zone over_waistband = {{-0.55f, -0.12f}, {-0.14f, 0.0f}};
@@ -32,10 +30,10 @@ static float share_of(const zone *where, float place)
     return kkh_fade_in(where->from, place) * kkh_fade_out(where->to, place);
 }
 
-static void draw_in(kkh_tube tube, const zone *where, float origin, float depth, kkh_tube_drape *drape)
+static void draw_in(const zone *where, float origin, float depth, kkh_tube_drape *drape)
 {
     for (uint32_t ring = drape->span.first; ring < drape->span.first + drape->span.count; ring++) {
-        const float place = kkh_ring_place(tube, ring) - origin;
+        const float place = kkh_ring_place(KKH_TUBE_TRUNK, ring) - origin;
         if (place > where->from.low && place < where->to.high)
             drape->ease[ring] -= depth * share_of(where, place);
     }
@@ -63,15 +61,31 @@ static void sew_darts(const kkh_pattern_piece *piece, float darts, kkh_tube_drap
     drape->dart_gap = WIDEST_DART_GAP * (1.0f - darts) * (1.0f - darts);
 }
 
+/* It keeps only the ease that it has at the shoulder. */
+static void slim_sleeve(float darts, kkh_tube_drape *sleeve)
+{
+    const uint32_t first = sleeve->span.first;
+    for (uint32_t ring = first + 1; ring < first + sleeve->span.count; ring++)
+        sleeve->ease[ring] -= darts * kkh_max(sleeve->ease[ring] - sleeve->ease[first], 0.0f);
+}
+
+static bool is_long_jacket(const kkh_recipe *recipe)
+{
+    return recipe->slot == KKH_GARMENT_OUTER && recipe->piece_count == 1 &&
+           recipe->pieces[0].level.high > KKH_LEVEL_SEAT;
+}
+
 static void slim_top(const kkh_recipe *recipe, float darts, kkh_tube_drape drapes[KKH_TUBES])
 {
     const kkh_pattern_piece *piece = &recipe->pieces[0];
-    if (piece->opening > 0.0f || kkh_recipe_has_holes(recipe))
+    if (kkh_recipe_has_holes(recipe))
         return;
-    if (piece->level.high > KKH_LEVEL_HIP_BONES)
-        draw_in(KKH_TUBE_TRUNK, &midriff, 0.0f, darts * DART_SQUEEZE, &drapes[KKH_TUBE_TRUNK]);
+    if (piece->opening <= 0.0f && piece->level.high > KKH_LEVEL_HIP_BONES)
+        draw_in(&midriff, 0.0f, darts * DART_SQUEEZE, &drapes[KKH_TUBE_TRUNK]);
+    if (is_long_jacket(recipe))
+        draw_in(&seat, 0.0f, darts * DART_SQUEEZE, &drapes[KKH_TUBE_TRUNK]);
     for (int arm = KKH_TUBE_LEFT_ARM; piece->arm.high > 1.0f && arm <= KKH_TUBE_RIGHT_ARM; arm++)
-        draw_in((kkh_tube)arm, &sleeve_cap, 0.0f, CAP_SQUEEZE, &drapes[arm]);
+        slim_sleeve(darts, &drapes[arm]);
 }
 
 static void blouse_over(float waist, float darts, kkh_tube_drape *drape)
@@ -95,14 +109,7 @@ static void press_waistband(const kkh_recipe *top, const kkh_recipe *bottom, kkh
     if (top->slot == KKH_GARMENT_TOP && top->piece_count == 1 && piece->opening <= 0.0f &&
         hem > bottom->pieces[0].level.low + LEAST_HIDDEN_LEVELS &&
         kkh_curve_at(&bottom->hangs[KKH_HANG_TRUNK].taper, KKH_LEVEL_CROTCH) >= 0.0f)
-        draw_in(KKH_TUBE_TRUNK, &under_hem, hem, WAISTBAND_SQUEEZE, waist);
-}
-
-/* Likewise the seat of trousers under a long jacket, which would otherwise stand out like a bustle. */
-static void press_seat(const kkh_recipe *jacket, kkh_tube_drape *trousers)
-{
-    if (jacket->piece_count == 1 && jacket->pieces[0].level.high > KKH_LEVEL_SEAT)
-        draw_in(KKH_TUBE_TRUNK, &seat, 0.0f, WAISTBAND_SQUEEZE, trousers);
+        draw_in(&under_hem, hem, WAISTBAND_SQUEEZE, waist);
 }
 
 /* A cuff inside another lies flat on the wrist, or the outer sleeve would widen like a bell. */
@@ -135,13 +142,13 @@ void kkh_shape_to_figure(const kkh_worn_garment *worn, uint32_t outer_count, uin
             continue;
         if (outer->recipe->slot == KKH_GARMENT_OUTER) {
             press_cuffs(outer->garment->drapes, drapes);
-            if (worn->recipe->pieces[0].shape == KKH_PIECE_TROUSERS)
-                press_seat(outer->recipe, trunk);
+            if (worn->recipe->pieces[0].shape == KKH_PIECE_TROUSERS && is_long_jacket(outer->recipe))
+                draw_in(&seat, 0.0f, WAISTBAND_SQUEEZE, trunk); /* or they add up to a bustle */
             trunk->bloused.count = 0; /* it comes after the trousers, and flattens what is tucked in */
         }
         if (worn->is_tucked && outer->recipe->slot == KKH_GARMENT_BOTTOM) {
             const float waist = outer->recipe->pieces[0].level.low;
-            draw_in(KKH_TUBE_TRUNK, &in_waistband, waist, WAISTBAND_SQUEEZE, trunk);
+            draw_in(&in_waistband, waist, WAISTBAND_SQUEEZE, trunk);
             blouse_over(waist, darts, trunk);
         }
         if (worn->recipe->slot == KKH_GARMENT_BOTTOM)

@@ -11,6 +11,7 @@ enum {
     ROW = KKH_SPOKES + 2 /* a ring's values, between copies of its last and its first */
 };
 
+#define DART_TAPER 0.95f  /* the fastest that darts narrow cloth, or it would cling under a full bust */
 #define MOST_RAISE 0.007f /* by a guard; beyond it, the skin has slid away from under the cloth */
 
 #define EACH_SPOKES(spoke) for (size_t spoke = 0; (spoke) < KKH_SPOKES; (spoke) += WIDE)
@@ -173,18 +174,21 @@ static void hang(kkh_form *form, kkh_tube tube, const kkh_tube_drape *drape, kkh
         const uint32_t above = ring > 0 ? ring - 1 : 0;
         const wide narrowing =
             wide_splat(drape->taper[first + ring] * (rings[ring].along - rings[above].along));
+        const wide steepest = wide_splat(DART_TAPER * (rings[ring].along - rings[above].along));
         const float *skin = form->skin[tube][first + ring];
         const bool empty = skin[0] < 0.5f * KKH_NO_REACH;
         EACH_SPOKES(spoke)
         {
             wide value = wide_add(empty ? wide_splat(0.0f) : wide_load(skin + spoke), ease);
             value = wide_max(value, wide_load(form->worn[tube][first + ring] + spoke));
-            const wide least = value;
+            wide least = value;
             if (ring > 0) {
                 const wide hanging = wide_load(reach[above] + spoke);
                 value = empty ? hanging : wide_max(value, wide_sub(hanging, narrowing));
             }
             if (dart < drape->darted.count) {
+                if (dart > 0)
+                    least = wide_max(least, wide_sub(wide_load(closest[dart - 1] + spoke), steepest));
                 wide_store(closest[dart] + spoke, empty ? value : least);
                 value = empty ? value : wide_min(value, wide_add(least, gap));
             }
