@@ -155,7 +155,8 @@ static inline uint32_t kkh_passes_needed(const kkh_sheet_row *row, float haste, 
 {
     if (haste < KKH_SOLVER_HASTY)
         return KKH_CALM_PASSES;
-    if (excess > KKH_SOLVER_ROW_TOLERANCE * row->girth)
+    /* A panel cannot borrow slack from across a gap. */
+    if (excess > KKH_SOLVER_ROW_TOLERANCE * row->girth || (is_strained && row->gaps != 0))
         return KKH_MOST_PASSES;
     return is_strained ? KKH_STRAINED_PASSES : KKH_SLACK_PASSES;
 }

@@ -9,6 +9,7 @@ enum {
 
 /* In a recipe's metres. */
 #define OVERLAP_RAISE 0.004f
+#define LAP_SLANT 0.007f /* for each column, so that all of an underlap is below the slit's top */
 #define LEAST_SINK 0.002f
 #define BESIDE_OPENING 0.04f /* a slit that is nearer would leave its underlap in the gap */
 
@@ -71,7 +72,7 @@ kkh_slitting kkh_cut_slits(const kkh_cutting *cutting, const kkh_pattern_piece *
     return made;
 }
 
-/* Its top is square, which also keeps the simplifier from closing the slit. */
+/* A top that is nearly square keeps the simplifier from closing the slit. */
 static void add_underlap(const kkh_cutting *cutting, const kkh_form_grid *layout, const kkh_grid_slit *slit,
                          kkh_cloth *cloth)
 {
@@ -80,8 +81,10 @@ static void add_underlap(const kkh_cutting *cutting, const kkh_form_grid *layout
     for (uint32_t row = slit->row; row < layout->rows; row++) {
         here[0] = point_at(layout, slit, row, 0);
         for (uint32_t step = 1; step <= LAP_COLUMNS; step++) {
-            here[step] = kkh_cloth_add_point(
-                cloth, raised(cloth->points[point_at(layout, slit, row, step)], -sink * (float)step));
+            kkh_cloth_point point =
+                raised(cloth->points[point_at(layout, slit, row, step)], -sink * (float)step);
+            point.position.y -= row == slit->row ? LAP_SLANT * cutting->size * (float)step : 0.0f;
+            here[step] = kkh_cloth_add_point(cloth, point);
             const uint32_t low = slit->laps_forwards ? step - 1 : step, high = 2 * step - 1 - low;
             if (row > slit->row)
                 kkh_cloth_add_quad(cloth, (uint32_t[]){above[low], here[low], here[high], above[high]}, 0);
