@@ -17,6 +17,27 @@
 /* Metres from the cloth to the face of a collar or lapel, at its free edge. */
 #define SHIRT_FLAP 0.0042f
 #define JACKET_FLAP 0.005f
+#define FLAP_BEVEL 0.7f /* the share of that at its rim and at its fold */
+
+/* Metres. */
+#define LAPEL_FOLD 0.005f /* its height, and that of a collar which meets it */
+#define COLLAR_END_FOLD 0.009f
+#define LOWEST_COLLAR_END 0.11f /* below the base of the neck */
+#define FOLD_THICKNESS 0.002f
+#define FOLD_TUCK 0.003f /* of its inside, under the neckline */
+
+/* An open collar, in shares of its height. */
+#define NAPE_FOLD 0.85f
+#define NAPE_SPREAD 0.7f
+#define POINT_SPREAD 1.2f /* beyond that */
+
+/* Its slopes. */
+#define FOLD_LEAN 0.5f       /* towards the neck */
+#define FOLD_FLATTENING 0.8f /* the share of the way to the cloth's normal, at its ends */
+#define NOTCH_DROOP 0.45f
+#define POINT_DROOP 0.35f
+
+#define LAPEL_FOOT 0.04f /* the share of its width that is left there */
 
 #define COLLAR_UNRUBBED 0.7f
 #define FAR_SHADE 0.8f
@@ -84,13 +105,13 @@ static void lay_flap(const kkh_edging_context *work, kkh_vec3 out, kkh_vec3 reac
     const kkh_vec3 up = kkh_v3_unit_or(kkh_v3_sub(fold, rows[0].position), normal);
     rows[0] = rows[1] = rows[2] = cloth_under(work, kkh_v3_add(rows[0].position, reach), rows[0]);
     kkh_edging_move(&rows[0], away, 0.001f * size, -0.0005f * size);
-    kkh_edging_move(&rows[1], away, -0.0005f * size, 0.7f * loft);
+    kkh_edging_move(&rows[1], away, -0.0005f * size, FLAP_BEVEL * loft);
     kkh_edging_move(&rows[2], away, -0.0012f * size, loft);
     const kkh_vec3 slope = kkh_v3_unit(kkh_v3_sub(fold, rows[2].position));
     const kkh_vec3 face = kkh_v3_unit_or(kkh_v3_reject(kkh_v3_sub(normal, out), slope), normal);
-    rows[3].position = kkh_v3_add_scaled(fold, face, 0.7f * loft);
-    rows[4].position = kkh_v3_add_scaled(fold, out, 0.002f * size);
-    kkh_edging_move(&rows[5], out, 0.002f * size, -0.003f * size);
+    rows[3].position = kkh_v3_add_scaled(fold, face, FLAP_BEVEL * loft);
+    rows[4].position = kkh_v3_add_scaled(fold, out, FOLD_THICKNESS * size);
+    kkh_edging_move(&rows[5], out, FOLD_THICKNESS * size, -FOLD_TUCK * size);
     rows[0].normal = rows[1].normal = kkh_v3_unit(kkh_v3_add(away, rows[0].normal));
     rows[2].normal = kkh_v3_unit(kkh_v3_add(face, rows[2].normal));
     rows[3].normal = kkh_v3_unit(kkh_v3_add_scaled(face, up, 0.5f));
@@ -106,19 +127,21 @@ static void collar_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_clo
     const kkh_pattern_piece *piece = work->piece;
     const float height = piece->collar * work->cutting->size;
     const float depth = depth_of(work->cutting, &rows[0]);
-    const float end = piece->lapel > 0.0f ? NOTCH_DEPTH : kkh_min(piece->neck_front, 0.11f);
+    const float end = piece->lapel > 0.0f ? NOTCH_DEPTH : kkh_min(piece->neck_front, LOWEST_COLLAR_END);
     const float front = kkh_smoothstep(-0.02f, 0.02f, rows[0].values[KKH_GAUGE_DEPTH]);
     const float low = front * kkh_clamp(depth / kkh_max(end, 0.01f), 0.0f, 1.0f);
     const kkh_vec3 level_out = kkh_v3_unit(kkh_v3(out.x, 0.0f, out.z));
-    const kkh_vec3 up = kkh_v3_unit(kkh_v3_lerp(kkh_v3_add_scaled(kkh_v3(0.0f, 1.0f, 0.0f), level_out, 0.5f),
-                                                rows[0].normal, 0.8f * low));
+    const kkh_vec3 up =
+        kkh_v3_unit(kkh_v3_lerp(kkh_v3_add_scaled(kkh_v3(0.0f, 1.0f, 0.0f), level_out, FOLD_LEAN),
+                                rows[0].normal, FOLD_FLATTENING * low));
     const kkh_vec3 fold = kkh_v3_add_scaled(
         rows[0].position, up,
-        kkh_lerp(0.85f * height, (piece->lapel > 0.0f ? 0.005f : 0.009f) * work->cutting->size, low));
-    const float droop = piece->lapel > 0.0f ? 0.45f : 0.35f * low;
+        kkh_lerp(NAPE_FOLD * height,
+                 (piece->lapel > 0.0f ? LAPEL_FOLD : COLLAR_END_FOLD) * work->cutting->size, low));
+    const float droop = piece->lapel > 0.0f ? NOTCH_DROOP : POINT_DROOP * low;
     const kkh_vec3 away =
         kkh_v3_unit(kkh_v3_reject(kkh_v3(-out.x, droop * low - out.y, -out.z), rows[0].normal));
-    const float spread = height * (0.7f + 1.2f * low);
+    const float spread = height * (NAPE_SPREAD + POINT_SPREAD * low);
     lay_flap(work, out, kkh_v3_scale(away, spread), fold, rows);
 }
 
@@ -126,9 +149,9 @@ static void collar_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_clo
 static void lapel_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)
 {
     const float size = work->cutting->size;
-    const float width = work->piece->lapel * size * kkh_max(rows[0].values[KKH_POINT_SCRATCH], 0.04f);
+    const float width = work->piece->lapel * size * kkh_max(rows[0].values[KKH_POINT_SCRATCH], LAPEL_FOOT);
     lay_flap(work, out, kkh_v3_scale(out, -width),
-             kkh_v3_add_scaled(rows[0].position, rows[0].normal, 0.005f * size), rows);
+             kkh_v3_add_scaled(rows[0].position, rows[0].normal, LAPEL_FOLD * size), rows);
 }
 
 /* A hood that is down: a soft roll round the neck, which swells to a pouch between the shoulder blades. */

@@ -25,6 +25,28 @@ static const kkh_interval long_hems = {4.3f, 4.8f};    /* trousers that end lowe
 static const kkh_interval below_seat = {2.8f, 3.3f};   /* trousers begin to hang free */
 static const kkh_interval below_chest = {1.15f, 1.7f}; /* a top begins to hang free */
 
+/* Short folds where cloth bunches: how much of the recipe's height they have, their spacing in metres, their
+ * fall for each metre outwards, and how far they wander in waves. */
+typedef struct bunching {
+    float amount, spacing, slant, wander;
+} bunching;
+
+static const bunching on_boots = {1.0f, 0.045f, 0.0f, 1.0f};
+static const bunching on_legs = {0.5f, 0.075f, 0.5f, 1.3f};
+static const bunching on_flanks = {0.3f, 0.07f, 0.6f, 1.2f};
+
+/* Shares of the recipe's height. */
+#define HANGING_ON_LEGS 0.6f
+#define HANGING_ON_TRUNK 0.8f
+#define BUNCHED_ON_SLEEVES 0.5f
+#define BUNCHED_AT_KNEES 0.7f /* beside the hem */
+#define BUNCHED_AT_CROTCH 0.5f
+
+#define SLEEVE_RIDGES 4.0f /* from the shoulder to the elbow */
+#define SLEEVE_WANDER 1.3f
+#define HANGING_SLANT 0.22f /* of a top's long folds, outwards for each metre up */
+static const kkh_vec3 hanging_grain = {26.0f, 3.5f, 26.0f}; /* folds in a metre */
+
 /* Ridges from 0 to 1 across `phase`, which wander and come and go. */
 static float ridges(float phase, kkh_vec3 place, float wander)
 {
@@ -50,37 +72,44 @@ static fold sum_folds(fold a, fold b)
                   amount > 0.0f ? (a.amount * a.crest + b.amount * b.crest) / amount : 0.5f};
 }
 
+static fold bunch(const bunching *kind, float amount, kkh_vec3 place)
+{
+    return (fold){amount,
+                  ridges((place.y - kind->slant * fabsf(place.x)) / kind->spacing, place, kind->wander)};
+}
+
 static fold fold_at(const kkh_pattern_piece *piece, const float *values, kkh_vec3 place)
 {
     const float level = values[KKH_GAUGE_LEVEL];
     const float arm = values[KKH_GAUGE_ARM];
     const float hem = kkh_min(piece->level.high, KKH_LEVEL_ANKLES);
-    const float slant =
-        (place.x < 0.0f ? -0.22f : 0.22f) * kkh_smoothstep(0.0f, 0.06f, fabsf(place.x)) * (place.y - 1.0f);
-    const float hanging =
-        kkh_smoothstep(0.2f, 0.8f,
-                       kkh_noise3(kkh_v3((place.x - (piece->shape == KKH_PIECE_TOP ? slant : 0.0f)) * 26.0f,
-                                         place.y * 3.5f, place.z * 26.0f)));
+    const float slant = (place.x < 0.0f ? -HANGING_SLANT : HANGING_SLANT) *
+                        kkh_smoothstep(0.0f, 0.06f, fabsf(place.x)) * (place.y - 1.0f);
+    const float hanging = kkh_smoothstep(
+        0.2f, 0.8f,
+        kkh_noise3(kkh_v3((place.x - (piece->shape == KKH_PIECE_TOP ? slant : 0.0f)) * hanging_grain.x,
+                          place.y * hanging_grain.y, place.z * hanging_grain.z)));
     if (piece->shape == KKH_PIECE_SHOES)
-        return (fold){bump(level, KKH_LEVEL_LOWER_SHINS, 0.3f), ridges(place.y / 0.045f, place, 1.0f)};
+        return bunch(&on_boots, on_boots.amount * bump(level, KKH_LEVEL_LOWER_SHINS, 0.3f), place);
     if (piece->shape == KKH_PIECE_SKIRT || piece->shape == KKH_PIECE_CAPE)
         return (fold){kkh_smoothstep(piece->level.low, piece->level.low + 0.6f, level), hanging};
     if (piece->shape == KKH_PIECE_TROUSERS) {
         const float bunched = bump(level, hem - 0.2f, 0.35f) * kkh_fade_in(long_hems, hem) +
-                              0.7f * bump(level, KKH_LEVEL_KNEES, 0.3f) +
-                              0.5f * bump(level, KKH_LEVEL_CROTCH, 0.25f);
-        return sum_folds(
-            (fold){0.6f * kkh_fade_in(below_seat, level), hanging},
-            (fold){0.5f * bunched, ridges((place.y - 0.5f * fabsf(place.x)) / 0.075f, place, 1.3f)});
+                              BUNCHED_AT_KNEES * bump(level, KKH_LEVEL_KNEES, 0.3f) +
+                              BUNCHED_AT_CROTCH * bump(level, KKH_LEVEL_CROTCH, 0.25f);
+        return sum_folds((fold){HANGING_ON_LEGS * kkh_fade_in(below_seat, level), hanging},
+                         bunch(&on_legs, on_legs.amount * bunched, place));
     }
     const float on_arm =
         kkh_smoothstep(0.1f, 0.4f, arm) * (0.4f + 0.6f * (bump(arm, 1.0f, 0.4f) + bump(arm, 1.7f, 0.25f)));
     const float on_trunk = values[KKH_POINT_TRUNK_WEIGHT] * kkh_fade_in(below_chest, level);
-    const fold trunk =
-        sum_folds((fold){0.8f * on_trunk, hanging},
-                  (fold){0.3f * on_trunk * bump(level, hem - 0.35f, 0.5f) * fabsf(values[KKH_POINT_TRUNK_U]),
-                         ridges((place.y - 0.6f * fabsf(place.x)) / 0.07f, place, 1.2f)});
-    return sum_folds(trunk, (fold){0.5f * on_arm, ridges(arm * 4.0f, place, 1.3f)});
+    const fold trunk = sum_folds(
+        (fold){HANGING_ON_TRUNK * on_trunk, hanging},
+        bunch(&on_flanks,
+              on_flanks.amount * on_trunk * bump(level, hem - 0.35f, 0.5f) * fabsf(values[KKH_POINT_TRUNK_U]),
+              place));
+    return sum_folds(trunk,
+                     (fold){BUNCHED_ON_SLEEVES * on_arm, ridges(arm * SLEEVE_RIDGES, place, SLEEVE_WANDER)});
 }
 
 /* From 0 to 1 around a skirt. The flutes are uneven, and drift a little on their way down. */

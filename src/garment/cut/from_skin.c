@@ -10,7 +10,13 @@ enum {
 
 #define LONGEST_EDGE 0.04f
 #define CUTAWAY_LEVELS 0.6f  /* above the hem, where the fronts begin to part */
+#define CUTAWAY_SLANT 0.4f   /* the shares of its width that come from a straight slant */
+#define CUTAWAY_ROUND 0.6f   /* and from rounding its corner */
 #define SHORTEST_SLEEVE 0.7f /* on the arm, of those that hide a shirt's shoulders */
+
+/* As a piece's `neck_curve`. */
+#define NAPE_CURVE 2.2f
+#define ARMHOLE_CURVE 2.6f
 
 /* The closest neckline on a wrap, which follows the neck only roughly. */
 #define WRAP_NECK_WIDTH 0.012f
@@ -311,7 +317,7 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         if (piece->neck_front > 0.0f)
             values[KKH_GAUGE_NECK] =
                 outside_oval(across, down, neck, kkh_lerp(piece->neck_back, throat, front),
-                             kkh_lerp(2.2f, piece->neck_curve, front));
+                             kkh_lerp(NAPE_CURVE, piece->neck_curve, front));
         if (piece->neck_front > 0.0f) /* what is above the shoulders is neck, however wide */
             values[KKH_GAUGE_NECK] =
                 kkh_min(values[KKH_GAUGE_NECK],
@@ -319,7 +325,7 @@ static void trim_top(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         if (piece->armhole > 0.0f)
             values[KKH_POINT_SCRATCH] =
                 kkh_min(outside_oval(kkh_max(shoulder - across, 0.0f), down, shoulder - neck - piece->strap,
-                                     piece->armhole, 2.6f),
+                                     piece->armhole, ARMHOLE_CURVE),
                         2.0f * (0.5f - values[KKH_GAUGE_SLEEVE]));
     }
     kkh_cloth_trim(cloth, KKH_GAUGE_NECK, outside);
@@ -337,7 +343,8 @@ static void open_front(const kkh_cutting *cutting, const kkh_pattern_piece *piec
         const float across = fabsf(point->position.x - cutting->mannequin->middle) / cutting->size;
         const float down = 1.0f - (piece->level.high - point->values[KKH_GAUGE_LEVEL]) / CUTAWAY_LEVELS;
         const float rounded = kkh_clamp(down, 0.0f, 1.0f) * kkh_clamp(down, 0.0f, 1.0f);
-        const float curved = piece->cutaway * (0.4f * down + 0.6f * rounded * rounded * rounded);
+        const float curved =
+            piece->cutaway * (CUTAWAY_SLANT * down + CUTAWAY_ROUND * rounded * rounded * rounded);
         const float half_gap = piece->opening > 0.0f ? piece->opening + kkh_max(curved, 0.0f) : curved;
         point->values[KKH_POINT_SCRATCH] = kkh_max(across - half_gap, -point->values[KKH_GAUGE_DEPTH]);
     }

@@ -19,12 +19,21 @@ enum {
 #define VAMP_MARGIN 0.22f    /* levels of skin that are kept under a low-cut shoe's edge */
 #define SKIN_ABOVE_TOP 0.25f /* and that are searched above any shoe */
 
+#define SPRING 0.5f /* the share of the sole under the ball by which the toe lifts */
+#define WELT_SHADE 0.85f
+#define TREAD_SHADE 0.5f
+
 /* Ranges of KKH_GAUGE_DEPTH in a shoe. */
 static const kkh_interval behind_instep = {-0.05f, 0.04f};
 static const kkh_interval over_toes = {0.09f, 0.125f};
 static const kkh_interval heel_to_ball = {0.02f, 0.14f};
 static const kkh_interval toe_box = {0.09f, 0.21f};
 static const kkh_interval beyond_vamp = {0.145f, 0.185f};
+
+/* Shares of the way from the ankle to the toe. */
+static const kkh_interval heel_breast = {0.05f, 0.15f};
+static const kkh_interval shank = {0.2f, 0.65f};
+static const kkh_interval toe_spring = {0.75f, 1.1f};
 
 static const kkh_interval last_drops = {0.3f, 0.6f}; /* shares of the sole by which the ball is lower */
 
@@ -212,15 +221,15 @@ static void add_sole(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
         for (uint32_t column = 0; column < layout->columns; column++) {
             kkh_cloth_point point = cloth->points[welt + column];
             const float ahead = point.values[KKH_GAUGE_DEPTH] / toe;
-            const float arch = kkh_smoothstep(0.05f, 0.15f, ahead) * kkh_smoothstep(0.65f, 0.2f, ahead);
+            const float arch = kkh_fade_in(heel_breast, ahead) * kkh_fade_out(shank, ahead);
             const float spring =
-                kkh_smoothstep(0.75f, 1.1f, ahead) * 0.5f * (sole - piece->heel * cutting->size);
-            const float front = kkh_smoothstep(0.05f, 0.15f, ahead) * (1.0f - arch);
+                kkh_fade_in(toe_spring, ahead) * SPRING * (sole - piece->heel * cutting->size);
+            const float front = kkh_fade_in(heel_breast, ahead) * (1.0f - arch);
             point.position.y = -sole + arch * piece->heel * cutting->size + front * spring;
             point.normal = row == 0 ? kkh_v3_unit(kkh_v3(point.normal.x, 0.0f, point.normal.z))
                                     : kkh_v3(0.0f, -1.0f, 0.0f);
             point.values[KKH_POINT_RIGID] = 1.0f;
-            point.values[KKH_POINT_SHADE] = row == 0 ? 0.85f : 0.5f;
+            point.values[KKH_POINT_SHADE] = row == 0 ? WELT_SHADE : TREAD_SHADE;
             kkh_cloth_add_point(cloth, point);
         }
     }
