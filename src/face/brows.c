@@ -20,7 +20,9 @@ enum {
 static const float brow_lifts[KKH_LEVELS] = {0.3f, 0.8f, 2.2f, 3.6f};
 static const float longest_brow_edge = 20.0f, upper_lash = 7.2f, lower_lash = 3.4f;
 static const float brow_gain = 0.9f, brow_darkening = 2.2f, lash_gain = 0.3f, lash_darkening = 5.0f;
-static const float pale_cover = 0.55f; /* of brows that are paler than the skin */
+static const float palest_dark_brow = 0.38f, pale_from = 2.0f,
+                   pale_to = 2.4f;     /* against the skin's luminance */
+static const float pale_cover = 0.62f; /* of brows that are paler than the skin */
 static const float baby_fullness = 0.45f, old_fullness = 0.6f;
 static const float full_years = 14.0f, thinning_years = 50.0f, oldest_years = 90.0f;
 static const float female_fullness = 0.15f, male_fullness = 0.95f; /* of a brow's second layer */
@@ -261,23 +263,28 @@ static kkh_look_slot slot_of(const brow_mesh *grown)
     return grown->is_brows ? KKH_LOOK_BROWS : KKH_LOOK_LASHES;
 }
 
+static float skin_luminance(const kkh_complexion *complexion)
+{
+    return kkh_max(kkh_luminance(kkh_linear_colour(complexion->skin)), 1e-3f);
+}
+
 /* 1 for a colour that is clearly paler than the skin. */
 static float paleness_of(kkh_vec3 colour, const kkh_complexion *complexion)
 {
-    const float skin = kkh_max(kkh_luminance(kkh_linear_colour(complexion->skin)), 1e-3f);
-    return kkh_smoothstep(0.8f, 1.6f, kkh_luminance(colour) / skin);
+    return kkh_smoothstep(pale_from, pale_to, kkh_luminance(colour) / skin_luminance(complexion));
 }
 
-/* Fair people's brows are darker than their hair, and lashes are darker still. But where the hair is paler
- * than the skin, darkened brows would match its tone, and read as a stain. */
+/* Fair people's brows are darker than their hair, and lashes are darker still. Brows of the skin's own tone
+ * would read as a stain, so they are either well below it or, for hair far paler than the skin, above. */
 static kkh_vec3 colour_of(const brow_mesh *grown, const kkh_complexion *complexion)
 {
     const kkh_vec3 hair = kkh_linear_colour(complexion->hair);
-    const float fairness = kkh_luminance(hair);
+    const float fairness = kkh_max(kkh_luminance(hair), 1e-6f);
     if (!grown->is_brows)
         return kkh_v3_scale(hair, lash_gain / (1.0f + lash_darkening * fairness));
-    const float paler = paleness_of(hair, complexion);
-    return kkh_v3_scale(hair, brow_gain / (1.0f + brow_darkening * fairness * (1.0f - paler)));
+    const float darkened = kkh_min(brow_gain / (1.0f + brow_darkening * fairness),
+                                   palest_dark_brow * skin_luminance(complexion) / fairness);
+    return kkh_v3_scale(hair, kkh_lerp(darkened, brow_gain, paleness_of(hair, complexion)));
 }
 
 static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look, const kkh_part_paint *paint)
@@ -301,9 +308,8 @@ static void paint(kkh_part *part, const kkh_wearer *wearer, const kkh_look *look
     paint->changes->materials_changed |= kkh_v3_distance(colour, kkh_v3_at(part->material.colour, 0)) != 0.0f;
     kkh_v3_put(part->material.colour, 0, colour);
     /* Blending is in linear light, where a little pale hair hides dark skin. */
-    const float cover =
-        fullness *
-        (is_solid || !hair->grown->is_brows ? 1.0f : kkh_lerp(1.0f, pale_cover, paleness_of(colour, now)));
+    const float paleness = is_solid || !hair->grown->is_brows ? 0.0f : paleness_of(colour, now);
+    const float cover = kkh_min(fullness, kkh_lerp(1.0f, pale_cover, paleness));
     if (!changed && cover == hair->cover)
         return;
     hair->cover = cover;

@@ -19,7 +19,7 @@
 #define PALE_HAIR 0.25f /* its green, in linear light */
 /* Radians inside the hairline, over which a pale cap comes in. Its faint edge would be a white haze. */
 #define PALE_EDGE_FROM (-0.03f)
-#define PALE_EDGE_TO 0.2f
+#define PALE_EDGE_TO 0.14f
 #define CAP_ROUGHNESS 0.8f
 #define CAP_FRACTION 0.08f /* of the triangles at full detail; a larger fraction when there are few */
 

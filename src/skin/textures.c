@@ -22,8 +22,8 @@ static const float lips = 0.36f, nails = 0.30f, mouth_lining = 0.9f;
 
 /* The nose, forehead and cheeks. */
 static const kkh_skin_patch oily_patches[] = {{{0.0f, -28.0f, 38.0f}, {24.0f, 36.0f, 30.0f}, 1.0f},
-                                              {{0.0f, 42.0f, 20.0f}, {60.0f, 42.0f, 50.0f}, 0.7f},
-                                              {{36.0f, -20.0f, 12.0f}, {28.0f, 24.0f, 30.0f}, 0.6f}};
+                                              {{0.0f, 42.0f, 20.0f}, {60.0f, 42.0f, 50.0f}, 0.4f},
+                                              {{36.0f, -20.0f, 12.0f}, {28.0f, 24.0f, 30.0f}, 0.25f}};
 
 typedef struct texture_request {
     const kkh_skin_survey *survey;

@@ -20,8 +20,8 @@ static const float european_tones[2] = {0.0f, 0.38f};
 #define EARLIEST_GREY_YEARS 38.0f
 #define LATEST_GREY_YEARS 56.0f
 #define YEARS_TO_GO_GREY 24.0f
-#define GREY_ROOT 0xA3A09Cu
-#define GREY_TIP 0xCFCCC6u
+#define GREY_ROOT 0xA59F96u
+#define GREY_TIP 0xD2CCC1u
 
 /* `dark` and `fair` are its weights among people with dark and with fair colouring. */
 typedef struct swatch {

@@ -18,10 +18,12 @@ static const float upper_edge[][2] = {{0, -49.5f}, {13, -49}, {21, -51}, {30, -5
 static const float mouth_height = -67.0f, ear_front = -58.0f, throat_height = -142.0f;
 /* The neckline is a plane through the top of the throat and the corners of the jaw. */
 static const kkh_vec3 neckline_point = {0.0f, -134.0f, -32.0f}, neckline_normal = {0.0f, 0.56f, 0.83f};
-static const float moustache_reach = 30.0f, goatee_reach = 32.0f, goatee_back = -14.0f;
+static const float moustache_reach = 38.0f, goatee_reach = 37.0f, goatee_back = -14.0f;
+static const float droop = 0.14f; /* of a moustache's lower edge, for each millimetre out */
 static const kkh_skin_patch under_lip = {{15.0f, -82.0f, 22.0f}, {15.0f, 13.0f, 26.0f}, 0.85f};
 /* Over these distances the hair thins out. */
-static const float nose_fade = 3.0f, cheek_fade = 21.0f, neck_fade = 18.0f, shaved_fade = 8.0f;
+static const float nose_fade = 3.0f, cheek_fade = 24.0f, neck_fade = 18.0f, shaved_fade = 8.0f,
+                   trimmed_fade = 12.0f;
 
 kkh_status kkh_beard_styles_read(const kkh_allocator *allocator, kkh_beard_styles *styles, kkh_error *error)
 {
@@ -111,12 +113,12 @@ kkh_beard_growth kkh_beard_growth_at(const kkh_beard_style *style, kkh_vec3 at, 
          */
         const float moustache =
             kkh_min(moustache_reach + 0.45f * kkh_min(below_mouth, 0.0f) - side,
-                    style->chin > 0.0f ? 10.0f - below_mouth : 2.0f * (0.04f * side - below_mouth));
+                    style->chin > 0.0f ? 10.0f - below_mouth : 3.0f * (droop * side - below_mouth));
         const float goatee =
             kkh_min(goatee_reach + 2.0f - 0.012f * (below_mouth - 14.0f) * (below_mouth - 14.0f) - side,
                     style->chin > 0.0f ? below_mouth + 12.0f : -100.0f);
         growth.depth =
-            kkh_min(growth.depth, kkh_min(kkh_max(moustache, goatee), at.z - goatee_back) / shaved_fade);
+            kkh_min(growth.depth, kkh_min(kkh_max(moustache, goatee), at.z - goatee_back) / trimmed_fade);
     }
     growth.density =
         kkh_smoothstep(0.0f, 1.0f, growth.depth) * (1.0f - kkh_patches_weight(at, &under_lip, 1));

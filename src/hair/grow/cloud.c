@@ -15,6 +15,8 @@ enum {
 #define BALD_DEPTH 0.06f       /* in radii of the scalp */
 #define FLAT_TOP_FRACTION 0.5f /* of the rings; the rest make the wall */
 
+static const float balding_length =
+    0.016f;                            /* metres; more would stand out beside a bald crown as two puffs */
 static const float widest_tuft = 1.4f; /* against the style's; wider ones would stand off as shards */
 
 typedef struct cloud {
@@ -41,9 +43,11 @@ static kkh_cloud_node round_node(const kkh_grower *grower, float azimuth, float 
     const kkh_vec3 direction = kkh_chart_polar(azimuth, polar);
     const kkh_vec3 skin = kkh_scalp_at(scalp, kkh_chart_of(direction)).position;
     const kkh_vec3 from_centre = kkh_v3_sub(skin, scalp->centre);
-    const float length = grower->length * kkh_lerp(grower->style->sides, 1.0f,
-                                                   (1.0f - grower->style->recession) *
-                                                       kkh_smoothstep(-0.7f, 0.9f, direction.y));
+    const float recession = grower->style->recession;
+    const float on_top = (1.0f - recession) * kkh_smoothstep(-0.7f, 0.9f, direction.y);
+    const float cut = kkh_lerp(grower->length, kkh_min(grower->length, balding_length * scalp->scale),
+                               kkh_smoothstep(0.2f, 0.8f, recession));
+    const float length = cut * kkh_lerp(grower->style->sides, 1.0f, on_top);
     /* The longer the hair, the more it forgets the skull and makes a ball. */
     const float rounding =
         (scalp->radius - kkh_v3_length(from_centre)) * kkh_min(length / scalp->radius, 1.0f);
@@ -51,9 +55,8 @@ static kkh_cloud_node round_node(const kkh_grower *grower, float azimuth, float 
     const float inside = 1.0f - kkh_min((foot - polar) / shoulder, 1.0f);
     const float full = kkh_max(length + rounding, 0.3f * length) * sqrtf(1.0f - inside * inside);
     /* Where the head is bald, the mass sinks into it. */
-    const float height =
-        kkh_lerp(full, -BALD_DEPTH * scalp->radius,
-                 kkh_smoothstep(0.5f, -0.2f, kkh_receded_depth(grower->style->recession, direction)));
+    const float height = kkh_lerp(full, -BALD_DEPTH * scalp->radius,
+                                  kkh_smoothstep(0.5f, -0.2f, kkh_receded_depth(recession, direction)));
     return (kkh_cloud_node){.position = kkh_v3_add_scaled(skin, kkh_v3_unit(from_centre), height),
                             .height = height};
 }

@@ -209,6 +209,9 @@ bool kkh_grow_ropes(kkh_grower *grower)
     return true;
 }
 
+static const float row_sinking =
+    0.15f; /* of its radius, at its start, which would stand off a hollow temple */
+
 /* Where a row enters the hair at the front, and leaves it at the back. */
 static void find_row_ends(const kkh_hairline *hairline, float across, float *start, float *end)
 {
@@ -243,7 +246,8 @@ static bool lay_row(const kkh_grower *grower, float radius, float across, float 
         /* A row thickens as it takes in hair, and where the rows spread. */
         girths[i] =
             kkh_clamp(0.35f + 0.45f * kkh_row_spacing(direction), 0.72f, 1.1f) * (i == 0 ? 0.6f : 1.0f);
-        const float height = 0.002f * grower->scalp->scale + (i == 0 ? 0.0f : 0.3f * radius * girths[i]);
+        const float height =
+            i == 0 ? -row_sinking * radius : 0.002f * grower->scalp->scale + 0.3f * radius * girths[i];
         points[i] = (kkh_guide_point){kkh_v3_add_scaled(skin.position, skin.normal, height), skin.normal,
                                       chart, 0.0f, 0.0f};
     }

@@ -22,7 +22,8 @@ typedef enum cap_grain {
 
 static const float bare_depth = -0.045f, full_depth = 0.23f; /* inside the hairline, where hair thins out */
 static const float streaks_across = 100.0f, streaks_along = 9.0f, streak_stagger = 0.37f;
-static const float sideburn_row = 1.42f;                  /* the streak that passes just before the ear */
+/* The streak that passes just before the ear, and how closely those of the sideburn lie. */
+static const float sideburn_row = 1.85f, sideburn_density = 1.7f;
 static const float coil_size = 1.0f, stubble_size = 1.6f; /* texels */
 static const float darkest_hair = 0.27f, lightest_hair = 0.8f, bare_shade = 0.45f;
 /* Some hairs thicken this many times as fast as others, and some start up to this share of the way in. */
@@ -75,7 +76,8 @@ static kkh_vec3 grain_corner(const cap_request *request, uint32_t corner)
     /* Hair is combed back from the nose, but turns down into the sideburns. */
     const float in_sideburn =
         kkh_smoothstep(0.15f, -0.3f, direction.y) * kkh_smoothstep(-0.15f, 0.1f, direction.z);
-    const float row = kkh_lerp(fabsf(kkh_row_across(direction)), sideburn_row - direction.z, in_sideburn);
+    const float row = kkh_lerp(fabsf(kkh_row_across(direction)),
+                               sideburn_row - sideburn_density * direction.z, in_sideburn);
     const float across =
         ((direction.x < 0.0f ? -row : row) + 4.0f) * streaks_across * side / KKH_HAIR_TEXTURE_SIDE;
     const float along = streaks_along * (kkh_v3_distance(direction, comb_start) + in_sideburn * direction.y);
