@@ -7,10 +7,14 @@
 #define COARSE 0.6f /* below this detail, fine rings and folds are left out */
 /* Millimetres more of gap as detail falls to nothing, since long chords would sink into coarse clothes. */
 #define COARSE_CLEARANCE 28.0f
-/* The same over the skull, from the first level to the second, where the chords between rings would. */
-#define DOME_CLEARANCE 11.0f
-#define BROW_LEVEL 30.0f
-#define DOME_LEVEL 80.0f
+/* The same for headwear. Those of the dome and of the shoulders each come in between two levels. */
+#define HEADWEAR_CLEARANCE 13.0f
+#define BAND_SHARE 0.45f    /* of that, below the dome */
+#define SHOULDER_SHARE 2.0f /* of that, upwards */
+#define HAIRLINE_LEVEL 68.0f
+#define DOME_LEVEL 104.0f
+#define JAW_LEVEL (-110.0f)
+#define SHOULDER_LEVEL (-150.0f)
 /* Below this scale a hat's ring follows the top of the head more and more. Were each vertex to follow its own
  * side, the crown would tear where they meet. */
 #define CLOSING 0.75f
@@ -83,7 +87,7 @@ static void add_shell_row(grid *sheet, const kkh_shell_ring *from, const kkh_she
     /* The chords of a coarse ring would cut into the body. */
     const float widening = 1.0f / kkh_cos(0.45f * (end - start) / (float)(sheet->columns - 1));
     const float coarseness = sheet->site->landmark == KKH_SITE_EYES ? 1.0f - sheet->detail : 0.0f;
-    const float dome_clearance = DOME_CLEARANCE * coarseness * coarseness;
+    const float clearance = HEADWEAR_CLEARANCE * coarseness * coarseness;
     kkh_piece_vertex *row = add_row(sheet);
     for (uint32_t column = 0; column < sheet->columns; column++) {
         const float across = (float)column / (float)(sheet->columns - 1);
@@ -97,11 +101,14 @@ static void add_shell_row(grid *sheet, const kkh_shell_ring *from, const kkh_she
         const float crest =
             sheet->detail < COARSE ? 0.6f : 0.5f + 0.5f * kkh_cos(phase + 0.6f * kkh_sin(turn));
         const float gap =
-            VALUE(gap) + fold * crest + dome_clearance * kkh_smoothstep(BROW_LEVEL, DOME_LEVEL, level);
+            VALUE(gap) + fold * crest +
+            clearance * kkh_lerp(BAND_SHARE, 1.0f, kkh_smoothstep(HAIRLINE_LEVEL, DOME_LEVEL, level));
+        const float up =
+            VALUE(up) + SHOULDER_SHARE * clearance * kkh_smoothstep(JAW_LEVEL, SHOULDER_LEVEL, level);
         kkh_vec3 off = kkh_v3_scale(hull.direction, hull.radius * widening + gap);
         off = kkh_v3_add_scaled(off, kkh_v3(kkh_sin(turn), 0.0f, kkh_cos(turn)), VALUE(out));
         const float scale = VALUE(scale);
-        row[column].position = kkh_v3_add(hull.from, kkh_v3(off.x * scale, off.y + VALUE(up), off.z * scale));
+        row[column].position = kkh_v3_add(hull.from, kkh_v3(off.x * scale, off.y + up, off.z * scale));
         row[column].foot = kkh_v3_add_scaled(hull.from, hull.direction, hull.radius);
         if (scale < CLOSING && sheet->site->landmark == KKH_SITE_EYES)
             row[column].foot = kkh_v3_lerp(top_of_head(sheet->site), row[column].foot, scale / CLOSING);

@@ -11,6 +11,7 @@ enum {
 /* Lengths are in radii of the scalp. */
 #define BELOW_BAND 0.065f /* the least room over skin that no hat covers, such as under a fringe */
 #define UNDER_EDGE 0.12f
+#define COVERED_CAP 0.035f /* its most height over the skin */
 #define OVER_EAR 0.09f
 #define HOOD_BOTTOM (-1.4f) /* a hood reaches at least so far down behind */
 #define SQUEEZE 0.03f       /* the depth that pressed layers share, which keeps their order */
@@ -52,20 +53,25 @@ bool kkh_parts_include_hood(const kkh_scalp *scalp, const kkh_parts *parts)
     return false;
 }
 
-/* A hat's band lies closer to the skin than the cap does. The cap stays a little way under its edges, since
- * one can see up into the gap. */
-static bool trim_cap(const headroom *room, kkh_grower *grower, kkh_part *cap)
+/* A hat's band lies closer to the skin than the cap does, above all a coarse cap. So that is lowered, and
+ * stays only a little way under the hat's edges, where one can see up into the gap. */
+static bool trim_cap(const headroom *room, kkh_grower *grower, kkh_cap *whole)
 {
+    kkh_part *cap = &whole->part;
     uint32_t *kept = KKH_NEW_RAW(grower->arena, uint32_t, (size_t)cap->index_count + 1);
+    float *heights = KKH_NEW_RAW(grower->arena, float, (size_t)cap->vertex_count + 1);
     bool *shows = KKH_NEW_RAW(grower->scratch, bool, (size_t)cap->vertex_count + 1);
-    if (!kept || !shows)
+    if (!kept || !heights || !shows)
         return false;
     for (uint32_t vertex = 0; vertex < cap->vertex_count; vertex++) {
         const kkh_vec3 skin =
             from_centre(room->scalp, kkh_scalp_at(room->scalp, kkh_cap_point(cap, vertex)).position);
-        shows[vertex] = !kkh_hat_map_covers(&room->map, skin) ||
-                        !kkh_hat_map_covers(&room->map, kkh_v3(skin.x, skin.y - UNDER_EDGE, skin.z));
+        const bool is_covered = kkh_hat_map_covers(&room->map, skin);
+        shows[vertex] =
+            !is_covered || !kkh_hat_map_covers(&room->map, kkh_v3(skin.x, skin.y - UNDER_EDGE, skin.z));
+        heights[vertex] = kkh_min(whole->heights[vertex], is_covered ? COVERED_CAP : KKH_NO_HAT);
     }
+    whole->heights = heights;
     uint32_t count = 0;
     for (const uint32_t *corners = cap->indices; corners < cap->indices + cap->index_count; corners += 3) {
         memcpy(kept + count, corners, 3 * sizeof *kept);
@@ -150,7 +156,7 @@ bool kkh_press_under_hats(kkh_grower *grower, kkh_cap *cap, const kkh_parts *par
         if (parts->positions[i] && is_hat(room->scalp, parts->items[i], parts->positions[i]))
             kkh_hat_map_add(&room->map, parts->items[i], parts->positions[i]);
     kkh_hat_map_finish(&room->map);
-    if (!trim_cap(room, grower, &cap->part))
+    if (!trim_cap(room, grower, cap))
         return false;
     if (grower->style->bangs > 0.0f)
         clear_forehead(room);
