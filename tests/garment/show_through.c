@@ -2,7 +2,7 @@
  * own idea of what covers what. */
 #include "fitting_room.h"
 
-#include "base/maths.h"
+#include "geometry/box.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@ enum {
     MOMENTS = 4
 };
 
-#define CELL 0.04f
+#define CELL 0.025f
 #define STEP 0.02f
 #define OVER 0.08f /* a garment this near along a vertex's normal covers it */
 #define SIGHT 1.5f /* wider than any garment, in any stride */
@@ -34,22 +34,29 @@ struct room_layers {
     uint8_t *states;
 };
 
+typedef struct listed_triangle {
+    kkh_box box;
+    uint32_t rank;
+} listed_triangle;
+
 typedef struct grid {
     const room_layers *layers;
     const float *positions;
+    kkh_box box; /* around all the cloth */
+    listed_triangle *listed;
     uint32_t *starts;
-    uint32_t *triangles;
+    uint32_t *triangles; /* in each bucket, from the outermost garment in */
 } grid;
 
 typedef struct cells {
     int low[3], high[3];
 } cells;
 
-static cells cells_between(kkh_vec3 low, kkh_vec3 high)
+static cells cells_of(kkh_box box)
 {
-    return (cells){
-        {(int)(low.x / CELL + 500.0f), (int)(low.y / CELL + 500.0f), (int)(low.z / CELL + 500.0f)},
-        {(int)(high.x / CELL + 500.0f), (int)(high.y / CELL + 500.0f), (int)(high.z / CELL + 500.0f)}};
+    const kkh_vec3 low = kkh_v3_add_scaled(kkh_v3(500.0f, 500.0f, 500.0f), box.low, 1.0f / CELL);
+    const kkh_vec3 high = kkh_v3_add_scaled(kkh_v3(500.0f, 500.0f, 500.0f), box.high, 1.0f / CELL);
+    return (cells){{(int)low.x, (int)low.y, (int)low.z}, {(int)high.x, (int)high.y, (int)high.z}};
 }
 
 /* Declares x, y and z, and `bucket` for them. */
@@ -59,28 +66,33 @@ static cells cells_between(kkh_vec3 low, kkh_vec3 high)
             for (int z = (box).low[2], bucket = 0;                                                           \
                  bucket = (x & 31) | (z & 15) << 5 | (y & 63) << 9, z <= (box).high[2]; z++)
 
-static cells cells_of(const grid *space, uint32_t triangle)
+static bool boxes_meet(const kkh_box *a, const kkh_box *b)
 {
-    const uint32_t *corners = space->layers->corners + 3 * triangle;
-    const kkh_vec3 a = kkh_v3_at(space->positions, corners[0]);
-    const kkh_vec3 b = kkh_v3_at(space->positions, corners[1]);
-    const kkh_vec3 c = kkh_v3_at(space->positions, corners[2]);
-    return cells_between(kkh_v3_min(a, kkh_v3_min(b, c)), kkh_v3_max(a, kkh_v3_max(b, c)));
+    return (a->low.x <= b->high.x) & (a->low.y <= b->high.y) & (a->low.z <= b->high.z) &
+           (b->low.x <= a->high.x) & (b->low.y <= a->high.y) & (b->low.z <= a->high.z);
 }
 
 static grid grid_create(const room_layers *layers, const float *positions)
 {
-    grid space = {layers, positions, calloc(BUCKETS + 2, sizeof(uint32_t)), NULL};
+    grid space = {.layers = layers,
+                  .positions = positions,
+                  .box = KKH_BOX_EMPTY,
+                  .listed = malloc((layers->triangle_count + 1) * sizeof(listed_triangle)),
+                  .starts = calloc(BUCKETS + 2, sizeof(uint32_t))};
     for (uint32_t triangle = 0; triangle < layers->triangle_count; triangle++) {
-        const cells box = cells_of(&space, triangle);
+        const uint32_t *corners = layers->corners + 3 * triangle;
+        space.listed[triangle] =
+            (listed_triangle){kkh_box_of(positions, corners, 3), layers->ranks[corners[0]]};
+        space.box = kkh_box_union(space.box, space.listed[triangle].box);
+        const cells box = cells_of(space.listed[triangle].box);
         EACH_BUCKET(box)
         space.starts[bucket + 2]++;
     }
     for (int bucket = 0; bucket < BUCKETS; bucket++)
         space.starts[bucket + 2] += space.starts[bucket + 1];
     space.triangles = calloc(space.starts[BUCKETS + 1] + 1, sizeof(uint32_t));
-    for (uint32_t triangle = 0; triangle < layers->triangle_count; triangle++) {
-        const cells box = cells_of(&space, triangle);
+    for (uint32_t triangle = layers->triangle_count; triangle-- > 0;) {
+        const cells box = cells_of(space.listed[triangle].box);
         EACH_BUCKET(box)
         space.triangles[space.starts[bucket + 1]++] = triangle;
     }
@@ -89,6 +101,7 @@ static grid grid_create(const room_layers *layers, const float *positions)
 
 static void grid_destroy(grid *space)
 {
+    free(space->listed);
     free(space->starts);
     free(space->triangles);
 }
@@ -129,18 +142,26 @@ static crossing first_cloth(const grid *space, uint32_t vertex, kkh_vec3 normal,
     const int steps = (int)(fabsf(reach) / STEP) + 1;
     const kkh_vec3 run = kkh_v3_scale(normal, reach / (float)steps);
     kkh_vec3 from = kkh_v3_at(space->positions, vertex);
+    bool has_entered = false;
     for (int step = 0; step < steps; step++) {
         const kkh_vec3 to = kkh_v3_add(from, run);
-        const cells box = cells_between(kkh_v3_min(from, to), kkh_v3_max(from, to));
+        const kkh_box passed = {kkh_v3_min(from, to), kkh_v3_max(from, to)};
+        const bool is_among_cloth = boxes_meet(&passed, &space->box);
+        if (has_entered && !is_among_cloth)
+            break;
+        has_entered = is_among_cloth;
+        const cells box = cells_of(passed);
         crossing first = {.distance = INFINITY};
         EACH_BUCKET(box)
         {
             for (uint32_t at = space->starts[bucket]; at < space->starts[bucket + 1]; at++) {
-                const uint32_t *corners = layers->corners + 3 * space->triangles[at];
-                if (layers->ranks[corners[0]] <= layers->ranks[vertex] ||
-                    (ignored >> layers->ranks[corners[0]] & 1u))
+                const uint32_t triangle = space->triangles[at];
+                const listed_triangle *listed = &space->listed[triangle];
+                if (listed->rank <= layers->ranks[vertex])
+                    break;
+                if (!boxes_meet(&passed, &listed->box) || (ignored >> listed->rank & 1u))
                     continue;
-                const crossing met = cross(space, corners, from, run, normal);
+                const crossing met = cross(space, layers->corners + 3 * triangle, from, run, normal);
                 if (met.distance < first.distance && met.cosine >= least_cosine)
                     first = met;
             }
@@ -219,14 +240,15 @@ room_layers *room_layers_find(const kkh_body *body)
     rank_vertices(body, layers);
     find_rims(body, layers);
     grid space = grid_create(layers, body->positions);
+    const uint32_t outermost = layers->triangle_count > 0 ? space.listed[layers->triangle_count - 1].rank : 1;
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         const kkh_vec3 normal = kkh_v3_at(body->normals, vertex);
-        if (layers->ranks[vertex] > 0 && layers->states[vertex] == UNCOVERED &&
-            (meets_cloth(&space, vertex, normal, OVER, 0.5f) ||
-             (layers->ranks[vertex] == 1 && meets_cloth(&space, vertex, normal, -0.01f, 0.9f))))
+        if (layers->ranks[vertex] == 0 || layers->ranks[vertex] == outermost || layers->states[vertex] == RIM)
+            continue;
+        if (meets_cloth(&space, vertex, normal, OVER, 0.5f) ||
+            (layers->ranks[vertex] == 1 && meets_cloth(&space, vertex, normal, -0.01f, 0.9f)))
             layers->states[vertex] = COVERED;
-        else if (layers->ranks[vertex] > 0 && layers->states[vertex] == UNCOVERED &&
-                 first_cloth(&space, vertex, normal, SIGHT, -2.0f, 0).cosine >= 0.5f)
+        else if (first_cloth(&space, vertex, normal, SIGHT, -2.0f, 0).cosine >= 0.5f)
             layers->states[vertex] = DEEP;
     }
     grid_destroy(&space);
