@@ -170,7 +170,8 @@ static void weigh(const binder *work, const handle_list *list, kkh_vec3 foot, kk
         bound->weights[at] /= sum;
 }
 
-/* It moves with the skin at its handles, but the face's joints count as the head. */
+/* It moves with the skin at its handles, but the face's joints count as the head, and a belt stays with its
+ * waistband when a thigh rises. */
 static void skin_vertex(const binder *work, const kkh_bound_vertex *bound, uint16_t *joints, uint8_t *steps)
 {
     const kkh_site *site = work->site;
@@ -181,7 +182,9 @@ static void skin_vertex(const binder *work, const kkh_bound_vertex *bound, uint1
         const uint32_t joint = site->body->joints[from];
         const uint32_t carrier = site->carriers[joint] == KKH_UAL_HEAD ? site->head : joint;
         all_joints[at] = (uint16_t)(work->accessory->rigid ? site->joint : carrier);
-        all_weights[at] = bound->weights[at / 4] * site->body->weights[from];
+        const bool is_left_out =
+            work->accessory->slot == KKH_GARMENT_BELT && site->carriers[joint] >= KKH_UAL_THIGH_L;
+        all_weights[at] = (is_left_out ? 1e-3f : 1.0f) * bound->weights[at / 4] * site->body->weights[from];
     }
     float weights[4];
     kkh_keep_four_weights(all_joints, all_weights, 16, joints, weights);
