@@ -38,11 +38,12 @@ typedef struct garment_part {
     outfit *outfit;
     bool innermost;
     bool is_fitted;
+    bool has_shadows;
     kkh_worn_garment worn;
     float *node_positions;
     float *node_normals;
     kkh_tube_drape drapes[KKH_TUBES]; /* the garment's, as this person wears it */
-    uint64_t *shadowed;               /* the skin ids over which an outer garment lies; or NULL */
+    uint8_t *overlaid; /* for each vertex of each block, 1 if an outer garment lies over it; or NULL */
     kkh_printed_cloth printed;
     kkh_swatch *swatches;               /* its own, if it has a print whose colours must be judged */
     float colours[KKH_ITEM_COLOURS][3]; /* as painted */
@@ -147,11 +148,13 @@ static void fit(kkh_part *part, const kkh_wearer *wearer, const kkh_part_shape *
     self->node_positions[3 * (size_t)garment->node_count] =
         self->node_normals[3 * (size_t)garment->node_count] = 0.0f;
 
-    const kkh_bind_job job = kkh_garment_bind_job(
-        garment, &shared->form, skin, (kkh_oriented_points){self->node_positions, self->node_normals});
+    kkh_bind_job job = kkh_garment_bind_job(garment, &shared->form, skin,
+                                            (kkh_oriented_points){self->node_positions, self->node_normals});
     for (uint32_t block = 0; block < kkh_blocks_for(garment->part.vertex_count); block++) {
         if (!self->is_fitted)
             fetch_for_joining(garment, block);
+        job.pressed = self->overlaid ? self->overlaid + (size_t)block * KKH_BLOCK : NULL;
+        job.sunk = shape->hidden ? shape->hidden + (size_t)block * KKH_BLOCK : NULL;
         if (shared->form_moved || reads_any(garment, block, wearer->moved_vertices))
             bind_block(kernels, &job, garment, block, !wearer->moved_vertices, shape);
     }
@@ -263,17 +266,15 @@ static void paint_vertices(const garment_part *self, uint8_t *colours)
         const size_t count = end - first < PAINT_BATCH ? end - first : PAINT_BATCH;
         const uint8_t *paints = self->worn.garment->paints + first;
         const uint8_t *own = self->worn.garment->shades + first;
-        uint16_t dye[2 * PAINT_BATCH], bleach[2 * PAINT_BATCH], shades[2 * PAINT_BATCH],
-            is_shadowed[PAINT_BATCH];
+        const uint8_t *overlaid = self->overlaid && self->has_shadows ? self->overlaid + first : NULL;
+        uint16_t dye[2 * PAINT_BATCH], bleach[2 * PAINT_BATCH], shades[2 * PAINT_BATCH];
         for (size_t at = 0; at < count; at++)
             memcpy(dye + 2 * at, self->palette[paints[at]], 4);
         for (size_t at = 0; fades && at < count; at++)
             memcpy(bleach + 2 * at, self->bleach[paints[at]], 4);
-        for (size_t at = 0; self->shadowed && at < count; at++)
-            is_shadowed[at] = kkh_bit_test(self->shadowed, kkh_part_anchor(&self->part, first + at));
         for (size_t at = 0; at < count; at++) {
             const uint16_t shade = (uint16_t)(own[at] + 1), shadow = (uint16_t)(shade * SHADOW) >> 8;
-            shades[2 * at] = shades[2 * at + 1] = self->shadowed && is_shadowed[at] ? shadow : shade;
+            shades[2 * at] = shades[2 * at + 1] = overlaid && overlaid[at] ? shadow : shade;
         }
         shade_pixels(dye, fades ? bleach : NULL, shades, count, colours + 4 * first);
     }
@@ -371,22 +372,29 @@ static bool lay_out_print(kkh_arena *arena, garment_part *self)
     return packed != NULL;
 }
 
-/* Only cloth on the trunk casts one, since the eye looks for it under a hem or inside a jacket. */
-static bool add_shadows(kkh_arena *arena, const kkh_wearer *wearer, const kkh_worn_garment *outer,
-                        uint32_t count, garment_part *self)
+/* What lies under cloth on the trunk, as under a hem or inside a jacket, is pressed flat, and shadowed if its
+ * triangles are fine enough. False if memory ran out. */
+static bool find_overlaid(kkh_arena *arena, const kkh_wearer *wearer, const kkh_worn_garment *outer,
+                          uint32_t count, garment_part *self)
 {
-    if (wearer->options->lod >= FIRST_LEVEL_WITHOUT_SHADOWS || self->drapes[KKH_TUBE_TRUNK].span.count == 0)
+    self->has_shadows = wearer->options->lod < FIRST_LEVEL_WITHOUT_SHADOWS;
+    if (self->drapes[KKH_TUBE_TRUNK].span.count == 0 ||
+        (!self->has_shadows && self->worn.recipe->pieces[0].shape != KKH_PIECE_TOP))
         return true;
     const size_t words = kkh_words_for(kkh_skin_id_count(wearer));
+    uint64_t *under = NULL;
     for (const kkh_worn_garment *over = outer; over < outer + count; over++) {
         if (over->layer <= self->worn.layer || over->garment->drapes[KKH_TUBE_TRUNK].span.count == 0 ||
             over->recipe->slot == KKH_GARMENT_BACK ||
+            (!self->has_shadows && over->recipe->slot != KKH_GARMENT_OUTER) ||
             (self->worn.is_tucked && over->recipe->slot == KKH_GARMENT_BOTTOM))
             continue;
-        self->shadowed = self->shadowed ? self->shadowed : KKH_NEW(arena, uint64_t, words);
-        for (size_t word = 0; self->shadowed && word < words; word++)
-            self->shadowed[word] |= over->garment->part.coverage->under[word];
+        under = under ? under : KKH_NEW(arena, uint64_t, words);
+        for (size_t word = 0; under && word < words; word++)
+            under[word] |= over->garment->part.coverage->under[word];
     }
+    if (under)
+        (void)kkh_part_look_up_anchors(arena, &self->part, under, &self->overlaid);
     return !arena->failed;
 }
 
@@ -456,7 +464,7 @@ kkh_status kkh_outfit_add_parts(const kkh_wearer *wearer, const kkh_worn_garment
             pass_over_unread_rings(self);
         if (!add_print(parts->arena, wearer, self) || !add_swatches(parts->arena, wearer, self) ||
             !lay_out_print(parts->arena, self) ||
-            !add_shadows(parts->arena, wearer, worn + index + 1, count - index - 1, self))
+            !find_overlaid(parts->arena, wearer, worn + index + 1, count - index - 1, self))
             return kkh_fail_memory(error);
         self->part.fit = fit;
         self->part.paint = paint;

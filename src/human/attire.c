@@ -103,11 +103,23 @@ static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories
         for (size_t word = 0; word < attire->layering.words; word++)
             attire->layering.hidden_skin[word] |= attire->parts.items[at]->coverage->hides[word];
     list_new_parts(attire, wearer);
-    /* Only now are all hats there to press modelled hair. No top has made room for a belt. */
+    /* Only now are all hats there to press modelled hair. No top has made room for a belt or a watch. */
     for (uint32_t at = 1; at < attire->submesh_count; at++) {
         const kkh_part *part = attire->submeshes[at].part;
-        if (part->role == KKH_PART_HAIR || (at > first && part->layer == KKH_LAYER_TROUSERS + 1))
+        if (part->role == KKH_PART_HAIR || (at > first && part->layer <= KKH_LAYER_TROUSERS + 1))
             KKH_TRY(find_tucks(attire, &attire->submeshes[at], error));
+    }
+    return KKH_OK;
+}
+
+/* For when all that is worn is there. */
+static kkh_status find_hidden_vertices(kkh_attire *attire, kkh_error *error)
+{
+    for (uint32_t at = 1; at < attire->submesh_count; at++) {
+        kkh_submesh *submesh = &attire->submeshes[at];
+        if (!kkh_find_hidden_vertices(&attire->arena, &attire->layering, submesh->part,
+                                      &submesh->shape.hidden))
+            return kkh_fail_memory(error);
     }
     return KKH_OK;
 }
@@ -175,7 +187,7 @@ static kkh_status dress(const kkh_human *human, const kkh_look *look, kkh_attire
     attire->submeshes[0] =
         (kkh_submesh){.vertex_count = wearer->body->vertex_count,
                       .shape = {(float *)wearer->body->positions, (float *)wearer->body->normals,
-                                human->bare ? human->bare->surfacing.moved_vertices : NULL}};
+                                human->bare ? human->bare->surfacing.moved_vertices : NULL, NULL}};
     if (wearer->pack && !(human->options.flags & KKH_BAKE_PLAIN_FACE))
         KKH_TRY(add_parts(attire, face_parts, wearer, look, error));
     KKH_TRY(add_parts(attire, kkh_asset_parts, wearer, look, error));
@@ -186,6 +198,7 @@ static kkh_status dress(const kkh_human *human, const kkh_look *look, kkh_attire
     KKH_TRY(add_parts(attire, kkh_outfit_parts, wearer, look, error));
     KKH_TRY(layer_parts(attire, wearer, error));
     KKH_TRY(add_accessories(attire, &accessories, wearer, error));
+    KKH_TRY(find_hidden_vertices(attire, error));
     KKH_TRY(add_parts(attire, kkh_beard_parts, wearer, look, error));
     if (wearer->is_rehearsal)
         attire->body.index_count = 0; /* so that hair has the whole limit */

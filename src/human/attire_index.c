@@ -10,7 +10,7 @@
 
 typedef struct indexing {
     const kkh_attire *attire;
-    uint8_t *hidden;             /* for each vertex of the submesh in hand */
+    uint8_t *hidden;             /* for each vertex of the bare body */
     const kkh_edge_stops *stops; /* a pack's skin has one of these two */
     const kkh_skin_patches *patches;
     uint32_t *indices;
@@ -75,8 +75,7 @@ static void add_packed_part(indexing *list, const kkh_submesh *submesh, const ui
 static void add_part(indexing *list, const kkh_submesh *submesh)
 {
     const kkh_part *part = submesh->part;
-    const uint8_t *hidden =
-        kkh_find_hidden_vertices(&list->attire->layering, part, list->hidden) ? list->hidden : NULL;
+    const uint8_t *hidden = submesh->shape.hidden;
     if (part->short_indices) {
         add_packed_part(list, submesh, hidden);
         return;
@@ -138,7 +137,6 @@ static kkh_status index_dressed(const kkh_wearer *wearer, kkh_attire *attire, co
                                 indexing *list, kkh_error *error)
 {
     const kkh_surface *whole = &level->surfaces[KKH_GROUP_SKIN];
-    const kkh_submesh *last = &attire->submeshes[attire->submesh_count - 1];
     const uint32_t first = first_new_part(attire);
     kkh_index_list skin = {whole->index_count, level->indices + whole->first_index};
     KKH_TRY(kkh_trim_skin(&attire->layering, &skin, error));
@@ -151,7 +149,7 @@ static kkh_status index_dressed(const kkh_wearer *wearer, kkh_attire *attire, co
     for (uint32_t at = 0; at < attire->parts.count; at++)
         most += attire->parts.items[at]->index_count;
     list->indices = KKH_NEW_RAW(&attire->arena, uint32_t, most);
-    list->hidden = KKH_NEW_RAW(&attire->arena, uint8_t, (size_t)last->first_vertex + last->vertex_count);
+    list->hidden = KKH_NEW_RAW(&attire->arena, uint8_t, wearer->body->vertex_count);
     if (!list->indices || !list->hidden)
         return kkh_fail_memory(error);
     if (first == KKH_NONE) {

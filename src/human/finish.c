@@ -109,7 +109,7 @@ static kkh_part_shape rest_shape(const kkh_attire *attire, const kkh_submesh *su
     if (!attire->posed_positions)
         return submesh->shape;
     const size_t first = 3 * (size_t)submesh->first_vertex;
-    return (kkh_part_shape){attire->posed_positions + first, attire->posed_normals + first, NULL};
+    return (kkh_part_shape){attire->posed_positions + first, attire->posed_normals + first, NULL, NULL};
 }
 
 /* Brings the submeshes into the rest pose, and returns how far they must rise to stand on the floor. */

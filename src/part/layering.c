@@ -108,16 +108,6 @@ static bool look_up(const uint64_t *restrict set, const uint32_t *restrict ids, 
     return any != 0;
 }
 
-static bool look_up_anchors(const uint64_t *restrict set, const kkh_part *part, uint8_t *restrict hidden)
-{
-    unsigned any = 0;
-    for (size_t vertex = 0, count = part->vertex_count; vertex < count; vertex++) {
-        hidden[vertex] = kkh_bit_test(set, kkh_part_anchor(part, vertex));
-        any |= hidden[vertex];
-    }
-    return any != 0;
-}
-
 bool kkh_find_hidden_skin(const kkh_layering *layering, uint8_t *hidden)
 {
     const kkh_body *body = layering->wearer->body;
@@ -163,16 +153,10 @@ static bool gather_outer(const kkh_layering *layering, const kkh_part *part, uin
     return any;
 }
 
-bool kkh_find_hidden_vertices(const kkh_layering *layering, const kkh_part *part, uint8_t *hidden)
+/* A long triangle can have its corners under two garments, and be all that covers the skin between. */
+static void keep_over_guarded_skin(const kkh_layering *layering, const kkh_part *part,
+                                   const uint64_t *trusted, uint8_t *hidden)
 {
-    if (part->role == KKH_PART_BODY)
-        return look_up_anchors(layering->hidden_skin, part, hidden);
-    uint64_t *hides = layering->workspace;
-    uint64_t *trusted = hides + layering->words;
-    if (part->role != KKH_PART_CLOTH || !gather_outer(layering, part, hides, trusted) ||
-        !look_up_anchors(hides, part, hidden))
-        return false;
-    /* A long triangle can have its corners under two garments, and be all that covers the skin between. */
     const kkh_coverage *coverage = part->coverage;
     uint32_t before = 0;
     for (size_t word = 0; layering->guarded && before < coverage->hit_count && word < layering->words;
@@ -185,5 +169,22 @@ bool kkh_find_hidden_vertices(const kkh_layering *layering, const kkh_part *part
         }
         before += kkh_count_bits(met);
     }
+}
+
+bool kkh_find_hidden_vertices(kkh_arena *arena, const kkh_layering *layering, const kkh_part *part,
+                              const uint8_t **hidden)
+{
+    const bool is_body = part->role == KKH_PART_BODY;
+    uint64_t *hides = layering->workspace;
+    uint64_t *trusted = hides + layering->words;
+    *hidden = NULL;
+    if (!is_body && (part->role != KKH_PART_CLOTH || !gather_outer(layering, part, hides, trusted)))
+        return true;
+    uint8_t *bytes = NULL;
+    if (!kkh_part_look_up_anchors(arena, part, is_body ? layering->hidden_skin : hides, &bytes))
+        return false;
+    if (bytes && !is_body)
+        keep_over_guarded_skin(layering, part, trusted, bytes);
+    *hidden = bytes;
     return true;
 }

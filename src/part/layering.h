@@ -47,9 +47,12 @@ kkh_status kkh_layering_start(kkh_arena *arena, const kkh_wearer *wearer, const 
 /* Whether a part from `first_part` on replaces the surface of this name. */
 bool kkh_is_replaced(const kkh_parts *parts, const char *name, uint32_t first_part);
 
-/* Each writes a byte for every vertex, of the bare body or of the part. A triangle is dropped when all its
- * corners are hidden. They return false, and may write nothing, if no vertex is. */
+/* Writes a byte for every vertex of the bare body. A triangle is dropped when all its corners are hidden. It
+ * returns false, and may write nothing, if no vertex is. */
 bool kkh_find_hidden_skin(const kkh_layering *layering, uint8_t *hidden);
-bool kkh_find_hidden_vertices(const kkh_layering *layering, const kkh_part *part, uint8_t *hidden);
+
+/* The same for a part, as a kkh_part_shape has it. False if memory ran out. */
+bool kkh_find_hidden_vertices(kkh_arena *arena, const kkh_layering *layering, const kkh_part *part,
+                              const uint8_t **hidden);
 
 #endif

@@ -11,6 +11,22 @@ uint32_t kkh_skin_id_count(const kkh_wearer *wearer)
     return wearer->pack ? wearer->pack->info.vertex_count : wearer->reference->vertex_count;
 }
 
+bool kkh_part_look_up_anchors(kkh_arena *arena, const kkh_part *part, const uint64_t *set, uint8_t **found)
+{
+    const size_t count = part->vertex_count;
+    uint8_t *restrict bytes = KKH_NEW_RAW(arena, uint8_t, count + KKH_BLOCK);
+    if (!bytes)
+        return false;
+    memset(bytes + count, 0, KKH_BLOCK);
+    unsigned any = 0;
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        bytes[vertex] = kkh_bit_test(set, kkh_part_anchor(part, vertex));
+        any |= bytes[vertex];
+    }
+    *found = any ? bytes : NULL;
+    return true;
+}
+
 void kkh_part_write_uvs(const kkh_part *part, float *restrict uvs)
 {
     const kkh_packed_vertex *restrict packed = part->packed;

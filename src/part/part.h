@@ -72,6 +72,9 @@ typedef struct kkh_part_shape {
     float *positions; /* 3 for each of the part's vertices; they keep their values between fits */
     float *normals;
     uint64_t *moved; /* starts clear; set a bit for each block of the part's vertices that was written */
+    /* A byte for each vertex of each block, 1 where other cloth hides it; NULL if that is nowhere. Such a
+     * vertex is still drawn at the rim of what is dropped, so `fit` may sink it. */
+    const uint8_t *hidden;
 } kkh_part_shape;
 
 typedef struct kkh_part_paint {
@@ -185,6 +188,10 @@ static inline uint32_t kkh_part_anchor(const kkh_part *part, size_t vertex)
 {
     return part->short_anchors ? part->short_anchors[vertex] : part->anchors[vertex];
 }
+
+/* Makes a byte for each vertex of each block, 1 if its anchor is in a set of skin ids; or gives NULL if none
+ * is. False if memory ran out. */
+bool kkh_part_look_up_anchors(kkh_arena *arena, const kkh_part *part, const uint64_t *set, uint8_t **found);
 
 /* Each writes the whole of one array, for a part that has vertices. */
 void kkh_part_write_uvs(const kkh_part *part, float *uvs);

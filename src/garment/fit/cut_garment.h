@@ -41,8 +41,10 @@ static inline void kkh_garment_drape(const kkh_tube_drape drapes[KKH_TUBES], kkh
 static inline kkh_bind_job kkh_garment_bind_job(const kkh_cut_garment *garment, const kkh_form *form,
                                                 kkh_oriented_points skin, kkh_oriented_points nodes)
 {
-    return (kkh_bind_job){garment->terms, garment->cells, skin,
-                          nodes,          form->scale,    form->scale * form->plan->size / KKH_LENGTH_STEPS};
+    return (kkh_bind_job){garment->terms, garment->cells,
+                          skin,           nodes,
+                          form->scale,    form->scale * form->plan->size / KKH_LENGTH_STEPS,
+                          NULL,           NULL};
 }
 
 #endif

@@ -104,6 +104,7 @@ enum {
     KKH_TERM_STEPS = 64,     /* to a weight of 1 */
     KKH_CELL_STEPS = 32,     /* along the side of a cell */
     KKH_LENGTH_STEPS = 4096, /* to a metre, on a body of size 1 */
+    KKH_SUNK_STEPS = 41,     /* of length: how far a hidden vertex is drawn in */
     KKH_TURN_STEPS = 32      /* to the length of a normal */
 };
 
@@ -153,6 +154,9 @@ typedef struct kkh_bind_job {
     kkh_oriented_points skin, nodes;
     float scale; /* beside the reference */
     float step;  /* of lengths, in metres */
+    /* A byte for each vertex of the block in hand; or NULL for none. One that is pressed loses half of its
+     * lift, and one that is sunk goes further in along N. */
+    const uint8_t *pressed, *sunk;
 } kkh_bind_job;
 
 static inline uint32_t kkh_next_node_around(uint32_t node)

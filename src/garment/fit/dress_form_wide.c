@@ -452,6 +452,8 @@ static void bind_block(const kkh_bind_job *job, const kkh_bind_block *block, flo
         wide3 position = wide3_add((wide3){sums.positions[0], sums.positions[1], sums.positions[2]}, offset);
         if (block->guard_terms > 0)
             position = raise_above_skin(job, &terms[block->skin_terms], lane, position);
+        if (job->pressed || job->sunk)
+            position = wide3_add_scaled(position, normal, load_steps(unpacked.sinks + lane, job->step));
         wide_store_xyz(positions + 3 * lane, position);
         facings[lane / WIDE] = wide3_add(
             normal, load_lanes((const int16_t(*)[KKH_BLOCK])unpacked.turns, lane, 1.0f / KKH_TURN_STEPS));

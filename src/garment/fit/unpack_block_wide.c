@@ -33,6 +33,13 @@ void KKH_WIDE_NAME(kkh_unpack_block)(const kkh_bind_job *job, const kkh_bind_blo
             cell->around[at] = field_of(words[at], KKH_CELL_AROUND, KKH_CELL_NODE);
         }
     }
+    static const uint8_t none[KKH_BLOCK];
+    const uint8_t *restrict pressed = job->pressed ? job->pressed : none;
+    const uint8_t *restrict sunk = job->sunk ? job->sunk : none;
+    for (size_t at = 0; at < KKH_BLOCK; at++) {
+        const int16_t half_lift = (int16_t)(block->lift[at] > 0 ? block->lift[at] >> 1 : 0);
+        unpacked->sinks[at] = (int16_t)(-half_lift * pressed[at] - KKH_SUNK_STEPS * sunk[at]);
+    }
     for (size_t axis = 0; axis < 3; axis++)
         for (size_t at = 0; at < KKH_BLOCK; at++)
             unpacked->turns[axis][at] =
