@@ -5,7 +5,7 @@
 #define DART_SQUEEZE 0.005f
 #define WAISTBAND_SQUEEZE 0.006f
 #define BLOUSING 0.018f /* and half of it with the deepest darts */
-#define CUFF_BULK 0.0055f
+#define CUFF_BULK 0.007f
 
 #define BELOW_ARMHOLES 1.45f /* a level; above it their skin is drawn */
 #define CUFF_TAPER 1.2f

@@ -45,6 +45,8 @@
 /* Metres from the neckline that a hood lies over. */
 #define HOOD_AT_THROAT 0.014f
 #define HOOD_AT_SIDES 0.036f
+#define HOOD_ROOM 0.008f /* in a coat's, for a hoodie's inside it */
+#define HOOD_ENDS 0.2f   /* the cosine from the front, round the neck, at which they begin */
 enum {
     HOOD_STEPS = 3 /* in which its reach is walked over the cloth */
 };
@@ -166,7 +168,9 @@ static void hood_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth
     const float fullness = kkh_smoothstep(1.1f, 0.1f, outward.z);
     const float reach =
         size * (HOOD_AT_THROAT + fullness * kkh_lerp(HOOD_AT_SIDES, work->piece->hood, behind * behind));
-    const float loft = size * (0.007f + fullness * kkh_lerp(0.022f, 0.3f * work->piece->hood, behind));
+    const float room = work->cutting->recipe->slot == KKH_GARMENT_OUTER ? HOOD_ROOM : 0.0f;
+    const float loft =
+        size * (0.007f + fullness * (room + kkh_lerp(0.022f, 0.3f * work->piece->hood, behind)));
     kkh_cloth_point way[HOOD_STEPS + 1] = {seam};
     for (int step = 0; step < HOOD_STEPS; step++) {
         const kkh_vec3 along =
@@ -194,7 +198,8 @@ static void hood_profile(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth
     static const float shades[] = {0.2f, 0.75f, 1.0f, 1.0f, 0.9f, 0.3f};
     shade_rows(work->cutting, shades, rows);
     for (int row = 0; row < KKH_MOST_EDGING_ROWS; row++) {
-        rows[row].anchor = seam.anchor; /* so that a jacket does not hide it */
+        if (outward.z < HOOD_ENDS) /* a jacket hides only its ends, at the throat */
+            rows[row].anchor = seam.anchor;
         rows[row].values[KKH_POINT_SLACK] = 0.0f;
     }
 }

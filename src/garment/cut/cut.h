@@ -60,13 +60,6 @@ static inline float kkh_cut_hem_level(const kkh_pattern_piece *piece, const floa
     return piece->level.high - piece->tail * aside * aside;
 }
 
-/* For a piece that was cut from the skin and whose edges are gauged: keeps those clear of the skin under
- * them, and marks the rest as covered. */
-void kkh_cut_meet_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
-
-/* How far in from its edges that skin is drawn, at a point with these values. */
-float kkh_cut_kept_skin(const float *values);
-
 /* The front of a long hem rides on the shoe, which would otherwise come through it as the ankle bends. */
 void kkh_cut_rest_on_feet(const kkh_cutting *cutting, kkh_cloth *trousers);
 
@@ -94,6 +87,9 @@ void kkh_cut_gauge_edges(const kkh_cutting *cutting, kkh_cloth *cloth);
 void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth);
 void kkh_cut_buttons(const kkh_cutting *cutting, kkh_cloth *cloth);
 
+/* Whether a point lies on the seam between a top and the skirt that hangs from it. */
+bool kkh_cut_is_waist_seam(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const float *values);
+
 /* Gives the edges their thickness, closes them against the skin, and adds the collar. */
 void kkh_cut_hems(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 
@@ -106,6 +102,8 @@ float kkh_paint_raise(const kkh_cutting *cutting, uint32_t paint);
 
 /* Skin is still drawn this far in under an edge, so that no gap shows there. */
 #define KKH_KEPT_SKIN 0.028f
+
+#define KKH_LONG_SLEEVE 1.5f /* on the arm; one that goes further has a cuff */
 
 /* The KKH_GAUGE_EDGE of cloth that is inside a garment, and takes no details and no hem. */
 #define KKH_LINING (2.0f * KKH_UNBOUNDED)

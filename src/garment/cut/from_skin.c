@@ -1,5 +1,5 @@
 /* Tops, trousers and gloves: pieces that take their triangles from the body's own skin. */
-#include "garment/cut/cut.h"
+#include "garment/cut/drawn_skin.h"
 #include "part/layering.h"
 
 enum {
@@ -387,7 +387,7 @@ static void slim(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh
                                 : 1.0f;
         const float hidden =
             kkh_smoothstep(SLIMMING_START, SLIMMING_END,
-                           point->values[KKH_GAUGE_EDGE] - kkh_cut_kept_skin(point->values) - delay);
+                           point->values[KKH_GAUGE_EDGE] - kkh_cut_kept_skin(piece, point->values) - delay);
         const float depth = kkh_min(SLIMMED_THICKNESS * thickness_at(cutting, piece, point) +
                                         SLIMMED_FOLDS * cutting->recipe->folds * cutting->size,
                                     (is_coarse ? MOST_COARSE_SLIMMING : MOST_SLIMMING) * cutting->size);
@@ -448,7 +448,8 @@ void kkh_cut_from_skin(const kkh_cutting *cutting, const kkh_pattern_piece *piec
     slim(cutting, piece, cloth);
     if (piece->shape == KKH_PIECE_TOP && is_cut_from_wrap(cutting->mannequin, piece))
         loosen_edges(cutting, cloth);
-    kkh_cut_meet_skin(cutting, piece, cloth);
+    kkh_cut_cover_skin(cutting, piece, cloth);
+    kkh_cut_clear_skin(cutting, piece, cloth);
     if (piece->shape == KKH_PIECE_TROUSERS)
         kkh_cut_rest_on_feet(cutting, cloth);
     const kkh_mannequin *mannequin = cutting->mannequin;
