@@ -15,7 +15,7 @@
 #define CAP_SHEEN 0.2f        /* without it, the cap is more vivid than the cards on it */
 #define PARTING_GAIN 0.66f    /* where only a parting shows of the cap, which lies in shadow */
 #define LONGEST_IN_HOOD 0.24f /* metres */
-#define DARK_HAIR 0.04f
+#define DARK_HAIR 0.12f
 #define PALE_HAIR 0.25f /* its green, in linear light */
 /* Radians inside the hairline, over which a pale cap comes in. Its faint edge would be a white haze. */
 #define PALE_EDGE_FROM (-0.03f)
