@@ -23,7 +23,9 @@
 #define KKH_SOLVER_ROW_TOLERANCE 0.015f /* and that of a whole row */
 #define KKH_SOLVER_SLIDE_TOLERANCE 0.005f /* of a ring's girth: the strain worth sliding it for */
 #define KKH_SOLVER_MOST_SLIDE 0.35f       /* in links */
-#define KKH_SOLVER_HASTY 0.5f             /* the haste from which legs count as fast */
+/* The share of its slack that a panel pays out in a pass. With more, its edge stays hooked round a leg. */
+#define KKH_SOLVER_PANEL_SLACK 0.05f
+#define KKH_SOLVER_HASTY 0.5f /* the haste from which legs count as fast */
 /* Round legs that move fast, a ring is drawn in by this many times its excess, since they push most of it
  * back. Its tension is at most so many links; more would flip a zigzag, not flatten it. */
 #define KKH_SOLVER_CINCH 2.5f

@@ -195,23 +195,11 @@ WIDE_INLINE void cinch(const kkh_sheet_row *row, float haste, float excess, cons
             wide3_add_scaled(COLUMNS_AT(points->axes, column), bends[column / WIDE], wide_splat(tension)));
 }
 
-/* Ties are as slow to fetch slack from the far side of a ring. So its points slide along it, until what the
- * strained links had too much is shared among the slack ones, or failing those among all. A gap has slack
- * without end, so it takes all. */
-WIDE_INLINE void share_strain(const kkh_sheet_row *row, float excess, const links *now, ring *points)
+/* What the strained links had too much is shared among the slack ones, or failing those among all. */
+WIDE_INLINE void slide_ring(const float *spares, const float *strains, float strain, float excess,
+                            float *slides)
 {
-    float spares[KKH_SHEET_COLUMNS], strains[KKH_SHEET_COLUMNS], changes[KKH_SHEET_COLUMNS],
-        slides[KKH_SHEET_COLUMNS];
-    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
-        const wide length = wide_load(now->lengths + column);
-        const wide most = wide_times(wide_load(row->ties[0] + column), row->give);
-        wide_store(spares + column, above_zero(wide_sub(most, length)));
-        wide_store(strains + column, above_zero(wide_sub(length, most)));
-    }
-    const float strain = sum_of_columns(strains);
-    if (strain < KKH_SOLVER_SLIDE_TOLERANCE * row->girth)
-        return;
-    excess -= KKH_SOLVER_UNTIED * (float)kkh_count_bits(row->gaps);
+    float changes[KKH_SHEET_COLUMNS];
     const float taken = strain / (strain - kkh_min(excess, 0.0f)); /* of each link's slack */
     const wide left_over = wide_splat(kkh_max(excess, 0.0f) / KKH_SHEET_COLUMNS);
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
@@ -224,9 +212,57 @@ WIDE_INLINE void share_strain(const kkh_sheet_row *row, float excess, const link
         slide += changes[column];
     }
     const wide mean = wide_splat(sum_of_columns(slides) / KKH_SHEET_COLUMNS);
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE)
+        wide_store(slides + column, wide_sub(wide_load(slides + column), mean));
+}
+
+/* The same for each panel of a row that has gaps. One that runs out of slack draws in its edges. */
+static void slide_panels(const kkh_sheet_row *row, const float *spares, const float *strains, float *slides)
+{
+    const uint32_t gaps = row->gaps;
+    const float most_taken = row->give > 1.0f ? 1.0f : KKH_SOLVER_PANEL_SLACK;
+    size_t first = kkh_bit_next(&(uint64_t){gaps}, 0, KKH_SHEET_COLUMNS) + 1;
+    for (const size_t end = first + KKH_SHEET_COLUMNS; first < end;) {
+        size_t last = first;
+        float spare = 1e-9f, strain = 0.0f;
+        for (; !(gaps >> last % KKH_SHEET_COLUMNS & 1); last++) {
+            spare += spares[last % KKH_SHEET_COLUMNS];
+            strain += strains[last % KKH_SHEET_COLUMNS];
+        }
+        const float taken = kkh_min(strain / spare, most_taken);
+        float slide = 0.0f, sum = 0.0f;
+        for (size_t at = first; at <= last; at++) {
+            const size_t column = at % KKH_SHEET_COLUMNS;
+            slides[column] = slide;
+            sum += slide;
+            slide += taken * spares[column] - strains[column];
+        }
+        const float mean = sum / (float)(last + 1 - first);
+        for (; first <= last; first++)
+            slides[first % KKH_SHEET_COLUMNS] -= mean;
+    }
+}
+
+/* Ties are as slow to fetch slack from the far side of a row. So its points slide along it. */
+WIDE_INLINE void share_strain(const kkh_sheet_row *row, float excess, const links *now, ring *points)
+{
+    float spares[KKH_SHEET_COLUMNS], strains[KKH_SHEET_COLUMNS], slides[KKH_SHEET_COLUMNS];
+    for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
+        const wide length = wide_load(now->lengths + column);
+        const wide most = wide_times(wide_load(row->ties[0] + column), row->give);
+        wide_store(spares + column, above_zero(wide_sub(most, length)));
+        wide_store(strains + column, above_zero(wide_sub(length, most)));
+    }
+    const float strain = sum_of_columns(strains);
+    if (strain < KKH_SOLVER_SLIDE_TOLERANCE * row->girth)
+        return;
+    if (row->gaps == 0)
+        slide_ring(spares, strains, strain, excess, slides);
+    else
+        slide_panels(row, spares, strains, slides);
     const float most = KKH_SOLVER_MOST_SLIDE * row->girth / KKH_SHEET_COLUMNS;
     for (size_t column = 0; column < KKH_SHEET_COLUMNS; column += WIDE) {
-        const wide by = wide_clamp(wide_sub(wide_load(slides + column), mean), -most, most);
+        const wide by = wide_clamp(wide_load(slides + column), -most, most);
         const wide3 way =
             wide3_if_less(by, wide_splat(0.0f), COLUMNS_AT(now->ways.axes, column + KKH_SHEET_COLUMNS - 1),
                           COLUMNS_AT(now->ways.axes, column));

@@ -90,6 +90,20 @@ typedef struct findings {
     stretch worst;
 } findings;
 
+static uint32_t slits_at_hem(const actor *it)
+{
+    const kkh_sheet *sheet = it->sway->cloth->sheets;
+    return kkh_count_bits(sheet->weave.rows[sheet->strands.point_count - 1].gaps);
+}
+
+static void report(const char *what, const findings *found)
+{
+    print_message("%-18s %.2f%% through, %.2f%% bared, %.2f%% inverted, %.1f%% longer, %.1f%% more round\n",
+                  what, tally_percent(found->through), tally_percent(found->bared),
+                  tally_percent(found->inverted), 100.0 * (double)found->worst.down,
+                  100.0 * (double)found->worst.around);
+}
+
 static void watch(actor *it, stage_clip clip, const char *garment, const char *inner, findings *found)
 {
     actor_play(it, clip);
@@ -99,7 +113,7 @@ static void watch(actor *it, stage_clip clip, const char *garment, const char *i
         actor_draw(it);
         tally_add(&found->through, count_through(it, garment, inner));
         tally_add(&found->inverted, count_inverted(it, garment));
-        if (it->sway->cloth->sheets[0].weave.rows[0].gaps == 0 && !inner)
+        if (!strstr(garment, "coat")) /* which is unlined, and leaves the thighs to other clothes */
             tally_add(&found->bared, count_bared(it, garment));
         const stretch now = measure_stretch(it, garment);
         found->worst =
@@ -120,18 +134,70 @@ static void it_keeps_its_length_and_the_legs_inside(void **state)
         actor_destroy(&it);
     }
     for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++)
-        print_message(
-            "%-18s %.2f%% through, %.2f%% bared, %.2f%% inverted, %.1f%% longer, %.1f%% more round\n",
-            stage_clip_names[clip], tally_percent(found[clip].through), tally_percent(found[clip].bared),
-            tally_percent(found[clip].inverted), 100.0 * (double)found[clip].worst.down,
-            100.0 * (double)found[clip].worst.around);
+        report(stage_clip_names[clip], &found[clip]);
     for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++) {
         assert_true(found[clip].worst.down < 0.03f && found[clip].worst.around < 0.03f);
-        assert_true(tally_percent(found[clip].bared) < 2.0);
+        assert_true(tally_percent(found[clip].bared) < 0.3);
         assert_true(tally_percent(found[clip].inverted) < (clip == STAGE_CROUCH ? 3.0 : 1.0));
         /* In a crouch the thighs press into the belly, and so into the coat. */
         assert_true(tally_percent(found[clip].through) < (clip == STAGE_CROUCH ? 3.0 : 0.2));
     }
+}
+
+/* The heavy man has the least ease. A pencil skirt's hips are too close for UAL's jog and crouch on anyone.
+ */
+static void narrow_cuts_part_or_ride_up(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        uint32_t person, slits;
+        float stretch;
+    } cuts[] = {{"pencil skirt", 1, 1, 0.065f}, {"mini skirt", 1, 0, 0.03f}, {"sweater dress", 1, 2, 0.03f},
+                {"tunic", 2, 2, 0.03f},         {"parka", 0, 0, 0.03f},      {"trench coat", 0, 2, 0.03f}};
+    for (size_t at = 0; at < KKH_COUNT_OF(cuts); at++) {
+        actor it =
+            swaying(cuts[at].person, cuts[at].name, (kkh_bake_options){.skeleton = (kkh_skeleton)(at % 2)});
+        assert_int_equal(slits_at_hem(&it), cuts[at].slits);
+        for (stage_clip clip = STAGE_WALK; clip <= STAGE_CROUCH; clip++) {
+            findings found = {0};
+            watch(&it, clip, cuts[at].name, NULL, &found);
+            report(cuts[at].name, &found);
+            assert_true(found.worst.down < 0.03f &&
+                        found.worst.around < (clip == STAGE_WALK ? 0.03f : cuts[at].stretch));
+            assert_true(tally_percent(found.bared) < 0.3);
+            assert_true(clip == STAGE_CROUCH || tally_percent(found.through) < 1.0);
+        }
+        actor_destroy(&it);
+    }
+}
+
+/* Between the two edges of a vent, at the hem. */
+static float vent_width(const actor *it)
+{
+    const kkh_sheet *sheet = it->sway->cloth->sheets;
+    const uint32_t hem = sheet->strands.point_count - 1;
+    const uint32_t column = kkh_bit_next(&(uint64_t){sheet->weave.rows[hem].gaps}, 0, KKH_SHEET_COLUMNS);
+    return kkh_v3_distance(kkh_sheet_position(sheet, hem, column),
+                           kkh_sheet_position(sheet, hem, column + 1));
+}
+
+static void a_vent_opens_in_a_stride_and_falls_shut(void **state)
+{
+    (void)state;
+    actor it = swaying(0, "pencil skirt", on_ual);
+    const float shut = vent_width(&it);
+    float widest = 0.0f;
+    actor_play(&it, STAGE_WALK);
+    for (int frame = 0; frame < 60; frame++) {
+        actor_advance(&it, FRAME);
+        widest = kkh_max(widest, vent_width(&it));
+    }
+    assert_true(widest > shut + 0.05f);
+    memcpy(it.pose, it.body->rig->rest, it.body->rig->joint_count * sizeof *it.pose);
+    assert_comes_to_rest(&it, FRAME);
+    assert_true(vent_width(&it) < shut + 0.01f);
+    actor_destroy(&it);
 }
 
 static void it_comes_to_rest_in_any_pose(void **state)
@@ -310,6 +376,7 @@ static void an_artists_skirt_swings_too(void **state)
     actor it = actor_in(0, "female_elegantsuit01", (kkh_bake_options){.assets = assets});
     assert_sways_in_a_walk(&it, 0);
     assert_false(it.sway->cloth->sheets[0].may_ride_up);
+    assert_int_equal(slits_at_hem(&it), 1);
     actor_destroy(&it);
     it = swaying(1, "male_casualsuit01", (kkh_bake_options){.assets = assets});
     assert_true(kkh_sway_range(it.sway, 0).count == 0);
@@ -320,7 +387,7 @@ static void an_artists_skirt_swings_too(void **state)
 static void every_kernel_gives_the_same_bits(void **state)
 {
     (void)state;
-    actor it = actor_in(0, "long skirt,cape", on_ual);
+    actor it = actor_in(0, "long skirt,trench coat,cape", on_ual);
     const size_t size = it.body->vertex_count * sizeof(kkh_vec3);
     float *first = malloc(size);
     for (kkh_kernel kernel = KKH_KERNEL_SCALAR; kkh_kernel_name(kernel); kernel++) {
@@ -345,6 +412,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(it_trails_swings_back_and_settles),
                                        cmocka_unit_test(it_keeps_its_length_and_the_legs_inside),
+                                       cmocka_unit_test(narrow_cuts_part_or_ride_up),
+                                       cmocka_unit_test(a_vent_opens_in_a_stride_and_falls_shut),
                                        cmocka_unit_test(it_comes_to_rest_in_any_pose),
                                        cmocka_unit_test(a_coat_stays_over_a_skirt),
                                        cmocka_unit_test(it_survives_any_frame_time_and_a_teleport),

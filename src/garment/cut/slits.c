@@ -3,17 +3,16 @@
 #include <string.h>
 
 enum {
-    LAP_COLUMNS = 2,
     COARSEST_LOD = 2 /* beyond it there are too few triangles for the edges */
 };
 
 /* In a recipe's metres. */
 #define OVERLAP_RAISE 0.004f
-#define LAP_SLANT 0.007f /* for each column, so that all of an underlap is below the slit's top */
-#define LEAST_SINK 0.002f
+#define LAP_SLANT 0.008f /* so that all of an underlap is below the slit's top */
+#define LEAST_SINK 0.003f
 #define BESIDE_OPENING 0.04f /* a slit that is nearer would leave its underlap in the gap */
 
-#define UNDERLAP_SINK 0.35f /* of the thickness, for each column */
+#define UNDERLAP_SINK 0.5f /* of the thickness */
 #define LAP_SHADE 0.65f
 
 /* Of the grid, so many columns from the slit in the direction of its underlap. */
@@ -72,23 +71,19 @@ kkh_slitting kkh_cut_slits(const kkh_cutting *cutting, const kkh_pattern_piece *
     return made;
 }
 
-/* A top that is nearly square keeps the simplifier from closing the slit. */
+/* It is one column wide. A top that is nearly square keeps the simplifier from closing the slit. */
 static void add_underlap(const kkh_cutting *cutting, const kkh_form_grid *layout, const kkh_grid_slit *slit,
                          kkh_cloth *cloth)
 {
-    uint32_t above[LAP_COLUMNS + 1], here[LAP_COLUMNS + 1];
     const float sink = kkh_max(LEAST_SINK * cutting->size, UNDERLAP_SINK * cutting->thickness);
+    const size_t low = !slit->laps_forwards, high = !low;
+    uint32_t above[2];
     for (uint32_t row = slit->row; row < layout->rows; row++) {
-        here[0] = point_at(layout, slit, row, 0);
-        for (uint32_t step = 1; step <= LAP_COLUMNS; step++) {
-            kkh_cloth_point point =
-                raised(cloth->points[point_at(layout, slit, row, step)], -sink * (float)step);
-            point.position.y -= row == slit->row ? LAP_SLANT * cutting->size * (float)step : 0.0f;
-            here[step] = kkh_cloth_add_point(cloth, point);
-            const uint32_t low = slit->laps_forwards ? step - 1 : step, high = 2 * step - 1 - low;
-            if (row > slit->row)
-                kkh_cloth_add_quad(cloth, (uint32_t[]){above[low], here[low], here[high], above[high]}, 0);
-        }
+        kkh_cloth_point edge = raised(cloth->points[point_at(layout, slit, row, 1)], -sink);
+        edge.position.y -= row == slit->row ? LAP_SLANT * cutting->size : 0.0f;
+        const uint32_t here[2] = {point_at(layout, slit, row, 0), kkh_cloth_add_point(cloth, edge)};
+        if (row > slit->row)
+            kkh_cloth_add_quad(cloth, (uint32_t[]){above[low], here[low], here[high], above[high]}, 0);
         memcpy(above, here, sizeof above);
     }
 }

@@ -20,7 +20,7 @@ typedef struct kkh_sheet_point {
 
 /* What a row of a closed sheet must reach round. */
 typedef struct kkh_sheet_girth {
-    float legs;    /* the length that it needs with the legs together */
+    float legs;    /* the length that it needs with the legs together, less what its slits let out */
     uint32_t limb; /* the left one, of the place on the legs that it must hold */
     float along;
 } kkh_sheet_girth;
@@ -31,6 +31,7 @@ typedef struct kkh_sheet {
     kkh_sheet_point (*points)[KKH_SHEET_COLUMNS];
     kkh_row_binding *bindings;
     float spare[KKH_CAGE_MOST_ROWS];
+    uint32_t girth_count; /* the rows below need not reach round */
     kkh_sheet_girth girths[KKH_CAGE_MOST_ROWS];
     bool may_ride_up;
     float sail;

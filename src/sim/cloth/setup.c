@@ -26,9 +26,10 @@
 #define LAP_GAIN 1.25f
 #define EARTH_GRAVITY 9.81f
 
-#define PANEL_GATHER 0.8f /* KKH_SOLVER_GATHER, where no ring draws the cloth up */
-#define UNFOLDING 0.6f    /* the share of the cloth in its folds that a row can pay out */
-#define HELD_LENGTH 0.8f  /* the share of a skirt that must stay round both legs, if it may not ride up */
+#define PANEL_GATHER 0.8f     /* KKH_SOLVER_GATHER, where no ring draws the cloth up */
+#define UNFOLDING 0.6f        /* the share of the cloth in its folds that a row can pay out */
+#define HELD_SLIT_SPREAD 0.8f /* for each metre of a slit, in a skirt that may not ride up */
+#define HELD_LENGTH 0.8f      /* the share of a skirt that must stay round both legs, if it may not ride up */
 
 typedef struct habit {
     float stiffness; /* of the spring to the skinned place, far from the top, per second squared */
@@ -194,7 +195,7 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
 
     set_ties(cage, row, column, to);
     to->give = 1.0f;
-    to->gather = to->gaps ? PANEL_GATHER : KKH_SOLVER_GATHER;
+    to->gather = to->gaps && cage->is_closed ? PANEL_GATHER : KKH_SOLVER_GATHER;
     /* The spring and gravity together pull along the link, so a flared skirt keeps its cut. */
     if (row > 0)
         kkh_column_set(
@@ -226,6 +227,8 @@ static void set_girth(const kkh_figure *figure, const kkh_cloth_cage *cage, uint
     girth->legs =
         2.0f * KKH_PI *
         (limb->capsule.radius + girth->along * limb->growth + margin_at(figure, height, LIMB_MARGIN));
+    girth->legs -= HELD_SLIT_SPREAD * (float)kkh_count_bits(sheet->weave.rows[row].gaps) *
+                   (share * (cage->top - cage->hem) - unslit_length(cage, sheet));
 }
 
 /* Finds the outermost of the earlier sheets that each point lies over. */
@@ -317,8 +320,9 @@ static bool make_sheet(const setup *it, uint32_t index, const kkh_cage_slits *sl
             find_beneath(it, index, row, column);
         }
     }
-    for (uint32_t row = 0; row < cage->row_count; row++)
-        set_girth(it->figure, cage, row, sheet);
+    while (cage->is_closed && sheet->girth_count < cage->row_count &&
+           !(cage->may_ride_up && slits->gaps[sheet->girth_count]))
+        set_girth(it->figure, cage, sheet->girth_count++, sheet);
     for (uint32_t vertex = 0; vertex < sheet->vertices.count; vertex++)
         wrap_vertex(it, sheet, vertex, slits->places[sheet->vertices.first - cage->drawn.first + vertex]);
     kkh_sheet_place_nodes(sheet);

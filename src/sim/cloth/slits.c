@@ -12,6 +12,9 @@ enum {
     HALVINGS = 8
 };
 
+#define PARTING 0.4f /* rows below its top, over which a slit's edges go over to their own columns */
+#define UNEVEN_HEM UINT32_MAX
+
 typedef struct search {
     const kkh_cloth_cage *cage;
     kkh_cloth_cage_place *places;
@@ -62,16 +65,11 @@ static bool is_slit_at(const search *work, uint32_t cell, float depth)
     return is_clear && !is_joined_below(work, cell, depth);
 }
 
-/* A slit that does not reach up to here is too short to open. */
-static float least_depth(const kkh_cloth_cage *cage)
+/* Unties the cell's rows, and moves the cloth of each edge to its own column. It reaches at least to `top`.
+ */
+static void open_slit(search *work, uint32_t cell, float top, uint32_t *gaps)
 {
-    return (float)cage->row_count - 1.5f;
-}
-
-/* Unties the cell's rows, and moves the cloth of each edge to its own column. */
-static void open_slit(search *work, uint32_t cell, uint32_t *gaps)
-{
-    float top = least_depth(work->cage), joined = 0.0f;
+    float joined = 0.0f;
     for (int step = 0; step < HALVINGS; step++) {
         const float middle = 0.5f * (top + joined);
         *(is_slit_at(work, cell, middle) ? &top : &joined) = middle;
@@ -90,28 +88,42 @@ static void open_slit(search *work, uint32_t cell, uint32_t *gaps)
             continue;
         const uint32_t root = kkh_set_root(work->parents, work->welded[vertex]);
         const bool is_after = root == sides[1] || (root != sides[0] && offset > 0.0f);
-        if (is_after ? offset < 0.5f : offset > -0.5f) {
-            place->column = cell;
-            place->around = is_after ? 1.0f : 0.0f;
-        }
+        const float own = is_after ? kkh_max(offset, 0.5f) : kkh_min(offset, -0.5f);
+        const float parted = kkh_min(((float)place->row + place->down - top) / PARTING, 1.0f);
+        const float around = kkh_lerp(offset, own, parted) + 0.5f + MARGIN;
+        place->column = (cell + KKH_SHEET_COLUMNS - MARGIN + (uint32_t)around) % KKH_SHEET_COLUMNS;
+        place->around = around - floorf(around);
     }
 }
 
-/* Several windows in a row see each slit. It is given to the one in their middle. */
+/* Several windows in a row see each slit, and it is given to the one in their middle. Returns a bit for each,
+ * or UNEVEN_HEM. */
+static uint32_t find_cells(const search *work, float depth)
+{
+    uint32_t seen = 0, cells = 0;
+    for (uint32_t cell = 0; cell < KKH_SHEET_COLUMNS; cell++)
+        seen |= (uint32_t)is_slit_at(work, cell, depth) << cell;
+    for (uint32_t cell = 0; cell < KKH_SHEET_COLUMNS; cell++) {
+        uint32_t width = 0;
+        while (width <= WIDEST_SLIT && seen >> (cell + width) % KKH_SHEET_COLUMNS & 1)
+            width++;
+        if (width > WIDEST_SLIT)
+            return UNEVEN_HEM;
+        if (width > 0 && !(seen >> kkh_column_beside(0, cell, -1) & 1))
+            cells |= 1u << (cell + (width - 1) / 2) % KKH_SHEET_COLUMNS;
+    }
+    return cells;
+}
+
+/* It looks half a row above the hem, or as much higher as it takes to find cloth all the way round. */
 static void open_slits(search *work, uint32_t *gaps)
 {
-    bool is_slit[KKH_SHEET_COLUMNS];
-    for (uint32_t cell = 0; cell < KKH_SHEET_COLUMNS; cell++)
-        is_slit[cell] = is_slit_at(work, cell, least_depth(work->cage));
-    for (uint32_t cell = 0; cell < KKH_SHEET_COLUMNS; cell++) {
-        if (!is_slit[cell] || is_slit[kkh_column_beside(0, cell, -1)])
-            continue;
-        uint32_t width = 1;
-        while (is_slit[(cell + width) % KKH_SHEET_COLUMNS])
-            width++;
-        if (width <= WIDEST_SLIT)
-            open_slit(work, (cell + (width - 1) / 2) % KKH_SHEET_COLUMNS, gaps);
-    }
+    uint32_t cells = UNEVEN_HEM, row = work->cage->row_count - 1;
+    while (cells == UNEVEN_HEM && row-- > 1)
+        cells = find_cells(work, (float)row + 0.5f);
+    for (uint32_t cell = 0; cells != UNEVEN_HEM && cell < KKH_SHEET_COLUMNS; cell++)
+        if (cells >> cell & 1)
+            open_slit(work, cell, (float)row + 0.5f, gaps);
 }
 
 /* Moves a row to the top of its slit. A cell that opened above the top would stretch the cloth in it. */

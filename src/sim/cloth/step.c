@@ -108,7 +108,7 @@ static void skin_sheet(const kkh_cloth_motion *cloth, const kkh_sheet *sheet)
 static void make_room(const kkh_cloth_pose *pose, const kkh_sheet *sheet)
 {
     const float per_stride = sheet->may_ride_up ? STRIDE_GIRTH : HELD_STRIDE_GIRTH;
-    for (uint32_t row = 0; row < sheet->strands.point_count && sheet->weave.rows[row].gaps == 0; row++) {
+    for (uint32_t row = 0; row < sheet->girth_count; row++) {
         const kkh_sheet_girth *girth = &sheet->girths[row];
         const kkh_collider *left = &pose->limbs[girth->limb].capsule;
         const kkh_collider *right = &pose->limbs[girth->limb + 1].capsule;
