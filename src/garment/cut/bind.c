@@ -200,6 +200,10 @@ static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, b
                                   0.24f * (values[KKH_GAUGE_ARM] - 1.0f),
                                   kkh_smoothstep(0.3f, 0.7f, values[KKH_GAUGE_ARM]))
                        : down + kkh_max(level - KKH_LEVEL_ANKLES, 0.0f) * values[KKH_GAUGE_DEPTH];
+    } else if (values[KKH_POINT_ON_BIAS] > 0.5f) {
+        uv[0] = sqrtf(0.5f) * (down + fabsf(x));
+        uv[1] = sqrtf(0.5f) *
+                (down - fabsf(x) + fabsf(values[KKH_GAUGE_DEPTH]) * kkh_fade_out(shoulder_tops, level));
     } else {
         /* This is within a tenth of the distance round an oval, however wide a skirt flares. */
         const float aside = 1.0f - fabsf(values[KKH_POINT_TRUNK_V]);

@@ -121,6 +121,8 @@ static void lay_flap(const kkh_edging_context *work, kkh_vec3 out, kkh_vec3 reac
     rows[5].normal = out;
     static const float shades[] = {0.25f, 0.4f, 1.0f, 1.0f, 0.85f, 0.4f};
     shade_rows(work->cutting, shades, rows);
+    for (int row = 0; row < KKH_MOST_EDGING_ROWS; row++)
+        rows[row].values[KKH_POINT_ON_BIAS] = 1.0f;
 }
 
 /* It stands at the nape, and flattens and widens towards its points. */
