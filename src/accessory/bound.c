@@ -3,7 +3,7 @@
 #include "accessory/finish.h"
 #include "accessory/shapes.h"
 #include "image/colour.h"
-#include "part/coverage.h"
+#include "part/layering.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +11,10 @@
 /* Millimetres. */
 #define HANDLE_SPACING 24.0f
 #define BELOW_SHOULDERS 40.0f /* above it the trunk is taken for a dome */
+#define ABOVE_CHEST (-30.0f)
+#define BELOW_CHEST (-140.0f)
+
+#define LEAST_KEPT 1e-3f /* of a weight, so that a vertex with no other keeps its joint */
 
 enum {
     FIRST_THINNED_LEVEL = 2
@@ -170,9 +174,21 @@ static void weigh(const binder *work, const handle_list *list, kkh_vec3 foot, kk
         bound->weights[at] /= sum;
 }
 
-/* It moves with the skin at its handles, but the face's joints count as the head, and a belt stays with its
- * waistband when a thigh rises. */
-static void skin_vertex(const binder *work, const kkh_bound_vertex *bound, uint16_t *joints, uint8_t *steps)
+/* How much of the skin's weight on a joint of this role a place keeps. A belt stays with its waistband when a
+ * thigh rises. The ends of a scarf go less with a stoop than a jacket does, or they would swing into it. */
+static float share_kept(const kkh_accessory *accessory, uint32_t role, kkh_vec3 place)
+{
+    if (accessory->slot == KKH_GARMENT_BELT && role >= KKH_UAL_THIGH_L)
+        return LEAST_KEPT;
+    if (accessory->slot == KKH_GARMENT_NECK && accessory->layer > KKH_LAYER_JACKETS &&
+        role >= KKH_UAL_SPINE_03)
+        return kkh_lerp(LEAST_KEPT, 1.0f, kkh_smoothstep(BELOW_CHEST, ABOVE_CHEST, place.y));
+    return 1.0f;
+}
+
+/* It moves with the skin at its handles, but the face's joints count as the head. */
+static void skin_vertex(const binder *work, const kkh_bound_vertex *bound, kkh_vec3 place, uint16_t *joints,
+                        uint8_t *steps)
 {
     const kkh_site *site = work->site;
     uint16_t all_joints[16];
@@ -182,9 +198,8 @@ static void skin_vertex(const binder *work, const kkh_bound_vertex *bound, uint1
         const uint32_t joint = site->body->joints[from];
         const uint32_t carrier = site->carriers[joint] == KKH_UAL_HEAD ? site->head : joint;
         all_joints[at] = (uint16_t)(work->accessory->rigid ? site->joint : carrier);
-        const bool is_left_out =
-            work->accessory->slot == KKH_GARMENT_BELT && site->carriers[joint] >= KKH_UAL_THIGH_L;
-        all_weights[at] = (is_left_out ? 1e-3f : 1.0f) * bound->weights[at / 4] * site->body->weights[from];
+        all_weights[at] = share_kept(work->accessory, site->carriers[joint], place) * bound->weights[at / 4] *
+                          site->body->weights[from];
     }
     float weights[4];
     kkh_keep_four_weights(all_joints, all_weights, 16, joints, weights);
@@ -249,7 +264,7 @@ static kkh_status make_surface(binder *work, const kkh_piece_mesh *from, const k
         vertices[at].shade = kkh_unit_byte(made[at].shade * made[at].shade);
         surface->colours |= 1u << made[at].colour;
         weigh(work, &list, made[at].foot, &vertices[at]);
-        skin_vertex(work, &vertices[at], joints + 4 * at, packed[at].weights);
+        skin_vertex(work, &vertices[at], made[at].position, joints + 4 * at, packed[at].weights);
         kkh_v3_put(positions, at, kkh_v3_add(work->site->frame.origin, vertices[at].place));
         kkh_v3_put(normals, at, kkh_v3_unit(kkh_site_direction_to_body(work->site, made[at].normal)));
         for (size_t axis = 0; axis < 2; axis++)

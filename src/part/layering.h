@@ -15,7 +15,8 @@ enum {
     KKH_LAYER_SOCKS = 20,
     KKH_LAYER_LEGGINGS = 40,
     KKH_LAYER_SHOES = 45,
-    KKH_LAYER_TROUSERS = 46
+    KKH_LAYER_TROUSERS = 46,
+    KKH_LAYER_JACKETS = 60
 };
 
 /* A part that leaves no room for a garment of these kkh_place bits, or NULL. */
