@@ -19,8 +19,9 @@ enum {
 #define BASE_LEAN 0.025f   /* and so much more in front */
 #define PEAK 0.01f         /* how far the seam at the back of the crown stands out */
 #define FACE_HALF_WIDTH 0.078f
-#define BROW_DROP 0.04f   /* from the crown to the top of the opening */
-#define THROAT_DROP 0.08f /* from the base of the neck to the bottom of the opening */
+#define BROW_DROP 0.04f     /* from the crown to the top of the opening */
+#define FOREHEAD_DROP 0.06f /* and to where the face begins */
+#define THROAT_DROP 0.08f   /* from the base of the neck to the bottom of the opening */
 
 /* The skin of the head and neck, which the hood follows. */
 typedef struct head {
@@ -40,14 +41,17 @@ static bool find_head(const kkh_cutting *cutting, head *found)
     float *positions = KKH_NEW_RAW(cutting->arena, float, 3 * (size_t)body->vertex_count);
     if (!found->vertices || !positions)
         return false;
+    for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++)
+        if (roles.carrier[body->joints[4 * (size_t)vertex]] == KKH_UAL_HEAD)
+            kkh_box_add(&found->box, kkh_v3_at(body->positions, vertex));
+    const float forehead = found->box.high.y - FOREHEAD_DROP * cutting->size;
     uint32_t count = 0;
     for (uint32_t vertex = 0; vertex < body->vertex_count; vertex++) {
         const kkh_vec3 place = kkh_v3_at(body->positions, vertex);
         const uint32_t role = roles.carrier[body->joints[4 * (size_t)vertex]];
-        if (role == KKH_UAL_HEAD)
-            kkh_box_add(&found->box, place);
         /* The face is left out, so that the jaw does not pull at the hood. */
-        const bool is_face = role == KKH_UAL_HEAD && place.z > mannequin->neck_z + 0.02f * cutting->size;
+        const bool is_face =
+            role == KKH_UAL_HEAD && place.y < forehead && place.z > mannequin->neck_z + 0.02f * cutting->size;
         if (place.y > mannequin->plan.height - 2.0f * THROAT_DROP * cutting->size && !is_face &&
             fabsf(place.x - mannequin->middle) < 0.8f * mannequin->shoulder_half_width) {
             kkh_v3_put(positions, count, place);
