@@ -87,8 +87,8 @@ static void turn_hem(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_poi
         lining->values[KKH_POINT_LIMB_WEIGHT] = on_trunk ? 0.0f : 1.0f;
         lining->values[KKH_POINT_SINK] = 0.42f;
         lining->values[KKH_POINT_RIGID] = 1.0f;
-        const float depth =
-            is_jacket && rows[0].values[KKH_GAUGE_ARM] > KKH_LONG_SLEEVE ? JACKET_CUFF_LINING : RING_LINING;
+        const bool is_cuff = rows[0].values[KKH_GAUGE_ARM] > KKH_LONG_SLEEVE && piece->sleeve_drop == 0.0f;
+        const float depth = is_jacket && is_cuff ? JACKET_CUFF_LINING : RING_LINING;
         lining->position =
             kkh_v3_add_scaled(kkh_cut_binding(cutting, lining).position, out, -depth * cutting->size);
         return;
