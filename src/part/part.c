@@ -18,12 +18,11 @@ bool kkh_part_look_up_anchors(kkh_arena *arena, const kkh_part *part, const uint
     if (!bytes)
         return false;
     memset(bytes + count, 0, KKH_BLOCK);
-    unsigned any = 0;
-    for (size_t vertex = 0; vertex < count; vertex++) {
-        bytes[vertex] = kkh_bit_test(set, kkh_part_anchor(part, vertex));
-        any |= bytes[vertex];
-    }
-    *found = any ? bytes : NULL;
+    const uint16_t *short_anchors = part->short_anchors; /* which a store of a byte would have read again */
+    const uint32_t *anchors = part->anchors;
+    for (size_t vertex = 0; vertex < count; vertex++)
+        bytes[vertex] = kkh_bit_test(set, short_anchors ? short_anchors[vertex] : anchors[vertex]);
+    *found = memchr(bytes, 1, count) ? bytes : NULL;
     return true;
 }
 

@@ -17,7 +17,7 @@ typedef struct kkh_unpacked_block {
         int32_t weights[KKH_BLOCK], down[KKH_BLOCK], around[KKH_BLOCK];
     } cells[KKH_CELL_TERMS];
     int16_t turns[3][KKH_BLOCK];
-    int16_t sinks[KKH_BLOCK];
+    int16_t sinks[KKH_BLOCK]; /* if the job has any */
 } kkh_unpacked_block;
 
 void KKH_WIDE_NAME(kkh_unpack_block)(const kkh_bind_job *job, const kkh_bind_block *block,

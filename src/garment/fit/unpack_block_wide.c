@@ -1,5 +1,7 @@
 #include "garment/fit/unpack_block.h"
 
+#include <string.h>
+
 enum {
     READ_AHEAD = 768 /* bytes */
 };
@@ -7,6 +9,18 @@ enum {
 WIDE_INLINE int32_t field_of(uint32_t word, unsigned first_bit, unsigned end_bit)
 {
     return (int32_t)(word >> first_bit & ((1u << (end_bit - first_bit)) - 1));
+}
+
+/* It works on copies, or the compiler would not vectorise it. */
+WIDE_INLINE void find_sinks(const int16_t *lifts, const uint8_t *pressed, const uint8_t *sunk, int16_t *sinks)
+{
+    uint8_t flags[2][KKH_BLOCK];
+    memcpy(flags[0], pressed, KKH_BLOCK);
+    memcpy(flags[1], sunk, KKH_BLOCK);
+    for (size_t at = 0; at < KKH_BLOCK; at++) {
+        const int16_t lost = (int16_t)(lifts[at] * flags[0][at] / 2);
+        sinks[at] = (int16_t)(-(lost > 0 ? lost : 0) - KKH_SUNK_STEPS * flags[1][at]);
+    }
 }
 
 void KKH_WIDE_NAME(kkh_unpack_block)(const kkh_bind_job *job, const kkh_bind_block *restrict block,
@@ -34,12 +48,9 @@ void KKH_WIDE_NAME(kkh_unpack_block)(const kkh_bind_job *job, const kkh_bind_blo
         }
     }
     static const uint8_t none[KKH_BLOCK];
-    const uint8_t *restrict pressed = job->pressed ? job->pressed : none;
-    const uint8_t *restrict sunk = job->sunk ? job->sunk : none;
-    for (size_t at = 0; at < KKH_BLOCK; at++) {
-        const int16_t half_lift = (int16_t)(block->lift[at] > 0 ? block->lift[at] >> 1 : 0);
-        unpacked->sinks[at] = (int16_t)(-half_lift * pressed[at] - KKH_SUNK_STEPS * sunk[at]);
-    }
+    if (job->pressed || job->sunk)
+        find_sinks(block->lift, job->pressed ? job->pressed : none, job->sunk ? job->sunk : none,
+                   unpacked->sinks);
     for (size_t axis = 0; axis < 3; axis++)
         for (size_t at = 0; at < KKH_BLOCK; at++)
             unpacked->turns[axis][at] =
