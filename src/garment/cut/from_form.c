@@ -23,6 +23,11 @@ enum {
 #define BELOW_BASE_LAYER 3.16f  /* a skirt that hides less would need the base layer under it */
 #define STRIDE_LIFT 0.08f       /* a stride bares this much more of the thigh under a short skirt */
 
+/* In a crouch one can look up under a slit skirt that has no lining, as far as this level and this many
+ * metres from the middle. */
+#define ABOVE_LAP 2.3f
+#define SEEN_LAP 0.02f
+
 #define COAT_ROOM 0.012f
 #define CAPE_STRIDE_ROOM 0.06f /* behind the thighs, for a tunic that swings with them */
 
@@ -102,8 +107,12 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         is_lined ? kkh_min(hidden_by_lining(piece, &layout), layout.levels[lining] - ABOVE_SLIT_LINING)
                  : kkh_min(kkh_min(piece->level.high, slits.highest) - DRAWN_UNDER_EDGE, KKH_LEVEL_SEAT);
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
-    kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, piece->level.low + (hangs_from_top ? -0.15f : 0.1f),
-                               hidden_to, piece->opening);
+    const float hidden_from = piece->level.low + (hangs_from_top ? -0.15f : 0.1f);
+    kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from, kkh_min(hidden_to, ABOVE_LAP),
+                               piece->opening);
+    kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from, hidden_to,
+                               !is_lined && slits.count > 0 ? kkh_max(piece->opening, SEEN_LAP)
+                                                            : piece->opening);
 }
 
 /* It comes out from under the cloth on the shoulders, and hangs behind the arms. It hides nothing. */

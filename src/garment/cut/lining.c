@@ -4,7 +4,7 @@
 #include "garment/cut/lining.h"
 
 enum {
-    CUFF_POINTS = 7 /* from the front round by the outside to the back */
+    CUFF_POINTS = 7 /* from the front round by the outside to the back. One more is on the inside */
 };
 
 #define CUFF_DEPTH 0.13f /* of the way through the thigh */
@@ -71,8 +71,11 @@ static void close_half(const kkh_cutting *cutting, uint32_t columns, uint32_t fi
         leg.middle = kkh_v3_add_scaled(leg.middle, body->points[near[at]].skin, 1.0f / (float)leg.count);
     const uint32_t half = columns / 2, start = tube == KKH_TUBE_LEFT_LEG ? 0 : half;
     const uint32_t span = half / (CUFF_POINTS - 1), cuff = cloth->point_count;
-    for (uint32_t at = 0; at < CUFF_POINTS; at++) {
-        kkh_cloth_point point = cuff_point(&leg, cloth->points[first + (start + at * span) % columns]);
+    for (uint32_t at = 0; at <= CUFF_POINTS; at++) {
+        kkh_cloth_point point = cloth->points[first + (start + at % CUFF_POINTS * span) % columns];
+        if (at == CUFF_POINTS)
+            point.position = kkh_v3(cutting->mannequin->middle, point.position.y, leg.middle.z);
+        point = cuff_point(&leg, point);
         point.joints = joints_within(cloth->points + first, columns, point.position);
         kkh_cloth_add_point(cloth, point);
     }
@@ -82,9 +85,10 @@ static void close_half(const kkh_cutting *cutting, uint32_t columns, uint32_t fi
         kkh_cloth_add_triangle(cloth, next, here, inner, 0);
         kkh_cloth_add_triangle(cloth, next, inner, cuff + (at + 1 + span / 2) / span, 0);
     }
-    const uint32_t last = cuff + CUFF_POINTS - 1;
-    kkh_cloth_add_quad(cloth, (uint32_t[]){first + start, first + (start + half) % columns, last, cuff}, 0);
-    for (uint32_t at = cuff + 1; at < last; at++)
+    const uint32_t inseam = cuff + CUFF_POINTS, end = first + (start + half) % columns;
+    kkh_cloth_add_quad(cloth, (uint32_t[]){inseam, cuff, first + start, end}, 0);
+    kkh_cloth_add_triangle(cloth, inseam, end, inseam - 1, 0);
+    for (uint32_t at = cuff + 1; at < inseam; at++)
         kkh_cloth_add_triangle(cloth, cuff, at + 1, at, 0);
 }
 
