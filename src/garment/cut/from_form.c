@@ -28,6 +28,7 @@ enum {
 #define ABOVE_LAP 2.3f
 #define SEEN_LAP 0.02f
 
+#define SEAM_STEP 0.002f
 #define COAT_ROOM 0.012f
 #define CAPE_STRIDE_ROOM 0.06f /* behind the thighs, for a tunic that swings with them */
 
@@ -38,6 +39,7 @@ enum {
 
 /* Ranges of KKH_GAUGE_LEVEL. */
 static const kkh_interval below_belt = {2.15f, 2.42f};
+static const kkh_interval below_seam = {0.0f, 0.15f};
 static const kkh_interval cape_tops = {0.25f, 0.7f};
 static const kkh_interval past_arms = {3.3f, 4.6f};
 
@@ -48,6 +50,16 @@ static void deepen_coat(const kkh_cutting *cutting, kkh_cloth *cloth)
         kkh_cloth_point *point = &cloth->points[index];
         point->position.z += COAT_ROOM * cutting->size * kkh_max(point->values[KKH_POINT_TRUNK_V], 0.0f) *
                              kkh_fade_in(below_belt, point->values[KKH_GAUGE_LEVEL]);
+    }
+}
+
+/* Where a coat's skirt lies level with its top, the two would show through each other in patches. */
+static void sink_under_top(const kkh_cutting *cutting, float top_hem, kkh_cloth *cloth)
+{
+    for (kkh_cloth_point *point = cloth->points; point < cloth->points + cloth->point_count; point++) {
+        const float under = kkh_fade_out(below_seam, point->values[KKH_GAUGE_LEVEL] - top_hem);
+        point->position =
+            kkh_v3_add_scaled(point->position, point->normal, -SEAM_STEP * cutting->size * under);
     }
 }
 
@@ -84,6 +96,8 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     if (cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->recipe->folds > 0.0f &&
         piece->level.high < KKH_LEVEL_CALVES) /* a coat, and neither armour nor a kimono */
         deepen_coat(cutting, cloth);
+    if (piece->opening > 0.0f && piece > cutting->recipe->pieces) /* no belt hides its seam */
+        sink_under_top(cutting, piece[-1].level.high, cloth);
     kkh_cut_folds(cutting, piece, &neighbours, cloth);
     kkh_cut_shading(cutting, piece, cloth);
 
