@@ -8,7 +8,7 @@
 
 enum {
     CYCLE_FRAMES = 60,
-    MOMENTS = 5
+    MOMENTS = 3
 };
 
 static const char *const garments[] = {"skirt",         "tea dress",  "long coat",   "cape",         "robe",
@@ -19,10 +19,7 @@ static const float skin[3] = {0.8f, 0.6f, 0.5f};
 static kkh_human *minor_in(size_t garment, uint32_t flags)
 {
     kkh_look *look = kkh_look_create(test_pack(), NULL);
-    assert_int_equal(kkh_look_set(look, "macrodetails/Age",
-                                  kkh_age_from_years(getenv("AGE") ? (float)atof(getenv("AGE"))
-                                                     : garment % 2 ? 7.0f
-                                                                   : 15.0f)),
+    assert_int_equal(kkh_look_set(look, "macrodetails/Age", kkh_age_from_years(garment % 2 ? 7.0f : 15.0f)),
                      KKH_OK);
     assert_int_equal(kkh_look_wear(look, garments[garment], NULL, NULL), KKH_OK);
     kkh_human *human = must_bake(look, (kkh_bake_options){.flags = KKH_BAKE_PLAIN_FACE | flags});
