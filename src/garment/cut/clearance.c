@@ -2,7 +2,7 @@
 #include "body/roles.h"
 #include "garment/cut/drawn_skin.h"
 
-#define SKIN_JOINTS_SHARE 0.9f /* with more it would be ragged in a deep bend */
+#define SKIN_JOINTS_SHARE 0.5f /* with more a neckline is ragged in a stoop, and no less skin shows */
 #define BELLY_ON_THIGHS 0.3f   /* the share of the thighs' weights that cloth keeps there */
 #define MOST_FREED 0.999f      /* so that a point of the thigh alone keeps a joint */
 #define PLUNGING_NECK 0.12f    /* of a piece's `neck_front` */
