@@ -20,6 +20,7 @@ enum {
 static const float edge_stiffness = 4.0f; /* of open edges, against the surface's own 1 */
 static const float bend_cost = 0.0025f;   /* of the edge's squared length, where the weights differ wholly */
 static const float length_cost = 0.0001f; /* likewise anywhere, so that flat places keep even triangles */
+static const float swing_cost = 0.1f;     /* in the place of bend_cost */
 
 /* A sum of squared distances from planes, and the area that they stand for. */
 typedef struct quadric {
@@ -225,6 +226,7 @@ static collapse cheapest_collapse(const simplifier *work, uint32_t from)
     for (uint32_t at = 0; at < around.count; at++)
         is_open = is_open || triangles_on_edge(&around, around.wedges[at].points[0]) != 2;
     const float importance = work->mesh->importance ? work->mesh->importance[from] : 1.0f;
+    const float bending = work->mesh->swings_wide ? swing_cost : bend_cost;
     collapse edges[2 * MOST_AROUND];
     size_t count = 0;
     for (size_t side = 0; side < (is_open ? 2 : 1); side++) {
@@ -236,7 +238,7 @@ static collapse cheapest_collapse(const simplifier *work, uint32_t from)
             const float bend = weight_difference(work->mesh, from, to);
             const float cost = importance * importance *
                                (mean_square_distance(&work->quadrics[from], place_of(work, to)) +
-                                (length_cost + bend_cost * bend * bend) * kkh_v3_dot(edge, edge));
+                                (length_cost + bending * bend * bend) * kkh_v3_dot(edge, edge));
             edges[count++] = (collapse){cost, from, to};
         }
     }

@@ -16,6 +16,7 @@ typedef struct kkh_simplify_mesh {
     const float *importance; /* how many times an error counts at each vertex; NULL means 1 */
     uint32_t index_count;
     const uint32_t *indices;
+    bool swings_wide; /* its weights differ over cloth far from any joint, where long triangles would fold */
 } kkh_simplify_mesh;
 
 typedef struct kkh_index_list {

@@ -48,11 +48,12 @@ void kkh_part_write_joints(const kkh_part *part, uint16_t *restrict joints)
 void kkh_part_write_weights(const kkh_part *part, float *restrict weights)
 {
     const kkh_packed_vertex *restrict packed = part->packed;
+    const float step = 1.0f / (float)kkh_part_weight_steps(part);
     if (!packed)
         memcpy(weights, part->weights, 4 * sizeof *weights * part->vertex_count);
     for (size_t vertex = 0, count = packed ? part->vertex_count : 0; vertex < count; vertex++)
         for (size_t slot = 0; slot < 4; slot++)
-            weights[4 * vertex + slot] = (float)packed[vertex].weights[slot] / KKH_JOINT_WEIGHT_STEPS;
+            weights[4 * vertex + slot] = (float)packed[vertex].weights[slot] * step;
 }
 
 kkh_status kkh_parts_add(kkh_parts *parts, kkh_part *part, kkh_error *error)

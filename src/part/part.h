@@ -103,12 +103,13 @@ typedef enum kkh_place {
 } kkh_place;
 
 enum {
-    KKH_UV_STEPS = 512,          /* to a repeat of the texture */
-    KKH_JOINT_WEIGHT_STEPS = 64, /* to a weight of 1 */
+    KKH_UV_STEPS = 512,           /* to a repeat of the texture */
+    KKH_JOINT_WEIGHT_STEPS = 64,  /* to a weight of 1 */
+    KKH_SKIRT_WEIGHT_STEPS = 255, /* a stride moves a hem so far that a 64th of it would fold triangles */
     KKH_MAX_PACKED_VERTICES = 65535
 };
 
-/* In whole steps. The weights fall, and add up to exactly 1. */
+/* In whole steps. The weights fall, and add up to kkh_part_weight_steps. */
 typedef struct kkh_packed_vertex {
     int16_t uv[2];
     uint8_t weights[4];
@@ -173,10 +174,16 @@ static inline float kkh_part_uv(const kkh_part *part, size_t vertex, size_t axis
     return part->packed ? (float)part->packed[vertex].uv[axis] / KKH_UV_STEPS : part->uvs[2 * vertex + axis];
 }
 
+static inline int32_t kkh_part_weight_steps(const kkh_part *part)
+{
+    return part->has_skirt ? KKH_SKIRT_WEIGHT_STEPS : KKH_JOINT_WEIGHT_STEPS;
+}
+
 static inline float kkh_part_weight(const kkh_part *part, size_t vertex, size_t slot)
 {
-    return part->packed ? (float)part->packed[vertex].weights[slot] / KKH_JOINT_WEIGHT_STEPS
-                        : part->weights[4 * vertex + slot];
+    return part->packed
+               ? (float)part->packed[vertex].weights[slot] * (1.0f / (float)kkh_part_weight_steps(part))
+               : part->weights[4 * vertex + slot];
 }
 
 static inline uint16_t kkh_part_joint(const kkh_part *part, size_t vertex, size_t slot)

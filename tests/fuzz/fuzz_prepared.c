@@ -18,7 +18,7 @@ static void read_garment(kkh_archive *archive, void *arena)
     static const float skin[3 * SKIN + 1], nodes[3 * NODES + 1];
     kkh_garment_table table = {0};
     kkh_cut_garment garment = {0};
-    kkh_table_archive(archive, arena, &(kkh_table_limits){SKIN, NODES, 4, 2}, &table);
+    kkh_table_archive(archive, arena, &(kkh_table_limits){SKIN, NODES, 4, 2, KKH_JOINT_WEIGHT_STEPS}, &table);
     if (archive->failed || !kkh_table_expand(arena, &table, &(kkh_wearer){0}, SKIN, &garment))
         return;
     const kkh_bind_job job = {garment.terms, garment.cells, {skin, skin}, {nodes, nodes}, 1.0f, 1.0f};

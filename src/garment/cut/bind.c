@@ -114,9 +114,14 @@ static bool describe_mesh(const binder *work, kkh_simplify_mesh *mesh)
                                      relief * kkh_seam_shade(work->cutting, seam, point, seam->lower)));
         kkh_influences_keep_four(&point->joints, joints + 4 * index, weights + 4 * index);
     }
-    *mesh =
-        (kkh_simplify_mesh){work->vertex_count, positions,    joints, weights, is_creased ? importance : NULL,
-                            work->index_count,  work->indices};
+    *mesh = (kkh_simplify_mesh){work->vertex_count,
+                                positions,
+                                joints,
+                                weights,
+                                is_creased ? importance : NULL,
+                                work->index_count,
+                                work->indices,
+                                work->cutting->weight_steps == KKH_SKIRT_WEIGHT_STEPS};
     return true;
 }
 
@@ -224,14 +229,14 @@ static int32_t nearest_step(float steps, float most)
     return (int32_t)(kept + (kept < 0.0f ? -0.5f : 0.5f));
 }
 
-static void write_joints(const kkh_cloth_point *point, int32_t row[KKH_COLUMNS])
+static void write_joints(const kkh_cloth_point *point, int32_t whole, int32_t row[KKH_COLUMNS])
 {
     uint16_t joints[4];
     float weights[4];
     kkh_influences_keep_four(&point->joints, joints, weights);
-    int32_t steps[4] = {KKH_JOINT_WEIGHT_STEPS};
+    int32_t steps[4] = {whole};
     for (size_t slot = 4; slot-- > 1;) {
-        const int32_t nearest = nearest_step(weights[slot] * KKH_JOINT_WEIGHT_STEPS, KKH_JOINT_WEIGHT_STEPS);
+        const int32_t nearest = nearest_step(weights[slot] * (float)whole, (float)whole);
         const int32_t most = steps[0] / (int32_t)(slot + 1); /* so that the weights before it are no less */
         steps[slot] = nearest < most ? nearest : most;
         steps[0] -= steps[slot];
@@ -256,7 +261,7 @@ static void write_attributes(const binder *work, const vertex *at, int32_t row[K
     kkh_seam_stitch_uv(work->cutting->recipe, at->paint, uv);
     for (size_t axis = 0; axis < 2; axis++)
         row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, INT16_MAX);
-    write_joints(point, row);
+    write_joints(point, work->cutting->weight_steps, row);
     row[KKH_COLUMN_ANCHOR] = (int32_t)point->anchor;
     row[KKH_COLUMN_PAINT] = (int32_t)at->paint;
     row[KKH_COLUMN_SHADE] =

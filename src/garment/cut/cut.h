@@ -18,6 +18,7 @@ typedef struct kkh_cutting {
     uint32_t crease_triangles; /* so many are taken back from where the cloth is smooth */
     float size;                /* the mannequin's */
     float thickness;           /* the recipe's, on this mannequin and at this level of detail */
+    int32_t weight_steps;      /* to a joint weight of 1 */
     const kkh_tube_drape *drapes;
     kkh_oriented_points nodes; /* of the garment on the reference, with nothing under it */
     bool *covered;             /* for each of the mannequin's points */

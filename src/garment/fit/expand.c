@@ -90,9 +90,9 @@ static inline void put_heavier_first(uint32_t *first, uint32_t *second)
 }
 
 /* Each is a weight above a 16-bit joint, and they fall. */
-static inline void list_influences(const int32_t *row, size_t stride, uint32_t influences[4])
+static inline void list_influences(const int32_t *row, size_t stride, uint32_t steps, uint32_t influences[4])
 {
-    uint32_t rest = KKH_JOINT_WEIGHT_STEPS;
+    uint32_t rest = steps;
     for (size_t slot = 1; slot < 4; slot++) {
         const uint32_t weight = (uint32_t)row[(KKH_COLUMN_JOINT_WEIGHT + slot - 1) * stride];
         influences[slot] = weight << 16 | (uint32_t)row[(KKH_COLUMN_JOINT + slot) * stride];
@@ -119,10 +119,11 @@ static bool expand_attributes(kkh_arena *arena, const expander *work, const kkh_
     if (arena->failed)
         return false;
     const int32_t *values = work->table->values;
+    const uint32_t weight_steps = (uint32_t)kkh_part_weight_steps(&work->garment->part);
     for (size_t vertex = 0; vertex < count; vertex++) {
         const int32_t *row = values + work->row_of[vertex];
         uint32_t influences[4];
-        list_influences(row, count, influences);
+        list_influences(row, count, weight_steps, influences);
         packed[vertex].uv[0] = (int16_t)row[KKH_COLUMN_UV * count];
         packed[vertex].uv[1] = (int16_t)row[(KKH_COLUMN_UV + 1) * count];
         for (size_t slot = 0; slot < 4; slot++) {

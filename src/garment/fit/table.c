@@ -79,7 +79,7 @@ static bool rows_are_sound(const kkh_garment_table *table, const kkh_table_limit
     for (size_t at = 0; at < count; at++) {
         const int32_t *row = table->values + at;
         const int32_t *weights = row + KKH_COLUMN_JOINT_WEIGHT * count;
-        wrong |= weights[0] + weights[count] + weights[2 * count] >= KKH_JOINT_WEIGHT_STEPS;
+        wrong |= weights[0] + weights[count] + weights[2 * count] >= limits->weight_steps;
         const uint32_t heir = (uint32_t)((int32_t)at + row[KKH_COLUMN_HEIR * count]);
         wrong |= heir >= count || (heir != at && thinnings[heir] <= thinnings[at]);
         int32_t point = row[KKH_COLUMN_ANCHOR * count];
@@ -101,7 +101,7 @@ static void archive_values(table_archiver *work, const kkh_table_limits *limits)
     const column_run of_every_row[] = {{KKH_COLUMN_THINNINGS, 1, 0, KKH_MOST_THINNINGS},
                                        {KKH_COLUMN_UV, 2, INT16_MIN, INT16_MAX},
                                        {KKH_COLUMN_JOINT, 1, 0, last_joint},
-                                       {KKH_COLUMN_JOINT_WEIGHT, 3, 0, KKH_JOINT_WEIGHT_STEPS},
+                                       {KKH_COLUMN_JOINT_WEIGHT, 3, 0, limits->weight_steps},
                                        {KKH_COLUMN_ANCHOR, 1, 0, skin - 1},
                                        {KKH_COLUMN_SHADE, 1, 0, UINT8_MAX},
                                        {KKH_COLUMN_LIFT, 1, INT16_MIN, INT16_MAX},

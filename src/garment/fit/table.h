@@ -52,6 +52,7 @@ typedef struct kkh_table_limits {
     uint32_t node_count;
     uint32_t joint_count;
     uint32_t paint_count;
+    int32_t weight_steps;
 } kkh_table_limits;
 
 static inline int32_t *kkh_table_column(const kkh_garment_table *table, size_t column)
