@@ -1,7 +1,6 @@
 #include "stage.h"
 
 #include "body/roles.h"
-#include "geometry/aabb_tree.h"
 #include "geometry/affine.h"
 #include "geometry/triangles.h"
 
@@ -34,7 +33,8 @@ actor actor_of(kkh_human *human)
     assert_non_null(human);
     actor it = {.human = human,
                 .body = kkh_human_body(human),
-                .world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+                .world = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+                .scene_arena = kkh_arena_make(NULL)};
     const kkh_rig *rig = it.body->rig;
     it.pose = calloc(rig->joint_count, sizeof *it.pose);
     it.skinning = calloc(rig->joint_count, 16 * sizeof(float));
@@ -56,6 +56,7 @@ actor actor_in(uint32_t person, const char *outfit, kkh_bake_options options)
 
 void actor_destroy(actor *it)
 {
+    kkh_arena_release(&it->scene_arena);
     free(it->normals);
     free(it->positions);
     free(it->skinning);
@@ -128,6 +129,33 @@ void actor_draw(actor *it)
     assert_int_equal(kkh_skin(&body, &skinning, NULL), KKH_OK);
     free(normals);
     free(positions);
+    it->scene.count = 0;
+}
+
+void actor_watch(actor *it)
+{
+    kkh_arena_release(&it->scene_arena);
+    assert_true(kkh_aabb_tree_of_triangles(&it->scene_arena, it->positions, it->body->indices,
+                                           it->body->index_count / 3, &it->scene));
+}
+
+bool is_in_sight(const actor *it, kkh_vec3 point)
+{
+    enum {
+        AROUND = 16,
+        HEIGHTS = 3 /* and then straight above */
+    };
+    const float clear_of_itself = 0.0005f;
+    for (int view = 0; it->scene.count > 0 && view <= AROUND * HEIGHTS; view++) {
+        const int height = view / AROUND;
+        const float pitch = 0.5f * KKH_PI * (float)height / HEIGHTS;
+        const float yaw = 2.0f * KKH_PI * (float)view / AROUND;
+        const kkh_vec3 way = {kkh_cos(pitch) * kkh_sin(yaw), kkh_sin(pitch), kkh_cos(pitch) * kkh_cos(yaw)};
+        if (kkh_raycast(&it->scene, kkh_v3_add_scaled(point, way, clear_of_itself), way, INFINITY, NULL)
+                .item == KKH_NONE)
+            return true;
+    }
+    return false;
 }
 
 static const kkh_surface *surface_named(const kkh_body *body, const char *name)
@@ -177,10 +205,10 @@ static kkh_vec3 face_of(const float *positions, const uint32_t *corners)
                            kkh_v3_at(positions, corners[2]));
 }
 
-static kkh_vec3 shading_of(const float *normals, const uint32_t *corners)
+static kkh_vec3 sum_of(const float *vectors, const uint32_t *corners)
 {
-    return kkh_v3_add(kkh_v3_add(kkh_v3_at(normals, corners[0]), kkh_v3_at(normals, corners[1])),
-                      kkh_v3_at(normals, corners[2]));
+    return kkh_v3_add(kkh_v3_add(kkh_v3_at(vectors, corners[0]), kkh_v3_at(vectors, corners[1])),
+                      kkh_v3_at(vectors, corners[2]));
 }
 
 tally count_inverted(const actor *it, const char *garment)
@@ -195,11 +223,13 @@ tally count_inverted(const actor *it, const char *garment)
         /* The walls of hems and seams stand square to their normals already. */
         if (!hangs_below(it, &marks, corners, marks.waist) ||
             kkh_v3_dot(kkh_v3_unit(face_of(body->positions, corners)),
-                       kkh_v3_unit(shading_of(body->normals, corners))) < 0.7f)
+                       kkh_v3_unit(sum_of(body->normals, corners))) < 0.7f)
             continue;
         found.count++;
-        found.faults +=
-            !(kkh_v3_dot(face_of(it->positions, corners), shading_of(it->normals, corners)) > 0.0f);
+        if (kkh_v3_dot(face_of(it->positions, corners), sum_of(it->normals, corners)) > 0.0f)
+            continue;
+        found.faults++;
+        found.seen += is_in_sight(it, kkh_v3_scale(sum_of(it->positions, corners), 1.0f / 3.0f));
     }
     return found;
 }
@@ -207,7 +237,7 @@ tally count_inverted(const actor *it, const char *garment)
 /* The lining, and the turn of a hem, face down. */
 static bool is_outside(const actor *it, const uint32_t *corners)
 {
-    return kkh_v3_unit(shading_of(it->body->normals, corners)).y > -0.6f;
+    return kkh_v3_unit(sum_of(it->body->normals, corners)).y > -0.6f;
 }
 
 static bool count_hit(void *count, const kkh_hit *hit)
@@ -245,6 +275,47 @@ static bool has_come_through(const actor *it, const landmarks *marks, const kkh_
     return (count + crossings(tree, from, kkh_v3_at(it->positions, vertex))) % 2 == 1;
 }
 
+/* The outside of a garment, as it is drawn. */
+typedef struct shell {
+    kkh_aabb_tree tree;
+    float hem; /* its least height at rest */
+} shell;
+
+static shell shell_of(kkh_arena *arena, const actor *it, const landmarks *marks, const kkh_surface *surface)
+{
+    uint32_t *indices = KKH_NEW(arena, uint32_t, surface->index_count);
+    uint32_t count = 0;
+    shell found = {.hem = INFINITY};
+    for (size_t at = 0; at < surface->index_count; at += 3) {
+        const uint32_t *corners = it->body->indices + surface->first_index + at;
+        if (!hangs_below(it, marks, corners, INFINITY) || !is_outside(it, corners))
+            continue;
+        memcpy(indices + 3 * (size_t)count++, corners, 3 * sizeof *corners);
+        found.hem = kkh_min(found.hem, kkh_v3_at(it->body->positions, corners[0]).y);
+    }
+    assert_true(kkh_aabb_tree_of_triangles(arena, it->positions, indices, count, &found.tree));
+    return found;
+}
+
+tally count_pierced(const actor *it, const char *garment)
+{
+    landmarks marks;
+    find_landmarks(it, &marks);
+    kkh_arena arena = kkh_arena_make(NULL);
+    const shell cloth = shell_of(&arena, it, &marks, surface_named(it->body, garment));
+    tally found = {.count = 2};
+    for (size_t side = 0; side < 2; side++) {
+        const uint32_t *leg = marks.roles.joint + kkh_limb_role(true, side);
+        kkh_vec3 joints[3];
+        for (size_t at = 0; at < 3; at++)
+            joints[at] = carried(it, leg[at], joint_at_rest(it, leg[at]));
+        found.faults +=
+            (crossings(&cloth.tree, joints[0], joints[1]) + crossings(&cloth.tree, joints[1], joints[2])) % 2;
+    }
+    kkh_arena_release(&arena);
+    return found;
+}
+
 tally count_through(const actor *it, const char *garment, const char *inner)
 {
     const kkh_body *body = it->body;
@@ -252,31 +323,24 @@ tally count_through(const actor *it, const char *garment, const char *inner)
     landmarks marks;
     find_landmarks(it, &marks);
     kkh_arena arena = kkh_arena_make(NULL);
-    uint32_t *indices = KKH_NEW(&arena, uint32_t, surface->index_count);
-    bool *is_seen = KKH_NEW(&arena, bool, body->vertex_count);
-    uint32_t count = 0;
-    float hem = INFINITY;
-    for (size_t at = 0; at < surface->index_count; at += 3) {
-        const uint32_t *corners = body->indices + surface->first_index + at;
-        is_seen[corners[0]] = is_seen[corners[1]] = is_seen[corners[2]] = true;
-        if (!hangs_below(it, &marks, corners, INFINITY) || !is_outside(it, corners))
-            continue;
-        memcpy(indices + 3 * (size_t)count++, corners, 3 * sizeof *corners);
-        hem = kkh_min(hem, kkh_v3_at(body->positions, corners[0]).y);
-    }
-    kkh_aabb_tree tree;
-    assert_true(kkh_aabb_tree_of_triangles(&arena, it->positions, indices, count, &tree));
+    const shell cloth = shell_of(&arena, it, &marks, surface);
+    bool *is_done = KKH_NEW(&arena, bool, body->vertex_count);
+    for (size_t at = 0; at < surface->index_count; at++)
+        is_done[body->indices[surface->first_index + at]] = true;
     const kkh_surface all = {.index_count = body->index_count};
     const kkh_surface *under = inner ? surface_named(body, inner) : &all;
     tally found = {0};
     for (size_t at = under->first_index; at < (size_t)under->first_index + under->index_count; at++) {
         const uint32_t vertex = body->indices[at];
-        if (is_seen[vertex] || kkh_v3_at(body->positions, vertex).y < hem ||
+        if (is_done[vertex] || kkh_v3_at(body->positions, vertex).y < cloth.hem ||
             !hangs_below(it, &marks, &vertex, marks.crotch))
             continue;
-        is_seen[vertex] = true;
+        is_done[vertex] = true;
         found.count++;
-        found.faults += has_come_through(it, &marks, &tree, vertex);
+        if (!has_come_through(it, &marks, &cloth.tree, vertex))
+            continue;
+        found.faults++;
+        found.seen += is_in_sight(it, kkh_v3_at(it->positions, vertex));
     }
     kkh_arena_release(&arena);
     return found;

@@ -2,6 +2,7 @@
 #ifndef KKH_TESTS_STAGE_H
 #define KKH_TESTS_STAGE_H
 
+#include "geometry/aabb_tree.h"
 #include "support/people.h"
 
 enum {
@@ -35,6 +36,9 @@ typedef struct actor {
     float time;
     /* As they are drawn, after actor_draw. */
     float *positions, *normals;
+    /* All of its triangles, from actor_watch until it is drawn again. */
+    kkh_aabb_tree scene;
+    kkh_arena scene_arena;
 } actor;
 
 /* It takes the human over. */
@@ -47,15 +51,21 @@ void actor_play(actor *it, stage_clip clip);
 /* Moves on through the clip and over the ground, and steps the sway. */
 void actor_advance(actor *it, float seconds);
 void actor_draw(actor *it);
+/* Has the measures of this drawing also count the faults that are in sight. */
+void actor_watch(actor *it);
+/* Whether nothing of the person hides a point from one of 49 directions, from level to straight above. */
+bool is_in_sight(const actor *it, kkh_vec3 point);
 
 typedef struct tally {
     uint32_t count, faults;
+    uint32_t seen; /* of the faults, after actor_watch */
 } tally;
 
 static inline void tally_add(tally *sum, tally more)
 {
     sum->count += more.count;
     sum->faults += more.faults;
+    sum->seen += more.seen;
 }
 
 static inline double tally_percent(tally sum)
@@ -71,6 +81,10 @@ tally count_inverted(const actor *it, const char *garment);
  * garment: the way to them from the hip, along the leg, crosses it an odd number of times. What comes out
  * under the hem does not. With `inner`, the vertices are those of that garment instead. */
 tally count_through(const actor *it, const char *garment, const char *inner);
+
+/* The two legs, and those whose bones pass right through the garment. A calf that does so below the hem has
+ * no vertices in count_through. */
+tally count_pierced(const actor *it, const char *garment);
 
 /* The skin of the thighs that is left out, and that which a hem has risen past: straight out from the bone
  * there is none of the garment, so the leg is seen to end. */

@@ -114,12 +114,13 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     }
     kkh_cut_gauge_edges(cutting, cloth);
     kkh_cut_underlaps(cutting, &layout, &slits, cloth);
-    kkh_cut_skirt_weights(cutting, piece, cloth);
-    if (is_lined)
-        kkh_cut_lining(cutting, &layout, lining, piece->flutes > 0.01f && cutting->lod < 3, near, cloth);
     const float hidden_to =
         is_lined ? kkh_min(hidden_by_lining(piece, &layout), layout.levels[lining] - ABOVE_SLIT_LINING)
                  : kkh_min(kkh_min(piece->level.high, slits.highest) - DRAWN_UNDER_EDGE, KKH_LEVEL_SEAT);
+    kkh_cut_skirt_weights(cutting, piece, hidden_to, cloth);
+    if (is_lined)
+        kkh_cut_lining(cutting, &layout, lining,
+                       piece->flutes > 0.01f && cutting->lod < 3 ? piece->flutes : 0.0f, near, cloth);
     const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
     const float hidden_from = piece->level.low + (hangs_from_top ? -0.15f : 0.1f);
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from, kkh_min(hidden_to, ABOVE_LAP),

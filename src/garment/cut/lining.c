@@ -92,18 +92,18 @@ static void close_half(const kkh_cutting *cutting, uint32_t columns, uint32_t fi
         kkh_cloth_add_triangle(cloth, cuff, at + 1, at, 0);
 }
 
-void kkh_cut_lining(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t row, bool has_rim,
+void kkh_cut_lining(const kkh_cutting *cutting, const kkh_form_grid *layout, uint32_t row, float rim,
                     uint32_t *near, kkh_cloth *cloth)
 {
     const uint32_t columns = layout->columns;
     KKH_ASSERT(columns % (2 * (CUFF_POINTS - 1)) == 0);
     const uint32_t first = cloth->point_count;
+    const bool has_rim = rim > 0.0f;
     for (uint32_t at = 0; at < (has_rim ? 2 : 1) * columns; at++) {
         kkh_cloth_point point = cloth->points[row * columns + at % columns];
-        const kkh_cloth_binding form = kkh_cut_binding(cutting, &point);
-        point.position =
-            kkh_v3_add_scaled(at < columns ? point.position : form.position, kkh_v3_unit(form.normal),
-                              -(0.004f + 0.003f * (float)cutting->lod) * cutting->size);
+        const float inset = 0.004f + 0.003f * (float)cutting->lod + (at < columns ? 0.0f : rim);
+        point.position = kkh_v3_add_scaled(
+            point.position, kkh_v3_unit(kkh_cut_binding(cutting, &point).normal), -inset * cutting->size);
         point.normal = kkh_v3(0.0f, -1.0f, 0.0f);
         point.values[KKH_POINT_SHADE] = LINING_SHADE;
         point.values[KKH_GAUGE_EDGE] = point.values[KKH_GAUGE_NECK] = KKH_LINING;
