@@ -68,8 +68,7 @@ static findings inspect_in_pose(kkh_body body, kkh_sway *sway, const float *matr
     const size_t floats = 3 * (size_t)body.vertex_count, first = 3 * (size_t)kkh_sway_range(sway, 0).first;
     body.positions = memcpy(vertices, body.positions, floats * sizeof(float));
     body.normals = memcpy(vertices + floats, body.normals, floats * sizeof(float));
-    if (!getenv("SK"))
-        kkh_sway_write_vertices(sway, 0, vertices + first, vertices + floats + first, 0);
+    kkh_sway_write_vertices(sway, 0, vertices + first, vertices + floats + first, 0);
     const kkh_skinning skinning = {.size = sizeof skinning,
                                    .matrices = matrices,
                                    .positions = vertices + 2 * floats,
