@@ -144,8 +144,7 @@ static void it_keeps_its_length_and_the_legs_inside(void **state)
     }
 }
 
-/* The heavy man has the least ease. A pencil skirt's hips are too close for UAL's jog and crouch on anyone.
- */
+/* The heavy man has the least ease, and a pencil skirt's hips are too close for his jog. */
 static void narrow_cuts_part_or_ride_up(void **state)
 {
     (void)state;
@@ -153,7 +152,7 @@ static void narrow_cuts_part_or_ride_up(void **state)
         const char *name;
         uint32_t person, slits;
         float stretch;
-    } cuts[] = {{"pencil skirt", 1, 1, 0.065f}, {"mini skirt", 1, 0, 0.03f}, {"sweater dress", 1, 2, 0.03f},
+    } cuts[] = {{"pencil skirt", 1, 1, 0.055f}, {"mini skirt", 1, 0, 0.03f}, {"sweater dress", 1, 2, 0.03f},
                 {"tunic", 2, 2, 0.03f},         {"parka", 0, 0, 0.03f},      {"trench coat", 0, 2, 0.03f}};
     for (size_t at = 0; at < KKH_COUNT_OF(cuts); at++) {
         actor it =
