@@ -147,10 +147,36 @@ static void a_twisted_forearm_keeps_its_elbow(void **state)
     kkh_human_destroy(human);
 }
 
+static float chest_bend(const kkh_body *body, const kkh_clips *clips, uint32_t flags)
+{
+    kkh_motion *motion = must_bind(clips, "Jog_Fwd_Loop", body, flags);
+    posed pose;
+    pose_by_motion(&pose, body->rig, motion, 0.2f);
+    kkh_motion_destroy(motion);
+    const uint32_t chest = kkh_rig_find_role(body->rig, "spine_03");
+    return degrees_apart(kkh_quat_load(pose.local[chest].rotation),
+                         kkh_quat_load(body->rig->rest[chest].rotation));
+}
+
+static void a_sharp_bend_of_the_chest_is_shared_down_the_spine(void **state)
+{
+    (void)state;
+    kkh_clips *clips = must_load_clips(UAL_LIBRARY);
+    for (kkh_skeleton skeleton = KKH_SKELETON_MAKEHUMAN; skeleton <= KKH_SKELETON_UAL; skeleton++) {
+        kkh_human *human = bake_bare(SHORT_BODY, (kkh_bake_options){.skeleton = skeleton});
+        const float unshared = chest_bend(kkh_human_body(human), clips, KKH_MOTION_NO_ARM_SPREAD);
+        assert_true(unshared > 25.0f);
+        assert_at_most(chest_bend(kkh_human_body(human), clips, 0), 0.6f * unshared, "the bend of the chest");
+        kkh_human_destroy(human);
+    }
+    kkh_clips_destroy(clips);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_touches_the_floor_touches_it_and_nothing_goes_through),
+        cmocka_unit_test(a_sharp_bend_of_the_chest_is_shared_down_the_spine),
         cmocka_unit_test(a_twisted_forearm_keeps_its_elbow)};
     return RUN_TESTS(tests);
 }

@@ -4,6 +4,7 @@
 
 /* In radians, at one joint. */
 static const float easy_twist = 0.9f;
+static const float easy_bend = 0.2f;
 static const float most_twist = 4.4f;
 static const float clavicle_drop = 0.078f; /* with the arm straight down */
 static const float shoulder_blade_drop = 0.14f;
@@ -86,6 +87,18 @@ static void share_bend(kkh_retarget_target *target, const kkh_quat *changes, siz
         target->posed[joint].rotation =
             kkh_quat_nlerp(changes[role], changes[role + 1], (float)(place - 1) / (float)(count + 1));
     }
+}
+
+/* Skin folds over itself at the breastbone if the chest's joint takes all of a sharp bend, as UAL's jog has
+ * it. */
+static void spread_chest_bend(kkh_quat *changes)
+{
+    const kkh_quat within =
+        kkh_quat_mul(kkh_quat_inverse(changes[KKH_UAL_SPINE_02]), changes[KKH_UAL_SPINE_03]);
+    const float angle = 2.0f * kkh_v3_length(kkh_v3(within.x, within.y, within.z));
+    if (angle > easy_bend)
+        changes[KKH_UAL_SPINE_02] = kkh_quat_nlerp(changes[KKH_UAL_SPINE_02], changes[KKH_UAL_SPINE_03],
+                                                   0.5f * kkh_smoothstep(easy_bend, 3.0f * easy_bend, angle));
 }
 
 /* The angle by which `child` is twisted within `parent`, about an axis at rest. It fades to nothing near a
@@ -225,6 +238,8 @@ void kkh_retarget_target_pose(kkh_retarget_target *target, const kkh_quat turns[
         if (target->may_wear_heels)
             allow_for_heel(humanoid, changes, side);
     }
+    if (target->drops_shoulders)
+        spread_chest_bend(changes);
     for (uint32_t joint = 0; joint < humanoid->rig->joint_count; joint++)
         target->posed[joint].rotation = changes[humanoid->roles.carrier[joint]];
     for (size_t role = KKH_UAL_PELVIS; role < KKH_UAL_HEAD; role++)
