@@ -159,6 +159,7 @@ static void add_piece(kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_
     cut(cutting, piece, &cloth);
     const uint32_t smooth_count = cloth.triangle_count;
     kkh_cut_creases(cutting, piece, &cloth);
+    kkh_cut_side_seams(cutting, piece, &cloth);
     cutting->crease_triangles += cloth.triangle_count - smooth_count;
     if (piece->shape != KKH_PIECE_HOOD)
         kkh_cut_details(cutting, &cloth);

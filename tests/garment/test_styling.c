@@ -4,8 +4,10 @@
 #include "body/pose_frames.h"
 #include "body/roles.h"
 #include "fitting_room.h"
+#include "garment/cut/fabric.h"
 #include "garment/styling.h"
 #include "geometry/box.h"
+#include "geometry/triangles.h"
 #include "part/texture.h"
 
 #include <string.h>
@@ -194,6 +196,43 @@ static void a_print_stays_off_buttons(void **state)
 }
 
 /* Each layer has more room at the lowest level, which must not add up. */
+/* The share of a garment's area on which a print is drawn out to over twice its size. */
+static float smeared_share(const char *garment)
+{
+    kkh_look *look = look_wearing(garment);
+    kkh_human *human = room_bake(look, 0);
+    const kkh_body *body = kkh_human_body(human);
+    const kkh_surface *surface = room_surface(body, garment);
+    float all = 0.0f, smeared = 0.0f;
+    for (size_t at = 0; at < surface->index_count; at += 3) {
+        const uint32_t *corners = body->indices + surface->first_index + at;
+        kkh_vec3 places[3], flat[3];
+        for (size_t corner = 0; corner < 3; corner++) {
+            const float *uv = body->uvs + 2 * (size_t)corners[corner];
+            places[corner] = kkh_v3_at(body->positions, corners[corner]);
+            flat[corner] = kkh_v3(KKH_FABRIC_REPEAT * uv[0], KKH_FABRIC_REPEAT * uv[1], 0.0f);
+        }
+        const kkh_vec3 face = kkh_area_normal(places[0], places[1], places[2]);
+        if (kkh_v3_dot(kkh_v3_unit(face), kkh_v3_at(body->normals, corners[0])) < 0.7f ||
+            kkh_v3_unit(face).y < -0.8f)
+            continue; /* a wall or a lining */
+        all += kkh_v3_length(face);
+        if (kkh_v3_length(kkh_area_normal(flat[0], flat[1], flat[2])) < 0.5f * kkh_v3_length(face))
+            smeared += kkh_v3_length(face);
+    }
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+    print_message("%s: %.1f%% smeared\n", garment, 100.0 * (double)(smeared / all));
+    return smeared / all;
+}
+
+static void a_print_keeps_its_size_at_the_sides_and_round_sleeves(void **state)
+{
+    (void)state;
+    assert_true(smeared_share("long sleeve") < 0.02f);
+    assert_true(smeared_share("sweater") < 0.02f);
+}
+
 static void a_distant_jacket_keeps_its_size(void **state)
 {
     (void)state;
@@ -313,16 +352,18 @@ static void a_kimono_crosses_left_over_right(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_fit_runs_from_close_to_loose),
-                                       cmocka_unit_test(darts_bring_a_top_in_under_the_bust),
-                                       cmocka_unit_test(under_18_nothing_is_darted_or_drawn_in),
-                                       cmocka_unit_test(a_tucked_top_ends_at_the_waistband),
-                                       cmocka_unit_test(trim_and_prints_take_the_other_colours),
-                                       cmocka_unit_test(a_print_stays_off_buttons),
-                                       cmocka_unit_test(a_distant_jacket_keeps_its_size),
-                                       cmocka_unit_test(under_18_a_print_in_the_skins_colour_is_changed),
-                                       cmocka_unit_test(heels_tip_little_further_than_flat_shoes),
-                                       cmocka_unit_test(a_kimono_crosses_left_over_right),
-                                       cmocka_unit_test(heels_lift_and_a_hood_goes_over_the_head)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fit_runs_from_close_to_loose),
+        cmocka_unit_test(darts_bring_a_top_in_under_the_bust),
+        cmocka_unit_test(under_18_nothing_is_darted_or_drawn_in),
+        cmocka_unit_test(a_tucked_top_ends_at_the_waistband),
+        cmocka_unit_test(trim_and_prints_take_the_other_colours),
+        cmocka_unit_test(a_print_stays_off_buttons),
+        cmocka_unit_test(a_print_keeps_its_size_at_the_sides_and_round_sleeves),
+        cmocka_unit_test(a_distant_jacket_keeps_its_size),
+        cmocka_unit_test(under_18_a_print_in_the_skins_colour_is_changed),
+        cmocka_unit_test(heels_tip_little_further_than_flat_shoes),
+        cmocka_unit_test(a_kimono_crosses_left_over_right),
+        cmocka_unit_test(heels_lift_and_a_hood_goes_over_the_head)};
     return RUN_TESTS(tests);
 }

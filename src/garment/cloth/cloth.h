@@ -22,6 +22,7 @@ enum {
     KKH_POINT_LIMB_WEIGHT,  /* and on its limb; the rest is on the skin */
     KKH_POINT_SINK,         /* the share of the way to the far side of its ring */
     KKH_POINT_LIMB_CHART,   /* above 0.5 where the fabric is laid along a limb */
+    KKH_POINT_BEHIND,       /* above 0 on the back panel of a top */
     KKH_POINT_ON_BIAS,      /* 1 on a collar or lapel, whose grain runs along the neckline */
     KKH_POINT_SHADE,
     KKH_POINT_LEAN_X, /* what a crease adds to the normal that is drawn */

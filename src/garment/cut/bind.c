@@ -25,11 +25,18 @@ static const kkh_interval hips_to_legs = {
 static const kkh_interval chest_sides = {0.3f, 1.2f};   /* it begins to wrap round the sides */
 static const kkh_interval shoulder_tops = {0.2f, 1.2f}; /* it stops lying over the shoulders */
 
+typedef enum chart {
+    CHART_FRONT, /* and all of the trunk, where it has no side seams */
+    CHART_BACK,
+    CHART_LIMB,
+    CHART_WRAPPED /* a repeat further round a sleeve, where its triangles span the seam under the arm */
+} chart;
+
 /* A point has a vertex for each paint, and each chart of UVs, that meets there. */
 typedef struct vertex {
     uint32_t point;
     uint32_t paint;
-    bool on_limb;
+    chart chart;
 } vertex;
 
 typedef struct binder {
@@ -43,15 +50,40 @@ typedef struct binder {
     uint32_t *indices;
 } binder;
 
+/* In turns from the top of the arm, forwards. */
+static float round_sleeve(const kkh_cloth_point *point)
+{
+    const float *values = point->values;
+    const float upward = values[KKH_POINT_SIDE] < 0.0f ? -values[KKH_POINT_LIMB_U] : values[KKH_POINT_LIMB_U];
+    return kkh_atan2(values[KKH_POINT_LIMB_V], upward) / (2.0f * KKH_PI);
+}
+
+/* From afar a sleeve's fabric is mirrored as a leg's is, which needs no seam. */
+static bool is_wrapped_round(const kkh_cutting *cutting, const kkh_cloth_point *point)
+{
+    return cutting->lod < 2 && point->values[KKH_GAUGE_SLEEVE] > 0.25f;
+}
+
+static chart chart_of(const binder *work, const kkh_cloth_point *point, const kkh_cloth_triangle *triangle)
+{
+    if (kkh_cloth_middle(work->cloth, triangle, KKH_POINT_LIMB_CHART) <= 0.5f)
+        return kkh_cloth_middle(work->cloth, triangle, KKH_POINT_BEHIND) > 0.0f ? CHART_BACK : CHART_FRONT;
+    for (size_t at = 0;
+         at < 3 && is_wrapped_round(work->cutting, point) && point->values[KKH_POINT_LIMB_V] < 0.0f; at++)
+        if (round_sleeve(&work->cloth->points[triangle->corners[at]]) > round_sleeve(point) + 0.5f)
+            return CHART_WRAPPED;
+    return CHART_LIMB;
+}
+
 static uint32_t vertex_of(binder *work, uint32_t point, uint32_t triangle_index)
 {
     const kkh_cloth_triangle *triangle = &work->cloth->triangles[triangle_index];
-    const bool on_limb = kkh_cloth_middle(work->cloth, triangle, KKH_POINT_LIMB_CHART) > 0.5f;
+    const chart chart = chart_of(work, &work->cloth->points[point], triangle);
     uint32_t *index =
-        kkh_index_table_at(&work->table, (uint64_t)point << 32 | triangle->paint << 1 | (on_limb ? 1u : 0u));
+        kkh_index_table_at(&work->table, (uint64_t)point << 32 | triangle->paint << 2 | (uint32_t)chart);
     if (*index == KKH_NONE) {
         *index = work->vertex_count++;
-        work->vertices[*index] = (vertex){point, triangle->paint, on_limb};
+        work->vertices[*index] = (vertex){point, triangle->paint, chart};
     }
     return *index;
 }
@@ -186,14 +218,15 @@ static kkh_status thin(const binder *work, const kkh_garment_table *table, kkh_e
     return KKH_OK;
 }
 
-/* The fabric lies as if cut in a front and a back, which mirror each other at the side seams. */
-static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, bool on_limb, float uv[2])
+/* The fabric lies as if cut in a front and a back, which mirror each other at the side seams. One repeat of
+ * it goes once round a sleeve. */
+static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, chart chart, float uv[2])
 {
     const float *values = point->values;
     const float x = (point->position.x - cutting->mannequin->middle) / cutting->size;
     const float down = (cutting->mannequin->plan.height - point->position.y) / cutting->size;
     const float level = values[KKH_GAUGE_LEVEL];
-    if (on_limb) {
+    if (chart >= CHART_LIMB) {
         const bool is_arm = values[KKH_GAUGE_SLEEVE] > 0.25f;
         const float turn = kkh_atan2(values[KKH_POINT_LIMB_U], fabsf(values[KKH_POINT_LIMB_V]));
         const float leg = (values[KKH_POINT_SIDE] < 0.0f ? -turn : turn) * 0.075f;
@@ -201,6 +234,8 @@ static void write_uv(const kkh_cutting *cutting, const kkh_cloth_point *point, b
         const kkh_vec3 *arm = cutting->mannequin->joints[x < 0.0f ? KKH_TUBE_RIGHT_ARM : KKH_TUBE_LEFT_ARM];
         const kkh_vec3 along_arm = kkh_v3_unit(kkh_v3_sub(arm[1], arm[0]));
         uv[0] = is_arm ? turn * 0.05f : kkh_lerp(hips, leg, kkh_fade_in(hips_to_legs, level));
+        if (is_wrapped_round(cutting, point))
+            uv[0] = KKH_FABRIC_REPEAT * (round_sleeve(point) + (chart == CHART_WRAPPED ? 1.0f : 0.0f));
         uv[1] = is_arm ? kkh_lerp(kkh_v3_dot(kkh_v3_sub(point->position, arm[1]), along_arm) / cutting->size,
                                   0.24f * (values[KKH_GAUGE_ARM] - 1.0f),
                                   kkh_smoothstep(0.3f, 0.7f, values[KKH_GAUGE_ARM]))
@@ -257,7 +292,7 @@ static void write_attributes(const binder *work, const vertex *at, int32_t row[K
 {
     const kkh_cloth_point *point = &work->cloth->points[at->point];
     float uv[2];
-    write_uv(work->cutting, point, at->on_limb, uv);
+    write_uv(work->cutting, point, at->chart, uv);
     kkh_seam_stitch_uv(work->cutting->recipe, at->paint, uv);
     for (size_t axis = 0; axis < 2; axis++)
         row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, INT16_MAX);

@@ -85,6 +85,10 @@ bool kkh_cut_is_neckline(const kkh_cloth *cloth, const kkh_cloth_edge *edge);
 void kkh_cut_gauge_edges(const kkh_cutting *cutting, kkh_cloth *cloth);
 
 /* Cuts and paints the recipe's details, and sews on its buttons. */
+/* Parts a top's front from its back. A print turns round there, and would smear on a triangle that spans
+ * both. */
+void kkh_cut_side_seams(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
+
 void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth);
 void kkh_cut_buttons(const kkh_cutting *cutting, kkh_cloth *cloth);
 
