@@ -96,12 +96,19 @@ static uint32_t slits_at_hem(const actor *it)
     return kkh_count_bits(sheet->weave.rows[sheet->strands.point_count - 1].gaps);
 }
 
+static double percent_in_sight(tally sum)
+{
+    return tally_percent((tally){.count = sum.count, .faults = sum.seen});
+}
+
 static void report(const char *what, const findings *found)
 {
     print_message("%-18s %.2f%% through, %.2f%% bared, %.2f%% inverted, %.1f%% longer, %.1f%% more round\n",
                   what, tally_percent(found->through), tally_percent(found->bared),
                   tally_percent(found->inverted), 100.0 * (double)found->worst.down,
                   100.0 * (double)found->worst.around);
+    if (found->through.seen > 0)
+        print_message("%18s %.2f%% through and in sight\n", "", percent_in_sight(found->through));
 }
 
 static void watch(actor *it, stage_clip clip, const char *garment, const char *inner, findings *found)
@@ -111,8 +118,10 @@ static void watch(actor *it, stage_clip clip, const char *garment, const char *i
     for (int moment = 0; moment < (clip == STAGE_SIT ? 1 : 8); moment++) {
         run_for(it, 0.125f * kkh_motion_describe(it->motion)->duration);
         actor_draw(it);
-        tally_add(&found->through, count_through(it, garment, inner));
         tally_add(&found->inverted, count_inverted(it, garment));
+        if (clip == STAGE_CROUCH) /* where most that is through is buried in the belly */
+            actor_watch(it);
+        tally_add(&found->through, count_through(it, garment, inner));
         if (!strstr(garment, "coat")) /* which is unlined, and leaves the thighs to other clothes */
             tally_add(&found->bared, count_bared(it, garment));
         const stretch now = measure_stretch(it, garment);
@@ -139,6 +148,7 @@ static void it_keeps_its_length_and_the_legs_inside(void **state)
         assert_true(found[clip].worst.down < 0.03f && found[clip].worst.around < 0.03f);
         assert_true(tally_percent(found[clip].bared) < 0.3);
         assert_true(tally_percent(found[clip].inverted) < (clip == STAGE_CROUCH ? 3.0 : 1.0));
+        assert_true(percent_in_sight(found[clip].through) < 0.3);
         /* In a crouch the thighs press into the belly, and so into the coat. */
         assert_true(tally_percent(found[clip].through) < (clip == STAGE_CROUCH ? 3.0 : 0.2));
     }
@@ -165,7 +175,8 @@ static void narrow_cuts_part_or_ride_up(void **state)
             assert_true(found.worst.down < 0.03f &&
                         found.worst.around < (clip == STAGE_WALK ? 0.03f : cuts[at].stretch));
             assert_true(tally_percent(found.bared) < 0.3);
-            assert_true(clip == STAGE_CROUCH || tally_percent(found.through) < 1.0);
+            assert_true(clip == STAGE_CROUCH ? percent_in_sight(found.through) < 0.5
+                                             : tally_percent(found.through) < 1.0);
         }
         actor_destroy(&it);
     }

@@ -111,6 +111,19 @@ static bool find_edges(const survey *work, float height, kkh_cloth_cage *cage)
     return cage->last_angle - cage->first_angle > NARROWEST_CAPE;
 }
 
+/* A cape may be wider at its hem, and corners that overhung the cage would swing wide. */
+static bool find_widest_edges(const survey *work, float bottom, kkh_cloth_cage *cage)
+{
+    const float crotch = work->figure->crotch;
+    if (!find_edges(work, kkh_lerp(crotch, bottom, 0.6f), cage))
+        return false;
+    const float span = cage->last_angle - cage->first_angle;
+    if (cage->is_cape && !(find_edges(work, kkh_lerp(crotch, bottom, 0.9f), cage) && cage->is_cape &&
+                           cage->last_angle - cage->first_angle > span))
+        (void)find_edges(work, kkh_lerp(crotch, bottom, 0.6f), cage);
+    return true;
+}
+
 /* Cloth hangs if it passes behind both legs below the seat, and goes on down to the hem at least beside a
  * vent. A mesh that also has trouser legs or boots inside it does not count, since they would swing with it.
  */
@@ -123,7 +136,7 @@ static bool find_outline(const survey *work, float lowest, kkh_cloth_cage *cage)
     return vent < figure->crotch &&
            follow_down(work, vent, KKH_PI - BESIDE_VENT) - lowest < HEM_RAGGEDNESS * figure->scale &&
            has_one_layer(work, halfway, 0.5f * KKH_PI) && has_one_layer(work, halfway, 1.5f * KKH_PI) &&
-           find_edges(work, kkh_lerp(figure->crotch, vent, 0.6f), cage);
+           find_widest_edges(work, vent, cage);
 }
 
 static float column_step(const kkh_cloth_cage *cage)

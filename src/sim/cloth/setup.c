@@ -26,9 +26,9 @@
 #define LAP_GAIN 1.25f
 #define EARTH_GRAVITY 9.81f
 
-#define PANEL_GATHER 0.8f     /* KKH_SOLVER_GATHER, where no ring draws the cloth up */
+#define PANEL_GATHER 0.8f     /* KKH_SOLVER_GATHER, beside slits and in a skirt that must stay down */
 #define UNFOLDING 0.6f        /* the share of the cloth in its folds that a row can pay out */
-#define HELD_SLIT_SPREAD 0.8f /* for each metre of a slit, in a skirt that may not ride up */
+#define HELD_SLIT_SPREAD 0.5f /* for each metre of a slit, in a skirt that may not ride up */
 #define HELD_LENGTH 0.8f      /* the share of a skirt that must stay round both legs, if it may not ride up */
 
 typedef struct habit {
@@ -195,7 +195,7 @@ static void set_point(const setup *it, const kkh_cloth_cage *cage, kkh_sheet *sh
 
     set_ties(cage, row, column, to);
     to->give = 1.0f;
-    to->gather = to->gaps && cage->is_closed ? PANEL_GATHER : KKH_SOLVER_GATHER;
+    to->gather = cage->is_closed && (to->gaps || !cage->may_ride_up) ? PANEL_GATHER : KKH_SOLVER_GATHER;
     /* The spring and gravity together pull along the link, so a flared skirt keeps its cut. */
     if (row > 0)
         kkh_column_set(
@@ -226,7 +226,8 @@ static void set_girth(const kkh_figure *figure, const kkh_cloth_cage *cage, uint
     girth->along = kkh_clamp((height - limb->capsule.start.y) / limb->capsule.run.y, 0.0f, 1.0f);
     girth->legs =
         2.0f * KKH_PI *
-        (limb->capsule.radius + girth->along * limb->growth + margin_at(figure, height, LIMB_MARGIN));
+        (limb->capsule.radius + girth->along * limb->growth +
+         (cage->may_ride_up ? margin_at(figure, height, LIMB_MARGIN) : LIMB_MARGIN * figure->scale));
     girth->legs -= HELD_SLIT_SPREAD * (float)kkh_count_bits(sheet->weave.rows[row].gaps) *
                    (share * (cage->top - cage->hem) - unslit_length(cage, sheet));
 }
