@@ -15,7 +15,7 @@
 /* The lap starts at the top of the skirt, and ends just above where the thighs are drawn. These are from the
  * hip joints down. */
 static const kkh_interval lap_tops = {-0.19f, 0.0f};
-static const kkh_interval lap_ends = {0.1f, 0.15f};
+static const kkh_interval lap_ends = {0.097f, 0.15f};
 #define LAP_AT_OPENING 0.1f /* up; any higher, a coat would sink into the shirt that shows there */
 #define ABOVE_DRAWN_THIGHS 0.03f
 #define ABOVE_LAP 0.045f       /* over which the skin's own weights fade out */
@@ -29,6 +29,8 @@ static const kkh_interval behind_knee = {-0.21f, 0.28f};
 static const kkh_interval beside_knee = {-0.25f, 0.25f};
 static const kkh_interval before_knee = {0.0f, 0.17f};
 #define LONGER_BETWEEN_CALVES 0.3f
+#define SHORTEST_KNEE_RAMP                                                                                   \
+    0.6f /* its share below the knee, in a long skirt with little room for the calves */
 #define KNEE_FLATTENING 0.72f
 
 /* Half the width of the strip down the middle that follows both legs. A wider one cuts through the inner
@@ -41,7 +43,7 @@ static const kkh_interval before_knee = {0.0f, 0.17f};
 
 #define STRIDE_ROOM 0.13f /* from the knee joints back to the seat */
 #define MOST_ADDED_ROOM 0.06f
-#define KNEE_ROOM 0.035f     /* behind a skirt that the calves lift */
+#define KNEE_ROOM 0.042f     /* behind a skirt that the calves lift */
 #define CALF_ROOM 0.2f       /* of its width there */
 #define FLARE_TAKEN_IN 0.75f /* of that in front, which would stand off a seated person's thighs */
 
@@ -53,6 +55,7 @@ static const kkh_interval before_knee = {0.0f, 0.17f};
 /* Ranges of KKH_GAUGE_LEVEL. */
 static const kkh_interval cape_on_thighs = {2.7f, 3.15f};
 static const kkh_interval down_thighs = {2.6f, 3.8f};
+static const kkh_interval towards_knees = {2.9f, 3.9f};
 static const kkh_interval towards_calves = {3.3f, 4.1f};
 static const kkh_interval to_knees = {3.85f, 4.0f}; /* of hems, as is the next */
 static const kkh_interval to_calves = {3.85f, 4.3f};
@@ -69,7 +72,8 @@ static const kkh_interval along_thighs = {0.1f, 0.3f};
 
 static const kkh_interval nearing_knees = {-0.25f, -0.05f}; /* of its `below_knees` */
 static const kkh_interval beside_opening = {0.05f, 0.1f};   /* of its `aside` */
-static const kkh_interval roomy_backs = {0.135f, 0.165f};   /* from the knee back to the cloth */
+static const kkh_interval roomy_backs = {0.09f, 0.16f};     /* from the knee back to the cloth */
+static const kkh_interval full_backs = {0.17f, 0.235f};      /* likewise */
 static const kkh_interval strip_edges = {1.1f, 1.5f};       /* in half widths */
 
 typedef struct hanging {
@@ -90,7 +94,8 @@ typedef struct skirt {
     float flare;      /* outwards, for each metre that it falls */
     float splay;      /* likewise, of a thigh at rest */
     float lift;       /* from 0 to 1: how far the calves lift its back */
-    float over_knees; /* likewise, how far it covers them */
+    float knee_ramp;  /* the share of its length that it has below the knee */
+    float over_knees; /* from 0 to 1: how far it covers them */
     bool is_open;
 } skirt;
 
@@ -195,9 +200,7 @@ static float below_hips(const hanging *it, float level)
     return (it->hip.y - kkh_mannequin_height_of_level(it->cutting->mannequin, level)) / it->cutting->size;
 }
 
-/* A calf would pass through a hem that hangs behind the knee, unless it lifts it. A close one that it lifted
- * would sink into the thigh. */
-static float lift_by_calves(const hanging *it, const kkh_pattern_piece *piece, const kkh_cloth *cloth)
+static float room_behind_knees(const hanging *it, const kkh_cloth *cloth)
 {
     float room = 0.0f;
     for (uint32_t index = 0; index < cloth->point_count; index++) {
@@ -205,20 +208,25 @@ static float lift_by_calves(const hanging *it, const kkh_pattern_piece *piece, c
         if (at.below_knees > behind_knee.low && at.below_knees < 0.0f)
             room = kkh_max(room, -at.ahead);
     }
-    return kkh_max(kkh_fade_in(roomy_backs, room), kkh_fade_in(to_calves, piece->level.high));
+    return room;
 }
 
+/* A calf would pass through a hem that hangs behind the knee, unless it lifts it. A close one that it lifted
+ * would sink into the thigh. */
 static skirt plan_skirt(const hanging *it, const kkh_pattern_piece *piece, float hidden_to,
                         const kkh_cloth *cloth)
 {
     const kkh_recipe *recipe = it->cutting->recipe;
     const float top = below_hips(it, piece->level.low + (piece == recipe->pieces ? UNDER_WAISTBAND : 0.0f));
     const float end = below_hips(it, hidden_to) - ABOVE_DRAWN_THIGHS;
+    const float room = room_behind_knees(it, cloth), length = kkh_fade_in(to_calves, piece->level.high);
     return (skirt){
         .lap = {kkh_clamp(top, lap_tops.low, lap_tops.high), kkh_clamp(end, lap_ends.low, lap_ends.high)},
         .flare = kkh_max(-kkh_curve_at(&recipe->hangs[KKH_HANG_TRUNK].taper, KKH_LEVEL_THIGH_TOPS), 0.0f),
         .splay = kkh_max((it->knee.x - it->hip.x) / (it->hip.y - it->knee.y), 0.0f),
-        .lift = lift_by_calves(it, piece, cloth),
+        .lift = kkh_max(kkh_fade_in(roomy_backs, room), length),
+        .knee_ramp =
+            kkh_lerp(1.0f, kkh_lerp(SHORTEST_KNEE_RAMP, 1.0f, kkh_fade_in(full_backs, room)), length),
         .over_knees = kkh_fade_in(to_knees, piece->level.high),
         .is_open = piece->opening > 0.0f};
 }
@@ -231,7 +239,7 @@ static void move_fullness(const hanging *it, const skirt *plan, kkh_cloth_point 
     const float level = point->values[KKH_GAUGE_LEVEL];
     const float flare = plan->flare * kkh_max(at.below_hips - CROTCH_DROP, 0.0f);
     const float back =
-        at.front > 0.0f ? FLARE_TAKEN_IN * flare : KNEE_ROOM * plan->lift * kkh_fade_in(down_thighs, level);
+        at.front > 0.0f ? FLARE_TAKEN_IN * flare : KNEE_ROOM * plan->lift * kkh_fade_in(towards_knees, level);
     const float wider =
         CALF_ROOM * kkh_fade_out(back_to_sides, at.front) * kkh_fade_in(towards_calves, level);
     point->position.x += wider * at.aside * it->cutting->size;
@@ -272,14 +280,14 @@ static float seat_on_legs(const hanging *it, place at, const kkh_cloth_point *po
                     kkh_fade_in(under_top, at.below_hips));
 }
 
-static float share_on_shins(place at, float in_strip)
+static float share_on_shins(const skirt *plan, place at, float in_strip)
 {
     const kkh_interval far = at.front > 0.0f ? before_knee : behind_knee;
     const float back = kkh_max(-at.front, 0.0f);
     const float top = kkh_lerp(beside_knee.low, far.low, fabsf(at.front));
     const float end =
         kkh_lerp(beside_knee.high, far.high, fabsf(at.front)) + LONGER_BETWEEN_CALVES * in_strip * back;
-    return flattened(ramp(top, end, at.below_knees), KNEE_FLATTENING * back);
+    return plan->lift * flattened(ramp(top, end * plan->knee_ramp, at.below_knees), KNEE_FLATTENING * back);
 }
 
 static void hang_point(const hanging *it, const skirt *plan, kkh_cloth_point *point)
@@ -304,7 +312,7 @@ static void hang_point(const hanging *it, const skirt *plan, kkh_cloth_point *po
                                 (1.0f - lag(at) * (1.0f - crowded)),
                         .left = is_parted ? (float)(across > 0.0f)
                                           : flattened(ramp(-1.0f, 1.0f, across), -STRIP_ROUNDING),
-                        .shins = plan->lift * share_on_shins(at, in_strip),
+                        .shins = share_on_shins(plan, at, in_strip),
                         .trunk = (1.0f - in_lap) * kkh_fade_out(under_top, at.below_hips)},
                point);
     point->normal.y += in_lap * crease_tilt(along);
