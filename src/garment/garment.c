@@ -128,7 +128,7 @@ static kkh_status plan(workpiece *work, kkh_error *error)
         part->has_skirt |= has_piece(wanted, index) && recipe->pieces[index].shape == KKH_PIECE_SKIRT;
         part->material.double_sided |= has_piece(wanted, index) && shape->double_sided;
     }
-    cutting->weight_steps = kkh_part_weight_steps(part);
+    cutting->part = part;
     return KKH_OK;
 }
 
@@ -247,7 +247,7 @@ static void archive_garment(kkh_archive *archive, void *object)
     const kkh_recipe *recipe = work->wanted->recipe;
     const kkh_table_limits limits = {
         work->reference->skin_count, work->garment->node_count, wearer->reference->rig->joint_count,
-        1 + recipe->detail_count + recipe->button_row_count, work->cutting.weight_steps};
+        1 + recipe->detail_count + recipe->button_row_count, kkh_part_weight_steps(&work->garment->part)};
     kkh_table_archive(archive, work->cutting.arena, &limits, &work->table);
     kkh_coverage_archive(archive, work->arena, kkh_skin_id_count(wearer), work->table.vertex_count, NULL,
                          &work->garment->part.coverage);

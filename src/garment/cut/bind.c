@@ -146,14 +146,14 @@ static bool describe_mesh(const binder *work, kkh_simplify_mesh *mesh)
                                      relief * kkh_seam_shade(work->cutting, seam, point, seam->lower)));
         kkh_influences_keep_four(&point->joints, joints + 4 * index, weights + 4 * index);
     }
-    *mesh = (kkh_simplify_mesh){work->vertex_count,
-                                positions,
-                                joints,
-                                weights,
-                                is_creased ? importance : NULL,
-                                work->index_count,
-                                work->indices,
-                                work->cutting->weight_steps == KKH_SKIRT_WEIGHT_STEPS};
+    *mesh = (kkh_simplify_mesh){.vertex_count = work->vertex_count,
+                                .positions = positions,
+                                .joints = joints,
+                                .weights = weights,
+                                .importance = is_creased ? importance : NULL,
+                                .index_count = work->index_count,
+                                .indices = work->indices,
+                                .swings_wide = work->cutting->part->has_skirt};
     return true;
 }
 
@@ -296,7 +296,7 @@ static void write_attributes(const binder *work, const vertex *at, int32_t row[K
     kkh_seam_stitch_uv(work->cutting->recipe, at->paint, uv);
     for (size_t axis = 0; axis < 2; axis++)
         row[KKH_COLUMN_UV + axis] = nearest_step(uv[axis] * KKH_UV_STEPS, INT16_MAX);
-    write_joints(point, work->cutting->weight_steps, row);
+    write_joints(point, kkh_part_weight_steps(work->cutting->part), row);
     row[KKH_COLUMN_ANCHOR] = (int32_t)point->anchor;
     row[KKH_COLUMN_PAINT] = (int32_t)at->paint;
     row[KKH_COLUMN_SHADE] =

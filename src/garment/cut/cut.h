@@ -12,13 +12,13 @@ typedef struct kkh_cutting {
     const kkh_mannequin *mannequin;
     const kkh_body *body; /* the reference, which has the head that the mannequin lacks */
     const kkh_recipe *recipe;
+    const kkh_part *part; /* with what follows from the recipe, and no mesh yet */
     const kkh_crease_book *creases;
     uint32_t lod;
     uint32_t triangle_budget;  /* 0 for no limit */
     uint32_t crease_triangles; /* so many are taken back from where the cloth is smooth */
     float size;                /* the mannequin's */
     float thickness;           /* the recipe's, on this mannequin and at this level of detail */
-    int32_t weight_steps;      /* to a joint weight of 1 */
     const kkh_tube_drape *drapes;
     kkh_oriented_points nodes; /* of the garment on the reference, with nothing under it */
     bool *covered;             /* for each of the mannequin's points */

@@ -29,8 +29,7 @@ static const kkh_interval behind_knee = {-0.21f, 0.28f};
 static const kkh_interval beside_knee = {-0.25f, 0.25f};
 static const kkh_interval before_knee = {0.0f, 0.17f};
 #define LONGER_BETWEEN_CALVES 0.3f
-#define SHORTEST_KNEE_RAMP                                                                                   \
-    0.6f /* its share below the knee, in a long skirt with little room for the calves */
+#define SHORTEST_KNEE_RAMP 0.6f /* of its length below the knee, in a narrow long skirt */
 #define KNEE_FLATTENING 0.72f
 
 /* Half the width of the strip down the middle that follows both legs. A wider one cuts through the inner
@@ -73,7 +72,7 @@ static const kkh_interval along_thighs = {0.1f, 0.3f};
 static const kkh_interval nearing_knees = {-0.25f, -0.05f}; /* of its `below_knees` */
 static const kkh_interval beside_opening = {0.05f, 0.1f};   /* of its `aside` */
 static const kkh_interval roomy_backs = {0.09f, 0.16f};     /* from the knee back to the cloth */
-static const kkh_interval full_backs = {0.17f, 0.235f};      /* likewise */
+static const kkh_interval full_backs = {0.17f, 0.235f};     /* likewise */
 static const kkh_interval strip_edges = {1.1f, 1.5f};       /* in half widths */
 
 typedef struct hanging {
