@@ -80,8 +80,8 @@ static void close_skirts_hang_on_every_build(void **state)
     (void)state;
     static const char *const garments[] = {"mini skirt", "pencil skirt"};
     static const double most[STAGE_CLIPS][MEASURES] = {
-        {0.1, 0.1, 0.05, 0.05, 0}, {0.25, 0.15, 0.1, 0.05, 9}, {2.1, 0.4, 1.5, 0.05, 30},
-        {0.7, 0.2, 0.3, 0.05, 0},  {0.1, 0.1, 0.05, 0.05, 0},  {0.15, 0.15, 0.05, 0.05, 9}};
+        {0.1, 0.1, 0.05, 0.05, 0}, {0.25, 0.15, 0.1, 0.05, 3}, {2.1, 0.4, 1.5, 0.05, 7},
+        {0.7, 0.2, 0.3, 0.05, 0},  {0.1, 0.1, 0.05, 0.05, 0},  {0.15, 0.15, 0.05, 0.05, 3}};
     tallies sums = {0};
     for (uint32_t at = 0; at < 2 * STAGE_PEOPLE; at++)
         watch(actor_in(at / 2, garments[at % 2], (kkh_bake_options){.skeleton = (kkh_skeleton)(at / 2 % 2)}),
@@ -109,7 +109,7 @@ static void they_hang_on_a_body_from_a_file(void **state)
 {
     (void)state;
     static const double most[STAGE_CLIPS][MEASURES] = {
-        {0.1, 0.05, 0.05, 0.05, 0},  {0.15, 0.05, 0.4, 0.4, 0},  {1.1, 0.25, 2.4, 0.85, 0},
+        {0.1, 0.05, 0.05, 0.05, 0},  {0.15, 0.05, 0.4, 0.4, 0},  {1.1, 0.25, 2.2, 0.6, 0},
         {0.05, 0.05, 0.05, 0.05, 0}, {0.1, 0.05, 0.05, 0.05, 0}, {0.15, 0.05, 0.5, 0.45, 0}};
     kkh_model *model = kkh_model_load(
         test_shared_path("data/ual/base-characters/Superhero_Male_FullBody.gltf").text, NULL, NULL);
