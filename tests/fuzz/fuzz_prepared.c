@@ -21,7 +21,8 @@ static void read_garment(kkh_archive *archive, void *arena)
     kkh_table_archive(archive, arena, &(kkh_table_limits){SKIN, NODES, 4, 2, KKH_JOINT_WEIGHT_STEPS}, &table);
     if (archive->failed || !kkh_table_expand(arena, &table, &(kkh_wearer){0}, SKIN, &garment))
         return;
-    const kkh_bind_job job = {garment.terms, garment.cells, {skin, skin}, {nodes, nodes}, 1.0f, 1.0f};
+    const kkh_bind_job job = {garment.terms, garment.cells, {skin, skin}, {nodes, nodes},
+                              1.0f,          1.0f,          NULL,         NULL};
     for (uint32_t block = 0; block < kkh_blocks_for(table.vertex_count); block++) {
         float positions[3 * KKH_BLOCK], normals[3 * KKH_BLOCK];
         kkh_cloth_scalar.bind(&job, &garment.blocks[block], positions, normals);
