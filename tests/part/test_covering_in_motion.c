@@ -123,8 +123,8 @@ static void in_a_jog_and_a_crouch(void **state)
         watch_clip(human, clips, "Jog_Fwd_Loop", &found);
         watch_clip(human, clips, "Crouch_Fwd_Loop", &found);
         assert_true(found.points > 1000);
-        // assert_int_equal(found.bare, 0);
-        // assert_int_equal(found.holes, 0);
+        assert_int_equal(found.bare, 0);
+        assert_int_equal(found.holes, 0);
         kkh_human_destroy(human);
     }
     kkh_clips_destroy(clips);

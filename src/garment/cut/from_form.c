@@ -25,7 +25,7 @@ enum {
 
 /* In a crouch one can look up under a slit skirt that has no lining, as far as this level and this many
  * metres from the middle. */
-#define ABOVE_LAP 2.3f
+#define ABOVE_LAP 2.2f
 #define SEEN_LAP 0.02f
 
 #define SEAM_STEP 0.002f
