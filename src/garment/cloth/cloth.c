@@ -220,8 +220,7 @@ void kkh_cloth_trim(kkh_cloth *cloth, int value, kkh_interval kept)
     cloth->triangle_count = count;
 }
 
-/* The triangles as a plain index list, or NULL. */
-static uint32_t *list_indices(const kkh_cloth *cloth)
+uint32_t *kkh_cloth_indices(const kkh_cloth *cloth)
 {
     uint32_t *indices = KKH_NEW_RAW(cloth->arena, uint32_t, 3 * (size_t)cloth->triangle_count);
     for (size_t index = 0; indices && index < cloth->triangle_count; index++)
@@ -232,7 +231,7 @@ static uint32_t *list_indices(const kkh_cloth *cloth)
 kkh_cloth_edge *kkh_cloth_edges(const kkh_cloth *cloth)
 {
     const uint32_t count = cloth->triangle_count * 3;
-    const uint32_t *indices = list_indices(cloth);
+    const uint32_t *indices = kkh_cloth_indices(cloth);
     const uint32_t *twins = indices ? kkh_edge_twins(cloth->arena, indices, count) : NULL;
     kkh_cloth_edge *edges = twins ? KKH_NEW_RAW(cloth->arena, kkh_cloth_edge, count) : NULL;
     for (uint32_t corner = 0; edges && corner < count; corner++)
@@ -245,7 +244,7 @@ kkh_cloth_edge *kkh_cloth_edges(const kkh_cloth *cloth)
 
 bool kkh_cloth_neighbours(const kkh_cloth *cloth, kkh_groups *neighbours)
 {
-    const uint32_t *indices = list_indices(cloth);
+    const uint32_t *indices = kkh_cloth_indices(cloth);
     const bool listed = indices && kkh_vertex_neighbours(cloth->arena, indices, 3 * cloth->triangle_count,
                                                          cloth->point_count, neighbours);
     kkh_arena_free(cloth->arena, indices);

@@ -93,7 +93,8 @@ void kkh_cloth_trim(kkh_cloth *cloth, int value, kkh_interval kept);
 
 float kkh_cloth_middle(const kkh_cloth *cloth, const kkh_cloth_triangle *triangle, int value);
 
-/* Three for each triangle, in order; NULL on failure. */
+/* Both give three for each triangle, in order; NULL on failure. */
+uint32_t *kkh_cloth_indices(const kkh_cloth *cloth);
 kkh_cloth_edge *kkh_cloth_edges(const kkh_cloth *cloth);
 
 /* The points around each point; false on failure. */
