@@ -10,12 +10,13 @@ enum {
 
 #define STEP 0.3f
 #define FLARE 0.055f   /* how fast hair may spread below the hat, for each cell of the chart */
-#define LOWEST (-1.5f) /* below this, a hood is a cloak, which hair falls over */
+#define LOWEST (-1.5f) /* below this, a hood is the garment that it is sewn to */
 
 void kkh_hat_map_begin(kkh_hat_map *map, kkh_vec3 centre, float radius)
 {
     map->centre = centre;
     map->radius = radius;
+    map->has_hood = false;
     for (size_t i = 0; i < (size_t)SIDE * SIDE; i++)
         map->reach[i] = KKH_NO_HAT;
 }
@@ -100,6 +101,8 @@ void kkh_hat_map_add(kkh_hat_map *map, const kkh_part *hat, const float *positio
             corners[i] = kkh_hat_map_offset(map, kkh_v3_at(positions, kkh_part_index(hat, at + i)));
         if (corners[0].y > LOWEST)
             mark_triangle(map, corners[0], corners[1], corners[2]);
+        else
+            map->has_hood |= kkh_is_on_hood(corners[0]);
     }
 }
 

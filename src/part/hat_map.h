@@ -18,6 +18,7 @@ enum {
 typedef struct kkh_hat_map {
     kkh_vec3 centre;
     float radius;
+    bool has_hood;
     float reach[KKH_HAT_MAP_SIDE * KKH_HAT_MAP_SIDE];
     float hat[KKH_HAT_MAP_SIDE * KKH_HAT_MAP_SIDE]; /* the same, but KKH_NO_HAT where no hat is overhead */
 } kkh_hat_map;
@@ -30,6 +31,12 @@ void kkh_hat_map_finish(kkh_hat_map *map);
 static inline kkh_vec3 kkh_hat_map_offset(const kkh_hat_map *map, kkh_vec3 position)
 {
     return kkh_v3_scale(kkh_v3_sub(position, map->centre), 1.0f / map->radius);
+}
+
+/* Whether a point of a hat lies so far down behind the neck that the hat is a hood. */
+static inline bool kkh_is_on_hood(kkh_vec3 offset)
+{
+    return offset.y < -1.4f && offset.z < -0.5f && fabsf(offset.x) < 0.5f;
 }
 
 static inline kkh_chart_cell kkh_hat_map_cell(kkh_vec3 offset)

@@ -17,6 +17,14 @@ enum {
 
 #define LOWEST_WAY (-0.6f) /* hair that has fallen further hangs free */
 
+/* Under a hood, hair goes down a funnel into the neck. Heights and the neck's axis are from the skull's
+ * middle. */
+#define FUNNEL_TOP (-0.5f)
+#define FUNNEL_BOTTOM (-2.1f)
+#define FUNNEL_MOUTH 1.4f
+#define FUNNEL_SPOUT 0.25f
+#define NECK_AXIS (-0.3f)
+
 bool kkh_part_is_hat(const kkh_part *part)
 {
     return part->role == KKH_PART_CLOTH && (part->coverage->zones & KKH_ZONE_BIT(KKH_ZONE_CROWN)) != 0;
@@ -60,11 +68,25 @@ static bool slide_out(const kkh_hat_map *room, kkh_vec3 *offset, float distance)
     return false;
 }
 
+/* Hair that hangs is skinned to the chest, so only inside the body does it stay hidden as the head turns. */
+static kkh_vec3 tuck_into_neck(kkh_vec3 offset)
+{
+    const float most =
+        kkh_lerp(FUNNEL_MOUTH, FUNNEL_SPOUT, kkh_smoothstep(FUNNEL_TOP, FUNNEL_BOTTOM, offset.y));
+    const float share = most / kkh_max(kkh_v3_length(kkh_v3(offset.x, 0.0f, offset.z - NECK_AXIS)), most);
+    return kkh_v3(share * offset.x, offset.y, kkh_lerp(NECK_AXIS, offset.z, share));
+}
+
 kkh_vec3 kkh_headroom_press(const kkh_hat_map *room, kkh_vec3 point, const kkh_vec3 *scalp)
 {
     kkh_vec3 offset = kkh_hat_map_offset(room, point);
+    if (room->has_hood && offset.y < FUNNEL_TOP) {
+        offset = tuck_into_neck(offset);
+        point = kkh_v3_add_scaled(room->centre, offset, room->radius);
+    }
     const float distance = kkh_v3_length(offset);
-    if (!(offset.y > LOWEST_WAY * distance && distance < KKH_NO_HAT))
+    const bool is_held = room->has_hood ? offset.y > FUNNEL_BOTTOM : offset.y > LOWEST_WAY * distance;
+    if (!(is_held && distance < KKH_NO_HAT))
         return point;
     float reach =
         kkh_max(kkh_chart_value(room->reach, KKH_HAT_MAP_SIDE, kkh_hat_map_cell(offset)) - MORE_LINING,

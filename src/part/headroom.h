@@ -12,7 +12,7 @@ void kkh_headroom_measure(kkh_hat_map *room, const kkh_skin_map *map, const kkh_
                           const kkh_parts *parts);
 
 /* The point, or the place under the hat that it is pressed to. It stays above `scalp`, the drawn skin
- * below it, which may be NULL. */
+ * below it, which may be NULL. What would hang below a hood is tucked into the neck. */
 kkh_vec3 kkh_headroom_press(const kkh_hat_map *room, kkh_vec3 point, const kkh_vec3 *scalp);
 
 #endif

@@ -127,6 +127,12 @@ static void modelled_hair_is_pressed_in_under_a_hat(void **state)
     assert_presses_modelled_hair("beanie", 1);
 }
 
+static void modelled_hair_stays_inside_a_raised_hood(void **state)
+{
+    (void)state;
+    assert_presses_modelled_hair("hoodie up", 0);
+}
+
 static void a_hijab_hides_modelled_hair(void **state)
 {
     (void)state;
@@ -146,6 +152,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grown_hair_stays_inside_a_hat),
         cmocka_unit_test(modelled_hair_is_pressed_in_under_a_hat),
+        cmocka_unit_test(modelled_hair_stays_inside_a_raised_hood),
         cmocka_unit_test(a_hijab_hides_modelled_hair),
         cmocka_unit_test(nothing_is_built_on_the_genital_helper),
         cmocka_unit_test(an_asset_takes_the_place_of_garments_that_would_cross_it)};

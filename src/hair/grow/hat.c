@@ -13,8 +13,7 @@ enum {
 #define UNDER_EDGE 0.12f
 #define COVERED_CAP 0.035f /* its most height over the skin */
 #define OVER_EAR 0.09f
-#define HOOD_BOTTOM (-1.4f) /* a hood reaches at least so far down behind */
-#define SQUEEZE 0.03f       /* the depth that pressed layers share, which keeps their order */
+#define SQUEEZE 0.03f /* the depth that pressed layers share, which keeps their order */
 
 typedef struct headroom {
     const kkh_scalp *scalp;
@@ -44,11 +43,9 @@ bool kkh_parts_include_hood(const kkh_scalp *scalp, const kkh_parts *parts)
         const float *positions = parts->positions[i];
         if (!positions || !is_hat(scalp, parts->items[i], positions))
             continue;
-        for (uint32_t vertex = 0; vertex < parts->items[i]->vertex_count; vertex++) {
-            const kkh_vec3 offset = from_centre(scalp, kkh_v3_at(positions, vertex));
-            if (offset.y < HOOD_BOTTOM && offset.z < -0.5f && fabsf(offset.x) < 0.5f)
+        for (uint32_t vertex = 0; vertex < parts->items[i]->vertex_count; vertex++)
+            if (kkh_is_on_hood(from_centre(scalp, kkh_v3_at(positions, vertex))))
                 return true;
-        }
     }
     return false;
 }
