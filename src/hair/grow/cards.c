@@ -13,7 +13,7 @@ static const float parting_gap = 0.008f, whorl_radius = 0.03f; /* radians */
 static const float whorl_share = 0.28f;                        /* of the parting's roots */
 static const kkh_vec3 behind_parting = {0.0f, -0.52f, -0.85f};
 static const float thinning_reach = 0.6f; /* radians from a bald patch */
-static const float thinned_layer = 0.25f, most_shortening = 0.6f;
+static const float thinned_layer = 0.25f, thinned_width = 0.3f, most_shortening = 0.6f;
 
 /* The ranges of chance, and the shades of the inmost layer. */
 static const float darkest_lock = 0.84f, darkest_card = 0.9f, lightest_card = 1.05f;
@@ -31,7 +31,7 @@ static const float lock_stray = 0.6f, card_stray = 0.2f;     /* radians, if whol
 static const float neat_twist = 0.04f, tousled_twist = 0.2f; /* turns */
 static const float frizz_from = 0.55f,
                    frizz_width = 0.7f; /* the outermost of a lining lie over the ringlets */
-static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f;
+static const float ringlet_taper = 0.6f, most_ringlet_segments = 12.0f, most_unshown = 0.5f;
 static const float shorn_shade = 0.88f;
 static const float longest_crop = 0.03f, longest_flat_cut = 0.17f; /* metres */
 static const float standing_lift = 0.55f, longest_standing = 0.16f;
@@ -78,6 +78,8 @@ static kkh_card_plan plan_ringlets(const kkh_grower *grower, uint32_t triangles)
     const float fewer = style->count / kkh_max((float)plan.count, 1.0f);
     plan.width = 2.0f * style->radius * kkh_clamp(sqrtf(sqrtf(fewer)), 0.8f, 1.5f) * grower->scalp->scale;
     plan.sag = sag_of(grower, plan.segments);
+    /* All of the texture's turns on a short one would make it a spring. */
+    plan.unshown = kkh_clamp(1.0f - style->turns * style->length / KKH_FEWEST_TURNS, 0.0f, most_unshown);
     return plan;
 }
 
@@ -90,11 +92,18 @@ typedef enum card_backs {
     DOUBLE_SIDED
 } card_backs;
 
+static bool stands(const kkh_style *style)
+{
+    return style->lift > standing_lift && style->length < longest_standing && !is_wound(style);
+}
+
 static card_backs backs_of(const kkh_grower *grower)
 {
     const kkh_style *style = grower->style;
-    if (style->lift > standing_lift && style->length < longest_standing && !is_wound(style))
-        return grower->is_merged ? DOUBLE_SIDED : ALL_TWINS;
+    if (stands(style) && grower->is_merged) /* the cap shows behind a crop */
+        return style->length < longest_crop ? NO_BACKS : DOUBLE_SIDED;
+    if (stands(style))
+        return ALL_TWINS;
     if (kkh_style_is_close_cut(style) && style->length < longest_flat_cut)
         return NO_BACKS;
     const bool has_room = grower->detail >= KKH_FINE_DETAIL && !grower->is_merged;
@@ -107,6 +116,7 @@ static kkh_card_plan plan_cards(const kkh_grower *grower, uint32_t triangles)
     const kkh_style *style = grower->style;
     kkh_card_plan plan = {.waved = style->pattern != KKH_HAIR_STRAIGHT && !style->painted_curls,
                           .backed = backs_of(grower) == ALL_TWINS,
+                          .upright = stands(style) && backs_of(grower) == DOUBLE_SIDED,
                           .taper = style->taper};
     const float per_segment = plan.backed ? 4.0f : 2.0f;
     const float for_waves = plan.waved ? 9.0f * style->turns * style->length * grower->stretch : 0.0f;
@@ -244,10 +254,11 @@ static void suit_crest_and_balding(const kkh_grower *grower, kkh_card *card, kkh
         card->twist = crest_twist * (2.0f * kkh_golden_step(index) - 1.0f);
         card->width = kkh_min(card->width, 2.0f * style->strip * grower->scalp->radius);
     }
-    /* What is left beside a bald patch is short and lies flat. */
+    /* What is left beside a bald patch is short and fine, and lies flat. */
     if (style->recession > 0.0f) {
-        const float full =
-            kkh_smoothstep(0.0f, thinning_reach, kkh_receded_depth(style->recession, strand->root));
+        const float depth = kkh_receded_depth(style->recession, strand->root);
+        const float full = kkh_smoothstep(0.0f, thinning_reach, depth);
+        card->width *= kkh_lerp(thinned_width, 1.0f, kkh_smoothstep(0.0f, 2.0f * thinning_depth, depth));
         strand->layer *= kkh_lerp(thinned_layer, 1.0f, full);
         if (kkh_style_is_close_cut(style))
             strand->length *= 1.0f - (1.0f - full) * kkh_min(1.5f * style->recession, most_shortening);

@@ -28,6 +28,8 @@ typedef struct kkh_card_plan {
     float sag;   /* how far a coarse card's flat segments cut into the curve that they follow */
     float turns; /* in each metre of a card; fewer than the style's if the segments could not follow those */
     float crowding; /* from 0, for even rings, towards 1, for more of them near the root */
+    float unshown;  /* the share of the texture that lies beyond the tip */
+    bool upright;   /* it stands, and both its sides are drawn from one set of normals */
     bool waved;     /* the pattern is in the mesh, and not in the texture */
     bool wound;     /* each is a tube, whose texture winds round it as a ringlet */
     bool lining;

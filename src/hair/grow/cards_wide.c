@@ -20,7 +20,7 @@ static const float lowest_layer = 0.55f, lowest_close_layer = 0.8f, lit_layer = 
 static const float root_shadow = 0.15f;
 static const float tipped_share =
     0.77f; /* of the style's length, that a card needs for all of the tip's colour */
-static const float lock_roundness = 0.2f;
+static const float lock_roundness = 0.2f, upright_lean = 2.5f;
 static const float tapered_tip = 0.3f; /* of its colour, on hair that ends among the short sides of a cut */
 /* A ringlet's depth at its root, against its width; and how far its normals lean out of the mass of hair. */
 static const float flat_root = 0.15f, ringlet_lean = 0.8f;
@@ -38,7 +38,7 @@ typedef struct lanes {
     wide3 positions[KKH_MAX_GUIDE_POINTS], normals[KKH_MAX_GUIDE_POINTS]; /* of their guides */
     wide length, layer, mirror;
     wide width, shade, phase, twist;
-    wide left, right;          /* of its column of the texture; every other card is mirrored */
+    wide left, right;          /* of its column of the texture; half of the cards are mirrored */
     uint32_t tip_scales[WIDE]; /* out of 256. Clipping a card short takes the tip's colour with it */
 } lanes;
 
@@ -57,6 +57,8 @@ static void load_lanes(const kkh_grower *grower, const kkh_card_set *set, uint32
         const uint32_t at = first + (lane < it->count ? lane : it->count - 1);
         const kkh_strand *strand = &set->strands[at];
         const kkh_card *card = &set->cards[at];
+        /* Ringlets side by side that wound opposite ways would look plaited. */
+        const uint32_t mirrored = set->plan.wound ? strand->root.x < 0.0f : at % 2;
         const float own[9] = {strand->length,
                               strand->layer,
                               strand->root.x < 0.0f ? -1.0f : 1.0f,
@@ -64,8 +66,8 @@ static void load_lanes(const kkh_grower *grower, const kkh_card_set *set, uint32
                               card->shade,
                               card->phase,
                               card->twist,
-                              (float)(card->column + at % 2) / KKH_CARD_COLUMNS,
-                              (float)(card->column + 1 - at % 2) / KKH_CARD_COLUMNS};
+                              (float)(card->column + mirrored) / KKH_CARD_COLUMNS,
+                              (float)(card->column + 1 - mirrored) / KKH_CARD_COLUMNS};
         for (size_t i = 0; i < 9; i++)
             values[i][lane] = own[i];
         it->roots[lane] = (set->first_guide + at) * grower->groom->points_per_guide;
@@ -188,6 +190,10 @@ WIDE_INLINE void find_edges(const kkh_grower *grower, const kkh_card_plan *plan,
         round_off(&at, half, free, found);
         return;
     }
+    /* The head's normal would be turned to the ground on the card's back, so it leans to the card's own. */
+    if (plan->upright)
+        at.normal =
+            wide3_add_scaled(at.normal, wide3_cross(at.tangent, at.side), wide_times(free, upright_lean));
     const wide twist = wide_mul(it->twist, free);
     const wide3 across = wide3_add_scaled(wide3_scale(at.side, wide_turn_cos(twist)),
                                           wide3_cross(at.tangent, at.side), wide_turn_sin(twist));
@@ -252,7 +258,8 @@ WIDE_INLINE void shape_lanes(const kkh_grower *grower, const kkh_card_set *set, 
             }
         }
     }
-    const wide per_metre = wide_div(wide_splat(0.996f), wide_max(at.distance, wide_splat(1e-9f)));
+    const wide per_metre =
+        wide_div(wide_splat(0.996f - set->plan.unshown), wide_max(at.distance, wide_splat(1e-9f)));
     const wide step = wide_times(wide_sub(it->right, it->left), 1.0f / (float)(across - 1));
     for (size_t pair = 0; pair < across; pair += 2) {
         const wide left = wide_add(it->left, wide_times(step, (float)pair));

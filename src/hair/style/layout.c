@@ -8,7 +8,9 @@ static const kkh_vec3 row_axis = {0.0f, -0.462f, -0.887f};
 static const kkh_vec3 row_up = {0.0f, 0.887f, -0.462f};
 
 static const float faded_coverage = 0.16f, clipped_coverage = 0.69f, shorn_coverage = 0.93f;
-static const float fade_height = 0.95f, clipped_edge = 0.07f, bald_edge = 0.12f; /* about radians */
+static const float fade_height = 0.95f, clipped_edge = 0.07f; /* about radians */
+/* The cap fades only as smoothly as its vertices can, so it does that under the outermost hair. */
+static const float bald_from = -0.02f, bald_to = 0.22f;
 
 /* Baldness spreads as discs on the sphere. Each starts at one stage of the recession, from 0 to 1, and moves
  * and grows until the last. */
@@ -43,7 +45,7 @@ float kkh_cap_coverage(const kkh_style *style, kkh_vec3 direction)
     const float unclipped = kkh_smoothstep(-clipped_edge, 0.0f, kkh_unclipped_depth(style, direction));
     const float fullest = kkh_style_is_shorn(style) ? shorn_coverage : 1.0f;
     return kkh_lerp(faded_coverage, fullest, faded) * kkh_lerp(clipped_coverage, 1.0f, unclipped) *
-           kkh_smoothstep(-bald_edge, bald_edge, kkh_receded_depth(style->recession, direction));
+           kkh_smoothstep(bald_from, bald_to, kkh_receded_depth(style->recession, direction));
 }
 
 static kkh_vec3 onto_parting(const kkh_style *style, kkh_vec3 middle)

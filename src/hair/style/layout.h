@@ -56,7 +56,7 @@ float kkh_cap_coverage(const kkh_style *style, kkh_vec3 direction);
 static inline bool kkh_grows_at(const kkh_style *style, kkh_vec3 direction)
 {
     return direction.y >= kkh_fade_line(style) && kkh_unclipped_depth(style, direction) > 0.03f &&
-           (style->recession == 0.0f || kkh_receded_depth(style->recession, direction) > 0.06f);
+           (style->recession == 0.0f || kkh_receded_depth(style->recession, direction) > 0.0f);
 }
 
 #endif

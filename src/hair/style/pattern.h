@@ -10,6 +10,7 @@
 enum {
     KKH_CARD_COLUMNS = 4,
     KKH_FLAT_RINGLETS = 2, /* the first columns of curls; the others go once round a tube */
+    KKH_FEWEST_TURNS = 9,  /* that a texture of curls has from root to tip */
     KKH_ROPE_LOBES = 8     /* strands that show down one side of a rope's texture */
 };
 

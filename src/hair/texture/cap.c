@@ -24,8 +24,8 @@ static const float bare_depth = -0.045f, full_depth = 0.23f; /* inside the hairl
 static const float streaks_across = 100.0f, streaks_along = 9.0f, streak_stagger = 0.37f;
 /* The streak that passes just before the ear, and how closely those of the sideburn lie. */
 static const float sideburn_row = 1.85f, sideburn_density = 1.7f;
-static const float coil_size = 1.0f, stubble_size = 1.6f; /* texels */
-static const float darkest_hair = 0.27f, lightest_hair = 0.8f, bare_shade = 0.45f;
+static const float coil_size = 1.4f, stubble_size = 1.6f; /* texels */
+static const float darkest_hair = 0.27f, darkest_stubble = 0.12f, lightest_hair = 0.8f, bare_shade = 0.45f;
 /* Some hairs thicken this many times as fast as others, and some start up to this share of the way in. */
 static const float boldest_edge = 2.0f, raggedness = 0.5f;
 /* Skin shows between clipped hairs: the coverage where the noise is 0 and 1, before it is clamped. */
@@ -99,6 +99,7 @@ static void paint_cell(const cap_request *request, const kkh_noise_tile *noise, 
     const uint32_t size = request->side / CELLS;
     const float step = 1.0f / (float)size;
     const float sparsest = request->grain == STUBBLE ? sparsest_stubble : 1.0f;
+    const float darkest = request->grain == STUBBLE ? darkest_stubble : darkest_hair;
     const bool is_full = request->grain != STUBBLE && kkh_min(kkh_min(corners[0].z, corners[1].z),
                                                               kkh_min(corners[2].z, corners[3].z)) >= 1.0f;
     const kkh_texel solid = kkh_texel_of((kkh_ink){.alpha = 1.0f});
@@ -108,7 +109,8 @@ static void paint_cell(const cap_request *request, const kkh_noise_tile *noise, 
         for (uint32_t x = 0; x < size; x++) {
             const kkh_vec3 at = kkh_v3_lerp(left, right, ((float)x + 0.5f) * step);
             const float hair = kkh_noise_tile_at(noise, at.x, at.y);
-            const float shade = kkh_lerp(darkest_hair, lightest_hair, hair);
+            /* Were it palest where it is sparsest, the two would cancel on grey hair over dark skin. */
+            const float shade = kkh_lerp(lightest_hair, darkest, hair);
             texels[x] = is_full
                             ? solid + kkh_unit_byte(shade)
                             : kkh_texel_of((kkh_ink){shade, coverage_of(at.z, hair, sparsest), 0.0f, 0.0f});

@@ -9,8 +9,8 @@ enum {
     COLUMN = SIDE / KKH_CARD_COLUMNS,
     STRAND_ROWS = SIDE / 2,      /* straight hair changes little along its length */
     RINGLET_COLUMN = COLUMN / 2, /* and a ringlet little across it */
-    WISPS = 7,
-    STRAY_WISPS = 5, /* of a ringlet that goes round a tube */
+    WISPS = 13,
+    STRAY_WISPS = 7, /* of a ringlet that goes round a tube */
     SAMPLES = 64     /* across a lock */
 };
 
@@ -202,11 +202,15 @@ typedef struct ringlet {
 static const lock_look curled = {.hair_width = 2.0f}, unrolled = {.hair_width = 1.7f, .ragged_root = 0.05f};
 static const float curl_band = 0.42f; /* the share of each turn that the lock fills */
 static const float far_shade = 0.45f; /* of the half of a turn that is seen from inside */
-static const float coil_highlight = 1.05f, coil_edge = 0.55f;   /* shades, from a turn's crest to its side */
-static const float widest_band = 0.58f, narrowest_band = 0.46f; /* round a tube, from its root to its tip */
-static const float wisp_wander = 0.22f, stray_wisp_wander = 0.7f; /* in turns */
-static const float tight_turns = 1.6f, loose_turns = 1.3f; /* of the two tubes, against a flat card's */
-static const float slow_start = 0.4f; /* the share of its length over which its turns come to pace */
+static const float coil_highlight = 1.05f, coil_edge = 0.55f;  /* shades, from a turn's crest to its side */
+static const float widest_band = 0.6f, narrowest_band = 0.44f; /* round a tube, from its root to its tip */
+static const float wisp_wander = 0.36f, stray_wisp_wander = 1.1f; /* in turns */
+static const float tight_turns = 1.5f, loose_turns = 1.15f; /* of the two tubes, against a flat card's */
+static const float slow_start = 0.4f;     /* the share of its length over which its turns come to pace */
+static const float uneven_pitch = 0.7f;   /* turns, that a ringlet gains or loses as a whole */
+static const float side_pinch = 0.3f;     /* of its band, where it turns away at the tube's sides */
+static const float inner_shade = 0.36f;   /* of the side that faces the head */
+static const float shadowed_wisp = 0.68f; /* every third, which draws the line of the hair along a turn */
 static const float tip_girth = 0.55f;
 static const float straight_root = 0.14f;
 
@@ -271,9 +275,12 @@ static void paint_wisp(const kkh_canvas *canvas, uint32_t column, const ringlet 
         const float v = (float)y / rows;
         const float band =
             kkh_lerp(1.0f, kkh_lerp(widest_band, narrowest_band, v), kkh_smoothstep(0.0f, slow_start, v));
-        const float wander = it->middle * (kkh_noise1(0.9f * v * it->turns, 64, it->seed) - 0.5f);
-        const float middle = RINGLET_COLUMN * (2.0f + it->phase + v * v / (v + slow_start) * it->turns +
-                                               0.5f * band * place + wander);
+        const float wander = it->middle * (kkh_noise1(1.3f * v * it->turns, 64, it->seed) - 0.5f);
+        const float turn = 3.0f + v * v / (v + slow_start) * it->turns +
+                           uneven_pitch * kkh_noise1(0.5f * v * it->turns, 64, column);
+        const float aside = kkh_turn_sin(turn + 0.5f * band * place);
+        const float middle =
+            RINGLET_COLUMN * (turn + 0.5f * band * place * (1.0f - side_pinch * aside * aside) + wander);
         const float half = kkh_max(it->radius * band * kkh_min(8.0f * (it->end - v), 1.0f), 0.9f);
         const float per_texel = 1.0f / half;
         kkh_texel *row = kkh_canvas_at(canvas, column * RINGLET_COLUMN, y);
@@ -287,6 +294,22 @@ static void paint_wisp(const kkh_canvas *canvas, uint32_t column, const ringlet 
     }
 }
 
+/* The far half of each turn shows through the gaps. As bright as the near half, it would make a flat zigzag.
+ */
+static void shade_tube(const kkh_canvas *canvas, uint32_t column)
+{
+    uint32_t lights[RINGLET_COLUMN];
+    for (uint32_t x = 0; x < RINGLET_COLUMN; x++) {
+        const float facing = -kkh_turn_cos(((float)x + 0.5f) / RINGLET_COLUMN);
+        lights[x] = kkh_unit_byte(kkh_lerp(inner_shade, 1.0f, kkh_smoothstep(-0.7f, 0.9f, facing)));
+    }
+    for (uint32_t y = 0; y < canvas->height; y++) {
+        kkh_texel *row = kkh_canvas_at(canvas, column * RINGLET_COLUMN, y);
+        for (uint32_t x = 0; x < RINGLET_COLUMN; x++)
+            row[x] = (row[x] & ~(kkh_texel)0xFF) | (row[x] & 0xFF) * lights[x] >> 8;
+    }
+}
+
 /* From the ringlet's dark edges in to its crest, and then hairs that stray from it. */
 static void paint_unrolled(const kkh_canvas *canvas, uint32_t column, float turns, kkh_random *random)
 {
@@ -294,10 +317,13 @@ static void paint_unrolled(const kkh_canvas *canvas, uint32_t column, float turn
         const bool strays = i >= WISPS;
         const float out =
             strays ? kkh_random_between(random, 0.8f, 2.2f) : 0.9f * (1.0f - (float)i / (WISPS - 1));
-        ringlet it = {.middle = strays ? stray_wisp_wander : wisp_wander,
-                      .radius = strays ? 0.0f : 1.3f * RINGLET_COLUMN / WISPS,
+        const float thickness = kkh_random_between(random, 0.6f, 1.0f);
+        ringlet it = {.middle = strays ? stray_wisp_wander : wisp_wander * (0.3f + out),
+                      .radius = strays ? 0.0f : thickness * (1.5f - out) * RINGLET_COLUMN / (WISPS - 2),
                       .turns = turns,
-                      .shade = strays ? 0.8f : kkh_lerp(coil_highlight, coil_edge, out)};
+                      .shade = strays ? 0.8f
+                                      : kkh_lerp(coil_highlight, coil_edge, out) *
+                                            (i % 3 == 1 ? shadowed_wisp : 1.0f)};
         it.start = kkh_random_between(random, 0.0f, strays ? 0.15f : 0.03f);
         it.end = 0.995f - kkh_random_between(random, 0.0f, 0.12f * out);
         it.seed = kkh_random_below(random, 1 << 20);
@@ -305,6 +331,7 @@ static void paint_unrolled(const kkh_canvas *canvas, uint32_t column, float turn
         fill_section(section, &unrolled, 2.0f * it.radius, 1.3f * out, random);
         paint_wisp(canvas, column, &it, i % 2 ? out : -out, section);
     }
+    shade_tube(canvas, column);
 }
 
 bool kkh_draw_ringlets(kkh_arena *arena, uint32_t turns, uint32_t abreast, kkh_canvas *canvas)

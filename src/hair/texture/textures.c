@@ -26,7 +26,6 @@ static const float widest_fine_coil = 0.047f; /* as a share of a tuft's width */
 static const float most_spare_turns = 1.4f;   /* a style may have so many times those that are drawn */
 
 enum {
-    FEWEST_TURNS = 9,
     MOST_TURNS = 36,
     FINE_COIL = 8, /* its radius, in texels */
     WIDE_COIL = 16
@@ -48,7 +47,7 @@ static texture_request request_for(const kkh_style *style, bool distant)
                                  .close_cut = style->length < longest_close_cut && !kkh_style_is_tied(style)};
     /* A look's length keeps the count of turns, as curls loosen under their own weight. */
     texture_request request = {.kind = RINGLETS,
-                               .turns = FEWEST_TURNS,
+                               .turns = KKH_FEWEST_TURNS,
                                .abreast =
                                    (uint32_t)kkh_clamp(style->width / (3.0f * style->radius) + 0.3f, 1.0f,
                                                        distant || !style->painted_curls ? 1.0f : 4.0f)};
