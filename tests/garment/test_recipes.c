@@ -1,6 +1,8 @@
 /* Reading recipes, and the public wardrobe. */
 #include "fitting_room.h"
 #include "garment/recipe/recipe.h"
+#include "geometry/aabb_tree.h"
+#include "support/people.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -131,6 +133,8 @@ static void a_broken_recipe_says_where_and_why(void **state)
         {"\"details\":[{\"line\":[0,1,0,1],\"beside\":[0,1]}]", "of two places"},
         {"\"details\":[{\"hole\":1}]", "\"hole\": expected true or false"},
         {"\"pieces\":[{\"shape\":\"cape\"}]", "a cape ends at a level"},
+        {"\"pieces\":[{\"tail\":0.4}]", "\"tail\": expected a number from 0 to 0.3"},
+        {"\"pieces\":[{\"shape\":\"trousers\",\"level\":[2,5],\"tail\":0.1}]", "only a top"},
         {"\"pieces\":[{\"slits\":[0.5,3]}]", "\"slits\": expected [turns, level]"},
         {"\"pieces\":[{\"slits\":[[0.6,3]]}]", "turns from -0.5 to 0.5"},
         {"\"pieces\":[{\"slits\":[[0.5,3],[-0.45,3]]}]", "within 0.1 of a turn"},
@@ -147,6 +151,49 @@ static void a_broken_recipe_says_where_and_why(void **state)
                  cases[index][0]);
         assert_int_not_equal(read_text(text, &recipe, &error), KKH_OK);
         assert_contains(error.message, cases[index][1]);
+    }
+}
+
+/* Level lines of sight at the waist that reach the middle of the body. */
+static uint32_t count_holes_at_waist(const kkh_body *body)
+{
+    kkh_arena arena = kkh_arena_make(NULL);
+    kkh_aabb_tree tree;
+    assert_true(
+        kkh_aabb_tree_of_triangles(&arena, body->positions, body->indices, body->index_count / 3, &tree));
+    uint32_t holes = 0;
+    for (int at = 0; at < 24 * 30; at++) {
+        const int centimetres = at / 24;
+        const float angle = 2.0f * KKH_PI * (float)(at % 24) / 24.0f;
+        const kkh_vec3 out = {kkh_sin(angle), 0.0f, kkh_cos(angle)};
+        const kkh_vec3 middle = {0.0f, 0.9f + 0.01f * (float)centimetres, 0.05f};
+        holes += kkh_raycast(&tree, middle, out, INFINITY, NULL).item == KKH_NONE;
+    }
+    kkh_arena_release(&arena);
+    return holes;
+}
+
+static void skin_is_drawn_where_a_top_parts_from_its_skirt(void **state)
+{
+    (void)state;
+    static const char *const partings[] = {"\"tail\":0.3", "\"cutaway\":0.12", "\"opening\":0.05"};
+    for (size_t index = 0; index < KKH_COUNT_OF(partings); index++) {
+        char text[256];
+        snprintf(
+            text, sizeof text,
+            "{\"format\":\"kkh-garment\",\"name\":\"a\",\"slot\":\"dress\",\"pieces\":[{\"shape\":\"top\","
+            "\"level\":[-0.3,2.2],\"arm\":[0,0.5],%s},{\"shape\":\"skirt\",\"level\":[2.12,4]}]}",
+            partings[index]);
+        kkh_assets *assets =
+            kkh_assets_open_memory(&(kkh_memory_file){"a.json", text, strlen(text)}, 1, NULL, NULL);
+        kkh_look *look = kkh_look_create(test_pack(), NULL);
+        room_wear(look, "a");
+        kkh_human *human = must_bake(look, (kkh_bake_options){.assets = assets, .flags = BARE});
+        assert_non_null(room_surface(kkh_human_body(human), "a"));
+        assert_int_equal(count_holes_at_waist(kkh_human_body(human)), 0);
+        kkh_human_destroy(human);
+        kkh_look_destroy(look);
+        kkh_assets_destroy(assets);
     }
 }
 
@@ -253,6 +300,7 @@ int main(void)
                                        cmocka_unit_test(wearing_displaces_what_shares_the_slot),
                                        cmocka_unit_test(a_recipe_as_people_type_it_reads_the_same),
                                        cmocka_unit_test(a_broken_recipe_says_where_and_why),
+                                       cmocka_unit_test(skin_is_drawn_where_a_top_parts_from_its_skirt),
                                        cmocka_unit_test(a_game_adds_and_replaces_recipes),
                                        cmocka_unit_test(many_recipes_are_each_listed_once),
                                        cmocka_unit_test(a_wardrobe_survives_any_failed_allocation)};

@@ -195,7 +195,6 @@ static void a_print_stays_off_buttons(void **state)
     kkh_look_destroy(look);
 }
 
-/* Each layer has more room at the lowest level, which must not add up. */
 /* The share of a garment's area on which a print is drawn out to over twice its size. */
 static float smeared_share(const char *garment)
 {
@@ -233,6 +232,7 @@ static void a_print_keeps_its_size_at_the_sides_and_round_sleeves(void **state)
     assert_true(smeared_share("sweater") < 0.02f);
 }
 
+/* Each layer has more room at the lowest level, which must not add up. */
 static void a_distant_jacket_keeps_its_size(void **state)
 {
     (void)state;

@@ -84,13 +84,16 @@ bool kkh_cut_is_neckline(const kkh_cloth *cloth, const kkh_cloth_edge *edge);
 /* Sets KKH_GAUGE_EDGE, and KKH_GAUGE_NECK from the edges along which it is 0. */
 void kkh_cut_gauge_edges(const kkh_cutting *cutting, kkh_cloth *cloth);
 
-/* Cuts and paints the recipe's details, and sews on its buttons. */
 /* Parts a top's front from its back. A print turns round there, and would smear on a triangle that spans
  * both. */
 void kkh_cut_side_seams(const kkh_cutting *cutting, const kkh_pattern_piece *piece, kkh_cloth *cloth);
 
+/* Cuts and paints the recipe's details, and sews on its buttons. */
 void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth);
 void kkh_cut_buttons(const kkh_cutting *cutting, kkh_cloth *cloth);
+
+/* Whether a piece is a skirt whose whole top edge lies under the piece before it. */
+bool kkh_cut_is_sewn_on(const kkh_recipe *recipe, const kkh_pattern_piece *piece);
 
 /* Whether a point lies on the seam between a top and the skirt that hangs from it. */
 bool kkh_cut_is_waist_seam(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const float *values);

@@ -121,8 +121,7 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
     if (is_lined)
         kkh_cut_lining(cutting, &layout, lining,
                        piece->flutes > 0.01f && cutting->lod < 3 ? piece->flutes : 0.0f, near, cloth);
-    const bool hangs_from_top = piece > cutting->recipe->pieces && piece[-1].level.high >= piece->level.low;
-    const float hidden_from = piece->level.low + (hangs_from_top ? -0.15f : 0.1f);
+    const float hidden_from = piece->level.low + (kkh_cut_is_sewn_on(cutting->recipe, piece) ? -0.15f : 0.1f);
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from, kkh_min(hidden_to, ABOVE_LAP),
                                piece->opening);
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from, hidden_to,

@@ -33,20 +33,24 @@ static bool rings_body(const kkh_pattern_piece *piece, const float *values)
            values[KKH_POINT_TRUNK_WEIGHT] + values[KKH_POINT_LIMB_WEIGHT] > 0.8f;
 }
 
-static bool hangs_from(const kkh_pattern_piece *skirt, const kkh_pattern_piece *top)
+bool kkh_cut_is_sewn_on(const kkh_recipe *recipe, const kkh_pattern_piece *piece)
 {
-    return skirt->shape == KKH_PIECE_SKIRT && top->shape == KKH_PIECE_TOP &&
-           top->level.high >= skirt->level.low;
+    if (piece == recipe->pieces || piece->shape != KKH_PIECE_SKIRT)
+        return false;
+    const kkh_pattern_piece *above = piece - 1;
+    return (above->shape == KKH_PIECE_TOP || above->shape == KKH_PIECE_SKIRT) &&
+           above->level.high >= piece->level.low && above->tail + above->cutaway <= 0.0f &&
+           above->opening <= piece->opening;
 }
 
 bool kkh_cut_is_waist_seam(const kkh_cutting *cutting, const kkh_pattern_piece *piece, const float *values)
 {
     const kkh_recipe *recipe = cutting->recipe;
     const float level = values[KKH_GAUGE_LEVEL];
-    if (piece > recipe->pieces && hangs_from(piece, piece - 1))
-        return level < piece->level.low + ON_LEVEL;
-    return piece + 1 < recipe->pieces + recipe->piece_count && hangs_from(piece + 1, piece) &&
-           level > piece->level.high - ON_LEVEL;
+    if (kkh_cut_is_sewn_on(recipe, piece))
+        return piece[-1].shape == KKH_PIECE_TOP && level < piece->level.low + ON_LEVEL;
+    return piece->shape == KKH_PIECE_TOP && piece + 1 < recipe->pieces + recipe->piece_count &&
+           kkh_cut_is_sewn_on(recipe, piece + 1) && level > piece->level.high - ON_LEVEL;
 }
 
 static void turn_hem(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_point *rows)

@@ -310,6 +310,8 @@ static kkh_status read_piece(const cJSON *item, kkh_recipe *recipe, uint32_t ind
         piece->level.low = KKH_LEVEL_SHOULDERS;
     if (piece->heel > piece->sole)
         return kkh_fail(error, KKH_ERROR_FORMAT, "\"heel\" is more than \"sole\"");
+    if (piece->shape != KKH_PIECE_TOP && piece->tail + piece->cutaway > 0.0f)
+        return kkh_fail(error, KKH_ERROR_FORMAT, "only a top has a \"tail\" or a \"cutaway\"");
     return check_slits(piece, error);
 }
 
