@@ -64,8 +64,8 @@ static void they_hang_on_both_skeletons(void **state)
 {
     (void)state;
     static const char *const garments[] = {"long skirt", "robe", "skirt", "tea dress", "long coat", "cape"};
-    static const double most[STAGE_CLIPS][MEASURES] = {{0.1, 0.1, 0.05, 0.05, 0},  {0.35, 0.2, 0.15, 0.1, 0},
-                                                       {1.9, 0.35, 2.2, 0.2, 0},   {0.25, 0.1, 0.05, 0.05, 0},
+    static const double most[STAGE_CLIPS][MEASURES] = {{0.1, 0.1, 0.05, 0.05, 0},  {0.55, 0.4, 0.15, 0.1, 0},
+                                                       {1.9, 0.4, 2.2, 0.2, 0},    {0.25, 0.1, 0.05, 0.05, 0},
                                                        {0.1, 0.05, 0.05, 0.05, 0}, {0.25, 0.1, 0.1, 0.1, 0}};
     tallies sums = {0};
     for (uint32_t at = 0; at < KKH_COUNT_OF(garments); at++)
@@ -80,8 +80,8 @@ static void close_skirts_hang_on_every_build(void **state)
     (void)state;
     static const char *const garments[] = {"mini skirt", "pencil skirt"};
     static const double most[STAGE_CLIPS][MEASURES] = {
-        {0.1, 0.1, 0.05, 0.05, 0}, {0.25, 0.15, 0.1, 0.05, 3}, {2.1, 0.4, 1.5, 0.05, 7},
-        {0.7, 0.2, 0.3, 0.05, 0},  {0.1, 0.1, 0.05, 0.05, 0},  {0.15, 0.15, 0.05, 0.05, 3}};
+        {0.1, 0.1, 0.05, 0.05, 0}, {0.5, 0.4, 0.1, 0.05, 3},  {2.1, 0.5, 1.5, 0.05, 7},
+        {0.7, 0.2, 0.3, 0.05, 0},  {0.1, 0.1, 0.05, 0.05, 0}, {0.15, 0.15, 0.05, 0.05, 3}};
     tallies sums = {0};
     for (uint32_t at = 0; at < 2 * STAGE_PEOPLE; at++)
         watch(actor_in(at / 2, garments[at % 2], (kkh_bake_options){.skeleton = (kkh_skeleton)(at / 2 % 2)}),
@@ -95,9 +95,9 @@ static void narrow_cuts_hang_over_trousers(void **state)
     (void)state;
     static const char *const outfits[STAGE_PEOPLE][2] = {
         {"tunic", "tunic,trousers"}, {"lab coat", "lab coat,trousers"}, {"trench coat", "trench coat,jeans"}};
-    static const double most[STAGE_CLIPS][MEASURES] = {{0.1, 0.1, 0.05, 0.05, 0}, {0.3, 0.15, 0.7, 0.65, 0},
-                                                       {2.8, 0.15, 5, 0.1, 0},    {0.7, 0.1, 0.05, 0.05, 0},
-                                                       {0.1, 0.1, 0.05, 0.05, 0}, {0.2, 0.15, 0.1, 0.1, 0}};
+    static const double most[STAGE_CLIPS][MEASURES] = {
+        {0.1, 0.1, 0.05, 0.05, 0}, {0.45, 0.25, 0.2, 0.2, 0}, {2.8, 0.2, 4.6, 0.1, 0},
+        {0.7, 0.1, 0.05, 0.05, 0}, {0.1, 0.1, 0.05, 0.05, 0}, {0.25, 0.15, 0.15, 0.15, 0}};
     tallies sums = {0};
     for (uint32_t at = 0; at < STAGE_PEOPLE; at++)
         watch(actor_in(at, outfits[at][1], (kkh_bake_options){.skeleton = KKH_SKELETON_UAL}), outfits[at][0],

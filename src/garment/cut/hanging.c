@@ -35,8 +35,10 @@ static const kkh_interval before_knee = {0.0f, 0.17f};
 /* Half the width of the strip down the middle that follows both legs. A wider one cuts through the inner
  * thighs in a stride, and a narrower one turns over as the legs close. */
 #define STRIP_AT_CROTCH 0.04f
-#define THIGH_WIDENING 0.06f /* for each metre down from there, beyond the legs' own splay */
-#define SHIN_WIDENING 0.07f  /* further, from the knees down */
+#define THIGH_WIDENING 0.06f   /* for each metre down from there, beyond the legs' own splay */
+#define SHIN_WIDENING 0.07f    /* further, from the knees down */
+#define FRONT_NARROWING 0.022f /* where the thick of a raised thigh is drawn beside it */
+#define NARROWING_RAMP 0.05f
 #define STRIP_ROUNDING 0.7f
 #define CROTCH_DROP 0.1f /* from the hip joints */
 
@@ -67,6 +69,7 @@ static const kkh_interval back_to_sides = {-0.7f, 0.1f};
 static const kkh_interval round_seat = {-0.1f, 0.22f};
 static const kkh_interval under_top = {-0.07f, 0.08f}; /* one may reach down over the seat */
 static const kkh_interval below_belly = {-0.17f, 0.1f};
+static const kkh_interval past_thick_thighs = {0.2f, 0.42f};
 static const kkh_interval along_thighs = {0.1f, 0.3f};
 
 static const kkh_interval nearing_knees = {-0.25f, -0.05f}; /* of its `below_knees` */
@@ -90,6 +93,7 @@ typedef struct place {
 
 typedef struct skirt {
     kkh_interval lap; /* of `below_hips` */
+    float drawn_from; /* likewise: the thighs */
     float flare;      /* outwards, for each metre that it falls */
     float splay;      /* likewise, of a thigh at rest */
     float lift;       /* from 0 to 1: how far the calves lift its back */
@@ -221,6 +225,7 @@ static skirt plan_skirt(const hanging *it, const kkh_pattern_piece *piece, float
     const float room = room_behind_knees(it, cloth), length = kkh_fade_in(to_calves, piece->level.high);
     return (skirt){
         .lap = {kkh_clamp(top, lap_tops.low, lap_tops.high), kkh_clamp(end, lap_ends.low, lap_ends.high)},
+        .drawn_from = below_hips(it, hidden_to),
         .flare = kkh_max(-kkh_curve_at(&recipe->hangs[KKH_HANG_TRUNK].taper, KKH_LEVEL_THIGH_TOPS), 0.0f),
         .splay = kkh_max((it->knee.x - it->hip.x) / (it->hip.y - it->knee.y), 0.0f),
         .lift = kkh_max(kkh_fade_in(roomy_backs, room), length),
@@ -289,14 +294,21 @@ static float share_on_shins(const skirt *plan, place at, float in_strip)
     return plan->lift * flattened(ramp(top, end * plan->knee_ramp, at.below_knees), KNEE_FLATTENING * back);
 }
 
+static float strip_width(const skirt *plan, place at)
+{
+    const float narrowing = at.front > 0.0f
+                                ? FRONT_NARROWING * kkh_fade_out(past_thick_thighs, at.below_hips) *
+                                      kkh_smoothstep(-NARROWING_RAMP, 0.0f, at.below_hips - plan->drawn_from)
+                                : 0.0f;
+    return STRIP_AT_CROTCH + (THIGH_WIDENING + plan->splay) * kkh_max(at.below_hips - CROTCH_DROP, 0.0f) +
+           SHIN_WIDENING * kkh_max(at.below_knees, 0.0f) - narrowing;
+}
+
 static void hang_point(const hanging *it, const skirt *plan, kkh_cloth_point *point)
 {
     const place at = place_of(it, point);
     const bool is_parted = plan->is_open && at.front > 0.0f; /* each front of a coat has one leg */
-    const float across =
-        at.aside /
-        (STRIP_AT_CROTCH + (THIGH_WIDENING + plan->splay) * kkh_max(at.below_hips - CROTCH_DROP, 0.0f) +
-         SHIN_WIDENING * kkh_max(at.below_knees, 0.0f));
+    const float across = at.aside / strip_width(plan, at);
     const float in_strip = is_parted ? 0.0f : kkh_smoothstep(strip_edges.high, 0.0f, fabsf(across));
     const float top = kkh_lerp(plan->lap.low, kkh_max(plan->lap.low, -LAP_AT_OPENING),
                                is_parted ? kkh_fade_out(beside_opening, fabsf(at.aside)) : 0.0f);
