@@ -73,6 +73,11 @@ static inline double tally_percent(tally sum)
     return sum.count ? 100.0 * sum.faults / sum.count : 0.0;
 }
 
+static inline double percent_in_sight(tally sum)
+{
+    return tally_percent((tally){.count = sum.count, .faults = sum.seen});
+}
+
 /* The garment's triangles below the waist, lining and all, and those whose face is now more than a right
  * angle from the normals that shade it. */
 tally count_inverted(const actor *it, const char *garment);

@@ -37,19 +37,14 @@ static void watch(actor it, const char *garment, tallies *sums)
     actor_destroy(&it);
 }
 
-static double percent_seen(tally sum)
-{
-    return tally_percent((tally){.count = sum.count, .faults = sum.seen});
-}
-
 static void assert_within(const tallies *sums, const double most[STAGE_CLIPS][MEASURES])
 {
     bool holds = true;
     for (stage_clip clip = 0; clip < STAGE_CLIPS; clip++) {
-        const double found[MEASURES] = {tally_percent(sums->inverted[clip]),
-                                        percent_seen(sums->inverted[clip]),
-                                        tally_percent(sums->through[clip]), percent_seen(sums->through[clip]),
-                                        tally_percent(sums->pierced[clip])};
+        const double found[MEASURES] = {
+            tally_percent(sums->inverted[clip]), percent_in_sight(sums->inverted[clip]),
+            tally_percent(sums->through[clip]), percent_in_sight(sums->through[clip]),
+            tally_percent(sums->pierced[clip])};
         print_message("%-18s %.2f%% inverted (%.2f%% in sight), %.2f%% through (%.2f%%), %.0f%% pierced\n",
                       stage_clip_names[clip], found[INVERTED], found[INVERTED_IN_SIGHT], found[THROUGH],
                       found[THROUGH_IN_SIGHT], found[PIERCED]);
@@ -135,7 +130,7 @@ static void bad_weights_fail_the_measures(void **state)
             ((uint16_t *)it.body->joints)[at] = thighs[kkh_v3_at(it.body->positions, at / 4).x < 0.0f];
     actor_draw(&it);
     actor_watch(&it);
-    assert_true(percent_seen(count_through(&it, "long skirt", NULL)) > 10.0);
+    assert_true(percent_in_sight(count_through(&it, "long skirt", NULL)) > 10.0);
     const tally inverted = count_inverted(&it, "long skirt");
     assert_true(inverted.faults > 20 && inverted.seen > 0);
     assert_true(count_pierced(&it, "long skirt").faults > 0);

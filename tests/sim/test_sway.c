@@ -96,11 +96,6 @@ static uint32_t slits_at_hem(const actor *it)
     return kkh_count_bits(sheet->weave.rows[sheet->strands.point_count - 1].gaps);
 }
 
-static double percent_in_sight(tally sum)
-{
-    return tally_percent((tally){.count = sum.count, .faults = sum.seen});
-}
-
 static void report(const char *what, const findings *found)
 {
     print_message("%-18s %.2f%% through, %.2f%% bared, %.2f%% inverted, %.1f%% longer, %.1f%% more round\n",
