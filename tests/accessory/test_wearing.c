@@ -198,6 +198,7 @@ static void a_game_adds_a_hat_with_a_file_and_hears_of_its_faults(void **state)
         {"\"tube\"", "\"tub\"", "the nearest is \"tube\""},
         {"\"hat\"", "\"top\"", "\"slot\": it cannot be \"top\""},
         {"\"sides\": 24", "\"sides\": 2400", "expected a number from 3 to 128"},
+        {"\"sides\": 24", "\"seams\": [17, 0]", "expected a number from 0 to 16"},
         {"[0, -12]", "[0]", "piece 3: point 1: expected a list of 2"},
         {"\"version\": 1", "\"version\": 2", "\"version\" is not 1"}};
     test_text notes, json = test_fixture("garment/accessory-1.json");
@@ -210,6 +211,34 @@ static void a_game_adds_a_hat_with_a_file_and_hears_of_its_faults(void **state)
         if (!strstr(notes.text, faults[at][2]))
             fail_msg("%s", notes.text);
     }
+}
+
+static void a_shell_may_face_backwards_and_have_seams(void **state)
+{
+    (void)state;
+    static const char json[] =
+        "{\"format\":\"kkh-accessory\",\"name\":\"flap\",\"slot\":\"hat\",\"pieces\":[{\"shape\":\"shell\","
+        "\"finish\":\"stitched\",\"seams\":[12,0],\"backwards\":true,\"arc\":45,"
+        "\"rings\":[{\"level\":0,\"gap\":8},{\"level\":45}]}]}";
+    kkh_assets *assets =
+        kkh_assets_open_memory(&(kkh_memory_file){"flap.json", json, sizeof json - 1}, 1, NULL, NULL);
+    kkh_look *look = kkh_look_create(test_pack(), NULL);
+    DRESS(look, "flap");
+    kkh_human *human = must_bake(look, (kkh_bake_options){.flags = BARE, .assets = assets});
+    const kkh_body *body = kkh_human_body(human);
+    const kkh_surface *flap = &body->surfaces[body->surface_count - 1];
+    assert_string_equal(flap->material->colour_image->name, "seam");
+    float least_u = INFINITY, most_u = -INFINITY;
+    for (uint32_t at = 0; at < flap->index_count; at++) {
+        const size_t vertex = body->indices[flap->first_index + at];
+        assert_true(kkh_v3_at(body->normals, vertex).z < 0.0f);
+        least_u = kkh_min(least_u, body->uvs[2 * vertex]);
+        most_u = kkh_max(most_u, body->uvs[2 * vertex]);
+    }
+    assert_float_equal(most_u - least_u, 3.0f, 0.01f); /* a quarter of the way round */
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+    kkh_assets_destroy(assets);
 }
 
 static bool wears(const kkh_look *look, const char *name)
@@ -256,6 +285,7 @@ int main(void)
         cmocka_unit_test(the_later_hat_is_worn_and_a_hijab_hides_hair_and_earrings),
         cmocka_unit_test(under_18_they_take_nothing_from_the_base_layer_and_differ_from_the_skin),
         cmocka_unit_test(a_game_adds_a_hat_with_a_file_and_hears_of_its_faults),
+        cmocka_unit_test(a_shell_may_face_backwards_and_have_seams),
         cmocka_unit_test(random_people_wear_what_suits_them)};
     return RUN_TESTS(tests);
 }
