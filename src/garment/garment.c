@@ -126,6 +126,7 @@ static kkh_status plan(workpiece *work, kkh_error *error)
         const kkh_shape_cutter *shape = kkh_shape_cutter_for(recipe->pieces[index].shape);
         part->stands |= has_piece(wanted, index) && shape->stands;
         part->has_skirt |= has_piece(wanted, index) && recipe->pieces[index].shape == KKH_PIECE_SKIRT;
+        part->has_slits |= has_piece(wanted, index) && recipe->pieces[index].slits.count > 0;
         part->material.double_sided |= has_piece(wanted, index) && shape->double_sided;
     }
     cutting->part = part;

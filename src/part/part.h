@@ -144,6 +144,7 @@ typedef struct kkh_part {
     /* The library cut it, so it makes room for others that are, and what it claims to cover is exact. */
     bool tailored;
     bool has_skirt; /* among its tailored pieces */
+    bool has_slits; /* in that skirt */
     uint32_t cover_count;
     const uint32_t *covers;              /* the skin ids that it claims to cover */
     const uint32_t *anchors;             /* the skin id under each vertex; a feature needs none */
