@@ -231,6 +231,21 @@ static void tuck_top(outfit_builder *outfit, const kkh_look *look)
     insert(outfit, tucked);
 }
 
+/* Two raised hoods would lie in one place, so only the outer is worn. */
+static void drop_inner_hoods(outfit_builder *outfit)
+{
+    bool is_hooded = false;
+    for (uint32_t index = outfit->count; index-- > 0;) {
+        kkh_worn_garment *worn = &outfit->worn[index];
+        uint32_t hoods = 0;
+        for (uint32_t at = 0; at < worn->recipe->piece_count; at++)
+            hoods |= (uint32_t)(worn->recipe->pieces[at].shape == KKH_PIECE_HOOD) << at;
+        if (is_hooded && hoods != (1u << worn->recipe->piece_count) - 1)
+            worn->pieces &= ~hoods;
+        is_hooded |= hoods != 0;
+    }
+}
+
 static kkh_status cut_new_garments(outfit_builder *outfit, kkh_error *error)
 {
     for (kkh_worn_garment *worn = outfit->worn; worn < outfit->worn + outfit->count; worn++)
@@ -297,6 +312,7 @@ kkh_status kkh_outfit_parts(const kkh_wearer *wearer, const kkh_look *look, kkh_
     if (outfit.missing != 0)
         KKH_TRY(make_up_for_missing(&outfit, look, error));
     tuck_top(&outfit, look);
+    drop_inner_hoods(&outfit);
     KKH_TRY(cut_new_garments(&outfit, error));
     if (wants_base_layer)
         KKH_TRY(add_base_layer(&outfit, error));

@@ -283,6 +283,9 @@ static void heels_lift_and_a_hood_goes_over_the_head(void **state)
     assert_true(bounds_of(look, "skin", -1.0f, 3.0f).low.y < 0.02f); /* the foot is drawn in a sandal */
     room_wear(look, "hoodie up,sandals");
     assert_true(bounds_of(look, "hoodie up", 0.0f, 3.0f).high.y > flat + 0.01f);
+    room_wear(look, "hoodie up,cloak,sandals");
+    assert_true(bounds_of(look, "cloak", 0.0f, 3.0f).high.y > flat + 0.01f);
+    assert_true(bounds_of(look, "hoodie up", 0.0f, 3.0f).high.y < flat - 0.12f); /* one hood is enough */
 
     room_wear(look, "heels");
     assert_true(bounds_of(look, "skin", 0.0f, 3.0f).high.y > flat + 0.02f);

@@ -147,6 +147,7 @@ static bool clashes(const kkh_look *look, const char *garment)
     static const char *const pairs[][2] = {{"dress shirt", "shorts"},
                                            {"dress shirt", "bermuda shorts"},
                                            {"dress shirt", "joggers"},
+                                           {"hoodie", "parka"},
                                            {"shorts", "long coat"},
                                            {"shorts", "trench coat"},
                                            {"shorts", "shoes"},
