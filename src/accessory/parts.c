@@ -39,15 +39,15 @@ typedef struct seat {
     float lift;
 } seat;
 
-/* Raises each seat to the top of the cloth around it. */
+/* Raises each seat to the top of the cloth around it. What is hidden has been sunk, and does not count. */
 static void lift_over(const kkh_wearer *wearer, const kkh_bound_accessory *bound, const kkh_part *cloth,
-                      const float *positions, seat *seats)
+                      const float *positions, const uint8_t *hidden, seat *seats)
 {
     bool is_met[KKH_NO_HANDLE] = {false};
     const uint8_t *handle_over = bound->handle_over;
     for (size_t vertex = 0, count = cloth->vertex_count; vertex < count; vertex++) {
         const uint8_t handle = handle_over[kkh_part_anchor(cloth, vertex)];
-        if (handle == KKH_NO_HANDLE)
+        if (handle == KKH_NO_HANDLE || (hidden && hidden[vertex]))
             continue;
         seat *under = &seats[handle];
         under->lift = kkh_max(
@@ -118,7 +118,7 @@ static void place(placement *placed, const kkh_wearer *wearer)
             is_rigid(cloth))
             continue;
         if (wearer->pack)
-            lift_over(wearer, bound, cloth, placed->parts->positions[at], seats);
+            lift_over(wearer, bound, cloth, placed->parts->positions[at], placed->parts->hidden[at], seats);
         else
             lift_by_search(bound, cloth, placed->parts->positions[at], seats);
     }

@@ -4,7 +4,8 @@
 #define WIDEST_DART_GAP 0.05f /* off the body, with the shallowest darts */
 #define DART_SQUEEZE 0.005f
 #define WAISTBAND_SQUEEZE 0.006f
-#define BLOUSING 0.018f /* and half of it with the deepest darts */
+#define LAP_SQUEEZE 0.02f /* inside a skirt, which a raised thigh draws into the belly */
+#define BLOUSING 0.018f   /* and half of it with the deepest darts */
 #define CUFF_BULK 0.007f
 
 #define BELOW_ARMHOLES 1.45f /* a level; above it their skin is drawn */
@@ -22,6 +23,7 @@ static const zone seat = {{2.35f, 2.6f}, {2.8f, 3.1f}};
 /* Levels from the top of a waistband, */
 static const zone over_waistband = {{-0.55f, -0.12f}, {-0.14f, 0.0f}};
 static const zone in_waistband = {{-0.3f, -0.1f}, {2.0f, 3.0f}};
+static const zone in_lap = {{0.03f, 0.2f}, {2.0f, 3.0f}};
 /* and from a hem. */
 static const zone under_hem = {{-3.0f, -2.0f}, {-0.05f, 0.3f}};
 
@@ -149,6 +151,8 @@ void kkh_shape_to_figure(const kkh_worn_garment *worn, uint32_t outer_count, uin
         if (worn->is_tucked && outer->recipe->slot == KKH_GARMENT_BOTTOM) {
             const float waist = outer->recipe->pieces[0].level.low;
             draw_in(&in_waistband, waist, WAISTBAND_SQUEEZE, trunk);
+            if (outer->garment->part.has_skirt)
+                draw_in(&in_lap, waist, LAP_SQUEEZE, trunk);
             blouse_over(waist, darts, trunk);
         }
         if (worn->recipe->slot == KKH_GARMENT_BOTTOM)

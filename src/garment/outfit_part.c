@@ -10,9 +10,9 @@
 #include <string.h>
 
 enum {
-    PAINT_BATCH = 256,              /* vertices */
-    SHADOW = 110,                   /* of 256: the light that is left under an outer garment */
-    FIRST_LEVEL_WITHOUT_SHADOWS = 2 /* whose triangles would spread them too far */
+    PAINT_BATCH = 256, /* vertices */
+    SHADOW = 110,      /* of 256: the light that is left under an outer garment */
+    FIRST_COARSE_LEVEL = 2
 };
 
 /* Wear darkens all that does not rub, and this brings the mean back to the colour that was chosen. */
@@ -38,7 +38,7 @@ typedef struct garment_part {
     outfit *outfit;
     bool innermost;
     bool is_fitted;
-    bool has_shadows;
+    bool is_fine; /* a coarse triangle would spread a shadow too far */
     kkh_worn_garment worn;
     float *node_positions;
     float *node_normals;
@@ -266,7 +266,7 @@ static void paint_vertices(const garment_part *self, uint8_t *colours)
         const size_t count = end - first < PAINT_BATCH ? end - first : PAINT_BATCH;
         const uint8_t *paints = self->worn.garment->paints + first;
         const uint8_t *own = self->worn.garment->shades + first;
-        const uint8_t *overlaid = self->overlaid && self->has_shadows ? self->overlaid + first : NULL;
+        const uint8_t *overlaid = self->overlaid && self->is_fine ? self->overlaid + first : NULL;
         uint16_t dye[2 * PAINT_BATCH], bleach[2 * PAINT_BATCH], shades[2 * PAINT_BATCH];
         for (size_t at = 0; at < count; at++)
             memcpy(dye + 2 * at, self->palette[paints[at]], 4);
@@ -377,16 +377,16 @@ static bool lay_out_print(kkh_arena *arena, garment_part *self)
 static bool find_overlaid(kkh_arena *arena, const kkh_wearer *wearer, const kkh_worn_garment *outer,
                           uint32_t count, garment_part *self)
 {
-    self->has_shadows = wearer->options->lod < FIRST_LEVEL_WITHOUT_SHADOWS;
+    self->is_fine = wearer->options->lod < FIRST_COARSE_LEVEL;
     if (self->drapes[KKH_TUBE_TRUNK].span.count == 0 ||
-        (!self->has_shadows && self->worn.recipe->pieces[0].shape != KKH_PIECE_TOP))
+        (!self->is_fine && self->worn.recipe->pieces[0].shape != KKH_PIECE_TOP))
         return true;
     const size_t words = kkh_words_for(kkh_skin_id_count(wearer));
     uint64_t *under = NULL;
     for (const kkh_worn_garment *over = outer; over < outer + count; over++) {
         if (over->layer <= self->worn.layer || over->garment->drapes[KKH_TUBE_TRUNK].span.count == 0 ||
             over->recipe->slot == KKH_GARMENT_BACK ||
-            (!self->has_shadows && over->recipe->slot != KKH_GARMENT_OUTER) ||
+            (!self->is_fine && over->recipe->slot != KKH_GARMENT_OUTER) ||
             (self->worn.is_tucked && over->recipe->slot == KKH_GARMENT_BOTTOM))
             continue;
         under = under ? under : KKH_NEW(arena, uint64_t, words);

@@ -81,6 +81,7 @@ static kkh_status fit_new_parts(kkh_attire *attire, const kkh_wearer *wearer, kk
             return kkh_fail_memory(error);
         submesh->shape.positions[floats] = submesh->shape.normals[floats] = 0.0f;
         fit_submesh(submesh, wearer);
+        attire->parts.hidden[at - 1] = submesh->shape.hidden;
         attire->parts.positions[at - 1] = submesh->shape.positions;
     }
     return KKH_OK;
@@ -106,7 +107,7 @@ static kkh_status add_accessories(kkh_attire *attire, const kkh_worn_accessories
     /* Only now are all hats there to press modelled hair. No top has made room for a belt or a watch. */
     for (uint32_t at = 1; at < attire->submesh_count; at++) {
         const kkh_part *part = attire->submeshes[at].part;
-        if (part->role == KKH_PART_HAIR || (at > first && part->layer <= KKH_LAYER_TROUSERS + 1))
+        if (part->role == KKH_PART_HAIR || (at > first && part->layer <= KKH_LAYER_BELT))
             KKH_TRY(find_tucks(attire, &attire->submeshes[at], error));
     }
     return KKH_OK;

@@ -222,6 +222,7 @@ typedef struct kkh_parts {
     kkh_part *items[KKH_MAX_PARTS];
     const float
         *positions[KKH_MAX_PARTS]; /* of those that are fitted: for grown hair's maker, all earlier ones */
+    const uint8_t *hidden[KKH_MAX_PARTS]; /* likewise, from their kkh_part_shape */
     /* What an earlier maker has made of the look, so that later ones pass it over. */
     uint64_t garments_made; /* a bit for each */
     uint32_t slots_made;    /* a bit for each kkh_look_slot whose name is a built-in shape's */

@@ -13,6 +13,10 @@ static bool presses(const kkh_part *outer, const kkh_part *part)
         return false;
     if (part->role == KKH_PART_HAIR)
         return kkh_part_is_hat(outer);
+    /* A coat has room for a belt, and bares it when the wearer sits. A file's tall boots share its layer. */
+    if (part->layer == KKH_LAYER_BELT && part->packed && outer->has_skirt &&
+        outer->layer >= KKH_LAYER_JACKETS)
+        return false;
     return part->role == KKH_PART_CLOTH && outer->layer > part->layer && !(outer->tailored && part->tailored);
 }
 
