@@ -4,6 +4,7 @@
 #define WIDEST_DART_GAP 0.05f /* off the body, with the shallowest darts */
 #define DART_SQUEEZE 0.005f
 #define WAISTBAND_SQUEEZE 0.006f
+#define TUCK_SQUEEZE 0.009f
 #define LAP_SQUEEZE 0.02f /* inside a skirt, which a raised thigh draws into the belly */
 #define BLOUSING 0.018f   /* and half of it with the deepest darts */
 #define CUFF_BULK 0.007f
@@ -150,7 +151,7 @@ void kkh_shape_to_figure(const kkh_worn_garment *worn, uint32_t outer_count, uin
         }
         if (worn->is_tucked && outer->recipe->slot == KKH_GARMENT_BOTTOM) {
             const float waist = outer->recipe->pieces[0].level.low;
-            draw_in(&in_waistband, waist, WAISTBAND_SQUEEZE, trunk);
+            draw_in(&in_waistband, waist, TUCK_SQUEEZE, trunk);
             if (outer->garment->part.has_skirt)
                 draw_in(&in_lap, waist, LAP_SQUEEZE, trunk);
             blouse_over(waist, darts, trunk);
