@@ -1,23 +1,26 @@
-/* How many of the drawn vertices that clothes cover come through them, on 50 people, at rest and through a
- * walk, a jog, a crouch and sitting. The aim for one person is 3,000 in a million. Bounds above that count
- * deep vertices too, and are the figures of docs/quality.md. */
+/* How many of the drawn vertices that clothes cover come through them, at rest and through a walk, a jog, a
+ * crouch and sitting. The aims are 1,000 in a million on all, and 3,000 on the worst person. Bounds above
+ * those are the figures of docs/quality.md.
+ *
+ * `test_garment_poke_through FIRST COUNT` reports on other random people, and on every extreme in every
+ * outfit. */
 #include "fitting_room.h"
+
+#include "base/error.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    PEOPLE = 50,
+    POSES = 5,
     COSTUMES = 8,
-    MOST_ON_ALL = 1000 /* showing vertices in a million that are drawn and covered */
+    OUTFITS = ROOM_OUTFITS + COSTUMES,
+    AIM_ON_ALL = 1000,
+    AIM_ON_ONE = 3000
 };
 
-/* In a million, like MOST_ON_ALL. */
-typedef struct bounds {
-    uint64_t on_one;
-    uint64_t on_all_with_deep;
-    uint64_t on_one_with_deep;
-} bounds;
+static const char *const clip_names[POSES] = {NULL, "Walk_Loop", "Jog_Fwd_Loop", "Crouch_Fwd_Loop",
+                                              "Sitting_Idle_Loop"};
 
 /* Hoods, long coats, armour and open shoes, which the fitting room's outfits lack. */
 static const char *const costumes[COSTUMES] = {"hoodie,jeans,sandals",
@@ -29,29 +32,19 @@ static const char *const costumes[COSTUMES] = {"hoodie,jeans,sandals",
                                                "tunic,leggings,leather armour,knee boots,cape",
                                                "plate armour,plate greaves,boots,cloak"};
 
-static const char *outfit_at(uint32_t index)
-{
-    return index < ROOM_OUTFITS ? room_outfit(index) : costumes[index - ROOM_OUTFITS];
-}
+static uint32_t first_seed = 1, seed_count = 48, outfits_each = 3;
+static bool is_survey; /* of other people than the bounds are for */
 
-/* What is covered is decided on the default adult or child, so that cloth which misses another body is
- * noticed. */
-static room_layers *layers_of(uint32_t outfit, const kkh_look *person)
+/* Shares are in a million. */
+typedef struct findings {
+    room_tally total;
+    uint32_t people, people_over_aim;
+    uint64_t worst, worst_with_deep;
+} findings;
+
+static uint64_t share_of(room_tally tally)
 {
-    const bool minor = kkh_look_get(person, "macrodetails/Age") < kkh_age_from_years(18.0f);
-    static room_layers *known[2][ROOM_OUTFITS + COSTUMES];
-    room_layers **layers = &known[minor][outfit];
-    if (!*layers) {
-        kkh_look *look = kkh_look_create(test_pack(), NULL);
-        if (minor)
-            kkh_look_set(look, "macrodetails/Age", kkh_age_from_years(17.0f));
-        room_wear(look, outfit_at(outfit));
-        kkh_human *human = room_bake(look, 0);
-        *layers = room_layers_find(kkh_human_body(human));
-        kkh_human_destroy(human);
-        kkh_look_destroy(look);
-    }
-    return *layers;
+    return tally.showing * 1000000 / tally.drawn;
 }
 
 static uint64_t share_with_deep(room_tally tally)
@@ -59,87 +52,120 @@ static uint64_t share_with_deep(room_tally tally)
     return (tally.showing + tally.deep_showing) * 1000000 / (tally.drawn + tally.deep);
 }
 
-/* `clips` is NULL for the rest pose. */
-static void watch_everyone(const char *what, const kkh_clips *clips, uint32_t clip, bool in_costume,
-                           bounds most)
+/* What is covered is decided on the default adult or child in the same clothes, so that cloth which misses
+ * another body is noticed. */
+static room_layers *layers_of(const kkh_look *person)
+{
+    kkh_look *look = kkh_look_create(test_pack(), NULL), *plain = kkh_look_create(test_pack(), NULL);
+    assert_int_equal(kkh_look_copy(look, person, NULL), KKH_OK);
+    for (uint32_t slider = 0; kkh_pack_slider(test_pack(), slider); slider++)
+        kkh_look_set_at(look, slider, kkh_look_get_at(plain, slider));
+    kkh_look_set_ancestry(look, 1.0f, 1.0f, 1.0f);
+    if (kkh_look_get(person, "macrodetails/Age") < kkh_age_from_years(18.0f))
+        kkh_look_set(look, "macrodetails/Age", kkh_age_from_years(17.0f));
+    kkh_human *human = room_bake(look, 0);
+    room_layers *layers = room_layers_find(kkh_human_body(human));
+    kkh_human_destroy(human);
+    kkh_look_destroy(plain);
+    kkh_look_destroy(look);
+    return layers;
+}
+
+/* It destroys the look. */
+static void watch(kkh_look *look, const kkh_clips *clips, findings found[POSES])
+{
+    room_layers *layers = layers_of(look);
+    kkh_human *human = room_bake(look, 0);
+    const kkh_body *body = kkh_human_body(human);
+    for (findings *pose = found; pose < found + POSES; pose++) {
+        const char *clip = clip_names[pose - found];
+        const float phase = (float)(pose->people++ * 37 % 100) / 100.0f;
+        const room_tally tally =
+            clip ? room_watch_clip(layers, body, clips, kkh_clips_find(clips, clip), phase)
+                 : room_look_for_gaps(layers, body->positions, body->normals);
+        room_tally_add(&pose->total, tally);
+        pose->people_over_aim += share_of(tally) > AIM_ON_ONE;
+        if (share_of(tally) > pose->worst)
+            pose->worst = share_of(tally);
+        if (share_with_deep(tally) > pose->worst_with_deep)
+            pose->worst_with_deep = share_with_deep(tally);
+    }
+    kkh_human_destroy(human);
+    room_layers_destroy(layers);
+    kkh_look_destroy(look);
+}
+
+static kkh_clips *load_clips(void)
 {
     (void)test_makehuman_pack(); /* the bounds are for its people */
-    room_tally total = {0};
-    uint64_t worst = 0;
-    uint64_t worst_with_deep = 0;
-    for (uint32_t person = 0; person < (in_costume ? 3 * COSTUMES : PEOPLE); person++) {
-        const uint32_t outfit = in_costume ? ROOM_OUTFITS + person % COSTUMES : person % ROOM_OUTFITS;
-        kkh_look *look = room_person(person);
-        room_wear(look, outfit_at(outfit));
-        kkh_human *human = room_bake(look, 0);
-        const kkh_body *body = kkh_human_body(human);
-        const room_tally tally =
-            clips ? room_watch_clip(layers_of(outfit, look), body, clips, clip, (float)person / PEOPLE)
-                  : room_look_for_gaps(layers_of(outfit, look), body->positions, body->normals);
-        room_tally_add(&total, tally);
-        if (tally.showing * 1000000 / tally.drawn > worst)
-            worst = tally.showing * 1000000 / tally.drawn;
-        if (share_with_deep(tally) > worst_with_deep)
-            worst_with_deep = share_with_deep(tally);
-        kkh_human_destroy(human);
-        kkh_look_destroy(look);
-    }
-    const uint64_t overall = total.showing * 1000000 / total.drawn;
-    print_message("%s: of a million drawn vertices that are covered, %u show, and %u on the worst person\n",
-                  what, (unsigned)overall, (unsigned)worst);
-    print_message("  with those deep inside, %u and %u\n", (unsigned)share_with_deep(total),
-                  (unsigned)worst_with_deep);
-    assert_in_range(overall, 0, MOST_ON_ALL);
-    assert_in_range(worst, 0, most.on_one);
-    assert_in_range(share_with_deep(total), 0, most.on_all_with_deep);
-    assert_in_range(worst_with_deep, 0, most.on_one_with_deep);
-}
-
-static void watch_file(const char *name, bool in_costume, bounds most)
-{
-    kkh_error error;
-    kkh_clips *clips =
-        kkh_clips_load(test_shared_path("data/ual/def53/clips/%s.glb", name).text, NULL, &error);
-    assert_non_null(clips);
-    watch_everyone(name, clips, 0, in_costume, most);
-    kkh_clips_destroy(clips);
-}
-
-static void little_shows_at_rest(void **state)
-{
-    (void)state;
-    watch_everyone("at rest", NULL, 0, false, (bounds){1100, 40, 1000});
-}
-
-static void little_shows_in_a_walk(void **state)
-{
-    (void)state;
-    watch_file("Walk_Loop", false, (bounds){1300, 170, 1800});
-}
-
-static void little_shows_in_a_jog(void **state)
-{
-    (void)state;
-    watch_file("Jog_Fwd_Loop", false, (bounds){2500, 700, 9500});
-}
-
-static void little_shows_through_costumes(void **state)
-{
-    (void)state;
-    watch_file("Walk_Loop", true, (bounds){2000, 900, 3500});
-}
-
-static void little_shows_in_a_crouch_or_a_chair(void **state)
-{
-    (void)state;
     kkh_clips *clips = kkh_clips_load(
         test_shared_path("data/ual/def53/AnimationLibrary_Godot_Standard.gltf").text, NULL, NULL);
     assert_non_null(clips);
-    watch_everyone("crouching", clips, kkh_clips_find(clips, "Crouch_Fwd_Loop"), false,
-                   (bounds){3000, 750, 4200});
-    watch_everyone("sitting", clips, kkh_clips_find(clips, "Sitting_Idle_Loop"), false,
-                   (bounds){2200, 180, 3000});
+    return clips;
+}
+
+typedef struct bounds {
+    uint64_t on_one, on_all_with_deep, on_one_with_deep;
+} bounds;
+
+static void assert_within(const findings found[POSES], const bounds most[POSES])
+{
+    for (size_t pose = 0; pose < POSES; pose++)
+        print_message(
+            "%-17s %4u in a million show, %5u on the worst, %2u of %u over the aim; with deep %4u, %5u\n",
+            pose > 0 ? clip_names[pose] : "at rest", (unsigned)share_of(found[pose].total),
+            (unsigned)found[pose].worst, (unsigned)found[pose].people_over_aim, (unsigned)found[pose].people,
+            (unsigned)share_with_deep(found[pose].total), (unsigned)found[pose].worst_with_deep);
+    for (size_t pose = 0; !is_survey && pose < POSES; pose++) {
+        assert_in_range(share_of(found[pose].total), 0, AIM_ON_ALL);
+        assert_in_range(found[pose].worst, 0, most[pose].on_one);
+        assert_in_range(share_with_deep(found[pose].total), 0, most[pose].on_all_with_deep);
+        assert_in_range(found[pose].worst_with_deep, 0, most[pose].on_one_with_deep);
+    }
+}
+
+static void little_shows_on_random_people(void **state)
+{
+    (void)state;
+    /* These go under cloth, and the measure takes an accessory to be over it. */
+    static const char *const left_off[] = {"watch", "tie", "necklace"};
+    kkh_clips *clips = load_clips();
+    findings found[POSES] = {0};
+    for (uint32_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        kkh_look *look = kkh_look_create(test_pack(), NULL);
+        assert_int_equal(kkh_look_randomise(look, seed, NULL, NULL), KKH_OK);
+        (void)kkh_look_remove_item(look, KKH_LOOK_HAIR, NULL);
+        (void)kkh_look_remove_item(look, KKH_LOOK_BEARD, NULL);
+        for (size_t at = 0; at < KKH_COUNT_OF(left_off); at++)
+            (void)kkh_look_take_off(look, left_off[at]);
+        watch(look, clips, found);
+    }
     kkh_clips_destroy(clips);
+    assert_within(found, (bounds[POSES]){{AIM_ON_ONE, AIM_ON_ALL, AIM_ON_ONE},
+                                         {AIM_ON_ONE, AIM_ON_ALL, AIM_ON_ONE},
+                                         {4000, AIM_ON_ALL, 3800},
+                                         {5000, AIM_ON_ALL, 4700},
+                                         {3900, AIM_ON_ALL, 3900}});
+}
+
+/* A stride that shares no factor with the count of outfits deals them all out. */
+static void little_shows_on_extreme_bodies(void **state)
+{
+    (void)state;
+    kkh_clips *clips = load_clips();
+    findings found[POSES] = {0};
+    for (uint32_t turn = 0; turn < ROOM_EXTREMES * outfits_each; turn++) {
+        const uint32_t outfit = 7 * turn % OUTFITS;
+        kkh_look *look = room_person(turn / outfits_each);
+        room_wear(look, outfit < ROOM_OUTFITS ? room_outfit(outfit) : costumes[outfit - ROOM_OUTFITS]);
+        watch(look, clips, found);
+    }
+    kkh_clips_destroy(clips);
+    assert_within(found, (bounds[POSES]){{AIM_ON_ONE, AIM_ON_ALL, AIM_ON_ONE},
+                                         {AIM_ON_ONE, AIM_ON_ALL, 4000},
+                                         {12500, 1650, 13500},
+                                         {17500, 1800, 14000},
+                                         {5900, AIM_ON_ALL, 7500}});
 }
 
 static void clothes_that_are_too_tight_fail_the_measure(void **state)
@@ -154,8 +180,10 @@ static void clothes_that_are_too_tight_fail_the_measure(void **state)
         for (size_t at = 0; at < 3 * (size_t)body->vertex_count; at++)
             shrunk[at] = body->positions[at] -
                          (body->source_vertex[at / 3] == KKH_NONE ? 0.01f * body->normals[at] : 0.0f);
-        const room_tally tally = room_look_for_gaps(layers_of(outfit, look), shrunk, body->normals);
+        room_layers *layers = layers_of(look);
+        const room_tally tally = room_look_for_gaps(layers, shrunk, body->normals);
         assert_true(tally.showing * 20 > tally.drawn);
+        room_layers_destroy(layers);
         free(shrunk);
         kkh_human_destroy(human);
         kkh_look_destroy(look);
@@ -190,13 +218,16 @@ static void legs_through_a_wide_skirt_fail_the_measure(void **state)
     kkh_look_destroy(look);
 }
 
-int main(void)
+int main(int count, char **words)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(little_shows_at_rest),
-                                       cmocka_unit_test(little_shows_in_a_walk),
-                                       cmocka_unit_test(little_shows_in_a_jog),
-                                       cmocka_unit_test(little_shows_through_costumes),
-                                       cmocka_unit_test(little_shows_in_a_crouch_or_a_chair),
+    if (count == 3) {
+        first_seed = (uint32_t)strtoul(words[1], NULL, 10);
+        seed_count = (uint32_t)strtoul(words[2], NULL, 10);
+        outfits_each = OUTFITS;
+        is_survey = true;
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(little_shows_on_random_people),
+                                       cmocka_unit_test(little_shows_on_extreme_bodies),
                                        cmocka_unit_test(clothes_that_are_too_tight_fail_the_measure),
                                        cmocka_unit_test(legs_through_a_wide_skirt_fail_the_measure)};
     return RUN_TESTS(tests);
