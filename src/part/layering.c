@@ -117,14 +117,16 @@ bool kkh_find_hidden_skin(const kkh_layering *layering, uint8_t *hidden)
 }
 
 /* The skin on which a part is not trusted after all, or NULL. An engine's spring bones have no leash and can
- * fling a skirt straight out, and a stride opens a slit, so under 18 the base layer then stays whole beneath
- * it. */
+ * fling a skirt straight out, so under 18 the base layer then stays whole beneath it. A stride opens a slit,
+ * so it also stays round the thighs there. */
 static const uint64_t *flung_cover(const kkh_layering *layering, const kkh_part *part)
 {
     const kkh_wearer *wearer = layering->wearer;
-    const bool is_flung = part->has_skirt && wearer->minor &&
-                          (part->has_slits || (wearer->options->flags & KKH_BAKE_SPRING_BONES));
-    return is_flung && layering->map ? layering->map->zones[KKH_ZONE_LOWER_BODY] : NULL;
+    if (!part->has_skirt || !wearer->minor || !layering->map)
+        return NULL;
+    if (wearer->options->flags & KKH_BAKE_SPRING_BONES)
+        return layering->map->zones[KKH_ZONE_LOWER_BODY];
+    return part->has_slits ? layering->map->seen_at_slits : NULL;
 }
 
 /* Gathers what the cloth outside a part hides of it, and where that cloth can be trusted. */

@@ -18,6 +18,8 @@ enum {
 #define ARMPIT 0.76f
 #define WAIST 0.58f
 #define MID_THIGH 0.385f
+#define ABOVE_SLITS 0.5f
+#define BELOW_LAP 0.42f /* a raised thigh draws a skirt into what lies above it, in front */
 
 /* Where the skin of a zone lies: from `bottom` to `top`, and from `inner` to `outer` beside the middle. */
 static const struct {
@@ -61,10 +63,11 @@ static bool is_in_zone(kkh_zone zone, kkh_vec3 place, kkh_vec3 outward)
 static bool find_zones(kkh_arena *arena, kkh_skin_map *map)
 {
     const size_t words = map->words;
-    uint64_t *sets = KKH_NEW(arena, uint64_t, (KKH_ZONES + 2) * words);
+    uint64_t *sets = KKH_NEW(arena, uint64_t, (KKH_ZONES + 3) * words);
     if (!sets)
         return false;
     const float per_height = 1.0f / kkh_max(kkh_v3_at(map->reference->positions, map->top_vertex).y, 1e-3f);
+    uint64_t *at_slits = sets + (KKH_ZONES + 2) * words;
     for (uint32_t id = 0; id < map->id_count; id++) {
         if (map->vertex_of[id] == KKH_NONE)
             continue;
@@ -72,6 +75,9 @@ static bool find_zones(kkh_arena *arena, kkh_skin_map *map)
         for (size_t zone = 0; zone < KKH_ZONES; zone++)
             if (is_in_zone((kkh_zone)zone, place, map->outward[id]))
                 kkh_bit_set(sets + zone * words, id);
+        if (place.y < (map->outward[id].z > 0.5f ? BELOW_LAP : ABOVE_SLITS) &&
+            kkh_bit_test(sets + KKH_ZONE_LOWER_BODY * words, id))
+            kkh_bit_set(at_slits, id);
     }
     for (size_t zone = 0; zone < KKH_ZONES; zone++)
         map->zones[zone] = sets + zone * words;
@@ -84,6 +90,7 @@ static bool find_zones(kkh_arena *arena, kkh_skin_map *map)
     }
     map->guarded_on_adults = adults;
     map->guarded_on_minors = minors;
+    map->seen_at_slits = at_slits;
     return true;
 }
 

@@ -35,7 +35,8 @@ typedef struct kkh_skin_map {
     const uint64_t *zones[KKH_ZONES];
     const uint64_t *guarded_on_adults; /* the unions of their two zones */
     const uint64_t *guarded_on_minors;
-    uint32_t top_vertex; /* of the head */
+    const uint64_t *seen_at_slits; /* that of the lower body to which an open slit can lead the eye */
+    uint32_t top_vertex;           /* of the head */
 } kkh_skin_map;
 
 /* It is made once, in the wearer's cache. NULL for a wearer with no pack. */
