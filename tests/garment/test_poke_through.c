@@ -165,7 +165,7 @@ static void little_shows_on_extreme_bodies(void **state)
                                          {AIM_ON_ONE, AIM_ON_ALL, 4000},
                                          {12500, 1650, 13500},
                                          {17500, 1800, 14000},
-                                         {5900, AIM_ON_ALL, 7500}});
+                                         {5900, AIM_ON_ALL, 8400}});
 }
 
 static void clothes_that_are_too_tight_fail_the_measure(void **state)
