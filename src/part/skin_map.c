@@ -19,7 +19,7 @@ enum {
 #define WAIST 0.58f
 #define MID_THIGH 0.385f
 #define ABOVE_SLITS 0.5f
-#define BELOW_LAP 0.42f /* a raised thigh draws a skirt into what lies above it, in front */
+#define BELOW_LAP 0.44f /* a raised thigh draws a skirt into what lies above it, in front */
 
 /* Where the skin of a zone lies: from `bottom` to `top`, and from `inner` to `outer` beside the middle. */
 static const struct {

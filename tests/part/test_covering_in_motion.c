@@ -8,7 +8,7 @@
 
 enum {
     CYCLE_FRAMES = 60,
-    MOMENTS = 3
+    MOMENTS = 6
 };
 
 static const char *const garments[] = {"skirt",         "tea dress",  "long coat",   "cape",         "robe",
