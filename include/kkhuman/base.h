@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define KKH_VERSION_MAJOR 0
-#define KKH_VERSION_MINOR 4
+#define KKH_VERSION_MINOR 5
 #define KKH_VERSION_PATCH 0
 
 #ifndef KKH_API
