@@ -178,7 +178,7 @@ static uint32_t partner_of(const fan *around, uint32_t vertex, uint32_t to)
     return partner;
 }
 
-/* True if no triangle turns over or loses its UVs, and the surface is not pinched. */
+/* True if no triangle turns over or loses its UVs or its dye, and the surface is not pinched. */
 static bool may_collapse(const simplifier *work, const fan *around, uint32_t from, uint32_t to)
 {
     fan other;
@@ -192,8 +192,10 @@ static bool may_collapse(const simplifier *work, const fan *around, uint32_t fro
         const kkh_vec3 far_edge = kkh_v3_sub(place_of(work, each->points[1]), next);
         const kkh_vec3 before = kkh_v3_cross(far_edge, kkh_v3_sub(place_of(work, from), next));
         const kkh_vec3 after = kkh_v3_cross(far_edge, kkh_v3_sub(place_of(work, to), next));
-        if (kkh_v3_dot(before, after) <= 0.3f * kkh_v3_length(before) * kkh_v3_length(after) ||
-            partner_of(around, *each->own, to) == KKH_NONE)
+        if (kkh_v3_dot(before, after) <= 0.3f * kkh_v3_length(before) * kkh_v3_length(after))
+            return false;
+        const uint32_t partner = partner_of(around, *each->own, to), *dyes = work->mesh->dyes;
+        if (partner == KKH_NONE || (dyes && dyes[partner] != dyes[*each->own]))
             return false;
     }
     uint32_t shared = 0;

@@ -17,6 +17,7 @@ typedef struct kkh_simplify_mesh {
     uint32_t index_count;
     const uint32_t *indices;
     bool swings_wide; /* its weights differ over cloth far from any joint, where long triangles would fold */
+    const uint32_t *dyes; /* or NULL. A triangle that stays never swaps a corner for one of another dye */
 } kkh_simplify_mesh;
 
 typedef struct kkh_index_list {

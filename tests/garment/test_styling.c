@@ -233,6 +233,38 @@ static void a_print_keeps_its_size_at_the_sides_and_round_sleeves(void **state)
 }
 
 /* Each layer has more room at the lowest level, which must not add up. */
+static void trim_does_not_bleed_into_the_cloth(void **state)
+{
+    (void)state;
+    kkh_look *look = look_wearing("robe");
+    kkh_human *human = room_bake(look, 0);
+    const kkh_body *body = kkh_human_body(human);
+    const kkh_surface *robe = room_surface(body, "robe");
+    uint32_t walls = 0;
+    for (size_t at = 0; at < robe->index_count; at += 3) {
+        const uint32_t *corners = body->indices + robe->first_index + at;
+        kkh_vec3 places[3];
+        uint32_t golden = 0;
+        float longest = 0.0f;
+        for (size_t corner = 0; corner < 3; corner++) {
+            const uint8_t *colour = body->colours + 4 * (size_t)corners[corner];
+            golden += colour[0] > 2 * colour[2];
+            places[corner] = kkh_v3_at(body->positions, corners[corner]);
+            longest = kkh_max(longest, kkh_v3_distance(places[corner], kkh_v3_at(body->positions,
+                                                                                 corners[(corner + 1) % 3])));
+        }
+        const float height = places[0].y; /* the placket, between the hem and the belt and above that */
+        if (golden % 3 == 0 || fabsf(places[0].x) > 0.05f || height < 0.25f || height > 1.25f ||
+            kkh_v3_at(body->normals, corners[0]).z < 0.7f)
+            continue;
+        walls++;
+        assert_true(kkh_v3_length(kkh_area_normal(places[0], places[1], places[2])) < 0.008f * longest);
+    }
+    assert_true(walls > 50);
+    kkh_human_destroy(human);
+    kkh_look_destroy(look);
+}
+
 static void a_distant_jacket_keeps_its_size(void **state)
 {
     (void)state;
@@ -363,6 +395,7 @@ int main(void)
         cmocka_unit_test(trim_and_prints_take_the_other_colours),
         cmocka_unit_test(a_print_stays_off_buttons),
         cmocka_unit_test(a_print_keeps_its_size_at_the_sides_and_round_sleeves),
+        cmocka_unit_test(trim_does_not_bleed_into_the_cloth),
         cmocka_unit_test(a_distant_jacket_keeps_its_size),
         cmocka_unit_test(under_18_a_print_in_the_skins_colour_is_changed),
         cmocka_unit_test(heels_tip_little_further_than_flat_shoes),

@@ -157,11 +157,26 @@ static bool describe_mesh(const binder *work, kkh_simplify_mesh *mesh)
     return true;
 }
 
+/* The wall under a low trim costs next to nothing to collapse, and its colour would then bleed into the
+ * cloth. */
+static const uint32_t *list_dyes(const binder *work)
+{
+    uint32_t *dyes = KKH_NEW_RAW(work->cloth->arena, uint32_t, work->vertex_count);
+    for (size_t index = 0; dyes && index < work->vertex_count; index++) {
+        const uint32_t paint = work->vertices[index].paint;
+        dyes[index] = kkh_paint_tint(work->cutting->recipe, paint).fixed ? paint : 0;
+    }
+    return dyes;
+}
+
 static kkh_status simplify(binder *work, kkh_error *error)
 {
     kkh_arena *scratch = work->cloth->arena;
     kkh_simplify_mesh mesh;
     if (!describe_mesh(work, &mesh))
+        return kkh_fail_memory(error);
+    mesh.dyes = work->cutting->lod == 0 ? list_dyes(work) : NULL;
+    if (scratch->failed)
         return kkh_fail_memory(error);
     uint32_t budget = work->cutting->triangle_budget;
     if (budget == 0)
