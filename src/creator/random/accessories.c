@@ -31,6 +31,7 @@ static const uint32_t silks[] = {0x801F26, 0x242B50, 0x35523F, 0x232327, 0};
 static const uint32_t leathers[] = {0x3D2618, 0x1E1C1C, 0x66401F, 0};
 
 #define NO_ROOM_FOR_A_HAT "afro", "puff", "bantu knots", "high-top fade", "mohawk", "bun", "hoodie up"
+#define HOODS "hoodie", "hoodie up", "parka" /* they take the room round the neck */
 #define SUMMER_CLOTHES "tank top", "sundress", "shorts", "bermuda shorts", "sandals"
 #define WINTER_CLOTHES                                                                                       \
     "long coat", "puffer vest", "parka", "trench coat", "sweater", "turtleneck", "sweater dress"
@@ -46,14 +47,14 @@ static const accessory_habit habits[] = {
     {KKH_GARMENT_HAT, {"beanie", 7, 9, wools}, 0.4f, 0, NULL, NAMES(NO_ROOM_FOR_A_HAT, SUMMER_CLOTHES, "blazer")},
     {KKH_GARMENT_HAT, {"fedora", 0.3f, 1, felts}, 8, 18, NULL, NAMES(NO_ROOM_FOR_A_HAT, "joggers", "hoodie", "tank top")},
     {KKH_GARMENT_HAT, {"sun hat", 2, 0, straws}, 2.5f, 0, NULL, NAMES(NO_ROOM_FOR_A_HAT, WINTER_CLOTHES)},
-    {KKH_GARMENT_HAT, {"hijab", 16, 0, veils}, 1, 14, NAMES(LONG_SLEEVES), NAMES(BARE_LEGS, "hoodie up")},
+    {KKH_GARMENT_HAT, {"hijab", 16, 0, veils}, 1, 14, NAMES(LONG_SLEEVES), NAMES(BARE_LEGS, HOODS, "denim jacket")},
     {KKH_GARMENT_HAT, {"turban", 0, 1.5f, silks}, 1, 16, NULL, NAMES(SUMMER_CLOTHES, "hoodie up")},
     {KKH_GARMENT_GLASSES, {"glasses", 7, 7, frames}, 3.5f, 5, NULL, NULL},
     {KKH_GARMENT_GLASSES, {"round glasses", 3, 3, metals}, 2.5f, 5, NULL, NULL},
     {KKH_GARMENT_GLASSES, {"sunglasses", 5, 5, frames}, 0.5f, 12, NULL, NULL},
     {KKH_GARMENT_NECK, {"necklace", 22, 2, metals}, 1, 12, NULL, NAMES("hijab", "hoodie", "linen shirt", "dress shirt", "polo", "blouse", "shirt dress", "parka")},
     {KKH_GARMENT_NECK, {"tie", 4, 50, silks}, 1.3f, 18, NAMES("dress shirt"), NAMES("hijab", "cap", "beanie", "joggers", SUMMER_CLOTHES)},
-    {KKH_GARMENT_NECK, {"scarf", 18, 12, wools}, 1.3f, 3, NAMES(WINTER_CLOTHES), NAMES("hijab", "sun hat", SUMMER_CLOTHES)},
+    {KKH_GARMENT_NECK, {"scarf", 18, 12, wools}, 1.3f, 3, NAMES(WINTER_CLOTHES), NAMES("hijab", "sun hat", HOODS, SUMMER_CLOTHES)},
     {KKH_GARMENT_BELT, {"belt", 45, 80, leathers}, 1, 10, NAMES("jeans", "trousers", "chinos", "cargo trousers"), NULL},
     {KKH_GARMENT_BELT, {"waist belt", 25, 0, leathers}, 1, 16, NAMES("shirt dress", "sweater dress"), NULL},
     {KKH_GARMENT_BACK, {"backpack", 14, 17, canvases}, 0.15f, 5, NULL, NAMES("hoodie", "parka")},
