@@ -32,6 +32,7 @@ static const kkh_interval beside_bust = {0.08f, 0.11f}; /* of KKH_GAUGE_ACROSS *
 static const kkh_interval bust_tops = {0.7f, 1.05f};
 static const kkh_interval below_belt = {2.42f, 2.62f};
 static const kkh_interval above_groin = {2.5f, 2.85f};
+static const kkh_interval below_jackets = {2.85f, 3.2f};
 static const kkh_interval above_hips = {1.92f, 2.02f};
 static const kkh_interval thigh_tops = {3.0f, 3.1f};
 
@@ -125,15 +126,17 @@ static void follow_skin(const kkh_cutting *cutting, const kkh_pattern_piece *pie
 }
 
 /* A raised thigh draws the belly in. Cloth goes with it less than the skin does, so that it stays outside
- * even where it lies a little lower than it was cut. At a belt it does not go with it at all. */
+ * even where it lies a little lower than it was cut. At a belt it does not go with it at all. A jacket lags
+ * all the way down, or its hem would rise clear over a shirt's. */
 static void free_belly_from_thighs(const kkh_cutting *cutting, kkh_cloth *cloth)
 {
     kkh_roles roles;
     kkh_roles_find(cutting->body->rig, &roles);
+    const kkh_interval lagging = cutting->recipe->slot == KKH_GARMENT_OUTER ? below_jackets : above_groin;
     for (uint32_t index = 0; index < cloth->point_count; index++) {
         kkh_cloth_point *point = &cloth->points[index];
         const float level = point->values[KKH_GAUGE_LEVEL];
-        const float belly = (1.0f - BELLY_ON_THIGHS) * kkh_fade_out(above_groin, level) *
+        const float belly = (1.0f - BELLY_ON_THIGHS) * kkh_fade_out(lagging, level) *
                             kkh_smoothstep(-0.3f, 0.2f, point->values[KKH_POINT_TRUNK_V]);
         const float freed = kkh_lerp(MOST_FREED, belly, kkh_fade_in(below_belt, level));
         if (freed == 0.0f)

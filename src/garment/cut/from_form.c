@@ -24,8 +24,9 @@ enum {
 #define STRIDE_LIFT 0.08f       /* a stride bares this much more of the thigh under a short skirt */
 
 /* In a crouch one can look up under a slit skirt that has no lining, as far as this level and this many
- * metres from the middle. */
+ * metres from the middle. A coat's lap sinks into the belly, so a shirt must end lower there. */
 #define ABOVE_LAP 2.2f
+#define ABOVE_COAT_LAP 2.27f
 #define SEEN_LAP 0.02f
 
 #define SEAM_STEP 0.002f
@@ -38,7 +39,7 @@ enum {
 #define CAPE_EDGE_AT_HEM 0.3f
 
 /* Ranges of KKH_GAUGE_LEVEL. */
-static const kkh_interval below_belt = {2.15f, 2.42f};
+static const kkh_interval below_belt = {2.15f, 2.3f};
 static const kkh_interval below_seam = {0.0f, 0.15f};
 static const kkh_interval cape_tops = {0.25f, 0.7f};
 static const kkh_interval past_arms = {3.3f, 4.6f};
@@ -93,8 +94,9 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         return;
     kkh_cloth_blur_joints(cloth, &neighbours, 2);
     kkh_form_grid_gauge_rows(cutting, &layout, cloth);
-    if (cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->recipe->folds > 0.0f &&
-        piece->level.high < KKH_LEVEL_CALVES) /* a coat, and neither armour nor a kimono */
+    const bool is_coat = cutting->recipe->slot == KKH_GARMENT_OUTER && cutting->recipe->folds > 0.0f &&
+                         piece->level.high < KKH_LEVEL_CALVES; /* and neither armour nor a kimono */
+    if (is_coat)
         deepen_coat(cutting, cloth);
     if (piece->opening > 0.0f && piece > cutting->recipe->pieces) /* no belt hides its seam */
         sink_under_top(cutting, piece[-1].level.high, cloth);
@@ -122,8 +124,8 @@ void kkh_cut_skirt(const kkh_cutting *cutting, const kkh_pattern_piece *piece, k
         kkh_cut_lining(cutting, &layout, lining,
                        piece->flutes > 0.01f && cutting->lod < 3 ? piece->flutes : 0.0f, near, cloth);
     const float hidden_from = piece->level.low + (kkh_cut_is_sewn_on(cutting->recipe, piece) ? -0.15f : 0.1f);
-    kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from, kkh_min(hidden_to, ABOVE_LAP),
-                               piece->opening);
+    kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from,
+                               kkh_min(hidden_to, is_coat ? ABOVE_COAT_LAP : ABOVE_LAP), piece->opening);
     kkh_form_grid_cover_levels(cutting, KKH_TUBE_TRUNK, hidden_from, hidden_to,
                                !is_lined && slits.count > 0 ? kkh_max(piece->opening, SEEN_LAP)
                                                             : piece->opening);

@@ -13,6 +13,7 @@
 #define SEAM_ALLOWANCE 0.008f
 #define RING_LINING 0.01f
 #define JACKET_CUFF_LINING 0.06f
+#define LONG_JACKET_LINING (-0.03f) /* it slants down, to pass under the hem of a shirt */
 #define COARSE_LINING 0.011f
 #define LINING 0.02f
 #define JACKET_LINING 0.03f
@@ -92,7 +93,10 @@ static void turn_hem(const kkh_edging_context *work, kkh_vec3 out, kkh_cloth_poi
         lining->values[KKH_POINT_SINK] = 0.42f;
         lining->values[KKH_POINT_RIGID] = 1.0f;
         const bool is_cuff = rows[0].values[KKH_GAUGE_ARM] > KKH_LONG_SLEEVE && piece->sleeve_drop == 0.0f;
-        const float depth = is_jacket && is_cuff ? JACKET_CUFF_LINING : RING_LINING;
+        const bool is_long = on_trunk && piece->shape == KKH_PIECE_TOP && piece->level.high > KKH_LEVEL_SEAT;
+        const float depth = is_jacket && is_cuff   ? JACKET_CUFF_LINING
+                            : is_jacket && is_long ? LONG_JACKET_LINING
+                                                   : RING_LINING;
         lining->position =
             kkh_v3_add_scaled(kkh_cut_binding(cutting, lining).position, out, -depth * cutting->size);
         return;
