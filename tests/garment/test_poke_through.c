@@ -143,9 +143,9 @@ static void little_shows_on_random_people(void **state)
     kkh_clips_destroy(clips);
     assert_within(found, (bounds[POSES]){{AIM_ON_ONE, AIM_ON_ALL, AIM_ON_ONE},
                                          {AIM_ON_ONE, AIM_ON_ALL, AIM_ON_ONE},
-                                         {4000, AIM_ON_ALL, 3800},
-                                         {5000, AIM_ON_ALL, 4700},
-                                         {3900, AIM_ON_ALL, 3900}});
+                                         {AIM_ON_ONE, AIM_ON_ALL, 3800},
+                                         {AIM_ON_ONE, AIM_ON_ALL, 4500},
+                                         {AIM_ON_ONE, AIM_ON_ALL, 3900}});
 }
 
 /* A stride that shares no factor with the count of outfits deals them all out. */
@@ -162,9 +162,9 @@ static void little_shows_on_extreme_bodies(void **state)
     }
     kkh_clips_destroy(clips);
     assert_within(found, (bounds[POSES]){{AIM_ON_ONE, AIM_ON_ALL, AIM_ON_ONE},
-                                         {AIM_ON_ONE, AIM_ON_ALL, 4000},
-                                         {12500, 1650, 13500},
-                                         {17500, 1800, 14000},
+                                         {AIM_ON_ONE, AIM_ON_ALL, 3700},
+                                         {12500, 1450, 12000},
+                                         {17500, 1600, 14000},
                                          {5900, AIM_ON_ALL, 8400}});
 }
 
