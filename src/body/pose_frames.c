@@ -55,3 +55,9 @@ kkh_transform kkh_frame_within_joint(const kkh_rig *rig, uint32_t joint, kkh_fra
         kkh_v3_put(transform.scale, 0, kkh_v3(scale, scale, scale));
     return transform;
 }
+
+kkh_vec3 kkh_bind_origin(const float *inverse_bind, uint32_t joint)
+{
+    const kkh_affine to_joint = kkh_affine_from_matrix(inverse_bind + 16 * (size_t)joint);
+    return kkh_affine_inverse(&to_joint).origin;
+}

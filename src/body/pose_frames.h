@@ -10,6 +10,9 @@
 kkh_frame kkh_pose_frame(const kkh_rig *rig, const kkh_transform *pose, uint32_t joint);
 kkh_affine kkh_pose_affine(const kkh_rig *rig, const kkh_transform *pose, uint32_t joint);
 
+/* Where a joint was when the skin was bound, from all of a rig's inverse bind matrices. */
+kkh_vec3 kkh_bind_origin(const float *inverse_bind, uint32_t joint);
+
 /* Rotates the joint, and all that hangs from it, about its origin. */
 void kkh_pose_swing(const kkh_rig *rig, kkh_transform *pose, uint32_t joint, kkh_quat swing);
 

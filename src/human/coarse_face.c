@@ -1,6 +1,6 @@
 #include "human/coarse_face.h"
 
-#include "geometry/affine.h"
+#include "body/pose_frames.h"
 #include "geometry/flips.h"
 
 #include <string.h>
@@ -28,8 +28,7 @@ bool kkh_mend_coarse_face(kkh_arena *arena, const kkh_body *body, kkh_index_list
     const uint32_t joint = kkh_rig_find_joint(body->rig, "eye.L");
     if (joint == KKH_NONE)
         return true;
-    const kkh_affine to_eye = kkh_affine_from_matrix(body->rig->inverse_bind + 16 * (size_t)joint);
-    const kkh_vec3 eye = kkh_affine_inverse(&to_eye).origin;
+    const kkh_vec3 eye = kkh_bind_origin(body->rig->inverse_bind, joint);
     uint32_t *indices = KKH_NEW_RAW(arena, uint32_t, skin->count);
     bool *is_round_mouth = KKH_NEW_RAW(arena, bool, body->vertex_count);
     if (!indices || !is_round_mouth)

@@ -1,8 +1,8 @@
 #include "skin/survey.h"
 
 #include "base/error.h"
+#include "body/pose_frames.h"
 #include "geometry/adjacency.h"
-#include "geometry/affine.h"
 #include "image/colour.h"
 #include "makehuman/mhclo.h"
 #include "pack/prepared.h"
@@ -67,9 +67,7 @@ kkh_vec3 kkh_survey_joint(const kkh_skin_survey *survey, const char *bone)
 {
     const kkh_rig *rig = survey->body->rig;
     const uint32_t joint = kkh_rig_find_joint(rig, bone);
-    const kkh_affine to_bone =
-        kkh_affine_from_matrix(rig->inverse_bind + 16 * (size_t)(joint == KKH_NONE ? 0 : joint));
-    return kkh_survey_place(survey, kkh_affine_inverse(&to_bone).origin);
+    return kkh_survey_place(survey, kkh_bind_origin(rig->inverse_bind, joint == KKH_NONE ? 0 : joint));
 }
 
 static kkh_vec3 group_centre(const kkh_wearer *wearer, const char *name)

@@ -9,8 +9,8 @@
  * Lengths are metres on a person of ordinary size. */
 #include "garment/cut/hanging.h"
 
+#include "body/pose_frames.h"
 #include "body/roles.h"
-#include "geometry/affine.h"
 
 /* The lap starts at the top of the skirt, and ends just above where the thighs are drawn. These are from the
  * hip joints down. */
@@ -122,9 +122,7 @@ static float flattened(float t, float flattening)
 
 static kkh_vec3 joint_at_rest(const hanging *it, uint32_t role)
 {
-    const kkh_affine bind =
-        kkh_affine_from_matrix(it->cutting->body->rig->inverse_bind + 16 * (size_t)it->roles.joint[role]);
-    return kkh_affine_inverse(&bind).origin;
+    return kkh_bind_origin(it->cutting->body->rig->inverse_bind, it->roles.joint[role]);
 }
 
 static void start(const kkh_cutting *cutting, hanging *it)

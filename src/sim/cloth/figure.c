@@ -1,5 +1,6 @@
 #include "sim/cloth/figure.h"
 
+#include "body/pose_frames.h"
 #include "geometry/box.h"
 
 #include <string.h>
@@ -25,9 +26,7 @@ static const uint8_t limb_roles[KKH_LIMBS] = {
 
 static kkh_vec3 place_of(const kkh_figure *figure, uint32_t role)
 {
-    const kkh_affine bind =
-        kkh_affine_from_matrix(figure->whole->rig->inverse_bind + 16 * (size_t)figure->roles.joint[role]);
-    return kkh_affine_inverse(&bind).origin;
+    return kkh_bind_origin(figure->whole->rig->inverse_bind, figure->roles.joint[role]);
 }
 
 static kkh_vec3 between(const kkh_figure *figure, uint32_t left, uint32_t right)

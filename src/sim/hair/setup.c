@@ -1,4 +1,5 @@
 /* Copies a body's hair, and prepares what it collides with. */
+#include "body/pose_frames.h"
 #include "hair/style/pattern.h"
 #include "sim/hair/motion.h"
 
@@ -96,11 +97,8 @@ static void fit_arm(const setup *it, uint32_t side)
     hair->arms[side] = (kkh_collider){.radius = -1.0f};
     if (ends[0] == KKH_NONE || ends[1] == KKH_NONE)
         return;
-    kkh_vec3 places[2];
-    for (size_t i = 0; i < 2; i++) {
-        const kkh_affine bind = kkh_affine_from_matrix(body->rig->inverse_bind + 16 * (size_t)ends[i]);
-        places[i] = kkh_affine_inverse(&bind).origin;
-    }
+    const kkh_vec3 places[2] = {kkh_bind_origin(body->rig->inverse_bind, ends[0]),
+                                kkh_bind_origin(body->rig->inverse_bind, ends[1])};
     kkh_collider arm = {places[0], kkh_v3_sub(places[1], places[0]), 0.0f};
     float count = 0.0f;
     for (uint32_t i = 0; i < body->vertex_count; i++) {

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/json.h"
+#include "body/pose_frames.h"
 #include "geometry/box.h"
 
 #include <stdio.h>
@@ -11,8 +12,7 @@ static const char *const kind_names[KKH_SPRING_KINDS] = {"hair", "skirt", "cape"
 
 kkh_vec3 kkh_spring_joint_place(const kkh_spring_builder *builder, uint32_t joint)
 {
-    const kkh_affine bind = kkh_affine_from_matrix(builder->inverse_bind + 16 * (size_t)joint);
-    return kkh_affine_inverse(&bind).origin;
+    return kkh_bind_origin(builder->inverse_bind, joint);
 }
 
 /* It keeps its parent's axes and scale, whatever those are. */
