@@ -199,6 +199,14 @@ void kkh_cloth_split(kkh_cloth *cloth, int value, float at, const kkh_detail *ne
         kkh_cloth_split_edges(cloth, 0, cross_line, &(line){value, at, near});
 }
 
+void kkh_cloth_split_up_to(kkh_cloth *cloth, int value, float at, int gauge, float most)
+{
+    kkh_detail near = {0};
+    for (int each = 0; each < KKH_GAUGES; each++)
+        near.within[each] = (kkh_interval){-KKH_UNBOUNDED, each == gauge ? most : KKH_UNBOUNDED};
+    kkh_cloth_split(cloth, value, at, &near);
+}
+
 float kkh_cloth_middle(const kkh_cloth *cloth, const kkh_cloth_triangle *triangle, int value)
 {
     float sum = 0.0f;

@@ -88,6 +88,9 @@ void kkh_cloth_refine(kkh_cloth *cloth, float length);
 /* Splits triangles along the line where a value equals `at`; with `near`, only around that detail. */
 void kkh_cloth_split(kkh_cloth *cloth, int value, float at, const kkh_detail *near);
 
+/* The same, only around the cloth whose `gauge` is at most `most`. */
+void kkh_cloth_split_up_to(kkh_cloth *cloth, int value, float at, int gauge, float most);
+
 /* Cuts away the cloth whose value is outside the interval. */
 void kkh_cloth_trim(kkh_cloth *cloth, int value, kkh_interval kept);
 

@@ -68,9 +68,11 @@ static chart chart_of(const binder *work, const kkh_cloth_point *point, const kk
 {
     if (kkh_cloth_middle(work->cloth, triangle, KKH_POINT_LIMB_CHART) <= 0.5f)
         return kkh_cloth_middle(work->cloth, triangle, KKH_POINT_BEHIND) > 0.0f ? CHART_BACK : CHART_FRONT;
-    for (size_t at = 0;
-         at < 3 && is_wrapped_round(work->cutting, point) && point->values[KKH_POINT_LIMB_V] < 0.0f; at++)
-        if (round_sleeve(&work->cloth->points[triangle->corners[at]]) > round_sleeve(point) + 0.5f)
+    if (!is_wrapped_round(work->cutting, point) || point->values[KKH_POINT_LIMB_V] >= 0.0f)
+        return CHART_LIMB;
+    const float across_seam = round_sleeve(point) + 0.5f;
+    for (size_t at = 0; at < 3; at++)
+        if (round_sleeve(&work->cloth->points[triangle->corners[at]]) > across_seam)
             return CHART_WRAPPED;
     return CHART_LIMB;
 }

@@ -313,16 +313,12 @@ void kkh_collar_mark(const kkh_cutting *cutting, const kkh_pattern_piece *piece,
 {
     if (piece->collar <= 0.0f)
         return;
-    kkh_detail neckline = {0};
-    for (int gauge = 0; gauge < KKH_GAUGES; gauge++)
-        neckline.within[gauge] =
-            (kkh_interval){-KKH_UNBOUNDED, gauge == KKH_GAUGE_NECK ? 0.0f : KKH_UNBOUNDED};
     for (uint32_t index = 0; index < cloth->point_count; index++)
         cloth->points[index].values[KKH_POINT_SCRATCH] = depth_of(cutting, &cloth->points[index]);
     if (piece->lapel > 0.0f)
-        kkh_cloth_split(cloth, KKH_POINT_SCRATCH, NOTCH_DEPTH, &neckline);
+        kkh_cloth_split_up_to(cloth, KKH_POINT_SCRATCH, NOTCH_DEPTH, KKH_GAUGE_NECK, 0.0f);
     else
-        kkh_cloth_split(cloth, KKH_GAUGE_ACROSS, THROAT_GAP, &neckline);
+        kkh_cloth_split_up_to(cloth, KKH_GAUGE_ACROSS, THROAT_GAP, KKH_GAUGE_NECK, 0.0f);
 }
 
 typedef enum stretch {

@@ -92,13 +92,9 @@ void kkh_cut_side_seams(const kkh_cutting *cutting, const kkh_pattern_piece *pie
 {
     if (piece->shape != KKH_PIECE_TOP || cutting->lod >= 2)
         return;
-    kkh_detail trunk = {0};
-    for (int gauge = 0; gauge < KKH_GAUGES; gauge++)
-        trunk.within[gauge] =
-            (kkh_interval){-KKH_UNBOUNDED, gauge == KKH_GAUGE_SLEEVE ? 0.5f : KKH_UNBOUNDED};
     for (uint32_t index = 0; index < cloth->point_count; index++)
         cloth->points[index].values[KKH_POINT_BEHIND] = -cloth->points[index].values[KKH_GAUGE_DEPTH];
-    kkh_cloth_split(cloth, KKH_POINT_BEHIND, 0.0f, &trunk);
+    kkh_cloth_split_up_to(cloth, KKH_POINT_BEHIND, 0.0f, KKH_GAUGE_SLEEVE, 0.5f);
 }
 
 void kkh_cut_details(const kkh_cutting *cutting, kkh_cloth *cloth)
